@@ -1,0 +1,1 @@
+add_library(texelview_io INTERFACE)

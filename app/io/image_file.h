@@ -1,0 +1,97 @@
+#pragma once
+
+#include <texel/image.h>
+
+#include <QByteArray>
+#include <QColor>
+#include <QList>
+#include <QString>
+#include <QStringList>
+
+#include <functional>
+#include <optional>
+#include <stop_token>
+
+// Image files in and out. Everything here may run on several threads at once, needs no QGuiApplication,
+// and reports failure as a texel::Error whose one line starts with the file's name.
+namespace texelview::io {
+
+/// What a file's header says.
+struct FileInfo {
+    /// Upright.
+    texel::Size size;
+    /// As readImage delivers it.
+    texel::Depth depth = texel::Depth::U8;
+    bool hasAlpha = false;
+    /// "png", "jpeg", "tiff", "webp", "bmp", "gif", "pnm", "pfm", "avif", "heic", "jxl", "exr" or "hdr".
+    QString format;
+    /// The name of the embedded colour profile; empty without one.
+    QString profile;
+    int frameCount = 1;
+    /// OpenEXR only.
+    QStringList layers;
+};
+
+/// What travels from an input to the outputs made from it.
+struct Metadata {
+    /// Describes the pixels as delivered; empty when they were converted or had no profile.
+    QByteArray iccProfile;
+    QByteArray exif;
+    QByteArray xmp;
+    /// Camera, lens, exposure and so on, as name and value, for people to read.
+    QList<std::pair<QString, QString>> fields;
+};
+
+struct ImageFile {
+    texel::Image image;
+    FileInfo info;
+    Metadata metadata;
+    /// Pixels that hold a NaN or an infinity.
+    std::int64_t nonFinitePixels = 0;
+    /// With ReadOptions::salvage: why only part of the image could be read.
+    QString damage;
+};
+
+struct ReadOptions {
+    /// Counted from 1.
+    int frame = 1;
+    QString layer;
+    /// Deliver what a damaged file still holds instead of failing.
+    bool salvage = false;
+    /// Ends the read with texel::Cancelled.
+    std::stop_token stop;
+    /// Called with 0 to 1, on any thread.
+    std::function<void(double)> progress;
+};
+
+FileInfo readInfo(const QString& path, const ReadOptions& options = {});
+ImageFile readImage(const QString& path, const ReadOptions& options = {});
+
+struct WriteOptions {
+    /// 1 to 100, for lossy formats.
+    std::optional<int> quality;
+    /// Lies behind transparency in formats without alpha.
+    QColor background = Qt::white;
+    /// Leaves out the camera's metadata; the colour profile stays.
+    bool strip = false;
+    /// Without it an existing file is an error.
+    bool overwrite = false;
+    std::stop_token stop;
+};
+
+/// The depth nearest to `wanted` that the format named by the path's extension holds.
+texel::Depth storableDepth(const QString& path, texel::Depth wanted);
+
+/// Fails early for what writeImage would refuse: an unknown extension, a size that the format cannot
+/// hold, a missing or read-only folder, an existing file.
+void checkWritable(const QString& path, texel::Size size, const WriteOptions& options);
+
+/// Replaces the file in one step or leaves it as it was. The image must have a storable depth.
+void writeImage(const QString& path, const texel::Image& image, const Metadata& metadata = {},
+                const WriteOptions& options = {});
+
+/// Lower case, without the dot; for dialogs and folder listings only, as reading goes by content.
+QStringList readableExtensions();
+QStringList writableExtensions();
+
+} // namespace texelview::io

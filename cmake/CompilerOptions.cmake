@@ -1,0 +1,10 @@
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>")
+if(TEXELVIEW_WERROR)
+    add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Werror>"
+                        "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>")
+endif()
+if(TEXELVIEW_SANITIZE)
+    add_compile_options(
+        "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${TEXELVIEW_SANITIZE};-fno-sanitize-recover=all;-g1>")
+    add_link_options(-fsanitize=${TEXELVIEW_SANITIZE})
+endif()

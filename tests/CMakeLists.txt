@@ -1,0 +1,13 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+# texelview_test(NAME SOURCES file... LIBRARIES target...) builds bin/test_NAME and registers it.
+function(texelview_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 TEST "" "" "SOURCES;LIBRARIES;LAUNCHER")
+    add_executable(test_${name} ${TEST_SOURCES})
+    set_target_properties(test_${name} PROPERTIES AUTOMOC ON)
+    target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_link_libraries(test_${name} PRIVATE Qt6::Test ${TEST_LIBRARIES})
+    add_test(NAME ${name} COMMAND ${TEST_LAUNCHER} $<TARGET_FILE:test_${name}>)
+endfunction()
+
+add_subdirectory(io)
