@@ -14,7 +14,11 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-include(cmake/CompilerOptions.cmake)
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(CompilerOptions)
+include(Cuda)
+find_package(OpenCVCore REQUIRED)
+find_package(Threads REQUIRED)
 add_subdirectory(gpu)
 
 if(TEXELVIEW_APP)

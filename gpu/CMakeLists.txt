@@ -1,3 +1,38 @@
-add_library(texel STATIC core/color.cpp core/geometry.cpp core/image.cpp)
+# Only include/ is public, so nothing outside can reach a back end, CUDA or OpenCV by accident.
+add_library(texel STATIC
+    core/axis_filter.cpp core/color.cpp core/engine.cpp core/gaussian.cpp core/geometry.cpp core/image.cpp
+    core/pass.cpp core/pipeline.cpp core/plan.cpp core/rotation.cpp core/step.cpp core/step_catalog.cpp
+    core/view.cpp
+    host/codec.cpp host/compose.cpp host/convert.cpp host/host_backend.cpp host/remap.cpp host/resample.cpp
+    host/rotate.cpp host/tiles.cpp)
 add_library(texel::texel ALIAS texel)
-target_include_directories(texel PUBLIC include)
+target_compile_features(texel PUBLIC cxx_std_20)
+target_include_directories(texel PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
+target_link_libraries(texel PRIVATE OpenCVCore::core Threads::Threads)
+
+function(texel_kernel_set name)
+    add_library(texel_${name} OBJECT host/row_kernels.cpp)
+    target_include_directories(texel_${name} PRIVATE . include)
+    target_compile_definitions(texel_${name} PRIVATE TEXEL_KERNEL_SET=${name}Kernels)
+    target_compile_options(texel_${name} PRIVATE -ffp-contract=fast -fno-math-errno ${ARGN})
+    target_sources(texel PRIVATE $<TARGET_OBJECTS:texel_${name}>)
+endfunction()
+
+texel_kernel_set(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    texel_kernel_set(avx2 -mavx2 -mfma)
+    target_compile_definitions(texel PRIVATE TEXEL_HAS_AVX2_KERNELS)
+endif()
+
+if(TEXELVIEW_HAS_CUDA)
+    target_sources(texel PRIVATE
+        cuda/array_pool.cpp cuda/check.cpp cuda/cuda_backend.cpp cuda/cuda_queue.cpp cuda/device_memory.cpp
+        cuda/device_tables.cpp cuda/gl_presenter.cpp
+        cuda/compose.cu cuda/convert.cu cuda/gaussian.cu cuda/remap.cu cuda/resample.cu cuda/rotate.cu)
+    target_compile_options(texel PRIVATE
+        "$<$<COMPILE_LANGUAGE:CUDA>:--ftz=true;--expt-relaxed-constexpr;-Xfatbin=-compress-all>")
+    # Linked statically, the runtime loads the driver only when asked, so one binary starts anywhere.
+    target_link_libraries(texel PRIVATE CUDA::cudart_static)
+else()
+    target_sources(texel PRIVATE cuda/absent.cpp)
+endif()

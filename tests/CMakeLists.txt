@@ -10,4 +10,16 @@ function(texelview_test name)
     add_test(NAME ${name} COMMAND ${TEST_LAUNCHER} $<TARGET_FILE:test_${name}>)
 endfunction()
 
+add_library(test_support STATIC support/reference.cpp support/reference_steps.cpp support/test_images.cpp)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC texel)
+
+add_executable(test_facade engine/facade_test.cpp)
+target_link_libraries(test_facade PRIVATE texel)
+add_test(NAME facade COMMAND test_facade)
+
+texelview_test(accuracy SOURCES engine/accuracy_test.cpp LIBRARIES test_support OpenCVCore::core)
+texelview_test(engine SOURCES engine/engine_test.cpp LIBRARIES test_support)
+
 add_subdirectory(io)
+add_subdirectory(bench)

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "texel/sampling.h"
+
+#include <vector>
+
+namespace texel::detail {
+
+/// Area weighs each pixel by how much of it a sample covers.
+enum class Kernel { Nearest, Tent, CatmullRom, Lanczos, Gaussian, Area };
+
+/// One axis of a separable filter. Scaling, blurring and the view all come down to two of these.
+struct AxisFilter {
+    Kernel kernel = Kernel::Nearest;
+    int sourceLength = 0;
+    int length = 0;
+    /// Output i samples the source at origin + (i + 0.5) * step.
+    double origin = 0;
+    double step = 1;
+    /// Source pixels to one unit of the kernel: its widening, or a Gaussian's sigma.
+    double width = 1;
+    /// Source pixels from a sample past which weights count as zero.
+    double reach = 0.5;
+    Edge edge = Edge::Clamp;
+
+    bool operator==(const AxisFilter&) const = default;
+};
+
+AxisFilter identityFilter(int length);
+/// Widens the kernel when `step` is above 1.
+AxisFilter scalingFilter(Filter filter, int sourceLength, int length, double origin, double step, Edge edge);
+
+/// A run of source pixels. Under Edge::Wrap it may lie outside the source, and counts modulo its length.
+struct Span {
+    int first = 0;
+    int count = 0;
+};
+
+/// The weights of an axis, with the edge rule folded in. Outputs come in groups that share a span, so
+/// that a kernel can spend one loaded pixel on all of a group.
+struct WeightTable {
+    int groupSize = 1;
+    /// The longest span.
+    int stride = 0;
+    std::vector<Span> spans;
+    /// Indexed [group][tap, up to stride][output in the group].
+    std::vector<float> weights;
+};
+
+WeightTable tabulate(const AxisFilter& filter, int groupSize);
+
+/// The source pixels that a run of outputs reads.
+Span sourceSpan(const AxisFilter& filter, Span outputs);
+
+} // namespace texel::detail

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "core/pass.h"
+#include "math/shading.h"
+#include "texel/engine.h"
+
+#include <map>
+#include <mutex>
+
+namespace texel::detail {
+
+/// A back end's pixels, without their meaning.
+struct Plane {
+    Plane(Size logicalSize, Depth sampleDepth) : size(logicalSize), depth(sampleDepth) {}
+    virtual ~Plane() = default;
+    std::size_t bytes() const { return std::size_t(size.pixels()) * bytesPerPixel(depth); }
+
+    Size size;
+    Depth depth;
+};
+using PlanePtr = std::shared_ptr<const Plane>;
+
+/// Working pixels, and the part of a frame of their size that they fill.
+struct Layer {
+    PlanePtr pixels;
+    Point position;
+    math::Shading shading;
+};
+
+/// One caller's turn on a back end. Work runs in order, and is only certain to be done after finish().
+class Queue {
+public:
+    virtual ~Queue() = default;
+
+    virtual PlanePtr upload(const Image& image) = 0;
+    virtual Image download(const Plane& plane, Rect region, const Format& format) = 0;
+    virtual PlanePtr run(const Pass& pass, const Plane& source) = 0;
+    /// An 8-bit frame; `background` is a pixel as memory holds it.
+    virtual PlanePtr compose(Size size, std::uint32_t background, std::span<const Layer> layers,
+                             const TransferCurve& display) = 0;
+
+    /// Notes the time at which the work so far ends.
+    virtual void mark() = 0;
+    /// Waits, and gives the milliseconds between each mark and the next.
+    virtual std::vector<double> finish() = 0;
+};
+
+class Backend {
+public:
+    virtual ~Backend() = default;
+
+    virtual bool isCuda() const = 0;
+    virtual std::string deviceName() const = 0;
+    virtual std::size_t deviceBytes() const = 0;
+    virtual std::unique_ptr<Queue> begin(std::stop_token stop = {}) = 0;
+};
+
+std::shared_ptr<Backend> makeHostBackend();
+std::shared_ptr<Backend> makeCudaBackend(int device);
+bool cudaDriverIsPresent();
+
+struct SurfaceData {
+    /// Before the plane, so that it outlives it.
+    std::shared_ptr<Backend> backend;
+    PlanePtr plane;
+    Format format;
+
+    std::mutex reductionsMutex;
+    std::map<int, Surface> reductions;
+};
+
+/// The engine's own way behind the facade's handles.
+struct Access {
+    static Backend& backend(const Engine& engine) { return *engine.backend_; }
+    /// Throws when the surface is empty or belongs to another engine.
+    static SurfaceData& data(const Engine& engine, const Surface& surface);
+    static Surface surface(const Engine& engine, PlanePtr plane, Format format);
+};
+
+math::ColorMatrix toColorMatrix(const Matrix3& matrix);
+
+} // namespace texel::detail

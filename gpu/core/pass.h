@@ -1,0 +1,77 @@
+#pragma once
+
+#include "core/axis_filter.h"
+#include "math/interpolation.h"
+#include "texel/image.h"
+
+#include <variant>
+
+namespace texel::detail {
+
+/// How stored pixels become working pixels, or the reverse. The default is the working format itself.
+struct Encoding {
+    Depth depth = Depth::F32;
+    /// Only Convert applies a curve to floats.
+    TransferCurve curve = TransferCurve::linear();
+    /// Loads multiply colour by alpha and stores divide by it. Only Convert takes integers without.
+    bool straight = false;
+
+    bool operator==(const Encoding&) const = default;
+};
+
+Encoding encodingOf(const Format& format, Light light = Light::Linear);
+
+/// Moves pixels without looking at them: output (x, y) is source origin + x * across + y * down.
+struct Remap {
+    Point origin;
+    Point across{1, 0};
+    Point down{0, 1};
+
+    bool operator==(const Remap&) const = default;
+};
+
+/// Changes only the encoding.
+struct Convert {
+    bool operator==(const Convert&) const = default;
+};
+
+struct Resample {
+    AxisFilter x;
+    AxisFilter y;
+
+    bool operator==(const Resample&) const = default;
+};
+
+struct Rotate {
+    math::Rotation rotation;
+    Filter filter;
+    Edge edge;
+
+    bool operator==(const Rotate&) const = default;
+};
+
+/// One trip over an image. Steps are planned as passes, and passes are all that a back end implements.
+struct Pass {
+    std::variant<Remap, Convert, Resample, Rotate> operation;
+    Size size;
+    Encoding in;
+    Encoding out;
+    /// The part of the output that anything reads; a back end may leave the rest out.
+    Rect needed = Rect::of(size);
+
+    bool operator==(const Pass&) const = default;
+};
+
+/// Beyond this many source pixels to an output, a tile would be mostly margin.
+constexpr double largestFusedStep = 8;
+
+enum class Axis { X, Y };
+
+/// A Resample pass as one pass for each axis. The axis that shrinks much more goes first, to keep the
+/// image between them small; otherwise the preferred one.
+std::pair<Pass, Pass> splitByAxis(const Pass& pass, Axis preferred);
+
+/// The part of its source that a pass reads for the part that is needed of it.
+Rect sourceNeeded(const Pass& pass, Size source);
+
+} // namespace texel::detail

@@ -1,0 +1,80 @@
+#include "texel/step.h"
+
+#include "core/rotation.h"
+#include "texel/error.h"
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+namespace texel {
+namespace {
+
+double roundedSide(double exact) {
+    // 45 x 0.7 is 31.5 to whoever typed it, and a hair less in binary.
+    return std::max(1.0, std::floor(exact + 0.5 + 1e-9));
+}
+
+Size sizeAfter(const Step& step, Size source) {
+    const auto& v = step.values;
+    const double width = source.width;
+    const double height = source.height;
+    switch (step.kind) {
+    case StepKind::Scale: return checkedSize(roundedSide(width * v[0]), roundedSide(height * v[1]));
+    case StepKind::Resize:
+        if (v[0] == 0 && v[1] == 0)
+            return source;
+        return checkedSize(v[0] > 0 ? v[0] : roundedSide(width * v[1] / height),
+                           v[1] > 0 ? v[1] : roundedSide(height * v[0] / width));
+    case StepKind::Rotate: return detail::rotatedSize(source, v[0]);
+    default: return source;
+    }
+}
+
+void validate(const ParameterInfo& parameter, double value) {
+    const auto [low, high] = parameter.range;
+    if (value >= low && value <= high && (!parameter.whole || value == std::floor(value)))
+        return;
+    std::ostringstream message;
+    message.precision(12);
+    message << parameter.name << " must be " << (parameter.whole ? "a whole number " : "") << "from " << low
+            << " to " << high << ", not " << value;
+    throw Error(message.str());
+}
+
+} // namespace
+
+Step makeStep(StepKind kind, std::vector<double> values) {
+    const StepInfo& info = describe(kind);
+    for (std::size_t i = values.size(); i < info.parameters.size(); ++i)
+        values.push_back(info.parameters[i].followsPrevious ? values.back() : info.parameters[i].initial);
+    return {.kind = kind,
+            .values = std::move(values),
+            .filter = info.filter.value_or(Filter::Lanczos),
+            .edge = info.edge.value_or(Edge::Clamp)};
+}
+
+void validate(const Step& step) {
+    const auto& parameters = describe(step.kind).parameters;
+    if (step.values.size() != parameters.size())
+        throw Error("takes " + std::to_string(parameters.size()) + " values, not " +
+                    std::to_string(step.values.size()));
+    for (std::size_t i = 0; i < parameters.size(); ++i)
+        validate(parameters[i], step.values[i]);
+}
+
+Size resultSize(Size source, std::span<const Step> steps) {
+    for (const Step& step : steps) {
+        if (!step.enabled)
+            continue;
+        try {
+            validate(step);
+            source = sizeAfter(step, source);
+        } catch (const Error& error) {
+            throw Error(std::string(describe(step.kind).name) + ": " + error.what());
+        }
+    }
+    return source;
+}
+
+} // namespace texel

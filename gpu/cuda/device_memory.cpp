@@ -1,0 +1,43 @@
+#include "cuda/device_memory.h"
+
+#include <cstdint>
+
+namespace texel::cuda {
+
+DeviceMemory::DeviceMemory(int device, cudaStream_t workStream) : workStream_(workStream) {
+    cudaMemPoolProps properties{};
+    properties.allocType = cudaMemAllocationTypePinned;
+    properties.location.type = cudaMemLocationTypeDevice;
+    properties.location.id = device;
+    check(cudaMemPoolCreate(pool_.out(), &properties));
+    std::uint64_t kept = std::uint64_t{256} << 20;
+    check(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &kept));
+    int waitsForReuse = 0;
+    check(cudaMemPoolSetAttribute(pool_, cudaMemPoolReuseAllowInternalDependencies, &waitsForReuse));
+}
+
+DeviceMemory::Block DeviceMemory::allocateOn(cudaStream_t stream, std::size_t bytes) {
+    void* memory = nullptr;
+    check(cudaMallocFromPoolAsync(&memory, bytes, pool_, stream));
+    return {static_cast<std::byte*>(memory),
+            [work = workStream_](std::byte* block) { checkRelease(cudaFreeAsync(block, work)); }};
+}
+
+DeviceMemory::Block DeviceMemory::allocate(std::size_t bytes) {
+    return allocateOn(workStream_, bytes);
+}
+
+DeviceMemory::Block DeviceMemory::upload(std::span<const std::byte> bytes) {
+    Block block = allocateOn(uploadStream_, bytes.size());
+    check(cudaMemcpyAsync(block.get(), bytes.data(), bytes.size(), cudaMemcpyHostToDevice, uploadStream_));
+    check(cudaStreamSynchronize(uploadStream_));
+    return block;
+}
+
+std::size_t DeviceMemory::bytes() const {
+    std::uint64_t reserved = 0;
+    check(cudaMemPoolGetAttribute(pool_, cudaMemPoolAttrReservedMemCurrent, &reserved));
+    return reserved;
+}
+
+} // namespace texel::cuda

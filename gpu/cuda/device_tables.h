@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/recent_cache.h"
+#include "cuda/array_pool.h"
+#include "cuda/device_memory.h"
+#include "cuda/kernels.h"
+
+namespace texel::cuda {
+
+/// Builds what kernels read besides pixels, and keeps the recent ones on the device. What it returns
+/// stays valid for the launch that it is asked for.
+class DeviceTables {
+public:
+    explicit DeviceTables(DeviceMemory& memory) : memory_(memory) {}
+
+    Source source(const detail::Plane& plane, const detail::Encoding& encoding);
+    Target target(const detail::Plane& plane, const detail::Encoding& encoding);
+    Weights weights(const detail::AxisFilter& filter, detail::Axis axis);
+
+private:
+    struct StoredCurve {
+        DeviceMemory::Block block;
+        Curve curve;
+        const float* light8;
+    };
+    struct StoredWeights {
+        DeviceMemory::Block block;
+        Weights weights;
+    };
+    std::shared_ptr<const StoredCurve> curve(const TransferCurve& curve);
+
+    DeviceMemory& memory_;
+    detail::RecentCache<TransferCurve, StoredCurve> curves_{16};
+    detail::RecentCache<std::pair<detail::AxisFilter, detail::Axis>, StoredWeights> weights_{32};
+};
+
+} // namespace texel::cuda

@@ -1,0 +1,89 @@
+#include "host/passes.h"
+#include "host/row_kernels.h"
+
+#include <opencv2/core/utility.hpp>
+
+#include <chrono>
+
+namespace texel::host {
+
+extern const RowKernels baselineKernels;
+extern const RowKernels avx2Kernels;
+
+const RowKernels& rowKernels() {
+#ifdef TEXEL_HAS_AVX2_KERNELS
+    if (cv::checkHardwareSupport(CV_CPU_AVX2) && cv::checkHardwareSupport(CV_CPU_FMA3))
+        return avx2Kernels;
+#endif
+    return baselineKernels;
+}
+
+namespace {
+
+using detail::PlanePtr;
+
+class HostQueue : public detail::Queue {
+public:
+    explicit HostQueue(std::stop_token stop) : stop_(std::move(stop)) {}
+
+    PlanePtr upload(const Image& image) override { return std::make_shared<HostPlane>(image); }
+
+    Image download(const detail::Plane& plane, Rect region, const Format& format) override {
+        if (region == Rect::of(plane.size))
+            return hostPlane(plane).image().withFormat(format);
+        const detail::Encoding same{plane.depth};
+        const PlanePtr part =
+            run({detail::Remap{.origin = {region.x, region.y}}, region.size(), same, same}, plane);
+        return hostPlane(*part).image().withFormat(format);
+    }
+
+    PlanePtr run(const detail::Pass& pass, const detail::Plane& source) override {
+        auto target = std::make_shared<HostPlane>(pass);
+        const Job job{pass, hostPlane(source), *target, stop_};
+        std::visit([&](const auto& operation) { host::run(operation, job); }, pass.operation);
+        return target;
+    }
+
+    PlanePtr compose(Size size, std::uint32_t background, std::span<const detail::Layer> layers,
+                     const TransferCurve& display) override {
+        auto frame = std::make_shared<HostPlane>(size, Depth::U8, Rect::of(size));
+        host::compose(*frame, background, layers, display);
+        return frame;
+    }
+
+    void mark() override { marks_.push_back(std::chrono::steady_clock::now()); }
+
+    std::vector<double> finish() override {
+        std::vector<double> times;
+        for (std::size_t i = 1; i < marks_.size(); ++i)
+            times.push_back(std::chrono::duration<double, std::milli>(marks_[i] - marks_[i - 1]).count());
+        return times;
+    }
+
+private:
+    std::stop_token stop_;
+    std::vector<std::chrono::steady_clock::time_point> marks_;
+};
+
+class HostBackend : public detail::Backend {
+public:
+    bool isCuda() const override { return false; }
+    std::size_t deviceBytes() const override { return 0; }
+
+    std::string deviceName() const override {
+        const int threads = cv::getNumThreads();
+        return "CPU (" + std::to_string(threads) + (threads == 1 ? " thread, " : " threads, ") +
+               rowKernels().name + ")";
+    }
+
+    std::unique_ptr<detail::Queue> begin(std::stop_token stop) override {
+        return std::make_unique<HostQueue>(std::move(stop));
+    }
+};
+
+} // namespace
+} // namespace texel::host
+
+std::shared_ptr<texel::detail::Backend> texel::detail::makeHostBackend() {
+    return std::make_shared<host::HostBackend>();
+}

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "texel/image.h"
+#include "texel/step.h"
+
+#include <memory>
+#include <stop_token>
+
+namespace texel {
+
+namespace detail {
+class Backend;
+struct SurfaceData;
+struct Access;
+} // namespace detail
+
+/// An image where its engine works on it: a cudaArray, or host memory. It never changes, copies share
+/// it, and only the engine that made it can use it.
+class Surface {
+public:
+    explicit operator bool() const { return data_ != nullptr; }
+    Size size() const;
+    const Format& format() const;
+    /// The very same surface, not merely equal pixels.
+    bool operator==(const Surface&) const = default;
+
+private:
+    friend struct detail::Access;
+    std::shared_ptr<detail::SurfaceData> data_;
+};
+
+struct RunOptions {
+    Light light = Light::Linear;
+    /// Of the result; the source's by default.
+    std::optional<Depth> depth;
+    /// Computes only this part of the result.
+    std::optional<Rect> region;
+    /// Ends the run with Cancelled.
+    std::stop_token stop;
+};
+
+/// The CPU or one GPU. Copies share it, and any number of threads may call it at once. Every call has
+/// finished its work when it returns.
+class Engine {
+public:
+    static Engine cpu();
+    /// Throws a DeviceError that says why CUDA cannot be used.
+    static Engine cuda(int device = 0);
+    /// Quick, as it does not start CUDA: false means that cuda() would certainly fail.
+    static bool cudaMayWork();
+
+    bool isCuda() const;
+    std::string deviceName() const;
+    /// Bytes of GPU memory that the engine holds, in use or pooled.
+    std::size_t deviceBytes() const;
+
+    Surface upload(const Image& image) const;
+    Image download(const Surface& surface) const;
+    Image download(const Surface& surface, Rect region) const;
+
+    Surface run(const Surface& source, std::span<const Step> steps, const RunOptions& options = {}) const;
+    /// Upload, run and download.
+    Image process(const Image& source, std::span<const Step> steps, const RunOptions& options = {}) const;
+
+    bool operator==(const Engine&) const = default;
+
+private:
+    friend struct detail::Access;
+    explicit Engine(std::shared_ptr<detail::Backend> backend) : backend_(std::move(backend)) {}
+    std::shared_ptr<detail::Backend> backend_;
+};
+
+} // namespace texel

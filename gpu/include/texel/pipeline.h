@@ -1,0 +1,32 @@
+#pragma once
+
+#include "texel/engine.h"
+
+namespace texel {
+
+struct RunResult {
+    Surface surface;
+    /// One for each step given. A step that did not have to run again keeps its earlier time.
+    std::vector<double> stepMilliseconds;
+    /// Of the work that this run did; on a GPU, by its own clock.
+    double milliseconds = 0;
+};
+
+/// Runs steps again and again, as under a slider. It keeps what lies between the steps, so that a run
+/// starts at the first step that changed. For one thread at a time.
+class Pipeline {
+public:
+    /// Keeps at most `budgetBytes` of earlier results.
+    Pipeline(Engine engine, std::size_t budgetBytes);
+    Pipeline(Pipeline&&) noexcept;
+    Pipeline& operator=(Pipeline&&) noexcept;
+    ~Pipeline();
+
+    RunResult run(const Surface& source, std::span<const Step> steps, const RunOptions& options = {});
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace texel

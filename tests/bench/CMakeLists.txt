@@ -1,0 +1,10 @@
+find_package(benchmark REQUIRED)
+
+add_executable(texelview-bench cpu_bench.cpp interaction_bench.cpp main.cpp suite.cpp)
+target_link_libraries(texelview-bench PRIVATE test_support benchmark::benchmark OpenCVCore::imgproc OpenCVCore::core)
+if(TEXELVIEW_HAS_CUDA)
+    target_sources(texelview-bench PRIVATE gpu_bench.cpp gpu_peers.cpp)
+    target_compile_definitions(texelview-bench PRIVATE TEXELVIEW_HAS_CUDA)
+    target_include_directories(texelview-bench PRIVATE ${PROJECT_SOURCE_DIR}/gpu)
+    target_link_libraries(texelview-bench PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+endif()

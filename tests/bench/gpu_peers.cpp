@@ -1,0 +1,140 @@
+#include "bench/gpu_peers.h"
+
+#include "cuda/handles.h"
+
+#include <texel/error.h>
+
+#include <dlfcn.h>
+
+#include <cmath>
+#include <numbers>
+
+namespace bench::peers {
+
+using namespace texel;
+using cuda::check;
+
+namespace {
+
+/// The layout of NppStreamContext. NPP's sizes, points and rectangles are laid out as ours are.
+struct NppContext {
+    cudaStream_t stream;
+    int device, multiprocessors, threadsPerMultiprocessor, threadsPerBlock;
+    std::size_t sharedMemoryPerBlock;
+    int major, minor;
+    unsigned streamFlags;
+    int reserved;
+};
+
+NppContext nppContext() {
+    cudaDeviceProp p{};
+    check(cudaGetDeviceProperties(&p, 0));
+    return {nullptr,
+            0,
+            p.multiProcessorCount,
+            p.maxThreadsPerMultiProcessor,
+            p.maxThreadsPerBlock,
+            p.sharedMemPerBlock,
+            p.major,
+            p.minor};
+}
+
+void* nppLibrary(const std::string& name) {
+    const std::string file = "lib" + name + ".so." + std::to_string(CUDART_VERSION / 1000);
+    void* library = dlopen(file.c_str(), RTLD_LAZY);
+    return library ? library : dlopen(("/usr/local/cuda/lib64/" + file).c_str(), RTLD_LAZY);
+}
+
+using Buffer = std::shared_ptr<void>;
+
+Buffer deviceBuffer(std::size_t bytes, const void* contents = nullptr) {
+    void* memory = nullptr;
+    check(cudaMalloc(&memory, bytes));
+    if (contents)
+        check(cudaMemcpy(memory, contents, bytes, cudaMemcpyHostToDevice));
+    return {memory, cudaFree};
+}
+
+/// Rows start on 512-byte boundaries, as NPP's own allocator has them.
+int pitchOf(Size size) {
+    return (size.width * 4 + 511) / 512 * 512;
+}
+
+/// Timed as the engine times itself: between two events on an idle stream.
+Trial timed(const std::function<void()>& launch) {
+    return [launch] {
+        cuda::Event start;
+        cuda::Event end;
+        check(cudaEventCreate(start.out()));
+        check(cudaEventCreate(end.out()));
+        check(cudaEventRecord(start));
+        launch();
+        check(cudaEventRecord(end));
+        check(cudaEventSynchronize(end));
+        float milliseconds = 0;
+        check(cudaEventElapsedTime(&milliseconds, start, end));
+        return milliseconds;
+    };
+}
+
+template <typename... Arguments>
+Trial nppCall(const char* library, const char* name, std::vector<Buffer> buffers, Arguments... arguments) {
+    const auto function =
+        reinterpret_cast<int (*)(Arguments..., NppContext)>(dlsym(nppLibrary(library), name));
+    if (!function)
+        throw Error(std::string("NPP has no ") + name);
+    return timed([=, kept = std::move(buffers), context = nppContext()] {
+        if (const int status = function(arguments..., context); status < 0)
+            throw Error(std::string(name) + " gave " + std::to_string(status));
+    });
+}
+
+} // namespace
+
+Trial deviceCopy(const Image& image) {
+    return timed([bytes = image.bytes(), from = deviceBuffer(image.bytes(), image.row(0)),
+                  to = deviceBuffer(image.bytes())] {
+        check(cudaMemcpyAsync(to.get(), from.get(), bytes, cudaMemcpyDeviceToDevice));
+    });
+}
+
+bool hasNpp() {
+    return nppLibrary("nppc") && nppLibrary("nppig") && nppLibrary("nppif");
+}
+
+Trial nppRotate(const Image& image, double degrees, Size canvas, NppFilter filter) {
+    const Buffer from = deviceBuffer(image.bytes(), image.row(0));
+    const Buffer to = deviceBuffer(std::size_t(pitchOf(canvas)) * canvas.height);
+    const double c = std::cos(degrees * std::numbers::pi / 180);
+    const double s = std::sin(degrees * std::numbers::pi / 180);
+    return nppCall("nppig", "nppiRotate_8u_C4R_Ctx", {from, to}, from.get(), image.size(),
+                   int(image.rowBytes()), Rect::of(image.size()), to.get(), pitchOf(canvas), Rect::of(canvas),
+                   -degrees, (canvas.width - c * image.width() + s * image.height()) / 2,
+                   (canvas.height - s * image.width() - c * image.height()) / 2, filter);
+}
+
+Trial nppResize(const Image& image, Size size, NppFilter filter) {
+    const Buffer from = deviceBuffer(image.bytes(), image.row(0));
+    const Buffer to = deviceBuffer(std::size_t(pitchOf(size)) * size.height);
+    return nppCall("nppig", "nppiResize_8u_C4R_Ctx", {from, to}, from.get(), int(image.rowBytes()),
+                   image.size(), Rect::of(image.size()), to.get(), pitchOf(size), size, Rect::of(size),
+                   filter);
+}
+
+Trial nppGaussian(const Image& image, double sigma) {
+    const int radius = int(std::ceil(3 * sigma));
+    std::vector<float> weights;
+    for (int i = -radius; i <= radius; ++i)
+        weights.push_back(
+            float(std::exp(-i * i / (2 * sigma * sigma)) / (sigma * std::sqrt(2 * std::numbers::pi))));
+    const Buffer kernel = deviceBuffer(weights.size() * sizeof(float), weights.data());
+    const Buffer from = deviceBuffer(image.bytes(), image.row(0));
+    const Buffer to = deviceBuffer(image.bytes());
+    constexpr int replicateBorder = 2;
+    const int pitch = int(image.rowBytes());
+    return nppCall("nppif", "nppiFilterGaussAdvancedBorder_8u_C4R_Ctx", {from, to, kernel}, from.get(), pitch,
+                   image.size(), Point{}, to.get(), pitch, image.size(), int(weights.size()), kernel.get(),
+                   replicateBorder);
+}
+
+} // namespace bench::peers

@@ -1,0 +1,215 @@
+#include "support/engines.h"
+#include "support/test_images.h"
+
+#include <opencv2/core/utility.hpp>
+
+#include <cmath>
+#include <random>
+
+using namespace texel;
+
+namespace {
+
+constexpr std::array depths{Depth::U8, Depth::U16, Depth::F32};
+constexpr std::array edges{Edge::Clamp, Edge::Mirror, Edge::Wrap, Edge::Transparent};
+constexpr std::array filters{Filter::Nearest, Filter::Bilinear, Filter::Bicubic, Filter::Lanczos};
+constexpr std::array<Size, 7> awkwardSizes{{{1, 1}, {1, 37}, {53, 1}, {2, 3}, {31, 17}, {67, 41}, {293, 43}}};
+
+TransferCurve tabulatedCurve() {
+    TransferCurve::Tables tables;
+    for (int c = 0; c < 3; ++c)
+        for (int i = 0; i < 200 + c; ++i)
+            tables[c].push_back(
+                float(0.05 * i / (199 + c) + 0.95 * std::pow(i / (199.0 + c), 1.8 + 0.3 * c)));
+    return TransferCurve(tables);
+}
+
+Step with(Step step, Filter filter, Edge edge) {
+    step.filter = filter;
+    step.edge = edge;
+    return step;
+}
+
+/// Checks runs against the reference, choosing by a seeded draw what a case leaves open.
+class Trials {
+public:
+    explicit Trials(Engine engine) : engine_(std::move(engine)) {}
+
+    template <typename Choices>
+    auto pick(const Choices& choices) {
+        return choices[random_() % std::size(choices)];
+    }
+    double between(double low, double high) {
+        return low + (high - low) * double(random_()) / std::mt19937::max();
+    }
+
+    void check(const Image& source, const std::vector<Step>& steps, const RunOptions& options = {},
+               int lines = 0) {
+        const Image result = engine_.process(source, steps, options);
+        const auto verdict = reference::judge(result, source, steps, options.light, lines);
+        QString what;
+        QDebug text(&what);
+        text << toString(source.size()).c_str() << "depth" << int(source.format().depth) << "to"
+             << int(result.format().depth) << lightNames[int(options.light)].data();
+        for (const Step& step : steps)
+            text << describe(step.kind).name.data() << step.values << filterNames[int(step.filter)].data()
+                 << edgeNames[int(step.edge)].data();
+        text << verdict.where.c_str();
+        QVERIFY2(verdict.error <= 1, qPrintable(what));
+    }
+
+    void check(Size size, const std::vector<Step>& steps) {
+        for (const Depth depth : depths) {
+            const Format format{.depth = depth, .premultiplied = depth == Depth::F32 && random_() % 2 == 0};
+            check(test_images::hostile(size, format, random_()), steps,
+                  {.light = random_() % 4 == 0 ? Light::Encoded : Light::Linear});
+        }
+    }
+
+    Step anyStep() {
+        const Step step = pick(std::array{makeStep(StepKind::Scale, {between(0.3, 2), between(0.3, 2)}),
+                                          makeStep(StepKind::Rotate, {between(-180, 180)}),
+                                          makeStep(StepKind::Rotate, {90}), makeStep(StepKind::Copy),
+                                          makeStep(StepKind::Blur, {between(0.2, 6)})});
+        return with(step, pick(filters), pick(edges));
+    }
+
+private:
+    Engine engine_;
+    std::mt19937 random_{2024};
+};
+
+} // namespace
+
+class AccuracyTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase_data() { engines::addBackendRows(); }
+    void cleanup() { cv::setUseOptimized(true); }
+
+    void scales() {
+        FETCH_ENGINE();
+        Trials trials(engine);
+        const std::array factors{0.004, 0.05, 0.124, 0.126, 0.25, 0.37, 0.5, 0.97, 1.0, 1.03, 2.0, 3.3};
+        for (const Filter filter : filters)
+            for (const Edge edge : edges)
+                for (const Size size : awkwardSizes)
+                    trials.check(
+                        size, {with(makeStep(StepKind::Scale, {trials.pick(factors), trials.pick(factors)}),
+                                    filter, edge)});
+        for (const double factor : factors)
+            trials.check({701, 163}, {with(makeStep(StepKind::Scale, {std::min(factor, 1.3)}),
+                                           Filter::Lanczos, trials.pick(edges))});
+        trials.check({3, 5}, {makeStep(StepKind::Resize, {1201, 67})});
+        trials.check({31, 17}, {makeStep(StepKind::Resize, {0, 40})});
+    }
+
+    void shrinksAVeryLongImageToAPixel() {
+        FETCH_ENGINE();
+        Trials trials(engine);
+        for (const Size size : {Size{130001, 2}, Size{2, 65001}})
+            trials.check(test_images::flat(size, {{0.7, 0.3, 0.9, 0.6}}, Depth::F32),
+                         {makeStep(StepKind::Resize, {1, 1})});
+    }
+
+    void rotates() {
+        FETCH_ENGINE();
+        Trials trials(engine);
+        const std::array angles{0.01, 1.0, 30.0, 45.0, 89.9, 135.0, 200.5, -17.0, -100.0, 725.0};
+        for (const Filter filter : filters)
+            for (const Edge edge : edges)
+                for (const Size size : {Size{1, 1}, Size{1, 37}, Size{31, 17}, Size{113, 71}})
+                    trials.check(size,
+                                 {with(makeStep(StepKind::Rotate, {trials.pick(angles)}), filter, edge)});
+    }
+
+    void rotatesFarFromTheOrigin() {
+        FETCH_ENGINE();
+        Trials(engine).check(test_images::checkerboard({60001, 40}), {makeStep(StepKind::Rotate, {0.03})}, {},
+                             60);
+    }
+
+    void blurs() {
+        FETCH_ENGINE();
+        Trials trials(engine);
+        for (const double sigma :
+             {0.0, 0.1, 0.3, 0.5, 1.0, 1.4, 2.0, 2.4, 2.8, 3.2, 3.5, 5.0, 9.5, 10.0, 25.0, 100.0, 1000.0})
+            for (const Edge edge : edges)
+                for (const Size size : {trials.pick(awkwardSizes), Size{sigma < 50 ? 271 : 61, 59}})
+                    trials.check(size, {with(makeStep(StepKind::Blur, {sigma}), Filter::Lanczos, edge)});
+    }
+
+    void blursADarkSquareInWhite() {
+        FETCH_ENGINE();
+        Trials trials(engine);
+        const ColorSpace adobe{TransferCurve(CurveParameters{.gamma = 2.2})};
+        for (const double sigma : {1.0, 2.0, 3.0, 4.0, 7.0})
+            for (const double half : {2.5, 3.0, 3.5, 4.0, 4.5, 5.5})
+                for (const Format& format : {Format{Depth::U8}, Format{Depth::U16}, Format{Depth::U8, adobe},
+                                             Format{Depth::U16, adobe}}) {
+                    const Image image = test_images::painted({91, 91}, format, [&](int x, int y) {
+                        const double level = std::max(std::abs(x - 45), std::abs(y - 45)) > half * sigma;
+                        return reference::Pixel{{level, level, level, 1}};
+                    });
+                    trials.check(image, {makeStep(StepKind::Blur, {sigma})});
+                }
+    }
+
+    void blursStripesThatBeatWithTheCoarseGrid() {
+        FETCH_ENGINE();
+        Trials trials(engine);
+        for (const Depth depth : depths)
+            for (const Light light : {Light::Linear, Light::Encoded})
+                for (const int square : {4, 5, 6, 10})
+                    trials.check(test_images::checkerboard({97, 89}, square, depth),
+                                 {makeStep(StepKind::Blur, {6})}, {.light = light});
+    }
+
+    void chainsRoundOnce() {
+        FETCH_ENGINE();
+        Trials trials(engine);
+        for (int trial = 0; trial < 30; ++trial)
+            trials.check(trials.pick(awkwardSizes), {trials.anyStep(), trials.anyStep(), trials.anyStep()});
+    }
+
+    void keepsEveryCurveAcrossDepths() {
+        FETCH_ENGINE();
+        Trials trials(engine);
+        unsigned seed = 0;
+        for (const TransferCurve& curve : {TransferCurve::srgb(), TransferCurve::linear(), tabulatedCurve(),
+                                           TransferCurve(CurveParameters{.gamma = 1.8})})
+            for (const Depth from : depths)
+                for (const Depth to : depths)
+                    for (const Light light : {Light::Linear, Light::Encoded}) {
+                        const Image image = test_images::hostile({37, 23}, {from, {curve}}, ++seed);
+                        trials.check(image, {}, {.light = light, .depth = to});
+                        trials.check(image, {makeStep(StepKind::Blur, {1.5})}, {.light = light, .depth = to});
+                        trials.check(image,
+                                     {with(makeStep(StepKind::Scale, {0.7}), Filter::Bilinear, Edge::Clamp)},
+                                     {.light = light, .depth = to});
+                    }
+    }
+
+    void isAsAccurateWithoutAvx2() {
+        QFETCH_GLOBAL(bool, onCuda);
+        if (onCuda)
+            return;
+        cv::setUseOptimized(false);
+        QVERIFY(Engine::cpu().deviceName().find("AVX2") == std::string::npos);
+        Trials trials(Engine::cpu());
+        for (int trial = 0; trial < 40; ++trial)
+            trials.check(trials.pick(awkwardSizes), {trials.anyStep()});
+    }
+
+    void theJudgeNoticesTwoLevels() {
+        const Image grey = test_images::flat({4, 4}, {{0.4, 0.4, 0.4, 1}});
+        Image off = test_images::flat({4, 4}, {{0.4, 0.4, 0.4, 1}});
+        off.row<std::uint8_t>(3)[13] += 2;
+        QCOMPARE(reference::judge(grey, grey, {}).error, 0.0);
+        QCOMPARE(reference::judge(off, grey, {}).error, 2.0);
+    }
+};
+
+QTEST_APPLESS_MAIN(AccuracyTest)
+#include "accuracy_test.moc"

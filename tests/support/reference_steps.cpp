@@ -1,0 +1,170 @@
+#include "support/reference_steps.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace reference {
+
+using namespace texel;
+using std::numbers::pi;
+
+namespace {
+
+using Taps = std::vector<std::pair<int, double>>;
+
+int edgePixel(int i, int length, Edge edge) {
+    switch (edge) {
+    case Edge::Clamp: return std::clamp(i, 0, length - 1);
+    case Edge::Wrap: return (i % length + length) % length;
+    case Edge::Transparent: return i < 0 || i >= length ? -1 : i;
+    default: i = (i % (2 * length) + 2 * length) % (2 * length); return std::min(i, 2 * length - 1 - i);
+    }
+}
+
+double kernel(Filter filter, double distance) {
+    const double x = std::abs(distance);
+    if (filter == Filter::Bilinear)
+        return std::max(0.0, 1 - x);
+    if (filter == Filter::Bicubic)
+        return x < 1   ? 1.5 * x * x * x - 2.5 * x * x + 1
+               : x < 2 ? -0.5 * x * x * x + 2.5 * x * x - 4 * x + 2
+                       : 0;
+    return x == 0 ? 1 : x < 3 ? 3 * std::sin(pi * x) * std::sin(pi * x / 3) / (pi * pi * x * x) : 0;
+}
+
+/// Normalised, with the edge rule applied and each pixel listed once.
+template <typename Weight>
+Taps tapsAround(double centre, double reach, int length, Edge edge, Weight weight) {
+    Taps all;
+    double sum = 0;
+    for (int i = int(std::floor(centre - reach)); i <= centre + reach; ++i) {
+        const double value = weight(i + 0.5 - centre);
+        sum += value;
+        if (const int pixel = edgePixel(i, length, edge); pixel >= 0 && value != 0)
+            all.emplace_back(pixel, value);
+    }
+    std::sort(all.begin(), all.end());
+    Taps taps;
+    for (const auto& [pixel, value] : all) {
+        if (taps.empty() || taps.back().first != pixel)
+            taps.emplace_back(pixel, 0);
+        taps.back().second += value / sum;
+    }
+    return taps;
+}
+
+Taps filterTaps(const Step& step, double centre, double widening, int length) {
+    if (step.filter != Filter::Nearest)
+        return tapsAround(centre, 3 * widening, length, step.edge,
+                          [&](double d) { return kernel(step.filter, d / widening); });
+    const int pixel = edgePixel(int(std::floor(centre + 1e-9)), length, step.edge);
+    return pixel < 0 ? Taps{} : Taps{{pixel, 1}};
+}
+
+/// Computes `value(column index, row index)` over the grid, once.
+template <typename Value>
+Picture tabulated(Size size, const Grid& grid, Value value) {
+    auto pixels = std::make_shared<std::vector<Pixel>>();
+    for (std::size_t j = 0; j < grid.rows.size(); ++j)
+        for (std::size_t i = 0; i < grid.columns.size(); ++i)
+            pixels->push_back(value(i, j));
+    return {size, [pixels, grid, size](int x, int y) {
+                const auto index = [](const std::vector<int>& lines, int line, int length) {
+                    return std::ssize(lines) == length ? line
+                                                       : std::ranges::find(lines, line) - lines.begin();
+                };
+                return (*pixels)[index(grid.rows, y, size.height) * grid.columns.size() +
+                                 index(grid.columns, x, size.width)];
+            }};
+}
+
+/// `taps(output, source length, output length)` describes both axes.
+template <typename TapsFor>
+Picture separable(const Picture& source, Size size, const Grid& grid, TapsFor taps) {
+    std::vector<Taps> across;
+    std::vector<Taps> down;
+    for (const int x : grid.columns)
+        across.push_back(taps(x, source.size.width, size.width));
+    for (const int y : grid.rows)
+        down.push_back(taps(y, source.size.height, size.height));
+    std::vector<std::vector<Pixel>> filteredRows(source.size.height);
+    return tabulated(size, grid, [&](std::size_t i, std::size_t j) {
+        Pixel sum{};
+        for (const auto& [y, weight] : down[j]) {
+            auto& row = filteredRows[y];
+            while (row.size() < across.size()) {
+                Pixel line{};
+                for (const auto& [x, columnWeight] : across[row.size()])
+                    line.add(source.at(x, y), columnWeight);
+                row.push_back(line);
+            }
+            sum.add(row[i], weight);
+        }
+        return sum;
+    });
+}
+
+template <typename Value>
+Picture perPixel(Size size, const Grid& grid, Value value) {
+    return tabulated(size, grid,
+                     [&](std::size_t i, std::size_t j) { return value(grid.columns[i], grid.rows[j]); });
+}
+
+Picture blur(const Picture& source, double sigma, Edge edge, const Grid& grid) {
+    return separable(source, source.size, grid, [&](int x, int length, int) {
+        return tapsAround(x + 0.5, 8 * sigma + 1, length, edge,
+                          [&](double d) { return d == 0 ? 1 : std::exp(-d * d / (2 * sigma * sigma)); });
+    });
+}
+
+Picture rotate(const Picture& source, const Step& step, Size size, const Grid& grid) {
+    const double c = std::cos(step.values[0] * pi / 180);
+    const double s = std::sin(step.values[0] * pi / 180);
+    return perPixel(size, grid, [&](int x, int y) {
+        const double dx = x + 0.5 - size.width / 2.0;
+        const double dy = y + 0.5 - size.height / 2.0;
+        const Taps across = filterTaps(step, source.size.width / 2.0 + c * dx + s * dy, 1, source.size.width);
+        const Taps down = filterTaps(step, source.size.height / 2.0 - s * dx + c * dy, 1, source.size.height);
+        Pixel sum{};
+        for (const auto& [row, rowWeight] : down)
+            for (const auto& [column, columnWeight] : across)
+                sum.add(source.at(column, row), rowWeight * columnWeight);
+        return sum;
+    });
+}
+
+} // namespace
+
+Size sizeAfter(Size size, const Step& step) {
+    const auto& v = step.values;
+    const auto side = [](double exact) { return std::max(1, int(std::floor(exact + 0.500000001))); };
+    if (step.kind == StepKind::Scale)
+        return {side(size.width * v[0]), side(size.height * v[1])};
+    if (step.kind == StepKind::Resize)
+        return {side(v[0] > 0 ? v[0] : size.width * v[1] / size.height),
+                side(v[1] > 0 ? v[1] : size.height * v[0] / size.width)};
+    if (step.kind != StepKind::Rotate)
+        return size;
+    const double c = std::abs(std::cos(v[0] * pi / 180));
+    const double s = std::abs(std::sin(v[0] * pi / 180));
+    return {int(std::ceil(size.width * c + size.height * s - 1e-6)),
+            int(std::ceil(size.width * s + size.height * c - 1e-6))};
+}
+
+Picture apply(const Picture& source, const Step& step, const Grid& grid, const Meaning&) {
+    const Size size = sizeAfter(source.size, step);
+    switch (step.kind) {
+    case StepKind::Copy: return source;
+    case StepKind::Scale:
+    case StepKind::Resize:
+        return separable(source, size, grid, [&](int x, int from, int to) {
+            return filterTaps(step, (x + 0.5) * from / to, std::max(1.0, double(from) / to), from);
+        });
+    case StepKind::Rotate: return rotate(source, step, size, grid);
+    case StepKind::Blur: return blur(source, step.values[0], step.edge, grid);
+    }
+    return source;
+}
+
+} // namespace reference
