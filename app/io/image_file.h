@@ -67,8 +67,12 @@ struct ReadOptions {
 FileInfo readInfo(const QString& path, const ReadOptions& options = {});
 ImageFile readImage(const QString& path, const ReadOptions& options = {});
 
+/// The space of an RGB matrix profile in an ICC file, for use as the display's.
+texel::ColorSpace readDisplayProfile(const QString& path);
+
 struct WriteOptions {
-    /// 1 to 100, for lossy formats.
+    /// 1 to 100, for lossy formats. JPEG defaults to 90; WebP, AVIF and JPEG XL are lossless at 100 and
+    /// by default.
     std::optional<int> quality;
     /// Lies behind transparency in formats without alpha.
     QColor background = Qt::white;

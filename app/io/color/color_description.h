@@ -1,0 +1,49 @@
+#pragma once
+
+#include <texel/color.h>
+
+#include <QString>
+
+// Colour spaces given by numbers instead of by a profile.
+namespace texelview::io {
+
+struct Chromaticity {
+    double x = 0;
+    double y = 0;
+};
+
+struct Primaries {
+    Chromaticity red, green, blue, white;
+};
+
+/// Encodings of more than diffuse white, which are delivered as linear floats.
+enum class HdrEncoding { None, Pq, Hlg };
+
+struct ColorDescription {
+    texel::ColorSpace space;
+    HdrEncoding hdr = HdrEncoding::None;
+    QString name;
+};
+
+/// From the code points of ITU-T H.273, as in an nclx box or a cICP chunk. Unknown ones mean sRGB.
+ColorDescription describeCodePoints(int primaries, int transfer);
+
+/// To linear sRGB, white adapted by the Bradford transform.
+texel::Matrix3 toSrgb(const Primaries& primaries);
+Primaries primariesOf(const texel::Matrix3& toSrgb);
+
+/// To the D50 XYZ in which ICC profiles give their primaries.
+const texel::Matrix3& srgbToProfileXyz();
+
+/// Removes what a file's rounding adds: white stays white, and sRGB is exactly the identity.
+texel::Matrix3 withoutRounding(texel::Matrix3 toSrgb);
+
+texel::TransferCurve gammaCurve(double gamma);
+texel::TransferCurve rec709Curve();
+
+inline std::array<double, 3> transformed(const texel::Matrix3& m, const std::array<double, 3>& v) {
+    return {m[0] * v[0] + m[1] * v[1] + m[2] * v[2], m[3] * v[0] + m[4] * v[1] + m[5] * v[2],
+            m[6] * v[0] + m[7] * v[1] + m[8] * v[2]};
+}
+
+} // namespace texelview::io

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "io/color/color_description.h"
+
+#include <texel/image.h>
+
+#include <QByteArray>
+
+#include <functional>
+#include <optional>
+
+namespace texelview::io {
+
+enum class ColorModel { Gray, Rgb, Cmyk };
+
+struct IccProfile {
+    ColorModel model = ColorModel::Rgb;
+    /// The space is meaningful only with hasMatrix.
+    ColorDescription description;
+    /// It gives curves, and for RGB primaries.
+    bool hasMatrix = false;
+    /// It gives look-up tables, which take precedence over a matrix.
+    bool hasTables = false;
+};
+
+/// Nothing for a profile that is broken or not for grey, RGB or CMYK.
+std::optional<IccProfile> parseProfile(const QByteArray& bytes);
+
+/// An RGB matrix profile.
+QByteArray makeProfile(const texel::ColorSpace& space);
+
+/// Converts pixels of four samples to sRGB in place, on any thread. The fourth is left as it was.
+using PixelTransform = std::function<void(void* pixels, int count)>;
+PixelTransform transformToSrgb(const QByteArray& profile, ColorModel model, texel::Depth depth);
+
+} // namespace texelview::io

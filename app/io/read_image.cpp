@@ -1,0 +1,191 @@
+#include "io/codecs/decoder.h"
+#include "io/color/conversion.h"
+#include "io/metadata/exif.h"
+#include "io/support/parallel.h"
+#include "io/support/samples.h"
+
+#include <QtEndian>
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <cstring>
+
+namespace texelview::io {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Reader {
+    const char* format;
+    const char* title;
+    OpenDecoder* open;
+};
+
+Reader readerFor(const Source& source) {
+    const std::string bytes = source.bytes(0, std::min<std::int64_t>(source.size(), 256)).toStdString();
+    const std::string_view start = bytes;
+    const auto at = [&](std::size_t offset, std::string_view text) {
+        return offset <= start.size() && start.substr(offset).starts_with(text);
+    };
+    if (at(0, "\x89PNG"))
+        return {"png", "PNG", openPng};
+    if (at(0, "\xff\xd8\xff"))
+        return {"jpeg", "JPEG", openJpeg};
+    if (at(0, "II*\0"sv) || at(0, "MM\0*"sv) || at(0, "II+\0"sv) || at(0, "MM\0+"sv))
+        return {"tiff", "TIFF", openTiff};
+    if (at(0, "RIFF") && at(8, "WEBP"))
+        return {"webp", "WebP", openWebp};
+    if (at(0, "BM") && at(15, "\0\0\0"sv))
+        return {"bmp", "BMP", openBmp};
+    throw texel::Error("not an image in a format that Texelview reads");
+}
+
+std::string describe(const Reader& reader, const Damaged& damage) {
+    return std::string("the ") + reader.title + " file is damaged: " + damage.what();
+}
+
+/// Opens the file and runs work(decoder, reader), with the errors that both kinds of reading share.
+template <typename Work>
+auto withDecoder(const QString& path, const ReadOptions& options, Work work) {
+    return namingFile(path, [&] {
+        const Source source(path);
+        const Reader reader = readerFor(source);
+        try {
+            const auto decoder = reader.open(source, options);
+            frameIndex(options, decoder->header().frameCount);
+            if (!options.layer.isEmpty() && reader.format != "exr"sv)
+                throw texel::Error("there is no layer \"" + options.layer.toStdString() +
+                                   "\"; only OpenEXR files have layers");
+            auto result = work(*decoder, reader);
+            source.checkUnchanged();
+            return result;
+        } catch (const Damaged& damage) {
+            source.checkUnchanged();
+            throw texel::Error(describe(reader, damage));
+        }
+    });
+}
+
+texel::Rect shownArea(const Header& header) {
+    return header.crop.empty() ? texel::Rect::of(header.size) : header.crop;
+}
+
+texel::Size uprightSize(const Header& header) {
+    const auto area = shownArea(header);
+    return header.orientation >= 5 ? texel::Size{area.height, area.width} : area.size();
+}
+
+FileInfo infoOf(const Header& header, const InputColor& color, const Reader& reader) {
+    return {uprightSize(header), color.format().depth, header.hasAlpha, reader.format,
+            color.profileName(), header.frameCount,    header.layers};
+}
+
+texel::Image upright(const texel::Image& stored, const Header& header) {
+    const auto area = shownArea(header);
+    const int orientation = header.orientation;
+    if (orientation == 1 && area.size() == stored.size())
+        return stored;
+    const bool fromRight = orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8;
+    const bool fromBottom = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+    std::ptrdiff_t stepX = fromRight ? -1 : 1, stepY = fromBottom ? -stored.width() : stored.width();
+    if (orientation >= 5)
+        std::swap(stepX, stepY);
+    texel::Image result(uprightSize(header), stored.format());
+    // In tiles, so that walking down the stored columns stays in the cache.
+    constexpr int tile = 32;
+    const Bands bands(result, tile);
+    withSampleType(stored.format().depth, [&]<typename Sample>(Sample) {
+        using Pixel = std::array<Sample, 4>;
+        const Pixel* origin = stored.row<Pixel>(fromBottom ? area.bottom() - 1 : area.y) +
+                              (fromRight ? area.right() - 1 : area.x);
+        parallelFor(bands.count(), [&](int band, int) {
+            for (int left = 0; left < result.width(); left += tile) {
+                const int right = std::min(left + tile, result.width());
+                for (int y = bands.top(band); y < bands.bottom(band); ++y) {
+                    auto* out = result.row<Pixel>(y);
+                    for (int x = left; x < right; ++x)
+                        out[x] = origin[y * stepY + x * stepX];
+                }
+            }
+        });
+    });
+    return result;
+}
+
+std::int64_t countNonFinite(const texel::Image& image) {
+    if (image.format().depth != texel::Depth::F32)
+        return 0;
+    std::atomic<std::int64_t> total = 0;
+    const Bands bands(image);
+    parallelFor(bands.count(), [&](int band, int) {
+        std::int64_t count = 0;
+        const auto* end = image.row<float>(bands.bottom(band));
+        for (const auto* p = image.row<float>(bands.top(band)); p != end; p += 4)
+            count += !std::all_of(p, p + 4, [](float value) { return std::isfinite(value); });
+        total += count;
+    });
+    return total;
+}
+
+/// Decodes again over a blank image. Whole files, by far the most, are thus spared the blanking.
+bool salvage(Decoder& decoder, Canvas& canvas) {
+    constexpr std::int64_t cheapToBlank = 1 << 27;
+    if (!canvas.holdsPixels() && canvas.image.size().pixels() > cheapToBlank)
+        return false;
+    withSampleType(decoder.header().depth, [&]<typename Sample>(Sample) {
+        using Pixel = std::array<Sample, 4>;
+        const Pixel blank{0, 0, 0, decoder.header().hasAlpha ? Sample(0) : opaque<Sample>};
+        std::fill_n(canvas.image.row<Pixel>(0), canvas.image.size().pixels(), blank);
+    });
+    canvas.salvaging = true;
+    try {
+        decoder.decode(canvas);
+        return true;
+    } catch (const Damaged&) {
+        return canvas.holdsPixels();
+    }
+}
+
+} // namespace
+
+FileInfo readInfo(const QString& path, const ReadOptions& options) {
+    return withDecoder(path, options, [&](Decoder& decoder, const Reader& reader) {
+        if (!options.salvage)
+            decoder.checkLength();
+        return infoOf(decoder.header(), InputColor(decoder.header()), reader);
+    });
+}
+
+ImageFile readImage(const QString& path, const ReadOptions& options) {
+    return withDecoder(path, options, [&](Decoder& decoder, const Reader& reader) {
+        const Header& header = decoder.header();
+        const InputColor color(header);
+        if (!options.salvage)
+            decoder.checkLength();
+        ImageFile file{.info = infoOf(header, color, reader)};
+        Canvas canvas(options);
+        canvas.advance(0);
+        canvas.image = texel::Image(header.size, {header.depth});
+        try {
+            decoder.decode(canvas);
+        } catch (const Damaged& damage) {
+            if (!options.salvage || !salvage(decoder, canvas))
+                throw;
+            file.damage = QString::fromStdString(describe(reader, damage)).simplified();
+        }
+        file.image = upright(color.convert(canvas), header);
+        file.nonFinitePixels = countNonFinite(file.image);
+        file.metadata = {color.keptProfile(), header.exif, header.xmp, exifFields(header.exif)};
+        describeUpright(file.metadata, file.info.size);
+        canvas.advance(1);
+        return file;
+    });
+}
+
+QStringList readableExtensions() {
+    return {"png", "apng", "jpg", "jpeg", "jpe", "jfif", "tif",  "tiff", "webp", "bmp", "gif", "pnm",
+            "pbm", "pgm",  "ppm", "pam",  "pfm", "avif", "heic", "heif", "hif",  "jxl", "exr", "hdr"};
+}
+
+} // namespace texelview::io

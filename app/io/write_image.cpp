@@ -1,0 +1,96 @@
+#include "io/codecs/encoder.h"
+#include "io/color/conversion.h"
+#include "io/metadata/exif.h"
+
+#include <QFileInfo>
+
+#include <algorithm>
+
+namespace texelview::io {
+namespace {
+
+using enum texel::Depth;
+
+struct Writer {
+    const char* extensions;
+    const char* title;
+    Encode* write;
+    texel::Depth shallowest;
+    texel::Depth deepest;
+    int maxSide = texel::maxSide;
+    std::int64_t maxPixels = texel::maxPixels;
+};
+
+constexpr Writer writers[] = {
+    {"png", "PNG", writePng, U8, U16},
+    {"jpg jpeg", "JPEG", writeJpeg, U8, U8, 65500},
+    {"tif tiff", "TIFF", writeTiff, U8, F32},
+    {"webp", "WebP", writeWebp, U8, U8, 16383},
+    {"bmp", "BMP", writeBmp, U8, U8, texel::maxSide, 1'000'000'000},
+};
+
+const Writer& writerFor(const QString& path) {
+    const QString extension = QFileInfo(path).suffix().toLower();
+    for (const auto& writer : writers)
+        if (QString(writer.extensions).split(' ').contains(extension))
+            return writer;
+    const QString problem =
+        extension.isEmpty() ? "the name has no extension" : "cannot write ." + extension + " files";
+    throw texel::Error((problem + "; use one of " + writableExtensions().join(", ")).toStdString());
+}
+
+const Writer& checkedWriter(const QString& path, texel::Size size, const WriteOptions& options) {
+    const Writer& writer = writerFor(path);
+    texel::checkedSize(size.width, size.height);
+    const auto tooLarge = [&](std::int64_t limit, const char* unit) {
+        return texel::Error(std::string(writer.title) + " cannot hold an image of " + texel::toString(size) +
+                            " (its limit is " + std::to_string(limit) + unit);
+    };
+    if (std::max(size.width, size.height) > writer.maxSide)
+        throw tooLarge(writer.maxSide, " pixels a side)");
+    if (size.pixels() > writer.maxPixels)
+        throw tooLarge(writer.maxPixels, " pixels)");
+    if (options.quality && (*options.quality < 1 || *options.quality > 100))
+        throw texel::Error("the quality must be from 1 to 100");
+    return writer;
+}
+
+} // namespace
+
+texel::Depth storableDepth(const QString& path, texel::Depth wanted) {
+    return namingFile(path, [&] {
+        const Writer& writer = writerFor(path);
+        return std::clamp(wanted, writer.shallowest, writer.deepest);
+    });
+}
+
+void checkWritable(const QString& path, texel::Size size, const WriteOptions& options) {
+    namingFile(path, [&] { checkedWriter(path, size, options); });
+    checkFileWritable(path, options.overwrite);
+}
+
+void writeImage(const QString& path, const texel::Image& image, const Metadata& metadata,
+                const WriteOptions& options) {
+    namingFile(path, [&] {
+        const Writer& writer = checkedWriter(path, image.size(), options);
+        if (image.format().depth < writer.shallowest || image.format().depth > writer.deepest)
+            throw texel::Error(std::string(writer.title) + " cannot hold pixels of this depth");
+        Metadata embedded = options.strip ? Metadata{} : metadata;
+        embedded.iccProfile = outputProfile(image.format(), metadata.iccProfile);
+        describeUpright(embedded, image.size());
+        AtomicFile file(path, options.overwrite);
+        const EncodeJob job{image, embedded, options, file};
+        writer.write(job);
+        job.checkStop();
+        file.commit();
+    });
+}
+
+QStringList writableExtensions() {
+    QStringList extensions;
+    for (const auto& writer : writers)
+        extensions += QString(writer.extensions).split(' ');
+    return extensions;
+}
+
+} // namespace texelview::io
