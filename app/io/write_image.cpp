@@ -26,7 +26,11 @@ constexpr Writer writers[] = {
     {"jpg jpeg", "JPEG", writeJpeg, U8, U8, 65500},
     {"tif tiff", "TIFF", writeTiff, U8, F32},
     {"webp", "WebP", writeWebp, U8, U8, 16383},
+    {"avif", "AVIF", writeAvif, U8, U16, 32768, 16384 * 16384},
+    {"jxl", "JPEG XL", writeJxl, U8, F32},
     {"bmp", "BMP", writeBmp, U8, U8, texel::maxSide, 1'000'000'000},
+    {"pfm", "PFM", writePfm, F32, F32},
+    {"exr", "OpenEXR", writeExr, F32, F32},
 };
 
 const Writer& writerFor(const QString& path) {

@@ -57,10 +57,11 @@ Matrix3 toXyz(const Primaries& p, const Vector3& adaptedWhite) {
 } // namespace
 
 ColorDescription describeCodePoints(int primaries, int transfer) {
-    ColorDescription result{.name = "sRGB"};
+    constexpr int unspecified = 2;
+    ColorDescription result{.name = primaries == unspecified && transfer == unspecified ? "" : "sRGB"};
     for (const auto& known : codedPrimaries) {
         if (known.code == primaries) {
-            result.space.toSrgb = toSrgb(known.primaries);
+            result.space.toSrgb = toSrgb(known.primaries).value_or(texel::identityMatrix);
             result.name = known.name;
         }
     }
@@ -92,12 +93,15 @@ ColorDescription describeCodePoints(int primaries, int transfer) {
     return result;
 }
 
-Matrix3 toSrgb(const Primaries& primaries) {
-    const Matrix3 matrix =
-        texel::product(texel::inverse(toXyz(srgbPrimaries, xyzOf(d65))), toXyz(primaries, xyzOf(d65)));
-    // Throws for primaries that span no space.
-    texel::inverse(matrix);
-    return withoutRounding(matrix);
+std::optional<Matrix3> toSrgb(const Primaries& primaries) {
+    try {
+        const Matrix3 matrix =
+            texel::product(texel::inverse(toXyz(srgbPrimaries, xyzOf(d65))), toXyz(primaries, xyzOf(d65)));
+        texel::inverse(matrix);
+        return withoutRounding(matrix);
+    } catch (const texel::Error&) {
+        return {};
+    }
 }
 
 Primaries primariesOf(const Matrix3& toSrgb) {

@@ -4,6 +4,8 @@
 
 #include <QString>
 
+#include <optional>
+
 // Colour spaces given by numbers instead of by a profile.
 namespace texelview::io {
 
@@ -25,11 +27,12 @@ struct ColorDescription {
     QString name;
 };
 
-/// From the code points of ITU-T H.273, as in an nclx box or a cICP chunk. Unknown ones mean sRGB.
+/// From the code points of ITU-T H.273, as in an nclx box or a cICP chunk. Unknown ones mean sRGB,
+/// and the name is empty if both are "unspecified".
 ColorDescription describeCodePoints(int primaries, int transfer);
 
-/// To linear sRGB, white adapted by the Bradford transform.
-texel::Matrix3 toSrgb(const Primaries& primaries);
+/// To linear sRGB, white adapted by the Bradford transform. Nothing for primaries that span no space.
+std::optional<texel::Matrix3> toSrgb(const Primaries& primaries);
 Primaries primariesOf(const texel::Matrix3& toSrgb);
 
 /// To the D50 XYZ in which ICC profiles give their primaries.

@@ -1,0 +1,333 @@
+#include "io/codecs/decoder.h"
+#include "io/codecs/encoder.h"
+#include "io/color/conversion.h"
+#include "io/support/parallel.h"
+
+#include <QtEndian>
+
+#include <Iex.h>
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfIO.h>
+#include <ImfInputPart.h>
+#include <ImfMultiPartInputFile.h>
+#include <ImfOutputFile.h>
+#include <ImfRgbaFile.h>
+#include <ImfStandardAttributes.h>
+#include <ImfThreading.h>
+#include <ImfVersion.h>
+
+#include <algorithm>
+#include <map>
+
+namespace texelview::io {
+namespace {
+
+using Pixel = std::array<float, 4>;
+/// A multiple of every compression's block, and enough blocks for several threads.
+constexpr int rowsAtOnce = 256;
+
+void startThreads() {
+    static std::once_flag once;
+    std::call_once(once, [] { Imf::setGlobalThreadCount(threadCount()); });
+}
+
+class InputStream : public Imf::IStream {
+public:
+    explicit InputStream(const Source& source) : IStream(""), source_(source) {}
+
+    bool read(char* data, int count) override {
+        if (count < 0 || source_.readSome(std::int64_t(position_), data, count) != std::size_t(count)) {
+            hitEnd_ = true;
+            throw Iex::InputExc("early end of file");
+        }
+        position_ += count;
+        return position_ < std::uint64_t(source_.size());
+    }
+    std::uint64_t tellg() override { return position_; }
+    void seekg(std::uint64_t position) override { position_ = position; }
+
+    template <typename Calls>
+    void guard(Calls calls) {
+        try {
+            calls();
+        } catch (const Iex::BaseExc& error) {
+            // OpenEXR puts the file's name, which is empty here, before the cause.
+            throw hitEnd_ ? Damaged::cutShort()
+                          : Damaged(QString(error.what()).section("\"\". ", -1).toStdString());
+        }
+    }
+
+private:
+    const Source& source_;
+    std::uint64_t position_ = 0;
+    bool hitEnd_ = false;
+};
+
+/// OpenEXR swallows the errors of its last writes, so the first failure is kept for afterwards.
+class OutputStream : public Imf::OStream {
+public:
+    explicit OutputStream(AtomicFile& file) : OStream(""), file_(file) {}
+
+    void write(const char* data, int count) override {
+        try {
+            if (!failure_)
+                file_.writeAt(std::int64_t(position_), data, count);
+        } catch (const texel::Error&) {
+            failure_ = std::current_exception();
+        }
+        position_ += count;
+    }
+    std::uint64_t tellp() override { return position_; }
+    void seekp(std::uint64_t position) override { position_ = position; }
+    void check() const {
+        if (failure_)
+            std::rethrow_exception(failure_);
+    }
+
+private:
+    AtomicFile& file_;
+    std::uint64_t position_ = 0;
+    std::exception_ptr failure_;
+};
+
+texel::Size sizeOf(const Imf::Header& header) {
+    const auto& window = header.dataWindow();
+    return texel::checkedSize(1.0 + window.max.x - window.min.x, 1.0 + window.max.y - window.min.y);
+}
+
+/// Channels that are shown together.
+struct Layer {
+    QString name;
+    int part = 0;
+    QString prefix;
+    /// For red, green, blue and alpha; empty where there is none.
+    std::array<QString, 4> channels;
+    bool isGray = false;
+    bool isLuminanceChroma = false;
+};
+
+/// The layer that a group of channels makes up, and one more for each channel that is left over.
+std::vector<Layer> layersOfGroup(const Layer& group, QStringList names) {
+    const auto take = [&](std::initializer_list<const char*> spellings) {
+        for (const char* spelling : spellings)
+            for (qsizetype i = 0; i < names.size(); ++i)
+                if (names[i].compare(spelling, Qt::CaseInsensitive) == 0)
+                    return names.takeAt(i);
+        return QString();
+    };
+    Layer main = group;
+    auto& channels = main.channels;
+    channels = {take({"R", "red"}), take({"G", "green"}), take({"B", "blue"})};
+    const auto colorless = [&] {
+        return channels[0].isEmpty() && channels[1].isEmpty() && channels[2].isEmpty();
+    };
+    if (colorless() && names.size() > 1)
+        channels[3] = take({"A", "alpha"});
+    if (!colorless()) {
+        channels[3] = take({"A", "alpha"});
+    } else if (names.contains("Y") && !names.contains("X")) {
+        main.isLuminanceChroma = names.removeAll("RY") + names.removeAll("BY") > 0;
+        main.isGray = !main.isLuminanceChroma;
+        channels[0] = take({"Y"});
+    } else {
+        // Vectors and other data, in the order of their names, but that W comes last.
+        main.isGray = names.size() == 1;
+        if (names.contains("X") && names.removeOne("W"))
+            names += "W";
+        for (int c = 0; c < 3 && !names.isEmpty(); ++c)
+            channels[c] = names.takeFirst();
+    }
+    if (main.name.isEmpty())
+        main.name = channels[0] + channels[1] + channels[2] + channels[3];
+    std::vector layers{main};
+    for (const auto& name : names)
+        layers.push_back(
+            {group.name.isEmpty() ? name : group.name + '.' + name, group.part, group.prefix, {name}, true});
+    return layers;
+}
+
+std::vector<Layer> layersOf(const Imf::MultiPartInputFile& file) {
+    std::vector<Layer> layers;
+    for (int part = 0; part < file.parts(); ++part) {
+        const auto& header = file.header(part);
+        std::map<QString, QStringList> groups;
+        for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel) {
+            const QString name = channel.name();
+            groups[name.left(name.lastIndexOf('.') + 1)] += name.section('.', -1);
+        }
+        const QString partName = file.parts() > 1 && header.hasName() ? header.name().c_str() : "";
+        for (const auto& [prefix, names] : groups) {
+            const QString name =
+                partName.isEmpty() || prefix.startsWith(partName + '.') ? prefix : partName + '.' + prefix;
+            std::ranges::copy(layersOfGroup({name.left(name.size() - 1), part, prefix}, names),
+                              std::back_inserter(layers));
+        }
+    }
+    // The picture comes before the passes that a renderer keeps beside it.
+    const auto picture = std::ranges::find_if(layers, [](const Layer& layer) {
+        return (layer.prefix.isEmpty() && QString("RY").contains(layer.channels[0])) ||
+               layer.name.endsWith("Combined");
+    });
+    if (picture != layers.end())
+        std::rotate(layers.begin(), picture, picture + 1);
+    return layers;
+}
+
+class ExrDecoder : public Decoder {
+public:
+    ExrDecoder(const Source& source, const ReadOptions& options) : source_(source), stream_(source) {
+        startThreads();
+        stream_.guard([&] {
+            checkSizes();
+            stream_.seekg(0);
+            file_ = std::make_unique<Imf::MultiPartInputFile>(stream_);
+            chooseLayer(options.layer);
+            describe(file_->header(layer_.part));
+        });
+    }
+
+    void decode(Canvas& canvas) override {
+        stream_.guard(
+            [&] { layer_.isLuminanceChroma ? decodeLuminanceChroma(canvas) : decodeChannels(canvas); });
+    }
+
+private:
+    /// Opening a file takes memory in proportion to the sizes in its headers.
+    void checkSizes() {
+        int version = qFromLittleEndian<qint32>(source_.bytes(4, 4).constData());
+        stream_.seekg(8);
+        do {
+            Imf::Header header;
+            header.readFrom(stream_, version);
+            sizeOf(header);
+        } while (Imf::isMultiPart(version) && source_.bytes(std::int64_t(stream_.tellg()), 1).front() != 0);
+    }
+
+    void chooseLayer(const QString& wanted) {
+        const auto layers = layersOf(*file_);
+        if (layers.empty())
+            throw Damaged("it has no channels");
+        for (const auto& layer : layers)
+            header_.layers += layer.name;
+        const auto index = wanted.isEmpty() ? 0 : header_.layers.indexOf(wanted);
+        if (index < 0)
+            throw texel::Error(QString("there is no layer \"%1\"; the file has %2")
+                                   .arg(wanted, header_.layers.join(", "))
+                                   .toStdString());
+        layer_ = layers[index];
+    }
+
+    void describe(const Imf::Header& header) {
+        header_.size = sizeOf(header);
+        header_.depth = texel::Depth::F32;
+        header_.hasAlpha = header_.premultiplied = !layer_.channels[3].isEmpty();
+        if (!Imf::hasChromaticities(header))
+            return;
+        const auto& stated = Imf::chromaticities(header);
+        const auto at = [](const Imath::V2f& xy) { return Chromaticity{xy.x, xy.y}; };
+        if (const auto matrix = toSrgb({at(stated.red), at(stated.green), at(stated.blue), at(stated.white)}))
+            header_.color = ColorDescription{
+                {texel::TransferCurve::linear(), *matrix}, HdrEncoding::None, "OpenEXR chromaticities"};
+    }
+
+    void decodeChannels(Canvas& canvas) {
+        Imf::InputPart part(*file_, layer_.part);
+        const auto window = part.header().dataWindow();
+        auto& image = canvas.image;
+        Imf::FrameBuffer frame;
+        for (int c = 0; c < 4; ++c)
+            if (!layer_.channels[c].isEmpty())
+                frame.insert(QString(layer_.prefix + layer_.channels[c]).toStdString(),
+                             Imf::Slice::Make(Imf::FLOAT, image.row<float>(0) + c, window, sizeof(Pixel),
+                                              image.rowBytes()));
+        part.setFrameBuffer(frame);
+        const int step = canvas.salvaging ? 1 : rowsAtOnce;
+        for (int top = 0; top < image.height(); top += step) {
+            const int bottom = std::min(top + step, image.height());
+            part.readPixels(window.min.y + top, window.min.y + (bottom - 1));
+            fillMissingChannels(image.row<Pixel>(top), image.row<Pixel>(bottom));
+            canvas.finishedRows(bottom);
+        }
+    }
+
+    void fillMissingChannels(Pixel* begin, Pixel* end) const {
+        for (int c = 0; c < 4; ++c)
+            if (layer_.channels[c].isEmpty())
+                for (Pixel* pixel = begin; pixel != end; ++pixel)
+                    (*pixel)[c] = c == 3 ? 1 : layer_.isGray ? (*pixel)[0] : 0;
+    }
+
+    /// Only this interface rebuilds RGB from subsampled chroma. Such files are always half floats.
+    void decodeLuminanceChroma(Canvas& canvas) {
+        if (layer_.part != 0)
+            throw unsupported("subsampled chroma beyond a file's first part");
+        InputStream stream(source_);
+        Imf::RgbaInputFile file(stream, layer_.prefix.left(layer_.prefix.size() - 1).toStdString());
+        std::vector<Imf::Rgba> row(header_.size.width);
+        const auto origin = file.dataWindow().min;
+        file.setFrameBuffer(row.data() - origin.x, 1, 0);
+        for (int y = 0; y < header_.size.height; ++y) {
+            file.readPixels(origin.y + y);
+            std::ranges::transform(row, canvas.image.row<Pixel>(y), [](const Imf::Rgba& p) {
+                return Pixel{p.r, p.g, p.b, p.a};
+            });
+            canvas.finishedRows(y + 1);
+        }
+    }
+
+    const Source& source_;
+    InputStream stream_;
+    std::unique_ptr<Imf::MultiPartInputFile> file_;
+    Layer layer_;
+};
+
+constexpr std::array channelNames{"R", "G", "B", "A"};
+
+Imf::Header headerFor(const texel::Image& image) {
+    Imf::Header header(image.width(), image.height());
+    for (int c = 0; c < 3 + image.format().hasAlpha; ++c)
+        header.channels().insert(channelNames[c], Imf::Channel(Imf::FLOAT));
+    if (image.format().space.toSrgb != texel::identityMatrix) {
+        const auto [red, green, blue, white] = primariesOf(image.format().space.toSrgb);
+        const auto at = [](Chromaticity xy) { return Imath::V2f(float(xy.x), float(xy.y)); };
+        Imf::addChromaticities(header, {at(red), at(green), at(blue), at(white)});
+    }
+    return header;
+}
+
+} // namespace
+
+std::unique_ptr<Decoder> openExr(const Source& source, const ReadOptions& options) {
+    return std::make_unique<ExrDecoder>(source, options);
+}
+
+void writeExr(const EncodeJob& job) {
+    startThreads();
+    const auto& image = job.image;
+    OutputStream stream(job.file);
+    auto file = std::make_unique<Imf::OutputFile>(stream, headerFor(image));
+    std::vector<float> multiplied;
+    for (int top = 0; top < image.height(); top += rowsAtOnce) {
+        job.checkStop();
+        stream.check();
+        const int rows = std::min(rowsAtOnce, image.height() - top);
+        const auto* pixels = image.row<float>(top);
+        if (image.format().hasAlpha && !image.format().premultiplied) {
+            multiplied.assign(pixels, image.row<float>(top + rows));
+            premultiply(multiplied.data(), rows * image.width());
+            pixels = multiplied.data();
+        }
+        Imf::FrameBuffer frame;
+        for (int c = 0; c < 3 + image.format().hasAlpha; ++c)
+            frame.insert(channelNames[c], Imf::Slice::Make(Imf::FLOAT, pixels + c, {0, top}, image.width(),
+                                                           rows, sizeof(Pixel), image.rowBytes()));
+        file->setFrameBuffer(frame);
+        file->writePixels(rows);
+    }
+    file.reset();
+    stream.check();
+}
+
+} // namespace texelview::io

@@ -1,0 +1,191 @@
+#include "io/codecs/animation.h"
+#include "io/codecs/decoder.h"
+#include "io/support/samples.h"
+
+#include <gif_lib.h>
+
+#include <algorithm>
+
+namespace texelview::io {
+namespace {
+
+/// One pass through a file's frames.
+class GifStream {
+public:
+    explicit GifStream(const Source& source) : reader_(source) {
+        int error = 0;
+        gif_ = DGifOpen(this, read, &error);
+        if (!gif_)
+            fail(error);
+    }
+    GifStream(const GifStream&) = delete;
+    GifStream& operator=(const GifStream&) = delete;
+    ~GifStream() { DGifCloseFile(gif_, nullptr); }
+
+    texel::Size screen() const { return {gif_->SWidth, gif_->SHeight}; }
+    bool hasTransparency() const { return control_.TransparentColor != NO_TRANSPARENT_COLOR; }
+    const QByteArray& profile() const { return profile_; }
+
+    /// Must be followed by skipPixels or readPixels. Nothing after the last frame.
+    std::optional<AnimationFrame> nextFrame() {
+        control_ = {DISPOSAL_UNSPECIFIED, false, 0, NO_TRANSPARENT_COLOR};
+        for (GifRecordType type = UNDEFINED_RECORD_TYPE; type != IMAGE_DESC_RECORD_TYPE;) {
+            check(DGifGetRecordType(gif_, &type));
+            if (type == TERMINATE_RECORD_TYPE)
+                return {};
+            if (type == EXTENSION_RECORD_TYPE)
+                readExtension();
+        }
+        check(DGifGetImageDesc(gif_));
+        const auto& image = gif_->Image;
+        return AnimationFrame{{image.Left, image.Top, image.Width, image.Height},
+                              true,
+                              control_.DisposalMode == DISPOSE_BACKGROUND ? Disposal::Clear
+                              : control_.DisposalMode == DISPOSE_PREVIOUS ? Disposal::Restore
+                                                                          : Disposal::Keep};
+    }
+
+    void skipPixels() {
+        int codeSize = 0;
+        GifByteType* block = nullptr;
+        check(DGifGetCode(gif_, &codeSize, &block));
+        while (block)
+            check(DGifGetCodeNext(gif_, &block));
+    }
+
+    void readPixels(texel::Image& pixels, const std::function<void(double)>& advance) {
+        const Palette colors = palette();
+        std::vector<GifPixelType> indices(pixels.width());
+        using Passes = std::vector<std::pair<int, int>>;
+        int done = 0;
+        for (const auto& [first, step] :
+             gif_->Image.Interlace ? Passes{{0, 8}, {4, 8}, {2, 4}, {1, 2}} : Passes{{0, 1}}) {
+            for (int y = first; y < pixels.height(); y += step) {
+                check(DGifGetLine(gif_, indices.data(), pixels.width()));
+                unpackIndexedRow(colors, 8, indices.data(), pixels.width(), pixels.row(y));
+                advance(double(++done) / pixels.height());
+            }
+        }
+    }
+
+private:
+    static int read(GifFileType* gif, GifByteType* data, int count) {
+        auto& reader = static_cast<GifStream*>(gif->UserData)->reader_;
+        try {
+            std::generate_n(data, count, [&] { return reader.next(); });
+            return count;
+        } catch (const std::exception&) {
+            return 0;
+        }
+    }
+
+    [[noreturn]] void fail(int error) const {
+        if (error == D_GIF_ERR_NOT_ENOUGH_MEM)
+            throw std::bad_alloc();
+        const char* cause = GifErrorString(error);
+        throw reader_.atEnd() || !cause ? Damaged::cutShort() : Damaged(cause);
+    }
+
+    void check(int status) const {
+        if (status != GIF_OK)
+            fail(gif_->Error);
+    }
+
+    void readExtension() {
+        int code = 0;
+        GifByteType* block = nullptr;
+        check(DGifGetExtension(gif_, &code, &block));
+        if (block && code == GRAPHICS_EXT_FUNC_CODE)
+            DGifExtensionToGCB(block[0], block + 1, &control_);
+        const bool isProfile =
+            block && code == APPLICATION_EXT_FUNC_CODE && copyOf(block + 1, block[0]) == "ICCRGBG1012";
+        while (block) {
+            check(DGifGetExtensionNext(gif_, &block));
+            if (block && isProfile)
+                profile_ += copyOf(block + 1, block[0]);
+        }
+    }
+
+    Palette palette() const {
+        const ColorMapObject* map = gif_->Image.ColorMap ? gif_->Image.ColorMap : gif_->SColorMap;
+        if (!map)
+            throw Damaged("its palette is missing");
+        Palette colors = blackPalette();
+        for (int i = 0; i < map->ColorCount; ++i)
+            colors[i] = {map->Colors[i].Red, map->Colors[i].Green, map->Colors[i].Blue, 255};
+        if (hasTransparency())
+            colors[control_.TransparentColor][3] = 0;
+        return colors;
+    }
+
+    ByteReader reader_;
+    GifFileType* gif_ = nullptr;
+    GraphicsControlBlock control_{};
+    QByteArray profile_;
+};
+
+class GifDecoder : public Decoder {
+public:
+    GifDecoder(const Source& source, const ReadOptions& options) : source_(source) {
+        GifStream stream(source);
+        texel::Size size = stream.screen();
+        if (size.pixels() > 0)
+            texel::checkedSize(size.width, size.height);
+        try {
+            while (const auto frame = stream.nextFrame()) {
+                frames_.push_back(*frame);
+                header_.hasAlpha =
+                    header_.hasAlpha || (std::ssize(frames_) <= options.frame && stream.hasTransparency());
+                stream.skipPixels();
+            }
+        } catch (const Damaged&) {
+            if (frames_.empty())
+                throw;
+            damage_ = std::current_exception();
+        }
+        if (frames_.empty())
+            throw Damaged("it holds no pixels");
+        // As in browsers, the canvas grows to hold the first frame.
+        header_.size = texel::checkedSize(std::max(size.width, frames_[0].area.right()),
+                                          std::max(size.height, frames_[0].area.bottom()));
+        header_.frameCount = int(frames_.size());
+        frames_.resize(frameIndex(options, header_.frameCount) + 1);
+        header_.hasAlpha = header_.hasAlpha || mayShowCanvas(header_.size, frames_);
+        header_.iccProfile = stream.profile();
+    }
+
+    void checkLength() const override {
+        if (damage_)
+            std::rethrow_exception(damage_);
+    }
+
+    void decode(Canvas& canvas) override {
+        GifStream stream(source_);
+        int next = 0;
+        playAnimation(canvas.image, frames_, [&](int index, texel::Image& pixels) {
+            for (; next <= index; ++next) {
+                const auto frame = stream.nextFrame();
+                if (!frame || frame->area != frames_[next].area)
+                    throw Damaged("its frames changed");
+                if (next < index)
+                    stream.skipPixels();
+            }
+            stream.readPixels(pixels,
+                              [&](double done) { canvas.advance((index + done) / double(frames_.size())); });
+        });
+        checkLength();
+    }
+
+private:
+    const Source& source_;
+    std::vector<AnimationFrame> frames_;
+    std::exception_ptr damage_;
+};
+
+} // namespace
+
+std::unique_ptr<Decoder> openGif(const Source& source, const ReadOptions& options) {
+    return std::make_unique<GifDecoder>(source, options);
+}
+
+} // namespace texelview::io
