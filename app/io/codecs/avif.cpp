@@ -131,7 +131,7 @@ private:
             throw unsupported("AVIF as large as " +
                               texel::toString(texel::checkedSize(size.captured(1).toDouble(),
                                                                  size.captured(2).toDouble())));
-        if (result == AVIF_RESULT_TRUNCATED_DATA)
+        if (result == AVIF_RESULT_TRUNCATED_DATA || detail.contains("truncated"))
             throw Damaged::cutShort();
         if (result == AVIF_RESULT_REFORMAT_FAILED)
             throw unsupported("this AVIF colour matrix");

@@ -181,19 +181,26 @@ public:
         startThreads();
         stream_.guard([&] {
             checkSizes();
-            stream_.seekg(0);
-            file_ = std::make_unique<Imf::MultiPartInputFile>(stream_);
+            open();
             chooseLayer(options.layer);
             describe(file_->header(layer_.part));
         });
     }
 
     void decode(Canvas& canvas) override {
+        // A file that has failed once keeps failing.
+        if (canvas.salvaging)
+            stream_.guard([&] { open(); });
         stream_.guard(
             [&] { layer_.isLuminanceChroma ? decodeLuminanceChroma(canvas) : decodeChannels(canvas); });
     }
 
 private:
+    void open() {
+        stream_.seekg(0);
+        file_ = std::make_unique<Imf::MultiPartInputFile>(stream_);
+    }
+
     /// Opening a file takes memory in proportion to the sizes in its headers.
     void checkSizes() {
         int version = qFromLittleEndian<qint32>(source_.bytes(4, 4).constData());

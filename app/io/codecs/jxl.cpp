@@ -1,5 +1,6 @@
 #include "io/codecs/decoder.h"
 #include "io/codecs/encoder.h"
+#include "io/codecs/jxl_quiet.h"
 #include "io/metadata/exif.h"
 #include "io/support/owned.h"
 #include "io/support/parallel.h"
@@ -116,7 +117,6 @@ private:
         decoder_.reset(allocated(JxlDecoderCreate(nullptr)));
         JxlDecoderSetParallelRunner(decoder_.get(), runInParallel, &stop_);
         JxlDecoderSubscribeEvents(decoder_.get(), events);
-        // Turned with the other formats' images, which libjxl cannot do for what it salvages.
         JxlDecoderSetKeepOrientation(decoder_.get(), JXL_TRUE);
         JxlDecoderSetInput(decoder_.get(), bytesOf(bytes_), bytes_.size());
     }
@@ -221,6 +221,7 @@ private:
         header_.exif = bareExif(header_.exif);
     }
 
+    QuietJxl quiet_;
     QByteArray bytes_;
     std::stop_token stop_;
     Owned<JxlDecoder, JxlDecoderDestroy> decoder_;
@@ -276,9 +277,16 @@ private:
             info.num_extra_channels = 1;
             info.alpha_bits = info.bits_per_sample;
             info.alpha_exponent_bits = info.exponent_bits_per_sample;
-            info.alpha_premultiplied = format.premultiplied;
         }
         check(JxlEncoderSetBasicInfo(encoder_.get(), &info));
+        if (format.hasAlpha && format.premultiplied) {
+            JxlExtraChannelInfo alpha{};
+            JxlEncoderInitExtraChannelInfo(JXL_CHANNEL_ALPHA, &alpha);
+            alpha.bits_per_sample = info.alpha_bits;
+            alpha.exponent_bits_per_sample = info.alpha_exponent_bits;
+            alpha.alpha_premultiplied = JXL_TRUE;
+            check(JxlEncoderSetExtraChannelInfo(encoder_.get(), 0, &alpha));
+        }
         if (const auto& profile = job_.metadata.iccProfile; !profile.isEmpty())
             return check(JxlEncoderSetICCProfile(encoder_.get(), bytesOf(profile), profile.size()));
         JxlColorEncoding encoding{};
@@ -311,6 +319,7 @@ private:
                                       rowBytes * image.height()));
     }
 
+    QuietJxl quiet_;
     const EncodeJob& job_;
     std::stop_token stop_;
     Owned<JxlEncoder, JxlEncoderDestroy> encoder_;

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <QByteArray>
+#include <QMap>
+#include <QtEndian>
+
+// The bytes of files that Texelview's own writers do not produce.
+namespace texelview::io::test {
+
+inline QByteArray bigEndian(std::initializer_list<quint32> values, int bytes = 4) {
+    QByteArray result;
+    for (const quint32 value : values)
+        for (int byte = bytes - 1; byte >= 0; --byte)
+            result += char(value >> (8 * byte));
+    return result;
+}
+
+inline QByteArray pngChunk(const QByteArray& type, const QByteArray& data) {
+    quint32 crc = ~0U;
+    for (const char byte : type + data) {
+        crc ^= quint8(byte);
+        for (int bit = 0; bit < 8; ++bit)
+            crc = crc >> 1 ^ (crc & 1 ? 0xedb88320 : 0);
+    }
+    return bigEndian({quint32(data.size())}) + type + data + bigEndian({~crc});
+}
+
+inline QByteArray deflated(const char* hex) {
+    return qCompress(QByteArray::fromHex(hex)).mid(4);
+}
+
+/// Grey.
+inline QByteArray pngFile(quint32 width, quint32 height, char bits, const QByteArray& chunks) {
+    return "\x89PNG\r\n\x1a\n" + pngChunk("IHDR", bigEndian({width, height}) + bits + QByteArray(4, 0)) +
+           chunks + pngChunk("IEND", {});
+}
+
+/// Big-endian; every tag holds one number. With pixels, they are one strip.
+inline QByteArray tiffFile(QMap<quint32, quint32> tags, const QByteArray& pixels = {}) {
+    if (!pixels.isEmpty())
+        tags.insert({{273, 8}, {279, quint32(pixels.size())}});
+    QByteArray file = QByteArray("MM\0*", 4) + bigEndian({quint32(8 + pixels.size())}) + pixels +
+                      bigEndian({quint32(tags.size())}, 2);
+    for (const quint32 tag : tags.keys()) {
+        const bool isShort = tags[tag] <= 0xffff;
+        file += bigEndian({tag, isShort ? 3U : 4U}, 2) + bigEndian({1, tags[tag] << (isShort ? 16 : 0)});
+    }
+    return file + bigEndian({0});
+}
+
+} // namespace texelview::io::test
