@@ -125,6 +125,16 @@ private slots:
         QCOMPARE(pixel(5, 2, "ff00003333"), (Color{0, 0.8, 0.8, 0.2}));
     }
 
+    void tiffLabBecomesSrgb() {
+        // L* 50, a* -20 and b* 0; the expected levels are from Little CMS.
+        const auto file = read(tiffFile({{256, 1}, {257, 1}, {258, 16}, {262, 8}, {277, 3}},
+                                        QByteArray::fromHex("8000ec000000")));
+        const Color color = pixelAt(file.image, 0, 0);
+        COMPARE_NEAR(255 * color[0], 77.33, 0.1);
+        COMPARE_NEAR(255 * color[1], 128.67, 0.1);
+        COMPARE_NEAR(255 * color[2], 118.16, 0.1);
+    }
+
     void hdrEncodingsBecomeLinear() {
         const auto light = [&](quint32 transfer, const char* row) {
             return pixelAt(read(pngFile(1, 1, 16,

@@ -77,7 +77,9 @@ private slots:
         if (const auto match = QRegularExpression("matches (reference/[^;]+)").match(row[4]);
             match.hasMatch())
             QCOMPARE(levelsApart(file.image, read("bmp/" + match.captured(1)).image, visibleAt), 0);
-        if (info.format == "png" && !row[0].contains("lut"))
+        // Qt applies no table-based profile and no 16-bit colour key; the table of means covers both.
+        const bool hasDeepKey = info.depth == texel::Depth::U16 && contentsOf(path).contains("tRNS");
+        if (info.format == "png" && !row[0].contains("lut") && !hasDeepKey)
             QCOMPARE(levelsApart(file.image, readWithQt(path), visibleAt), 0);
     }
 

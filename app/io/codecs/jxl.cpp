@@ -1,6 +1,7 @@
 #include "io/codecs/decoder.h"
 #include "io/codecs/encoder.h"
 #include "io/codecs/jxl_quiet.h"
+#include "io/color/conversion.h"
 #include "io/metadata/exif.h"
 #include "io/support/owned.h"
 #include "io/support/parallel.h"
@@ -8,6 +9,8 @@
 
 #include <jxl/decode.h>
 #include <jxl/encode.h>
+
+#include <sys/mman.h>
 
 namespace texelview::io {
 namespace {
@@ -27,6 +30,15 @@ JxlParallelRetCode runInParallel(void* stop, void* state, JxlParallelRunInit sta
     } catch (const std::exception&) {
         return JXL_PARALLEL_RET_RUNNER_ERROR;
     }
+}
+
+/// libjxl aborts when memory runs out, so ask the system first for about as much as it will want.
+void requireMemory(texel::Size size, int bytesPerPixel) {
+    const auto bytes = std::size_t(size.pixels() * bytesPerPixel);
+    void* trial = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (trial == MAP_FAILED)
+        throw std::bad_alloc();
+    munmap(trial, bytes);
 }
 
 JxlPixelFormat pixelFormat(texel::Depth depth, std::uint32_t channels) {
@@ -87,6 +99,7 @@ public:
     }
 
     void decode(Canvas& canvas) override {
+        requireMemory(header_.size, 8);
         start(JXL_DEC_COLOR_ENCODING | JXL_DEC_FULL_IMAGE);
         JxlDecoder* decoder = decoder_.get();
         // libjxl divides before it rounds to integers.
@@ -279,14 +292,6 @@ private:
             info.alpha_exponent_bits = info.exponent_bits_per_sample;
         }
         check(JxlEncoderSetBasicInfo(encoder_.get(), &info));
-        if (format.hasAlpha && format.premultiplied) {
-            JxlExtraChannelInfo alpha{};
-            JxlEncoderInitExtraChannelInfo(JXL_CHANNEL_ALPHA, &alpha);
-            alpha.bits_per_sample = info.alpha_bits;
-            alpha.exponent_bits_per_sample = info.alpha_exponent_bits;
-            alpha.alpha_premultiplied = JXL_TRUE;
-            check(JxlEncoderSetExtraChannelInfo(encoder_.get(), 0, &alpha));
-        }
         if (const auto& profile = job_.metadata.iccProfile; !profile.isEmpty())
             return check(JxlEncoderSetICCProfile(encoder_.get(), bytesOf(profile), profile.size()));
         JxlColorEncoding encoding{};
@@ -311,9 +316,15 @@ private:
         check(job_.lossless() ? JxlEncoderSetFrameLossless(settings, JXL_TRUE)
                               : JxlEncoderSetFrameDistance(settings, distance));
         const std::size_t rowBytes = storedRowBytes(image);
-        std::vector<std::byte> packed(image.format().hasAlpha ? 0 : rowBytes * image.height());
-        for (int y = 0; !packed.empty() && y < image.height(); ++y)
+        // libjxl 0.7 aborts on premultiplied input.
+        const bool divide = image.format().hasAlpha && image.format().premultiplied;
+        std::vector<std::byte> packed(image.format().hasAlpha && !divide ? 0 : rowBytes * image.height());
+        for (int y = 0; !packed.empty() && y < image.height(); ++y) {
             packRow(image, y, &packed[rowBytes * y]);
+            if (divide)
+                unpremultiply(reinterpret_cast<float*>(&packed[rowBytes * y]), image.width());
+        }
+        requireMemory(image.size(), job_.lossless() ? 72 : 56);
         const auto format = pixelFormat(image.format().depth, storedChannels(image));
         check(JxlEncoderAddImageFrame(settings, &format, packed.empty() ? image.row(0) : packed.data(),
                                       rowBytes * image.height()));

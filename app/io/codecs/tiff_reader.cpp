@@ -5,8 +5,8 @@
 #include "io/support/samples.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
-#include <cstring>
 
 namespace texelview::io {
 namespace {
@@ -15,6 +15,29 @@ QByteArray blobField(const TiffHandle& tiff, ttag_t tag) {
     std::uint32_t size = 0;
     void* data = nullptr;
     return TIFFGetField(tiff.get(), tag, &size, &data) ? copyOf(data, size) : QByteArray();
+}
+
+/// In place. Integers hold a* and b* in two's complement, from -128 to 128.
+template <typename Sample>
+void labToSrgb(Sample* pixel, int count) {
+    static const auto fromXyz = texel::inverse(srgbToProfileXyz());
+    const auto curve = texel::TransferCurve::srgb();
+    const auto expand = [](double f) { return f > 6.0 / 29 ? f * f * f : (f - 4.0 / 29) * 108 / 841; };
+    for (; count > 0; --count, pixel += 4) {
+        std::array<double, 3> lab{double(pixel[0]), double(pixel[1]), double(pixel[2])};
+        if constexpr (std::is_integral_v<Sample>) {
+            using Signed = std::make_signed_t<Sample>;
+            constexpr double unit = sizeof(Sample) == 1 ? 1 : 256;
+            lab = {100.0 * pixel[0] / opaque<Sample>, Signed(pixel[1]) / unit, Signed(pixel[2]) / unit};
+        }
+        const double y = (lab[0] + 16) / 116;
+        const auto rgb = transformed(
+            fromXyz, {0.9642 * expand(y + lab[1] / 500), expand(y), 0.8249 * expand(y - lab[2] / 200)});
+        for (int c = 0; c < 3; ++c)
+            pixel[c] = Sample(std::is_integral_v<Sample>
+                                  ? std::round(std::clamp(curve.toEncoded(rgb[c]), 0.0, 1.0) * opaque<Sample>)
+                                  : rgb[c]);
+    }
 }
 
 /// What one thread needs to decode strips or tiles.
@@ -116,6 +139,7 @@ private:
         case PHOTOMETRIC_MINISWHITE:
         case PHOTOMETRIC_MINISBLACK: header_.model = ColorModel::Gray; [[fallthrough]];
         case PHOTOMETRIC_PALETTE: layout_.colors = 1; break;
+        case PHOTOMETRIC_CIELAB: isLab_ = true; [[fallthrough]];
         case PHOTOMETRIC_RGB: layout_.colors = 3; break;
         case PHOTOMETRIC_SEPARATED:
             header_.model = ColorModel::Cmyk;
@@ -240,6 +264,8 @@ private:
     void placeRow(const Sample* samples, texel::Point at, int width, Canvas& canvas) const {
         auto* out = canvas.image.row<Sample>(at.y) + at.x * 4;
         spreadToRgba(layout_, samples, width, out);
+        if (isLab_)
+            labToSrgb(out, width);
         for (int x = 0; !palette_.empty() && x < width; ++x)
             std::ranges::copy(palette_[std::size_t(out[x * 4])], out + x * 4);
         if (canvas.cmykAlpha.empty())
@@ -250,7 +276,7 @@ private:
             alpha[x] = samples[std::size_t(x) * layout_.channels + 4];
     }
 
-    /// Subsampled YCbCr, Lab and LogLuv, at 8 bits.
+    /// YCbCr and LogLuv, at 8 bits.
     void decodeThroughLibtiff(Canvas& canvas) const {
         TiffHandle tiff(source_);
         selectPage(tiff);
@@ -269,7 +295,8 @@ private:
     texel::Size block_;
     int planes_ = 1;
     std::size_t planeRowBytes_ = 0;
-    bool tiled_ = false, byScanline_ = false, uncompressed_ = false, needsLibtiffColor_ = false;
+    bool tiled_ = false, byScanline_ = false, uncompressed_ = false, needsLibtiffColor_ = false,
+         isLab_ = false;
 };
 
 } // namespace

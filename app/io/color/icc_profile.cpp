@@ -86,7 +86,7 @@ TransferCurve readCurve(cmsHPROFILE profile, const std::array<cmsTagSignature, 3
         return true;
     };
     // Compact sRGB profiles draw the curve with a few dozen points, and miss it by a fraction of a level.
-    const auto srgb = TransferCurve::srgb();
+    auto srgb = TransferCurve::srgb();
     if (everywhere([&](double encoded, double linear) {
             return std::abs(srgb.toEncoded(linear) - encoded) < 0.4 / 255;
         }))
