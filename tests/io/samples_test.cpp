@@ -1,3 +1,4 @@
+#include "io/atomic_file.h"
 #include "io/pixels.h"
 
 #include <QDir>
@@ -173,6 +174,13 @@ private slots:
         QCOMPARE(pq.format().depth, texel::Depth::F32);
         COMPARE_NEAR(pq.format().space.toSrgb[0], 1.2249, 1e-3);
         QCOMPARE_GT(*std::max_element(pq.row<float>(0), pq.row<float>(pq.height())), 2.0F);
+    }
+
+    void aCutInTheSmallerLevelsIsNoticed() {
+        const QTemporaryDir out;
+        writeFile(out.filePath("cut"), contentsOf(folder_.filePath("exr/ColorCodedLevels.exr")).chopped(2),
+                  false);
+        VERIFY_FAILS(readImage(out.filePath("cut")), "cut short");
     }
 
     void cameraMetadataTravels() {

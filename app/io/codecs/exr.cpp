@@ -16,6 +16,7 @@
 #include <ImfRgbaFile.h>
 #include <ImfStandardAttributes.h>
 #include <ImfThreading.h>
+#include <ImfTiledInputPart.h>
 #include <ImfVersion.h>
 
 #include <algorithm>
@@ -184,6 +185,25 @@ public:
             open();
             chooseLayer(options.layer);
             describe(file_->header(layer_.part));
+        });
+    }
+
+    /// Only the largest of a file's levels is shown, and the smallest lies at its end.
+    void checkLength() const override {
+        const auto& header = file_->header(layer_.part);
+        if (!header.hasTileDescription() || header.tileDescription().mode == Imf::ONE_LEVEL)
+            return;
+        InputStream stream(source_);
+        stream.guard([&] {
+            Imf::MultiPartInputFile file(stream);
+            Imf::TiledInputPart part(file, layer_.part);
+            const int x = part.numXLevels() - 1, y = part.numYLevels() - 1;
+            float onlyPixel = 0;
+            Imf::FrameBuffer frame;
+            frame.insert(header.channels().begin().name(),
+                         Imf::Slice::Make(Imf::FLOAT, &onlyPixel, part.dataWindowForLevel(x, y)));
+            part.setFrameBuffer(frame);
+            part.readTile(0, 0, x, y);
         });
     }
 
