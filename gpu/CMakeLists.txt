@@ -2,18 +2,19 @@
 add_library(texel STATIC
     core/axis_filter.cpp core/color.cpp core/engine.cpp core/gaussian.cpp core/geometry.cpp core/image.cpp
     core/pass.cpp core/pipeline.cpp core/plan.cpp core/rotation.cpp core/step.cpp core/step_catalog.cpp
-    core/view.cpp
+    core/color_scale.cpp core/comparison.cpp core/metrics.cpp core/view.cpp
     host/codec.cpp host/compose.cpp host/convert.cpp host/host_backend.cpp host/remap.cpp host/resample.cpp
-    host/rotate.cpp host/tiles.cpp)
+    host/kernel_sets.cpp host/pixel_metrics.cpp host/rotate.cpp host/tiles.cpp host/window_metrics.cpp)
 add_library(texel::texel ALIAS texel)
 target_compile_features(texel PUBLIC cxx_std_20)
 target_include_directories(texel PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
 target_link_libraries(texel PRIVATE OpenCVCore::core Threads::Threads)
 
 function(texel_kernel_set name)
-    add_library(texel_${name} OBJECT host/row_kernels.cpp)
+    add_library(texel_${name} OBJECT host/metric_kernels.cpp host/row_kernels.cpp)
     target_include_directories(texel_${name} PRIVATE . include)
-    target_compile_definitions(texel_${name} PRIVATE TEXEL_KERNEL_SET=${name}Kernels)
+    target_compile_definitions(texel_${name} PRIVATE
+        TEXEL_KERNEL_SET=${name}Kernels TEXEL_METRIC_KERNEL_SET=${name}MetricKernels)
     target_compile_options(texel_${name} PRIVATE -ffp-contract=fast -fno-math-errno ${ARGN})
     target_sources(texel PRIVATE $<TARGET_OBJECTS:texel_${name}>)
 endfunction()
@@ -27,10 +28,11 @@ endif()
 if(TEXELVIEW_HAS_CUDA)
     target_sources(texel PRIVATE
         cuda/array_pool.cpp cuda/check.cpp cuda/cuda_backend.cpp cuda/cuda_queue.cpp cuda/device_memory.cpp
-        cuda/device_tables.cpp cuda/gl_presenter.cpp
-        cuda/compose.cu cuda/convert.cu cuda/gaussian.cu cuda/remap.cu cuda/resample.cu cuda/rotate.cu)
+        cuda/cuda_metrics.cpp cuda/device_tables.cpp cuda/gl_presenter.cpp
+        cuda/compose.cu cuda/convert.cu cuda/gaussian.cu cuda/remap.cu cuda/resample.cu cuda/rotate.cu
+        cuda/flip.cu cuda/pixel_metrics.cu cuda/ssim.cu)
     target_compile_options(texel PRIVATE
-        "$<$<COMPILE_LANGUAGE:CUDA>:--ftz=true;--expt-relaxed-constexpr;-Xfatbin=-compress-all>")
+        "$<$<COMPILE_LANGUAGE:CUDA>:--ftz=true;--prec-div=false;--prec-sqrt=false;--expt-relaxed-constexpr;-Xfatbin=-compress-all>")
     # Linked statically, the runtime loads the driver only when asked, so one binary starts anywhere.
     target_link_libraries(texel PRIVATE CUDA::cudart_static)
 else()

@@ -10,7 +10,8 @@ function(texelview_test name)
     add_test(NAME ${name} COMMAND ${TEST_LAUNCHER} $<TARGET_FILE:test_${name}>)
 endfunction()
 
-add_library(test_support STATIC support/reference.cpp support/reference_steps.cpp support/test_images.cpp)
+add_library(test_support STATIC 
+    support/reference.cpp support/reference_metrics.cpp support/reference_steps.cpp support/test_images.cpp)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC texel)
 
@@ -20,6 +21,7 @@ add_test(NAME facade COMMAND test_facade)
 
 texelview_test(accuracy SOURCES engine/accuracy_test.cpp LIBRARIES test_support OpenCVCore::core)
 texelview_test(engine SOURCES engine/engine_test.cpp LIBRARIES test_support)
+texelview_test(metrics SOURCES engine/metrics_test.cpp LIBRARIES test_support texelview_io OpenCVCore::core)
 
 add_subdirectory(io)
 add_subdirectory(bench)

@@ -7,7 +7,10 @@ pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET
 
 add_library(texelview_io STATIC
     atomic_file.cpp
+    folder.cpp
+    messages.cpp
     read_image.cpp
+    step_text.cpp
     write_image.cpp
     codecs/animation.cpp
     codecs/avif.cpp

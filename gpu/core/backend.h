@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/comparison.h"
 #include "core/pass.h"
 #include "math/shading.h"
 #include "texel/engine.h"
@@ -38,6 +39,12 @@ public:
     /// An 8-bit frame; `background` is a pixel as memory holds it.
     virtual PlanePtr compose(Size size, std::uint32_t background, std::span<const Layer> layers,
                              const TransferCurve& display) = 0;
+
+    /// These wait for their result. `worst` may be null; the doubles are sums over the pixels.
+    virtual Measurement<ErrorTotals> errors(const Comparison& comparison, std::vector<Difference>* worst) = 0;
+    virtual Measurement<double> ssimLoss(const Comparison& comparison, int channels) = 0;
+    virtual Measurement<double> flip(const Comparison& comparison, const FlipFilters& filters) = 0;
+    virtual Histogram histogram(const MeasuredImage& image, Rect region) = 0;
 
     /// Notes the time at which the work so far ends.
     virtual void mark() = 0;

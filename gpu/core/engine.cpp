@@ -78,8 +78,7 @@ Image Engine::download(const Surface& surface) const {
 
 Image Engine::download(const Surface& surface, Rect region) const {
     const auto& data = Access::data(*this, surface);
-    if (region.empty() || intersection(region, Rect::of(surface.size())) != region)
-        throw Error("the region lies outside the " + toString(surface.size()) + " image");
+    checkedRegion(region, surface.size());
     const auto queue = backend_->begin();
     Image image = queue->download(*data.plane, region, data.format);
     queue->finish();

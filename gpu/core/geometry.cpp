@@ -22,6 +22,14 @@ Size checkedSize(double width, double height) {
     throw Error(message.str());
 }
 
+Rect checkedRegion(Rect region, Size size) {
+    if (region.empty() || region.x < 0 || region.y < 0 || region.width > size.width - region.x ||
+        region.height > size.height - region.y)
+        throw Error(toString(region.size()) + '+' + std::to_string(region.x) + '+' +
+                    std::to_string(region.y) + " does not lie within the " + toString(size) + " image");
+    return region;
+}
+
 Rect intersection(const Rect& a, const Rect& b) {
     const int x = std::max(a.x, b.x);
     const int y = std::max(a.y, b.y);

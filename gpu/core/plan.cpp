@@ -32,8 +32,7 @@ public:
     }
 
     void keepOnly(Rect region) {
-        if (region.empty() || intersection(region, Rect::of(size_)) != region)
-            throw Error("the region lies outside the " + toString(size_) + " image");
+        checkedRegion(region, size_);
         step_ = -1;
         append(Remap{.origin = {region.x, region.y}}, region.size());
     }

@@ -14,6 +14,12 @@ public:
     detail::PlanePtr run(const detail::Pass& pass, const detail::Plane& source) override;
     detail::PlanePtr compose(Size size, std::uint32_t background, std::span<const detail::Layer> layers,
                              const TransferCurve& display) override;
+    detail::Measurement<detail::ErrorTotals> errors(const detail::Comparison& comparison,
+                                                    std::vector<Difference>* worst) override;
+    detail::Measurement<double> ssimLoss(const detail::Comparison& comparison, int channels) override;
+    detail::Measurement<double> flip(const detail::Comparison& comparison,
+                                     const detail::FlipFilters& filters) override;
+    Histogram histogram(const detail::MeasuredImage& image, Rect region) override;
     void mark() override;
     std::vector<double> finish() override;
 

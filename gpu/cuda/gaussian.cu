@@ -1,4 +1,5 @@
 #include "core/gaussian.h"
+#include "cuda/convolution.cuh"
 #include "cuda/pixels.cuh"
 
 #include <cmath>
@@ -13,31 +14,13 @@ constexpr int blockRows = 16;
 /// Outputs side by side that a thread makes.
 constexpr int run = 2 * groupWidth;
 
-struct HalfKernel {
-    float weights[detail::largestDirectRadius + 1];
-};
-
 template <int Radius>
 constexpr int runsPerBlock = (blockColumns - 2 * Radius) / run;
-
-/// Adds the pixel at `position`, counted from Radius before the first sum, to the sums that it reaches.
-template <int Radius, int Count>
-__device__ __forceinline__ void spread(Rgba pixel, int position, const HalfKernel& kernel,
-                                       Rgba (&sums)[Count]) {
-#pragma unroll
-    for (int i = 0; i < Count; ++i) {
-        const int distance = position - Radius - i;
-        if (distance == -Radius)
-            sums[i] = pixel * kernel.weights[Radius];
-        else if (distance > -Radius && distance <= Radius)
-            sums[i] = sums[i] + pixel * kernel.weights[distance < 0 ? -distance : distance];
-    }
-}
 
 template <Depth D, int Radius>
 __global__ void __launch_bounds__(blockColumns, 4)
     gaussian(const __grid_constant__ Source source, const __grid_constant__ Target target,
-             const __grid_constant__ HalfKernel kernel, Edge edge) {
+             const __grid_constant__ HalfKernel<Radius> kernel, Edge edge) {
     constexpr int rowsRead = blockRows + 2 * Radius;
     constexpr int runs = runsPerBlock<Radius>;
     // The odd pitch puts eight rows of a column in different banks.
@@ -62,7 +45,7 @@ __global__ void __launch_bounds__(blockColumns, 4)
             if (row + ahead < rowsRead)
                 texels[row + ahead] = reader.fetch(x, rowCoordinates[row + ahead]);
             if (row >= 0)
-                spread<Radius>(reader.decode(texels[row]), row, kernel, sums);
+                convolve(reader.decode(texels[row]), row, kernel, sums);
             if (row >= 2 * Radius)
                 filtered[row - 2 * Radius][thread] = sums[row - 2 * Radius];
         }
@@ -78,23 +61,30 @@ __global__ void __launch_bounds__(blockColumns, 4)
         Rgba sums[run];
 #pragma unroll
         for (int column = 0; column < run + 2 * Radius; ++column)
-            spread<Radius>(filtered[row][start + column], column, kernel, sums);
+            convolve(filtered[row][start + column], column, kernel, sums);
 #pragma unroll
         for (int group = 0; group < run / groupWidth; ++group)
             writeGroup(target, (left + start) / groupWidth + group, top + row, sums + group * groupWidth);
     }
 }
 
-/// Kernels are compiled for the even radii; an odd one is padded with a zero.
+/// Kernels are compiled for the even radii, and an odd one takes the next.
 template <int Radius = 2>
-void launchWithRadius(int radius, const Source& source, const Target& target, const HalfKernel& kernel,
-                      Edge edge, cudaStream_t stream) {
+void launchWithRadius(const Source& source, const Target& target, const detail::AxisFilter& filter,
+                      cudaStream_t stream) {
     if constexpr (Radius < detail::largestDirectRadius)
-        if (radius > Radius)
-            return launchWithRadius<Radius + 2>(radius, source, target, kernel, edge, stream);
+        if (int(filter.reach) > Radius)
+            return launchWithRadius<Radius + 2>(source, target, filter, stream);
+    const auto weight = [&](int i) { return std::exp(-i * i / (2 * filter.width * filter.width)); };
+    double sum = 0;
+    for (int i = -Radius; i <= Radius; ++i)
+        sum += weight(i);
+    HalfKernel<Radius> kernel{};
+    for (int i = 0; i <= Radius; ++i)
+        kernel.weights[i] = float(weight(i) / sum);
     const dim3 grid = gridFor(target.size, runsPerBlock<Radius> * run, blockRows);
     launchFor(source.depth, [&](auto depth) {
-        gaussian<depth.value, Radius><<<grid, blockColumns, 0, stream>>>(source, target, kernel, edge);
+        gaussian<depth.value, Radius><<<grid, blockColumns, 0, stream>>>(source, target, kernel, filter.edge);
     });
 }
 
@@ -102,15 +92,7 @@ void launchWithRadius(int radius, const Source& source, const Target& target, co
 
 void launchGaussian(const Source& source, const Target& target, const detail::AxisFilter& filter,
                     cudaStream_t stream) {
-    const int radius = int(filter.reach);
-    const auto weight = [&](int i) { return std::exp(-i * i / (2 * filter.width * filter.width)); };
-    double sum = 0;
-    for (int i = -radius; i <= radius; ++i)
-        sum += weight(i);
-    HalfKernel kernel{};
-    for (int i = 0; i <= radius; ++i)
-        kernel.weights[i] = float(weight(i) / sum);
-    launchWithRadius(radius, source, target, kernel, filter.edge, stream);
+    launchWithRadius(source, target, filter, stream);
 }
 
 } // namespace texel::cuda

@@ -51,7 +51,7 @@ void GlPresenter::present(const Surface& frame) {
         cudaArray_t array = nullptr;
         check(cudaGraphicsSubResourceGetMappedArray(&array, resource, 0, 0));
         const SurfaceObject target = makeSurface(array);
-        launchExactCopy(arrayOf(plane).surface, target, plane.size, stream);
+        launchRemap(arrayOf(plane).surface, target, plane.size, plane.depth, {}, stream);
         check(cudaStreamSynchronize(stream));
     } catch (const Error&) {
         checkRelease(cudaGraphicsUnmapResources(1, &resource, stream));

@@ -66,8 +66,6 @@ struct Weights {
 
 void launchRemap(cudaSurfaceObject_t source, cudaSurfaceObject_t target, Size size, Depth depth,
                  const detail::Remap& remap, cudaStream_t stream);
-/// Copies 8-bit pixels one by one, for a target with no room past its right edge.
-void launchExactCopy(cudaSurfaceObject_t source, cudaSurfaceObject_t target, Size size, cudaStream_t stream);
 void launchConvert(const Source& source, const Target& target, cudaStream_t stream);
 void launchRotate(const Source& source, const Target& target, const detail::Rotate& rotate,
                   cudaStream_t stream);

@@ -60,7 +60,12 @@ public:
 
     __device__ __forceinline__ Rgba decode(Texel<D> texel) const {
         if constexpr (D == Depth::U8) {
-            const auto light = [&](int byte) { return light8()[__byte_perm(texel, 0, 0x4440 + byte)]; };
+            // One dot product picks a byte, scales it to a float's size and adds the table's address.
+            const auto table = unsigned(__cvta_generic_to_shared(light8()));
+            const auto light = [&](int byte) {
+                return *static_cast<const float*>(
+                    __cvta_shared_to_generic(__dp4a(texel, 4U << 8 * byte, table)));
+            };
             return math::premultiply({light(0), light(1), light(2), float(texel >> 24) * (1.0F / 255)});
         } else if constexpr (D == Depth::U16) {
             return math::premultiply({light16(texel.x & 0xffff), light16(texel.x >> 16),

@@ -173,11 +173,21 @@ __global__ void __launch_bounds__(warpSize* acrossRows)
     const Span columns = across.spans[blockIdx.x];
     const float4* weights = weightsOf(across, blockIdx.x, groupWidth);
     Rgba sums[groupWidth]{};
-#pragma unroll 4
-    for (int tap = lane; tap < columns.count; tap += Lanes) {
-        const float4 w = __ldg(weights + tap);
-        spread(reader.decode(reader.fetch(coordinate(columns.first + tap, source.size.width, Edge::Wrap), v)),
-               &w, sums);
+    for (int tap = lane; tap < columns.count; tap += Lanes * batch) {
+        float u[batch];
+        Texel<D> texels[batch];
+        float4 w[batch];
+#pragma unroll
+        for (int i = 0; i < batch; ++i)
+            u[i] = coordinate(columns.first + tap + i * Lanes, source.size.width, Edge::Wrap);
+#pragma unroll
+        for (int i = 0; i < batch; ++i) {
+            texels[i] = reader.fetch(u[i], v);
+            w[i] = tap + i * Lanes < columns.count ? __ldg(weights + tap + i * Lanes) : float4{};
+        }
+#pragma unroll
+        for (int i = 0; i < batch; ++i)
+            spread(reader.decode(texels[i]), w + i, sums);
     }
 #pragma unroll
     for (int distance = Lanes / 2; distance > 0; distance /= 2) {

@@ -9,6 +9,7 @@ namespace texel::cuda {
 namespace {
 
 constexpr int tileSide = 32;
+constexpr int tileDiagonal = 44;
 constexpr int threads = 256;
 /// A warp covers 8 x 4 pixels, which stay close together in the source at any angle.
 constexpr int warpWidth = 8;
@@ -18,9 +19,6 @@ constexpr int pixelsPerThread = tileSide / warpWidth;
 /// are small enough for floats.
 template <int Taps>
 struct Patch {
-    /// The tile's diagonal, and the filter.
-    static constexpr int largestSide = 44 + Taps;
-
     __device__ __forceinline__ explicit Patch(const math::Rotation& rotation)
         : cosine(float(rotation.cosine)), sine(float(rotation.sine)) {
         constexpr float last = tileSide - 1;
@@ -51,10 +49,9 @@ struct Patch {
     int left, top, side;
 };
 
-/// Calls `sample(x, y)` for this thread's pixels of the tile, and writes what it returns.
+/// Calls `sample(x, y)` for this thread's pixels in a row of the tile, and writes what it returns.
 template <typename Sample>
-__device__ __forceinline__ void fillTile(const Target& target, Sample sample) {
-    const int row = threadIdx.x / warpWidth;
+__device__ __forceinline__ void fillRow(const Target& target, int row, Sample sample) {
     const int y = blockIdx.y * tileSide + row;
     Rgba pixels[pixelsPerThread];
 #pragma unroll
@@ -68,13 +65,13 @@ __device__ __forceinline__ void fillTile(const Target& target, Sample sample) {
     }
 }
 
-__device__ __forceinline__ void clearTile(const Target& target) {
-    const int y = blockIdx.y * tileSide + threadIdx.x / warpWidth;
-    const int perStore = 16 / bytesPerPixel(target.depth);
+__device__ __forceinline__ void clearRow(const Target& target, int row) {
+    const int y = blockIdx.y * tileSide + row;
+    const int perStore = 4 >> int(target.depth);
     for (int x = threadIdx.x % warpWidth * perStore; x < tileSide; x += warpWidth * perStore)
         if (const int column = blockIdx.x * tileSide + x;
             column < target.size.width && y < target.size.height)
-            surf2Dwrite(uint4{}, target.surface, column * bytesPerPixel(target.depth), y);
+            surf2Dwrite(uint4{}, target.surface, column * 4 << int(target.depth), y);
 }
 
 template <Depth D>
@@ -83,7 +80,7 @@ __global__ void __launch_bounds__(threads)
                   const __grid_constant__ detail::Rotate rotate) {
     const Reader<D> reader(source, threadIdx.x, threads);
     __syncthreads();
-    fillTile(target, [&](int column, int row) {
+    fillRow(target, threadIdx.x / warpWidth, [&](int column, int row) {
         const int x = blockIdx.x * tileSide + column;
         const int y = blockIdx.y * tileSide + row;
         const auto nearest = [&](double position, int length) {
@@ -94,18 +91,64 @@ __global__ void __launch_bounds__(threads)
     });
 }
 
+/// Four taps are too few to repay a trip through shared memory. A thread takes two rows of the tile, to
+/// halve the share of its time that goes to finding the patch.
+template <Depth D>
+__global__ void __launch_bounds__(threads / 2)
+    rotateBilinear(const __grid_constant__ Source source, const __grid_constant__ Target target,
+                   const __grid_constant__ detail::Rotate rotate) {
+    const Patch<2> patch(rotate.rotation);
+    const int firstRow = threadIdx.x / warpWidth;
+    if (rotate.edge == Edge::Transparent && patch.misses(source.size)) {
+        clearRow(target, firstRow);
+        clearRow(target, firstRow + tileSide / 2);
+        return;
+    }
+    const Reader<D> reader(source, threadIdx.x, threads / 2);
+    __syncthreads();
+
+    const auto fill = [&](auto coordinates) {
+#pragma unroll 1
+        for (int row = firstRow; row < tileSide; row += tileSide / 2) {
+            fillRow(target, row, [&](int x, int y) {
+                const float2 position = patch.position(x, y);
+                const float2 whole{floorf(position.x), floorf(position.y)};
+                const float2 u = coordinates(patch.left, whole.x, source.size.width);
+                const float2 v = coordinates(patch.top, whole.y, source.size.height);
+                const float right = position.x - whole.x;
+                const float lower = position.y - whole.y;
+                const float both = right * lower;
+                const auto tap = [&](float across, float down) {
+                    return reader.decode(reader.fetch(across, down));
+                };
+                return tap(u.x, v.x) * (1 - right - lower + both) + tap(u.y, v.x) * (right - both) +
+                       tap(u.x, v.y) * (lower - both) + tap(u.y, v.y) * both;
+            });
+        }
+    };
+    if (patch.liesWithin(source.size))
+        fill([](int corner, float offset, int) {
+            return float2{float(corner) + 0.5F + offset, float(corner) + 1.5F + offset};
+        });
+    else
+        fill([&](int corner, float offset, int length) {
+            return float2{coordinate(corner + int(offset), length, rotate.edge),
+                          coordinate(corner + int(offset) + 1, length, rotate.edge)};
+        });
+}
+
 /// Decodes the tile's patch into shared memory once, and filters from there.
 template <Depth D, int Taps>
-__global__ void __launch_bounds__(threads, 4)
+__global__ void __launch_bounds__(threads, Taps == 4 ? 4 : 2)
     rotateFiltered(const __grid_constant__ Source source, const __grid_constant__ Target target,
                    const __grid_constant__ detail::Rotate rotate, int pitch) {
-    constexpr int side = Patch<Taps>::largestSide;
+    constexpr int side = tileDiagonal + Taps;
     constexpr int turns = (side + 15) / 16;
     __shared__ Rgba pixels[side * (side + 7)];
 
     const Patch<Taps> patch(rotate.rotation);
     if (rotate.edge == Edge::Transparent && patch.misses(source.size))
-        return clearTile(target);
+        return clearRow(target, threadIdx.x / warpWidth);
 
     const Reader<D> reader(source, threadIdx.x, threads);
     const int column = threadIdx.x % 16;
@@ -143,7 +186,7 @@ __global__ void __launch_bounds__(threads, 4)
                 pixels[(row + 16 * j) * pitch + column + 16 * i] = reader.decode(texels[j][i]);
     __syncthreads();
 
-    fillTile(target, [&](int x, int y) {
+    fillRow(target, threadIdx.x / warpWidth, [&](int x, int y) {
         const float2 position = patch.position(x, y);
         const int wholeX = int(position.x);
         const int wholeY = int(position.y);
@@ -195,7 +238,7 @@ int pitchFor(const math::Rotation& rotation, int leastPitch) {
 template <Depth D, int Taps>
 void launchFiltered(const Source& source, const Target& target, const detail::Rotate& rotate, dim3 grid,
                     cudaStream_t stream) {
-    const int pitch = pitchFor(rotate.rotation, Patch<Taps>::largestSide);
+    const int pitch = pitchFor(rotate.rotation, tileDiagonal + Taps);
     rotateFiltered<D, Taps><<<grid, threads, 0, stream>>>(source, target, rotate, pitch);
 }
 
@@ -208,7 +251,9 @@ void launchRotate(const Source& source, const Target& target, const detail::Rota
         constexpr Depth D = depth.value;
         switch (rotate.filter) {
         case Filter::Nearest: rotateNearest<D><<<grid, threads, 0, stream>>>(source, target, rotate); break;
-        case Filter::Bilinear: launchFiltered<D, 2>(source, target, rotate, grid, stream); break;
+        case Filter::Bilinear:
+            rotateBilinear<D><<<grid, threads / 2, 0, stream>>>(source, target, rotate);
+            break;
         case Filter::Bicubic: launchFiltered<D, 4>(source, target, rotate, grid, stream); break;
         case Filter::Lanczos: launchFiltered<D, 6>(source, target, rotate, grid, stream); break;
         }

@@ -7,17 +7,6 @@
 
 namespace texel::host {
 
-extern const RowKernels baselineKernels;
-extern const RowKernels avx2Kernels;
-
-const RowKernels& rowKernels() {
-#ifdef TEXEL_HAS_AVX2_KERNELS
-    if (cv::checkHardwareSupport(CV_CPU_AVX2) && cv::checkHardwareSupport(CV_CPU_FMA3))
-        return avx2Kernels;
-#endif
-    return baselineKernels;
-}
-
 namespace {
 
 using detail::PlanePtr;
@@ -49,6 +38,24 @@ public:
         auto frame = std::make_shared<HostPlane>(size, Depth::U8, Rect::of(size));
         host::compose(*frame, background, layers, display);
         return frame;
+    }
+
+    detail::Measurement<detail::ErrorTotals> errors(const detail::Comparison& comparison,
+                                                    std::vector<Difference>* worst) override {
+        return host::errors(comparison, worst, stop_);
+    }
+
+    detail::Measurement<double> ssimLoss(const detail::Comparison& comparison, int channels) override {
+        return host::ssimLoss(comparison, channels, stop_);
+    }
+
+    detail::Measurement<double> flip(const detail::Comparison& comparison,
+                                     const detail::FlipFilters& filters) override {
+        return host::flip(comparison, filters, stop_);
+    }
+
+    Histogram histogram(const detail::MeasuredImage& image, Rect region) override {
+        return host::histogram(image, region, stop_);
     }
 
     void mark() override { marks_.push_back(std::chrono::steady_clock::now()); }

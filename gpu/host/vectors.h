@@ -59,6 +59,49 @@ TEXEL_SHARED Floats4 pixelOf(Floats pixels, [[maybe_unused]] int index) {
 #endif
 }
 
+TEXEL_SHARED Floats repeated(Floats4 pixel) {
+#ifdef __AVX2__
+    return __builtin_shufflevector(pixel, pixel, 0, 1, 2, 3, 0, 1, 2, 3);
+#else
+    return pixel;
+#endif
+}
+
+/// Swaps rows and columns of the 4 x 4 floats at each pixel's place.
+TEXEL_SHARED void transposePixels(Floats (&rows)[4]) {
+#ifdef __AVX2__
+    const auto low = [](Floats a, Floats b) {
+        return __builtin_shufflevector(a, b, 0, 8, 1, 9, 4, 12, 5, 13);
+    };
+    const auto high = [](Floats a, Floats b) {
+        return __builtin_shufflevector(a, b, 2, 10, 3, 11, 6, 14, 7, 15);
+    };
+#else
+    const auto low = [](Floats a, Floats b) { return __builtin_shufflevector(a, b, 0, 4, 1, 5); };
+    const auto high = [](Floats a, Floats b) { return __builtin_shufflevector(a, b, 2, 6, 3, 7); };
+#endif
+    const Floats mixed[4]{low(rows[0], rows[2]), low(rows[1], rows[3]), high(rows[0], rows[2]),
+                          high(rows[1], rows[3])};
+    rows[0] = low(mixed[0], mixed[1]);
+    rows[1] = high(mixed[0], mixed[1]);
+    rows[2] = low(mixed[2], mixed[3]);
+    rows[3] = high(mixed[2], mixed[3]);
+}
+
+/// `lanes` pixels as one vector for each channel.
+TEXEL_SHARED void loadChannels(const math::Rgba* pixels, Floats (&channels)[4]) {
+    TEXEL_UNROLL
+    for (int i = 0; i < 4; ++i) {
+#ifdef __AVX2__
+        channels[i] = __builtin_shufflevector(load<Floats4>(pixels + i), load<Floats4>(pixels + i + 4), 0, 1,
+                                              2, 3, 4, 5, 6, 7);
+#else
+        channels[i] = load<Floats4>(pixels + i);
+#endif
+    }
+    transposePixels(channels);
+}
+
 /// One value for each pixel, in all four of its lanes.
 TEXEL_SHARED Floats perPixel(const float* values, [[maybe_unused]] int stride) {
 #ifdef __AVX2__

@@ -1,6 +1,6 @@
 find_package(benchmark REQUIRED)
 
-add_executable(texelview-bench cpu_bench.cpp interaction_bench.cpp main.cpp suite.cpp)
+add_executable(texelview-bench cpu_bench.cpp interaction_bench.cpp main.cpp metrics_bench.cpp suite.cpp)
 target_link_libraries(texelview-bench PRIVATE test_support benchmark::benchmark OpenCVCore::imgproc OpenCVCore::core)
 if(TEXELVIEW_HAS_CUDA)
     target_sources(texelview-bench PRIVATE gpu_bench.cpp gpu_peers.cpp)

@@ -78,15 +78,16 @@ Trial timed(const std::function<void()>& launch) {
 }
 
 template <typename... Arguments>
-Trial nppCall(const char* library, const char* name, std::vector<Buffer> buffers, Arguments... arguments) {
+std::function<void()> nppCall(const char* library, const char* name, std::vector<Buffer> buffers,
+                              Arguments... arguments) {
     const auto function =
         reinterpret_cast<int (*)(Arguments..., NppContext)>(dlsym(nppLibrary(library), name));
     if (!function)
         throw Error(std::string("NPP has no ") + name);
-    return timed([=, kept = std::move(buffers), context = nppContext()] {
+    return [=, kept = std::move(buffers), context = nppContext()] {
         if (const int status = function(arguments..., context); status < 0)
             throw Error(std::string(name) + " gave " + std::to_string(status));
-    });
+    };
 }
 
 } // namespace
@@ -107,18 +108,19 @@ Trial nppRotate(const Image& image, double degrees, Size canvas, NppFilter filte
     const Buffer to = deviceBuffer(std::size_t(pitchOf(canvas)) * canvas.height);
     const double c = std::cos(degrees * std::numbers::pi / 180);
     const double s = std::sin(degrees * std::numbers::pi / 180);
-    return nppCall("nppig", "nppiRotate_8u_C4R_Ctx", {from, to}, from.get(), image.size(),
-                   int(image.rowBytes()), Rect::of(image.size()), to.get(), pitchOf(canvas), Rect::of(canvas),
-                   -degrees, (canvas.width - c * image.width() + s * image.height()) / 2,
-                   (canvas.height - s * image.width() - c * image.height()) / 2, filter);
+    return timed(nppCall("nppig", "nppiRotate_8u_C4R_Ctx", {from, to}, from.get(), image.size(),
+                         int(image.rowBytes()), Rect::of(image.size()), to.get(), pitchOf(canvas),
+                         Rect::of(canvas), -degrees,
+                         (canvas.width - c * image.width() + s * image.height()) / 2,
+                         (canvas.height - s * image.width() - c * image.height()) / 2, filter));
 }
 
 Trial nppResize(const Image& image, Size size, NppFilter filter) {
     const Buffer from = deviceBuffer(image.bytes(), image.row(0));
     const Buffer to = deviceBuffer(std::size_t(pitchOf(size)) * size.height);
-    return nppCall("nppig", "nppiResize_8u_C4R_Ctx", {from, to}, from.get(), int(image.rowBytes()),
-                   image.size(), Rect::of(image.size()), to.get(), pitchOf(size), size, Rect::of(size),
-                   filter);
+    return timed(nppCall("nppig", "nppiResize_8u_C4R_Ctx", {from, to}, from.get(), int(image.rowBytes()),
+                         image.size(), Rect::of(image.size()), to.get(), pitchOf(size), size, Rect::of(size),
+                         filter));
 }
 
 Trial nppGaussian(const Image& image, double sigma) {
@@ -130,11 +132,19 @@ Trial nppGaussian(const Image& image, double sigma) {
     const Buffer kernel = deviceBuffer(weights.size() * sizeof(float), weights.data());
     const Buffer from = deviceBuffer(image.bytes(), image.row(0));
     const Buffer to = deviceBuffer(image.bytes());
-    constexpr int replicateBorder = 2;
-    const int pitch = int(image.rowBytes());
-    return nppCall("nppif", "nppiFilterGaussAdvancedBorder_8u_C4R_Ctx", {from, to, kernel}, from.get(), pitch,
-                   image.size(), Point{}, to.get(), pitch, image.size(), int(weights.size()), kernel.get(),
-                   replicateBorder);
+    const Buffer between = deviceBuffer(image.bytes());
+    const auto pass = [&](const char* name, const Buffer& in, const Buffer& out) {
+        constexpr int replicateBorder = 2;
+        const int pitch = int(image.rowBytes());
+        return nppCall("nppif", name, {in, out, kernel}, in.get(), pitch, image.size(), Point{}, out.get(),
+                       pitch, image.size(), kernel.get(), int(weights.size()), radius, replicateBorder);
+    };
+    // Rows, then columns: NPP's own Gaussian is slower from sigma 1 on.
+    return timed([rows = pass("nppiFilterRowBorder32f_8u_C4R_Ctx", from, between),
+                  columns = pass("nppiFilterColumnBorder32f_8u_C4R_Ctx", between, to)] {
+        rows();
+        columns();
+    });
 }
 
 } // namespace bench::peers

@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
         std::printf("GPU: %s\n", gpu.deviceName().c_str());
         bench::addGpuBenchmarks(gpu);
         bench::addInteractionBenchmarks(gpu);
+        bench::addMetricBenchmarks(gpu);
     } catch (const texel::DeviceError& error) {
         std::printf("No GPU benchmarks: %s\n", error.what());
     }
@@ -18,5 +19,6 @@ int main(int argc, char** argv) {
     std::printf("%s\n", texel::Engine::cpu().deviceName().c_str());
     bench::addCpuBenchmarks();
     bench::addInteractionBenchmarks(texel::Engine::cpu());
+    bench::addMetricBenchmarks(texel::Engine::cpu());
     return bench::run(argc, argv);
 }

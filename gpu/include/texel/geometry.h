@@ -44,6 +44,9 @@ constexpr std::int64_t maxPixels = std::int64_t{1} << 30;
 /// hostile header or factor cannot overflow on the way in.
 Size checkedSize(double width, double height);
 
+/// The region, or an Error when it is empty or leaves an image of that size.
+Rect checkedRegion(Rect region, Size size);
+
 /// Empty when the two do not overlap.
 Rect intersection(const Rect& a, const Rect& b);
 

@@ -1,0 +1,112 @@
+#include "cli/arguments.h"
+
+#include "cli/options.h"
+#include "io/messages.h"
+#include "io/step_text.h"
+
+namespace texelview::cli {
+
+using namespace texel;
+
+namespace {
+
+const QStringList commandNames{"the window", "process", "compare", "info"};
+
+const Option* findOption(const QString& flag) {
+    const QString name = flag == "-o" ? "--output" : flag == "-h" ? "--help" : flag;
+    for (const OptionGroup& group : optionGroups())
+        for (const Option& option : group.options)
+            if (name == option.name)
+                return &option;
+    return nullptr;
+}
+
+void addStep(Arguments& arguments, const StepInfo& info, const QString& value) {
+    Step step = io::parseStep(info, value);
+    if (info.filter)
+        step.filter = arguments.filter.value_or(step.filter);
+    if (info.edge)
+        step.edge = arguments.edge.value_or(step.edge);
+    arguments.settings.recipe.steps.push_back(std::move(step));
+}
+
+/// Takes the option at the front of `words`, and its value.
+void takeOption(Arguments& arguments, QStringList& words) {
+    const QString word = words.takeFirst();
+    const QString flag = word.section('=', 0, 0);
+    try {
+        const Option* option = findOption(flag);
+        const StepInfo* step = flag.startsWith("--") ? io::findStep(flag.mid(2)) : nullptr;
+        if (!option && !step)
+            io::refuse("unknown option; see --help, and put -- before a file name that starts with a dash");
+        if (((option ? option->commands : withSteps) & in(arguments.command)) == 0)
+            io::refuse("not an option of " + commandNames[int(arguments.command)]);
+
+        const QString expected = option ? option->argument : io::text(step->argument);
+        QString value = word.section('=', 1);
+        if (expected.isEmpty() && word != flag)
+            io::refuse("takes no value");
+        if (!expected.isEmpty() && word == flag && !words.isEmpty() && !words.first().startsWith("--"))
+            value = words.takeFirst();
+        if (!expected.isEmpty() && value.isEmpty())
+            io::refuse("needs a value: " + expected);
+
+        if (option)
+            option->apply(arguments, value);
+        else
+            addStep(arguments, *step, value);
+        if (arguments.settings.recipe.steps.size() > io::mostSteps)
+            io::refuse(QString("more than %1 steps").arg(io::mostSteps));
+    } catch (const std::exception&) {
+        io::refuse(flag + ": " + io::messageOf(std::current_exception()));
+    }
+}
+
+QString helpLine(const QString& flag, const QString& argument, const QString& help) {
+    return QString("  %1 %2\n").arg((flag + ' ' + argument).leftJustified(25), help);
+}
+
+} // namespace
+
+Arguments parseArguments(const QStringList& allWords) {
+    Arguments arguments;
+    QStringList words = allWords;
+    if (const auto index = commandNames.indexOf(words.value(0)); index > 0) {
+        arguments.command = Command(index);
+        words.removeFirst();
+    }
+    while (!words.isEmpty() && words.first() != "--") {
+        if (words.first() == "-" && arguments.command == Command::Process) {
+            arguments.inputsFromStdin = true;
+            words.removeFirst();
+        } else if (words.first().startsWith('-')) {
+            takeOption(arguments, words);
+        } else {
+            arguments.inputs << words.takeFirst();
+        }
+    }
+    arguments.inputs << words.mid(1);
+    if (arguments.settings.skipExisting && arguments.settings.write.overwrite)
+        io::refuse("--overwrite and --skip-existing contradict each other");
+    return arguments;
+}
+
+QString helpText() {
+    QString text =
+        "Usage:\n"
+        "  texelview [FILE|FOLDER...] [STEPS] [OPTIONS]       open the window\n"
+        "  texelview process IN... -o OUT [STEPS] [OPTIONS]   IN may be a folder, or - for a list on stdin\n"
+        "  texelview compare A B [OPTIONS]                    two images or two folders\n"
+        "  texelview info [FILE] [--json]                     a file, or the back end\n"
+        "\nSteps, which run in the order typed:\n";
+    for (const StepInfo& info : stepCatalog())
+        text += helpLine("--" + io::text(info.name), io::text(info.argument), io::text(info.help));
+    for (const OptionGroup& group : optionGroups()) {
+        text += QString("\n%1:\n").arg(group.title);
+        for (const Option& option : group.options)
+            text += helpLine(option.name, option.argument, option.help);
+    }
+    return text + "\nExit status: 0 done, 1 a threshold was broken, 2 an error.\n";
+}
+
+} // namespace texelview::cli

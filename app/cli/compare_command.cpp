@@ -1,0 +1,229 @@
+#include "cli/commands.h"
+#include "cli/report.h"
+#include "cli/terminal.h"
+#include "io/atomic_file.h"
+#include "io/folder.h"
+#include "io/messages.h"
+#include "io/step_text.h"
+
+#include <QDir>
+#include <QJsonArray>
+#include <QThread>
+
+#include <map>
+
+namespace texelview::cli {
+
+using namespace texel;
+
+namespace {
+
+QString withoutExtension(const QString& name) {
+    return name.section('.', 0, -2);
+}
+
+/// By name; and what is left over, by name without the extension, so that a.png meets a.jpg.
+std::vector<PairResult> pairFolders(const QDir& folderA, const QDir& folderB) {
+    const QStringList inA = io::imagesIn(folderA.path(), true);
+    const QStringList inB = io::imagesIn(folderB.path(), true);
+    const QSet<QString> namesA(inA.begin(), inA.end());
+    const QSet<QString> namesB(inB.begin(), inB.end());
+    std::map<QString, std::array<QStringList, 2>> groups;
+    for (const QString& name : inA)
+        groups[namesB.contains(name) ? name : withoutExtension(name) + '/'][0] << name;
+    for (const QString& name : inB)
+        groups[namesA.contains(name) ? name : withoutExtension(name) + '/'][1] << name;
+
+    std::vector<PairResult> pairs;
+    for (const auto& [key, names] : groups) {
+        const auto& [a, b] = names;
+        if (a.size() == 1 && b.size() == 1) {
+            pairs.push_back({a[0], folderA.filePath(a[0]), folderB.filePath(b[0])});
+            continue;
+        }
+        for (const QString& name : a)
+            pairs.push_back({.name = name,
+                             .pathA = folderA.filePath(name),
+                             .error = folderB.filePath(name) + " is missing"});
+        for (const QString& name : b)
+            pairs.push_back({.name = name,
+                             .pathB = folderB.filePath(name),
+                             .error = folderA.filePath(name) + " is missing"});
+    }
+    if (pairs.empty())
+        io::refuse(QString("%1 and %2 hold no images").arg(folderA.path(), folderB.path()));
+    return pairs;
+}
+
+class Comparison {
+public:
+    Comparison(const Arguments& arguments, const std::vector<PairResult>& pairs)
+        : arguments_(arguments), settings_(arguments.settings), engine_(engineFor(pairs)) {}
+
+    CommandEngine& engine() { return engine_; }
+
+    /// Whether to write it; throws, before any work is done, if it could not be.
+    bool wants(const QString& output) const {
+        if (output.isEmpty() || (settings_.skipExisting && QFileInfo::exists(output)))
+            return false;
+        io::checkFileWritable(output, settings_.write.overwrite);
+        return true;
+    }
+
+    void measure(PairResult& pair, const QString& mapPath) {
+        const bool wantsMap = wants(mapPath);
+        if (wantsMap && (io::isSameFile(mapPath, pair.pathA) || io::isSameFile(mapPath, pair.pathB)))
+            io::refuse(mapPath + ": the map would replace an image that is compared");
+        const auto sizeOf = [&](const QString& path) { return io::readInfo(path, settings_.read).size; };
+        const Size sizeA = sizeOf(pair.pathA);
+        if (const Size sizeB = sizeOf(pair.pathB); sizeA != sizeB)
+            io::refuse(QString("the sizes differ: %1 is %2 and %3 is %4")
+                           .arg(pair.pathA, io::text(sizeA), pair.pathB, io::text(sizeB)));
+
+        auto second =
+            std::async(std::launch::async, [&] { return io::readImage(pair.pathB, settings_.read).image; });
+        const Image imageA = io::readImage(pair.pathA, settings_.read).image;
+        const Image imageB = second.get();
+        engine_.use([&](const Engine& engine) {
+            measure(engine, engine.upload(imageA), engine.upload(imageB), pair, wantsMap ? mapPath : "");
+        });
+    }
+
+    MapKind mapKind() const { return arguments_.mapKind.value_or(MapKind::Absolute); }
+    double mapGain() const { return arguments_.mapGain.value_or(1); }
+
+private:
+    CommandEngine engineFor(const std::vector<PairResult>& pairs) const {
+        constexpr double secondsPerPixelAndCore = 8e-8;
+        double pixels = 0;
+        try {
+            if (Engine::cudaMayWork())
+                pixels =
+                    double(io::readInfo(pairs[0].pathA, settings_.read).size.pixels()) * double(pairs.size());
+        } catch (const std::exception&) { // Reported in its turn.
+        }
+        return {settings_.backend, pixels * secondsPerPixelAndCore / QThread::idealThreadCount(), pixels * 8};
+    }
+
+    void measure(const Engine& engine, const Surface& a, const Surface& b, PairResult& pair,
+                 const QString& mapPath) {
+        const MeasureOptions options{.pixelsPerDegree = arguments_.pixelsPerDegree};
+        const Measures measures = measureAll(engine, a, b, options);
+        const bool wantsPictures = !arguments_.report.isEmpty() && (measures.errors.differingPixels > 0 ||
+                                                                    !QFileInfo(arguments_.inputs[0]).isDir());
+        if (wantsPictures || !mapPath.isEmpty()) {
+            const Surface map = errorMap(engine, a, b, mapKind(), mapGain(), options);
+            if (wantsPictures)
+                pair.pictures = {reportPicture(engine, a), reportPicture(engine, b),
+                                 reportPicture(engine, map)};
+            if (!mapPath.isEmpty())
+                io::writeImage(
+                    mapPath,
+                    engine.download(engine.run(map, {}, {.depth = io::storableDepth(mapPath, Depth::U8)})),
+                    {}, settings_.write);
+        }
+        pair.measures = measures;
+        pair.brokenThresholds = brokenThresholds(measures, arguments_.thresholds);
+    }
+
+    const Arguments& arguments_;
+    const ProcessSettings& settings_;
+    CommandEngine engine_;
+};
+
+void measureFolders(Comparison& comparison, std::vector<PairResult>& pairs, const QString& mapFolder) {
+    comparison.engine().require();
+    int done = 0;
+    for (PairResult& pair : pairs) {
+        try {
+            const QString map = mapFolder.isEmpty() ? "" : QDir(mapFolder).filePath(pair.name + ".png");
+            if (!map.isEmpty())
+                io::makeFolder(QFileInfo(map).path());
+            if (pair.error.isEmpty())
+                comparison.measure(pair, map);
+        } catch (const std::exception&) {
+            pair.error = io::messageOf(std::current_exception());
+        }
+        showProgress({++done, int(pairs.size())});
+    }
+    sortWorstFirst(pairs);
+}
+
+void printPair(const PairResult& pair, bool json) {
+    if (json)
+        return print(toJson(pair));
+    const Figures figures = figuresOf(*pair.measures);
+    printTable({figures.begin(), figures.end()});
+    for (const QString& remark : pair.remarks())
+        print(remark + '\n');
+}
+
+void printFolders(const std::vector<PairResult>& pairs, bool json) {
+    QJsonArray objects;
+    QList<std::pair<QString, QString>> rows;
+    const auto columns = [](const QString& status, const Figures& figures, auto part) {
+        QString line = status.leftJustified(9);
+        for (const auto& figure : figures)
+            line += (figure.*part).rightJustified(std::max<qsizetype>(figure.first.size(), 9) + 2);
+        return line;
+    };
+    rows.emplace_back("Name", columns("Status", figuresOf({.pixels = 1}), &Figures::value_type::first));
+    for (const PairResult& pair : pairs) {
+        QJsonObject object = toJson(pair);
+        object["name"] = pair.name;
+        objects << object;
+        const QString line =
+            pair.measures ? columns(pair.status(), figuresOf(*pair.measures), &Figures::value_type::second)
+                          : pair.status().leftJustified(9);
+        rows.emplace_back(pair.name, (line + "  " + pair.remarks().join(' ')).trimmed());
+    }
+    if (json)
+        return print(QJsonObject{{"pairs", objects}, {"summary", summaryOf(pairs)}});
+    printTable(rows);
+    print(summaryOf(pairs) + '\n');
+}
+
+} // namespace
+
+int runCompare(const Arguments& arguments) {
+    if (arguments.inputs.size() != 2)
+        io::refuse("compare: takes two images or two folders, not " +
+                   QString::number(arguments.inputs.size()));
+    const QString& a = arguments.inputs[0];
+    const QString& b = arguments.inputs[1];
+    const bool areFolders = QFileInfo(a).isDir() || QFileInfo(b).isDir();
+    for (const QString& input : {a, b})
+        if (areFolders && !QFileInfo(input).isDir())
+            io::refuse(input + ": is not a folder, as the other input is");
+
+    std::vector<PairResult> pairs =
+        areFolders ? pairFolders(a, b) : std::vector<PairResult>{{QFileInfo(b).fileName(), a, b}};
+    Comparison comparison(arguments, pairs);
+    const bool wantsReport = comparison.wants(arguments.report);
+    const bool wantsCsv = comparison.wants(arguments.csv);
+    if (areFolders)
+        measureFolders(comparison, pairs, arguments.map);
+    else
+        comparison.measure(pairs[0], arguments.map);
+
+    const bool overwrite = arguments.settings.write.overwrite;
+    if (wantsReport)
+        io::writeFile(arguments.report, toHtml(pairs, a, b, comparison.mapKind(), comparison.mapGain()),
+                      overwrite);
+    if (wantsCsv)
+        io::writeFile(arguments.csv, toCsv(pairs), overwrite);
+    if (areFolders)
+        printFolders(pairs, arguments.json);
+    else
+        printPair(pairs[0], arguments.json);
+
+    if (const auto failed =
+            std::ranges::count_if(pairs, [](const PairResult& pair) { return !pair.measures; });
+        failed > 0)
+        io::refuse(failed == 1
+                       ? pairs[0].error
+                       : QString("%1 (and %2 more)").arg(pairs[0].error, QString::number(failed - 1)));
+    return pairs[0].brokenThresholds.isEmpty() ? exitDone : exitThresholdBroken;
+}
+
+} // namespace texelview::cli

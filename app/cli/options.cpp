@@ -1,0 +1,126 @@
+#include "cli/options.h"
+
+#include "io/messages.h"
+#include "io/step_text.h"
+
+namespace texelview::cli {
+
+using namespace texel;
+using io::parseChoice;
+using io::parseNumber;
+
+namespace {
+
+constexpr unsigned window = in(Command::Window);
+constexpr unsigned process = in(Command::Process);
+constexpr unsigned compare = in(Command::Compare);
+constexpr unsigned info = in(Command::Info);
+constexpr unsigned writing = window | process | compare;
+constexpr unsigned all = writing | info;
+
+void setZoom(Arguments& arguments, const QString& value) {
+    QString percent = value.trimmed().toLower();
+    if (percent.endsWith('%'))
+        percent.chop(1);
+    arguments.zoom.emplace();
+    if (percent != "fit")
+        *arguments.zoom = parseNumber(percent, {0.02, zoomRange.high * 100}) / 100;
+}
+
+void setSize(Arguments& arguments, const QString& value) {
+    const QStringList sides = value.toLower().split('x');
+    if (sides.size() != 2)
+        io::refuse(QString("expected WxH, not \"%1\"").arg(value));
+    constexpr Interval side{16, 16384};
+    arguments.size = {io::parseWholeNumber(sides[0], side), io::parseWholeNumber(sides[1], side)};
+}
+
+void setFormat(Arguments& arguments, const QString& value) {
+    arguments.format = (value.startsWith('.') ? value.mid(1) : value).toLower();
+    if (!io::writableExtensions().contains(arguments.format))
+        io::refuse(QString("\"%1\" is not one of %2").arg(value, io::writableExtensions().join(", ")));
+}
+
+void setBackground(Arguments& arguments, const QString& value) {
+    arguments.settings.write.background = QColor::fromString(value);
+    if (!arguments.settings.write.background.isValid())
+        io::refuse(QString("\"%1\" is not a colour; give a name or #RRGGBB").arg(value));
+}
+
+} // namespace
+
+// clang-format off
+#define SET(assignment) [](Arguments& a, [[maybe_unused]] const QString& v) { a.assignment; } // NOLINT(bugprone-macro-parentheses)
+
+const std::vector<OptionGroup>& optionGroups() {
+    static const std::vector<OptionGroup> groups{
+        {"For the steps", {
+            {"--filter", "NAME", withSteps, "nearest, bilinear, bicubic or lanczos, for the steps after it",
+             SET(filter = Filter(parseChoice(v, filterNames)))},
+            {"--edge", "NAME", withSteps, "clamp, mirror, wrap or transparent, for the steps after it",
+             SET(edge = Edge(parseChoice(v, edgeNames)))},
+            {"--light", "linear|encoded", withSteps, "Work on linear light (default) or on the stored values",
+             SET(settings.recipe.light = Light(parseChoice(v, lightNames)))},
+        }},
+        {"Files", {
+            {"--output", "OUT", process, "Also -o. A file, or with several inputs a folder", SET(output = v)},
+            {"--format", "EXT", process, "The type of the files in an output folder", setFormat},
+            {"--depth", "8|16|float", withSteps, "Default: the input's, where the format holds it",
+             SET(settings.depth = Depth(parseChoice(v, depthNames)))},
+            {"--quality", "N", writing, "1 to 100, for lossy formats",
+             SET(settings.write.quality = io::parseWholeNumber(v, {1, 100}))},
+            {"--background", "COLOUR", withSteps, "Behind transparency in a format without it; default white",
+             setBackground},
+            {"--strip", nullptr, withSteps, "Leave out the camera's metadata", SET(settings.write.strip = true)},
+            {"--overwrite", nullptr, writing, "Replace an existing output", SET(settings.write.overwrite = true)},
+            {"--skip-existing", nullptr, writing, "Leave an existing output as it is",
+             SET(settings.skipExisting = true)},
+            {"--frame", "N", all, "The frame or page, from 1",
+             SET(settings.read.frame = io::parseWholeNumber(v, {1, 1e9}))},
+            {"--layer", "NAME", all, "The OpenEXR layer", SET(settings.read.layer = v)},
+        }},
+        {"The window", {
+            {"--view", "NAME", window, "single, side, stacked, grid, wipe, flicker or difference",
+             SET(mode = ViewMode(parseChoice(v, viewModeNames)))},
+            {"--zoom", "fit|PERCENT", window, "Default: fit", setZoom},
+            {"--match-sizes", nullptr, window, "Show B at A's size on screen instead of at its zoom",
+             SET(matchSizes = true)},
+            {"--size", "WxH", window, "Of the image area, in device pixels", setSize},
+            {"--screenshot", "OUT", window, "Save the image area once it is finished, and exit", SET(screenshot = v)},
+            {"--display", "NAME", window, "How frames reach the screen: auto, interop, opengl or raster",
+             SET(display = DisplayPath(parseChoice(v, displayPathNames)))},
+            {"--display-profile", "ICC", window, "The screen's colour profile; default sRGB", SET(displayProfile = v)},
+        }},
+        {"Comparing (a broken threshold gives exit status 1)", {
+            {"--min-psnr", "DB", compare, "The least PSNR that passes", SET(thresholds.minPsnr = parseNumber(v))},
+            {"--min-ssim", "X", compare, "The least SSIM", SET(thresholds.minSsim = parseNumber(v, {-1, 1}))},
+            {"--max-flip", "X", compare, "The most FLIP", SET(thresholds.maxFlip = parseNumber(v, {0, 1}))},
+            {"--max-error", "X", compare, "The largest error of any channel, white being 1",
+             SET(thresholds.maxError = parseNumber(v, {0, 1e9}))},
+            {"--max-differing", "N", compare, "The most pixels that may differ",
+             SET(thresholds.maxDiffering = io::parseWholeNumber(v, {0, 2e9}))},
+            {"--ppd", "X", compare, "FLIP's pixels per degree; default 67",
+             SET(pixelsPerDegree = parseNumber(v, pixelsPerDegreeRange))},
+            {"--map", "OUT", compare, "Save the error map; for two folders, a folder of them", SET(map = v)},
+            {"--map-kind", "NAME", compare | window, "absolute (default), signed, ssim or flip",
+             SET(mapKind = MapKind(parseChoice(v, mapKindNames)))},
+            {"--map-gain", "X", compare | window, "Magnify the errors in the map",
+             SET(mapGain = parseNumber(v, gainRange))},
+            {"--report", "OUT.html", compare, "Save one self-contained page, worst pair first", SET(report = v)},
+            {"--csv", "OUT", compare, "Save the figures as a table", SET(csv = v)},
+        }},
+        {"General", {
+            {"--backend", "auto|cuda|cpu", all, "cuda fails with the reason instead of falling back",
+             SET(settings.backend.kind = BackendKind(parseChoice(v, backendNames)))},
+            {"--device", "N", all, "The GPU, from 0",
+             SET(settings.backend.device = io::parseWholeNumber(v, {0, 1023}))},
+            {"--json", nullptr, compare | info, "Print JSON", SET(json = true)},
+            {"--help", nullptr, all, "Also -h. Print this", SET(help = true)},
+            {"--version", nullptr, all, "Print the version", SET(version = true)},
+        }},
+    };
+    return groups;
+}
+// clang-format on
+
+} // namespace texelview::cli

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "cli/arguments.h"
+#include "model/measures.h"
+
+#include <QJsonObject>
+
+namespace texelview::cli {
+
+/// What `compare` found for one pair of files.
+struct PairResult {
+    QString name;
+    /// Empty for a file that one folder lacks.
+    QString pathA;
+    QString pathB;
+    /// Either the measures or why there are none.
+    std::optional<Measures> measures;
+    QString error;
+    QStringList brokenThresholds;
+    /// For a report: A, B and the map, as data URLs.
+    std::array<QByteArray, 3> pictures;
+
+    /// "identical", "pass", "fail", "missing" or "error".
+    QString status() const;
+    /// The error, the broken thresholds and the caveats.
+    QStringList remarks() const;
+};
+
+QStringList brokenThresholds(const Measures& measures, const Thresholds& thresholds);
+
+/// Errors first, then broken thresholds, then by falling FLIP.
+void sortWorstFirst(std::vector<PairResult>& results);
+
+/// "12 pairs: 9 identical, 2 pass, 1 fail"
+QString summaryOf(const std::vector<PairResult>& results);
+
+QJsonObject toJson(const PairResult& result);
+QByteArray toCsv(const std::vector<PairResult>& results);
+
+} // namespace texelview::cli

@@ -1,0 +1,91 @@
+#include "cli/report.h"
+
+#include "io/qt_image.h"
+#include "io/step_text.h"
+
+#include <QBuffer>
+#include <QFile>
+
+#include <cmath>
+
+namespace texelview::cli {
+
+using namespace texel;
+
+namespace {
+
+QString element(const char* tag, const QString& text, const QString& attributes = {}) {
+    return QString("<%1%2>%3</%1>").arg(tag, attributes, text.toHtmlEscaped());
+}
+
+QString statusOf(const PairResult& result) {
+    return element("span", result.status(), QString(" class=\"status %1\"").arg(result.status()));
+}
+
+QString tableRow(const PairResult& result, int index) {
+    QString row = "<tr><td>" + element("a", result.name, QString(" href=\"#pair%1\"").arg(index)) +
+                  "</td><td>" + statusOf(result) + "</td>";
+    if (!result.measures)
+        return row + element("td", result.error, " colspan=\"5\" class=\"why\"") + "</tr>\n";
+    for (const auto& [name, value] : figuresOf(*result.measures))
+        row += element("td", value);
+    return row + "</tr>\n";
+}
+
+QString gradientOf(MapKind kind) {
+    QStringList stops;
+    for (int i = 0; i < 256; i += 15)
+        stops << QColor(colorScale(kind)[i][0], colorScale(kind)[i][1], colorScale(kind)[i][2]).name();
+    return stops.join(',');
+}
+
+QString section(const PairResult& result, int index, const QString& legend) {
+    const auto& [a, b, map] = result.pictures;
+    if (a.isEmpty())
+        return {};
+    return QString(R"(<section id="pair%1"><h2>%2 %3</h2>%4<div class="pictures">
+<figure><div class="wipe"><img alt="A" src="%5"><img alt="B" src="%6"><i></i></div>
+<figcaption>A <input type="range" min="0" max="100" step="any" value="50" aria-label="Wipe between A and B"> B</figcaption></figure>
+<figure><img alt="Error map" src="%7"><figcaption>%8</figcaption></figure></div></section>
+)")
+        .arg(QString::number(index), result.name.toHtmlEscaped(), statusOf(result),
+             element("p", result.remarks().join(' ')), a, b, map, legend);
+}
+
+} // namespace
+
+QByteArray reportPicture(const Engine& engine, const Surface& image) {
+    constexpr double longestSide = 1024;
+    const auto [width, height] = image.size();
+    const double zoom = std::min(1.0, longestSide / std::max(width, height));
+    const Size size{int(std::ceil(width * zoom)), int(std::ceil(height * zoom))};
+    const Pane pane{image, {0, 0, double(size.width), double(size.height)}, Rect::of(size)};
+    QBuffer png;
+    io::toQImage(engine.download(renderView(engine, size, {&pane, 1}))).save(&png, "PNG");
+    return "data:image/png;base64," + png.data().toBase64();
+}
+
+QByteArray toHtml(const std::vector<PairResult>& results, const QString& nameA, const QString& nameB,
+                  MapKind map, double gain) {
+    const QString legend =
+        QString("Error (%1): %2 <b style=\"background:linear-gradient(90deg,%3)\"></b> %4")
+            .arg(io::text(mapKindNames[int(map)]), QString::number(map == MapKind::Signed ? -1 / gain : 0),
+                 gradientOf(map), QString::number(1 / gain));
+    QString headings;
+    for (const auto& [name, value] : figuresOf({.pixels = 1}))
+        headings += element("th", name);
+    QString rows;
+    QString sections;
+    for (int i = 0; i < std::ssize(results); ++i) {
+        rows += tableRow(results[i], i);
+        sections += section(results[i], i, legend);
+    }
+    QFile page(":/report.html");
+    [[maybe_unused]] const bool isBuiltIn = page.open(QIODevice::ReadOnly);
+    // One call fills every place, so that a % in a file's name is never taken for another.
+    return QString::fromUtf8(page.readAll())
+        .arg(nameA.toHtmlEscaped(), nameB.toHtmlEscaped(), summaryOf(results), headings, rows, sections)
+        .toUtf8();
+}
+
+} // namespace texelview::cli

@@ -1,0 +1,21 @@
+#include "io/messages.h"
+
+#include <texel/error.h>
+
+namespace texelview::io {
+
+void refuse(const QString& message) {
+    throw texel::Error(message.toStdString());
+}
+
+QString messageOf(const std::exception_ptr& failure) {
+    try {
+        std::rethrow_exception(failure);
+    } catch (const std::bad_alloc&) {
+        return "not enough memory";
+    } catch (const std::exception& error) {
+        return QString::fromUtf8(error.what()).replace('\n', ' ');
+    }
+}
+
+} // namespace texelview::io

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QString>
+
+#include <exception>
+
+namespace texelview::io {
+
+/// Throws a texel::Error.
+[[noreturn]] void refuse(const QString& message);
+
+/// One line for the user.
+QString messageOf(const std::exception_ptr& failure);
+
+template <typename Kind>
+bool isA(const std::exception_ptr& failure) {
+    try {
+        std::rethrow_exception(failure);
+    } catch (const Kind&) {
+        return true;
+    } catch (...) {
+        return false;
+    }
+}
+
+} // namespace texelview::io

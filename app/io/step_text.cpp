@@ -1,0 +1,129 @@
+#include "io/step_text.h"
+
+#include "io/messages.h"
+
+#include <QLocale>
+#include <QRegularExpression>
+
+#include <cmath>
+
+namespace texelview::io {
+
+using namespace texel;
+
+namespace {
+
+std::vector<double> numbers(const QStringList& parts) {
+    std::vector<double> values;
+    for (const QString& part : parts)
+        values.push_back(parseNumber(part));
+    return values;
+}
+
+[[noreturn]] void refuseArgument(const StepInfo& info, const QString& argument) {
+    refuse(QString("expected %1, not \"%2\"").arg(text(info.argument), argument));
+}
+
+QStringList captures(const StepInfo& info, const QString& argument, const char* pattern) {
+    const QRegularExpression expression(QRegularExpression::anchoredPattern(pattern),
+                                        QRegularExpression::CaseInsensitiveOption);
+    const auto match = expression.match(argument.trimmed());
+    if (!match.hasMatch())
+        refuseArgument(info, argument);
+    QStringList parts;
+    for (int group = 1; group <= expression.captureCount(); ++group)
+        parts << (match.captured(group).isEmpty() ? "0" : match.captured(group));
+    return parts;
+}
+
+Step unchecked(const StepInfo& info, const QString& argument) {
+    switch (info.syntax) {
+    case Syntax::None: break;
+    case Syntax::List: {
+        const QStringList parts = argument.split(',');
+        if (parts.size() > std::ssize(info.parameters))
+            refuse(QString("expected %1, with a point for decimals, not \"%2\"")
+                       .arg(text(info.argument), argument));
+        return makeStep(info.kind, numbers(parts));
+    }
+    case Syntax::Size:
+        return makeStep(info.kind,
+                        numbers(captures(info, argument, R"((?=.*\d)(0*[1-9]\d*)?[x×](0*[1-9]\d*)?)")));
+    }
+    return makeStep(info.kind);
+}
+
+} // namespace
+
+QString text(Size size) {
+    return QString::fromStdString(toString(size));
+}
+
+QString numberText(double value) {
+    return QString::number(value, 'f', QLocale::FloatingPointShortest);
+}
+
+double parseNumber(const QString& text) {
+    bool isNumber = false;
+    const double value = text.toDouble(&isNumber);
+    if (!isNumber || !std::isfinite(value))
+        refuse(QString("\"%1\" is not a number").arg(text));
+    return value;
+}
+
+double parseNumber(const QString& text, Interval range) {
+    const double value = parseNumber(text);
+    if (value < range.low || value > range.high)
+        refuse(QString("must be from %1 to %2, not %3")
+                   .arg(numberText(range.low), numberText(range.high), text));
+    return value;
+}
+
+int parseWholeNumber(const QString& text, Interval range) {
+    const double value = parseNumber(text, range);
+    if (value != std::floor(value))
+        refuse(QString("must be a whole number, not %1").arg(text));
+    return int(value);
+}
+
+int parseChoice(const QString& typed, std::span<const std::string_view> names) {
+    QStringList all;
+    for (const std::string_view name : names)
+        all << text(name);
+    const auto index = all.indexOf(typed.trimmed().toLower());
+    if (index < 0)
+        refuse(QString("\"%1\" is not one of %2").arg(typed, all.join(", ")));
+    return int(index);
+}
+
+const StepInfo* findStep(const QString& name) {
+    for (const StepInfo& info : stepCatalog())
+        if (text(info.name) == name)
+            return &info;
+    return nullptr;
+}
+
+Step parseStep(const StepInfo& info, const QString& argument) {
+    Step step = unchecked(info, argument);
+    validate(step);
+    return step;
+}
+
+QString stepArgument(const Step& step) {
+    const StepInfo& info = describe(step.kind);
+    QStringList values;
+    for (const double value : step.values)
+        values << numberText(value);
+    switch (info.syntax) {
+    case Syntax::None: break;
+    case Syntax::List:
+        if (values.size() == 2 && makeStep(step.kind, {step.values[0]}).values == step.values)
+            values.removeLast();
+        return values.join(',');
+    case Syntax::Size:
+        return (step.values[0] > 0 ? values[0] : "") + 'x' + (step.values[1] > 0 ? values[1] : "");
+    }
+    return {};
+}
+
+} // namespace texelview::io

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <texel/step.h>
+
+#include <QStringList>
+
+// Steps and their values as people type them. Errors give the cause; the caller adds where it was.
+namespace texelview::io {
+
+inline QString text(std::string_view utf8) {
+    return QString::fromUtf8(utf8.data(), qsizetype(utf8.size()));
+}
+
+/// "640x480"
+QString text(texel::Size size);
+
+/// The shortest text that reads back as the same number.
+QString numberText(double value);
+double parseNumber(const QString& text);
+double parseNumber(const QString& text, texel::Interval range);
+int parseWholeNumber(const QString& text, texel::Interval range);
+
+/// The index of the name, in any letter case.
+int parseChoice(const QString& text, std::span<const std::string_view> names);
+
+/// Null for a name that is no step.
+const texel::StepInfo* findStep(const QString& name);
+
+/// A valid step from the argument of its flag.
+texel::Step parseStep(const texel::StepInfo& info, const QString& argument);
+/// The reverse; empty for a step that takes none.
+QString stepArgument(const texel::Step& step);
+
+} // namespace texelview::io

@@ -1,0 +1,37 @@
+#include "cli/commands.h"
+#include "cli/terminal.h"
+#include "io/messages.h"
+#include "window_command.h"
+
+#include <csignal>
+
+namespace {
+
+using namespace texelview::cli;
+
+int run(const Arguments& arguments) {
+    if (arguments.help || arguments.version) {
+        print(arguments.help ? helpText() : QString("texelview " TEXELVIEW_VERSION "\n"));
+        return exitDone;
+    }
+    switch (arguments.command) {
+    case Command::Process: return runProcess(arguments);
+    case Command::Compare: return runCompare(arguments);
+    case Command::Info: return runInfo(arguments);
+    case Command::Window: break;
+    }
+    return texelview::runWindow(arguments);
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    // Past a limit on file size, a write should fail with a message, not end the program.
+    std::signal(SIGXFSZ, SIG_IGN);
+    try {
+        return run(parseArguments(QStringList(argv + 1, argv + argc)));
+    } catch (const std::exception&) {
+        complain(texelview::io::messageOf(std::current_exception()));
+        return exitError;
+    }
+}

@@ -1,0 +1,69 @@
+#include "model/backend_choice.h"
+
+#include <texel/error.h>
+
+#include <thread>
+
+namespace texelview {
+
+using namespace texel;
+
+double estimatedCpuSeconds(Size source, std::span<const Step> steps) {
+    constexpr double secondsPerPixelAndCore = 6e-9;
+    double pixels = 0;
+    for (const Step& step : steps) {
+        const Size result = resultSize(source, {&step, 1});
+        pixels += step.enabled ? double(source.pixels() + result.pixels()) : 0;
+        source = result;
+    }
+    return pixels * secondsPerPixelAndCore / std::max(1U, std::thread::hardware_concurrency());
+}
+
+Engine demandCuda(int device) {
+    try {
+        return Engine::cuda(device);
+    } catch (const DeviceError& error) {
+        throw Error(std::string("--backend cuda: ") + error.what());
+    }
+}
+
+CommandEngine::CommandEngine(BackendChoice choice, double cpuSeconds, double bytesMoved)
+    : mayFallBack_(choice.kind != BackendKind::Cuda) {
+    constexpr double startAndExitSeconds = 0.6;
+    constexpr double bytesPerSecond = 6e9;
+    const bool repays = cpuSeconds > startAndExitSeconds + bytesMoved / bytesPerSecond;
+    if (choice.kind == BackendKind::Cuda)
+        cuda_ = std::async(std::launch::async, demandCuda, choice.device);
+    else if (choice.kind == BackendKind::Auto && repays && Engine::cudaMayWork())
+        cuda_ = std::async(std::launch::async, Engine::cuda, choice.device);
+}
+
+void CommandEngine::require() const {
+    if (!mayFallBack_)
+        cuda_.get();
+}
+
+void CommandEngine::use(const std::function<void(const Engine&)>& work) {
+    bool started = false;
+    try {
+        if (cuda_.valid()) {
+            const Engine engine = std::shared_future(cuda_).get();
+            started = true;
+            return work(engine);
+        }
+    } catch (const DeviceError& error) {
+        if (!mayFallBack_)
+            throw;
+        const std::scoped_lock lock(mutex_);
+        if (started)
+            fallbackReason_ = error.what();
+    }
+    work(Engine::cpu());
+}
+
+std::string CommandEngine::fallbackReason() const {
+    const std::scoped_lock lock(mutex_);
+    return fallbackReason_;
+}
+
+} // namespace texelview

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "io/image_file.h"
+#include "io/recipe.h"
+#include "model/backend_choice.h"
+
+namespace texelview {
+
+struct ProcessSettings {
+    io::Recipe recipe;
+    BackendChoice backend;
+    /// The input's by default, where the output's format holds it.
+    std::optional<texel::Depth> depth;
+    io::ReadOptions read;
+    io::WriteOptions write;
+    bool skipExisting = false;
+};
+
+constexpr std::array<std::string_view, 3> depthNames{"8", "16", "float"};
+
+/// The depth at which an image is saved. Throws if the format cannot hold one that was asked for.
+texel::Depth outputDepth(const QString& path, texel::Depth input, std::optional<texel::Depth> wanted);
+
+struct Conversion {
+    QString input;
+    QString output;
+};
+
+/// Each input's namesake in `folder`, with `extension` if one is given. Throws if two would share a
+/// name.
+std::vector<Conversion> conversionsInto(const QString& folder, const QStringList& inputs,
+                                        const QString& extension);
+
+struct BatchProgress {
+    int done = 0;
+    int total = 0;
+    /// Empty until there is something to go by.
+    std::optional<double> secondsLeft;
+};
+
+/// "1:05"
+QString durationText(double seconds);
+
+struct BatchOutcome {
+    int written = 0;
+    int skipped = 0;
+    /// One line each, in the order of the inputs.
+    QStringList failures;
+    /// Why the CPU took over from the GPU, if it did.
+    QString fallback;
+};
+
+/// Converts the files on all cores, each thread taking one from decoding to encoding, so that the three
+/// stages overlap. A file that fails does not stop the rest. `progress` is called by one thread at a time.
+BatchOutcome runBatch(const std::vector<Conversion>& conversions, const ProcessSettings& settings,
+                      const std::stop_token& stop = {},
+                      const std::function<void(const BatchProgress&)>& progress = {});
+
+} // namespace texelview

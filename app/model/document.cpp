@@ -1,0 +1,134 @@
+#include "model/document.h"
+
+#include "model/preview.h"
+
+#include <QFileInfo>
+
+#include <cmath>
+#include <condition_variable>
+#include <cstring>
+
+namespace texelview {
+
+using namespace texel;
+
+namespace {
+
+Image withNonFiniteMarked(const Image& image) {
+    Image marked(image.size(), image.format());
+    std::memcpy(marked.row(0), image.row(0), image.bytes());
+    constexpr std::array<float, 4> magenta{1, 0, 1, 1};
+    for (float* p = marked.row<float>(0); p != marked.row<float>(marked.height()); p += 4)
+        if (!std::all_of(p, p + 4, [](float value) { return std::isfinite(value); }))
+            std::ranges::copy(magenta, p);
+    return marked;
+}
+
+/// Gives the cores to the preview's frame, and the slider time to move again, before the long run.
+void pause(const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, stop, std::chrono::milliseconds(80), [] { return false; });
+}
+
+} // namespace
+
+LoadedImage loadImage(const QString& path, io::ReadOptions options) {
+    LoadedImage loaded{QFileInfo(path).absoluteFilePath(), options.frame, options.layer,
+                       io::readImage(path, options)};
+    if (loaded.file.nonFinitePixels > 0)
+        loaded.marked = withNonFiniteMarked(loaded.file.image);
+    return loaded;
+}
+
+struct Document::Resident {
+    explicit Resident(const Engine& target)
+        : engine(target), exact(engine, std::size_t{2} << 30), preview(engine, std::size_t{256} << 20) {}
+
+    Engine engine;
+    Surface source;
+    Pipeline exact;
+    Pipeline preview;
+};
+
+Document::Document(LoadedImage image, io::Recipe recipe)
+    : image_(std::move(image)), steps_(std::move(recipe)) {
+    connect(&steps_, &StepStack::changed, this, &Document::recompute);
+    connect(&job_, &LatestJob::failed, this, &Document::failed);
+    connect(&job_, &LatestJob::becameIdle, this, &Document::changed);
+}
+
+QString Document::name() const {
+    return path().isEmpty() ? tr("Pasted image") : QFileInfo(path()).fileName();
+}
+
+bool Document::hasActiveSteps() const {
+    return std::ranges::any_of(steps_.steps(), &Step::enabled);
+}
+
+Picture Document::shown(const Picture& picture) const {
+    return marked_ && picture == original_ ? marked_ : picture;
+}
+
+void Document::setImage(LoadedImage image) {
+    image_ = std::move(image);
+    restart();
+}
+
+void Document::setEngine(const std::optional<Engine>& engine) {
+    if (engine == engine_)
+        return;
+    engine_ = engine;
+    restart();
+}
+
+void Document::restart() {
+    original_ = marked_ = result_ = {};
+    lastRun_ = {};
+    resident_ = engine_ ? std::make_shared<Resident>(*engine_) : nullptr;
+    recompute();
+}
+
+void Document::recompute() {
+    isCurrent_ = false;
+    if (resident_) {
+        job_.start([this, resident = resident_, image = image_.file.image, marked = image_.marked,
+                    recipe = steps_.recipe(), visible = visible_](const LatestJob::Context& context) {
+            const auto deliver = [&](const auto& update) {
+                context.deliverAnyway([this, resident, update] {
+                    if (resident != resident_)
+                        return;
+                    update();
+                    emit changed();
+                });
+            };
+            auto& [engine, source, exact, preview] = *resident;
+            if (!source) {
+                const Picture markedPicture = marked ? Picture::of(engine.upload(marked)) : Picture{};
+                source = engine.upload(image);
+                deliver([this, picture = Picture::of(source), markedPicture] {
+                    original_ = picture;
+                    marked_ = markedPicture;
+                });
+            }
+            if (needsPreview(engine, source.size(), recipe)) {
+                deliver([this, picture = makePreview(engine, preview, source, recipe, visible)] {
+                    result_ = picture;
+                });
+                pause(context.stop);
+            }
+            // A run that is over in a moment is left to finish, or a steady drag would show nothing.
+            const std::stop_token stop =
+                needsPreview(engine, source.size(), recipe) ? context.stop : std::stop_token{};
+            deliver([this, run = exact.run(source, recipe.steps, {.light = recipe.light, .stop = stop}),
+                     superseded = context.stop] {
+                result_ = Picture::of(run.surface);
+                lastRun_ = run;
+                isCurrent_ = !superseded.stop_requested();
+            });
+        });
+    }
+    emit changed();
+}
+
+} // namespace texelview

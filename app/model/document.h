@@ -1,0 +1,80 @@
+#pragma once
+
+#include "io/image_file.h"
+#include "model/latest_job.h"
+#include "model/picture.h"
+#include "model/step_stack.h"
+
+#include <texel/pipeline.h>
+
+namespace texelview {
+
+/// A file as it was read. The host keeps it, so that nothing is lost with the GPU.
+struct LoadedImage {
+    /// Empty for a pasted image.
+    QString path;
+    int frame = 1;
+    QString layer;
+    io::ImageFile file;
+    /// The image with its NaNs and infinities painted over, if it has any.
+    texel::Image marked;
+};
+
+/// Reads a file for the window, which shows what a damaged one still holds.
+LoadedImage loadImage(const QString& path, io::ReadOptions options);
+
+/// One open image and its steps. It keeps its result up to date in the background.
+class Document : public QObject {
+    Q_OBJECT
+
+public:
+    Document(LoadedImage image, io::Recipe recipe);
+
+    const LoadedImage& image() const { return image_; }
+    const QString& path() const { return image_.path; }
+    QString name() const;
+    StepStack& steps() { return steps_; }
+    const StepStack& steps() const { return steps_; }
+    bool hasActiveSteps() const;
+
+    /// Another file, or another state of the same one, under the same steps.
+    void setImage(LoadedImage image);
+    const std::optional<texel::Engine>& engine() const { return engine_; }
+    void setEngine(const std::optional<texel::Engine>& engine);
+    /// The part of the result that is on screen, from 0 to 1; a preview covers only that.
+    void setVisiblePart(QRectF part) { visible_ = part; }
+
+    /// Empty until they have reached the engine. A result stays until the next one replaces it.
+    const Picture& original() const { return original_; }
+    const Picture& result() const { return result_; }
+    /// For showing in place of a picture that is the file's own pixels.
+    Picture shown(const Picture& picture) const;
+    bool isBusy() const { return job_.isBusy(); }
+    /// The result is exact, and comes from the steps as they are now.
+    bool isCurrent() const { return isCurrent_; }
+    const texel::RunResult& lastRun() const { return lastRun_; }
+
+signals:
+    void changed();
+    void failed(const std::exception_ptr& failure);
+
+private:
+    struct Resident;
+    void restart();
+    void recompute();
+
+    LoadedImage image_;
+    StepStack steps_;
+    QRectF visible_{0, 0, 1, 1};
+    std::optional<texel::Engine> engine_;
+    /// Only the job's thread looks inside.
+    std::shared_ptr<Resident> resident_;
+    Picture original_;
+    Picture marked_;
+    Picture result_;
+    bool isCurrent_ = false;
+    texel::RunResult lastRun_;
+    LatestJob job_;
+};
+
+} // namespace texelview

@@ -1,0 +1,42 @@
+#include "model/frame_renderer.h"
+
+#include <utility>
+
+namespace texelview {
+
+using namespace texel;
+
+Frame renderFrame(const Engine& engine, const Scene& scene, const Look& look, bool keepOnDevice) {
+    Frame frame{scene, engine, renderView(engine, scene.size, scene.enginePanes(), look)};
+    if (!keepOnDevice || !engine.isCuda())
+        frame.image = engine.download(std::exchange(frame.surface, {}));
+    for (const ScenePane& pane : scene.panes) {
+        const Picture& picture = pane.subject.picture;
+        const Rect visible = pane.visiblePixels();
+        const bool wanted = scene.view.showsPixelValues && scene.view.mode != ViewMode::Difference &&
+                            !visible.empty() && picture.isExact && pane.zoom() >= valuesZoom;
+        frame.pixels.push_back(wanted ? engine.download(picture.surface, visible) : Image{});
+    }
+    return frame;
+}
+
+FrameRenderer::FrameRenderer() {
+    connect(&job_, &LatestJob::failed, this, &FrameRenderer::failed);
+    connect(&job_, &LatestJob::becameIdle, this, &FrameRenderer::becameIdle);
+}
+
+void FrameRenderer::request(const Engine& engine, const Scene& scene, const Look& look, bool keepOnDevice) {
+    const Request request{engine, scene, look, keepOnDevice};
+    if (request == last_)
+        return;
+    last_ = request;
+    job_.start([this, request](const LatestJob::Context& context) {
+        context.deliverAnyway(
+            [this, frame = renderFrame(request.engine, request.scene, request.look, request.keepOnDevice)] {
+                if (frame.engine == last_->engine)
+                    emit ready(frame);
+            });
+    });
+}
+
+} // namespace texelview

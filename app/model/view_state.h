@@ -1,0 +1,52 @@
+#pragma once
+
+#include <texel/metrics.h>
+#include <texel/view.h>
+
+#include <QLineF>
+
+namespace texelview {
+
+enum class ViewMode { Single, Side, Stacked, Grid, Wipe, Flicker, Difference };
+constexpr std::array<std::string_view, 7> viewModeNames{"single", "side",    "stacked",   "grid",
+                                                        "wipe",   "flicker", "difference"};
+constexpr std::array<std::string_view, 6> channelNames{"all", "red", "green", "blue", "alpha", "luminance"};
+
+/// How frames reach the screen. Auto takes the first of the others that works; Interop says so if it does
+/// not.
+enum class DisplayPath { Auto, Interop, OpenGl, Raster };
+constexpr std::array<std::string_view, 4> displayPathNames{"auto", "interop", "opengl", "raster"};
+
+constexpr texel::Interval zoomRange{1.0 / 8192, 256};
+constexpr texel::Interval exposureRange{-20, 20};
+constexpr texel::Interval gainRange{1, 10000};
+
+/// How the images are shown. All panes share it.
+struct ViewState {
+    ViewMode mode = ViewMode::Single;
+    /// Device pixels to one of the first pane's pixels; empty to fit.
+    std::optional<double> zoom;
+    /// The point at the middle of each pane, from 0 to 1 across its image, so that images of different
+    /// sizes keep the same subject in view.
+    QPointF centre{0.5, 0.5};
+    /// Shows the other images at the first one's size on screen instead of at its zoom.
+    bool matchSizes = false;
+
+    double wipe = 0.5;
+    bool flickerShowsB = false;
+    texel::MapKind map = texel::MapKind::Absolute;
+    double gain = 1;
+
+    texel::Channel channel = texel::Channel::All;
+    double exposure = 0;
+    bool showsPixelValues = true;
+
+    /// In the first pane's pixels: what is measured, the line profile, and a difference jumped to.
+    std::optional<texel::Rect> region;
+    std::optional<QLineF> line;
+    std::optional<texel::Point> marker;
+
+    bool operator==(const ViewState&) const = default;
+};
+
+} // namespace texelview

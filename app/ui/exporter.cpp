@@ -1,0 +1,149 @@
+#include "ui/exporter.h"
+
+#include "io/qt_image.h"
+#include "ui/overlay.h"
+
+#include <QApplication>
+#include <QCheckBox>
+#include <QClipboard>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QInputDialog>
+#include <QLabel>
+#include <QPainter>
+#include <QPointer>
+#include <QPushButton>
+#include <QVBoxLayout>
+
+namespace texelview {
+
+using namespace texel;
+
+namespace {
+
+QString captionFor(const Comparer::Pair& pair, std::optional<Rect> region) {
+    if (!pair.isComparable())
+        return {};
+    QStringList parts;
+    for (const auto& [name, value] : figuresOf(measureAll(*pair.engine, pair.a, pair.b, {.region = region})))
+        parts << name + ' ' + value;
+    return parts.join("   ");
+}
+
+} // namespace
+
+void writeScreenshot(const QString& path, const QImage& image, const ColorSpace& space,
+                     const io::WriteOptions& options) {
+    const RunOptions storable{.depth = io::storableDepth(path, Depth::U8)};
+    io::writeImage(path, Engine::cpu().process(io::fromQImage(image, false, space), {}, storable), {},
+                   options);
+}
+
+Exporter::Exporter(Workspace& workspace, ImageView& view, Saver& saver, ProcessSettings settings)
+    : workspace_(workspace), view_(view), saver_(saver), settings_(std::move(settings)) {
+    // The file dialog has asked.
+    settings_.write.overwrite = true;
+}
+
+QString Exporter::askForPath(const QString& title, const QString& suffix, const QString& extension) {
+    const QFileInfo source(workspace_.images().current()->path());
+    const QString stem = source.completeBaseName().isEmpty() ? "image" : source.completeBaseName();
+    QFileDialog dialog(view_.window(), title, source.dir().filePath(stem + '-' + suffix + '.' + extension),
+                       tr("Images (*.%1)").arg(io::writableExtensions().join(" *.")));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(extension);
+    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+}
+
+void Exporter::askToSaveResult() {
+    const QPointer<Document> document = workspace_.images().current();
+    const QString path = askForPath(tr("Save the result"), "result",
+                                    document->image().file.info.depth == Depth::F32 ? "exr" : "png");
+    if (path.isEmpty())
+        return;
+    ProcessSettings settings = settings_;
+    const QString extension = QFileInfo(path).suffix().toLower();
+    if (const bool isJpeg = extension.startsWith("jp");
+        isJpeg || QStringList{"webp", "avif", "jxl"}.contains(extension)) {
+        bool accepted = false;
+        settings.write.quality = QInputDialog::getInt(
+            view_.window(), tr("Save the result"),
+            isJpeg ? tr("Quality, from 1 to 100:") : tr("Quality, from 1 to 100 (lossless):"),
+            settings.write.quality.value_or(90), 1, 100, 5, &accepted);
+        if (!accepted)
+            return;
+    }
+    if (document)
+        saver_.saveResult(*document, path, settings);
+}
+
+void Exporter::askToSaveScreenshot() {
+    const QImage image = view_.capture();
+    if (const QString path = askForPath(tr("Save a screenshot"), "view", "png"); !path.isEmpty())
+        saver_.save(path, [=, space = workspace_.look().display, options = settings_.write](const Engine&) {
+            writeScreenshot(path, image, space, options);
+        });
+}
+
+void Exporter::copyScreenshot() {
+    QApplication::clipboard()->setImage(view_.capture());
+    emit workspace_.notice(tr("The view is on the clipboard."), Severity::Information);
+}
+
+void Exporter::askToExportComparison() {
+    QDialog dialog(view_.window());
+    dialog.setWindowTitle(tr("Export at full resolution"));
+    auto* labels = new QCheckBox(tr("&Labels"));
+    auto* metrics = new QCheckBox(tr("&Metrics"));
+    labels->setChecked(true);
+    metrics->setEnabled(workspace_.whyNotComparable().isEmpty());
+    metrics->setChecked(metrics->isEnabled() && workspace_.view().mode != ViewMode::Single);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
+    bool copies = false;
+    connect(buttons->addButton(tr("&Copy"), QDialogButtonBox::AcceptRole), &QPushButton::clicked, &dialog,
+            [&] { copies = true; });
+    connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    auto* column = new QVBoxLayout(&dialog);
+    column->addWidget(new QLabel(tr("This view, with every image whole and at 100%.")));
+    for (QWidget* widget : std::initializer_list<QWidget*>{labels, metrics, buttons})
+        column->addWidget(widget);
+    if (dialog.exec() != QDialog::Accepted)
+        return;
+    const QString path = copies ? QString() : askForPath(dialog.windowTitle(), "comparison", "png");
+    if (copies || !path.isEmpty())
+        exportComparison(path, {labels->isChecked(), metrics->isChecked()});
+}
+
+void Exporter::exportComparison(const QString& path, ComparisonOptions options) {
+    // A preview, or a map that is being redone, must not end up in the file.
+    if (workspace_.isBusy()) {
+        QTimer::singleShot(50, this, [=, this] { exportComparison(path, options); });
+        return;
+    }
+    ViewState view = workspace_.view();
+    view.zoom = 1;
+    view.centre = {0.5, 0.5};
+    Look look = workspace_.look();
+    look.display = {};
+    saver_.save(path, [=, this, subjects = workspace_.subjects(), pair = workspace_.comparer().pair(),
+                       write = settings_.write](const Engine& engine) {
+        const Frame frame =
+            renderFrame(engine, layOut(naturalSize(view, subjects), view, subjects), look, false);
+        QImage image = io::toQImage(frame.image).copy();
+        {
+            QPainter painter(&image);
+            const double scale = std::max(1.0, std::min(image.width() / 1600.0, image.height() / 500.0));
+            paintOverlay(
+                painter, frame,
+                {scale, options.labels, {}, options.metrics ? captionFor(pair, view.region) : QString()});
+        }
+        if (path.isEmpty())
+            QMetaObject::invokeMethod(
+                &saver_, [image] { QApplication::clipboard()->setImage(image); }, Qt::QueuedConnection);
+        else
+            writeScreenshot(path, image, {}, write);
+    });
+}
+
+} // namespace texelview

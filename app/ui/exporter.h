@@ -1,0 +1,40 @@
+#pragma once
+
+#include "model/saver.h"
+#include "ui/image_view.h"
+
+namespace texelview {
+
+void writeScreenshot(const QString& path, const QImage& image, const texel::ColorSpace& space,
+                     const io::WriteOptions& options);
+
+/// The ways out of the window: it asks what to save and where, and hands the work to the saver.
+class Exporter : public QObject {
+    Q_OBJECT
+
+public:
+    struct ComparisonOptions {
+        bool labels = true;
+        bool metrics = true;
+    };
+
+    Exporter(Workspace& workspace, ImageView& view, Saver& saver, ProcessSettings settings);
+
+    void askToSaveResult();
+    void askToSaveScreenshot();
+    void copyScreenshot();
+    void askToExportComparison();
+    /// Every image whole at 100%, whatever the window's size. An empty path means the clipboard.
+    void exportComparison(const QString& path, ComparisonOptions options);
+
+private:
+    /// Empty if the user gave up.
+    QString askForPath(const QString& title, const QString& suffix, const QString& extension);
+
+    Workspace& workspace_;
+    ImageView& view_;
+    Saver& saver_;
+    ProcessSettings settings_;
+};
+
+} // namespace texelview

@@ -1,0 +1,95 @@
+#include "ui/step_panel.h"
+
+#include "ui/theme.h"
+
+#include <QComboBox>
+#include <QPushButton>
+#include <QScrollArea>
+#include <QVBoxLayout>
+
+namespace texelview {
+
+StepPanel::StepPanel(Workspace& workspace, QMenu* addMenu)
+    : workspace_(workspace), scroll_(new QScrollArea), list_(new QVBoxLayout),
+      hint_(paragraph(
+          tr("Add a step to see what it does, beside the original. The file itself is never changed."))),
+      light_(new QComboBox) {
+    auto* add = new QPushButton(icon("add"), tr("Add step"));
+    add->setObjectName("addStep");
+    add->setMenu(addMenu);
+    light_->addItems({tr("Linear light"), tr("Encoded")});
+    light_->setAccessibleName(tr("Working light"));
+    light_->setToolTip(tr("Linear light mixes colours as a lens does. Encoded filters the stored values, as "
+                          "most libraries do."));
+    connect(light_, &QComboBox::activated, this,
+            [this](int light) { document_->steps().setLight(texel::Light(light)); });
+
+    auto* header = new QHBoxLayout;
+    header->setContentsMargins(10, 8, 10, 2);
+    header->addWidget(plainLabel(tr("Steps"), "heading"), 1);
+    header->addWidget(light_);
+    header->addWidget(add);
+
+    auto* content = new QWidget;
+    auto* inner = new QVBoxLayout(content);
+    inner->setContentsMargins(10, 0, 10, 10);
+    inner->addLayout(list_);
+    inner->addWidget(hint_);
+    inner->addStretch();
+    scroll_->setWidget(content);
+    scroll_->setWidgetResizable(true);
+    scroll_->setFocusPolicy(Qt::NoFocus);
+    scroll_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->addLayout(header);
+    column->addWidget(scroll_);
+    setMinimumWidth(fontMetrics().horizontalAdvance("bilinear transparent 0.00 ms") + 125);
+    connect(&workspace, &Workspace::changed, this, &StepPanel::refresh);
+    refresh();
+}
+
+void StepPanel::refresh() {
+    Document* current = workspace_.images().current();
+    setEnabled(current != nullptr);
+    const std::vector<texel::Step> none;
+    const auto& steps = current ? current->steps().steps() : none;
+    if (std::exchange(document_, current) != current ||
+        !std::ranges::equal(cards_, steps, {}, &StepCard::kind, &texel::Step::kind))
+        rebuild();
+    hint_->setVisible(cards_.empty());
+    if (!current)
+        return;
+
+    light_->setCurrentIndex(int(current->steps().recipe().light));
+    const std::vector<double>& times = current->lastRun().stepMilliseconds;
+    for (std::size_t i = 0; i < cards_.size(); ++i)
+        cards_[i]->refresh(times.size() == cards_.size() ? std::optional(times[i]) : std::nullopt);
+    if (const auto followed = std::exchange(followed_, {}))
+        cards_.at(followed->first)->findChild<QToolButton*>(followed->second)->setFocus();
+}
+
+void StepPanel::rebuild() {
+    const std::size_t before = cards_.size();
+    // Later, as one of their buttons may be what brought this about; and silent until then.
+    for (StepCard* card : std::exchange(cards_, {})) {
+        for (QObject* control : card->findChildren<QObject*>())
+            control->disconnect(card);
+        list_->removeWidget(card);
+        card->setParent(nullptr);
+        card->deleteLater();
+    }
+    for (int i = 0; document_ && i < std::ssize(document_->steps().steps()); ++i) {
+        auto* card = cards_.emplace_back(new StepCard(document_->steps(), i));
+        connect(card, &StepCard::moving, this, [this](int to, const QString& button) {
+            followed_ = {to, button};
+        });
+        list_->addWidget(card);
+    }
+    if (cards_.size() == before + 1)
+        QTimer::singleShot(30, cards_.back(),
+                           [this, card = cards_.back()] { scroll_->ensureWidgetVisible(card); });
+}
+
+} // namespace texelview

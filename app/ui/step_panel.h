@@ -1,0 +1,36 @@
+#pragma once
+
+#include "model/workspace.h"
+#include "ui/step_card.h"
+
+#include <QPointer>
+
+class QComboBox;
+class QMenu;
+class QScrollArea;
+
+namespace texelview {
+
+/// The steps of the image being edited, a card each.
+class StepPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    StepPanel(Workspace& workspace, QMenu* addMenu);
+
+private:
+    void refresh();
+    void rebuild();
+
+    Workspace& workspace_;
+    QPointer<Document> document_;
+    std::vector<StepCard*> cards_;
+    QScrollArea* scroll_;
+    QVBoxLayout* list_;
+    QLabel* hint_;
+    QComboBox* light_;
+    /// The button that keeps the keyboard's focus while its step moves.
+    std::optional<std::pair<int, QString>> followed_;
+};
+
+} // namespace texelview

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QIcon>
+#include <QLabel>
+#include <QToolButton>
+
+// The look of the window, and the small parts that every panel is made of.
+namespace texelview {
+
+/// The name, the style and the icon; once, before any widget.
+void setUpApplication();
+
+QIcon icon(const QString& name);
+
+/// Shows its text as it is, whatever a file's name holds. `role` is a name in the style sheet.
+QLabel* plainLabel(const QString& text = {}, const char* role = "");
+/// The same, in as many lines as it needs.
+QLabel* paragraph(const QString& text = {}, const char* role = "hint");
+QToolButton* iconButton(const QString& iconName, const QString& description);
+QString plainToolTip(const QString& text);
+
+/// So that scrolling a panel does not change the controls that pass under the mouse.
+void ignoreWheelUnlessFocused(QWidget* control);
+
+} // namespace texelview

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <texel/step.h>
+
+#include <QDoubleSpinBox>
+
+class QSlider;
+
+namespace texelview {
+
+/// A typed number without arrows or trailing zeros. It takes a point or a comma for decimals.
+class NumberBox : public QDoubleSpinBox {
+    Q_OBJECT
+
+public:
+    NumberBox(const QString& name, texel::Interval range, int decimals, const QString& unit = {});
+
+    /// Without a signal, and without disturbing what is being typed.
+    void display(double value);
+    QSize sizeHint() const override;
+    QSize minimumSizeHint() const override { return sizeHint(); }
+
+protected:
+    QString textFromValue(double value) const override;
+    QValidator::State validate(QString& text, int& position) const override;
+};
+
+/// A step's parameter: its name, a slider over its usual range and a box for any value.
+class ValueEditor : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ValueEditor(const texel::ParameterInfo& parameter);
+    void display(double value);
+
+signals:
+    void edited(double value);
+    void dragStarted();
+    void dragEnded();
+
+private:
+    double valueAt(int position) const;
+
+    texel::ParameterInfo parameter_;
+    QSlider* slider_;
+    NumberBox* box_;
+};
+
+} // namespace texelview

@@ -1,0 +1,109 @@
+#include "window_command.h"
+
+#include "cli/commands.h"
+#include "cli/terminal.h"
+#include "io/folder.h"
+#include "io/messages.h"
+#include "ui/main_window.h"
+#include "ui/theme.h"
+
+#include <QApplication>
+#include <QFileInfo>
+
+#include <unistd.h>
+
+namespace texelview {
+namespace {
+
+/// Qt's warnings are about the desktop, not the user's work, and its fatal errors end in abort().
+void quietQt(QtMsgType type, const QMessageLogContext&, const QString& message) {
+    if (type == QtFatalMsg) {
+        cli::complain(
+            message.contains("platform plugin")
+                ? "the window needs a display; without one, use xvfb-run or QT_QPA_PLATFORM=offscreen"
+                : message);
+        _exit(cli::exitError);
+    }
+    if (qEnvironmentVariableIsSet("TEXELVIEW_DEBUG"))
+        cli::complain(message);
+}
+
+void applyView(const cli::Arguments& arguments, Workspace& workspace) {
+    ViewState view = workspace.view();
+    view.zoom = arguments.zoom.value_or(view.zoom);
+    view.map = arguments.mapKind.value_or(view.map);
+    view.gain = arguments.mapGain.value_or(view.gain);
+    view.matchSizes |= arguments.matchSizes;
+    workspace.setView(view);
+    if (arguments.mode)
+        workspace.chooseMode(*arguments.mode);
+}
+
+/// False when there is nothing to do.
+bool checkScreenshot(const cli::Arguments& arguments) {
+    const QString& output = arguments.screenshot;
+    if (arguments.settings.skipExisting && QFileInfo::exists(output))
+        return false;
+    for (const QString& input : arguments.inputs)
+        if (io::isSameFile(input, output))
+            io::refuse(output + ": the screenshot would replace the image that it shows");
+    io::checkWritable(output, arguments.size.value_or(texel::Size{1, 1}), arguments.settings.write);
+    return true;
+}
+
+} // namespace
+
+int runWindow(const cli::Arguments& arguments) {
+    const bool isUnattended = !arguments.screenshot.isEmpty();
+    if (isUnattended && !checkScreenshot(arguments))
+        return cli::exitDone;
+    const texel::ColorSpace display = arguments.displayProfile.isEmpty()
+                                          ? texel::ColorSpace{}
+                                          : io::readDisplayProfile(arguments.displayProfile);
+
+    qInstallMessageHandler(quietQt);
+    static int count = 1;
+    static char name[] = "texelview";
+    static char* words[]{name, nullptr};
+    const QApplication application(count, words);
+    setUpApplication();
+
+    MainWindow window({arguments.settings, arguments.display, isUnattended});
+    Workspace& workspace = window.workspace();
+    if (!arguments.displayProfile.isEmpty())
+        workspace.setDisplaySpace(display);
+    applyView(arguments, workspace);
+
+    QString failure;
+    const auto fail = [&](const QString& message) {
+        if (failure.isEmpty())
+            failure = message;
+        QApplication::exit();
+    };
+    QObject::connect(&workspace.engines(), &EngineHost::refused, &window, fail);
+    if (isUnattended) {
+        QObject::connect(&workspace, &Workspace::notice, &window,
+                         [&](const QString& message, Severity severity) {
+                             if (severity == Severity::Error)
+                                 fail(message);
+                         });
+        QObject::connect(&window, &MainWindow::settled, &window, &QApplication::quit, Qt::QueuedConnection);
+    }
+
+    window.show();
+    if (arguments.size)
+        window.setImageArea(*arguments.size);
+    QTimer::singleShot(0, &window, [&] { window.open(arguments.inputs); });
+    QApplication::exec();
+
+    if (failure.isEmpty() && isUnattended && workspace.view().mode == ViewMode::Difference)
+        failure = workspace.whyNotComparable();
+    if (!failure.isEmpty())
+        io::refuse(failure);
+    if (isUnattended)
+        writeScreenshot(arguments.screenshot, window.screenshot(), workspace.look().display,
+                        arguments.settings.write);
+    return cli::exitDone;
+}
+
+} // namespace texelview

@@ -1,0 +1,181 @@
+#include "io/image_file.h"
+#include "support/engines.h"
+#include "support/public_samples.h"
+#include "support/reference_metrics.h"
+#include "support/test_images.h"
+
+#include <opencv2/core/utility.hpp>
+
+#include <cmath>
+#include <cstring>
+#include <numeric>
+
+using namespace texel;
+using namespace test_images;
+
+#define COMPARE_NEAR(actual, expected, tolerance)                                                            \
+    QVERIFY2(std::abs((actual) - (expected)) <= (tolerance),                                                 \
+             qPrintable(QString("%1 is not %2").arg(actual, 0, 'g', 9).arg(expected, 0, 'g', 9)))
+
+namespace {
+
+const ColorSpace wideGamut{TransferCurve(CurveParameters{.gamma = 2.2}),
+                           {1.4, -0.4, 0, 0, 1, 0, 0, -0.04, 1.04}};
+
+void checkAgainstReference(const Engine& engine, const Image& first, const Image& second, double ppd = 67) {
+    const auto expected = reference::measure(first, second, ppd);
+    const Surface a = engine.upload(first);
+    const Surface b = engine.upload(second);
+    const PixelErrors errors = measureErrors(engine, a, b);
+    COMPARE_NEAR(errors.psnr, expected.errors.psnr, 0.001);
+    COMPARE_NEAR(errors.maxError, expected.errors.maxError, 1e-5);
+    QCOMPARE(errors.differingPixels, expected.errors.differingPixels);
+    QCOMPARE(errors.hasTransparency, expected.errors.hasTransparency);
+    COMPARE_NEAR(measureSsim(engine, a, b).value_or(9), expected.ssim.value_or(9), 0.0001);
+    COMPARE_NEAR(measureFlip(engine, a, b, {.pixelsPerDegree = ppd}), expected.flip, 0.0005);
+}
+
+std::array<std::uint8_t, 4> colorAt(const Image& map, int x, int y) {
+    std::array<std::uint8_t, 4> color{};
+    std::memcpy(color.data(), map.row(y) + 4 * x, 4);
+    return color;
+}
+
+} // namespace
+
+class MetricsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase_data() { engines::addBackendRows(); }
+    void cleanup() { cv::setUseOptimized(true); }
+
+    void matchThePublishedValues() {
+        FETCH_ENGINE();
+        FETCH_SAMPLES();
+        const auto open = [&](const char* name) {
+            return engine.upload(texelview::io::readImage(samples + "metrics/" + name).image);
+        };
+        COMPARE_NEAR(measureFlip(engine, open("tree-ref.png"), open("tree-test.png")), 0.133285, 0.0001);
+        const Surface camera = open("camera.png");
+        const Surface noisy = open("camera-noisy.png");
+        COMPARE_NEAR(measureErrors(engine, camera, noisy).psnr, 22.409353, 0.001);
+        COMPARE_NEAR(measureSsim(engine, camera, noisy).value_or(0), 0.357959, 0.0001);
+    }
+
+    void matchTheReference() {
+        FETCH_ENGINE();
+        const std::array formats{Format{},
+                                 Format{.hasAlpha = false},
+                                 Format{Depth::U16},
+                                 Format{Depth::F32},
+                                 Format{Depth::U8, wideGamut},
+                                 Format{.depth = Depth::F32, .premultiplied = true}};
+        unsigned seed = 0;
+        for (const Size size : {Size{1, 1}, Size{1, 29}, Size{11, 11}, Size{37, 10}, Size{131, 23}}) {
+            for (const Format& format : formats) {
+                seed += 2;
+                cv::setUseOptimized(seed % 10 != 0);
+                const Image image = photoLike(size, format, seed);
+                checkAgainstReference(engine, image, photoLike(size, format, seed + 1));
+                checkAgainstReference(engine, hostile(size, {}, seed), image, 20 + seed);
+            }
+        }
+        checkAgainstReference(engine, photoLike({13, 600}, {}, 1), photoLike({13, 600}, {}, 2));
+    }
+
+    void flatImagesKeepTheirPrecision() {
+        FETCH_ENGINE();
+        for (const double level : {0.0, 0.02, 0.5, 0.99})
+            checkAgainstReference(engine, flat({20, 20}, {{level, level, level, 1}}),
+                                  flat({20, 20}, {{1, 0.98, level, 1}}));
+    }
+
+    void anOpaqueAlphaChannelIsNoTransparency() {
+        FETCH_ENGINE();
+        const Image black = flat({4, 4}, {{0, 0, 0, 1}}).withFormat({});
+        const PixelErrors errors =
+            measureErrors(engine, engine.upload(black), engine.upload(flat({4, 4}, {{1, 1, 1, 1}})));
+        QVERIFY(!errors.hasTransparency);
+        COMPARE_NEAR(errors.psnr, 0.0, 1e-5);
+    }
+
+    void theSamePictureAtAnotherDepthIsIdentical() {
+        FETCH_ENGINE();
+        const Surface image = engine.upload(hostile({50, 40}, {}, 1));
+        for (const Depth depth : {Depth::U8, Depth::U16, Depth::F32}) {
+            const Surface other = engine.run(image, {}, {.depth = depth});
+            const PixelErrors errors = measureErrors(engine, image, other);
+            QCOMPARE(errors.differingPixels, 0);
+            QVERIFY(std::isinf(errors.psnr) && !errors.outOfRange);
+            QVERIFY(findDifferences(engine, image, other).empty());
+        }
+    }
+
+    void nanInOneImageDiffers() {
+        FETCH_ENGINE();
+        Image broken = flat({20, 20}, {{0, 2, 0, 1}}, Depth::F32);
+        broken.row<float>(3)[4 * 7] = NAN;
+        const Surface a = engine.upload(flat({20, 20}, {{0, 2, 0, 1}}, Depth::F32));
+        const Surface b = engine.upload(broken);
+        const PixelErrors errors = measureErrors(engine, a, b);
+        QCOMPARE(errors.nonFinitePixels, 1);
+        QCOMPARE(errors.differingPixels, 1);
+        QVERIFY(errors.outOfRange);
+        QVERIFY(findDifferences(engine, a, b).at(0).position == (Point{7, 3}));
+        QCOMPARE(measureErrors(engine, b, b).differingPixels, 0);
+    }
+
+    void aRegionIsMeasuredAsItsOwnImage() {
+        FETCH_ENGINE();
+        const Surface a = engine.upload(hostile({90, 70}, {}, 1));
+        const Surface b = engine.upload(hostile({90, 70}, {}, 2));
+        const MeasureOptions options{.region = Rect{13, 21, 40, 30}};
+        const auto expected =
+            reference::measure(engine.download(a, *options.region), engine.download(b, *options.region));
+        COMPARE_NEAR(measureErrors(engine, a, b, options).psnr, expected.errors.psnr, 0.001);
+        COMPARE_NEAR(measureSsim(engine, a, b, options).value_or(9), expected.ssim.value_or(0), 0.0001);
+        COMPARE_NEAR(measureFlip(engine, a, b, options), expected.flip, 0.0005);
+        QVERIFY_THROWS_EXCEPTION(Error, measureErrors(engine, a, engine.upload(flat({9, 9}, {}))));
+    }
+
+    void differencesAreFoundAndMapped() {
+        FETCH_ENGINE();
+        const reference::Pixel grey{{0.4, 0.4, 0.4, 1}};
+        Image changed = flat({700, 150}, grey);
+        changed.row<std::uint8_t>(140)[4 * 650 + 1] += 1;
+        changed.row<std::uint8_t>(9)[4 * 70] -= 51;
+        const Surface a = engine.upload(flat({700, 150}, grey));
+        const Surface b = engine.upload(changed);
+        const auto found = findDifferences(engine, a, b);
+        QCOMPARE(found.size(), 2U);
+        QVERIFY(found[0].position == (Point{70, 9}) && found[1].position == (Point{650, 140}));
+        COMPARE_NEAR(found[0].error, 0.2, 1e-6);
+
+        const auto map = [&](MapKind kind, double gain) {
+            return engine.download(errorMap(engine, a, b, kind, gain));
+        };
+        QCOMPARE(colorAt(map(MapKind::Absolute, 2), 70, 9), colorScale(MapKind::Absolute)[102]);
+        QCOMPARE(colorAt(map(MapKind::Signed, 1), 70, 9), colorScale(MapKind::Signed)[102]);
+        for (const MapKind kind : {MapKind::Absolute, MapKind::Signed, MapKind::Ssim, MapKind::Flip}) {
+            constexpr std::array<std::uint8_t, 4> black{0, 0, 0, 255};
+            QCOMPARE(colorAt(map(kind, 1), 699, 0), black);
+            QVERIFY(colorAt(map(kind, 1), 70, 9) != black);
+        }
+    }
+
+    void theHistogramCountsVisiblePixels() {
+        FETCH_ENGINE();
+        const Image image = hostile({300, 70}, {}, 8);
+        Histogram expected{};
+        for (const auto* p = image.row<std::uint8_t>(0); p != image.row<std::uint8_t>(70); p += 4)
+            for (int c = 0; c < 3; ++c)
+                expected[c][p[c]] += p[3] > 0;
+        const Surface surface = engine.upload(image);
+        QVERIFY(histogram(engine, surface) == expected);
+        QVERIFY(histogram(engine, engine.run(surface, {}, {.depth = Depth::F32})) == expected);
+    }
+};
+
+QTEST_APPLESS_MAIN(MetricsTest)
+#include "metrics_test.moc"
