@@ -23,5 +23,6 @@ texelview_test(accuracy SOURCES engine/accuracy_test.cpp LIBRARIES test_support 
 texelview_test(engine SOURCES engine/engine_test.cpp LIBRARIES test_support)
 texelview_test(metrics SOURCES engine/metrics_test.cpp LIBRARIES test_support texelview_io OpenCVCore::core)
 
+add_subdirectory(app)
 add_subdirectory(io)
 add_subdirectory(bench)

@@ -63,7 +63,7 @@ QImage chart() {
         QFont font("DejaVu Sans");
         font.setPixelSize(size);
         painter.setFont(font);
-        painter.drawText(900, y += size + 16, size > 30 ? "Texelview" : "Fine print, 0123456789");
+        painter.drawText(900, y += size + 16, size > 20 ? "Texelview" : "Fine print, 0123456789");
     }
 
     painter.setCompositionMode(QPainter::CompositionMode_Source);

@@ -10,8 +10,8 @@ namespace texelview {
 
 using namespace texel;
 
-EngineHost::EngineHost(BackendChoice choice, Starter starter)
-    : choice_(choice), mayUseCuda_(choice.kind != BackendKind::Cpu && Engine::cudaMayWork()),
+EngineHost::EngineHost(BackendChoice choice, const CudaSource& cuda)
+    : choice_(choice), mayUseCuda_(choice.kind != BackendKind::Cpu && cuda.mayWork),
       starting_(choice.kind != BackendKind::Cpu) {
     if (choice.kind != BackendKind::Cuda)
         engine_ = Engine::cpu();
@@ -21,18 +21,18 @@ EngineHost::EngineHost(BackendChoice choice, Starter starter)
         if (choice_.kind == BackendKind::Cuda)
             emit refused("--backend cuda: " + whyNotCuda_);
         // Having no NVIDIA card is no news. Having one that does not work is.
-        else if (Engine::cudaMayWork())
+        else if (mayUseCuda_)
             emit notice(tr("Working on the CPU: %1").arg(whyNotCuda_));
         emit changed();
     });
     if (!starting_)
         return;
     // From the event loop, so that the window is up first.
-    QTimer::singleShot(0, this, [this, starter = std::move(starter)] {
+    QTimer::singleShot(0, this, [this, starter = cuda.start] {
         job_.start([this, starter, device = choice_.device](const LatestJob::Context& context) {
-            context.deliver([this, cuda = starter(device)] {
+            context.deliver([this, started = starter(device)] {
                 starting_ = false;
-                engine_ = healthyCuda_ = cuda;
+                engine_ = healthyCuda_ = started;
                 emit changed();
             });
         });

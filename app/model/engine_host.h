@@ -5,15 +5,18 @@
 
 namespace texelview {
 
+/// Where CUDA comes from; tests put one here that fails.
+struct CudaSource {
+    bool mayWork = texel::Engine::cudaMayWork();
+    std::function<texel::Engine(int device)> start = texel::Engine::cuda;
+};
+
 /// The window's engine. It is the CPU until CUDA has started, and again after CUDA fails.
 class EngineHost : public QObject {
     Q_OBJECT
 
 public:
-    /// Stands in for Engine::cuda where a test needs a start that fails.
-    using Starter = std::function<texel::Engine(int device)>;
-
-    explicit EngineHost(BackendChoice choice, Starter starter = texel::Engine::cuda);
+    EngineHost(BackendChoice choice, const CudaSource& cuda);
 
     /// Empty while CUDA was demanded and has not started.
     const std::optional<texel::Engine>& engine() const { return engine_; }

@@ -67,8 +67,9 @@ void Opener::open(const std::vector<Request>& requests, bool keepOthers) {
             view.line.reset();
             view.marker.reset();
             workspace_.setView(view);
-            workspace_.engines().retryCuda();
         }
+        if (workspace_.images().count() == 0)
+            workspace_.engines().retryCuda();
         for (const auto& [index, image] : images)
             workspace_.images().add(image, requests[index].recipe);
     });

@@ -15,7 +15,7 @@ constexpr int largestGrid = 9;
 
 } // namespace
 
-Workspace::Workspace(BackendChoice choice, const EngineHost::Starter& starter) : engines_(choice, starter) {
+Workspace::Workspace(BackendChoice choice, const CudaSource& cuda) : engines_(choice, cuda) {
     connect(&engines_, &EngineHost::changed, this, [this] {
         for (Document* document : images_.all())
             document->setEngine(engines_.engine());

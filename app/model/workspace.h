@@ -17,7 +17,7 @@ class Workspace : public QObject {
     Q_OBJECT
 
 public:
-    explicit Workspace(BackendChoice choice, const EngineHost::Starter& starter = texel::Engine::cuda);
+    explicit Workspace(BackendChoice choice, const CudaSource& cuda = {});
 
     EngineHost& engines() { return engines_; }
     ImageSet& images() { return images_; }

@@ -86,12 +86,15 @@ void ImageList::refresh() {
 
 void ImageList::rebuild() {
     tree_->clear();
+    const int rowHeight = fontMetrics().height() + 12;
     for (const Side& row : rows_) {
         auto* item = new QTreeWidgetItem(tree_);
+        item->setSizeHint(0, {1, rowHeight});
         for (const int side : {0, 1}) {
             auto* button = new QToolButton;
             button->setText(side == 0 ? "A" : "B");
             button->setCheckable(true);
+            button->setFixedHeight(rowHeight - 4);
             button->setToolTip(tr("Compare this as %1").arg(button->text()));
             button->setAccessibleName(tr("Compare %1 as %2").arg(row.label(), button->text()));
             connect(button, &QToolButton::clicked, this,
@@ -99,9 +102,7 @@ void ImageList::rebuild() {
             tree_->setItemWidget(item, side + 1, button);
         }
     }
-    tree_->setFixedHeight(std::max(tree_->sizeHintForRow(0), fontMetrics().height() + 8) *
-                              std::clamp(int(rows_.size()), 1, 6) +
-                          2);
+    tree_->setFixedHeight(rowHeight * std::clamp(int(rows_.size()), 1, 6) + 2);
 }
 
 void ImageList::refreshParts(const Document* document) {

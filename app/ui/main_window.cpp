@@ -33,7 +33,7 @@ QStringList localFiles(const QMimeData& data) {
 } // namespace
 
 MainWindow::MainWindow(const Options& options)
-    : options_(options), workspace_(options.settings.backend, options.startCuda),
+    : options_(options), workspace_(options.settings.backend, options.cuda),
       view_(new ImageView(workspace_, options.display)), input_(new ViewInput(workspace_, *view_)),
       exporter_(std::make_unique<Exporter>(workspace_, *view_, saver_, options.settings)) {
     opener_.setSalvaging(!options.isUnattended);

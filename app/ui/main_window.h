@@ -24,7 +24,7 @@ public:
         DisplayPath display = DisplayPath::Auto;
         /// For a screenshot: nothing is remembered or restored, and a damaged file is refused.
         bool isUnattended = false;
-        EngineHost::Starter startCuda = texel::Engine::cuda;
+        CudaSource cuda;
     };
 
     explicit MainWindow(const Options& options);

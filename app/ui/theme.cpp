@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QFile>
+#include <QPainter>
 
 namespace texelview {
 namespace {
@@ -51,7 +52,18 @@ void setUpApplication() {
 }
 
 QIcon icon(const QString& name) {
-    return QIcon(":/icons/" + name + ".svg");
+    QIcon result(":/icons/" + name + ".svg");
+    // The style's own greying barely shows on icons that are grey already.
+    QPixmap faint(80, 80);
+    faint.fill(Qt::transparent);
+    QPainter painter(&faint);
+    painter.setOpacity(0.3);
+    result.paint(&painter, faint.rect());
+    painter.end();
+    for (const int side : {14, 16, 20, 28, 32, 40})
+        result.addPixmap(faint.scaled(side, side, Qt::KeepAspectRatio, Qt::SmoothTransformation),
+                         QIcon::Disabled);
+    return result;
 }
 
 QLabel* plainLabel(const QString& text, const char* role) {

@@ -1,10 +1,19 @@
 find_package(benchmark REQUIRED)
 
-add_executable(texelview-bench cpu_bench.cpp interaction_bench.cpp main.cpp metrics_bench.cpp suite.cpp)
-target_link_libraries(texelview-bench PRIVATE test_support benchmark::benchmark OpenCVCore::imgproc OpenCVCore::core)
+add_executable(texelview-bench cpu_bench.cpp interaction_bench.cpp main.cpp metrics_bench.cpp
+               process_bench.cpp suite.cpp)
+target_link_libraries(texelview-bench PRIVATE
+                      test_support texelview_io benchmark::benchmark OpenCVCore::imgproc OpenCVCore::core)
 if(TEXELVIEW_HAS_CUDA)
     target_sources(texelview-bench PRIVATE gpu_bench.cpp gpu_peers.cpp)
     target_compile_definitions(texelview-bench PRIVATE TEXELVIEW_HAS_CUDA)
     target_include_directories(texelview-bench PRIVATE ${PROJECT_SOURCE_DIR}/gpu)
     target_link_libraries(texelview-bench PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(VIPS QUIET IMPORTED_TARGET vips-cpp)
+if(VIPS_FOUND)
+    add_executable(texelview-vips-peer vips_peer.cpp)
+    target_link_libraries(texelview-vips-peer PRIVATE PkgConfig::VIPS)
 endif()

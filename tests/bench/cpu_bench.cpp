@@ -70,11 +70,31 @@ private:
 void addPair(const std::string& what, Size size, const Step& ours, const OpenCvPeer::Work& theirs) {
     addSteps("cpu/main/" + what, Engine::cpu(), [=] { return image(size); }, {ours});
     add("cpu/opencv/" + what, 3, [=]() -> Trial {
-        return [peer = std::make_shared<OpenCvPeer>(image(size), theirs)] {
-            return wallMilliseconds([&] { peer->run(); });
-        };
+        const auto peer = std::make_shared<OpenCvPeer>(image(size), theirs);
+        peer->run();
+        return [peer] { return wallMilliseconds([&] { peer->run(); }); };
     });
     add({what + " on the CPU: speed over OpenCV's", "cpu/opencv/" + what, "cpu/main/" + what, 0, 2});
+}
+
+/// cv::resize does not widen its Lanczos kernel, so the same result takes a filter and a decimation.
+void lanczosQuarter(const cv::Mat& in, cv::Mat& out) {
+    cv::Mat1f kernel(24, 1);
+    for (int i = 0; i < kernel.rows; ++i) {
+        const double x = (i - 11.5) / 4 * CV_PI;
+        kernel(i) = float(std::sin(x) * std::sin(x / 3) / (x * x));
+    }
+    kernel /= cv::sum(kernel)[0];
+    static cv::Mat filtered;
+    filtered.create(in.size(), in.type());
+    cv::parallel_for_(
+        cv::Range(0, in.rows),
+        [&](const cv::Range& rows) {
+            cv::sepFilter2D(in.rowRange(rows), filtered.rowRange(rows), -1, kernel, kernel, {10, 10}, 0,
+                            cv::BORDER_REPLICATE);
+        },
+        cv::getNumThreads());
+    cv::resize(filtered, out, {}, 0.25, 0.25, cv::INTER_NEAREST);
 }
 
 void addRotation(Filter filter, int interpolation) {
@@ -92,11 +112,13 @@ void addRotation(Filter filter, int interpolation) {
 } // namespace
 
 void addCpuBenchmarks() {
-    // OpenCV's only antialiased shrink is the box filter, which has a sixth of Lanczos's taps.
-    addPair("shrink", size8k, step(StepKind::Scale, {0.25}),
-            [](const cv::Mat& in, cv::Mat& out) { cv::resize(in, out, {}, 0.25, 0.25, cv::INTER_AREA); });
-    addPair("shrink 0.3", size8k, step(StepKind::Scale, {0.3}),
-            [](const cv::Mat& in, cv::Mat& out) { cv::resize(in, out, {}, 0.3, 0.3, cv::INTER_AREA); });
+    addPair("shrink", size8k, step(StepKind::Scale, {0.25}), lanczosQuarter);
+    // OpenCV's own antialiased shrink is a box filter, with a sixth of the taps on each axis.
+    for (const double factor : {0.25, 0.3})
+        addPair("shrink " + text(factor) + " against a box", size8k, step(StepKind::Scale, {factor}),
+                [=](const cv::Mat& in, cv::Mat& out) {
+                    cv::resize(in, out, {}, factor, factor, cv::INTER_AREA);
+                });
     addPair("enlarge", size4k, step(StepKind::Scale, {2}),
             [](const cv::Mat& in, cv::Mat& out) { cv::resize(in, out, {}, 2, 2, cv::INTER_LANCZOS4); });
     addRotation(Filter::Bilinear, cv::INTER_LINEAR);
@@ -104,7 +126,15 @@ void addCpuBenchmarks() {
     for (const double sigma : {1, 2, 5, 10})
         addPair("blur " + text(sigma), size8k, step(StepKind::Blur, {sigma}),
                 [=](const cv::Mat& in, cv::Mat& out) {
-                    cv::GaussianBlur(in, out, {}, sigma, sigma, cv::BORDER_REPLICATE);
+                    // On floats it uses one core unless it is given strips.
+                    out.create(in.size(), in.type());
+                    cv::parallel_for_(
+                        cv::Range(0, in.rows),
+                        [&](const cv::Range& rows) {
+                            cv::GaussianBlur(in.rowRange(rows), out.rowRange(rows), {}, sigma, sigma,
+                                             cv::BORDER_REPLICATE);
+                        },
+                        cv::getNumThreads());
                 });
 
     const auto source = [] { return image(size8k); };

@@ -20,5 +20,6 @@ int main(int argc, char** argv) {
     bench::addCpuBenchmarks();
     bench::addInteractionBenchmarks(texel::Engine::cpu());
     bench::addMetricBenchmarks(texel::Engine::cpu());
+    bench::addProcessBenchmarks();
     return bench::run(argc, argv);
 }

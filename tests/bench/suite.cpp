@@ -65,12 +65,13 @@ private:
 } // namespace
 
 void add(const std::string& name, int repetitions, const std::function<Trial()>& prepare) {
-    const auto body = [name, prepare](benchmark::State& state) {
+    const auto body = [name, repetitions, prepare](benchmark::State& state) {
         if (current.name != name) {
             current = {name};
             try {
                 const Trial trial = prepare();
-                for (double spent = 0; spent < 10;)
+                // Warms up the quick ones; the slow ones have run once while they were prepared.
+                for (double spent = 0; spent < 10 && repetitions > 3;)
                     spent += wallMilliseconds(trial);
                 current.trial = trial;
             } catch (const std::exception& error) {

@@ -1,0 +1,192 @@
+#include "app/program.h"
+#include "support/engines.h"
+
+#include <QJsonArray>
+
+#include <csignal>
+
+using namespace texel;
+using test_images::samePixels;
+
+class CliTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void processRunsStepsInOrder_data() { engines::addBackendRows(); }
+    void processRunsStepsInOrder() {
+        QFETCH(bool, onCuda);
+        if (onCuda && !engines::cuda())
+            QSKIP("needs a GPU that runs CUDA");
+        const Files files;
+        const Image image = test_images::hostile({61, 47}, {}, 3);
+        files.add("-in [1].png", image);
+        const QString line = "process -o out.png --scale 1.5,0.8 --filter BILINEAR --edge=mirror --rotate "
+                             "-30 --blur 1.2 --resize 40x --depth 16 --backend %1 -- \"-in [1].png\"";
+        QCOMPARE(Run(files, qPrintable(line.arg(onCuda ? "cuda" : "cpu"))).outcome(), "0");
+        std::vector steps{makeStep(StepKind::Scale, {1.5, 0.8}), makeStep(StepKind::Rotate, {-30}),
+                          makeStep(StepKind::Blur, {1.2}), makeStep(StepKind::Resize, {40})};
+        for (Step& step : std::span(steps).subspan(1)) {
+            step.filter = Filter::Bilinear;
+            step.edge = Edge::Mirror;
+        }
+        QCOMPARE(files.image("out.png").format().depth, Depth::U16);
+        QVERIFY(reference::judge(files.image("out.png"), image, steps).error <= 1);
+    }
+
+    void refusesWithOneLine_data() {
+        QTest::addColumn<QString>("line");
+        QTest::addColumn<QString>("cause");
+        const auto row = [](const char* line, const char* cause) { QTest::newRow(line) << line << cause; };
+        row("process missing.png -o out.png", "missing.png");
+        row("process text.png -o out.png", "text.png");
+        row("process cut.png -o out.png", "cut.png");
+        row("process a.png", "-o OUT");
+        row("process a.png -o out.xyz", "out.xyz");
+        row("process a.png -o nowhere/out.png", "nowhere");
+        row("process a.png -o b.png", "b.png");
+        row("process a.png -o out.png --blur -1", "--blur: sigma must be from 0 to 1000");
+        row("process a.png -o out.png --blur 1,5", "a point for decimals");
+        row("process a.png -o out.png --blur nan", "not a number");
+        row("process a.png -o out.png --blur --scale 2", "--blur: needs a value");
+        row("process a.png -o out.png --scale 0", "--scale");
+        row("process a.png -o out.png --scale 10000", "600000x400000");
+        row("process a.png -o out.png --resize 0x0", "--resize");
+        row("process a.png -o out.png --filter sinc", "nearest, bilinear");
+        row("process a.png -o out.png --blurr 2", "--blurr");
+        row("process a.png -o out.jpg --depth 16", "--depth 16");
+        row("process a.png -o out.png --backend cuda --device 99", "--backend cuda");
+        row("process a.png sub/a.png -o out", "would both be written");
+        row("compare a.png b.png", "60x40 and b.png is 30x20");
+        row("compare a.png sub", "a.png");
+        row("compare a.png a.png --blur 2", "not an option of compare");
+        row("info cut.png", "cut.png");
+        row("cut.png --screenshot out.png", "cut.png");
+        row("a.png --screenshot a.png --overwrite", "would replace");
+        row("a.png b.png --view difference --screenshot out.png", "30x20");
+    }
+    void refusesWithOneLine() {
+        QFETCH(QString, line);
+        QFETCH(QString, cause);
+        const Files files;
+        files.add("a.png", opaqueNoise({60, 40}));
+        files.add("sub/a.png", grey({1, 1}, 0));
+        files.add("b.png", grey({30, 20}, 7));
+        files.add("text.png", "hello");
+        files.add("cut.png", files.bytes("a.png").chopped(300));
+        const QStringList before = QDir(files.path()).entryList(QDir::AllEntries | QDir::Hidden);
+        const Run run(files, qPrintable(line));
+        QVERIFY2(run.refused(cause), qPrintable(run.outcome()));
+        QCOMPARE(QDir(files.path()).entryList(QDir::AllEntries | QDir::Hidden), before);
+        QVERIFY(samePixels(files.image("b.png"), grey({30, 20}, 7)));
+    }
+
+    void infoDescribesFilesAndTheBackEnd() {
+        const Files files;
+        files.add("a.tif", test_images::hostile({7, 5}, {Depth::U16}, 1));
+        const QJsonObject file = Run(files, "info a.tif --json").json();
+        QCOMPARE(
+            (QJsonArray{file["width"], file["height"], file["depth"], file["has_alpha"], file["format"]}),
+            (QJsonArray{7, 5, 16, true, "tiff"}));
+        const QJsonObject machine = Run(files, "info --json").json();
+        QCOMPARE(machine["backend"], engines::cuda() ? "cuda" : "cpu");
+        QCOMPARE(machine["why_not_cuda"].isNull(), engines::cuda() != nullptr);
+    }
+
+    void screenshotsAreTrueAtAnyDesktopScale_data() {
+        QTest::addColumn<QByteArray>("scale");
+        QTest::addColumn<QString>("display");
+        for (const char* scale : {"1", "1.25", "1.5", "2"})
+            for (const char* display : {"auto", "opengl"})
+                QTest::addRow("%s %s", scale, display) << QByteArray(scale) << display;
+    }
+    void screenshotsAreTrueAtAnyDesktopScale() {
+        QFETCH(QByteArray, scale);
+        QFETCH(QString, display);
+        const Files files;
+        const Image image = opaqueNoise({201, 100});
+        files.add("a.png", image);
+        qputenv("QT_SCALE_FACTOR", scale);
+        const Run run(
+            files, qPrintable("a.png --zoom 100 --size 403x302 --screenshot out.png --display " + display));
+        qunsetenv("QT_SCALE_FACTOR");
+        QCOMPARE(run.outcome(), "0");
+        const Surface shot = Engine::cpu().upload(files.image("out.png"));
+        QVERIFY(shot.size() == (Size{403, 302}));
+        QVERIFY(samePixels(Engine::cpu().download(shot, {101, 101, 201, 100}), image));
+    }
+
+    void compareGivesFiguresAndExitStatus() {
+        const Files files;
+        files.add("a.png", grey({20, 20}, 100));
+        files.add("b.png", grey({20, 20}, 151));
+        const QJsonObject same = Run(files, "compare a.png a.png --json").json();
+        QCOMPARE((QJsonArray{same["psnr"], same["ssim"], same["flip"], same["differing_pixels"]}),
+                 (QJsonArray{QJsonValue(), 1, 0, 0}));
+        QCOMPARE(Run(files, "compare a.png a.png --min-psnr 90 --max-error 0 --max-differing 0").outcome(),
+                 "0");
+        const Run run(files, "compare a.png b.png --max-error 0.2 --map map.png");
+        QCOMPARE(run.outcome(), "0");
+        QVERIFY(run.output.contains("13.98 dB"));
+        QVERIFY(files.image("map.png").row<uchar>(3)[0] > 0);
+        for (const char* threshold : {"--min-psnr 14", "--min-ssim 0.99", "--max-flip 0.1",
+                                      "--max-error 0.19", "--max-differing 399"})
+            QCOMPARE(Run(files, qPrintable(QString("compare a.png b.png ") + threshold)).outcome(), "1");
+    }
+
+    void compareListsFoldersWorstFirst() {
+        const Files files;
+        for (const char* name :
+             {"a/same.png", "b/same.png", "a/=1+1 <b>%1.png", "a/near.png", "a/lonely.png", "a/broken.png"})
+            files.add(name, grey({20, 20}, 100));
+        files.add("b/=1+1 <b>%1.png", grey({20, 20}, 200));
+        files.add("b/near.tif", grey({20, 20}, 101));
+        files.add("b/broken.png", "no");
+        const Run run(files, "compare a b --json --min-psnr 30 --csv out.csv --report out.html");
+        QVERIFY2(run.refused("broken.png"), qPrintable(run.outcome()));
+        QStringList statuses;
+        for (const auto& pair : run.json()["pairs"].toArray())
+            statuses << pair.toObject()["status"].toString();
+        QCOMPARE(statuses, (QStringList{"error", "missing", "fail", "pass", "identical"}));
+        QVERIFY(files.bytes("out.csv").contains("\n\"'=1+1 <b>%1.png\",fail,8.1"));
+        QVERIFY(files.bytes("out.html").contains("=1+1 &lt;b&gt;%1.png") &&
+                !files.bytes("out.html").contains("<b>%1"));
+    }
+
+    void aBatchCarriesOnPastABadFileAndResumes() {
+        const Files files;
+        files.add("in/a.png", grey({20, 20}, 1));
+        files.add("in/b.png", "no");
+        files.add("in/c.d.png", grey({20, 20}, 3));
+        QVERIFY(Run(files, "process in -o out/new --format TIF --scale 0.5").refused("in/b.png"));
+        QVERIFY(samePixels(files.image("out/new/c.d.tif"), grey({10, 10}, 3)));
+
+        files.add("in/b.png", grey({20, 20}, 2));
+        const Run resumed(files, {"process", "-", "-o", "out/new", "--format", "tif", "--skip-existing"},
+                          "\xEF\xBB\xBFin/a.png\r\n\r\nin/b.png\r\n");
+        QCOMPARE(resumed.outcome(), "0");
+        QCOMPARE((QList{files.image("out/new/a.tif").width(), files.image("out/new/b.tif").width()}),
+                 (QList{10, 20}));
+    }
+
+    void anInterruptedBatchLeavesOnlyWholeFiles() {
+        const Files files;
+        const QString first = files.add("in/0.png", opaqueNoise({900, 700}));
+        for (int i = 1; i < 2000; ++i)
+            QFile::link(first, files.filePath(QString("in/%1.png").arg(i)));
+        QProcess process;
+        process.start(Run::program(),
+                      {"process", files.filePath("in"), "-o", files.filePath("out"), "--blur", "3"});
+        const auto written = [&] {
+            return QDir(files.filePath("out")).entryList(QDir::Files | QDir::Hidden);
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(written().size() > 1, 60000);
+        kill(pid_t(process.processId()), SIGINT);
+        QVERIFY(process.waitForFinished(60000));
+        QCOMPARE(process.exitCode(), 2);
+        for (const QString& name : written())
+            QCOMPARE(files.image("out/" + name).width(), 900);
+    }
+};
+
+QTEST_GUILESS_MAIN(CliTest)
+#include "cli_test.moc"

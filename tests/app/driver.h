@@ -1,0 +1,106 @@
+#pragma once
+
+#include "app/files.h"
+#include "ui/main_window.h"
+#include "ui/theme.h"
+
+#include <QApplication>
+#include <QSignalSpy>
+#include <QTest>
+
+/// A real window, and a user's hands and eyes.
+class Driver {
+public:
+    explicit Driver(const texelview::MainWindow::Options& options) : window(options) {
+        QObject::connect(&workspace(), &texelview::Workspace::notice, &window,
+                         [this](const QString& text) { notices << text; });
+        window.resize(1280, 720);
+        window.show();
+        window.activateWindow();
+        isActive = QTest::qWaitForWindowActive(&window);
+    }
+
+    texelview::Workspace& workspace() { return window.workspace(); }
+    texelview::StepStack& steps() { return workspace().images().current()->steps(); }
+    texelview::Scene scene() { return window.view().scene(); }
+
+    [[nodiscard]] bool settle() {
+        QCoreApplication::processEvents();
+        return QTest::qWaitFor([this] { return window.isSettled(); }, 60000);
+    }
+    [[nodiscard]] bool open(const QStringList& paths) {
+        window.open(paths);
+        return isActive && settle();
+    }
+    /// What is on screen once all work is done.
+    QImage look() {
+        return settle() && !window.screenshot().isNull() && settle() ? window.screenshot() : QImage();
+    }
+
+    void press(const QKeySequence& keys) {
+        window.view().setFocus();
+        QTest::keySequence(&window, keys);
+    }
+    void trigger(const QString& command) { window.findChild<QAction*>(command)->trigger(); }
+    template <typename Widget>
+    Widget* find(const QString& name) {
+        return window.findChild<Widget*>(name);
+    }
+    QString text(const QString& label) { return find<QLabel>(label)->text(); }
+
+    static void mouse(QWidget* widget, QEvent::Type type, QPointF at, Qt::MouseButtons held,
+                      Qt::KeyboardModifiers modifiers = {}) {
+        QMouseEvent event(type, at, widget->mapToGlobal(at),
+                          type == QEvent::MouseMove ? Qt::NoButton : Qt::LeftButton, held, modifiers);
+        QApplication::sendEvent(widget, &event);
+    }
+    static void drag(QWidget* widget, QPointF from, QPointF to, Qt::KeyboardModifiers modifiers = {}) {
+        mouse(widget, QEvent::MouseButtonPress, from, Qt::LeftButton, modifiers);
+        for (const double along : {0.3, 0.6, 1.0})
+            mouse(widget, QEvent::MouseMove, from + (to - from) * along, Qt::LeftButton, modifiers);
+        mouse(widget, QEvent::MouseButtonRelease, to, Qt::NoButton, modifiers);
+    }
+    void wheel(QPointF at, int notches) {
+        QWheelEvent event(at, window.view().mapToGlobal(at), {}, {0, 120 * notches}, Qt::NoButton, {},
+                          Qt::NoScrollPhase, false);
+        QApplication::sendEvent(&window.view(), &event);
+    }
+
+    /// Where a point of a pane's image is in the image area, in the desktop's pixels.
+    QPointF onScreen(int pane, QPointF point) {
+        return scene().panes.at(pane).toFrame(point) / window.devicePixelRatio();
+    }
+    QRgb colorAt(int pane, QPointF point) {
+        const QImage shot = look();
+        const QPointF at = scene().panes.at(pane).toFrame(point);
+        return shot.pixel(int(at.x()), int(at.y()));
+    }
+    /// Whether a pane at 100% shows exactly these opaque pixels.
+    bool shows(int pane, const texel::Image& image) {
+        const QImage shot = look();
+        const QPoint corner = scene().panes.at(pane).toFrame({}).toPoint();
+        for (int y = 0; y < image.height(); ++y)
+            for (int x = 0; x < image.width(); ++x)
+                if (const auto* p = image.row<uchar>(y) + 4 * x;
+                    shot.pixel(corner + QPoint(x, y)) != qRgb(p[0], p[1], p[2]))
+                    return false;
+        return true;
+    }
+
+    QStringList notices;
+    texelview::MainWindow window;
+    bool isActive = false;
+};
+
+/// Keeps the tests away from the user's own settings.
+#define TEXELVIEW_WINDOW_TEST_MAIN(Test)                                                                     \
+    int main(int argc, char** argv) {                                                                        \
+        const QTemporaryDir home;                                                                            \
+        for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"})                 \
+            qputenv(variable, home.path().toUtf8());                                                         \
+        QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);                                             \
+        const QApplication application(argc, argv);                                                          \
+        texelview::setUpApplication();                                                                       \
+        Test test;                                                                                           \
+        return QTest::qExec(&test, argc, argv);                                                              \
+    }

@@ -1,0 +1,166 @@
+#include "app/driver.h"
+#include "support/engines.h"
+
+#include <QOpenGLContext>
+#include <QOpenGLWidget>
+
+#include <random>
+
+using namespace texel;
+using namespace texelview;
+
+#ifdef TEXELVIEW_HAS_CUDA
+bool poisonCudaContext();
+#else
+static bool poisonCudaContext() {
+    return false;
+}
+#endif
+
+namespace {
+
+const std::vector userSteps{makeStep(StepKind::Rotate, {180}), makeStep(StepKind::Copy)};
+
+MainWindow::Options withSteps(DisplayPath display = DisplayPath::Auto) {
+    return {.settings = {.recipe = {userSteps}}, .display = display};
+}
+
+/// The steps are intact, their result is on screen, and the user was told once.
+void checkCarriesOn(Driver& user, const Image& image, const QString& notice) {
+    user.press(Qt::Key_0);
+    QVERIFY(user.shows(1, Engine::cpu().process(image, userSteps)));
+    QVERIFY(user.steps().steps() == userSteps);
+    QCOMPARE(user.notices.size(), 1);
+    QVERIFY2(user.notices[0].contains(notice), qPrintable(user.notices[0]));
+}
+
+} // namespace
+
+class FaultsTest : public QObject {
+    Q_OBJECT
+
+    const Files files_;
+    const Image image_ = opaqueNoise({150, 100});
+    const QString path_ = files_.add("a.png", image_);
+
+private slots:
+    void aDriverTooOld() {
+        MainWindow::Options options = withSteps();
+        options.cuda = {true, [](int) -> Engine { throw DeviceError("the NVIDIA driver is too old"); }};
+        Driver user(options);
+        QVERIFY(user.open({path_}));
+        checkCarriesOn(user, image_, "too old");
+    }
+
+    void aDeviceFailureReportedByManyJobs() {
+        MainWindow::Options options = withSteps(DisplayPath::Raster);
+        options.cuda = {true, [](int) { return Engine::cpu(); }};
+        Driver user(options);
+        QVERIFY(user.open({path_}));
+        for (int job = 0; job < 3; ++job)
+            user.workspace().handle(std::make_exception_ptr(DeviceOutOfMemory("out of memory")));
+        checkCarriesOn(user, image_, "out of memory");
+    }
+
+    void aReplacedGlContext() {
+        Driver user(withSteps(engines::cuda() ? DisplayPath::Interop : DisplayPath::OpenGl));
+        QVERIFY(user.open({path_}) && !user.look().isNull());
+        auto* canvas = user.window.findChild<QOpenGLWidget*>();
+        const QPointer<QOpenGLContext> first = canvas->context();
+        QWidget other;
+        canvas->setParent(&other);
+        other.show();
+        QVERIFY(QTest::qWaitForWindowExposed(&other));
+        canvas->setParent(&user.window.view());
+        canvas->show();
+        user.press(Qt::Key_0);
+        QVERIFY(user.shows(0, image_));
+        QVERIFY(!first);
+    }
+
+    void closingDuringASave() {
+        Driver user(withSteps());
+        QVERIFY(user.open({files_.add("large.tif", opaqueNoise({2000, 1500}))}));
+        user.window.exporter().exportComparison(files_.filePath("saved.png"), {});
+        QVERIFY(!user.window.close());
+        QTRY_VERIFY_WITH_TIMEOUT(!user.window.isVisible(), 60000);
+        QCOMPARE(files_.image("saved.png").width(), 4000);
+    }
+
+    void thousandsOfRandomActions() {
+        Driver user(withSteps());
+        const QStringList paths{path_, files_.add("b.exr", test_images::hostile({33, 70}, {Depth::F32}, 2)),
+                                files_.add("c.png", grey({1, 1}, 5))};
+        QVERIFY(user.open(paths));
+        QList<QAction*> actions;
+        // Those that end in an ellipsis open a dialog.
+        for (QAction* action : user.window.actions())
+            if (!action->text().endsWith("…") &&
+                !QStringList{"quit", "about", "fullScreen"}.contains(action->objectName()))
+                actions << action;
+
+        std::mt19937 random(11);
+        const auto anyPoint = [&](const QWidget* widget) {
+            return QPointF(double(random() % (widget->width() + 1)),
+                           double(random() % (widget->height() + 1)));
+        };
+        for (int turn = 0; turn < 3000; ++turn) {
+            const unsigned choice = random() % 100;
+            if (user.workspace().images().count() == 0 || choice == 0) {
+                QVERIFY(user.open(paths.mid(qsizetype(random() % 3))));
+            } else if (user.steps().steps().size() > 4) {
+                user.steps().remove(0);
+            } else if (choice < 45) {
+                actions[qsizetype(random() % actions.size())]->trigger();
+            } else if (choice < 55) {
+                user.wheel(anyPoint(&user.window.view()), int(random() % 7) - 3);
+            } else if (choice < 70) {
+                const Qt::KeyboardModifier modifiers[]{Qt::NoModifier, Qt::ShiftModifier,
+                                                       Qt::ControlModifier};
+                Driver::drag(&user.window.view(), anyPoint(&user.window.view()),
+                             anyPoint(&user.window.view()), modifiers[random() % 3]);
+            } else {
+                const auto controls = user.window.findChild<QWidget*>("steps")->findChildren<QWidget*>();
+                QWidget* control = controls[qsizetype(random() % controls.size())];
+                const bool opensPopup = control->inherits("QComboBox") || control->inherits("QPushButton") ||
+                                        control->toolTip().startsWith("Add images");
+                if (control->isVisible() && !opensPopup)
+                    Driver::drag(control, anyPoint(control), anyPoint(control));
+            }
+            QCoreApplication::processEvents();
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+            if (turn % 25 == 0)
+                QVERIFY(user.settle());
+        }
+        QVERIFY(user.open({path_}));
+        user.workspace().setView({.zoom = 1});
+        user.workspace().chooseMode(ViewMode::Side);
+        QVERIFY(user.shows(0, image_));
+    }
+
+    void anImageTooTallForTheGpu() {
+        if (!engines::cuda())
+            QSKIP("needs a GPU that runs CUDA");
+        Driver user(withSteps());
+        QVERIFY(user.open({files_.add("tall.png", grey({3, 600000}, 77))}));
+        user.press(Qt::Key_0);
+        QCOMPARE(qRed(user.colorAt(1, {1.5, 300000})), 77);
+        QCOMPARE(user.notices.size(), 1);
+        QVERIFY(user.open({path_}));
+        QVERIFY(user.workspace().engines().engine()->isCuda());
+    }
+
+    // Last, as nothing can use the GPU after it.
+    void aPoisonedCudaContext() {
+        if (!engines::cuda())
+            QSKIP("needs a GPU that runs CUDA");
+        Driver user(withSteps());
+        QVERIFY(user.open({path_}) && !user.look().isNull());
+        QCOMPARE(user.window.view().path(), DisplayPath::Interop);
+        QVERIFY(poisonCudaContext());
+        checkCarriesOn(user, image_, "on the CPU");
+    }
+};
+
+TEXELVIEW_WINDOW_TEST_MAIN(FaultsTest)
+#include "faults_test.moc"

@@ -1,0 +1,162 @@
+#include "app/files.h"
+#include "io/folder.h"
+#include "model/opener.h"
+#include "model/preview.h"
+
+#include <texel/error.h>
+
+#include <QSemaphore>
+#include <QSignalSpy>
+#include <QTest>
+
+#include <random>
+
+using namespace texel;
+using namespace texelview;
+
+namespace {
+
+Subject subject(Size size) {
+    return {Picture::of(Engine::cpu().upload(grey(size, 0)))};
+}
+
+bool settle(Workspace& workspace, const Opener& opener) {
+    return QTest::qWaitFor([&] { return !opener.isBusy() && !workspace.isBusy(); }, 60000);
+}
+
+} // namespace
+
+class ModelTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void undoRetracesEveryEdit() {
+        std::mt19937 random(7);
+        StepStack stack;
+        std::vector<io::Recipe> states{stack.recipe()};
+        for (int i = 1; i < 200; ++i) {
+            const int count = int(stack.steps().size());
+            const int index = count > 0 ? int(random() % count) : 0;
+            switch (count > 0 ? random() % 5 : 0) {
+            case 0: stack.add(makeStep(StepKind::Blur, {double(i)})); break;
+            case 1: stack.remove(index); break;
+            case 2: stack.move(index, int(random() % count)); break;
+            case 3: stack.reset(index); break;
+            default:
+                stack.beginGesture();
+                for (const double degrees : {0.25, 0.5, double(i)})
+                    stack.replace(index, makeStep(StepKind::Rotate, {degrees}));
+                stack.endGesture();
+            }
+            if (stack.recipe() != states.back())
+                states.push_back(stack.recipe());
+        }
+        for (auto state = states.rbegin(); state != states.rend(); ++state, stack.undo())
+            QVERIFY(stack.recipe() == *state);
+        for (auto state = states.begin(); state != states.end(); ++state, stack.redo())
+            QVERIFY(stack.recipe() == *state);
+    }
+
+    void theNewestJobWins() {
+        LatestJob job;
+        QSemaphore gate;
+        QList<int> delivered;
+        for (int i = 0; i < 5; ++i) {
+            job.start([&, i](const LatestJob::Context& context) {
+                gate.acquire();
+                context.deliver([&, i] { delivered << i; });
+            });
+        }
+        gate.release(2);
+        QTRY_VERIFY(!job.isBusy());
+        QCOMPARE(delivered, QList{4});
+    }
+
+    void fitShowsBothImagesAtOneZoom() {
+        const Scene scene =
+            layOut({800, 300}, {.mode = ViewMode::Side}, {subject({100, 50}), subject({200, 50})});
+        QVERIFY(scene.panes[0].placement == (Placement{100, 100, 200, 100}));
+        QVERIFY(scene.panes[1].placement == (Placement{400, 100, 400, 100}));
+        QVERIFY(naturalSize(scene.view, {subject({100, 50}), subject({200, 40})}) == (Size{400, 50}));
+    }
+
+    void zoomKeepsThePointUnderTheMouse() {
+        const std::vector subjects{subject({640, 480}), subject({300, 900})};
+        const Scene scene = layOut({1000, 600}, {.mode = ViewMode::Side, .zoom = 1}, subjects);
+        for (const QPointF mouse : {QPointF(120, 200), QPointF(800, 410)}) {
+            const Scene closer = layOut(scene.size, scene.zoomed(mouse, 8), subjects);
+            QVERIFY((closer.paneAt(mouse)->toImage(mouse) - scene.paneAt(mouse)->toImage(mouse))
+                        .manhattanLength() < 0.25);
+        }
+    }
+
+    void aPreviewIsExactAt100PercentAndCloseWhenFitted() {
+        const Engine engine = Engine::cpu();
+        const Surface source = engine.upload(test_images::photoLike({2600, 1800}, {}));
+        const io::Recipe recipe{{makeStep(StepKind::Scale, {1.1}), makeStep(StepKind::Rotate, {3}),
+                                 makeStep(StepKind::Blur, {8})}};
+        const Surface exact = engine.run(source, recipe.steps);
+        Pipeline pipeline(engine, 0);
+
+        const Picture part = makePreview(engine, pipeline, source, recipe, {0.4, 0.3, 0.1, 0.1});
+        const Rect region{qRound(part.part.x() * part.size.width), qRound(part.part.y() * part.size.height),
+                          part.surface.size().width, part.surface.size().height};
+        QVERIFY(reference::judge(engine.download(part.surface), engine.download(exact, region), {}).error <=
+                1);
+
+        const Picture whole = makePreview(engine, pipeline, source, recipe, {0, 0, 1, 1});
+        const Size small = whole.surface.size();
+        QVERIFY(!whole.isExact && whole.size == exact.size() && small.pixels() < exact.size().pixels() / 3);
+        const std::array shrink{makeStep(StepKind::Resize, {double(small.width), double(small.height)})};
+        QVERIFY(measureErrors(engine, whole.surface, engine.run(exact, shrink)).psnr > 40);
+    }
+
+    void aResultTooLargeIsRefusedAndTheLastOneKept() {
+        const Files files;
+        Workspace workspace({BackendKind::Cpu});
+        Opener opener(workspace);
+        QSignalSpy notices(&workspace, &Workspace::notice);
+        opener.open({files.add("a.png", opaqueNoise({451, 300}))}, false);
+        QVERIFY(settle(workspace, opener));
+        Document& document = *workspace.images().current();
+        document.steps().add(makeStep(StepKind::Scale, {10000}));
+        QVERIFY(settle(workspace, opener));
+        QVERIFY(notices.size() == 1 && notices[0][0].toString().contains("4510000x3000000"));
+        QVERIFY(document.result() && !document.isCurrent());
+        document.steps().undo();
+        QVERIFY(settle(workspace, opener) && document.isCurrent());
+    }
+
+    void panningDoesNotRunTheStepsAgain() {
+        const Files files;
+        Workspace workspace({BackendKind::Cpu});
+        Opener opener(workspace);
+        opener.open({{files.add("a.png", opaqueNoise({64, 64})), {{makeStep(StepKind::Blur)}}}}, false);
+        QVERIFY(settle(workspace, opener));
+        const Picture result = workspace.images().current()->result();
+        workspace.setView(workspace.scene({200, 100}).value_or(Scene{}).zoomed({10, 10}, 9));
+        QCOMPARE(workspace.view().zoom, 9);
+        QVERIFY(settle(workspace, opener) && workspace.images().current()->result() == result);
+    }
+
+    void closingAnImageChoosesNewSides() {
+        ImageSet images;
+        Document& first = images.add({}, {});
+        QVERIFY(images.side(0) == (Side{&first, false}) && images.side(1) == (Side{&first, true}));
+        Document& second = images.add({}, {});
+        QVERIFY(images.side(0) == (Side{&first, true}) && images.side(1) == (Side{&second, true}));
+        images.remove(&first);
+        QVERIFY(images.current() == &second && images.side(0) == (Side{&second, false}));
+    }
+
+    void foldersAreInNaturalOrder() {
+        const Files files;
+        for (const char* name : {"b10.png", "B2.JPG", "a.txt", ".hidden.png", "b1.png", "sub/c.png"})
+            files.add(name, QByteArray("x"));
+        QCOMPARE(io::imagesIn(files.path()), (QStringList{"b1.png", "B2.JPG", "b10.png"}));
+        QCOMPARE(io::imagesIn(files.path(), true).last(), "sub/c.png");
+    }
+};
+
+QTEST_GUILESS_MAIN(ModelTest)
+#include "model_test.moc"

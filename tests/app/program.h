@@ -1,0 +1,38 @@
+#pragma once
+
+#include "app/files.h"
+
+#include <QCoreApplication>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+
+/// The built program, run in a folder of test files.
+struct Run {
+    Run(const Files& files, const QStringList& arguments, const QByteArray& input = {}) {
+        QProcess process;
+        process.setWorkingDirectory(files.path());
+        process.start(program(), arguments);
+        process.write(input);
+        process.closeWriteChannel();
+        status = process.waitForFinished(120000) && process.exitStatus() == QProcess::NormalExit
+                     ? process.exitCode()
+                     : -1;
+        output = process.readAllStandardOutput();
+        errors = process.readAllStandardError();
+    }
+    /// Words are split at spaces.
+    Run(const Files& files, const char* line) : Run(files, QProcess::splitCommand(QString::fromUtf8(line))) {}
+
+    static QString program() { return QCoreApplication::applicationDirPath() + "/texelview"; }
+    QJsonObject json() const { return QJsonDocument::fromJson(output.toUtf8()).object(); }
+    /// "0" when it went well and said nothing on stderr.
+    QString outcome() const { return (QString::number(status) + ' ' + errors).trimmed(); }
+    bool refused(const QString& cause) const {
+        return status == 2 && errors.count('\n') == 1 && errors.contains(cause);
+    }
+
+    int status;
+    QString output;
+    QString errors;
+};

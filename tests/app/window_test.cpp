@@ -1,0 +1,273 @@
+#include "app/driver.h"
+#include "io/qt_image.h"
+#include "support/engines.h"
+#include "ui/step_card.h"
+#include "ui/value_editor.h"
+
+#include <QCheckBox>
+#include <QClipboard>
+#include <QFileDialog>
+#include <QMimeData>
+#include <QPushButton>
+#include <QSlider>
+
+using namespace texel;
+using namespace texelview;
+using test_images::samePixels;
+
+/// Declares `user`, at a window on this row's back end and display path, and `files`.
+#define START_WINDOW()                                                                                       \
+    QFETCH_GLOBAL(BackendKind, backend);                                                                     \
+    QFETCH_GLOBAL(DisplayPath, display);                                                                     \
+    if (backend == BackendKind::Cuda && !engines::cuda())                                                    \
+        QSKIP("needs a GPU that runs CUDA");                                                                 \
+    const Files files;                                                                                       \
+    Driver user({.settings = {.backend = {backend}}, .display = display})
+
+namespace {
+
+/// Answers the file dialog that the next command opens.
+void willChoose(const QString& path) {
+    QTimer::singleShot(0, [path] {
+        auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
+        QVERIFY(dialog);
+        dialog->setOption(QFileDialog::DontConfirmOverwrite);
+        dialog->findChild<QWidget*>("fileNameEdit")->setProperty("text", path);
+        static_cast<QDialog*>(dialog)->accept();
+    });
+}
+
+void type(QWidget* box, const QString& text) {
+    box->setFocus();
+    QTest::keySequence(box, QKeySequence::SelectAll);
+    QTest::keyClicks(box, text);
+    QTest::keyClick(box, Qt::Key_Return);
+}
+
+} // namespace
+
+class WindowTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase_data() {
+        QTest::addColumn<BackendKind>("backend");
+        QTest::addColumn<DisplayPath>("display");
+        QTest::newRow("cpu") << BackendKind::Cpu << DisplayPath::Raster;
+        QTest::newRow("cpu through OpenGL") << BackendKind::Cpu << DisplayPath::OpenGl;
+        QTest::newRow("cuda with interop") << BackendKind::Cuda << DisplayPath::Interop;
+        QTest::newRow("cuda through the host") << BackendKind::Cuda << DisplayPath::OpenGl;
+    }
+
+    void showsTrueLevelsAndNamesItsPath() {
+        START_WINDOW();
+        const Image image = opaqueNoise({201, 151});
+        QVERIFY(user.open({files.add("a.png", image)}));
+        user.press(Qt::Key_0);
+        QVERIFY(user.shows(0, image));
+        QCOMPARE(user.window.view().path(), display);
+        QCOMPARE(user.text("statusPath").contains("interop"), display == DisplayPath::Interop);
+        QCOMPARE(user.text("statusDevice").startsWith("CPU"), backend == BackendKind::Cpu);
+        QCOMPARE(user.notices, QStringList());
+    }
+
+    void offersSamplesWhenEmpty() {
+        START_WINDOW();
+        QVERIFY(user.open({}));
+        auto* sample = user.find<QToolButton>("chart.png");
+        QVERIFY(sample && sample->isVisible());
+        QTest::mouseClick(sample, Qt::LeftButton);
+        QVERIFY(user.settle());
+        QCOMPARE(user.scene().panes.size(), 2U);
+        QCOMPARE(user.scene().panes[1].subject.label, "B  chart.png (result)");
+    }
+
+    void stepsAreEditedByMouseAndKeys() {
+        START_WINDOW();
+        const Image image = opaqueNoise({120, 90});
+        QVERIFY(user.open({files.add("a.png", image)}));
+        user.press(Qt::Key_0);
+        user.press(Qt::CTRL | Qt::Key_B);
+        user.press(Qt::CTRL | Qt::Key_L);
+        QVERIFY(user.settle());
+        type(user.find<ValueEditor>("x")->findChild<NumberBox*>(), "1,5");
+        auto* slider = user.find<ValueEditor>("sigma")->findChild<QSlider*>();
+        const QPointF handle(6 + (slider->width() - 12.0) * slider->value() / slider->maximum(),
+                             slider->height() / 2.0);
+        Driver::drag(slider, handle, handle + QPointF(25, 0));
+        const std::vector<Step> steps = user.steps().steps();
+        QVERIFY(steps[0].values[0] > 3);
+        QCOMPARE(steps[1].values, (std::vector{1.5, 1.5}));
+        const Engine engine = *user.workspace().engines().engine();
+        QVERIFY(user.shows(0, image));
+        QVERIFY(user.shows(1, engine.process(image, steps)));
+        QVERIFY(user.text("statusTime").startsWith("Last run"));
+
+        user.press(Qt::CTRL | Qt::Key_Z);
+        QCOMPARE(user.steps().steps()[0].values[0], 2.0);
+        user.press(Qt::CTRL | Qt::SHIFT | Qt::Key_Z);
+        QVERIFY(user.steps().steps() == steps);
+
+        const auto control = [&](int card, const char* name) {
+            return user.window.findChildren<StepCard*>().at(card)->findChild<QAbstractButton*>(name);
+        };
+        QTest::mouseClick(control(0, "down"), Qt::LeftButton);
+        QVERIFY(user.steps().steps() == (std::vector{steps[1], steps[0]}));
+        QVERIFY(user.settle());
+        QTest::keyClick(control(0, "enabled"), Qt::Key_Space);
+        QTest::mouseClick(control(1, "reset"), Qt::LeftButton);
+        QVERIFY(user.shows(1, engine.process(image, std::vector{makeStep(StepKind::Blur)})));
+        QTest::mouseClick(control(1, "close"), Qt::LeftButton);
+        QVERIFY(user.shows(1, image));
+    }
+
+    void zoomAndPanAreLockedTogether() {
+        START_WINDOW();
+        QVERIFY(user.open(
+            {files.add("a.png", opaqueNoise({400, 300})), files.add("b.png", opaqueNoise({800, 600}))}));
+        const QPointF subject(300, 200);
+        const QPointF mouse = user.onScreen(1, subject);
+        user.wheel(mouse, 4);
+        QVERIFY(user.scene().zoom() > 1);
+        QVERIFY((user.onScreen(1, subject) - mouse).manhattanLength() < 5);
+
+        const QPointF before = user.onScreen(1, subject);
+        Driver::drag(&user.window.view(), mouse, mouse + QPointF(30, -20));
+        QVERIFY((user.onScreen(1, subject) - before - QPointF(30, -20)).manhattanLength() <= 2);
+        const Scene scene = user.scene();
+        const auto middle = [&](int i) {
+            return scene.panes[i].toImage(
+                QRectF(scene.panes[i].area.x, 0, scene.panes[i].area.width, scene.size.height).center());
+        };
+        QVERIFY((middle(0) * 2 - middle(1)).manhattanLength() < 4);
+
+        user.press(Qt::Key_Z);
+        QCOMPARE(user.scene().panes[0].placement.width, user.scene().panes[1].placement.width);
+    }
+
+    void everyViewIsOneKeyAway() {
+        START_WINDOW();
+        QVERIFY(user.open({files.add("a.png", grey({80, 60}, 50)), files.add("b.png", grey({80, 60}, 101)),
+                           files.add("c.png", grey({80, 60}, 200))}));
+        const auto level = [&](int pane, double x = 40) { return qRed(user.colorAt(pane, {x, 30})); };
+        QCOMPARE((QList{level(0), level(1), level(2)}), (QList{50, 101, 200}));
+        user.press(Qt::Key_3);
+        QCOMPARE((QList{level(0), level(1)}), (QList{50, 101}));
+        QVERIFY(user.scene().panes[1].area.y > 0);
+
+        user.press(Qt::Key_5);
+        QCOMPARE((QList{level(0, 30), level(0, 50)}), (QList{50, 101}));
+        Driver::drag(&user.window.view(), user.onScreen(0, {40, 30}), user.onScreen(0, {60, 30}));
+        QCOMPARE((QList{level(0, 50), level(0, 70)}), (QList{50, 101}));
+
+        user.press(Qt::Key_6);
+        QCOMPARE(level(0), 50);
+        user.press(Qt::Key_T);
+        QCOMPARE(level(0), 101);
+        user.press(Qt::SHIFT | Qt::Key_T);
+        QTRY_VERIFY(!user.workspace().view().flickerShowsB);
+
+        user.press(Qt::Key_7);
+        user.press(Qt::Key_BracketRight);
+        const auto [red, green, blue, alpha] = colorScale(MapKind::Absolute)[102];
+        QCOMPARE(user.colorAt(0, {40, 30}), qRgb(red, green, blue));
+        user.press(Qt::Key_1);
+        user.press(Qt::Key_A);
+        QCOMPARE(level(0), 255);
+    }
+
+    void measuresFollowTheStepsAndAreNeverStale() {
+        START_WINDOW();
+        QVERIFY(user.open({files.add("a.png", opaqueNoise({120, 90}))}));
+        QCOMPARE(user.text("PSNR"), "identical");
+        user.press(Qt::CTRL | Qt::Key_B);
+        QCOMPARE(user.text("PSNR"), "…");
+        QVERIFY(user.settle());
+        const QString whole = user.text("PSNR");
+        QVERIFY(whole.endsWith(" dB"));
+        Driver::drag(&user.window.view(), user.onScreen(1, {10.5, 10.5}), user.onScreen(1, {39.5, 29.5}),
+                     Qt::ShiftModifier);
+        QVERIFY(user.settle());
+        QVERIFY(user.workspace().view().region == (Rect{10, 10, 30, 20}));
+        QVERIFY(user.text("PSNR") != whole);
+
+        user.steps().add(makeStep(StepKind::Scale, {0.5}));
+        QVERIFY(user.settle());
+        QCOMPARE(user.text("PSNR"), "–");
+        QTest::mouseClick(user.find<QPushButton>("resizeB"), Qt::LeftButton);
+        QVERIFY(user.settle());
+        QVERIFY(user.text("PSNR").endsWith(" dB"));
+    }
+
+    void findsAndInspectsOnePixel() {
+        START_WINDOW();
+        Image changed = grey({900, 700}, 100);
+        changed.row<uchar>(555)[4 * 777 + 1] = 103;
+        QVERIFY(user.open({files.add("a.png", grey({900, 700}, 100)), files.add("b.png", changed)}));
+        user.press(Qt::Key_W);
+        QVERIFY(user.settle());
+        QCOMPARE(user.colorAt(1, {777.5, 555.5}), qRgb(100, 103, 100));
+        QCOMPARE((QStringList{user.text("value10"), user.text("value11"), user.text("value12")}),
+                 (QStringList{"100", "103", "+3"}));
+        Driver::drag(&user.window.view(), user.onScreen(0, {775.5, 555.5}), user.onScreen(0, {779.5, 555.5}),
+                     Qt::ControlModifier);
+        QVERIFY(user.settle());
+        QCOMPARE(user.text("value12"), "0");
+        QVERIFY(std::ranges::any_of(user.workspace().probe().profile()[1],
+                                    [](const PixelValue& p) { return p.channels[1] == 103; }));
+    }
+
+    void exportsWithoutTouchingTheSource() {
+        START_WINDOW();
+        const Image image = opaqueNoise({1500, 90});
+        QVERIFY(user.open({files.add("a.png", image)}));
+        const QByteArray source = files.bytes("a.png");
+        user.steps().add(makeStep(StepKind::Blur, {4}));
+        const QImage shot = user.look().convertToFormat(QImage::Format_RGBX8888);
+
+        user.press(Qt::CTRL | Qt::Key_C);
+        QCOMPARE(QApplication::clipboard()->image().convertToFormat(shot.format()), shot);
+        for (const auto& [command, name] : {std::pair{"saveScreenshot", "view.png"},
+                                            {"saveResult", "result.tif"},
+                                            {"saveResult", "a.png"}}) {
+            willChoose(files.filePath(name));
+            user.trigger(command);
+            QVERIFY(user.settle());
+        }
+        QCOMPARE(io::toQImage(files.image("view.png")), shot);
+        QVERIFY(reference::judge(files.image("result.tif"), image, user.steps().steps()).error <= 1);
+        QVERIFY(user.notices.last().contains("never written to"));
+        QCOMPARE(files.bytes("a.png"), source);
+
+        user.window.exporter().exportComparison(files.filePath("full.png"), {false, false});
+        QVERIFY(user.settle());
+        const Surface full = Engine::cpu().upload(files.image("full.png"));
+        QVERIFY(samePixels(Engine::cpu().download(full, {0, 0, 1500, 90}), image));
+        QVERIFY(samePixels(Engine::cpu().download(full, {1500, 0, 1500, 90}), files.image("result.tif")));
+    }
+
+    void aBadFileLeavesTheWindowAsItWas() {
+        START_WINDOW();
+        QVERIFY(user.open({files.add("<b>a.png", opaqueNoise({60, 40}))}));
+        user.press(Qt::CTRL | Qt::Key_R);
+        const QImage before = user.look();
+        willChoose(files.add("notes.png", "not an image"));
+        user.trigger("open");
+        QCOMPARE(user.look(), before);
+        QCOMPARE(user.notices.size(), 1);
+        QVERIFY(user.text("noticeText").contains("notes.png"));
+
+        QMimeData data;
+        data.setUrls({QUrl::fromLocalFile(files.add("b.png", grey({60, 40}, 9)))});
+        QDragEnterEvent enter({600, 300}, Qt::CopyAction, &data, {}, {});
+        QDropEvent drop({600, 300}, Qt::CopyAction, &data, {}, {});
+        QApplication::sendEvent(&user.window, &enter);
+        QApplication::sendEvent(&user.window, &drop);
+        QVERIFY(user.settle());
+        QCOMPARE(qRed(user.colorAt(1, {30, 20})), 9);
+        QCOMPARE(user.steps().steps().size(), 1U);
+    }
+};
+
+TEXELVIEW_WINDOW_TEST_MAIN(WindowTest)
+#include "window_test.moc"
