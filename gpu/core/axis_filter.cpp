@@ -4,6 +4,7 @@
 #include "math/interpolation.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numbers>
 
@@ -15,19 +16,20 @@ namespace {
 class SampledKernel {
 public:
     template <typename Function>
-    SampledKernel(int reach, Function function) : values_(reach * resolution + 2) {
+    SampledKernel(int reach, Function function) : last_(reach * resolution), values_(last_ + 2) {
         for (std::size_t i = 0; i < values_.size(); ++i)
             values_[i] = function(double(i) / resolution);
     }
 
     double operator()(double x) const {
         const double position = std::abs(x) * resolution;
-        const int below = int(std::min(position, double(values_.size() - 2)));
+        const int below = std::min(int(position), last_);
         return values_[below] + (values_[below + 1] - values_[below]) * (position - below);
     }
 
 private:
     static constexpr int resolution = 4096;
+    int last_;
     std::vector<double> values_;
 };
 
@@ -44,14 +46,19 @@ double centreOf(const AxisFilter& filter, int output) {
     return filter.origin + (output + 0.5) * filter.step;
 }
 
+/// Without SSE4.1, std::floor is several times slower.
+int floorOf(double value) {
+    const int whole = int(value);
+    return whole - (value < whole);
+}
+
 /// The pixels within reach of a run of outputs, before the edge rule.
 Span reachOf(const AxisFilter& filter, Span outputs) {
     const double low = centreOf(filter, outputs.first);
     const double high = centreOf(filter, outputs.first + outputs.count - 1);
     const bool nearest = filter.kernel == Kernel::Nearest;
-    const int first = int(std::floor(nearest ? low + math::nearestNudge : low - filter.reach + 0.5));
-    const int last =
-        int(nearest ? std::floor(high + math::nearestNudge) : std::ceil(high + filter.reach - 1.5));
+    const int first = floorOf(nearest ? low + math::nearestNudge : low - filter.reach + 0.5);
+    const int last = nearest ? floorOf(high + math::nearestNudge) : -floorOf(1.5 - high - filter.reach);
     return {first, last - first + 1};
 }
 
@@ -75,24 +82,26 @@ Span fold(Span span, int length, Edge edge) {
 }
 
 template <typename Function>
-void fill(WeightTable& table, const AxisFilter& filter, const Function& kernel) {
+void fill(WeightTable& table, const AxisFilter& filter, Span outputs, const Function& kernel) {
     const int groupSize = table.groupSize;
+    const int groupShift = std::countr_zero(unsigned(groupSize));
     const int length = filter.sourceLength;
     const double inverseWidth = 1 / filter.width;
-    std::vector<double> raw;
+    std::vector<double> raw(std::size_t(2 * filter.reach) + 3);
     std::vector<double> folded;
-    for (int output = 0; output < filter.length; ++output) {
+    for (int index = 0; index < outputs.count; ++index) {
+        const int output = outputs.first + index;
         const Span taps = reachOf(filter, {output, 1});
         const double offset = taps.first + 0.5 - centreOf(filter, output);
-        raw.resize(taps.count);
         double sum = 0;
         for (int tap = 0; tap < taps.count; ++tap)
             sum += raw[tap] = kernel((offset + tap) * inverseWidth);
         const double normaliser = 1 / sum;
 
-        const int group = output / groupSize;
+        const int group = index >> groupShift;
         const Span span = table.spans[group];
-        float* weights = &table.weights[std::size_t(group) * table.stride * groupSize + output % groupSize];
+        float* weights =
+            &table.weights[std::size_t(group) * table.stride * groupSize + (index & (groupSize - 1))];
         if (taps.first >= 0 && taps.first + taps.count <= length && taps.first >= span.first) {
             weights += std::ptrdiff_t(taps.first - span.first) * groupSize;
             for (int tap = 0; tap < taps.count; ++tap)
@@ -133,30 +142,32 @@ Span sourceSpan(const AxisFilter& filter, Span outputs) {
     return fold(reachOf(filter, outputs), filter.sourceLength, filter.edge);
 }
 
-WeightTable tabulate(const AxisFilter& filter, int groupSize) {
+WeightTable tabulate(const AxisFilter& filter, Span outputs, int groupSize) {
     WeightTable table{.groupSize = groupSize};
-    table.spans.reserve(filter.length / groupSize + 1);
-    for (int output = 0; output < filter.length; output += groupSize) {
-        table.spans.push_back(sourceSpan(filter, {output, std::min(groupSize, filter.length - output)}));
+    table.spans.reserve(outputs.count / groupSize + 1);
+    for (int done = 0; done < outputs.count; done += groupSize) {
+        table.spans.push_back(
+            sourceSpan(filter, {outputs.first + done, std::min(groupSize, outputs.count - done)}));
         table.stride = std::max(table.stride, table.spans.back().count);
     }
     table.weights.resize(table.spans.size() * table.stride * groupSize);
 
     switch (filter.kernel) {
-    case Kernel::Nearest: fill(table, filter, [](double) { return 1.0; }); break;
-    case Kernel::Tent: fill(table, filter, [](double x) { return 1 - std::abs(x); }); break;
-    case Kernel::CatmullRom: fill(table, filter, [](double x) { return catmullRom(x); }); break;
+    case Kernel::Nearest: fill(table, filter, outputs, [](double) { return 1.0; }); break;
+    case Kernel::Tent: fill(table, filter, outputs, [](double x) { return 1 - std::abs(x); }); break;
+    case Kernel::CatmullRom: fill(table, filter, outputs, [](double x) { return catmullRom(x); }); break;
     case Kernel::Area:
-        fill(table, filter, [&](double x) { return std::min(filter.reach - std::abs(x), filter.step); });
+        fill(table, filter, outputs,
+             [&](double x) { return std::min(filter.reach - std::abs(x), filter.step); });
         break;
     case Kernel::Lanczos: {
         static const SampledKernel lanczos(3, [](double x) { return sinc(x) * sinc(x / 3); });
-        fill(table, filter, lanczos);
+        fill(table, filter, outputs, lanczos);
         break;
     }
     case Kernel::Gaussian: {
         static const SampledKernel gaussian(8, [](double x) { return x < 8 ? std::exp(-x * x / 2) : 0; });
-        fill(table, filter, gaussian);
+        fill(table, filter, outputs, gaussian);
         break;
     }
     }

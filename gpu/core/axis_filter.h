@@ -39,6 +39,7 @@ struct Span {
 /// The weights of an axis, with the edge rule folded in. Outputs come in groups that share a span, so
 /// that a kernel can spend one loaded pixel on all of a group.
 struct WeightTable {
+    /// A power of two.
     int groupSize = 1;
     /// The longest span.
     int stride = 0;
@@ -47,7 +48,8 @@ struct WeightTable {
     std::vector<float> weights;
 };
 
-WeightTable tabulate(const AxisFilter& filter, int groupSize);
+/// The first group starts with the first of `outputs`.
+WeightTable tabulate(const AxisFilter& filter, Span outputs, int groupSize);
 
 /// The source pixels that a run of outputs reads.
 Span sourceSpan(const AxisFilter& filter, Span outputs);

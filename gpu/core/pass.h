@@ -62,9 +62,6 @@ struct Pass {
     bool operator==(const Pass&) const = default;
 };
 
-/// Beyond this many source pixels to an output, a tile would be mostly margin.
-constexpr double largestFusedStep = 8;
-
 enum class Axis { X, Y };
 
 /// A Resample pass as one pass for each axis. The axis that shrinks much more goes first, to keep the

@@ -20,7 +20,8 @@ bool isSmallGaussian(const AxisFilter& filter) {
 
 /// Whether a group's taps fit the tiled kernel, and leave it more work than margin.
 bool fitsTile(const AxisFilter& filter) {
-    return filter.step <= largestFusedStep && groupHeight * filter.step + 2 * filter.reach + 2 <= tileRows;
+    constexpr double largestStep = 12;
+    return filter.step <= largestStep && groupHeight * filter.step + 2 * filter.reach + 2 <= tileRows;
 }
 
 } // namespace

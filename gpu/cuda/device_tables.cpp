@@ -99,7 +99,8 @@ Target DeviceTables::target(const detail::Plane& plane, const detail::Encoding& 
 Weights DeviceTables::weights(const detail::AxisFilter& filter, detail::Axis axis) {
     const auto make = [&] {
         const bool across = axis == detail::Axis::X;
-        const detail::WeightTable table = tabulate(filter, across ? groupWidth : groupHeight);
+        const detail::WeightTable table =
+            tabulate(filter, {0, filter.length}, across ? groupWidth : groupHeight);
         const auto tiles = across ? columnTiles(table) : std::vector<ColumnTile>{};
         Packer packer;
         const std::size_t spans = packer.add(table.spans);

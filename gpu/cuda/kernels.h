@@ -45,7 +45,7 @@ constexpr int groupWidth = 4;
 constexpr int groupHeight = 8;
 /// The most source columns and rows that a block of the tiled resampler takes.
 constexpr int tileColumns = 256;
-constexpr int tileRows = 128;
+constexpr int tileRows = 192;
 
 /// The groups of outputs that one block makes, and the source columns that they read.
 struct ColumnTile {

@@ -3,7 +3,7 @@
 namespace texel::cuda {
 namespace {
 
-constexpr int blockWidth = 32;
+constexpr int blockWidth = 16;
 constexpr int blockHeight = 8;
 constexpr int rowsPerThread = 4;
 

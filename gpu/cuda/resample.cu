@@ -88,12 +88,24 @@ __global__ void __launch_bounds__(tileColumns, D == Depth::U8 ? 4 : 3)
         const Span columns = across.spans[group];
         const Rgba* pixels = &filtered[row][columns.first - tile.columns.first];
         const float4* weights = weightsOf(across, group, groupWidth);
-        Rgba sums[groupWidth]{};
-#pragma unroll 4
-        for (int tap = 0; tap < columns.count; ++tap) {
-            const float4 w = __ldg(weights + tap);
-            spread(pixels[tap], &w, sums);
-        }
+        const float4 first = __ldg(weights);
+        Rgba sums[groupWidth]{pixels[0] * first.x, pixels[0] * first.y, pixels[0] * first.z,
+                              pixels[0] * first.w};
+        const auto addTap = [&](int ahead) {
+            const float4 w = __ldg(weights + ahead);
+            spread(pixels[ahead], &w, sums);
+        };
+        // Moving the pointers leaves constant offsets, where an index would cost five instructions a tap.
+        int left = columns.count - 1;
+#pragma unroll 1
+        for (; left >= 4; left -= 4, weights += 4, pixels += 4)
+#pragma unroll
+            for (int tap = 1; tap <= 4; ++tap)
+                addTap(tap);
+#pragma unroll
+        for (int tap = 1; tap < 4; ++tap)
+            if (tap <= left)
+                addTap(tap);
         writeGroup(target, group, y, sums);
     }
 }
@@ -119,16 +131,24 @@ __global__ void __launch_bounds__(warpSize* groupHeight, 3)
     const bool inside = rows.first >= 0 && rows.first + rows.count <= source.size.height;
     Texel<D> next[batch];
     const auto fetchFrom = [&](int tap) {
-        const float top = float(rows.first + tap) + 0.5F;
+        float v[batch];
 #pragma unroll
         for (int i = 0; i < batch; ++i)
-            next[i] = reader.fetch(
-                u, inside ? top + i : coordinate(rows.first + tap + i, source.size.height, Edge::Wrap));
+            v[i] = float(rows.first + tap) + (0.5F + i);
+        if (!inside) {
+#pragma unroll
+            for (int i = 0; i < batch; ++i)
+                v[i] = coordinate(rows.first + tap + i, source.size.height, Edge::Wrap);
+        }
+#pragma unroll
+        for (int i = 0; i < batch; ++i)
+            next[i] = reader.fetch(u, v[i]);
     };
     Rgba sums[groupHeight]{};
     int tap = warp * batch;
     fetchFrom(tap);
-    for (; tap + batch <= rows.count; tap += groupHeight * batch) {
+    weights += 2 * tap;
+    for (; tap + batch <= rows.count; tap += groupHeight * batch, weights += 2 * groupHeight * batch) {
         Rgba pixels[batch];
 #pragma unroll
         for (int i = 0; i < batch; ++i)
@@ -136,14 +156,14 @@ __global__ void __launch_bounds__(warpSize* groupHeight, 3)
         fetchFrom(tap + groupHeight * batch);
 #pragma unroll
         for (int i = 0; i < batch; ++i) {
-            const float4 w[2]{__ldg(weights + 2 * (tap + i)), __ldg(weights + 2 * (tap + i) + 1)};
+            const float4 w[2]{__ldg(weights + 2 * i), __ldg(weights + 2 * i + 1)};
             spread(pixels[i], w, sums);
         }
     }
 #pragma unroll
     for (int i = 0; i < batch - 1; ++i)
         if (tap + i < rows.count)
-            spread(reader.decode(next[i]), weights + 2 * (tap + i), sums);
+            spread(reader.decode(next[i]), weights + 2 * i, sums);
 #pragma unroll
     for (int i = 0; i < groupHeight; ++i)
         parts[warp][i][lane] = sums[i];
@@ -159,6 +179,8 @@ __global__ void __launch_bounds__(warpSize* groupHeight, 3)
 }
 
 constexpr int acrossRows = 4;
+/// Its source is small, so it waits on memory more than on arithmetic.
+constexpr int acrossBatch = 8;
 
 /// `Lanes` threads share the taps of one group of outputs in one row.
 template <Depth D, int Lanes>
@@ -173,20 +195,20 @@ __global__ void __launch_bounds__(warpSize* acrossRows)
     const Span columns = across.spans[blockIdx.x];
     const float4* weights = weightsOf(across, blockIdx.x, groupWidth);
     Rgba sums[groupWidth]{};
-    for (int tap = lane; tap < columns.count; tap += Lanes * batch) {
-        float u[batch];
-        Texel<D> texels[batch];
-        float4 w[batch];
+    for (int tap = lane; tap < columns.count; tap += Lanes * acrossBatch) {
+        float u[acrossBatch];
+        Texel<D> texels[acrossBatch];
+        float4 w[acrossBatch];
 #pragma unroll
-        for (int i = 0; i < batch; ++i)
+        for (int i = 0; i < acrossBatch; ++i)
             u[i] = coordinate(columns.first + tap + i * Lanes, source.size.width, Edge::Wrap);
 #pragma unroll
-        for (int i = 0; i < batch; ++i) {
+        for (int i = 0; i < acrossBatch; ++i) {
             texels[i] = reader.fetch(u[i], v);
             w[i] = tap + i * Lanes < columns.count ? __ldg(weights + tap + i * Lanes) : float4{};
         }
 #pragma unroll
-        for (int i = 0; i < batch; ++i)
+        for (int i = 0; i < acrossBatch; ++i)
             spread(reader.decode(texels[i]), w + i, sums);
     }
 #pragma unroll
@@ -230,7 +252,7 @@ void launchResampleDown(const Source& source, const Target& target, const Weight
 void launchResampleAcross(const Source& source, const Target& target, const Weights& across,
                           cudaStream_t stream) {
     if (across.stride < 512)
-        launchAcross<4>(source, target, across, stream);
+        launchAcross<8>(source, target, across, stream);
     else
         launchAcross<warpSize>(source, target, across, stream);
 }

@@ -36,36 +36,27 @@ double lightAt(int index, int octaves, int bits) {
     return std::bit_cast<float>((index + ((127 - octaves) << bits)) << (23 - bits));
 }
 
-std::vector<Rgba> pixelTables(const Encoding& encoding) {
-    std::vector<Rgba> table(1024);
-    for (int level = 0; level < 256; ++level) {
-        const auto light = [&](int channel) {
-            return float(encoding.curve.toLinear(level / 255.0, channel));
-        };
-        const float alpha = float(level) / 255;
-        const float factor = encoding.straight ? alpha : 1;
-        table[level] = {light(0), 0, 0, 1};
-        table[256 + level] = {0, light(1), 0, 0};
-        table[512 + level] = {0, 0, light(2), 0};
-        table[768 + level] = {factor, factor, factor, alpha};
-    }
+constexpr auto alpha8 = [] {
+    std::array<float, 256> table{};
+    for (int level = 0; level < 256; ++level)
+        table[level] = float(level) / 255;
     return table;
-}
+}();
 
 } // namespace
 
 Decoder::Decoder(const Encoding& encoding) : decode_(rowKernels().decode[int(encoding.depth)]) {
     tables_.straight = encoding.straight;
-    if (encoding.depth == Depth::U8) {
-        static RecentCache<Encoding, std::vector<Rgba>> cache(curvesKept);
-        const auto table = cache.get(encoding, [&] { return pixelTables(encoding); });
-        tables_.pixels8 = table->data();
-        storage_ = table;
-    } else if (encoding.depth == Depth::U16) {
-        storage_ = channelTables(encoding.curve, 65536, tables_.light16, [&](int level, int channel) {
-            return encoding.curve.toLinear(level / 65535.0, channel);
+    tables_.alpha8 = alpha8.data();
+    const TransferCurve& curve = encoding.curve;
+    if (encoding.depth == Depth::U8)
+        storage_ = channelTables(curve, 256, tables_.light, [&](int level, int channel) {
+            return curve.toLinear(level / 255.0, channel);
         });
-    }
+    else if (encoding.depth == Depth::U16)
+        storage_ = channelTables(curve, 65536, tables_.light, [&](int level, int channel) {
+            return curve.toLinear(level / 65535.0, channel);
+        });
 }
 
 Encoder::Encoder(const Encoding& encoding) : encode_(rowKernels().encode[int(encoding.depth)]) {

@@ -11,6 +11,9 @@ namespace {
 using detail::Span;
 using detail::WeightTable;
 
+/// Beyond this many source pixels to an output, tiles are too few, or mostly margin.
+constexpr double largestFusedStep = 16;
+
 struct Tables {
     WeightTable across;
     WeightTable down;
@@ -18,18 +21,24 @@ struct Tables {
     Encoder encode;
 };
 
+/// The groups that make a run of outputs, where the table starts at output `start`.
+Span groupsOf(int first, int count, int start) {
+    return {(first - start) / outputsPerGroup, (count + outputsPerGroup - 1) / outputsPerGroup};
+}
+
 /// A tile's source rows after the horizontal filter. It makes them when asked, four at a time, and keeps
 /// only as many as one output row needs, so the tile stays in cache however tall it is.
 class FilteredRows {
 public:
-    FilteredRows(const Job& job, const Tables& tables, Rect part, int pitch, Span rows, Span columns)
-        : source_(job.source), tables_(tables), part_(part), pitch_(pitch), rows_(rows), columns_(columns),
-          held_(tables.down.stride / interleavedRows + 2, -1),
+    FilteredRows(const Job& job, const Tables& tables, Span groups, int pitch, Span rows, Span columns)
+        : source_(job.source), tables_(tables), groups_(groups), pitch_(pitch), rows_(rows),
+          columns_(columns), held_(tables.down.stride / interleavedRows + 2, -1),
           decoded_(std::size_t(columns.count) * interleavedRows),
           ring_(held_.size() * interleavedRows * pitch) {
         // The vertical filter reads the padding too.
         for (std::size_t row = 0; row < held_.size() * interleavedRows; ++row)
-            std::fill_n(ring_.data() + row * pitch + part.width, pitch - part.width, Rgba{});
+            std::fill(ring_.data() + row * pitch + groups.count * outputsPerGroup,
+                      ring_.data() + (row + 1) * pitch, Rgba{});
     }
 
     void collect(Span span, const Rgba** pointers) {
@@ -63,15 +72,16 @@ private:
             }
         }
         const WeightTable& table = tables_.across;
-        const RowWeights weights{&table.spans[part_.x].first,
-                                 &table.weights[std::size_t(part_.x) * table.stride], table.stride};
-        kernels_.filterAcross(decoded_.data(), columns_.first, weights, part_.width, filtered, pitch_);
+        const RowWeights weights{&table.spans[groups_.first].first,
+                                 &table.weights[std::size_t(groups_.first) * table.stride * outputsPerGroup],
+                                 table.stride};
+        kernels_.filterAcross(decoded_.data(), columns_.first, weights, groups_.count, filtered, pitch_);
     }
 
     const RowKernels& kernels_ = rowKernels();
     const HostPlane& source_;
     const Tables& tables_;
-    Rect part_;
+    Span groups_;
     int pitch_;
     Span rows_;
     Span columns_;
@@ -81,10 +91,10 @@ private:
     Scratch ring_;
 };
 
-Span united(const WeightTable& table, int first, int count) {
+Span united(const WeightTable& table, Span groups) {
     int low = INT_MAX;
     int high = INT_MIN;
-    for (const Span& span : std::span(table.spans).subspan(first, count)) {
+    for (const Span& span : std::span(table.spans).subspan(groups.first, groups.count)) {
         low = std::min(low, span.first);
         high = std::max(high, span.first + span.count);
     }
@@ -93,26 +103,32 @@ Span united(const WeightTable& table, int first, int count) {
 
 void resampleTile(const Job& job, const Tables& tables, Rect part) {
     // An odd number of cache lines, so that the rows of a column do not fight for the same cache sets.
-    const int pitch = (part.width + 15) / 16 * 16 + 4;
-    FilteredRows rows(job, tables, part, pitch, united(tables.down, part.y, part.height),
-                      united(tables.across, part.x, part.width));
-    const Scratch result(pitch);
+    const int pitch = (part.width + 7) / 8 * 8 + 4;
+    const Span across = groupsOf(part.x, part.width, job.pass.needed.x);
+    const Span down = groupsOf(part.y, part.height, job.pass.needed.y);
+    FilteredRows rows(job, tables, across, pitch, united(tables.down, down), united(tables.across, across));
+    const Scratch result(std::size_t(pitch) * outputsPerGroup);
     std::vector<const Rgba*> pointers(tables.down.stride);
     const auto filterDown = rowKernels().filterDown;
-    for (int y = part.y; y < part.bottom(); ++y) {
-        const Span span = tables.down.spans[y];
+    for (int y = part.y, group = down.first; y < part.bottom(); ++group) {
+        const Span span = tables.down.spans[group];
         rows.collect(span, pointers.data());
-        job.target.prefetch(part.x, y + 1, part.width);
-        filterDown(pointers.data(), &tables.down.weights[std::size_t(y) * tables.down.stride], span.count,
-                   part.width, result.data());
-        tables.encode(result.data(), part.width, job.target.at(part.x, y));
+        filterDown(pointers.data(),
+                   &tables.down.weights[std::size_t(group) * tables.down.stride * outputsPerGroup],
+                   span.count, part.width, result.data(), pitch);
+        for (int i = 0; i < outputsPerGroup && y < part.bottom(); ++i, ++y) {
+            job.target.prefetch(part.x, y + 2 * outputsPerGroup, part.width);
+            tables.encode(result.data() + i * pitch, part.width, job.target.at(part.x, y));
+        }
     }
 }
 
 /// Narrow enough to stay in cache, and long enough that the margins are a small part of the work.
 Size tileFor(const detail::Resample& resample, const Tables& tables) {
     const auto outputsFor = [](const detail::AxisFilter& filter, const WeightTable& table, int least) {
-        return int(std::min<double>(std::max(least, 12 * table.stride) / filter.step + 1, filter.length));
+        const double outputs =
+            std::min<double>(std::max(least, 12 * table.stride) / filter.step, filter.length);
+        return int(outputs) / outputsPerGroup * outputsPerGroup + outputsPerGroup;
     };
     const int widest = tables.down.stride > 64 ? 64 : tables.down.stride > 8 ? 128 : 256;
     return {std::min(outputsFor(resample.x, tables.across, 384), widest),
@@ -123,15 +139,17 @@ Size tileFor(const detail::Resample& resample, const Tables& tables) {
 
 void run(const detail::Resample& resample, const Job& job) {
     const auto [least, most] = std::minmax(resample.x.step, resample.y.step);
-    if (most > detail::largestFusedStep && least != 1) {
+    if (most > largestFusedStep && least != 1) {
         const auto [first, second] = splitByAxis(job.pass, detail::Axis::X);
         HostPlane between(first);
         run(std::get<detail::Resample>(first.operation), {first, job.source, between, job.stop});
         run(std::get<detail::Resample>(second.operation), {second, between, job.target, job.stop});
         return;
     }
-    const Tables tables{tabulate(resample.x, 1), tabulate(resample.y, 1), Decoder(job.pass.in),
-                        Encoder(job.pass.out)};
+    const Rect needed = job.pass.needed;
+    const Tables tables{tabulate(resample.x, {needed.x, needed.width}, outputsPerGroup),
+                        tabulate(resample.y, {needed.y, needed.height}, outputsPerGroup),
+                        Decoder(job.pass.in), Encoder(job.pass.out)};
     forEachTile(job.pass.needed, tileFor(resample, tables), job.stop,
                 [&](Rect part) { resampleTile(job, tables, part); });
 }

@@ -10,25 +10,20 @@ namespace {
 /// Floats are summed in runs of this many, or a million small terms would drown in their own total.
 constexpr int longestSum = 256;
 
-void decode8(const void* stored, int count, const DecodeTables& tables, Rgba* out, int outStride) {
-    const auto* in = static_cast<const std::uint8_t*>(stored);
-    const Rgba* table = tables.pixels8;
-    for (int i = 0; i < count; ++i, in += 4, out += outStride) {
-        const Floats4 color = load<Floats4>(table + in[0]) + load<Floats4>(table + 256 + in[1]) +
-                              load<Floats4>(table + 512 + in[2]);
-        store(out, color * load<Floats4>(table + 768 + in[3]));
+template <typename Level>
+void decodeLevels(const void* stored, int count, const DecodeTables& tables, Rgba* out, int outStride) {
+    const auto* in = static_cast<const Level*>(stored);
+    const auto [red, green, blue] = tables.light;
+    const float* alpha8 = tables.alpha8;
+    const auto alpha = [&] { return sizeof(Level) == 1 ? alpha8[in[3]] : float(in[3]) / 65535; };
+    if (!tables.straight) {
+        for (int i = 0; i < count; ++i, in += 4, out += outStride)
+            store(out, Floats4{red[in[0]], green[in[1]], blue[in[2]], alpha()});
+        return;
     }
-}
-
-void decode16(const void* stored, int count, const DecodeTables& tables, Rgba* out, int outStride) {
-    const auto* in = static_cast<const std::uint16_t*>(stored);
-    const auto [red, green, blue] = tables.light16;
-    const bool straight = tables.straight;
-    for (int i = 0; i < count; ++i, in += 4, out += outStride) {
-        const float alpha = float(in[3]) / 65535;
-        const Floats4 color{red[in[0]], green[in[1]], blue[in[2]], straight ? 1 : alpha};
-        store(out, straight ? color * alpha : color);
-    }
+#pragma GCC unroll 4
+    for (int i = 0; i < count; ++i, in += 4, out += outStride)
+        store(out, withLanes(Floats4{1, 1, 1, 1}, red + in[0], green + in[1], blue + in[2]) * alpha());
 }
 
 void decodeFloat(const void* stored, int count, const DecodeTables& tables, Rgba* out, int outStride) {
@@ -120,59 +115,64 @@ void encodeFloat(const Rgba* pixels, int count, const EncodeTables& tables, void
                 [&](int i, Floats some, int real) { __builtin_memcpy(out + i, &some, real * sizeof(Rgba)); });
 }
 
-/// Two sets of sums, for even and odd taps, so that one addition need not wait for the last.
+constexpr int vectorsPerColumn = interleavedRows / pixelsPerVector;
+
+/// Adds one tap of `Vectors` vectors of pixels to the sums of a group's outputs.
 template <int Vectors>
-TEXEL_SHARED void addTaps(const Rgba* in, const float* weights, int taps, Floats (&total)[Vectors]) {
-    Floats even[Vectors]{};
-    Floats odd[Vectors]{};
-    int tap = 0;
-    for (; tap + 2 <= taps; tap += 2, in += 2 * interleavedRows) {
-        TEXEL_UNROLL
-        for (int v = 0; v < Vectors; ++v) {
-            even[v] += load<Floats>(in + v * pixelsPerVector) * weights[tap];
-            odd[v] += load<Floats>(in + interleavedRows + v * pixelsPerVector) * weights[tap + 1];
-        }
-    }
+TEXEL_SHARED void addTap(const Rgba* in, const float* weights, Floats (&sums)[outputsPerGroup][Vectors]) {
     TEXEL_UNROLL
     for (int v = 0; v < Vectors; ++v) {
-        if (tap < taps)
-            even[v] += load<Floats>(in + v * pixelsPerVector) * weights[tap];
-        total[v] += even[v] + odd[v];
-    }
-}
-
-void filterAcross(const Rgba* rows, int left, const RowWeights& table, int count, Rgba* out, int pitch) {
-    const auto [spans, allWeights, stride] = table;
-    for (int x = 0; x < count; ++x) {
-        const Rgba* in = rows + std::ptrdiff_t(spans[2 * x] - left) * interleavedRows;
-        const float* weights = allWeights + std::ptrdiff_t(x) * stride;
-        int taps = spans[2 * x + 1];
-        Floats total[interleavedRows / pixelsPerVector]{};
-        for (; taps > longestSum;
-             taps -= longestSum, weights += longestSum, in += longestSum * interleavedRows)
-            addTaps(in, weights, longestSum, total);
-        addTaps(in, weights, taps, total);
+        const Floats pixels = inRegister(load<Floats>(in + v * pixelsPerVector));
         TEXEL_UNROLL
-        for (int row = 0; row < interleavedRows; ++row)
-            store(out + row * pitch + x, pixelOf(total[row / pixelsPerVector], row % pixelsPerVector));
+        for (int output = 0; output < outputsPerGroup; ++output)
+            sums[output][v] += pixels * weights[output];
     }
 }
 
-void filterDown(const Rgba* const* rows, const float* weights, int taps, int count, Rgba* out) {
-    constexpr int vectors = 8;
+void filterAcross(const Rgba* rows, int left, const RowWeights& table, int groups, Rgba* out, int pitch) {
+    const auto [spans, allWeights, stride] = table;
+    for (int group = 0; group < groups; ++group, out += outputsPerGroup) {
+        const Rgba* in = rows + std::ptrdiff_t(spans[2 * group] - left) * interleavedRows;
+        const float* weights = allWeights + std::ptrdiff_t(group) * stride * outputsPerGroup;
+        const int taps = spans[2 * group + 1];
+        for (int first = 0; first < taps; first += longestSum) {
+            // Even and odd taps have their own sums, so that one addition need not wait for the last.
+            Floats even[outputsPerGroup][vectorsPerColumn]{};
+            Floats odd[outputsPerGroup][vectorsPerColumn]{};
+            int rest = taps - first < longestSum ? taps - first : longestSum;
+            for (; rest >= 2; rest -= 2, in += 2 * interleavedRows, weights += 2 * outputsPerGroup) {
+                addTap(in, weights, even);
+                addTap(in + interleavedRows, weights + outputsPerGroup, odd);
+            }
+            if (rest > 0)
+                addTap(in, weights, even);
+            TEXEL_UNROLL
+            for (int v = 0; v < vectorsPerColumn; ++v) {
+                Floats byRow[outputsPerGroup]{even[0][v] + odd[0][v], even[1][v] + odd[1][v]};
+                pairUp(byRow);
+                TEXEL_UNROLL
+                for (int i = 0; i < outputsPerGroup; ++i) {
+                    Rgba* to = out + (pixelsPerVector == 2 ? (2 * v + i) * pitch : v * pitch + i);
+                    store(to, first == 0 ? byRow[i] : byRow[i] + load<Floats>(to));
+                }
+            }
+        }
+    }
+}
+
+void filterDown(const Rgba* const* rows, const float* weights, int taps, int count, Rgba* out, int pitch) {
+    constexpr int vectors = 4;
     for (int first = 0; first < taps; first += longestSum) {
         const int end = taps - first < longestSum ? taps : first + longestSum;
         for (int x = 0; x < count; x += vectors * pixelsPerVector) {
-            Floats sums[vectors]{};
-            for (int tap = first; tap < end; ++tap) {
-                TEXEL_UNROLL
-                for (int v = 0; v < vectors; ++v)
-                    sums[v] += load<Floats>(rows[tap] + x + v * pixelsPerVector) * weights[tap];
-            }
+            Floats sums[outputsPerGroup][vectors]{};
+            for (int tap = first; tap < end; ++tap)
+                addTap(rows[tap] + x, weights + tap * outputsPerGroup, sums);
             TEXEL_UNROLL
-            for (int v = 0; v < vectors; ++v) {
-                Rgba* to = out + x + v * pixelsPerVector;
-                store(to, first == 0 ? sums[v] : sums[v] + load<Floats>(to));
+            for (int i = 0; i < outputsPerGroup * vectors; ++i) {
+                Rgba* to = out + i / vectors * pitch + x + i % vectors * pixelsPerVector;
+                const Floats sum = sums[i / vectors][i % vectors];
+                store(to, first == 0 ? sum : sum + load<Floats>(to));
             }
         }
     }
@@ -222,7 +222,7 @@ void shade(const Rgba* pixels, int count, const math::Shading& shading, int x, i
 
 extern const RowKernels TEXEL_KERNEL_SET;
 const RowKernels TEXEL_KERNEL_SET{lanes == 8 ? "AVX2" : "128-bit vectors",
-                                  {decode8, decode16, decodeFloat},
+                                  {decodeLevels<std::uint8_t>, decodeLevels<std::uint16_t>, decodeFloat},
                                   {encode8, encode16, encodeFloat},
                                   filterAcross,
                                   filterDown,

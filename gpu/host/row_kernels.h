@@ -21,10 +21,10 @@ struct LightIndex {
 };
 
 struct DecodeTables {
-    /// 8 bits: four runs of 256 pixels. The first three add up to the colour; the last multiplies it.
-    const Rgba* pixels8;
-    /// 16 bits: 65536 values for each channel.
-    const float* light16[3];
+    /// The light of each level, for each channel.
+    const float* light[3];
+    /// 8 bits: the alpha of each level.
+    const float* alpha8;
     bool straight;
 };
 
@@ -35,7 +35,7 @@ struct EncodeTables {
     bool straight;
 };
 
-/// The weights of a run of outputs, as in detail::WeightTable with groups of one.
+/// The weights of a run of outputs, as in detail::WeightTable with groups of two.
 struct RowWeights {
     /// Pairs of first pixel and count.
     const int* spans;
@@ -52,6 +52,8 @@ struct SampleLine {
 
 /// Rows that filterAcross takes at once, interleaved pixel by pixel.
 constexpr int interleavedRows = 4;
+/// Both filters make two outputs from each pixel that they load, as loads are what limits them.
+constexpr int outputsPerGroup = 2;
 
 struct RowKernels {
     using Decode = void (*)(const void* stored, int count, const DecodeTables&, Rgba* out, int outStride);
@@ -63,9 +65,10 @@ struct RowKernels {
     Decode decode[3];
     Encode encode[3];
     /// `rows` starts at source pixel `left`; `out` receives the rows, `pitch` apart.
-    void (*filterAcross)(const Rgba* rows, int left, const RowWeights&, int count, Rgba* out, int pitch);
-    /// Works in blocks of 16 pixels, so rows must have room to round `count` up.
-    void (*filterDown)(const Rgba* const* rows, const float* weights, int taps, int count, Rgba* out);
+    void (*filterAcross)(const Rgba* rows, int left, const RowWeights&, int groups, Rgba* out, int pitch);
+    /// Makes two rows, `pitch` apart, in blocks of 8 pixels: rows must have room to round `count` up.
+    void (*filterDown)(const Rgba* const* rows, const float* weights, int taps, int count, Rgba* out,
+                       int pitch);
     /// For 2, 4 and 6 taps a side.
     Sample sample[3];
     void (*shade)(const Rgba* pixels, int count, const math::Shading&, int x, int y, Rgba* out);

@@ -8,7 +8,7 @@ namespace texel::host {
 struct VectorMaths {
     static TEXEL_SHARED Floats sqrt(Floats value) {
 #ifdef __AVX2__
-        return __builtin_ia32_sqrtps256(value);
+        return _mm256_sqrt_ps(value);
 #else
         for (int lane = 0; lane < lanes; ++lane)
             value[lane] = __builtin_sqrtf(value[lane]);

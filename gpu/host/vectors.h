@@ -4,6 +4,10 @@
 
 #include <cstdint>
 
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
 // The compiler's own vector types, which become SSE, AVX or NEON as the build of a file allows.
 namespace texel::host {
 
@@ -56,6 +60,34 @@ TEXEL_SHARED Floats4 pixelOf(Floats pixels, [[maybe_unused]] int index) {
                       : __builtin_shufflevector(pixels, pixels, 4, 5, 6, 7);
 #else
     return pixels;
+#endif
+}
+
+/// Stops the compiler from loading a value again for each of its uses.
+TEXEL_SHARED Floats inRegister(Floats value) {
+#ifdef __AVX2__
+    asm("" : "+x"(value));
+#endif
+    return value;
+}
+
+/// From two vectors of pixels to the first pixel of each and the second of each.
+TEXEL_SHARED void pairUp([[maybe_unused]] Floats (&pair)[2]) {
+#ifdef __AVX2__
+    const Floats firsts = __builtin_shufflevector(pair[0], pair[1], 0, 1, 2, 3, 8, 9, 10, 11);
+    pair[1] = __builtin_shufflevector(pair[0], pair[1], 4, 5, 6, 7, 12, 13, 14, 15);
+    pair[0] = firsts;
+#endif
+}
+
+/// Replaces the first three lanes from memory. Broadcasts and blends keep off the busy shuffle unit.
+TEXEL_SHARED Floats4 withLanes(Floats4 base, const float* first, const float* second, const float* third) {
+#ifdef __AVX2__
+    base = _mm_blend_ps(base, _mm_broadcast_ss(first), 1);
+    base = _mm_blend_ps(base, _mm_broadcast_ss(second), 2);
+    return _mm_blend_ps(base, _mm_broadcast_ss(third), 4);
+#else
+    return Floats4{*first, *second, *third, base[3]};
 #endif
 }
 
@@ -117,7 +149,7 @@ TEXEL_SHARED Floats clamp(Floats value, float low, float high) {
     const Floats lows = low - Floats{};
     const Floats highs = high - Floats{};
 #ifdef __AVX2__
-    return __builtin_ia32_minps256(__builtin_ia32_maxps256(value, lows), highs);
+    return _mm256_min_ps(_mm256_max_ps(value, lows), highs);
 #else
     const Floats raised = value > lows ? value : lows;
     return raised < highs ? raised : highs;

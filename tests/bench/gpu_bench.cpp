@@ -59,12 +59,12 @@ void addMainRows(const Engine& engine) {
 
 void addSweeps(const Engine& engine) {
     for (const double sigma :
-         {0.5, 1.5, 2.5, 2.75, 3.0, 3.2, 3.3, 3.6, 4.0, 7.0, 9.5, 9.7, 15.0, 50.0, 300.0, 1000.0}) {
+         {0.5, 1.5, 2.5, 2.75, 3.0, 3.2, 3.3, 3.6, 4.0, 7.0, 14.0, 15.0, 18.0, 50.0, 300.0, 1000.0}) {
         const std::string what = "blur " + text(sigma);
         addSteps("cuda/sweep/" + what, engine, source8k, {step(StepKind::Blur, {sigma})});
         add({what + ": time over the floor", "cuda/sweep/" + what, floorName, 4});
     }
-    for (const double factor : {0.002, 0.01, 0.05, 0.12, 0.126, 0.17, 0.33, 0.5, 0.7, 0.95, 1.05, 1.4})
+    for (const double factor : {0.002, 0.01, 0.05, 0.08, 0.085, 0.12, 0.17, 0.33, 0.5, 0.7, 0.95, 1.05, 1.4})
         addSteps("cuda/sweep/scale " + text(factor), engine, source8k, {step(StepKind::Scale, {factor})});
     for (const double degrees : {1, 15, 45, 70, 90})
         addSteps("cuda/sweep/rotate " + text(degrees), engine, source8k, {step(StepKind::Rotate, {degrees})});

@@ -91,7 +91,7 @@ private slots:
     void scales() {
         FETCH_ENGINE();
         Trials trials(engine);
-        const std::array factors{0.004, 0.05, 0.124, 0.126, 0.25, 0.37, 0.5, 0.97, 1.0, 1.03, 2.0, 3.3};
+        const std::array factors{0.004, 0.05, 0.08, 0.085, 0.25, 0.37, 0.5, 0.97, 1.0, 1.03, 2.0, 3.3};
         for (const Filter filter : filters)
             for (const Edge edge : edges)
                 for (const Size size : awkwardSizes)
@@ -134,7 +134,7 @@ private slots:
         FETCH_ENGINE();
         Trials trials(engine);
         for (const double sigma :
-             {0.0, 0.1, 0.3, 0.5, 1.0, 1.4, 2.0, 2.4, 2.8, 3.2, 3.5, 5.0, 9.5, 10.0, 25.0, 100.0, 1000.0})
+             {0.0, 0.1, 0.3, 0.5, 1.0, 1.4, 2.0, 2.4, 2.8, 3.2, 3.5, 5.0, 14.0, 15.0, 25.0, 100.0, 1000.0})
             for (const Edge edge : edges)
                 for (const Size size : {trials.pick(awkwardSizes), Size{sigma < 50 ? 271 : 61, 59}})
                     trials.check(size, {with(makeStep(StepKind::Blur, {sigma}), Filter::Lanczos, edge)});
