@@ -4,7 +4,9 @@ add_subdirectory(io)
 add_library(texelview_model STATIC
     model/backend_choice.cpp model/batch.cpp model/comparer.cpp model/document.cpp model/engine_host.cpp
     model/frame_renderer.cpp model/image_set.cpp model/latest_job.cpp model/measures.cpp model/opener.cpp
-    model/preview.cpp model/probe.cpp model/saver.cpp model/scene.cpp model/step_stack.cpp model/workspace.cpp)
+    model/preview.cpp model/probe.cpp model/saver.cpp model/scene.cpp model/step_stack.cpp model/workspace.cpp
+    model/browser.cpp model/image_cache.cpp model/recovery.cpp model/reloader.cpp model/saved_comparison.cpp
+    model/step_edits.cpp model/thumbnails.cpp)
 target_link_libraries(texelview_model PUBLIC texelview_io)
 
 add_library(texelview_cli STATIC
@@ -21,7 +23,9 @@ add_library(texelview_ui STATIC
     ui/commands.cpp ui/exporter.cpp ui/gl_canvas.cpp ui/image_list.cpp ui/image_view.cpp ui/main_menus.cpp
     ui/main_window.cpp ui/measure_panel.cpp ui/notice_bar.cpp ui/overlay.cpp ui/plot.cpp ui/raster_canvas.cpp
     ui/status_bar.cpp ui/step_card.cpp ui/step_panel.cpp ui/theme.cpp ui/value_editor.cpp ui/view_input.cpp
-    ui/view_menus.cpp ui/welcome.cpp)
+    ui/view_menus.cpp ui/welcome.cpp
+    ui/batch_dialog.cpp ui/command_palette.cpp ui/curve_editor.cpp ui/dialogs.cpp ui/file_commands.cpp
+    ui/filmstrip.cpp ui/metadata_panel.cpp ui/step_commands.cpp ui/step_tools.cpp)
 target_link_libraries(texelview_ui PUBLIC texelview_model Qt6::Widgets PRIVATE Qt6::OpenGLWidgets)
 set_target_properties(texelview_ui PROPERTIES AUTOMOC ON)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)

@@ -44,7 +44,11 @@ bool checkScreenshot(const cli::Arguments& arguments) {
     const QString& output = arguments.screenshot;
     if (arguments.settings.skipExisting && QFileInfo::exists(output))
         return false;
-    for (const QString& input : arguments.inputs)
+    QStringList inputs = arguments.inputs;
+    if (inputs.size() == 1 && isComparisonFile(inputs[0]))
+        for (const ImageRequest& image : readComparison(inputs[0]).images)
+            inputs << image.path;
+    for (const QString& input : inputs)
         if (io::isSameFile(input, output))
             io::refuse(output + ": the screenshot would replace the image that it shows");
     io::checkWritable(output, arguments.size.value_or(texel::Size{1, 1}), arguments.settings.write);
@@ -61,6 +65,8 @@ int runWindow(const cli::Arguments& arguments) {
                                           ? texel::ColorSpace{}
                                           : io::readDisplayProfile(arguments.displayProfile);
 
+    cli::saveRecipe(arguments);
+
     qInstallMessageHandler(quietQt);
     static int count = 1;
     static char name[] = "texelview";
@@ -72,7 +78,11 @@ int runWindow(const cli::Arguments& arguments) {
     Workspace& workspace = window.workspace();
     if (!arguments.displayProfile.isEmpty())
         workspace.setDisplaySpace(display);
+    // Again once the files are open, as the options outrank what a saved comparison says.
     applyView(arguments, workspace);
+    QObject::connect(
+        &window.opener(), &Opener::opened, &window, [&] { applyView(arguments, workspace); },
+        Qt::SingleShotConnection);
 
     QString failure;
     const auto fail = [&](const QString& message) {

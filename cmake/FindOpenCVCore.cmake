@@ -9,7 +9,7 @@ find_package_handle_standard_args(OpenCVCore REQUIRED_VARS OpenCVCore_core_LIBRA
 
 foreach(module core imgproc)
     if(OpenCVCore_FOUND AND OpenCVCore_${module}_LIBRARY AND NOT TARGET OpenCVCore::${module})
-        add_library(OpenCVCore::${module} UNKNOWN IMPORTED)
+        add_library(OpenCVCore::${module} UNKNOWN IMPORTED GLOBAL)
         set_target_properties(OpenCVCore::${module} PROPERTIES
                               IMPORTED_LOCATION ${OpenCVCore_${module}_LIBRARY}
                               INTERFACE_INCLUDE_DIRECTORIES ${OpenCVCore_INCLUDE_DIR})

@@ -11,7 +11,8 @@ function(texelview_test name)
 endfunction()
 
 add_library(test_support STATIC 
-    support/reference.cpp support/reference_metrics.cpp support/reference_steps.cpp support/test_images.cpp)
+    support/reference.cpp support/reference_metrics.cpp support/reference_pixel_steps.cpp
+    support/reference_steps.cpp support/test_images.cpp)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC texel)
 
@@ -20,9 +21,10 @@ target_link_libraries(test_facade PRIVATE texel)
 add_test(NAME facade COMMAND test_facade)
 
 texelview_test(accuracy SOURCES engine/accuracy_test.cpp LIBRARIES test_support OpenCVCore::core)
-texelview_test(engine SOURCES engine/engine_test.cpp LIBRARIES test_support)
+texelview_test(engine SOURCES engine/engine_test.cpp LIBRARIES test_support texel::opencv)
 texelview_test(metrics SOURCES engine/metrics_test.cpp LIBRARIES test_support texelview_io OpenCVCore::core)
 
 add_subdirectory(app)
+add_subdirectory(fuzz)
 add_subdirectory(io)
 add_subdirectory(bench)

@@ -23,6 +23,7 @@ const Option* findOption(const QString& flag) {
 
 void addStep(Arguments& arguments, const StepInfo& info, const QString& value) {
     Step step = io::parseStep(info, value);
+    io::loadStepFile(step);
     if (info.filter)
         step.filter = arguments.filter.value_or(step.filter);
     if (info.edge)
@@ -96,7 +97,8 @@ QString helpText() {
         "Usage:\n"
         "  texelview [FILE|FOLDER...] [STEPS] [OPTIONS]       open the window\n"
         "  texelview process IN... -o OUT [STEPS] [OPTIONS]   IN may be a folder, or - for a list on stdin\n"
-        "  texelview compare A B [OPTIONS]                    two images or two folders\n"
+        "  texelview compare A B [OPTIONS]                    two images or two folders; or one saved "
+        "comparison\n"
         "  texelview info [FILE] [--json]                     a file, or the back end\n"
         "\nSteps, which run in the order typed:\n";
     for (const StepInfo& info : stepCatalog())

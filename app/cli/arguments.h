@@ -23,6 +23,7 @@ struct Arguments {
     bool inputsFromStdin = false;
     ProcessSettings settings;
     QString output;
+    QString saveRecipe;
     QString format;
     bool json = false;
 
@@ -43,6 +44,8 @@ struct Arguments {
     DisplayPath display = DisplayPath::Auto;
     QString displayProfile;
 
+    /// --light outranks a recipe's, wherever it stands.
+    bool lightIsGiven = false;
     /// For the steps still to come.
     std::optional<texel::Filter> filter;
     std::optional<texel::Edge> edge;

@@ -5,6 +5,7 @@
 #include "io/folder.h"
 #include "io/messages.h"
 #include "io/step_text.h"
+#include "model/saved_comparison.h"
 
 #include <QDir>
 #include <QJsonArray>
@@ -71,21 +72,39 @@ public:
     }
 
     void measure(PairResult& pair, const QString& mapPath) {
+        const auto request = [&](const QString& path) {
+            return ImageRequest{path, {}, settings_.read.frame, settings_.read.layer};
+        };
+        measure(pair, {request(pair.pathA), request(pair.pathB)}, {}, mapPath);
+    }
+
+    void measure(PairResult& pair, std::array<ImageRequest, 2> sides, std::optional<Rect> region,
+                 const QString& mapPath) {
         const bool wantsMap = wants(mapPath);
         if (wantsMap && (io::isSameFile(mapPath, pair.pathA) || io::isSameFile(mapPath, pair.pathB)))
             io::refuse(mapPath + ": the map would replace an image that is compared");
-        const auto sizeOf = [&](const QString& path) { return io::readInfo(path, settings_.read).size; };
-        const Size sizeA = sizeOf(pair.pathA);
-        if (const Size sizeB = sizeOf(pair.pathB); sizeA != sizeB)
+        const auto sizeOf = [](ImageRequest& side) {
+            for (Step& step : side.recipe.steps)
+                if (step.enabled)
+                    io::loadStepFile(step);
+            return resultSize(io::readInfo(side.path, {side.frame, side.layer}).size, side.recipe.steps);
+        };
+        const Size sizeA = sizeOf(sides[0]);
+        if (const Size sizeB = sizeOf(sides[1]); sizeA != sizeB)
             io::refuse(QString("the sizes differ: %1 is %2 and %3 is %4")
                            .arg(pair.pathA, io::text(sizeA), pair.pathB, io::text(sizeB)));
 
-        auto second =
-            std::async(std::launch::async, [&] { return io::readImage(pair.pathB, settings_.read).image; });
-        const Image imageA = io::readImage(pair.pathA, settings_.read).image;
-        const Image imageB = second.get();
+        const auto read = [&](int i) {
+            return io::readImage(sides[i].path, {sides[i].frame, sides[i].layer}).image;
+        };
+        auto second = std::async(std::launch::async, read, 1);
+        const std::array images{read(0), second.get()};
         engine_.use([&](const Engine& engine) {
-            measure(engine, engine.upload(imageA), engine.upload(imageB), pair, wantsMap ? mapPath : "");
+            const auto result = [&](int i) {
+                return engine.run(engine.upload(images[i]), sides[i].recipe.steps,
+                                  {sides[i].recipe.light, {}, region});
+            };
+            measure(engine, result(0), result(1), pair, wantsMap ? mapPath : "");
         });
     }
 
@@ -186,11 +205,12 @@ void printFolders(const std::vector<PairResult>& pairs, bool json) {
 } // namespace
 
 int runCompare(const Arguments& arguments) {
-    if (arguments.inputs.size() != 2)
-        io::refuse("compare: takes two images or two folders, not " +
-                   QString::number(arguments.inputs.size()));
-    const QString& a = arguments.inputs[0];
-    const QString& b = arguments.inputs[1];
+    const bool replays = arguments.inputs.size() == 1 && isComparisonFile(arguments.inputs[0]);
+    if (arguments.inputs.size() != 2 && !replays)
+        io::refuse("compare: takes two images, two folders or one saved comparison");
+    const SavedComparison saved = replays ? readComparison(arguments.inputs[0]) : SavedComparison{};
+    const QString a = replays ? saved.side(0).path : arguments.inputs[0];
+    const QString b = replays ? saved.side(1).path : arguments.inputs[1];
     const bool areFolders = QFileInfo(a).isDir() || QFileInfo(b).isDir();
     for (const QString& input : {a, b})
         if (areFolders && !QFileInfo(input).isDir())
@@ -203,6 +223,8 @@ int runCompare(const Arguments& arguments) {
     const bool wantsCsv = comparison.wants(arguments.csv);
     if (areFolders)
         measureFolders(comparison, pairs, arguments.map);
+    else if (replays)
+        comparison.measure(pairs[0], {saved.side(0), saved.side(1)}, saved.view.region, arguments.map);
     else
         comparison.measure(pairs[0], arguments.map);
 

@@ -18,6 +18,19 @@ constexpr unsigned info = in(Command::Info);
 constexpr unsigned writing = window | process | compare;
 constexpr unsigned all = writing | info;
 
+void addRecipe(Arguments& arguments, const QString& path) {
+    const io::Recipe read = io::readRecipe(path);
+    io::Recipe& recipe = arguments.settings.recipe;
+    recipe.steps.insert(recipe.steps.end(), read.steps.begin(), read.steps.end());
+    if (!arguments.lightIsGiven)
+        recipe.light = read.light;
+}
+
+void setLight(Arguments& arguments, const QString& value) {
+    arguments.settings.recipe.light = Light(parseChoice(value, lightNames));
+    arguments.lightIsGiven = true;
+}
+
 void setZoom(Arguments& arguments, const QString& value) {
     QString percent = value.trimmed().toLower();
     if (percent.endsWith('%'))
@@ -60,7 +73,9 @@ const std::vector<OptionGroup>& optionGroups() {
             {"--edge", "NAME", withSteps, "clamp, mirror, wrap or transparent, for the steps after it",
              SET(edge = Edge(parseChoice(v, edgeNames)))},
             {"--light", "linear|encoded", withSteps, "Work on linear light (default) or on the stored values",
-             SET(settings.recipe.light = Light(parseChoice(v, lightNames)))},
+             setLight},
+            {"--recipe", "FILE", withSteps, "Take steps, and the light, from a JSON file", addRecipe},
+            {"--save-recipe", "FILE", withSteps, "Write all the steps to one", SET(saveRecipe = v)},
         }},
         {"Files", {
             {"--output", "OUT", process, "Also -o. A file, or with several inputs a folder", SET(output = v)},

@@ -40,8 +40,21 @@ std::vector<Conversion> conversionsOf(const Arguments& arguments) {
 
 } // namespace
 
+void saveRecipe(const Arguments& arguments) {
+    const ProcessSettings& settings = arguments.settings;
+    if (!arguments.saveRecipe.isEmpty() &&
+        !(settings.skipExisting && QFileInfo::exists(arguments.saveRecipe)))
+        io::writeRecipe(arguments.saveRecipe, settings.recipe, settings.write.overwrite);
+}
+
 int runProcess(const Arguments& arguments) {
-    const std::vector<Conversion> conversions = conversionsOf(arguments);
+    const bool onlySavesRecipe =
+        !arguments.saveRecipe.isEmpty() && arguments.output.isEmpty() && arguments.inputs.isEmpty();
+    const std::vector<Conversion> conversions =
+        onlySavesRecipe ? std::vector<Conversion>{} : conversionsOf(arguments);
+    saveRecipe(arguments);
+    if (onlySavesRecipe)
+        return exitDone;
     const std::stop_token stop = stopOnInterrupt();
     const BatchOutcome outcome = runBatch(conversions, arguments.settings, stop, showProgress);
     for (const QString& failure : outcome.failures)

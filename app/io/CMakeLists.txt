@@ -7,7 +7,10 @@ pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET
 
 add_library(texelview_io STATIC
     atomic_file.cpp
+    cube.cpp
     folder.cpp
+    json.cpp
+    recipe.cpp
     messages.cpp
     read_image.cpp
     step_text.cpp

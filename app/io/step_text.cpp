@@ -36,6 +36,16 @@ QStringList captures(const StepInfo& info, const QString& argument, const char* 
     return parts;
 }
 
+/// A comma is part of the name unless a number follows it.
+Step withFile(const StepInfo& info, const QString& argument) {
+    bool endsInNumber = false;
+    const double last = argument.section(',', -1).toDouble(&endsInNumber);
+    const bool hasValue = !info.parameters.empty() && argument.contains(',') && endsInNumber;
+    Step step = hasValue ? makeStep(info.kind, {last}) : makeStep(info.kind);
+    step.file = (hasValue ? argument.section(',', 0, -2) : argument).toStdString();
+    return step;
+}
+
 Step unchecked(const StepInfo& info, const QString& argument) {
     switch (info.syntax) {
     case Syntax::None: break;
@@ -49,6 +59,21 @@ Step unchecked(const StepInfo& info, const QString& argument) {
     case Syntax::Size:
         return makeStep(info.kind,
                         numbers(captures(info, argument, R"((?=.*\d)(0*[1-9]\d*)?[x×](0*[1-9]\d*)?)")));
+    case Syntax::Region:
+        return makeStep(info.kind, numbers(captures(info, argument, R"((\d+)[x×](\d+)\+(\d+)\+(\d+))")));
+    case Syntax::Choice:
+        return makeStep(info.kind, {double(parseChoice(argument, info.parameters[0].choices))});
+    case Syntax::Points: {
+        QStringList parts;
+        for (const QString& point : argument.split(',')) {
+            if (point.count(':') != 1)
+                refuseArgument(info, argument);
+            parts << point.split(':');
+        }
+        return makeStep(info.kind, numbers(parts));
+    }
+    case Syntax::TableFile:
+    case Syntax::ImageFile: return withFile(info, argument);
     }
     return makeStep(info.kind);
 }
@@ -122,6 +147,16 @@ QString stepArgument(const Step& step) {
         return values.join(',');
     case Syntax::Size:
         return (step.values[0] > 0 ? values[0] : "") + 'x' + (step.values[1] > 0 ? values[1] : "");
+    case Syntax::Region: return QString("%1x%2+%3+%4").arg(values[0], values[1], values[2], values[3]);
+    case Syntax::Choice: return text(info.parameters[0].choices[int(step.values[0])]);
+    case Syntax::Points: {
+        QStringList points;
+        for (qsizetype i = 0; i + 1 < values.size(); i += 2)
+            points << values[i] + ':' + values[i + 1];
+        return points.join(',');
+    }
+    case Syntax::TableFile:
+    case Syntax::ImageFile: return (QStringList{text(step.file)} + values).join(',');
     }
     return {};
 }

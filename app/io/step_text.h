@@ -26,7 +26,11 @@ int parseChoice(const QString& text, std::span<const std::string_view> names);
 /// Null for a name that is no step.
 const texel::StepInfo* findStep(const QString& name);
 
-/// A valid step from the argument of its flag.
+inline bool takesFile(const texel::StepInfo& info) {
+    return info.syntax == texel::Syntax::TableFile || info.syntax == texel::Syntax::ImageFile;
+}
+
+/// A valid step from the argument of its flag. A file that it names is not read.
 texel::Step parseStep(const texel::StepInfo& info, const QString& argument);
 /// The reverse; empty for a step that takes none.
 QString stepArgument(const texel::Step& step);

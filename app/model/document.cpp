@@ -8,6 +8,8 @@
 #include <condition_variable>
 #include <cstring>
 
+#include <sys/stat.h>
+
 namespace texelview {
 
 using namespace texel;
@@ -33,12 +35,18 @@ void pause(const std::stop_token& stop) {
 
 } // namespace
 
-LoadedImage loadImage(const QString& path, io::ReadOptions options) {
-    LoadedImage loaded{QFileInfo(path).absoluteFilePath(), options.frame, options.layer,
-                       io::readImage(path, options)};
-    if (loaded.file.nonFinitePixels > 0)
-        loaded.marked = withNonFiniteMarked(loaded.file.image);
-    return loaded;
+FileStamp stampOf(const QString& path) {
+    struct stat status {};
+    if (stat(QFile::encodeName(path).data(), &status) != 0)
+        return {};
+    return {std::int64_t(status.st_ino), status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+}
+
+LoadedImage loadImage(const QString& path, const io::ReadOptions& options) {
+    const FileStamp stamp = stampOf(path);
+    io::ImageFile file = io::readImage(path, options);
+    const Image marked = file.nonFinitePixels > 0 ? withNonFiniteMarked(file.image) : Image{};
+    return {QFileInfo(path).absoluteFilePath(), options.frame, options.layer, std::move(file), marked, stamp};
 }
 
 struct Document::Resident {
@@ -89,11 +97,20 @@ void Document::restart() {
     recompute();
 }
 
+void Document::stopBefore(std::optional<int> step) {
+    stopBefore_ = step;
+    recompute();
+}
+
 void Document::recompute() {
     isCurrent_ = false;
+    io::Recipe shownRecipe = steps_.recipe();
+    if (stopBefore_ && *stopBefore_ < std::ssize(shownRecipe.steps))
+        shownRecipe.steps.resize(*stopBefore_);
     if (resident_) {
         job_.start([this, resident = resident_, image = image_.file.image, marked = image_.marked,
-                    recipe = steps_.recipe(), visible = visible_](const LatestJob::Context& context) {
+                    recipe = shownRecipe, uploaded = std::exchange(image_.uploaded, {}),
+                    visible = visible_](const LatestJob::Context& context) {
             const auto deliver = [&](const auto& update) {
                 context.deliverAnyway([this, resident, update] {
                     if (resident != resident_)
@@ -105,7 +122,7 @@ void Document::recompute() {
             auto& [engine, source, exact, preview] = *resident;
             if (!source) {
                 const Picture markedPicture = marked ? Picture::of(engine.upload(marked)) : Picture{};
-                source = engine.upload(image);
+                source = uploaded && uploaded->first == engine ? uploaded->second : engine.upload(image);
                 deliver([this, picture = Picture::of(source), markedPicture] {
                     original_ = picture;
                     marked_ = markedPicture;
@@ -124,7 +141,7 @@ void Document::recompute() {
                      superseded = context.stop] {
                 result_ = Picture::of(run.surface);
                 lastRun_ = run;
-                isCurrent_ = !superseded.stop_requested();
+                isCurrent_ = !superseded.stop_requested() && !stopBefore_;
             });
         });
     }

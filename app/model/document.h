@@ -9,6 +9,10 @@
 
 namespace texelview {
 
+/// Changes when a file is rewritten or replaced. All zero for one that is missing.
+using FileStamp = std::array<std::int64_t, 4>;
+FileStamp stampOf(const QString& path);
+
 /// A file as it was read. The host keeps it, so that nothing is lost with the GPU.
 struct LoadedImage {
     /// Empty for a pasted image.
@@ -18,10 +22,13 @@ struct LoadedImage {
     io::ImageFile file;
     /// The image with its NaNs and infinities painted over, if it has any.
     texel::Image marked;
+    /// When it was read, to tell whether the file has changed since.
+    FileStamp stamp;
+    /// An upload that was made ahead of time, and its engine.
+    std::optional<std::pair<texel::Engine, texel::Surface>> uploaded;
 };
 
-/// Reads a file for the window, which shows what a damaged one still holds.
-LoadedImage loadImage(const QString& path, io::ReadOptions options);
+LoadedImage loadImage(const QString& path, const io::ReadOptions& options);
 
 /// One open image and its steps. It keeps its result up to date in the background.
 class Document : public QObject {
@@ -41,6 +48,8 @@ public:
     void setImage(LoadedImage image);
     const std::optional<texel::Engine>& engine() const { return engine_; }
     void setEngine(const std::optional<texel::Engine>& engine);
+    /// Shows the image as it reaches a step instead of the result, until called with none.
+    void stopBefore(std::optional<int> step);
     /// The part of the result that is on screen, from 0 to 1; a preview covers only that.
     void setVisiblePart(QRectF part) { visible_ = part; }
 
@@ -65,6 +74,7 @@ private:
 
     LoadedImage image_;
     StepStack steps_;
+    std::optional<int> stopBefore_;
     QRectF visible_{0, 0, 1, 1};
     std::optional<texel::Engine> engine_;
     /// Only the job's thread looks inside.

@@ -20,6 +20,10 @@ LatestJob::LatestJob() {
 }
 
 LatestJob::~LatestJob() {
+    finish();
+}
+
+void LatestJob::finish() {
     cancel();
     thread_.waitForDone();
 }

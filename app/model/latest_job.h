@@ -36,6 +36,8 @@ public:
 
     void start(Work work);
     void cancel();
+    /// Cancels, and waits until nothing runs.
+    void finish();
     bool isBusy() const { return running_; }
 
 signals:

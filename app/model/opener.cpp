@@ -9,13 +9,29 @@
 #include <numeric>
 
 namespace texelview {
+namespace {
+
+/// A step whose file cannot be read is kept, switched off.
+io::Recipe withStepFiles(io::Recipe recipe, QStringList& failures) {
+    for (texel::Step& step : recipe.steps) {
+        try {
+            io::loadStepFile(step);
+        } catch (const std::exception&) {
+            if (std::exchange(step.enabled, false))
+                failures << io::messageOf(std::current_exception());
+        }
+    }
+    return recipe;
+}
+
+} // namespace
 
 Opener::Opener(Workspace& workspace) : workspace_(workspace) {
     connect(&job_, &LatestJob::becameIdle, this, &Opener::changed);
     connect(&job_, &LatestJob::failed, &workspace, &Workspace::handle);
 }
 
-void Opener::read(const std::vector<Request>& requests, const Receiver& receiver) {
+void Opener::read(const std::vector<ImageRequest>& requests, const Receiver& receiver) {
     job_.start([this, requests, receiver, salvages = salvages_](const LatestJob::Context& context) {
         const int count = int(requests.size());
         std::vector<std::atomic<int>> percents(count);
@@ -32,21 +48,21 @@ void Opener::read(const std::vector<Request>& requests, const Receiver& receiver
 
         constexpr int atOnce = 4;
         std::vector<std::future<LoadedImage>> reads;
-        std::vector<std::pair<int, LoadedImage>> images;
+        std::vector<Opened> images;
         QStringList failures;
         for (int i = 0; i < count; ++i) {
             while (std::ssize(reads) < std::min(i + atOnce, count))
                 reads.push_back(std::async(std::launch::async, load, int(reads.size())));
             try {
-                images.emplace_back(i, reads[i].get());
+                images.push_back({i, reads[i].get(), withStepFiles(requests[i].recipe, failures)});
             } catch (const std::exception&) {
                 failures << io::messageOf(std::current_exception());
             }
         }
         context.deliver([this, receiver, images, failures] {
             receiver(images);
-            for (const auto& [index, image] : images)
-                warnAbout(image);
+            for (const Opened& each : images)
+                warnAbout(each.image);
             if (!failures.isEmpty())
                 emit workspace_.notice(failures.join("; "), Severity::Error);
         });
@@ -55,28 +71,50 @@ void Opener::read(const std::vector<Request>& requests, const Receiver& receiver
     emit changed();
 }
 
-void Opener::open(const std::vector<Request>& requests, bool keepOthers) {
-    read(requests, [this, requests, keepOthers](const auto& images) {
+void Opener::place(const std::vector<Opened>& images, bool keepOthers) {
+    if (!keepOthers && workspace_.images().count() > 0) {
+        workspace_.images().clear();
+        ViewState view = workspace_.view();
+        view.zoom.reset();
+        view.clearMarks();
+        workspace_.setView(view);
+    }
+    if (workspace_.images().count() == 0)
+        workspace_.engines().retryCuda();
+    for (const Opened& each : images)
+        workspace_.images().add(each.image, each.recipe);
+}
+
+void Opener::open(const std::vector<ImageRequest>& requests, bool keepOthers) {
+    read(requests, [this, keepOthers](const std::vector<Opened>& images) {
         if (images.empty())
             return;
-        if (!keepOthers && workspace_.images().count() > 0) {
-            workspace_.images().clear();
-            ViewState view = workspace_.view();
-            view.zoom = std::nullopt;
-            view.region.reset();
-            view.line.reset();
-            view.marker.reset();
-            workspace_.setView(view);
+        place(images, keepOthers);
+        emit opened();
+    });
+}
+
+void Opener::restore(const SavedComparison& saved) {
+    read(saved.images, [this, saved](const std::vector<Opened>& images) {
+        if (images.empty())
+            return;
+        place(images, false);
+        ImageSet& set = workspace_.images();
+        for (int i = 0; i < set.count(); ++i) {
+            for (const int side : {0, 1})
+                if (saved.sides[side].image == images[i].request)
+                    set.setSide(side, {&set.at(i), saved.sides[side].isResult});
+            if (saved.current == images[i].request)
+                set.setCurrent(&set.at(i));
         }
-        if (workspace_.images().count() == 0)
-            workspace_.engines().retryCuda();
-        for (const auto& [index, image] : images)
-            workspace_.images().add(image, requests[index].recipe);
+        workspace_.chooseMode(saved.view.mode);
+        workspace_.setView(saved.view);
+        emit opened();
     });
 }
 
 void Opener::open(const QStringList& paths, bool keepOthers) {
-    std::vector<Request> requests;
+    std::vector<ImageRequest> requests;
     for (const QString& path : paths)
         requests.push_back({path});
     open(requests, keepOthers);
@@ -85,7 +123,7 @@ void Opener::open(const QStringList& paths, bool keepOthers) {
 void Opener::reopen(Document& document, int frame, const QString& layer) {
     read({{document.path(), {}, frame, layer}}, [target = QPointer(&document)](const auto& images) {
         if (target && !images.empty())
-            target->setImage(images[0].second);
+            target->setImage(images[0].image);
     });
 }
 

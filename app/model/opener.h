@@ -9,25 +9,26 @@ class Opener : public QObject {
     Q_OBJECT
 
 public:
-    struct Request {
-        QString path;
+    /// An image that could be read, with the files of its steps.
+    struct Opened {
+        int request;
+        LoadedImage image;
         io::Recipe recipe;
-        int frame = 1;
-        QString layer;
     };
-    /// Gets the images that could be read, each with the index of its request.
-    using Receiver = std::function<void(const std::vector<std::pair<int, LoadedImage>>&)>;
+    using Receiver = std::function<void(const std::vector<Opened>&)>;
 
     explicit Opener(Workspace& workspace);
 
     /// Whether a damaged file is shown as far as it goes, under a warning, or refused.
     void setSalvaging(bool salvages) { salvages_ = salvages; }
     /// Replaces the open images, or joins them.
-    void open(const std::vector<Request>& requests, bool keepOthers);
+    void open(const std::vector<ImageRequest>& requests, bool keepOthers);
     void open(const QStringList& paths, bool keepOthers);
+    /// Replaces everything. What cannot be read is left out, and the rest is kept.
+    void restore(const SavedComparison& saved);
     /// Another frame or layer of an open file, under the same steps.
     void reopen(Document& document, int frame, const QString& layer);
-    void read(const std::vector<Request>& requests, const Receiver& receiver);
+    void read(const std::vector<ImageRequest>& requests, const Receiver& receiver);
     void cancel();
     bool isBusy() const { return job_.isBusy(); }
 
@@ -35,8 +36,11 @@ signals:
     /// From 0 to 1.
     void progressed(double fraction);
     void changed();
+    /// open() or restore() has put its images in the workspace.
+    void opened();
 
 private:
+    void place(const std::vector<Opened>& images, bool keepOthers);
     void warnAbout(const LoadedImage& image);
 
     Workspace& workspace_;

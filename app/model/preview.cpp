@@ -1,6 +1,7 @@
 #include "model/preview.h"
 
 #include "model/backend_choice.h"
+#include "model/step_edits.h"
 
 #include <texel/view.h>
 
@@ -24,8 +25,19 @@ Step inMiniature(Step step, Size before, Size after, Size small, double shrink) 
         step.kind = StepKind::Resize;
         step.values = {std::ceil(after.width / shrink), std::ceil(after.height / shrink)};
         break;
-    case StepKind::Blur: step.values[0] *= ratio; break;
+    case StepKind::Blur:
+    case StepKind::Sharpen: step.values[0] *= ratio; break;
+    case StepKind::Crop: {
+        const auto scaled = [&](int i) { return int(std::lround(step.values[i] * ratio)); };
+        return withCrop(step, {scaled(2), scaled(3), scaled(0), scaled(1)}, small);
+    }
     default: break;
+    }
+    if (step.image) {
+        // The second image only has to look right for a moment, and nearest reads the least of it.
+        Step resize = makeStep(StepKind::Resize, {double(small.width), double(small.height)});
+        resize.filter = Filter::Nearest;
+        step.image = std::make_shared<const Image>(Engine::cpu().process(*step.image, {&resize, 1}));
     }
     return step;
 }

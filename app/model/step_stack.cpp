@@ -1,5 +1,7 @@
 #include "model/step_stack.h"
 
+#include "model/step_edits.h"
+
 namespace texelview {
 
 using texel::Step;
@@ -44,8 +46,11 @@ void StepStack::move(int from, int to) {
     });
 }
 
-void StepStack::reset(int index) {
-    replace(index, texel::makeStep(steps().at(index).kind));
+void StepStack::reset(int index, texel::Size input) {
+    const Step& old = steps().at(index);
+    Step fresh = startingStep(old.kind, input);
+    std::tie(fresh.file, fresh.image, fresh.table) = std::tie(old.file, old.image, old.table);
+    replace(index, fresh);
 }
 
 void StepStack::setLight(texel::Light light) {

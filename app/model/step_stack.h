@@ -21,8 +21,8 @@ public:
     void replace(int index, const texel::Step& step);
     void remove(int index);
     void move(int from, int to);
-    /// Back to its defaults; a file that it uses stays.
-    void reset(int index);
+    /// Back to how it starts on an image of this size; a file that it uses stays.
+    void reset(int index, texel::Size input);
     void setLight(texel::Light light);
 
     /// The changes between these two undo as one, as a drag should.

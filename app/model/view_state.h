@@ -46,6 +46,11 @@ struct ViewState {
     std::optional<QLineF> line;
     std::optional<texel::Point> marker;
 
+    void clearMarks() {
+        region.reset();
+        line.reset();
+        marker.reset();
+    }
     bool operator==(const ViewState&) const = default;
 };
 

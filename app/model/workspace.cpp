@@ -163,6 +163,17 @@ void Workspace::jumpTo(Difference difference, int rank, int count) {
                 Severity::Information);
 }
 
+SavedComparison Workspace::snapshot() const {
+    SavedComparison saved{.current = images_.indexOf(images_.current()), .view = view_};
+    saved.view.marker.reset();
+    for (const Document* document : images_.all())
+        saved.images.push_back(
+            {document->path(), document->steps().recipe(), document->image().frame, document->image().layer});
+    for (const int i : {0, 1})
+        saved.sides[i] = {images_.indexOf(images_.side(i).document), images_.side(i).isResult};
+    return saved;
+}
+
 std::vector<Side> Workspace::sidesShown() const {
     if (!images_.current())
         return {};

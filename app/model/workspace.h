@@ -3,6 +3,7 @@
 #include "model/engine_host.h"
 #include "model/image_set.h"
 #include "model/probe.h"
+#include "model/saved_comparison.h"
 #include "model/scene.h"
 
 #include <QTimer>
@@ -47,6 +48,7 @@ public:
     QString whyNotComparable() const;
     void resizeBToMatchA();
 
+    SavedComparison snapshot() const;
     std::vector<Subject> subjects() const;
     /// Empty while a picture is on its way, when the last frame is better than a gap.
     std::optional<Scene> scene(texel::Size size);

@@ -1,13 +1,14 @@
 #include "ui/exporter.h"
 
 #include "io/qt_image.h"
+#include "ui/dialogs.h"
 #include "ui/overlay.h"
 
 #include <QApplication>
 #include <QCheckBox>
 #include <QClipboard>
 #include <QDialogButtonBox>
-#include <QFileDialog>
+#include <QFileInfo>
 #include <QInputDialog>
 #include <QLabel>
 #include <QPainter>
@@ -46,13 +47,9 @@ Exporter::Exporter(Workspace& workspace, ImageView& view, Saver& saver, ProcessS
 }
 
 QString Exporter::askForPath(const QString& title, const QString& suffix, const QString& extension) {
-    const QFileInfo source(workspace_.images().current()->path());
-    const QString stem = source.completeBaseName().isEmpty() ? "image" : source.completeBaseName();
-    QFileDialog dialog(view_.window(), title, source.dir().filePath(stem + '-' + suffix + '.' + extension),
-                       tr("Images (*.%1)").arg(io::writableExtensions().join(" *.")));
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix(extension);
-    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+    return askWhereToSave(view_.window(), title,
+                          nameBeside(workspace_.images().current()->path(), '-' + suffix + '.' + extension),
+                          tr("Images (*.%1)").arg(io::writableExtensions().join(" *.")));
 }
 
 void Exporter::askToSaveResult() {

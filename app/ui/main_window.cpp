@@ -1,9 +1,9 @@
 #include "ui/main_window.h"
 
-#include "io/folder.h"
+#include "ui/filmstrip.h"
 #include "ui/image_list.h"
 #include "ui/measure_panel.h"
-#include "ui/notice_bar.h"
+#include "ui/metadata_panel.h"
 #include "ui/status_bar.h"
 #include "ui/step_panel.h"
 #include "ui/view_input.h"
@@ -12,67 +12,78 @@
 
 #include <QDockWidget>
 #include <QDropEvent>
-#include <QFileDialog>
-#include <QMimeData>
+#include <QMenuBar>
 #include <QScreen>
 #include <QScrollArea>
+#include <QSettings>
 #include <QStackedLayout>
 #include <QToolBar>
 
 namespace texelview {
-namespace {
-
-QStringList localFiles(const QMimeData& data) {
-    QStringList paths;
-    for (const QUrl& url : data.urls())
-        if (url.isLocalFile())
-            paths << url.toLocalFile();
-    return paths;
-}
-
-} // namespace
 
 MainWindow::MainWindow(const Options& options)
-    : options_(options), workspace_(options.settings.backend, options.cuda),
+    : options_(options), workspace_(options.settings.backend, options.cuda), stage_(new QWidget),
       view_(new ImageView(workspace_, options.display)), input_(new ViewInput(workspace_, *view_)),
-      exporter_(std::make_unique<Exporter>(workspace_, *view_, saver_, options.settings)) {
-    opener_.setSalvaging(!options.isUnattended);
-    auto* centre = new QWidget;
-    auto* welcome = new Welcome;
-    pages_ = new QStackedLayout(centre);
-    pages_->addWidget(view_);
-    pages_->addWidget(welcome);
-    notices_ = new NoticeBar(centre);
-    setCentralWidget(centre);
+      notices_(new NoticeBar(stage_)), exporter_(workspace_, *view_, saver_, options.settings),
+      files_(workspace_, opener_, *notices_, options.isUnattended),
+      steps_(workspace_, *view_, *notices_, options.settings) {
     setStatusBar(makeStatusBar(workspace_, opener_, saver_, *view_));
     makeMenus();
+    makeCentre();
     makeToolBar();
     makePanels();
     setAcceptDrops(true);
-    resize(QSize(1440, 880).boundedTo(screen()->availableSize()));
 
-    connect(welcome, &Welcome::openWanted, commands_["open"], &QAction::trigger);
-    connect(welcome, &Welcome::sampleChosen, this, [this](const QString& path) {
-        openPaths({path}, false, {.recipe = {{texel::makeStep(texel::StepKind::Blur, {3})}}});
-    });
     connect(&workspace_, &Workspace::notice, notices_, &NoticeBar::post);
     connect(&workspace_, &Workspace::changed, this, &MainWindow::refresh);
     connect(&opener_, &Opener::changed, this, &MainWindow::refresh);
+    connect(&browser_, &Browser::moved, this, &MainWindow::refresh);
     connect(&saver_, &Saver::finished, this, &MainWindow::announceSave);
+    connect(&files_, &FileCommands::recipeChosen, &steps_, &StepCommands::loadRecipe);
+    connect(&steps_, &StepCommands::recipeSaved, &files_, &FileCommands::markStepsSaved);
     connect(view_, &ImageView::becameIdle, this, &MainWindow::checkSettled);
+    connect(view_, &ImageView::frameShown, this, [this] { browser_.setViewSize(view_->scene().size); });
+
+    resize(QSize(1440, 880).boundedTo(screen()->availableSize()));
+    if (!options.isUnattended) {
+        reloader_.emplace(workspace_);
+        const QSettings settings;
+        restoreGeometry(settings.value("geometry").toByteArray());
+        restoreState(settings.value("layout").toByteArray());
+        useDisplayProfile(settings.value("displayProfile").toString());
+    }
     refresh();
 }
 
 MainWindow::~MainWindow() {
-    // The widgets refer to the workspace, so they must go before it does.
-    workspace_.disconnect();
-    exporter_.reset();
-    qDeleteAll(std::array<QWidget*, 5>{stepsDock_, measuresDock_, findChild<QToolBar*>("tools"), statusBar(),
+    // The widgets refer to the models, so they must go first.
+    for (QObject* model : std::initializer_list<QObject*>{&workspace_, &opener_, &browser_})
+        model->disconnect();
+    qDeleteAll(std::array<QWidget*, 6>{stepsDock_, measuresDock_, metadataDock_, tools_, statusBar(),
                                        centralWidget()});
 }
 
+void MainWindow::makeCentre() {
+    auto* welcome = new Welcome;
+    connect(welcome, &Welcome::openWanted, commands_["open"], &QAction::trigger);
+    connect(welcome, &Welcome::sampleChosen, this, [this](const QString& path) {
+        files_.open({path}, false, {.recipe = {{texel::makeStep(texel::StepKind::Blur, {3})}}});
+    });
+    pages_ = new QStackedLayout(stage_);
+    pages_->addWidget(view_);
+    pages_->addWidget(welcome);
+    filmstrip_ = new Filmstrip(browser_);
+
+    setCentralWidget(new QWidget);
+    auto* column = new QVBoxLayout(centralWidget());
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(stage_, 1);
+    column->addWidget(filmstrip_);
+}
+
 void MainWindow::makeToolBar() {
-    QToolBar* bar = addToolBar(tr("Tools"));
+    QToolBar* bar = tools_ = addToolBar(tr("Tools"));
     bar->setObjectName("tools");
     bar->setMovable(false);
     bar->setIconSize({20, 20});
@@ -103,7 +114,7 @@ void MainWindow::makePanels() {
     column->setContentsMargins({});
     column->addWidget(new ImageList(workspace_, opener_,
                                     {commands_["swap"], commands_["addImages"], commands_["closeImage"]}));
-    column->addWidget(new StepPanel(workspace_, addStepMenu_), 1);
+    column->addWidget(new StepPanel(workspace_, steps_), 1);
     stepsDock_ = dock("steps", Qt::LeftDockWidgetArea, left);
 
     auto* right = new QScrollArea;
@@ -114,6 +125,7 @@ void MainWindow::makePanels() {
     right->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     right->setMinimumWidth(right->widget()->minimumWidth() + 8);
     measuresDock_ = dock("measures", Qt::RightDockWidgetArea, right);
+    metadataDock_ = dock("metadata", Qt::RightDockWidgetArea, makeMetadataPanel(workspace_));
 }
 
 void MainWindow::refresh() {
@@ -124,64 +136,51 @@ void MainWindow::refresh() {
         notices_->raise();
         view_->setFocus();
     }
-    stepsDock_->setVisible(showsImages && showsSteps_ && !isFullScreen());
-    measuresDock_->setVisible(showsImages && showsMeasures_ && !isFullScreen());
-    setWindowTitle(current ? QString(current->name()).replace("[*]", "[*][*]") : QString());
+    const bool showsPanels = showsImages && !isFullScreen();
+    for (QWidget* bar : std::initializer_list<QWidget*>{menuBar(), tools_, statusBar()})
+        bar->setVisible(!isFullScreen());
+    stepsDock_->setVisible(showsPanels && showsSteps_);
+    measuresDock_->setVisible(showsPanels && showsMeasures_);
+    metadataDock_->setVisible(showsPanels && showsMetadata_);
+    filmstrip_->setVisible(showsPanels && showsFilmstrip_ && !options_.isUnattended &&
+                           browser_.paths().size() > 1);
+
+    QString title = current ? QString(current->name()).replace("[*]", "[*][*]") : QString();
+    if (browser_.position() >= 0 && browser_.paths().size() > 1)
+        title += tr(" (%1 of %2)").arg(browser_.position() + 1).arg(browser_.paths().size());
+    setWindowTitle(title);
     commands_.refresh();
     workspace_.setMeasuring(!measuresDock_->isHidden() && !options_.isUnattended);
     checkSettled();
 }
 
 void MainWindow::open(const QStringList& paths) {
-    hasOpened_ = true;
     const ProcessSettings& settings = options_.settings;
     if (!paths.isEmpty())
-        openPaths(paths, false, {{}, settings.recipe, settings.read.frame, settings.read.layer});
+        files_.open(paths, false, {{}, settings.recipe, settings.read.frame, settings.read.layer});
+    if (!std::exchange(hasOpened_, true))
+        files_.offerUnsavedSteps();
     view_->setFocus();
     refresh();
 }
 
-void MainWindow::openPaths(const QStringList& paths, bool keepOthers, const Opener::Request& pattern) {
-    std::vector<Opener::Request> requests;
-    try {
-        for (const QString& path : paths) {
-            requests.push_back(pattern);
-            requests.back().path = QFileInfo(path).isDir() ? io::expandFolders({path}).first() : path;
-        }
-    } catch (const std::exception&) {
-        return workspace_.handle(std::current_exception());
-    }
-    notices_->hide();
-    opener_.open(requests, keepOthers);
-}
-
-void MainWindow::askToOpen(bool keepOthers) {
-    const Document* current = workspace_.images().current();
-    const QStringList extensions = io::readableExtensions();
-    const QStringList paths =
-        QFileDialog::getOpenFileNames(this, keepOthers ? tr("Add images") : tr("Open images"),
-                                      current ? QFileInfo(current->path()).path() : QString(),
-                                      tr("Images (*.%1);;All files (*)").arg(extensions.join(" *.")));
-    if (!paths.isEmpty())
-        openPaths(paths, keepOthers);
-}
-
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-    if (!localFiles(*event->mimeData()).isEmpty())
+    if (FileCommands::canTake(*event->mimeData()))
         event->acceptProposedAction();
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    // A dropped image joins the others: that is how comparing starts, and it loses no steps.
-    openPaths(localFiles(*event->mimeData()), true);
+    files_.take(*event->mimeData());
     event->acceptProposedAction();
 }
 
 void MainWindow::setImageArea(texel::Size size) {
     if (options_.isUnattended)
         return view_->fixFrameSize(size);
+    // The filmstrip would take its height from the image area once the folder is listed.
+    showsFilmstrip_ = false;
     layout()->activate();
-    resize(this->size() + QSize(size.width, size.height) / devicePixelRatio() - centralWidget()->size());
+    resize(this->size() + QSize(size.width, size.height) / devicePixelRatio() - stage_->size());
 }
 
 void MainWindow::announceSave(const QString& path, const QString& failure) {
@@ -199,8 +198,8 @@ void MainWindow::announceSave(const QString& path, const QString& failure) {
         if (io::writableExtensions().contains(file.suffix().toLower())) {
             notices_->offer(tr("Open as B"), [this, path] {
                 opener_.read({{path}}, [this](const auto& images) {
-                    for (const auto& [index, image] : images)
-                        workspace_.images().setSide(1, {&workspace_.images().add(image, {})});
+                    for (const Opener::Opened& each : images)
+                        workspace_.images().setSide(1, {&workspace_.images().add(each.image, {})});
                 });
             });
         }
@@ -210,6 +209,11 @@ void MainWindow::announceSave(const QString& path, const QString& failure) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    if (!options_.isUnattended && !isFullScreen()) {
+        QSettings settings;
+        settings.setValue("geometry", saveGeometry());
+        settings.setValue("layout", saveState());
+    }
     closesAfterSaving_ = saver_.isBusy();
     event->setAccepted(!closesAfterSaving_);
     if (closesAfterSaving_)
@@ -217,7 +221,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 bool MainWindow::isSettled() const {
-    return hasOpened_ && !opener_.isBusy() && !saver_.isBusy() && view_->isSettled();
+    return hasOpened_ && !opener_.isBusy() && !saver_.isBusy() && !browser_.isBusy() && view_->isSettled();
 }
 
 void MainWindow::checkSettled() {

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "model/opener.h"
-#include "ui/commands.h"
-#include "ui/exporter.h"
+#include "model/browser.h"
+#include "model/reloader.h"
+#include "ui/file_commands.h"
+#include "ui/step_commands.h"
 
 #include <QMainWindow>
 
@@ -10,10 +11,9 @@ class QStackedLayout;
 
 namespace texelview {
 
-class NoticeBar;
 class ViewInput;
 
-/// Puts the parts of the window together, and routes files to the opener.
+/// Puts the parts of the window together, and remembers their layout.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
@@ -31,8 +31,10 @@ public:
     ~MainWindow() override;
 
     Workspace& workspace() { return workspace_; }
+    Opener& opener() { return opener_; }
+    Browser& browser() { return browser_; }
     ImageView& view() { return *view_; }
-    Exporter& exporter() { return *exporter_; }
+    Exporter& exporter() { return exporter_; }
 
     /// Files and folders from the command line, with its steps.
     void open(const QStringList& paths);
@@ -51,14 +53,16 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
+    void makeCentre();
     void makeMenus();
-    void fillFileMenu(QMenu* menu);
-    void fillStepsMenu(QMenu* menu);
+    void fillBrowseMenu(QMenu* menu);
     void fillWindowMenu(QMenu* menu);
+    /// A command that switches a setting, which is remembered under the command's name.
+    Commands::Builder addSetting(QMenu* menu, const char* name, const QString& text, const char* keys,
+                                 bool& setting);
+    void useDisplayProfile(const QString& path);
     void makeToolBar();
     void makePanels();
-    void askToOpen(bool keepOthers);
-    void openPaths(const QStringList& paths, bool keepOthers, const Opener::Request& pattern = {});
     void announceSave(const QString& path, const QString& failure);
     void refresh();
     void checkSettled();
@@ -67,17 +71,28 @@ private:
     Workspace workspace_;
     Opener opener_{workspace_};
     Saver saver_{workspace_};
+    Browser browser_{workspace_, opener_};
+    std::optional<Reloader> reloader_;
     Commands commands_{*this};
+
+    QWidget* stage_;
     ImageView* view_;
     ViewInput* input_;
-    std::unique_ptr<Exporter> exporter_;
-    QStackedLayout* pages_;
     NoticeBar* notices_;
-    QMenu* addStepMenu_ = nullptr;
+    Exporter exporter_;
+    FileCommands files_;
+    StepCommands steps_;
+    QStackedLayout* pages_ = nullptr;
+    QWidget* filmstrip_ = nullptr;
+    QToolBar* tools_ = nullptr;
     QDockWidget* stepsDock_ = nullptr;
     QDockWidget* measuresDock_ = nullptr;
+    QDockWidget* metadataDock_ = nullptr;
+
     bool showsSteps_ = true;
     bool showsMeasures_ = true;
+    bool showsMetadata_ = false;
+    bool showsFilmstrip_ = true;
     bool hasOpened_ = false;
     bool closesAfterSaving_ = false;
 };

@@ -1,12 +1,16 @@
 #include "ui/step_card.h"
 
 #include "io/step_text.h"
+#include "model/preview.h"
+#include "model/step_edits.h"
+#include "ui/curve_editor.h"
 #include "ui/theme.h"
 #include "ui/value_editor.h"
 
 #include <QCheckBox>
 #include <QComboBox>
 #include <QCoreApplication>
+#include <QPushButton>
 #include <QVBoxLayout>
 
 namespace texelview {
@@ -19,8 +23,9 @@ QString millisecondsText(double milliseconds) {
     return QString("%1 ms").arg(milliseconds, 0, 'f', milliseconds < 10 ? 2 : 0);
 }
 
-StepCard::StepCard(StepStack& stack, int index)
-    : stack_(stack), index_(index), kind_(step().kind), time_(plainLabel({}, "hint")) {
+StepCard::StepCard(Document& document, int index)
+    : document_(document), stack_(document.steps()), index_(index), kind_(step().kind),
+      time_(plainLabel({}, "hint")) {
     const StepInfo& info = describe(kind_);
     setObjectName("card");
     auto* content = new QWidget;
@@ -33,9 +38,19 @@ StepCard::StepCard(StepStack& stack, int index)
     column->addLayout(makeHeader());
     column->addWidget(content);
 
-    for (int i = 0; i < std::ssize(info.parameters); ++i)
-        addParameter(i, *body);
     auto* footer = new QHBoxLayout;
+    if (io::takesFile(info))
+        body->addWidget(makeFileButton());
+    if (info.syntax == Syntax::Points)
+        body->addWidget(makeCurve());
+    if (info.syntax == Syntax::Choice)
+        footer->addWidget(makeChoice(
+            tr("Axis"), std::array<std::string_view, 2>{"horizontal", "vertical"},
+            [this] { return int(step().values[0]); }, [](Step& s, int i) { s.values[0] = i; }));
+    for (int i = 0; info.syntax != Syntax::Choice && i < std::ssize(info.parameters); ++i)
+        addParameter(i, *body);
+    if (kind_ == StepKind::Crop)
+        footer->addWidget(makeToolButton());
     if (info.filter)
         footer->addWidget(makeChoice(
             tr("Filter"), filterNames, [this] { return int(step().filter); },
@@ -53,7 +68,55 @@ StepCard::StepCard(StepStack& stack, int index)
 void StepCard::edit(const std::function<void(Step&)>& change) {
     Step next = step();
     change(next);
-    stack_.replace(index_, next);
+    stack_.replace(index_, kind_ == StepKind::Crop ? withCrop(next, cropOf(next), inputSize()) : next);
+}
+
+Size StepCard::inputSize() const {
+    const Size source = document_.image().file.info.size;
+    return sizeBefore(source, stack_.steps(), index_).value_or(source);
+}
+
+QWidget* StepCard::makeToolButton() {
+    auto* button = new QPushButton(tr("Drag on the image"));
+    connect(button, &QPushButton::clicked, this, [this] { emit handlesWanted(index_); });
+    return button;
+}
+
+QWidget* StepCard::makeFileButton() {
+    auto* button = new QPushButton(icon("open"), {});
+    button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    connect(button, &QPushButton::clicked, this, [this] { emit fileWanted(index_); });
+    refreshers_.emplace_back([this, button] {
+        const QString path = io::text(step().file);
+        button->setText(
+            fontMetrics().elidedText(QFileInfo(path).fileName(), Qt::ElideMiddle, 190).replace('&', "&&"));
+        button->setToolTip(plainToolTip(path));
+    });
+    return button;
+}
+
+QWidget* StepCard::makeCurve() {
+    auto* editor = new CurveEditor;
+    connect(editor, &CurveEditor::dragStarted, &stack_, &StepStack::beginGesture);
+    connect(editor, &CurveEditor::dragEnded, &stack_, &StepStack::endGesture);
+    connect(editor, &CurveEditor::edited, this,
+            [this](const std::vector<double>& points) { edit([&](Step& s) { s.values = points; }); });
+    refreshers_.emplace_back([this, editor, counted = std::pair<Surface, io::Recipe>()]() mutable {
+        editor->display(step().values);
+        const std::pair input{
+            document_.original().surface,
+            io::Recipe{{stack_.steps().begin(), stack_.steps().begin() + index_}, stack_.recipe().light}};
+        if (!input.first || std::exchange(counted, input) == input)
+            return;
+        // Of what reaches this step; a preview of it has the same shape.
+        histogram_.start([editor, input, engine = *document_.engine()](const LatestJob::Context& context) {
+            Pipeline pipeline(engine, 0);
+            const Surface small =
+                makePreview(engine, pipeline, input.first, input.second, {0, 0, 1, 1}).surface;
+            context.deliver([editor, bins = histogram(engine, small)] { editor->setHistogram(bins); });
+        });
+    });
+    return editor;
 }
 
 QLayout* StepCard::makeHeader() {
@@ -79,9 +142,11 @@ QLayout* StepCard::makeHeader() {
             stack_.move(index_, index_ + distance);
         };
     };
+    if (kind_ == StepKind::Rotate)
+        add("level", tr("Straighten: drag along a horizon (H)"), [this] { emit horizonWanted(); });
     QToolButton* up = add("up", tr("Run this step earlier"), moveBy(-1, "up"));
     QToolButton* down = add("down", tr("Run this step later"), moveBy(1, "down"));
-    add("reset", tr("Reset this step"), [this] { stack_.reset(index_); });
+    add("reset", tr("Reset this step"), [this] { stack_.reset(index_, inputSize()); });
     add("close", tr("Remove this step"), [this] { stack_.remove(index_); });
     refreshers_.emplace_back([=, this] {
         up->setEnabled(index_ > 0);
@@ -96,7 +161,13 @@ void StepCard::addParameter(int parameter, QVBoxLayout& body) {
     body.addWidget(editor);
     connect(editor, &ValueEditor::dragStarted, &stack_, &StepStack::beginGesture);
     connect(editor, &ValueEditor::dragEnded, &stack_, &StepStack::endGesture);
-    refreshers_.emplace_back([=, this] { editor->display(step().values[parameter]); });
+    refreshers_.emplace_back([=, this] {
+        // Sliders for lengths span the image, or for a resize twice that.
+        if (kind_ == StepKind::Crop || kind_ == StepKind::Resize)
+            editor->setSliderEnd((parameter % 2 == 0 ? inputSize().width : inputSize().height) *
+                                 (kind_ == StepKind::Crop ? 1 : 2));
+        editor->display(step().values[parameter]);
+    });
     connect(editor, &ValueEditor::edited, this, [this, parameter](double value) {
         const auto* link = findChild<QCheckBox*>("linked");
         edit([&](Step& s) {

@@ -9,14 +9,14 @@
 
 namespace texelview {
 
-StepPanel::StepPanel(Workspace& workspace, QMenu* addMenu)
-    : workspace_(workspace), scroll_(new QScrollArea), list_(new QVBoxLayout),
+StepPanel::StepPanel(Workspace& workspace, StepCommands& commands)
+    : workspace_(workspace), commands_(commands), scroll_(new QScrollArea), list_(new QVBoxLayout),
       hint_(paragraph(
           tr("Add a step to see what it does, beside the original. The file itself is never changed."))),
       light_(new QComboBox) {
     auto* add = new QPushButton(icon("add"), tr("Add step"));
     add->setObjectName("addStep");
-    add->setMenu(addMenu);
+    add->setMenu(commands.addMenu());
     light_->addItems({tr("Linear light"), tr("Encoded")});
     light_->setAccessibleName(tr("Working light"));
     light_->setToolTip(tr("Linear light mixes colours as a lens does. Encoded filters the stored values, as "
@@ -81,10 +81,13 @@ void StepPanel::rebuild() {
         card->deleteLater();
     }
     for (int i = 0; document_ && i < std::ssize(document_->steps().steps()); ++i) {
-        auto* card = cards_.emplace_back(new StepCard(document_->steps(), i));
+        auto* card = cards_.emplace_back(new StepCard(*document_, i));
         connect(card, &StepCard::moving, this, [this](int to, const QString& button) {
             followed_ = {to, button};
         });
+        connect(card, &StepCard::fileWanted, &commands_, &StepCommands::askForStepFile, Qt::QueuedConnection);
+        connect(card, &StepCard::handlesWanted, &commands_, &StepCommands::cropOnImage);
+        connect(card, &StepCard::horizonWanted, &commands_, &StepCommands::straighten);
         list_->addWidget(card);
     }
     if (cards_.size() == before + 1)

@@ -2,11 +2,11 @@
 
 #include "model/workspace.h"
 #include "ui/step_card.h"
+#include "ui/step_commands.h"
 
 #include <QPointer>
 
 class QComboBox;
-class QMenu;
 class QScrollArea;
 
 namespace texelview {
@@ -16,13 +16,14 @@ class StepPanel : public QWidget {
     Q_OBJECT
 
 public:
-    StepPanel(Workspace& workspace, QMenu* addMenu);
+    StepPanel(Workspace& workspace, StepCommands& commands);
 
 private:
     void refresh();
     void rebuild();
 
     Workspace& workspace_;
+    StepCommands& commands_;
     QPointer<Document> document_;
     std::vector<StepCard*> cards_;
     QScrollArea* scroll_;

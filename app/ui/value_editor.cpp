@@ -53,6 +53,8 @@ ValueEditor::ValueEditor(const texel::ParameterInfo& parameter)
     setObjectName(io::text(parameter.name));
     box_ = new NumberBox(label, parameter.range, parameter.whole ? 0 : 6, io::text(parameter.unit));
     box_->setSingleStep(parameter.whole || parameter.usualRange.high > 20 ? 1 : 0.05);
+    if (parameter.whole && parameter.range.low == 0 && parameter.range.high > texel::maxSide)
+        box_->setSpecialValueText(tr("auto"));
     slider_->setRange(0, sliderSteps);
     slider_->setSingleStep(2);
     slider_->setPageStep(sliderSteps / 24);

@@ -32,6 +32,7 @@ class ValueEditor : public QWidget {
 public:
     explicit ValueEditor(const texel::ParameterInfo& parameter);
     void display(double value);
+    void setSliderEnd(double value) { parameter_.usualRange.high = value; }
 
 signals:
     void edited(double value);

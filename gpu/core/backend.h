@@ -35,7 +35,8 @@ public:
 
     virtual PlanePtr upload(const Image& image) = 0;
     virtual Image download(const Plane& plane, Rect region, const Format& format) = 0;
-    virtual PlanePtr run(const Pass& pass, const Plane& source) = 0;
+    /// `operands` are the planes of the pass's own.
+    virtual PlanePtr run(const Pass& pass, const Plane& source, std::span<const PlanePtr> operands = {}) = 0;
     /// An 8-bit frame; `background` is a pixel as memory holds it.
     virtual PlanePtr compose(Size size, std::uint32_t background, std::span<const Layer> layers,
                              const TransferCurve& display) = 0;

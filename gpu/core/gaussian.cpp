@@ -53,10 +53,10 @@ std::vector<Resample> gaussianResamples(Size size, double sigma, Edge edge, cons
 
     // Blur by sigma / sqrt(2) onto a coarse grid and again on the way back; the variances add up, and
     // the cost no longer depends on sigma. The two kernels together are the wanted one times a ripple of
-    // 2 exp(-2 pi^2 (sigma / 2 spacing)^2): 0.16% for 8 bits and 0.003% otherwise. Being a factor, it
+    // 2 exp(-2 pi^2 (sigma / 2 spacing)^2): 0.16% for 8 bits, 0.003% or less otherwise. Being a factor, it
     // stays small in the dark tails. The grid runs past the image, which keeps the edge rule exact.
-    const bool coarseLevels = result.depth == Depth::U8;
-    const double spacing = sigma / (coarseLevels ? 1.2 : 1.5);
+    const bool coarseLevels = result.depth == Depth::U8 && headroom == 1;
+    const double spacing = sigma / (coarseLevels ? 1.2 : headroom == 1 ? 1.5 : 1.8);
     const double half = sigma / std::numbers::sqrt2;
     const double reach = half * reachFor(coarseLevels ? tail : tail / 4);
     const int margin = int(std::ceil(reach / spacing));

@@ -32,6 +32,7 @@ std::pair<Pass, Pass> splitByAxis(const Pass& pass, Axis preferred) {
     Pass first = pass;
     Pass second = pass;
     first.out = second.in = Encoding{};
+    first.sharpening.reset();
     if (xFirst) {
         first.operation = Resample{x, identityFilter(y.sourceLength)};
         second.operation = Resample{identityFilter(x.length), y};

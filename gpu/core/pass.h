@@ -2,7 +2,7 @@
 
 #include "core/axis_filter.h"
 #include "math/interpolation.h"
-#include "texel/image.h"
+#include "texel/step.h"
 
 #include <variant>
 
@@ -50,12 +50,38 @@ struct Rotate {
     bool operator==(const Rotate&) const = default;
 };
 
+/// Steps that look at one pixel at a time. A Sharpen here takes its blur as the source.
+struct Pointwise {
+    std::vector<Step> steps;
+    /// The image's own curve, which working pixels have already been through or not.
+    TransferCurve curve;
+    bool workingIsEncoded;
+
+    bool operator==(const Pointwise&) const = default;
+};
+constexpr int mostFusedSteps = 8;
+
+/// A second input of a pass, of the output's size.
+struct Operand {
+    /// Null for the input of the step that the pass belongs to.
+    std::shared_ptr<const Image> image;
+    Encoding encoding;
+    /// To the working primaries; and then through the curve, if the working light is encoded.
+    Matrix3 matrix = identityMatrix;
+    bool encodes = false;
+
+    bool operator==(const Operand&) const = default;
+};
+
 /// One trip over an image. Steps are planned as passes, and passes are all that a back end implements.
 struct Pass {
-    std::variant<Remap, Convert, Resample, Rotate> operation;
+    std::variant<Remap, Convert, Resample, Rotate, Pointwise> operation;
     Size size;
     Encoding in;
     Encoding out;
+    std::vector<Operand> operands;
+    /// On a Resample that blurs: the result is operand + amount * (operand - blur) instead.
+    std::optional<double> sharpening;
     /// The part of the output that anything reads; a back end may leave the rest out.
     Rect needed = Rect::of(size);
 

@@ -10,6 +10,12 @@
 namespace texel::detail {
 namespace {
 
+bool mayMagnify(const Step& step) {
+    constexpr std::array kinds{StepKind::Sharpen, StepKind::Gain, StepKind::Curve, StepKind::Lut,
+                               StepKind::Difference};
+    return step.enabled && std::ranges::count(kinds, step.kind) > 0;
+}
+
 class Planner {
 public:
     Planner(Size size, const Format& format, const RunOptions& options)
@@ -19,32 +25,45 @@ public:
         plan_.format.premultiplied = format.premultiplied && plan_.format.depth == Depth::F32;
     }
 
-    void add(const Step& step, int index, bool isLast) {
-        step_ = index;
+    void add(const Step& step, int index, std::span<const Step> later) {
+        steps_ = {index};
         const Size size = resultSize(size_, {&step, 1});
         switch (step.kind) {
         case StepKind::Copy: append(Remap{}, size); break;
         case StepKind::Scale:
         case StepKind::Resize: scale(step, size); break;
         case StepKind::Rotate: rotate(step, size); break;
-        case StepKind::Blur: blur(step, isLast); break;
+        case StepKind::Blur:
+        case StepKind::Sharpen: blur(step, later); break;
+        case StepKind::Flip:
+            append(step.values[0] == 0 ? Remap{{size.width - 1, 0}, {-1, 0}, {0, 1}}
+                                       : Remap{{0, size.height - 1}, {1, 0}, {0, -1}},
+                   size);
+            break;
+        case StepKind::Crop: append(Remap{.origin = {int(step.values[2]), int(step.values[3])}}, size); break;
+        default: pointwise(step);
         }
     }
 
     void keepOnly(Rect region) {
-        checkedRegion(region, size_);
-        step_ = -1;
-        append(Remap{.origin = {region.x, region.y}}, region.size());
+        steps_.clear();
+        append(Remap{.origin = {region.x, region.y}}, checkedRegion(region, size_).size());
     }
 
     Plan finish() {
-        step_ = -1;
+        steps_.clear();
         const auto computes = [](const Pass& pass) { return !std::holds_alternative<Remap>(pass.operation); };
         auto remaining = std::ranges::count_if(plan_.passes, computes);
         const bool onlyMoves = remaining == 0;
         Encoding current = encodingOf(source_, light_);
-        for (Pass& pass : plan_.passes) {
+        Encoding stepInput = current;
+        for (std::size_t i = 0; i < plan_.passes.size(); ++i) {
+            Pass& pass = plan_.passes[i];
             pass.in = current;
+            if (plan_.startsStep(i))
+                stepInput = current;
+            if (pass.sharpening)
+                pass.operands = {{.encoding = stepInput}};
             if (computes(pass))
                 current = --remaining == 0 ? encodingOf(plan_.format, light_) : Encoding{};
             pass.out = current;
@@ -63,7 +82,7 @@ public:
 private:
     void append(const decltype(Pass::operation)& operation, Size size) {
         plan_.passes.push_back({operation, size});
-        plan_.steps.push_back(step_);
+        plan_.steps.push_back(steps_);
         size_ = size;
     }
 
@@ -103,35 +122,66 @@ private:
         }
     }
 
-    void blur(const Step& step, bool isLast) {
-        // Later steps may magnify an error, so only the last may lean on the coarseness of 8 bits.
-        Encoding result{isLast ? plan_.format.depth : Depth::F32};
+    void blur(const Step& step, std::span<const Step> later) {
+        const bool sharpens = step.kind == StepKind::Sharpen;
+        if (sharpens && step.values[1] == 0)
+            return;
+        // Only the last step may lean on the coarseness of 8 bits.
+        Encoding result{std::ranges::any_of(later, &Step::enabled) ? Depth::F32 : plan_.format.depth};
         if (light_ == Light::Linear)
             result.curve = source_.space.curve;
-        const bool clipsHighlights = source_.depth == Depth::F32 && plan_.format.depth != Depth::F32;
-        const double headroom = clipsHighlights ? 1e4 : 1;
-        for (const Resample& resample :
-             gaussianResamples(size_, step.values[0], step.edge, result, headroom)) {
+        double headroom = sharpens ? 2 + 2 * std::abs(step.values[1]) : 1;
+        if (source_.depth == Depth::F32 && plan_.format.depth != Depth::F32)
+            headroom *= 1e4;
+        if (std::ranges::any_of(later, mayMagnify))
+            headroom *= 100;
+        const std::vector<Resample> resamples =
+            gaussianResamples(size_, step.values[0], step.edge, result, headroom);
+        for (const Resample& resample : resamples) {
             append(resample, {resample.x.length, resample.y.length});
             reachOutside(step.edge);
         }
+        if (sharpens && !resamples.empty())
+            plan_.passes.back().sharpening = step.values[1];
+    }
+
+    /// Joins the pass before it, if that is of the same kind.
+    void pointwise(const Step& step) {
+        const Syntax syntax = describe(step.kind).syntax;
+        if ((syntax == Syntax::ImageFile && !step.image) || (syntax == Syntax::TableFile && !step.table))
+            throw Error(std::string(describe(step.kind).name) + ": its file has not been read: " + step.file);
+        const auto* open =
+            plan_.passes.empty() ? nullptr : std::get_if<Pointwise>(&plan_.passes.back().operation);
+        if (open && open->steps.size() < mostFusedSteps)
+            plan_.steps.back().push_back(steps_[0]);
+        else
+            append(Pointwise{{}, source_.space.curve, light_ == Light::Encoded}, size_);
+        Pass& pass = plan_.passes.back();
+        std::get<Pointwise>(pass.operation).steps.push_back(step);
+        if (syntax != Syntax::ImageFile)
+            return;
+        const Format& second = step.image->format();
+        const bool isAlike = second.depth != Depth::F32 && second.space == source_.space;
+        pass.operands.push_back({step.image, encodingOf(second, isAlike ? light_ : Light::Linear),
+                                 conversion(second.space, source_.space),
+                                 !isAlike && light_ == Light::Encoded});
+        plan_.format.hasAlpha |= step.kind == StepKind::Blend && second.hasAlpha;
     }
 
     Plan plan_;
     Size size_;
     Format source_;
     Light light_;
-    int step_ = -1;
+    std::vector<int> steps_;
 };
 
 } // namespace
 
 Plan makePlan(Size size, const Format& format, std::span<const Step> steps, const RunOptions& options) {
     Planner planner(size, format, options);
-    auto remaining = std::ranges::count_if(steps, &Step::enabled);
     for (int i = 0; i < std::ssize(steps); ++i)
         if (steps[i].enabled)
-            planner.add(steps[i], i, --remaining == 0);
+            planner.add(steps[i], i, steps.subspan(i + 1));
     if (options.region)
         planner.keepOnly(*options.region);
     return planner.finish();

@@ -7,9 +7,13 @@ namespace texel::detail {
 
 struct Plan {
     std::vector<Pass> passes;
-    /// For each pass, the index of the step that it serves, or -1.
-    std::vector<int> steps;
+    /// For each pass, the indices of the steps that it serves.
+    std::vector<std::vector<int>> steps;
     Format format;
+
+    bool startsStep(std::size_t pass) const {
+        return pass == 0 || pass >= steps.size() || steps[pass] != steps[pass - 1];
+    }
 };
 
 /// The passes that carry out the steps. Pixels keep the source's encoding until the first pass that

@@ -27,7 +27,13 @@ Size sizeAfter(const Step& step, Size source) {
         return checkedSize(v[0] > 0 ? v[0] : roundedSide(width * v[1] / height),
                            v[1] > 0 ? v[1] : roundedSide(height * v[0] / width));
     case StepKind::Rotate: return detail::rotatedSize(source, v[0]);
-    default: return source;
+    case StepKind::Crop: return checkedRegion({int(v[2]), int(v[3]), int(v[0]), int(v[1])}, source).size();
+    default:
+        if (step.image && step.image->size() != source)
+            throw Error("the sizes differ: the image is " + toString(source) + " and " +
+                        (step.file.empty() ? "the second" : step.file) + " is " +
+                        toString(step.image->size()));
+        return source;
     }
 }
 
@@ -42,10 +48,23 @@ void validate(const ParameterInfo& parameter, double value) {
     throw Error(message.str());
 }
 
+void validatePoints(const std::vector<double>& points) {
+    if (points.size() < 4 || points.size() % 2 != 0)
+        throw Error("a curve needs two or more points");
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        validate({.name = i % 2 == 0 ? "x" : "y", .range = {0, 1}}, points[i]);
+        if (i >= 2 && i % 2 == 0 && points[i] <= points[i - 2])
+            throw Error("x must rise from each point to the next, and does not at point " +
+                        std::to_string(i / 2 + 1));
+    }
+}
+
 } // namespace
 
 Step makeStep(StepKind kind, std::vector<double> values) {
     const StepInfo& info = describe(kind);
+    if (kind == StepKind::Curve && values.empty())
+        values = {0, 0, 1, 1};
     for (std::size_t i = values.size(); i < info.parameters.size(); ++i)
         values.push_back(info.parameters[i].followsPrevious ? values.back() : info.parameters[i].initial);
     return {.kind = kind,
@@ -55,6 +74,8 @@ Step makeStep(StepKind kind, std::vector<double> values) {
 }
 
 void validate(const Step& step) {
+    if (step.kind == StepKind::Curve)
+        return validatePoints(step.values);
     const auto& parameters = describe(step.kind).parameters;
     if (step.values.size() != parameters.size())
         throw Error("takes " + std::to_string(parameters.size()) + " values, not " +

@@ -22,7 +22,7 @@ public:
     Stream stream = makeStream();
     ArrayPool arrays;
     DeviceMemory memory;
-    DeviceTables tables{memory};
+    DeviceTables tables{memory, stream};
     std::vector<Event> events;
 };
 

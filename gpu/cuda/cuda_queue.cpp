@@ -54,8 +54,23 @@ Image CudaQueue::download(const Plane& plane, Rect region, const Format& format)
 std::optional<std::pair<Pass, Pass>> CudaQueue::inTwo(const Pass& pass) {
     if (std::holds_alternative<Remap>(pass.operation) || std::holds_alternative<Convert>(pass.operation))
         return {};
+    // The first works in the working format, and the second finishes its result.
+    const auto then = [&](const Pass& second) {
+        Pass first = pass;
+        first.out = {};
+        first.sharpening = second.operands.empty() ? pass.sharpening : std::nullopt;
+        return std::pair{first, second};
+    };
     if (pass.out.curve.tables())
-        return {{{pass.operation, pass.size, pass.in, {}}, {Convert{}, pass.size, {}, pass.out}}};
+        return then({Convert{}, pass.size, {}, pass.out});
+    if (pass.sharpening) {
+        const Pointwise mix{
+            {makeStep(StepKind::Sharpen, {0, *pass.sharpening})}, TransferCurve::linear(), false};
+        Pass mixing{mix, pass.size};
+        mixing.out = pass.out;
+        mixing.operands = pass.operands;
+        return then(mixing);
+    }
     if (const auto* resample = std::get_if<Resample>(&pass.operation)) {
         const auto& [x, y] = *resample;
         if (!(fitsTile(x) && fitsTile(y)) && !isIdentity(x) && !isIdentity(y))
@@ -64,32 +79,38 @@ std::optional<std::pair<Pass, Pass>> CudaQueue::inTwo(const Pass& pass) {
     return {};
 }
 
-PlanePtr CudaQueue::run(const Pass& pass, const Plane& source) {
+PlanePtr CudaQueue::run(const Pass& pass, const Plane& source, std::span<const PlanePtr> operands) {
     if (stop_.stop_requested())
         throw Cancelled();
     const auto* remap = std::get_if<Remap>(&pass.operation);
-    const bool converts = std::holds_alternative<Convert>(pass.operation);
-    if (!remap && !converts && pass.in.curve.tables())
-        return run({pass.operation, pass.size, {}, pass.out},
-                   *run({Convert{}, source.size, pass.in, {}}, source));
+    if (!remap && !std::holds_alternative<Convert>(pass.operation) && pass.in.curve.tables()) {
+        const Pass toWorking{Convert{}, source.size, pass.in};
+        Pass fromWorking = pass;
+        fromWorking.in = {};
+        return run(fromWorking, *run(toWorking, source, {}), operands);
+    }
     if (const auto two = inTwo(pass))
-        return run(two->second, *run(two->first, source));
+        return run(two->second, *run(two->first, source, operands), operands);
 
     PlanePtr result = newPlane(pass.size, pass.out.depth);
-    if (remap) {
+    if (remap)
         launchRemap(arrayOf(source).surface, arrayOf(*result).surface, pass.size, source.depth, *remap,
                     stream_);
-        return result;
-    }
-    const Source from = tables_.source(source, pass.in);
-    const Target to = tables_.target(*result, pass.out);
-    if (converts)
-        launchConvert(from, to, stream_);
-    else if (const auto* rotate = std::get_if<Rotate>(&pass.operation))
-        launchRotate(from, to, *rotate, stream_);
     else
-        launch(std::get<Resample>(pass.operation), from, to);
+        launch(pass, tables_.source(source, pass.in), tables_.target(*result, pass.out), operands);
     return result;
+}
+
+void CudaQueue::launch(const Pass& pass, const Source& source, const Target& target,
+                       std::span<const PlanePtr> operands) {
+    if (const auto* rotate = std::get_if<Rotate>(&pass.operation))
+        launchRotate(source, target, *rotate, stream_);
+    else if (const auto* resample = std::get_if<Resample>(&pass.operation))
+        launch(*resample, source, target);
+    else if (std::holds_alternative<Pointwise>(pass.operation))
+        launchPointwise(source, target, tables_.program(pass, operands), stream_);
+    else
+        launchConvert(source, target, stream_);
 }
 
 void CudaQueue::launch(const Resample& resample, const Source& source, const Target& target) {

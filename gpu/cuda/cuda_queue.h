@@ -11,7 +11,8 @@ public:
 
     detail::PlanePtr upload(const Image& image) override;
     Image download(const detail::Plane& plane, Rect region, const Format& format) override;
-    detail::PlanePtr run(const detail::Pass& pass, const detail::Plane& source) override;
+    detail::PlanePtr run(const detail::Pass& pass, const detail::Plane& source,
+                         std::span<const detail::PlanePtr> operands) override;
     detail::PlanePtr compose(Size size, std::uint32_t background, std::span<const detail::Layer> layers,
                              const TransferCurve& display) override;
     detail::Measurement<detail::ErrorTotals> errors(const detail::Comparison& comparison,
@@ -27,6 +28,8 @@ private:
     detail::PlanePtr newPlane(Size size, Depth depth);
     /// The same work as two simpler passes, where no kernel does it in one.
     std::optional<std::pair<detail::Pass, detail::Pass>> inTwo(const detail::Pass& pass);
+    void launch(const detail::Pass& pass, const Source& source, const Target& target,
+                std::span<const detail::PlanePtr> operands);
     void launch(const detail::Resample& resample, const Source& source, const Target& target);
 
     CudaBackend& backend_;

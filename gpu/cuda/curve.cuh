@@ -5,15 +5,19 @@
 // Any transfer curve, tables included, for the kernels that can afford the branches.
 namespace texel::cuda {
 
+__device__ __forceinline__ float formulaToLinear(const Curve& curve, float encoded) {
+    const float e = fabsf(encoded);
+    return copysignf(e < curve.knee ? e * curve.slope : __powf(curve.scale * e + curve.offset, curve.gamma),
+                     encoded);
+}
+
 __device__ inline float toLinear(const Curve& curve, int channel, float encoded) {
     if (const float* table = curve.tables[channel]) {
         const float position = __saturatef(encoded) * float(curve.tableSizes[channel] - 1);
         const int below = min(int(position), curve.tableSizes[channel] - 2);
         return table[below] + (table[below + 1] - table[below]) * (position - float(below));
     }
-    const float e = fabsf(encoded);
-    return copysignf(e < curve.knee ? e * curve.slope : __powf(curve.scale * e + curve.offset, curve.gamma),
-                     encoded);
+    return formulaToLinear(curve, encoded);
 }
 
 /// Clipped to 0..1.

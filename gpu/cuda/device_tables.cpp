@@ -58,6 +58,11 @@ Curve formulaOf(const TransferCurve& curve) {
     return {float(p.gamma), float(p.scale), float(p.offset), float(p.slope), float(p.knee)};
 }
 
+LevelFormula inverseOf(const Curve& c, float white) {
+    return {c.knee * c.slope, c.slope > 0 ? white / c.slope : 0, white / c.scale, 1 / c.gamma,
+            -white * c.offset / c.scale};
+}
+
 } // namespace
 
 std::shared_ptr<const DeviceTables::StoredCurve> DeviceTables::curve(const TransferCurve& curve) {
@@ -90,10 +95,29 @@ Source DeviceTables::source(const detail::Plane& plane, const detail::Encoding& 
 
 Target DeviceTables::target(const detail::Plane& plane, const detail::Encoding& encoding) {
     const Curve c = curve(encoding.curve)->curve;
-    const float white = plane.depth == Depth::U8 ? 255 : 65535;
-    const LevelFormula levels{c.knee * c.slope, c.slope > 0 ? white / c.slope : 0, white / c.scale,
-                              1 / c.gamma, -white * c.offset / c.scale};
-    return {arrayOf(plane).surface, plane.size, plane.depth, encoding.straight, c, levels};
+    return {arrayOf(plane).surface, plane.size, plane.depth,
+            encoding.straight,      c,          inverseOf(c, plane.depth == Depth::U8 ? 255 : 65535)};
+}
+
+Program DeviceTables::program(const detail::Pass& pass, std::span<const detail::PlanePtr> operands) {
+    const auto& pointwise = std::get<detail::Pointwise>(pass.operation);
+    Program program{.curve = curve(pointwise.curve)->curve, .workingIsEncoded = pointwise.workingIsEncoded};
+    program.inverse = inverseOf(program.curve, 1);
+    const auto texture = [&](const detail::Table& table) {
+        return table.values ? textures_.get(table, [&] { return TableTexture(table, stream_); })->object()
+                            : 0;
+    };
+    for (const auto& [opcode, a, b, tables, domain, operand] : compile(pointwise, pass.size))
+        program.instructions[program.length++] = {
+            opcode, operand, a, b, {texture(tables[0]), texture(tables[1])}, domain};
+    for (std::size_t i = 0; i < operands.size(); ++i) {
+        const auto& [image, encoding, matrix, encodes] = pass.operands[i];
+        const bool changesPrimaries = matrix != identityMatrix;
+        program.operands[i] = {source(*operands[i], encoding),
+                               encoding == pass.in && !changesPrimaries && !encodes, changesPrimaries,
+                               encodes, detail::toColorMatrix(matrix)};
+    }
+    return program;
 }
 
 Weights DeviceTables::weights(const detail::AxisFilter& filter, detail::Axis axis) {

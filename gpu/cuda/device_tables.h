@@ -3,7 +3,8 @@
 #include "core/recent_cache.h"
 #include "cuda/array_pool.h"
 #include "cuda/device_memory.h"
-#include "cuda/kernels.h"
+#include "cuda/pointwise_kernel.h"
+#include "cuda/table_texture.h"
 
 namespace texel::cuda {
 
@@ -11,11 +12,13 @@ namespace texel::cuda {
 /// stays valid for the launch that it is asked for.
 class DeviceTables {
 public:
-    explicit DeviceTables(DeviceMemory& memory) : memory_(memory) {}
+    DeviceTables(DeviceMemory& memory, cudaStream_t stream) : memory_(memory), stream_(stream) {}
 
     Source source(const detail::Plane& plane, const detail::Encoding& encoding);
     Target target(const detail::Plane& plane, const detail::Encoding& encoding);
     Weights weights(const detail::AxisFilter& filter, detail::Axis axis);
+    /// For a Pointwise pass.
+    Program program(const detail::Pass& pass, std::span<const detail::PlanePtr> operands);
 
 private:
     struct StoredCurve {
@@ -30,6 +33,8 @@ private:
     std::shared_ptr<const StoredCurve> curve(const TransferCurve& curve);
 
     DeviceMemory& memory_;
+    cudaStream_t stream_;
+    detail::RecentCache<detail::Table, TableTexture> textures_{2 * detail::mostFusedSteps};
     detail::RecentCache<TransferCurve, StoredCurve> curves_{16};
     detail::RecentCache<std::pair<detail::AxisFilter, detail::Axis>, StoredWeights> weights_{32};
 };

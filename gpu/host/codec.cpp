@@ -2,39 +2,10 @@
 
 #include "core/recent_cache.h"
 
-#include <bit>
-#include <cmath>
-
 namespace texel::host {
 namespace {
 
 using detail::Encoding;
-using detail::RecentCache;
-
-constexpr std::size_t curvesKept = 8;
-
-/// One table of `size` entries for each channel that has a curve of its own.
-template <typename Entry, typename Function>
-std::shared_ptr<const void> channelTables(const TransferCurve& curve, int size, const Entry* (&tables)[3],
-                                          Function entry) {
-    // Each caller's lambda has its own type, and so its own cache.
-    static RecentCache<TransferCurve, std::vector<Entry>> cache(curvesKept);
-    const int channels = curve.tables() ? 3 : 1;
-    const auto storage = cache.get(curve, [&] {
-        std::vector<Entry> values(std::size_t(channels) * size);
-        for (int i = 0; i < channels * size; ++i)
-            values[i] = Entry(entry(i % size, i / size));
-        return values;
-    });
-    for (int channel = 0; channel < 3; ++channel)
-        tables[channel] = storage->data() + channel % channels * size;
-    return storage;
-}
-
-/// The light at which an entry of a LightIndex starts.
-double lightAt(int index, int octaves, int bits) {
-    return std::bit_cast<float>((index + ((127 - octaves) << bits)) << (23 - bits));
-}
 
 constexpr auto alpha8 = [] {
     std::array<float, 256> table{};
@@ -43,42 +14,58 @@ constexpr auto alpha8 = [] {
     return table;
 }();
 
+Formula formulaOf(const TransferCurve& curve, bool encode) {
+    const auto [gamma, scale, offset, slope, knee] = curve.parameters();
+    if (!encode)
+        return {float(knee), float(slope), float(scale), float(offset), float(gamma), 1, 0};
+    return {float(knee * slope),   slope > 0 ? float(1 / slope) : 0, 1, 0, float(1 / gamma), float(1 / scale),
+            float(-offset / scale)};
+}
+
 } // namespace
 
 Decoder::Decoder(const Encoding& encoding) : decode_(rowKernels().decode[int(encoding.depth)]) {
     tables_.straight = encoding.straight;
     tables_.alpha8 = alpha8.data();
-    const TransferCurve& curve = encoding.curve;
-    if (encoding.depth == Depth::U8)
-        storage_ = channelTables(curve, 256, tables_.light, [&](int level, int channel) {
-            return curve.toLinear(level / 255.0, channel);
-        });
-    else if (encoding.depth == Depth::U16)
-        storage_ = channelTables(curve, 65536, tables_.light, [&](int level, int channel) {
-            return curve.toLinear(level / 65535.0, channel);
-        });
+    if (encoding.depth == Depth::F32)
+        return;
+    static detail::RecentCache<std::pair<TransferCurve, int>, std::vector<float>> cache(16);
+    const int levels = encoding.depth == Depth::U8 ? 256 : 65536;
+    const int channels = encoding.curve.tables() ? 3 : 1;
+    storage_ = cache.get({encoding.curve, levels}, [&] {
+        std::vector<float> light(std::size_t(channels) * levels);
+        for (int i = 0; i < channels * levels; ++i)
+            light[i] = float(encoding.curve.toLinear(i % levels / (levels - 1.0), i / levels));
+        return light;
+    });
+    for (int channel = 0; channel < 3; ++channel)
+        tables_.light[channel] = storage_->data() + channel % channels * levels;
 }
 
-Encoder::Encoder(const Encoding& encoding) : encode_(rowKernels().encode[int(encoding.depth)]) {
-    tables_.straight = encoding.straight;
-    const TransferCurve& curve = encoding.curve;
-    if (curve == TransferCurve::linear())
-        return;
-    if (encoding.depth == Depth::U8) {
-        constexpr int octaves = LightIndex::octaves8;
-        constexpr int bits = LightIndex::bits8;
-        storage_ = channelTables(curve, (octaves << bits) + 1, tables_.levels8, [&](int index, int channel) {
-            const double middle = (lightAt(index, octaves, bits) + lightAt(index + 1, octaves, bits)) / 2;
-            return std::clamp(curve.toEncoded(middle, channel), 0.0, 1.0) * 255 + 0.5;
-        });
-    } else if (encoding.depth == Depth::U16) {
-        constexpr int octaves = LightIndex::octaves16;
-        constexpr int bits = LightIndex::bits16;
-        storage_ = channelTables(curve, (octaves << bits) + 2, tables_.levels16, [&](int index, int channel) {
-            const double light = index == 0 ? 0 : lightAt(index, octaves, bits);
-            return std::clamp(curve.toEncoded(light, channel), 0.0, 1.0) * 65535 + 0.5;
-        });
+Encoder::Encoder(const Encoding& encoding)
+    : encode_(rowKernels().encode[int(encoding.depth)]), encoding_(encoding) {
+    if (!encoding.curve.tables() && encoding.curve != TransferCurve::linear())
+        formula_ = formulaOf(encoding.curve, true);
+}
+
+void Encoder::operator()(Rgba* pixels, int count, void* stored) const {
+    if (!encoding_.curve.tables())
+        return encode_(pixels, count, {formula_ ? &*formula_ : nullptr, encoding_.straight}, stored);
+    if (encoding_.straight)
+        std::transform(pixels, pixels + count, pixels, [](Rgba p) { return math::unpremultiply(p); });
+    applyCurve(encoding_.curve, true, {pixels, std::size_t(count)});
+    encode_(pixels, count, {nullptr, false}, stored);
+}
+
+void applyCurve(const TransferCurve& curve, bool encode, std::span<Rgba> pixels) {
+    if (!curve.tables()) {
+        *(pixels.data() + pixels.size()) = {};
+        return rowKernels().applyFormula(pixels.data(), int(pixels.size()), formulaOf(curve, encode));
     }
+    const auto function = encode ? &TransferCurve::toEncoded : &TransferCurve::toLinear;
+    for (Rgba& p : pixels)
+        p = {float((curve.*function)(p.r, 0)), float((curve.*function)(p.g, 1)),
+             float((curve.*function)(p.b, 2)), p.a};
 }
 
 } // namespace texel::host

@@ -3,6 +3,9 @@
 #include "core/pass.h"
 #include "host/row_kernels.h"
 
+#include <optional>
+#include <span>
+
 namespace texel::host {
 
 /// Turns stored rows into working pixels.
@@ -16,21 +19,23 @@ public:
 private:
     RowKernels::Decode decode_;
     DecodeTables tables_{};
-    std::shared_ptr<const void> storage_;
+    std::shared_ptr<const std::vector<float>> storage_;
 };
 
 /// Turns working pixels into stored rows.
 class Encoder {
 public:
     explicit Encoder(const detail::Encoding& encoding);
-    void operator()(const Rgba* pixels, int count, void* stored) const {
-        encode_(pixels, count, tables_, stored);
-    }
+    /// May spoil the pixels.
+    void operator()(Rgba* pixels, int count, void* stored) const;
 
 private:
     RowKernels::Encode encode_;
-    EncodeTables tables_{};
-    std::shared_ptr<const void> storage_;
+    detail::Encoding encoding_;
+    std::optional<Formula> formula_;
 };
+
+/// To straight colour, in place. There must be room for one pixel more.
+void applyCurve(const TransferCurve& curve, bool encode, std::span<Rgba> pixels);
 
 } // namespace texel::host

@@ -14,9 +14,7 @@ void run(const detail::Convert&, const Job& job) {
         for (int y = part.y; y < part.bottom(); ++y) {
             decode(job.source.at(part.x, y), part.width, row.data());
             if (curvedFloats)
-                for (Rgba& p : std::span(row.data(), part.width))
-                    p = {float(curve.toLinear(p.r, 0)), float(curve.toLinear(p.g, 1)),
-                         float(curve.toLinear(p.b, 2)), p.a};
+                applyCurve(curve, false, {row.data(), std::size_t(part.width)});
             encode(row.data(), part.width, job.target.at(part.x, y));
         }
     });

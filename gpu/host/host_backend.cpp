@@ -22,13 +22,14 @@ public:
             return hostPlane(plane).image().withFormat(format);
         const detail::Encoding same{plane.depth};
         const PlanePtr part =
-            run({detail::Remap{.origin = {region.x, region.y}}, region.size(), same, same}, plane);
+            run({detail::Remap{.origin = {region.x, region.y}}, region.size(), same, same}, plane, {});
         return hostPlane(*part).image().withFormat(format);
     }
 
-    PlanePtr run(const detail::Pass& pass, const detail::Plane& source) override {
+    PlanePtr run(const detail::Pass& pass, const detail::Plane& source,
+                 std::span<const PlanePtr> operands) override {
         auto target = std::make_shared<HostPlane>(pass);
-        const Job job{pass, hostPlane(source), *target, stop_};
+        const Job job{pass, hostPlane(source), *target, stop_, operands};
         std::visit([&](const auto& operation) { host::run(operation, job); }, pass.operation);
         return target;
     }

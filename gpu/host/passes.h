@@ -10,11 +10,13 @@ struct Job {
     const HostPlane& source;
     HostPlane& target;
     std::stop_token stop;
+    std::span<const detail::PlanePtr> operands;
 };
 
 void run(const detail::Remap& remap, const Job& job);
 void run(const detail::Convert& convert, const Job& job);
 void run(const detail::Resample& resample, const Job& job);
+void run(const detail::Pointwise& pointwise, const Job& job);
 void run(const detail::Rotate& rotate, const Job& job);
 
 void compose(HostPlane& frame, std::uint32_t background, std::span<const detail::Layer> layers,

@@ -19,6 +19,8 @@ struct Tables {
     WeightTable down;
     Decoder decode;
     Encoder encode;
+    /// For sharpening.
+    Decoder decodeOriginal;
 };
 
 /// The groups that make a run of outputs, where the table starts at output `start`.
@@ -108,6 +110,7 @@ void resampleTile(const Job& job, const Tables& tables, Rect part) {
     const Span down = groupsOf(part.y, part.height, job.pass.needed.y);
     FilteredRows rows(job, tables, across, pitch, united(tables.down, down), united(tables.across, across));
     const Scratch result(std::size_t(pitch) * outputsPerGroup);
+    const Scratch original(pitch);
     std::vector<const Rgba*> pointers(tables.down.stride);
     const auto filterDown = rowKernels().filterDown;
     for (int y = part.y, group = down.first; y < part.bottom(); ++group) {
@@ -118,7 +121,15 @@ void resampleTile(const Job& job, const Tables& tables, Rect part) {
                    span.count, part.width, result.data(), pitch);
         for (int i = 0; i < outputsPerGroup && y < part.bottom(); ++i, ++y) {
             job.target.prefetch(part.x, y + 2 * outputsPerGroup, part.width);
-            tables.encode(result.data() + i * pitch, part.width, job.target.at(part.x, y));
+            Rgba* row = result.data() + i * pitch;
+            if (const auto amount = job.pass.sharpening) {
+                tables.decodeOriginal(hostPlane(*job.operands[0]).at(part.x, y), part.width, original.data());
+                std::transform(row, row + part.width, original.data(), row,
+                               [by = float(*amount)](Rgba blurred, Rgba sharp) {
+                                   return sharp + (sharp - blurred) * by;
+                               });
+            }
+            tables.encode(row, part.width, job.target.at(part.x, y));
         }
     }
 }
@@ -143,13 +154,15 @@ void run(const detail::Resample& resample, const Job& job) {
         const auto [first, second] = splitByAxis(job.pass, detail::Axis::X);
         HostPlane between(first);
         run(std::get<detail::Resample>(first.operation), {first, job.source, between, job.stop});
-        run(std::get<detail::Resample>(second.operation), {second, between, job.target, job.stop});
+        run(std::get<detail::Resample>(second.operation),
+            {second, between, job.target, job.stop, job.operands});
         return;
     }
     const Rect needed = job.pass.needed;
     const Tables tables{tabulate(resample.x, {needed.x, needed.width}, outputsPerGroup),
                         tabulate(resample.y, {needed.y, needed.height}, outputsPerGroup),
-                        Decoder(job.pass.in), Encoder(job.pass.out)};
+                        Decoder(job.pass.in), Encoder(job.pass.out),
+                        Decoder(job.pass.sharpening ? job.pass.operands[0].encoding : detail::Encoding{})};
     forEachTile(job.pass.needed, tileFor(resample, tables), job.stop,
                 [&](Rect part) { resampleTile(job, tables, part); });
 }

@@ -1,7 +1,7 @@
 // Compiled once for each instruction set, with TEXEL_KERNEL_SET naming the table that it defines.
 #include "host/row_kernels.h"
 
-#include "host/vectors.h"
+#include "host/vector_maths.h"
 #include "math/interpolation.h"
 
 namespace texel::host {
@@ -37,82 +37,76 @@ void decodeFloat(const void* stored, int count, const DecodeTables& tables, Rgba
     }
 }
 
-TEXEL_SHARED Floats unpremultiplied(Floats pixels) {
-    const Floats alpha = alphas(pixels);
-    return withAlphas(alpha > 0 ? pixels / alpha : Floats{}, pixels);
-}
-
-/// Calls `use(index, straight pixels, how many of them are real)` along a row.
-template <typename Use>
-TEXEL_SHARED void forStraight(const Rgba* pixels, int count, bool divide, Use use) {
-    int i = 0;
-    for (; i + pixelsPerVector <= count; i += pixelsPerVector) {
-        const auto some = load<Floats>(pixels + i);
-        use(i, divide ? unpremultiplied(some) : some, pixelsPerVector);
-    }
-    if (i < count) {
-        const Rgba padded[2]{pixels[i], pixels[i]};
-        use(i, divide ? unpremultiplied(load<Floats>(padded)) : load<Floats>(padded), 1);
-    }
-}
-
-TEXEL_SHARED Ints rounded(Floats unit, float white) {
-    return __builtin_convertvector(unit * white + 0.5F, Ints);
-}
-
-void encode8(const Rgba* pixels, int count, const EncodeTables& tables, void* stored) {
-    constexpr int block = 64;
-    constexpr float darkest = 1.0F / (1 << LightIndex::octaves8);
-    constexpr int firstIndex = (127 - LightIndex::octaves8) << LightIndex::bits8;
-    const auto [red, green, blue] = tables.levels8;
-    const bool curved = red != nullptr;
-    auto* out = static_cast<std::uint8_t*>(stored);
-    alignas(32) std::uint32_t values[4 * block];
-    for (int start = 0; start < count; start += block) {
-        const int size = count - start < block ? count - start : block;
-        forStraight(pixels + start, size, tables.straight, [&](int i, Floats some, int) {
-            const Floats unit = clamp(some, darkest, 1);
-            const Ints indices = (reinterpret_cast<Ints>(unit) >> (23 - LightIndex::bits8)) - firstIndex;
-            const Ints levels = rounded(unit, 255);
-            store(values + 4 * i, curved ? withAlphas(indices, levels) : levels);
-        });
-        const std::uint32_t* v = values;
-        if (curved)
-            for (int i = 0; i < size; ++i, v += 4, out += 4)
-                store(out, red[v[0]] | green[v[1]] << 8 | blue[v[2]] << 16 | v[3] << 24);
-        else
-            for (int i = 0; i < size; ++i, v += 4, out += 4)
-                store(out, v[0] | v[1] << 8 | v[2] << 16 | v[3] << 24);
-    }
-}
-
-void encode16(const Rgba* pixels, int count, const EncodeTables& tables, void* stored) {
-    constexpr int shift = 23 - LightIndex::bits16;
-    constexpr float darkest = 1.0F / float(1LL << LightIndex::octaves16);
-    constexpr int firstIndex = (127 - LightIndex::octaves16) << LightIndex::bits16;
-    auto* out = static_cast<std::uint16_t*>(stored);
-    forStraight(pixels, count, tables.straight, [&](int i, Floats some, int real) {
-        const Floats unit = clamp(some, darkest, 1);
-        const auto bits = reinterpret_cast<Ints>(unit);
-        const Ints indices = (bits >> shift) - firstIndex;
-        const Floats fractions = __builtin_convertvector(bits & ((1 << shift) - 1), Floats) / (1 << shift);
-        const Ints levels = rounded(unit, 65535);
-        TEXEL_UNROLL
-        for (int lane = 0; lane < 4 * real; ++lane) {
-            int level = levels[lane];
-            if (lane % 4 < 3 && tables.levels16[0]) {
-                const float* below = tables.levels16[lane % 4] + indices[lane];
-                level = int(below[0] + (below[1] - below[0]) * fractions[lane]);
-            }
-            out[4 * i + lane] = std::uint16_t(level);
+/// `lanes` pixels to their levels, a channel to a vector.
+template <int White>
+TEXEL_SHARED void toLevels(const Rgba* pixels, const Formula* curve, bool straight, Ints (&levels)[4]) {
+    Floats channels[4];
+    loadChannels(pixels, channels);
+    const Floats factor = straight ? (channels[3] > 0.0F ? 1.0F / channels[3] : Floats{}) : 1.0F - Floats{};
+    TEXEL_UNROLL
+    for (int c = 0; c < 4; ++c) {
+        Floats unit = clamp(c < 3 ? channels[c] * factor : channels[c], 0, 1);
+        if (c < 3 && curve) {
+            const Floats exponent = curve->exponent - Floats{};
+            const Floats power =
+                White == 255 ? VectorMaths::roughPow(unit, exponent) : VectorMaths::pow(unit, exponent);
+            unit = unit < curve->knee ? unit * curve->slope : power * curve->scale + curve->offset;
+            unit = clamp(unit, 0, 1);
         }
-    });
+        levels[c] = __builtin_convertvector(unit * float(White) + 0.5F, Ints);
+    }
 }
 
-void encodeFloat(const Rgba* pixels, int count, const EncodeTables& tables, void* stored) {
+template <typename Level>
+void encodeLevels(const Rgba* pixels, int count, const EncodeRule& rule, void* stored) {
+    const Formula formula = rule.curve ? *rule.curve : Formula{};
+    const Formula* curve = rule.curve ? &formula : nullptr;
+    const bool straight = rule.straight;
+    const auto encode = [&](const Rgba* in, Level* out) __attribute__((always_inline)) {
+        Ints levels[4];
+        toLevels<Level(-1)>(in, curve, straight, levels);
+        if constexpr (sizeof(Level) == 1) {
+            store(out, levels[0] | levels[1] << 8 | levels[2] << 16 | levels[3] << 24);
+        } else {
+            const Ints low = levels[0] | levels[1] << 16;
+            const Ints high = levels[2] | levels[3] << 16;
+            for (int lane = 0; lane < lanes; ++lane) {
+                store(out + 4 * lane, low[lane]);
+                store(out + 4 * lane + 2, high[lane]);
+            }
+        }
+    };
+    auto* out = static_cast<Level*>(stored);
+    int done = 0;
+    for (; done + lanes <= count; done += lanes)
+        encode(pixels + done, out + 4 * done);
+    if (done < count) {
+        Rgba rest[lanes]{};
+        Level levels[4 * lanes];
+        __builtin_memcpy(rest, pixels + done, (count - done) * sizeof(Rgba));
+        encode(rest, levels);
+        __builtin_memcpy(out + 4 * done, levels, (count - done) * sizeof(Level[4]));
+    }
+}
+
+void encodeFloat(const Rgba* pixels, int count, const EncodeRule& rule, void* stored) {
     auto* out = static_cast<Rgba*>(stored);
-    forStraight(pixels, count, tables.straight,
-                [&](int i, Floats some, int real) { __builtin_memcpy(out + i, &some, real * sizeof(Rgba)); });
+    if (!rule.straight)
+        __builtin_memcpy(out, pixels, count * sizeof(Rgba));
+    for (int i = 0; rule.straight && i < count; ++i)
+        out[i] = math::unpremultiply(pixels[i]);
+}
+
+void applyFormula(Rgba* pixels, int count, const Formula& formula) {
+    const auto [knee, slope, inner, shift, exponent, scale, offset] = formula;
+    for (int i = 0; i < count; i += pixelsPerVector) {
+        const auto signedValue = load<Floats>(pixels + i);
+        const Floats value = signedValue < 0.0F ? -signedValue : signedValue;
+        const Floats result =
+            value < knee ? value * slope
+                         : scale * VectorMaths::pow(inner * value + shift, exponent - Floats{}) + offset;
+        store(pixels + i, withAlphas(signedValue < 0.0F ? -result : result, signedValue));
+    }
 }
 
 constexpr int vectorsPerColumn = interleavedRows / pixelsPerVector;
@@ -223,9 +217,10 @@ void shade(const Rgba* pixels, int count, const math::Shading& shading, int x, i
 extern const RowKernels TEXEL_KERNEL_SET;
 const RowKernels TEXEL_KERNEL_SET{lanes == 8 ? "AVX2" : "128-bit vectors",
                                   {decodeLevels<std::uint8_t>, decodeLevels<std::uint16_t>, decodeFloat},
-                                  {encode8, encode16, encodeFloat},
+                                  {encodeLevels<std::uint8_t>, encodeLevels<std::uint16_t>, encodeFloat},
                                   filterAcross,
                                   filterDown,
+                                  applyFormula,
                                   {sample<2>, sample<4>, sample<6>},
                                   shade};
 

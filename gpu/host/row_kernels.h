@@ -12,14 +12,6 @@ namespace texel::host {
 
 using math::Rgba;
 
-/// Light is looked up by the leading bits of its float, which spaces the entries as the eye does.
-struct LightIndex {
-    static constexpr int octaves8 = 28;
-    static constexpr int bits8 = 10;
-    static constexpr int octaves16 = 40;
-    static constexpr int bits16 = 7;
-};
-
 struct DecodeTables {
     /// The light of each level, for each channel.
     const float* light[3];
@@ -28,10 +20,15 @@ struct DecodeTables {
     bool straight;
 };
 
-/// Null tables stand for the identity.
-struct EncodeTables {
-    const std::uint8_t* levels8[3];
-    const float* levels16[3];
+/// Either direction of a parametric transfer curve:
+/// result = value < knee ? slope * value : scale * (inner * value + shift) ^ exponent + offset.
+struct Formula {
+    float knee, slope, inner, shift, exponent, scale, offset;
+};
+
+struct EncodeRule {
+    /// From light to encoded values; null for the identity.
+    const Formula* curve;
     bool straight;
 };
 
@@ -57,7 +54,7 @@ constexpr int outputsPerGroup = 2;
 
 struct RowKernels {
     using Decode = void (*)(const void* stored, int count, const DecodeTables&, Rgba* out, int outStride);
-    using Encode = void (*)(const Rgba* pixels, int count, const EncodeTables&, void* stored);
+    using Encode = void (*)(const Rgba* pixels, int count, const EncodeRule&, void* stored);
     using Sample = void (*)(const SampleLine&, int count, Rgba* out);
 
     const char* name;
@@ -69,6 +66,8 @@ struct RowKernels {
     /// Makes two rows, `pitch` apart, in blocks of 8 pixels: rows must have room to round `count` up.
     void (*filterDown)(const Rgba* const* rows, const float* weights, int taps, int count, Rgba* out,
                        int pitch);
+    /// To colour, in place and mirrored below 0. There must be room to round `count` up to an even number.
+    void (*applyFormula)(Rgba* pixels, int count, const Formula&);
     /// For 2, 4 and 6 taps a side.
     Sample sample[3];
     void (*shade)(const Rgba* pixels, int count, const math::Shading&, int x, int y, Rgba* out);

@@ -15,7 +15,7 @@ void forEachTile(Rect area, Size tile, const std::stop_token& stop, const std::f
 /// Tiles of whole rows where they are short, for work that has no margins.
 Size stripFor(Rect area);
 
-/// Scratch pixels that start on a cache line and are not cleared.
+/// Scratch pixels that start on a cache line and are not cleared, with room for one more.
 class Scratch {
 public:
     explicit Scratch(std::size_t pixels) : lines_(new Line[pixels / 4 + 1]) {}

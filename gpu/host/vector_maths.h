@@ -16,6 +16,20 @@ struct VectorMaths {
 #endif
     }
 
+    /// For a positive base and a result of at most 1; within 0.02%, which is 0.04 of an 8-bit level.
+    static TEXEL_SHARED Floats roughPow(Floats base, Floats exponent) {
+        const auto bits = reinterpret_cast<Ints>(base);
+        const auto m = reinterpret_cast<Floats>((bits & 0x007fffff) | 0x3f800000);
+        const Floats whole = __builtin_convertvector(bits >> 23, Floats) - (127 + 2.49835315F);
+        const Floats log2 =
+            whole + m * (4.02921139F + m * (-2.07833517F + m * (0.62603218F - m * 0.07844068F)));
+        const Floats power = clamp(log2 * exponent + 127.0F, 1, 128);
+        const Ints octave = __builtin_convertvector(power, Ints);
+        const Floats f = power - __builtin_convertvector(octave, Floats);
+        return (0.99990029F + f * (0.69632477F + f * (0.22469316F + f * 0.07896726F))) *
+               reinterpret_cast<Floats>(octave << 23);
+    }
+
     /// For a base of 0 or more, within a few parts in ten million.
     static TEXEL_SHARED Floats pow(Floats base, Floats exponent) {
         // base = m 2^e with m within a factor of sqrt(2) of 1, where log m = 2 atanh((m - 1) / (m + 1)).

@@ -36,15 +36,6 @@ TEXEL_SHARED void store(void* to, Vector value) {
     __builtin_memcpy(to, &value, sizeof value);
 }
 
-/// Each pixel's alpha in all four of its lanes.
-TEXEL_SHARED Floats alphas(Floats pixels) {
-#ifdef __AVX2__
-    return __builtin_shufflevector(pixels, pixels, 3, 3, 3, 3, 7, 7, 7, 7);
-#else
-    return __builtin_shufflevector(pixels, pixels, 3, 3, 3, 3);
-#endif
-}
-
 template <typename Vector>
 TEXEL_SHARED Vector withAlphas(Vector colors, Vector alpha) {
 #ifdef __AVX2__

@@ -5,13 +5,16 @@
 #include "ui/theme.h"
 
 #include <QApplication>
+#include <QFileDialog>
+#include <QSettings>
 #include <QSignalSpy>
 #include <QTest>
 
 /// A real window, and a user's hands and eyes.
 class Driver {
 public:
-    explicit Driver(const texelview::MainWindow::Options& options) : window(options) {
+    explicit Driver(const texelview::MainWindow::Options& options, bool isFresh = true)
+        : freshStart(isFresh), window(options) {
         QObject::connect(&workspace(), &texelview::Workspace::notice, &window,
                          [this](const QString& text) { notices << text; });
         window.resize(1280, 720);
@@ -39,7 +42,7 @@ public:
 
     void press(const QKeySequence& keys) {
         window.view().setFocus();
-        QTest::keySequence(&window, keys);
+        QTest::keySequence(&window.view(), keys);
     }
     void trigger(const QString& command) { window.findChild<QAction*>(command)->trigger(); }
     template <typename Widget>
@@ -47,6 +50,17 @@ public:
         return window.findChild<Widget*>(name);
     }
     QString text(const QString& label) { return find<QLabel>(label)->text(); }
+
+    /// Answers the file dialog that the next command opens.
+    static void willChoose(const QString& path) {
+        QTimer::singleShot(0, [path] {
+            auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
+            QVERIFY(dialog);
+            dialog->setOption(QFileDialog::DontConfirmOverwrite);
+            dialog->findChild<QWidget*>("fileNameEdit")->setProperty("text", path);
+            static_cast<QDialog*>(dialog)->accept();
+        });
+    }
 
     static void mouse(QWidget* widget, QEvent::Type type, QPointF at, Qt::MouseButtons held,
                       Qt::KeyboardModifiers modifiers = {}) {
@@ -87,6 +101,15 @@ public:
         return true;
     }
 
+    /// So that no test inherits another's settings or unsaved steps.
+    struct FreshStart {
+        explicit FreshStart(bool isFresh) {
+            if (!isFresh)
+                return;
+            QSettings().clear();
+            QDir(qEnvironmentVariable("XDG_DATA_HOME") + "/texelview/unsaved").removeRecursively();
+        }
+    } freshStart;
     QStringList notices;
     texelview::MainWindow window;
     bool isActive = false;

@@ -41,7 +41,7 @@ private slots:
             case 0: stack.add(makeStep(StepKind::Blur, {double(i)})); break;
             case 1: stack.remove(index); break;
             case 2: stack.move(index, int(random() % count)); break;
-            case 3: stack.reset(index); break;
+            case 3: stack.reset(index, {9, 9}); break;
             default:
                 stack.beginGesture();
                 for (const double degrees : {0.25, 0.5, double(i)})

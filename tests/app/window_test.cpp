@@ -6,7 +6,6 @@
 
 #include <QCheckBox>
 #include <QClipboard>
-#include <QFileDialog>
 #include <QMimeData>
 #include <QPushButton>
 #include <QSlider>
@@ -25,17 +24,6 @@ using test_images::samePixels;
     Driver user({.settings = {.backend = {backend}}, .display = display})
 
 namespace {
-
-/// Answers the file dialog that the next command opens.
-void willChoose(const QString& path) {
-    QTimer::singleShot(0, [path] {
-        auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
-        QVERIFY(dialog);
-        dialog->setOption(QFileDialog::DontConfirmOverwrite);
-        dialog->findChild<QWidget*>("fileNameEdit")->setProperty("text", path);
-        static_cast<QDialog*>(dialog)->accept();
-    });
-}
 
 void type(QWidget* box, const QString& text) {
     box->setFocus();
@@ -230,7 +218,7 @@ private slots:
         for (const auto& [command, name] : {std::pair{"saveScreenshot", "view.png"},
                                             {"saveResult", "result.tif"},
                                             {"saveResult", "a.png"}}) {
-            willChoose(files.filePath(name));
+            Driver::willChoose(files.filePath(name));
             user.trigger(command);
             QVERIFY(user.settle());
         }
@@ -251,7 +239,7 @@ private slots:
         QVERIFY(user.open({files.add("<b>a.png", opaqueNoise({60, 40}))}));
         user.press(Qt::CTRL | Qt::Key_R);
         const QImage before = user.look();
-        willChoose(files.add("notes.png", "not an image"));
+        Driver::willChoose(files.add("notes.png", "not an image"));
         user.trigger("open");
         QCOMPARE(user.look(), before);
         QCOMPARE(user.notices.size(), 1);

@@ -57,6 +57,29 @@ void addMainRows(const Engine& engine) {
     }
 }
 
+void addPixelSteps(const Engine& engine) {
+    const Step gain = step(StepKind::Gain, {1.2, 0.01});
+    const Step window = step(StepKind::Window, {0.6});
+    const Step curve = step(StepKind::Curve, {0, 0, 0.3, 0.25, 0.7, 0.8, 1, 1});
+    const Step lut = test_images::tableStep(0, 33);
+    const Step blend = test_images::withImage(StepKind::Blend, source8k(), {0.3});
+    const auto addStack = [&](const std::string& name, const std::vector<Step>& steps) {
+        addSteps("cuda/pixel/" + name, engine, source8k, steps);
+    };
+    for (const Step& one : {gain, window, curve, lut, blend})
+        addStack(std::string(describe(one.kind).name), {one});
+    addStack("sharpen", {step(StepKind::Sharpen, {1})});
+    addStack("five gains", std::vector(5, gain));
+    addStack("five curves", std::vector(5, curve));
+    addStack("five kinds", {gain, window, curve, lut, blend});
+    add({"five gains: time over one", "cuda/pixel/five gains", "cuda/pixel/gain", 1.5});
+    add({"five curves: time over one", "cuda/pixel/five curves", "cuda/pixel/curve", 1.5});
+    add({"gain, window, curve, table and blend: time over the table alone", "cuda/pixel/five kinds",
+         "cuda/pixel/lut", 1.5});
+    add({"gain, window, curve, table and blend: time over the gain alone", "cuda/pixel/five kinds",
+         "cuda/pixel/gain", 1.5});
+}
+
 void addSweeps(const Engine& engine) {
     for (const double sigma :
          {0.5, 1.5, 2.5, 2.75, 3.0, 3.2, 3.3, 3.6, 4.0, 7.0, 14.0, 15.0, 18.0, 50.0, 300.0, 1000.0}) {
@@ -100,6 +123,7 @@ void addOtherImages(const Engine& engine) {
 
 void addGpuBenchmarks(const Engine& engine) {
     addMainRows(engine);
+    addPixelSteps(engine);
     addSweeps(engine);
     addOtherImages(engine);
 }

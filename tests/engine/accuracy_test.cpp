@@ -166,6 +166,71 @@ private slots:
                                  {makeStep(StepKind::Blur, {6})}, {.light = light});
     }
 
+    void sharpens() {
+        FETCH_ENGINE();
+        Trials trials(engine);
+        for (const double sigma : {0.0, 0.6, 1.0, 2.0, 2.6, 6.0, 40.0})
+            for (const Edge edge : edges)
+                trials.check(trials.pick(awkwardSizes),
+                             {with(makeStep(StepKind::Sharpen, {sigma, trials.between(0.2, 4)}),
+                                   Filter::Lanczos, edge)});
+        trials.check({67, 41}, {makeStep(StepKind::Flip, {1}), makeStep(StepKind::Sharpen, {5}),
+                                makeStep(StepKind::Crop, {30, 20, 9, 4})});
+        trials.check(test_images::hostile({67, 41}, {Depth::U8, {tabulatedCurve()}}, 1),
+                     {makeStep(StepKind::Sharpen)});
+    }
+
+    void changesEachPixel() {
+        FETCH_ENGINE();
+        Trials trials(engine);
+        const std::vector steps{makeStep(StepKind::Gain, {1.7, -0.05}),
+                                makeStep(StepKind::Window, {0.3}),
+                                makeStep(StepKind::Curve, {0.1, 0, 0.3, 0.5, 0.5, 0.45, 0.6, 0.45, 0.9, 1}),
+                                makeStep(StepKind::Curve, {0.2, 1, 0.23, 0}),
+                                test_images::tableStep(33, 0),
+                                test_images::tableStep(0, 2),
+                                test_images::tableStep(0, 17),
+                                test_images::tableStep(4096, 5)};
+        for (const Step& step : steps) {
+            trials.check(trials.pick(awkwardSizes), {step});
+            trials.check({67, 41}, {step});
+            trials.check(test_images::hostile({31, 17}, {Depth::U8, {tabulatedCurve()}}, 1), {step});
+        }
+        std::vector<Step> many;
+        for (int round = 0; round < 4; ++round)
+            many.insert(many.end(),
+                        {steps[1], steps[0], steps[6], makeStep(StepKind::Curve, {0, 0.1, 1, 0.9}),
+                         makeStep(StepKind::Gain, {0.9})});
+        trials.check({67, 41}, many);
+        trials.check({67, 41}, {makeStep(StepKind::Blur, {2}), makeStep(StepKind::Gain, {30})});
+    }
+
+    void combinesWithASecondImage() {
+        FETCH_ENGINE();
+        Trials trials(engine);
+        const ColorSpace wide{TransferCurve::srgb(), {1.22, -0.22, 0, -0.04, 1.04, 0, -0.02, -0.08, 1.1}};
+        for (const StepKind kind : {StepKind::Add, StepKind::Difference, StepKind::Blend})
+            for (const Format& format : {Format{}, Format{Depth::U16, wide}, Format{Depth::F32},
+                                         Format{Depth::U8, {tabulatedCurve()}}})
+                for (const Depth depth : depths)
+                    for (const Light light : {Light::Linear, Light::Encoded})
+                        trials.check(test_images::hostile({37, 23}, {depth}, 5),
+                                     {test_images::withImage(
+                                         kind, test_images::hostile({37, 23}, format, 6),
+                                         kind == StepKind::Blend ? std::vector{0.3} : std::vector<double>{})},
+                                     {.light = light});
+    }
+
+    void theCurveHasItsPublishedShape() {
+        // From SciPy's PchipInterpolator.
+        const std::vector<float> samples =
+            sampleCurve(std::array{0.0, 0.0, 0.25, 0.6, 0.7, 0.5, 1.0, 1.0}, 11);
+        const std::array expected{0.0000000, 0.3313143, 0.5642921, 0.5965706, 0.5740741, 0.5417010,
+                                  0.5126200, 0.5000000, 0.5758025, 0.7627160, 1.0000000};
+        for (std::size_t i = 0; i < expected.size(); ++i)
+            QVERIFY(std::abs(samples[i] - expected[i]) < 1e-6);
+    }
+
     void chainsRoundOnce() {
         FETCH_ENGINE();
         Trials trials(engine);

@@ -1,6 +1,7 @@
 #include "support/engines.h"
 #include "support/test_images.h"
 
+#include <texel/opencv.h>
 #include <texel/pipeline.h>
 #include <texel/view.h>
 
@@ -56,6 +57,16 @@ private slots:
         QVERIFY_THROWS_EXCEPTION(Error, sized({4, 4}, makeStep(StepKind::Blur, {NAN})));
     }
 
+    void matricesKeepTheirChannelOrder() {
+        const cv::Mat bgr(2, 3, CV_8UC3, cv::Scalar(1, 2, 3));
+        QCOMPARE(levelsAt(fromMat(bgr.colRange(1, 3)), 1, 1), (Levels{3, 2, 1, 255}));
+        for (const int type : {CV_8UC4, CV_16UC3, CV_32FC4}) {
+            const cv::Mat mat(2, 3, type, cv::Scalar(1, 2, 3, 4));
+            QCOMPARE(cv::norm(toMat(fromMat(mat)), mat), 0.0);
+        }
+        QVERIFY_THROWS_EXCEPTION(Error, fromMat(cv::Mat(2, 2, CV_64FC1)));
+    }
+
     void copyAndRightAnglesAreBitExact() {
         FETCH_ENGINE();
         const auto turn = [](double degrees) { return makeStep(StepKind::Rotate, {degrees}); };
@@ -67,6 +78,11 @@ private slots:
                 QVERIFY(samePixels(after(engine, image, {makeStep(StepKind::Copy)}), image));
                 QVERIFY(
                     samePixels(after(engine, image, {turn(90), turn(180), turn(-270), turn(720)}), image));
+                const Step wholeCrop = makeStep(StepKind::Crop, {double(size.width), double(size.height)});
+                QVERIFY(samePixels(after(engine, image,
+                                         {makeStep(StepKind::Flip, {0}), wholeCrop,
+                                          makeStep(StepKind::Flip, {1}), turn(180)}),
+                                   image));
                 const Image turned = after(engine, image, {turn(90)});
                 const int bytes = bytesPerPixel(depth);
                 QCOMPARE(std::memcmp(turned.row(0) + (size.height - 1) * bytes, image.row(0), bytes), 0);

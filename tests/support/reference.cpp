@@ -90,8 +90,11 @@ Verdict judge(const Image& result, const Image& source, std::span<const Step> st
     Grid grid = Grid::whole(picture.size);
     for (const Step& step : steps) {
         const Size size = sizeAfter(picture.size, step);
-        grid = lines > 0 && &step == &steps.back() ? Grid::sparse(size, lines) : Grid::whole(size);
-        picture = apply(picture, step, grid, {source.format().space, workingIsEncoded, light});
+        const bool restKeepsPlaces =
+            std::all_of(&step + 1, steps.data() + steps.size(),
+                        [](const Step& later) { return later.kind >= StepKind::Gain; });
+        grid = lines > 0 && restKeepsPlaces ? Grid::sparse(size, lines) : Grid::whole(size);
+        picture = apply(picture, step, grid, {source.format().space, workingIsEncoded});
     }
     if (picture.size != result.size())
         return {INFINITY, "the size is " + toString(result.size()) + ", not " + toString(picture.size)};

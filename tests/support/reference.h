@@ -42,7 +42,7 @@ struct Verdict {
     std::string where;
 };
 
-/// With `lines`, only a sparse grid of the last step is computed, which suits very large images.
+/// With `lines`, only a sparse grid is computed where that is enough, which suits very large images.
 Verdict judge(const texel::Image& result, const texel::Image& source, std::span<const texel::Step> steps,
               texel::Light light = texel::Light::Linear, int lines = 0);
 

@@ -144,6 +144,8 @@ Size sizeAfter(Size size, const Step& step) {
     if (step.kind == StepKind::Resize)
         return {side(v[0] > 0 ? v[0] : size.width * v[1] / size.height),
                 side(v[1] > 0 ? v[1] : size.height * v[0] / size.width)};
+    if (step.kind == StepKind::Crop)
+        return {int(v[0]), int(v[1])};
     if (step.kind != StepKind::Rotate)
         return size;
     const double c = std::abs(std::cos(v[0] * pi / 180));
@@ -152,7 +154,7 @@ Size sizeAfter(Size size, const Step& step) {
             int(std::ceil(size.width * s + size.height * c - 1e-6))};
 }
 
-Picture apply(const Picture& source, const Step& step, const Grid& grid, const Meaning&) {
+Picture apply(const Picture& source, const Step& step, const Grid& grid, const Meaning& meaning) {
     const Size size = sizeAfter(source.size, step);
     switch (step.kind) {
     case StepKind::Copy: return source;
@@ -163,8 +165,27 @@ Picture apply(const Picture& source, const Step& step, const Grid& grid, const M
         });
     case StepKind::Rotate: return rotate(source, step, size, grid);
     case StepKind::Blur: return blur(source, step.values[0], step.edge, grid);
+    case StepKind::Sharpen:
+        return perPixel(size, grid,
+                        [&, blurred = blur(source, step.values[0], step.edge, grid)](int x, int y) {
+                            Pixel sum{};
+                            sum.add(source.at(x, y), 1 + step.values[1]);
+                            sum.add(blurred.at(x, y), -step.values[1]);
+                            return sum;
+                        });
+    case StepKind::Flip:
+        return perPixel(size, grid, [&](int x, int y) {
+            return step.values[0] == 0 ? source.at(size.width - 1 - x, y) : source.at(x, size.height - 1 - y);
+        });
+    case StepKind::Crop:
+        return perPixel(size, grid, [&](int x, int y) {
+            return source.at(x + int(step.values[2]), y + int(step.values[3]));
+        });
+    default:
+        return perPixel(size, grid, [&, change = pixelStep(step, size, meaning)](int x, int y) {
+            return change(source.at(x, y), x, y);
+        });
     }
-    return source;
 }
 
 } // namespace reference

@@ -8,8 +8,11 @@ namespace reference {
 struct Meaning {
     texel::ColorSpace space;
     bool encoded = false;
-    texel::Light light = texel::Light::Linear;
 };
+
+/// A step that looks at one pixel at a time, as a function of that pixel and its place.
+std::function<Pixel(Pixel, int x, int y)> pixelStep(const texel::Step& step, texel::Size size,
+                                                    const Meaning& meaning);
 
 /// The result is defined on the grid only.
 Picture apply(const Picture& source, const texel::Step& step, const Grid& grid, const Meaning& meaning);

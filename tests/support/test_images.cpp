@@ -69,6 +69,34 @@ Image photoLike(Size size, const Format& format, unsigned seed) {
     });
 }
 
+Step tableStep(int curvesSize, int cubeSize) {
+    ColorTable table{{.size = curvesSize, .low = {0, 0.1, 0}, .high = {1, 0.9, 2}}, {.size = cubeSize}};
+    for (int i = 0; i < curvesSize; ++i) {
+        const float t = float(i) / float(curvesSize - 1);
+        table.curves.entries.insert(table.curves.entries.end(), {t * t, 1 - t, t * (2 - t), 0});
+    }
+    for (int i = 0; i < cubeSize * cubeSize * cubeSize; ++i) {
+        const auto axis = [&](int stride) {
+            const int index = i / stride % cubeSize;
+            return float(index) / float(cubeSize - 1);
+        };
+        const float r = axis(1);
+        const float g = axis(cubeSize);
+        const float b = axis(cubeSize * cubeSize);
+        table.cube.entries.insert(table.cube.entries.end(),
+                                  {r * (1.1F - 0.5F * g), g * b + 0.1F * r, b - 0.4F * r * g, 0});
+    }
+    Step step = makeStep(StepKind::Lut);
+    step.table = std::make_shared<const ColorTable>(std::move(table));
+    return step;
+}
+
+Step withImage(StepKind kind, const Image& second, std::vector<double> values) {
+    Step step = makeStep(kind, std::move(values));
+    step.image = std::make_shared<const Image>(second);
+    return step;
+}
+
 bool samePixels(const Image& a, const Image& b) {
     return a.size() == b.size() && a.format().depth == b.format().depth &&
            std::memcmp(a.row(0), b.row(0), a.bytes()) == 0;

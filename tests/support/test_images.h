@@ -21,6 +21,10 @@ texel::Image hostile(texel::Size size, const texel::Format& format, unsigned see
 /// Like a photograph: smooth shapes, edges and grain, under an alpha that varies if the format has one.
 texel::Image photoLike(texel::Size size, const texel::Format& format, unsigned seed = 1);
 
+/// A step that looks colours up in a smooth but far from plain table; a size of 0 leaves that part out.
+texel::Step tableStep(int curvesSize, int cubeSize);
+texel::Step withImage(texel::StepKind kind, const texel::Image& second, std::vector<double> values = {});
+
 bool samePixels(const texel::Image& a, const texel::Image& b);
 
 } // namespace test_images

@@ -6,7 +6,8 @@ namespace texel {
 
 struct RunResult {
     Surface surface;
-    /// One for each step given. A step that did not have to run again keeps its earlier time.
+    /// One for each step given. A step that did not have to run again keeps its earlier time, and steps that
+    /// share a pass share its time evenly.
     std::vector<double> stepMilliseconds;
     /// Of the work that this run did; on a GPU, by its own clock.
     double milliseconds = 0;

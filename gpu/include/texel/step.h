@@ -1,6 +1,6 @@
 #pragma once
 
-#include "texel/geometry.h"
+#include "texel/image.h"
 #include "texel/sampling.h"
 
 #include <array>
@@ -12,16 +12,51 @@
 
 namespace texel {
 
-enum class StepKind { Copy, Scale, Resize, Rotate, Blur };
+enum class StepKind {
+    Copy,
+    Scale,
+    Resize,
+    Rotate,
+    Blur,
+    Sharpen,
+    Flip,
+    Crop,
+    Gain,
+    Curve,
+    Lut,
+    Window,
+    Add,
+    Difference,
+    Blend
+};
+
+/// What a .cube file holds: curves for each channel, a cube, or both, applied in that order.
+struct ColorTable {
+    struct Part {
+        /// Entries along one axis; 0 when the part is absent.
+        int size = 0;
+        /// The colours that the first and the last entry stand for.
+        std::array<double, 3> low{0, 0, 0};
+        std::array<double, 3> high{1, 1, 1};
+        /// Four floats each, the last unused. In the cube red changes fastest.
+        std::vector<float> entries;
+    };
+    Part curves;
+    Part cube;
+};
 
 /// One operation on an image, as a plain value.
 struct Step {
     StepKind kind = StepKind::Copy;
-    /// In the order of its description's parameters.
+    /// In the order of its description's parameters; for a curve, x and y of each point.
     std::vector<double> values;
     Filter filter = Filter::Lanczos;
     Edge edge = Edge::Clamp;
     bool enabled = true;
+    /// What a step with a file works with, and the file's name. The engine reads no files.
+    std::shared_ptr<const Image> image;
+    std::shared_ptr<const ColorTable> table;
+    std::string file;
 
     bool operator==(const Step&) const = default;
 };
@@ -45,10 +80,12 @@ struct ParameterInfo {
     bool logarithmic = false;
     /// When left out it takes the value of the parameter before it.
     bool followsPrevious = false;
+    /// Names for the values from 0 up, where it is a choice.
+    std::vector<std::string_view> choices;
 };
 
 /// How a step's values are written after its flag.
-enum class Syntax { None, List, Size };
+enum class Syntax { None, List, Size, Region, Choice, Points, TableFile, ImageFile };
 
 /// Everything that the panel, the flags, the help and recipes know about a kind of step.
 struct StepInfo {
@@ -79,6 +116,9 @@ Step makeStep(StepKind kind, std::vector<double> values = {});
 
 /// Throws an Error that names the value at fault.
 void validate(const Step& step);
+
+/// The monotone cubic (PCHIP) through a curve step's points, at `count` even steps from 0 to 1.
+std::vector<float> sampleCurve(std::span<const double> points, int count);
 
 /// The size after the enabled steps. Throws for an invalid step and for a size past the limits.
 Size resultSize(Size source, std::span<const Step> steps);

@@ -1,0 +1,166 @@
+#include "ui/batch_dialog.h"
+
+#include "io/folder.h"
+#include "io/messages.h"
+#include "ui/dialogs.h"
+#include "ui/theme.h"
+
+#include <QComboBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QSpinBox>
+
+namespace texelview {
+
+BatchDialog::BatchDialog(QWidget* parent, ProcessSettings settings, const QString& folder)
+    : QDialog(parent), settings_(std::move(settings)), form_(new QWidget), input_(new QLineEdit),
+      output_(new QLineEdit), format_(new QComboBox), quality_(new QSpinBox), existing_(new QComboBox),
+      bar_(new QProgressBar), status_(paragraph({}, "batchStatus")), failures_(new QPlainTextEdit),
+      start_(new QPushButton(tr("&Start"))), close_(new QPushButton) {
+    setWindowTitle(tr("Run the steps on many files"));
+    setMinimumWidth(600);
+    form_->setLayout(makeForm(folder));
+    bar_->setTextVisible(false);
+    bar_->setFixedHeight(8);
+    failures_->setReadOnly(true);
+    failures_->setAccessibleName(tr("Files that failed"));
+    failures_->hide();
+    start_->setObjectName("start");
+    start_->setDefault(true);
+    status_->setText(tr("Steps to run on each file: %1.")
+                         .arg(std::ranges::count_if(settings_.recipe.steps, &texel::Step::enabled)));
+
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(status_, 1);
+    buttons->addWidget(close_);
+    buttons->addWidget(start_);
+    auto* column = new QVBoxLayout(this);
+    column->setSpacing(12);
+    for (QWidget* widget : std::initializer_list<QWidget*>{form_, bar_, failures_})
+        column->addWidget(widget);
+    column->addLayout(buttons);
+
+    connect(start_, &QPushButton::clicked, this, &BatchDialog::start);
+    connect(close_, &QPushButton::clicked, this, &BatchDialog::reject);
+    connect(&job_, &LatestJob::becameIdle, this, &BatchDialog::refresh);
+    connect(&job_, &LatestJob::failed, this,
+            [this](const std::exception_ptr& failure) { status_->setText(io::messageOf(failure)); });
+    refresh();
+}
+
+QLayout* BatchDialog::makeForm(const QString& folder) {
+    input_->setObjectName("input");
+    output_->setObjectName("output");
+    input_->setText(folder);
+    output_->setText(QDir(folder).filePath("results"));
+    connect(input_, &QLineEdit::textEdited, this, [this] { files_.clear(); });
+    format_->addItems(QStringList{tr("As each input")} + io::writableExtensions());
+    quality_->setRange(0, 100);
+    quality_->setSpecialValueText(tr("Default"));
+    quality_->setButtonSymbols(QSpinBox::NoButtons);
+    existing_->addItems({tr("Report as an error"), tr("Skip, to resume"), tr("Replace")});
+
+    const auto row = [this](QLineEdit* field, const QString& name, bool takesFiles) {
+        auto* line = new QHBoxLayout;
+        field->setAccessibleName(name);
+        line->addWidget(field, 1);
+        auto* chooseFolder = new QPushButton(tr("Folder…"));
+        line->addWidget(chooseFolder);
+        connect(chooseFolder, &QPushButton::clicked, this, [=, this] {
+            if (const QString chosen = QFileDialog::getExistingDirectory(this, name, field->text());
+                !chosen.isEmpty()) {
+                field->setText(chosen);
+                emit field->textEdited(chosen);
+            }
+        });
+        if (takesFiles) {
+            auto* chooseFiles = new QPushButton(tr("Files…"));
+            line->addWidget(chooseFiles);
+            connect(chooseFiles, &QPushButton::clicked, this, [=, this] {
+                if (const QStringList chosen = QFileDialog::getOpenFileNames(this, name, {}, imageFilter());
+                    !chosen.isEmpty()) {
+                    files_ = chosen;
+                    field->setText(tr("Chosen files: %1").arg(chosen.size()));
+                }
+            });
+        }
+        return line;
+    };
+    auto* form = new QFormLayout;
+    form->setContentsMargins({});
+    form->addRow(tr("From"), row(input_, tr("Input"), true));
+    form->addRow(tr("To"), row(output_, tr("Output folder"), false));
+    form->addRow(tr("&Format"), format_);
+    form->addRow(tr("&Quality"), quality_);
+    form->addRow(tr("&Existing files"), existing_);
+    return form;
+}
+
+void BatchDialog::start() {
+    ProcessSettings settings = settings_;
+    settings.write.quality = quality_->value() > 0 ? std::optional(quality_->value()) : std::nullopt;
+    settings.skipExisting = existing_->currentIndex() == 1;
+    settings.write.overwrite = existing_->currentIndex() == 2;
+    job_.start([this, settings, inputs = files_.isEmpty() ? QStringList{input_->text()} : files_,
+                output = output_->text(),
+                format = format_->currentIndex() > 0 ? format_->currentText()
+                                                     : QString()](const LatestJob::Context& context) {
+        if (output.isEmpty())
+            io::refuse(tr("Choose an output folder."));
+        const std::vector<Conversion> conversions =
+            conversionsInto(output, io::expandFolders(inputs), format);
+        for (const auto& [from, to] : conversions)
+            if (io::isSameFile(from, to))
+                io::refuse(
+                    tr("%1 would be replaced by its own result. Choose another folder or format.").arg(from));
+        io::makeFolder(output);
+        const BatchOutcome outcome =
+            runBatch(conversions, settings, context.stop, [&](const BatchProgress& progress) {
+                context.deliver([this, progress] { showProgress(progress); });
+            });
+        context.deliverAnyway([this, outcome, wasStopped = context.stop.stop_requested()] {
+            showOutcome(outcome, wasStopped);
+        });
+    });
+    failures_->hide();
+    showProgress({0, 1});
+    status_->setText(tr("Starting…"));
+    refresh();
+}
+
+void BatchDialog::showProgress(const BatchProgress& progress) {
+    bar_->setRange(0, progress.total);
+    bar_->setValue(progress.done);
+    const QString count = tr("%1 of %2").arg(progress.done).arg(progress.total);
+    status_->setText(progress.secondsLeft ? tr("%1, %2 left").arg(count, durationText(*progress.secondsLeft))
+                                          : count);
+}
+
+void BatchDialog::showOutcome(const BatchOutcome& outcome, bool wasStopped) {
+    status_->setText(tr("%1 %2 written, %3 skipped, %4 failed.")
+                         .arg(wasStopped ? tr("Stopped:") : tr("Done:"))
+                         .arg(outcome.written)
+                         .arg(outcome.skipped)
+                         .arg(outcome.failures.size()));
+    failures_->setPlainText(outcome.failures.join('\n'));
+    failures_->setVisible(!outcome.failures.isEmpty());
+}
+
+void BatchDialog::refresh() {
+    form_->setEnabled(!job_.isBusy());
+    start_->setEnabled(!job_.isBusy());
+    close_->setText(job_.isBusy() ? tr("Cancel") : tr("Close"));
+}
+
+void BatchDialog::reject() {
+    if (job_.isBusy())
+        job_.cancel();
+    else
+        QDialog::reject();
+}
+
+} // namespace texelview

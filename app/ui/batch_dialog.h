@@ -1,0 +1,52 @@
+#pragma once
+
+#include "model/batch.h"
+#include "model/latest_job.h"
+
+#include <QDialog>
+
+class QComboBox;
+class QLabel;
+class QLineEdit;
+class QPlainTextEdit;
+class QProgressBar;
+class QPushButton;
+class QSpinBox;
+
+namespace texelview {
+
+/// Runs a recipe on many files, as `process` does.
+class BatchDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    BatchDialog(QWidget* parent, ProcessSettings settings, const QString& folder);
+
+    /// Stops a batch that is running, and otherwise closes.
+    void reject() override;
+
+private:
+    QLayout* makeForm(const QString& folder);
+    void start();
+    void showProgress(const BatchProgress& progress);
+    void showOutcome(const BatchOutcome& outcome, bool wasStopped);
+    void refresh();
+
+    ProcessSettings settings_;
+    /// Empty while the input is the folder named in its field.
+    QStringList files_;
+    QWidget* form_;
+    QLineEdit* input_;
+    QLineEdit* output_;
+    QComboBox* format_;
+    QSpinBox* quality_;
+    QComboBox* existing_;
+    QProgressBar* bar_;
+    QLabel* status_;
+    QPlainTextEdit* failures_;
+    QPushButton* start_;
+    QPushButton* close_;
+    LatestJob job_;
+};
+
+} // namespace texelview

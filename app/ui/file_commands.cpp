@@ -1,0 +1,238 @@
+#include "ui/file_commands.h"
+
+#include "io/folder.h"
+#include "io/qt_image.h"
+#include "io/step_text.h"
+#include "ui/dialogs.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QFileDialog>
+#include <QMimeData>
+#include <QSettings>
+#include <QStandardPaths>
+
+namespace texelview {
+namespace {
+
+QStringList localFiles(const QMimeData& data) {
+    QStringList paths;
+    for (const QUrl& url : data.urls())
+        if (url.isLocalFile())
+            paths << url.toLocalFile();
+    return paths;
+}
+
+} // namespace
+
+FileCommands::FileCommands(Workspace& workspace, Opener& opener, NoticeBar& notices, bool isUnattended)
+    : workspace_(workspace), opener_(opener), notices_(notices) {
+    opener.setSalvaging(!isUnattended);
+    if (isUnattended)
+        return;
+    recovery_ = std::make_unique<Recovery>(
+        workspace,
+        QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/texelview/unsaved");
+    connect(recovery_.get(), &Recovery::stepsClosed, this, [this] {
+        if (!notices_.isHidden())
+            return;
+        notices_.post(tr("Unsaved steps were closed with their image."), Severity::Information);
+        notices_.offer(tr("Bring them back"), [this] { restoreUnsavedSteps(); });
+    });
+}
+
+void FileCommands::fill(QMenu* menu, Commands& commands, Exporter& exporter) {
+    const auto hasImage = [this] { return workspace_.images().count() > 0; };
+    const auto hasFrames = [=, this] {
+        return hasImage() && workspace_.images().current()->image().file.info.frameCount > 1;
+    };
+    commands.add(menu, "open", tr("&Open…"), "Ctrl+O", [this] { askToOpen(false); }).icon("open");
+    commands
+        .add(menu, "addImages", tr("&Add images to compare…"), "Ctrl+Shift+O", [this] { askToOpen(true); })
+        .icon("add");
+    QMenu* recent = menu->addMenu(tr("Open recen&t"));
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecent(recent); });
+    commands.add(menu, "paste", tr("&Paste an image"), "Ctrl+V", [this] {
+        if (const QMimeData* data = QApplication::clipboard()->mimeData(); data && canTake(*data))
+            take(*data);
+        else
+            emit workspace_.notice(tr("The clipboard holds no image."), Severity::Information);
+    });
+    commands
+        .add(menu, "restoreSteps", tr("Bring back &unsaved steps…"), "", [this] { restoreUnsavedSteps(); })
+        .enabledIf([this] { return recovery_ && recovery_->leftOver(); });
+    commands
+        .add(menu, "closeImage", tr("&Close the image"), "Ctrl+W",
+             [this] { workspace_.images().remove(workspace_.images().current()); })
+        .icon("close")
+        .enabledIf(hasImage);
+    menu->addSeparator();
+    commands.add(menu, "nextFrame", tr("Next frame"), ".", [this] { stepFrame(1); }).enabledIf(hasFrames);
+    commands.add(menu, "previousFrame", tr("Previous frame"), ",", [this] { stepFrame(-1); })
+        .enabledIf(hasFrames);
+    menu->addSeparator();
+    commands.add(menu, "saveResult", tr("&Save the result…"), "Ctrl+S", [&] { exporter.askToSaveResult(); })
+        .icon("save")
+        .enabledIf(hasImage);
+    commands
+        .add(menu, "saveComparison", tr("Save the co&mparison…"), "Ctrl+D", [this] { askToSaveComparison(); })
+        .enabledIf(hasImage);
+    commands
+        .add(menu, "saveScreenshot", tr("Save a sc&reenshot…"), "Ctrl+Shift+S",
+             [&] { exporter.askToSaveScreenshot(); })
+        .icon("screenshot")
+        .enabledIf(hasImage);
+    commands
+        .add(menu, "copyScreenshot", tr("Cop&y a screenshot"), "Ctrl+C", [&] { exporter.copyScreenshot(); })
+        .enabledIf(hasImage);
+    commands
+        .add(menu, "exportComparison", tr("&Export the view at full resolution…"), "Ctrl+Shift+E",
+             [&] { exporter.askToExportComparison(); })
+        .enabledIf(hasImage);
+    menu->addSeparator();
+    commands.add(menu, "quit", tr("&Quit"), "Ctrl+Q", [this] { notices_.window()->close(); });
+}
+
+void FileCommands::open(const QStringList& paths, bool keepOthers, const ImageRequest& pattern) {
+    notices_.hide();
+    try {
+        if (paths.size() == 1 && isComparisonFile(paths[0])) {
+            restore(readComparison(paths[0]));
+        } else {
+            std::vector<ImageRequest> requests(paths.size(), pattern);
+            for (int i = 0; i < paths.size(); ++i)
+                requests[i].path = io::expandFolders({paths[i]}).first();
+            opener_.open(requests, keepOthers);
+        }
+        remember(paths);
+    } catch (const std::exception&) {
+        workspace_.handle(std::current_exception());
+    }
+}
+
+void FileCommands::restore(SavedComparison saved) {
+    // Files tend to move together, so a folder that has answered once is tried before asking again.
+    QStringList newFolders;
+    const auto locate = [&](const QString& path) {
+        const QString name = QFileInfo(path).fileName();
+        if (QFileInfo::exists(path) || !recovery_)
+            return path;
+        for (const QString& folder : newFolders)
+            if (QDir(folder).exists(name))
+                return QDir(folder).filePath(name);
+        const QString found = QFileDialog::getOpenFileName(
+            notices_.window(), tr("Where is %1 now?").arg(name), newFolders.value(0));
+        if (!found.isEmpty())
+            newFolders << QFileInfo(found).path();
+        return found.isEmpty() ? path : found;
+    };
+    for (ImageRequest& image : saved.images) {
+        image.path = locate(image.path);
+        for (texel::Step& step : image.recipe.steps)
+            if (!step.file.empty() && !step.image && !step.table)
+                step.file = locate(io::text(step.file)).toStdString();
+    }
+    opener_.restore(saved);
+}
+
+bool FileCommands::canTake(const QMimeData& data) {
+    return !localFiles(data).isEmpty() || data.hasImage();
+}
+
+void FileCommands::take(const QMimeData& data) {
+    const QStringList paths = localFiles(data);
+    if (paths.size() == 1 && paths[0].endsWith(".json", Qt::CaseInsensitive) && workspace_.images().current())
+        return emit recipeChosen(paths[0]);
+    if (!paths.isEmpty())
+        return open(paths, true);
+    try {
+        const auto pixels = data.imageData().value<QImage>();
+        const texel::Image image = io::fromQImage(pixels, pixels.hasAlphaChannel());
+        workspace_.images().add({.file = {image, {image.size(), texel::Depth::U8, pixels.hasAlphaChannel()}}},
+                                {});
+    } catch (const std::exception&) {
+        workspace_.handle(std::current_exception());
+    }
+}
+
+void FileCommands::askToOpen(bool keepOthers) {
+    const Document* current = workspace_.images().current();
+    const QString near = current ? current->path() : QSettings().value("recent").toStringList().value(0);
+    const QStringList paths = QFileDialog::getOpenFileNames(
+        notices_.window(), keepOthers ? tr("Add images") : tr("Open images or a comparison"),
+        QFileInfo(near).path(), imageFilter({comparisonExtension}));
+    if (!paths.isEmpty())
+        open(paths, keepOthers);
+}
+
+void FileCommands::askToSaveComparison() {
+    const QString path =
+        askWhereToSave(notices_.window(), tr("Save the comparison"),
+                       nameBeside(workspace_.images().at(0).path(), '.' + comparisonExtension),
+                       tr("Comparisons (*.%1)").arg(comparisonExtension));
+    if (path.isEmpty())
+        return;
+    // The name is how it is told from an image when it is opened.
+    if (!isComparisonFile(path))
+        return emit workspace_.notice(
+            tr("%1: a comparison's name must end in .%2").arg(path, comparisonExtension), Severity::Error);
+    try {
+        writeComparison(path, workspace_.snapshot());
+        markStepsSaved();
+        remember({path});
+        emit workspace_.notice(tr("Saved %1").arg(path), Severity::Information);
+    } catch (const std::exception&) {
+        workspace_.handle(std::current_exception());
+    }
+}
+
+void FileCommands::offerUnsavedSteps() {
+    if (!recovery_ || !recovery_->leftOver() || !notices_.isHidden())
+        return;
+    notices_.post(tr("There are unsaved steps from last time, on %1.")
+                      .arg(QFileInfo(recovery_->leftOver()->images[0].path).fileName()),
+                  Severity::Information);
+    notices_.offer(tr("Bring them back"), [this] { restoreUnsavedSteps(); });
+    recovery_->markOffered();
+}
+
+void FileCommands::restoreUnsavedSteps() {
+    if (const auto saved = recovery_->leftOver())
+        restore(*saved);
+}
+
+void FileCommands::markStepsSaved() {
+    if (recovery_)
+        recovery_->markSaved();
+}
+
+void FileCommands::stepFrame(int step) {
+    Document& document = *workspace_.images().current();
+    const int count = document.image().file.info.frameCount;
+    opener_.reopen(document, (document.image().frame - 1 + step + count) % count + 1, document.image().layer);
+}
+
+void FileCommands::remember(const QStringList& paths) {
+    if (!recovery_)
+        return;
+    QStringList recent;
+    for (const QString& path : paths)
+        if (QFileInfo::exists(path))
+            recent << QFileInfo(path).absoluteFilePath();
+    QSettings settings;
+    recent << settings.value("recent").toStringList();
+    recent.removeDuplicates();
+    settings.setValue("recent", recent.mid(0, 12));
+}
+
+void FileCommands::fillRecent(QMenu* menu) {
+    menu->clear();
+    for (const QString& path : QSettings().value("recent").toStringList())
+        menu->addAction(menu->fontMetrics().elidedText(path, Qt::ElideMiddle, 500).replace('&', "&&"), this,
+                        [this, path] { open({path}, false); });
+    menu->addSeparator();
+    QAction* clear = menu->addAction(tr("Clear the list"), this, [] { QSettings().remove("recent"); });
+    clear->setEnabled(menu->actions().size() > 2);
+}
+
+} // namespace texelview

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "model/opener.h"
+#include "model/recovery.h"
+#include "ui/commands.h"
+#include "ui/exporter.h"
+#include "ui/notice_bar.h"
+
+class QMimeData;
+
+namespace texelview {
+
+/// The File menu: every way in which images, and saved comparisons, come into the window.
+class FileCommands : public QObject {
+    Q_OBJECT
+
+public:
+    /// An unattended window asks nothing, and remembers nothing.
+    FileCommands(Workspace& workspace, Opener& opener, NoticeBar& notices, bool isUnattended);
+
+    void fill(QMenu* menu, Commands& commands, Exporter& exporter);
+
+    /// Images, folders (their first image) or one saved comparison. `pattern` gives all but the path.
+    void open(const QStringList& paths, bool keepOthers, const ImageRequest& pattern = {});
+    static bool canTake(const QMimeData& data);
+    /// Files or pixels, dropped or pasted. They join the open images, which loses no steps.
+    void take(const QMimeData& data);
+    void offerUnsavedSteps();
+    void markStepsSaved();
+
+signals:
+    void recipeChosen(const QString& path);
+
+private:
+    void askToOpen(bool keepOthers);
+    void askToSaveComparison();
+    void restore(SavedComparison saved);
+    void restoreUnsavedSteps();
+    void stepFrame(int step);
+    void remember(const QStringList& paths);
+    void fillRecent(QMenu* menu);
+
+    Workspace& workspace_;
+    Opener& opener_;
+    NoticeBar& notices_;
+    /// Null when unattended.
+    std::unique_ptr<Recovery> recovery_;
+};
+
+} // namespace texelview

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "model/batch.h"
+#include "model/recovery.h"
+#include "ui/commands.h"
+#include "ui/notice_bar.h"
+#include "ui/step_tools.h"
+
+namespace texelview {
+
+/// The Steps menu: adding steps, their files, recipes and batches.
+class StepCommands : public QObject {
+    Q_OBJECT
+
+public:
+    StepCommands(Workspace& workspace, ImageView& view, NoticeBar& notices, ProcessSettings settings);
+
+    void fill(QMenu* menu, Commands& commands);
+    QMenu* addMenu() const { return addMenu_; }
+
+    void loadRecipe(const QString& path);
+    /// For the step at `index` of the current image.
+    void askForStepFile(int index);
+    void cropOnImage(int index);
+    void straighten();
+    void finishTool() { tools_->finish(); }
+
+signals:
+    void recipeSaved();
+
+private:
+    Document& document() const { return *workspace_.images().current(); }
+    void add(texel::StepKind kind);
+    /// Reads the file in the background, and hands the step to `use` if its image is still open.
+    void withFile(texel::Step step, const std::function<void(StepStack&, const texel::Step&)>& use);
+    void askToSaveRecipe();
+    void copyCommandLine();
+
+    Workspace& workspace_;
+    QWidget& parent_;
+    NoticeBar& notices_;
+    ProcessSettings settings_;
+    StepTools* tools_;
+    QMenu* addMenu_ = nullptr;
+    LatestJob reader_;
+};
+
+} // namespace texelview

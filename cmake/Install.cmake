@@ -1,0 +1,51 @@
+# Two components: "viewer", and "library" for programs that use the engine.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/texel)
+set(share ${CMAKE_INSTALL_DATADIR})
+
+if(TEXELVIEW_HAS_CUDA)
+    # With its own copy of the static runtime, the library links where there is no CUDA Toolkit.
+    install(FILES $<TARGET_FILE:CUDA::cudart_static> DESTINATION ${CMAKE_INSTALL_LIBDIR}/texel COMPONENT library)
+    target_link_libraries(texel INTERFACE
+        "$<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}/texel/libcudart_static.a;${CMAKE_DL_LIBS};rt>")
+endif()
+install(TARGETS texel texel_opencv EXPORT texel-targets COMPONENT library INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT texel-targets NAMESPACE texel:: DESTINATION ${package_dir} COMPONENT library)
+install(DIRECTORY gpu/include/ TYPE INCLUDE COMPONENT library)
+write_basic_package_version_file(texel-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES packaging/texel-config.cmake cmake/FindOpenCVCore.cmake ${PROJECT_BINARY_DIR}/texel-config-version.cmake
+        DESTINATION ${package_dir} COMPONENT library)
+
+if(NOT TEXELVIEW_APP)
+    return()
+endif()
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME viewer)
+install(TARGETS texelview)
+install(DIRECTORY images DESTINATION ${share}/texelview)
+install(DIRECTORY docs DESTINATION ${share}/doc/texelview)
+install(FILES README.md DESTINATION ${share}/doc/texelview)
+install(FILES packaging/texelview.desktop DESTINATION ${share}/applications)
+install(FILES packaging/texelview.xml DESTINATION ${share}/mime/packages)
+install(FILES resources/icons/texelview.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
+install(FILES ${PROJECT_BINARY_DIR}/texelview.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${PROJECT_BINARY_DIR}/texelview.bash DESTINATION ${share}/bash-completion/completions RENAME texelview)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "Texelview maintainers")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Process and compare images on the GPU or the CPU")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_VIEWER_PACKAGE_NAME texelview)
+set(CPACK_DEBIAN_VIEWER_PACKAGE_SECTION graphics)
+# Qt loads these as plugins, so no scan of the program finds them.
+set(CPACK_DEBIAN_VIEWER_PACKAGE_DEPENDS "qt6-qpa-plugins, libqt6svg6")
+set(CPACK_DEBIAN_VIEWER_PACKAGE_RECOMMENDS "fonts-dejavu-core")
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libtexel-dev)
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS libopencv-core-dev)
+include(CPack)

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/pixel_program.h"
+#include "cuda/kernels.h"
+
+namespace texel::cuda {
+
+/// detail::Operand on the device.
+struct OperandSource {
+    Source source;
+    /// Stored as the pass's own source is, so that the same reader decodes it.
+    bool isLikeSource;
+    bool changesPrimaries;
+    bool encodes;
+    math::ColorMatrix matrix;
+};
+
+struct DeviceInstruction {
+    math::Opcode opcode;
+    int operand;
+    float a, b;
+    cudaTextureObject_t tables[2];
+    math::TableDomain domain;
+};
+
+/// Passed by value, which puts the instructions and their coefficients in constant memory.
+struct Program {
+    DeviceInstruction instructions[detail::mostInstructions];
+    int length;
+    OperandSource operands[detail::mostFusedSteps];
+    Curve curve;
+    /// The inverse of `curve`, where it is a formula, for a white of 1.
+    LevelFormula inverse;
+    bool workingIsEncoded;
+};
+
+void launchPointwise(const Source& source, const Target& target, const Program& program, cudaStream_t stream);
+
+} // namespace texel::cuda

@@ -1,0 +1,98 @@
+#pragma once
+
+#include "math/rgba.h"
+
+#include <cmath>
+
+// The steps that look at one pixel at a time, as a short program that one pass runs on each pixel.
+namespace texel::math {
+
+enum class Opcode {
+    /// a * colour + b
+    Gain,
+    /// Colour times the weights of its column and its row, from two tables.
+    Window,
+    /// Between working pixels and straight, encoded colour, which the next three work on.
+    ToEncoded,
+    ToWorking,
+    Curve,
+    Lookup1d,
+    Lookup3d,
+    /// With a second image. Mix is a * first + b * second.
+    Add,
+    Difference,
+    Mix,
+};
+
+/// Where a colour falls in a table: colour * scale + offset, kept from 0 to `last`.
+struct TableDomain {
+    Rgba scale;
+    Rgba offset;
+    float last;
+
+    TEXEL_SHARED Rgba operator()(Rgba color) const {
+        const Rgba unit = color * scale + offset;
+        return Rgba{saturate(unit.r), saturate(unit.g), saturate(unit.b), 0} * last;
+    }
+    /// The entry below a position, short of the last so that there is one above.
+    TEXEL_SHARED int below(float position) const { return int(position < last - 1 ? position : last - 1); }
+};
+
+TEXEL_SHARED Rgba gain(Rgba p, float a, float b) {
+    const float factor = p.a > 0 ? a : 0;
+    return {p.r * factor + b * p.a, p.g * factor + b * p.a, p.b * factor + b * p.a, p.a};
+}
+
+TEXEL_SHARED Rgba combine(Opcode opcode, Rgba p, Rgba q, float a, float b) {
+    const float alpha = p.a > q.a ? p.a : q.a;
+    if (opcode == Opcode::Add)
+        return {p.r + q.r, p.g + q.g, p.b + q.b, alpha};
+    if (opcode == Opcode::Difference)
+        return {fabsf(p.r - q.r), fabsf(p.g - q.g), fabsf(p.b - q.b), alpha};
+    return p * a + q * b;
+}
+
+/// `entry(index)` gives the table's red, green and blue.
+template <typename Entry>
+TEXEL_SHARED Rgba lookUp1d(Rgba color, const TableDomain& domain, Entry entry) {
+    const Rgba at = domain(color);
+    const int r = domain.below(at.r);
+    const int g = domain.below(at.g);
+    const int b = domain.below(at.b);
+    const Rgba low{entry(r).r, entry(g).g, entry(b).b, color.a};
+    const Rgba high{entry(r + 1).r, entry(g + 1).g, entry(b + 1).b, color.a};
+    return low + (high - low) * Rgba{at.r - float(r), at.g - float(g), at.b - float(b), 0};
+}
+
+/// Tetrahedral: from the cell's near corner to its far one, along the axes in the order of their fractions.
+template <typename Entry>
+TEXEL_SHARED Rgba lookUp3d(Rgba color, const TableDomain& domain, Entry entry) {
+    const Rgba at = domain(color);
+    const int r = domain.below(at.r);
+    const int g = domain.below(at.g);
+    const int b = domain.below(at.b);
+    const float x = at.r - float(r);
+    const float y = at.g - float(g);
+    const float z = at.b - float(b);
+    const int side = int(domain.last) + 1;
+    const int near = (b * side + g) * side + r;
+    const int far = near + 1 + side + side * side;
+    const bool xFirst = x >= y && x >= z;
+    const bool zLast = z <= x && z <= y;
+    const float most = xFirst ? x : y >= z ? y : z;
+    const float least = zLast ? z : y <= x ? y : x;
+    const float middle = x + y + z - most - least;
+    const Rgba result = entry(near) * (1 - most) +
+                        entry(near + (xFirst   ? 1
+                                      : y >= z ? side
+                                               : side * side)) *
+                            (most - middle) +
+                        entry(far - (zLast    ? side * side
+                                     : y <= x ? side
+                                              : 1)) *
+                            (middle - least) +
+                        entry(far) * least;
+    return {result.r, result.g, result.b, color.a};
+}
+
+} // namespace texel::math

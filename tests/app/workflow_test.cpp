@@ -1,0 +1,235 @@
+// Longer jobs in the real window: tools, recipes, batches, recovery and browsing.
+#include "app/driver.h"
+#include "app/program.h"
+#include "model/step_edits.h"
+#include "ui/batch_dialog.h"
+#include "ui/curve_editor.h"
+
+#include <QClipboard>
+#include <QLineEdit>
+#include <QListView>
+#include <QPushButton>
+
+using namespace texel;
+using namespace texelview;
+
+namespace {
+
+const MainWindow::Options onCpu{.settings = {.backend = {BackendKind::Cpu}}};
+
+void takeOffer(Driver& user) {
+    auto* button = user.find<QWidget>("notice")->findChild<QPushButton*>();
+    QVERIFY(button->isVisible());
+    QTest::mouseClick(button, Qt::LeftButton);
+    QVERIFY(user.settle());
+}
+
+int levelShown(Driver& user, int pane = 0) {
+    return qRed(user.colorAt(pane, {4, 4}));
+}
+
+} // namespace
+
+class WorkflowTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void cropsByHandles() {
+        const Files files;
+        Driver user(onCpu);
+        QVERIFY(user.open({files.add("a.png", opaqueNoise({200, 100}))}));
+        user.trigger("add-crop");
+        QVERIFY(user.settle());
+        Driver::drag(&user.window.view(), user.onScreen(0, {180, 90}), user.onScreen(0, {120, 70}));
+        Driver::drag(&user.window.view(), user.onScreen(0, {60, 40}), user.onScreen(0, {65, 0}));
+        user.press(Qt::Key_Return);
+        QVERIFY(user.settle());
+        QVERIFY(cropOf(user.steps().steps()[0]) == (Rect{25, 0, 100, 60}));
+        QVERIFY(user.scene().panes.at(1).subject.picture.size == (Size{100, 60}));
+    }
+
+    void straightensAlongAHorizon() {
+        const Files files;
+        Driver user(onCpu);
+        QVERIFY(user.open({files.add("a.png", opaqueNoise({200, 100}))}));
+        user.press(Qt::Key_H);
+        Driver::drag(&user.window.view(), user.onScreen(0, {0, 40}), user.onScreen(0, {200, 60}));
+        QCOMPARE(user.steps().steps().at(0).values[0], -5.71);
+    }
+
+    void editsACurve() {
+        const Files files;
+        Driver user(onCpu);
+        QVERIFY(user.open({files.add("a.png", grey({20, 20}, 128))}));
+        user.trigger("add-curve");
+        QVERIFY(user.settle());
+        auto* editor = user.window.findChild<CurveEditor*>();
+        const QPointF middle = QRectF(editor->rect()).center();
+        Driver::drag(editor, middle, middle - QPointF(0, (editor->height() - 12) / 4.0));
+        QCOMPARE(user.steps().steps()[0].values, (std::vector{0.0, 0.0, 0.5, 0.75, 1.0, 1.0}));
+        QCOMPARE(levelShown(user, 1), 192);
+        QTest::keyClick(editor, Qt::Key_Delete);
+        QCOMPARE(levelShown(user, 1), 128);
+    }
+
+    void aComparisonReopensAndAsksForAMovedFile() {
+        const Files files;
+        SavedComparison before;
+        {
+            Driver user(onCpu);
+            QVERIFY(
+                user.open({files.add("a.png", grey({20, 20}, 10)), files.add("b.png", grey({20, 20}, 20))}));
+            for (const QKeySequence& keys :
+                 {QKeySequence("Ctrl+B"), QKeySequence("5"), QKeySequence("0"), QKeySequence("X")})
+                user.press(keys);
+            Driver::willChoose(files.filePath("saved.texelview"));
+            user.trigger("saveComparison");
+            before = user.workspace().snapshot();
+        }
+        QVERIFY(QFile::rename(files.filePath("b.png"), before.images[1].path = files.filePath("moved.png")));
+        Driver user(onCpu, false);
+        Driver::willChoose(files.filePath("moved.png"));
+        QVERIFY(user.open({files.filePath("saved.texelview")}));
+        QVERIFY(user.workspace().snapshot() == before);
+        QVERIFY(!user.find<QAction>("restoreSteps")->isEnabled());
+    }
+
+    void unsavedStepsSurviveACrash() {
+        const Files files;
+        const QString path = files.add("a.png", grey({20, 20}, 10));
+        const QDir unsaved(qEnvironmentVariable("XDG_DATA_HOME") + "/texelview/unsaved");
+        const Driver::FreshStart fresh(true);
+        QProcess crashing;
+        crashing.start(Run::program(), {path, "--blur", "7", "--backend", "cpu"});
+        QTRY_VERIFY_WITH_TIMEOUT(!QDir(unsaved.path()).entryList({"*.texelview"}).isEmpty(), 60000);
+        crashing.kill();
+        QVERIFY(crashing.waitForFinished());
+
+        Driver user(onCpu, false);
+        QVERIFY(user.open({}));
+        takeOffer(user);
+        QCOMPARE(user.steps().steps().at(0).values[0], 7.0);
+
+        QVERIFY(user.open({files.add("b.png", grey({20, 20}, 20))}));
+        QCoreApplication::processEvents();
+        takeOffer(user);
+        QCOMPARE(user.steps().steps().at(0).values[0], 7.0);
+    }
+
+    void runsABatchFromItsDialog() {
+        const Files files;
+        files.add("a.png", grey({20, 20}, 10));
+        files.add("bad.png", "no");
+        BatchDialog dialog(nullptr, {.recipe = {{makeStep(StepKind::Scale, {0.5})}}}, files.path());
+        dialog.show();
+        auto* start = dialog.findChild<QPushButton*>("start");
+        QTest::mouseClick(start, Qt::LeftButton);
+        QTRY_VERIFY_WITH_TIMEOUT(start->isEnabled(), 60000);
+        QCOMPARE(dialog.findChild<QLabel*>("batchStatus")->text(), "Done: 1 written, 0 skipped, 1 failed.");
+        QCOMPARE(files.image("results/a.png").width(), 10);
+    }
+
+    void browsesInNaturalOrderPastABadFile() {
+        const Files files;
+        for (const int number : {1, 2, 10, 30})
+            files.add(QString("%1.png").arg(number), grey({20, 20}, number));
+        files.add("20.png", "no");
+        Driver user(onCpu);
+        QVERIFY(user.open({files.path()}));
+        QList<int> seen;
+        for (const Qt::Key key :
+             {Qt::Key_Right, Qt::Key_Right, Qt::Key_Right, Qt::Key_Right, Qt::Key_Home, Qt::Key_End}) {
+            user.press(key);
+            seen << levelShown(user);
+        }
+        QCOMPARE(seen, (QList{2, 10, 10, 30, 1, 30}));
+        const QAbstractItemModel* strip = user.find<QListView>("filmstrip")->model();
+        QTRY_VERIFY(!strip->index(2, 0).data(Qt::DecorationRole).isNull());
+        QCOMPARE(qRed(strip->index(2, 0).data(Qt::DecorationRole).value<QImage>().pixel(5, 5)), 10);
+
+        user.press(Qt::Key_Home);
+        QVERIFY(user.settle());
+        QTRY_VERIFY(!user.window.browser().isReadingAhead());
+        user.press(Qt::Key_Right);
+        QCOMPARE(user.workspace().images().current()->name(), "2.png");
+    }
+
+    void walksTwoFoldersInStep() {
+        const Files files;
+        for (const auto& [name, level] :
+             {std::pair{"a/x.png", 1}, {"a/y.png", 2}, {"b/x.png", 3}, {"b/xx.png", 4}, {"b/y.tif", 5}})
+            files.add(name, grey({20, 20}, level));
+        Driver user(onCpu);
+        QVERIFY(user.open({files.filePath("a"), files.filePath("b")}));
+        user.press(Qt::Key_K);
+        user.workspace().set(&ViewState::zoom, 8.0);
+        user.press(Qt::Key_Right);
+        QCOMPARE((QList{levelShown(user, 0), levelShown(user, 1)}), (QList{2, 5}));
+        QCOMPARE(user.workspace().view().zoom, 8);
+    }
+
+    void reloadsAFileOnlyOnceItIsWhole() {
+        const Files files;
+        Driver user(onCpu);
+        QVERIFY(user.open({files.add("a.png", grey({20, 20}, 10)), files.add("b.png", grey({20, 20}, 10))}));
+        user.workspace().set(&ViewState::zoom, 8.0);
+        files.add("b.png", grey({20, 20}, 20));
+        QTRY_COMPARE(levelShown(user, 1), 20);
+        QVERIFY(user.text("PSNR").endsWith("dB"));
+
+        files.add("next.png", grey({20, 20}, 30));
+        files.add("b.png", files.bytes("next.png").chopped(30));
+        QTest::qWait(500);
+        QCOMPARE(levelShown(user, 1), 20);
+        files.add("b.png", files.bytes("next.png"));
+        QTRY_COMPARE(levelShown(user, 1), 30);
+        QCOMPARE(user.workspace().view().zoom, 8);
+        QCOMPARE(user.notices, QStringList());
+    }
+
+    void pastesSearchesAndRemembers() {
+        {
+            Driver user(onCpu);
+            QVERIFY(user.open({}));
+            QImage pixels(20, 20, QImage::Format_RGB32);
+            pixels.fill(qRgb(99, 0, 0));
+            QApplication::clipboard()->setImage(pixels);
+            user.trigger("paste");
+            QCOMPARE(levelShown(user), 99);
+            QTimer::singleShot(0, [] {
+                auto* search = QApplication::activeModalWidget()->findChild<QLineEdit*>();
+                QTest::keyClicks(search, "meta win");
+                QTest::keyClick(search, Qt::Key_Return);
+            });
+            user.trigger("commands");
+            QVERIFY(user.find<QWidget>("metadataList")->isVisible());
+        }
+        Driver next(onCpu, false);
+        QVERIFY(next.find<QAction>("metadata")->isChecked());
+    }
+
+    void everyKeyHasOneMeaningAndEveryControlAName() {
+        const Files files;
+        Driver user(onCpu);
+        QVERIFY(user.open({files.add("a.png", grey({20, 20}, 10))}));
+        for (const StepInfo& info : stepCatalog())
+            user.steps().add(makeStep(info.kind));
+        QSet<QString> keys;
+        for (const QAction* action : user.window.findChildren<QAction*>()) {
+            for (const QKeySequence& key : action->shortcuts()) {
+                QVERIFY2(!keys.contains(key.toString()), qPrintable(key.toString()));
+                keys << key.toString();
+            }
+        }
+        for (const QWidget* control : user.window.findChildren<QWidget*>()) {
+            const bool isReachable = control->isVisible() && (control->focusPolicy() & Qt::TabFocus) != 0 &&
+                                     !control->focusProxy();
+            QVERIFY2(!isReachable || !control->accessibleName().isEmpty() ||
+                         !control->property("text").toString().isEmpty(),
+                     control->metaObject()->className());
+        }
+    }
+};
+
+TEXELVIEW_WINDOW_TEST_MAIN(WorkflowTest)
+#include "workflow_test.moc"

@@ -1,0 +1,57 @@
+// Feeds any bytes to the parsers of steps, recipes, tables and saved comparisons. They may refuse with an
+// Error; what they accept must be valid, and must survive being written and read again.
+#include "io/cube.h"
+#include "io/step_text.h"
+#include "model/saved_comparison.h"
+
+#include <texel/error.h>
+
+using namespace texelview;
+
+namespace {
+
+void require(bool condition) {
+    if (!condition)
+        std::abort();
+}
+
+void fuzzStep(const QString& text) {
+    const texel::StepInfo* info = io::findStep(text.section(' ', 0, 0));
+    if (!info)
+        return;
+    const texel::Step step = io::parseStep(*info, text.section(' ', 1));
+    require(io::parseStep(*info, io::stepArgument(step)).values == step.values);
+    texel::resultSize({640, 480}, {&step, 1});
+}
+
+void fuzzRecipe(const QString& text) {
+    const QDir folder("/recipes");
+    const io::Recipe recipe = io::parseRecipe(text, folder);
+    const QString written =
+        io::jsonBlock(io::JsonFields{{"version", "1"}} + io::recipeFields(recipe, folder));
+    require(std::ranges::equal(io::parseRecipe(written, folder).steps, recipe.steps, {}, &texel::Step::values,
+                               &texel::Step::values));
+}
+
+void fuzzTable(const QString& text) {
+    const auto [curves, cube] = io::parseCube(text);
+    require(std::ssize(curves.entries) == 4 * curves.size &&
+            std::ssize(cube.entries) == 4 * cube.size * cube.size * cube.size);
+}
+
+void fuzzComparison(const QString& text) {
+    const SavedComparison saved = parseComparison(text, {});
+    require(saved.sides[1].image < std::ssize(saved.images) && saved.current < std::ssize(saved.images));
+}
+
+} // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+    for (const auto parser : {fuzzStep, fuzzRecipe, fuzzTable, fuzzComparison}) {
+        try {
+            parser(QString::fromUtf8(data, qsizetype(size)));
+        } catch (const texel::Error&) {
+        }
+    }
+    return 0;
+}

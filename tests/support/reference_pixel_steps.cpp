@@ -1,0 +1,143 @@
+#include "support/reference_steps.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace reference {
+
+using namespace texel;
+
+namespace {
+
+using Color = std::array<double, 3>;
+
+double sign(double value) {
+    return (value > 0) - (value < 0);
+}
+
+/// As Moler describes it, in Hermite's basis.
+double pchip(const std::vector<double>& points, double x) {
+    const int n = int(points.size()) / 2;
+    const auto h = [&](int i) { return points[2 * i + 2] - points[2 * i]; };
+    const auto delta = [&](int i) { return (points[2 * i + 3] - points[2 * i + 1]) / h(i); };
+    const auto slope = [&](int k) {
+        if (n == 2)
+            return delta(0);
+        if (k > 0 && k < n - 1) {
+            const double w1 = 2 * h(k) + h(k - 1);
+            const double w2 = h(k) + 2 * h(k - 1);
+            return sign(delta(k - 1)) * sign(delta(k)) > 0 ? (w1 + w2) / (w1 / delta(k - 1) + w2 / delta(k))
+                                                           : 0.0;
+        }
+        const int near = k == 0 ? 0 : n - 2;
+        const int far = k == 0 ? 1 : n - 3;
+        const double d = ((2 * h(near) + h(far)) * delta(near) - h(near) * delta(far)) / (h(near) + h(far));
+        if (sign(d) != sign(delta(near)))
+            return 0.0;
+        return sign(delta(near)) != sign(delta(far)) && std::abs(d) > 3 * std::abs(delta(near))
+                   ? 3 * delta(near)
+                   : d;
+    };
+    x = std::clamp(x, points[0], points[2 * n - 2]);
+    int k = 0;
+    while (k < n - 2 && x > points[2 * k + 2])
+        ++k;
+    const double t = (x - points[2 * k]) / h(k);
+    return (2 * t * t * t - 3 * t * t + 1) * points[2 * k + 1] +
+           (t * t * t - 2 * t * t + t) * h(k) * slope(k) + (3 * t * t - 2 * t * t * t) * points[2 * k + 3] +
+           (t * t * t - t * t) * h(k) * slope(k + 1);
+}
+
+Color throughPart(const ColorTable::Part& part, Color color, bool isCube) {
+    if (part.size == 0)
+        return color;
+    std::array<int, 3> corner{};
+    Color fraction{};
+    for (int c = 0; c < 3; ++c) {
+        const double at =
+            std::clamp((color[c] - part.low[c]) / (part.high[c] - part.low[c]), 0.0, 1.0) * (part.size - 1);
+        corner[c] = std::min(int(at), part.size - 2);
+        fraction[c] = at - corner[c];
+        color[c] = std::lerp(double(part.entries[4 * corner[c] + c]),
+                             double(part.entries[4 * corner[c] + 4 + c]), fraction[c]);
+    }
+    if (!isCube)
+        return color;
+    const auto entry = [&](int c) {
+        return double(part.entries[4 * (corner[0] + part.size * (corner[1] + part.size * corner[2])) + c]);
+    };
+    std::array axes{0, 1, 2};
+    std::ranges::sort(axes, [&](int a, int b) { return fraction[a] > fraction[b]; });
+    color = {entry(0), entry(1), entry(2)};
+    for (const int axis : axes) {
+        const Color before{entry(0), entry(1), entry(2)};
+        ++corner[axis];
+        for (int c = 0; c < 3; ++c)
+            color[c] += fraction[axis] * (entry(c) - before[c]);
+    }
+    return color;
+}
+
+template <typename Change>
+Pixel onStraightColor(Pixel pixel, Change change) {
+    const auto straight = [&](int c) { return pixel[3] > 0 ? pixel[c] / pixel[3] : 0; };
+    const Color color = change(Color{straight(0), straight(1), straight(2)});
+    return {{color[0] * pixel[3], color[1] * pixel[3], color[2] * pixel[3], pixel[3]}};
+}
+
+Color encoded(const TransferCurve& curve, Color color) {
+    return {curve.toEncoded(color[0], 0), curve.toEncoded(color[1], 1), curve.toEncoded(color[2], 2)};
+}
+
+Pixel throughTable(Pixel pixel, const Step& step, const Meaning& meaning) {
+    const TransferCurve curve = meaning.encoded ? TransferCurve::linear() : meaning.space.curve;
+    return onStraightColor(pixel, [&](Color color) {
+        color = encoded(curve, color);
+        if (step.table)
+            color = throughPart(step.table->cube, throughPart(step.table->curves, color, false), true);
+        for (int c = 0; c < 3; ++c)
+            color[c] = curve.toLinear(step.table ? color[c] : pchip(step.values, color[c]), c);
+        return color;
+    });
+}
+
+Pixel combined(const Pixel& a, const Pixel& second, const Step& step, const Meaning& meaning) {
+    const Matrix3 m = product(inverse(meaning.space.toSrgb), step.image->format().space.toSrgb);
+    Pixel b = second;
+    for (int c = 0; c < 3; ++c)
+        b[c] = m[3 * c] * second[0] + m[3 * c + 1] * second[1] + m[3 * c + 2] * second[2];
+    if (meaning.encoded)
+        b = onStraightColor(b, [&](Color color) { return encoded(meaning.space.curve, color); });
+    Pixel result{};
+    for (int c = 0; c < 4; ++c)
+        result[c] = step.kind == StepKind::Blend ? std::lerp(a[c], b[c], step.values[0])
+                    : c == 3                     ? std::max(a[c], b[c])
+                    : step.kind == StepKind::Add ? a[c] + b[c]
+                                                 : std::abs(a[c] - b[c]);
+    return result;
+}
+
+} // namespace
+
+std::function<Pixel(Pixel, int, int)> pixelStep(const Step& step, Size size, const Meaning& meaning) {
+    if (step.image)
+        return [=, second = decode(*step.image, Light::Linear)](Pixel pixel, int x, int y) {
+            return combined(pixel, second.at(x, y), step, meaning);
+        };
+    return [=](Pixel pixel, int x, int y) {
+        const auto& v = step.values;
+        if (step.kind == StepKind::Gain)
+            return onStraightColor(pixel, [&](Color c) {
+                return Color{v[0] * c[0] + v[1], v[0] * c[1] + v[1], v[0] * c[2] + v[1]};
+            });
+        if (step.kind != StepKind::Window)
+            return throughTable(pixel, step, meaning);
+        const double squared =
+            std::pow((x + 0.5) / size.width - 0.5, 2) + std::pow((y + 0.5) / size.height - 0.5, 2);
+        for (int c = 0; c < 3; ++c)
+            pixel[c] *= std::exp(-squared / (2 * v[0] * v[0]));
+        return pixel;
+    };
+}
+
+} // namespace reference

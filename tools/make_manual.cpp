@@ -1,0 +1,106 @@
+// Writes the man page and the bash completion from the program's own options: texelview-make-manual FOLDER
+#include "cli/options.h"
+#include "io/atomic_file.h"
+#include "io/step_text.h"
+#include "model/view_state.h"
+
+using namespace texelview;
+
+namespace {
+
+QString roff(QString text) {
+    return text.replace('-', "\\-");
+}
+
+QString entry(const QString& flag, const QString& argument, const QString& help) {
+    return QString(".TP\n\\fB%1\\fR \\fI%2\\fR\n%3.\n").arg(roff(flag), roff(argument), roff(help));
+}
+
+QString manPage() {
+    QString page = ".TH TEXELVIEW 1 \"\" \"Texelview " TEXELVIEW_VERSION "\"\n"
+                   R"(.SH NAME
+texelview \- process and compare images on the GPU or the CPU
+.SH SYNOPSIS
+.nf
+\fBtexelview\fR [\fIFILE\fR|\fIFOLDER\fR...] [\fISTEPS\fR] [\fIOPTIONS\fR]
+\fBtexelview process\fR \fIIN\fR... \fB\-o\fR \fIOUT\fR [\fISTEPS\fR] [\fIOPTIONS\fR]
+\fBtexelview compare\fR \fIA B\fR [\fIOPTIONS\fR]
+\fBtexelview info\fR [\fIFILE\fR] [\fB\-\-json\fR]
+.fi
+.SH DESCRIPTION
+Without a command, texelview opens its window, where Ctrl+K lists every key.
+The commands need no display.
+.B process
+runs steps on files, folders, or a list of names on standard input (\fB\-\fR).
+.B compare
+measures two images, two folders or a saved comparison.
+.B info
+describes a file, or the back end in use.
+.SH STEPS
+Steps run in the order typed, in linear light.
+)";
+    for (const texel::StepInfo& info : texel::stepCatalog())
+        page += entry("--" + io::text(info.name), io::text(info.argument), io::text(info.help));
+    page += ".SH OPTIONS\n";
+    for (const cli::OptionGroup& group : cli::optionGroups()) {
+        page += QString(".SS %1\n").arg(group.title);
+        for (const cli::Option& option : group.options)
+            page += entry(option.name, option.argument, option.help);
+    }
+    return page + ".SH EXIT STATUS\n0 when done, 1 when a threshold was broken, and 2 on any error.\n";
+}
+
+QString completion() {
+    const std::pair<const char*, std::span<const std::string_view>> choices[]{
+        {"--filter", texel::filterNames},
+        {"--edge", texel::edgeNames},
+        {"--light", texel::lightNames},
+        {"--depth", depthNames},
+        {"--view", viewModeNames},
+        {"--display", displayPathNames},
+        {"--backend", backendNames},
+        {"--map-kind", texel::mapKindNames},
+        {"--flip", describe(texel::StepKind::Flip).parameters[0].choices}};
+    QString values = "        --format) words='" + io::writableExtensions().join(' ') + "' ;;\n";
+    for (const auto& [flag, names] : choices) {
+        QStringList words;
+        for (const std::string_view name : names)
+            words << io::text(name);
+        values += QString("        %1) words='%2' ;;\n").arg(flag, words.join(' '));
+    }
+
+    QString flags;
+    using enum cli::Command;
+    for (const auto& [pattern, command] :
+         {std::pair{"process", Process}, {"compare", Compare}, {"info", Info}, {"*", Window}}) {
+        QStringList words;
+        for (const texel::StepInfo& info : texel::stepCatalog())
+            if ((cli::withSteps & in(command)) != 0)
+                words << "--" + io::text(info.name);
+        for (const cli::OptionGroup& group : cli::optionGroups())
+            for (const cli::Option& option : group.options)
+                if ((option.commands & in(command)) != 0)
+                    words << option.name;
+        flags += QString("        %1) words='%2' ;;\n").arg(pattern, words.join(' '));
+    }
+    return QString(R"(_texelview() {
+    local words=
+    case $3 in
+%1    esac
+    [[ -z $words && $2 == -* ]] && case ${COMP_WORDS[1]} in
+%2    esac
+    [[ -z $words ]] && ((COMP_CWORD == 1)) && words='process compare info' && compopt -o filenames 2>/dev/null
+    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2"; ((COMP_CWORD == 1)) && compgen -f -- "$2")
+}
+complete -o default -F _texelview texelview
+)")
+        .arg(values, flags);
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const QString folder = argc > 1 ? argv[1] : ".";
+    io::writeFile(folder + "/texelview.1", manPage().toUtf8(), true);
+    io::writeFile(folder + "/texelview.bash", completion().toUtf8(), true);
+}
