@@ -18,9 +18,9 @@ EngineHost::EngineHost(BackendChoice choice, const CudaSource& cuda)
     connect(&job_, &LatestJob::failed, this, [this](const std::exception_ptr& failure) {
         starting_ = false;
         whyNotCuda_ = io::messageOf(failure);
+        // Having no NVIDIA card is no news. Having one that does not work is.
         if (choice_.kind == BackendKind::Cuda)
             emit refused("--backend cuda: " + whyNotCuda_);
-        // Having no NVIDIA card is no news. Having one that does not work is.
         else if (mayUseCuda_)
             emit notice(tr("Working on the CPU: %1").arg(whyNotCuda_));
         emit changed();

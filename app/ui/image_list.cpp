@@ -94,7 +94,6 @@ void ImageList::rebuild() {
             auto* button = new QToolButton;
             button->setText(side == 0 ? "A" : "B");
             button->setCheckable(true);
-            button->setFixedHeight(rowHeight - 4);
             button->setToolTip(tr("Compare this as %1").arg(button->text()));
             button->setAccessibleName(tr("Compare %1 as %2").arg(row.label(), button->text()));
             connect(button, &QToolButton::clicked, this,

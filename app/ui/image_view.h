@@ -6,7 +6,7 @@
 namespace texelview {
 
 /// The image area: it keeps a finished frame of the workspace on screen, by the best path that works.
-class ImageView : public QWidget, private CanvasClient {
+class ImageView : public QWidget, public CanvasClient {
     Q_OBJECT
 
 public:

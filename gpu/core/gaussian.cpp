@@ -44,7 +44,9 @@ std::vector<Resample> gaussianResamples(Size size, double sigma, Edge edge, cons
     const int radius = directRadius(sigma, tail);
     if (radius == 0)
         return {};
-    if (radius <= largestDirectRadius) {
+    // For 8 bits the grid below is coarser, and so is the faster way from a smaller radius on.
+    const bool coarseLevels = result.depth == Depth::U8 && headroom == 1;
+    if (radius <= largestDirectRadius - (coarseLevels ? 2 : 0)) {
         const auto direct = [&](int length) {
             return AxisFilter{Kernel::Gaussian, length, length, 0, 1, sigma, radius + 0.5, edge};
         };
@@ -55,7 +57,6 @@ std::vector<Resample> gaussianResamples(Size size, double sigma, Edge edge, cons
     // the cost no longer depends on sigma. The two kernels together are the wanted one times a ripple of
     // 2 exp(-2 pi^2 (sigma / 2 spacing)^2): 0.16% for 8 bits, 0.003% or less otherwise. Being a factor, it
     // stays small in the dark tails. The grid runs past the image, which keeps the edge rule exact.
-    const bool coarseLevels = result.depth == Depth::U8 && headroom == 1;
     const double spacing = sigma / (coarseLevels ? 1.2 : headroom == 1 ? 1.5 : 1.8);
     const double half = sigma / std::numbers::sqrt2;
     const double reach = half * reachFor(coarseLevels ? tail : tail / 4);

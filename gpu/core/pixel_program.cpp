@@ -17,7 +17,7 @@ Table curveTable(const std::vector<double>& points) {
         for (std::size_t i = 2; i < points.size(); i += 2)
             isSteep |= std::abs(points[i + 1] - points[i - 1]) > 2 * (points[i] - points[i - 2]) ||
                        points[i] - points[i - 2] < 0.02;
-        return sampleCurve(points, isSteep ? 65536 : 255 * 16 + 1);
+        return sampleCurve(points, isSteep ? 65536 : 255 * 8 + 1);
     })};
 }
 

@@ -107,9 +107,13 @@ Program DeviceTables::program(const detail::Pass& pass, std::span<const detail::
         return table.values ? textures_.get(table, [&] { return TableTexture(table, stream_); })->object()
                             : 0;
     };
-    for (const auto& [opcode, a, b, tables, domain, operand] : compile(pointwise, pass.size))
-        program.instructions[program.length++] = {
-            opcode, operand, a, b, {texture(tables[0]), texture(tables[1])}, domain};
+    for (const auto& [opcode, a, b, tables, domain, operand] : compile(pointwise, pass.size)) {
+        DeviceInstruction& instruction = program.instructions[program.length++];
+        instruction = {opcode, operand, a, b, {texture(tables[0]), texture(tables[1])}, domain};
+        if (opcode == math::Opcode::Curve && program.stagedFloats + tables[0].size() < mostStagedFloats)
+            instruction.stagedAt =
+                std::exchange(program.stagedFloats, program.stagedFloats + tables[0].size() + 1);
+    }
     for (std::size_t i = 0; i < operands.size(); ++i) {
         const auto& [image, encoding, matrix, encodes] = pass.operands[i];
         const bool changesPrimaries = matrix != identityMatrix;

@@ -10,6 +10,8 @@ constexpr int blockWidth = 16;
 constexpr int blockHeight = 16;
 /// A thread runs each instruction on this many pixels of a column, which spreads the cost of choosing it.
 constexpr int pixelsPerThread = 4;
+constexpr int tileHeight = blockHeight * pixelsPerThread;
+constexpr int tilesPerBlock = 8;
 
 /// Out of line, as table curves are rare and the code for them is long.
 __device__ __noinline__ Rgba throughTables(const Curve& curve, Rgba p, bool encode) {
@@ -42,13 +44,14 @@ __device__ __noinline__ Rgba readOperand(const Program& program, const OperandSo
     return operand.encodes ? math::premultiply(encodeColor(program, math::unpremultiply(p))) : p;
 }
 
+/// Scattered reads cost a texture unit ten times what they cost shared memory, so a block copies the
+/// curves there first.
+extern __shared__ float stagedCurves[];
+
 template <Depth D>
-__global__ void __launch_bounds__(blockWidth* blockHeight, 4)
-    pointwise(const __grid_constant__ Source source, const __grid_constant__ Target target,
-              const __grid_constant__ Program program) {
-    const Reader<D> reader(source, threadIdx.y * blockWidth + threadIdx.x, blockWidth * blockHeight);
+__device__ __forceinline__ void runTile(const Reader<D>& reader, const Target& target, const Program& program,
+                                        int top) {
     const int x = blockIdx.x * blockWidth + threadIdx.x;
-    const int top = blockIdx.y * blockHeight * pixelsPerThread + threadIdx.y;
     const float u = float(x) + 0.5F;
     const auto v = [&](int i) { return float(top) + (0.5F + i * blockHeight); };
     Texel<D> texels[pixelsPerThread];
@@ -61,7 +64,6 @@ __global__ void __launch_bounds__(blockWidth* blockHeight, 4)
 #pragma unroll
     for (int i = 0; i < pixelsPerThread; ++i)
         texels[i] = reader.fetch(u, v(i));
-    __syncthreads();
 #pragma unroll
     for (int i = 0; i < pixelsPerThread; ++i)
         pixels[i] = reader.decode(texels[i]);
@@ -93,6 +95,19 @@ __global__ void __launch_bounds__(blockWidth* blockHeight, 4)
             each([](Rgba p, int) { return math::premultiply(p); });
             break;
         case Opcode::Curve:
+            if (instruction.stagedAt >= 0) {
+                each([&](Rgba p, int) {
+                    const auto curved = [&](float value) {
+                        const float position = __saturatef(value) * instruction.domain.last;
+                        const float biased = __fadd_rd(position, roundingBias);
+                        const float* below =
+                            stagedCurves + instruction.stagedAt + (__float_as_int(biased) & 0xffff);
+                        return below[0] + (below[1] - below[0]) * (position - (biased - roundingBias));
+                    };
+                    return Rgba{curved(p.r), curved(p.g), curved(p.b), p.a};
+                });
+                break;
+            }
             // The table is so fine that the texture unit's 8-bit weights are ample between its samples.
             each([&](Rgba p, int) {
                 const auto curved = [&](float value) {
@@ -129,13 +144,35 @@ __global__ void __launch_bounds__(blockWidth* blockHeight, 4)
             write(target, x, y, pixels[i]);
 }
 
+template <Depth D>
+__global__ void __launch_bounds__(blockWidth* blockHeight, 4)
+    pointwise(const __grid_constant__ Source source, const __grid_constant__ Target target,
+              const __grid_constant__ Program program) {
+    const int thread = threadIdx.y * blockWidth + threadIdx.x;
+    const Reader<D> reader(source, thread, blockWidth * blockHeight);
+    for (int index = 0; index < program.length; ++index) {
+        const DeviceInstruction& instruction = program.instructions[index];
+        // One past the end too, for the last sample to lean on.
+        for (int i = thread; instruction.stagedAt >= 0 && i <= int(instruction.domain.last) + 1;
+             i += blockWidth * blockHeight)
+            stagedCurves[instruction.stagedAt + i] = tex1D<float>(instruction.tables[0], float(i) + 0.5F);
+    }
+    __syncthreads();
+    const int end = min((blockIdx.y + 1) * tilesPerBlock * tileHeight, target.size.height);
+#pragma unroll 1
+    for (int top = blockIdx.y * tilesPerBlock * tileHeight; top < end; top += tileHeight)
+        runTile(reader, target, program, top + threadIdx.y);
+}
+
 } // namespace
 
 void launchPointwise(const Source& source, const Target& target, const Program& program,
                      cudaStream_t stream) {
-    const dim3 grid = gridFor(target.size, blockWidth, blockHeight * pixelsPerThread);
+    const dim3 grid = gridFor(target.size, blockWidth, tilesPerBlock * tileHeight);
     launchFor(source.depth, [&](auto depth) {
-        pointwise<depth.value><<<grid, dim3(blockWidth, blockHeight), 0, stream>>>(source, target, program);
+        pointwise<depth.value>
+            <<<grid, dim3(blockWidth, blockHeight), program.stagedFloats * sizeof(float), stream>>>(
+                source, target, program);
     });
 }
 

@@ -21,12 +21,17 @@ struct DeviceInstruction {
     float a, b;
     cudaTextureObject_t tables[2];
     math::TableDomain domain;
+    /// Where a curve lies in shared memory; -1 for one that does not fit.
+    int stagedAt = -1;
 };
+
+constexpr int mostStagedFloats = 10240;
 
 /// Passed by value, which puts the instructions and their coefficients in constant memory.
 struct Program {
     DeviceInstruction instructions[detail::mostInstructions];
     int length;
+    int stagedFloats;
     OperandSource operands[detail::mostFusedSteps];
     Curve curve;
     /// The inverse of `curve`, where it is a formula, for a white of 1.

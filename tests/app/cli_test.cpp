@@ -115,6 +115,19 @@ private slots:
         QVERIFY(samePixels(Engine::cpu().download(shot, {101, 101, 201, 100}), image));
     }
 
+    void extremeShapesGoAllTheWay() {
+        const Files files;
+        for (const Size size : {Size{40000, 8}, Size{3, 600000}}) {
+            files.add("a.png", grey(size, 90));
+            QCOMPARE(
+                Run(files, "process a.png -o b.png --blur 30 --sharpen 1 --rotate 180 --overwrite").outcome(),
+                "0");
+            QCOMPARE(Run(files, "compare a.png b.png --max-differing 0").outcome(), "0");
+            QCOMPARE(Run(files, "b.png --size 101x101 --screenshot shot.png --overwrite").outcome(), "0");
+            QCOMPARE(files.image("shot.png").row<uchar>(50)[4 * 50], 90);
+        }
+    }
+
     void compareGivesFiguresAndExitStatus() {
         const Files files;
         files.add("a.png", grey({20, 20}, 100));

@@ -1,4 +1,6 @@
 #include "app/driver.h"
+#include "app/gpu_faults.h"
+#include "app/program.h"
 #include "support/engines.h"
 
 #include <QOpenGLContext>
@@ -8,14 +10,6 @@
 
 using namespace texel;
 using namespace texelview;
-
-#ifdef TEXELVIEW_HAS_CUDA
-bool poisonCudaContext();
-#else
-static bool poisonCudaContext() {
-    return false;
-}
-#endif
 
 namespace {
 
@@ -60,6 +54,35 @@ private slots:
         for (int job = 0; job < 3; ++job)
             user.workspace().handle(std::make_exception_ptr(DeviceOutOfMemory("out of memory")));
         checkCarriesOn(user, image_, "out of memory");
+    }
+
+    void interopRefused() {
+        Driver user(withSteps(DisplayPath::Interop));
+        QVERIFY(user.open({path_}));
+        for (int frame = 0; frame < 2; ++frame)
+            static_cast<CanvasClient&>(user.window.view()).interopFailed("drawn by another GPU");
+        checkCarriesOn(user, image_, "another GPU");
+        QCOMPARE(user.window.view().path(), DisplayPath::OpenGl);
+    }
+
+    void aLostGlContext() {
+        Driver user(withSteps(DisplayPath::Interop));
+        QVERIFY(user.open({path_}) && !user.look().isNull());
+        static_cast<CanvasClient&>(user.window.view()).openGlFailed("the context was lost");
+        checkCarriesOn(user, image_, "was lost");
+        QVERIFY(!user.window.findChild<QOpenGLWidget*>());
+    }
+
+    void noOpenGlAtAll() {
+        qputenv("QT_XCB_GL_INTEGRATION", "none");
+        const Run run(files_, "a.png --display opengl --zoom 100 --size 150x200 --screenshot plain.png");
+        const Run demanding(files_, "a.png --display interop --screenshot never.png");
+        qunsetenv("QT_XCB_GL_INTEGRATION");
+        QCOMPARE(run.outcome(), "0");
+        QVERIFY(test_images::samePixels(
+            Engine::cpu().download(Engine::cpu().upload(files_.image("plain.png")), {0, 50, 150, 100}),
+            image_));
+        QVERIFY2(demanding.refused("no OpenGL"), qPrintable(demanding.outcome()));
     }
 
     void aReplacedGlContext() {
@@ -148,6 +171,20 @@ private slots:
         QCOMPARE(user.notices.size(), 1);
         QVERIFY(user.open({path_}));
         QVERIFY(user.workspace().engines().engine()->isCuda());
+    }
+
+    void aGpuOutOfMemory() {
+        if (!engines::cuda())
+            QSKIP("needs a GPU that runs CUDA");
+        Driver user(withSteps());
+        QVERIFY(user.open({path_}));
+        const auto held = fillGpuMemory();
+        QVERIFY(held);
+        user.steps().add(makeStep(StepKind::Scale, {60}));
+        QVERIFY(user.settle());
+        QVERIFY(user.workspace().images().current()->isCurrent());
+        user.steps().undo();
+        checkCarriesOn(user, image_, "out of memory");
     }
 
     // Last, as nothing can use the GPU after it.

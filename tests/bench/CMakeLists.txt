@@ -3,7 +3,7 @@ find_package(benchmark REQUIRED)
 add_executable(texelview-bench cpu_bench.cpp interaction_bench.cpp main.cpp metrics_bench.cpp
                process_bench.cpp suite.cpp)
 target_link_libraries(texelview-bench PRIVATE
-                      test_support texelview_io benchmark::benchmark OpenCVCore::imgproc OpenCVCore::core)
+                      test_support texelview_model benchmark::benchmark OpenCVCore::imgproc OpenCVCore::core)
 if(TEXELVIEW_HAS_CUDA)
     target_sources(texelview-bench PRIVATE gpu_bench.cpp gpu_peers.cpp)
     target_compile_definitions(texelview-bench PRIVATE TEXELVIEW_HAS_CUDA)

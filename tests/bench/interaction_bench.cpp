@@ -1,4 +1,5 @@
 #include "bench/suite.h"
+#include "model/preview.h"
 
 #include <texel/error.h>
 #include <texel/pipeline.h>
@@ -30,14 +31,17 @@ public:
     Slider(const Engine& engine, Size size)
         : engine_(engine), source_(engine.upload(image(size))), pipeline_(engine, std::size_t{4} << 30) {}
 
-    void move() {
+    /// With a `visible` part, only as far as the preview of that part.
+    void move(std::optional<QRectF> visible) {
         const double factor = 0.95 + 0.1 * std::fmod(++moves_ * 0.618034, 1.0);
         const std::vector steps{step(StepKind::Scale, {factor}), step(StepKind::Rotate, {30}),
                                 step(StepKind::Blur, {5})};
         const int half = frameSize.width / 2;
         const std::array panes{
             fitted(source_, {0, 0, half, frameSize.height}),
-            fitted(pipeline_.run(source_, steps).surface, {half, 0, half, frameSize.height})};
+            fitted(visible ? texelview::makePreview(engine_, pipeline_, source_, {steps}, *visible).surface
+                           : pipeline_.run(source_, steps).surface,
+                   {half, 0, half, frameSize.height})};
         renderView(engine_, frameSize, panes);
     }
 
@@ -55,9 +59,9 @@ double residentMegabytes() {
     return double(pages) * 4096 / (1 << 20);
 }
 
-Trial sliderTrial(const Engine& engine, Size size) {
-    return [slider = std::make_shared<Slider>(engine, size)] {
-        return wallMilliseconds([&] { slider->move(); });
+Trial sliderTrial(const Engine& engine, Size size, std::optional<QRectF> visible = {}) {
+    return [visible, slider = std::make_shared<Slider>(engine, size)] {
+        return wallMilliseconds([&] { slider->move(visible); });
     };
 }
 
@@ -80,6 +84,13 @@ void addInteractionBenchmarks(const Engine& engine) {
     add(prefix + "slider to frame, a tenth of 8K", repetitions, [=] { return sliderTrial(engine, tenth); });
     add({prefix + "time for ten times the pixels", prefix + "slider to frame, 8K",
          prefix + "slider to frame, a tenth of 8K", 12});
+
+    if (!engine.isCuda()) {
+        add(prefix + "slider to preview, 8K fitted", 21,
+            [=] { return sliderTrial(engine, size8k, QRectF(0, 0, 1, 1)); });
+        add(prefix + "slider to preview, 8K zoomed in", 21,
+            [=] { return sliderTrial(engine, size8k, QRectF(0.4, 0.4, 0.145, 0.19)); });
+    }
 
     add(prefix + "pan at 100%, 4K", 21, [=] { return panTrial(engine, size4k, 1); });
     add(prefix + "pan at 100%, 8K", 21, [=] { return panTrial(engine, size8k, 1); });

@@ -1,0 +1,25 @@
+#include "app/gpu_faults.h"
+
+#include <cuda_runtime.h>
+
+namespace {
+
+__global__ void fault() {
+    __trap();
+}
+
+} // namespace
+
+bool poisonCudaContext() {
+    fault<<<1, 1>>>();
+    return cudaDeviceSynchronize() != cudaSuccess;
+}
+
+std::shared_ptr<void> fillGpuMemory() {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    void* memory = nullptr;
+    if (cudaMemGetInfo(&free, &total) != cudaSuccess || cudaMalloc(&memory, free - (96 << 20)) != cudaSuccess)
+        return {};
+    return {memory, cudaFree};
+}
