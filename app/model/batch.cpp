@@ -73,8 +73,9 @@ CommandEngine engineFor(const std::vector<Conversion>& conversions, const Proces
             const auto& steps = settings.recipe.steps;
             const auto count = double(conversions.size());
             const auto pixels = double(info.size.pixels() + resultSize(info.size, steps).pixels());
+            // In a batch, one file's transfers hide behind the others' decoding.
             return {settings.backend, count * estimatedCpuSeconds(info.size, steps),
-                    count * pixels * bytesPerPixel(info.depth)};
+                    pixels * bytesPerPixel(info.depth)};
         }
     } catch (const std::exception&) {
     }

@@ -1,6 +1,9 @@
 #include "model/document.h"
 
+#include "io/messages.h"
 #include "model/preview.h"
+
+#include <texel/error.h>
 
 #include <QFileInfo>
 
@@ -62,7 +65,10 @@ struct Document::Resident {
 Document::Document(LoadedImage image, io::Recipe recipe)
     : image_(std::move(image)), steps_(std::move(recipe)) {
     connect(&steps_, &StepStack::changed, this, &Document::recompute);
-    connect(&job_, &LatestJob::failed, this, &Document::failed);
+    connect(&job_, &LatestJob::failed, this, [this](const std::exception_ptr& failure) {
+        hasFailed_ = !io::isA<DeviceError>(failure);
+        emit failed(failure);
+    });
     connect(&job_, &LatestJob::becameIdle, this, &Document::changed);
 }
 
@@ -104,6 +110,8 @@ void Document::stopBefore(std::optional<int> step) {
 
 void Document::recompute() {
     isCurrent_ = false;
+    if (std::exchange(hasFailed_, false))
+        emit failureIsPast();
     io::Recipe shownRecipe = steps_.recipe();
     if (stopBefore_ && *stopBefore_ < std::ssize(shownRecipe.steps))
         shownRecipe.steps.resize(*stopBefore_);

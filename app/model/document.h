@@ -61,11 +61,15 @@ public:
     bool isBusy() const { return job_.isBusy(); }
     /// The result is exact, and comes from the steps as they are now.
     bool isCurrent() const { return isCurrent_; }
+    /// The steps as they are now could not run, so the result is from before.
+    bool hasFailed() const { return hasFailed_; }
     const texel::RunResult& lastRun() const { return lastRun_; }
 
 signals:
     void changed();
     void failed(const std::exception_ptr& failure);
+    /// The steps that failed have been changed.
+    void failureIsPast();
 
 private:
     struct Resident;
@@ -83,6 +87,7 @@ private:
     Picture marked_;
     Picture result_;
     bool isCurrent_ = false;
+    bool hasFailed_ = false;
     texel::RunResult lastRun_;
     LatestJob job_;
 };

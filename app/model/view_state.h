@@ -17,6 +17,7 @@ constexpr std::array<std::string_view, 6> channelNames{"all", "red", "green", "b
 enum class DisplayPath { Auto, Interop, OpenGl, Raster };
 constexpr std::array<std::string_view, 4> displayPathNames{"auto", "interop", "opengl", "raster"};
 
+constexpr int largestGrid = 9;
 constexpr texel::Interval zoomRange{1.0 / 8192, 256};
 constexpr texel::Interval exposureRange{-20, 20};
 constexpr texel::Interval gainRange{1, 10000};

@@ -9,12 +9,6 @@ namespace texelview {
 
 using namespace texel;
 
-namespace {
-
-constexpr int largestGrid = 9;
-
-} // namespace
-
 Workspace::Workspace(BackendChoice choice, const CudaSource& cuda) : engines_(choice, cuda) {
     connect(&engines_, &EngineHost::changed, this, [this] {
         for (Document* document : images_.all())
@@ -37,6 +31,7 @@ Workspace::Workspace(BackendChoice choice, const CudaSource& cuda) : engines_(ch
 void Workspace::adopt(Document* document) {
     connect(document, &Document::changed, this, &Workspace::refresh);
     connect(document, &Document::failed, this, &Workspace::handle);
+    connect(document, &Document::failureIsPast, this, &Workspace::noticeWithdrawn);
     document->setEngine(engines_.engine());
 }
 
@@ -205,7 +200,9 @@ std::vector<Subject> Workspace::subjects() const {
                          : isPaired && side == images_.side(1) ? "B  "
                                                                : "") +
                         side.label();
-        if (!side.picture().isExact)
+        if (side.isResult && side.document->hasFailed())
+            label = tr("%1, out of date").arg(label);
+        else if (!side.picture().isExact)
             label = tr("%1, preview").arg(label);
         const bool isOnEngine = side.document->engine() == engines_.engine();
         subjects.push_back({isOnEngine ? side.document->shown(side.picture()) : Picture{}, label});

@@ -60,6 +60,8 @@ public:
 signals:
     void changed();
     void cursorMoved();
+    /// The last notice no longer holds.
+    void noticeWithdrawn();
     void notice(const QString& message, texelview::Severity severity);
 
 private:

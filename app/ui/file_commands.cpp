@@ -99,8 +99,15 @@ void FileCommands::open(const QStringList& paths, bool keepOthers, const ImageRe
         if (paths.size() == 1 && isComparisonFile(paths[0])) {
             restore(readComparison(paths[0]));
         } else {
-            std::vector<ImageRequest> requests(paths.size(), pattern);
-            for (int i = 0; i < paths.size(); ++i)
+            // `texelview *.jpg` must not read a whole shoot into memory.
+            std::vector<ImageRequest> requests(std::min<qsizetype>(paths.size(), largestGrid), pattern);
+            if (paths.size() > largestGrid)
+                emit workspace_.notice(
+                    tr("Opening the first %1 of %2 files. Left and Right browse the rest of the folder.")
+                        .arg(largestGrid)
+                        .arg(paths.size()),
+                    Severity::Information);
+            for (int i = 0; i < std::ssize(requests); ++i)
                 requests[i].path = io::expandFolders({paths[i]}).first();
             opener_.open(requests, keepOthers);
         }

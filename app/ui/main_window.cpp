@@ -35,6 +35,7 @@ MainWindow::MainWindow(const Options& options)
     setAcceptDrops(true);
 
     connect(&workspace_, &Workspace::notice, notices_, &NoticeBar::post);
+    connect(&workspace_, &Workspace::noticeWithdrawn, notices_, &QWidget::hide);
     connect(&workspace_, &Workspace::changed, this, &MainWindow::refresh);
     connect(&opener_, &Opener::changed, this, &MainWindow::refresh);
     connect(&browser_, &Browser::moved, this, &MainWindow::refresh);

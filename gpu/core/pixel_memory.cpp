@@ -70,7 +70,7 @@ public:
 private:
     static void* map(std::size_t bytes) {
         void* memory =
-            bytes < 128 * hugePage || machineHas(bytes) ? std::aligned_alloc(hugePage, bytes) : nullptr;
+            bytes < 16 * hugePage || machineHas(bytes) ? std::aligned_alloc(hugePage, bytes) : nullptr;
 #ifdef MADV_HUGEPAGE
         if (memory)
             madvise(memory, bytes, MADV_HUGEPAGE);

@@ -123,7 +123,10 @@ private slots:
         QVERIFY(settle(workspace, opener));
         QVERIFY(notices.size() == 1 && notices[0][0].toString().contains("4510000x3000000"));
         QVERIFY(document.result() && !document.isCurrent());
+        QVERIFY(workspace.subjects().at(1).label.endsWith("out of date"));
+        QSignalSpy withdrawn(&workspace, &Workspace::noticeWithdrawn);
         document.steps().undo();
+        QCOMPARE(withdrawn.size(), 1);
         QVERIFY(settle(workspace, opener) && document.isCurrent());
     }
 

@@ -138,7 +138,7 @@ void addCpuBenchmarks() {
                 });
 
     const auto source = [] { return image(size8k); };
-    for (const double sigma : {3.2, 3.3, 25.0, 100.0, 1000.0}) {
+    for (const double sigma : {2.7, 2.8, 25.0, 100.0, 1000.0}) {
         const std::string name = "cpu/sweep/blur " + text(sigma);
         addSteps(name, Engine::cpu(), source, {step(StepKind::Blur, {sigma})});
         add({"blur " + text(sigma) + " on the CPU: time over that of sigma 2", name, "cpu/main/blur 2"});

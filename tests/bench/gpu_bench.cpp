@@ -82,7 +82,7 @@ void addPixelSteps(const Engine& engine) {
 
 void addSweeps(const Engine& engine) {
     for (const double sigma :
-         {0.5, 1.5, 2.5, 2.75, 3.0, 3.2, 3.3, 3.6, 4.0, 7.0, 14.0, 15.0, 18.0, 50.0, 300.0, 1000.0}) {
+         {0.5, 1.5, 2.5, 2.7, 2.8, 3.0, 3.3, 3.6, 4.0, 7.0, 14.0, 15.0, 18.0, 50.0, 300.0, 1000.0}) {
         const std::string what = "blur " + text(sigma);
         addSteps("cuda/sweep/" + what, engine, source8k, {step(StepKind::Blur, {sigma})});
         add({what + ": time over the floor", "cuda/sweep/" + what, floorName, 4});

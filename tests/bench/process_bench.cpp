@@ -102,8 +102,7 @@ void addProcessBenchmarks() {
     };
     add("batch/ours/200 files", 3, [=] { return batch(200, "auto"); });
     add("batch/long/2000 files", 2, [=] { return batch(2000, "auto"); });
-    if (Engine::cudaMayWork())
-        add("batch/cuda/200 files", 3, [=] { return batch(200, "cuda"); });
+    add("batch/cpu/200 files", 3, [=] { return batch(200, "cpu"); });
     if (program("vipsthumbnail").isEmpty())
         return;
     // One process a core, each with a share of the files, is how libvips uses all cores best.
