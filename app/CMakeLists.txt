@@ -10,7 +10,8 @@ add_library(texelview_model STATIC
 target_link_libraries(texelview_model PUBLIC texelview_io)
 
 add_library(texelview_cli STATIC
-    cli/arguments.cpp cli/compare_command.cpp cli/info_command.cpp cli/options.cpp cli/pair_result.cpp
+    cli/arguments.cpp cli/compare_command.cpp cli/info_command.cpp cli/options.cpp cli/outputs.cpp
+    cli/pair_result.cpp
     cli/process_command.cpp cli/report.cpp cli/terminal.cpp)
 target_link_libraries(texelview_cli PUBLIC texelview_model)
 target_compile_definitions(texelview_model PUBLIC TEXELVIEW_VERSION="${PROJECT_VERSION}")

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/outputs.h"
 #include "cli/terminal.h"
 #include "io/messages.h"
 #include "window_command.h"
@@ -14,6 +15,7 @@ int run(const Arguments& arguments) {
         print(arguments.help ? helpText() : QString("texelview " TEXELVIEW_VERSION "\n"));
         return exitDone;
     }
+    checkSideOutputs(arguments);
     switch (arguments.command) {
     case Command::Process: return runProcess(arguments);
     case Command::Compare: return runCompare(arguments);
@@ -29,7 +31,11 @@ int main(int argc, char** argv) {
     // Past a limit on file size, a write should fail with a message, not end the program.
     std::signal(SIGXFSZ, SIG_IGN);
     try {
-        return run(parseArguments(QStringList(argv + 1, argv + argc)));
+        const QStringList words(argv + 1, argv + argc);
+        for (int i = 0; i < words.size(); ++i)
+            if (words[i].toUtf8() != argv[i + 1])
+                texelview::io::refuse(words[i] + ": cannot be used");
+        return run(parseArguments(words));
     } catch (const std::exception&) {
         complain(texelview::io::messageOf(std::current_exception()));
         return exitError;

@@ -1,8 +1,8 @@
 #include "window_command.h"
 
 #include "cli/commands.h"
+#include "cli/outputs.h"
 #include "cli/terminal.h"
-#include "io/folder.h"
 #include "io/messages.h"
 #include "ui/main_window.h"
 #include "ui/theme.h"
@@ -44,13 +44,9 @@ bool checkScreenshot(const cli::Arguments& arguments) {
     const QString& output = arguments.screenshot;
     if (arguments.settings.skipExisting && QFileInfo::exists(output))
         return false;
-    QStringList inputs = arguments.inputs;
-    if (inputs.size() == 1 && isComparisonFile(inputs[0]))
-        for (const ImageRequest& image : readComparison(inputs[0]).images)
-            inputs << image.path;
-    for (const QString& input : inputs)
-        if (io::isSameFile(input, output))
-            io::refuse(output + ": the screenshot would replace the image that it shows");
+    if (arguments.inputs.size() > largestGrid)
+        io::refuse(QString("--screenshot: shows at most %1 images").arg(largestGrid));
+    outputDepth(output, texel::Depth::U8, arguments.settings.depth);
     io::checkWritable(output, arguments.size.value_or(texel::Size{1, 1}), arguments.settings.write);
     return true;
 }
@@ -65,14 +61,14 @@ int runWindow(const cli::Arguments& arguments) {
                                           ? texel::ColorSpace{}
                                           : io::readDisplayProfile(arguments.displayProfile);
 
-    cli::saveRecipe(arguments);
-
     qInstallMessageHandler(quietQt);
     static int count = 1;
     static char name[] = "texelview";
     static char* words[]{name, nullptr};
     const QApplication application(count, words);
     setUpApplication();
+    if (!isUnattended)
+        cli::saveRecipe(arguments);
 
     MainWindow window({arguments.settings, arguments.display, isUnattended});
     Workspace& workspace = window.workspace();
@@ -110,9 +106,11 @@ int runWindow(const cli::Arguments& arguments) {
         failure = workspace.whyNotComparable();
     if (!failure.isEmpty())
         io::refuse(failure);
-    if (isUnattended)
+    if (isUnattended) {
         writeScreenshot(arguments.screenshot, window.screenshot(), workspace.look().display,
-                        arguments.settings.write);
+                        arguments.settings);
+        cli::saveRecipe(arguments);
+    }
     return cli::exitDone;
 }
 

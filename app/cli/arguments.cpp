@@ -87,6 +87,8 @@ Arguments parseArguments(const QStringList& allWords) {
         }
     }
     arguments.inputs << words.mid(1);
+    if (arguments.recipeLights.size() > 1 && !arguments.lightIsGiven)
+        io::refuse("--recipe: the recipes work in different lights; choose one with --light");
     if (arguments.settings.skipExisting && arguments.settings.write.overwrite)
         io::refuse("--overwrite and --skip-existing contradict each other");
     return arguments;

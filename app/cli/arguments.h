@@ -3,6 +3,8 @@
 #include "model/batch.h"
 #include "model/view_state.h"
 
+#include <set>
+
 namespace texelview::cli {
 
 enum class Command { Window, Process, Compare, Info };
@@ -46,6 +48,7 @@ struct Arguments {
 
     /// --light outranks a recipe's, wherever it stands.
     bool lightIsGiven = false;
+    std::set<texel::Light> recipeLights;
     /// For the steps still to come.
     std::optional<texel::Filter> filter;
     std::optional<texel::Edge> edge;

@@ -9,9 +9,6 @@ constexpr int exitDone = 0;
 constexpr int exitThresholdBroken = 1;
 constexpr int exitError = 2;
 
-/// Does what --save-recipe asks, if it was given.
-void saveRecipe(const Arguments& arguments);
-
 int runProcess(const Arguments& arguments);
 int runCompare(const Arguments& arguments);
 int runInfo(const Arguments& arguments);

@@ -22,6 +22,7 @@ void addRecipe(Arguments& arguments, const QString& path) {
     const io::Recipe read = io::readRecipe(path);
     io::Recipe& recipe = arguments.settings.recipe;
     recipe.steps.insert(recipe.steps.end(), read.steps.begin(), read.steps.end());
+    arguments.recipeLights.insert(read.light);
     if (!arguments.lightIsGiven)
         recipe.light = read.light;
 }

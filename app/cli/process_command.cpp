@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/outputs.h"
 #include "cli/terminal.h"
 #include "io/folder.h"
 #include "io/messages.h"
@@ -17,6 +18,10 @@ QStringList namesOnStdin() {
     return QString(all).replace("\r\n", "\n").split('\n', Qt::SkipEmptyParts);
 }
 
+QString shortSpelling(const QString& extension) {
+    return extension == "jpeg" ? "jpg" : extension == "tiff" ? "tif" : extension;
+}
+
 std::vector<Conversion> conversionsOf(const Arguments& arguments) {
     const QStringList named = arguments.inputs + (arguments.inputsFromStdin ? namesOnStdin() : QStringList{});
     if (named.isEmpty())
@@ -25,11 +30,12 @@ std::vector<Conversion> conversionsOf(const Arguments& arguments) {
         io::refuse("process: -o OUT is missing");
 
     const QString& output = arguments.output;
-    const bool formatIsNotTheName = !arguments.format.isEmpty() && QFileInfo(output).suffix().isEmpty();
+    const QString suffix = QFileInfo(output).suffix().toLower();
+    const bool formatIsNotTheName = !arguments.format.isEmpty() && !io::readableExtensions().contains(suffix);
     const bool toFolder = named.size() > 1 || arguments.inputsFromStdin || QFileInfo(named[0]).isDir() ||
                           QFileInfo(output).isDir() || output.endsWith('/') || formatIsNotTheName;
     if (!toFolder) {
-        if (!arguments.format.isEmpty() && QFileInfo(output).suffix().toLower() != arguments.format)
+        if (!arguments.format.isEmpty() && shortSpelling(suffix) != shortSpelling(arguments.format))
             io::refuse(QString("--format: %1 contradicts the name %2").arg(arguments.format, output));
         return {{named[0], output}};
     }
@@ -40,21 +46,12 @@ std::vector<Conversion> conversionsOf(const Arguments& arguments) {
 
 } // namespace
 
-void saveRecipe(const Arguments& arguments) {
-    const ProcessSettings& settings = arguments.settings;
-    if (!arguments.saveRecipe.isEmpty() &&
-        !(settings.skipExisting && QFileInfo::exists(arguments.saveRecipe)))
-        io::writeRecipe(arguments.saveRecipe, settings.recipe, settings.write.overwrite);
-}
-
 int runProcess(const Arguments& arguments) {
-    const bool onlySavesRecipe =
-        !arguments.saveRecipe.isEmpty() && arguments.output.isEmpty() && arguments.inputs.isEmpty();
-    const std::vector<Conversion> conversions =
-        onlySavesRecipe ? std::vector<Conversion>{} : conversionsOf(arguments);
-    saveRecipe(arguments);
-    if (onlySavesRecipe)
+    if (!arguments.saveRecipe.isEmpty() && arguments.output.isEmpty() && arguments.inputs.isEmpty()) {
+        saveRecipe(arguments);
         return exitDone;
+    }
+    const std::vector<Conversion> conversions = conversionsOf(arguments);
     const std::stop_token stop = stopOnInterrupt();
     const BatchOutcome outcome = runBatch(conversions, arguments.settings, stop, showProgress);
     for (const QString& failure : outcome.failures)
@@ -65,7 +62,10 @@ int runProcess(const Arguments& arguments) {
         io::refuse(QString("interrupted after %1 of %2 files; --skip-existing resumes")
                        .arg(outcome.written + outcome.skipped)
                        .arg(conversions.size()));
-    return outcome.failures.isEmpty() ? exitDone : exitError;
+    if (!outcome.failures.isEmpty())
+        return exitError;
+    saveRecipe(arguments);
+    return exitDone;
 }
 
 } // namespace texelview::cli

@@ -3,7 +3,7 @@
 #include "io/image_file.h"
 #include "io/messages.h"
 
-#include <QDirIterator>
+#include <QDir>
 
 #include <filesystem>
 
@@ -26,25 +26,27 @@ QString sortKey(const QString& name) {
 
 } // namespace
 
-bool naturalLess(const QString& a, const QString& b) {
-    return sortKey(a) < sortKey(b);
-}
-
 QStringList imagesIn(const QString& folder, bool withSubfolders) {
-    const QDir root(folder);
-    if (!root.exists() || !root.isReadable())
-        refuse(folder + ": the folder cannot be read");
+    namespace fs = std::filesystem;
     const QStringList extensions = readableExtensions();
     std::vector<std::pair<QString, QString>> found;
-    // System lists broken links too, so that they are reported and not passed over.
-    QDirIterator entries(root.absolutePath(), QDir::Files | QDir::System,
-                         withSubfolders ? QDirIterator::Subdirectories : QDirIterator::NoIteratorFlags);
-    while (entries.hasNext()) {
-        const QFileInfo entry = entries.nextFileInfo();
-        if (!extensions.contains(entry.suffix().toLower()))
-            continue;
-        const QString name = withSubfolders ? root.relativeFilePath(entry.filePath()) : entry.fileName();
-        found.emplace_back(sortKey(name), name);
+    // Broken links and names that are not UTF-8 are listed too, so that they fail instead of being missed.
+    try {
+        const fs::path root = folder.toStdString();
+        for (fs::recursive_directory_iterator entry(root, fs::directory_options::follow_directory_symlink),
+             end;
+             entry != end; ++entry) {
+            const QString name = QString::fromStdString(entry->path().lexically_relative(root));
+            const bool isHidden = entry->path().filename().native().starts_with('.');
+            std::error_code unreadable;
+            if (isHidden || !withSubfolders)
+                entry.disable_recursion_pending();
+            if (!isHidden && name.contains('.') && extensions.contains(name.section('.', -1).toLower()) &&
+                !entry->is_directory(unreadable))
+                found.emplace_back(sortKey(name), name);
+        }
+    } catch (const fs::filesystem_error& error) {
+        refuse(folder + ": the folder cannot be read: " + QString::fromStdString(error.code().message()));
     }
     std::sort(found.begin(), found.end());
     QStringList names;

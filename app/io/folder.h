@@ -4,11 +4,8 @@
 
 namespace texelview::io {
 
-/// Letter case aside, and with numbers by their value: 2 comes before 10.
-bool naturalLess(const QString& a, const QString& b);
-
-/// The files whose extensions we read, as paths relative to the folder, in natural order. Hidden files
-/// are left out. Throws when the folder cannot be listed.
+/// The files whose extensions we read, as paths relative to the folder, in natural order (2 before 10).
+/// Hidden files are left out. Throws when the folder cannot be listed.
 QStringList imagesIn(const QString& folder, bool withSubfolders = false);
 
 /// The paths, with each folder replaced by its images. A folder without any is an error.

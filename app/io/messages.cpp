@@ -14,7 +14,9 @@ QString messageOf(const std::exception_ptr& failure) {
     } catch (const std::bad_alloc&) {
         return "not enough memory";
     } catch (const std::exception& error) {
-        return QString::fromUtf8(error.what()).replace('\n', ' ');
+        const QString message = QString::fromUtf8(error.what()).replace('\n', ' ');
+        return message.contains(QChar::ReplacementCharacter) ? message + " (part of that text is not UTF-8)"
+                                                             : message;
     }
 }
 

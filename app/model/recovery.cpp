@@ -5,12 +5,11 @@
 namespace texelview {
 namespace {
 
-std::vector<io::Recipe> recipesOf(const SavedComparison& comparison) {
-    std::vector<io::Recipe> recipes;
-    for (const ImageRequest& image : comparison.images)
-        if (!image.recipe.steps.empty())
-            recipes.push_back(image.recipe);
-    return recipes;
+constexpr int mostKept = 20;
+const QString offeredMark = "offered-";
+
+QString newName() {
+    return QUuid::createUuid().toString(QUuid::Id128) + '.' + comparisonExtension;
 }
 
 void store(const QString& path, const std::optional<SavedComparison>& comparison) {
@@ -23,41 +22,54 @@ void store(const QString& path, const std::optional<SavedComparison>& comparison
 } // namespace
 
 Recovery::Recovery(Workspace& workspace, const QString& folder)
-    : workspace_(workspace),
-      path_(QDir(folder).filePath(QUuid::createUuid().toString(QUuid::Id128) + '.' + comparisonExtension)),
-      lock_(path_ + ".lock") {
+    : workspace_(workspace), folder_(folder), path_(folder_.filePath(newName())), lock_(path_ + ".lock") {
     QDir().mkpath(folder);
     lock_.tryLock();
-    for (const QFileInfo& file :
-         QDir(folder).entryInfoList({"*." + comparisonExtension}, QDir::Files, QDir::Time)) {
-        QLockFile owner(file.filePath() + ".lock");
-        owner.setStaleLockTime(0);
-        try {
-            if (leftOver_ || !owner.tryLock())
-                continue;
-            leftOver_ = readComparison(file.filePath());
-            leftOverPath_ = file.filePath();
-        } catch (const std::exception&) { // From a newer release, which will offer it.
-        }
-    }
+    findLeftOver();
     delay_.setSingleShot(true);
-    connect(&delay_, &QTimer::timeout, this, &Recovery::write);
+    connect(&delay_, &QTimer::timeout, this, [this] {
+        writer_.start(
+            [path = path_, comparison = unsaved_](const LatestJob::Context&) { store(path, comparison); });
+    });
     // Queued, so that replacing all images counts as one change.
     connect(&workspace, &Workspace::changed, this, &Recovery::look, Qt::QueuedConnection);
-    connect(&writer_, &LatestJob::failed, &workspace, [this](const std::exception_ptr& failure) {
-        writer_.disconnect();
-        workspace_.handle(failure);
-    });
+    connect(&writer_, &LatestJob::failed, &workspace, &Workspace::handle, Qt::SingleShotConnection);
 }
 
 Recovery::~Recovery() {
     writer_.finish();
     try {
         store(path_, unsaved_);
-        if (wasOffered_ && !leftOverPath_.isEmpty())
-            QFile::remove(leftOverPath_);
     } catch (const std::exception&) { // Nobody is left to tell.
     }
+}
+
+void Recovery::findLeftOver() {
+    int count = 0;
+    for (const QFileInfo& file :
+         folder_.entryInfoList({"*." + comparisonExtension}, QDir::Files, QDir::Time)) {
+        QLockFile owner(file.filePath() + ".lock");
+        owner.setStaleLockTime(0);
+        const bool wasOffered = file.fileName().startsWith(offeredMark);
+        if (wasOffered && ++count > mostKept)
+            QFile::remove(file.filePath());
+        if (!unofferedPath_.isEmpty() || (leftOver_ && wasOffered) || !owner.tryLock())
+            continue;
+        try {
+            leftOver_ = readComparison(file.filePath());
+            unofferedPath_ = wasOffered ? QString() : file.filePath();
+        } catch (const std::exception&) { // From a newer release, which will offer it.
+        }
+    }
+}
+
+bool Recovery::takeOffer() {
+    return !unofferedPath_.isEmpty() &&
+           QFile::rename(std::exchange(unofferedPath_, {}), folder_.filePath(offeredMark + newName()));
+}
+
+bool Recovery::isUnsaved(const ImageRequest& image) const {
+    return !image.recipe.steps.empty() && std::ranges::count(saved_, image.recipe) == 0;
 }
 
 void Recovery::look() {
@@ -65,25 +77,26 @@ void Recovery::look() {
     // Pasted pixels cannot be read again, but their steps can be kept: the restore asks for a file.
     for (ImageRequest& image : now.images)
         image.path = image.path.isEmpty() ? "/" + tr("Pasted image") : image.path;
-    const std::vector<io::Recipe> recipes = recipesOf(now);
-    const bool isUnsaved = !recipes.empty() && recipes != saved_;
-    if (unsaved_ && recipes.empty() &&
-        !std::ranges::equal(now.images, unsaved_->images, {}, &ImageRequest::path, &ImageRequest::path)) {
+    const auto isGone = [&](const ImageRequest& before) {
+        return isUnsaved(before) && std::ranges::none_of(now.images, [&](const ImageRequest& image) {
+                   return image.path == before.path || image.recipe == before.recipe;
+               });
+    };
+    if (unsaved_ && std::ranges::any_of(unsaved_->images, isGone)) {
         leftOver_ = unsaved_;
+        archiver_.start([path = folder_.filePath(offeredMark + newName()),
+                         closed = leftOver_](const LatestJob::Context&) { store(path, closed); });
         emit stepsClosed();
     }
-    const std::optional<SavedComparison> next = isUnsaved ? std::optional(now) : std::nullopt;
+    const bool hasUnsaved =
+        std::ranges::any_of(now.images, [this](const ImageRequest& image) { return isUnsaved(image); });
+    const std::optional<SavedComparison> next = hasUnsaved ? std::optional(now) : std::nullopt;
     if (std::exchange(unsaved_, next) != next && !delay_.isActive())
         delay_.start(300);
 }
 
-void Recovery::write() {
-    writer_.start(
-        [path = path_, comparison = unsaved_](const LatestJob::Context&) { store(path, comparison); });
-}
-
-void Recovery::markSaved() {
-    saved_ = recipesOf(workspace_.snapshot());
+void Recovery::markSaved(const io::Recipe& recipe) {
+    saved_.push_back(recipe);
     look();
 }
 

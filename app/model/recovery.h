@@ -6,7 +6,7 @@
 
 namespace texelview {
 
-/// Keeps unsaved steps on disk as a saved comparison, so that a crash or a hasty close does not lose them.
+/// Keeps unsaved steps on disk as saved comparisons, so that a crash or a hasty close does not lose them.
 class Recovery : public QObject {
     Q_OBJECT
 
@@ -14,31 +14,33 @@ public:
     Recovery(Workspace& workspace, const QString& folder);
     ~Recovery() override;
 
-    /// What the last window that is no longer running left behind; empty if there is none.
+    /// The latest unsaved steps whose images are no longer open, here or in another window.
     const std::optional<SavedComparison>& leftOver() const { return leftOver_; }
-    /// The user has seen the offer, so the next start will not repeat it, unless this run crashes too.
-    void markOffered() { wasOffered_ = true; }
-    /// The steps as they are now are safe in a file of the user's own.
-    void markSaved();
+    /// True once for each set of steps that a window left behind. They stay on disk after that.
+    bool takeOffer();
+    /// These steps are safe in a file of the user's own.
+    void markSaved(const io::Recipe& recipe);
 
 signals:
     /// Images with unsaved steps have just been closed or replaced; leftOver() holds them.
     void stepsClosed();
 
 private:
+    void findLeftOver();
+    bool isUnsaved(const ImageRequest& image) const;
     void look();
-    void write();
 
     Workspace& workspace_;
+    QDir folder_;
     QString path_;
     QLockFile lock_;
-    QString leftOverPath_;
-    bool wasOffered_ = false;
+    QString unofferedPath_;
     std::optional<SavedComparison> leftOver_;
     std::optional<SavedComparison> unsaved_;
     std::vector<io::Recipe> saved_;
     QTimer delay_;
     LatestJob writer_;
+    LatestJob archiver_;
 };
 
 } // namespace texelview

@@ -189,6 +189,8 @@ std::vector<Subject> Workspace::subjects() const {
     if (view_.mode == ViewMode::Difference && !sides.empty()) {
         if (const QString reason = whyNotComparable(); !reason.isEmpty())
             return {{{}, reason}};
+        if (sides[0].document->hasFailed() || sides[1].document->hasFailed())
+            return {{{}, tr("There is no map, as a step cannot run.")}};
         const QString label = tr("%1 against %2").arg(sides[0].label(), sides[1].label());
         return {{comparer_.map(), comparer_.mapIsCurrent() ? label : tr("%1 (updating)").arg(label)}};
     }

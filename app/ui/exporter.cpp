@@ -34,10 +34,10 @@ QString captionFor(const Comparer::Pair& pair, std::optional<Rect> region) {
 } // namespace
 
 void writeScreenshot(const QString& path, const QImage& image, const ColorSpace& space,
-                     const io::WriteOptions& options) {
-    const RunOptions storable{.depth = io::storableDepth(path, Depth::U8)};
+                     const ProcessSettings& settings) {
+    const RunOptions storable{.depth = outputDepth(path, Depth::U8, settings.depth)};
     io::writeImage(path, Engine::cpu().process(io::fromQImage(image, false, space), {}, storable), {},
-                   options);
+                   settings.write);
 }
 
 Exporter::Exporter(Workspace& workspace, ImageView& view, Saver& saver, ProcessSettings settings)
@@ -77,8 +77,8 @@ void Exporter::askToSaveResult() {
 void Exporter::askToSaveScreenshot() {
     const QImage image = view_.capture();
     if (const QString path = askForPath(tr("Save a screenshot"), "view", "png"); !path.isEmpty())
-        saver_.save(path, [=, space = workspace_.look().display, options = settings_.write](const Engine&) {
-            writeScreenshot(path, image, space, options);
+        saver_.save(path, [=, space = workspace_.look().display, settings = settings_](const Engine&) {
+            writeScreenshot(path, image, space, settings);
         });
 }
 
@@ -124,7 +124,7 @@ void Exporter::exportComparison(const QString& path, ComparisonOptions options) 
     Look look = workspace_.look();
     look.display = {};
     saver_.save(path, [=, this, subjects = workspace_.subjects(), pair = workspace_.comparer().pair(),
-                       write = settings_.write](const Engine& engine) {
+                       settings = settings_](const Engine& engine) {
         const Frame frame =
             renderFrame(engine, layOut(naturalSize(view, subjects), view, subjects), look, false);
         QImage image = io::toQImage(frame.image).copy();
@@ -139,7 +139,7 @@ void Exporter::exportComparison(const QString& path, ComparisonOptions options) 
             QMetaObject::invokeMethod(
                 &saver_, [image] { QApplication::clipboard()->setImage(image); }, Qt::QueuedConnection);
         else
-            writeScreenshot(path, image, {}, write);
+            writeScreenshot(path, image, {}, settings);
     });
 }
 

@@ -6,7 +6,7 @@
 namespace texelview {
 
 void writeScreenshot(const QString& path, const QImage& image, const texel::ColorSpace& space,
-                     const io::WriteOptions& options);
+                     const ProcessSettings& settings);
 
 /// The ways out of the window: it asks what to save and where, and hands the work to the saver.
 class Exporter : public QObject {

@@ -185,7 +185,8 @@ void FileCommands::askToSaveComparison() {
             tr("%1: a comparison's name must end in .%2").arg(path, comparisonExtension), Severity::Error);
     try {
         writeComparison(path, workspace_.snapshot());
-        markStepsSaved();
+        for (const Document* document : workspace_.images().all())
+            markStepsSaved(document->steps().recipe());
         remember({path});
         emit workspace_.notice(tr("Saved %1").arg(path), Severity::Information);
     } catch (const std::exception&) {
@@ -194,13 +195,12 @@ void FileCommands::askToSaveComparison() {
 }
 
 void FileCommands::offerUnsavedSteps() {
-    if (!recovery_ || !recovery_->leftOver() || !notices_.isHidden())
+    if (!recovery_ || !notices_.isHidden() || !recovery_->takeOffer())
         return;
     notices_.post(tr("There are unsaved steps from last time, on %1.")
                       .arg(QFileInfo(recovery_->leftOver()->images[0].path).fileName()),
                   Severity::Information);
     notices_.offer(tr("Bring them back"), [this] { restoreUnsavedSteps(); });
-    recovery_->markOffered();
 }
 
 void FileCommands::restoreUnsavedSteps() {
@@ -208,9 +208,9 @@ void FileCommands::restoreUnsavedSteps() {
         restore(*saved);
 }
 
-void FileCommands::markStepsSaved() {
+void FileCommands::markStepsSaved(const io::Recipe& recipe) {
     if (recovery_)
-        recovery_->markSaved();
+        recovery_->markSaved(recipe);
 }
 
 void FileCommands::stepFrame(int step) {

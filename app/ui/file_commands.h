@@ -26,7 +26,7 @@ public:
     /// Files or pixels, dropped or pasted. They join the open images, which loses no steps.
     void take(const QMimeData& data);
     void offerUnsavedSteps();
-    void markStepsSaved();
+    void markStepsSaved(const io::Recipe& recipe);
 
 signals:
     void recipeChosen(const QString& path);

@@ -191,10 +191,14 @@ private:
     void paintDividers() {
         for (const ScenePane& pane : scene_.panes) {
             const QRectF area = rectOf(pane.area);
-            if (area.left() > 0)
-                painter_.fillRect(QRectF(area.left() - 1, area.top(), 1, area.height()), QColor(0x101010));
-            if (area.top() > 0)
-                painter_.fillRect(QRectF(area.left(), area.top() - 1, area.width(), 1), QColor(0x101010));
+            // An image that ends just there would lose its last pixels to the line.
+            const QRectF image = imageRect(pane);
+            if (area.right() + area.width() <= scene_.size.width &&
+                std::abs(image.right() - area.right()) >= 1)
+                painter_.fillRect(QRectF(area.right() - 1, area.top(), 1, area.height()), QColor(0x101010));
+            if (area.bottom() + area.height() <= scene_.size.height &&
+                std::abs(image.bottom() - area.bottom()) >= 1)
+                painter_.fillRect(QRectF(area.left(), area.bottom() - 1, area.width(), 1), QColor(0x101010));
         }
         if (view_.mode != ViewMode::Wipe || scene_.panes.size() != 2)
             return;
@@ -216,14 +220,23 @@ private:
             QT_TRANSLATE_NOOP("Legend", "Largest channel error"), QT_TRANSLATE_NOOP("Legend", "B − A"),
             QT_TRANSLATE_NOOP("Legend", "1 − SSIM"), QT_TRANSLATE_NOOP("Legend", "FLIP")};
         QRectF box(0, 0, 250 * unit_, 40 * unit_);
-        box.moveBottomRight({scene_.size.width - margin(), scene_.size.height - margin()});
+        // Like the labels, it keeps off an image that leaves it room.
+        const QRectF image = imageRect(scene_.panes[0]);
+        const double below = scene_.size.height - image.bottom() - box.height();
+        const double beside = scene_.size.width - image.right() - 1.5 * margin();
+        if (below < 0 && beside >= 70 * unit_)
+            box.setWidth(std::min(box.width(), beside));
+        box.moveBottomRight(
+            {scene_.size.width - margin(),
+             scene_.size.height - (below < 0 ? margin() : std::min(margin(), std::floor(below / 2)))});
         plate(box);
         const QRectF inner = box.adjusted(margin(), 4 * unit_, -margin(), -margin());
         setFontSize(11);
         painter_.drawText(inner, Qt::AlignLeft,
                           QString::number(view_.map == MapKind::Signed ? -1 / view_.gain : 0, 'g', 3));
-        painter_.drawText(inner, Qt::AlignHCenter,
-                          QCoreApplication::translate("Legend", names[int(view_.map)]));
+        if (box.width() >= 210 * unit_)
+            painter_.drawText(inner, Qt::AlignHCenter,
+                              QCoreApplication::translate("Legend", names[int(view_.map)]));
         painter_.drawText(inner, Qt::AlignRight, QString::number(1 / view_.gain, 'g', 3));
         const QImage colors(colorScale(view_.map)[0].data(), 256, 1, QImage::Format_RGBX8888);
         painter_.drawImage(QRectF(inner.left(), inner.bottom() - 10 * unit_, inner.width(), 10 * unit_),

@@ -158,7 +158,7 @@ void StepCommands::askToSaveRecipe() {
         return;
     try {
         io::writeRecipe(path, recipe, true);
-        emit recipeSaved();
+        emit recipeSaved(recipe);
         emit workspace_.notice(tr("Saved %1").arg(path), Severity::Information);
     } catch (const std::exception&) {
         workspace_.handle(std::current_exception());

@@ -26,7 +26,7 @@ public:
     void finishTool() { tools_->finish(); }
 
 signals:
-    void recipeSaved();
+    void recipeSaved(const texelview::io::Recipe& recipe);
 
 private:
     Document& document() const { return *workspace_.images().current(); }

@@ -63,7 +63,7 @@ std::span<const StepInfo> stepCatalog() {
         {.kind = StepKind::Resize,
          .name = "resize",
          .label = "Resize",
-         .help = "Scale to a size in pixels; a side left out or 0 keeps the proportions",
+         .help = "Scale to a size in pixels; a side left out keeps the proportions",
          .syntax = Syntax::Size,
          .argument = "WxH|Wx|xH",
          .parameters = {length("width", "Width"), length("height", "Height")},

@@ -4,6 +4,7 @@
 #include <QJsonArray>
 
 #include <csignal>
+#include <fstream>
 
 using namespace texel;
 using test_images::samePixels;
@@ -59,6 +60,12 @@ private slots:
         row("compare a.png b.png", "60x40 and b.png is 30x20");
         row("compare a.png sub", "a.png");
         row("compare a.png a.png --blur 2", "not an option of compare");
+        row("compare a.png b.png --report b.png --overwrite", "would replace");
+        row("process b.png -o out.png --save-recipe b.png --overwrite", "would replace");
+        row("a.png --blend b.png --screenshot b.png --overwrite", "would replace");
+        row("process a.png -o b.png --save-recipe new.json", "b.png");
+        row("process a.png -o out.png --format jpg", "contradicts");
+        row("a.png --screenshot out.jpg --depth 16", "--depth 16");
         row("info cut.png", "cut.png");
         row("cut.png --screenshot out.png", "cut.png");
         row("a.png --screenshot a.png --overwrite", "would replace");
@@ -163,6 +170,37 @@ private slots:
         QVERIFY(files.bytes("out.csv").contains("\n\"'=1+1 <b>%1.png\",fail,8.1"));
         QVERIFY(files.bytes("out.html").contains("=1+1 &lt;b&gt;%1.png") &&
                 !files.bytes("out.html").contains("<b>%1"));
+    }
+
+    void compareMissesNoFileOfAFolder() {
+        const Files files;
+        for (const char* name : {"a/same.png", "b/same.png", "first/x.png"})
+            files.add(name, grey({4, 4}, 1));
+        files.add("second/x.png", grey({4, 4}, 2));
+        QVERIFY(QFile::link(files.filePath("first"), files.filePath("a/linked")) &&
+                QFile::link(files.filePath("second"), files.filePath("b/linked")));
+        QCOMPARE(Run(files, "compare a/ b --max-differing 0").outcome(), "1");
+        const std::string latin = files.path().toStdString() + "/a/caf\xe9.png";
+        QVERIFY(std::ofstream(latin).good());
+        QVERIFY(Run(files, "compare a b").refused("not UTF-8"));
+        std::remove(latin.c_str());
+    }
+
+    void marksStayOffImagesThatLeaveThemRoom() {
+        const Files files;
+        const Image wide = opaqueNoise({200, 100});
+        files.add("wide.png", wide);
+        files.add("tall.png", grey({100, 240}, 5));
+        const auto part = [&](Rect region) {
+            return Engine::cpu().download(Engine::cpu().upload(files.image("shot.png")), region);
+        };
+        QCOMPARE(Run(files, "wide.png wide.png --size 400x160 --screenshot shot.png").outcome(), "0");
+        QVERIFY(samePixels(part({0, 30, 200, 100}), wide));
+        QCOMPARE(
+            Run(files, "tall.png tall.png --view difference --size 500x240 --screenshot shot.png --overwrite")
+                .outcome(),
+            "0");
+        QVERIFY(samePixels(part({200, 0, 100, 240}), grey({100, 240}, 0)));
     }
 
     void aBatchCarriesOnPastABadFileAndResumes() {

@@ -105,9 +105,16 @@ private slots:
         crashing.kill();
         QVERIFY(crashing.waitForFinished());
 
+        {
+            Driver ignoring(onCpu, false);
+            QVERIFY(ignoring.open({}));
+            QVERIFY(ignoring.text("noticeText").contains("unsaved steps"));
+        }
         Driver user(onCpu, false);
         QVERIFY(user.open({}));
-        takeOffer(user);
+        QVERIFY(user.find<QWidget>("notice")->isHidden());
+        user.trigger("restoreSteps");
+        QVERIFY(user.settle());
         QCOMPARE(user.steps().steps().at(0).values[0], 7.0);
 
         QVERIFY(user.open({files.add("b.png", grey({20, 20}, 20))}));
