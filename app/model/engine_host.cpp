@@ -19,10 +19,11 @@ EngineHost::EngineHost(BackendChoice choice, const CudaSource& cuda)
         starting_ = false;
         whyNotCuda_ = io::messageOf(failure);
         // Having no NVIDIA card is no news. Having one that does not work is.
-        if (choice_.kind == BackendKind::Cuda)
+        if (choice_.kind == BackendKind::Cuda) {
             emit refused("--backend cuda: " + whyNotCuda_);
-        else if (mayUseCuda_)
+        } else if (mayUseCuda_) {
             emit notice(tr("Working on the CPU: %1").arg(whyNotCuda_));
+        }
         emit changed();
     });
     if (!starting_)

@@ -60,9 +60,11 @@ private:
 
     /// The tile lies askew in its box and reads as little as half of it: this is its share of one row.
     std::pair<int, int> columnsRead(Rect part, Rect box, int y) const {
-        const auto& [cosine, sine, originX, originY] = rotate_.rotation;
+        const double cosine = rotate_.rotation.cosine;
+        const double sine = rotate_.rotation.sine;
+        const double originX = rotate_.rotation.originX;
         const double margin = (taps_ / 2.0 + 0.1) * (std::abs(cosine) + std::abs(sine));
-        const double down = y + 0.5 - originY;
+        const double down = y + 0.5 - rotate_.rotation.originY;
         double left = box.x;
         double right = box.right();
         // An output coordinate is slope * (column + 0.5 - originX) + offset, and must fall in the tile.

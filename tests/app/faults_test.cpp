@@ -33,7 +33,7 @@ void checkCarriesOn(Driver& user, const Image& image, const QString& notice) {
 class FaultsTest : public QObject {
     Q_OBJECT
 
-    const Files files_;
+    Files files_;
     const Image image_ = opaqueNoise({150, 100});
     const QString path_ = files_.add("a.png", image_);
 

@@ -98,7 +98,7 @@ void addInteractionBenchmarks(const Engine& engine) {
     add(prefix + "pan zoomed out, 8K", 21, [=] { return panTrial(engine, size8k, 0.3); });
 
     add(prefix + "a thousand moves", 11, [=] {
-        const Trial move = sliderTrial(engine, engine.isCuda() ? size8k : Size{960, 540});
+        Trial move = sliderTrial(engine, engine.isCuda() ? size8k : Size{960, 540});
         for (int moves = 1; moves <= 1000; ++moves) {
             move();
             if (moves == 100 || moves == 500 || moves == 1000)

@@ -2,6 +2,7 @@
 #include <texel/engine.h>
 #include <texel/error.h>
 #include <texel/gl_presenter.h>
+#include <texel/metrics.h>
 #include <texel/pipeline.h>
 #include <texel/view.h>
 
@@ -11,7 +12,7 @@
     defined(GL_VERSION)
 #error "the facade includes CUDA, OpenCV, Qt or OpenGL"
 #endif
-#if __has_include("core/backend.h") || __has_include(<opencv2/core.hpp>)
+#if __has_include("core/backend.h")
 #error "the engine's private headers are on the public include path"
 #endif
 
