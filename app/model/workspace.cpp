@@ -187,10 +187,11 @@ std::vector<Side> Workspace::sidesShown() const {
 std::vector<Subject> Workspace::subjects() const {
     const std::vector<Side> sides = sidesShown();
     if (view_.mode == ViewMode::Difference && !sides.empty()) {
-        if (const QString reason = whyNotComparable(); !reason.isEmpty())
-            return {{{}, reason}};
-        if (sides[0].document->hasFailed() || sides[1].document->hasFailed())
-            return {{{}, tr("There is no map, as a step cannot run.")}};
+        const bool hasFailed = sides[0].document->hasFailed() || sides[1].document->hasFailed();
+        Subject excuse;
+        excuse.label = hasFailed ? tr("There is no map, as a step cannot run.") : whyNotComparable();
+        if (!excuse.label.isEmpty())
+            return {excuse};
         const QString label = tr("%1 against %2").arg(sides[0].label(), sides[1].label());
         return {{comparer_.map(), comparer_.mapIsCurrent() ? label : tr("%1 (updating)").arg(label)}};
     }
