@@ -30,7 +30,11 @@ public:
 private:
     static std::FILE* openFilter() {
         const auto write = [](void* to, const char* text, std::size_t size) {
-            const bool isTrace = std::string_view(text, size).find("lib/jxl/") != std::string_view::npos;
+            // Newer C libraries hand a long line over in pieces. The stream's lock guards this.
+            static bool isInTrace = false;
+            const std::string_view piece(text, size);
+            const bool isTrace = isInTrace || piece.find("lib/jxl/") != std::string_view::npos;
+            isInTrace = isTrace && !piece.ends_with('\n');
             return ssize_t(isTrace ? size : std::fwrite(text, 1, size, static_cast<std::FILE*>(to)));
         };
         std::FILE* filter = fopencookie(original_, "w", {.write = write});
