@@ -46,8 +46,8 @@ double TransferCurve::toEncoded(double linear, int channel) const {
     }
     const auto& p = parameters_;
     const double l = std::abs(linear);
-    return std::copysign(l >= p.slope * p.knee ? (std::pow(l, 1 / p.gamma) - p.offset) / p.scale : l / p.slope,
-                         linear);
+    return std::copysign(
+        l >= p.slope * p.knee ? (std::pow(l, 1 / p.gamma) - p.offset) / p.scale : l / p.slope, linear);
 }
 
 bool TransferCurve::operator==(const TransferCurve& other) const {
