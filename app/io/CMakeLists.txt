@@ -27,6 +27,7 @@ add_library(texelview_io STATIC
     codecs/png_writer.cpp
     codecs/pnm.cpp
     codecs/radiance.cpp
+    codecs/tiff_pages.cpp
     codecs/tiff_reader.cpp
     codecs/tiff_writer.cpp
     codecs/webp.cpp

@@ -42,7 +42,7 @@ inline QByteArray tiffFile(QMap<quint32, quint32> tags, const QByteArray& pixels
     QByteArray file = QByteArray("MM\0*", 4) + bigEndian({quint32(8 + pixels.size())}) + pixels +
                       bigEndian({quint32(tags.size())}, 2);
     for (const quint32 tag : tags.keys()) {
-        const bool isShort = tags[tag] <= 0xffff;
+        const bool isShort = tags[tag] <= 0xffff && tag != 330; // The offset of a directory is always long.
         file += bigEndian({tag, isShort ? 3U : 4U}, 2) + bigEndian({1, tags[tag] << (isShort ? 16 : 0)});
     }
     return file + bigEndian({0});

@@ -9,7 +9,10 @@
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
+#include <ImfMultiPartOutputFile.h>
 #include <ImfOutputFile.h>
+#include <ImfOutputPart.h>
+#include <ImfPartType.h>
 #include <ImfRgbaFile.h>
 
 #include <unistd.h>
@@ -123,16 +126,70 @@ private slots:
         QCOMPARE(pixel(2, 1, "33110033"), (Color{1, 1.0 / 3, 0, 0.2}));
         QCOMPARE(pixel(2, 2, "33ff0033"), (Color{0.2, 1, 0, 0.2}));
         QCOMPARE(pixel(5, 2, "ff00003333"), (Color{0, 0.8, 0.8, 0.2}));
+        QCOMPARE(pixel(5, 1, "3311000033"), (Color{0, 2.0 / 3, 1, 0.2}));
+        QCOMPARE(pixel(2, 0, "33ff0033"), (Color{0.2, 1, 0, 1}));
+        const auto unnamed = read(tiffFile({{256, 1}, {257, 1}, {258, 8}, {262, 2}, {277, 4}}, "3333"));
+        QCOMPARE(pixelAt(unnamed.image, 0, 0)[3], 0.2);
+    }
+
+    void tiffDamageThatLibtiffLetsPassIsNoticed() {
+        const QByteArray tagged =
+            encoded("tif", gradient({8, 8}, {.space = {texel::TransferCurve::linear()}}));
+        VERIFY_FAILS(read(tagged.chopped(30)), "cut short");
+        QVERIFY(read(tagged.chopped(30), {.salvage = true}).damage.contains("cut short"));
+
+        // The stream holds more than the strip needs, so libtiff never gets to its checksum.
+        QByteArray stream = deflated("0102030405060708");
+        const auto file = [&] {
+            return tiffFile({{256, 2}, {257, 1}, {258, 8}, {259, 8}, {262, 1}}, stream);
+        };
+        QCOMPARE(redLevels(read(file()).image), "0102");
+        QCOMPARE(redLevels(read(tiffFile({{256, 1}, {257, 1}, {258, 8}, {259, 8}, {262, 1}, {266, 2}},
+                                         QByteArray::fromHex("1e39c6e00000100010")))
+                               .image),
+                 "07");
+        stream.back() = char(stream.back() ^ 1);
+        VERIFY_FAILS(read(file()), "corrupt");
+    }
+
+    void aTiffThumbnailInFrontIsNotThePicture() {
+        // The picture's directory is at 10, and a thumbnail's is appended, to lead there by a link or a tag.
+        const QByteArray picture = tiffFile({{256, 2}, {257, 1}, {258, 8}, {262, 1}}, "ab");
+        for (const bool isChild : {false, true}) {
+            QMap<quint32, quint32> tags{{254, 1}, {256, 1}, {257, 1}, {258, 8}, {262, 1}, {273, 8}, {279, 1}};
+            if (isChild)
+                tags[330] = 10;
+            QByteArray file = picture + tiffFile(tags).mid(8).chopped(4) + bigEndian({isChild ? 0U : 10U});
+            const ImageFile shown = read(file.replace(4, 4, bigEndian({quint32(picture.size())})));
+            QCOMPARE(redLevels(shown.image), "6162");
+            QCOMPARE(shown.info.frameCount, 1);
+        }
+    }
+
+    void pngMetadataInTextChunksIsRead() {
+        const QByteArray exif = QByteArray("Exif\0\0", 6) + tiffFile({{274, 6}});
+        const auto text = [](const QByteArray& key, const QByteArray& value) {
+            return pngChunk("zTXt", key + QByteArray(2, 0) + qCompress(value).mid(4));
+        };
+        const ImageFile file = read(pngFile(
+            2, 1, 8,
+            text("Raw profile type exif", "\nexif\n      32\n" + exif.toHex().insert(20, '\n') + '\n') +
+                text("XML:com.adobe.xmp", "<x/>") + pngChunk("IDAT", deflated("000102"))));
+        QCOMPARE(file.image.height(), 2);
+        QCOMPARE(file.metadata.xmp, "<x/>");
     }
 
     void tiffLabBecomesSrgb() {
         // L* 50, a* -20 and b* 0; the expected levels are from Little CMS.
-        const auto file = read(tiffFile({{256, 1}, {257, 1}, {258, 16}, {262, 8}, {277, 3}},
-                                        QByteArray::fromHex("8000ec000000")));
-        const Color color = pixelAt(file.image, 0, 0);
-        COMPARE_NEAR(255 * color[0], 77.33, 0.1);
-        COMPARE_NEAR(255 * color[1], 128.67, 0.1);
-        COMPARE_NEAR(255 * color[2], 118.16, 0.1);
+        for (const quint32 format : {1, 2}) {
+            const auto file =
+                read(tiffFile({{256, 1}, {257, 1}, {258, 16}, {262, 8}, {277, 3}, {339, format}},
+                              QByteArray::fromHex("8000ec000000")));
+            const Color color = pixelAt(file.image, 0, 0);
+            COMPARE_NEAR(255 * color[0], 77.33, 0.1);
+            COMPARE_NEAR(255 * color[1], 128.67, 0.1);
+            COMPARE_NEAR(255 * color[2], 118.16, 0.1);
+        }
     }
 
     void hdrEncodingsBecomeLinear() {
@@ -203,6 +260,29 @@ private slots:
         QCOMPARE(pixelAt(readImage(path_, {.layer = "Z"}).image, 0, 0), (Color{1e9, 1e9, 1e9, 1}));
         QCOMPARE(pixelAt(readImage(path_, {.layer = "normal"}).image, 0, 0), (Color{4, 5, 6, 1}));
         VERIFY_FAILS(readImage(path_, {.layer = "albedo"}), "the file has RGB, Z, normal");
+    }
+
+    void exrPartsOpenOnColourAndMustAllBeWhole() {
+        std::array headers{Imf::Header(1, 1), Imf::Header(1, 1)};
+        const std::array channels{"Z", "diffuse.R"};
+        for (const int i : {0, 1}) {
+            headers[i].setName(i == 0 ? "depth" : "diffuse");
+            headers[i].setType(Imf::SCANLINEIMAGE);
+            headers[i].channels().insert(channels[i], Imf::Channel(Imf::FLOAT));
+        }
+        {
+            Imf::MultiPartOutputFile file(qPrintable(path_), headers.data(), 2);
+            for (const int i : {0, 1}) {
+                Imf::OutputPart part(file, i);
+                float value = 3;
+                Imf::FrameBuffer frame;
+                frame.insert(channels[i], Imf::Slice::Make(Imf::FLOAT, &value, headers[i].dataWindow()));
+                part.setFrameBuffer(frame);
+                part.writePixels(1);
+            }
+        }
+        QCOMPARE(readImage(path_, {.layer = "depth"}).info.layers, (QStringList{"diffuse", "depth"}));
+        VERIFY_FAILS(read(contentsOf(path_).chopped(2), {.layer = "depth"}), "damaged");
     }
 
     void exrChromaIsRebuilt() {

@@ -124,6 +124,16 @@ private slots:
         QCOMPARE_LE(levelsApart(image, roundTrip("jxl", image, {}, {.quality = 99}).image, lookAt), 3);
     }
 
+    void lossyJpegXlSurvivesValuesThatItCannotHold() {
+        texel::Image image = gradient({40, 40}, {.depth = texel::Depth::F32, .hasAlpha = false});
+        std::ranges::copy(std::array{NAN, INFINITY, 1e20F}, image.row<float>(0));
+        const QString path = folder_->filePath("wild.jxl");
+        writeImage(path, image, {}, {.quality = 90});
+        const ImageFile file = readImage(path);
+        QCOMPARE(file.nonFinitePixels, 0);
+        COMPARE_NEAR(pixelAt(file.image, 38, 38)[2], 0.35, 0.02);
+    }
+
     void profilesAgreeWithQt() {
         const QByteArray adobeRgb = QColorSpace(QColorSpace::AdobeRgb).iccProfile();
         writeFile(path("display.icc"), adobeRgb, false);

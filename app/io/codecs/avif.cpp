@@ -20,6 +20,8 @@ avifRGBImage viewOf(const texel::Image& image, const avifImage* coded) {
     avifRGBImageSetDefaults(&view, coded);
     view.depth = 8 * bytesPerSample(image.format().depth);
     view.pixels = const_cast<std::uint8_t*>(image.row<std::uint8_t>(0));
+    // For limited range, libyuv caps a coefficient and misses saturated blue by up to ten levels.
+    view.avoidLibYUV = coded->yuvRange == AVIF_RANGE_LIMITED;
     view.rowBytes = std::uint32_t(image.rowBytes());
     return view;
 }

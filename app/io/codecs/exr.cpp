@@ -13,6 +13,7 @@
 #include <ImfInputPart.h>
 #include <ImfMultiPartInputFile.h>
 #include <ImfOutputFile.h>
+#include <ImfPartType.h>
 #include <ImfRgbaFile.h>
 #include <ImfStandardAttributes.h>
 #include <ImfThreading.h>
@@ -167,13 +168,31 @@ std::vector<Layer> layersOf(const Imf::MultiPartInputFile& file) {
         }
     }
     // The picture comes before the passes that a renderer keeps beside it.
-    const auto picture = std::ranges::find_if(layers, [](const Layer& layer) {
+    auto picture = std::ranges::find_if(layers, [](const Layer& layer) {
         return (layer.prefix.isEmpty() && QString("RY").contains(layer.channels[0])) ||
                layer.name.endsWith("Combined");
     });
+    if (picture == layers.end())
+        picture = std::ranges::find_if(layers, [](const Layer& layer) { return layer.channels[0] == "R"; });
     if (picture != layers.end())
         std::rotate(layers.begin(), picture, picture + 1);
     return layers;
+}
+
+/// Reads one channel of a part's first and last row, either of which may come last in the file.
+void readEnds(Imf::MultiPartInputFile& file, int index) {
+    Imf::InputPart part(file, index);
+    const Imath::Box2i window = part.header().dataWindow();
+    const auto channel = part.header().channels().begin();
+    std::vector<float> row(sizeOf(part.header()).width);
+    for (const int y : {window.min.y, window.max.y}) {
+        Imf::FrameBuffer frame;
+        frame.insert(channel.name(),
+                     Imf::Slice::Make(Imf::FLOAT, row.data(), {{window.min.x, y}, {window.max.x, y}}, 0, 0,
+                                      channel.channel().xSampling, channel.channel().ySampling));
+        part.setFrameBuffer(frame);
+        part.readPixels(y);
+    }
 }
 
 class ExrDecoder : public Decoder {
@@ -188,15 +207,19 @@ public:
         });
     }
 
-    /// Only the largest of a file's levels is shown, and the smallest lies at its end.
+    /// Only the largest level of one part is shown, and the file ends with the smallest of the last.
     void checkLength() const override {
-        const auto& header = file_->header(layer_.part);
-        if (!header.hasTileDescription() || header.tileDescription().mode == Imf::ONE_LEVEL)
+        const int last = file_->parts() - 1;
+        const auto& header = file_->header(last);
+        const bool hasLevels = header.hasTileDescription() && header.tileDescription().mode != Imf::ONE_LEVEL;
+        if ((last == layer_.part && !hasLevels) || (header.hasType() && Imf::isDeepData(header.type())))
             return;
         InputStream stream(source_);
         stream.guard([&] {
             Imf::MultiPartInputFile file(stream);
-            Imf::TiledInputPart part(file, layer_.part);
+            if (!hasLevels)
+                return readEnds(file, last);
+            Imf::TiledInputPart part(file, last);
             const int x = part.numXLevels() - 1, y = part.numYLevels() - 1;
             float onlyPixel = 0;
             Imf::FrameBuffer frame;

@@ -12,6 +12,8 @@
 
 #include <sys/mman.h>
 
+#include <cmath>
+
 namespace texelview::io {
 namespace {
 
@@ -244,6 +246,12 @@ private:
     std::exception_ptr damage_;
 };
 
+/// libjxl aborts on a NaN, an infinity or a huge value in a lossy file.
+float fitForLossyCoding(float sample) {
+    constexpr float largestHalf = 65504;
+    return std::isnan(sample) ? 0 : std::clamp(sample, -largestHalf, largestHalf);
+}
+
 class JpegXlWriter {
 public:
     explicit JpegXlWriter(const EncodeJob& job)
@@ -318,11 +326,16 @@ private:
         const std::size_t rowBytes = storedRowBytes(image);
         // libjxl 0.7 aborts on premultiplied input.
         const bool divide = image.format().hasAlpha && image.format().premultiplied;
-        std::vector<std::byte> packed(image.format().hasAlpha && !divide ? 0 : rowBytes * image.height());
+        const bool tame = image.format().depth == texel::Depth::F32 && !job_.lossless();
+        std::vector<std::byte> packed(
+            image.format().hasAlpha && !divide && !tame ? 0 : rowBytes * image.height());
         for (int y = 0; !packed.empty() && y < image.height(); ++y) {
             packRow(image, y, &packed[rowBytes * y]);
+            auto* samples = reinterpret_cast<float*>(&packed[rowBytes * y]);
             if (divide)
-                unpremultiply(reinterpret_cast<float*>(&packed[rowBytes * y]), image.width());
+                unpremultiply(samples, image.width());
+            if (tame)
+                std::transform(samples, samples + rowBytes / sizeof(float), samples, fitForLossyCoding);
         }
         requireMemory(image.size(), job_.lossless() ? 72 : 56);
         const auto format = pixelFormat(image.format().depth, storedChannels(image));

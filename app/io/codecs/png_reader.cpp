@@ -110,7 +110,6 @@ private:
     void readOtherChunk(const QByteArray& type, const Chunk& chunk) {
         const QByteArray data = readChunk(source_, chunk);
         const auto* bytes = bytesOf(data);
-        constexpr QByteArrayView xmpKey("XML:com.adobe.xmp\0", 18);
         if (type == "IHDR") {
             readImageHeader(data);
         } else if (type == "PLTE") {
@@ -124,11 +123,9 @@ private:
         } else if (type == "cICP" && data.size() == 4) {
             header_.color = describeCodePoints(bytes[0], bytes[1]);
         } else if (type == "eXIf") {
-            header_.exif = bareExif(data);
-            header_.orientation = exifOrientation(header_.exif);
-        } else if (type == "iTXt" && data.startsWith(xmpKey) && data.size() > xmpKey.size() + 4) {
-            const auto text = data.indexOf('\0', data.indexOf('\0', xmpKey.size() + 2) + 1) + 1;
-            header_.xmp = bytes[xmpKey.size()] ? inflateRest(chunk, text) : data.mid(text);
+            useExif(data);
+        } else if (type == "tEXt" || type == "zTXt" || type == "iTXt") {
+            readText(type, chunk, data);
         } else if (type == "acTL") {
             animated_ = true;
         } else if (type == "fcTL" && animated_) {
@@ -138,6 +135,31 @@ private:
         } else if (!(type[0] & 0x20)) {
             throw Damaged("it has an unknown essential chunk");
         }
+    }
+
+    void useExif(const QByteArray& data) {
+        header_.exif = bareExif(data);
+        header_.orientation = exifOrientation(header_.exif);
+    }
+
+    /// XMP, and the "raw profiles" in which ImageMagick and Exiv2 keep metadata: a name, a length, then hex.
+    void readText(const QByteArray& type, const Chunk& chunk, const QByteArray& data) {
+        const QByteArray key = data.left(data.indexOf('\0'));
+        const bool isExif = key == "Raw profile type exif" || key == "Raw profile type APP1";
+        if (data.size() < key.size() + 4 ||
+            !(isExif || key == "Raw profile type xmp" || key == "XML:com.adobe.xmp"))
+            return;
+        const bool isCompressed = type == "zTXt" || (type == "iTXt" && data[key.size() + 1] != 0);
+        const qsizetype start = type == "iTXt"
+                                    ? data.indexOf('\0', data.indexOf('\0', key.size() + 3) + 1) + 1
+                                    : key.size() + 1 + isCompressed;
+        QByteArray text = isCompressed ? inflateRest(chunk, start) : data.mid(start);
+        if (key.startsWith("Raw"))
+            text = QByteArray::fromHex(text.trimmed().split('\n').mid(2).join());
+        if (!isExif)
+            header_.xmp = text;
+        else if (header_.exif.isEmpty())
+            useExif(text);
     }
 
     void readImageHeader(const QByteArray& data) {

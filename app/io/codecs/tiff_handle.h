@@ -41,7 +41,12 @@ public:
         throw Damaged(hasError() ? error_.data() : "its structure is invalid");
     }
     bool hasError() const { return error_[0] != 0; }
+    /// libtiff only warns about a tag whose value lies past the end, and carries on without it.
+    bool hitEnd() const { return hitEnd_; }
+    /// The directory has more samples than it accounts for, and libtiff has called them unspecified.
+    bool guessedExtraSamples() const { return guessedExtraSamples_; }
     void forgetErrors() {
+        guessedExtraSamples_ = false;
         error_[0] = 0;
         hitEnd_ = false;
     }
@@ -59,6 +64,7 @@ private:
     /// The JPEG and fax decoders only warn about corrupt data.
     static int onWarning(TIFF* tiff, void* handle, const char* module, const char* format,
                          va_list arguments) {
+        self(handle).guessedExtraSamples_ |= std::string_view(format).starts_with("Sum of Photometric");
         const std::string_view from = module ? module : "";
         return from == "JPEGLib" || from.starts_with("Fax") ? onError(tiff, handle, module, format, arguments)
                                                             : 1;
@@ -106,6 +112,7 @@ private:
     AtomicFile* file_ = nullptr;
     toff_t position_ = 0;
     bool hitEnd_ = false;
+    bool guessedExtraSamples_ = false;
     std::array<char, 200> error_{};
     std::exception_ptr writeFailure_;
     Owned<TIFF, TIFFClose> tiff_;

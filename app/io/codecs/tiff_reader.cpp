@@ -1,8 +1,11 @@
 #include "io/codecs/decoder.h"
-#include "io/codecs/tiff_handle.h"
+#include "io/codecs/tiff_pages.h"
+#include "io/color/lab.h"
 #include "io/metadata/exif.h"
 #include "io/support/parallel.h"
 #include "io/support/samples.h"
+
+#include <isa-l/igzip_lib.h>
 
 #include <algorithm>
 #include <cmath>
@@ -17,26 +20,28 @@ QByteArray blobField(const TiffHandle& tiff, ttag_t tag) {
     return TIFFGetField(tiff.get(), tag, &size, &data) ? copyOf(data, size) : QByteArray();
 }
 
-/// In place. Integers hold a* and b* in two's complement, from -128 to 128.
-template <typename Sample>
-void labToSrgb(Sample* pixel, int count) {
-    static const auto fromXyz = texel::inverse(srgbToProfileXyz());
-    const auto curve = texel::TransferCurve::srgb();
-    const auto expand = [](double f) { return f > 6.0 / 29 ? f * f * f : (f - 4.0 / 29) * 108 / 841; };
-    for (; count > 0; --count, pixel += 4) {
-        std::array<double, 3> lab{double(pixel[0]), double(pixel[1]), double(pixel[2])};
-        if constexpr (std::is_integral_v<Sample>) {
-            using Signed = std::make_signed_t<Sample>;
-            constexpr double unit = sizeof(Sample) == 1 ? 1 : 256;
-            lab = {100.0 * pixel[0] / opaque<Sample>, Signed(pixel[1]) / unit, Signed(pixel[2]) / unit};
+/// libtiff stops inflating once it has enough bytes, and so may never reach the checksum.
+void checkDeflateStream(const Source& source, std::int64_t offset, std::int64_t size, bool isReversed) {
+    const auto state = std::make_unique<inflate_state>();
+    isal_inflate_init(state.get());
+    state->crc_flag = ISAL_ZLIB;
+    QByteArray input;
+    std::vector<std::uint8_t> output(1 << 16);
+    for (const std::int64_t end = offset + size; state->block_state != ISAL_BLOCK_FINISH;) {
+        if (state->avail_in == 0 && (state->avail_out > 0 || input.isEmpty())) {
+            if (offset >= end)
+                throw Damaged("its compressed data is corrupt");
+            input = source.bytes(offset, std::min<std::int64_t>(end - offset, 1 << 18));
+            offset += input.size();
+            state->next_in = reinterpret_cast<std::uint8_t*>(input.data());
+            state->avail_in = std::uint32_t(input.size());
+            if (isReversed)
+                TIFFReverseBits(state->next_in, input.size());
         }
-        const double y = (lab[0] + 16) / 116;
-        const auto rgb = transformed(
-            fromXyz, {0.9642 * expand(y + lab[1] / 500), expand(y), 0.8249 * expand(y - lab[2] / 200)});
-        for (int c = 0; c < 3; ++c)
-            pixel[c] = Sample(std::is_integral_v<Sample>
-                                  ? std::round(std::clamp(curve.toEncoded(rgb[c]), 0.0, 1.0) * opaque<Sample>)
-                                  : rgb[c]);
+        state->next_out = output.data();
+        state->avail_out = std::uint32_t(output.size());
+        if (isal_inflate(state.get()) != ISAL_DECOMP_OK)
+            throw Damaged("its compressed data is corrupt");
     }
 }
 
@@ -54,7 +59,12 @@ class TiffDecoder : public Decoder {
 public:
     TiffDecoder(const Source& source, const ReadOptions& options) : source_(source) {
         TiffHandle tiff(source);
-        choosePage(tiff, options);
+        const TiffPages pages = findPages(tiff, options.salvage);
+        header_.frameCount = int(pages.offsets.size());
+        page_ = pages.offsets[frameIndex(options, header_.frameCount)];
+        isCutShort_ = pages.areCutShort;
+        tiff.check(TIFFSetSubDirectory(tiff.get(), page_));
+        const bool extrasAreUnnamed = tiff.guessedExtraSamples();
         selectPage(tiff);
         header_.size = texel::checkedSize(tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
                                           tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH));
@@ -62,7 +72,8 @@ public:
         if (!TIFFIsCODECConfigured(compression))
             throw unsupported("TIFF compression " + std::to_string(compression));
         uncompressed_ = compression == COMPRESSION_NONE;
-        readSampleLayout(tiff);
+        isDeflated_ = compression == COMPRESSION_ADOBE_DEFLATE || compression == COMPRESSION_DEFLATE;
+        readSampleLayout(tiff, extrasAreUnnamed);
         readBlockLayout(tiff);
         header_.orientation = std::clamp<int>(tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION), 1, 8);
         header_.iccProfile = blobField(tiff, TIFFTAG_ICCPROFILE);
@@ -72,6 +83,8 @@ public:
     }
 
     void checkLength() const override {
+        if (isCutShort_)
+            throw Damaged::cutShort();
         if (uncompressed_ && !needsLibtiffColor_)
             source_.require(0, std::int64_t(layout_.rowBytes(header_.size.width)) * header_.size.height);
     }
@@ -97,25 +110,11 @@ public:
             decodeBlock(*worker, texel::intersection(block, texel::Rect::of(header_.size)), canvas);
             canvas.advance(double(index + 1) / count);
         });
+        if (!canvas.salvaging)
+            checkLength();
     }
 
 private:
-    void choosePage(TiffHandle& tiff, const ReadOptions& options) {
-        std::vector<toff_t> pages{TIFFCurrentDirOffset(tiff.get())};
-        while (!TIFFLastDirectory(tiff.get())) {
-            tiff.forgetErrors();
-            if (!TIFFReadDirectory(tiff.get())) {
-                tiff.check(options.salvage || !tiff.hasError());
-                break;
-            }
-            // Thumbnails, pyramid levels and masks are not pages.
-            if (!(tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)))
-                pages.push_back(TIFFCurrentDirOffset(tiff.get()));
-        }
-        header_.frameCount = int(pages.size());
-        page_ = pages[frameIndex(options, header_.frameCount)];
-    }
-
     void selectPage(TiffHandle& tiff) const {
         if (TIFFCurrentDirOffset(tiff.get()) != page_ || !TIFFLastDirectory(tiff.get()))
             tiff.check(TIFFSetSubDirectory(tiff.get(), page_));
@@ -130,7 +129,7 @@ private:
                tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG;
     }
 
-    void readSampleLayout(const TiffHandle& tiff) {
+    void readSampleLayout(const TiffHandle& tiff, bool extrasAreUnnamed) {
         layout_.channels = tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
         layout_.bits = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
         const auto usual = std::uint16_t(layout_.channels >= 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
@@ -162,21 +161,28 @@ private:
         if (!known || layout_.channels < layout_.colors)
             throw unsupported("TIFF with " + std::to_string(layout_.channels) + " samples of " +
                               std::to_string(bits) + " bits in format " + std::to_string(format));
-        readAlpha(tiff);
+        readAlpha(tiff, extrasAreUnnamed);
+        // libvips calls its Lab signed, though L* is not.
+        if (isLab_ && layout_.type == SampleType::Signed)
+            layout_.type = SampleType::Unsigned;
         header_.depth = layout_.depth();
         if (photometric == PHOTOMETRIC_PALETTE)
             readPalette(tiff);
     }
 
-    void readAlpha(const TiffHandle& tiff) {
+    void readAlpha(const TiffHandle& tiff, bool extrasAreUnnamed) {
         std::uint16_t count = 0;
         const std::uint16_t* kinds = nullptr;
         TIFFGetField(tiff.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
         const int extras = layout_.channels - layout_.colors;
-        const int kind = count > 0 ? kinds[0] : EXTRASAMPLE_UNSPECIFIED;
-        // Many programs write alpha without saying so; several unnamed samples are bands of data.
-        layout_.alpha = header_.hasAlpha = extras == 1 || (extras > 1 && kind != EXTRASAMPLE_UNSPECIFIED);
-        header_.premultiplied = kind == EXTRASAMPLE_ASSOCALPHA;
+        const int named = std::min<int>(count, extras);
+        const auto* kind =
+            std::find_if(kinds, kinds + named, [](int each) { return each != EXTRASAMPLE_UNSPECIFIED; });
+        const bool isNamed = kind != kinds + named;
+        // Many programs write alpha without a word about it. Samples called unspecified are bands of data.
+        layout_.alpha = header_.hasAlpha = isNamed || (extras == 1 && (extrasAreUnnamed || count == 0));
+        header_.premultiplied = isNamed && *kind == EXTRASAMPLE_ASSOCALPHA;
+        alphaSample_ = layout_.colors + (isNamed ? int(kind - kinds) : 0);
     }
 
     void readPalette(const TiffHandle& tiff) {
@@ -202,7 +208,7 @@ private:
     void readBlockLayout(const TiffHandle& tiff) {
         tiled_ = TIFFIsTiled(tiff.get());
         planes_ = tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE
-                      ? layout_.colors + layout_.alpha
+                      ? (layout_.alpha ? alphaSample_ + 1 : layout_.colors)
                       : 1;
         if (tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE)
             layout_.channels = planes_;
@@ -224,11 +230,18 @@ private:
     void decodeBlock(Worker& worker, const texel::Rect& area, Canvas& canvas) const {
         TIFF* tiff = worker.tiff.get();
         const auto bytes = tmsize_t(planeRowBytes_ * (tiled_ ? block_.height : area.height));
-        for (int plane = 0; plane < planes_ && !byScanline_; ++plane) {
+        for (int plane = 0; plane < planes_; ++plane) {
+            const auto index = tiled_ ? TIFFComputeTile(tiff, area.x, area.y, 0, plane)
+                                      : TIFFComputeStrip(tiff, area.y, plane);
+            if (isDeflated_ && !canvas.salvaging)
+                checkDeflateStream(source_, std::int64_t(TIFFGetStrileOffset(tiff, index)),
+                                   std::int64_t(TIFFGetStrileByteCount(tiff, index)),
+                                   worker.tiff.field<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_LSB2MSB);
+            if (byScanline_)
+                break;
             auto* to = worker.stored.get() + plane * blockBytes();
-            const auto got =
-                tiled_ ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, area.x, area.y, 0, plane), to, bytes)
-                       : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, area.y, plane), to, bytes);
+            const auto got = tiled_ ? TIFFReadEncodedTile(tiff, index, to, bytes)
+                                    : TIFFReadEncodedStrip(tiff, index, to, bytes);
             worker.tiff.check(got == bytes && (canvas.salvaging || !worker.tiff.hasError()));
         }
         for (int y = area.y; y < area.bottom(); ++y) {
@@ -266,6 +279,9 @@ private:
         spreadToRgba(layout_, samples, width, out);
         if (isLab_)
             labToSrgb(out, width);
+        for (std::size_t x = 0; alphaSample_ > layout_.colors && layout_.colors < 4 && x < std::size_t(width);
+             ++x)
+            out[x * 4 + 3] = samples[x * layout_.channels + alphaSample_];
         for (int x = 0; !palette_.empty() && x < width; ++x)
             std::ranges::copy(palette_[std::size_t(out[x * 4])], out + x * 4);
         if (canvas.cmykAlpha.empty())
@@ -273,7 +289,7 @@ private:
         auto* alpha = reinterpret_cast<Sample*>(canvas.cmykAlpha.data()) +
                       std::size_t(at.y) * header_.size.width + at.x;
         for (int x = 0; x < width; ++x)
-            alpha[x] = samples[std::size_t(x) * layout_.channels + 4];
+            alpha[x] = samples[std::size_t(x) * layout_.channels + alphaSample_];
     }
 
     /// YCbCr and LogLuv, at 8 bits.
@@ -294,9 +310,10 @@ private:
     /// A strip or a tile.
     texel::Size block_;
     int planes_ = 1;
+    int alphaSample_ = 0;
     std::size_t planeRowBytes_ = 0;
-    bool tiled_ = false, byScanline_ = false, uncompressed_ = false, needsLibtiffColor_ = false,
-         isLab_ = false;
+    bool tiled_ = false, byScanline_ = false, uncompressed_ = false, isDeflated_ = false, isCutShort_ = false;
+    bool needsLibtiffColor_ = false, isLab_ = false;
 };
 
 } // namespace

@@ -50,6 +50,13 @@ void divideByAlpha(Sample* rgba, int count) {
 }
 
 template <typename Sample>
+void divideInksByAlpha(Sample* inks, const Sample* alpha, int count) {
+    constexpr double full = opaque<Sample>;
+    for (int i = 0; i < count * 4; ++i)
+        inks[i] = alpha[i / 4] > 0 ? Sample(std::min(std::round(inks[i] * full / alpha[i / 4]), full)) : 0;
+}
+
+template <typename Sample>
 void inksToRgb(Sample* pixel, int count) {
     constexpr double white = opaque<Sample>, half = std::is_integral_v<Sample> ? 0.5 : 0;
     for (; count > 0; --count, pixel += 4)
@@ -132,7 +139,9 @@ texel::Image InputColor::convert(Canvas& canvas) const {
                 throw texel::Cancelled();
             for (int y = bands.top(band); y < bands.bottom(band); ++y) {
                 auto* row = image.row<Sample>(y);
-                if (divide && !isCmyk)
+                if (divide && isCmyk)
+                    divideInksByAlpha(row, alpha + std::size_t(y) * width, width);
+                else if (divide)
                     divideByAlpha(row, width);
                 if (applyTables)
                     applyTables(row, width);

@@ -2,6 +2,7 @@
 
 #include "io/support/owned.h"
 
+#include <QCoreApplication>
 #include <QRegularExpression>
 #include <QtEndian>
 
@@ -152,20 +153,20 @@ void describeUpright(Metadata& metadata, texel::Size size) {
 
 QList<std::pair<QString, QString>> exifFields(const QByteArray& exif) {
     constexpr std::pair<ExifTag, const char*> shown[] = {
-        {EXIF_TAG_MAKE, "Make"},
-        {EXIF_TAG_MODEL, "Camera"},
-        {EXIF_TAG_LENS_MODEL, "Lens"},
-        {EXIF_TAG_DATE_TIME_ORIGINAL, "Taken"},
-        {EXIF_TAG_EXPOSURE_TIME, "Exposure"},
-        {EXIF_TAG_FNUMBER, "Aperture"},
-        {EXIF_TAG_ISO_SPEED_RATINGS, "ISO"},
-        {EXIF_TAG_FOCAL_LENGTH, "Focal length"},
-        {EXIF_TAG_EXPOSURE_BIAS_VALUE, "Exposure bias"},
-        {EXIF_TAG_FLASH, "Flash"},
-        {EXIF_TAG_IMAGE_DESCRIPTION, "Description"},
-        {EXIF_TAG_ARTIST, "Artist"},
-        {EXIF_TAG_COPYRIGHT, "Copyright"},
-        {EXIF_TAG_SOFTWARE, "Software"},
+        {EXIF_TAG_MAKE, QT_TRANSLATE_NOOP("Exif", "Make")},
+        {EXIF_TAG_MODEL, QT_TRANSLATE_NOOP("Exif", "Camera")},
+        {EXIF_TAG_LENS_MODEL, QT_TRANSLATE_NOOP("Exif", "Lens")},
+        {EXIF_TAG_DATE_TIME_ORIGINAL, QT_TRANSLATE_NOOP("Exif", "Taken")},
+        {EXIF_TAG_EXPOSURE_TIME, QT_TRANSLATE_NOOP("Exif", "Exposure")},
+        {EXIF_TAG_FNUMBER, QT_TRANSLATE_NOOP("Exif", "Aperture")},
+        {EXIF_TAG_ISO_SPEED_RATINGS, QT_TRANSLATE_NOOP("Exif", "ISO")},
+        {EXIF_TAG_FOCAL_LENGTH, QT_TRANSLATE_NOOP("Exif", "Focal length")},
+        {EXIF_TAG_EXPOSURE_BIAS_VALUE, QT_TRANSLATE_NOOP("Exif", "Exposure bias")},
+        {EXIF_TAG_FLASH, QT_TRANSLATE_NOOP("Exif", "Flash")},
+        {EXIF_TAG_IMAGE_DESCRIPTION, QT_TRANSLATE_NOOP("Exif", "Description")},
+        {EXIF_TAG_ARTIST, QT_TRANSLATE_NOOP("Exif", "Artist")},
+        {EXIF_TAG_COPYRIGHT, QT_TRANSLATE_NOOP("Exif", "Copyright")},
+        {EXIF_TAG_SOFTWARE, QT_TRANSLATE_NOOP("Exif", "Software")},
     };
     if (exif.isEmpty())
         return {};
@@ -185,7 +186,7 @@ QList<std::pair<QString, QString>> exifFields(const QByteArray& exif) {
                                      ? copyOf(entry->data, entry->size).replace('\0', ' ')
                                      : QByteArray(exif_entry_get_value(entry, text.data(), text.size()));
         if (const QString line = QString::fromUtf8(value).simplified(); !line.isEmpty())
-            fields.emplaceBack(name, line);
+            fields.emplaceBack(QCoreApplication::translate("Exif", name), line);
     }
     return fields;
 }
@@ -215,6 +216,12 @@ QByteArray exifOfTiff(const Source& source, std::int64_t directoryOffset) {
         return offset + count <= source.size() ? source.bytes(offset, count) : QByteArray();
     });
     PortableExif exif = structure.portable(directoryOffset);
+    // tifffile, ImageJ and OME describe the pages' layout here, which would be wrong for any other file.
+    std::erase_if(exif.main, [](const ExifEntry& entry) {
+        const auto starts = [&](const char* text) { return entry.value.startsWith(text); };
+        return entry.tag == EXIF_TAG_IMAGE_DESCRIPTION &&
+               std::ranges::any_of(std::array{"{\"shape\"", "ImageJ=", "<?xml", "<OME"}, starts);
+    });
     QByteArray block = littleEndianMark.toByteArray() + QByteArray(4, 0);
     const auto attach = [&](const ExifDirectory& directory, std::uint16_t tag) {
         if (directory.empty())
