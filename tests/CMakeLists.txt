@@ -24,6 +24,11 @@ texelview_test(accuracy SOURCES engine/accuracy_test.cpp LIBRARIES test_support 
 texelview_test(engine SOURCES engine/engine_test.cpp LIBRARIES test_support texel::opencv)
 texelview_test(metrics SOURCES engine/metrics_test.cpp LIBRARIES test_support texelview_io OpenCVCore::core)
 
+texelview_test(tiles SOURCES engine/tiles_test.cpp LIBRARIES test_support)
+foreach(test engine tiles)
+    target_include_directories(test_${test} PRIVATE ${PROJECT_SOURCE_DIR}/gpu)
+endforeach()
+
 add_subdirectory(app)
 add_subdirectory(fuzz)
 add_subdirectory(io)

@@ -52,16 +52,6 @@ int floorOf(double value) {
     return whole - (value < whole);
 }
 
-/// The pixels within reach of a run of outputs, before the edge rule.
-Span reachOf(const AxisFilter& filter, Span outputs) {
-    const double low = centreOf(filter, outputs.first);
-    const double high = centreOf(filter, outputs.first + outputs.count - 1);
-    const bool nearest = filter.kernel == Kernel::Nearest;
-    const int first = floorOf(nearest ? low + math::nearestNudge : low - filter.reach + 0.5);
-    const int last = nearest ? floorOf(high + math::nearestNudge) : -floorOf(1.5 - high - filter.reach);
-    return {first, last - first + 1};
-}
-
 Span fold(Span span, int length, Edge edge) {
     const int last = span.first + span.count - 1;
     if (span.first >= 0 && last < length)
@@ -136,6 +126,15 @@ AxisFilter scalingFilter(Filter filter, int sourceLength, int length, double ori
             width,
             width * math::tapCount(filter) / 2,
             edge};
+}
+
+Span reachOf(const AxisFilter& filter, Span outputs) {
+    const double low = centreOf(filter, outputs.first);
+    const double high = centreOf(filter, outputs.first + outputs.count - 1);
+    const bool nearest = filter.kernel == Kernel::Nearest;
+    const int first = floorOf(nearest ? low + math::nearestNudge : low - filter.reach + 0.5);
+    const int last = nearest ? floorOf(high + math::nearestNudge) : -floorOf(1.5 - high - filter.reach);
+    return {first, last - first + 1};
 }
 
 Span sourceSpan(const AxisFilter& filter, Span outputs) {

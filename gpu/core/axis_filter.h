@@ -51,6 +51,9 @@ struct WeightTable {
 /// The first group starts with the first of `outputs`.
 WeightTable tabulate(const AxisFilter& filter, Span outputs, int groupSize);
 
+/// The pixels within reach of a run of outputs, before the edge rule.
+Span reachOf(const AxisFilter& filter, Span outputs);
+
 /// The source pixels that a run of outputs reads.
 Span sourceSpan(const AxisFilter& filter, Span outputs);
 

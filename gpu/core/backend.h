@@ -60,6 +60,8 @@ public:
     virtual bool isCuda() const = 0;
     virtual std::string deviceName() const = 0;
     virtual std::size_t deviceBytes() const = 0;
+    /// Larger images are worked on in tiles.
+    virtual Size largestPlane() const { return {maxSide, maxSide}; }
     virtual std::unique_ptr<Queue> begin(std::stop_token stop = {}) = 0;
 };
 
@@ -79,6 +81,7 @@ struct SurfaceData {
 
 /// The engine's own way behind the facade's handles.
 struct Access {
+    static Engine engine(std::shared_ptr<Backend> backend) { return Engine(std::move(backend)); }
     static Backend& backend(const Engine& engine) { return *engine.backend_; }
     /// Throws when the surface is empty or belongs to another engine.
     static SurfaceData& data(const Engine& engine, const Surface& surface);

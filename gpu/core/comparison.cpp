@@ -43,6 +43,15 @@ std::vector<math::Rgba> inLanes(const Weights& r, const Weights& g, const Weight
 
 } // namespace
 
+void ErrorTotals::add(const ErrorTotals& part) {
+    squaredError += part.squaredError;
+    differing += part.differing;
+    nonFinite += part.nonFinite;
+    maxError = std::max(maxError, part.maxError);
+    transparent |= part.transparent;
+    outOfRange |= part.outOfRange;
+}
+
 LaneFilter ssimWindow() {
     const Weights window = normalised(gaussian(offsets(math::ssimRadius), 1.5 * 1.5));
     const auto lanes = inLanes(window, window, window, window);

@@ -36,6 +36,8 @@ struct ErrorTotals {
     float maxError;
     int transparent;
     int outOfRange;
+
+    void add(const ErrorTotals& part);
 };
 
 template <typename Value>

@@ -63,6 +63,10 @@ std::size_t Engine::deviceBytes() const {
     return backend_->deviceBytes();
 }
 
+bool Engine::needsTiles(Size size) const {
+    return !size.fitsIn(backend_->largestPlane());
+}
+
 Surface Engine::upload(const Image& image) const {
     if (!image)
         throw Error("the image is empty");

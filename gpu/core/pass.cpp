@@ -56,12 +56,8 @@ Rect sourceNeeded(const Pass& pass, Size source) {
         return inside({box.x, box.width}, {box.y, box.height}, source, rotate->edge);
     }
     if (const auto* remap = std::get_if<Remap>(&pass.operation)) {
-        const auto from = [&](int x, int y) {
-            return Point{remap->origin.x + x * remap->across.x + y * remap->down.x,
-                         remap->origin.y + x * remap->across.y + y * remap->down.y};
-        };
-        const Point a = from(part.x, part.y);
-        const Point b = from(part.right() - 1, part.bottom() - 1);
+        const Point a = remap->sourceOf(part.x, part.y);
+        const Point b = remap->sourceOf(part.right() - 1, part.bottom() - 1);
         return {std::min(a.x, b.x), std::min(a.y, b.y), std::abs(a.x - b.x) + 1, std::abs(a.y - b.y) + 1};
     }
     return part;

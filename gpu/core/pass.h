@@ -27,6 +27,9 @@ struct Remap {
     Point across{1, 0};
     Point down{0, 1};
 
+    Point sourceOf(int x, int y) const {
+        return {origin.x + x * across.x + y * down.x, origin.y + x * across.y + y * down.y};
+    }
     bool operator==(const Remap&) const = default;
 };
 
@@ -56,6 +59,8 @@ struct Pointwise {
     /// The image's own curve, which working pixels have already been through or not.
     TransferCurve curve;
     bool workingIsEncoded;
+    /// Where the pass is only a tile: the image's place, seen from the tile.
+    std::optional<Rect> wholeImage;
 
     bool operator==(const Pointwise&) const = default;
 };

@@ -1,8 +1,9 @@
 #include "core/pixel_memory.h"
 
+#include "texel/memory.h"
+
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
 #include <list>
 #include <mutex>
 #include <string>
@@ -17,17 +18,6 @@ constexpr std::size_t hugePage = std::size_t{2} << 20;
 
 std::size_t roundedUp(std::size_t bytes, std::size_t unit) {
     return (bytes + unit - 1) / unit * unit;
-}
-
-/// Linux grants memory that it does not have, and kills the program that then uses it. So ask first.
-bool machineHas(std::size_t bytes) {
-    std::ifstream report("/proc/meminfo");
-    std::size_t available = 0;
-    std::size_t kilobytes = 0;
-    for (std::string name, unit; report >> name >> kilobytes && std::getline(report, unit);)
-        if (name == "MemAvailable:" || name == "SwapFree:")
-            available += kilobytes << 10;
-    return available == 0 || bytes < available;
 }
 
 /// The kernel takes about as long to clear fresh pages as a filter takes to fill them, so large blocks
@@ -69,8 +59,10 @@ public:
 
 private:
     static void* map(std::size_t bytes) {
-        void* memory =
-            bytes < 16 * hugePage || machineHas(bytes) ? std::aligned_alloc(hugePage, bytes) : nullptr;
+        // Linux grants memory that it does not have, and kills the program that then uses it. So ask first.
+        void* memory = bytes < 16 * hugePage || bytes < availableMemory()
+                           ? std::aligned_alloc(hugePage, bytes)
+                           : nullptr;
 #ifdef MADV_HUGEPAGE
         if (memory)
             madvise(memory, bytes, MADV_HUGEPAGE);

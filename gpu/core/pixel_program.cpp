@@ -21,12 +21,14 @@ Table curveTable(const std::vector<double>& points) {
     })};
 }
 
-Table windowTable(double sigma, int length) {
-    static RecentCache<std::pair<double, int>, std::vector<float>> cache(16);
-    return {cache.get({sigma, length}, [&] {
-        std::vector<float> weights(length);
-        for (int i = 0; i < length; ++i)
-            weights[i] = float(std::exp(-std::pow(((i + 0.5) / length - 0.5) / sigma, 2) / 2));
+/// The first `count` weights along an axis on which the image lies at `image`.
+Table windowTable(double sigma, int count, Span image) {
+    static RecentCache<std::tuple<double, int, int, int>, std::vector<float>> cache(16);
+    return {cache.get({sigma, count, image.first, image.count}, [&] {
+        std::vector<float> weights(count);
+        for (int i = 0; i < count; ++i)
+            weights[i] =
+                float(std::exp(-std::pow(((i - image.first + 0.5) / image.count - 0.5) / sigma, 2) / 2));
         return weights;
     })};
 }
@@ -54,17 +56,18 @@ std::vector<Instruction> compile(const Pointwise& pointwise, Size size) {
             program.push_back({Opcode::ToEncoded});
         program.insert(program.end(), {instruction, {Opcode::ToWorking}});
     };
+    const Rect whole = pointwise.wholeImage.value_or(Rect::of(size));
     int operands = 0;
     for (const Step& step : pointwise.steps) {
         const auto value = [&](int i) { return float(step.values[i]); };
         switch (step.kind) {
         case StepKind::Gain: program.push_back({Opcode::Gain, value(0), value(1)}); break;
         case StepKind::Window:
-            program.push_back(
-                {Opcode::Window,
-                 0,
-                 0,
-                 {windowTable(step.values[0], size.width), windowTable(step.values[0], size.height)}});
+            program.push_back({Opcode::Window,
+                               0,
+                               0,
+                               {windowTable(step.values[0], size.width, {whole.x, whole.width}),
+                                windowTable(step.values[0], size.height, {whole.y, whole.height})}});
             break;
         case StepKind::Curve: {
             const Table table = curveTable(step.values);

@@ -36,7 +36,7 @@ Array::Array(Size allocated, Depth sampleDepth) : capacity(allocated), depth(sam
 }
 
 Array ArrayPool::take(Size size, Depth depth) {
-    if (size.width > largest_.width || size.height > largest_.height)
+    if (!size.fitsIn(largest_))
         throw DeviceOutOfMemory("an image of " + toString(size) + " is larger than this GPU's arrays (" +
                                 toString(largest_) + ')');
     const Size room{roomFor(size.width, largest_.width), roomFor(size.height, largest_.height)};
@@ -44,8 +44,8 @@ Array ArrayPool::take(Size size, Depth depth) {
     auto best = idle_.end();
     for (auto array = idle_.begin(); array != idle_.end(); ++array) {
         const Size capacity = array->capacity;
-        const bool fits = array->depth == depth && capacity.width >= size.width &&
-                          capacity.height >= size.height && capacity.pixels() <= 4 * room.pixels();
+        const bool fits =
+            array->depth == depth && size.fitsIn(capacity) && capacity.pixels() <= 4 * room.pixels();
         if (fits && (best == idle_.end() || capacity.pixels() < best->capacity.pixels()))
             best = array;
     }

@@ -33,6 +33,7 @@ public:
     Array take(Size size, Depth depth);
     void giveBack(Array array) noexcept;
     std::size_t bytes() const;
+    Size largest() const { return largest_; }
 
 private:
     void trim(std::size_t budget) noexcept;

@@ -1,5 +1,6 @@
 #include "cuda/cuda_backend.h"
 
+#include "core/tiled_queue.h"
 #include "cuda/cuda_queue.h"
 #include "texel/error.h"
 
@@ -47,7 +48,7 @@ CudaBackend::~CudaBackend() {
 }
 
 std::unique_ptr<detail::Queue> CudaBackend::begin(std::stop_token stop) {
-    return std::make_unique<CudaQueue>(*this, std::move(stop));
+    return detail::withTiles(std::make_unique<CudaQueue>(*this, std::move(stop)), largestPlane());
 }
 
 } // namespace texel::cuda

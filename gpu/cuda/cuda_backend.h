@@ -14,6 +14,7 @@ public:
     bool isCuda() const override { return true; }
     std::string deviceName() const override { return name; }
     std::size_t deviceBytes() const override { return arrays.bytes() + memory.bytes(); }
+    Size largestPlane() const override { return arrays.largest(); }
     std::unique_ptr<detail::Queue> begin(std::stop_token stop) override;
 
     const int device;

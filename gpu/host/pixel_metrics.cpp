@@ -19,15 +19,6 @@ bool finiteAlike(const float* a, const float* b, int pixel) {
     return true;
 }
 
-void add(ErrorTotals& totals, const ErrorTotals& part) {
-    totals.squaredError += part.squaredError;
-    totals.differing += part.differing;
-    totals.nonFinite += part.nonFinite;
-    totals.maxError = std::max(totals.maxError, part.maxError);
-    totals.transparent |= part.transparent;
-    totals.outOfRange |= part.outOfRange;
-}
-
 } // namespace
 
 detail::Measurement<ErrorTotals> errors(const detail::Comparison& comparison, std::vector<Difference>* worst,
@@ -50,8 +41,8 @@ detail::Measurement<ErrorTotals> errors(const detail::Comparison& comparison, st
                 std::fill_n(row->begin() + part.width, metricBlock, Rgba{0, 0, 0, 1});
             const RowErrors row =
                 metricKernels().errors(first.data(), differences.data(), part.width, comparison.noiseFloor);
-            add(tile, {row.squaredError, unsigned(row.differing), 0, row.maxError, row.transparent,
-                       row.outOfRange});
+            tile.add({row.squaredError, unsigned(row.differing), 0, row.maxError, row.transparent,
+                      row.outOfRange});
 
             const float* floatsA = a.floats(part.x, y);
             const float* floatsB = b.floats(part.x, y);
@@ -73,7 +64,7 @@ detail::Measurement<ErrorTotals> errors(const detail::Comparison& comparison, st
             }
         }
         const std::scoped_lock lock(mutex);
-        add(totals, tile);
+        totals.add(tile);
         if (worst)
             std::ranges::copy_if(tileWorst, std::back_inserter(*worst),
                                  [](const Difference& d) { return d.error > 0; });

@@ -1,3 +1,4 @@
+#include "core/memory.h"
 #include "support/engines.h"
 #include "support/test_images.h"
 
@@ -5,8 +6,12 @@
 #include <texel/pipeline.h>
 #include <texel/view.h>
 
+#include <QDir>
+#include <QTemporaryDir>
+
 #include <cmath>
 #include <cstring>
+#include <fstream>
 #include <thread>
 
 using namespace texel;
@@ -220,6 +225,24 @@ private slots:
         }
     }
 
+    void aContainersLimitCountsAsTheMemory() {
+        const QTemporaryDir root;
+        const auto write = [&](const QString& name, const char* text) {
+            QVERIFY(QDir().mkpath(QFileInfo(root.filePath(name)).path()));
+            std::ofstream(root.filePath(name).toStdString()) << text;
+        };
+        const auto available = [&] { return detail::availableMemoryUnder(root.path().toStdString()); };
+        write("proc/meminfo", "MemTotal: 99 kB\nMemAvailable:  7 kB\nHugePages_Total: 0\nSwapFree: 1 kB\n");
+        write("proc/self/cgroup", "0::/outer/inner\n");
+        write("sys/fs/cgroup/outer/inner/memory.max", "max\n");
+        write("sys/fs/cgroup/outer/inner/memory.current", "900\n");
+        QCOMPARE(available(), 8192U);
+        write("sys/fs/cgroup/outer/memory.max", "5000\n");
+        write("sys/fs/cgroup/outer/memory.current", "4000\n");
+        write("sys/fs/cgroup/outer/memory.stat", "anon 3700\nfile 300\ninactive_file 200\nactive_file 100\n");
+        QCOMPARE(available(), 1300U);
+    }
+
     void theViewShowsSquaresBehindTransparency() {
         FETCH_ENGINE();
         const Image frame = shown(engine, flat({16, 16}, {{1, 0, 0, 0}}), {16, 16}, {0, 0, 16, 16});
@@ -243,4 +266,5 @@ private slots:
 };
 
 QTEST_APPLESS_MAIN(EngineTest)
+#include "core/memory.h"
 #include "engine_test.moc"

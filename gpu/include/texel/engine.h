@@ -53,6 +53,9 @@ public:
     std::string deviceName() const;
     /// Bytes of GPU memory that the engine holds, in use or pooled.
     std::size_t deviceBytes() const;
+    /// An image that is larger than the GPU's arrays stays in host memory, and visits the GPU a tile at a
+    /// time. The results are the same, but slower.
+    bool needsTiles(Size size) const;
 
     Surface upload(const Image& image) const;
     Image download(const Surface& surface) const;

@@ -10,6 +10,7 @@ struct Size {
     int height = 0;
 
     constexpr std::int64_t pixels() const { return std::int64_t{width} * height; }
+    constexpr bool fitsIn(Size room) const { return width <= room.width && height <= room.height; }
     bool operator==(const Size&) const = default;
 };
 

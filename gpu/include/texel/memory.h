@@ -1,0 +1,10 @@
+#pragma once
+
+#include <cstddef>
+
+namespace texel {
+
+/// Bytes of host memory that the process could still use: the machine's, or its container's if that is less.
+std::size_t availableMemory();
+
+} // namespace texel
