@@ -6,7 +6,7 @@ add_library(texelview_model STATIC
     model/frame_renderer.cpp model/image_set.cpp model/latest_job.cpp model/measures.cpp model/opener.cpp
     model/preview.cpp model/probe.cpp model/saver.cpp model/scene.cpp model/step_stack.cpp model/workspace.cpp
     model/browser.cpp model/image_cache.cpp model/recovery.cpp model/reloader.cpp model/saved_comparison.cpp
-    model/step_edits.cpp model/thumbnails.cpp)
+    model/step_edits.cpp model/thumbnails.cpp model/worker.cpp)
 target_link_libraries(texelview_model PUBLIC texelview_io)
 
 add_library(texelview_cli STATIC
@@ -26,14 +26,14 @@ add_library(texelview_ui STATIC
     ui/status_bar.cpp ui/step_card.cpp ui/step_panel.cpp ui/theme.cpp ui/value_editor.cpp ui/view_input.cpp
     ui/view_menus.cpp ui/welcome.cpp
     ui/batch_dialog.cpp ui/command_palette.cpp ui/curve_editor.cpp ui/dialogs.cpp ui/file_commands.cpp
-    ui/filmstrip.cpp ui/metadata_panel.cpp ui/step_commands.cpp ui/step_tools.cpp)
+    ui/filmstrip.cpp ui/metadata_panel.cpp ui/step_commands.cpp ui/step_tools.cpp ui/translation.cpp)
 target_link_libraries(texelview_ui PUBLIC texelview_model Qt6::Widgets PRIVATE Qt6::OpenGLWidgets)
 set_target_properties(texelview_ui PROPERTIES AUTOMOC ON)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)
 qt_add_resources(texelview_ui theme PREFIX / BASE ${resources} FILES ${resources}/theme.qss ${icons})
 
 # Most of a small file's time goes to Qt's and the standard library's headers.
-set(common_headers <QDir> <QImage> <QObject> <QThreadPool> <QTimer> <algorithm> <functional> <future> <stop_token>)
+set(common_headers <QDir> <QImage> <QObject> <QTimer> <algorithm> <functional> <future> <stop_token>)
 target_precompile_headers(texelview_model PRIVATE ${common_headers})
 target_precompile_headers(texelview_cli PRIVATE ${common_headers} <QJsonObject>)
 target_precompile_headers(texelview_ui PRIVATE ${common_headers} <QApplication> <QLabel> <QMenu> <QPainter> <QVBoxLayout>)

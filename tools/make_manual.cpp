@@ -1,4 +1,5 @@
-// Writes the man page and the bash completion from the program's own options: texelview-make-manual FOLDER
+// Writes what follows from the program's own options and steps: the man page, the bash completion, and the
+// steps' words in a form that lupdate finds. Usage: texelview-make-manual FOLDER
 #include "cli/options.h"
 #include "io/atomic_file.h"
 #include "io/step_text.h"
@@ -97,10 +98,25 @@ complete -o default -F _texelview texelview
         .arg(values, flags);
 }
 
+QString stepWords() {
+    std::vector<std::string_view> words(texel::filterNames.begin(), texel::filterNames.end());
+    words.insert(words.end(), texel::edgeNames.begin(), texel::edgeNames.end());
+    for (const texel::StepInfo& info : texel::stepCatalog()) {
+        words.insert(words.end(), {info.label, info.help});
+        for (const texel::ParameterInfo& parameter : info.parameters)
+            words.push_back(parameter.label);
+    }
+    QString source;
+    for (const std::string_view text : words)
+        source += QString("QT_TRANSLATE_NOOP(\"Steps\", \"%1\");\n").arg(io::text(text).replace('"', "\\\""));
+    return source;
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
     const QString folder = argc > 1 ? argv[1] : ".";
     io::writeFile(folder + "/texelview.1", manPage().toUtf8(), true);
     io::writeFile(folder + "/texelview.bash", completion().toUtf8(), true);
+    io::writeFile(folder + "/step_words.cpp", stepWords().toUtf8(), true);
 }

@@ -99,13 +99,14 @@ public:
         };
         auto second = std::async(std::launch::async, read, 1);
         const std::array images{read(0), second.get()};
-        engine_.use([&](const Engine& engine) {
-            const auto result = [&](int i) {
-                return engine.run(engine.upload(images[i]), sides[i].recipe.steps,
-                                  {sides[i].recipe.light, {}, region});
-            };
-            measure(engine, result(0), result(1), pair, wantsMap ? mapPath : "");
-        });
+        pair.engineRemark =
+            engine_.use({images[0].size(), images[1].size(), sizeA}, [&](const Engine& engine) {
+                const auto result = [&](int i) {
+                    return engine.run(engine.upload(images[i]), sides[i].recipe.steps,
+                                      {sides[i].recipe.light, {}, region});
+                };
+                measure(engine, result(0), result(1), pair, wantsMap ? mapPath : "");
+            });
     }
 
     MapKind mapKind() const { return arguments_.mapKind.value_or(MapKind::Absolute); }

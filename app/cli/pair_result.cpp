@@ -27,7 +27,8 @@ QString PairResult::status() const {
 }
 
 QStringList PairResult::remarks() const {
-    return measures ? brokenThresholds + caveatsOf(*measures) : QStringList{error};
+    QStringList all = measures ? brokenThresholds + caveatsOf(*measures) : QStringList{error};
+    return engineRemark.isEmpty() ? all : all << engineRemark;
 }
 
 QStringList brokenThresholds(const Measures& measures, const Thresholds& thresholds) {

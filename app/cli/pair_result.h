@@ -17,6 +17,7 @@ struct PairResult {
     std::optional<Measures> measures;
     QString error;
     QStringList brokenThresholds;
+    QString engineRemark;
     /// For a report: A, B and the map, as data URLs.
     std::array<QByteArray, 3> pictures;
 

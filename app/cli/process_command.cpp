@@ -56,8 +56,8 @@ int runProcess(const Arguments& arguments) {
     const BatchOutcome outcome = runBatch(conversions, arguments.settings, stop, showProgress);
     for (const QString& failure : outcome.failures)
         complain(failure);
-    if (!outcome.fallback.isEmpty() && isInteractive())
-        complain("the CPU took over: " + outcome.fallback);
+    for (const QString& remark : outcome.remarks)
+        print(printable(remark) + '\n');
     if (outcome.written + outcome.skipped + outcome.failures.size() < std::ssize(conversions))
         io::refuse(QString("interrupted after %1 of %2 files; --skip-existing resumes")
                        .arg(outcome.written + outcome.skipped)

@@ -43,27 +43,24 @@ void CommandEngine::require() const {
         cuda_.get();
 }
 
-void CommandEngine::use(const std::function<void(const Engine&)>& work) {
-    bool started = false;
+QString CommandEngine::use(std::initializer_list<Size> sizes,
+                           const std::function<void(const Engine&)>& work) const {
+    QString remark;
+    std::optional<Engine> gpu;
     try {
         if (cuda_.valid()) {
-            const Engine engine = std::shared_future(cuda_).get();
-            started = true;
-            return work(engine);
+            work(gpu.emplace(std::shared_future(cuda_).get()));
+            const bool isTiled = std::ranges::any_of(sizes, [&](Size size) { return gpu->needsTiles(size); });
+            return isTiled ? "The GPU worked in tiles, as the image is larger than its arrays." : QString();
         }
     } catch (const DeviceError& error) {
         if (!mayFallBack_)
             throw;
-        const std::scoped_lock lock(mutex_);
-        if (started)
-            fallbackReason_ = error.what();
+        if (gpu)
+            remark = QString("The CPU took over from the GPU: %1.").arg(error.what());
     }
     work(Engine::cpu());
-}
-
-std::string CommandEngine::fallbackReason() const {
-    const std::scoped_lock lock(mutex_);
-    return fallbackReason_;
+    return remark;
 }
 
 } // namespace texelview

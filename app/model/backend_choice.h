@@ -2,6 +2,8 @@
 
 #include <texel/engine.h>
 
+#include <QString>
+
 #include <future>
 
 namespace texelview {
@@ -24,20 +26,16 @@ public:
     /// `cpuSeconds` and `bytesMoved` describe the whole command.
     CommandEngine(BackendChoice choice, double cpuSeconds, double bytesMoved);
 
-    /// Under `auto`, work that the GPU fails at runs again on the CPU.
-    void use(const std::function<void(const texel::Engine&)>& work);
-
+    /// Under `auto`, work that the GPU fails at runs again on the CPU. `sizes` are those of its images.
+    /// Gives a sentence for the user if the work took that slower way or ran in tiles, and else nothing.
+    QString use(std::initializer_list<texel::Size> sizes,
+                const std::function<void(const texel::Engine&)>& work) const;
     /// Throws now if CUDA was demanded and cannot start.
     void require() const;
-
-    /// Why the CPU took over work that CUDA had started; empty if it did not.
-    std::string fallbackReason() const;
 
 private:
     bool mayFallBack_;
     std::shared_future<texel::Engine> cuda_;
-    mutable std::mutex mutex_;
-    std::string fallbackReason_;
 };
 
 /// Engine::cuda, with a failure that names the option.

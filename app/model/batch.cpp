@@ -4,6 +4,7 @@
 #include "io/step_text.h"
 
 #include <texel/error.h>
+#include <texel/memory.h>
 
 #include <QDir>
 #include <QElapsedTimer>
@@ -14,15 +15,13 @@
 #include <map>
 #include <thread>
 
-#include <unistd.h>
-
 namespace texelview {
 
 using namespace texel;
 
 namespace {
 
-/// Holds files back while those under way fill a share of the machine's memory. One may always run.
+/// Holds files back while those under way fill a share of the free memory. One may always run.
 class MemoryGate {
 public:
     [[nodiscard]] std::shared_ptr<void> enter(double bytes) {
@@ -39,7 +38,7 @@ public:
     }
 
 private:
-    double budget_ = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE)) / 4;
+    double budget_ = double(availableMemory()) / 3;
     double used_ = 0;
     int inside_ = 0;
     std::mutex mutex_;
@@ -82,22 +81,27 @@ CommandEngine engineFor(const std::vector<Conversion>& conversions, const Proces
     return {settings.backend, 0, 0};
 }
 
-void convert(const Conversion& conversion, const ProcessSettings& settings, CommandEngine& engine,
-             MemoryGate& gate) {
+/// Gives the engine's remark, if it has one.
+QString convert(const Conversion& conversion, const ProcessSettings& settings, const CommandEngine& engine,
+                MemoryGate& gate) {
     const auto& [input, output] = conversion;
     const auto& steps = settings.recipe.steps;
     const io::FileInfo info = io::readInfo(input, settings.read);
-    io::checkWritable(output, blaming(input, [&] { return resultSize(info.size, steps); }), settings.write);
+    const Size size = blaming(input, [&] { return resultSize(info.size, steps); });
+    io::checkWritable(output, size, settings.write);
     const RunOptions options{
         settings.recipe.light, outputDepth(output, info.depth, settings.depth), {}, settings.read.stop};
 
     const auto ticket = gate.enter(peakBytes(info, steps));
     io::ImageFile file = io::readImage(input, settings.read);
     engine.require();
-    blaming(input, [&] {
-        engine.use([&](const Engine& chosen) { file.image = chosen.process(file.image, steps, options); });
+    QString remark = blaming(input, [&] {
+        return engine.use({info.size, size}, [&](const Engine& chosen) {
+            file.image = chosen.process(file.image, steps, options);
+        });
     });
     io::writeImage(output, file.image, file.metadata, settings.write);
+    return remark;
 }
 
 } // namespace
@@ -135,7 +139,7 @@ BatchOutcome runBatch(const std::vector<Conversion>& conversions, const ProcessS
                       const std::function<void(const BatchProgress&)>& progress) {
     ProcessSettings settings = given;
     settings.read.stop = settings.write.stop = stop;
-    CommandEngine engine = engineFor(conversions, settings);
+    const CommandEngine engine = engineFor(conversions, settings);
     const int total = int(conversions.size());
     if (total > 1)
         engine.require();
@@ -151,15 +155,18 @@ BatchOutcome runBatch(const std::vector<Conversion>& conversions, const ProcessS
         for (int i = next++; i < total && !stop.stop_requested(); i = next++) {
             const bool skips = settings.skipExisting && QFileInfo::exists(conversions[i].output);
             QString failure;
+            QString remark;
             try {
                 if (!skips)
-                    convert(conversions[i], settings, engine, gate);
+                    remark = convert(conversions[i], settings, engine, gate);
             } catch (const Cancelled&) {
                 return;
             } catch (const std::exception&) {
                 failure = io::messageOf(std::current_exception());
             }
             const std::scoped_lock lock(mutex);
+            if (!remark.isEmpty())
+                outcome.remarks << conversions[i].input + ": " + remark;
             if (failure.isEmpty())
                 ++(skips ? outcome.skipped : outcome.written);
             else
@@ -179,7 +186,6 @@ BatchOutcome runBatch(const std::vector<Conversion>& conversions, const ProcessS
     }
     for (const auto& [index, failure] : failures)
         outcome.failures << failure;
-    outcome.fallback = QString::fromStdString(engine.fallbackReason());
     return outcome;
 }
 

@@ -46,8 +46,8 @@ struct BatchOutcome {
     int skipped = 0;
     /// One line each, in the order of the inputs.
     QStringList failures;
-    /// Why the CPU took over from the GPU, if it did.
-    QString fallback;
+    /// One line for each file that ran in tiles, or for which the CPU took over from the GPU.
+    QStringList remarks;
 };
 
 /// Converts the files on all cores, each thread taking one from decoding to encoding, so that the three

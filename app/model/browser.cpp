@@ -68,6 +68,9 @@ void Browser::list() {
                 listings[i].paths << folder.filePath(name);
             }
         }
+        listings[1].sharesNames = std::ranges::any_of(listings[1].byStem.keys(), [&](const QString& stem) {
+            return listings[0].byStem.contains(stem);
+        });
         context.deliver([this, listings] {
             const bool isNew = listings[0].paths != paths();
             listings_ = listings;
@@ -87,9 +90,7 @@ QStringList Browser::pathsAt(int index) const {
         return both;
     // Its namesake; or where the folders share no names, such as two runs of numbered frames, its place.
     const int namesake = other.byStem.value(stemOf(both[0]), -1);
-    const bool sharesNames = std::ranges::any_of(
-        paths(), [&](const QString& path) { return other.byStem.contains(stemOf(path)); });
-    if (const int match = sharesNames ? namesake : index; match >= 0 && match < other.paths.size())
+    if (const int match = other.sharesNames ? namesake : index; match >= 0 && match < other.paths.size())
         both << other.paths[match];
     return both;
 }

@@ -40,6 +40,7 @@ private:
         QStringList paths;
         /// By name without the extension.
         QHash<QString, int> byStem;
+        bool sharesNames = false;
     };
 
     /// The other of A and B, if it follows.

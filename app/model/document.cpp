@@ -80,6 +80,10 @@ bool Document::hasActiveSteps() const {
     return std::ranges::any_of(steps_.steps(), &Step::enabled);
 }
 
+bool Document::isTiled() const {
+    return engine_ && (engine_->needsTiles(original_.size) || engine_->needsTiles(result_.size));
+}
+
 Picture Document::shown(const Picture& picture) const {
     return marked_ && picture == original_ ? marked_ : picture;
 }

@@ -58,6 +58,7 @@ public:
     const Picture& result() const { return result_; }
     /// For showing in place of a picture that is the file's own pixels.
     Picture shown(const Picture& picture) const;
+    bool isTiled() const;
     bool isBusy() const { return job_.isBusy(); }
     /// The result is exact, and comes from the steps as they are now.
     bool isCurrent() const { return isCurrent_; }

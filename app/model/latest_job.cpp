@@ -12,11 +12,7 @@ void LatestJob::Context::deliver(std::function<void()> action) const {
 }
 
 void LatestJob::Context::deliverAnyway(std::function<void()> action) const {
-    QMetaObject::invokeMethod(job_, std::move(action), Qt::QueuedConnection);
-}
-
-LatestJob::LatestJob() {
-    thread_.setMaxThreadCount(1);
+    job_->worker_.reply(std::move(action));
 }
 
 LatestJob::~LatestJob() {
@@ -25,7 +21,7 @@ LatestJob::~LatestJob() {
 
 void LatestJob::finish() {
     cancel();
-    thread_.waitForDone();
+    worker_.finish();
 }
 
 void LatestJob::start(Work work) {
@@ -50,7 +46,7 @@ void LatestJob::runWaiting() {
     Context context;
     context.stop = stop_.get_token();
     context.job_ = this;
-    thread_.start([this, context, work = std::exchange(waiting_, nullptr)] {
+    worker_.run([this, context, work = std::exchange(waiting_, nullptr)] {
         try {
             work(context);
         } catch (...) {

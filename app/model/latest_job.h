@@ -1,7 +1,6 @@
 #pragma once
 
-#include <QObject>
-#include <QThreadPool>
+#include "model/worker.h"
 
 #include <functional>
 #include <stop_token>
@@ -30,7 +29,6 @@ public:
     };
     using Work = std::function<void(const Context&)>;
 
-    LatestJob();
     /// Waits for the work, which it asks to stop.
     ~LatestJob() override;
 
@@ -48,10 +46,10 @@ signals:
 private:
     void runWaiting();
 
-    QThreadPool thread_;
     std::stop_source stop_;
     Work waiting_;
     bool running_ = false;
+    Worker worker_;
 };
 
 } // namespace texelview

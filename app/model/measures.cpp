@@ -7,9 +7,9 @@
 namespace texelview {
 namespace {
 
-QString tr(const char* text) {
-    return QCoreApplication::translate("Measures", text);
-}
+struct Text {
+    Q_DECLARE_TR_FUNCTIONS(Measures)
+};
 
 } // namespace
 
@@ -30,20 +30,20 @@ Figures figuresOf(const Measures& measures) {
     if (const double percent = 100.0 * double(errors.differingPixels) / double(pixels); percent >= 0.1)
         differing += QString(" (%1%)").arg(percent, 0, 'f', 1);
     const QString psnr =
-        errors.differingPixels == 0 ? tr("identical") : QString("%1 dB").arg(errors.psnr, 0, 'f', 2);
+        errors.differingPixels == 0 ? Text::tr("identical") : QString("%1 dB").arg(errors.psnr, 0, 'f', 2);
     return {{{"PSNR", psnr},
-             {"SSIM", ssim ? QString::number(*ssim, 'f', 5) : tr("too small")},
+             {"SSIM", ssim ? QString::number(*ssim, 'f', 5) : Text::tr("too small")},
              {"FLIP", QString::number(flip, 'f', 5)},
-             {tr("Largest error"), QString::number(errors.maxError, 'g', 4)},
-             {tr("Differing pixels"), differing}}};
+             {Text::tr("Largest error"), QString::number(errors.maxError, 'g', 4)},
+             {Text::tr("Differing pixels"), differing}}};
 }
 
 QStringList caveatsOf(const Measures& measures) {
     QStringList caveats;
     if (measures.errors.outOfRange)
-        caveats << tr("SSIM and FLIP saw HDR or wide-gamut values clipped to 0-1.");
+        caveats << Text::tr("SSIM and FLIP saw HDR or wide-gamut values clipped to 0-1.");
     if (measures.errors.nonFinitePixels > 0)
-        caveats << tr("Pixels with a NaN or an infinity in only one image: %1.")
+        caveats << Text::tr("Pixels with a NaN or an infinity in only one image: %1.")
                        .arg(measures.errors.nonFinitePixels);
     return caveats;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/batch.h"
+#include "model/worker.h"
 #include "model/workspace.h"
 
 namespace texelview {
@@ -10,13 +11,17 @@ class Saver : public QObject {
     Q_OBJECT
 
 public:
-    explicit Saver(Workspace& workspace);
-    ~Saver() override;
+    using Work = std::function<void()>;
+
+    explicit Saver(Workspace& workspace) : workspace_(workspace) {}
 
     /// At full size, from the source and the steps as they are now: the pixels that `process` gives.
     void saveResult(const Document& document, const QString& path, const ProcessSettings& settings);
     /// Refuses a path that is one of the open images. Without a path, `work` writes nothing.
-    void save(const QString& path, std::function<void(const texel::Engine&)> work);
+    void save(const QString& path, Work work);
+    /// For work that needs the workspace's surfaces: `prepare` makes it once they are all up to date, and
+    /// again if the CPU has to take over from the GPU.
+    void saveWhenSettled(const QString& path, const std::function<Work()>& prepare);
     bool isBusy() const { return pending_ > 0; }
 
 signals:
@@ -25,9 +30,15 @@ signals:
     void finished(const QString& path, const QString& failure);
 
 private:
+    /// False, having said why, for a path that must not be written.
+    bool begin(const QString& path);
+    void awaitSettling(const QString& path, const std::function<Work()>& prepare, bool mayRetry);
+    void run(Work work, const std::function<void(const std::exception_ptr&)>& then);
+    void end(const QString& path, const std::exception_ptr& failure);
+
     Workspace& workspace_;
     int pending_ = 0;
-    QThreadPool thread_;
+    Worker worker_;
 };
 
 } // namespace texelview

@@ -27,7 +27,7 @@ BatchDialog::BatchDialog(QWidget* parent, ProcessSettings settings, const QStrin
     bar_->setTextVisible(false);
     bar_->setFixedHeight(8);
     failures_->setReadOnly(true);
-    failures_->setAccessibleName(tr("Files that failed"));
+    failures_->setAccessibleName(tr("Failures and remarks"));
     failures_->hide();
     start_->setObjectName("start");
     start_->setDefault(true);
@@ -141,13 +141,14 @@ void BatchDialog::showProgress(const BatchProgress& progress) {
 }
 
 void BatchDialog::showOutcome(const BatchOutcome& outcome, bool wasStopped) {
-    status_->setText(tr("%1 %2 written, %3 skipped, %4 failed.")
-                         .arg(wasStopped ? tr("Stopped:") : tr("Done:"))
+    status_->setText((wasStopped ? tr("Stopped: %1 written, %2 skipped, %3 failed.")
+                                 : tr("Done: %1 written, %2 skipped, %3 failed."))
                          .arg(outcome.written)
                          .arg(outcome.skipped)
                          .arg(outcome.failures.size()));
-    failures_->setPlainText(outcome.failures.join('\n'));
-    failures_->setVisible(!outcome.failures.isEmpty());
+    const QStringList lines = outcome.failures + outcome.remarks;
+    failures_->setPlainText(lines.join('\n'));
+    failures_->setVisible(!lines.isEmpty());
 }
 
 void BatchDialog::refresh() {

@@ -1,5 +1,6 @@
 #include "ui/exporter.h"
 
+#include "io/messages.h"
 #include "io/qt_image.h"
 #include "ui/dialogs.h"
 #include "ui/overlay.h"
@@ -77,7 +78,7 @@ void Exporter::askToSaveResult() {
 void Exporter::askToSaveScreenshot() {
     const QImage image = view_.capture();
     if (const QString path = askForPath(tr("Save a screenshot"), "view", "png"); !path.isEmpty())
-        saver_.save(path, [=, space = workspace_.look().display, settings = settings_](const Engine&) {
+        saver_.save(path, [=, space = workspace_.look().display, settings = settings_] {
             writeScreenshot(path, image, space, settings);
         });
 }
@@ -114,19 +115,21 @@ void Exporter::askToExportComparison() {
 
 void Exporter::exportComparison(const QString& path, ComparisonOptions options) {
     // A preview, or a map that is being redone, must not end up in the file.
-    if (workspace_.isBusy()) {
-        QTimer::singleShot(50, this, [=, this] { exportComparison(path, options); });
-        return;
-    }
+    saver_.saveWhenSettled(path, [=, this] { return prepareComparison(path, options); });
+}
+
+Saver::Work Exporter::prepareComparison(const QString& path, ComparisonOptions options) {
     ViewState view = workspace_.view();
     view.zoom = 1;
     view.centre = {0.5, 0.5};
     Look look = workspace_.look();
     look.display = {};
-    saver_.save(path, [=, this, subjects = workspace_.subjects(), pair = workspace_.comparer().pair(),
-                       settings = settings_](const Engine& engine) {
+    return [=, saver = &saver_, subjects = workspace_.subjects(), pair = workspace_.comparer().pair(),
+            settings = settings_] {
+        if (subjects.empty() || !pair.engine)
+            io::refuse(tr("There is nothing to export: the images have been closed."));
         const Frame frame =
-            renderFrame(engine, layOut(naturalSize(view, subjects), view, subjects), look, false);
+            renderFrame(*pair.engine, layOut(naturalSize(view, subjects), view, subjects), look, false);
         QImage image = io::toQImage(frame.image).copy();
         {
             QPainter painter(&image);
@@ -137,10 +140,10 @@ void Exporter::exportComparison(const QString& path, ComparisonOptions options) 
         }
         if (path.isEmpty())
             QMetaObject::invokeMethod(
-                &saver_, [image] { QApplication::clipboard()->setImage(image); }, Qt::QueuedConnection);
+                saver, [image] { QApplication::clipboard()->setImage(image); }, Qt::QueuedConnection);
         else
             writeScreenshot(path, image, {}, settings);
-    });
+    };
 }
 
 } // namespace texelview

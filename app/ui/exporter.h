@@ -28,6 +28,7 @@ public:
     void exportComparison(const QString& path, ComparisonOptions options);
 
 private:
+    Saver::Work prepareComparison(const QString& path, ComparisonOptions options);
     /// Empty if the user gave up.
     QString askForPath(const QString& title, const QString& suffix, const QString& extension);
 

@@ -3,6 +3,7 @@
 #include <texel/error.h>
 #include <texel/gl_presenter.h>
 
+#include <QCoreApplication>
 #include <QGuiApplication>
 #include <QOpenGLContext>
 #include <QOpenGLFunctions>
@@ -15,6 +16,8 @@ namespace texelview {
 namespace {
 
 class GlCanvas : public QOpenGLWidget, public Canvas, private QOpenGLFunctions {
+    Q_DECLARE_TR_FUNCTIONS(GlCanvas)
+
 public:
     explicit GlCanvas(CanvasClient& client) : client_(client) {}
     ~GlCanvas() override {

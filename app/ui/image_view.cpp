@@ -108,10 +108,13 @@ QImage ImageView::capture() {
 }
 
 void ImageView::paintOver(QPainter& painter) const {
+    if (paintTool && !isCapturing_) {
+        painter.save();
+        paintTool(painter, frame_.scene);
+        painter.restore();
+    }
     paintOverlay(painter, frame_,
                  {.scale = devicePixelRatio(), .cursor = isCapturing_ ? std::nullopt : workspace_.cursor()});
-    if (paintTool && !isCapturing_)
-        paintTool(painter, frame_.scene);
 }
 
 void ImageView::interopFailed(const QString& reason) {
@@ -146,6 +149,10 @@ void ImageView::resizeEvent(QResizeEvent*) {
 bool ImageView::event(QEvent* event) {
     if (event->type() == QEvent::ScreenChangeInternal)
         scheduleFrame();
+#if QT_VERSION >= QT_VERSION_CHECK(6, 6, 0)
+    if (event->type() == QEvent::DevicePixelRatioChange)
+        scheduleFrame();
+#endif
     return QWidget::event(event);
 }
 

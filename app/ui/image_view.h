@@ -30,7 +30,7 @@ public:
     /// What is on screen, less the crosshair.
     QImage capture();
 
-    /// Drawn over everything else, in the frame's pixels.
+    /// Drawn over the images and under their labels, in the frame's pixels.
     std::function<void(QPainter&, const Scene&)> paintTool;
     void repaintOverlay() { canvas_->widget().update(); }
 

@@ -1,8 +1,8 @@
 #include "ui/metadata_panel.h"
 
 #include "io/step_text.h"
-#include "model/batch.h"
 #include "ui/theme.h"
+#include "ui/translation.h"
 
 #include <QCoreApplication>
 #include <QDateTime>
@@ -30,8 +30,7 @@ Fields fieldsOf(const Document& document) {
          isFile ? QDateTime::fromSecsSinceEpoch(seconds).toString("yyyy-MM-dd hh:mm:ss") : QString()},
         {Text::tr("Format"), info.format.toUpper()},
         {Text::tr("Pixels"), io::text(info.size)},
-        {Text::tr("Depth"),
-         io::text(depthNames[int(info.depth)]) + (info.hasAlpha ? Text::tr(", with alpha") : QString())},
+        {Text::tr("Depth"), (info.hasAlpha ? Text::tr("%1, with alpha") : "%1").arg(depthText(info.depth))},
         {Text::tr("Profile"), info.profile},
         {Text::tr("Frames"), info.frameCount > 1 ? QString::number(info.frameCount) : QString()},
         {Text::tr("Layers"), info.layers.join(", ")},

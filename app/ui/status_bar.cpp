@@ -2,6 +2,7 @@
 
 #include "ui/step_card.h"
 #include "ui/theme.h"
+#include "ui/translation.h"
 
 #include <QCoreApplication>
 #include <QProgressBar>
@@ -22,9 +23,8 @@ QString describeImage(const Document& document) {
     QString size = dimensions(info.size);
     if (document.result() && document.result().size != info.size)
         size += " → " + dimensions(document.result().size);
-    const QString depths[]{Text::tr("8-bit"), Text::tr("16-bit"), Text::tr("float")};
     QStringList parts{size,
-                      depths[int(info.depth)] + (info.hasAlpha ? " RGBA " : " RGB ") + info.format.toUpper()};
+                      depthText(info.depth) + (info.hasAlpha ? " RGBA " : " RGB ") + info.format.toUpper()};
     if (!info.profile.isEmpty())
         parts << info.profile;
     if (!document.image().file.damage.isEmpty())
@@ -70,9 +70,13 @@ QStatusBar* makeStatusBar(Workspace& workspace, Opener& opener, Saver& saver, Im
         path->setToolTip(view.pathRemark().isEmpty() ? Text::tr("How frames reach the screen")
                                                      : plainToolTip(view.pathRemark()));
         const bool isStarting = !engines.engine() || (engines.isStarting() && engines.mayUseCuda());
+        const bool isTiled = !isStarting && std::ranges::any_of(workspace.images().all(), &Document::isTiled);
         device->setText(isStarting ? Text::tr("Starting CUDA…")
-                                   : QString::fromStdString(engines.engine()->deviceName()));
-        device->setToolTip(engines.whyNotCuda().isEmpty()
+                                   : (isTiled ? Text::tr("%1, in tiles") : "%1")
+                                         .arg(QString::fromStdString(engines.engine()->deviceName())));
+        device->setToolTip(isTiled
+                               ? Text::tr("An image is larger than the GPU's arrays, which makes it slower")
+                           : engines.whyNotCuda().isEmpty()
                                ? QString()
                                : plainToolTip(Text::tr("CUDA is not used: %1").arg(engines.whyNotCuda())));
     };

@@ -5,17 +5,28 @@
 #include "model/step_edits.h"
 #include "ui/curve_editor.h"
 #include "ui/theme.h"
+#include "ui/translation.h"
 #include "ui/value_editor.h"
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QCoreApplication>
 #include <QPushButton>
 #include <QVBoxLayout>
 
 namespace texelview {
 
 using namespace texel;
+
+namespace {
+
+QStringList wordsFor(std::span<const std::string_view> names) {
+    QStringList words;
+    for (const std::string_view name : names)
+        words << stepWords(name);
+    return words;
+}
+
+} // namespace
 
 QString millisecondsText(double milliseconds) {
     if (milliseconds >= 1000)
@@ -45,19 +56,19 @@ StepCard::StepCard(Document& document, int index)
         body->addWidget(makeCurve());
     if (info.syntax == Syntax::Choice)
         footer->addWidget(makeChoice(
-            tr("Axis"), std::array<std::string_view, 2>{"horizontal", "vertical"},
-            [this] { return int(step().values[0]); }, [](Step& s, int i) { s.values[0] = i; }));
+            tr("Axis"), {tr("horizontal"), tr("vertical")}, [this] { return int(step().values[0]); },
+            [](Step& s, int i) { s.values[0] = i; }));
     for (int i = 0; info.syntax != Syntax::Choice && i < std::ssize(info.parameters); ++i)
         addParameter(i, *body);
     if (kind_ == StepKind::Crop)
         footer->addWidget(makeToolButton());
     if (info.filter)
         footer->addWidget(makeChoice(
-            tr("Filter"), filterNames, [this] { return int(step().filter); },
+            tr("Filter"), wordsFor(filterNames), [this] { return int(step().filter); },
             [](Step& s, int i) { s.filter = Filter(i); }));
     if (info.edge)
         footer->addWidget(makeChoice(
-            tr("What lies beyond the edge"), edgeNames, [this] { return int(step().edge); },
+            tr("What lies beyond the edge"), wordsFor(edgeNames), [this] { return int(step().edge); },
             [](Step& s, int i) { s.edge = Edge(i); }));
     footer->addStretch();
     footer->addWidget(time_);
@@ -121,9 +132,9 @@ QWidget* StepCard::makeCurve() {
 
 QLayout* StepCard::makeHeader() {
     const StepInfo& info = describe(kind_);
-    auto* enabled = new QCheckBox(QCoreApplication::translate("Steps", info.label.data()));
+    auto* enabled = new QCheckBox(stepWords(info.label));
     enabled->setObjectName("enabled");
-    enabled->setToolTip(QCoreApplication::translate("Steps", info.help.data()));
+    enabled->setToolTip(stepWords(info.help));
     connect(enabled, &QCheckBox::clicked, this, [this](bool on) { edit([&](Step& s) { s.enabled = on; }); });
     refreshers_.emplace_back([this, enabled] { enabled->setChecked(step().enabled); });
 
@@ -193,11 +204,10 @@ void StepCard::addParameter(int parameter, QVBoxLayout& body) {
     });
 }
 
-QWidget* StepCard::makeChoice(const QString& name, std::span<const std::string_view> choices,
+QWidget* StepCard::makeChoice(const QString& name, const QStringList& choices,
                               const std::function<int()>& get, const std::function<void(Step&, int)>& set) {
     auto* box = new QComboBox;
-    for (const std::string_view choice : choices)
-        box->addItem(io::text(choice));
+    box->addItems(choices);
     box->setToolTip(name);
     box->setAccessibleName(name);
     ignoreWheelUnlessFocused(box);

@@ -36,8 +36,8 @@ private:
     QWidget* makeFileButton();
     QWidget* makeToolButton();
     void addParameter(int parameter, QVBoxLayout& body);
-    QWidget* makeChoice(const QString& name, std::span<const std::string_view> choices,
-                        const std::function<int()>& get, const std::function<void(texel::Step&, int)>& set);
+    QWidget* makeChoice(const QString& name, const QStringList& choices, const std::function<int()>& get,
+                        const std::function<void(texel::Step&, int)>& set);
 
     Document& document_;
     StepStack& stack_;

@@ -4,6 +4,7 @@
 #include "model/step_edits.h"
 #include "ui/batch_dialog.h"
 #include "ui/dialogs.h"
+#include "ui/translation.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -36,9 +37,6 @@ void StepCommands::fill(QMenu* menu, Commands& commands) {
     addMenu_->setToolTipsVisible(true);
     const QHash<QString, QString> keys{{"scale", "Ctrl+L"},   {"rotate", "Ctrl+R"},     {"blur", "Ctrl+B"},
                                        {"sharpen", "Ctrl+U"}, {"crop", "Ctrl+Shift+X"}, {"curve", "Ctrl+M"}};
-    const auto translated = [](std::string_view text) {
-        return QCoreApplication::translate("Steps", text.data());
-    };
     using enum StepKind;
     for (const auto& group : std::initializer_list<std::vector<StepKind>>{{Scale, Resize, Rotate, Flip, Crop},
                                                                           {Blur, Sharpen},
@@ -50,11 +48,11 @@ void StepCommands::fill(QMenu* menu, Commands& commands) {
             const StepInfo& info = describe(kind);
             const QString name = io::text(info.name);
             commands
-                .add(addMenu_, "add-" + name, translated(info.label) + (io::takesFile(info) ? "…" : ""),
+                .add(addMenu_, "add-" + name, stepWords(info.label) + (io::takesFile(info) ? "…" : ""),
                      keys.value(name), [this, kind] { add(kind); })
                 .enabledIf(hasImage)
                 .action()
-                ->setToolTip(translated(info.help));
+                ->setToolTip(stepWords(info.help));
         }
     }
     commands.add(menu, "straighten", tr("S&traighten"), "H", [this] { straighten(); }).enabledIf(hasImage);
@@ -103,7 +101,7 @@ void StepCommands::add(StepKind kind) {
 void StepCommands::withFile(Step step, const std::function<void(StepStack&, const Step&)>& use) {
     const QPointer<Document> target = &document();
     const QString path = QFileDialog::getOpenFileName(
-        &parent_, QCoreApplication::translate("Steps", describe(step.kind).label.data()),
+        &parent_, stepWords(describe(step.kind).label),
         QFileInfo(step.file.empty() ? target->path() : io::text(step.file)).path(),
         step.kind == StepKind::Lut ? tr("Colour tables (*.cube);;All files (*)") : imageFilter());
     if (path.isEmpty())

@@ -1,5 +1,7 @@
 #include "ui/theme.h"
 
+#include "ui/translation.h"
+
 #include <QApplication>
 #include <QFile>
 #include <QPainter>
@@ -44,6 +46,7 @@ void setUpApplication() {
     QApplication::setApplicationDisplayName("Texelview");
     QApplication::setApplicationVersion(TEXELVIEW_VERSION);
     QApplication::setDesktopFileName("texelview");
+    installTranslation();
     QApplication::setStyle("Fusion");
     QApplication::setPalette(neutralPalette());
     QApplication::setWindowIcon(icon("texelview"));

@@ -115,15 +115,26 @@ public:
     bool isActive = false;
 };
 
-/// Keeps the tests away from the user's own settings.
+/// The application, kept away from the user's own settings.
+class Desktop {
+public:
+    Desktop(int& argc, char** argv) {
+        for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"})
+            qputenv(variable, home_.path().toUtf8());
+        QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+        application_.emplace(argc, argv);
+        QLocale::setDefault(QLocale::English);
+        texelview::setUpApplication();
+    }
+
+private:
+    QTemporaryDir home_;
+    std::optional<QApplication> application_;
+};
+
 #define TEXELVIEW_WINDOW_TEST_MAIN(Test)                                                                     \
     int main(int argc, char** argv) {                                                                        \
-        const QTemporaryDir home;                                                                            \
-        for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"})                 \
-            qputenv(variable, home.path().toUtf8());                                                         \
-        QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);                                             \
-        const QApplication application(argc, argv);                                                          \
-        texelview::setUpApplication();                                                                       \
+        const Desktop desktop(argc, argv);                                                                   \
         Test test;                                                                                           \
         return QTest::qExec(&test, argc, argv);                                                              \
     }

@@ -5,6 +5,7 @@
 
 #include <QOpenGLContext>
 #include <QOpenGLWidget>
+#include <QSignalSpy>
 
 #include <random>
 
@@ -54,6 +55,25 @@ private slots:
         for (int job = 0; job < 3; ++job)
             user.workspace().handle(std::make_exception_ptr(DeviceOutOfMemory("out of memory")));
         checkCarriesOn(user, image_, "out of memory");
+    }
+
+    void aDeviceFailureDuringASave() {
+        MainWindow::Options options = withSteps(DisplayPath::Raster);
+        options.cuda = {true, [](int) { return Engine::cpu(); }};
+        Driver user(options);
+        QVERIFY(user.open({path_}));
+        Saver saver(user.workspace());
+        const QSignalSpy finished(&saver, &Saver::finished);
+        int attempts = 0;
+        saver.saveWhenSettled("out.png", [&] {
+            return [fails = ++attempts == 1] {
+                if (fails)
+                    throw DeviceError("the GPU is lost");
+            };
+        });
+        QTRY_COMPARE(finished, (QList<QVariantList>{{"out.png", QString()}}));
+        QCOMPARE(attempts, 2);
+        checkCarriesOn(user, image_, "is lost");
     }
 
     void interopRefused() {
@@ -168,9 +188,24 @@ private slots:
         QVERIFY(user.open({files_.add("tall.png", grey({3, 600000}, 77))}));
         user.press(Qt::Key_0);
         QCOMPARE(qRed(user.colorAt(1, {1.5, 300000})), 77);
+        QVERIFY(user.text("statusDevice").endsWith("in tiles"));
+        QCOMPARE(user.notices, QStringList());
+        // No array holds all that this one pixel depends on.
+        user.steps().add(makeStep(StepKind::Resize, {1, 1}));
+        QCOMPARE(qRed(user.colorAt(1, {0.5, 0.5})), 77);
         QCOMPARE(user.notices.size(), 1);
         QVERIFY(user.open({path_}));
         QVERIFY(user.workspace().engines().engine()->isCuda());
+    }
+
+    void anExportTooTallForTheGpu() {
+        if (!engines::cuda())
+            QSKIP("needs a GPU that runs CUDA");
+        Driver user(withSteps());
+        QVERIFY(user.open({files_.add("tall.png", grey({3, 70000}, 77))}));
+        user.window.exporter().exportComparison(files_.filePath("export.png"), {false, false});
+        QVERIFY(user.settle());
+        QVERIFY(test_images::samePixels(files_.image("export.png"), grey({6, 70000}, 77)));
     }
 
     void aGpuOutOfMemory() {

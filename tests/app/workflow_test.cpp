@@ -215,6 +215,29 @@ private slots:
         QVERIFY(next.find<QAction>("metadata")->isChecked());
     }
 
+    void gesturesZoomAndPan() {
+        const Files files;
+        Driver user(onCpu);
+        QVERIFY(user.open({files.add("a.png", grey({2000, 2000}, 10))}));
+        user.press(Qt::Key_0);
+        QWidget* view = &user.window.view();
+        const QPoint at(200, 150);
+        const auto under = [&](QPoint point) { return user.scene().panes.at(0).toImage(point); };
+        const QPointF subject = under(at);
+        const auto isAt = [&](QPoint point) { return QLineF(under(point), subject).length() < 1; };
+
+        const QPointingDevice* pad = QTest::createTouchDevice(QInputDevice::DeviceType::TouchPad);
+        QNativeGestureEvent pinch(Qt::ZoomNativeGesture, pad, 2, at, at, at, 0.5, {});
+        QApplication::sendEvent(view, &pinch);
+        QCOMPARE(user.scene().zoom(), 1.5);
+        QVERIFY(isAt(at));
+        QWheelEvent scroll(at, at, {30, 20}, {60, 40}, {}, {}, Qt::ScrollUpdate, false,
+                           Qt::MouseEventNotSynthesized, pad);
+        QApplication::sendEvent(view, &scroll);
+        QCOMPARE(user.scene().zoom(), 1.5);
+        QVERIFY(isAt({230, 170}));
+    }
+
     void everyKeyHasOneMeaningAndEveryControlAName() {
         const Files files;
         Driver user(onCpu);

@@ -11,6 +11,9 @@ if(TEXELVIEW_HAS_CUDA)
     target_link_libraries(texelview-bench PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
 endif()
 
+add_executable(texelview-browse-bench browse_bench.cpp)
+target_link_libraries(texelview-browse-bench PRIVATE test_support texelview_ui Qt6::Test)
+
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(VIPS QUIET IMPORTED_TARGET vips-cpp)
 if(VIPS_FOUND)

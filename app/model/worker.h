@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QObject>
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <thread>
+
+namespace texelview {
+
+/// One background thread, and the way back from it to the UI thread. Both directions go through a
+/// std::mutex and not through Qt's queues, whose locks ThreadSanitizer cannot see.
+class Worker : public QObject {
+public:
+    using Task = std::function<void()>;
+
+    ~Worker() override { finish(); }
+
+    /// Tasks run in order, and must not throw.
+    void run(Task task);
+    /// From any thread. Replies run in order on the UI thread, unless the worker is gone by then.
+    void reply(Task task);
+    /// Waits until every task has run.
+    void finish();
+
+protected:
+    void customEvent(QEvent* event) override;
+
+private:
+    void serve(const std::stop_token& stop);
+
+    std::mutex mutex_;
+    std::condition_variable_any wake_;
+    std::deque<Task> tasks_;
+    std::deque<Task> replies_;
+    std::jthread thread_;
+};
+
+} // namespace texelview

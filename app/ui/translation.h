@@ -1,0 +1,19 @@
+#pragma once
+
+#include <texel/image.h>
+
+#include <QString>
+
+#include <string_view>
+
+namespace texelview {
+
+/// Loads texelview_LANGUAGE.qm for the user's language, if there is one.
+void installTranslation();
+
+/// A label, help text or choice from the engine's description of a step, in the user's language.
+QString stepWords(std::string_view english);
+
+QString depthText(texel::Depth depth);
+
+} // namespace texelview

@@ -1,0 +1,117 @@
+// Browsing in the real window, from the key to the painted frame: texelview-browse-bench cpu|cuda
+#include "app/driver.h"
+
+#include <QElapsedTimer>
+#include <QListView>
+
+#include <cstdio>
+
+#include <texel/error.h>
+
+using namespace texel;
+using namespace texelview;
+
+namespace {
+
+/// From the start of `action` until a frame of `path` has been painted.
+double millisecondsToShow(Driver& user, const QString& path, const std::function<void()>& action) {
+    QEventLoop loop;
+    QObject::connect(&user.window.view(), &ImageView::frameShown, &loop, [&] {
+        const Document* document = user.workspace().images().current();
+        const auto& panes = static_cast<CanvasClient&>(user.window.view()).frame().scene.panes;
+        if (document && document->path() == path && !panes.empty() && document->result() &&
+            panes[0].subject.picture == document->result())
+            loop.quit();
+    });
+    QElapsedTimer clock;
+    clock.start();
+    action();
+    loop.exec();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::UpdateRequest);
+    return double(clock.nsecsElapsed()) / 1e6;
+}
+
+void rest(Driver& user) {
+    if (!user.settle() || !QTest::qWaitFor([&] { return !user.window.browser().isReadingAhead(); }, 60000))
+        throw Error("the window does not settle");
+    QTest::qWait(300);
+}
+
+void report(const char* name, std::vector<double> times) {
+    std::ranges::sort(times);
+    std::printf("%-44s median %7.1f ms, from %.1f to %.1f\n", name, times[times.size() / 2], times.front(),
+                times.back());
+}
+
+QString nameOf(int index) {
+    return QString("%1.jpg").arg(index);
+}
+
+/// Links, so that a large folder costs no time to make.
+void fill(const Files& files, Size size, int count) {
+    const QString first = files.add(nameOf(0), test_images::photoLike(size, {.hasAlpha = false}));
+    for (int i = 1; i < count; ++i)
+        QFile::link(first, files.filePath(nameOf(i)));
+}
+
+void timeNextImage(const MainWindow::Options& options) {
+    constexpr int count = 22;
+    const Files files;
+    fill(files, {6000, 4000}, count);
+    Driver user(options);
+    user.window.resize(1920, 1080);
+    user.window.open({files.path()});
+    std::vector<double> times;
+    for (int i = 1; i < count; ++i) {
+        rest(user);
+        times.push_back(
+            millisecondsToShow(user, files.filePath(nameOf(i)), [&] { user.trigger("nextImage"); }));
+    }
+    std::printf("%s, %s\n", qPrintable(user.text("statusDevice")), qPrintable(user.text("statusPath")));
+    report("next 24-megapixel image", times);
+}
+
+void timeFolder(const MainWindow::Options& options, int count) {
+    const Files files;
+    fill(files, {640, 480}, count);
+    std::vector<double> first;
+    std::vector<double> listed;
+    std::vector<double> last;
+    for (int repetition = 0; repetition < 5; ++repetition) {
+        Driver user(options);
+        user.window.open({});
+        rest(user);
+        QElapsedTimer clock;
+        clock.start();
+        first.push_back(
+            millisecondsToShow(user, files.filePath(nameOf(0)), [&] { user.window.open({files.path()}); }));
+        while (user.find<QListView>("filmstrip")->model()->rowCount() < count)
+            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        QCoreApplication::processEvents();
+        listed.push_back(double(clock.nsecsElapsed()) / 1e6);
+        rest(user);
+        last.push_back(
+            millisecondsToShow(user, files.filePath(nameOf(count - 1)), [&] { user.trigger("lastImage"); }));
+    }
+    std::printf("A folder of %d files\n", count);
+    report("first image", first);
+    report("filmstrip", listed);
+    report("End, to the last image", last);
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    const Desktop desktop(argc, argv);
+    const bool onCuda = QCoreApplication::arguments().contains("cuda");
+    const MainWindow::Options options{
+        .settings = {.backend = {onCuda ? BackendKind::Cuda : BackendKind::Cpu}}};
+    if (onCuda)
+        demandCuda(0);
+    timeNextImage(options);
+    timeFolder(options, 10);
+    timeFolder(options, 10000);
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 2;
+}
