@@ -26,7 +26,8 @@ add_library(texelview_ui STATIC
     ui/status_bar.cpp ui/step_card.cpp ui/step_panel.cpp ui/theme.cpp ui/value_editor.cpp ui/view_input.cpp
     ui/view_menus.cpp ui/welcome.cpp
     ui/batch_dialog.cpp ui/command_palette.cpp ui/curve_editor.cpp ui/dialogs.cpp ui/file_commands.cpp
-    ui/filmstrip.cpp ui/metadata_panel.cpp ui/step_commands.cpp ui/step_tools.cpp ui/translation.cpp)
+    ui/filmstrip.cpp ui/metadata_panel.cpp ui/step_commands.cpp ui/step_tools.cpp ui/translation.cpp
+    ui/recent_files.cpp ui/save_options.cpp)
 target_link_libraries(texelview_ui PUBLIC texelview_model Qt6::Widgets PRIVATE Qt6::OpenGLWidgets)
 set_target_properties(texelview_ui PROPERTIES AUTOMOC ON)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)

@@ -19,37 +19,18 @@ using namespace texel;
 
 namespace {
 
-QString withoutExtension(const QString& name) {
-    return name.section('.', 0, -2);
-}
-
-/// By name; and what is left over, by name without the extension, so that a.png meets a.jpg.
 std::vector<PairResult> pairFolders(const QDir& folderA, const QDir& folderB) {
-    const QStringList inA = io::imagesIn(folderA.path(), true);
-    const QStringList inB = io::imagesIn(folderB.path(), true);
-    const QSet<QString> namesA(inA.begin(), inA.end());
-    const QSet<QString> namesB(inB.begin(), inB.end());
-    std::map<QString, std::array<QStringList, 2>> groups;
-    for (const QString& name : inA)
-        groups[namesB.contains(name) ? name : withoutExtension(name) + '/'][0] << name;
-    for (const QString& name : inB)
-        groups[namesA.contains(name) ? name : withoutExtension(name) + '/'][1] << name;
-
     std::vector<PairResult> pairs;
-    for (const auto& [key, names] : groups) {
-        const auto& [a, b] = names;
-        if (a.size() == 1 && b.size() == 1) {
-            pairs.push_back({a[0], folderA.filePath(a[0]), folderB.filePath(b[0])});
-            continue;
-        }
-        for (const QString& name : a)
-            pairs.push_back({.name = name,
-                             .pathA = folderA.filePath(name),
-                             .error = folderB.filePath(name) + " is missing"});
-        for (const QString& name : b)
-            pairs.push_back({.name = name,
-                             .pathB = folderB.filePath(name),
-                             .error = folderA.filePath(name) + " is missing"});
+    for (const auto& [a, b] :
+         io::pairByName(io::imagesIn(folderA.path(), true), io::imagesIn(folderB.path(), true))) {
+        if (a.isEmpty())
+            pairs.push_back(
+                {.name = b, .pathB = folderB.filePath(b), .error = folderA.filePath(b) + " is missing"});
+        else if (b.isEmpty())
+            pairs.push_back(
+                {.name = a, .pathA = folderA.filePath(a), .error = folderB.filePath(a) + " is missing"});
+        else
+            pairs.push_back({a, folderA.filePath(a), folderB.filePath(b)});
     }
     if (pairs.empty())
         io::refuse(QString("%1 and %2 hold no images").arg(folderA.path(), folderB.path()));
@@ -99,14 +80,15 @@ public:
         };
         auto second = std::async(std::launch::async, read, 1);
         const std::array images{read(0), second.get()};
-        pair.engineRemark =
-            engine_.use({images[0].size(), images[1].size(), sizeA}, [&](const Engine& engine) {
-                const auto result = [&](int i) {
-                    return engine.run(engine.upload(images[i]), sides[i].recipe.steps,
-                                      {sides[i].recipe.light, {}, region});
-                };
-                measure(engine, result(0), result(1), pair, wantsMap ? mapPath : "");
-            });
+        if (region)
+            pair.notes << regionNote(*region);
+        pair.notes << engine_.use({images[0].size(), images[1].size(), sizeA}, [&](const Engine& engine) {
+            const auto result = [&](int i) {
+                return engine.run(engine.upload(images[i]), sides[i].recipe.steps,
+                                  {sides[i].recipe.light, {}, region});
+            };
+            measure(engine, result(0), result(1), pair, wantsMap ? mapPath : "");
+        });
     }
 
     MapKind mapKind() const { return arguments_.mapKind.value_or(MapKind::Absolute); }
@@ -218,7 +200,7 @@ int runCompare(const Arguments& arguments) {
             io::refuse(input + ": is not a folder, as the other input is");
 
     std::vector<PairResult> pairs =
-        areFolders ? pairFolders(a, b) : std::vector<PairResult>{{QFileInfo(b).fileName(), a, b}};
+        areFolders ? pairFolders(a, b) : std::vector(1, PairResult{QFileInfo(b).fileName(), a, b});
     Comparison comparison(arguments, pairs);
     const bool wantsReport = comparison.wants(arguments.report);
     const bool wantsCsv = comparison.wants(arguments.csv);

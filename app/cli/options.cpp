@@ -111,7 +111,7 @@ const std::vector<OptionGroup>& optionGroups() {
             {"--min-psnr", "DB", compare, "The least PSNR that passes", SET(thresholds.minPsnr = parseNumber(v))},
             {"--min-ssim", "X", compare, "The least SSIM", SET(thresholds.minSsim = parseNumber(v, {-1, 1}))},
             {"--max-flip", "X", compare, "The most FLIP", SET(thresholds.maxFlip = parseNumber(v, {0, 1}))},
-            {"--max-error", "X", compare, "The largest error of any channel, white being 1",
+            {"--max-error", "X", compare, "The largest error of any channel, in encoded sRGB from 0 to 1",
              SET(thresholds.maxError = parseNumber(v, {0, 1e9}))},
             {"--max-differing", "N", compare, "The most pixels that may differ",
              SET(thresholds.maxDiffering = io::parseWholeNumber(v, {0, 2e9}))},

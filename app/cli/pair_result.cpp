@@ -27,8 +27,9 @@ QString PairResult::status() const {
 }
 
 QStringList PairResult::remarks() const {
-    QStringList all = measures ? brokenThresholds + caveatsOf(*measures) : QStringList{error};
-    return engineRemark.isEmpty() ? all : all << engineRemark;
+    QStringList all = measures ? brokenThresholds + caveatsOf(*measures) + notes : QStringList{error};
+    all.removeAll(QString());
+    return all;
 }
 
 QStringList brokenThresholds(const Measures& measures, const Thresholds& thresholds) {

@@ -17,7 +17,8 @@ struct PairResult {
     std::optional<Measures> measures;
     QString error;
     QStringList brokenThresholds;
-    QString engineRemark;
+    /// On what was measured, and how.
+    QStringList notes;
     /// For a report: A, B and the map, as data URLs.
     std::array<QByteArray, 3> pictures;
 

@@ -23,7 +23,10 @@ QString statusOf(const PairResult& result) {
 }
 
 QString tableRow(const PairResult& result, int index) {
-    QString row = "<tr><td>" + element("a", result.name, QString(" href=\"#pair%1\"").arg(index)) +
+    const bool hasSection = !result.pictures[0].isEmpty();
+    QString row = "<tr><td>" +
+                  (hasSection ? element("a", result.name, QString(" href=\"#pair%1\"").arg(index))
+                              : result.name.toHtmlEscaped()) +
                   "</td><td>" + statusOf(result) + "</td>";
     if (!result.measures)
         return row + element("td", result.error, " colspan=\"5\" class=\"why\"") + "</tr>\n";

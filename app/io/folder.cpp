@@ -4,6 +4,8 @@
 #include "io/messages.h"
 
 #include <QDir>
+#include <QMap>
+#include <QSet>
 
 #include <filesystem>
 
@@ -53,6 +55,28 @@ QStringList imagesIn(const QString& folder, bool withSubfolders) {
     for (const auto& entry : found)
         names << entry.second;
     return names;
+}
+
+bool isNaturallyBefore(const QString& a, const QString& b) {
+    return sortKey(a) < sortKey(b);
+}
+
+std::vector<NamePair> pairByName(const QStringList& inA, const QStringList& inB) {
+    const std::array names{QSet(inA.begin(), inA.end()), QSet(inB.begin(), inB.end())};
+    QHash<QString, std::array<QStringList, 2>> groups;
+    for (const int side : {0, 1})
+        for (const QString& name : names[side])
+            groups[names[1 - side].contains(name) ? name : name.section('.', 0, -2) + '/'][side] << name;
+
+    QMap<QString, NamePair> pairs;
+    for (const auto& [a, b] : groups) {
+        const bool isPair = a.size() == 1 && b.size() == 1;
+        for (const QString& name : a)
+            pairs[sortKey(name)] = {name, isPair ? b[0] : QString()};
+        for (const QString& name : isPair ? QStringList() : b)
+            pairs[sortKey(name)] = {QString(), name};
+    }
+    return {pairs.begin(), pairs.end()};
 }
 
 QStringList expandFolders(const QStringList& paths) {

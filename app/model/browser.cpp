@@ -11,11 +11,31 @@ QString folderOf(const Document* document) {
     return document && !document->path().isEmpty() ? QFileInfo(document->path()).path() : QString();
 }
 
-QString stemOf(const QString& path) {
-    return path.section('/', -1).section('.', 0, -2);
-}
-
 } // namespace
+
+Listing Listing::of(const QString& folder, const QString& partnerFolder) {
+    Listing listing;
+    const QDir first(folder);
+    const QDir second(partnerFolder);
+    const QStringList names = folder.isEmpty() ? QStringList() : io::imagesIn(folder);
+    if (partnerFolder.isEmpty()) {
+        for (const QString& name : names)
+            listing.paths << first.filePath(name);
+        return listing;
+    }
+    const QStringList others = io::imagesIn(partnerFolder);
+    std::vector<io::NamePair> pairs = io::pairByName(names, others);
+    if (std::ssize(pairs) == names.size() + others.size()) {
+        pairs.clear();
+        for (qsizetype i = 0; i < std::max(names.size(), others.size()); ++i)
+            pairs.push_back({names.value(i), others.value(i)});
+    }
+    for (const auto& [name, other] : pairs) {
+        listing.paths << first.filePath(name.isEmpty() ? other : name);
+        listing.partners << second.filePath(other.isEmpty() ? name : other);
+    }
+    return listing;
+}
 
 Browser::Browser(Workspace& workspace, Opener& opener) : workspace_(workspace), opener_(opener) {
     connect(&workspace, &Workspace::changed, this, &Browser::follow);
@@ -33,16 +53,20 @@ Document* Browser::partner() const {
     Document* a = images.side(0).document;
     Document* b = images.side(1).document;
     Document* other = images.current() == a ? b : images.current() == b ? a : nullptr;
-    return folderOf(other) != folderOf(images.current()) && !folderOf(other).isEmpty() ? other : nullptr;
+    return walksInStep && folderOf(other) != folderOf(images.current()) && !folderOf(other).isEmpty()
+               ? other
+               : nullptr;
 }
 
 void Browser::follow() {
     const Document* current = workspace_.images().current();
     const std::array folders{folderOf(current), folderOf(partner())};
     const QString path = current ? current->path() : QString();
+    const FileStamp stamp = current ? current->image().stamp : FileStamp{};
+    const bool isRewritten = std::exchange(currentStamp_, stamp) != stamp;
     if (std::exchange(folders_, folders) != folders) {
         currentPath_ = path;
-        listings_ = {};
+        listing_ = {};
         position_ = -1;
         emit listed();
         list();
@@ -50,6 +74,9 @@ void Browser::follow() {
         if (!opener_.isBusy() || position_ < 0)
             position_ = int(paths().indexOf(path));
         emit moved();
+    } else if (isRewritten) {
+        // Its folder may have been deleted and made again, which ends the watch on it.
+        relist_.start(0);
     }
 }
 
@@ -60,21 +87,8 @@ void Browser::list() {
         if (!folder.isEmpty())
             watcher_.addPath(folder);
     lister_.start([this, folders = folders_](const LatestJob::Context& context) {
-        std::array<Listing, 2> listings;
-        for (const int i : {0, 1}) {
-            const QDir folder(listings[i].folder = folders[i]);
-            for (const QString& name : folders[i].isEmpty() ? QStringList() : io::imagesIn(folders[i])) {
-                listings[i].byStem[stemOf(name)] = int(listings[i].paths.size());
-                listings[i].paths << folder.filePath(name);
-            }
-        }
-        listings[1].sharesNames = std::ranges::any_of(listings[1].byStem.keys(), [&](const QString& stem) {
-            return listings[0].byStem.contains(stem);
-        });
-        context.deliver([this, listings] {
-            const bool isNew = listings[0].paths != paths();
-            listings_ = listings;
-            if (!isNew)
+        context.deliver([this, listing = Listing::of(folders[0], folders[1])] {
+            if (std::exchange(listing_, listing) == listing)
                 return;
             position_ = int(paths().indexOf(currentPath_));
             emit listed();
@@ -84,15 +98,14 @@ void Browser::list() {
 }
 
 QStringList Browser::pathsAt(int index) const {
-    QStringList both{paths().at(index)};
-    const Listing& other = listings_[1];
-    if (!walksInStep || other.paths.isEmpty())
-        return both;
-    // Its namesake; or where the folders share no names, such as two runs of numbered frames, its place.
-    const int namesake = other.byStem.value(stemOf(both[0]), -1);
-    if (const int match = other.sharesNames ? namesake : index; match >= 0 && match < other.paths.size())
-        both << other.paths[match];
-    return both;
+    return paths().mid(index, 1) + listing_.partners.mid(index, 1);
+}
+
+void Browser::step(int direction) {
+    const auto gap = [this] {
+        return std::ranges::lower_bound(paths(), currentPath_, io::isNaturallyBefore) - paths().begin();
+    };
+    goTo(position_ >= 0 ? position_ + direction : int(gap()) + std::min(direction, 0));
 }
 
 void Browser::goTo(int index) {
@@ -104,12 +117,9 @@ void Browser::goTo(int index) {
     direction_ = index > position_ ? 1 : -1;
     position_ = index;
     emit moved();
+    emit workspace_.noticeWithdrawn();
 
     const QStringList wanted = pathsAt(index);
-    if (wanted.size() == 1 && walksInStep && partner())
-        emit workspace_.notice(
-            tr("%1 has no match in %2, whose image stays.").arg(QFileInfo(wanted[0]).fileName(), folders_[1]),
-            Severity::Information);
     const std::array<QPointer<Document>, 2> documents{workspace_.images().current(), partner()};
     std::vector<ImageRequest> requests;
     std::vector<Opener::Opened> ready;
@@ -127,9 +137,11 @@ void Browser::goTo(int index) {
     if (ready.size() == requests.size()) {
         opener_.cancel();
         receive(ready);
+        for (const Opener::Opened& each : ready)
+            opener_.warnAbout(each.image);
     } else {
         ahead_.cancel();
-        opener_.read(requests, receive);
+        opener_.read(requests, receive, Opener::Unreadable::Show);
     }
 }
 

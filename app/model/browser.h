@@ -7,6 +7,17 @@
 
 namespace texelview {
 
+/// The places of a walk. With a second folder it has a partner for each, and either file may be missing.
+struct Listing {
+    QStringList paths;
+    QStringList partners;
+
+    /// Namesakes are paired; or where the folders share no names, such as two runs of numbered frames,
+    /// places.
+    static Listing of(const QString& folder, const QString& partnerFolder);
+    bool operator==(const Listing&) const = default;
+};
+
 /// Walks the folder of the image being edited, with its neighbours read ahead.
 class Browser : public QObject {
     Q_OBJECT
@@ -15,10 +26,14 @@ public:
     Browser(Workspace& workspace, Opener& opener);
 
     /// In natural order; empty until the folder has been listed.
-    const QStringList& paths() const { return listings_[0].paths; }
+    const QStringList& paths() const { return listing_.paths; }
     /// Of the image shown, or of the one on its way; -1 if it is not among them.
     int position() const { return position_; }
     void goTo(int index);
+    /// To the next image or, with -1, the one before; also from a file that has left the folder.
+    void step(int direction);
+    /// Catches up with the workspace, and with `walksInStep`.
+    void follow();
     bool isBusy() const { return lister_.isBusy(); }
     bool isReadingAhead() const { return ahead_.isBusy(); }
 
@@ -35,30 +50,21 @@ signals:
     void moved();
 
 private:
-    struct Listing {
-        QString folder;
-        QStringList paths;
-        /// By name without the extension.
-        QHash<QString, int> byStem;
-        bool sharesNames = false;
-    };
-
     /// The other of A and B, if it follows.
     Document* partner() const;
     /// The image at `index`, and its partner's.
     QStringList pathsAt(int index) const;
-    void follow();
     void list();
     void show(Document& document, const LoadedImage& image);
     void readAhead();
 
     Workspace& workspace_;
     Opener& opener_;
+    Listing listing_;
     /// Of the current image, and of its partner.
-    std::array<Listing, 2> listings_;
     std::array<QString, 2> folders_;
     QString currentPath_;
-    /// Stays on a file that could not be read, so that the next key goes past it.
+    FileStamp currentStamp_{};
     int position_ = -1;
     int direction_ = 1;
     texel::Size viewSize_{1920, 1080};

@@ -5,6 +5,7 @@
 
 #include <texel/error.h>
 
+#include <QDateTime>
 #include <QFileInfo>
 
 #include <cmath>
@@ -52,6 +53,22 @@ LoadedImage loadImage(const QString& path, const io::ReadOptions& options) {
     return {QFileInfo(path).absoluteFilePath(), options.frame, options.layer, std::move(file), marked, stamp};
 }
 
+LoadedImage unreadableImage(const QString& path, const QString& message) {
+    return {.path = QFileInfo(path).absoluteFilePath(),
+            .stamp = stampOf(path),
+            .failure = message.startsWith(path + ": ") ? message.mid(path.size() + 2) : message};
+}
+
+LoadedImage pastedImage(const Image& pixels) {
+    return {.file = {pixels, {pixels.size(), pixels.format().depth, pixels.format().hasAlpha}},
+            .stamp = {QDateTime::currentMSecsSinceEpoch()}};
+}
+
+QString pastedFileName(const LoadedImage& image) {
+    return "pasted-" + QDateTime::fromMSecsSinceEpoch(image.stamp[0]).toString("yyyyMMdd-hhmmss-zzz") +
+           ".png";
+}
+
 struct Document::Resident {
     explicit Resident(const Engine& target)
         : engine(target), exact(engine, std::size_t{2} << 30), preview(engine, std::size_t{256} << 20) {}
@@ -73,7 +90,7 @@ Document::Document(LoadedImage image, io::Recipe recipe)
 }
 
 QString Document::name() const {
-    return path().isEmpty() ? tr("Pasted image") : QFileInfo(path()).fileName();
+    return path().isEmpty() ? tr("Pasted image") : path().section('/', -1 - foldersInName_);
 }
 
 bool Document::hasActiveSteps() const {
@@ -90,7 +107,13 @@ Picture Document::shown(const Picture& picture) const {
 
 void Document::setImage(LoadedImage image) {
     image_ = std::move(image);
+    lastSeenOnDisk_ = image_.stamp;
     restart();
+}
+
+void Document::markOutdated(const FileStamp& now) {
+    lastSeenOnDisk_ = now;
+    emit changed();
 }
 
 void Document::setEngine(const std::optional<Engine>& engine) {
@@ -103,7 +126,8 @@ void Document::setEngine(const std::optional<Engine>& engine) {
 void Document::restart() {
     original_ = marked_ = result_ = {};
     lastRun_ = {};
-    resident_ = engine_ ? std::make_shared<Resident>(*engine_) : nullptr;
+    job_.cancel();
+    resident_ = engine_ && isReadable() ? std::make_shared<Resident>(*engine_) : nullptr;
     recompute();
 }
 

@@ -26,9 +26,16 @@ struct LoadedImage {
     FileStamp stamp;
     /// An upload that was made ahead of time, and its engine.
     std::optional<std::pair<texel::Engine, texel::Surface>> uploaded;
+    /// Why a file met while browsing cannot be shown; it then has no pixels.
+    QString failure;
 };
 
 LoadedImage loadImage(const QString& path, const io::ReadOptions& options);
+
+LoadedImage unreadableImage(const QString& path, const QString& message);
+LoadedImage pastedImage(const texel::Image& pixels);
+/// A name under which a pasted image can be kept: each has its own.
+QString pastedFileName(const LoadedImage& image);
 
 /// One open image and its steps. It keeps its result up to date in the background.
 class Document : public QObject {
@@ -39,13 +46,19 @@ public:
 
     const LoadedImage& image() const { return image_; }
     const QString& path() const { return image_.path; }
+    /// The file's name, after as many of its folders as setFoldersInName() asked for.
     QString name() const;
+    void setFoldersInName(int count) { foldersInName_ = count; }
+    bool isReadable() const { return image_.failure.isEmpty(); }
     StepStack& steps() { return steps_; }
     const StepStack& steps() const { return steps_; }
     bool hasActiveSteps() const;
 
     /// Another file, or another state of the same one, under the same steps.
     void setImage(LoadedImage image);
+    /// The file is now in a state that cannot be read, so the pixels are those from before.
+    void markOutdated(const FileStamp& now);
+    const FileStamp& lastSeenOnDisk() const { return lastSeenOnDisk_; }
     const std::optional<texel::Engine>& engine() const { return engine_; }
     void setEngine(const std::optional<texel::Engine>& engine);
     /// Shows the image as it reaches a step instead of the result, until called with none.
@@ -78,6 +91,8 @@ private:
     void recompute();
 
     LoadedImage image_;
+    FileStamp lastSeenOnDisk_ = image_.stamp;
+    int foldersInName_ = 0;
     StepStack steps_;
     std::optional<int> stopBefore_;
     QRectF visible_{0, 0, 1, 1};

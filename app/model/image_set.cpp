@@ -1,5 +1,7 @@
 #include "model/image_set.h"
 
+#include "io/folder.h"
+
 #include <QCoreApplication>
 
 #include <utility>
@@ -11,11 +13,17 @@ texel::Surface Side::currentSurface() const {
 }
 
 QString Side::label() const {
+    QString text = document->name();
     if (!isResult)
-        return QCoreApplication::translate("Side", "%1 (original)").arg(document->name());
-    return document->hasActiveSteps()
-               ? QCoreApplication::translate("Side", "%1 (result)").arg(document->name())
-               : document->name();
+        text = QCoreApplication::translate("Side", "%1 (original)").arg(text);
+    else if (document->hasActiveSteps())
+        text = QCoreApplication::translate("Side", "%1 (result)").arg(text);
+    if (!document->isReadable() || document->lastSeenOnDisk() == document->image().stamp)
+        return text;
+    return (document->lastSeenOnDisk() == FileStamp{}
+                ? QCoreApplication::translate("Side", "%1, deleted")
+                : QCoreApplication::translate("Side", "%1, being rewritten"))
+        .arg(text);
 }
 
 int ImageSet::indexOf(const Document* document) const {
@@ -26,6 +34,12 @@ std::vector<Document*> ImageSet::all() const {
     std::vector<Document*> documents(documents_.size());
     std::ranges::transform(documents_, documents.begin(), &std::unique_ptr<Document>::get);
     return documents;
+}
+
+Document* ImageSet::find(const QString& path) const {
+    const auto found = std::ranges::find_if(
+        documents_, [&](const auto& each) { return io::isSameFile(path, each->path()); });
+    return found == documents_.end() ? nullptr : found->get();
 }
 
 Document& ImageSet::add(LoadedImage image, io::Recipe recipe) {
@@ -70,6 +84,22 @@ void ImageSet::setSide(int index, Side side) {
 void ImageSet::swapSides() {
     std::swap(sides_[0], sides_[1]);
     emit changed();
+}
+
+void ImageSet::distinguishNames() {
+    const auto tail = [](const Document& document, int folders) {
+        return document.path().section('/', -1 - folders).section('.', 0, -2);
+    };
+    for (const auto& document : documents_) {
+        int folders = 0;
+        const auto isAlike = [&](const auto& other) {
+            return other->path().section('/', 0, -2) != document->path().section('/', 0, -2) &&
+                   tail(*other, folders) == tail(*document, folders);
+        };
+        while (folders < document->path().count('/') && std::ranges::any_of(documents_, isAlike))
+            ++folders;
+        document->setFoldersInName(folders);
+    }
 }
 
 void ImageSet::chooseSides() {

@@ -25,9 +25,13 @@ public:
     Document& at(int index) const { return *documents_.at(index); }
     int indexOf(const Document* document) const;
     std::vector<Document*> all() const;
+    /// Null if that file is not open, under whatever name.
+    Document* find(const QString& path) const;
 
     /// Null, like the documents of both sides, only when there are no images.
     Document* current() const { return current_; }
+    /// There is a current image, and it has pixels.
+    bool canEdit() const { return current_ && current_->isReadable(); }
     /// 0 is A and 1 is B.
     const Side& side(int index) const { return sides_.at(index); }
 
@@ -38,6 +42,8 @@ public:
     void setCurrent(Document* document);
     void setSide(int index, Side side);
     void swapSides();
+    /// Gives namesakes as many of their folders as tell them apart.
+    void distinguishNames();
 
 signals:
     void added(texelview::Document* document);

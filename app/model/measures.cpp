@@ -38,6 +38,14 @@ Figures figuresOf(const Measures& measures) {
              {Text::tr("Differing pixels"), differing}}};
 }
 
+QString regionNote(texel::Rect region) {
+    return Text::tr("Measured in the region %1x%2+%3+%4 only.")
+        .arg(region.width)
+        .arg(region.height)
+        .arg(region.x)
+        .arg(region.y);
+}
+
 QStringList caveatsOf(const Measures& measures) {
     QStringList caveats;
     if (measures.errors.outOfRange)

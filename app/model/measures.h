@@ -24,4 +24,6 @@ Figures figuresOf(const Measures& measures);
 /// What someone who reads the figures must also know.
 QStringList caveatsOf(const Measures& measures);
 
+QString regionNote(texel::Rect region);
+
 } // namespace texelview

@@ -31,42 +31,49 @@ Opener::Opener(Workspace& workspace) : workspace_(workspace) {
     connect(&job_, &LatestJob::failed, &workspace, &Workspace::handle);
 }
 
-void Opener::read(const std::vector<ImageRequest>& requests, const Receiver& receiver) {
-    job_.start([this, requests, receiver, salvages = salvages_](const LatestJob::Context& context) {
-        const int count = int(requests.size());
-        std::vector<std::atomic<int>> percents(count);
-        const auto load = [&](int i) {
-            const auto report = [&, i](double fraction) {
-                if (percents[i].exchange(int(fraction * 100)) == int(fraction * 100))
-                    return;
-                const double total = std::accumulate(percents.begin(), percents.end(), 0.0);
-                context.deliver([this, total, count] { emit progressed(total / (100 * count)); });
+void Opener::read(const std::vector<ImageRequest>& requests, const Receiver& receiver,
+                  Unreadable unreadable) {
+    job_.start(
+        [this, requests, receiver, unreadable, salvages = salvages_](const LatestJob::Context& context) {
+            const int count = int(requests.size());
+            std::vector<std::atomic<int>> percents(count);
+            const auto load = [&](int i) {
+                const auto report = [&, i](double fraction) {
+                    if (percents[i].exchange(int(fraction * 100)) == int(fraction * 100))
+                        return;
+                    const double total = std::accumulate(percents.begin(), percents.end(), 0.0);
+                    context.deliver([this, total, count] { emit progressed(total / (100 * count)); });
+                };
+                return loadImage(requests[i].path,
+                                 {requests[i].frame, requests[i].layer, salvages, context.stop, report});
             };
-            return loadImage(requests[i].path,
-                             {requests[i].frame, requests[i].layer, salvages, context.stop, report});
-        };
 
-        constexpr int atOnce = 4;
-        std::vector<std::future<LoadedImage>> reads;
-        std::vector<Opened> images;
-        QStringList failures;
-        for (int i = 0; i < count; ++i) {
-            while (std::ssize(reads) < std::min(i + atOnce, count))
-                reads.push_back(std::async(std::launch::async, load, int(reads.size())));
-            try {
-                images.push_back({i, reads[i].get(), withStepFiles(requests[i].recipe, failures)});
-            } catch (const std::exception&) {
-                failures << io::messageOf(std::current_exception());
+            constexpr int atOnce = 4;
+            std::vector<std::future<LoadedImage>> reads;
+            std::vector<Opened> images;
+            QStringList failures;
+            for (int i = 0; i < count; ++i) {
+                while (std::ssize(reads) < std::min(i + atOnce, count))
+                    reads.push_back(std::async(std::launch::async, load, int(reads.size())));
+                try {
+                    images.push_back({i, reads[i].get(), withStepFiles(requests[i].recipe, failures)});
+                } catch (const std::exception&) {
+                    const QString message = io::messageOf(std::current_exception());
+                    if (unreadable == Unreadable::Show)
+                        images.push_back({i, unreadableImage(requests[i].path, message),
+                                          withStepFiles(requests[i].recipe, failures)});
+                    else
+                        failures << message;
+                }
             }
-        }
-        context.deliver([this, receiver, images, failures] {
-            receiver(images);
-            for (const Opened& each : images)
-                warnAbout(each.image);
-            if (!failures.isEmpty())
-                emit workspace_.notice(failures.join("; "), Severity::Error);
+            context.deliver([this, receiver, images, failures] {
+                receiver(images);
+                for (const Opened& each : images)
+                    warnAbout(each.image);
+                if (!failures.isEmpty())
+                    emit workspace_.notice(failures.join("; "), Severity::Error);
+            });
         });
-    });
     emit progressed(0);
     emit changed();
 }
@@ -85,13 +92,16 @@ void Opener::place(const std::vector<Opened>& images, bool keepOthers) {
         workspace_.images().add(each.image, each.recipe);
 }
 
-void Opener::open(const std::vector<ImageRequest>& requests, bool keepOthers) {
-    read(requests, [this, keepOthers](const std::vector<Opened>& images) {
-        if (images.empty())
-            return;
-        place(images, keepOthers);
-        emit opened();
-    });
+void Opener::open(const std::vector<ImageRequest>& requests, bool keepOthers, Unreadable unreadable) {
+    read(
+        requests,
+        [this, keepOthers](const std::vector<Opened>& images) {
+            if (images.empty())
+                return;
+            place(images, keepOthers);
+            emit opened();
+        },
+        unreadable);
 }
 
 void Opener::restore(const SavedComparison& saved) {
@@ -133,9 +143,8 @@ void Opener::cancel() {
 
 void Opener::warnAbout(const LoadedImage& image) {
     if (!image.file.damage.isEmpty())
-        emit workspace_.notice(
-            tr("%1 is damaged, and only partly shown: %2").arg(image.path, image.file.damage),
-            Severity::Warning);
+        emit workspace_.notice(tr("%1 is only partly shown, as %2.").arg(image.path, image.file.damage),
+                               Severity::Warning);
     else if (image.file.nonFinitePixels > 0)
         emit workspace_.notice(tr("%1 has pixels with a NaN or an infinity (%2). They are shown in magenta, "
                                   "and count as 0 in steps.")

@@ -17,18 +17,24 @@ public:
     };
     using Receiver = std::function<void(const std::vector<Opened>&)>;
 
+    /// What becomes of a file that cannot be read: an error, or an empty image that says why.
+    enum class Unreadable { Report, Show };
+
     explicit Opener(Workspace& workspace);
 
     /// Whether a damaged file is shown as far as it goes, under a warning, or refused.
     void setSalvaging(bool salvages) { salvages_ = salvages; }
     /// Replaces the open images, or joins them.
-    void open(const std::vector<ImageRequest>& requests, bool keepOthers);
+    void open(const std::vector<ImageRequest>& requests, bool keepOthers,
+              Unreadable unreadable = Unreadable::Report);
     void open(const QStringList& paths, bool keepOthers);
     /// Replaces everything. What cannot be read is left out, and the rest is kept.
     void restore(const SavedComparison& saved);
     /// Another frame or layer of an open file, under the same steps.
     void reopen(Document& document, int frame, const QString& layer);
-    void read(const std::vector<ImageRequest>& requests, const Receiver& receiver);
+    void read(const std::vector<ImageRequest>& requests, const Receiver& receiver,
+              Unreadable unreadable = Unreadable::Report);
+    void warnAbout(const LoadedImage& image);
     void cancel();
     bool isBusy() const { return job_.isBusy(); }
 
@@ -41,7 +47,6 @@ signals:
 
 private:
     void place(const std::vector<Opened>& images, bool keepOthers);
-    void warnAbout(const LoadedImage& image);
 
     Workspace& workspace_;
     bool salvages_ = true;

@@ -45,6 +45,8 @@ Recovery::~Recovery() {
 }
 
 void Recovery::findLeftOver() {
+    for (const QString& name : folder_.entryList({"pasted-*.png"}, QDir::Files, QDir::Time).mid(mostKept))
+        folder_.remove(name);
     int count = 0;
     for (const QFileInfo& file :
          folder_.entryInfoList({"*." + comparisonExtension}, QDir::Files, QDir::Time)) {
@@ -72,11 +74,31 @@ bool Recovery::isUnsaved(const ImageRequest& image) const {
     return !image.recipe.steps.empty() && std::ranges::count(saved_, image.recipe) == 0;
 }
 
+void Recovery::keepPixels(const QString& path, const texel::Image& image) {
+    if (keptPixels_.contains(path))
+        return;
+    keptPixels_ << path;
+    pixelWriter_.run([path, image] {
+        try {
+            io::writeImage(path, image);
+        } catch (const std::exception&) { // The steps are kept even so, and the restore asks for a file.
+        }
+    });
+}
+
 void Recovery::look() {
     SavedComparison now = workspace_.snapshot();
-    // Pasted pixels cannot be read again, but their steps can be kept: the restore asks for a file.
-    for (ImageRequest& image : now.images)
-        image.path = image.path.isEmpty() ? "/" + tr("Pasted image") : image.path;
+    const bool hasUnsaved =
+        std::ranges::any_of(now.images, [this](const ImageRequest& image) { return isUnsaved(image); });
+    for (int i = 0; i < std::ssize(now.images); ++i) {
+        if (!now.images[i].path.isEmpty())
+            continue;
+        const LoadedImage& pasted = workspace_.images().at(i).image();
+        now.images[i].path = folder_.filePath(pastedFileName(pasted));
+        if (hasUnsaved)
+            keepPixels(now.images[i].path, pasted.file.image);
+    }
+
     const auto isGone = [&](const ImageRequest& before) {
         return isUnsaved(before) && std::ranges::none_of(now.images, [&](const ImageRequest& image) {
                    return image.path == before.path || image.recipe == before.recipe;
@@ -88,8 +110,6 @@ void Recovery::look() {
                          closed = leftOver_](const LatestJob::Context&) { store(path, closed); });
         emit stepsClosed();
     }
-    const bool hasUnsaved =
-        std::ranges::any_of(now.images, [this](const ImageRequest& image) { return isUnsaved(image); });
     const std::optional<SavedComparison> next = hasUnsaved ? std::optional(now) : std::nullopt;
     if (std::exchange(unsaved_, next) != next && !delay_.isActive())
         delay_.start(300);

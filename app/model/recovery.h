@@ -28,6 +28,7 @@ signals:
 private:
     void findLeftOver();
     bool isUnsaved(const ImageRequest& image) const;
+    void keepPixels(const QString& path, const texel::Image& image);
     void look();
 
     Workspace& workspace_;
@@ -41,6 +42,8 @@ private:
     QTimer delay_;
     LatestJob writer_;
     LatestJob archiver_;
+    QStringList keptPixels_;
+    Worker pixelWriter_;
 };
 
 } // namespace texelview

@@ -5,61 +5,91 @@
 
 namespace texelview {
 
-Reloader::Reloader(Workspace& workspace) : workspace_(workspace) {
-    quiet_.setSingleShot(true);
-    const auto soon = [this] {
-        if (!quiet_.isActive())
-            quiet_.start(150);
-    };
-    connect(&watcher_, &QFileSystemWatcher::fileChanged, this, soon);
-    // A file that is replaced by renaming, or deleted and made again, only shows in its folder.
-    connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, soon);
-    connect(&quiet_, &QTimer::timeout, this, &Reloader::check);
-    connect(&workspace, &Workspace::changed, this, [this, soon] {
-        QStringList paths;
-        for (const Document* document : workspace_.images().all())
-            if (!document->path().isEmpty())
-                paths << document->path() << QFileInfo(document->path()).path();
-        if (std::exchange(paths_, paths) != paths) {
-            watch();
-            soon();
-        }
+namespace {
+
+struct Watched {
+    QPointer<Document> document;
+    QString path;
+    io::ReadOptions options;
+    FileStamp lastSeen;
+
+    bool isStillShown() const {
+        return document && document->path() == path && document->lastSeenOnDisk() == lastSeen &&
+               document->image().frame == options.frame && document->image().layer == options.layer;
+    }
+};
+
+void reloadIfChanged(const Watched& file, const LatestJob::Context& context) {
+    const FileStamp now = stampOf(file.path);
+    if (now == file.lastSeen)
+        return;
+    std::optional<LoadedImage> image;
+    try {
+        io::ReadOptions options = file.options;
+        options.stop = context.stop;
+        image = loadImage(file.path, options);
+    } catch (const std::exception&) { // Not whole yet; the rest of the write will bring us back.
+    }
+    context.deliver([file, now, image] {
+        if (!file.isStillShown())
+            return;
+        if (image)
+            file.document->setImage(*image);
+        else
+            file.document->markOutdated(now);
     });
 }
 
+} // namespace
+
+Reloader::Reloader(Workspace& workspace) : workspace_(workspace) {
+    next_.setSingleShot(true);
+    connect(&next_, &QTimer::timeout, this, &Reloader::check);
+    connect(&watcher_, &QFileSystemWatcher::fileChanged, this, &Reloader::checkSoon);
+    // A file that is replaced by renaming, or deleted and made again, only shows in its folder.
+    connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, &Reloader::checkSoon);
+    connect(&workspace, &Workspace::changed, this, [this] {
+        QSet<QString> paths;
+        for (const Document* document : workspace_.images().all())
+            if (!document->path().isEmpty())
+                paths << document->path() << QFileInfo(document->path()).path();
+        if (std::exchange(paths_, paths) != paths)
+            checkSoon();
+    });
+}
+
+void Reloader::checkSoon() {
+    constexpr int quietMilliseconds = 150;
+    if (!next_.isActive() || next_.remainingTime() > quietMilliseconds)
+        next_.start(quietMilliseconds);
+}
+
 void Reloader::watch() {
-    if (const QStringList watched = watcher_.files() + watcher_.directories(); !watched.isEmpty())
-        watcher_.removePaths(watched);
-    for (const QString& path : QSet(paths_.begin(), paths_.end()))
-        if (QFileInfo::exists(path))
-            watcher_.addPath(path);
+    const QStringList list = watcher_.files() + watcher_.directories();
+    const QSet watched(list.begin(), list.end());
+    for (const QString& path : watched - paths_)
+        watcher_.removePath(path);
+    for (const QString& path : paths_ - watched)
+        watcher_.addPath(path);
 }
 
 void Reloader::check() {
     // A long read is not cut short by every change in a busy folder.
     if (job_.isBusy())
-        return quiet_.start(150);
+        return checkSoon();
     watch();
-    std::vector<std::pair<QPointer<Document>, LoadedImage>> stale;
+    std::vector<Watched> files;
     for (Document* document : workspace_.images().all())
-        if (!document->path().isEmpty() && stampOf(document->path()) != document->image().stamp)
-            stale.emplace_back(document, document->image());
-    if (stale.empty())
+        if (const LoadedImage& image = document->image(); !image.path.isEmpty())
+            files.push_back({document, image.path, {image.frame, image.layer}, document->lastSeenOnDisk()});
+    if (files.empty())
         return;
-    job_.start([stale](const LatestJob::Context& context) {
-        for (const auto& entry : stale) {
-            const LoadedImage& old = entry.second;
-            try {
-                context.deliver([document = entry.first, stamp = old.stamp,
-                                 image = loadImage(old.path, {old.frame, old.layer, false, context.stop})] {
-                    if (document && document->image().stamp == stamp &&
-                        document->image().frame == image.frame)
-                        document->setImage(image);
-                });
-            } catch (const std::exception&) { // Not whole yet; the rest of the write will bring us back.
-            }
-        }
+    job_.start([files](const LatestJob::Context& context) {
+        for (const Watched& file : files)
+            reloadIfChanged(file, context);
     });
+    // Nothing announces a deleted folder's return, or a write from another machine.
+    next_.start(1000);
 }
 
 } // namespace texelview

@@ -3,11 +3,12 @@
 #include "model/workspace.h"
 
 #include <QFileSystemWatcher>
+#include <QSet>
 
 namespace texelview {
 
-/// Reads an open file again when it changes on disk. One that is half written, or gone, is left as it
-/// was until it changes once more.
+/// Reads an open file again when it changes on disk. One that is half written, or gone, is kept, and
+/// marked as outdated, until it changes once more.
 class Reloader : public QObject {
     Q_OBJECT
 
@@ -15,13 +16,14 @@ public:
     explicit Reloader(Workspace& workspace);
 
 private:
+    void checkSoon();
     void watch();
     void check();
 
     Workspace& workspace_;
-    QStringList paths_;
+    QSet<QString> paths_;
     QFileSystemWatcher watcher_;
-    QTimer quiet_;
+    QTimer next_;
     LatestJob job_;
 };
 

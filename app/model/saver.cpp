@@ -1,6 +1,5 @@
 #include "model/saver.h"
 
-#include "io/folder.h"
 #include "io/messages.h"
 
 #include <texel/error.h>
@@ -45,13 +44,19 @@ void Saver::awaitSettling(const QString& path, const std::function<Work()>& prep
     });
 }
 
+bool Saver::checkTarget(const QString& path) {
+    const Document* open = workspace_.images().find(path);
+    if (!open ||
+        (written_.contains(open->path()) && open != workspace_.images().current() && !open->hasActiveSteps()))
+        return true;
+    emit finished(path,
+                  tr("%1 is open, and an open image is never written to. Choose another name.").arg(path));
+    return false;
+}
+
 bool Saver::begin(const QString& path) {
-    const auto isTarget = [&](const Document* document) { return io::isSameFile(path, document->path()); };
-    if (std::ranges::any_of(workspace_.images().all(), isTarget)) {
-        emit finished(
-            path, tr("%1 is open, and an open image is never written to. Choose another name.").arg(path));
+    if (!checkTarget(path))
         return false;
-    }
     ++pending_;
     emit started();
     return true;
@@ -71,6 +76,8 @@ void Saver::run(Work work, const std::function<void(const std::exception_ptr&)>&
 
 void Saver::end(const QString& path, const std::exception_ptr& failure) {
     --pending_;
+    if (!failure)
+        written_ << path;
     emit finished(path, failure ? io::messageOf(failure) : QString());
 }
 

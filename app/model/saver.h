@@ -4,6 +4,8 @@
 #include "model/worker.h"
 #include "model/workspace.h"
 
+#include <QSet>
+
 namespace texelview {
 
 /// Writes files in the background, in order. A save that has been asked for is always finished.
@@ -17,7 +19,9 @@ public:
 
     /// At full size, from the source and the steps as they are now: the pixels that `process` gives.
     void saveResult(const Document& document, const QString& path, const ProcessSettings& settings);
-    /// Refuses a path that is one of the open images. Without a path, `work` writes nothing.
+    /// False, having said why, for an open image; unless it is only an earlier save, open to be looked at.
+    bool checkTarget(const QString& path);
+    /// Without a path, `work` writes nothing.
     void save(const QString& path, Work work);
     /// For work that needs the workspace's surfaces: `prepare` makes it once they are all up to date, and
     /// again if the CPU has to take over from the GPU.
@@ -30,13 +34,13 @@ signals:
     void finished(const QString& path, const QString& failure);
 
 private:
-    /// False, having said why, for a path that must not be written.
     bool begin(const QString& path);
     void awaitSettling(const QString& path, const std::function<Work()>& prepare, bool mayRetry);
     void run(Work work, const std::function<void(const std::exception_ptr&)>& then);
     void end(const QString& path, const std::exception_ptr& failure);
 
     Workspace& workspace_;
+    QSet<QString> written_;
     int pending_ = 0;
     Worker worker_;
 };

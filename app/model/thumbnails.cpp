@@ -43,28 +43,29 @@ QVariant Thumbnails::data(const QModelIndex& index, int role) const {
         return path.section('/', -1);
     if (role != Qt::DecorationRole)
         return {};
-    if (const QImage* image = made_.object(path))
-        return *image;
+    const Thumbnail* made = made_.object(path);
+    if (made && made->stamp == stampOf(path))
+        return made->image;
     // What has scrolled far out of view falls off the end.
     constexpr int mostWanted = 48;
     wanted_.removeAll(path);
     wanted_.prepend(path);
     wanted_ = wanted_.mid(0, mostWanted);
     soon_.start(0);
-    return {};
+    return made ? made->image : QVariant();
 }
 
 void Thumbnails::makeNext() {
     if (job_.isBusy() || wanted_.isEmpty())
         return;
     job_.start([this, path = wanted_.takeFirst(), size = size_](const LatestJob::Context& context) {
-        QImage image;
+        Thumbnail thumbnail{{}, stampOf(path)};
         try {
-            image = thumbnailOf(path, size, context.stop);
+            thumbnail.image = thumbnailOf(path, size, context.stop);
         } catch (const std::exception&) { // It stays blank, and says why if it is opened.
         }
-        context.deliver([this, path, image] {
-            made_.insert(path, new QImage(image));
+        context.deliver([this, path, thumbnail] {
+            made_.insert(path, new Thumbnail(thumbnail));
             wanted_.removeAll(path);
             if (const auto row = int(paths_.indexOf(path)); row >= 0)
                 emit dataChanged(index(row), index(row));

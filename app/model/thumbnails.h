@@ -20,12 +20,17 @@ public:
     QVariant data(const QModelIndex& index, int role) const override;
 
 private:
+    struct Thumbnail {
+        /// Null for a file that cannot be read.
+        QImage image;
+        FileStamp stamp;
+    };
+
     void makeNext();
 
     QStringList paths_;
     QSize size_;
-    /// Null for a file that cannot be read.
-    QCache<QString, QImage> made_{1000};
+    QCache<QString, Thumbnail> made_{1000};
     mutable QStringList wanted_;
     mutable QTimer soon_;
     LatestJob job_;

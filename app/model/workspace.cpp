@@ -94,13 +94,16 @@ void Workspace::resizeBToMatchA() {
     const Size size = comparer_.pair().a.size();
     const Step resize = makeStep(StepKind::Resize, {double(size.width), double(size.height)});
     const Side b = images_.side(1);
-    if (b.isResult)
+    if (b.isResult) {
+        images_.setCurrent(b.document);
         return b.document->steps().add(resize);
+    }
     // An original takes no steps, and its result may be A, so the resized one is an image of its own.
     images_.setSide(1, {&images_.add(b.document->image(), {{resize}}), true});
 }
 
 void Workspace::refresh() {
+    images_.distinguishNames();
     if (!modeIsChosen_) {
         const bool hasTwoSides =
             images_.count() > 1 || (images_.current() && !images_.current()->steps().steps().empty());
@@ -190,6 +193,9 @@ std::vector<Subject> Workspace::subjects() const {
         const bool hasFailed = sides[0].document->hasFailed() || sides[1].document->hasFailed();
         Subject excuse;
         excuse.label = hasFailed ? tr("There is no map, as a step cannot run.") : whyNotComparable();
+        for (const Side& side : sides)
+            if (!side.document->isReadable())
+                excuse.label = side.document->name() + ": " + side.document->image().failure;
         if (!excuse.label.isEmpty())
             return {excuse};
         const QString label = tr("%1 against %2").arg(sides[0].label(), sides[1].label());
@@ -203,7 +209,9 @@ std::vector<Subject> Workspace::subjects() const {
                          : isPaired && side == images_.side(1) ? "B  "
                                                                : "") +
                         side.label();
-        if (side.isResult && side.document->hasFailed())
+        if (!side.document->isReadable())
+            label += '\n' + side.document->image().failure;
+        else if (side.isResult && side.document->hasFailed())
             label = tr("%1, out of date").arg(label);
         else if (!side.picture().isExact)
             label = tr("%1, preview").arg(label);

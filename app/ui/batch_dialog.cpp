@@ -3,8 +3,10 @@
 #include "io/folder.h"
 #include "io/messages.h"
 #include "ui/dialogs.h"
+#include "ui/save_options.h"
 #include "ui/theme.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QFileDialog>
 #include <QFormLayout>
@@ -19,7 +21,8 @@ namespace texelview {
 BatchDialog::BatchDialog(QWidget* parent, ProcessSettings settings, const QString& folder)
     : QDialog(parent), settings_(std::move(settings)), form_(new QWidget), input_(new QLineEdit),
       output_(new QLineEdit), format_(new QComboBox), quality_(new QSpinBox), existing_(new QComboBox),
-      bar_(new QProgressBar), status_(paragraph({}, "batchStatus")), failures_(new QPlainTextEdit),
+      keepMetadata_(makeKeepMetadataBox(settings_.write.strip)), bar_(new QProgressBar),
+      status_(paragraph({}, "batchStatus")), failures_(new QPlainTextEdit),
       start_(new QPushButton(tr("&Start"))), close_(new QPushButton) {
     setWindowTitle(tr("Run the steps on many files"));
     setMinimumWidth(600);
@@ -28,6 +31,7 @@ BatchDialog::BatchDialog(QWidget* parent, ProcessSettings settings, const QStrin
     bar_->setFixedHeight(8);
     failures_->setReadOnly(true);
     failures_->setAccessibleName(tr("Failures and remarks"));
+    failures_->setMinimumHeight(8 * fontMetrics().lineSpacing());
     failures_->hide();
     start_->setObjectName("start");
     start_->setDefault(true);
@@ -92,17 +96,24 @@ QLayout* BatchDialog::makeForm(const QString& folder) {
     };
     auto* form = new QFormLayout;
     form->setContentsMargins({});
-    form->addRow(tr("From"), row(input_, tr("Input"), true));
-    form->addRow(tr("To"), row(output_, tr("Output folder"), false));
+    const auto label = [](const QString& text, QWidget* field) {
+        auto* name = new QLabel(text);
+        name->setBuddy(field);
+        return name;
+    };
+    form->addRow(label(tr("F&rom"), input_), row(input_, tr("Input"), true));
+    form->addRow(label(tr("&To"), output_), row(output_, tr("Output folder"), false));
     form->addRow(tr("&Format"), format_);
     form->addRow(tr("&Quality"), quality_);
     form->addRow(tr("&Existing files"), existing_);
+    form->addRow(QString(), keepMetadata_);
     return form;
 }
 
 void BatchDialog::start() {
     ProcessSettings settings = settings_;
     settings.write.quality = quality_->value() > 0 ? std::optional(quality_->value()) : std::nullopt;
+    settings.write.strip = !keepMetadata_->isChecked();
     settings.skipExisting = existing_->currentIndex() == 1;
     settings.write.overwrite = existing_->currentIndex() == 2;
     job_.start([this, settings, inputs = files_.isEmpty() ? QStringList{input_->text()} : files_,

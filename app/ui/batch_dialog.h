@@ -5,6 +5,7 @@
 
 #include <QDialog>
 
+class QCheckBox;
 class QComboBox;
 class QLabel;
 class QLineEdit;
@@ -41,6 +42,7 @@ private:
     QComboBox* format_;
     QSpinBox* quality_;
     QComboBox* existing_;
+    QCheckBox* keepMetadata_;
     QProgressBar* bar_;
     QLabel* status_;
     QPlainTextEdit* failures_;

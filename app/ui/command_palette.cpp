@@ -60,7 +60,7 @@ private:
         QTreeWidgetItem* first = nullptr;
         for (int i = 0; i < list_->topLevelItemCount(); ++i) {
             QTreeWidgetItem* item = list_->topLevelItem(i);
-            const QString line = item->text(0) + ' ' + item->text(1);
+            const QString line = item->text(0) + ' ' + item->text(1) + ' ' + actions_[i]->objectName();
             item->setHidden(!std::ranges::all_of(text.split(' '), [&](const QString& word) {
                 return line.contains(word, Qt::CaseInsensitive);
             }));

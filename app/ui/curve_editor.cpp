@@ -1,5 +1,7 @@
 #include "ui/curve_editor.h"
 
+#include "ui/keys.h"
+
 #include <QMouseEvent>
 #include <QPainter>
 
@@ -99,10 +101,9 @@ void CurveEditor::mouseReleaseEvent(QMouseEvent*) {
 
 void CurveEditor::keyPressEvent(QKeyEvent* event) {
     const int key = event->key();
-    const QPointF way((key == Qt::Key_Right) - (key == Qt::Key_Left),
-                      (key == Qt::Key_Up) - (key == Qt::Key_Down));
+    const QPointF way = arrowDirection(key);
     if (!way.isNull())
-        moveChosen(point(chosen_) + way * gap);
+        moveChosen(point(chosen_) + QPointF(way.x(), -way.y()) * gap);
     else if (key == Qt::Key_PageUp || key == Qt::Key_PageDown)
         chosen_ = (chosen_ + (key == Qt::Key_PageUp ? 1 : count() - 1)) % count();
     else if (key == Qt::Key_Insert)

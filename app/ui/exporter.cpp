@@ -4,13 +4,14 @@
 #include "io/qt_image.h"
 #include "ui/dialogs.h"
 #include "ui/overlay.h"
+#include "ui/save_options.h"
 
 #include <QApplication>
 #include <QCheckBox>
 #include <QClipboard>
+#include <QDialog>
 #include <QDialogButtonBox>
 #include <QFileInfo>
-#include <QInputDialog>
 #include <QLabel>
 #include <QPainter>
 #include <QPointer>
@@ -29,6 +30,8 @@ QString captionFor(const Comparer::Pair& pair, std::optional<Rect> region) {
     QStringList parts;
     for (const auto& [name, value] : figuresOf(measureAll(*pair.engine, pair.a, pair.b, {.region = region})))
         parts << name + ' ' + value;
+    if (region)
+        parts << regionNote(*region);
     return parts.join("   ");
 }
 
@@ -48,31 +51,34 @@ Exporter::Exporter(Workspace& workspace, ImageView& view, Saver& saver, ProcessS
 }
 
 QString Exporter::askForPath(const QString& title, const QString& suffix, const QString& extension) {
-    return askWhereToSave(view_.window(), title,
-                          nameBeside(workspace_.images().current()->path(), '-' + suffix + '.' + extension),
-                          tr("Images (*.%1)").arg(io::writableExtensions().join(" *.")));
+    const QString image = workspace_.images().current()->path();
+    const QString kind = suffix + extension;
+    const QFileInfo last(lastPaths_.value(kind));
+    QString suggestion =
+        nameBeside(image, '-' + suffix + '.' + (lastPaths_.contains(kind) ? last.suffix() : extension));
+    if (lastPaths_.contains(kind) && last.path() != lastImageFolder_)
+        suggestion = last.dir().filePath(QFileInfo(suggestion).fileName());
+    const QString path = askWhereToSave(view_.window(), title, suggestion,
+                                        tr("Images (*.%1)").arg(io::writableExtensions().join(" *.")));
+    if (path.isEmpty() || !saver_.checkTarget(path))
+        return {};
+    lastImageFolder_ = QFileInfo(image).path();
+    return lastPaths_[kind] = path;
 }
 
 void Exporter::askToSaveResult() {
     const QPointer<Document> document = workspace_.images().current();
-    const QString path = askForPath(tr("Save the result"), "result",
-                                    document->image().file.info.depth == Depth::F32 ? "exr" : "png");
-    if (path.isEmpty())
+    const bool isFloat = document->image().file.info.depth == Depth::F32;
+    const QString path = askForPath(tr("Save the result"), "result", isFloat ? "exr" : "png");
+    if (path.isEmpty() || !document)
+        return;
+    const auto options =
+        askForSaveOptions(view_.window(), path, document->image().file.metadata, settings_.write);
+    if (!options || !document || !document->isReadable())
         return;
     ProcessSettings settings = settings_;
-    const QString extension = QFileInfo(path).suffix().toLower();
-    if (const bool isJpeg = extension.startsWith("jp");
-        isJpeg || QStringList{"webp", "avif", "jxl"}.contains(extension)) {
-        bool accepted = false;
-        settings.write.quality = QInputDialog::getInt(
-            view_.window(), tr("Save the result"),
-            isJpeg ? tr("Quality, from 1 to 100:") : tr("Quality, from 1 to 100 (lossless):"),
-            settings.write.quality.value_or(90), 1, 100, 5, &accepted);
-        if (!accepted)
-            return;
-    }
-    if (document)
-        saver_.saveResult(*document, path, settings);
+    settings.write = *options;
+    saver_.saveResult(*document, path, settings);
 }
 
 void Exporter::askToSaveScreenshot() {

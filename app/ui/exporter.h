@@ -29,13 +29,17 @@ public:
 
 private:
     Saver::Work prepareComparison(const QString& path, ComparisonOptions options);
-    /// Empty if the user gave up.
+    /// Suggests the last save's folder and format. Empty if the user gave up.
     QString askForPath(const QString& title, const QString& suffix, const QString& extension);
 
     Workspace& workspace_;
     ImageView& view_;
     Saver& saver_;
     ProcessSettings settings_;
+    /// By what was saved and its usual format, so that an earlier JPEG does not suggest clipping floats.
+    QHash<QString, QString> lastPaths_;
+    /// A save beside its image suggests the same for the next image, not that folder.
+    QString lastImageFolder_;
 };
 
 } // namespace texelview

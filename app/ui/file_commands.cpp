@@ -3,13 +3,14 @@
 #include "io/folder.h"
 #include "io/qt_image.h"
 #include "io/step_text.h"
+#include "model/browser.h"
 #include "ui/dialogs.h"
+#include "ui/recent_files.h"
 
 #include <QApplication>
 #include <QClipboard>
 #include <QFileDialog>
 #include <QMimeData>
-#include <QSettings>
 #include <QStandardPaths>
 
 namespace texelview {
@@ -21,6 +22,28 @@ QStringList localFiles(const QMimeData& data) {
         if (url.isLocalFile())
             paths << url.toLocalFile();
     return paths;
+}
+
+bool isFolder(const QString& path) {
+    return QFileInfo(path).isDir();
+}
+
+/// A folder stands for its first image. Beside another folder, or beside `open`, it stands for a match.
+QStringList firstImages(const QStringList& paths, const QString& open) {
+    QStringList files;
+    for (const QString& path : paths)
+        files << io::expandFolders({path}).first();
+    const bool arePaired = std::ranges::all_of(paths, isFolder) && paths.size() + !open.isEmpty() == 2;
+    if (!arePaired)
+        return files;
+    const Listing walk = Listing::of(open.isEmpty() ? paths[0] : QFileInfo(open).path(), paths.last());
+    for (qsizetype i = 0; i < walk.paths.size(); ++i) {
+        if (walk.paths[i] == open)
+            return {walk.partners[i]};
+        if (open.isEmpty() && QFileInfo::exists(walk.paths[i]) && QFileInfo::exists(walk.partners[i]))
+            return {walk.paths[i], walk.partners[i]};
+    }
+    return files;
 }
 
 } // namespace
@@ -50,8 +73,13 @@ void FileCommands::fill(QMenu* menu, Commands& commands, Exporter& exporter) {
     commands
         .add(menu, "addImages", tr("&Add images to compare…"), "Ctrl+Shift+O", [this] { askToOpen(true); })
         .icon("add");
-    QMenu* recent = menu->addMenu(tr("Open recen&t"));
-    connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecent(recent); });
+    commands.add(menu, "openFolder", tr("Open a &folder…"), "Ctrl+F", [this] { askForFolder(false); });
+    commands
+        .add(menu, "addFolder", tr("Add a fo&lder to compare…"), "Ctrl+Shift+F",
+             [this] { askForFolder(true); })
+        .enabledIf(hasImage);
+    showRecentFilesIn(menu->addMenu(tr("Open recen&t")),
+                      [this](const QString& path) { open({path}, false); });
     commands.add(menu, "paste", tr("&Paste an image"), "Ctrl+V", [this] {
         if (const QMimeData* data = QApplication::clipboard()->mimeData(); data && canTake(*data))
             take(*data);
@@ -73,7 +101,7 @@ void FileCommands::fill(QMenu* menu, Commands& commands, Exporter& exporter) {
     menu->addSeparator();
     commands.add(menu, "saveResult", tr("&Save the result…"), "Ctrl+S", [&] { exporter.askToSaveResult(); })
         .icon("save")
-        .enabledIf(hasImage);
+        .enabledIf([this] { return workspace_.images().canEdit(); });
     commands
         .add(menu, "saveComparison", tr("Save the co&mparison…"), "Ctrl+D", [this] { askToSaveComparison(); })
         .enabledIf(hasImage);
@@ -107,9 +135,15 @@ void FileCommands::open(const QStringList& paths, bool keepOthers, const ImageRe
                         .arg(largestGrid)
                         .arg(paths.size()),
                     Severity::Information);
+            const Document* current = keepOthers ? workspace_.images().current() : nullptr;
+            const QStringList files =
+                firstImages(paths.mid(0, largestGrid), current ? current->path() : QString());
             for (int i = 0; i < std::ssize(requests); ++i)
-                requests[i].path = io::expandFolders({paths[i]}).first();
-            opener_.open(requests, keepOthers);
+                requests[i].path = files[i];
+            // A bad first file must not shut the user out of its folder.
+            const bool browses = recovery_ && std::ranges::all_of(paths, isFolder);
+            opener_.open(requests, keepOthers,
+                         browses ? Opener::Unreadable::Show : Opener::Unreadable::Report);
         }
         remember(paths);
     } catch (const std::exception&) {
@@ -154,20 +188,29 @@ void FileCommands::take(const QMimeData& data) {
         return open(paths, true);
     try {
         const auto pixels = data.imageData().value<QImage>();
-        const texel::Image image = io::fromQImage(pixels, pixels.hasAlphaChannel());
-        workspace_.images().add({.file = {image, {image.size(), texel::Depth::U8, pixels.hasAlphaChannel()}}},
-                                {});
+        workspace_.images().add(pastedImage(io::fromQImage(pixels, pixels.hasAlphaChannel())), {});
     } catch (const std::exception&) {
         workspace_.handle(std::current_exception());
     }
 }
 
-void FileCommands::askToOpen(bool keepOthers) {
+QString FileCommands::nearestFolder() const {
     const Document* current = workspace_.images().current();
-    const QString near = current ? current->path() : QSettings().value("recent").toStringList().value(0);
+    const QString near = current && !current->path().isEmpty() ? current->path() : recentFiles().value(0);
+    return isFolder(near) ? near : QFileInfo(near).path();
+}
+
+void FileCommands::askForFolder(bool keepOthers) {
+    const QString path = QFileDialog::getExistingDirectory(
+        notices_.window(), keepOthers ? tr("Add a folder") : tr("Open a folder"), nearestFolder());
+    if (!path.isEmpty())
+        open({path}, keepOthers);
+}
+
+void FileCommands::askToOpen(bool keepOthers) {
     const QStringList paths = QFileDialog::getOpenFileNames(
-        notices_.window(), keepOthers ? tr("Add images") : tr("Open images or a comparison"),
-        QFileInfo(near).path(), imageFilter({comparisonExtension}));
+        notices_.window(), keepOthers ? tr("Add images") : tr("Open images or a comparison"), nearestFolder(),
+        imageFilter({comparisonExtension}));
     if (!paths.isEmpty())
         open(paths, keepOthers);
 }
@@ -184,7 +227,15 @@ void FileCommands::askToSaveComparison() {
         return emit workspace_.notice(
             tr("%1: a comparison's name must end in .%2").arg(path, comparisonExtension), Severity::Error);
     try {
-        writeComparison(path, workspace_.snapshot());
+        SavedComparison comparison = workspace_.snapshot();
+        for (int i = 0; i < workspace_.images().count(); ++i) {
+            const LoadedImage& image = workspace_.images().at(i).image();
+            if (!image.path.isEmpty())
+                continue;
+            comparison.images[i].path = nameBeside(path, '-' + pastedFileName(image));
+            io::writeImage(comparison.images[i].path, image.file.image, {}, {.overwrite = true});
+        }
+        writeComparison(path, comparison);
         for (const Document* document : workspace_.images().all())
             markStepsSaved(document->steps().recipe());
         remember({path});
@@ -220,26 +271,8 @@ void FileCommands::stepFrame(int step) {
 }
 
 void FileCommands::remember(const QStringList& paths) {
-    if (!recovery_)
-        return;
-    QStringList recent;
-    for (const QString& path : paths)
-        if (QFileInfo::exists(path))
-            recent << QFileInfo(path).absoluteFilePath();
-    QSettings settings;
-    recent << settings.value("recent").toStringList();
-    recent.removeDuplicates();
-    settings.setValue("recent", recent.mid(0, 12));
-}
-
-void FileCommands::fillRecent(QMenu* menu) {
-    menu->clear();
-    for (const QString& path : QSettings().value("recent").toStringList())
-        menu->addAction(menu->fontMetrics().elidedText(path, Qt::ElideMiddle, 500).replace('&', "&&"), this,
-                        [this, path] { open({path}, false); });
-    menu->addSeparator();
-    QAction* clear = menu->addAction(tr("Clear the list"), this, [] { QSettings().remove("recent"); });
-    clear->setEnabled(menu->actions().size() > 2);
+    if (recovery_)
+        addRecentFiles(paths);
 }
 
 } // namespace texelview

@@ -32,13 +32,14 @@ signals:
     void recipeChosen(const QString& path);
 
 private:
+    QString nearestFolder() const;
+    void askForFolder(bool keepOthers);
     void askToOpen(bool keepOthers);
     void askToSaveComparison();
     void restore(SavedComparison saved);
     void restoreUnsavedSteps();
     void stepFrame(int step);
     void remember(const QStringList& paths);
-    void fillRecent(QMenu* menu);
 
     Workspace& workspace_;
     Opener& opener_;

@@ -1,6 +1,7 @@
 #include "ui/filmstrip.h"
 
 #include "model/thumbnails.h"
+#include "ui/theme.h"
 
 #include <QPainter>
 #include <QScrollBar>
@@ -28,9 +29,12 @@ public:
         if (isChosen)
             painter->fillRect(option.rect, QColor(0x34527a));
         const QRect box(option.rect.topLeft() + QPoint(padding, padding), thumbnailSize);
-        const auto image = index.data(Qt::DecorationRole).value<QImage>();
+        const QVariant thumbnail = index.data(Qt::DecorationRole);
+        const auto image = thumbnail.value<QImage>();
         if (image.isNull()) {
             painter->fillRect(box, QColor(0x303030));
+            if (thumbnail.isValid())
+                unreadable_.paint(painter, box.adjusted(16, 16, -16, -16));
         } else {
             QRect place({}, image.size() / option.widget->devicePixelRatio());
             place.moveCenter(box.center());
@@ -41,6 +45,9 @@ public:
             option.rect.adjusted(0, 0, 0, -2), Qt::AlignHCenter | Qt::AlignBottom,
             option.fontMetrics.elidedText(index.data().toString(), Qt::ElideMiddle, box.width()));
     }
+
+private:
+    QIcon unreadable_ = icon("close");
 };
 
 } // namespace
@@ -63,6 +70,7 @@ Filmstrip::Filmstrip(Browser& browser) {
     connect(this, &QListView::pressed, &browser,
             [&browser](const QModelIndex& index) { browser.goTo(index.row()); });
     connect(&browser, &Browser::moved, this, [this, &browser] {
+        viewport()->update();
         if (const QModelIndex index = model()->index(browser.position(), 0); index != currentIndex()) {
             setCurrentIndex(index);
             scrollTo(index, PositionAtCenter);

@@ -24,6 +24,8 @@ ImageList::ImageList(Workspace& workspace, Opener& opener, const QList<QAction*>
     }
 
     tree_->setAccessibleName(tr("Open images"));
+    // A click leaves the keys with the image, where the arrows browse.
+    tree_->setFocusPolicy(Qt::TabFocus);
     tree_->setColumnCount(3);
     tree_->setHeaderHidden(true);
     tree_->setRootIsDecorated(false);

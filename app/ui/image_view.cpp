@@ -3,6 +3,8 @@
 #include "ui/overlay.h"
 
 #include <QEvent>
+#include <QFocusEvent>
+#include <QPainter>
 
 #include <cmath>
 
@@ -115,6 +117,11 @@ void ImageView::paintOver(QPainter& painter) const {
     }
     paintOverlay(painter, frame_,
                  {.scale = devicePixelRatio(), .cursor = isCapturing_ ? std::nullopt : workspace_.cursor()});
+    if (showsFocus_ && !isCapturing_) {
+        painter.setPen(QPen(palette().link(), 4 * devicePixelRatio()));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRect(0, 0, frameSize().width, frameSize().height);
+    }
 }
 
 void ImageView::interopFailed(const QString& reason) {
@@ -147,6 +154,13 @@ void ImageView::resizeEvent(QResizeEvent*) {
 }
 
 bool ImageView::event(QEvent* event) {
+    // Only when Tab brings the focus: a frame that was always there would colour how the image is seen.
+    if (event->type() == QEvent::FocusIn || event->type() == QEvent::FocusOut) {
+        const Qt::FocusReason reason = static_cast<QFocusEvent*>(event)->reason();
+        showsFocus_ = event->type() == QEvent::FocusIn &&
+                      (reason == Qt::TabFocusReason || reason == Qt::BacktabFocusReason);
+        repaintOverlay();
+    }
     if (event->type() == QEvent::ScreenChangeInternal)
         scheduleFrame();
 #if QT_VERSION >= QT_VERSION_CHECK(6, 6, 0)

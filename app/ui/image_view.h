@@ -59,6 +59,7 @@ private:
     QString pathRemark_;
     std::optional<texel::Size> fixedSize_;
     bool isCapturing_ = false;
+    bool showsFocus_ = false;
     Frame frame_;
     std::unique_ptr<Canvas> canvas_;
     QTimer nextFrame_;

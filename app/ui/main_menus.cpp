@@ -1,6 +1,7 @@
 // The part of MainWindow that declares its menus.
 #include "ui/command_palette.h"
 #include "ui/main_window.h"
+#include "ui/step_panel.h"
 #include "ui/view_menus.h"
 
 #include <QFileDialog>
@@ -14,7 +15,7 @@ void MainWindow::makeMenus() {
     files_.fill(menuBar()->addMenu(tr("&File")), commands_, exporter_);
     steps_.fill(menuBar()->addMenu(tr("&Steps")), commands_);
     fillViewMenu(menuBar()->addMenu(tr("&View")), commands_, workspace_, *input_);
-    fillCompareMenu(menuBar()->addMenu(tr("&Compare")), commands_, workspace_);
+    fillCompareMenu(menuBar()->addMenu(tr("&Compare")), commands_, workspace_, *input_);
     fillBrowseMenu(menuBar()->addMenu(tr("&Browse")));
     fillWindowMenu(menuBar()->addMenu(tr("&Window")));
 }
@@ -35,30 +36,38 @@ Commands::Builder MainWindow::addSetting(QMenu* menu, const char* name, const QS
 
 void MainWindow::fillBrowseMenu(QMenu* menu) {
     const auto add = [&](const char* name, const QString& text, const char* keys,
-                         const std::function<int()>& index) {
-        QAction* action = commands_.add(menu, name, text, keys, [this, index] { browser_.goTo(index()); })
-                              .enabledIf([this] { return browser_.paths().size() > 1; })
-                              .action();
+                         const std::function<void()>& move) {
+        QAction* action =
+            commands_.add(menu, name, text, keys, move)
+                .enabledIf([this] { return browser_.paths().size() > (browser_.position() >= 0 ? 1 : 0); })
+                .action();
         // Only over the image: sliders and boxes have their own use for these keys.
         removeAction(action);
         view_->addAction(action);
         action->setShortcutContext(Qt::WidgetShortcut);
     };
-    add("nextImage", tr("&Next image"), "Right; PgDown; Space", [this] { return browser_.position() + 1; });
-    add("previousImage", tr("&Previous image"), "Left; PgUp; Backspace",
-        [this] { return browser_.position() - 1; });
-    add("firstImage", tr("&First image"), "Home", [] { return 0; });
-    add("lastImage", tr("&Last image"), "End", [this] { return int(browser_.paths().size()); });
+    add("nextImage", tr("&Next image"), "Right; PgDown; Space", [this] { browser_.step(1); });
+    add("previousImage", tr("&Previous image"), "Left; PgUp; Backspace", [this] { browser_.step(-1); });
+    add("firstImage", tr("&First image"), "Home", [this] { browser_.goTo(0); });
+    add("lastImage", tr("&Last image"), "End", [this] { browser_.goTo(int(browser_.paths().size())); });
     menu->addSeparator();
     addSetting(menu, "keepZoom", tr("Keep the &zoom"), "K", browser_.keepsZoom);
     addSetting(menu, "keepSteps", tr("Keep the &steps"), "Shift+K", browser_.keepsSteps);
-    addSetting(menu, "walkInStep", tr("&Walk the folders of A and B in step"), "", browser_.walksInStep);
+    connect(
+        addSetting(menu, "walkInStep", tr("&Walk the folders of A and B in step"), "", browser_.walksInStep)
+            .action(),
+        &QAction::triggered, &browser_, &Browser::follow);
 }
 
 void MainWindow::fillWindowMenu(QMenu* menu) {
     addSetting(menu, "stepsPanel", tr("Images and &steps"), "S", showsSteps_);
+    commands_.add(menu, "editStep", tr("&Go to the last step's controls"), "F6", [this] {
+        showsSteps_ = true;
+        refresh();
+        stepPanel_->focusLastStep();
+    });
     addSetting(menu, "measures", tr("&Measures"), "M", showsMeasures_).icon("measure");
-    addSetting(menu, "metadata", tr("M&etadata"), "I", showsMetadata_);
+    addSetting(menu, "metadata", tr("M&etadata and Exif"), "I", showsMetadata_);
     addSetting(menu, "filmstrip", tr("F&ilmstrip"), "Shift+F", showsFilmstrip_);
     commands_
         .add(menu, "fullScreen", tr("&Full screen"), "F11",
@@ -83,7 +92,7 @@ void MainWindow::fillWindowMenu(QMenu* menu) {
 
     commands_.add(menu, "escape", tr("&Clear marks and messages"), "Esc", [this] {
         opener_.cancel();
-        steps_.finishTool();
+        steps_.cancelTool();
         notices_->hide();
         view_->setFocus();
         ViewState view = workspace_.view();
@@ -92,7 +101,7 @@ void MainWindow::fillWindowMenu(QMenu* menu) {
             commands_["fullScreen"]->trigger();
         workspace_.setView(view);
     });
-    commands_.add(menu, "commands", tr("All commands and &keys…"), "Ctrl+K; F1; ?",
+    commands_.add(menu, "commands", tr("Help: all commands and &keys…"), "Ctrl+K; F1; ?",
                   [this] { showCommandPalette(this, commands_); });
     commands_.add(menu, "about", tr("&About Texelview"), "", [this] {
         QMessageBox::about(

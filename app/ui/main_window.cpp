@@ -45,13 +45,20 @@ MainWindow::MainWindow(const Options& options)
     connect(view_, &ImageView::becameIdle, this, &MainWindow::checkSettled);
     connect(view_, &ImageView::frameShown, this, [this] { browser_.setViewSize(view_->scene().size); });
 
-    resize(QSize(1440, 880).boundedTo(screen()->availableSize()));
+    resize(1440, 880);
     if (!options.isUnattended) {
         reloader_.emplace(workspace_);
         const QSettings settings;
         restoreGeometry(settings.value("geometry").toByteArray());
         restoreState(settings.value("layout").toByteArray());
         useDisplayProfile(settings.value("displayProfile").toString());
+    }
+    // The title bar is not there to be measured yet, and settings may come from a larger screen.
+    constexpr QSize decoration(8, 40);
+    if (const QSize room = screen()->availableSize() - decoration;
+        !isMaximized() && size().boundedTo(room) != size()) {
+        resize(size().boundedTo(room));
+        move(screen()->availableGeometry().topLeft());
     }
     refresh();
 }
@@ -115,7 +122,7 @@ void MainWindow::makePanels() {
     column->setContentsMargins({});
     column->addWidget(new ImageList(workspace_, opener_,
                                     {commands_["swap"], commands_["addImages"], commands_["closeImage"]}));
-    column->addWidget(new StepPanel(workspace_, steps_), 1);
+    column->addWidget(stepPanel_ = new StepPanel(workspace_, steps_), 1);
     stepsDock_ = dock("steps", Qt::LeftDockWidgetArea, left);
 
     auto* right = new QScrollArea;
@@ -142,7 +149,10 @@ void MainWindow::refresh() {
         bar->setVisible(!isFullScreen());
     stepsDock_->setVisible(showsPanels && showsSteps_);
     measuresDock_->setVisible(showsPanels && showsMeasures_);
+    const bool metadataAppears = showsPanels && showsMetadata_ && metadataDock_->isHidden();
     metadataDock_->setVisible(showsPanels && showsMetadata_);
+    if (metadataAppears)
+        resizeDocks({measuresDock_, metadataDock_}, {height() / 2, height() / 2}, Qt::Vertical);
     filmstrip_->setVisible(showsPanels && showsFilmstrip_ && !options_.isUnattended &&
                            browser_.paths().size() > 1);
 
@@ -196,7 +206,7 @@ void MainWindow::announceSave(const QString& path, const QString& failure) {
             tr("Saved %1 (%2)")
                 .arg(file.fileName(), locale().formattedDataSize(file.size(), 1, QLocale::DataSizeSIFormat)),
             Severity::Information);
-        if (io::writableExtensions().contains(file.suffix().toLower())) {
+        if (io::writableExtensions().contains(file.suffix().toLower()) && !workspace_.images().find(path)) {
             notices_->offer(tr("Open as B"), [this, path] {
                 opener_.read({{path}}, [this](const auto& images) {
                     for (const Opener::Opened& each : images)

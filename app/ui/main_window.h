@@ -11,6 +11,7 @@ class QStackedLayout;
 
 namespace texelview {
 
+class StepPanel;
 class ViewInput;
 
 /// Puts the parts of the window together, and remembers their layout.
@@ -84,6 +85,7 @@ private:
     StepCommands steps_;
     QStackedLayout* pages_ = nullptr;
     QWidget* filmstrip_ = nullptr;
+    StepPanel* stepPanel_ = nullptr;
     QToolBar* tools_ = nullptr;
     QDockWidget* stepsDock_ = nullptr;
     QDockWidget* measuresDock_ = nullptr;

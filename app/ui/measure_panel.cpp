@@ -47,6 +47,7 @@ MeasurePanel::MeasurePanel(Workspace& workspace, const QList<QAction*>& jumps)
       profile_(new Plot(tr("Line profile"), tr("Ctrl+drag a line on the image"))) {
     scope_->setToolTip(tr("Shift+drag on the image to measure a region; Esc goes back to the whole image"));
     resize_->setObjectName("resizeB");
+    resize_->setFocusPolicy(Qt::TabFocus);
     connect(resize_, &QPushButton::clicked, &workspace, &Workspace::resizeBToMatchA);
     auto* jumpRow = new QHBoxLayout;
     jumpRow->setSpacing(0);
@@ -86,7 +87,8 @@ QLayout* MeasurePanel::makeFigures() {
     const QString help[]{
         tr("Peak signal-to-noise ratio: higher is closer"), tr("Structural similarity: 1 is identical"),
         tr("The mean perceived difference when flipping between the two: 0 is identical"),
-        tr("Of any channel of any pixel, white being 1"), tr("Pixels in which any channel differs")};
+        tr("Of any channel of any pixel, in encoded sRGB with white at 1, even for linear files"),
+        tr("Pixels in which any channel differs")};
     auto* grid = new QGridLayout;
     grid->setVerticalSpacing(3);
     grid->setColumnStretch(1, 1);

@@ -20,6 +20,8 @@ using Fields = QList<std::pair<QString, QString>>;
 Fields fieldsOf(const Document& document) {
     const auto& [image, info, metadata, nonFinitePixels, damage] = document.image().file;
     const auto [inode, bytes, seconds, nanoseconds] = document.image().stamp;
+    if (!document.isReadable())
+        return {{Text::tr("Name"), document.name()}, {Text::tr("Damage"), document.image().failure}};
     const bool isFile = !document.path().isEmpty();
     const Fields fields{
         {Text::tr("Name"), document.name()},

@@ -13,6 +13,7 @@ namespace texelview {
 NoticeBar::NoticeBar(QWidget* parent)
     : QFrame(parent), text_(paragraph({}, "noticeText")), button_(new QPushButton) {
     setObjectName("notice");
+    button_->setFocusPolicy(Qt::TabFocus);
     text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     QToolButton* dismiss = iconButton("close", tr("Dismiss"));
     auto* row = new QHBoxLayout(this);
@@ -40,6 +41,7 @@ void NoticeBar::post(const QString& message, Severity severity) {
     style()->unpolish(this);
     style()->polish(this);
     button_->hide();
+    isLow_ = false;
     if (severity == Severity::Information)
         fade_.start(6000);
     else
@@ -59,12 +61,18 @@ void NoticeBar::offer(const QString& label, std::function<void()> action) {
     place();
 }
 
+void NoticeBar::keepLow() {
+    isLow_ = true;
+    place();
+}
+
 void NoticeBar::place() {
     const int buttons = 64 + (button_->isHidden() ? 0 : button_->sizeHint().width() + 8);
     const int wanted = std::min(
         {fontMetrics().horizontalAdvance(text_->text()) + buttons, 760, parentWidget()->width() - 32});
     const int tall = std::max(layout()->totalHeightForWidth(wanted), 36);
-    setGeometry((parentWidget()->width() - wanted) / 2, parentWidget()->height() - tall - 56, wanted, tall);
+    setGeometry((parentWidget()->width() - wanted) / 2, parentWidget()->height() - tall - (isLow_ ? 2 : 56),
+                wanted, tall);
 }
 
 bool NoticeBar::eventFilter(QObject*, QEvent* event) {

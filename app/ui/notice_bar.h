@@ -19,6 +19,8 @@ public:
     void post(const QString& message, Severity severity);
     /// Adds a button to the message on show, which then stays.
     void offer(const QString& label, std::function<void()> action);
+    /// Moves the message on show to the very foot, out of a tool's way.
+    void keepLow();
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -29,6 +31,7 @@ private:
     QLabel* text_;
     QPushButton* button_;
     std::function<void()> action_;
+    bool isLow_ = false;
     QTimer fade_;
 };
 

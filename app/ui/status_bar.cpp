@@ -19,6 +19,8 @@ QString dimensions(texel::Size size) {
 }
 
 QString describeImage(const Document& document) {
+    if (!document.isReadable())
+        return document.image().failure;
     const io::FileInfo& info = document.image().file.info;
     QString size = dimensions(info.size);
     if (document.result() && document.result().size != info.size)

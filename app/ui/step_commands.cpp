@@ -23,7 +23,7 @@ StepCommands::StepCommands(Workspace& workspace, ImageView& view, NoticeBar& not
 }
 
 void StepCommands::fill(QMenu* menu, Commands& commands) {
-    const auto hasImage = [this] { return workspace_.images().count() > 0; };
+    const auto hasImage = [this] { return workspace_.images().canEdit(); };
     const auto hasSteps = [=, this] { return hasImage() && !document().steps().steps().empty(); };
     commands.add(menu, "undo", tr("&Undo"), "Ctrl+Z", [this] { document().steps().undo(); })
         .icon("undo")
@@ -95,7 +95,7 @@ void StepCommands::add(StepKind kind) {
     tools_->finish();
     stack.add(step);
     if (kind == StepKind::Crop && index < std::ssize(stack.steps()))
-        cropOnImage(index);
+        startCropping(index, true);
 }
 
 void StepCommands::withFile(Step step, const std::function<void(StepStack&, const Step&)>& use) {
@@ -125,15 +125,17 @@ void StepCommands::askForStepFile(int index) {
     });
 }
 
-void StepCommands::cropOnImage(int index) {
-    tools_->startCropping(index);
-    notices_.post(tr("Drag the handles or the middle, then press Enter."), Severity::Information);
+void StepCommands::startCropping(int index, bool isNew) {
+    tools_->startCropping(index, isNew);
+    notices_.post(tr("Drag, or use the arrows and Shift. Enter keeps, Esc cancels."), Severity::Information);
+    notices_.keepLow();
     notices_.offer(tr("Done"), [this] { tools_->finish(); });
 }
 
 void StepCommands::straighten() {
     tools_->startStraightening();
     notices_.post(tr("Drag along a line that should be level or upright."), Severity::Information);
+    notices_.keepLow();
     notices_.offer(tr("Cancel"), [this] { tools_->finish(); });
 }
 

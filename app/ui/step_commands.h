@@ -21,14 +21,15 @@ public:
     void loadRecipe(const QString& path);
     /// For the step at `index` of the current image.
     void askForStepFile(int index);
-    void cropOnImage(int index);
+    void cropOnImage(int index) { startCropping(index, false); }
     void straighten();
-    void finishTool() { tools_->finish(); }
+    void cancelTool() { tools_->cancel(); }
 
 signals:
     void recipeSaved(const texelview::io::Recipe& recipe);
 
 private:
+    void startCropping(int index, bool isNew);
     Document& document() const { return *workspace_.images().current(); }
     void add(texel::StepKind kind);
     /// Reads the file in the background, and hands the step to `use` if its image is still open.

@@ -5,6 +5,7 @@
 #include <QComboBox>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QScrollBar>
 #include <QVBoxLayout>
 
 namespace texelview {
@@ -16,6 +17,7 @@ StepPanel::StepPanel(Workspace& workspace, StepCommands& commands)
       light_(new QComboBox) {
     auto* add = new QPushButton(icon("add"), tr("Add step"));
     add->setObjectName("addStep");
+    add->setFocusPolicy(Qt::TabFocus);
     add->setMenu(commands.addMenu());
     light_->addItems({tr("Linear light"), tr("Encoded")});
     light_->setAccessibleName(tr("Working light"));
@@ -46,13 +48,15 @@ StepPanel::StepPanel(Workspace& workspace, StepCommands& commands)
     column->addLayout(header);
     column->addWidget(scroll_);
     setMinimumWidth(fontMetrics().horizontalAdvance("bilinear transparent 0.00 ms") + 125);
+    // A new card only has its height once the layout has settled.
+    connect(scroll_->verticalScrollBar(), &QScrollBar::rangeChanged, this, &StepPanel::revealLast);
     connect(&workspace, &Workspace::changed, this, &StepPanel::refresh);
     refresh();
 }
 
 void StepPanel::refresh() {
     Document* current = workspace_.images().current();
-    setEnabled(current != nullptr);
+    setEnabled(workspace_.images().canEdit());
     const std::vector<texel::Step> none;
     const auto& steps = current ? current->steps().steps() : none;
     if (std::exchange(document_, current) != current ||
@@ -90,9 +94,28 @@ void StepPanel::rebuild() {
         connect(card, &StepCard::horizonWanted, &commands_, &StepCommands::straighten);
         list_->addWidget(card);
     }
-    if (cards_.size() == before + 1)
-        QTimer::singleShot(30, cards_.back(),
-                           [this, card = cards_.back()] { scroll_->ensureWidgetVisible(card); });
+    revealsLast_ = cards_.size() == before + 1;
+    revealLast();
+}
+
+void StepPanel::revealLast() {
+    if (revealsLast_)
+        scroll_->verticalScrollBar()->triggerAction(QAbstractSlider::SliderToMaximum);
+}
+
+void StepPanel::focusLastStep() {
+    QWidget* target = findChild<QWidget*>("addStep");
+    if (!cards_.empty()) {
+        const auto controls = cards_.back()->findChildren<QWidget*>();
+        const auto value = std::ranges::find_if(controls, [](const QWidget* control) {
+            return control->inherits("QAbstractSpinBox") || control->inherits("texelview::CurveEditor");
+        });
+        target = value != controls.end() && (*value)->isEnabled()
+                     ? *value
+                     : cards_.back()->findChild<QWidget*>("enabled");
+        scroll_->ensureWidgetVisible(target);
+    }
+    target->setFocus(Qt::TabFocusReason);
 }
 
 } // namespace texelview

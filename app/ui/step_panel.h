@@ -18,9 +18,12 @@ class StepPanel : public QWidget {
 public:
     StepPanel(Workspace& workspace, StepCommands& commands);
 
+    void focusLastStep();
+
 private:
     void refresh();
     void rebuild();
+    void revealLast();
 
     Workspace& workspace_;
     StepCommands& commands_;
@@ -30,6 +33,7 @@ private:
     QVBoxLayout* list_;
     QLabel* hint_;
     QComboBox* light_;
+    bool revealsLast_ = false;
     /// The button that keeps the keyboard's focus while its step moves.
     std::optional<std::pair<int, QString>> followed_;
 };

@@ -1,6 +1,7 @@
 #include "ui/step_tools.h"
 
 #include "model/step_edits.h"
+#include "ui/keys.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -34,13 +35,15 @@ StepTools::StepTools(Workspace& workspace, ImageView& view)
     connect(&workspace, &Workspace::changed, this, &StepTools::check);
 }
 
-void StepTools::startCropping(int index) {
+void StepTools::startCropping(int index, bool isNew) {
     finish();
     modeBefore_ = workspace_.view().mode;
     workspace_.chooseMode(ViewMode::Single);
     workspace_.set(&ViewState::zoom, std::nullopt);
     cropIndex_ = index;
     cropped_ = workspace_.images().current();
+    croppedPath_ = cropped_->path();
+    cropBefore_ = isNew ? std::nullopt : std::optional(cropped_->steps().steps().at(index));
     cropped_->stopBefore(index);
     view_.setFocus();
 }
@@ -67,12 +70,22 @@ void StepTools::finish() {
         emit finished();
 }
 
+void StepTools::cancel() {
+    const QPointer<Document> document = cropped_;
+    finish();
+    if (document && cropBefore_)
+        document->steps().replace(cropIndex_, *cropBefore_);
+    else if (document)
+        document->steps().remove(cropIndex_);
+}
+
 void StepTools::check() {
     if (!cropped_)
         return;
     const auto& steps = cropped_->steps().steps();
-    if (cropped_ != workspace_.images().current() || workspace_.view().mode != ViewMode::Single ||
-        cropIndex_ >= std::ssize(steps) || steps[cropIndex_].kind != StepKind::Crop)
+    if (cropped_ != workspace_.images().current() || cropped_->path() != croppedPath_ ||
+        workspace_.view().mode != ViewMode::Single || cropIndex_ >= std::ssize(steps) ||
+        steps[cropIndex_].kind != StepKind::Crop)
         finish();
     view_.repaintOverlay();
 }
@@ -96,11 +109,8 @@ bool StepTools::eventFilter(QObject*, QEvent* event) {
     if (!cropped_ && !isStraightening_)
         return false;
     const QEvent::Type type = event->type();
-    if (type == QEvent::KeyPress &&
-        QList{Qt::Key_Return, Qt::Key_Enter}.contains(static_cast<QKeyEvent*>(event)->key())) {
-        finish();
-        return true;
-    }
+    if (type == QEvent::KeyPress || type == QEvent::ShortcutOverride)
+        return key(*static_cast<QKeyEvent*>(event));
     if (type != QEvent::MouseButtonPress && type != QEvent::MouseMove && type != QEvent::MouseButtonRelease)
         return false;
     const auto& mouse = *static_cast<QMouseEvent*>(event);
@@ -119,6 +129,31 @@ bool StepTools::eventFilter(QObject*, QEvent* event) {
     if (type == QEvent::MouseButtonRelease)
         drag_.reset();
     view_.repaintOverlay();
+    return true;
+}
+
+bool StepTools::key(QKeyEvent& event) {
+    const QPoint way = arrowDirection(event.key());
+    const Scene scene = view_.scene();
+    const ScenePane* pane = cropPane(scene);
+    const bool finishes = event.key() == Qt::Key_Return || event.key() == Qt::Key_Enter;
+    if (!finishes && (!pane || way.isNull()))
+        return false;
+    // Accepting the override keeps the arrows from browsing.
+    event.accept();
+    if (event.type() == QEvent::ShortcutOverride)
+        return true;
+    if (finishes) {
+        finish();
+        return true;
+    }
+    const Step step = cropped_->steps().steps()[cropIndex_];
+    const QPoint by = way * int(std::ceil(4 * view_.devicePixelRatio() / pane->zoom()));
+    const auto [x, y, width, height] = cropOf(step);
+    const Rect crop = event.modifiers().testFlag(Qt::ShiftModifier)
+                          ? Rect{x, y, width + by.x(), height + by.y()}
+                          : Rect{x + by.x(), y + by.y(), width, height};
+    cropped_->steps().replace(cropIndex_, withCrop(step, crop, pane->subject.picture.size));
     return true;
 }
 

@@ -15,9 +15,11 @@ public:
     StepTools(Workspace& workspace, ImageView& view);
 
     /// Shows the image as it reaches that step of the current image, with handles.
-    void startCropping(int index);
+    void startCropping(int index, bool isNew);
     void startStraightening();
     void finish();
+    /// Also puts a crop back as it was, or removes a new one.
+    void cancel();
     bool isStraightening() const { return isStraightening_; }
 
 signals:
@@ -30,6 +32,7 @@ private:
     void check();
     const ScenePane* cropPane(const Scene& scene) const;
     Qt::Edges edgesNear(const ScenePane& pane, QPointF point) const;
+    bool key(QKeyEvent& event);
     void dragCrop(QEvent::Type type, QPointF point);
     void dragHorizon(QEvent::Type type, QPointF point);
     void paint(QPainter& painter, const Scene& scene) const;
@@ -37,7 +40,10 @@ private:
     Workspace& workspace_;
     ImageView& view_;
     QPointer<Document> cropped_;
+    QString croppedPath_;
     int cropIndex_ = 0;
+    /// Empty for a new step.
+    std::optional<texel::Step> cropBefore_;
     std::optional<ViewMode> modeBefore_;
     bool isStraightening_ = false;
     /// In the frame's pixels, while a button is down.

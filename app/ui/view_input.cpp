@@ -1,5 +1,7 @@
 #include "ui/view_input.h"
 
+#include "ui/keys.h"
+
 #include <QMouseEvent>
 #include <QPointingDevice>
 
@@ -30,6 +32,27 @@ void ViewInput::zoomStep(int direction) {
     const double zoom = view_.scene().zoom();
     const auto above = std::ranges::upper_bound(levels, zoom * (direction > 0 ? 1.02 : 0.98));
     zoomTo(direction > 0 ? *std::min(above, levels.end() - 1) : *(std::max(above, levels.begin() + 1) - 1));
+}
+
+Rect ViewInput::visiblePart() const {
+    const Scene scene = view_.scene();
+    if (scene.panes.empty())
+        return {};
+    ScenePane pane = scene.panes[0];
+    pane.clip = pane.area;
+    return pane.visiblePixels();
+}
+
+void ViewInput::measureVisiblePart() {
+    if (const Rect part = visiblePart(); !part.empty())
+        workspace_.set(&ViewState::region, part);
+}
+
+void ViewInput::profileVisibleRow() {
+    const Rect part = visiblePart();
+    const int row = part.y + part.height / 2;
+    if (!part.empty())
+        workspace_.set(&ViewState::line, QLineF(part.x + 0.5, row + 0.5, part.right() - 0.5, row + 0.5));
 }
 
 bool ViewInput::eventFilter(QObject*, QEvent* event) {
@@ -146,9 +169,7 @@ void ViewInput::wheel(const QWheelEvent& event) {
 }
 
 bool ViewInput::key(const QKeyEvent& event) {
-    const int key = event.key();
-    const QPointF way((key == Qt::Key_Left) - (key == Qt::Key_Right),
-                      (key == Qt::Key_Up) - (key == Qt::Key_Down));
+    const QPointF way = -arrowDirection(event.key());
     if (way.isNull() || !event.modifiers().testFlag(Qt::ShiftModifier))
         return false;
     workspace_.setView(view_.scene().panned({}, view_.toFrame(way * 64)));

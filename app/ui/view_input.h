@@ -19,6 +19,9 @@ public:
     void zoomTo(double zoom);
     /// To the next or previous of the round zoom levels.
     void zoomStep(int direction);
+    /// What Shift+drag and Ctrl+drag do, for the keyboard.
+    void measureVisiblePart();
+    void profileVisibleRow();
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -26,6 +29,7 @@ protected:
 private:
     enum class Drag { None, Pan, Wipe, Region, Line };
 
+    texel::Rect visiblePart() const;
     Drag dragFor(QPointF point, Qt::KeyboardModifiers modifiers) const;
     /// In the first pane's pixels, kept inside its image.
     QPointF inFirstImage(const Scene& scene, QPointF point) const;

@@ -103,7 +103,7 @@ void fillViewMenu(QMenu* menu, Commands& commands, Workspace& workspace, ViewInp
                  [&] { workspace.set(&ViewState::exposure, 0.0); });
 }
 
-void fillCompareMenu(QMenu* menu, Commands& commands, Workspace& workspace) {
+void fillCompareMenu(QMenu* menu, Commands& commands, Workspace& workspace, ViewInput& input) {
     const auto hasImage = [&] { return workspace.images().count() > 0; };
     const auto isIn = [&](ViewMode mode) { return [&, mode] { return workspace.view().mode == mode; }; };
     commands.add(menu, "swap", Text::tr("S&wap A and B"), "X", [&] { workspace.images().swapSides(); })
@@ -167,6 +167,15 @@ void fillCompareMenu(QMenu* menu, Commands& commands, Workspace& workspace) {
     commands.add(menu, "previousDifference", Text::tr("&Previous difference"), "Shift+N", jump(-1))
         .icon("up")
         .enabledIf(canJump);
+    menu->addSeparator();
+    commands
+        .add(menu, "measureVisible", Text::tr("Measure the &visible region (or Shift+drag)"), "V",
+             [&] { input.measureVisiblePart(); })
+        .enabledIf(hasImage);
+    commands
+        .add(menu, "profileRow", Text::tr("Profile the &middle row (or Ctrl+drag a line)"), "Shift+V",
+             [&] { input.profileVisibleRow(); })
+        .enabledIf(hasImage);
     commands.add(menu, "resizeB", Text::tr("Resi&ze B to match A"), "", [&] { workspace.resizeBToMatchA(); })
         .enabledIf([&] { return !workspace.whyNotComparable().isEmpty(); });
 }

@@ -8,6 +8,7 @@ texelview_test(stored SOURCES stored_test.cpp LIBRARIES test_support texelview_m
 file(GLOB formats CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/formats/*)
 qt_add_resources(test_stored formats PREFIX / BASE ${PROJECT_SOURCE_DIR}/tests FILES ${formats})
 texelview_test(workflow SOURCES workflow_test.cpp LIBRARIES test_support texelview_ui LAUNCHER ${xvfb})
+texelview_test(browsing SOURCES browsing_test.cpp LIBRARIES test_support texelview_ui LAUNCHER ${xvfb})
 texelview_test(window SOURCES window_test.cpp LIBRARIES test_support texelview_ui LAUNCHER ${xvfb})
 texelview_test(translation SOURCES translation_test.cpp LIBRARIES test_support texelview_ui LAUNCHER ${xvfb})
 target_compile_definitions(test_translation PRIVATE
@@ -21,4 +22,4 @@ endif()
 foreach(test cli faults sizes stored workflow)
     add_dependencies(test_${test} texelview)
 endforeach()
-set_tests_properties(cli sizes stored translation workflow window faults PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=xcb)
+set_tests_properties(browsing cli sizes stored translation workflow window faults PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=xcb)

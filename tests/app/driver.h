@@ -49,16 +49,26 @@ public:
     Widget* find(const QString& name) {
         return window.findChild<Widget*>(name);
     }
+    QString label(int pane) { return scene().panes.at(pane).subject.label; }
     QString text(const QString& label) { return find<QLabel>(label)->text(); }
 
     /// Answers the file dialog that the next command opens.
-    static void willChoose(const QString& path) {
-        QTimer::singleShot(0, [path] {
+    static void willChoose(const QString& path, const std::function<void(QDialog&)>& answerNext = {}) {
+        QTimer::singleShot(0, [path, answerNext] {
             auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
             QVERIFY(dialog);
             dialog->setOption(QFileDialog::DontConfirmOverwrite);
             dialog->findChild<QWidget*>("fileNameEdit")->setProperty("text", path);
             static_cast<QDialog*>(dialog)->accept();
+            if (answerNext)
+                QObject::connect(dialog, &QObject::destroyed, [answerNext] {
+                    QTimer::singleShot(0, [answerNext] {
+                        auto* next = qobject_cast<QDialog*>(QApplication::activeModalWidget());
+                        QVERIFY(next);
+                        answerNext(*next);
+                        next->accept();
+                    });
+                });
         });
     }
 
@@ -114,6 +124,14 @@ public:
     texelview::MainWindow window;
     bool isActive = false;
 };
+
+inline const texelview::MainWindow::Options onCpu{.settings = {.backend = {texelview::BackendKind::Cpu}}};
+
+/// Of a pane that shows a flat grey; -1 where it shows no image.
+inline int levelShown(Driver& user, int pane = 0) {
+    return user.settle() && user.scene().panes.at(pane).subject.picture ? qRed(user.colorAt(pane, {4, 4}))
+                                                                        : -1;
+}
 
 /// The application, kept away from the user's own settings.
 class Desktop {

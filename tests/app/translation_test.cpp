@@ -52,7 +52,7 @@ private slots:
         installTranslation();
 
         const Files files;
-        Driver user({.settings = {.backend = {BackendKind::Cpu}}});
+        Driver user(onCpu);
         QVERIFY(user.open({files.add("1.png", opaqueNoise({20, 20}))}));
         for (const StepInfo& info : stepCatalog())
             if (info.syntax == Syntax::List)

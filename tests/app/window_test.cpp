@@ -247,7 +247,7 @@ private slots:
 
         QMimeData data;
         data.setUrls({QUrl::fromLocalFile(files.add("b.png", grey({60, 40}, 9)))});
-        QDragEnterEvent enter({600, 300}, Qt::CopyAction, &data, {}, {});
+        QDragEnterEvent enter(QPoint(600, 300), Qt::CopyAction, &data, {}, {});
         QDropEvent drop({600, 300}, Qt::CopyAction, &data, {}, {});
         QApplication::sendEvent(&user.window, &enter);
         QApplication::sendEvent(&user.window, &drop);

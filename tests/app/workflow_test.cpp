@@ -1,31 +1,26 @@
-// Longer jobs in the real window: tools, recipes, batches, recovery and browsing.
+// Longer jobs in the real window: tools, recipes, saving, batches and recovery.
 #include "app/driver.h"
 #include "app/program.h"
 #include "model/step_edits.h"
 #include "ui/batch_dialog.h"
 #include "ui/curve_editor.h"
 
+#include <QCheckBox>
 #include <QClipboard>
 #include <QLineEdit>
-#include <QListView>
 #include <QPushButton>
+#include <QSpinBox>
 
 using namespace texel;
 using namespace texelview;
 
 namespace {
 
-const MainWindow::Options onCpu{.settings = {.backend = {BackendKind::Cpu}}};
-
 void takeOffer(Driver& user) {
     auto* button = user.find<QWidget>("notice")->findChild<QPushButton*>();
     QVERIFY(button->isVisible());
     QTest::mouseClick(button, Qt::LeftButton);
     QVERIFY(user.settle());
-}
-
-int levelShown(Driver& user, int pane = 0) {
-    return qRed(user.colorAt(pane, {4, 4}));
 }
 
 } // namespace
@@ -46,6 +41,83 @@ private slots:
         QVERIFY(user.settle());
         QVERIFY(cropOf(user.steps().steps()[0]) == (Rect{25, 0, 100, 60}));
         QVERIFY(user.scene().panes.at(1).subject.picture.size == (Size{100, 60}));
+    }
+
+    void cropsByKeysAndEscapeCancels() {
+        const Files files;
+        files.add("b.png", grey({20, 20}, 1));
+        Driver user(onCpu);
+        QVERIFY(user.open({files.add("a.png", opaqueNoise({50, 40}))}));
+        user.trigger("add-crop");
+        QVERIFY(user.settle());
+        user.press(Qt::Key_Right);
+        user.press(Qt::SHIFT | Qt::Key_Up);
+        QVERIFY(cropOf(user.steps().steps().at(0)) == (Rect{6, 4, 40, 31}));
+        user.press(Qt::Key_Escape);
+        QVERIFY(user.steps().steps().empty());
+        QCOMPARE(user.workspace().images().current()->name(), "a.png");
+    }
+
+    void valuesAndRegionsAreInReachOfTheKeys() {
+        const Files files;
+        Driver user(onCpu);
+        QVERIFY(user.open({files.add("a.png", opaqueNoise({50, 40}))}));
+        user.press(Qt::Key_V);
+        user.press(Qt::SHIFT | Qt::Key_V);
+        QVERIFY(user.workspace().view().region == (Rect{0, 0, 50, 40}));
+        QCOMPARE(user.workspace().view().line, QLineF(0.5, 20.5, 49.5, 20.5));
+        for (const char* command : {"add-curve", "add-curve", "add-curve", "add-rotate"})
+            user.trigger(command);
+        user.press(Qt::Key_F6);
+        QTest::keyClicks(QApplication::focusWidget(), "12\r");
+        QCOMPARE(user.steps().steps().back().values[0], 12.0);
+        QTRY_VERIFY(!QApplication::focusWidget()->visibleRegion().isEmpty());
+    }
+
+    void aJpegIsSavedAgainUntilItsQualityIsRight() {
+        const Files files;
+        const QString source = files.filePath("a.png");
+        io::writeImage(source, opaqueNoise({50, 40}), {.xmp = "<where/>"});
+        Driver user(onCpu);
+        QVERIFY(user.open({source}));
+        Driver::willChoose(files.filePath("web.jpg"),
+                           [](QDialog& dialog) { dialog.findChild<QSpinBox*>()->setValue(95); });
+        user.trigger("saveResult");
+        QVERIFY(user.settle() && files.bytes("web.jpg").contains("<where/>"));
+        takeOffer(user);
+        const double first = user.workspace().comparer().measures().value().errors.psnr;
+
+        Driver::willChoose(files.filePath("web.jpg"), [](QDialog& dialog) {
+            QCOMPARE(dialog.findChild<QSpinBox*>()->value(), 95);
+            dialog.findChild<QSpinBox*>()->setValue(20);
+            dialog.findChild<QCheckBox*>()->setChecked(false);
+        });
+        user.trigger("saveResult");
+        QTRY_VERIFY(user.settle() && user.workspace().comparer().measures().value().errors.psnr < first - 5);
+        QVERIFY(!files.bytes("web.jpg").contains("<where/>"));
+    }
+
+    void aPastedImageIsKeptWithItsSteps() {
+        const Files files;
+        {
+            Driver user(onCpu);
+            QImage pixels(20, 20, QImage::Format_RGB32);
+            pixels.fill(qRgb(99, 0, 0));
+            QApplication::clipboard()->setImage(pixels);
+            user.trigger("paste");
+            Driver::willChoose(files.filePath("saved.texelview"));
+            user.trigger("saveComparison");
+            user.trigger("add-blur");
+            QVERIFY(user.open({}));
+        }
+        Driver user(onCpu, false);
+        QVERIFY(user.open({}));
+        takeOffer(user);
+        QCOMPARE(user.steps().steps().size(), 1U);
+        QCOMPARE(levelShown(user, 1), 99);
+        QVERIFY(user.open({files.filePath("saved.texelview")}));
+        QVERIFY(user.steps().steps().empty());
+        QCOMPARE(levelShown(user), 99);
     }
 
     void straightensAlongAHorizon() {
@@ -134,64 +206,6 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(start->isEnabled(), 60000);
         QCOMPARE(dialog.findChild<QLabel*>("batchStatus")->text(), "Done: 1 written, 0 skipped, 1 failed.");
         QCOMPARE(files.image("results/a.png").width(), 10);
-    }
-
-    void browsesInNaturalOrderPastABadFile() {
-        const Files files;
-        for (const int number : {1, 2, 10, 30})
-            files.add(QString("%1.png").arg(number), grey({20, 20}, number));
-        files.add("20.png", "no");
-        Driver user(onCpu);
-        QVERIFY(user.open({files.path()}));
-        QList<int> seen;
-        for (const Qt::Key key :
-             {Qt::Key_Right, Qt::Key_Right, Qt::Key_Right, Qt::Key_Right, Qt::Key_Home, Qt::Key_End}) {
-            user.press(key);
-            seen << levelShown(user);
-        }
-        QCOMPARE(seen, (QList{2, 10, 10, 30, 1, 30}));
-        const QAbstractItemModel* strip = user.find<QListView>("filmstrip")->model();
-        QTRY_VERIFY(!strip->index(2, 0).data(Qt::DecorationRole).isNull());
-        QCOMPARE(qRed(strip->index(2, 0).data(Qt::DecorationRole).value<QImage>().pixel(5, 5)), 10);
-
-        user.press(Qt::Key_Home);
-        QVERIFY(user.settle());
-        QTRY_VERIFY(!user.window.browser().isReadingAhead());
-        user.press(Qt::Key_Right);
-        QCOMPARE(user.workspace().images().current()->name(), "2.png");
-    }
-
-    void walksTwoFoldersInStep() {
-        const Files files;
-        for (const auto& [name, level] :
-             {std::pair{"a/x.png", 1}, {"a/y.png", 2}, {"b/x.png", 3}, {"b/xx.png", 4}, {"b/y.tif", 5}})
-            files.add(name, grey({20, 20}, level));
-        Driver user(onCpu);
-        QVERIFY(user.open({files.filePath("a"), files.filePath("b")}));
-        user.press(Qt::Key_K);
-        user.workspace().set(&ViewState::zoom, 8.0);
-        user.press(Qt::Key_Right);
-        QCOMPARE((QList{levelShown(user, 0), levelShown(user, 1)}), (QList{2, 5}));
-        QCOMPARE(user.workspace().view().zoom, 8);
-    }
-
-    void reloadsAFileOnlyOnceItIsWhole() {
-        const Files files;
-        Driver user(onCpu);
-        QVERIFY(user.open({files.add("a.png", grey({20, 20}, 10)), files.add("b.png", grey({20, 20}, 10))}));
-        user.workspace().set(&ViewState::zoom, 8.0);
-        files.add("b.png", grey({20, 20}, 20));
-        QTRY_COMPARE(levelShown(user, 1), 20);
-        QVERIFY(user.text("PSNR").endsWith("dB"));
-
-        files.add("next.png", grey({20, 20}, 30));
-        files.add("b.png", files.bytes("next.png").chopped(30));
-        QTest::qWait(500);
-        QCOMPARE(levelShown(user, 1), 20);
-        files.add("b.png", files.bytes("next.png"));
-        QTRY_COMPARE(levelShown(user, 1), 30);
-        QCOMPARE(user.workspace().view().zoom, 8);
-        QCOMPARE(user.notices, QStringList());
     }
 
     void pastesSearchesAndRemembers() {

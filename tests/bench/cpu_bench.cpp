@@ -102,9 +102,11 @@ void addRotation(Filter filter, int interpolation) {
     const Size canvas = resultSize(size8k, {&rotate, 1});
     addPair("rotate 30 " + std::string(filterNames[int(filter)]), size8k, rotate,
             [=](const cv::Mat& in, cv::Mat& out) {
-                cv::Matx23d matrix = cv::getRotationMatrix2D_(cv::Point2f(in.size()) / 2, -30, 1);
-                matrix(0, 2) += (canvas.width - in.cols) / 2.0;
-                matrix(1, 2) += (canvas.height - in.rows) / 2.0;
+                const double cosine = std::sqrt(0.75);
+                const double sine = 0.5;
+                const cv::Matx23d matrix(cosine, -sine,
+                                         (canvas.width - cosine * in.cols + sine * in.rows) / 2, sine, cosine,
+                                         (canvas.height - sine * in.cols - cosine * in.rows) / 2);
                 cv::warpAffine(in, out, matrix, {canvas.width, canvas.height}, interpolation);
             });
 }

@@ -166,6 +166,17 @@ private slots:
         }
     }
 
+    void theLocationIsShown() {
+        // The main directory ends at 26, where the GPS directory starts; its two angles follow at 80.
+        const QByteArray exif =
+            tiffFile({{34853, 26}}) + bigEndian({4}, 2) +
+            bigEndian({0x10002, 2, 'S' << 24, 0x20005, 3, 80, 0x30002, 2, 'E' << 24, 0x40005, 3, 104, 0}) +
+            bigEndian({33, 1, 30, 1, 0, 1, 151, 1, 0, 1, 360, 10});
+        const ImageFile file =
+            read(pngFile(1, 1, 8, pngChunk("eXIf", exif) + pngChunk("IDAT", deflated("0001"))));
+        QCOMPARE(file.metadata.fields.value(0).second, "33.50000° S, 151.01000° E");
+    }
+
     void pngMetadataInTextChunksIsRead() {
         const QByteArray exif = QByteArray("Exif\0\0", 6) + tiffFile({{274, 6}});
         const auto text = [](const QByteArray& key, const QByteArray& value) {

@@ -9,6 +9,7 @@
 #include <libexif/exif-data.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace texelview::io {
 namespace {
@@ -97,6 +98,26 @@ private:
     Read read_;
     bool bigEndian_;
 };
+
+/// "48.85840° N, 2.29450° E"; empty without both.
+QString locationIn(const QByteArray& exif) {
+    const ExifDirectory gps = portableExif(exif).gps;
+    QStringList parts;
+    for (const int tag : {EXIF_TAG_GPS_LATITUDE, EXIF_TAG_GPS_LONGITUDE}) {
+        const auto angle = std::ranges::find(gps, tag, &ExifEntry::tag);
+        if (angle == gps.end() || angle->type != EXIF_FORMAT_RATIONAL || angle->count != 3)
+            return {};
+        const auto number = [&](int i) {
+            return double(qFromLittleEndian<quint32>(angle->value.constData() + 4 * i));
+        };
+        double degrees = 0;
+        for (const int i : {0, 1, 2})
+            degrees += number(2 * i) / std::max(number(2 * i + 1), 1.0) / std::pow(60, i);
+        // The tag before holds the side: N or S, E or W.
+        parts << QString("%1° %2").arg(degrees, 0, 'f', 5).arg(QChar(uchar(numberIn(gps, tag - 1))));
+    }
+    return parts.join(", ");
+}
 
 void editExif(QByteArray& exif, texel::Size size) {
     const Structure structure(exif);
@@ -188,6 +209,8 @@ QList<std::pair<QString, QString>> exifFields(const QByteArray& exif) {
         if (const QString line = QString::fromUtf8(value).simplified(); !line.isEmpty())
             fields.emplaceBack(QCoreApplication::translate("Exif", name), line);
     }
+    if (const QString place = locationIn(exif); !place.isEmpty())
+        fields.emplaceBack(QCoreApplication::translate("Exif", "Location"), place);
     return fields;
 }
 

@@ -1,0 +1,139 @@
+// Walking folders in the real window, while their files change.
+#include "app/driver.h"
+
+#include <QListView>
+
+using namespace texel;
+using namespace texelview;
+
+class BrowsingTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void browsesInNaturalOrderPastABadFile() {
+        const Files files;
+        for (const int number : {1, 2, 10, 30})
+            files.add(QString("%1.png").arg(number), grey({20, 20}, number));
+        files.add("20.png", "no");
+        Driver user(onCpu);
+        QVERIFY(user.open({files.path()}));
+        QList<int> seen;
+        for (const Qt::Key key :
+             {Qt::Key_Right, Qt::Key_Right, Qt::Key_Right, Qt::Key_Right, Qt::Key_Home, Qt::Key_End}) {
+            user.press(key);
+            seen << levelShown(user);
+        }
+        QCOMPARE(seen, (QList{2, 10, -1, 30, 1, 30}));
+        const QAbstractItemModel* strip = user.find<QListView>("filmstrip")->model();
+        QTRY_VERIFY(!strip->index(2, 0).data(Qt::DecorationRole).isNull());
+        QCOMPARE(qRed(strip->index(2, 0).data(Qt::DecorationRole).value<QImage>().pixel(5, 5)), 10);
+
+        user.press(Qt::Key_Home);
+        QVERIFY(user.settle());
+        QTRY_VERIFY(!user.window.browser().isReadingAhead());
+        user.press(Qt::Key_Right);
+        QCOMPARE(user.workspace().images().current()->name(), "2.png");
+    }
+
+    void walksTwoFoldersInStep() {
+        const Files files;
+        for (const auto& [name, level] :
+             {std::pair{"a/x.png", 1}, {"a/y.png", 2}, {"b/x.png", 3}, {"b/xx.png", 4}, {"b/y.tif", 5}})
+            files.add(name, grey({20, 20}, level));
+        Driver user(onCpu);
+        QVERIFY(user.open({files.filePath("a"), files.filePath("b")}));
+        user.press(Qt::Key_K);
+        user.workspace().set(&ViewState::zoom, 8.0);
+        user.press(Qt::Key_End);
+        QCOMPARE((QList{levelShown(user, 0), levelShown(user, 1)}), (QList{2, 5}));
+        QCOMPARE(user.workspace().view().zoom, 8);
+    }
+
+    void reloadsAFileOnlyOnceItIsWhole() {
+        const Files files;
+        Driver user(onCpu);
+        QVERIFY(user.open({files.add("a.png", grey({20, 20}, 10)), files.add("b.png", grey({20, 20}, 10))}));
+        user.workspace().set(&ViewState::zoom, 8.0);
+        files.add("b.png", grey({20, 20}, 20));
+        QTRY_COMPARE(levelShown(user, 1), 20);
+        QVERIFY(user.text("PSNR").endsWith("dB"));
+
+        files.add("next.png", grey({20, 20}, 30));
+        files.add("b.png", files.bytes("next.png").chopped(30));
+        QTRY_COMPARE(user.label(1), "B  b.png, being rewritten");
+        QCOMPARE(levelShown(user, 1), 20);
+        files.add("b.png", files.bytes("next.png"));
+        QTRY_COMPARE(levelShown(user, 1), 30);
+        QCOMPARE(user.workspace().view().zoom, 8);
+        QCOMPARE(user.notices, QStringList());
+    }
+
+    void aFrameThatOneFolderLacksIsNeverMeasuredAgainstAnother() {
+        const Files files;
+        for (const auto& [name, level] : {std::pair{"old/out/1.png", 1},
+                                          {"old/out/2.png", 2},
+                                          {"new/out/2.png", 3},
+                                          {"new/out/3.png", 4}})
+            files.add(name, grey({20, 20}, level));
+        Driver user(onCpu);
+        QVERIFY(user.open({files.filePath("old/out"), files.filePath("new/out")}));
+        QCOMPARE((QStringList{user.label(0), user.label(1)}),
+                 (QStringList{"A  old/out/2.png", "B  new/out/2.png"}));
+        user.press(Qt::Key_Right);
+        QCOMPARE((QList{levelShown(user, 0), levelShown(user, 1)}), (QList{-1, 4}));
+        QCOMPARE(user.label(0), "A  old/out/3.png\nno such file");
+        QCOMPARE(user.text("PSNR"), "–");
+        QVERIFY(!user.find<QAction>("saveResult")->isEnabled());
+
+        files.add("old/out/3.png", grey({20, 20}, 4));
+        QTRY_COMPARE(user.text("PSNR"), "identical");
+        user.press(Qt::Key_Home);
+        QCOMPARE((QList{levelShown(user, 0), levelShown(user, 1)}), (QList{1, -1}));
+    }
+
+    void aFolderThatIsMadeAgainIsFollowed() {
+        const Files files;
+        Driver user(onCpu);
+        QVERIFY(user.open({files.add("out/a.png", grey({20, 20}, 10))}));
+        QVERIFY(QDir(files.filePath("out")).removeRecursively());
+        QTRY_COMPARE(user.label(0), "a.png, deleted");
+        files.add("out/b.png", grey({20, 20}, 30));
+        files.add("out/a.png", grey({20, 20}, 20));
+        QTRY_COMPARE(levelShown(user), 20);
+        QTRY_COMPARE(user.window.browser().paths().size(), 2);
+    }
+
+    void deletingTheFileOnShowKeepsThePlace() {
+        for (const auto& [key, level] : {std::pair{Qt::Key_Right, 10}, {Qt::Key_Left, 2}}) {
+            const Files files;
+            for (const int number : {1, 2, 3, 10, 11})
+                files.add(QString("%1.png").arg(number), grey({20, 20}, number));
+            Driver user(onCpu);
+            QVERIFY(user.open({files.filePath("3.png")}) && QFile::remove(files.filePath("3.png")));
+            QTRY_COMPARE(user.window.browser().paths().size(), 4);
+            user.press(key);
+            QCOMPARE(levelShown(user), level);
+        }
+    }
+
+    void aBadFirstFileDoesNotCloseItsFolder() {
+        const Files files;
+        files.add("1.png", "no");
+        files.add("2.png", grey({20, 20}, 2));
+        Driver user({.settings = {.recipe = {{makeStep(StepKind::Crop, {9, 9, 0, 0})}},
+                                  .backend = {BackendKind::Cpu}}});
+        QVERIFY(user.open({files.path()}));
+        QVERIFY(user.label(0).contains("not an image"));
+        for (const char* command :
+             {"measureVisible", "profileRow", "worst", "zoomIn", "wipe", "difference", "side"}) {
+            user.trigger(command);
+            QVERIFY(!user.look().isNull());
+        }
+        user.press(Qt::Key_Right);
+        QCOMPARE(levelShown(user, 1), 2);
+        QCOMPARE(user.notices, QStringList());
+    }
+};
+
+TEXELVIEW_WINDOW_TEST_MAIN(BrowsingTest)
+#include "browsing_test.moc"
