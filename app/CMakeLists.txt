@@ -6,7 +6,7 @@ add_library(texelview_model STATIC
     model/frame_renderer.cpp model/image_set.cpp model/latest_job.cpp model/measures.cpp model/opener.cpp
     model/preview.cpp model/probe.cpp model/saver.cpp model/scene.cpp model/step_stack.cpp model/workspace.cpp
     model/browser.cpp model/image_cache.cpp model/recovery.cpp model/reloader.cpp model/saved_comparison.cpp
-    model/step_edits.cpp model/thumbnails.cpp model/worker.cpp)
+    model/step_edits.cpp model/thumbnails.cpp model/worker.cpp model/read_ahead.cpp)
 target_link_libraries(texelview_model PUBLIC texelview_io)
 
 add_library(texelview_cli STATIC

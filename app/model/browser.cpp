@@ -45,6 +45,7 @@ Browser::Browser(Workspace& workspace, Opener& opener) : workspace_(workspace), 
         if (!relist_.isActive())
             relist_.start(400);
     });
+    connect(&opener, &Opener::changed, this, &Browser::readAhead);
     connect(&lister_, &LatestJob::becameIdle, this, &Browser::moved);
 }
 
@@ -125,14 +126,14 @@ void Browser::goTo(int index) {
     std::vector<Opener::Opened> ready;
     for (int i = 0; i < wanted.size(); ++i) {
         requests.push_back({wanted[i]});
-        if (const auto image = cache_.find(wanted[i]))
+        if (const auto image = ahead_.find(wanted[i]))
             ready.push_back({i, *image});
     }
     const auto receive = [this, documents](const std::vector<Opener::Opened>& images) {
         for (const Opener::Opened& each : images)
             if (documents[each.request])
                 show(*documents[each.request], each.image);
-        readAhead();
+        emit arrived();
     };
     if (ready.size() == requests.size()) {
         opener_.cancel();
@@ -149,37 +150,34 @@ void Browser::show(Document& document, const LoadedImage& image) {
     document.setImage(image);
     if (!keepsSteps)
         document.steps().set({});
+    workspace_.setView(viewOnArrival());
+}
+
+ViewState Browser::viewOnArrival() const {
     ViewState view = workspace_.view();
     view.marker.reset();
     if (!keepsZoom)
         view.zoom.reset();
-    workspace_.setView(view);
+    return view;
+}
+
+void Browser::frameWasShown(texel::Size size, const texel::Look& look) {
+    screen_ = {size, look};
+    readAhead();
 }
 
 void Browser::readAhead() {
-    QStringList wanted;
+    if (!screen_ || opener_.isBusy())
+        return;
+    QList<QStringList> places;
     for (const int offset : {direction_, -direction_, 2 * direction_})
         if (const int index = position_ + offset; position_ >= 0 && index >= 0 && index < paths().size())
-            wanted << pathsAt(index);
-    const auto& engine = workspace_.engines().engine();
-    if (!engine)
-        return;
-    ahead_.start([this, wanted, engine = *engine, size = viewSize_,
-                  mode = workspace_.view().mode](const LatestJob::Context& context) {
-        for (int i = 0; i < wanted.size() && !context.stop.stop_requested(); ++i) {
-            try {
-                if (cache_.find(wanted[i]) || !cache_.hasRoomFor(io::readInfo(wanted[i]), i + 2))
-                    continue;
-                LoadedImage image = loadImage(wanted[i], {.stop = context.stop});
-                const texel::Surface surface = engine.upload(image.file.image);
-                const std::vector<Subject> subjects(mode == ViewMode::Single ? 1 : 2, {Picture::of(surface)});
-                renderView(engine, size, layOut(size, {.mode = mode}, subjects).enginePanes());
-                image.uploaded = {engine, surface};
-                cache_.add(image);
-            } catch (const std::exception&) { // Reported if the user gets there.
-            }
-        }
-    });
+            places << pathsAt(index);
+    ahead_.prepare({places,
+                    {workspace_.images().current(), partner()},
+                    viewOnArrival(),
+                    screen_->first,
+                    screen_->second});
 }
 
 } // namespace texelview

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/image_cache.h"
 #include "model/opener.h"
+#include "model/read_ahead.h"
 
 #include <QFileSystemWatcher>
 
@@ -37,8 +37,8 @@ public:
     bool isBusy() const { return lister_.isBusy(); }
     bool isReadingAhead() const { return ahead_.isBusy(); }
 
-    /// The size of the image area, so that the reduced copy that it needs is made ahead too.
-    void setViewSize(texel::Size size) { viewSize_ = size; }
+    /// Nothing is read ahead until the image that was asked for is on screen.
+    void frameWasShown(texel::Size size, const texel::Look& look);
 
     bool keepsZoom = false;
     bool keepsSteps = true;
@@ -48,6 +48,8 @@ public:
 signals:
     void listed();
     void moved();
+    /// The new images are in the workspace.
+    void arrived();
 
 private:
     /// The other of A and B, if it follows.
@@ -56,6 +58,7 @@ private:
     QStringList pathsAt(int index) const;
     void list();
     void show(Document& document, const LoadedImage& image);
+    ViewState viewOnArrival() const;
     void readAhead();
 
     Workspace& workspace_;
@@ -67,12 +70,12 @@ private:
     FileStamp currentStamp_{};
     int position_ = -1;
     int direction_ = 1;
-    texel::Size viewSize_{1920, 1080};
-    ImageCache cache_{std::size_t{1} << 30};
+    /// Of the last frame.
+    std::optional<std::pair<texel::Size, texel::Look>> screen_;
     QFileSystemWatcher watcher_;
     QTimer relist_;
     LatestJob lister_;
-    LatestJob ahead_;
+    ReadAhead ahead_{workspace_};
 };
 
 } // namespace texelview

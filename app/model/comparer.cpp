@@ -40,11 +40,12 @@ void Comparer::measure() {
         const MeasureOptions options{.region = pair.isComparable() ? region : std::nullopt,
                                      .stop = context.stop};
         const Engine& engine = *pair.engine;
-        context.deliver([this, both = std::array{histogram(engine, pair.a, options),
-                                                 histogram(engine, pair.b, options)}] {
-            histograms_ = both;
-            emit changed();
-        });
+        const Histogram ofA = histogram(engine, pair.a, options);
+        context.deliver(
+            [this, both = std::array{ofA, pair.a == pair.b ? ofA : histogram(engine, pair.b, options)}] {
+                histograms_ = both;
+                emit changed();
+            });
         if (pair.isComparable())
             context.deliver([this, all = measureAll(engine, pair.a, pair.b, options)] { measures_ = all; });
     });

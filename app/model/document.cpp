@@ -128,6 +128,13 @@ void Document::restart() {
     lastRun_ = {};
     job_.cancel();
     resident_ = engine_ && isReadable() ? std::make_shared<Resident>(*engine_) : nullptr;
+    // What was read ahead can be shown without a trip to the job's thread.
+    if (const Surface ahead = resident_ && !image_.marked ? image_.uploadOn(*engine_) : Surface{}) {
+        resident_->source = ahead;
+        original_ = Picture::of(ahead);
+        result_ = hasActiveSteps() ? Picture{} : original_;
+    }
+    image_.uploaded.reset();
     recompute();
 }
 
@@ -145,8 +152,7 @@ void Document::recompute() {
         shownRecipe.steps.resize(*stopBefore_);
     if (resident_) {
         job_.start([this, resident = resident_, image = image_.file.image, marked = image_.marked,
-                    recipe = shownRecipe, uploaded = std::exchange(image_.uploaded, {}),
-                    visible = visible_](const LatestJob::Context& context) {
+                    recipe = shownRecipe, visible = visible_](const LatestJob::Context& context) {
             const auto deliver = [&](const auto& update) {
                 context.deliverAnyway([this, resident, update] {
                     if (resident != resident_)
@@ -158,7 +164,7 @@ void Document::recompute() {
             auto& [engine, source, exact, preview] = *resident;
             if (!source) {
                 const Picture markedPicture = marked ? Picture::of(engine.upload(marked)) : Picture{};
-                source = uploaded && uploaded->first == engine ? uploaded->second : engine.upload(image);
+                source = engine.upload(image);
                 deliver([this, picture = Picture::of(source), markedPicture] {
                     original_ = picture;
                     marked_ = markedPicture;

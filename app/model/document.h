@@ -28,6 +28,11 @@ struct LoadedImage {
     std::optional<std::pair<texel::Engine, texel::Surface>> uploaded;
     /// Why a file met while browsing cannot be shown; it then has no pixels.
     QString failure;
+
+    /// Empty unless it was uploaded to this engine.
+    texel::Surface uploadOn(const texel::Engine& engine) const {
+        return uploaded && uploaded->first == engine ? uploaded->second : texel::Surface{};
+    }
 };
 
 LoadedImage loadImage(const QString& path, const io::ReadOptions& options);

@@ -6,8 +6,10 @@ namespace texelview {
 
 using namespace texel;
 
-Frame renderFrame(const Engine& engine, const Scene& scene, const Look& look, bool keepOnDevice) {
-    Frame frame{scene, engine, renderView(engine, scene.size, scene.enginePanes(), look)};
+namespace {
+
+Frame frameOf(const Surface& drawn, const Engine& engine, const Scene& scene, bool keepOnDevice) {
+    Frame frame{scene, engine, drawn};
     if (!keepOnDevice || !engine.isCuda())
         frame.image = engine.download(std::exchange(frame.surface, {}));
     for (const ScenePane& pane : scene.panes) {
@@ -20,7 +22,13 @@ Frame renderFrame(const Engine& engine, const Scene& scene, const Look& look, bo
     return frame;
 }
 
-FrameRenderer::FrameRenderer() {
+} // namespace
+
+Frame renderFrame(const Engine& engine, const Scene& scene, const Look& look, bool keepOnDevice) {
+    return frameOf(renderView(engine, scene.size, scene.enginePanes(), look), engine, scene, keepOnDevice);
+}
+
+FrameRenderer::FrameRenderer(const FramesAhead& ahead) : ahead_(ahead) {
     connect(&job_, &LatestJob::failed, this, &FrameRenderer::failed);
     connect(&job_, &LatestJob::becameIdle, this, &FrameRenderer::becameIdle);
 }
@@ -30,6 +38,12 @@ void FrameRenderer::request(const Engine& engine, const Scene& scene, const Look
     if (request == last_)
         return;
     last_ = request;
+    // Only what needs no download from a GPU, which could wait behind other work.
+    const bool isInstant =
+        !job_.isBusy() && (!engine.isCuda() || (keepOnDevice && scene.zoom() < valuesZoom));
+    if (const Surface drawn = ahead_.find({engine, scene.size, scene.enginePanes(), look});
+        drawn && isInstant)
+        return emit ready(frameOf(drawn, engine, scene, keepOnDevice));
     job_.start([this, request](const LatestJob::Context& context) {
         context.deliverAnyway(
             [this, frame = renderFrame(request.engine, request.scene, request.look, request.keepOnDevice)] {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/drawing.h"
 #include "model/latest_job.h"
 #include "model/scene.h"
 
@@ -27,7 +28,7 @@ class FrameRenderer : public QObject {
     Q_OBJECT
 
 public:
-    FrameRenderer();
+    explicit FrameRenderer(const FramesAhead& ahead);
 
     /// Does nothing if the frame would be the same as the last one asked for.
     void request(const texel::Engine& engine, const Scene& scene, const texel::Look& look, bool keepOnDevice);
@@ -46,6 +47,7 @@ private:
         bool keepOnDevice;
         bool operator==(const Request&) const = default;
     };
+    const FramesAhead& ahead_;
     std::optional<Request> last_;
     LatestJob job_;
 };

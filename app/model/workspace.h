@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/drawing.h"
 #include "model/engine_host.h"
 #include "model/image_set.h"
 #include "model/probe.h"
@@ -23,6 +24,7 @@ public:
     EngineHost& engines() { return engines_; }
     ImageSet& images() { return images_; }
     Comparer& comparer() { return comparer_; }
+    FramesAhead& framesAhead() { return framesAhead_; }
     const Probe& probe() const { return probe_; }
 
     const ViewState& view() const { return view_; }
@@ -49,6 +51,7 @@ public:
     void resizeBToMatchA();
 
     SavedComparison snapshot() const;
+    std::vector<Side> sidesShown() const;
     std::vector<Subject> subjects() const;
     /// Empty while a picture is on its way, when the last frame is better than a gap.
     std::optional<Scene> scene(texel::Size size);
@@ -69,12 +72,12 @@ private:
     void refresh();
     void updateProbe();
     void jumpTo(texel::Difference difference, int rank, int count);
-    std::vector<Side> sidesShown() const;
 
     EngineHost engines_;
     ImageSet images_;
     Comparer comparer_;
     Probe probe_;
+    FramesAhead framesAhead_;
     ViewState view_;
     bool modeIsChosen_ = false;
     bool measuring_ = false;

@@ -74,12 +74,15 @@ void ImageView::scheduleFrame() {
     nextFrame_.start(0);
 }
 
+Look ImageView::look() const {
+    Look look = workspace_.look();
+    look.checkerSize = int(std::lround(look.checkerSize * devicePixelRatio()));
+    return look;
+}
+
 void ImageView::requestFrame() {
-    if (const std::optional<Scene> scene = workspace_.scene(frameSize())) {
-        Look look = workspace_.look();
-        look.checkerSize = int(std::lround(look.checkerSize * devicePixelRatio()));
-        renderer_.request(*workspace_.engines().engine(), *scene, look, best_ == DisplayPath::Interop);
-    }
+    if (const std::optional<Scene> scene = workspace_.scene(frameSize()))
+        renderer_.request(*workspace_.engines().engine(), *scene, look(), best_ == DisplayPath::Interop);
     if (!renderer_.isBusy())
         emit becameIdle();
 }

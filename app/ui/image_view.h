@@ -17,6 +17,11 @@ public:
     Scene scene() const;
     /// A point of this widget in the frame's pixels.
     QPointF toFrame(QPointF point) const { return point * devicePixelRatio(); }
+    texel::Size frameSize() const;
+    /// The workspace's, fitted to this screen.
+    texel::Look look() const;
+    /// Now, instead of after the events that wait.
+    void requestFrame();
     /// Holds frames at exactly this size, which at a fractional scale no widget size may give.
     void fixFrameSize(texel::Size size);
 
@@ -48,10 +53,8 @@ private:
     void interopFailed(const QString& reason) override;
     void openGlFailed(const QString& reason) override;
 
-    texel::Size frameSize() const;
     void useCanvas(std::unique_ptr<Canvas> canvas);
     void scheduleFrame();
-    void requestFrame();
 
     Workspace& workspace_;
     DisplayPath wanted_;
@@ -63,7 +66,7 @@ private:
     Frame frame_;
     std::unique_ptr<Canvas> canvas_;
     QTimer nextFrame_;
-    FrameRenderer renderer_;
+    FrameRenderer renderer_{workspace_.framesAhead()};
 };
 
 } // namespace texelview

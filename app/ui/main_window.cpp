@@ -43,11 +43,13 @@ MainWindow::MainWindow(const Options& options)
     connect(&files_, &FileCommands::recipeChosen, &steps_, &StepCommands::loadRecipe);
     connect(&steps_, &StepCommands::recipeSaved, &files_, &FileCommands::markStepsSaved);
     connect(view_, &ImageView::becameIdle, this, &MainWindow::checkSettled);
-    connect(view_, &ImageView::frameShown, this, [this] { browser_.setViewSize(view_->scene().size); });
+    connect(&browser_, &Browser::arrived, view_, &ImageView::requestFrame);
 
     resize(1440, 880);
     if (!options.isUnattended) {
         reloader_.emplace(workspace_);
+        connect(view_, &ImageView::frameShown, this,
+                [this] { browser_.frameWasShown(view_->frameSize(), view_->look()); });
         const QSettings settings;
         restoreGeometry(settings.value("geometry").toByteArray());
         restoreState(settings.value("layout").toByteArray());

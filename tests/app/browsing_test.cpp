@@ -32,7 +32,10 @@ private slots:
         QVERIFY(user.settle());
         QTRY_VERIFY(!user.window.browser().isReadingAhead());
         user.press(Qt::Key_Right);
-        QCOMPARE(user.workspace().images().current()->name(), "2.png");
+        // Read and drawn ahead, it is there before a single event has been handled.
+        const Frame& frame = static_cast<CanvasClient&>(user.window.view()).frame();
+        QCOMPARE(frame.scene.panes.at(0).subject.label, "2.png");
+        QCOMPARE(frame.image.row<uchar>(frame.image.height() / 2)[4 * (frame.image.width() / 2)], 2);
     }
 
     void walksTwoFoldersInStep() {

@@ -16,17 +16,20 @@ namespace {
 /// From the start of `action` until a frame of `path` has been painted.
 double millisecondsToShow(Driver& user, const QString& path, const std::function<void()>& action) {
     QEventLoop loop;
+    bool isShown = false;
     QObject::connect(&user.window.view(), &ImageView::frameShown, &loop, [&] {
         const Document* document = user.workspace().images().current();
         const auto& panes = static_cast<CanvasClient&>(user.window.view()).frame().scene.panes;
-        if (document && document->path() == path && !panes.empty() && document->result() &&
-            panes[0].subject.picture == document->result())
+        isShown |= document && document->path() == path && !panes.empty() && document->result() &&
+                   panes[0].subject.picture == document->result();
+        if (isShown)
             loop.quit();
     });
     QElapsedTimer clock;
     clock.start();
     action();
-    loop.exec();
+    if (!isShown)
+        loop.exec();
     QCoreApplication::sendPostedEvents(nullptr, QEvent::UpdateRequest);
     return double(clock.nsecsElapsed()) / 1e6;
 }

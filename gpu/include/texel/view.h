@@ -21,6 +21,7 @@ struct Pane {
     Placement placement;
     /// The part of the frame that it may cover.
     Rect clip;
+    bool operator==(const Pane&) const = default;
 };
 
 enum class Channel { All, Red, Green, Blue, Alpha, Luminance };
