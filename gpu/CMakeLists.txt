@@ -1,12 +1,12 @@
 # Only include/ is public, so nothing outside can reach a back end, CUDA or OpenCV by accident.
 add_library(texel STATIC
-    core/axis_filter.cpp core/color.cpp core/engine.cpp core/gaussian.cpp core/geometry.cpp core/image.cpp
-    core/pass.cpp core/pipeline.cpp core/pixel_memory.cpp core/pixel_program.cpp core/plan.cpp core/tone_curve.cpp
-    core/rotation.cpp core/step.cpp core/step_catalog.cpp
-    core/color_scale.cpp core/comparison.cpp core/metrics.cpp core/view.cpp core/memory.cpp
-    core/pass_tile.cpp core/tiled_queue.cpp
-    host/codec.cpp host/compose.cpp host/convert.cpp host/host_backend.cpp host/remap.cpp host/resample.cpp
-    host/kernel_sets.cpp host/pixel_metrics.cpp host/pointwise.cpp host/rotate.cpp host/tiles.cpp host/window_metrics.cpp)
+    core/axis_filter.cpp core/color.cpp core/color_scale.cpp core/comparison.cpp core/engine.cpp
+    core/gaussian.cpp core/geometry.cpp core/image.cpp core/memory.cpp core/metrics.cpp core/pass.cpp
+    core/pass_tile.cpp core/pipeline.cpp core/pixel_memory.cpp core/pixel_program.cpp core/plan.cpp
+    core/rotation.cpp core/step.cpp core/step_catalog.cpp core/tiled_queue.cpp core/tone_curve.cpp
+    core/view.cpp host/codec.cpp host/compose.cpp host/convert.cpp host/host_backend.cpp host/kernel_sets.cpp
+    host/pixel_metrics.cpp host/pointwise.cpp host/remap.cpp host/resample.cpp host/rotate.cpp host/tiles.cpp
+    host/window_metrics.cpp)
 add_library(texel::texel ALIAS texel)
 target_compile_features(texel PUBLIC cxx_std_20)
 target_include_directories(texel PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)

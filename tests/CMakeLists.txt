@@ -10,7 +10,7 @@ function(texelview_test name)
     add_test(NAME ${name} COMMAND ${TEST_LAUNCHER} $<TARGET_FILE:test_${name}>)
 endfunction()
 
-add_library(test_support STATIC 
+add_library(test_support STATIC
     support/reference.cpp support/reference_metrics.cpp support/reference_pixel_steps.cpp
     support/reference_steps.cpp support/test_images.cpp)
 target_include_directories(test_support PUBLIC .)

@@ -8,10 +8,7 @@
 #include "model/saved_comparison.h"
 
 #include <QDir>
-#include <QJsonArray>
 #include <QThread>
-
-#include <map>
 
 namespace texelview::cli {
 
@@ -149,40 +146,6 @@ void measureFolders(Comparison& comparison, std::vector<PairResult>& pairs, cons
         showProgress({++done, int(pairs.size())});
     }
     sortWorstFirst(pairs);
-}
-
-void printPair(const PairResult& pair, bool json) {
-    if (json)
-        return print(toJson(pair));
-    const Figures figures = figuresOf(*pair.measures);
-    printTable({figures.begin(), figures.end()});
-    for (const QString& remark : pair.remarks())
-        print(remark + '\n');
-}
-
-void printFolders(const std::vector<PairResult>& pairs, bool json) {
-    QJsonArray objects;
-    QList<std::pair<QString, QString>> rows;
-    const auto columns = [](const QString& status, const Figures& figures, auto part) {
-        QString line = status.leftJustified(9);
-        for (const auto& figure : figures)
-            line += (figure.*part).rightJustified(std::max<qsizetype>(figure.first.size(), 9) + 2);
-        return line;
-    };
-    rows.emplace_back("Name", columns("Status", figuresOf({.pixels = 1}), &Figures::value_type::first));
-    for (const PairResult& pair : pairs) {
-        QJsonObject object = toJson(pair);
-        object["name"] = pair.name;
-        objects << object;
-        const QString line =
-            pair.measures ? columns(pair.status(), figuresOf(*pair.measures), &Figures::value_type::second)
-                          : pair.status().leftJustified(9);
-        rows.emplace_back(pair.name, (line + "  " + pair.remarks().join(' ')).trimmed());
-    }
-    if (json)
-        return print(QJsonObject{{"pairs", objects}, {"summary", summaryOf(pairs)}});
-    printTable(rows);
-    print(summaryOf(pairs) + '\n');
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "cli/pair_result.h"
 
+#include "cli/terminal.h"
 #include "io/step_text.h"
 
 #include <QJsonArray>
@@ -98,6 +99,40 @@ QByteArray toCsv(const std::vector<PairResult>& results) {
     // Excel reads UTF-8 only after a byte-order mark, which plain ASCII can do without.
     const QByteArray bytes = table.toUtf8();
     return bytes.size() == table.size() ? bytes : "\xEF\xBB\xBF" + bytes;
+}
+
+void printPair(const PairResult& pair, bool json) {
+    if (json)
+        return print(toJson(pair));
+    const Figures figures = figuresOf(*pair.measures);
+    printTable({figures.begin(), figures.end()});
+    for (const QString& remark : pair.remarks())
+        print(remark + '\n');
+}
+
+void printFolders(const std::vector<PairResult>& pairs, bool json) {
+    QJsonArray objects;
+    QList<std::pair<QString, QString>> rows;
+    const auto columns = [](const QString& status, const Figures& figures, auto part) {
+        QString line = status.leftJustified(9);
+        for (const auto& figure : figures)
+            line += (figure.*part).rightJustified(std::max<qsizetype>(figure.first.size(), 9) + 2);
+        return line;
+    };
+    rows.emplace_back("Name", columns("Status", figuresOf({.pixels = 1}), &Figures::value_type::first));
+    for (const PairResult& pair : pairs) {
+        QJsonObject object = toJson(pair);
+        object["name"] = pair.name;
+        objects << object;
+        const QString line =
+            pair.measures ? columns(pair.status(), figuresOf(*pair.measures), &Figures::value_type::second)
+                          : pair.status().leftJustified(9);
+        rows.emplace_back(pair.name, (line + "  " + pair.remarks().join(' ')).trimmed());
+    }
+    if (json)
+        return print(QJsonObject{{"pairs", objects}, {"summary", summaryOf(pairs)}});
+    printTable(rows);
+    print(summaryOf(pairs) + '\n');
 }
 
 } // namespace texelview::cli

@@ -39,4 +39,7 @@ QString summaryOf(const std::vector<PairResult>& results);
 QJsonObject toJson(const PairResult& result);
 QByteArray toCsv(const std::vector<PairResult>& results);
 
+void printPair(const PairResult& pair, bool json);
+void printFolders(const std::vector<PairResult>& pairs, bool json);
+
 } // namespace texelview::cli

@@ -6,38 +6,13 @@ pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET
     libwebpmux OpenEXR>=3)
 
 add_library(texelview_io STATIC
-    atomic_file.cpp
-    cube.cpp
-    folder.cpp
-    json.cpp
-    recipe.cpp
-    messages.cpp
-    read_image.cpp
-    step_text.cpp
-    write_image.cpp
-    codecs/animation.cpp
-    codecs/avif.cpp
-    codecs/bmp.cpp
-    codecs/exr.cpp
-    codecs/gif.cpp
-    codecs/heic.cpp
-    codecs/jpeg.cpp
-    codecs/jxl.cpp
-    codecs/png_reader.cpp
-    codecs/png_writer.cpp
-    codecs/pnm.cpp
-    codecs/radiance.cpp
-    codecs/tiff_pages.cpp
-    codecs/tiff_reader.cpp
-    codecs/tiff_writer.cpp
-    codecs/webp.cpp
-    color/color_description.cpp
-    color/conversion.cpp
-    color/icc_profile.cpp
-    metadata/exif.cpp
-    support/parallel.cpp
-    support/samples.cpp
-    support/source.cpp)
+    atomic_file.cpp codecs/animation.cpp codecs/avif.cpp codecs/bmp.cpp codecs/exr_layers.cpp
+    codecs/exr_reader.cpp codecs/exr_writer.cpp codecs/gif.cpp codecs/heic.cpp codecs/jpeg_reader.cpp
+    codecs/jpeg_writer.cpp codecs/jxl_reader.cpp codecs/jxl_writer.cpp codecs/png_reader.cpp
+    codecs/png_writer.cpp codecs/pnm.cpp codecs/radiance.cpp codecs/tiff_pages.cpp codecs/tiff_reader.cpp
+    codecs/tiff_writer.cpp codecs/webp.cpp color/color_description.cpp color/conversion.cpp
+    color/icc_profile.cpp cube.cpp folder.cpp json.cpp messages.cpp metadata/exif.cpp read_image.cpp
+    recipe.cpp step_text.cpp support/parallel.cpp support/samples.cpp support/source.cpp write_image.cpp)
 target_include_directories(texelview_io PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(texelview_io PUBLIC texel Qt6::Gui PRIVATE GIF::GIF PkgConfig::CODECS Threads::Threads)
 

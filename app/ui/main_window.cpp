@@ -6,8 +6,8 @@
 #include "ui/metadata_panel.h"
 #include "ui/status_bar.h"
 #include "ui/step_panel.h"
+#include "ui/view_controls.h"
 #include "ui/view_input.h"
-#include "ui/view_menus.h"
 #include "ui/welcome.h"
 
 #include <QDockWidget>

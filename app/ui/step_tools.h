@@ -20,7 +20,6 @@ public:
     void finish();
     /// Also puts a crop back as it was, or removes a new one.
     void cancel();
-    bool isStraightening() const { return isStraightening_; }
 
 signals:
     void finished();

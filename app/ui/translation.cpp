@@ -9,6 +9,10 @@ namespace texelview {
 
 namespace {
 
+struct Text {
+    Q_DECLARE_TR_FUNCTIONS(Names)
+};
+
 bool install(const QString& name, const QString& folder) {
     auto translator = std::make_unique<QTranslator>(qApp);
     return translator->load(QLocale(), name, "_", folder) &&
@@ -33,9 +37,16 @@ QString stepWords(std::string_view english) {
 }
 
 QString depthText(texel::Depth depth) {
-    const char* const names[]{QT_TRANSLATE_NOOP("Depth", "8-bit"), QT_TRANSLATE_NOOP("Depth", "16-bit"),
-                              QT_TRANSLATE_NOOP("Depth", "float")};
-    return QCoreApplication::translate("Depth", names[int(depth)]);
+    return std::array{Text::tr("8-bit"), Text::tr("16-bit"), Text::tr("float")}[int(depth)];
+}
+
+QStringList channelLabels() {
+    return {Text::tr("All channels"), Text::tr("Red"),   Text::tr("Green"),
+            Text::tr("Blue"),         Text::tr("Alpha"), Text::tr("Luminance")};
+}
+
+QStringList mapLabels() {
+    return {Text::tr("Absolute"), Text::tr("Signed"), Text::tr("SSIM"), Text::tr("FLIP")};
 }
 
 } // namespace texelview

@@ -2,7 +2,7 @@
 
 #include <texel/image.h>
 
-#include <QString>
+#include <QStringList>
 
 #include <string_view>
 
@@ -15,5 +15,9 @@ void installTranslation();
 QString stepWords(std::string_view english);
 
 QString depthText(texel::Depth depth);
+
+/// Indexed by texel::Channel, and by texel::MapKind.
+QStringList channelLabels();
+QStringList mapLabels();
 
 } // namespace texelview

@@ -22,9 +22,8 @@ void run(const detail::Remap& remap, const Job& job) {
     const Size tile = remap.across.y == 0 ? stripFor(job.pass.needed) : Size{64, 256};
     forEachTile(job.pass.needed, tile, job.stop, [&](Rect part) {
         for (int y = part.y; y < part.bottom(); ++y) {
-            const std::byte* from =
-                job.source.at(remap.origin.x + part.x * remap.across.x + y * remap.down.x,
-                              remap.origin.y + part.x * remap.across.y + y * remap.down.y);
+            const Point first = remap.sourceOf(part.x, y);
+            const std::byte* from = job.source.at(first.x, first.y);
             if (stride == pixelBytes)
                 std::memcpy(job.target.at(part.x, y), from, std::size_t(part.width) * pixelBytes);
             else

@@ -1,25 +1,30 @@
-# A screen of their own, so that the windows disturb nobody and nothing disturbs them.
-set(xvfb xvfb-run --auto-servernum "--server-args=-screen 0 2560x1600x24")
-
 texelview_test(model SOURCES model_test.cpp LIBRARIES test_support texelview_model)
-texelview_test(cli SOURCES cli_test.cpp LIBRARIES test_support texelview_io LAUNCHER ${xvfb})
-texelview_test(sizes SOURCES sizes_test.cpp LIBRARIES test_support texelview_io LAUNCHER ${xvfb})
-texelview_test(stored SOURCES stored_test.cpp LIBRARIES test_support texelview_model LAUNCHER ${xvfb})
+
+# Each gets a screen of its own, so that the windows disturb nobody and nothing disturbs them.
+function(texelview_screen_test name)
+    texelview_test(${name} SOURCES ${name}_test.cpp LIBRARIES test_support ${ARGN}
+                   LAUNCHER xvfb-run --auto-servernum "--server-args=-screen 0 2560x1600x24")
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=xcb)
+    add_dependencies(test_${name} texelview)
+endfunction()
+
+texelview_screen_test(browsing texelview_ui)
+texelview_screen_test(cli texelview_io)
+texelview_screen_test(sizes texelview_io)
+texelview_screen_test(window texelview_ui)
+texelview_screen_test(workflow texelview_ui)
+
+texelview_screen_test(stored texelview_model)
 file(GLOB formats CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/formats/*)
 qt_add_resources(test_stored formats PREFIX / BASE ${PROJECT_SOURCE_DIR}/tests FILES ${formats})
-texelview_test(workflow SOURCES workflow_test.cpp LIBRARIES test_support texelview_ui LAUNCHER ${xvfb})
-texelview_test(browsing SOURCES browsing_test.cpp LIBRARIES test_support texelview_ui LAUNCHER ${xvfb})
-texelview_test(window SOURCES window_test.cpp LIBRARIES test_support texelview_ui LAUNCHER ${xvfb})
-texelview_test(translation SOURCES translation_test.cpp LIBRARIES test_support texelview_ui LAUNCHER ${xvfb})
+
+texelview_screen_test(translation texelview_ui)
 target_compile_definitions(test_translation PRIVATE
     TEXELVIEW_BUILD_DIR="${PROJECT_BINARY_DIR}" TEXELVIEW_TRANSLATE="${PROJECT_SOURCE_DIR}/scripts/translate")
 add_dependencies(test_translation manual)
-texelview_test(faults SOURCES faults_test.cpp LIBRARIES test_support texelview_ui Qt6::OpenGLWidgets LAUNCHER ${xvfb})
+
+texelview_screen_test(faults texelview_ui Qt6::OpenGLWidgets)
 if(TEXELVIEW_HAS_CUDA)
     target_sources(test_faults PRIVATE gpu_faults.cu)
     target_compile_definitions(test_faults PRIVATE TEXELVIEW_HAS_CUDA)
 endif()
-foreach(test cli faults sizes stored workflow)
-    add_dependencies(test_${test} texelview)
-endforeach()
-set_tests_properties(browsing cli sizes stored translation workflow window faults PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=xcb)

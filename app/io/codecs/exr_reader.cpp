@@ -1,7 +1,6 @@
 #include "io/codecs/decoder.h"
-#include "io/codecs/encoder.h"
-#include "io/color/conversion.h"
-#include "io/support/parallel.h"
+#include "io/codecs/exr_layers.h"
+#include "io/codecs/exr_support.h"
 
 #include <QtEndian>
 
@@ -11,30 +10,18 @@
 #include <ImfHeader.h>
 #include <ImfIO.h>
 #include <ImfInputPart.h>
-#include <ImfMultiPartInputFile.h>
-#include <ImfOutputFile.h>
 #include <ImfPartType.h>
 #include <ImfRgbaFile.h>
 #include <ImfStandardAttributes.h>
-#include <ImfThreading.h>
 #include <ImfTiledInputPart.h>
 #include <ImfVersion.h>
 
 #include <algorithm>
-#include <map>
 
 namespace texelview::io {
 namespace {
 
 using Pixel = std::array<float, 4>;
-/// A multiple of every compression's block, and enough blocks for several threads.
-constexpr int rowsAtOnce = 256;
-
-void startThreads() {
-    static std::once_flag once;
-    std::call_once(once, [] { Imf::setGlobalThreadCount(threadCount()); });
-}
-
 class InputStream : public Imf::IStream {
 public:
     explicit InputStream(const Source& source) : IStream(""), source_(source) {}
@@ -67,116 +54,9 @@ private:
     bool hitEnd_ = false;
 };
 
-/// OpenEXR swallows the errors of its last writes, so the first failure is kept for afterwards.
-class OutputStream : public Imf::OStream {
-public:
-    explicit OutputStream(AtomicFile& file) : OStream(""), file_(file) {}
-
-    void write(const char* data, int count) override {
-        try {
-            if (!failure_)
-                file_.writeAt(std::int64_t(position_), data, count);
-        } catch (const texel::Error&) {
-            failure_ = std::current_exception();
-        }
-        position_ += count;
-    }
-    std::uint64_t tellp() override { return position_; }
-    void seekp(std::uint64_t position) override { position_ = position; }
-    void check() const {
-        if (failure_)
-            std::rethrow_exception(failure_);
-    }
-
-private:
-    AtomicFile& file_;
-    std::uint64_t position_ = 0;
-    std::exception_ptr failure_;
-};
-
 texel::Size sizeOf(const Imf::Header& header) {
     const auto& window = header.dataWindow();
     return texel::checkedSize(1.0 + window.max.x - window.min.x, 1.0 + window.max.y - window.min.y);
-}
-
-/// Channels that are shown together.
-struct Layer {
-    QString name;
-    int part = 0;
-    QString prefix;
-    /// For red, green, blue and alpha; empty where there is none.
-    std::array<QString, 4> channels;
-    bool isGray = false;
-    bool isLuminanceChroma = false;
-};
-
-/// The layer that a group of channels makes up, and one more for each channel that is left over.
-std::vector<Layer> layersOfGroup(const Layer& group, QStringList names) {
-    const auto take = [&](std::initializer_list<const char*> spellings) {
-        for (const char* spelling : spellings)
-            for (qsizetype i = 0; i < names.size(); ++i)
-                if (names[i].compare(spelling, Qt::CaseInsensitive) == 0)
-                    return names.takeAt(i);
-        return QString();
-    };
-    Layer main = group;
-    auto& channels = main.channels;
-    channels = {take({"R", "red"}), take({"G", "green"}), take({"B", "blue"})};
-    const auto colorless = [&] {
-        return channels[0].isEmpty() && channels[1].isEmpty() && channels[2].isEmpty();
-    };
-    if (colorless() && names.size() > 1)
-        channels[3] = take({"A", "alpha"});
-    if (!colorless()) {
-        channels[3] = take({"A", "alpha"});
-    } else if (names.contains("Y") && !names.contains("X")) {
-        main.isLuminanceChroma = names.removeAll("RY") + names.removeAll("BY") > 0;
-        main.isGray = !main.isLuminanceChroma;
-        channels[0] = take({"Y"});
-    } else {
-        // Vectors and other data, in the order of their names, but that W comes last.
-        main.isGray = names.size() == 1;
-        if (names.contains("X") && names.removeOne("W"))
-            names += "W";
-        for (int c = 0; c < 3 && !names.isEmpty(); ++c)
-            channels[c] = names.takeFirst();
-    }
-    if (main.name.isEmpty())
-        main.name = channels[0] + channels[1] + channels[2] + channels[3];
-    std::vector layers{main};
-    for (const auto& name : names)
-        layers.push_back(
-            {group.name.isEmpty() ? name : group.name + '.' + name, group.part, group.prefix, {name}, true});
-    return layers;
-}
-
-std::vector<Layer> layersOf(const Imf::MultiPartInputFile& file) {
-    std::vector<Layer> layers;
-    for (int part = 0; part < file.parts(); ++part) {
-        const auto& header = file.header(part);
-        std::map<QString, QStringList> groups;
-        for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel) {
-            const QString name = channel.name();
-            groups[name.left(name.lastIndexOf('.') + 1)] += name.section('.', -1);
-        }
-        const QString partName = file.parts() > 1 && header.hasName() ? header.name().c_str() : "";
-        for (const auto& [prefix, names] : groups) {
-            const QString name =
-                partName.isEmpty() || prefix.startsWith(partName + '.') ? prefix : partName + '.' + prefix;
-            std::ranges::copy(layersOfGroup({name.left(name.size() - 1), part, prefix}, names),
-                              std::back_inserter(layers));
-        }
-    }
-    // The picture comes before the passes that a renderer keeps beside it.
-    auto picture = std::ranges::find_if(layers, [](const Layer& layer) {
-        return (layer.prefix.isEmpty() && QString("RY").contains(layer.channels[0])) ||
-               layer.name.endsWith("Combined");
-    });
-    if (picture == layers.end())
-        picture = std::ranges::find_if(layers, [](const Layer& layer) { return layer.channels[0] == "R"; });
-    if (picture != layers.end())
-        std::rotate(layers.begin(), picture, picture + 1);
-    return layers;
 }
 
 /// Reads one channel of a part's first and last row, either of which may come last in the file.
@@ -198,7 +78,7 @@ void readEnds(Imf::MultiPartInputFile& file, int index) {
 class ExrDecoder : public Decoder {
 public:
     ExrDecoder(const Source& source, const ReadOptions& options) : source_(source), stream_(source) {
-        startThreads();
+        startExrThreads();
         stream_.guard([&] {
             checkSizes();
             open();
@@ -293,7 +173,7 @@ private:
                              Imf::Slice::Make(Imf::FLOAT, image.row<float>(0) + c, window, sizeof(Pixel),
                                               image.rowBytes()));
         part.setFrameBuffer(frame);
-        const int step = canvas.salvaging ? 1 : rowsAtOnce;
+        const int step = canvas.salvaging ? 1 : exrRowsAtOnce;
         for (int top = 0; top < image.height(); top += step) {
             const int bottom = std::min(top + step, image.height());
             part.readPixels(window.min.y + top, window.min.y + (bottom - 1));
@@ -330,54 +210,13 @@ private:
     const Source& source_;
     InputStream stream_;
     std::unique_ptr<Imf::MultiPartInputFile> file_;
-    Layer layer_;
+    ExrLayer layer_;
 };
-
-constexpr std::array channelNames{"R", "G", "B", "A"};
-
-Imf::Header headerFor(const texel::Image& image) {
-    Imf::Header header(image.width(), image.height());
-    for (int c = 0; c < 3 + image.format().hasAlpha; ++c)
-        header.channels().insert(channelNames[c], Imf::Channel(Imf::FLOAT));
-    if (image.format().space.toSrgb != texel::identityMatrix) {
-        const auto [red, green, blue, white] = primariesOf(image.format().space.toSrgb);
-        const auto at = [](Chromaticity xy) { return Imath::V2f(float(xy.x), float(xy.y)); };
-        Imf::addChromaticities(header, {at(red), at(green), at(blue), at(white)});
-    }
-    return header;
-}
 
 } // namespace
 
 std::unique_ptr<Decoder> openExr(const Source& source, const ReadOptions& options) {
     return std::make_unique<ExrDecoder>(source, options);
-}
-
-void writeExr(const EncodeJob& job) {
-    startThreads();
-    const auto& image = job.image;
-    OutputStream stream(job.file);
-    auto file = std::make_unique<Imf::OutputFile>(stream, headerFor(image));
-    std::vector<float> multiplied;
-    for (int top = 0; top < image.height(); top += rowsAtOnce) {
-        job.checkStop();
-        stream.check();
-        const int rows = std::min(rowsAtOnce, image.height() - top);
-        const auto* pixels = image.row<float>(top);
-        if (image.format().hasAlpha && !image.format().premultiplied) {
-            multiplied.assign(pixels, image.row<float>(top + rows));
-            premultiply(multiplied.data(), rows * image.width());
-            pixels = multiplied.data();
-        }
-        Imf::FrameBuffer frame;
-        for (int c = 0; c < 3 + image.format().hasAlpha; ++c)
-            frame.insert(channelNames[c], Imf::Slice::Make(Imf::FLOAT, pixels + c, {0, top}, image.width(),
-                                                           rows, sizeof(Pixel), image.rowBytes()));
-        file->setFrameBuffer(frame);
-        file->writePixels(rows);
-    }
-    file.reset();
-    stream.check();
 }
 
 } // namespace texelview::io

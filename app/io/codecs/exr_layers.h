@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QString>
+
+#include <ImfMultiPartInputFile.h>
+
+#include <array>
+#include <vector>
+
+namespace texelview::io {
+
+/// Channels that are shown together.
+struct ExrLayer {
+    QString name;
+    int part = 0;
+    QString prefix;
+    /// For red, green, blue and alpha; empty where there is none.
+    std::array<QString, 4> channels;
+    bool isGray = false;
+    bool isLuminanceChroma = false;
+};
+
+/// The one that is likeliest to be the picture comes first.
+std::vector<ExrLayer> layersOf(const Imf::MultiPartInputFile& file);
+
+} // namespace texelview::io
