@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <mutex>
+#include <thread>
 
 #ifdef __SSE2__
 #include <xmmintrin.h>
@@ -30,6 +31,16 @@ private:
 #endif
 };
 
+void onThreads(int count, const std::function<void()>& work) {
+#ifdef __SANITIZE_THREAD__ // ThreadSanitizer cannot see the locks in OpenCV's pool.
+    std::vector<std::jthread> threads(count);
+    for (std::jthread& thread : threads)
+        thread = std::jthread(work);
+#else
+    cv::parallel_for_(cv::Range(0, count), [&](const cv::Range&) { work(); });
+#endif
+}
+
 } // namespace
 
 void forEachTile(Rect area, Size tile, const std::stop_token& stop, const std::function<void(Rect)>& work) {
@@ -39,7 +50,7 @@ void forEachTile(Rect area, Size tile, const std::stop_token& stop, const std::f
     std::mutex failureMutex;
     std::exception_ptr failure;
     // Tiles are handed out in order, so that threads stay close together in memory and finish together.
-    cv::parallel_for_(cv::Range(0, std::min(count, cv::getNumThreads())), [&](const cv::Range&) {
+    onThreads(std::min(count, cv::getNumThreads()), [&] {
         [[maybe_unused]] const FlushDenormals flush;
         try {
             for (int i = next++; i < count && !stop.stop_requested(); i = next++) {

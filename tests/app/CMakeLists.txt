@@ -1,3 +1,4 @@
+texelview_test(jobs SOURCES jobs_test.cpp LIBRARIES test_support texelview_model)
 texelview_test(model SOURCES model_test.cpp LIBRARIES test_support texelview_model)
 
 # Each gets a screen of its own, so that the windows disturb nobody and nothing disturbs them.

@@ -6,6 +6,9 @@
 
 #include <QApplication>
 #include <QFileDialog>
+#include <QOffscreenSurface>
+#include <QOpenGLContext>
+#include <QOpenGLFunctions>
 #include <QSettings>
 #include <QSignalSpy>
 #include <QTest>
@@ -133,12 +136,25 @@ inline int levelShown(Driver& user, int pane = 0) {
                                                                         : -1;
 }
 
+/// False under a driver that is for computing only, and in WSL.
+inline bool nvidiaDrawsWindows() {
+    QOffscreenSurface surface;
+    surface.create();
+    QOpenGLContext context;
+    return context.create() && context.makeCurrent(&surface) &&
+           QByteArray(reinterpret_cast<const char*>(context.functions()->glGetString(GL_VENDOR)))
+               .contains("NVIDIA");
+}
+
 /// The application, kept away from the user's own settings.
 class Desktop {
 public:
     Desktop(int& argc, char** argv) {
         for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"})
             qputenv(variable, home_.path().toUtf8());
+        // Xvfb would hand OpenGL to Mesa, with which there is no interop.
+        if (texel::Engine::cudaMayWork())
+            qputenv("__GLX_VENDOR_LIBRARY_NAME", "nvidia");
         QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
         application_.emplace(argc, argv);
         QLocale::setDefault(QLocale::English);

@@ -20,6 +20,10 @@ MainWindow::Options withSteps(DisplayPath display = DisplayPath::Auto) {
     return {.settings = {.recipe = {userSteps}}, .display = display};
 }
 
+bool hasInterop() {
+    return engines::cuda() && nvidiaDrawsWindows();
+}
+
 /// The steps are intact, their result is on screen, and the user was told once.
 void checkCarriesOn(Driver& user, const Image& image, const QString& notice) {
     user.press(Qt::Key_0);
@@ -37,6 +41,11 @@ class FaultsTest : public QObject {
     Files files_;
     const Image image_ = opaqueNoise({150, 100});
     const QString path_ = files_.add("a.png", image_);
+
+    bool holdsTheImage(const QString& screenshot) const {
+        const Surface whole = Engine::cpu().upload(files_.image(screenshot));
+        return test_images::samePixels(Engine::cpu().download(whole, {0, 50, 150, 100}), image_);
+    }
 
 private slots:
     void aDriverTooOld() {
@@ -85,10 +94,26 @@ private slots:
         QCOMPARE(user.window.view().path(), DisplayPath::OpenGl);
     }
 
+    void aWindowDrawnByAnotherDriver() {
+        if (!engines::cuda())
+            QSKIP("needs a GPU that runs CUDA");
+        qputenv("__GLX_VENDOR_LIBRARY_NAME", "mesa");
+        const Run run(files_, "a.png --backend cuda --zoom 100 --size 150x200 --screenshot hybrid.png");
+        const Run demanding(files_, "a.png --backend cuda --display interop --screenshot never.png");
+        qputenv("__GLX_VENDOR_LIBRARY_NAME", "nvidia");
+        QCOMPARE(run.outcome(), "0");
+        QVERIFY(holdsTheImage("hybrid.png"));
+        QVERIFY2(demanding.refused("is not drawn by"), qPrintable(demanding.outcome()));
+    }
+
     void aLostGlContext() {
         Driver user(withSteps(DisplayPath::Interop));
         QVERIFY(user.open({path_}) && !user.look().isNull());
-        static_cast<CanvasClient&>(user.window.view()).openGlFailed("the context was lost");
+        // Making it anew takes away the driver's context, and every object in it, behind the canvas's back.
+        auto* canvas = user.window.findChild<QOpenGLWidget*>();
+        QVERIFY(canvas->context()->create());
+        canvas->update();
+        QTRY_VERIFY(!user.notices.isEmpty());
         checkCarriesOn(user, image_, "was lost");
         QVERIFY(!user.window.findChild<QOpenGLWidget*>());
     }
@@ -99,14 +124,12 @@ private slots:
         const Run demanding(files_, "a.png --display interop --screenshot never.png");
         qunsetenv("QT_XCB_GL_INTEGRATION");
         QCOMPARE(run.outcome(), "0");
-        QVERIFY(test_images::samePixels(
-            Engine::cpu().download(Engine::cpu().upload(files_.image("plain.png")), {0, 50, 150, 100}),
-            image_));
+        QVERIFY(holdsTheImage("plain.png"));
         QVERIFY2(demanding.refused("no OpenGL"), qPrintable(demanding.outcome()));
     }
 
     void aReplacedGlContext() {
-        Driver user(withSteps(engines::cuda() ? DisplayPath::Interop : DisplayPath::OpenGl));
+        Driver user(withSteps(hasInterop() ? DisplayPath::Interop : DisplayPath::OpenGl));
         QVERIFY(user.open({path_}) && !user.look().isNull());
         auto* canvas = user.window.findChild<QOpenGLWidget*>();
         const QPointer<QOpenGLContext> first = canvas->context();
@@ -182,8 +205,8 @@ private slots:
     }
 
     void anImageTooTallForTheGpu() {
-        if (!engines::cuda())
-            QSKIP("needs a GPU that runs CUDA");
+        if (!hasInterop())
+            QSKIP("needs a GPU that runs CUDA and OpenGL");
         Driver user(withSteps());
         QVERIFY(user.open({files_.add("tall.png", grey({3, 600000}, 77))}));
         user.press(Qt::Key_0);
@@ -199,8 +222,8 @@ private slots:
     }
 
     void anExportTooTallForTheGpu() {
-        if (!engines::cuda())
-            QSKIP("needs a GPU that runs CUDA");
+        if (!hasInterop())
+            QSKIP("needs a GPU that runs CUDA and OpenGL");
         Driver user(withSteps());
         QVERIFY(user.open({files_.add("tall.png", grey({3, 70000}, 77))}));
         user.window.exporter().exportComparison(files_.filePath("export.png"), {false, false});
@@ -209,8 +232,8 @@ private slots:
     }
 
     void aGpuOutOfMemory() {
-        if (!engines::cuda())
-            QSKIP("needs a GPU that runs CUDA");
+        if (!hasInterop())
+            QSKIP("needs a GPU that runs CUDA and OpenGL");
         Driver user(withSteps());
         QVERIFY(user.open({path_}));
         const auto held = fillGpuMemory();
@@ -224,8 +247,8 @@ private slots:
 
     // Last, as nothing can use the GPU after it.
     void aPoisonedCudaContext() {
-        if (!engines::cuda())
-            QSKIP("needs a GPU that runs CUDA");
+        if (!hasInterop())
+            QSKIP("needs a GPU that runs CUDA and OpenGL");
         Driver user(withSteps());
         QVERIFY(user.open({path_}) && !user.look().isNull());
         QCOMPARE(user.window.view().path(), DisplayPath::Interop);

@@ -20,6 +20,8 @@ using test_images::samePixels;
     QFETCH_GLOBAL(DisplayPath, display);                                                                     \
     if (backend == BackendKind::Cuda && !engines::cuda())                                                    \
         QSKIP("needs a GPU that runs CUDA");                                                                 \
+    if (display == DisplayPath::Interop && !nvidiaDrawsWindows())                                            \
+        QSKIP("needs NVIDIA's OpenGL");                                                                      \
     const Files files;                                                                                       \
     Driver user({.settings = {.backend = {backend}}, .display = display})
 

@@ -1,4 +1,4 @@
-// Browsing in the real window, from the key to the painted frame: texelview-browse-bench cpu|cuda
+// Browsing in the real window, from the key to the painted frame: texelview-browse-bench cpu|cuda [raster]
 #include "app/driver.h"
 
 #include <QElapsedTimer>
@@ -65,13 +65,21 @@ void timeNextImage(const MainWindow::Options& options) {
     user.window.resize(1920, 1080);
     user.window.open({files.path()});
     std::vector<double> times;
+    std::vector<double> repaints;
     for (int i = 1; i < count; ++i) {
+        rest(user);
+        QElapsedTimer clock;
+        clock.start();
+        user.window.view().repaintOverlay();
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::UpdateRequest);
+        repaints.push_back(double(clock.nsecsElapsed()) / 1e6);
         rest(user);
         times.push_back(
             millisecondsToShow(user, files.filePath(nameOf(i)), [&] { user.trigger("nextImage"); }));
     }
     std::printf("%s, %s\n", qPrintable(user.text("statusDevice")), qPrintable(user.text("statusPath")));
     report("next 24-megapixel image", times);
+    report("the floor: painting the same frame again", repaints);
 }
 
 void timeFolder(const MainWindow::Options& options, int count) {
@@ -108,7 +116,9 @@ int main(int argc, char** argv) try {
     const Desktop desktop(argc, argv);
     const bool onCuda = QCoreApplication::arguments().contains("cuda");
     const MainWindow::Options options{
-        .settings = {.backend = {onCuda ? BackendKind::Cuda : BackendKind::Cpu}}};
+        .settings = {.backend = {onCuda ? BackendKind::Cuda : BackendKind::Cpu}},
+        .display =
+            QCoreApplication::arguments().contains("raster") ? DisplayPath::Raster : DisplayPath::Auto};
     if (onCuda)
         demandCuda(0);
     timeNextImage(options);

@@ -13,9 +13,9 @@
 namespace texelview::io {
 namespace {
 
-struct stat statusOf(const QFile& file) {
+struct stat statusOf(int descriptor) {
     struct stat status {};
-    if (fstat(file.handle(), &status) != 0)
+    if (fstat(descriptor, &status) != 0)
         throw texel::Error(std::generic_category().message(errno));
     return status;
 }
@@ -26,18 +26,19 @@ std::int64_t modificationTime(const struct stat& status) {
 
 } // namespace
 
+Source::Descriptor::~Descriptor() {
+    if (number >= 0)
+        close(number);
+}
+
 Source::Source(const QString& path) {
     // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-    const int descriptor = open(QFile::encodeName(path).constData(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0)
+    file_.number = open(QFile::encodeName(path).constData(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file_.number < 0)
         throw texel::Error(errno == ENOENT   ? "no such file"
                            : errno == EACCES ? "no permission to read it"
                                              : std::generic_category().message(errno));
-    if (!file_.open(descriptor, QFile::ReadOnly | QFile::Unbuffered, QFile::AutoCloseHandle)) {
-        close(descriptor);
-        throw texel::Error(file_.errorString().toStdString());
-    }
-    const auto status = statusOf(file_);
+    const auto status = statusOf(file_.number);
     if (!S_ISREG(status.st_mode))
         throw texel::Error(S_ISDIR(status.st_mode) ? "it is a folder, not a file" : "not a regular file");
     if (status.st_size == 0)
@@ -49,7 +50,7 @@ Source::Source(const QString& path) {
 std::size_t Source::readSome(std::int64_t offset, void* data, std::size_t count) const noexcept {
     std::size_t done = 0;
     while (done < count) {
-        const auto got = pread(file_.handle(), static_cast<char*>(data) + done, count - done, offset + done);
+        const auto got = pread(file_.number, static_cast<char*>(data) + done, count - done, offset + done);
         if (got > 0)
             done += got;
         else if (got == 0 || errno != EINTR)
@@ -78,7 +79,7 @@ QByteArray Source::bytes(std::int64_t offset, std::int64_t count) const {
 }
 
 void Source::checkUnchanged() const {
-    const auto status = statusOf(file_);
+    const auto status = statusOf(file_.number);
     if (status.st_size != size_ || modificationTime(status) != modified_)
         throw texel::Error("the file changed while it was being read");
 }

@@ -27,7 +27,15 @@ public:
     void checkUnchanged() const;
 
 private:
-    QFile file_;
+    struct Descriptor {
+        Descriptor() = default;
+        Descriptor(const Descriptor&) = delete;
+        Descriptor& operator=(const Descriptor&) = delete;
+        ~Descriptor();
+        int number = -1;
+    };
+
+    Descriptor file_;
     std::int64_t size_ = 0;
     std::int64_t modified_ = 0;
 };

@@ -1,0 +1,103 @@
+// Every background job at once, without a window: the load that scripts/sanitize gives ThreadSanitizer.
+#include "app/files.h"
+#include "model/browser.h"
+#include "model/frame_renderer.h"
+#include "model/recovery.h"
+#include "model/reloader.h"
+#include "model/saver.h"
+#include "model/thumbnails.h"
+
+#include <QTest>
+
+#include <random>
+
+using namespace texel;
+using namespace texelview;
+
+class JobsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void randomRequestsEndInTheRightState() {
+        const Files files;
+        const auto write = [&](const QString& folder, unsigned index, unsigned seed) {
+            return files.add(QString("%1/%2.png").arg(folder).arg(index), opaqueNoise({150, 140}, seed));
+        };
+        for (unsigned i = 0; i < 4; ++i)
+            for (const char* folder : {"a", "b"})
+                write(folder, i, i);
+        Workspace workspace({BackendKind::Cpu});
+        Opener opener(workspace);
+        Browser browser(workspace, opener);
+        const Reloader reloader(workspace);
+        const Recovery recovery(workspace, files.filePath("unsaved"));
+        const Thumbnails thumbnails(browser, {16, 16}, nullptr);
+        Saver saver(workspace);
+        FrameRenderer renderer(workspace.framesAhead());
+        constexpr Size frame{200, 100};
+        connect(&workspace, &Workspace::changed, &renderer, [&] {
+            if (const auto scene = workspace.scene(frame))
+                renderer.request(Engine::cpu(), *scene, {}, false);
+        });
+        connect(&renderer, &FrameRenderer::ready, &browser, [&] { browser.frameWasShown(frame, {}); });
+        QStringList failures;
+        connect(&saver, &Saver::finished, this,
+                [&](const QString&, const QString& failure) { failures << failure; });
+        connect(&workspace, &Workspace::notice, this, [&](const QString& text, Severity severity) {
+            failures << (severity == Severity::Information ? QString() : text);
+        });
+        workspace.setMeasuring(true);
+        const QStringList pair{files.filePath("a/0.png"), files.filePath("b/0.png")};
+        opener.open(pair, false);
+        QTRY_COMPARE(browser.paths().size(), 4);
+
+        std::mt19937 random(5);
+        const auto blur = [&] { return makeStep(StepKind::Blur, {double(1 + random() % 9)}); };
+        const std::vector<std::function<void()>> requests{
+            [&] { workspace.images().current()->steps().set({{blur()}}); },
+            [&] { workspace.images().current()->steps().undo(); },
+            [&] { browser.goTo(int(random() % 4)); },
+            [&] { opener.open(pair, false); },
+            [&] { write("b", random() % 4, random()); },
+            [&] { workspace.chooseMode(ViewMode(random() % viewModeNames.size())); },
+            [&] { workspace.setCursor(QPointF(0.5, double(random() % 100) / 100)); },
+            [&] { workspace.comparer().findDifference(1); },
+            [&] { thumbnails.index(int(random() % 4)).data(Qt::DecorationRole); },
+            [&] {
+                saver.saveResult(*workspace.images().current(), files.filePath("saved.jpg"),
+                                 {.write = {.overwrite = true}});
+            }};
+        for (int turn = 0; turn < 400; ++turn) {
+            requests[random() % requests.size()]();
+            QTest::qWait(int(random() % 4));
+        }
+
+        QTRY_VERIFY_WITH_TIMEOUT(!opener.isBusy() && !saver.isBusy(), 60000);
+        Document& last = workspace.images().at(1);
+        const Step step = blur();
+        last.steps().set({{step}});
+        const Image expected = Engine::cpu().process(io::readImage(last.path()).image, {&step, 1});
+        QTRY_VERIFY_WITH_TIMEOUT(
+            last.isCurrent() &&
+                test_images::samePixels(Engine::cpu().download(last.result().surface), expected),
+            60000);
+        QCOMPARE(failures.join(""), "");
+    }
+
+    void aBatchSharesItsFilesAmongThreads() {
+        const Files files;
+        std::vector<Conversion> conversions(24);
+        for (int i = 0; i < std::ssize(conversions); ++i)
+            conversions[i] = {files.add(QString("%1.png").arg(i), grey({300, 200}, i)),
+                              files.filePath(QString("%1.tif").arg(i))};
+        int reports = 0;
+        const BatchOutcome outcome = runBatch(conversions, {.recipe = {{makeStep(StepKind::Scale, {0.5})}}},
+                                              {}, [&](const BatchProgress&) { ++reports; });
+        QCOMPARE((QList{outcome.written, reports}), (QList{24, 24}));
+        for (int i = 0; i < std::ssize(conversions); ++i)
+            QVERIFY(test_images::samePixels(io::readImage(conversions[i].output).image, grey({150, 100}, i)));
+    }
+};
+
+QTEST_GUILESS_MAIN(JobsTest)
+#include "jobs_test.moc"
