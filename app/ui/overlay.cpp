@@ -14,7 +14,7 @@ using namespace texel;
 namespace {
 
 const QColor accent(0x8ab8f0);
-const QColor shade(0, 0, 0, 165);
+const QColor shade(0, 0, 0, 215);
 
 QRectF rectOf(Rect rect) {
     return QRect(rect.x, rect.y, rect.width, rect.height);

@@ -5,6 +5,7 @@
 #include <QApplication>
 #include <QFile>
 #include <QPainter>
+#include <QScreen>
 
 namespace texelview {
 namespace {
@@ -63,9 +64,11 @@ QIcon icon(const QString& name) {
     painter.setOpacity(0.3);
     result.paint(&painter, faint.rect());
     painter.end();
-    for (const int side : {14, 16, 20, 28, 32, 40})
-        result.addPixmap(faint.scaled(side, side, Qt::KeepAspectRatio, Qt::SmoothTransformation),
-                         QIcon::Disabled);
+    for (const int side : {14, 16, 20})
+        for (const QScreen* screen : QApplication::screens())
+            result.addPixmap(faint.scaled(QSize(side, side) * screen->devicePixelRatio(), Qt::KeepAspectRatio,
+                                          Qt::SmoothTransformation),
+                             QIcon::Disabled);
     return result;
 }
 
