@@ -6,6 +6,8 @@
 #include <csignal>
 #include <fstream>
 
+#include <sys/resource.h>
+
 using namespace texel;
 using test_images::samePixels;
 
@@ -120,6 +122,25 @@ private slots:
         const Surface shot = Engine::cpu().upload(files.image("out.png"));
         QVERIFY(shot.size() == (Size{403, 302}));
         QVERIFY(samePixels(Engine::cpu().download(shot, {101, 101, 201, 100}), image));
+    }
+
+    void limitsAreRefusedWithinAGigabyte() {
+#ifdef __SANITIZE_ADDRESS__
+        QSKIP("AddressSanitizer reserves more address space than that");
+#endif
+        const Files files;
+        files.add("a.png", grey({60, 40}, 9));
+        files.add("claim.pgm", "P5 100000 100000 255 abc");
+        const auto capped = [&](const QString& line) {
+            return Run(files, line.split(' '), {}, [] {
+                const rlimit gigabyte{1 << 30, 1 << 30};
+                setrlimit(RLIMIT_AS, &gigabyte);
+            });
+        };
+        QVERIFY(capped("process claim.pgm -o out.png").refused("100000x100000"));
+        QVERIFY(capped("process a.png -o out.png --scale 10000").refused("600000x400000"));
+        QVERIFY(capped("process a.png -o out.png --scale 500 --backend cpu").refused("not enough memory"));
+        QCOMPARE(capped("process a.png -o out.png --scale 5 --backend cpu").outcome(), "0");
     }
 
     void extremeShapesGoAllTheWay() {

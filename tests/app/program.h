@@ -9,8 +9,10 @@
 
 /// The built program, run in a folder of test files.
 struct Run {
-    Run(const Files& files, const QStringList& arguments, const QByteArray& input = {}) {
+    Run(const Files& files, const QStringList& arguments, const QByteArray& input = {},
+        const std::function<void()>& inChild = {}) {
         QProcess process;
+        process.setChildProcessModifier(inChild);
         process.setWorkingDirectory(files.path());
         process.start(program(), arguments);
         process.write(input);

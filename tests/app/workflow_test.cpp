@@ -240,13 +240,14 @@ private slots:
         const QPointF subject = under(at);
         const auto isAt = [&](QPoint point) { return QLineF(under(point), subject).length() < 1; };
 
-        const QPointingDevice* pad = QTest::createTouchDevice(QInputDevice::DeviceType::TouchPad);
-        QNativeGestureEvent pinch(Qt::ZoomNativeGesture, pad, 2, at, at, at, 0.5, {});
+        const std::unique_ptr<QPointingDevice> pad(
+            QTest::createTouchDevice(QInputDevice::DeviceType::TouchPad));
+        QNativeGestureEvent pinch(Qt::ZoomNativeGesture, pad.get(), 2, at, at, at, 0.5, {});
         QApplication::sendEvent(view, &pinch);
         QCOMPARE(user.scene().zoom(), 1.5);
         QVERIFY(isAt(at));
         QWheelEvent scroll(at, at, {30, 20}, {60, 40}, {}, {}, Qt::ScrollUpdate, false,
-                           Qt::MouseEventNotSynthesized, pad);
+                           Qt::MouseEventNotSynthesized, pad.get());
         QApplication::sendEvent(view, &scroll);
         QCOMPARE(user.scene().zoom(), 1.5);
         QVERIFY(isAt({230, 170}));
