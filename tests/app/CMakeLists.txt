@@ -29,3 +29,6 @@ if(TEXELVIEW_HAS_CUDA)
     target_sources(test_faults PRIVATE gpu_faults.cu)
     target_compile_definitions(test_faults PRIVATE TEXELVIEW_HAS_CUDA)
 endif()
+
+# These load Mesa's driver. What it holds when it is unloaded counts as leaked, and cannot be suppressed by name.
+set_property(TEST cli faults window APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
