@@ -249,8 +249,9 @@ private slots:
 
         QMimeData data;
         data.setUrls({QUrl::fromLocalFile(files.add("b.png", grey({60, 40}, 9)))});
-        QDragEnterEvent enter(QPoint(600, 300), Qt::CopyAction, &data, {}, {});
-        QDropEvent drop({600, 300}, Qt::CopyAction, &data, {}, {});
+        const std::conditional_t<(QT_VERSION < QT_VERSION_CHECK(6, 12, 0)), QPoint, QPointF> at(600, 300);
+        QDragEnterEvent enter(at, Qt::CopyAction, &data, {}, {});
+        QDropEvent drop(at, Qt::CopyAction, &data, {}, {});
         QApplication::sendEvent(&user.window, &enter);
         QApplication::sendEvent(&user.window, &drop);
         QVERIFY(user.settle());

@@ -89,6 +89,9 @@ public:
 
     /// Only the largest level of one part is shown, and the file ends with the smallest of the last.
     void checkLength() const override {
+        // Each block of rows takes an offset and a heading, which newer versions only read when they must.
+        if (!file_->header(layer_.part).hasTileDescription())
+            source_.require(0, std::int64_t{16} * (header_.size.height / exrRowsAtOnce));
         const int last = file_->parts() - 1;
         const auto& header = file_->header(last);
         const bool hasLevels = header.hasTileDescription() && header.tileDescription().mode != Imf::ONE_LEVEL;

@@ -4,6 +4,7 @@
 #include "io/support/samples.h"
 
 #include <QRegularExpression>
+#include <QtEndian>
 
 #include <libheif/heif.h>
 
@@ -51,6 +52,20 @@ public:
         readMetadata();
     }
 
+    /// Newer versions of libheif decode what there is of a file that ends within its pixels.
+    void checkLength() const override {
+        for (quint64 at = 0, size = 8, end = bytes_.size(); size >= 8 && at + 16 <= end; at += size) {
+            const char* box = bytes_.constData() + at;
+            size = qFromBigEndian<quint32>(box);
+            size = size == 1 ? qFromBigEndian<quint64>(box + 8) : size;
+            if (size <= end - at)
+                continue;
+            if (QByteArrayView(box + 4, 4) == "mdat")
+                throw Damaged::cutShort();
+            return;
+        }
+    }
+
     void decode(Canvas& canvas) override {
         const bool deep = header_.depth == texel::Depth::U16, alpha = header_.hasAlpha;
         const auto chroma =
@@ -73,6 +88,8 @@ public:
             unpackRow(layout, stored + std::ptrdiff_t{stride} * y, size.width, canvas.image.row(y), scratch);
             canvas.finishedRows(y + 1);
         }
+        if (!canvas.salvaging)
+            checkLength();
     }
 
 private:
