@@ -61,11 +61,13 @@ public:
         const bool wantsMap = wants(mapPath);
         if (wantsMap && (io::isSameFile(mapPath, pair.pathA) || io::isSameFile(mapPath, pair.pathB)))
             io::refuse(mapPath + ": the map would replace an image that is compared");
-        const auto sizeOf = [](ImageRequest& side) {
+        const auto sizeOf = [&](ImageRequest& side) {
             for (Step& step : side.recipe.steps)
                 if (step.enabled)
                     io::loadStepFile(step);
-            return resultSize(io::readInfo(side.path, {side.frame, side.layer}).size, side.recipe.steps);
+            const io::FileInfo info = io::readInfo(side.path, {side.frame, side.layer});
+            pair.notes << partNote(info, {side.frame, side.layer});
+            return resultSize(info.size, side.recipe.steps);
         };
         const Size sizeA = sizeOf(sides[0]);
         if (const Size sizeB = sizeOf(sides[1]); sizeA != sizeB)

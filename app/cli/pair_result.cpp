@@ -30,6 +30,7 @@ QString PairResult::status() const {
 QStringList PairResult::remarks() const {
     QStringList all = measures ? brokenThresholds + caveatsOf(*measures) + notes : QStringList{error};
     all.removeAll(QString());
+    all.removeDuplicates();
     return all;
 }
 

@@ -81,7 +81,7 @@ CommandEngine engineFor(const std::vector<Conversion>& conversions, const Proces
     return {settings.backend, 0, 0};
 }
 
-/// Gives the engine's remark, if it has one.
+/// Gives a remark for the user, if there is one.
 QString convert(const Conversion& conversion, const ProcessSettings& settings, const CommandEngine& engine,
                 MemoryGate& gate) {
     const auto& [input, output] = conversion;
@@ -95,13 +95,13 @@ QString convert(const Conversion& conversion, const ProcessSettings& settings, c
     const auto ticket = gate.enter(peakBytes(info, steps));
     io::ImageFile file = io::readImage(input, settings.read);
     engine.require();
-    QString remark = blaming(input, [&] {
+    const QString remark = blaming(input, [&] {
         return engine.use({info.size, size}, [&](const Engine& chosen) {
             file.image = chosen.process(file.image, steps, options);
         });
     });
     io::writeImage(output, file.image, file.metadata, settings.write);
-    return remark;
+    return (partNote(info, settings.read) + ' ' + remark).trimmed();
 }
 
 } // namespace
@@ -112,6 +112,15 @@ Depth outputDepth(const QString& path, Depth input, std::optional<Depth> wanted)
         io::refuse(
             QString("%1: this format cannot hold --depth %2").arg(path, io::text(depthNames[int(*wanted)])));
     return depth;
+}
+
+QString partNote(const io::FileInfo& info, const io::ReadOptions& options) {
+    if (info.layers.size() > 1)
+        return QString("Only the layer %1 was read.")
+            .arg(options.layer.isEmpty() ? info.layers[0] : options.layer);
+    return info.frameCount > 1
+               ? QString("Only frame %1 of %2 was read.").arg(options.frame).arg(info.frameCount)
+               : QString();
 }
 
 QString durationText(double seconds) {

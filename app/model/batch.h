@@ -21,6 +21,9 @@ constexpr std::array<std::string_view, 3> depthNames{"8", "16", "float"};
 /// The depth at which an image is saved. Throws if the format cannot hold one that was asked for.
 texel::Depth outputDepth(const QString& path, texel::Depth input, std::optional<texel::Depth> wanted);
 
+/// Says which frame or layer is read from a file that has several; empty for any other.
+QString partNote(const io::FileInfo& info, const io::ReadOptions& options);
+
 struct Conversion {
     QString input;
     QString output;
@@ -46,7 +49,7 @@ struct BatchOutcome {
     int skipped = 0;
     /// One line each, in the order of the inputs.
     QStringList failures;
-    /// One line for each file that ran in tiles, or for which the CPU took over from the GPU.
+    /// One line for each file that was read in part, ran in tiles, or was left to the CPU.
     QStringList remarks;
 };
 

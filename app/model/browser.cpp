@@ -63,11 +63,15 @@ void Browser::follow() {
     const Document* current = workspace_.images().current();
     const std::array folders{folderOf(current), folderOf(partner())};
     const QString path = current ? current->path() : QString();
-    const FileStamp stamp = current ? current->image().stamp : FileStamp{};
-    const bool isRewritten = std::exchange(currentStamp_, stamp) != stamp;
+    const auto stampOfFile = [](const Document* document) {
+        return document ? document->lastSeenOnDisk() : FileStamp{};
+    };
+    const std::array stamps{stampOfFile(current), stampOfFile(partner())};
+    const bool isRewritten = std::exchange(stamps_, stamps) != stamps;
     if (std::exchange(folders_, folders) != folders) {
         currentPath_ = path;
         listing_ = {};
+        partnerFollows_.reset();
         position_ = -1;
         emit listed();
         list();
@@ -82,13 +86,22 @@ void Browser::follow() {
 }
 
 void Browser::list() {
+    const QString partnerPath = partner() ? partner()->path() : QString();
     if (!watcher_.directories().isEmpty())
         watcher_.removePaths(watcher_.directories());
     for (const QString& folder : folders_)
         if (!folder.isEmpty())
             watcher_.addPath(folder);
-    lister_.start([this, folders = folders_](const LatestJob::Context& context) {
-        context.deliver([this, listing = Listing::of(folders[0], folders[1])] {
+    lister_.start([this, folders = folders_, follows = partnerFollows_, path = currentPath_,
+                   partnerPath](const LatestJob::Context& context) {
+        Listing listing = Listing::of(folders[0], follows.value_or(true) ? folders[1] : QString());
+        // A file that merely lies in another folder, such as a saved result, stays where it is.
+        const bool isPair =
+            follows.value_or(listing.partners.value(listing.paths.indexOf(path)) == partnerPath);
+        if (!isPair && !listing.partners.isEmpty())
+            listing = Listing::of(folders[0], {});
+        context.deliver([this, listing, isPair] {
+            partnerFollows_ = isPair;
             if (std::exchange(listing_, listing) == listing)
                 return;
             position_ = int(paths().indexOf(currentPath_));
@@ -125,8 +138,9 @@ void Browser::goTo(int index) {
     std::vector<ImageRequest> requests;
     std::vector<Opener::Opened> ready;
     for (int i = 0; i < wanted.size(); ++i) {
-        requests.push_back({wanted[i]});
-        if (const auto image = ahead_.find(wanted[i]))
+        requests.push_back(
+            {.path = wanted[i], .layer = documents[i] ? documents[i]->image().layer : QString()});
+        if (const auto image = ahead_.find(wanted[i]); image && requests[i].layer.isEmpty())
             ready.push_back({i, *image});
     }
     const auto receive = [this, documents](const std::vector<Opener::Opened>& images) {

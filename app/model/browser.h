@@ -67,7 +67,9 @@ private:
     /// Of the current image, and of its partner.
     std::array<QString, 2> folders_;
     QString currentPath_;
-    FileStamp currentStamp_{};
+    std::array<FileStamp, 2> stamps_{};
+    /// Decided when the two folders are first listed.
+    std::optional<bool> partnerFollows_;
     int position_ = -1;
     int direction_ = 1;
     /// Of the last frame.

@@ -53,8 +53,9 @@ LoadedImage loadImage(const QString& path, const io::ReadOptions& options) {
     return {QFileInfo(path).absoluteFilePath(), options.frame, options.layer, std::move(file), marked, stamp};
 }
 
-LoadedImage unreadableImage(const QString& path, const QString& message) {
+LoadedImage unreadableImage(const QString& path, const QString& layer, const QString& message) {
     return {.path = QFileInfo(path).absoluteFilePath(),
+            .layer = layer,
             .stamp = stampOf(path),
             .failure = message.startsWith(path + ": ") ? message.mid(path.size() + 2) : message};
 }

@@ -37,7 +37,7 @@ struct LoadedImage {
 
 LoadedImage loadImage(const QString& path, const io::ReadOptions& options);
 
-LoadedImage unreadableImage(const QString& path, const QString& message);
+LoadedImage unreadableImage(const QString& path, const QString& layer, const QString& message);
 LoadedImage pastedImage(const texel::Image& pixels);
 /// A name under which a pasted image can be kept: each has its own.
 QString pastedFileName(const LoadedImage& image);

@@ -14,6 +14,10 @@ texel::Surface Side::currentSurface() const {
 
 QString Side::label() const {
     QString text = document->name();
+    if (const LoadedImage& image = document->image(); !image.layer.isEmpty())
+        text += " · " + image.layer;
+    else if (image.frame > 1)
+        text = QCoreApplication::translate("Side", "%1 · frame %2").arg(text, QString::number(image.frame));
     if (!isResult)
         text = QCoreApplication::translate("Side", "%1 (original)").arg(text);
     else if (document->hasActiveSteps())
@@ -22,7 +26,7 @@ QString Side::label() const {
         return text;
     return (document->lastSeenOnDisk() == FileStamp{}
                 ? QCoreApplication::translate("Side", "%1, deleted")
-                : QCoreApplication::translate("Side", "%1, being rewritten"))
+                : QCoreApplication::translate("Side", "%1, since changed"))
         .arg(text);
 }
 

@@ -33,47 +33,51 @@ Opener::Opener(Workspace& workspace) : workspace_(workspace) {
 
 void Opener::read(const std::vector<ImageRequest>& requests, const Receiver& receiver,
                   Unreadable unreadable) {
-    job_.start(
-        [this, requests, receiver, unreadable, salvages = salvages_](const LatestJob::Context& context) {
-            const int count = int(requests.size());
-            std::vector<std::atomic<int>> percents(count);
-            const auto load = [&](int i) {
-                const auto report = [&, i](double fraction) {
-                    if (percents[i].exchange(int(fraction * 100)) == int(fraction * 100))
-                        return;
-                    const double total = std::accumulate(percents.begin(), percents.end(), 0.0);
-                    context.deliver([this, total, count] { emit progressed(total / (100 * count)); });
-                };
-                return loadImage(requests[i].path,
-                                 {requests[i].frame, requests[i].layer, salvages, context.stop, report});
+    job_.start([this, requests, receiver, unreadable,
+                salvages = salvages_](const LatestJob::Context& context) {
+        const int count = int(requests.size());
+        std::vector<std::atomic<int>> percents(count);
+        const auto load = [&](int i) {
+            const auto report = [&, i](double fraction) {
+                if (percents[i].exchange(int(fraction * 100)) == int(fraction * 100))
+                    return;
+                const double total = std::accumulate(percents.begin(), percents.end(), 0.0);
+                context.deliver([this, total, count] { emit progressed(total / (100 * count)); });
             };
+            // While browsing, the layer is only a wish.
+            const QString& layer = requests[i].layer;
+            const bool dropsLayer = unreadable == Unreadable::Show && !layer.isEmpty() &&
+                                    !io::readInfo(requests[i].path, {.salvage = true}).layers.contains(layer);
+            return loadImage(requests[i].path, {requests[i].frame, dropsLayer ? QString() : layer, salvages,
+                                                context.stop, report});
+        };
 
-            constexpr int atOnce = 4;
-            std::vector<std::future<LoadedImage>> reads;
-            std::vector<Opened> images;
-            QStringList failures;
-            for (int i = 0; i < count; ++i) {
-                while (std::ssize(reads) < std::min(i + atOnce, count))
-                    reads.push_back(std::async(std::launch::async, load, int(reads.size())));
-                try {
-                    images.push_back({i, reads[i].get(), withStepFiles(requests[i].recipe, failures)});
-                } catch (const std::exception&) {
-                    const QString message = io::messageOf(std::current_exception());
-                    if (unreadable == Unreadable::Show)
-                        images.push_back({i, unreadableImage(requests[i].path, message),
-                                          withStepFiles(requests[i].recipe, failures)});
-                    else
-                        failures << message;
-                }
+        constexpr int atOnce = 4;
+        std::vector<std::future<LoadedImage>> reads;
+        std::vector<Opened> images;
+        QStringList failures;
+        for (int i = 0; i < count; ++i) {
+            while (std::ssize(reads) < std::min(i + atOnce, count))
+                reads.push_back(std::async(std::launch::async, load, int(reads.size())));
+            try {
+                images.push_back({i, reads[i].get(), withStepFiles(requests[i].recipe, failures)});
+            } catch (const std::exception&) {
+                const QString message = io::messageOf(std::current_exception());
+                if (unreadable == Unreadable::Show)
+                    images.push_back({i, unreadableImage(requests[i].path, requests[i].layer, message),
+                                      withStepFiles(requests[i].recipe, failures)});
+                else
+                    failures << message;
             }
-            context.deliver([this, receiver, images, failures] {
-                receiver(images);
-                for (const Opened& each : images)
-                    warnAbout(each.image);
-                if (!failures.isEmpty())
-                    emit workspace_.notice(failures.join("; "), Severity::Error);
-            });
+        }
+        context.deliver([this, receiver, images, failures] {
+            receiver(images);
+            for (const Opened& each : images)
+                warnAbout(each.image);
+            if (!failures.isEmpty())
+                emit workspace_.notice(failures.join("; "), Severity::Error);
         });
+    });
     emit progressed(0);
     emit changed();
 }
@@ -105,22 +109,25 @@ void Opener::open(const std::vector<ImageRequest>& requests, bool keepOthers, Un
 }
 
 void Opener::restore(const SavedComparison& saved) {
-    read(saved.images, [this, saved](const std::vector<Opened>& images) {
-        if (images.empty())
-            return;
-        place(images, false);
-        ImageSet& set = workspace_.images();
-        for (int i = 0; i < set.count(); ++i) {
-            for (const int side : {0, 1})
-                if (saved.sides[side].image == images[i].request)
-                    set.setSide(side, {&set.at(i), saved.sides[side].isResult});
-            if (saved.current == images[i].request)
-                set.setCurrent(&set.at(i));
-        }
-        workspace_.chooseMode(saved.view.mode);
-        workspace_.setView(saved.view);
-        emit opened();
-    });
+    read(
+        saved.images,
+        [this, saved](const std::vector<Opened>& images) {
+            if (images.empty())
+                return;
+            place(images, false);
+            ImageSet& set = workspace_.images();
+            for (int i = 0; i < set.count(); ++i) {
+                for (const int side : {0, 1})
+                    if (saved.sides[side].image == images[i].request)
+                        set.setSide(side, {&set.at(i), saved.sides[side].isResult});
+                if (saved.current == images[i].request)
+                    set.setCurrent(&set.at(i));
+            }
+            workspace_.chooseMode(saved.view.mode);
+            workspace_.setView(saved.view);
+            emit opened();
+        },
+        salvages_ ? Unreadable::Show : Unreadable::Report);
 }
 
 void Opener::open(const QStringList& paths, bool keepOthers) {
@@ -131,9 +138,23 @@ void Opener::open(const QStringList& paths, bool keepOthers) {
 }
 
 void Opener::reopen(Document& document, int frame, const QString& layer) {
-    read({{document.path(), {}, frame, layer}}, [target = QPointer(&document)](const auto& images) {
-        if (target && !images.empty())
-            target->setImage(images[0].image);
+    QList<QPointer<Document>> targets{&document};
+    for (const int side : {0, 1}) {
+        Document* other = workspace_.images().side(1 - side).document;
+        const io::FileInfo& info = other->image().file.info;
+        const bool hasThatPart =
+            layer.isEmpty() ? info.frameCount > 1 && frame <= info.frameCount : info.layers.contains(layer);
+        if (workspace_.images().side(side).document == &document && other != &document && hasThatPart &&
+            other->path() != document.path())
+            targets << other;
+    }
+    std::vector<ImageRequest> requests;
+    for (const Document* target : targets)
+        requests.push_back({target->path(), {}, frame, layer});
+    read(requests, [targets](const std::vector<Opened>& images) {
+        for (const Opened& each : images)
+            if (targets[each.request])
+                targets[each.request]->setImage(each.image);
     });
 }
 

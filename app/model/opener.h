@@ -28,9 +28,10 @@ public:
     void open(const std::vector<ImageRequest>& requests, bool keepOthers,
               Unreadable unreadable = Unreadable::Report);
     void open(const QStringList& paths, bool keepOthers);
-    /// Replaces everything. What cannot be read is left out, and the rest is kept.
+    /// Replaces everything. When salvaging, a file that cannot be read keeps its place, empty.
     void restore(const SavedComparison& saved);
-    /// Another frame or layer of an open file, under the same steps.
+    /// Another frame or layer of an open file, under the same steps. The file that it is compared with
+    /// follows.
     void reopen(Document& document, int frame, const QString& layer);
     void read(const std::vector<ImageRequest>& requests, const Receiver& receiver,
               Unreadable unreadable = Unreadable::Report);

@@ -45,6 +45,12 @@ Recovery::~Recovery() {
 }
 
 void Recovery::findLeftOver() {
+    // Taking and dropping a lock removes it, if its window is gone.
+    for (const QFileInfo& file : folder_.entryInfoList({"*.lock"}, QDir::Files)) {
+        QLockFile lock(file.filePath());
+        lock.setStaleLockTime(0);
+        lock.tryLock();
+    }
     for (const QString& name : folder_.entryList({"pasted-*.png"}, QDir::Files, QDir::Time).mid(mostKept))
         folder_.remove(name);
     int count = 0;

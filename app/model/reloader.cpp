@@ -19,7 +19,7 @@ struct Watched {
     }
 };
 
-void reloadIfChanged(const Watched& file, const LatestJob::Context& context) {
+void reloadIfChanged(Workspace& workspace, const Watched& file, const LatestJob::Context& context) {
     const FileStamp now = stampOf(file.path);
     if (now == file.lastSeen)
         return;
@@ -30,13 +30,15 @@ void reloadIfChanged(const Watched& file, const LatestJob::Context& context) {
         image = loadImage(file.path, options);
     } catch (const std::exception&) { // Not whole yet; the rest of the write will bring us back.
     }
-    context.deliver([file, now, image] {
+    context.deliver([&workspace, file, now, image] {
         if (!file.isStillShown())
             return;
-        if (image)
-            file.document->setImage(*image);
-        else
-            file.document->markOutdated(now);
+        if (!image)
+            return file.document->markOutdated(now);
+        const io::ImageFile& old = file.document->image().file;
+        if ((!old.damage.isEmpty() || old.nonFinitePixels > 0) && image->file.nonFinitePixels == 0)
+            emit workspace.noticeWithdrawn();
+        file.document->setImage(*image);
     });
 }
 
@@ -84,9 +86,9 @@ void Reloader::check() {
             files.push_back({document, image.path, {image.frame, image.layer}, document->lastSeenOnDisk()});
     if (files.empty())
         return;
-    job_.start([files](const LatestJob::Context& context) {
+    job_.start([this, files](const LatestJob::Context& context) {
         for (const Watched& file : files)
-            reloadIfChanged(file, context);
+            reloadIfChanged(workspace_, file, context);
     });
     // Nothing announces a deleted folder's return, or a write from another machine.
     next_.start(1000);

@@ -64,7 +64,9 @@ Rect ScenePane::visiblePixels() const {
 }
 
 double Scene::zoom() const {
-    return !panes.empty() && panes[0].subject.picture ? panes[0].zoom() : view.zoom.value_or(1);
+    const auto first =
+        std::ranges::find_if(panes, [](const ScenePane& pane) { return bool(pane.subject.picture); });
+    return first != panes.end() ? first->zoom() : view.zoom.value_or(1);
 }
 
 const ScenePane* Scene::paneAt(QPointF point) const {

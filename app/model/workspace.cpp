@@ -121,6 +121,9 @@ void Workspace::refresh() {
         const Rect inside = intersection(*view_.region, Rect::of(pair.a.size()));
         view_.region = inside.empty() ? std::nullopt : std::optional(inside);
     }
+    if (const QRectF whole(0, 0, pair.a.size().width, pair.a.size().height);
+        pair.a && view_.line && !(whole.contains(view_.line->p1()) && whole.contains(view_.line->p2())))
+        view_.line.reset();
     std::optional<Comparer::MapRequest> map;
     if (view_.mode == ViewMode::Difference)
         map = {view_.map, view_.gain};

@@ -18,6 +18,15 @@
 
 namespace texelview {
 
+namespace {
+
+QString typedPath(const QLineEdit* field) {
+    const QString text = field->text();
+    return text == "~" || text.startsWith("~/") ? QDir::homePath() + text.mid(1) : text;
+}
+
+} // namespace
+
 BatchDialog::BatchDialog(QWidget* parent, ProcessSettings settings, const QString& folder)
     : QDialog(parent), settings_(std::move(settings)), form_(new QWidget), input_(new QLineEdit),
       output_(new QLineEdit), format_(new QComboBox), quality_(new QSpinBox), existing_(new QComboBox),
@@ -116,8 +125,8 @@ void BatchDialog::start() {
     settings.write.strip = !keepMetadata_->isChecked();
     settings.skipExisting = existing_->currentIndex() == 1;
     settings.write.overwrite = existing_->currentIndex() == 2;
-    job_.start([this, settings, inputs = files_.isEmpty() ? QStringList{input_->text()} : files_,
-                output = output_->text(),
+    job_.start([this, settings, inputs = files_.isEmpty() ? QStringList{typedPath(input_)} : files_,
+                output = typedPath(output_),
                 format = format_->currentIndex() > 0 ? format_->currentText()
                                                      : QString()](const LatestJob::Context& context) {
         if (output.isEmpty())

@@ -27,12 +27,31 @@ namespace {
 QString captionFor(const Comparer::Pair& pair, std::optional<Rect> region) {
     if (!pair.isComparable())
         return {};
+    const Measures measures = measureAll(*pair.engine, pair.a, pair.b, {.region = region});
     QStringList parts;
-    for (const auto& [name, value] : figuresOf(measureAll(*pair.engine, pair.a, pair.b, {.region = region})))
-        parts << name + ' ' + value;
+    // A line never breaks between a name and its figure.
+    for (const auto& [name, value] : figuresOf(measures))
+        parts << QString(name + ' ' + value).replace(' ', QChar::Nbsp);
     if (region)
         parts << regionNote(*region);
-    return parts.join("   ");
+    return (parts + caveatsOf(measures)).join("    ");
+}
+
+QImage withCaptionBelow(const QImage& image, const QString& caption, double scale) {
+    QFont font;
+    font.setPixelSize(int(12 * scale));
+    const int margin = int(8 * scale);
+    const int flags = Qt::AlignLeft | Qt::TextWordWrap;
+    const QRect text = QFontMetrics(font).boundingRect(
+        {margin, image.height() + margin, image.width() - 2 * margin, 0}, flags, caption);
+    QImage whole(std::max(image.width(), text.right() + margin), text.bottom() + margin, image.format());
+    whole.fill(canvasBackground());
+    QPainter painter(&whole);
+    painter.drawImage(0, 0, image);
+    painter.setFont(font);
+    painter.setPen(QColor(0xececec));
+    painter.drawText(text, flags, caption);
+    return whole;
 }
 
 } // namespace
@@ -90,7 +109,12 @@ void Exporter::askToSaveScreenshot() {
 }
 
 void Exporter::copyScreenshot() {
-    QApplication::clipboard()->setImage(view_.capture());
+    // The clipboard carries no profile, so the display's values go back to sRGB.
+    const Engine cpu = Engine::cpu();
+    const Surface shown = cpu.upload(io::fromQImage(view_.capture(), false, workspace_.look().display));
+    const Size size = shown.size();
+    const Pane pane{shown, {0, 0, double(size.width), double(size.height)}, Rect::of(size)};
+    QApplication::clipboard()->setImage(io::toQImage(cpu.download(renderView(cpu, size, {&pane, 1}))));
     emit workspace_.notice(tr("The view is on the clipboard."), Severity::Information);
 }
 
@@ -137,13 +161,13 @@ Saver::Work Exporter::prepareComparison(const QString& path, ComparisonOptions o
         const Frame frame =
             renderFrame(*pair.engine, layOut(naturalSize(view, subjects), view, subjects), look, false);
         QImage image = io::toQImage(frame.image).copy();
-        {
-            QPainter painter(&image);
-            const double scale = std::max(1.0, std::min(image.width() / 1600.0, image.height() / 500.0));
-            paintOverlay(
-                painter, frame,
-                {scale, options.labels, {}, options.metrics ? captionFor(pair, view.region) : QString()});
-        }
+        const double scale = std::max(1.0, std::min(image.width() / 1600.0, image.height() / 500.0));
+        QPainter painter(&image);
+        paintOverlay(painter, frame, {scale, options.labels});
+        painter.end();
+        if (const QString caption = options.metrics ? captionFor(pair, view.region) : QString();
+            !caption.isEmpty())
+            image = withCaptionBelow(image, caption, scale);
         if (path.isEmpty())
             QMetaObject::invokeMethod(
                 saver, [image] { QApplication::clipboard()->setImage(image); }, Qt::QueuedConnection);

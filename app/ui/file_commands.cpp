@@ -125,7 +125,10 @@ void FileCommands::open(const QStringList& paths, bool keepOthers, const ImageRe
     notices_.hide();
     try {
         if (paths.size() == 1 && isComparisonFile(paths[0])) {
-            restore(readComparison(paths[0]));
+            const SavedComparison saved = readComparison(paths[0]);
+            for (const ImageRequest& image : saved.images)
+                markStepsSaved(image.recipe);
+            restore(saved);
         } else {
             // `texelview *.jpg` must not read a whole shoot into memory.
             std::vector<ImageRequest> requests(std::min<qsizetype>(paths.size(), largestGrid), pattern);
@@ -162,7 +165,7 @@ void FileCommands::restore(SavedComparison saved) {
             if (QDir(folder).exists(name))
                 return QDir(folder).filePath(name);
         const QString found = QFileDialog::getOpenFileName(
-            notices_.window(), tr("Where is %1 now?").arg(name), newFolders.value(0));
+            notices_.window(), tr("Where is %1 now?").arg(path), newFolders.value(0));
         if (!found.isEmpty())
             newFolders << QFileInfo(found).path();
         return found.isEmpty() ? path : found;
@@ -255,6 +258,7 @@ void FileCommands::offerUnsavedSteps() {
 }
 
 void FileCommands::restoreUnsavedSteps() {
+    notices_.hide();
     if (const auto saved = recovery_->leftOver())
         restore(*saved);
 }

@@ -1,5 +1,6 @@
 #include "ui/image_list.h"
 
+#include "ui/keys.h"
 #include "ui/theme.h"
 
 #include <QAction>
@@ -24,8 +25,7 @@ ImageList::ImageList(Workspace& workspace, Opener& opener, const QList<QAction*>
     }
 
     tree_->setAccessibleName(tr("Open images"));
-    // A click leaves the keys with the image, where the arrows browse.
-    tree_->setFocusPolicy(Qt::TabFocus);
+    connect(tree_, &QTreeWidget::itemClicked, this, [this] { focusImage(this); });
     tree_->setColumnCount(3);
     tree_->setHeaderHidden(true);
     tree_->setRootIsDecorated(false);
@@ -46,7 +46,10 @@ ImageList::ImageList(Workspace& workspace, Opener& opener, const QList<QAction*>
     frame_->setToolTip(tr("Type a number, or step with , and ."));
     layer_->setAccessibleName(tr("Layer"));
     connect(frame_, &QSpinBox::valueChanged, this, &ImageList::reopen);
-    connect(layer_, &QComboBox::activated, this, &ImageList::reopen);
+    connect(layer_, &QComboBox::activated, this, [this] {
+        reopen();
+        focusImage(this);
+    });
 
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(10, 6, 10, 0);

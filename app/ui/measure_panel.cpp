@@ -71,7 +71,7 @@ MeasurePanel::MeasurePanel(Workspace& workspace, const QList<QAction*>& jumps)
     column->addLayout(makeInspector());
     column->addLayout(heading(tr("Histogram"), figureLabel("hint", tr("A filled, B lines"))));
     column->addWidget(histogram_, 10);
-    column->addLayout(heading(tr("Line profile"), figureLabel()));
+    column->addLayout(heading(tr("Line profile"), profileRange_ = figureLabel("hint")));
     column->addWidget(profile_, 10);
     column->addStretch();
     setMinimumWidth(fontMetrics().horizontalAdvance("Differing pixels 33177600 (100.0%)") + 32);
@@ -182,6 +182,17 @@ void MeasurePanel::refreshProbe() {
             }
         }
     }
+    float peak = 1;
+    for (const Plot::Curves& side : curves)
+        for (const auto& channel : side)
+            for (const float value : channel)
+                peak = std::isfinite(value) ? std::max(peak, value) : peak;
+    for (Plot::Curves& side : curves)
+        for (auto& channel : side)
+            for (float& value : channel)
+                value /= peak;
+    profileRange_->setText(
+        peak > 1 ? tr("up to %1").arg(texel::TransferCurve::srgb().toLinear(peak), 0, 'g', 3) : QString());
     profile_->display(curves);
 }
 

@@ -33,6 +33,7 @@ private:
     std::array<std::array<QLabel*, 3>, 4> values_{};
     Plot* histogram_;
     Plot* profile_;
+    QLabel* profileRange_ = nullptr;
 };
 
 } // namespace texelview

@@ -51,10 +51,6 @@ public:
             paintDividers();
         if (options_.annotations && view_.mode == ViewMode::Difference && scene_.paneAt({}))
             paintLegend();
-        if (!options_.caption.isEmpty()) {
-            const QRectF box = pillFor(options_.caption, scene_.size.width - 2 * margin());
-            pill(box.translated(margin(), scene_.size.height - margin() - box.height()), options_.caption);
-        }
     }
 
 private:

@@ -13,8 +13,6 @@ struct OverlayOptions {
     bool annotations = true;
     /// From 0 to 1 across the image.
     std::optional<QPointF> cursor;
-    /// Written along the bottom.
-    QString caption;
 };
 
 /// Everything that lies over the images. The painter works in the frame's pixels. Any thread will do.

@@ -1,5 +1,6 @@
 #include "ui/step_panel.h"
 
+#include "ui/keys.h"
 #include "ui/theme.h"
 
 #include <QComboBox>
@@ -80,6 +81,9 @@ void StepPanel::rebuild() {
     for (StepCard* card : std::exchange(cards_, {})) {
         for (QObject* control : card->findChildren<QObject*>())
             control->disconnect(card);
+        // Left to Qt, the focus could land in the list of images, and choose another.
+        if (card->isAncestorOf(window()->focusWidget()))
+            focusImage(this);
         list_->removeWidget(card);
         card->setParent(nullptr);
         card->deleteLater();
@@ -94,6 +98,12 @@ void StepPanel::rebuild() {
         connect(card, &StepCard::horizonWanted, &commands_, &StepCommands::straighten);
         list_->addWidget(card);
     }
+    QWidget* previous = findChild<QWidget*>("addStep");
+    for (const StepCard* card : cards_)
+        for (QWidget* control : card->findChildren<QWidget*>())
+            if ((control->focusPolicy() & Qt::TabFocus) != 0 && !control->focusProxy() &&
+                control->window() == window())
+                setTabOrder(std::exchange(previous, control), control);
     revealsLast_ = cards_.size() == before + 1;
     revealLast();
 }

@@ -1,6 +1,7 @@
 #include "ui/value_editor.h"
 
 #include "io/step_text.h"
+#include "ui/keys.h"
 #include "ui/theme.h"
 #include "ui/translation.h"
 
@@ -27,6 +28,10 @@ NumberBox::NumberBox(const QString& name, texel::Interval range, int decimals, c
     setKeyboardTracking(false);
     setCorrectionMode(CorrectToNearestValue);
     ignoreWheelUnlessFocused(this);
+    connect(this, &NumberBox::editingFinished, this, [this] {
+        if (hasFocus())
+            focusImage(this);
+    });
 }
 
 void NumberBox::display(double number) {

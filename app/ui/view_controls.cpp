@@ -70,12 +70,6 @@ void addViewControls(QToolBar& bar, const Commands& commands, Workspace& workspa
                      [&](int i) { workspace.set(&ViewState::channel, Channel(i)); });
     QObject::connect(exposure, &NumberBox::valueChanged, &bar,
                      [&](double value) { workspace.set(&ViewState::exposure, value); });
-    // Enter hands the keys back to the image, where digits choose views.
-    for (const NumberBox* box : {zoom, gain, exposure})
-        QObject::connect(box, &NumberBox::editingFinished, &view, [box, &view] {
-            if (box->hasFocus())
-                view.setFocus();
-        });
 
     const auto refresh = [=, &workspace, &view] {
         const ViewState& state = workspace.view();

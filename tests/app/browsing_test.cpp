@@ -1,5 +1,6 @@
 // Walking folders in the real window, while their files change.
 #include "app/driver.h"
+#include "app/program.h"
 
 #include <QListView>
 
@@ -63,7 +64,7 @@ private slots:
 
         files.add("next.png", grey({20, 20}, 30));
         files.add("b.png", files.bytes("next.png").chopped(30));
-        QTRY_COMPARE(user.label(1), "B  b.png, being rewritten");
+        QTRY_COMPARE(user.label(1), "B  b.png, since changed");
         QCOMPARE(levelShown(user, 1), 20);
         files.add("b.png", files.bytes("next.png"));
         QTRY_COMPARE(levelShown(user, 1), 30);
@@ -92,6 +93,36 @@ private slots:
         QTRY_COMPARE(user.text("PSNR"), "identical");
         user.press(Qt::Key_Home);
         QCOMPARE((QList{levelShown(user, 0), levelShown(user, 1)}), (QList{1, -1}));
+    }
+
+    void aLayerIsChosenForBothSidesAndKept() {
+        const Files files;
+        for (const auto& [name, level] :
+             {std::pair{"a/1.exr", 0.25F}, {"a/2.exr", 1.0F}, {"b/1.exr", 0.25F}, {"b/2.exr", 1.0F}}) {
+            // Renamed in the header, blue and green become one layer and red another.
+            files.add(name, test_images::flat({20, 20}, {{level, 0, 0, 1}}, Depth::F32));
+            files.add(name,
+                      files.bytes(name).replace(QByteArray("R\0\2\0\0\0", 6), QByteArray("Z\0\2\0\0\0", 6)));
+        }
+        Driver user(onCpu);
+        QVERIFY(user.open({files.filePath("a"), files.filePath("b")}));
+        user.window.opener().reopen(*user.workspace().images().current(), 1, "Z");
+        QCOMPARE((QList{levelShown(user, 0), levelShown(user, 1)}), (QList{137, 137}));
+        user.press(Qt::Key_Right);
+        QCOMPARE((QList{levelShown(user, 0), levelShown(user, 1)}), (QList{255, 255}));
+        QCOMPARE(user.label(1), "B  b/2.exr · Z");
+        QVERIFY(Run(files, "compare a/1.exr b/1.exr").output.contains("Only the layer GB was read."));
+    }
+
+    void aLoneFileInAnotherFolderStays() {
+        const Files files;
+        for (const auto& [name, level] :
+             {std::pair{"a/1.png", 1}, {"a/2.png", 2}, {"b/other.png", 3}, {"b/web.png", 4}})
+            files.add(name, grey({20, 20}, level));
+        Driver user(onCpu);
+        QVERIFY(user.open({files.filePath("a/1.png"), files.filePath("b/web.png")}));
+        user.press(Qt::Key_Right);
+        QCOMPARE((QList{levelShown(user, 0), levelShown(user, 1)}), (QList{2, 4}));
     }
 
     void aFolderThatIsMadeAgainIsFollowed() {
@@ -139,4 +170,5 @@ private slots:
 };
 
 TEXELVIEW_WINDOW_TEST_MAIN(BrowsingTest)
+#include "app/program.h"
 #include "browsing_test.moc"

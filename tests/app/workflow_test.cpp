@@ -10,6 +10,7 @@
 #include <QLineEdit>
 #include <QPushButton>
 #include <QSpinBox>
+#include <QTreeWidget>
 
 using namespace texel;
 using namespace texelview;
@@ -69,9 +70,37 @@ private slots:
         for (const char* command : {"add-curve", "add-curve", "add-curve", "add-rotate"})
             user.trigger(command);
         user.press(Qt::Key_F6);
-        QTest::keyClicks(QApplication::focusWidget(), "12\r");
+        QWidget* box = QApplication::focusWidget();
+        QTest::keyClicks(box, "12\r");
         QCOMPARE(user.steps().steps().back().values[0], 12.0);
-        QTRY_VERIFY(!QApplication::focusWidget()->visibleRegion().isEmpty());
+        QTRY_VERIFY(!box->visibleRegion().isEmpty());
+        QVERIFY(user.window.view().hasFocus());
+    }
+
+    void choosingAnotherImageFromACardShowsItsSteps() {
+        const Files files;
+        Driver user({.settings = {.recipe = {{makeStep(StepKind::Blur)}}, .backend = {BackendKind::Cpu}}});
+        QVERIFY(user.open({files.add("a.png", grey({20, 20}, 1)), files.add("b.png", grey({20, 20}, 2))}));
+        user.press(Qt::Key_F6);
+        auto* list = user.find<QWidget>("steps")->findChild<QTreeWidget*>();
+        QTest::mouseClick(list->viewport(), Qt::LeftButton, {},
+                          list->visualRect(list->model()->index(3, 0)).center());
+        QVERIFY(user.settle());
+        QCOMPARE(user.workspace().images().current()->name(), "b.png");
+        QCOMPARE(user.window.findChildren<QWidget*>("card").size(), 1);
+        QVERIFY(user.window.view().hasFocus());
+    }
+
+    void anExportsCaptionStaysOffTheImages() {
+        const Files files;
+        Driver user(onCpu);
+        QVERIFY(
+            user.open({files.add("a.png", grey({150, 40}, 90)), files.add("b.png", grey({150, 40}, 99))}));
+        user.window.exporter().exportComparison(files.filePath("out.png"), {false, true});
+        QVERIFY(user.settle());
+        const Surface out = Engine::cpu().upload(files.image("out.png"));
+        QVERIFY(out.size().height > 70);
+        QVERIFY(test_images::samePixels(Engine::cpu().download(out, {0, 0, 150, 40}), grey({150, 40}, 90)));
     }
 
     void aJpegIsSavedAgainUntilItsQualityIsRight() {

@@ -174,7 +174,8 @@ private slots:
             bigEndian({33, 1, 30, 1, 0, 1, 151, 1, 0, 1, 360, 10});
         const ImageFile file =
             read(pngFile(1, 1, 8, pngChunk("eXIf", exif) + pngChunk("IDAT", deflated("0001"))));
-        QCOMPARE(file.metadata.fields.value(0).second, "33.50000° S, 151.01000° E");
+        QCOMPARE(file.metadata.fields.value(0).second, "33.50000° S");
+        QCOMPARE(file.metadata.fields.value(1).second, "151.01000° E");
     }
 
     void pngMetadataInTextChunksIsRead() {

@@ -99,8 +99,8 @@ private:
     bool bigEndian_;
 };
 
-/// "48.85840° N, 2.29450° E"; empty without both.
-QString locationIn(const QByteArray& exif) {
+/// "48.85840° N" and "2.29450° E"; empty without both.
+QStringList locationIn(const QByteArray& exif) {
     const ExifDirectory gps = portableExif(exif).gps;
     QStringList parts;
     for (const int tag : {EXIF_TAG_GPS_LATITUDE, EXIF_TAG_GPS_LONGITUDE}) {
@@ -116,7 +116,7 @@ QString locationIn(const QByteArray& exif) {
         // The tag before holds the side: N or S, E or W.
         parts << QString("%1° %2").arg(degrees, 0, 'f', 5).arg(QChar(uchar(numberIn(gps, tag - 1))));
     }
-    return parts.join(", ");
+    return parts;
 }
 
 void editExif(QByteArray& exif, texel::Size size) {
@@ -209,8 +209,10 @@ QList<std::pair<QString, QString>> exifFields(const QByteArray& exif) {
         if (const QString line = QString::fromUtf8(value).simplified(); !line.isEmpty())
             fields.emplaceBack(QCoreApplication::translate("Exif", name), line);
     }
-    if (const QString place = locationIn(exif); !place.isEmpty())
-        fields.emplaceBack(QCoreApplication::translate("Exif", "Location"), place);
+    if (const QStringList place = locationIn(exif); !place.isEmpty()) {
+        fields.emplaceBack(QCoreApplication::translate("Exif", "Latitude"), place[0]);
+        fields.emplaceBack(QCoreApplication::translate("Exif", "Longitude"), place[1]);
+    }
     return fields;
 }
 
