@@ -4,6 +4,10 @@
 #include "io/messages.h"
 #include "window_command.h"
 
+#include <texel/memory.h>
+
+#include <malloc.h>
+
 #include <csignal>
 
 namespace {
@@ -30,6 +34,9 @@ int run(const Arguments& arguments) {
 int main(int argc, char** argv) {
     // Past a limit on file size, a write should fail with a message, not end the program.
     std::signal(SIGXFSZ, SIG_IGN);
+    // The C library would reserve 64 MB for each thread, which on many cores uses up a cap.
+    if (texel::addressSpaceIsCapped())
+        mallopt(M_ARENA_MAX, 1);
     try {
         const QStringList words(argv + 1, argv + argc);
         for (int i = 0; i < words.size(); ++i)

@@ -2,7 +2,10 @@
 
 #include "core/memory.h"
 
+#include <sys/resource.h>
+
 #include <algorithm>
+#include <array>
 #include <fstream>
 #include <limits>
 
@@ -53,6 +56,13 @@ std::size_t detail::availableMemoryUnder(const fs::path& root) {
 
 std::size_t availableMemory() {
     return detail::availableMemoryUnder("/");
+}
+
+bool addressSpaceIsCapped() {
+    return std::ranges::any_of(std::array{RLIMIT_AS, RLIMIT_DATA}, [](auto resource) {
+        rlimit limit{};
+        return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+    });
 }
 
 } // namespace texel

@@ -1,6 +1,7 @@
 #include "host/tiles.h"
 
 #include "texel/error.h"
+#include "texel/memory.h"
 
 #include <opencv2/core/utility.hpp>
 
@@ -31,14 +32,28 @@ private:
 #endif
 };
 
-void onThreads(int count, const std::function<void()>& work) {
-#ifdef __SANITIZE_THREAD__ // ThreadSanitizer cannot see the locks in OpenCV's pool.
-    std::vector<std::jthread> threads(count);
-    for (std::jthread& thread : threads)
-        thread = std::jthread(work);
+/// OpenCV's pool ends the program when it cannot start a thread, as happens under a cap on memory. And
+/// ThreadSanitizer cannot see its locks.
+bool mayUsePool() {
+#ifdef __SANITIZE_THREAD__
+    return false;
 #else
-    cv::parallel_for_(cv::Range(0, count), [&](const cv::Range&) { work(); });
+    static const bool isCapped = addressSpaceIsCapped();
+    return !isCapped;
 #endif
+}
+
+/// `work` must do all that is left to do, however few threads run it.
+void onThreads(int count, const std::function<void()>& work) {
+    if (mayUsePool())
+        return cv::parallel_for_(cv::Range(0, count), [&](const cv::Range&) { work(); });
+    std::vector<std::jthread> helpers;
+    try {
+        while (std::ssize(helpers) + 1 < count)
+            helpers.emplace_back(work);
+    } catch (const std::system_error&) {
+    }
+    work();
 }
 
 } // namespace
