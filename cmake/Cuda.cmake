@@ -16,6 +16,10 @@ if(TEXELVIEW_CUDA AND CMAKE_CUDA_COMPILER)
         if(CMAKE_VERSION VERSION_LESS 3.25.2) # Debian 12's CMake is one patch too old to know the flag.
             set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
             list(APPEND CMAKE_CUDA_COMPILE_FEATURES cuda_std_20)
+            # It also fails if it cannot mark this library as deprecated, and newer toolkits have dropped it.
+            if(NOT TARGET CUDA::nvToolsExt)
+                add_library(CUDA::nvToolsExt INTERFACE IMPORTED)
+            endif()
         endif()
         set(TEXELVIEW_HAS_CUDA ON)
         find_package(CUDAToolkit REQUIRED)
