@@ -133,6 +133,7 @@ struct MapColors {
 
     TEXEL_SHARED unsigned operator()(float error) const {
         const float unit = isSigned ? 0.5F + error * gain / 2 : absolute(error) * gain;
+        // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative
         return colors[int(saturate(unit) * 255 + 0.5F)];
     }
 };

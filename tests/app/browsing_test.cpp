@@ -170,5 +170,4 @@ private slots:
 };
 
 TEXELVIEW_WINDOW_TEST_MAIN(BrowsingTest)
-#include "app/program.h"
 #include "browsing_test.moc"

@@ -266,5 +266,4 @@ private slots:
 };
 
 QTEST_APPLESS_MAIN(EngineTest)
-#include "core/memory.h"
 #include "engine_test.moc"

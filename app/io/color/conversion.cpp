@@ -52,8 +52,9 @@ void divideByAlpha(Sample* rgba, int count) {
 template <typename Sample>
 void divideInksByAlpha(Sample* inks, const Sample* alpha, int count) {
     constexpr double full = opaque<Sample>;
-    for (int i = 0; i < count * 4; ++i)
-        inks[i] = alpha[i / 4] > 0 ? Sample(std::min(std::round(inks[i] * full / alpha[i / 4]), full)) : 0;
+    for (; count > 0; --count, inks += 4, ++alpha)
+        for (int c = 0; c < 4; ++c)
+            inks[c] = *alpha > 0 ? Sample(std::min(std::round(inks[c] * full / *alpha), full)) : 0;
 }
 
 template <typename Sample>
