@@ -32,11 +32,10 @@ set_target_properties(texelview_ui PROPERTIES AUTOMOC ON)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)
 qt_add_resources(texelview_ui theme PREFIX / BASE ${resources} FILES ${resources}/theme.qss ${icons})
 
-# Most of a small file's time goes to Qt's and the standard library's headers.
-set(common_headers <QDir> <QImage> <QObject> <QTimer> <algorithm> <functional> <future> <stop_token>)
-target_precompile_headers(texelview_model PRIVATE ${common_headers})
-target_precompile_headers(texelview_cli PRIVATE ${common_headers} <QJsonObject>)
-target_precompile_headers(texelview_ui PRIVATE ${common_headers} <QApplication> <QLabel> <QMenu> <QPainter> <QVBoxLayout>)
+target_precompile_headers(texelview_model PRIVATE ${TEXELVIEW_STANDARD_HEADERS} <QImage> <QJsonObject> <QTimer> <future>)
+target_precompile_headers(texelview_cli REUSE_FROM texelview_model)
+target_precompile_headers(texelview_ui PRIVATE ${TEXELVIEW_STANDARD_HEADERS} <QApplication> <QJsonObject> <QLabel> <QMenu>
+                          <QPainter> <QTimer> <QVBoxLayout> <future>)
 
 add_executable(texelview main.cpp window_command.cpp)
 target_link_libraries(texelview PRIVATE texelview_cli texelview_ui)

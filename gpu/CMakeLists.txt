@@ -12,6 +12,11 @@ target_compile_features(texel PUBLIC cxx_std_20)
 target_include_directories(texel PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
 target_link_libraries(texel PRIVATE OpenCVCore::core Threads::Threads)
 
+foreach(header IN LISTS TEXELVIEW_STANDARD_HEADERS)
+    string(REPLACE ">" "$<ANGLE-R>" header ${header})
+    target_precompile_headers(texel PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${header}>)
+endforeach()
+
 add_library(texel_opencv INTERFACE)
 add_library(texel::opencv ALIAS texel_opencv)
 set_target_properties(texel_opencv PROPERTIES EXPORT_NAME opencv)
@@ -46,4 +51,6 @@ if(TEXELVIEW_HAS_CUDA)
     target_link_libraries(texel PRIVATE $<BUILD_INTERFACE:CUDA::cudart_static>)
 else()
     target_sources(texel PRIVATE cuda/absent.cpp)
+    set_source_files_properties(cuda/absent.cpp PROPERTIES
+        COMPILE_DEFINITIONS "TEXEL_WHY_NO_CUDA=\"${TEXELVIEW_WHY_NO_CUDA}\"")
 endif()

@@ -1,12 +1,25 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
+# Without the macros that name each folder, all suites can share one precompiled header.
+set_target_properties(Qt6::Test PROPERTIES INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
+
+# The suites only drive the product, and optimising them would take longer than running them.
+set(suite_options $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+file(CONFIGURE OUTPUT nothing.cpp CONTENT "")
+add_library(test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/nothing.cpp)
+target_link_libraries(test_headers PUBLIC Qt6::Test Qt6::Widgets)
+target_compile_options(test_headers PUBLIC ${suite_options})
+target_precompile_headers(test_headers PRIVATE ${TEXELVIEW_STANDARD_HEADERS} <QApplication> <QFileDialog> <QJsonObject>
+                          <QMainWindow> <QProcess> <QSignalSpy> <QTest> <future> <random>)
 
 # texelview_test(NAME SOURCES file... LIBRARIES target...) builds bin/test_NAME and registers it.
 function(texelview_test name)
     cmake_parse_arguments(PARSE_ARGV 1 TEST "" "" "SOURCES;LIBRARIES;LAUNCHER")
     add_executable(test_${name} ${TEST_SOURCES})
-    set_target_properties(test_${name} PROPERTIES AUTOMOC ON)
+    set_target_properties(test_${name} PROPERTIES AUTOMOC ON POSITION_INDEPENDENT_CODE OFF)
+    target_compile_options(test_${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fPIC>)
     target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-    target_link_libraries(test_${name} PRIVATE Qt6::Test ${TEST_LIBRARIES})
+    target_link_libraries(test_${name} PRIVATE test_headers ${TEST_LIBRARIES})
+    target_precompile_headers(test_${name} REUSE_FROM test_headers)
     add_test(NAME ${name} COMMAND ${TEST_LAUNCHER} $<TARGET_FILE:test_${name}>)
 endfunction()
 

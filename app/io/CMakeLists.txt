@@ -15,6 +15,7 @@ add_library(texelview_io STATIC
     recipe.cpp step_text.cpp support/parallel.cpp support/samples.cpp support/source.cpp write_image.cpp)
 target_include_directories(texelview_io PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(texelview_io PUBLIC texel Qt6::Gui PRIVATE GIF::GIF PkgConfig::CODECS Threads::Threads)
+target_precompile_headers(texelview_io PRIVATE ${TEXELVIEW_STANDARD_HEADERS} <QColor> <QStringList> <QtEndian>)
 
 # GCC vectorises loops over rows only from -O3 on.
 set_source_files_properties(codecs/png_reader.cpp codecs/png_writer.cpp support/samples.cpp

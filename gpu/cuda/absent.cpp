@@ -7,7 +7,7 @@ namespace texel {
 namespace {
 
 [[noreturn]] void refuse() {
-    throw DeviceError("this copy was built without CUDA");
+    throw DeviceError("this copy was built without CUDA, as " TEXEL_WHY_NO_CUDA);
 }
 
 } // namespace

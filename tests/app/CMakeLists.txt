@@ -26,8 +26,10 @@ add_dependencies(test_translation manual)
 
 texelview_screen_test(faults texelview_ui Qt6::OpenGLWidgets)
 if(TEXELVIEW_HAS_CUDA)
-    target_sources(test_faults PRIVATE gpu_faults.cu)
-    target_compile_definitions(test_faults PRIVATE TEXELVIEW_HAS_CUDA)
+    add_library(test_gpu_faults STATIC gpu_faults.cu)
+    target_include_directories(test_gpu_faults PRIVATE ..)
+    target_compile_definitions(test_gpu_faults PUBLIC TEXELVIEW_HAS_CUDA)
+    target_link_libraries(test_faults PRIVATE test_gpu_faults)
 endif()
 
 # These load Mesa's driver. What it holds when it is unloaded counts as leaked, and cannot be suppressed by name.

@@ -18,8 +18,7 @@ private slots:
     void processRunsStepsInOrder_data() { engines::addBackendRows(); }
     void processRunsStepsInOrder() {
         QFETCH(bool, onCuda);
-        if (onCuda && !engines::cuda())
-            QSKIP("needs a GPU that runs CUDA");
+        NEED_GPU(!onCuda || engines::cuda());
         const Files files;
         const Image image = test_images::hostile({61, 47}, {}, 3);
         files.add("-in [1].png", image);

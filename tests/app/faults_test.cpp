@@ -95,8 +95,7 @@ private slots:
     }
 
     void aWindowDrawnByAnotherDriver() {
-        if (!engines::cuda())
-            QSKIP("needs a GPU that runs CUDA");
+        NEED_GPU(engines::cuda());
         qputenv("__GLX_VENDOR_LIBRARY_NAME", "mesa");
         const Run run(files_, "a.png --backend cuda --zoom 100 --size 150x200 --screenshot hybrid.png");
         const Run demanding(files_, "a.png --backend cuda --display interop --screenshot never.png");
@@ -205,8 +204,7 @@ private slots:
     }
 
     void anImageTooTallForTheGpu() {
-        if (!hasInterop())
-            QSKIP("needs a GPU that runs CUDA and OpenGL");
+        NEED_GPU(hasInterop());
         Driver user(withSteps());
         QVERIFY(user.open({files_.add("tall.png", grey({3, 600000}, 77))}));
         user.press(Qt::Key_0);
@@ -222,8 +220,7 @@ private slots:
     }
 
     void anExportTooTallForTheGpu() {
-        if (!hasInterop())
-            QSKIP("needs a GPU that runs CUDA and OpenGL");
+        NEED_GPU(hasInterop());
         Driver user(withSteps());
         QVERIFY(user.open({files_.add("tall.png", grey({3, 70000}, 77))}));
         user.window.exporter().exportComparison(files_.filePath("export.png"), {false, false});
@@ -232,8 +229,7 @@ private slots:
     }
 
     void aGpuOutOfMemory() {
-        if (!hasInterop())
-            QSKIP("needs a GPU that runs CUDA and OpenGL");
+        NEED_GPU(hasInterop());
         Driver user(withSteps());
         QVERIFY(user.open({path_}));
         const auto held = fillGpuMemory();
@@ -247,8 +243,7 @@ private slots:
 
     // Last, as nothing can use the GPU after it.
     void aPoisonedCudaContext() {
-        if (!hasInterop())
-            QSKIP("needs a GPU that runs CUDA and OpenGL");
+        NEED_GPU(hasInterop());
         Driver user(withSteps());
         QVERIFY(user.open({path_}) && !user.look().isNull());
         QCOMPARE(user.window.view().path(), DisplayPath::Interop);

@@ -18,10 +18,8 @@ using test_images::samePixels;
 #define START_WINDOW()                                                                                       \
     QFETCH_GLOBAL(BackendKind, backend);                                                                     \
     QFETCH_GLOBAL(DisplayPath, display);                                                                     \
-    if (backend == BackendKind::Cuda && !engines::cuda())                                                    \
-        QSKIP("needs a GPU that runs CUDA");                                                                 \
-    if (display == DisplayPath::Interop && !nvidiaDrawsWindows())                                            \
-        QSKIP("needs NVIDIA's OpenGL");                                                                      \
+    NEED_GPU(backend != BackendKind::Cuda || engines::cuda());                                               \
+    NEED_GPU(display != DisplayPath::Interop || nvidiaDrawsWindows());                                       \
     const Files files;                                                                                       \
     Driver user({.settings = {.backend = {backend}}, .display = display})
 

@@ -29,8 +29,16 @@ inline void addBackendRows() {
 
 } // namespace engines
 
+/// Skips the test where `works` is false; or fails it, where TEXELVIEW_REQUIRE_GPU says that there is a GPU.
+#define NEED_GPU(works)                                                                                      \
+    do {                                                                                                     \
+        if (works)                                                                                           \
+            break;                                                                                           \
+        QVERIFY2(qEnvironmentVariableIsEmpty("TEXELVIEW_REQUIRE_GPU"), "the GPU is required: " #works);      \
+        QSKIP("needs a GPU: " #works);                                                                       \
+    } while (false)
+
 #define FETCH_ENGINE()                                                                                       \
     QFETCH_GLOBAL(bool, onCuda);                                                                             \
-    if (onCuda && !engines::cuda())                                                                          \
-        QSKIP("needs a GPU that runs CUDA");                                                                 \
+    NEED_GPU(!onCuda || engines::cuda());                                                                    \
     const texel::Engine engine = onCuda ? *engines::cuda() : texel::Engine::cpu()
