@@ -1,7 +1,7 @@
 # Only include/ is public, so nothing outside can reach a back end, CUDA or OpenCV by accident.
 add_library(texel STATIC
     core/axis_filter.cpp core/color.cpp core/color_scale.cpp core/comparison.cpp core/engine.cpp
-    core/gaussian.cpp core/geometry.cpp core/image.cpp core/memory.cpp core/metrics.cpp core/pass.cpp
+    core/gaussian.cpp core/geometry.cpp core/image.cpp core/budget.cpp core/machine.cpp core/memory_gate.cpp core/second_image.cpp core/metrics.cpp core/pass.cpp
     core/pass_tile.cpp core/pipeline.cpp core/pixel_memory.cpp core/pixel_program.cpp core/plan.cpp
     core/rotation.cpp core/step.cpp core/step_catalog.cpp core/tiled_queue.cpp core/tone_curve.cpp
     core/view.cpp host/codec.cpp host/compose.cpp host/convert.cpp host/host_backend.cpp host/kernel_sets.cpp
@@ -39,7 +39,7 @@ endif()
 
 if(TEXELVIEW_HAS_CUDA)
     target_sources(texel PRIVATE
-        cuda/array_pool.cpp cuda/check.cpp cuda/cuda_backend.cpp cuda/cuda_queue.cpp cuda/device_memory.cpp
+        cuda/array_pool.cpp cuda/device_room.cpp cuda/check.cpp cuda/cuda_backend.cpp cuda/cuda_queue.cpp cuda/device_memory.cpp
         cuda/cuda_metrics.cpp cuda/device_tables.cpp cuda/gl_presenter.cpp
         cuda/compose.cu cuda/convert.cu cuda/gaussian.cu cuda/remap.cu cuda/resample.cu cuda/rotate.cu
         cuda/flip.cu cuda/pixel_metrics.cu cuda/pointwise.cu cuda/ssim.cu cuda/table_texture.cpp)

@@ -62,6 +62,8 @@ public:
     virtual std::size_t deviceBytes() const = 0;
     /// Larger images are worked on in tiles.
     virtual Size largestPlane() const { return {maxSide, maxSide}; }
+    /// For what is kept in the memory that planes live in.
+    virtual MemoryBudget& budget() = 0;
     virtual std::unique_ptr<Queue> begin(std::stop_token stop = {}) = 0;
 };
 
@@ -75,8 +77,8 @@ struct SurfaceData {
     PlanePtr plane;
     Format format;
 
-    std::mutex reductionsMutex;
-    std::map<int, Surface> reductions;
+    mutable std::mutex reductionsMutex;
+    mutable std::map<int, Kept<SurfaceData>> reductions;
 };
 
 /// The engine's own way behind the facade's handles.
@@ -84,8 +86,10 @@ struct Access {
     static Engine engine(std::shared_ptr<Backend> backend) { return Engine(std::move(backend)); }
     static Backend& backend(const Engine& engine) { return *engine.backend_; }
     /// Throws when the surface is empty or belongs to another engine.
-    static SurfaceData& data(const Engine& engine, const Surface& surface);
+    static const SurfaceData& data(const Engine& engine, const Surface& surface);
     static Surface surface(const Engine& engine, PlanePtr plane, Format format);
+    static Surface surface(std::shared_ptr<const SurfaceData> data);
+    static const std::shared_ptr<const SurfaceData>& shared(const Surface& surface) { return surface.data_; }
 };
 
 math::ColorMatrix toColorMatrix(const Matrix3& matrix);

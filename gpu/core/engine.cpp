@@ -8,18 +8,23 @@ namespace texel {
 
 using detail::Access;
 
-detail::SurfaceData& Access::data(const Engine& engine, const Surface& surface) {
+const detail::SurfaceData& Access::data(const Engine& engine, const Surface& surface) {
     if (!surface || surface.data_->backend != engine.backend_)
         throw Error("the surface is empty or belongs to another engine");
     return *surface.data_;
 }
 
 Surface Access::surface(const Engine& engine, PlanePtr plane, Format format) {
+    auto data = std::make_shared<SurfaceData>();
+    data->backend = engine.backend_;
+    data->plane = std::move(plane);
+    data->format = std::move(format);
+    return surface(std::move(data));
+}
+
+Surface Access::surface(std::shared_ptr<const SurfaceData> data) {
     Surface surface;
-    surface.data_ = std::make_shared<SurfaceData>();
-    surface.data_->backend = engine.backend_;
-    surface.data_->plane = std::move(plane);
-    surface.data_->format = std::move(format);
+    surface.data_ = std::move(data);
     return surface;
 }
 
@@ -61,6 +66,10 @@ std::string Engine::deviceName() const {
 
 std::size_t Engine::deviceBytes() const {
     return backend_->deviceBytes();
+}
+
+MemoryBudget& Engine::budget() const {
+    return backend_->budget();
 }
 
 bool Engine::needsTiles(Size size) const {

@@ -68,8 +68,8 @@ constexpr int mostFusedSteps = 8;
 
 /// A second input of a pass, of the output's size.
 struct Operand {
-    /// Null for the input of the step that the pass belongs to.
-    std::shared_ptr<const Image> image;
+    /// Empty for the input of the step that the pass belongs to.
+    SecondImage image;
     Encoding encoding;
     /// To the working primaries; and then through the curve, if the working light is encoded.
     Matrix3 matrix = identityMatrix;

@@ -40,7 +40,7 @@ Instruction lookup(Opcode opcode, const std::shared_ptr<const ColorTable>& owner
     const auto scale = [&](int c) { return float(1 / (part.high[c] - part.low[c])); };
     const auto offset = [&](int c) { return float(-part.low[c] / (part.high[c] - part.low[c])); };
     instruction.domain = {
-        {scale(0), scale(1), scale(2), 0}, {offset(0), offset(1), offset(2), 0}, float(part.size - 1)};
+        {scale(0), scale(1), scale(2)}, {offset(0), offset(1), offset(2)}, float(part.size - 1)};
     return instruction;
 }
 
@@ -71,7 +71,7 @@ std::vector<Instruction> compile(const Pointwise& pointwise, Size size) {
             break;
         case StepKind::Curve: {
             const Table table = curveTable(step.values);
-            addEncoded({Opcode::Curve, 0, 0, {table}, {{1, 1, 1, 0}, {}, float(table.size() - 1)}});
+            addEncoded({Opcode::Curve, 0, 0, {table}, {{1, 1, 1}, {}, float(table.size() - 1)}});
             break;
         }
         case StepKind::Lut:

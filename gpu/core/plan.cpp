@@ -16,6 +16,13 @@ bool mayMagnify(const Step& step) {
     return step.enabled && std::ranges::count(kinds, step.kind) > 0;
 }
 
+/// A pass holds all its operands at once, which would defeat the point of those that can be read again.
+bool hasRoomForOperand(const Pass& pass, const Step& step) {
+    constexpr std::int64_t mostPixels = 1 << 24;
+    return !step.reloadableImage || pass.operands.empty() ||
+           pass.size.pixels() * (std::ssize(pass.operands) + 1) <= mostPixels;
+}
+
 class Planner {
 public:
     Planner(Size size, const Format& format, const RunOptions& options)
@@ -148,11 +155,12 @@ private:
     /// Joins the pass before it, if that is of the same kind.
     void pointwise(const Step& step) {
         const Syntax syntax = describe(step.kind).syntax;
-        if ((syntax == Syntax::ImageFile && !step.image) || (syntax == Syntax::TableFile && !step.table))
+        if ((syntax == Syntax::ImageFile && !step.secondImage()) ||
+            (syntax == Syntax::TableFile && !step.table))
             throw Error(std::string(describe(step.kind).name) + ": its file has not been read: " + step.file);
         const auto* open =
             plan_.passes.empty() ? nullptr : std::get_if<Pointwise>(&plan_.passes.back().operation);
-        if (open && open->steps.size() < mostFusedSteps)
+        if (open && open->steps.size() < mostFusedSteps && hasRoomForOperand(plan_.passes.back(), step))
             plan_.steps.back().push_back(steps_[0]);
         else
             append(Pointwise{{}, source_.space.curve, light_ == Light::Encoded}, size_);
@@ -160,9 +168,9 @@ private:
         std::get<Pointwise>(pass.operation).steps.push_back(step);
         if (syntax != Syntax::ImageFile)
             return;
-        const Format& second = step.image->format();
+        const Format& second = step.secondImage().format();
         const bool isAlike = second.depth != Depth::F32 && second.space == source_.space;
-        pass.operands.push_back({step.image, encodingOf(second, isAlike ? light_ : Light::Linear),
+        pass.operands.push_back({step.secondImage(), encodingOf(second, isAlike ? light_ : Light::Linear),
                                  conversion(second.space, source_.space),
                                  !isAlike && light_ == Light::Encoded});
         plan_.format.hasAlpha |= step.kind == StepKind::Blend && second.hasAlpha;

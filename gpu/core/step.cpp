@@ -29,10 +29,9 @@ Size sizeAfter(const Step& step, Size source) {
     case StepKind::Rotate: return detail::rotatedSize(source, v[0]);
     case StepKind::Crop: return checkedRegion({int(v[2]), int(v[3]), int(v[0]), int(v[1])}, source).size();
     default:
-        if (step.image && step.image->size() != source)
+        if (const SecondImage second = step.secondImage(); second && second.size() != source)
             throw Error("the sizes differ: the image is " + toString(source) + " and " +
-                        (step.file.empty() ? "the second" : step.file) + " is " +
-                        toString(step.image->size()));
+                        (step.file.empty() ? "the second" : step.file) + " is " + toString(second.size()));
         return source;
     }
 }

@@ -208,7 +208,30 @@ private:
     Size largest_;
 };
 
+class TiledBackend : public Backend {
+public:
+    TiledBackend(Engine engine, Size largest) : engine_(std::move(engine)), largest_(largest) {}
+
+    /// So that passes are planned whole, as for a GPU.
+    bool isCuda() const override { return true; }
+    std::string deviceName() const override { return engine_.deviceName(); }
+    std::size_t deviceBytes() const override { return engine_.deviceBytes(); }
+    Size largestPlane() const override { return largest_; }
+    MemoryBudget& budget() override { return engine_.budget(); }
+    std::unique_ptr<Queue> begin(std::stop_token stop) override {
+        return withTiles(Access::backend(engine_).begin(stop), largest_);
+    }
+
+private:
+    Engine engine_;
+    Size largest_;
+};
+
 } // namespace
+
+Engine withTiles(const Engine& engine, Size largest) {
+    return Access::engine(std::make_shared<TiledBackend>(engine, largest));
+}
 
 std::unique_ptr<Queue> withTiles(std::unique_ptr<Queue> queue, Size largest) {
     return std::make_unique<TiledQueue>(std::move(queue), largest);

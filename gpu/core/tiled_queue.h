@@ -8,4 +8,7 @@ namespace texel::detail {
 /// memory, and passes and metrics take it a tile at a time. Everything else goes straight through.
 std::unique_ptr<Queue> withTiles(std::unique_ptr<Queue> queue, Size largest);
 
+/// An engine on the same device whose planes are no larger than this.
+Engine withTiles(const Engine& engine, Size largest);
+
 } // namespace texel::detail

@@ -55,13 +55,15 @@ math::Shading shadingFor(const ColorSpace& space, const Look& look) {
 Surface reduced(const Engine& engine, const Surface& image, int level) {
     if (level <= 0)
         return image;
-    SurfaceData& data = Access::data(engine, image);
+    const SurfaceData& data = Access::data(engine, image);
     const std::scoped_lock lock(data.reductionsMutex);
-    const auto coarser = data.reductions.lower_bound(level);
-    if (coarser != data.reductions.end() && coarser->first == level)
-        return coarser->second;
+    if (auto kept = data.reductions[level].get())
+        return Access::surface(std::move(kept));
+    Surface from = image;
+    for (int finer = level - 1; finer > 0 && from == image; --finer)
+        if (auto kept = data.reductions[finer].get())
+            from = Access::surface(std::move(kept));
 
-    const Surface& from = coarser == data.reductions.begin() ? image : std::prev(coarser)->second;
     const auto axis = [&](int full, int length) {
         const int wanted = int(std::ceil(std::ldexp(full, -level)));
         return scalingFilter(Filter::Bicubic, length, wanted, 0, double(length) / wanted, Edge::Clamp);
@@ -73,7 +75,9 @@ Surface reduced(const Engine& engine, const Surface& image, int level) {
                                 *Access::data(engine, from).plane);
     queue->finish();
     const Format format{Depth::F32, data.format.space, data.format.hasAlpha, true};
-    return data.reductions[level] = Access::surface(engine, std::move(plane), format);
+    Surface result = Access::surface(engine, plane, format);
+    data.reductions[level] = {engine.budget(), Access::shared(result), plane->bytes()};
+    return result;
 }
 
 Surface renderView(const Engine& engine, Size frame, std::span<const Pane> panes, const Look& look) {

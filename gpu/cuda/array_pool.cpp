@@ -35,45 +35,57 @@ Array::Array(Size allocated, Depth sampleDepth) : capacity(allocated), depth(sam
     check(cudaCreateTextureObject(texture.out(), &resource, &sampling, nullptr));
 }
 
+ArrayPool::ArrayPool(int device, cudaStream_t stream, Size largest, DeviceRoom& room)
+    : device_(device), stream_(stream), largest_(largest), room_(room) {
+    room.addPool([this] { return releaseOldest(); });
+}
+
 Array ArrayPool::take(Size size, Depth depth) {
     if (!size.fitsIn(largest_))
         throw DeviceOutOfMemory("an image of " + toString(size) + " is larger than this GPU's arrays (" +
                                 toString(largest_) + ')');
-    const Size room{roomFor(size.width, largest_.width), roomFor(size.height, largest_.height)};
+    const Size wanted{roomFor(size.width, largest_.width), roomFor(size.height, largest_.height)};
+    if (std::optional<Array> idle = takeIdle(size, wanted, depth))
+        return std::move(*idle);
+    room_.leaveRoomBeside(std::size_t(wanted.pixels()) * bytesPerPixel(depth));
+    Array array = room_.insist([&] { return Array(wanted, depth); });
+    const std::scoped_lock lock(mutex_);
+    totalBytes_ += array.bytes();
+    return array;
+}
+
+std::optional<Array> ArrayPool::takeIdle(Size size, Size wanted, Depth depth) {
+    // What an image does not fill of its array cannot be reclaimed while the image lives.
+    const std::size_t needed = std::size_t(wanted.pixels()) * bytesPerPixel(depth);
+    const std::size_t most = needed + std::min(3 * needed, room_.budget().limit() / 32);
     const std::scoped_lock lock(mutex_);
     auto best = idle_.end();
     for (auto array = idle_.begin(); array != idle_.end(); ++array) {
-        const Size capacity = array->capacity;
-        const bool fits =
-            array->depth == depth && size.fitsIn(capacity) && capacity.pixels() <= 4 * room.pixels();
-        if (fits && (best == idle_.end() || capacity.pixels() < best->capacity.pixels()))
+        const bool fits = array->depth == depth && size.fitsIn(array->capacity) && array->bytes() <= most;
+        if (fits && (best == idle_.end() || array->bytes() < best->bytes()))
             best = array;
     }
-    if (best != idle_.end()) {
-        Array array = std::move(*best);
-        idle_.erase(best);
-        idleBytes_ -= array.bytes();
-        return array;
-    }
+    if (best == idle_.end())
+        return {};
+    Array array = std::move(*best);
+    idle_.erase(best);
+    idleBytes_ -= array.bytes();
+    return array;
+}
 
-    const auto allocate = [&] {
-        Array array(room, depth);
-        totalBytes_ += array.bytes();
-        return array;
-    };
-    try {
-        return allocate();
-    } catch (const DeviceOutOfMemory&) {
-        trim(0);
-        return allocate();
-    }
+bool ArrayPool::releaseOldest() {
+    const std::scoped_lock lock(mutex_);
+    if (idle_.empty())
+        return false;
+    trim(idleBytes_ - 1);
+    return true;
 }
 
 void ArrayPool::giveBack(Array array) noexcept {
     const std::scoped_lock lock(mutex_);
     idleBytes_ += array.bytes();
     idle_.push_front(std::move(array));
-    trim(idleBudget_);
+    trim(room_.budget().limit());
 }
 
 std::size_t ArrayPool::bytes() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/backend.h"
+#include "cuda/device_room.h"
 #include "cuda/handles.h"
 
 #include <list>
@@ -26,8 +27,7 @@ struct Array {
 /// use by the stream; that is safe because the same stream is the next to use it.
 class ArrayPool {
 public:
-    ArrayPool(int device, cudaStream_t stream, Size largest, std::size_t idleBudget)
-        : device_(device), stream_(stream), largest_(largest), idleBudget_(idleBudget) {}
+    ArrayPool(int device, cudaStream_t stream, Size largest, DeviceRoom& room);
 
     /// Throws DeviceOutOfMemory.
     Array take(Size size, Depth depth);
@@ -36,12 +36,14 @@ public:
     Size largest() const { return largest_; }
 
 private:
+    std::optional<Array> takeIdle(Size size, Size wanted, Depth depth);
+    bool releaseOldest();
     void trim(std::size_t budget) noexcept;
 
     int device_;
     cudaStream_t stream_;
     Size largest_;
-    std::size_t idleBudget_;
+    DeviceRoom& room_;
     mutable std::mutex mutex_;
     /// Most recently used first.
     std::list<Array> idle_;

@@ -35,12 +35,26 @@ int countDevices() {
     return count;
 }
 
+/// A GPU can be found, and still have no code in this build that it runs.
+void tryAKernel(CudaBackend& backend) {
+    constexpr std::uint32_t pixel = 0xff563412;
+    const auto queue = backend.begin({});
+    try {
+        const Image result =
+            queue->download(*queue->compose({1, 1}, pixel, {}, TransferCurve::srgb()), {0, 0, 1, 1}, {});
+        queue->finish();
+        if (*result.row<std::uint32_t>(0) != pixel)
+            throw DeviceError("its result is wrong");
+    } catch (const DeviceError& error) {
+        throw DeviceError(backend.name + " cannot run this build's kernels: " + error.what());
+    }
+}
+
 } // namespace
 
 CudaBackend::CudaBackend(int deviceIndex, const cudaDeviceProp& properties)
-    : device(deviceIndex), name(properties.name),
-      arrays(device, stream, largestArray(properties), properties.totalGlobalMem / 4),
-      memory(device, stream) {}
+    : device(deviceIndex), name(properties.name), arrays(device, stream, largestArray(properties), room),
+      memory(device, stream, room) {}
 
 CudaBackend::~CudaBackend() {
     checkRelease(cudaSetDevice(device));
@@ -65,7 +79,9 @@ std::shared_ptr<Backend> makeCudaBackend(int device) {
     if (properties.major * 10 + properties.minor < 75)
         throw DeviceError(std::string(properties.name) + " is too old: compute capability 7.5 is needed");
     cuda::check(cudaSetDevice(device));
-    return std::make_shared<cuda::CudaBackend>(device, properties);
+    auto backend = std::make_shared<cuda::CudaBackend>(device, properties);
+    cuda::tryAKernel(*backend);
+    return backend;
 }
 
 bool cudaDriverIsPresent() {

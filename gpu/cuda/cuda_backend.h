@@ -15,15 +15,17 @@ public:
     std::string deviceName() const override { return name; }
     std::size_t deviceBytes() const override { return arrays.bytes() + memory.bytes(); }
     Size largestPlane() const override { return arrays.largest(); }
+    MemoryBudget& budget() override { return room.budget(); }
     std::unique_ptr<detail::Queue> begin(std::stop_token stop) override;
 
     const int device;
     const std::string name;
     std::mutex turn;
     Stream stream = makeStream();
+    DeviceRoom room;
     ArrayPool arrays;
     DeviceMemory memory;
-    DeviceTables tables{memory, stream};
+    DeviceTables tables{room, memory, stream};
     std::vector<Event> events;
 };
 

@@ -4,7 +4,8 @@
 
 namespace texel::cuda {
 
-DeviceMemory::DeviceMemory(int device, cudaStream_t workStream) : workStream_(workStream) {
+DeviceMemory::DeviceMemory(int device, cudaStream_t workStream, DeviceRoom& room)
+    : room_(room), workStream_(workStream) {
     cudaMemPoolProps properties{};
     properties.allocType = cudaMemAllocationTypePinned;
     properties.location.type = cudaMemLocationTypeDevice;
@@ -14,11 +15,19 @@ DeviceMemory::DeviceMemory(int device, cudaStream_t workStream) : workStream_(wo
     check(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &kept));
     int waitsForReuse = 0;
     check(cudaMemPoolSetAttribute(pool_, cudaMemPoolReuseAllowInternalDependencies, &waitsForReuse));
+    room.addPool([this] { return releaseIdle(); });
+}
+
+bool DeviceMemory::releaseIdle() {
+    const std::size_t before = bytes();
+    check(cudaStreamSynchronize(workStream_));
+    check(cudaMemPoolTrimTo(pool_, 0));
+    return bytes() < before;
 }
 
 DeviceMemory::Block DeviceMemory::allocateOn(cudaStream_t stream, std::size_t bytes) {
     void* memory = nullptr;
-    check(cudaMallocFromPoolAsync(&memory, bytes, pool_, stream));
+    room_.insist([&] { check(cudaMallocFromPoolAsync(&memory, bytes, pool_, stream)); });
     return {static_cast<std::byte*>(memory),
             [work = workStream_](std::byte* block) { checkRelease(cudaFreeAsync(block, work)); }};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cuda/device_room.h"
 #include "cuda/handles.h"
 
 #include <memory>
@@ -12,7 +13,7 @@ class DeviceMemory {
 public:
     using Block = std::shared_ptr<std::byte>;
 
-    DeviceMemory(int device, cudaStream_t workStream);
+    DeviceMemory(int device, cudaStream_t workStream, DeviceRoom& room);
 
     /// Ready for any work launched afterwards. Uploads have their own stream, so that preparing one
     /// pass does not wait for the pass before.
@@ -23,7 +24,9 @@ public:
 
 private:
     Block allocateOn(cudaStream_t stream, std::size_t bytes);
+    bool releaseIdle();
 
+    DeviceRoom& room_;
     cudaStream_t workStream_;
     Stream uploadStream_ = makeStream();
     MemoryPool pool_;

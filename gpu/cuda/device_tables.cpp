@@ -104,8 +104,8 @@ Program DeviceTables::program(const detail::Pass& pass, std::span<const detail::
     Program program{.curve = curve(pointwise.curve)->curve, .workingIsEncoded = pointwise.workingIsEncoded};
     program.inverse = inverseOf(program.curve, 1);
     const auto texture = [&](const detail::Table& table) {
-        return table.values ? textures_.get(table, [&] { return TableTexture(table, stream_); })->object()
-                            : 0;
+        const auto make = [&] { return room_.insist([&] { return TableTexture(table, stream_); }); };
+        return table.values ? textures_.get(table, make)->object() : 0;
     };
     for (const auto& [opcode, a, b, tables, domain, operand] : compile(pointwise, pass.size)) {
         DeviceInstruction& instruction = program.instructions[program.length++];

@@ -12,7 +12,8 @@ namespace texel::cuda {
 /// stays valid for the launch that it is asked for.
 class DeviceTables {
 public:
-    DeviceTables(DeviceMemory& memory, cudaStream_t stream) : memory_(memory), stream_(stream) {}
+    DeviceTables(DeviceRoom& room, DeviceMemory& memory, cudaStream_t stream)
+        : room_(room), memory_(memory), stream_(stream) {}
 
     Source source(const detail::Plane& plane, const detail::Encoding& encoding);
     Target target(const detail::Plane& plane, const detail::Encoding& encoding);
@@ -32,6 +33,7 @@ private:
     };
     std::shared_ptr<const StoredCurve> curve(const TransferCurve& curve);
 
+    DeviceRoom& room_;
     DeviceMemory& memory_;
     cudaStream_t stream_;
     detail::RecentCache<detail::Table, TableTexture> textures_{2 * detail::mostFusedSteps};

@@ -32,8 +32,10 @@ GlPresenter::GlPresenter(const Engine& engine, unsigned texture, Size size) {
         throw DeviceError("the window is not drawn by " + engine.deviceName());
 
     state_ = std::make_unique<State>(State{engine, device, size, makeStream()});
-    check(cudaGraphicsGLRegisterImage(state_->texture.out(), texture, GL_TEXTURE_2D,
-                                      cudaGraphicsRegisterFlagsSurfaceLoadStore));
+    static_cast<CudaBackend&>(Access::backend(engine)).room.insist([&] {
+        check(cudaGraphicsGLRegisterImage(state_->texture.out(), texture, GL_TEXTURE_2D,
+                                          cudaGraphicsRegisterFlagsSurfaceLoadStore));
+    });
 }
 
 GlPresenter::~GlPresenter() = default;

@@ -39,6 +39,9 @@ struct Program {
     bool workingIsEncoded;
 };
 
+static_assert(sizeof(Source) + sizeof(Target) + sizeof(Program) <= 4096,
+              "before CUDA 12.1, that is all that a kernel's parameters hold");
+
 void launchPointwise(const Source& source, const Target& target, const Program& program, cudaStream_t stream);
 
 } // namespace texel::cuda

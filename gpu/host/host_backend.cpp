@@ -1,8 +1,6 @@
 #include "host/passes.h"
 #include "host/row_kernels.h"
 
-#include <opencv2/core/utility.hpp>
-
 #include <chrono>
 
 namespace texel::host {
@@ -77,9 +75,10 @@ class HostBackend : public detail::Backend {
 public:
     bool isCuda() const override { return false; }
     std::size_t deviceBytes() const override { return 0; }
+    MemoryBudget& budget() override { return hostBudget(); }
 
     std::string deviceName() const override {
-        const int threads = cv::getNumThreads();
+        const int threads = usableCores();
         return "CPU (" + std::to_string(threads) + (threads == 1 ? " thread, " : " threads, ") +
                rowKernels().name + ")";
     }

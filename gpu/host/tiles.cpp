@@ -65,7 +65,7 @@ void forEachTile(Rect area, Size tile, const std::stop_token& stop, const std::f
     std::mutex failureMutex;
     std::exception_ptr failure;
     // Tiles are handed out in order, so that threads stay close together in memory and finish together.
-    onThreads(std::min(count, cv::getNumThreads()), [&] {
+    onThreads(std::min({count, usableCores(), cv::getNumThreads()}), [&] {
         [[maybe_unused]] const FlushDenormals flush;
         try {
             for (int i = next++; i < count && !stop.stop_requested(); i = next++) {

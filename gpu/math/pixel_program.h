@@ -26,13 +26,15 @@ enum class Opcode {
 
 /// Where a colour falls in a table: colour * scale + offset, kept from 0 to `last`.
 struct TableDomain {
-    Rgba scale;
-    Rgba offset;
+    /// Not Rgba, whose padding would take a program past the size of a kernel's parameters.
+    float scale[3];
+    float offset[3];
     float last;
 
     TEXEL_SHARED Rgba operator()(Rgba color) const {
-        const Rgba unit = color * scale + offset;
-        return Rgba{saturate(unit.r), saturate(unit.g), saturate(unit.b), 0} * last;
+        return Rgba{saturate(color.r * scale[0] + offset[0]), saturate(color.g * scale[1] + offset[1]),
+                    saturate(color.b * scale[2] + offset[2]), 0} *
+               last;
     }
     /// The entry below a position, short of the last so that there is one above.
     TEXEL_SHARED int below(float position) const { return int(position < last - 1 ? position : last - 1); }

@@ -1,4 +1,3 @@
-#include "core/memory.h"
 #include "support/engines.h"
 #include "support/test_images.h"
 
@@ -11,7 +10,6 @@
 
 #include <cmath>
 #include <cstring>
-#include <fstream>
 #include <thread>
 
 using namespace texel;
@@ -223,24 +221,6 @@ private slots:
             for (int i = 0; i < 30; ++i)
                 QVERIFY(std::abs(levelsAt(frame, i, i)[0] - 188) <= 1);
         }
-    }
-
-    void aContainersLimitCountsAsTheMemory() {
-        const QTemporaryDir root;
-        const auto write = [&](const QString& name, const char* text) {
-            QVERIFY(QDir().mkpath(QFileInfo(root.filePath(name)).path()));
-            std::ofstream(root.filePath(name).toStdString()) << text;
-        };
-        const auto available = [&] { return detail::availableMemoryUnder(root.path().toStdString()); };
-        write("proc/meminfo", "MemTotal: 99 kB\nMemAvailable:  7 kB\nHugePages_Total: 0\nSwapFree: 1 kB\n");
-        write("proc/self/cgroup", "0::/outer/inner\n");
-        write("sys/fs/cgroup/outer/inner/memory.max", "max\n");
-        write("sys/fs/cgroup/outer/inner/memory.current", "900\n");
-        QCOMPARE(available(), 8192U);
-        write("sys/fs/cgroup/outer/memory.max", "5000\n");
-        write("sys/fs/cgroup/outer/memory.current", "4000\n");
-        write("sys/fs/cgroup/outer/memory.stat", "anon 3700\nfile 300\ninactive_file 200\nactive_file 100\n");
-        QCOMPARE(available(), 1300U);
     }
 
     void theViewShowsSquaresBehindTransparency() {

@@ -13,24 +13,8 @@ namespace {
 constexpr Size largest{200, 150};
 constexpr std::array<Size, 4> oversizes{{{3, 701}, {911, 5}, {37, 151}, {233, 171}}};
 
-class SmallArrays : public detail::Backend {
-public:
-    explicit SmallArrays(Engine engine) : engine_(std::move(engine)) {}
-    /// So that passes are planned whole, as for a GPU.
-    bool isCuda() const override { return true; }
-    std::string deviceName() const override { return engine_.deviceName(); }
-    std::size_t deviceBytes() const override { return engine_.deviceBytes(); }
-    Size largestPlane() const override { return largest; }
-    std::unique_ptr<detail::Queue> begin(std::stop_token stop) override {
-        return detail::withTiles(detail::Access::backend(engine_).begin(stop), largest);
-    }
-
-private:
-    Engine engine_;
-};
-
 Engine withSmallArrays(const Engine& engine) {
-    return detail::Access::engine(std::make_shared<SmallArrays>(engine));
+    return detail::withTiles(engine, largest);
 }
 
 int largestDifference(const Image& a, const Image& b) {

@@ -26,7 +26,7 @@ public:
 
 private:
     friend struct detail::Access;
-    std::shared_ptr<detail::SurfaceData> data_;
+    std::shared_ptr<const detail::SurfaceData> data_;
 };
 
 struct RunOptions {
@@ -53,6 +53,8 @@ public:
     std::string deviceName() const;
     /// Bytes of GPU memory that the engine holds, in use or pooled.
     std::size_t deviceBytes() const;
+    /// For caches of surfaces: the GPU's budget, or the host's.
+    MemoryBudget& budget() const;
     /// An image that is larger than the GPU's arrays stays in host memory, and visits the GPU a tile at a
     /// time. The results are the same, but slower.
     bool needsTiles(Size size) const;

@@ -17,7 +17,7 @@ struct RunResult {
 /// starts at the first step that changed. For one thread at a time.
 class Pipeline {
 public:
-    /// Keeps at most `budgetBytes` of earlier results.
+    /// Keeps at most `budgetBytes` of earlier results, and fewer when the engine's budget is short.
     Pipeline(Engine engine, std::size_t budgetBytes);
     Pipeline(Pipeline&&) noexcept;
     Pipeline& operator=(Pipeline&&) noexcept;

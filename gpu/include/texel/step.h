@@ -2,6 +2,7 @@
 
 #include "texel/image.h"
 #include "texel/sampling.h"
+#include "texel/second_image.h"
 
 #include <array>
 #include <optional>
@@ -57,7 +58,10 @@ struct Step {
     std::shared_ptr<const Image> image;
     std::shared_ptr<const ColorTable> table;
     std::string file;
+    /// In place of `image`, where many steps' images would not fit in memory together.
+    std::shared_ptr<const ReloadableImage> reloadableImage;
 
+    SecondImage secondImage() const { return {image, reloadableImage}; }
     bool operator==(const Step&) const = default;
 };
 

@@ -44,7 +44,8 @@ struct Look {
 /// reduced copy that stays with the surface, so the cost follows the frame's size and not theirs.
 Surface renderView(const Engine& engine, Size frame, std::span<const Pane> panes, const Look& look = {});
 
-/// The image at 1 / 2^level of its size, rounded up, in linear light. It stays with the surface.
+/// The image at 1 / 2^level of its size, rounded up, in linear light. It stays with the surface while
+/// there is room.
 Surface reduced(const Engine& engine, const Surface& image, int level);
 
 } // namespace texel
