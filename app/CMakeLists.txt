@@ -4,7 +4,7 @@ add_subdirectory(io)
 add_library(texelview_model STATIC
     model/backend_choice.cpp model/batch.cpp model/browser.cpp model/comparer.cpp model/document.cpp
     model/engine_host.cpp model/frame_renderer.cpp model/image_cache.cpp model/image_set.cpp
-    model/latest_job.cpp model/measures.cpp model/opener.cpp model/preview.cpp model/probe.cpp
+    model/job_queue.cpp model/measures.cpp model/opener.cpp model/preview.cpp model/probe.cpp
     model/read_ahead.cpp model/recovery.cpp model/reloader.cpp model/saved_comparison.cpp model/saver.cpp
     model/scene.cpp model/step_edits.cpp model/step_stack.cpp model/thumbnails.cpp model/worker.cpp
     model/workspace.cpp)
@@ -12,7 +12,7 @@ target_link_libraries(texelview_model PUBLIC texelview_io)
 
 add_library(texelview_cli STATIC
     cli/arguments.cpp cli/compare_command.cpp cli/info_command.cpp cli/options.cpp cli/outputs.cpp
-    cli/pair_result.cpp cli/process_command.cpp cli/report.cpp cli/terminal.cpp)
+    cli/pair_measurer.cpp cli/pair_result.cpp cli/process_command.cpp cli/report.cpp cli/terminal.cpp)
 target_link_libraries(texelview_cli PUBLIC texelview_model)
 target_compile_definitions(texelview_model PUBLIC TEXELVIEW_VERSION="${PROJECT_VERSION}")
 set_target_properties(texelview_model PROPERTIES AUTOMOC ON)
@@ -21,7 +21,7 @@ set(resources ${PROJECT_SOURCE_DIR}/resources)
 qt_add_resources(texelview_cli report PREFIX / BASE ${resources} FILES ${resources}/report.html)
 
 add_library(texelview_ui STATIC
-    ui/batch_dialog.cpp ui/command_palette.cpp ui/commands.cpp ui/curve_editor.cpp ui/dialogs.cpp
+    ui/application.cpp ui/batch_dialog.cpp ui/command_palette.cpp ui/commands.cpp ui/curve_editor.cpp ui/dialogs.cpp
     ui/exporter.cpp ui/file_commands.cpp ui/filmstrip.cpp ui/gl_canvas.cpp ui/image_list.cpp ui/image_view.cpp
     ui/main_menus.cpp ui/main_window.cpp ui/measure_panel.cpp ui/metadata_panel.cpp ui/notice_bar.cpp
     ui/overlay.cpp ui/plot.cpp ui/raster_canvas.cpp ui/recent_files.cpp ui/save_options.cpp ui/status_bar.cpp

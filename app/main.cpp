@@ -1,5 +1,4 @@
 #include "cli/commands.h"
-#include "cli/outputs.h"
 #include "cli/terminal.h"
 #include "io/messages.h"
 #include "window_command.h"
@@ -7,6 +6,7 @@
 #include <texel/memory.h>
 
 #include <malloc.h>
+#include <pthread.h>
 
 #include <csignal>
 
@@ -19,7 +19,6 @@ int run(const Arguments& arguments) {
         print(arguments.help ? helpText() : QString("texelview " TEXELVIEW_VERSION "\n"));
         return exitDone;
     }
-    checkSideOutputs(arguments);
     switch (arguments.command) {
     case Command::Process: return runProcess(arguments);
     case Command::Compare: return runCompare(arguments);
@@ -29,20 +28,37 @@ int run(const Arguments& arguments) {
     return texelview::runWindow(arguments);
 }
 
+/// A cap counts what is only reserved: by default 64 MB of heap and 8 MB of stack for each thread, and freed
+/// blocks of up to 32 MB.
+void reserveSparingly() {
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 2 << 20);
+    pthread_setattr_default_np(&attributes);
+    pthread_attr_destroy(&attributes);
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
     // Past a limit on file size, a write should fail with a message, not end the program.
     std::signal(SIGXFSZ, SIG_IGN);
-    // The C library would reserve 64 MB for each thread, which on many cores uses up a cap.
     if (texel::addressSpaceIsCapped())
-        mallopt(M_ARENA_MAX, 1);
+        reserveSparingly();
     try {
-        const QStringList words(argv + 1, argv + argc);
-        for (int i = 0; i < words.size(); ++i)
-            if (words[i].toUtf8() != argv[i + 1])
-                texelview::io::refuse(words[i] + ": cannot be used");
-        return run(parseArguments(words));
+        // A command comes back to nothing but its steps' images, which are read while the words are parsed.
+        texel::MemoryBudget& budget = texel::hostBudget();
+        const std::size_t windowLimit = budget.limit();
+        budget.setLimit(std::min<std::size_t>(windowLimit, 256 << 20));
+        QStringList words;
+        for (const char* word : std::span(argv + 1, argv + argc))
+            words << texelview::io::losslessText(word);
+        const Arguments arguments = parseArguments(words);
+        if (arguments.command == Command::Window)
+            budget.setLimit(windowLimit);
+        return run(arguments);
     } catch (const std::exception&) {
         complain(texelview::io::messageOf(std::current_exception()));
         return exitError;

@@ -3,12 +3,13 @@
 #include "cli/commands.h"
 #include "cli/outputs.h"
 #include "cli/terminal.h"
+#include "io/folder.h"
 #include "io/messages.h"
+#include "ui/application.h"
 #include "ui/main_window.h"
 #include "ui/theme.h"
 
-#include <QApplication>
-#include <QFileInfo>
+#include <texel/error.h>
 
 #include <unistd.h>
 
@@ -41,8 +42,8 @@ void applyView(const cli::Arguments& arguments, Workspace& workspace) {
 
 /// False when there is nothing to do.
 bool checkScreenshot(const cli::Arguments& arguments) {
-    const QString& output = arguments.screenshot;
-    if (arguments.settings.skipExisting && QFileInfo::exists(output))
+    const Path& output = arguments.screenshot;
+    if (arguments.settings.skips(output))
         return false;
     if (arguments.inputs.size() > largestGrid)
         io::refuse(QString("--screenshot: shows at most %1 images").arg(largestGrid));
@@ -51,9 +52,23 @@ bool checkScreenshot(const cli::Arguments& arguments) {
     return true;
 }
 
+/// A screenshot reads only the image that it shows of a folder, and a window may browse to any.
+Paths filesRead(const cli::Arguments& arguments) {
+    Paths files = arguments.inputs;
+    try {
+        if (files.size() == 1 && isComparisonFile(files[0]))
+            files << readComparison(files[0]).files();
+        else
+            files << (arguments.screenshot.isEmpty() ? io::expandFolders(files) : firstImages(files, {}));
+    } catch (const texel::Error&) { // The window says why.
+    }
+    return files;
+}
+
 } // namespace
 
 int runWindow(const cli::Arguments& arguments) {
+    cli::checkOutputs(arguments, filesRead(arguments));
     const bool isUnattended = !arguments.screenshot.isEmpty();
     if (isUnattended && !checkScreenshot(arguments))
         return cli::exitDone;
@@ -65,7 +80,7 @@ int runWindow(const cli::Arguments& arguments) {
     static int count = 1;
     static char name[] = "texelview";
     static char* words[]{name, nullptr};
-    const QApplication application(count, words);
+    const Application application(count, words);
     setUpApplication();
     if (!isUnattended)
         cli::saveRecipe(arguments);
@@ -107,8 +122,10 @@ int runWindow(const cli::Arguments& arguments) {
     if (!failure.isEmpty())
         io::refuse(failure);
     if (isUnattended) {
-        writeScreenshot(arguments.screenshot, window.screenshot(), workspace.look().display,
-                        arguments.settings);
+        arguments.settings.writeUnlessSkipped(arguments.screenshot, [&] {
+            writeScreenshot(arguments.screenshot, window.screenshot(), workspace.look().display,
+                            arguments.settings);
+        });
         cli::saveRecipe(arguments);
     }
     return cli::exitDone;

@@ -3,7 +3,7 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 set_target_properties(Qt6::Test PROPERTIES INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
 
 # The suites only drive the product, and optimising them would take longer than running them.
-set(suite_options $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+set(suite_options $<$<COMPILE_LANGUAGE:CXX>:-O0$<SEMICOLON>-pthread>)
 file(CONFIGURE OUTPUT nothing.cpp CONTENT "")
 add_library(test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/nothing.cpp)
 target_link_libraries(test_headers PUBLIC Qt6::Test Qt6::Widgets)
@@ -34,13 +34,16 @@ target_link_libraries(test_facade PRIVATE texel)
 add_test(NAME facade COMMAND test_facade)
 
 texelview_test(accuracy SOURCES engine/accuracy_test.cpp LIBRARIES test_support OpenCVCore::core)
+texelview_test(budget SOURCES engine/budget_test.cpp LIBRARIES test_support)
 texelview_test(engine SOURCES engine/engine_test.cpp LIBRARIES test_support texel::opencv)
 texelview_test(metrics SOURCES engine/metrics_test.cpp LIBRARIES test_support texelview_io OpenCVCore::core)
 
 texelview_test(tiles SOURCES engine/tiles_test.cpp LIBRARIES test_support)
-foreach(test engine tiles)
+foreach(test budget tiles)
     target_include_directories(test_${test} PRIVATE ${PROJECT_SOURCE_DIR}/gpu)
 endforeach()
+
+add_test(NAME toolkits COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/toolkits ${CMAKE_COMMAND} ${PROJECT_SOURCE_DIR})
 
 add_subdirectory(app)
 add_subdirectory(fuzz)

@@ -86,7 +86,8 @@ Arguments parseArguments(const QStringList& allWords) {
             arguments.inputs << words.takeFirst();
         }
     }
-    arguments.inputs << words.mid(1);
+    for (const QString& word : words.mid(1))
+        arguments.inputs << word;
     if (arguments.recipeLights.size() > 1 && !arguments.lightIsGiven)
         io::refuse("--recipe: the recipes work in different lights; choose one with --light");
     if (arguments.settings.skipExisting && arguments.settings.write.overwrite)

@@ -21,19 +21,20 @@ struct Arguments {
     Command command = Command::Window;
     bool help = false;
     bool version = false;
-    QStringList inputs;
+    Paths inputs;
     bool inputsFromStdin = false;
     ProcessSettings settings;
-    QString output;
-    QString saveRecipe;
+    Path output;
+    Paths recipesRead;
+    Path saveRecipe;
     QString format;
     bool json = false;
 
     Thresholds thresholds;
     double pixelsPerDegree = 67;
-    QString map;
-    QString report;
-    QString csv;
+    Path map;
+    Path report;
+    Path csv;
 
     std::optional<ViewMode> mode;
     /// Empty when not given, and holding nothing for `fit`.
@@ -42,9 +43,9 @@ struct Arguments {
     std::optional<double> mapGain;
     bool matchSizes = false;
     std::optional<texel::Size> size;
-    QString screenshot;
+    Path screenshot;
     DisplayPath display = DisplayPath::Auto;
-    QString displayProfile;
+    Path displayProfile;
 
     /// --light outranks a recipe's, wherever it stands.
     bool lightIsGiven = false;
@@ -54,7 +55,8 @@ struct Arguments {
     std::optional<texel::Edge> edge;
 };
 
-/// `words` come after the program's name. Throws an Error that names the option at fault.
+/// `words` come after the program's name, as io::losslessText() gives them.
+/// Throws an Error that names the option at fault.
 Arguments parseArguments(const QStringList& words);
 
 QString helpText();

@@ -1,147 +1,62 @@
 #include "cli/commands.h"
-#include "cli/report.h"
+#include "cli/outputs.h"
+#include "cli/pair_measurer.h"
 #include "cli/terminal.h"
 #include "io/atomic_file.h"
 #include "io/folder.h"
 #include "io/messages.h"
-#include "io/step_text.h"
-#include "model/saved_comparison.h"
-
-#include <QDir>
-#include <QThread>
 
 namespace texelview::cli {
-
-using namespace texel;
-
 namespace {
 
-std::vector<PairResult> pairFolders(const QDir& folderA, const QDir& folderB) {
+std::vector<PairResult> pairFolders(const std::array<Path, 2>& folders, QStringList& remarks) {
+    const std::array trees{io::treeOf(folders[0]), io::treeOf(folders[1])};
     std::vector<PairResult> pairs;
-    for (const auto& [a, b] :
-         io::pairByName(io::imagesIn(folderA.path(), true), io::imagesIn(folderB.path(), true))) {
-        if (a.isEmpty())
-            pairs.push_back(
-                {.name = b, .pathB = folderB.filePath(b), .error = folderA.filePath(b) + " is missing"});
-        else if (b.isEmpty())
-            pairs.push_back(
-                {.name = a, .pathA = folderA.filePath(a), .error = folderB.filePath(a) + " is missing"});
-        else
-            pairs.push_back({a, folderA.filePath(a), folderB.filePath(b)});
+    for (const int side : {0, 1}) {
+        for (const auto& [name, why] : trees[side].unreadable)
+            pairs.push_back({name, folders[0] / name, folders[1] / name, {}, why});
+        for (const Path& link : trees[side].linksNotFollowed)
+            remarks << QString("The link %1 leads back, and was not followed.")
+                           .arg((folders[side] / link).shown());
+    }
+    for (const auto& [a, b] : io::pairByName(trees[0].images, trees[1].images)) {
+        if (!a.isEmpty() && !b.isEmpty()) {
+            pairs.push_back({a, folders[0] / a, folders[1] / b});
+            continue;
+        }
+        const int lacking = a.isEmpty() ? 0 : 1;
+        const Path name = a.isEmpty() ? b : a;
+        const bool isUnseen = std::ranges::any_of(trees[lacking].unreadable, [&](const auto& folder) {
+            return name.bytes().starts_with(folder.first.bytes() + '/');
+        });
+        if (!isUnseen)
+            pairs.push_back({name,
+                             a.isEmpty() ? a : folders[0] / a,
+                             b.isEmpty() ? b : folders[1] / b,
+                             {},
+                             (folders[lacking] / name).shown() + " is missing"});
     }
     if (pairs.empty())
-        io::refuse(QString("%1 and %2 hold no images").arg(folderA.path(), folderB.path()));
+        io::refuse(QString("%1 and %2 hold no images").arg(folders[0].shown(), folders[1].shown()));
     return pairs;
 }
 
-class Comparison {
-public:
-    Comparison(const Arguments& arguments, const std::vector<PairResult>& pairs)
-        : arguments_(arguments), settings_(arguments.settings), engine_(engineFor(pairs)) {}
+/// Empty without --map.
+Path mapPathOf(const Arguments& arguments, const PairResult& pair, bool areFolders) {
+    return areFolders && !arguments.map.isEmpty() ? arguments.map / pair.name.followedBy(".png")
+                                                  : arguments.map;
+}
 
-    CommandEngine& engine() { return engine_; }
-
-    /// Whether to write it; throws, before any work is done, if it could not be.
-    bool wants(const QString& output) const {
-        if (output.isEmpty() || (settings_.skipExisting && QFileInfo::exists(output)))
-            return false;
-        io::checkFileWritable(output, settings_.write.overwrite);
-        return true;
-    }
-
-    void measure(PairResult& pair, const QString& mapPath) {
-        const auto request = [&](const QString& path) {
-            return ImageRequest{path, {}, settings_.read.frame, settings_.read.layer};
-        };
-        measure(pair, {request(pair.pathA), request(pair.pathB)}, {}, mapPath);
-    }
-
-    void measure(PairResult& pair, std::array<ImageRequest, 2> sides, std::optional<Rect> region,
-                 const QString& mapPath) {
-        const bool wantsMap = wants(mapPath);
-        if (wantsMap && (io::isSameFile(mapPath, pair.pathA) || io::isSameFile(mapPath, pair.pathB)))
-            io::refuse(mapPath + ": the map would replace an image that is compared");
-        const auto sizeOf = [&](ImageRequest& side) {
-            for (Step& step : side.recipe.steps)
-                if (step.enabled)
-                    io::loadStepFile(step);
-            const io::FileInfo info = io::readInfo(side.path, {side.frame, side.layer});
-            pair.notes << partNote(info, {side.frame, side.layer});
-            return resultSize(info.size, side.recipe.steps);
-        };
-        const Size sizeA = sizeOf(sides[0]);
-        if (const Size sizeB = sizeOf(sides[1]); sizeA != sizeB)
-            io::refuse(QString("the sizes differ: %1 is %2 and %3 is %4")
-                           .arg(pair.pathA, io::text(sizeA), pair.pathB, io::text(sizeB)));
-
-        const auto read = [&](int i) {
-            return io::readImage(sides[i].path, {sides[i].frame, sides[i].layer}).image;
-        };
-        auto second = std::async(std::launch::async, read, 1);
-        const std::array images{read(0), second.get()};
-        if (region)
-            pair.notes << regionNote(*region);
-        pair.notes << engine_.use({images[0].size(), images[1].size(), sizeA}, [&](const Engine& engine) {
-            const auto result = [&](int i) {
-                return engine.run(engine.upload(images[i]), sides[i].recipe.steps,
-                                  {sides[i].recipe.light, {}, region});
-            };
-            measure(engine, result(0), result(1), pair, wantsMap ? mapPath : "");
-        });
-    }
-
-    MapKind mapKind() const { return arguments_.mapKind.value_or(MapKind::Absolute); }
-    double mapGain() const { return arguments_.mapGain.value_or(1); }
-
-private:
-    CommandEngine engineFor(const std::vector<PairResult>& pairs) const {
-        constexpr double secondsPerPixelAndCore = 8e-8;
-        double pixels = 0;
-        try {
-            if (Engine::cudaMayWork())
-                pixels =
-                    double(io::readInfo(pairs[0].pathA, settings_.read).size.pixels()) * double(pairs.size());
-        } catch (const std::exception&) { // Reported in its turn.
-        }
-        return {settings_.backend, pixels * secondsPerPixelAndCore / QThread::idealThreadCount(), pixels * 8};
-    }
-
-    void measure(const Engine& engine, const Surface& a, const Surface& b, PairResult& pair,
-                 const QString& mapPath) {
-        const MeasureOptions options{.pixelsPerDegree = arguments_.pixelsPerDegree};
-        const Measures measures = measureAll(engine, a, b, options);
-        const bool wantsPictures = !arguments_.report.isEmpty() && (measures.errors.differingPixels > 0 ||
-                                                                    !QFileInfo(arguments_.inputs[0]).isDir());
-        if (wantsPictures || !mapPath.isEmpty()) {
-            const Surface map = errorMap(engine, a, b, mapKind(), mapGain(), options);
-            if (wantsPictures)
-                pair.pictures = {reportPicture(engine, a), reportPicture(engine, b),
-                                 reportPicture(engine, map)};
-            if (!mapPath.isEmpty())
-                io::writeImage(
-                    mapPath,
-                    engine.download(engine.run(map, {}, {.depth = io::storableDepth(mapPath, Depth::U8)})),
-                    {}, settings_.write);
-        }
-        pair.measures = measures;
-        pair.brokenThresholds = brokenThresholds(measures, arguments_.thresholds);
-    }
-
-    const Arguments& arguments_;
-    const ProcessSettings& settings_;
-    CommandEngine engine_;
-};
-
-void measureFolders(Comparison& comparison, std::vector<PairResult>& pairs, const QString& mapFolder) {
-    comparison.engine().require();
+void measureFolders(const Arguments& arguments, PairMeasurer& measurer, std::vector<PairResult>& pairs) {
+    measurer.requireBackend();
     int done = 0;
     for (PairResult& pair : pairs) {
         try {
-            const QString map = mapFolder.isEmpty() ? "" : QDir(mapFolder).filePath(pair.name + ".png");
+            const Path map = mapPathOf(arguments, pair, true);
             if (!map.isEmpty())
-                io::makeFolder(QFileInfo(map).path());
+                io::makeFolder(map.folder());
             if (pair.error.isEmpty())
-                comparison.measure(pair, map);
+                measurer.measure(pair, map);
         } catch (const std::exception&) {
             pair.error = io::messageOf(std::current_exception());
         }
@@ -153,43 +68,69 @@ void measureFolders(Comparison& comparison, std::vector<PairResult>& pairs, cons
 } // namespace
 
 int runCompare(const Arguments& arguments) {
+    const ProcessSettings& settings = arguments.settings;
     const bool replays = arguments.inputs.size() == 1 && isComparisonFile(arguments.inputs[0]);
     if (arguments.inputs.size() != 2 && !replays)
         io::refuse("compare: takes two images, two folders or one saved comparison");
-    const SavedComparison saved = replays ? readComparison(arguments.inputs[0]) : SavedComparison{};
-    const QString a = replays ? saved.side(0).path : arguments.inputs[0];
-    const QString b = replays ? saved.side(1).path : arguments.inputs[1];
-    const bool areFolders = QFileInfo(a).isDir() || QFileInfo(b).isDir();
-    for (const QString& input : {a, b})
-        if (areFolders && !QFileInfo(input).isDir())
-            io::refuse(input + ": is not a folder, as the other input is");
+    const auto saved = replays ? std::optional(readComparison(arguments.inputs[0])) : std::nullopt;
+    const Path a = saved ? saved->side(0).path : arguments.inputs[0];
+    const Path b = saved ? saved->side(1).path : arguments.inputs[1];
+    const bool areFolders = a.isFolder() || b.isFolder();
+    for (const Path& input : {a, b})
+        if (areFolders && !input.isFolder())
+            io::refuse(input.shown() + ": is not a folder, as the other input is");
 
+    QStringList remarks;
     std::vector<PairResult> pairs =
-        areFolders ? pairFolders(a, b) : std::vector(1, PairResult{QFileInfo(b).fileName(), a, b});
-    Comparison comparison(arguments, pairs);
-    const bool wantsReport = comparison.wants(arguments.report);
-    const bool wantsCsv = comparison.wants(arguments.csv);
-    if (areFolders)
-        measureFolders(comparison, pairs, arguments.map);
-    else if (replays)
-        comparison.measure(pairs[0], {saved.side(0), saved.side(1)}, saved.view.region, arguments.map);
-    else
-        comparison.measure(pairs[0], arguments.map);
+        areFolders ? pairFolders({a, b}, remarks) : std::vector(1, PairResult{b.name(), a, b});
+    Paths inputs = arguments.inputs + (saved ? saved->files() : Paths());
+    Paths maps;
+    for (const PairResult& pair : pairs) {
+        inputs << pair.pathA << pair.pathB;
+        maps << (pair.error.isEmpty() ? mapPathOf(arguments, pair, areFolders) : Path());
+    }
+    checkOutputs(arguments, inputs, maps);
+    const auto unlessSkipped = [&](const Path& output, const std::function<void()>& work) {
+        if (!output.isEmpty())
+            settings.writeUnlessSkipped(output, work);
+    };
+    const bool overwrite = settings.write.overwrite;
+    for (const Path& output : {arguments.report, arguments.csv})
+        unlessSkipped(output, [&] { io::checkFileWritable(output, overwrite); });
 
-    const bool overwrite = arguments.settings.write.overwrite;
-    if (wantsReport)
-        io::writeFile(arguments.report, toHtml(pairs, a, b, comparison.mapKind(), comparison.mapGain()),
-                      overwrite);
-    if (wantsCsv)
-        io::writeFile(arguments.csv, toCsv(pairs), overwrite);
+    PairMeasurer measurer(arguments, pairs, saved);
     if (areFolders)
-        printFolders(pairs, arguments.json);
+        measureFolders(arguments, measurer, pairs);
     else
-        printPair(pairs[0], arguments.json);
+        measurer.measure(pairs[0], arguments.map);
 
-    if (const auto failed =
-            std::ranges::count_if(pairs, [](const PairResult& pair) { return !pair.measures; });
-        failed > 0)
+    // The figures come first, and no output's failure takes another with it.
+    std::exception_ptr failure;
+    const auto attempt = [&](const std::function<void()>& work) {
+        try {
+            work();
+        } catch (const std::exception&) {
+            failure = failure ? failure : std::current_exception();
+        }
+    };
+    const Report report{
+        a, b, pairs, remarks, measurer.mapKind(), measurer.mapGain(), [&](const PairResult& pair) {
+            return measurer.picturesOf(pair);
+        }};
+    attempt([&] {
+        unlessSkipped(arguments.csv, [&] { io::writeFile(arguments.csv, toCsv(pairs), overwrite); });
+    });
+    attempt([&] {
+        areFolders ? printFolders(pairs, remarks, arguments.json) : printPair(pairs[0], arguments.json);
+    });
+    attempt([&] {
+        unlessSkipped(arguments.report, [&] { io::writeFile(arguments.report, toHtml(report), overwrite); });
+    });
+    if (failure)
+        std::rethrow_exception(failure);
+
+    const auto failed = std::ranges::count_if(pairs, [](const PairResult& pair) { return !pair.measures; });
+    if (failed > 0)
         io::refuse(failed == 1
                        ? pairs[0].error
                        : QString("%1 (and %2 more)").arg(pairs[0].error, QString::number(failed - 1)));

@@ -20,6 +20,7 @@ constexpr unsigned all = writing | info;
 
 void addRecipe(Arguments& arguments, const QString& path) {
     const io::Recipe read = io::readRecipe(path);
+    arguments.recipesRead << path;
     io::Recipe& recipe = arguments.settings.recipe;
     recipe.steps.insert(recipe.steps.end(), read.steps.begin(), read.steps.end());
     arguments.recipeLights.insert(read.light);

@@ -1,47 +1,45 @@
 #include "cli/outputs.h"
 
 #include "io/atomic_file.h"
-#include "io/folder.h"
-#include "io/messages.h"
-#include "io/step_text.h"
-#include "model/saved_comparison.h"
+#include "io/file_claims.h"
 
 namespace texelview::cli {
-namespace {
 
-bool savesRecipe(const Arguments& arguments) {
-    return !arguments.saveRecipe.isEmpty() &&
-           !(arguments.settings.skipExisting && QFileInfo::exists(arguments.saveRecipe));
-}
+void checkOutputs(const Arguments& arguments, const Paths& inputs, const Paths& maps,
+                  const std::vector<Conversion>& conversions) {
+    const ProcessSettings& settings = arguments.settings;
+    io::FileClaims claims;
+    claims.read(inputs + arguments.recipesRead + io::filesOf(settings.recipe) +
+                Paths{arguments.displayProfile});
+    for (const Conversion& conversion : conversions)
+        claims.read({conversion.input});
 
-QStringList filesRead(const Arguments& arguments) {
-    std::vector<ImageRequest> images{{{}, arguments.settings.recipe}};
-    if (arguments.inputs.size() == 1 && isComparisonFile(arguments.inputs[0]))
-        std::ranges::copy(readComparison(arguments.inputs[0]).images, std::back_inserter(images));
-    QStringList files = arguments.inputs;
-    for (const ImageRequest& image : images) {
-        files << image.path;
-        for (const texel::Step& step : image.recipe.steps)
-            files << io::text(step.file);
-    }
-    return files;
-}
+    const auto write = [&](const Path& output, const Paths& mayReplace) {
+        if (!settings.skips(output))
+            claims.write(output, mayReplace);
+    };
+    Paths stepImages;
+    for (const texel::Step& step : settings.recipe.steps)
+        if (describe(step.kind).syntax == texel::Syntax::ImageFile)
+            stepImages << step.file;
+    for (const auto& [input, output] : conversions)
+        write(output, stepImages + Paths{input});
+    for (const Path& output : maps + Paths{arguments.screenshot, arguments.report, arguments.csv})
+        write(output, {});
+    write(arguments.saveRecipe, arguments.recipesRead);
 
-} // namespace
-
-void checkSideOutputs(const Arguments& arguments) {
-    for (const QString& output :
-         {arguments.screenshot, arguments.map, arguments.report, arguments.csv, arguments.saveRecipe})
-        for (const QString& input : output.isEmpty() ? QStringList() : filesRead(arguments))
-            if (io::isSameFile(input, output))
-                io::refuse(output + ": this output would replace an input");
-    if (savesRecipe(arguments))
-        io::checkFileWritable(arguments.saveRecipe, arguments.settings.write.overwrite);
+    if (!arguments.saveRecipe.isEmpty())
+        settings.writeUnlessSkipped(arguments.saveRecipe, [&] {
+            io::checkFileWritable(arguments.saveRecipe, settings.write.overwrite);
+        });
 }
 
 void saveRecipe(const Arguments& arguments) {
-    if (savesRecipe(arguments))
-        io::writeRecipe(arguments.saveRecipe, arguments.settings.recipe, arguments.settings.write.overwrite);
+    const ProcessSettings& settings = arguments.settings;
+    if (!arguments.saveRecipe.isEmpty())
+        settings.writeUnlessSkipped(arguments.saveRecipe, [&] {
+            io::writeRecipe(arguments.saveRecipe, settings.recipe, settings.write.overwrite);
+        });
 }
 
 } // namespace texelview::cli

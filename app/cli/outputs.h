@@ -2,11 +2,13 @@
 
 #include "cli/arguments.h"
 
-// The outputs besides the images of `process`.
 namespace texelview::cli {
 
-/// Throws, before any work, if one would replace a file that is read, or if the recipe cannot be saved.
-void checkSideOutputs(const Arguments& arguments);
+/// Throws, before any work, if an output would replace a file that is read or another output, or if the
+/// recipe cannot be saved. To what the options name, a command adds the files that it reads and the maps that
+/// it writes.
+void checkOutputs(const Arguments& arguments, const Paths& inputs, const Paths& maps = {},
+                  const std::vector<Conversion>& conversions = {});
 
 /// Does what --save-recipe asks, if it was given.
 void saveRecipe(const Arguments& arguments);

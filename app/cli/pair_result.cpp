@@ -92,7 +92,7 @@ QByteArray toCsv(const std::vector<PairResult>& results) {
     QString table = "name,status," + figures.join(',') + ",remarks\r\n";
     for (const PairResult& result : results) {
         const QJsonObject object = toJson(result);
-        QStringList cells{csvText(result.name), result.status()};
+        QStringList cells{csvText(result.name.shown()), result.status()};
         for (const QString& figure : figures)
             cells << (object[figure].isDouble() ? io::numberText(object[figure].toDouble()) : "");
         table += cells.join(',') + ',' + csvText(result.remarks().join(' ')) + "\r\n";
@@ -111,7 +111,7 @@ void printPair(const PairResult& pair, bool json) {
         print(remark + '\n');
 }
 
-void printFolders(const std::vector<PairResult>& pairs, bool json) {
+void printFolders(const std::vector<PairResult>& pairs, const QStringList& remarks, bool json) {
     QJsonArray objects;
     QList<std::pair<QString, QString>> rows;
     const auto columns = [](const QString& status, const Figures& figures, auto part) {
@@ -123,16 +123,20 @@ void printFolders(const std::vector<PairResult>& pairs, bool json) {
     rows.emplace_back("Name", columns("Status", figuresOf({.pixels = 1}), &Figures::value_type::first));
     for (const PairResult& pair : pairs) {
         QJsonObject object = toJson(pair);
-        object["name"] = pair.name;
+        object["name"] = pair.name.shown();
         objects << object;
         const QString line =
             pair.measures ? columns(pair.status(), figuresOf(*pair.measures), &Figures::value_type::second)
                           : pair.status().leftJustified(9);
-        rows.emplace_back(pair.name, (line + "  " + pair.remarks().join(' ')).trimmed());
+        rows.emplace_back(pair.name.shown(), (line + "  " + pair.remarks().join(' ')).trimmed());
     }
     if (json)
-        return print(QJsonObject{{"pairs", objects}, {"summary", summaryOf(pairs)}});
+        return print(QJsonObject{{"pairs", objects},
+                                 {"summary", summaryOf(pairs)},
+                                 {"remarks", QJsonArray::fromStringList(remarks)}});
     printTable(rows);
+    for (const QString& remark : remarks)
+        print(printable(remark) + '\n');
     print(summaryOf(pairs) + '\n');
 }
 

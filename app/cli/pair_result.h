@@ -9,18 +9,16 @@ namespace texelview::cli {
 
 /// What `compare` found for one pair of files.
 struct PairResult {
-    QString name;
+    Path name;
     /// Empty for a file that one folder lacks.
-    QString pathA;
-    QString pathB;
+    Path pathA;
+    Path pathB;
     /// Either the measures or why there are none.
     std::optional<Measures> measures;
     QString error;
     QStringList brokenThresholds;
     /// On what was measured, and how.
     QStringList notes;
-    /// For a report: A, B and the map, as data URLs.
-    std::array<QByteArray, 3> pictures;
 
     /// "identical", "pass", "fail", "missing" or "error".
     QString status() const;
@@ -40,6 +38,6 @@ QJsonObject toJson(const PairResult& result);
 QByteArray toCsv(const std::vector<PairResult>& results);
 
 void printPair(const PairResult& pair, bool json);
-void printFolders(const std::vector<PairResult>& pairs, bool json);
+void printFolders(const std::vector<PairResult>& pairs, const QStringList& remarks, bool json);
 
 } // namespace texelview::cli

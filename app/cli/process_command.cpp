@@ -1,71 +1,123 @@
 #include "cli/commands.h"
 #include "cli/outputs.h"
 #include "cli/terminal.h"
+#include "io/atomic_file.h"
 #include "io/folder.h"
 #include "io/messages.h"
 
-#include <QFileInfo>
+#include <QDir>
+#include <QFile>
 #include <QTextStream>
+#include <QUuid>
 
 namespace texelview::cli {
 namespace {
 
 /// One name a line; or, as `find -print0` writes them, one for each NUL.
-QStringList namesOnStdin() {
-    const QString all = QTextStream(stdin).readAll();
-    if (all.contains(QChar(0)))
-        return all.split(QChar(0), Qt::SkipEmptyParts);
-    return QString(all).replace("\r\n", "\n").split('\n', Qt::SkipEmptyParts);
+Paths namesOnStdin() {
+    QFile input;
+    QByteArray all = input.open(stdin, QIODevice::ReadOnly) ? input.readAll() : QByteArray();
+    // A byte-order mark says that it is text. Without one, the names are bytes.
+    if (QStringConverter::encodingForData(all))
+        all = QTextStream(all).readAll().toUtf8();
+    const bool hasLines = !all.contains('\0');
+    Paths names;
+    for (const QByteArray& name : hasLines ? all.replace("\r\n", "\n").split('\n') : all.split('\0'))
+        if (!(hasLines ? name.trimmed() : name).isEmpty())
+            names << name.toStdString();
+    return names;
 }
 
 QString shortSpelling(const QString& extension) {
     return extension == "jpeg" ? "jpg" : extension == "tiff" ? "tif" : extension;
 }
 
-std::vector<Conversion> conversionsOf(const Arguments& arguments) {
-    const QStringList named = arguments.inputs + (arguments.inputsFromStdin ? namesOnStdin() : QStringList{});
+struct Batch {
+    std::vector<Conversion> conversions;
+    /// Empty when the output is one file.
+    Path folder;
+};
+
+Batch batchOf(const Arguments& arguments) {
+    const Paths named = arguments.inputs + (arguments.inputsFromStdin ? namesOnStdin() : Paths{});
     if (named.isEmpty())
         io::refuse("process: no input was given");
     if (arguments.output.isEmpty())
         io::refuse("process: -o OUT is missing");
 
-    const QString& output = arguments.output;
-    const QString suffix = QFileInfo(output).suffix().toLower();
+    const Path& output = arguments.output;
+    const QString suffix = output.extension();
     const bool formatIsNotTheName = !arguments.format.isEmpty() && !io::readableExtensions().contains(suffix);
-    const bool toFolder = named.size() > 1 || arguments.inputsFromStdin || QFileInfo(named[0]).isDir() ||
-                          QFileInfo(output).isDir() || output.endsWith('/') || formatIsNotTheName;
-    if (!toFolder) {
-        if (!arguments.format.isEmpty() && shortSpelling(suffix) != shortSpelling(arguments.format))
-            io::refuse(QString("--format: %1 contradicts the name %2").arg(arguments.format, output));
-        return {{named[0], output}};
+    const bool toFolder = named.size() > 1 || arguments.inputsFromStdin || named[0].isFolder() ||
+                          output.isFolder() || output.bytes().ends_with('/') || formatIsNotTheName;
+    if (toFolder)
+        return {conversionsInto(output, io::expandFolders(named), arguments.format), output};
+    if (!arguments.format.isEmpty() && shortSpelling(suffix) != shortSpelling(arguments.format))
+        io::refuse(QString("--format: %1 contradicts the name %2").arg(arguments.format, output.shown()));
+    return {{{named[0], output}}};
+}
+
+bool writesAmongItsInputs(const std::vector<Conversion>& conversions) {
+    return std::ranges::any_of(conversions, [](const Conversion& each) {
+        return io::isSameFile(each.input, each.output) ||
+               io::isSameFile(each.input.folder(), each.output.folder());
+    });
+}
+
+/// Lists the inputs that are left in a file, and says how to use it.
+QString howToGoOn(const std::vector<Conversion>& left) {
+    const bool namesFitLines = std::ranges::none_of(left, [](const Conversion& each) {
+        return each.input.bytes().find_first_of("\r\n") != std::string::npos;
+    });
+    QByteArray names;
+    for (const Conversion& each : left)
+        names += QByteArray::fromStdString(each.input.bytes()) + (namesFitLines ? '\n' : '\0');
+    const Path list =
+        QDir::tempPath() + "/texelview-left-" + QUuid::createUuid().toString(QUuid::Id128).left(8) + ".txt";
+    try {
+        io::writeFile(list, names, false);
+        return QString("to go on with the other %1, give - < %2 in place of the inputs")
+            .arg(left.size())
+            .arg(list.shown());
+    } catch (const std::exception&) {
+        for (const Conversion& each : left)
+            print(printable(each.input.shown()) + ": not done\n");
+        return "to go on, give only the inputs that are listed as not done";
     }
-    auto conversions = conversionsInto(output, io::expandFolders(named), arguments.format);
-    io::makeFolder(output);
-    return conversions;
 }
 
 } // namespace
 
 int runProcess(const Arguments& arguments) {
-    if (!arguments.saveRecipe.isEmpty() && arguments.output.isEmpty() && arguments.inputs.isEmpty()) {
-        saveRecipe(arguments);
-        return exitDone;
-    }
-    const std::vector<Conversion> conversions = conversionsOf(arguments);
-    const std::stop_token stop = stopOnInterrupt();
-    const BatchOutcome outcome = runBatch(conversions, arguments.settings, stop, showProgress);
+    const bool onlySavesRecipe =
+        !arguments.saveRecipe.isEmpty() && arguments.output.isEmpty() && arguments.inputs.isEmpty();
+    const auto [conversions, folder] = onlySavesRecipe ? Batch{} : batchOf(arguments);
+    checkOutputs(arguments, {}, {}, conversions);
+    if (!folder.isEmpty())
+        io::makeFolder(folder);
+    const BatchOutcome outcome = runBatch(conversions, arguments.settings, stopOnInterrupt(), showProgress);
     for (const QString& failure : outcome.failures)
         complain(failure);
     for (const QString& remark : outcome.remarks)
         print(printable(remark) + '\n');
-    if (outcome.written + outcome.skipped + outcome.failures.size() < std::ssize(conversions))
-        io::refuse(QString("interrupted after %1 of %2 files; --skip-existing resumes")
-                       .arg(outcome.written + outcome.skipped)
-                       .arg(conversions.size()));
-    if (!outcome.failures.isEmpty())
-        return exitError;
-    saveRecipe(arguments);
-    return exitDone;
+    if (outcome.notDone.empty()) {
+        saveRecipe(arguments);
+        return exitDone;
+    }
+
+    // Whether an output exists tells whether it is done only if none was there before.
+    const bool outputsTell =
+        !writesAmongItsInputs(conversions) &&
+        std::ranges::none_of(outcome.notDone, [](const Conversion& each) { return each.output.exists(); });
+    const QString done =
+        QString("%1 of %2 files").arg(outcome.written + outcome.skipped).arg(conversions.size());
+    if (std::ssize(outcome.notDone) > outcome.failures.size())
+        io::refuse("interrupted after " + done + "; " +
+                   (outputsTell ? "--skip-existing resumes" : howToGoOn(outcome.notDone)));
+    if (outcome.written > 0 && arguments.settings.write.overwrite && writesAmongItsInputs(conversions))
+        print(done + " are done, and the same command would process them again; " +
+              howToGoOn(outcome.notDone) + '\n');
+    return exitError;
 }
 
 } // namespace texelview::cli

@@ -1,5 +1,6 @@
 #include "cli/report.h"
 
+#include "io/messages.h"
 #include "io/qt_image.h"
 #include "io/step_text.h"
 
@@ -22,17 +23,19 @@ QString statusOf(const PairResult& result) {
     return element("span", result.status(), QString(" class=\"status %1\"").arg(result.status()));
 }
 
-QString tableRow(const PairResult& result, int index) {
-    const bool hasSection = !result.pictures[0].isEmpty();
+QString tableRow(const PairResult& result, int index, bool hasSection) {
     QString row = "<tr><td>" +
-                  (hasSection ? element("a", result.name, QString(" href=\"#pair%1\"").arg(index))
-                              : result.name.toHtmlEscaped()) +
+                  (hasSection ? element("a", result.name.shown(), QString(" href=\"#pair%1\"").arg(index))
+                              : result.name.shown().toHtmlEscaped()) +
                   "</td><td>" + statusOf(result) + "</td>";
     if (!result.measures)
         return row + element("td", result.error, " colspan=\"5\" class=\"why\"") + "</tr>\n";
     for (const auto& [name, value] : figuresOf(*result.measures))
         row += element("td", value);
-    return row + "</tr>\n";
+    row += "</tr>\n";
+    if (const QString remarks = result.remarks().join(' '); !hasSection && !remarks.isEmpty())
+        row += "<tr><td></td><td></td>" + element("td", remarks, " colspan=\"5\" class=\"why\"") + "</tr>\n";
+    return row;
 }
 
 QString gradientOf(MapKind kind) {
@@ -42,17 +45,17 @@ QString gradientOf(MapKind kind) {
     return stops.join(',');
 }
 
-QString section(const PairResult& result, int index, const QString& legend) {
-    const auto& [a, b, map] = result.pictures;
-    if (a.isEmpty())
-        return {};
+QByteArray section(const PairResult& result, const ReportPictures& pictures, int index,
+                   const QString& legend) {
+    const auto& [a, b, map] = pictures;
     return QString(R"(<section id="pair%1"><h2>%2 %3</h2>%4<div class="pictures">
 <figure><div class="wipe"><img alt="A" src="%5"><img alt="B" src="%6"><i></i></div>
 <figcaption>A <input type="range" min="0" max="100" step="any" value="50" aria-label="Wipe between A and B"> B</figcaption></figure>
 <figure><img alt="Error map" src="%7"><figcaption>%8</figcaption></figure></div></section>
 )")
-        .arg(QString::number(index), result.name.toHtmlEscaped(), statusOf(result),
-             element("p", result.remarks().join(' ')), a, b, map, legend);
+        .arg(QString::number(index), result.name.shown().toHtmlEscaped(), statusOf(result),
+             element("p", result.remarks().join(' ')), a, b, map, legend)
+        .toUtf8();
 }
 
 } // namespace
@@ -68,8 +71,9 @@ QByteArray reportPicture(const Engine& engine, const Surface& image) {
     return "data:image/png;base64," + png.data().toBase64();
 }
 
-QByteArray toHtml(const std::vector<PairResult>& results, const QString& nameA, const QString& nameB,
-                  MapKind map, double gain) {
+QByteArray toHtml(const Report& report) {
+    constexpr qsizetype mostPictureBytes = 30'000'000;
+    const auto& [a, b, results, givenRemarks, map, gain, picturesOf] = report;
     const QString legend =
         QString("Error (%1): %2 <b style=\"background:linear-gradient(90deg,%3)\"></b> %4")
             .arg(io::text(mapKindNames[int(map)]), QString::number(map == MapKind::Signed ? -1 / gain : 0),
@@ -78,17 +82,35 @@ QByteArray toHtml(const std::vector<PairResult>& results, const QString& nameA, 
     for (const auto& [name, value] : figuresOf({.pixels = 1}))
         headings += element("th", name);
     QString rows;
-    QString sections;
+    QByteArray sections;
+    QStringList remarks = givenRemarks;
+    int leftOut = 0;
     for (int i = 0; i < std::ssize(results); ++i) {
-        rows += tableRow(results[i], i);
-        sections += section(results[i], i, legend);
+        const PairResult& result = results[i];
+        const bool deservesPictures =
+            result.measures && (result.measures->errors.differingPixels > 0 || !a.isFolder());
+        const qsizetype before = sections.size();
+        try {
+            if (deservesPictures && before < mostPictureBytes)
+                sections += section(result, picturesOf(result), i, legend);
+        } catch (const std::exception&) {
+            remarks << io::messageOf(std::current_exception()) + '.';
+        }
+        leftOut += deservesPictures && sections.size() == before;
+        rows += tableRow(result, i, sections.size() > before);
     }
-    QFile page(":/report.html");
-    [[maybe_unused]] const bool isBuiltIn = page.open(QIODevice::ReadOnly);
+    if (leftOut > 0)
+        remarks.prepend(
+            QString("Only the worst have pictures: those of %1 more that differ are left out.").arg(leftOut));
+
+    QFile file(":/report.html");
+    [[maybe_unused]] const bool isBuiltIn = file.open(QIODevice::ReadOnly);
+    const QString page = QString::fromUtf8(file.readAll());
     // One call fills every place, so that a % in a file's name is never taken for another.
-    return QString::fromUtf8(page.readAll())
-        .arg(nameA.toHtmlEscaped(), nameB.toHtmlEscaped(), summaryOf(results), headings, rows, sections)
-        .toUtf8();
+    const QString top = page.section("%7", 0, 0)
+                            .arg(a.shown().toHtmlEscaped(), b.shown().toHtmlEscaped(), summaryOf(results),
+                                 headings, rows, remarks.join(' ').toHtmlEscaped());
+    return top.toUtf8() + sections + page.section("%7", 1).toUtf8();
 }
 
 } // namespace texelview::cli

@@ -11,7 +11,7 @@ add_library(texelview_io STATIC
     codecs/jpeg_writer.cpp codecs/jxl_reader.cpp codecs/jxl_writer.cpp codecs/png_reader.cpp
     codecs/png_writer.cpp codecs/pnm.cpp codecs/radiance.cpp codecs/tiff_pages.cpp codecs/tiff_reader.cpp
     codecs/tiff_writer.cpp codecs/webp.cpp color/color_description.cpp color/conversion.cpp
-    color/icc_profile.cpp cube.cpp folder.cpp json.cpp messages.cpp metadata/exif.cpp read_image.cpp
+    color/icc_profile.cpp cube.cpp file_claims.cpp folder.cpp path.cpp support/pipe.cpp json.cpp messages.cpp metadata/exif.cpp read_image.cpp
     recipe.cpp step_text.cpp support/parallel.cpp support/samples.cpp support/source.cpp write_image.cpp)
 target_include_directories(texelview_io PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(texelview_io PUBLIC texel Qt6::Gui PRIVATE GIF::GIF PkgConfig::CODECS Threads::Threads)

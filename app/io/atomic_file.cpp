@@ -2,7 +2,6 @@
 
 #include "io/support/failure.h"
 
-#include <QFile>
 #include <QRandomGenerator>
 
 #include <cerrno>
@@ -19,19 +18,19 @@ namespace {
 namespace fs = std::filesystem;
 
 [[noreturn]] void fail(int code = errno) {
-    throw texel::Error(code == EEXIST   ? "the file already exists"
-                       : code == ENOSPC ? "the disk is full"
-                                        : "cannot write: " + std::generic_category().message(code));
+    if (code == EEXIST)
+        throw AlreadyExists("the file already exists");
+    throw texel::Error(code == ENOSPC ? "the disk is full"
+                                      : "cannot write: " + std::generic_category().message(code));
 }
 
 /// Where the bytes go: writing through a symbolic link keeps the link.
-fs::path checkedTarget(const QString& path, bool overwrite) {
+fs::path checkedTarget(const Path& path, bool overwrite) {
     std::error_code error;
-    const fs::path name = QFile::encodeName(path).toStdString();
-    fs::path target = fs::weakly_canonical(fs::absolute(name, error), error);
-    if (error)
-        fail(error.value());
+    fs::path target = path.target().native();
     const auto status = fs::status(target, error);
+    if (!fs::status_known(status))
+        fail(error.value());
     if (fs::is_directory(status))
         throw texel::Error("it is a folder, not a file");
     if (fs::exists(status)) {
@@ -56,7 +55,7 @@ QByteArray temporaryNameBeside(const QByteArray& target) {
 
 } // namespace
 
-void writeFile(const QString& path, const QByteArray& bytes, bool overwrite) {
+void writeFile(const Path& path, const QByteArray& bytes, bool overwrite) {
     namingFile(path, [&] {
         AtomicFile file(path, overwrite);
         file.append(bytes);
@@ -64,12 +63,12 @@ void writeFile(const QString& path, const QByteArray& bytes, bool overwrite) {
     });
 }
 
-void checkFileWritable(const QString& path, bool overwrite) {
+void checkFileWritable(const Path& path, bool overwrite) {
     namingFile(path, [&] { checkedTarget(path, overwrite); });
 }
 
-// QSaveFile cannot refuse a file that appears while it writes, and always waits for the disk.
-AtomicFile::AtomicFile(const QString& path, bool overwrite) : overwrite_(overwrite) {
+// QSaveFile cannot refuse a file that appears while it writes.
+AtomicFile::AtomicFile(const Path& path, bool overwrite) : overwrite_(overwrite) {
     const fs::path target = checkedTarget(path, overwrite);
     target_ = target.c_str();
     // A file without a name leaves nothing behind when the process is killed. Not every file system
@@ -106,24 +105,30 @@ bool AtomicFile::linkAs(const QByteArray& name) const {
     return linkat(AT_FDCWD, self.constData(), AT_FDCWD, name.constData(), AT_SYMLINK_FOLLOW) == 0;
 }
 
+bool AtomicFile::takeFreeName() {
+    if (temporary_.isEmpty())
+        return linkAs(target_);
+    // Network file systems have only the second way, and FAT has only the first.
+    return renameat2(AT_FDCWD, temporary_.constData(), AT_FDCWD, target_.constData(), RENAME_NOREPLACE) ==
+               0 ||
+           (errno != EEXIST && link(temporary_.constData(), target_.constData()) == 0);
+}
+
 void AtomicFile::commit() {
-    const bool named = !temporary_.isEmpty();
-    if (!named && linkAs(target_))
+    // Otherwise a power cut can leave a name on an empty file, which --skip-existing would take for done.
+    // Network file systems also report a full disk no sooner than here.
+    if (fdatasync(descriptor_) != 0 && errno != EINVAL)
+        fail();
+    if (takeFreeName())
         return;
-    struct stat old {};
-    const bool replacing = stat(target_.constData(), &old) == 0;
-    if (replacing) {
+    if (struct stat old{}; stat(target_.constData(), &old) == 0) {
         if (!overwrite_)
             fail(EEXIST);
         // Only root may give a file away, and some file systems have no permissions.
         std::ignore = fchown(descriptor_, geteuid() == 0 ? old.st_uid : uid_t(-1), old.st_gid);
         std::ignore = fchmod(descriptor_, old.st_mode & 0777);
     }
-    // The old contents go only once the new ones are on the disk. Network file systems, which have no
-    // nameless files, report a full disk no sooner than here.
-    if ((replacing || named) && fdatasync(descriptor_) != 0 && errno != EINVAL)
-        fail();
-    if (!named) {
+    if (temporary_.isEmpty()) {
         const QByteArray name = temporaryNameBeside(target_);
         if (!linkAs(name))
             fail();

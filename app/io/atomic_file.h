@@ -1,23 +1,26 @@
 #pragma once
 
+#include "io/path.h"
+
 #include <QByteArray>
-#include <QString>
 
 #include <cstdint>
 
 namespace texelview::io {
 
-/// Replaces the file in one step or leaves it as it was. Without `overwrite` an existing file is an
-/// error. Failure is a texel::Error whose one line starts with the path.
-void writeFile(const QString& path, const QByteArray& bytes, bool overwrite);
+/// Replaces the file in one step or leaves it as it was. Without `overwrite` an existing file is
+/// AlreadyExists, also one that appears meanwhile. Failure is a texel::Error whose one line starts with the
+/// path.
+void writeFile(const Path& path, const QByteArray& bytes, bool overwrite);
 
 /// Fails early for what writeFile would refuse: a missing or read-only folder, an existing file.
-void checkFileWritable(const QString& path, bool overwrite);
+void checkFileWritable(const Path& path, bool overwrite);
 
-/// A file that appears under its name only once it is complete. Errors give the cause without the path.
+/// A file that appears under its name only once it is complete and on the disk.
+/// Errors give the cause without the path.
 class AtomicFile {
 public:
-    AtomicFile(const QString& path, bool overwrite);
+    AtomicFile(const Path& path, bool overwrite);
     AtomicFile(const AtomicFile&) = delete;
     AtomicFile& operator=(const AtomicFile&) = delete;
     ~AtomicFile();
@@ -30,6 +33,8 @@ public:
 
 private:
     bool linkAs(const QByteArray& name) const;
+    /// False if the name is taken.
+    bool takeFreeName();
 
     bool overwrite_;
     QByteArray target_;

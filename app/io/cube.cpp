@@ -3,7 +3,7 @@
 #include "io/messages.h"
 #include "io/step_text.h"
 
-#include <QStringTokenizer>
+#include <utility>
 
 namespace texelview::io {
 
@@ -83,15 +83,26 @@ private:
 } // namespace
 
 ColorTable parseCube(const QString& text) {
-    const QString lines = QString(text).replace("\r\n", "\n").replace('\r', '\n');
+    // Views, and only the first words of a line, so that one huge line takes no memory of its own.
+    constexpr int mostWords = 8;
+    constexpr int longestWord = 1000;
+    const auto endsLine = [](QChar c) { return c == '\n' || c == '\r'; };
+    const auto isSpace = [](QChar c) { return c.isSpace(); };
     CubeParser parser;
     int number = 0;
-    for (const QStringView line : qTokenize(lines, u'\n')) {
+    for (const QChar* at = text.begin(); at != text.end();) {
         ++number;
-        const QString content = line.toString().section('#', 0, 0).simplified();
+        const QChar* lineEnd = std::find_if(at, text.end(), endsLine);
+        const QChar* end = std::find(at, lineEnd, u'#');
+        QStringList words;
+        while ((at = std::find_if_not(at, end, isSpace)) != end && words.size() < mostWords) {
+            const QChar* start = std::exchange(at, std::find_if(at, end, isSpace));
+            words << QString(start, std::min<qsizetype>(at - start, longestWord));
+        }
+        at = lineEnd + (QStringView(lineEnd, text.end()).startsWith(u"\r\n") ? 2 : lineEnd != text.end());
         try {
-            if (!content.isEmpty())
-                parser.add(content.split(' '));
+            if (!words.isEmpty())
+                parser.add(words);
         } catch (const std::exception& error) {
             refuse(QString("line %1: %2").arg(number).arg(QString::fromUtf8(error.what()).left(200)));
         }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "io/path.h"
+
 #include <texel/image.h>
 
 #include <QByteArray>
@@ -64,11 +66,11 @@ struct ReadOptions {
     std::function<void(double)> progress;
 };
 
-FileInfo readInfo(const QString& path, const ReadOptions& options = {});
-ImageFile readImage(const QString& path, const ReadOptions& options = {});
+FileInfo readInfo(const Path& path, const ReadOptions& options = {});
+ImageFile readImage(const Path& path, const ReadOptions& options = {});
 
 /// The space of an RGB matrix profile in an ICC file, for use as the display's.
-texel::ColorSpace readDisplayProfile(const QString& path);
+texel::ColorSpace readDisplayProfile(const Path& path);
 
 struct WriteOptions {
     /// 1 to 100, for lossy formats. JPEG defaults to 90; WebP, AVIF and JPEG XL are lossless at 100 and
@@ -84,14 +86,17 @@ struct WriteOptions {
 };
 
 /// The depth nearest to `wanted` that the format named by the path's extension holds.
-texel::Depth storableDepth(const QString& path, texel::Depth wanted);
+texel::Depth storableDepth(const Path& path, texel::Depth wanted);
+
+/// About how much memory the format's encoder takes, besides the image.
+std::size_t encoderBytes(const Path& path, texel::Size size);
 
 /// Fails early for what writeImage would refuse: an unknown extension, a size that the format cannot
 /// hold, a missing or read-only folder, an existing file.
-void checkWritable(const QString& path, texel::Size size, const WriteOptions& options);
+void checkWritable(const Path& path, texel::Size size, const WriteOptions& options);
 
 /// Replaces the file in one step or leaves it as it was. The image must have a storable depth.
-void writeImage(const QString& path, const texel::Image& image, const Metadata& metadata = {},
+void writeImage(const Path& path, const texel::Image& image, const Metadata& metadata = {},
                 const WriteOptions& options = {});
 
 /// Lower case, without the dot; for dialogs and folder listings only, as reading goes by content.

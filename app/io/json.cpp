@@ -2,8 +2,8 @@
 
 #include "io/messages.h"
 #include "io/step_text.h"
+#include "io/support/source.h"
 
-#include <QFile>
 #include <QJsonDocument>
 #include <QTextStream>
 
@@ -25,18 +25,8 @@ QString indented(char open, const QStringList& lines, char close) {
 
 } // namespace
 
-QString readText(const QString& path) {
-    constexpr qint64 largest = 64 << 20;
-    QFile file(path);
-    if (!file.open(QIODevice::ReadOnly))
-        refuse(file.errorString());
-    QByteArray bytes;
-    // A pipe has no size, so it is read up to the limit.
-    while (file.size() <= largest && bytes.size() <= largest && !file.atEnd())
-        bytes += file.read(1 << 20);
-    if (const qint64 size = std::max(file.size(), qint64(bytes.size())); size > largest)
-        refuse(QString("at %1 bytes it is larger than the limit of 64 MB").arg(size));
-    return QTextStream(bytes).readAll();
+QString readText(const Path& path) {
+    return QTextStream(readSmallFile(path)).readAll();
 }
 
 Json Json::parse(const QString& text, int newest) {

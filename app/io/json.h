@@ -1,5 +1,7 @@
 #pragma once
 
+#include "io/path.h"
+
 #include <texel/step.h>
 
 #include <QJsonArray>
@@ -9,7 +11,7 @@
 namespace texelview::io {
 
 /// A text file of at most 64 MB, in UTF-8 or whatever its byte-order mark says. Errors give the cause only.
-QString readText(const QString& path);
+QString readText(const Path& path);
 
 /// A value and where it is in its file, so that every refusal can say so.
 class Json {

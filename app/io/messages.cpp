@@ -1,11 +1,13 @@
 #include "io/messages.h"
 
+#include "io/path.h"
+
 #include <texel/error.h>
 
 namespace texelview::io {
 
 void refuse(const QString& message) {
-    throw texel::Error(message.toStdString());
+    throw texel::Error(readable(message).toStdString());
 }
 
 QString messageOf(const std::exception_ptr& failure) {
@@ -14,7 +16,7 @@ QString messageOf(const std::exception_ptr& failure) {
     } catch (const std::bad_alloc&) {
         return "not enough memory";
     } catch (const std::exception& error) {
-        const QString message = QString::fromUtf8(error.what()).replace('\n', ' ');
+        const QString message = readable(losslessText(error.what())).replace('\n', ' ');
         return message.contains(QChar::ReplacementCharacter) ? message + " (part of that text is not UTF-8)"
                                                              : message;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <texel/error.h>
 #include <texel/image.h>
 
 #include <QImage>
@@ -18,6 +19,9 @@ inline QImage toQImage(const texel::Image& image) {
 
 inline texel::Image fromQImage(const QImage& source, bool hasAlpha, const texel::ColorSpace& space = {}) {
     const QImage rgba = source.convertToFormat(hasAlpha ? QImage::Format_RGBA8888 : QImage::Format_RGBX8888);
+    // That is how Qt reports a failed allocation.
+    if (rgba.isNull())
+        throw texel::OutOfMemory("not enough memory for the image");
     texel::Image image({rgba.width(), rgba.height()}, {texel::Depth::U8, space, hasAlpha});
     for (int y = 0; y < rgba.height(); ++y)
         std::memcpy(image.row(y), rgba.constScanLine(y), image.rowBytes());

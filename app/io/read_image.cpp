@@ -33,9 +33,10 @@ struct Reader {
     OpenDecoder* open;
 };
 
-Reader readerFor(const Source& source) {
-    const std::string bytes = source.bytes(0, std::min<std::int64_t>(source.size(), 256)).toStdString();
-    const std::string_view start = bytes;
+/// By a file's first 256 bytes.
+Reader readerFor(std::string_view start) {
+    if (start.empty())
+        throw texel::Error("the file is empty");
     const auto at = [&](std::size_t offset, std::string_view text) {
         return offset <= start.size() && start.substr(offset).starts_with(text);
     };
@@ -72,16 +73,24 @@ Reader readerFor(const Source& source) {
     throw texel::Error("not an image in a format that Texelview reads");
 }
 
+/// So that an endless one does not fill the disk.
+void checkPipe(std::string_view start, std::int64_t count) {
+    readerFor(start);
+    if (count > texel::maxPixels * 17)
+        throw texel::Error("the pipe holds more than the largest image would");
+}
+
 std::string describe(const Reader& reader, const Damaged& damage) {
     return std::string("the ") + reader.title + " file is damaged: " + damage.what();
 }
 
 /// Opens the file and runs work(decoder, reader), with the errors that both kinds of reading share.
 template <typename Work>
-auto withDecoder(const QString& path, const ReadOptions& options, Work work) {
+auto withDecoder(const Path& path, const ReadOptions& options, Work work) {
     return namingFile(path, [&] {
-        const Source source(path);
-        const Reader reader = readerFor(source);
+        const Source source(path, checkPipe, options.stop);
+        const Reader reader =
+            readerFor(source.bytes(0, std::min<std::int64_t>(source.size(), 256)).toStdString());
         try {
             const auto decoder = reader.open(source, options);
             frameIndex(options, decoder->header().frameCount);
@@ -180,7 +189,7 @@ bool salvage(Decoder& decoder, Canvas& canvas) {
 
 } // namespace
 
-FileInfo readInfo(const QString& path, const ReadOptions& options) {
+FileInfo readInfo(const Path& path, const ReadOptions& options) {
     return withDecoder(path, options, [&](Decoder& decoder, const Reader& reader) {
         if (!options.salvage)
             decoder.checkLength();
@@ -188,7 +197,7 @@ FileInfo readInfo(const QString& path, const ReadOptions& options) {
     });
 }
 
-ImageFile readImage(const QString& path, const ReadOptions& options) {
+ImageFile readImage(const Path& path, const ReadOptions& options) {
     return withDecoder(path, options, [&](Decoder& decoder, const Reader& reader) {
         const Header& header = decoder.header();
         const InputColor color(header);

@@ -8,6 +8,8 @@
 
 #include <QRegularExpression>
 
+#include <map>
+
 namespace texelview::io {
 
 using namespace texel;
@@ -50,7 +52,7 @@ std::vector<double> valuesIn(const Json& object, const StepInfo& info) {
     return values;
 }
 
-Step stepIn(const Json& item, const QDir& folder) {
+Step stepIn(const Json& item, const Path& folder) {
     std::vector<std::string_view> names;
     for (const StepInfo& info : stepCatalog())
         names.push_back(info.name);
@@ -66,17 +68,17 @@ Step stepIn(const Json& item, const QDir& folder) {
     if (object.has("edge"))
         step.edge = Edge(object["edge"].choice(edgeNames));
     if (takesFile(info))
-        step.file = resolvedPath(object["file"].text(), folder).toStdString();
+        step.file = resolvedPath(object["file"].text(), folder).bytes();
     step.enabled = !object.has("enabled") || object["enabled"].boolean();
     object.placing([&] { validate(step); });
     return step;
 }
 
-QString stepLine(const Step& step, const QDir& folder) {
+QString stepLine(const Step& step, const Path& folder) {
     const StepInfo& info = describe(step.kind);
     JsonFields fields{{"step", jsonText(text(info.name))}};
     if (takesFile(info))
-        fields.emplace_back("file", jsonText(storedPath(text(step.file), folder)));
+        fields.emplace_back("file", jsonText(storedPath(step.file, folder)));
     for (std::size_t i = 0; i < info.parameters.size(); ++i) {
         const auto& choices = info.parameters[i].choices;
         fields.emplace_back(text(info.parameters[i].name),
@@ -97,30 +99,78 @@ QString stepLine(const Step& step, const QDir& folder) {
 
 QString quoted(QString word) {
     static const QRegularExpression plain(QRegularExpression::anchoredPattern("[A-Za-z0-9_./:,+-]+"));
-    return plain.match(word).hasMatch() ? word : '\'' + word.replace('\'', R"('\'')") + '\'';
+    if (plain.match(word).hasMatch())
+        return word;
+    if (readable(word) == word)
+        return '\'' + word.replace('\'', R"('\'')") + '\'';
+    return "$'" + readable(word.replace('\\', R"(\\)").replace('\'', R"(\')")) + '\'';
+}
+
+/// Steps that name one file, in one state, share what was read from it.
+template <typename Value, typename Read>
+std::shared_ptr<const Value> sharedContents(const Path& path, Read read) {
+    static std::mutex mutex;
+    static std::map<std::pair<std::string, FileStamp>, std::weak_ptr<const Value>> known;
+    const std::pair key{identityOf(path), stampOf(path)};
+    std::unique_lock lock(mutex);
+    std::erase_if(known, [](const auto& entry) { return entry.second.expired(); });
+    std::shared_ptr<const Value> value = known[key].lock();
+    if (value)
+        return value;
+    lock.unlock();
+    value = read();
+    lock.lock();
+    known[key] = value;
+    return value;
+}
+
+std::shared_ptr<const ReloadableImage> reloadableImageIn(const Path& path) {
+    const auto reload = [file = path.absolute(), stamp = stampOf(path)] {
+        if (stampOf(file) != stamp)
+            throw Error(file.shown().toStdString() + ": the file has changed since its step read it");
+        return readImage(file).image;
+    };
+    return std::make_shared<const ReloadableImage>(readImage(path).image, reload);
 }
 
 } // namespace
 
-QString storedPath(const QString& path, const QDir& folder) {
-    return folder.relativeFilePath(QFileInfo(path).absoluteFilePath());
+Path baseFolderOf(const Path& file) {
+    std::error_code error;
+    const Path base = std::filesystem::is_fifo(file.native(), error) ? Path("pipe") : file;
+    return base.absolute().folder();
 }
 
-QString resolvedPath(const QString& stored, const QDir& folder) {
-    return stored.startsWith('/') ? stored : QDir::cleanPath(folder.absolutePath() + '/' + stored);
+QString storedPath(const Path& path, const Path& folder) {
+    return Path(path.absolute().native().lexically_relative(folder.absolute().native())).stored();
+}
+
+Path resolvedPath(const QString& stored, const Path& folder) {
+    return stored.startsWith('/') ? Path(stored)
+                                  : Path((folder.absolute() / stored).native().lexically_normal());
 }
 
 void loadStepFile(Step& step) {
     const Syntax syntax = describe(step.kind).syntax;
-    const QString path = text(step.file);
-    if (syntax == Syntax::ImageFile && !step.image)
-        step.image = std::make_shared<const Image>(readImage(path).image);
+    const Path path = step.file;
+    if (syntax == Syntax::ImageFile && !step.secondImage())
+        step.reloadableImage = sharedContents<ReloadableImage>(path, [&] { return reloadableImageIn(path); });
     if (syntax == Syntax::TableFile && !step.table)
-        step.table =
-            std::make_shared<const ColorTable>(namingFile(path, [&] { return parseCube(readText(path)); }));
+        step.table = sharedContents<ColorTable>(path, [&] {
+            return std::make_shared<const ColorTable>(
+                namingFile(path, [&] { return parseCube(readText(path)); }));
+        });
 }
 
-Recipe recipeIn(const Json& object, const QDir& folder) {
+Paths filesOf(const Recipe& recipe) {
+    Paths files;
+    for (const Step& step : recipe.steps)
+        if (!step.file.empty())
+            files << step.file;
+    return files;
+}
+
+Recipe recipeIn(const Json& object, const Path& folder) {
     Recipe recipe;
     if (object.has("light"))
         recipe.light = Light(object["light"].choice(lightNames));
@@ -129,37 +179,37 @@ Recipe recipeIn(const Json& object, const QDir& folder) {
     return recipe;
 }
 
-JsonFields recipeFields(const Recipe& recipe, const QDir& folder) {
+JsonFields recipeFields(const Recipe& recipe, const Path& folder) {
     QStringList steps;
     for (const Step& step : recipe.steps)
         steps << stepLine(step, folder);
     return {{"light", jsonText(text(lightNames[int(recipe.light)]))}, {"steps", jsonList(steps)}};
 }
 
-Recipe parseRecipe(const QString& text, const QDir& folder) {
+Recipe parseRecipe(const QString& text, const Path& folder) {
     const Json root = Json::parse(text, version);
     root.allowKeys({"version", "light", "steps"});
     return recipeIn(root, folder);
 }
 
-Recipe readRecipe(const QString& path) {
+Recipe readRecipe(const Path& path) {
     return namingFile(path, [&] {
-        Recipe recipe = parseRecipe(readText(path), QFileInfo(path).absoluteDir());
+        Recipe recipe = parseRecipe(readText(path), baseFolderOf(path));
         for (std::size_t i = 0; i < recipe.steps.size(); ++i)
             if (recipe.steps[i].enabled)
-                namingFile(QString("step %1").arg(i + 1), [&] { loadStepFile(recipe.steps[i]); });
+                namingFile("step " + std::to_string(i + 1), [&] { loadStepFile(recipe.steps[i]); });
         return recipe;
     });
 }
 
-void writeRecipe(const QString& path, const Recipe& recipe, bool overwrite) {
-    const JsonFields fields = JsonFields{{"version", QString::number(version)}} +
-                              recipeFields(recipe, QFileInfo(path).absoluteDir());
+void writeRecipe(const Path& path, const Recipe& recipe, bool overwrite) {
+    const JsonFields fields =
+        JsonFields{{"version", QString::number(version)}} + recipeFields(recipe, baseFolderOf(path));
     writeFile(path, jsonBlock(fields).toUtf8() + '\n', overwrite);
 }
 
-QString commandLineFor(const Recipe& recipe, const QString& input, const QStringList& options) {
-    QStringList words = QStringList{"texelview", "process", input} + options;
+QString commandLineFor(const Recipe& recipe, const Path& input, const QStringList& options) {
+    QStringList words = QStringList{"texelview", "process", input.stored()} + options;
     if (recipe.light != Light::Linear)
         words << "--light" << text(lightNames[int(recipe.light)]);
     // These two flags hold for all the steps after them.

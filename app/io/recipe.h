@@ -2,8 +2,6 @@
 
 #include "io/json.h"
 
-#include <QDir>
-
 namespace texelview::io {
 
 /// What is done to an image.
@@ -16,25 +14,31 @@ struct Recipe {
 
 constexpr int mostSteps = 1000;
 
-/// Reads the image or the table that a step names, if it names one and has not got it yet.
+/// Reads the image or the table that a step names, if it names one and has not got it yet. An image may
+/// be dropped when memory is short, and read again.
 void loadStepFile(texel::Step& step);
 
+/// The files that the steps name, switched on or not.
+Paths filesOf(const Recipe& recipe);
+
 /// With the files of its enabled steps.
-Recipe readRecipe(const QString& path);
-void writeRecipe(const QString& path, const Recipe& recipe, bool overwrite);
+Recipe readRecipe(const Path& path);
+void writeRecipe(const Path& path, const Recipe& recipe, bool overwrite);
 
 /// A recipe's text, without reading the files that it names. Those are relative to `folder`.
-Recipe parseRecipe(const QString& text, const QDir& folder);
+Recipe parseRecipe(const QString& text, const Path& folder);
 
 /// The "light" and "steps" of an object, as a saved comparison has for each image too.
-Recipe recipeIn(const Json& object, const QDir& folder);
-JsonFields recipeFields(const Recipe& recipe, const QDir& folder);
+Recipe recipeIn(const Json& object, const Path& folder);
+JsonFields recipeFields(const Recipe& recipe, const Path& folder);
 
 /// Between a path as the program uses it and as a file in `folder` stores it.
-QString storedPath(const QString& path, const QDir& folder);
-QString resolvedPath(const QString& stored, const QDir& folder);
+/// What the paths in a recipe or saved comparison are relative to.
+Path baseFolderOf(const Path& file);
+QString storedPath(const Path& path, const Path& folder);
+Path resolvedPath(const QString& stored, const Path& folder);
 
 /// The `process` command that gives the same pixels, quoted for a POSIX shell. `options` go before the steps.
-QString commandLineFor(const Recipe& recipe, const QString& input, const QStringList& options);
+QString commandLineFor(const Recipe& recipe, const Path& input, const QStringList& options);
 
 } // namespace texelview::io

@@ -1,6 +1,7 @@
 #include "io/step_text.h"
 
 #include "io/messages.h"
+#include "io/path.h"
 
 #include <QLocale>
 #include <QRegularExpression>
@@ -42,7 +43,7 @@ Step withFile(const StepInfo& info, const QString& argument) {
     const double last = argument.section(',', -1).toDouble(&endsInNumber);
     const bool hasValue = !info.parameters.empty() && argument.contains(',') && endsInNumber;
     Step step = hasValue ? makeStep(info.kind, {last}) : makeStep(info.kind);
-    step.file = (hasValue ? argument.section(',', 0, -2) : argument).toStdString();
+    step.file = Path(hasValue ? argument.section(',', 0, -2) : argument).bytes();
     return step;
 }
 
@@ -156,7 +157,7 @@ QString stepArgument(const Step& step) {
         return points.join(',');
     }
     case Syntax::TableFile:
-    case Syntax::ImageFile: return (QStringList{text(step.file)} + values).join(',');
+    case Syntax::ImageFile: return (QStringList{Path(step.file).stored()} + values).join(',');
     }
     return {};
 }

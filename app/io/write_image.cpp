@@ -2,8 +2,6 @@
 #include "io/color/conversion.h"
 #include "io/metadata/exif.h"
 
-#include <QFileInfo>
-
 #include <algorithm>
 
 namespace texelview::io {
@@ -17,24 +15,26 @@ struct Writer {
     Encode* write;
     texel::Depth shallowest;
     texel::Depth deepest;
+    /// Measured, at its most demanding setting.
+    int workingBytesPerPixel = 0;
     int maxSide = texel::maxSide;
     std::int64_t maxPixels = texel::maxPixels;
 };
 
 constexpr Writer writers[] = {
     {"png", "PNG", writePng, U8, U16},
-    {"jpg jpeg", "JPEG", writeJpeg, U8, U8, 65500},
+    {"jpg jpeg", "JPEG", writeJpeg, U8, U8, 0, 65500},
     {"tif tiff", "TIFF", writeTiff, U8, F32},
-    {"webp", "WebP", writeWebp, U8, U8, 16383},
-    {"avif", "AVIF", writeAvif, U8, U16, 32768, 16384 * 16384},
-    {"jxl", "JPEG XL", writeJxl, U8, F32},
-    {"bmp", "BMP", writeBmp, U8, U8, texel::maxSide, 1'000'000'000},
+    {"webp", "WebP", writeWebp, U8, U8, 24, 16383},
+    {"avif", "AVIF", writeAvif, U8, U16, 36, 32768, 16384 * 16384},
+    {"jxl", "JPEG XL", writeJxl, U8, F32, 72},
+    {"bmp", "BMP", writeBmp, U8, U8, 0, texel::maxSide, 1'000'000'000},
     {"pfm", "PFM", writePfm, F32, F32},
     {"exr", "OpenEXR", writeExr, F32, F32},
 };
 
-const Writer& writerFor(const QString& path) {
-    const QString extension = QFileInfo(path).suffix().toLower();
+const Writer& writerFor(const Path& path) {
+    const QString extension = path.extension();
     for (const auto& writer : writers)
         if (QString(writer.extensions).split(' ').contains(extension))
             return writer;
@@ -43,7 +43,7 @@ const Writer& writerFor(const QString& path) {
     throw texel::Error((problem + "; use one of " + writableExtensions().join(", ")).toStdString());
 }
 
-const Writer& checkedWriter(const QString& path, texel::Size size, const WriteOptions& options) {
+const Writer& checkedWriter(const Path& path, texel::Size size, const WriteOptions& options) {
     const Writer& writer = writerFor(path);
     texel::checkedSize(size.width, size.height);
     const auto tooLarge = [&](std::int64_t limit, const char* unit) {
@@ -61,19 +61,24 @@ const Writer& checkedWriter(const QString& path, texel::Size size, const WriteOp
 
 } // namespace
 
-texel::Depth storableDepth(const QString& path, texel::Depth wanted) {
+texel::Depth storableDepth(const Path& path, texel::Depth wanted) {
     return namingFile(path, [&] {
         const Writer& writer = writerFor(path);
         return std::clamp(wanted, writer.shallowest, writer.deepest);
     });
 }
 
-void checkWritable(const QString& path, texel::Size size, const WriteOptions& options) {
+std::size_t encoderBytes(const Path& path, texel::Size size) {
+    return namingFile(path,
+                      [&] { return std::size_t(size.pixels()) * writerFor(path).workingBytesPerPixel; });
+}
+
+void checkWritable(const Path& path, texel::Size size, const WriteOptions& options) {
     namingFile(path, [&] { checkedWriter(path, size, options); });
     checkFileWritable(path, options.overwrite);
 }
 
-void writeImage(const QString& path, const texel::Image& image, const Metadata& metadata,
+void writeImage(const Path& path, const texel::Image& image, const Metadata& metadata,
                 const WriteOptions& options) {
     namingFile(path, [&] {
         const Writer& writer = checkedWriter(path, image.size(), options);

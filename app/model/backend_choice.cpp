@@ -2,8 +2,6 @@
 
 #include <texel/error.h>
 
-#include <thread>
-
 namespace texelview {
 
 using namespace texel;
@@ -16,7 +14,7 @@ double estimatedCpuSeconds(Size source, std::span<const Step> steps) {
         pixels += step.enabled ? double(source.pixels() + result.pixels()) : 0;
         source = result;
     }
-    return pixels * secondsPerPixelAndCore / std::max(1U, std::thread::hardware_concurrency());
+    return pixels * secondsPerPixelAndCore / usableCores();
 }
 
 Engine demandCuda(int device) {

@@ -2,17 +2,16 @@
 
 #include "io/messages.h"
 #include "io/step_text.h"
+#include "io/support/failure.h"
 
 #include <texel/error.h>
 #include <texel/memory.h>
 
-#include <QDir>
 #include <QElapsedTimer>
-#include <QThread>
 
 #include <cmath>
-#include <condition_variable>
 #include <map>
+#include <set>
 #include <thread>
 
 namespace texelview {
@@ -21,47 +20,29 @@ using namespace texel;
 
 namespace {
 
-/// Holds files back while those under way fill a share of the free memory. One may always run.
-class MemoryGate {
-public:
-    [[nodiscard]] std::shared_ptr<void> enter(double bytes) {
-        std::unique_lock lock(mutex_);
-        freed_.wait(lock, [&] { return inside_ == 0 || used_ + bytes <= budget_; });
-        used_ += bytes;
-        ++inside_;
-        return {nullptr, [this, bytes](void*) {
-                    const std::scoped_lock leaving(mutex_);
-                    used_ -= bytes;
-                    --inside_;
-                    freed_.notify_all();
-                }};
-    }
-
-private:
-    double budget_ = double(availableMemory()) / 3;
-    double used_ = 0;
-    int inside_ = 0;
-    std::mutex mutex_;
-    std::condition_variable freed_;
-};
-
-double peakBytes(const io::FileInfo& info, std::span<const Step> steps) {
-    double largest = 0;
+/// The input, and then either two images between steps or the result with its encoder.
+std::size_t peakBytes(const io::FileInfo& info, std::span<const Step> steps, const Path& output,
+                      Depth depth) {
+    std::size_t largest = 0;
     Size size = info.size;
     for (const Step& step : steps)
-        largest = std::max(largest, double((size = resultSize(size, {&step, 1})).pixels()));
-    return double(info.size.pixels()) * bytesPerPixel(info.depth) + largest * 2 * bytesPerPixel(Depth::F32);
+        largest = std::max<std::size_t>(largest, (size = resultSize(size, {&step, 1})).pixels());
+    const std::size_t writing = size.pixels() * bytesPerPixel(depth) + io::encoderBytes(output, size);
+    return info.size.pixels() * bytesPerPixel(info.depth) +
+           std::max(largest * 2 * bytesPerPixel(Depth::F32), writing);
 }
 
-template <typename Work>
-auto blaming(const QString& path, Work work) {
-    try {
-        return work();
-    } catch (const Cancelled&) {
-        throw;
-    } catch (const std::exception&) {
-        io::refuse(path + ": " + io::messageOf(std::current_exception()));
-    }
+/// A step's image that the batch replaces could not be read again.
+void holdImagesThatAreOutputs(io::Recipe& recipe, const std::vector<Conversion>& conversions) {
+    if (std::ranges::none_of(recipe.steps, [](const Step& step) { return bool(step.reloadableImage); }))
+        return;
+    std::set<std::string> outputs;
+    for (const Conversion& conversion : conversions)
+        outputs.insert(identityOf(conversion.output));
+    for (Step& step : recipe.steps)
+        if (step.reloadableImage && outputs.contains(io::identityOf(step.file)))
+            step.image =
+                std::make_shared<const Image>(std::exchange(step.reloadableImage, nullptr)->pixels());
 }
 
 /// Judges the whole batch by its first file; if that cannot be read, its own turn will say so.
@@ -82,35 +63,51 @@ CommandEngine engineFor(const std::vector<Conversion>& conversions, const Proces
 }
 
 /// Gives a remark for the user, if there is one.
-QString convert(const Conversion& conversion, const ProcessSettings& settings, const CommandEngine& engine,
-                MemoryGate& gate) {
-    const auto& [input, output] = conversion;
+QString convert(const Conversion& conversion, const ProcessSettings& settings, const CommandEngine& engine) {
+    const Path& input = conversion.input;
+    const Path& output = conversion.output;
     const auto& steps = settings.recipe.steps;
     const io::FileInfo info = io::readInfo(input, settings.read);
-    const Size size = blaming(input, [&] { return resultSize(info.size, steps); });
+    const Size size = io::namingFile(input, [&] { return resultSize(info.size, steps); });
     io::checkWritable(output, size, settings.write);
-    const RunOptions options{
-        settings.recipe.light, outputDepth(output, info.depth, settings.depth), {}, settings.read.stop};
+    const Depth depth = outputDepth(output, info.depth, settings.depth);
+    const RunOptions options{settings.recipe.light, depth, {}, settings.read.stop};
 
-    const auto ticket = gate.enter(peakBytes(info, steps));
-    io::ImageFile file = io::readImage(input, settings.read);
-    engine.require();
-    const QString remark = blaming(input, [&] {
-        return engine.use({info.size, size}, [&](const Engine& chosen) {
-            file.image = chosen.process(file.image, steps, options);
+    QString remark;
+    withHostMemory(peakBytes(info, steps, output, depth), options.stop, [&] {
+        io::ImageFile file = io::readImage(input, settings.read);
+        engine.require();
+        remark = io::namingFile(input, [&] {
+            return engine.use({info.size, size}, [&](const Engine& chosen) {
+                file.image = chosen.process(file.image, steps, options);
+            });
         });
+        withHostMemory(io::encoderBytes(output, size), options.stop,
+                       [&] { io::writeImage(output, file.image, file.metadata, settings.write); });
     });
-    io::writeImage(output, file.image, file.metadata, settings.write);
     return (partNote(info, settings.read) + ' ' + remark).trimmed();
 }
 
 } // namespace
 
-Depth outputDepth(const QString& path, Depth input, std::optional<Depth> wanted) {
+bool ProcessSettings::writeUnlessSkipped(const Path& output, const std::function<void()>& work) const {
+    if (skips(output))
+        return false;
+    try {
+        work();
+        return true;
+    } catch (const io::AlreadyExists&) {
+        if (!skipExisting)
+            throw;
+        return false;
+    }
+}
+
+Depth outputDepth(const Path& path, Depth input, std::optional<Depth> wanted) {
     const Depth depth = io::storableDepth(path, wanted.value_or(input));
     if (wanted && depth != *wanted)
-        io::refuse(
-            QString("%1: this format cannot hold --depth %2").arg(path, io::text(depthNames[int(*wanted)])));
+        io::refuse(QString("%1: this format cannot hold --depth %2")
+                       .arg(path.shown(), io::text(depthNames[int(*wanted)])));
     return depth;
 }
 
@@ -128,16 +125,16 @@ QString durationText(double seconds) {
     return QString("%1:%2").arg(whole / 60).arg(whole % 60, 2, 10, QChar('0'));
 }
 
-std::vector<Conversion> conversionsInto(const QString& folder, const QStringList& inputs,
-                                        const QString& extension) {
+std::vector<Conversion> conversionsInto(const Path& folder, const Paths& inputs, const QString& extension) {
     std::vector<Conversion> conversions;
-    std::map<QString, QString> inputOf;
-    for (const QString& input : inputs) {
-        const QFileInfo file(input);
-        const QString output = QDir(folder).filePath(
-            extension.isEmpty() ? file.fileName() : file.completeBaseName() + '.' + extension);
+    std::map<Path, Path> inputOf;
+    for (const Path& input : inputs) {
+        const Path output =
+            folder / (extension.isEmpty() ? input.name()
+                                          : input.name().withoutExtension().followedBy('.' + extension));
         if (const auto [earlier, isNew] = inputOf.emplace(output, input); !isNew)
-            io::refuse(QString("%1 and %2 would both be written to %3").arg(earlier->second, input, output));
+            io::refuse(QString("%1 and %2 would both be written to %3")
+                           .arg(earlier->second.shown(), input.shown(), output.shown()));
         conversions.push_back({input, output});
     }
     return conversions;
@@ -148,6 +145,7 @@ BatchOutcome runBatch(const std::vector<Conversion>& conversions, const ProcessS
                       const std::function<void(const BatchProgress&)>& progress) {
     ProcessSettings settings = given;
     settings.read.stop = settings.write.stop = stop;
+    holdImagesThatAreOutputs(settings.recipe, conversions);
     const CommandEngine engine = engineFor(conversions, settings);
     const int total = int(conversions.size());
     if (total > 1)
@@ -155,19 +153,22 @@ BatchOutcome runBatch(const std::vector<Conversion>& conversions, const ProcessS
 
     BatchOutcome outcome;
     std::map<int, QString> failures;
-    MemoryGate gate;
+    std::vector<bool> isDone(total);
     std::mutex mutex;
     std::atomic<int> next = 0;
     QElapsedTimer clock;
     clock.start();
     const auto work = [&] {
         for (int i = next++; i < total && !stop.stop_requested(); i = next++) {
-            const bool skips = settings.skipExisting && QFileInfo::exists(conversions[i].output);
+            const auto& [input, output] = conversions[i];
+            bool skips = false;
             QString failure;
             QString remark;
             try {
-                if (!skips)
-                    remark = convert(conversions[i], settings, engine, gate);
+                skips = !settings.writeUnlessSkipped(
+                    output, [&] { remark = convert(conversions[i], settings, engine); });
+                if (skips && io::isSameFile(input, output))
+                    remark = "It is its own output, which exists, so it was not processed.";
             } catch (const Cancelled&) {
                 return;
             } catch (const std::exception&) {
@@ -175,7 +176,8 @@ BatchOutcome runBatch(const std::vector<Conversion>& conversions, const ProcessS
             }
             const std::scoped_lock lock(mutex);
             if (!remark.isEmpty())
-                outcome.remarks << conversions[i].input + ": " + remark;
+                outcome.remarks << input.shown() + ": " + remark;
+            isDone[i] = failure.isEmpty();
             if (failure.isEmpty())
                 ++(skips ? outcome.skipped : outcome.written);
             else
@@ -188,13 +190,19 @@ BatchOutcome runBatch(const std::vector<Conversion>& conversions, const ProcessS
         }
     };
     {
-        std::vector<std::jthread> helpers(std::clamp(total, 1, QThread::idealThreadCount()) - 1);
-        for (std::jthread& helper : helpers)
-            helper = std::jthread(work);
+        std::vector<std::jthread> helpers(std::clamp(total, 1, usableCores()) - 1);
+        try {
+            for (std::jthread& helper : helpers)
+                helper = std::jthread(work);
+        } catch (const std::system_error&) { // Those that we have do the work.
+        }
         work();
     }
     for (const auto& [index, failure] : failures)
         outcome.failures << failure;
+    for (int i = 0; i < total; ++i)
+        if (!isDone[i])
+            outcome.notDone.push_back(conversions[i]);
     return outcome;
 }
 

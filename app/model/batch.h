@@ -14,25 +14,29 @@ struct ProcessSettings {
     io::ReadOptions read;
     io::WriteOptions write;
     bool skipExisting = false;
+
+    bool skips(const Path& output) const { return skipExisting && output.exists(); }
+    /// False if the output was left as it is: under `skipExisting`, another worker may also have got there
+    /// first.
+    bool writeUnlessSkipped(const Path& output, const std::function<void()>& work) const;
 };
 
 constexpr std::array<std::string_view, 3> depthNames{"8", "16", "float"};
 
 /// The depth at which an image is saved. Throws if the format cannot hold one that was asked for.
-texel::Depth outputDepth(const QString& path, texel::Depth input, std::optional<texel::Depth> wanted);
+texel::Depth outputDepth(const Path& path, texel::Depth input, std::optional<texel::Depth> wanted);
 
 /// Says which frame or layer is read from a file that has several; empty for any other.
 QString partNote(const io::FileInfo& info, const io::ReadOptions& options);
 
 struct Conversion {
-    QString input;
-    QString output;
+    Path input;
+    Path output;
 };
 
 /// Each input's namesake in `folder`, with `extension` if one is given. Throws if two would share a
 /// name.
-std::vector<Conversion> conversionsInto(const QString& folder, const QStringList& inputs,
-                                        const QString& extension);
+std::vector<Conversion> conversionsInto(const Path& folder, const Paths& inputs, const QString& extension);
 
 struct BatchProgress {
     int done = 0;
@@ -51,6 +55,8 @@ struct BatchOutcome {
     QStringList failures;
     /// One line for each file that was read in part, ran in tiles, or was left to the CPU.
     QStringList remarks;
+    /// Those that failed, or that a stop came before.
+    std::vector<Conversion> notDone;
 };
 
 /// Converts the files on all cores, each thread taking one from decoding to encoding, so that the three

@@ -7,23 +7,21 @@
 namespace texelview {
 namespace {
 
-QString folderOf(const Document* document) {
-    return document && !document->path().isEmpty() ? QFileInfo(document->path()).path() : QString();
+Path folderOf(const Document* document) {
+    return document && !document->path().isEmpty() ? document->path().folder() : Path();
 }
 
 } // namespace
 
-Listing Listing::of(const QString& folder, const QString& partnerFolder) {
+Listing Listing::of(const Path& folder, const Path& partnerFolder) {
     Listing listing;
-    const QDir first(folder);
-    const QDir second(partnerFolder);
-    const QStringList names = folder.isEmpty() ? QStringList() : io::imagesIn(folder);
+    const Paths names = folder.isEmpty() ? Paths() : io::imagesIn(folder);
     if (partnerFolder.isEmpty()) {
-        for (const QString& name : names)
-            listing.paths << first.filePath(name);
+        for (const Path& name : names)
+            listing.paths << folder / name;
         return listing;
     }
-    const QStringList others = io::imagesIn(partnerFolder);
+    const Paths others = io::imagesIn(partnerFolder);
     std::vector<io::NamePair> pairs = io::pairByName(names, others);
     if (std::ssize(pairs) == names.size() + others.size()) {
         pairs.clear();
@@ -31,10 +29,27 @@ Listing Listing::of(const QString& folder, const QString& partnerFolder) {
             pairs.push_back({names.value(i), others.value(i)});
     }
     for (const auto& [name, other] : pairs) {
-        listing.paths << first.filePath(name.isEmpty() ? other : name);
-        listing.partners << second.filePath(other.isEmpty() ? name : other);
+        listing.paths << folder / (name.isEmpty() ? other : name);
+        listing.partners << partnerFolder / (other.isEmpty() ? name : other);
     }
     return listing;
+}
+
+Paths firstImages(const Paths& paths, const Path& open) {
+    Paths files;
+    for (const Path& path : paths)
+        files << io::expandFolders({path}).first();
+    const bool arePaired = std::ranges::all_of(paths, &Path::isFolder) && paths.size() + !open.isEmpty() == 2;
+    if (!arePaired)
+        return files;
+    const Listing walk = Listing::of(open.isEmpty() ? paths[0] : open.folder(), paths.last());
+    for (qsizetype i = 0; i < walk.paths.size(); ++i) {
+        if (walk.paths[i] == open)
+            return {walk.partners[i]};
+        if (open.isEmpty() && walk.paths[i].exists() && walk.partners[i].exists())
+            return {walk.paths[i], walk.partners[i]};
+    }
+    return files;
 }
 
 Browser::Browser(Workspace& workspace, Opener& opener) : workspace_(workspace), opener_(opener) {
@@ -46,7 +61,7 @@ Browser::Browser(Workspace& workspace, Opener& opener) : workspace_(workspace), 
             relist_.start(400);
     });
     connect(&opener, &Opener::changed, this, &Browser::readAhead);
-    connect(&lister_, &LatestJob::becameIdle, this, &Browser::moved);
+    connect(&lister_, &JobQueue::becameIdle, this, &Browser::moved);
 }
 
 Document* Browser::partner() const {
@@ -62,7 +77,7 @@ Document* Browser::partner() const {
 void Browser::follow() {
     const Document* current = workspace_.images().current();
     const std::array folders{folderOf(current), folderOf(partner())};
-    const QString path = current ? current->path() : QString();
+    const Path path = current ? current->path() : Path();
     const auto stampOfFile = [](const Document* document) {
         return document ? document->lastSeenOnDisk() : FileStamp{};
     };
@@ -86,15 +101,15 @@ void Browser::follow() {
 }
 
 void Browser::list() {
-    const QString partnerPath = partner() ? partner()->path() : QString();
+    const Path partnerPath = partner() ? partner()->path() : Path();
     if (!watcher_.directories().isEmpty())
         watcher_.removePaths(watcher_.directories());
-    for (const QString& folder : folders_)
+    for (const Path& folder : folders_)
         if (!folder.isEmpty())
-            watcher_.addPath(folder);
+            watcher_.addPath(folder.stored());
     lister_.start([this, folders = folders_, follows = partnerFollows_, path = currentPath_,
-                   partnerPath](const LatestJob::Context& context) {
-        Listing listing = Listing::of(folders[0], follows.value_or(true) ? folders[1] : QString());
+                   partnerPath](const JobContext& context) {
+        Listing listing = Listing::of(folders[0], follows.value_or(true) ? folders[1] : Path());
         // A file that merely lies in another folder, such as a saved result, stays where it is.
         const bool isPair =
             follows.value_or(listing.partners.value(listing.paths.indexOf(path)) == partnerPath);
@@ -111,7 +126,7 @@ void Browser::list() {
     });
 }
 
-QStringList Browser::pathsAt(int index) const {
+Paths Browser::pathsAt(int index) const {
     return paths().mid(index, 1) + listing_.partners.mid(index, 1);
 }
 
@@ -133,7 +148,7 @@ void Browser::goTo(int index) {
     emit moved();
     emit workspace_.noticeWithdrawn();
 
-    const QStringList wanted = pathsAt(index);
+    const Paths wanted = pathsAt(index);
     const std::array<QPointer<Document>, 2> documents{workspace_.images().current(), partner()};
     std::vector<ImageRequest> requests;
     std::vector<Opener::Opened> ready;
@@ -150,13 +165,13 @@ void Browser::goTo(int index) {
         emit arrived();
     };
     if (ready.size() == requests.size()) {
-        opener_.cancel();
+        opener_.cancelBrowsing();
         receive(ready);
         for (const Opener::Opened& each : ready)
             opener_.warnAbout(each.image);
     } else {
         ahead_.cancel();
-        opener_.read(requests, receive, Opener::Unreadable::Show);
+        opener_.browse(requests, receive);
     }
 }
 
@@ -183,7 +198,7 @@ void Browser::frameWasShown(texel::Size size, const texel::Look& look) {
 void Browser::readAhead() {
     if (!screen_ || opener_.isBusy())
         return;
-    QList<QStringList> places;
+    QList<Paths> places;
     for (const int offset : {direction_, -direction_, 2 * direction_})
         if (const int index = position_ + offset; position_ >= 0 && index >= 0 && index < paths().size())
             places << pathsAt(index);

@@ -9,14 +9,17 @@ namespace texelview {
 
 /// The places of a walk. With a second folder it has a partner for each, and either file may be missing.
 struct Listing {
-    QStringList paths;
-    QStringList partners;
+    Paths paths;
+    Paths partners;
 
     /// Namesakes are paired; or where the folders share no names, such as two runs of numbered frames,
     /// places.
-    static Listing of(const QString& folder, const QString& partnerFolder);
+    static Listing of(const Path& folder, const Path& partnerFolder);
     bool operator==(const Listing&) const = default;
 };
+
+/// A folder stands for its first image. Beside another folder, or beside `open`, it stands for a match.
+Paths firstImages(const Paths& paths, const Path& open);
 
 /// Walks the folder of the image being edited, with its neighbours read ahead.
 class Browser : public QObject {
@@ -26,7 +29,7 @@ public:
     Browser(Workspace& workspace, Opener& opener);
 
     /// In natural order; empty until the folder has been listed.
-    const QStringList& paths() const { return listing_.paths; }
+    const Paths& paths() const { return listing_.paths; }
     /// Of the image shown, or of the one on its way; -1 if it is not among them.
     int position() const { return position_; }
     void goTo(int index);
@@ -55,7 +58,7 @@ private:
     /// The other of A and B, if it follows.
     Document* partner() const;
     /// The image at `index`, and its partner's.
-    QStringList pathsAt(int index) const;
+    Paths pathsAt(int index) const;
     void list();
     void show(Document& document, const LoadedImage& image);
     ViewState viewOnArrival() const;
@@ -65,8 +68,8 @@ private:
     Opener& opener_;
     Listing listing_;
     /// Of the current image, and of its partner.
-    std::array<QString, 2> folders_;
-    QString currentPath_;
+    std::array<Path, 2> folders_;
+    Path currentPath_;
     std::array<FileStamp, 2> stamps_{};
     /// Decided when the two folders are first listed.
     std::optional<bool> partnerFollows_;

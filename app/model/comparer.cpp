@@ -8,8 +8,8 @@ using namespace texel;
 
 Comparer::Comparer() {
     for (const LatestJob* job : {&measuring_, &mapping_, &finding_}) {
-        connect(job, &LatestJob::failed, this, &Comparer::failed);
-        connect(job, &LatestJob::becameIdle, this, &Comparer::changed);
+        connect(job, &JobQueue::failed, this, &Comparer::failed);
+        connect(job, &JobQueue::becameIdle, this, &Comparer::changed);
     }
 }
 
@@ -36,7 +36,7 @@ void Comparer::update(const Pair& pair, std::optional<Rect> region, bool wantsMe
 void Comparer::measure() {
     if (!wantsMeasures_ || !pair_.a || !pair_.b)
         return measuring_.cancel();
-    measuring_.start([this, pair = pair_, region = region_](const LatestJob::Context& context) {
+    measuring_.start([this, pair = pair_, region = region_](const JobContext& context) {
         const MeasureOptions options{.region = pair.isComparable() ? region : std::nullopt,
                                      .stop = context.stop};
         const Engine& engine = *pair.engine;
@@ -55,7 +55,7 @@ void Comparer::makeMap() {
     mapIsCurrent_ = false;
     if (!mapRequest_ || !pair_.isComparable())
         return mapping_.cancel();
-    mapping_.start([this, pair = pair_, request = *mapRequest_](const LatestJob::Context& context) {
+    mapping_.start([this, pair = pair_, request = *mapRequest_](const JobContext& context) {
         // A GPU's map is done in a moment, and is shown even if a slider has moved on.
         const MeasureOptions options{.stop = pair.engine->isCuda() ? std::stop_token{} : context.stop};
         const Surface map = errorMap(*pair.engine, pair.a, pair.b, request.kind, request.gain, options);
@@ -74,7 +74,7 @@ void Comparer::findDifference(int step) {
         return announceDifference(step);
     if (!pair_.isComparable())
         return;
-    finding_.start([this, pair = pair_, region = region_](const LatestJob::Context& context) {
+    finding_.start([this, pair = pair_, region = region_](const JobContext& context) {
         context.deliver([this, all = findDifferences(*pair.engine, pair.a, pair.b,
                                                      {.region = region, .stop = context.stop})] {
             differences_ = all;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/latest_job.h"
+#include "model/job_queue.h"
 #include "model/measures.h"
 #include "model/picture.h"
 

@@ -6,13 +6,10 @@
 #include <texel/error.h>
 
 #include <QDateTime>
-#include <QFileInfo>
 
 #include <cmath>
 #include <condition_variable>
 #include <cstring>
-
-#include <sys/stat.h>
 
 namespace texelview {
 
@@ -39,40 +36,40 @@ void pause(const std::stop_token& stop) {
 
 } // namespace
 
-FileStamp stampOf(const QString& path) {
-    struct stat status {};
-    if (stat(QFile::encodeName(path).data(), &status) != 0)
-        return {};
-    return {std::int64_t(status.st_ino), status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
-}
-
-LoadedImage loadImage(const QString& path, const io::ReadOptions& options) {
+LoadedImage loadImage(const Path& path, const io::ReadOptions& options) {
     const FileStamp stamp = stampOf(path);
-    io::ImageFile file = io::readImage(path, options);
+    const io::FileInfo info = io::readInfo(path, options);
+    io::ImageFile file;
+    withHostMemory(2 * info.size.pixels() * bytesPerPixel(info.depth), options.stop,
+                   [&] { file = io::readImage(path, options); });
     const Image marked = file.nonFinitePixels > 0 ? withNonFiniteMarked(file.image) : Image{};
-    return {QFileInfo(path).absoluteFilePath(), options.frame, options.layer, std::move(file), marked, stamp};
+    return {path.absolute(), options.frame, options.layer, std::move(file), marked, stamp};
 }
 
-LoadedImage unreadableImage(const QString& path, const QString& layer, const QString& message) {
-    return {.path = QFileInfo(path).absoluteFilePath(),
+LoadedImage unreadableImage(const Path& path, const QString& layer, const QString& message) {
+    return {.path = path.absolute(),
             .layer = layer,
             .stamp = stampOf(path),
-            .failure = message.startsWith(path + ": ") ? message.mid(path.size() + 2) : message};
+            .failure =
+                message.startsWith(path.shown() + ": ") ? message.mid(path.shown().size() + 2) : message};
 }
 
 LoadedImage pastedImage(const Image& pixels) {
+    const qint64 now = QDateTime::currentMSecsSinceEpoch();
     return {.file = {pixels, {pixels.size(), pixels.format().depth, pixels.format().hasAlpha}},
-            .stamp = {QDateTime::currentMSecsSinceEpoch()}};
+            .stamp = {.seconds = now / 1000, .nanoseconds = now % 1000 * 1'000'000}};
 }
 
-QString pastedFileName(const LoadedImage& image) {
-    return "pasted-" + QDateTime::fromMSecsSinceEpoch(image.stamp[0]).toString("yyyyMMdd-hhmmss-zzz") +
+Path pastedFileName(const LoadedImage& image) {
+    return "pasted-" +
+           QDateTime::fromMSecsSinceEpoch(image.stamp.seconds * 1000 + image.stamp.nanoseconds / 1'000'000)
+               .toString("yyyyMMdd-hhmmss-zzz") +
            ".png";
 }
 
 struct Document::Resident {
     explicit Resident(const Engine& target)
-        : engine(target), exact(engine, std::size_t{2} << 30), preview(engine, std::size_t{256} << 20) {}
+        : engine(target), exact(engine, SIZE_MAX), preview(engine, SIZE_MAX) {}
 
     Engine engine;
     Surface source;
@@ -83,15 +80,15 @@ struct Document::Resident {
 Document::Document(LoadedImage image, io::Recipe recipe)
     : image_(std::move(image)), steps_(std::move(recipe)) {
     connect(&steps_, &StepStack::changed, this, &Document::recompute);
-    connect(&job_, &LatestJob::failed, this, [this](const std::exception_ptr& failure) {
+    connect(&job_, &JobQueue::failed, this, [this](const std::exception_ptr& failure) {
         hasFailed_ = !io::isA<DeviceError>(failure);
         emit failed(failure);
     });
-    connect(&job_, &LatestJob::becameIdle, this, &Document::changed);
+    connect(&job_, &JobQueue::becameIdle, this, &Document::changed);
 }
 
 QString Document::name() const {
-    return path().isEmpty() ? tr("Pasted image") : path().section('/', -1 - foldersInName_);
+    return path().isEmpty() ? tr("Pasted image") : path().shown().section('/', -1 - foldersInName_);
 }
 
 bool Document::hasActiveSteps() const {
@@ -153,7 +150,7 @@ void Document::recompute() {
         shownRecipe.steps.resize(*stopBefore_);
     if (resident_) {
         job_.start([this, resident = resident_, image = image_.file.image, marked = image_.marked,
-                    recipe = shownRecipe, visible = visible_](const LatestJob::Context& context) {
+                    recipe = shownRecipe, visible = visible_](const JobContext& context) {
             const auto deliver = [&](const auto& update) {
                 context.deliverAnyway([this, resident, update] {
                     if (resident != resident_)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/image_file.h"
-#include "model/latest_job.h"
+#include "model/job_queue.h"
 #include "model/picture.h"
 #include "model/step_stack.h"
 
@@ -9,14 +9,10 @@
 
 namespace texelview {
 
-/// Changes when a file is rewritten or replaced. All zero for one that is missing.
-using FileStamp = std::array<std::int64_t, 4>;
-FileStamp stampOf(const QString& path);
-
 /// A file as it was read. The host keeps it, so that nothing is lost with the GPU.
 struct LoadedImage {
     /// Empty for a pasted image.
-    QString path;
+    Path path;
     int frame = 1;
     QString layer;
     io::ImageFile file;
@@ -35,12 +31,12 @@ struct LoadedImage {
     }
 };
 
-LoadedImage loadImage(const QString& path, const io::ReadOptions& options);
+LoadedImage loadImage(const Path& path, const io::ReadOptions& options);
 
-LoadedImage unreadableImage(const QString& path, const QString& layer, const QString& message);
+LoadedImage unreadableImage(const Path& path, const QString& layer, const QString& message);
 LoadedImage pastedImage(const texel::Image& pixels);
 /// A name under which a pasted image can be kept: each has its own.
-QString pastedFileName(const LoadedImage& image);
+Path pastedFileName(const LoadedImage& image);
 
 /// One open image and its steps. It keeps its result up to date in the background.
 class Document : public QObject {
@@ -50,7 +46,7 @@ public:
     Document(LoadedImage image, io::Recipe recipe);
 
     const LoadedImage& image() const { return image_; }
-    const QString& path() const { return image_.path; }
+    const Path& path() const { return image_.path; }
     /// The file's name, after as many of its folders as setFoldersInName() asked for.
     QString name() const;
     void setFoldersInName(int count) { foldersInName_ = count; }

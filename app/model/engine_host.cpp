@@ -15,7 +15,7 @@ EngineHost::EngineHost(BackendChoice choice, const CudaSource& cuda)
       starting_(choice.kind != BackendKind::Cpu) {
     if (choice.kind != BackendKind::Cuda)
         engine_ = Engine::cpu();
-    connect(&job_, &LatestJob::failed, this, [this](const std::exception_ptr& failure) {
+    connect(&job_, &JobQueue::failed, this, [this](const std::exception_ptr& failure) {
         starting_ = false;
         whyNotCuda_ = io::messageOf(failure);
         // Having no NVIDIA card is no news. Having one that does not work is.
@@ -30,7 +30,7 @@ EngineHost::EngineHost(BackendChoice choice, const CudaSource& cuda)
         return;
     // From the event loop, so that the window is up first.
     QTimer::singleShot(0, this, [this, starter = cuda.start] {
-        job_.start([this, starter, device = choice_.device](const LatestJob::Context& context) {
+        job_.start([this, starter, device = choice_.device](const JobContext& context) {
             context.deliver([this, started = starter(device)] {
                 starting_ = false;
                 engine_ = healthyCuda_ = started;

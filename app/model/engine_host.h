@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/backend_choice.h"
-#include "model/latest_job.h"
+#include "model/job_queue.h"
 
 namespace texelview {
 

@@ -29,8 +29,8 @@ Frame renderFrame(const Engine& engine, const Scene& scene, const Look& look, bo
 }
 
 FrameRenderer::FrameRenderer(const FramesAhead& ahead) : ahead_(ahead) {
-    connect(&job_, &LatestJob::failed, this, &FrameRenderer::failed);
-    connect(&job_, &LatestJob::becameIdle, this, &FrameRenderer::becameIdle);
+    connect(&job_, &JobQueue::failed, this, &FrameRenderer::failed);
+    connect(&job_, &JobQueue::becameIdle, this, &FrameRenderer::becameIdle);
 }
 
 void FrameRenderer::request(const Engine& engine, const Scene& scene, const Look& look, bool keepOnDevice) {
@@ -44,7 +44,7 @@ void FrameRenderer::request(const Engine& engine, const Scene& scene, const Look
     if (const Surface drawn = ahead_.find({engine, scene.size, scene.enginePanes(), look});
         drawn && isInstant)
         return emit ready(frameOf(drawn, engine, scene, keepOnDevice));
-    job_.start([this, request](const LatestJob::Context& context) {
+    job_.start([this, request](const JobContext& context) {
         context.deliverAnyway(
             [this, frame = renderFrame(request.engine, request.scene, request.look, request.keepOnDevice)] {
                 if (frame.engine == last_->engine)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/drawing.h"
-#include "model/latest_job.h"
+#include "model/job_queue.h"
 #include "model/scene.h"
 
 namespace texelview {

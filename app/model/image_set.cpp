@@ -1,6 +1,6 @@
 #include "model/image_set.h"
 
-#include "io/folder.h"
+#include "io/messages.h"
 
 #include <QCoreApplication>
 
@@ -40,10 +40,26 @@ std::vector<Document*> ImageSet::all() const {
     return documents;
 }
 
-Document* ImageSet::find(const QString& path) const {
+Document* ImageSet::find(const Path& path) const {
     const auto found = std::ranges::find_if(
         documents_, [&](const auto& each) { return io::isSameFile(path, each->path()); });
     return found == documents_.end() ? nullptr : found->get();
+}
+
+Paths ImageSet::filesRead() const {
+    Paths files;
+    for (const auto& document : documents_)
+        files << document->path() << io::filesOf(document->steps().recipe());
+    return files;
+}
+
+void ImageSet::checkNotRead(const Path& output, const Paths& except) const {
+    const auto uses = [&](const Paths& paths) {
+        return std::ranges::count_if(paths, [&](const Path& path) { return io::isSameFile(path, output); });
+    };
+    if (uses(filesRead()) > uses(except))
+        io::refuse(
+            tr("%1 is open, and an open file is never written to. Choose another name.").arg(output.shown()));
 }
 
 Document& ImageSet::add(LoadedImage image, io::Recipe recipe) {
@@ -92,15 +108,16 @@ void ImageSet::swapSides() {
 
 void ImageSet::distinguishNames() {
     const auto tail = [](const Document& document, int folders) {
-        return document.path().section('/', -1 - folders).section('.', 0, -2);
+        return document.path().shown().section('/', -1 - folders).section('.', 0, -2);
     };
     for (const auto& document : documents_) {
         int folders = 0;
         const auto isAlike = [&](const auto& other) {
-            return other->path().section('/', 0, -2) != document->path().section('/', 0, -2) &&
+            return other->path().folder() != document->path().folder() &&
                    tail(*other, folders) == tail(*document, folders);
         };
-        while (folders < document->path().count('/') && std::ranges::any_of(documents_, isAlike))
+        while (folders < std::ranges::count(document->path().bytes(), '/') &&
+               std::ranges::any_of(documents_, isAlike))
             ++folders;
         document->setFoldersInName(folders);
     }

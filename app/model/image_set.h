@@ -26,7 +26,11 @@ public:
     int indexOf(const Document* document) const;
     std::vector<Document*> all() const;
     /// Null if that file is not open, under whatever name.
-    Document* find(const QString& path) const;
+    Document* find(const Path& path) const;
+    /// The open images, and the files of their steps.
+    Paths filesRead() const;
+    /// Throws if writing there would replace one of those.
+    void checkNotRead(const Path& output, const Paths& except = {}) const;
 
     /// Null, like the documents of both sides, only when there are no images.
     Document* current() const { return current_; }

@@ -2,8 +2,6 @@
 
 #include "io/messages.h"
 
-#include <QPointer>
-
 #include <atomic>
 #include <future>
 #include <numeric>
@@ -27,14 +25,51 @@ io::Recipe withStepFiles(io::Recipe recipe, QStringList& failures) {
 } // namespace
 
 Opener::Opener(Workspace& workspace) : workspace_(workspace) {
-    connect(&job_, &LatestJob::becameIdle, this, &Opener::changed);
-    connect(&job_, &LatestJob::failed, &workspace, &Workspace::handle);
+    for (const JobQueue* job : std::initializer_list<JobQueue*>{&commands_, &browsing_, &changingParts_}) {
+        connect(job, &JobQueue::becameIdle, this, &Opener::changed);
+        connect(job, &JobQueue::failed, &workspace, &Workspace::handle);
+    }
 }
 
 void Opener::read(const std::vector<ImageRequest>& requests, const Receiver& receiver,
                   Unreadable unreadable) {
-    job_.start([this, requests, receiver, unreadable,
-                salvages = salvages_](const LatestJob::Context& context) {
+    commands_.add(reading(requests, receiver, unreadable));
+    announceStart();
+}
+
+void Opener::browse(const std::vector<ImageRequest>& requests, const Receiver& receiver) {
+    browsing_.start(reading(requests, receiver, Unreadable::Show));
+    announceStart();
+}
+
+void Opener::readStepFile(const texel::Step& step, const std::function<void(const texel::Step&)>& receiver) {
+    commands_.add([=](const JobContext& context) {
+        texel::Step loaded = step;
+        io::loadStepFile(loaded);
+        context.deliver([=] { receiver(loaded); });
+    });
+    announceStart();
+}
+
+void Opener::applyRecipe(const Path& path) {
+    const QPointer<Document> chosen = workspace_.images().current();
+    commands_.add([this, path, chosen, awaitsImage = !chosen](const JobContext& context) {
+        context.deliver([=, this, recipe = io::readRecipe(path)] {
+            if (Document* target = awaitsImage ? workspace_.images().current() : chosen.data())
+                target->steps().set(recipe);
+        });
+    });
+    announceStart();
+}
+
+void Opener::announceStart() {
+    emit progressed(0);
+    emit changed();
+}
+
+JobQueue::Work Opener::reading(const std::vector<ImageRequest>& requests, const Receiver& receiver,
+                               Unreadable unreadable) {
+    return [this, requests, receiver, unreadable, salvages = salvages_](const JobContext& context) {
         const int count = int(requests.size());
         std::vector<std::atomic<int>> percents(count);
         const auto load = [&](int i) {
@@ -58,7 +93,8 @@ void Opener::read(const std::vector<ImageRequest>& requests, const Receiver& rec
         QStringList failures;
         for (int i = 0; i < count; ++i) {
             while (std::ssize(reads) < std::min(i + atOnce, count))
-                reads.push_back(std::async(std::launch::async, load, int(reads.size())));
+                reads.push_back(
+                    std::async(std::launch::async | std::launch::deferred, load, int(reads.size())));
             try {
                 images.push_back({i, reads[i].get(), withStepFiles(requests[i].recipe, failures)});
             } catch (const std::exception&) {
@@ -77,9 +113,7 @@ void Opener::read(const std::vector<ImageRequest>& requests, const Receiver& rec
             if (!failures.isEmpty())
                 emit workspace_.notice(failures.join("; "), Severity::Error);
         });
-    });
-    emit progressed(0);
-    emit changed();
+    };
 }
 
 void Opener::place(const std::vector<Opened>& images, bool keepOthers) {
@@ -130,9 +164,9 @@ void Opener::restore(const SavedComparison& saved) {
         salvages_ ? Unreadable::Show : Unreadable::Report);
 }
 
-void Opener::open(const QStringList& paths, bool keepOthers) {
+void Opener::open(const Paths& paths, bool keepOthers) {
     std::vector<ImageRequest> requests;
-    for (const QString& path : paths)
+    for (const Path& path : paths)
         requests.push_back({path});
     open(requests, keepOthers);
 }
@@ -148,28 +182,47 @@ void Opener::reopen(Document& document, int frame, const QString& layer) {
             other->path() != document.path())
             targets << other;
     }
-    std::vector<ImageRequest> requests;
-    for (const Document* target : targets)
-        requests.push_back({target->path(), {}, frame, layer});
-    read(requests, [targets](const std::vector<Opened>& images) {
+    std::erase_if(wantedParts_,
+                  [&](const auto& wish) { return !wish.first || targets.contains(wish.first); });
+    for (Document* target : targets)
+        wantedParts_.emplace_back(target, ImageRequest{target->path(), {}, frame, layer});
+
+    std::vector<ImageRequest> requests(wantedParts_.size());
+    std::ranges::transform(wantedParts_, requests.begin(), [](const auto& wish) { return wish.second; });
+    const auto receive = [this](const std::vector<Opened>& images) {
+        const auto wishes = std::exchange(wantedParts_, {});
         for (const Opened& each : images)
-            if (targets[each.request])
-                targets[each.request]->setImage(each.image);
-    });
+            if (Document* target = wishes[each.request].first; target && target->path() == each.image.path)
+                target->setImage(each.image);
+    };
+    changingParts_.start(reading(requests, receive, Unreadable::Report));
+    announceStart();
+}
+
+void Opener::stepFrame(Document& document, int step) {
+    int frame = document.image().frame;
+    for (const auto& [target, request] : wantedParts_)
+        frame = target == &document ? request.frame : frame;
+    const int count = document.image().file.info.frameCount;
+    reopen(document, (frame - 1 + step + count) % count + 1, document.image().layer);
 }
 
 void Opener::cancel() {
-    job_.cancel();
+    commands_.cancel();
+    browsing_.cancel();
+    changingParts_.cancel();
+    wantedParts_.clear();
 }
 
 void Opener::warnAbout(const LoadedImage& image) {
     if (!image.file.damage.isEmpty())
-        emit workspace_.notice(tr("%1 is only partly shown, as %2.").arg(image.path, image.file.damage),
-                               Severity::Warning);
+        emit workspace_.notice(
+            tr("%1 is only partly shown, as %2.").arg(image.path.shown(), image.file.damage),
+            Severity::Warning);
     else if (image.file.nonFinitePixels > 0)
         emit workspace_.notice(tr("%1 has pixels with a NaN or an infinity (%2). They are shown in magenta, "
                                   "and count as 0 in steps.")
-                                   .arg(image.path, QString::number(image.file.nonFinitePixels)),
+                                   .arg(image.path.shown(), QString::number(image.file.nonFinitePixels)),
                                Severity::Warning);
 }
 

@@ -2,6 +2,8 @@
 
 #include "model/workspace.h"
 
+#include <QPointer>
+
 namespace texelview {
 
 /// Reads files in the background and puts them in a workspace. What cannot be read changes nothing.
@@ -27,17 +29,25 @@ public:
     /// Replaces the open images, or joins them.
     void open(const std::vector<ImageRequest>& requests, bool keepOthers,
               Unreadable unreadable = Unreadable::Report);
-    void open(const QStringList& paths, bool keepOthers);
+    void open(const Paths& paths, bool keepOthers);
     /// Replaces everything. When salvaging, a file that cannot be read keeps its place, empty.
     void restore(const SavedComparison& saved);
     /// Another frame or layer of an open file, under the same steps. The file that it is compared with
     /// follows.
     void reopen(Document& document, int frame, const QString& layer);
+    void stepFrame(Document& document, int step);
     void read(const std::vector<ImageRequest>& requests, const Receiver& receiver,
               Unreadable unreadable = Unreadable::Report);
+    /// The step with its file read, if that can be done.
+    void readStepFile(const texel::Step& step, const std::function<void(const texel::Step&)>& receiver);
+    /// For the image being edited, or if there is none yet, for the one on its way.
+    void applyRecipe(const Path& path);
+    /// Unlike the commands above, which all happen in their order, this replaces the request before it.
+    void browse(const std::vector<ImageRequest>& requests, const Receiver& receiver);
+    void cancelBrowsing() { browsing_.cancel(); }
     void warnAbout(const LoadedImage& image);
     void cancel();
-    bool isBusy() const { return job_.isBusy(); }
+    bool isBusy() const { return commands_.isBusy() || browsing_.isBusy() || changingParts_.isBusy(); }
 
 signals:
     /// From 0 to 1.
@@ -47,11 +57,18 @@ signals:
     void opened();
 
 private:
+    JobQueue::Work reading(const std::vector<ImageRequest>& requests, const Receiver& receiver,
+                           Unreadable unreadable);
+    void announceStart();
     void place(const std::vector<Opened>& images, bool keepOthers);
 
     Workspace& workspace_;
     bool salvages_ = true;
-    LatestJob job_;
+    /// The frames and layers that have been asked for and have not arrived.
+    std::vector<std::pair<QPointer<Document>, ImageRequest>> wantedParts_;
+    JobQueue commands_;
+    LatestJob browsing_;
+    LatestJob changingParts_;
 };
 
 } // namespace texelview

@@ -33,11 +33,12 @@ Step inMiniature(Step step, Size before, Size after, Size small, double shrink) 
     }
     default: break;
     }
-    if (step.image) {
+    if (const SecondImage second = step.secondImage()) {
         // The second image only has to look right for a moment, and nearest reads the least of it.
         Step resize = makeStep(StepKind::Resize, {double(small.width), double(small.height)});
         resize.filter = Filter::Nearest;
-        step.image = std::make_shared<const Image>(Engine::cpu().process(*step.image, {&resize, 1}));
+        step.image = std::make_shared<const Image>(Engine::cpu().process(second.pixels(), {&resize, 1}));
+        step.reloadableImage = nullptr;
     }
     return step;
 }

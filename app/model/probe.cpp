@@ -58,8 +58,8 @@ QString PixelValue::text(double value) const {
 
 Probe::Probe() {
     for (const LatestJob* job : {&pixelJob_, &lineJob_}) {
-        connect(job, &LatestJob::failed, this, &Probe::failed);
-        connect(job, &LatestJob::becameIdle, this, &Probe::changed);
+        connect(job, &JobQueue::failed, this, &Probe::failed);
+        connect(job, &JobQueue::becameIdle, this, &Probe::changed);
     }
 }
 
@@ -80,7 +80,7 @@ void Probe::readPixel() {
         emit changed();
         return;
     }
-    pixelJob_.start([this, pair = pair_, cursor = *cursor_](const LatestJob::Context& context) {
+    pixelJob_.start([this, pair = pair_, cursor = *cursor_](const JobContext& context) {
         const auto read = [&](const Surface& surface) -> std::optional<PixelValue> {
             const Point p = pixelOf(surface, cursor, pair.a.size());
             if (!Rect::of(surface.size()).contains(p))
@@ -99,7 +99,7 @@ void Probe::readLine() {
         emit changed();
         return;
     }
-    lineJob_.start([this, pair = pair_, line = *line_](const LatestJob::Context& context) {
+    lineJob_.start([this, pair = pair_, line = *line_](const JobContext& context) {
         context.deliver([this, profile = Profile{along(*pair.engine, pair.a, line, pair.a.size()),
                                                  along(*pair.engine, pair.b, line, pair.a.size())}] {
             profile_ = profile;

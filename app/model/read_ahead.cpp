@@ -26,16 +26,17 @@ void ReadAhead::cancel() {
 }
 
 void ReadAhead::read() {
-    QStringList paths;
-    for (const QStringList& place : plan_.places)
+    Paths paths;
+    for (const Paths& place : plan_.places)
         paths << place;
     if (!engine_)
         return;
-    reading_.start([this, paths, engine = *engine_](const LatestJob::Context& context) {
+    reading_.start([this, paths, engine = *engine_](const JobContext& context) {
         for (int i = 0; i < paths.size() && !context.stop.stop_requested(); ++i) {
             try {
                 std::optional<LoadedImage> image = cache_.find(paths[i]);
-                if (image ? bool(image->uploadOn(engine)) : !cache_.hasRoomFor(io::readInfo(paths[i]), i + 2))
+                if (image ? bool(image->uploadOn(engine))
+                          : !ImageCache::hasRoomFor(io::readInfo(paths[i]), i + 2))
                     continue;
                 if (!image)
                     image = loadImage(paths[i], {.stop = context.stop});
@@ -50,7 +51,7 @@ void ReadAhead::read() {
 
 void ReadAhead::draw() {
     std::vector<Drawing> drawings;
-    for (const QStringList& place : engine_ ? plan_.places : QList<QStringList>()) {
+    for (const Paths& place : engine_ ? plan_.places : QList<Paths>()) {
         std::vector<Subject> subjects;
         for (const Side& side : workspace_.sidesShown()) {
             const auto index = std::ranges::find(plan_.documents, side.document) - plan_.documents.begin();
@@ -67,7 +68,7 @@ void ReadAhead::draw() {
     FramesAhead& frames = workspace_.framesAhead();
     frames.keepOnly(drawings);
     std::erase_if(drawings, [&](const Drawing& drawing) { return bool(frames.find(drawing)); });
-    drawing_.start([this, drawings](const LatestJob::Context& context) {
+    drawing_.start([this, drawings](const JobContext& context) {
         for (const Drawing& drawing : drawings)
             if (!context.stop.stop_requested())
                 context.deliverAnyway([this, drawing, surface = drawing.render()] {

@@ -12,7 +12,7 @@ class ReadAhead : public QObject {
 public:
     struct Plan {
         /// The likeliest first. Each has a path for each of `documents`, or only for the first.
-        QList<QStringList> places;
+        QList<Paths> places;
         std::array<const Document*, 2> documents{};
         /// As it will be on arriving.
         ViewState view;
@@ -24,7 +24,7 @@ public:
 
     void prepare(const Plan& plan);
     void cancel();
-    std::optional<LoadedImage> find(const QString& path) { return cache_.find(path); }
+    std::optional<LoadedImage> find(const Path& path) { return cache_.find(path); }
     bool isBusy() const { return reading_.isBusy() || drawing_.isBusy() || pause_.isActive(); }
 
 private:
@@ -34,7 +34,7 @@ private:
     Workspace& workspace_;
     Plan plan_;
     std::optional<texel::Engine> engine_;
-    ImageCache cache_{std::size_t{1} << 30};
+    ImageCache cache_;
     QTimer pause_;
     LatestJob reading_;
     LatestJob drawing_;

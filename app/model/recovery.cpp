@@ -12,11 +12,11 @@ QString newName() {
     return QUuid::createUuid().toString(QUuid::Id128) + '.' + comparisonExtension;
 }
 
-void store(const QString& path, const std::optional<SavedComparison>& comparison) {
+void store(const Path& path, const std::optional<SavedComparison>& comparison) {
     if (comparison)
         writeComparison(path, *comparison);
     else
-        QFile::remove(path);
+        QFile::remove(path.stored());
 }
 
 } // namespace
@@ -28,12 +28,11 @@ Recovery::Recovery(Workspace& workspace, const QString& folder)
     findLeftOver();
     delay_.setSingleShot(true);
     connect(&delay_, &QTimer::timeout, this, [this] {
-        writer_.start(
-            [path = path_, comparison = unsaved_](const LatestJob::Context&) { store(path, comparison); });
+        writer_.start([path = path_, comparison = unsaved_](const JobContext&) { store(path, comparison); });
     });
     // Queued, so that replacing all images counts as one change.
     connect(&workspace, &Workspace::changed, this, &Recovery::look, Qt::QueuedConnection);
-    connect(&writer_, &LatestJob::failed, &workspace, &Workspace::handle, Qt::SingleShotConnection);
+    connect(&writer_, &JobQueue::failed, &workspace, &Workspace::handle, Qt::SingleShotConnection);
 }
 
 Recovery::~Recovery() {
@@ -80,11 +79,11 @@ bool Recovery::isUnsaved(const ImageRequest& image) const {
     return !image.recipe.steps.empty() && std::ranges::count(saved_, image.recipe) == 0;
 }
 
-void Recovery::keepPixels(const QString& path, const texel::Image& image) {
+void Recovery::keepPixels(const Path& path, const texel::Image& image) {
     if (keptPixels_.contains(path))
         return;
     keptPixels_ << path;
-    pixelWriter_.run([path, image] {
+    archiver_.run([path, image] {
         try {
             io::writeImage(path, image);
         } catch (const std::exception&) { // The steps are kept even so, and the restore asks for a file.
@@ -100,7 +99,7 @@ void Recovery::look() {
         if (!now.images[i].path.isEmpty())
             continue;
         const LoadedImage& pasted = workspace_.images().at(i).image();
-        now.images[i].path = folder_.filePath(pastedFileName(pasted));
+        now.images[i].path = Path(folder_.path()) / pastedFileName(pasted);
         if (hasUnsaved)
             keepPixels(now.images[i].path, pasted.file.image);
     }
@@ -112,8 +111,13 @@ void Recovery::look() {
     };
     if (unsaved_ && std::ranges::any_of(unsaved_->images, isGone)) {
         leftOver_ = unsaved_;
-        archiver_.start([path = folder_.filePath(offeredMark + newName()),
-                         closed = leftOver_](const LatestJob::Context&) { store(path, closed); });
+        archiver_.run([this, path = folder_.filePath(offeredMark + newName()), closed = leftOver_] {
+            try {
+                store(path, closed);
+            } catch (const std::exception&) {
+                archiver_.reply([this, failure = std::current_exception()] { workspace_.handle(failure); });
+            }
+        });
         emit stepsClosed();
     }
     const std::optional<SavedComparison> next = hasUnsaved ? std::optional(now) : std::nullopt;

@@ -2,6 +2,7 @@
 
 #include "model/workspace.h"
 
+#include <QDir>
 #include <QLockFile>
 
 namespace texelview {
@@ -28,7 +29,7 @@ signals:
 private:
     void findLeftOver();
     bool isUnsaved(const ImageRequest& image) const;
-    void keepPixels(const QString& path, const texel::Image& image);
+    void keepPixels(const Path& path, const texel::Image& image);
     void look();
 
     Workspace& workspace_;
@@ -41,9 +42,9 @@ private:
     std::vector<io::Recipe> saved_;
     QTimer delay_;
     LatestJob writer_;
-    LatestJob archiver_;
-    QStringList keptPixels_;
-    Worker pixelWriter_;
+    Paths keptPixels_;
+    /// Unlike a job queue, it finishes its work when the window closes.
+    Worker archiver_;
 };
 
 } // namespace texelview

@@ -1,6 +1,5 @@
 #include "model/reloader.h"
 
-#include <QFileInfo>
 #include <QPointer>
 
 namespace texelview {
@@ -9,7 +8,7 @@ namespace {
 
 struct Watched {
     QPointer<Document> document;
-    QString path;
+    Path path;
     io::ReadOptions options;
     FileStamp lastSeen;
 
@@ -19,7 +18,7 @@ struct Watched {
     }
 };
 
-void reloadIfChanged(Workspace& workspace, const Watched& file, const LatestJob::Context& context) {
+void reloadIfChanged(Workspace& workspace, const Watched& file, const JobContext& context) {
     const FileStamp now = stampOf(file.path);
     if (now == file.lastSeen)
         return;
@@ -54,7 +53,7 @@ Reloader::Reloader(Workspace& workspace) : workspace_(workspace) {
         QSet<QString> paths;
         for (const Document* document : workspace_.images().all())
             if (!document->path().isEmpty())
-                paths << document->path() << QFileInfo(document->path()).path();
+                paths << document->path().stored() << document->path().folder().stored();
         if (std::exchange(paths_, paths) != paths)
             checkSoon();
     });
@@ -86,7 +85,7 @@ void Reloader::check() {
             files.push_back({document, image.path, {image.frame, image.layer}, document->lastSeenOnDisk()});
     if (files.empty())
         return;
-    job_.start([this, files](const LatestJob::Context& context) {
+    job_.start([this, files](const JobContext& context) {
         for (const Watched& file : files)
             reloadIfChanged(workspace_, file, context);
     });

@@ -84,11 +84,11 @@ io::JsonFields viewFields(const ViewState& view) {
 
 } // namespace
 
-bool isComparisonFile(const QString& path) {
-    return path.endsWith('.' + comparisonExtension, Qt::CaseInsensitive) && !QFileInfo(path).isDir();
+bool isComparisonFile(const Path& path) {
+    return path.extension() == comparisonExtension && !path.isFolder();
 }
 
-SavedComparison parseComparison(const QString& text, const QDir& folder) {
+SavedComparison parseComparison(const QString& text, const Path& folder) {
     const Json root = Json::parse(text, version);
     root.allowKeys({"version", "images", "a", "b", "current", "view"});
     SavedComparison comparison;
@@ -114,17 +114,16 @@ SavedComparison parseComparison(const QString& text, const QDir& folder) {
     return comparison;
 }
 
-SavedComparison readComparison(const QString& path) {
-    return io::namingFile(path,
-                          [&] { return parseComparison(io::readText(path), QFileInfo(path).absoluteDir()); });
+SavedComparison readComparison(const Path& path) {
+    return io::namingFile(path, [&] { return parseComparison(io::readText(path), io::baseFolderOf(path)); });
 }
 
-void writeComparison(const QString& path, const SavedComparison& comparison) {
-    const QDir folder = QFileInfo(path).absoluteDir();
+void writeComparison(const Path& path, const SavedComparison& comparison) {
+    const Path folder = io::baseFolderOf(path);
     QStringList images;
     for (const auto& [file, recipe, frame, layer] : comparison.images) {
         if (file.isEmpty())
-            throw Error(path.toStdString() + ": a pasted image has no file to refer to; save it first");
+            throw Error(path.bytes() + ": a pasted image has no file to refer to; save it first");
         io::JsonFields fields{{"file", jsonText(io::storedPath(file, folder))}};
         if (frame != 1)
             fields.emplace_back("frame", jsonText(frame));

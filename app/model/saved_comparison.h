@@ -7,7 +7,7 @@ namespace texelview {
 
 /// An image to open, and what to do to it.
 struct ImageRequest {
-    QString path;
+    Path path;
     io::Recipe recipe;
     int frame = 1;
     QString layer;
@@ -34,15 +34,22 @@ struct SavedComparison {
         image.recipe = sides[index].isResult ? image.recipe : io::Recipe{};
         return image;
     }
+    /// The images, and the files of their steps.
+    Paths files() const {
+        Paths all;
+        for (const ImageRequest& image : images)
+            all << image.path << io::filesOf(image.recipe);
+        return all;
+    }
     bool operator==(const SavedComparison&) const = default;
 };
 
 inline const QString comparisonExtension = "texelview";
-bool isComparisonFile(const QString& path);
+bool isComparisonFile(const Path& path);
 
 /// None of the files that it names is read, or need exist. Paths in it are relative to it.
-SavedComparison readComparison(const QString& path);
-SavedComparison parseComparison(const QString& text, const QDir& folder);
-void writeComparison(const QString& path, const SavedComparison& comparison);
+SavedComparison readComparison(const Path& path);
+SavedComparison parseComparison(const QString& text, const Path& folder);
+void writeComparison(const Path& path, const SavedComparison& comparison);
 
 } // namespace texelview

@@ -8,9 +8,9 @@ using namespace texel;
 
 namespace {
 
-QImage thumbnailOf(const QString& path, QSize room, const std::stop_token& stop) {
+QImage thumbnailOf(const Path& path, QSize room, const std::stop_token& stop) {
     const Engine engine = Engine::cpu();
-    const Surface image = engine.upload(io::readImage(path, {.salvage = true, .stop = stop}).image);
+    const Surface image = engine.upload(loadImage(path, {.salvage = true, .stop = stop}).file.image);
     const QSize fitted =
         QSize(image.size().width, image.size().height).scaled(room, Qt::KeepAspectRatio).expandedTo({1, 1});
     const Size size{fitted.width(), fitted.height()};
@@ -30,7 +30,7 @@ Thumbnails::Thumbnails(const Browser& browser, QSize size, QObject* parent)
     });
     soon_.setSingleShot(true);
     connect(&soon_, &QTimer::timeout, this, &Thumbnails::makeNext);
-    connect(&job_, &LatestJob::becameIdle, this, &Thumbnails::makeNext);
+    connect(&job_, &JobQueue::becameIdle, this, &Thumbnails::makeNext);
 }
 
 int Thumbnails::rowCount(const QModelIndex& parent) const {
@@ -38,9 +38,9 @@ int Thumbnails::rowCount(const QModelIndex& parent) const {
 }
 
 QVariant Thumbnails::data(const QModelIndex& index, int role) const {
-    const QString& path = paths_.at(index.row());
+    const Path& path = paths_.at(index.row());
     if (role == Qt::DisplayRole || role == Qt::AccessibleTextRole)
-        return path.section('/', -1);
+        return path.name().shown();
     if (role != Qt::DecorationRole)
         return {};
     const Thumbnail* made = made_.object(path);
@@ -58,7 +58,7 @@ QVariant Thumbnails::data(const QModelIndex& index, int role) const {
 void Thumbnails::makeNext() {
     if (job_.isBusy() || wanted_.isEmpty())
         return;
-    job_.start([this, path = wanted_.takeFirst(), size = size_](const LatestJob::Context& context) {
+    job_.start([this, path = wanted_.takeFirst(), size = size_](const JobContext& context) {
         Thumbnail thumbnail{{}, stampOf(path)};
         try {
             thumbnail.image = thumbnailOf(path, size, context.stop);

@@ -28,10 +28,10 @@ private:
 
     void makeNext();
 
-    QStringList paths_;
+    Paths paths_;
     QSize size_;
-    QCache<QString, Thumbnail> made_{1000};
-    mutable QStringList wanted_;
+    QCache<Path, Thumbnail> made_{1000};
+    mutable Paths wanted_;
     mutable QTimer soon_;
     LatestJob job_;
 };

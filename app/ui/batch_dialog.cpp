@@ -1,5 +1,6 @@
 #include "ui/batch_dialog.h"
 
+#include "io/file_claims.h"
 #include "io/folder.h"
 #include "io/messages.h"
 #include "ui/dialogs.h"
@@ -20,18 +21,18 @@ namespace texelview {
 
 namespace {
 
-QString typedPath(const QLineEdit* field) {
+Path typedPath(const QLineEdit* field) {
     const QString text = field->text();
     return text == "~" || text.startsWith("~/") ? QDir::homePath() + text.mid(1) : text;
 }
 
 } // namespace
 
-BatchDialog::BatchDialog(QWidget* parent, ProcessSettings settings, const QString& folder)
-    : QDialog(parent), settings_(std::move(settings)), form_(new QWidget), input_(new QLineEdit),
-      output_(new QLineEdit), format_(new QComboBox), quality_(new QSpinBox), existing_(new QComboBox),
-      keepMetadata_(makeKeepMetadataBox(settings_.write.strip)), bar_(new QProgressBar),
-      status_(paragraph({}, "batchStatus")), failures_(new QPlainTextEdit),
+BatchDialog::BatchDialog(QWidget* parent, ProcessSettings settings, const Path& folder, Paths openFiles)
+    : QDialog(parent), settings_(std::move(settings)), openFiles_(std::move(openFiles)), form_(new QWidget),
+      input_(new QLineEdit), output_(new QLineEdit), format_(new QComboBox), quality_(new QSpinBox),
+      existing_(new QComboBox), keepMetadata_(makeKeepMetadataBox(settings_.write.strip)),
+      bar_(new QProgressBar), status_(paragraph({}, "batchStatus")), failures_(new QPlainTextEdit),
       start_(new QPushButton(tr("&Start"))), close_(new QPushButton) {
     setWindowTitle(tr("Run the steps on many files"));
     setMinimumWidth(600);
@@ -59,17 +60,17 @@ BatchDialog::BatchDialog(QWidget* parent, ProcessSettings settings, const QStrin
 
     connect(start_, &QPushButton::clicked, this, &BatchDialog::start);
     connect(close_, &QPushButton::clicked, this, &BatchDialog::reject);
-    connect(&job_, &LatestJob::becameIdle, this, &BatchDialog::refresh);
-    connect(&job_, &LatestJob::failed, this,
+    connect(&job_, &JobQueue::becameIdle, this, &BatchDialog::refresh);
+    connect(&job_, &JobQueue::failed, this,
             [this](const std::exception_ptr& failure) { status_->setText(io::messageOf(failure)); });
     refresh();
 }
 
-QLayout* BatchDialog::makeForm(const QString& folder) {
+QLayout* BatchDialog::makeForm(const Path& folder) {
     input_->setObjectName("input");
     output_->setObjectName("output");
-    input_->setText(folder);
-    output_->setText(QDir(folder).filePath("results"));
+    input_->setText(folder.stored());
+    output_->setText((folder.isEmpty() ? Path() : folder / "results").stored());
     connect(input_, &QLineEdit::textEdited, this, [this] { files_.clear(); });
     format_->addItems(QStringList{tr("As each input")} + io::writableExtensions());
     quality_->setRange(0, 100);
@@ -96,7 +97,7 @@ QLayout* BatchDialog::makeForm(const QString& folder) {
             connect(chooseFiles, &QPushButton::clicked, this, [=, this] {
                 if (const QStringList chosen = QFileDialog::getOpenFileNames(this, name, {}, imageFilter());
                     !chosen.isEmpty()) {
-                    files_ = chosen;
+                    files_ = {chosen.begin(), chosen.end()};
                     field->setText(tr("Chosen files: %1").arg(chosen.size()));
                 }
             });
@@ -125,18 +126,25 @@ void BatchDialog::start() {
     settings.write.strip = !keepMetadata_->isChecked();
     settings.skipExisting = existing_->currentIndex() == 1;
     settings.write.overwrite = existing_->currentIndex() == 2;
-    job_.start([this, settings, inputs = files_.isEmpty() ? QStringList{typedPath(input_)} : files_,
-                output = typedPath(output_),
+    job_.start([this, settings, open = openFiles_,
+                inputs = files_.isEmpty() ? Paths{typedPath(input_)} : files_, output = typedPath(output_),
                 format = format_->currentIndex() > 0 ? format_->currentText()
-                                                     : QString()](const LatestJob::Context& context) {
+                                                     : QString()](const JobContext& context) {
         if (output.isEmpty())
             io::refuse(tr("Choose an output folder."));
         const std::vector<Conversion> conversions =
             conversionsInto(output, io::expandFolders(inputs), format);
         for (const auto& [from, to] : conversions)
             if (io::isSameFile(from, to))
-                io::refuse(
-                    tr("%1 would be replaced by its own result. Choose another folder or format.").arg(from));
+                io::refuse(tr("%1 would be replaced by its own result. Choose another folder or format.")
+                               .arg(from.shown()));
+        io::FileClaims claims;
+        claims.read(open);
+        for (const Conversion& each : conversions)
+            claims.read({each.input});
+        for (const Conversion& each : conversions)
+            if (!settings.skips(each.output))
+                claims.write(each.output);
         io::makeFolder(output);
         const BatchOutcome outcome =
             runBatch(conversions, settings, context.stop, [&](const BatchProgress& progress) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/batch.h"
-#include "model/latest_job.h"
+#include "model/job_queue.h"
 
 #include <QDialog>
 
@@ -21,21 +21,23 @@ class BatchDialog : public QDialog {
     Q_OBJECT
 
 public:
-    BatchDialog(QWidget* parent, ProcessSettings settings, const QString& folder);
+    /// `openFiles` are never written to.
+    BatchDialog(QWidget* parent, ProcessSettings settings, const Path& folder, Paths openFiles = {});
 
     /// Stops a batch that is running, and otherwise closes.
     void reject() override;
 
 private:
-    QLayout* makeForm(const QString& folder);
+    QLayout* makeForm(const Path& folder);
     void start();
     void showProgress(const BatchProgress& progress);
     void showOutcome(const BatchOutcome& outcome, bool wasStopped);
     void refresh();
 
     ProcessSettings settings_;
+    Paths openFiles_;
     /// Empty while the input is the folder named in its field.
-    QStringList files_;
+    Paths files_;
     QWidget* form_;
     QLineEdit* input_;
     QLineEdit* output_;

@@ -1,5 +1,6 @@
 #include "ui/commands.h"
 
+#include "ui/application.h"
 #include "ui/theme.h"
 
 namespace texelview {
@@ -31,7 +32,7 @@ Commands::Builder Commands::add(QMenu* menu, const QString& name, const QString&
                                                   action->shortcut().toString(QKeySequence::NativeText)));
     }
     QObject::connect(action, &QAction::triggered, &window_, [this, effect] {
-        effect();
+        Application::guard(effect);
         refresh();
     });
     // On the window too, so that the keys work while the menu bar is hidden.

@@ -11,17 +11,20 @@ QString imageFilter(const QStringList& otherExtensions) {
         .arg((io::readableExtensions() + otherExtensions).join(" *."));
 }
 
-QString askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion,
-                       const QString& filter) {
-    QFileDialog dialog(parent, title, suggestion, filter);
+Path askWhereToSave(QWidget* parent, const QString& title, const Path& suggestion, const QString& filter) {
+    const Path whole = suggestion.absolute();
+    QFileDialog dialog(parent, title, whole.shown(), filter);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix(QFileInfo(suggestion).suffix());
+    dialog.setDefaultSuffix(suggestion.extension());
     return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
 }
 
-QString nameBeside(const QString& image, const QString& ending) {
-    const QFileInfo file(image.isEmpty() ? "image" : image);
-    return file.dir().filePath(file.completeBaseName() + ending);
+Path nameBeside(const Path& image, const QString& ending) {
+    return (image.isEmpty() ? "image" : image).withoutExtension().followedBy(ending);
+}
+
+Path pathOf(const QUrl& url) {
+    return QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toLatin1()).toStdString();
 }
 
 } // namespace texelview

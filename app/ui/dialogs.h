@@ -1,7 +1,10 @@
 #pragma once
 
+#include "io/path.h"
+
 #include <QStringList>
 
+class QUrl;
 class QWidget;
 
 namespace texelview {
@@ -10,10 +13,12 @@ namespace texelview {
 QString imageFilter(const QStringList& otherExtensions = {});
 
 /// Asks before replacing a file. Empty if the user gave up.
-QString askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion,
-                       const QString& filter);
+Path askWhereToSave(QWidget* parent, const QString& title, const Path& suggestion, const QString& filter);
 
 /// A name beside an image's own file: "photo-result.png". `image` may be empty.
-QString nameBeside(const QString& image, const QString& ending);
+Path nameBeside(const Path& image, const QString& ending);
+
+/// QUrl::toLocalFile() would spoil a name that is not UTF-8.
+Path pathOf(const QUrl& url);
 
 } // namespace texelview

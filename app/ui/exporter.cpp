@@ -11,7 +11,6 @@
 #include <QClipboard>
 #include <QDialog>
 #include <QDialogButtonBox>
-#include <QFileInfo>
 #include <QLabel>
 #include <QPainter>
 #include <QPointer>
@@ -56,7 +55,7 @@ QImage withCaptionBelow(const QImage& image, const QString& caption, double scal
 
 } // namespace
 
-void writeScreenshot(const QString& path, const QImage& image, const ColorSpace& space,
+void writeScreenshot(const Path& path, const QImage& image, const ColorSpace& space,
                      const ProcessSettings& settings) {
     const RunOptions storable{.depth = outputDepth(path, Depth::U8, settings.depth)};
     io::writeImage(path, Engine::cpu().process(io::fromQImage(image, false, space), {}, storable), {},
@@ -69,26 +68,26 @@ Exporter::Exporter(Workspace& workspace, ImageView& view, Saver& saver, ProcessS
     settings_.write.overwrite = true;
 }
 
-QString Exporter::askForPath(const QString& title, const QString& suffix, const QString& extension) {
-    const QString image = workspace_.images().current()->path();
+Path Exporter::askForPath(const QString& title, const QString& suffix, const QString& extension) {
+    const Path image = workspace_.images().current()->path();
     const QString kind = suffix + extension;
-    const QFileInfo last(lastPaths_.value(kind));
-    QString suggestion =
-        nameBeside(image, '-' + suffix + '.' + (lastPaths_.contains(kind) ? last.suffix() : extension));
-    if (lastPaths_.contains(kind) && last.path() != lastImageFolder_)
-        suggestion = last.dir().filePath(QFileInfo(suggestion).fileName());
-    const QString path = askWhereToSave(view_.window(), title, suggestion,
-                                        tr("Images (*.%1)").arg(io::writableExtensions().join(" *.")));
+    const Path last = lastPaths_.value(kind);
+    Path suggestion =
+        nameBeside(image, '-' + suffix + '.' + (lastPaths_.contains(kind) ? last.extension() : extension));
+    if (lastPaths_.contains(kind) && last.folder() != lastImageFolder_)
+        suggestion = last.folder() / suggestion.name();
+    const Path path = askWhereToSave(view_.window(), title, suggestion,
+                                     tr("Images (*.%1)").arg(io::writableExtensions().join(" *.")));
     if (path.isEmpty() || !saver_.checkTarget(path))
         return {};
-    lastImageFolder_ = QFileInfo(image).path();
+    lastImageFolder_ = image.folder();
     return lastPaths_[kind] = path;
 }
 
 void Exporter::askToSaveResult() {
     const QPointer<Document> document = workspace_.images().current();
     const bool isFloat = document->image().file.info.depth == Depth::F32;
-    const QString path = askForPath(tr("Save the result"), "result", isFloat ? "exr" : "png");
+    const Path path = askForPath(tr("Save the result"), "result", isFloat ? "exr" : "png");
     if (path.isEmpty() || !document)
         return;
     const auto options =
@@ -102,7 +101,7 @@ void Exporter::askToSaveResult() {
 
 void Exporter::askToSaveScreenshot() {
     const QImage image = view_.capture();
-    if (const QString path = askForPath(tr("Save a screenshot"), "view", "png"); !path.isEmpty())
+    if (const Path path = askForPath(tr("Save a screenshot"), "view", "png"); !path.isEmpty())
         saver_.save(path, [=, space = workspace_.look().display, settings = settings_] {
             writeScreenshot(path, image, space, settings);
         });
@@ -138,17 +137,17 @@ void Exporter::askToExportComparison() {
         column->addWidget(widget);
     if (dialog.exec() != QDialog::Accepted)
         return;
-    const QString path = copies ? QString() : askForPath(dialog.windowTitle(), "comparison", "png");
+    const Path path = copies ? Path() : askForPath(dialog.windowTitle(), "comparison", "png");
     if (copies || !path.isEmpty())
         exportComparison(path, {labels->isChecked(), metrics->isChecked()});
 }
 
-void Exporter::exportComparison(const QString& path, ComparisonOptions options) {
+void Exporter::exportComparison(const Path& path, ComparisonOptions options) {
     // A preview, or a map that is being redone, must not end up in the file.
     saver_.saveWhenSettled(path, [=, this] { return prepareComparison(path, options); });
 }
 
-Saver::Work Exporter::prepareComparison(const QString& path, ComparisonOptions options) {
+Saver::Work Exporter::prepareComparison(const Path& path, ComparisonOptions options) {
     ViewState view = workspace_.view();
     view.zoom = 1;
     view.centre = {0.5, 0.5};

@@ -5,7 +5,7 @@
 
 namespace texelview {
 
-void writeScreenshot(const QString& path, const QImage& image, const texel::ColorSpace& space,
+void writeScreenshot(const Path& path, const QImage& image, const texel::ColorSpace& space,
                      const ProcessSettings& settings);
 
 /// The ways out of the window: it asks what to save and where, and hands the work to the saver.
@@ -25,21 +25,21 @@ public:
     void copyScreenshot();
     void askToExportComparison();
     /// Every image whole at 100%, whatever the window's size. An empty path means the clipboard.
-    void exportComparison(const QString& path, ComparisonOptions options);
+    void exportComparison(const Path& path, ComparisonOptions options);
 
 private:
-    Saver::Work prepareComparison(const QString& path, ComparisonOptions options);
+    Saver::Work prepareComparison(const Path& path, ComparisonOptions options);
     /// Suggests the last save's folder and format. Empty if the user gave up.
-    QString askForPath(const QString& title, const QString& suffix, const QString& extension);
+    Path askForPath(const QString& title, const QString& suffix, const QString& extension);
 
     Workspace& workspace_;
     ImageView& view_;
     Saver& saver_;
     ProcessSettings settings_;
     /// By what was saved and its usual format, so that an earlier JPEG does not suggest clipping floats.
-    QHash<QString, QString> lastPaths_;
+    QHash<QString, Path> lastPaths_;
     /// A save beside its image suggests the same for the next image, not that folder.
-    QString lastImageFolder_;
+    Path lastImageFolder_;
 };
 
 } // namespace texelview

@@ -1,8 +1,7 @@
 #include "ui/file_commands.h"
 
-#include "io/folder.h"
+#include "io/messages.h"
 #include "io/qt_image.h"
-#include "io/step_text.h"
 #include "model/browser.h"
 #include "ui/dialogs.h"
 #include "ui/recent_files.h"
@@ -16,34 +15,12 @@
 namespace texelview {
 namespace {
 
-QStringList localFiles(const QMimeData& data) {
-    QStringList paths;
+Paths localFiles(const QMimeData& data) {
+    Paths paths;
     for (const QUrl& url : data.urls())
         if (url.isLocalFile())
-            paths << url.toLocalFile();
+            paths << pathOf(url);
     return paths;
-}
-
-bool isFolder(const QString& path) {
-    return QFileInfo(path).isDir();
-}
-
-/// A folder stands for its first image. Beside another folder, or beside `open`, it stands for a match.
-QStringList firstImages(const QStringList& paths, const QString& open) {
-    QStringList files;
-    for (const QString& path : paths)
-        files << io::expandFolders({path}).first();
-    const bool arePaired = std::ranges::all_of(paths, isFolder) && paths.size() + !open.isEmpty() == 2;
-    if (!arePaired)
-        return files;
-    const Listing walk = Listing::of(open.isEmpty() ? paths[0] : QFileInfo(open).path(), paths.last());
-    for (qsizetype i = 0; i < walk.paths.size(); ++i) {
-        if (walk.paths[i] == open)
-            return {walk.partners[i]};
-        if (open.isEmpty() && QFileInfo::exists(walk.paths[i]) && QFileInfo::exists(walk.partners[i]))
-            return {walk.paths[i], walk.partners[i]};
-    }
-    return files;
 }
 
 } // namespace
@@ -78,8 +55,7 @@ void FileCommands::fill(QMenu* menu, Commands& commands, Exporter& exporter) {
         .add(menu, "addFolder", tr("Add a fo&lder to compare…"), "Ctrl+Shift+F",
              [this] { askForFolder(true); })
         .enabledIf(hasImage);
-    showRecentFilesIn(menu->addMenu(tr("Open recen&t")),
-                      [this](const QString& path) { open({path}, false); });
+    showRecentFilesIn(menu->addMenu(tr("Open recen&t")), [this](const Path& path) { open({path}, false); });
     commands.add(menu, "paste", tr("&Paste an image"), "Ctrl+V", [this] {
         if (const QMimeData* data = QApplication::clipboard()->mimeData(); data && canTake(*data))
             take(*data);
@@ -95,8 +71,13 @@ void FileCommands::fill(QMenu* menu, Commands& commands, Exporter& exporter) {
         .icon("close")
         .enabledIf(hasImage);
     menu->addSeparator();
-    commands.add(menu, "nextFrame", tr("Next frame"), ".", [this] { stepFrame(1); }).enabledIf(hasFrames);
-    commands.add(menu, "previousFrame", tr("Previous frame"), ",", [this] { stepFrame(-1); })
+    commands
+        .add(menu, "nextFrame", tr("Next frame"), ".",
+             [this] { opener_.stepFrame(*workspace_.images().current(), 1); })
+        .enabledIf(hasFrames);
+    commands
+        .add(menu, "previousFrame", tr("Previous frame"), ",",
+             [this] { opener_.stepFrame(*workspace_.images().current(), -1); })
         .enabledIf(hasFrames);
     menu->addSeparator();
     commands.add(menu, "saveResult", tr("&Save the result…"), "Ctrl+S", [&] { exporter.askToSaveResult(); })
@@ -121,7 +102,7 @@ void FileCommands::fill(QMenu* menu, Commands& commands, Exporter& exporter) {
     commands.add(menu, "quit", tr("&Quit"), "Ctrl+Q", [this] { notices_.window()->close(); });
 }
 
-void FileCommands::open(const QStringList& paths, bool keepOthers, const ImageRequest& pattern) {
+void FileCommands::open(const Paths& paths, bool keepOthers, const ImageRequest& pattern) {
     notices_.hide();
     try {
         if (paths.size() == 1 && isComparisonFile(paths[0])) {
@@ -139,12 +120,11 @@ void FileCommands::open(const QStringList& paths, bool keepOthers, const ImageRe
                         .arg(paths.size()),
                     Severity::Information);
             const Document* current = keepOthers ? workspace_.images().current() : nullptr;
-            const QStringList files =
-                firstImages(paths.mid(0, largestGrid), current ? current->path() : QString());
+            const Paths files = firstImages(paths.mid(0, largestGrid), current ? current->path() : Path());
             for (int i = 0; i < std::ssize(requests); ++i)
                 requests[i].path = files[i];
             // A bad first file must not shut the user out of its folder.
-            const bool browses = recovery_ && std::ranges::all_of(paths, isFolder);
+            const bool browses = recovery_ && std::ranges::all_of(paths, &Path::isFolder);
             opener_.open(requests, keepOthers,
                          browses ? Opener::Unreadable::Show : Opener::Unreadable::Report);
         }
@@ -156,25 +136,24 @@ void FileCommands::open(const QStringList& paths, bool keepOthers, const ImageRe
 
 void FileCommands::restore(SavedComparison saved) {
     // Files tend to move together, so a folder that has answered once is tried before asking again.
-    QStringList newFolders;
-    const auto locate = [&](const QString& path) {
-        const QString name = QFileInfo(path).fileName();
-        if (QFileInfo::exists(path) || !recovery_)
+    Paths newFolders;
+    const auto locate = [&](const Path& path) -> Path {
+        if (path.exists() || !recovery_)
             return path;
-        for (const QString& folder : newFolders)
-            if (QDir(folder).exists(name))
-                return QDir(folder).filePath(name);
-        const QString found = QFileDialog::getOpenFileName(
-            notices_.window(), tr("Where is %1 now?").arg(path), newFolders.value(0));
+        for (const Path& folder : newFolders)
+            if ((folder / path.name()).exists())
+                return folder / path.name();
+        const Path found = QFileDialog::getOpenFileName(
+            notices_.window(), tr("Where is %1 now?").arg(path.shown()), newFolders.value(0).stored());
         if (!found.isEmpty())
-            newFolders << QFileInfo(found).path();
+            newFolders << found.folder();
         return found.isEmpty() ? path : found;
     };
     for (ImageRequest& image : saved.images) {
         image.path = locate(image.path);
         for (texel::Step& step : image.recipe.steps)
-            if (!step.file.empty() && !step.image && !step.table)
-                step.file = locate(io::text(step.file)).toStdString();
+            if (!step.file.empty() && !step.secondImage() && !step.table)
+                step.file = locate(step.file).bytes();
     }
     opener_.restore(saved);
 }
@@ -184,23 +163,22 @@ bool FileCommands::canTake(const QMimeData& data) {
 }
 
 void FileCommands::take(const QMimeData& data) {
-    const QStringList paths = localFiles(data);
-    if (paths.size() == 1 && paths[0].endsWith(".json", Qt::CaseInsensitive) && workspace_.images().current())
-        return emit recipeChosen(paths[0]);
+    const Paths paths = localFiles(data);
+    if (paths.size() == 1 && paths[0].extension() == "json" &&
+        (workspace_.images().current() || opener_.isBusy()))
+        return opener_.applyRecipe(paths[0]);
     if (!paths.isEmpty())
         return open(paths, true);
-    try {
-        const auto pixels = data.imageData().value<QImage>();
-        workspace_.images().add(pastedImage(io::fromQImage(pixels, pixels.hasAlphaChannel())), {});
-    } catch (const std::exception&) {
-        workspace_.handle(std::current_exception());
-    }
+    const auto pixels = data.imageData().value<QImage>();
+    if (pixels.isNull())
+        io::refuse(tr("The image cannot be taken: it is damaged, or too large for the memory."));
+    workspace_.images().add(pastedImage(io::fromQImage(pixels, pixels.hasAlphaChannel())), {});
 }
 
 QString FileCommands::nearestFolder() const {
     const Document* current = workspace_.images().current();
-    const QString near = current && !current->path().isEmpty() ? current->path() : recentFiles().value(0);
-    return isFolder(near) ? near : QFileInfo(near).path();
+    const Path near = current && !current->path().isEmpty() ? current->path() : recentFiles().value(0);
+    return (near.isFolder() ? near : near.folder()).absolute().stored();
 }
 
 void FileCommands::askForFolder(bool keepOthers) {
@@ -215,34 +193,35 @@ void FileCommands::askToOpen(bool keepOthers) {
         notices_.window(), keepOthers ? tr("Add images") : tr("Open images or a comparison"), nearestFolder(),
         imageFilter({comparisonExtension}));
     if (!paths.isEmpty())
-        open(paths, keepOthers);
+        open({paths.begin(), paths.end()}, keepOthers);
 }
 
 void FileCommands::askToSaveComparison() {
-    const QString path =
-        askWhereToSave(notices_.window(), tr("Save the comparison"),
-                       nameBeside(workspace_.images().at(0).path(), '.' + comparisonExtension),
-                       tr("Comparisons (*.%1)").arg(comparisonExtension));
+    const Path path = askWhereToSave(notices_.window(), tr("Save the comparison"),
+                                     nameBeside(workspace_.images().at(0).path(), '.' + comparisonExtension),
+                                     tr("Comparisons (*.%1)").arg(comparisonExtension));
     if (path.isEmpty())
         return;
     // The name is how it is told from an image when it is opened.
     if (!isComparisonFile(path))
         return emit workspace_.notice(
-            tr("%1: a comparison's name must end in .%2").arg(path, comparisonExtension), Severity::Error);
+            tr("%1: a comparison's name must end in .%2").arg(path.shown(), comparisonExtension),
+            Severity::Error);
     try {
+        workspace_.images().checkNotRead(path);
         SavedComparison comparison = workspace_.snapshot();
         for (int i = 0; i < workspace_.images().count(); ++i) {
             const LoadedImage& image = workspace_.images().at(i).image();
             if (!image.path.isEmpty())
                 continue;
-            comparison.images[i].path = nameBeside(path, '-' + pastedFileName(image));
+            comparison.images[i].path = nameBeside(path, '-' + pastedFileName(image).stored());
             io::writeImage(comparison.images[i].path, image.file.image, {}, {.overwrite = true});
         }
         writeComparison(path, comparison);
         for (const Document* document : workspace_.images().all())
             markStepsSaved(document->steps().recipe());
         remember({path});
-        emit workspace_.notice(tr("Saved %1").arg(path), Severity::Information);
+        emit workspace_.notice(tr("Saved %1").arg(path.shown()), Severity::Information);
     } catch (const std::exception&) {
         workspace_.handle(std::current_exception());
     }
@@ -252,7 +231,7 @@ void FileCommands::offerUnsavedSteps() {
     if (!recovery_ || !notices_.isHidden() || !recovery_->takeOffer())
         return;
     notices_.post(tr("There are unsaved steps from last time, on %1.")
-                      .arg(QFileInfo(recovery_->leftOver()->images[0].path).fileName()),
+                      .arg(recovery_->leftOver()->images[0].path.name().shown()),
                   Severity::Information);
     notices_.offer(tr("Bring them back"), [this] { restoreUnsavedSteps(); });
 }
@@ -268,13 +247,7 @@ void FileCommands::markStepsSaved(const io::Recipe& recipe) {
         recovery_->markSaved(recipe);
 }
 
-void FileCommands::stepFrame(int step) {
-    Document& document = *workspace_.images().current();
-    const int count = document.image().file.info.frameCount;
-    opener_.reopen(document, (document.image().frame - 1 + step + count) % count + 1, document.image().layer);
-}
-
-void FileCommands::remember(const QStringList& paths) {
+void FileCommands::remember(const Paths& paths) {
     if (recovery_)
         addRecentFiles(paths);
 }

@@ -21,15 +21,12 @@ public:
     void fill(QMenu* menu, Commands& commands, Exporter& exporter);
 
     /// Images, folders (their first image) or one saved comparison. `pattern` gives all but the path.
-    void open(const QStringList& paths, bool keepOthers, const ImageRequest& pattern = {});
+    void open(const Paths& paths, bool keepOthers, const ImageRequest& pattern = {});
     static bool canTake(const QMimeData& data);
     /// Files or pixels, dropped or pasted. They join the open images, which loses no steps.
     void take(const QMimeData& data);
     void offerUnsavedSteps();
     void markStepsSaved(const io::Recipe& recipe);
-
-signals:
-    void recipeChosen(const QString& path);
 
 private:
     QString nearestFolder() const;
@@ -38,8 +35,7 @@ private:
     void askToSaveComparison();
     void restore(SavedComparison saved);
     void restoreUnsavedSteps();
-    void stepFrame(int step);
-    void remember(const QStringList& paths);
+    void remember(const Paths& paths);
 
     Workspace& workspace_;
     Opener& opener_;

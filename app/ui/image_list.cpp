@@ -78,7 +78,7 @@ void ImageList::refresh() {
     for (int i = 0; i < std::ssize(rows_); ++i) {
         QTreeWidgetItem* item = tree_->topLevelItem(i);
         item->setText(0, rows_[i].label());
-        item->setToolTip(0, plainToolTip(rows_[i].document->path()));
+        item->setToolTip(0, plainToolTip(rows_[i].document->path().shown()));
         for (const int side : {0, 1})
             static_cast<QToolButton*>(tree_->itemWidget(item, side + 1))
                 ->setChecked(images.side(side) == rows_[i]);

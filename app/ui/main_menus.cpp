@@ -111,10 +111,10 @@ void MainWindow::fillWindowMenu(QMenu* menu) {
     });
 }
 
-void MainWindow::useDisplayProfile(const QString& path) {
+void MainWindow::useDisplayProfile(const Path& path) {
     try {
         workspace_.setDisplaySpace(path.isEmpty() ? texel::ColorSpace{} : io::readDisplayProfile(path));
-        QSettings().setValue("displayProfile", path);
+        QSettings().setValue("displayProfile", path.stored());
     } catch (const std::exception&) {
         workspace_.handle(std::current_exception());
     }

@@ -1,5 +1,6 @@
 #include "ui/main_window.h"
 
+#include "ui/application.h"
 #include "ui/filmstrip.h"
 #include "ui/image_list.h"
 #include "ui/measure_panel.h"
@@ -26,7 +27,7 @@ MainWindow::MainWindow(const Options& options)
       view_(new ImageView(workspace_, options.display)), input_(new ViewInput(workspace_, *view_)),
       notices_(new NoticeBar(stage_)), exporter_(workspace_, *view_, saver_, options.settings),
       files_(workspace_, opener_, *notices_, options.isUnattended),
-      steps_(workspace_, *view_, *notices_, options.settings) {
+      steps_(workspace_, opener_, *view_, *notices_, options.settings) {
     setStatusBar(makeStatusBar(workspace_, opener_, saver_, *view_));
     makeMenus();
     makeCentre();
@@ -40,7 +41,8 @@ MainWindow::MainWindow(const Options& options)
     connect(&opener_, &Opener::changed, this, &MainWindow::refresh);
     connect(&browser_, &Browser::moved, this, &MainWindow::refresh);
     connect(&saver_, &Saver::finished, this, &MainWindow::announceSave);
-    connect(&files_, &FileCommands::recipeChosen, &steps_, &StepCommands::loadRecipe);
+    if (const auto* application = qobject_cast<Application*>(qApp))
+        connect(application, &Application::failed, &workspace_, &Workspace::handle);
     connect(&steps_, &StepCommands::recipeSaved, &files_, &FileCommands::markStepsSaved);
     connect(view_, &ImageView::becameIdle, this, &MainWindow::checkSettled);
     connect(&browser_, &Browser::arrived, view_, &ImageView::requestFrame);
@@ -76,7 +78,7 @@ MainWindow::~MainWindow() {
 void MainWindow::makeCentre() {
     auto* welcome = new Welcome;
     connect(welcome, &Welcome::openWanted, commands_["open"], &QAction::trigger);
-    connect(welcome, &Welcome::sampleChosen, this, [this](const QString& path) {
+    connect(welcome, &Welcome::sampleChosen, this, [this](const Path& path) {
         files_.open({path}, false, {.recipe = {{texel::makeStep(texel::StepKind::Blur, {3})}}});
     });
     pages_ = new QStackedLayout(stage_);
@@ -167,7 +169,7 @@ void MainWindow::refresh() {
     checkSettled();
 }
 
-void MainWindow::open(const QStringList& paths) {
+void MainWindow::open(const Paths& paths) {
     const ProcessSettings& settings = options_.settings;
     if (!paths.isEmpty())
         files_.open(paths, false, {{}, settings.recipe, settings.read.frame, settings.read.layer});
@@ -183,7 +185,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    files_.take(*event->mimeData());
+    Application::guard([&] { files_.take(*event->mimeData()); });
     event->acceptProposedAction();
 }
 
@@ -196,19 +198,19 @@ void MainWindow::setImageArea(texel::Size size) {
     resize(this->size() + QSize(size.width, size.height) / devicePixelRatio() - stage_->size());
 }
 
-void MainWindow::announceSave(const QString& path, const QString& failure) {
+void MainWindow::announceSave(const Path& path, const QString& failure) {
     closesAfterSaving_ &= failure.isEmpty();
     if (!failure.isEmpty()) {
         emit workspace_.notice(failure, Severity::Error);
     } else if (path.isEmpty()) {
         emit workspace_.notice(tr("The comparison is on the clipboard."), Severity::Information);
     } else {
-        const QFileInfo file(path);
         emit workspace_.notice(
             tr("Saved %1 (%2)")
-                .arg(file.fileName(), locale().formattedDataSize(file.size(), 1, QLocale::DataSizeSIFormat)),
+                .arg(path.name().shown(),
+                     locale().formattedDataSize(stampOf(path).bytes, 1, QLocale::DataSizeSIFormat)),
             Severity::Information);
-        if (io::writableExtensions().contains(file.suffix().toLower()) && !workspace_.images().find(path)) {
+        if (io::writableExtensions().contains(path.extension()) && !workspace_.images().find(path)) {
             notices_->offer(tr("Open as B"), [this, path] {
                 opener_.read({{path}}, [this](const auto& images) {
                     for (const Opener::Opened& each : images)

@@ -38,7 +38,7 @@ public:
     Exporter& exporter() { return exporter_; }
 
     /// Files and folders from the command line, with its steps.
-    void open(const QStringList& paths);
+    void open(const Paths& paths);
     /// In device pixels.
     void setImageArea(texel::Size size);
     /// Nothing is being read, computed, drawn or written.
@@ -61,10 +61,10 @@ private:
     /// A command that switches a setting, which is remembered under the command's name.
     Commands::Builder addSetting(QMenu* menu, const char* name, const QString& text, const char* keys,
                                  bool& setting);
-    void useDisplayProfile(const QString& path);
+    void useDisplayProfile(const Path& path);
     void makeToolBar();
     void makePanels();
-    void announceSave(const QString& path, const QString& failure);
+    void announceSave(const Path& path, const QString& failure);
     void refresh();
     void checkSettled();
 

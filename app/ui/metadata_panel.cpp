@@ -25,7 +25,7 @@ Fields fieldsOf(const Document& document) {
     const bool isFile = !document.path().isEmpty();
     const Fields fields{
         {Text::tr("Name"), document.name()},
-        {Text::tr("Folder"), isFile ? QFileInfo(document.path()).path() : QString()},
+        {Text::tr("Folder"), isFile ? document.path().folder().shown() : QString()},
         {Text::tr("File size"),
          isFile ? QLocale().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat) : QString()},
         {Text::tr("Modified"),
@@ -53,9 +53,9 @@ QWidget* makeMetadataPanel(Workspace& workspace) {
     tree->setTextElideMode(Qt::ElideMiddle);
     tree->setStyleSheet("QTreeView { padding: 6px 8px; }");
     QObject::connect(&workspace, &Workspace::changed, tree,
-                     [tree, &workspace, shown = std::pair<QString, const void*>()]() mutable {
+                     [tree, &workspace, shown = std::pair<Path, const void*>()]() mutable {
                          const Document* document = workspace.images().current();
-                         const std::pair now{document ? document->path() : QString(),
+                         const std::pair now{document ? document->path() : Path(),
                                              document ? document->image().file.image.row<void>(0) : nullptr};
                          if (std::exchange(shown, now) == now)
                              return;

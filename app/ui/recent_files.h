@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QStringList>
+#include "io/path.h"
 
 #include <functional>
 
@@ -9,10 +9,10 @@ class QMenu;
 namespace texelview {
 
 /// Files, folders and comparisons, the latest first.
-QStringList recentFiles();
-void addRecentFiles(const QStringList& paths);
+Paths recentFiles();
+void addRecentFiles(const Paths& paths);
 
 /// The menu lists them anew each time that it opens.
-void showRecentFilesIn(QMenu* menu, const std::function<void(const QString&)>& open);
+void showRecentFilesIn(QMenu* menu, const std::function<void(const Path&)>& open);
 
 } // namespace texelview

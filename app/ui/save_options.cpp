@@ -4,7 +4,6 @@
 #include <QCoreApplication>
 #include <QDialog>
 #include <QDialogButtonBox>
-#include <QFileInfo>
 #include <QFormLayout>
 #include <QSettings>
 #include <QSpinBox>
@@ -28,9 +27,9 @@ QCheckBox* makeKeepMetadataBox(bool isStripped) {
     return box;
 }
 
-std::optional<io::WriteOptions> askForSaveOptions(QWidget* parent, const QString& path,
+std::optional<io::WriteOptions> askForSaveOptions(QWidget* parent, const Path& path,
                                                   const io::Metadata& metadata, io::WriteOptions options) {
-    const QString extension = QFileInfo(path).suffix().toLower();
+    const QString extension = path.extension();
     const bool isJpeg = extension.startsWith("jp");
     const bool hasQuality = isJpeg || QStringList{"webp", "avif", "jxl"}.contains(extension);
     const bool hasMetadata =
@@ -39,7 +38,7 @@ std::optional<io::WriteOptions> askForSaveOptions(QWidget* parent, const QString
         return options;
 
     QDialog dialog(parent);
-    dialog.setWindowTitle(Text::tr("Save %1").arg(QFileInfo(path).fileName()));
+    dialog.setWindowTitle(Text::tr("Save %1").arg(path.name().shown()));
     auto* quality = new QSpinBox;
     quality->setRange(1, 100);
     quality->setSingleStep(5);

@@ -12,7 +12,7 @@ namespace texelview {
 QCheckBox* makeKeepMetadataBox(bool isStripped);
 
 /// Asks for the quality and about the metadata, where they matter for this file. Empty if the user gave up.
-std::optional<io::WriteOptions> askForSaveOptions(QWidget* parent, const QString& path,
+std::optional<io::WriteOptions> askForSaveOptions(QWidget* parent, const Path& path,
                                                   const io::Metadata& metadata, io::WriteOptions options);
 
 } // namespace texelview

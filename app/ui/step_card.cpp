@@ -98,10 +98,10 @@ QWidget* StepCard::makeFileButton() {
     button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     connect(button, &QPushButton::clicked, this, [this] { emit fileWanted(index_); });
     refreshers_.emplace_back([this, button] {
-        const QString path = io::text(step().file);
+        const Path path = step().file;
         button->setText(
-            fontMetrics().elidedText(QFileInfo(path).fileName(), Qt::ElideMiddle, 190).replace('&', "&&"));
-        button->setToolTip(plainToolTip(path));
+            fontMetrics().elidedText(path.name().shown(), Qt::ElideMiddle, 190).replace('&', "&&"));
+        button->setToolTip(plainToolTip(path.shown()));
     });
     return button;
 }
@@ -120,7 +120,7 @@ QWidget* StepCard::makeCurve() {
         if (!input.first || std::exchange(counted, input) == input)
             return;
         // Of what reaches this step; a preview of it has the same shape.
-        histogram_.start([editor, input, engine = *document_.engine()](const LatestJob::Context& context) {
+        histogram_.start([editor, input, engine = *document_.engine()](const JobContext& context) {
             Pipeline pipeline(engine, 0);
             const Surface small =
                 makePreview(engine, pipeline, input.first, input.second, {0, 0, 1, 1}).surface;

@@ -14,11 +14,10 @@ namespace texelview {
 
 using namespace texel;
 
-StepCommands::StepCommands(Workspace& workspace, ImageView& view, NoticeBar& notices,
+StepCommands::StepCommands(Workspace& workspace, Opener& opener, ImageView& view, NoticeBar& notices,
                            ProcessSettings settings)
-    : workspace_(workspace), parent_(view), notices_(notices), settings_(std::move(settings)),
-      tools_(new StepTools(workspace, view)) {
-    connect(&reader_, &LatestJob::failed, &workspace, &Workspace::handle);
+    : workspace_(workspace), opener_(opener), parent_(view), notices_(notices),
+      settings_(std::move(settings)), tools_(new StepTools(workspace, view)) {
     connect(tools_, &StepTools::finished, &notices, &QWidget::hide);
 }
 
@@ -67,7 +66,7 @@ void StepCommands::fill(QMenu* menu, Commands& commands) {
                  if (const QString path = QFileDialog::getOpenFileName(&parent_, tr("Open a recipe"), {},
                                                                        tr("Recipes (*.json);;All files (*)"));
                      !path.isEmpty())
-                     loadRecipe(path);
+                     opener_.applyRecipe(path);
              })
         .enabledIf(hasImage);
     commands.add(menu, "saveRecipe", tr("&Save as a recipe…"), "Ctrl+Alt+S", [this] { askToSaveRecipe(); })
@@ -80,7 +79,9 @@ void StepCommands::fill(QMenu* menu, Commands& commands) {
              [this] {
                  ProcessSettings settings = settings_;
                  settings.recipe = document().steps().recipe();
-                 BatchDialog(parent_.window(), settings, QFileInfo(document().path()).path()).exec();
+                 BatchDialog(parent_.window(), settings, document().path().folder(),
+                             workspace_.images().filesRead())
+                     .exec();
              })
         .enabledIf(hasImage);
 }
@@ -102,19 +103,15 @@ void StepCommands::withFile(Step step, const std::function<void(StepStack&, cons
     const QPointer<Document> target = &document();
     const QString path = QFileDialog::getOpenFileName(
         &parent_, stepWords(describe(step.kind).label),
-        QFileInfo(step.file.empty() ? target->path() : io::text(step.file)).path(),
+        (step.file.empty() ? target->path() : step.file).absolute().folder().stored(),
         step.kind == StepKind::Lut ? tr("Colour tables (*.cube);;All files (*)") : imageFilter());
     if (path.isEmpty())
         return;
     step = makeStep(step.kind, step.values);
     step.file = path.toStdString();
-    reader_.start([=](const LatestJob::Context& context) {
-        Step loaded = step;
-        io::loadStepFile(loaded);
-        context.deliver([=] {
-            if (target)
-                use(target->steps(), loaded);
-        });
+    opener_.readStepFile(step, [=](const Step& loaded) {
+        if (target)
+            use(target->steps(), loaded);
     });
 }
 
@@ -139,27 +136,17 @@ void StepCommands::straighten() {
     notices_.offer(tr("Cancel"), [this] { tools_->finish(); });
 }
 
-void StepCommands::loadRecipe(const QString& path) {
-    reader_.start(
-        [path, target = QPointer(workspace_.images().current())](const LatestJob::Context& context) {
-            context.deliver([target, recipe = io::readRecipe(path)] {
-                if (target)
-                    target->steps().set(recipe);
-            });
-        });
-}
-
 void StepCommands::askToSaveRecipe() {
     const io::Recipe recipe = document().steps().recipe();
-    const QString path =
-        askWhereToSave(&parent_, tr("Save as a recipe"), nameBeside(document().path(), "-recipe.json"),
-                       tr("Recipes (*.json)"));
+    const Path path = askWhereToSave(&parent_, tr("Save as a recipe"),
+                                     nameBeside(document().path(), "-recipe.json"), tr("Recipes (*.json)"));
     if (path.isEmpty())
         return;
     try {
+        workspace_.images().checkNotRead(path);
         io::writeRecipe(path, recipe, true);
         emit recipeSaved(recipe);
-        emit workspace_.notice(tr("Saved %1").arg(path), Severity::Information);
+        emit workspace_.notice(tr("Saved %1").arg(path.shown()), Severity::Information);
     } catch (const std::exception&) {
         workspace_.handle(std::current_exception());
     }
@@ -168,7 +155,8 @@ void StepCommands::askToSaveRecipe() {
 void StepCommands::copyCommandLine() {
     const LoadedImage& image = document().image();
     QStringList options{
-        "-o", nameBeside(image.path, image.file.info.depth == Depth::F32 ? "-result.exr" : "-result.png")};
+        "-o",
+        nameBeside(image.path, image.file.info.depth == Depth::F32 ? "-result.exr" : "-result.png").stored()};
     if (image.frame != 1)
         options << "--frame" << QString::number(image.frame);
     if (!image.layer.isEmpty())

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/batch.h"
-#include "model/recovery.h"
+#include "model/opener.h"
 #include "ui/commands.h"
 #include "ui/notice_bar.h"
 #include "ui/step_tools.h"
@@ -13,12 +13,12 @@ class StepCommands : public QObject {
     Q_OBJECT
 
 public:
-    StepCommands(Workspace& workspace, ImageView& view, NoticeBar& notices, ProcessSettings settings);
+    StepCommands(Workspace& workspace, Opener& opener, ImageView& view, NoticeBar& notices,
+                 ProcessSettings settings);
 
     void fill(QMenu* menu, Commands& commands);
     QMenu* addMenu() const { return addMenu_; }
 
-    void loadRecipe(const QString& path);
     /// For the step at `index` of the current image.
     void askForStepFile(int index);
     void cropOnImage(int index) { startCropping(index, false); }
@@ -38,12 +38,12 @@ private:
     void copyCommandLine();
 
     Workspace& workspace_;
+    Opener& opener_;
     QWidget& parent_;
     NoticeBar& notices_;
     ProcessSettings settings_;
     StepTools* tools_;
     QMenu* addMenu_ = nullptr;
-    LatestJob reader_;
 };
 
 } // namespace texelview

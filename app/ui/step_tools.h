@@ -39,7 +39,7 @@ private:
     Workspace& workspace_;
     ImageView& view_;
     QPointer<Document> cropped_;
-    QString croppedPath_;
+    Path croppedPath_;
     int cropIndex_ = 0;
     /// Empty for a new step.
     std::optional<texel::Step> cropBefore_;

@@ -2,6 +2,7 @@
 
 #include "ui/keys.h"
 
+#include <QGuiApplication>
 #include <QMouseEvent>
 #include <QPointingDevice>
 
@@ -10,6 +11,19 @@
 namespace texelview {
 
 using namespace texel;
+
+namespace {
+
+/// Wayland calls every mouse a touchpad, but gives only fingers a phase or pixels. X11 knows the device, but
+/// may give a wheel pixels too.
+bool comesFromFingers(const QWheelEvent& event) {
+    const bool isCalledTouchpad = event.pointingDevice()->type() == QInputDevice::DeviceType::TouchPad;
+    const bool namesAreTrue = !QGuiApplication::platformName().startsWith("wayland");
+    return event.phase() != Qt::NoScrollPhase ||
+           (isCalledTouchpad && (namesAreTrue || !event.pixelDelta().isNull()));
+}
+
+} // namespace
 
 ViewInput::ViewInput(Workspace& workspace, ImageView& view)
     : QObject(&view), workspace_(workspace), view_(view) {
@@ -154,8 +168,7 @@ void ViewInput::hover(QPointF point) {
 void ViewInput::wheel(const QWheelEvent& event) {
     const QPointF point = view_.toFrame(event.position());
     mouse_ = point;
-    const bool isTouchpad = event.pointingDevice()->type() == QInputDevice::DeviceType::TouchPad;
-    if (isTouchpad && !event.modifiers().testFlag(Qt::ControlModifier)) {
+    if (comesFromFingers(event) && !event.modifiers().testFlag(Qt::ControlModifier)) {
         const QPointF distance =
             event.pixelDelta().isNull() ? QPointF(event.angleDelta()) / 2 : QPointF(event.pixelDelta());
         workspace_.setView(view_.scene().panned(point, view_.toFrame(distance)));

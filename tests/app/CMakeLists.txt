@@ -11,6 +11,10 @@ endfunction()
 
 texelview_screen_test(browsing texelview_ui)
 texelview_screen_test(cli texelview_io)
+texelview_screen_test(commands texelview_ui)
+texelview_screen_test(memory texelview_io)
+texelview_screen_test(safety texelview_io)
+texelview_screen_test(wayland texelview_ui)
 texelview_screen_test(sizes texelview_io)
 texelview_screen_test(window texelview_ui)
 texelview_screen_test(workflow texelview_ui)
@@ -25,6 +29,7 @@ target_compile_definitions(test_translation PRIVATE
 add_dependencies(test_translation manual)
 
 texelview_screen_test(faults texelview_ui Qt6::OpenGLWidgets)
+target_include_directories(test_faults PRIVATE ${PROJECT_SOURCE_DIR}/gpu)
 if(TEXELVIEW_HAS_CUDA)
     add_library(test_gpu_faults STATIC gpu_faults.cu)
     target_include_directories(test_gpu_faults PRIVATE ..)

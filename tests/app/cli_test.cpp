@@ -4,7 +4,6 @@
 #include <QJsonArray>
 
 #include <csignal>
-#include <fstream>
 
 #include <sys/resource.h>
 
@@ -200,10 +199,6 @@ private slots:
         QVERIFY(QFile::link(files.filePath("first"), files.filePath("a/linked")) &&
                 QFile::link(files.filePath("second"), files.filePath("b/linked")));
         QCOMPARE(Run(files, "compare a/ b --max-differing 0").outcome(), "1");
-        const std::string latin = files.path().toStdString() + "/a/caf\xe9.png";
-        QVERIFY(std::ofstream(latin).good());
-        QVERIFY(Run(files, "compare a b").refused("not UTF-8"));
-        std::remove(latin.c_str());
     }
 
     void marksStayOffImagesThatLeaveThemRoom() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/files.h"
+#include "ui/application.h"
 #include "ui/main_window.h"
 #include "ui/theme.h"
 
@@ -35,7 +36,7 @@ public:
         return QTest::qWaitFor([this] { return window.isSettled(); }, 60000);
     }
     [[nodiscard]] bool open(const QStringList& paths) {
-        window.open(paths);
+        window.open({paths.begin(), paths.end()});
         return isActive && settle();
     }
     /// What is on screen once all work is done.
@@ -163,7 +164,7 @@ public:
 
 private:
     QTemporaryDir home_;
-    std::optional<QApplication> application_;
+    std::optional<texelview::Application> application_;
 };
 
 #define TEXELVIEW_WINDOW_TEST_MAIN(Test)                                                                     \

@@ -1,6 +1,7 @@
 #include "app/driver.h"
 #include "app/gpu_faults.h"
 #include "app/program.h"
+#include "app/stand_in_gpu.h"
 #include "support/engines.h"
 
 #include <QOpenGLContext>
@@ -20,12 +21,19 @@ MainWindow::Options withSteps(DisplayPath display = DisplayPath::Auto) {
     return {.settings = {.recipe = {userSteps}}, .display = display};
 }
 
+MainWindow::Options onStandIn(const std::shared_ptr<StandInGpu>& gpu) {
+    MainWindow::Options options = withSteps(DisplayPath::Raster);
+    options.cuda = {true, [gpu](int) { return detail::Access::engine(gpu); }};
+    return options;
+}
+
 bool hasInterop() {
     return engines::cuda() && nvidiaDrawsWindows();
 }
 
 /// The steps are intact, their result is on screen, and the user was told once.
 void checkCarriesOn(Driver& user, const Image& image, const QString& notice) {
+    QVERIFY(user.settle());
     user.press(Qt::Key_0);
     QVERIFY(user.shows(1, Engine::cpu().process(image, userSteps)));
     QVERIFY(user.steps().steps() == userSteps);
@@ -57,20 +65,29 @@ private slots:
     }
 
     void aDeviceFailureReportedByManyJobs() {
-        MainWindow::Options options = withSteps(DisplayPath::Raster);
-        options.cuda = {true, [](int) { return Engine::cpu(); }};
-        Driver user(options);
+        const auto gpu = std::make_shared<StandInGpu>();
+        Driver user(onStandIn(gpu));
         QVERIFY(user.open({path_}));
+        QCOMPARE(user.text("statusDevice"), "Stand-in");
         for (int job = 0; job < 3; ++job)
             user.workspace().handle(std::make_exception_ptr(DeviceOutOfMemory("out of memory")));
         checkCarriesOn(user, image_, "out of memory");
     }
 
+    void aGpuLostBetweenFrames() {
+        const auto gpu = std::make_shared<StandInGpu>();
+        Driver user(onStandIn(gpu));
+        QVERIFY(user.open({path_}) && !user.look().isNull());
+        gpu->isLost = true;
+        checkCarriesOn(user, image_, "is lost");
+        QVERIFY(user.text("statusDevice").startsWith("CPU"));
+    }
+
     void aDeviceFailureDuringASave() {
-        MainWindow::Options options = withSteps(DisplayPath::Raster);
-        options.cuda = {true, [](int) { return Engine::cpu(); }};
-        Driver user(options);
+        const auto gpu = std::make_shared<StandInGpu>();
+        Driver user(onStandIn(gpu));
         QVERIFY(user.open({path_}));
+        QCOMPARE(user.text("statusDevice"), "Stand-in");
         Saver saver(user.workspace());
         const QSignalSpy finished(&saver, &Saver::finished);
         int attempts = 0;
@@ -80,7 +97,7 @@ private slots:
                     throw DeviceError("the GPU is lost");
             };
         });
-        QTRY_COMPARE(finished, (QList<QVariantList>{{"out.png", QString()}}));
+        QTRY_COMPARE(finished, (QList<QVariantList>{{QVariant::fromValue(Path("out.png")), QString()}}));
         QCOMPARE(attempts, 2);
         checkCarriesOn(user, image_, "is lost");
     }
@@ -232,13 +249,50 @@ private slots:
         NEED_GPU(hasInterop());
         Driver user(withSteps());
         QVERIFY(user.open({path_}));
-        const auto held = fillGpuMemory();
+        const auto held = fillGpuMemory(96 << 20);
         QVERIFY(held);
         user.steps().add(makeStep(StepKind::Scale, {60}));
         QVERIFY(user.settle());
         QVERIFY(user.workspace().images().current()->isCurrent());
         user.steps().undo();
         checkCarriesOn(user, image_, "out of memory");
+    }
+
+    void nineLargeImagesStayOnASmallGpu_data() {
+        QTest::addColumn<double>("degrees");
+        QTest::newRow("upright") << 0.5;
+        QTest::newRow("on twice the canvas") << 30.0;
+    }
+    void nineLargeImagesStayOnASmallGpu() {
+        QFETCH(double, degrees);
+        NEED_GPU(hasInterop());
+        const auto held = fillGpuMemory(std::size_t{6} << 30);
+        const std::vector steps{makeStep(StepKind::Rotate, {degrees}), makeStep(StepKind::Blur, {2}),
+                                makeStep(StepKind::Sharpen, {1})};
+        Driver user({.settings = {.recipe = {steps}, .backend = {BackendKind::Cuda}}});
+        QStringList paths;
+        for (int i = 0; i < 9; ++i)
+            paths << files_.add(QString("8k/%1.jpg").arg(i), grey({7680, 4320}, 10 + 20 * i));
+        QVERIFY(user.open(paths));
+        for (int i = 0; i < 9; ++i)
+            QCOMPARE(qRed(user.colorAt(i, {4000, 3000})), 10 + 20 * i);
+        user.workspace().set(&ViewState::map, MapKind::Flip);
+        user.workspace().chooseMode(ViewMode::Difference);
+        QVERIFY(!user.look().isNull() && user.workspace().comparer().mapIsCurrent());
+        QVERIFY(user.workspace().comparer().measures());
+        QCOMPARE(user.notices, QStringList());
+        QCOMPARE(user.window.view().path(), DisplayPath::Interop);
+    }
+
+    void scratchMemoryReclaimsIdleArrays() {
+        NEED_GPU(engines::cuda());
+        const Engine engine = Engine::cuda();
+        const Surface a = engine.upload(grey({7680, 600}, 1));
+        const Surface b = engine.upload(grey({7680, 600}, 90));
+        engine.upload(test_images::flat({8000, 8000}, {}, Depth::F32));
+        const auto held = fillGpuMemory(4 << 20);
+        QVERIFY(held);
+        QVERIFY(measureFlip(engine, a, b) > 0.1);
     }
 
     // Last, as nothing can use the GPU after it.

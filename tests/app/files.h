@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/folder.h"
 #include "io/image_file.h"
 #include "support/test_images.h"
 
@@ -11,7 +12,7 @@
 class Files : public QTemporaryDir {
 public:
     QString add(const QString& name, const texel::Image& image) const {
-        QDir().mkpath(QFileInfo(filePath(name)).path());
+        texelview::io::makeFolder(texelview::Path(filePath(name)).folder());
         texelview::io::writeImage(filePath(name), image, {}, {.overwrite = true});
         return filePath(name);
     }
@@ -23,6 +24,11 @@ public:
                                                                                     : QString();
     }
 
+    /// Leads to `target` as it is spelled, relative to the link.
+    void link(const QString& name, const char* target) const {
+        texelview::io::makeFolder(texelview::Path(filePath(name)).folder());
+        std::filesystem::create_symlink(target, filePath(name).toStdString());
+    }
     QByteArray bytes(const QString& name) const {
         QFile file(filePath(name));
         return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();

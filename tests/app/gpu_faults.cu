@@ -15,11 +15,12 @@ bool poisonCudaContext() {
     return cudaDeviceSynchronize() != cudaSuccess;
 }
 
-std::shared_ptr<void> fillGpuMemory() {
+std::shared_ptr<void> fillGpuMemory(std::size_t spared) {
     std::size_t free = 0;
     std::size_t total = 0;
     void* memory = nullptr;
-    if (cudaMemGetInfo(&free, &total) != cudaSuccess || cudaMalloc(&memory, free - (96 << 20)) != cudaSuccess)
+    if (cudaMemGetInfo(&free, &total) != cudaSuccess || free <= spared ||
+        cudaMalloc(&memory, free - spared) != cudaSuccess)
         return {};
     return {memory, cudaFree};
 }

@@ -5,13 +5,13 @@
 #ifdef TEXELVIEW_HAS_CUDA
 /// Breaks the process's CUDA context for good, as a faulty kernel or driver would.
 bool poisonCudaContext();
-/// Holds all the GPU's free memory but for some tens of megabytes.
-std::shared_ptr<void> fillGpuMemory();
+/// Holds all the GPU's free memory but for `spared` bytes.
+std::shared_ptr<void> fillGpuMemory(std::size_t spared);
 #else
 inline bool poisonCudaContext() {
     return false;
 }
-inline std::shared_ptr<void> fillGpuMemory() {
+inline std::shared_ptr<void> fillGpuMemory(std::size_t) {
     return {};
 }
 #endif

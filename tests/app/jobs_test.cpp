@@ -42,12 +42,12 @@ private slots:
         connect(&renderer, &FrameRenderer::ready, &browser, [&] { browser.frameWasShown(frame, {}); });
         QStringList failures;
         connect(&saver, &Saver::finished, this,
-                [&](const QString&, const QString& failure) { failures << failure; });
+                [&](const Path&, const QString& failure) { failures << failure; });
         connect(&workspace, &Workspace::notice, this, [&](const QString& text, Severity severity) {
             failures << (severity == Severity::Information ? QString() : text);
         });
         workspace.setMeasuring(true);
-        const QStringList pair{files.filePath("a/0.png"), files.filePath("b/0.png")};
+        const Paths pair{files.filePath("a/0.png"), files.filePath("b/0.png")};
         opener.open(pair, false);
         QTRY_COMPARE(browser.paths().size(), 4);
 

@@ -62,7 +62,7 @@ private slots:
         QSemaphore gate;
         QList<int> delivered;
         for (int i = 0; i < 5; ++i) {
-            job.start([&, i](const LatestJob::Context& context) {
+            job.start([&, i](const JobContext& context) {
                 gate.acquire();
                 context.deliver([&, i] { delivered << i; });
             });
@@ -156,8 +156,8 @@ private slots:
         const Files files;
         for (const char* name : {"b10.png", "B2.JPG", "a.txt", ".hidden.png", "b1.png", "sub/c.png"})
             files.add(name, QByteArray("x"));
-        QCOMPARE(io::imagesIn(files.path()), (QStringList{"b1.png", "B2.JPG", "b10.png"}));
-        QCOMPARE(io::imagesIn(files.path(), true).last(), "sub/c.png");
+        QCOMPARE(io::imagesIn(files.path()), (Paths{"b1.png", "B2.JPG", "b10.png"}));
+        QCOMPARE(io::treeOf(files.path()).images.last(), "sub/c.png");
     }
 };
 

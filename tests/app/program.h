@@ -10,11 +10,11 @@
 /// The built program, run in a folder of test files.
 struct Run {
     Run(const Files& files, const QStringList& arguments, const QByteArray& input = {},
-        const std::function<void()>& inChild = {}) {
+        const std::function<void()>& inChild = {}, const QString& executable = program()) {
         QProcess process;
         process.setChildProcessModifier(inChild);
         process.setWorkingDirectory(files.path());
-        process.start(program(), arguments);
+        process.start(executable, arguments);
         process.write(input);
         process.closeWriteChannel();
         status = process.waitForFinished(120000) && process.exitStatus() == QProcess::NormalExit
@@ -25,6 +25,11 @@ struct Run {
     }
     /// Words are split at spaces.
     Run(const Files& files, const char* line) : Run(files, QProcess::splitCommand(QString::fromUtf8(line))) {}
+
+    /// A line for bash, in which `tv` is the program.
+    static Run inShell(const Files& files, const QString& line) {
+        return {files, {"-c", R"(tv() { "$0" "$@"; }; )" + line, program()}, {}, {}, "bash"};
+    }
 
     static QString program() { return QCoreApplication::applicationDirPath() + "/texelview"; }
     QJsonObject json() const { return QJsonDocument::fromJson(output.toUtf8()).object(); }

@@ -187,7 +187,8 @@ private slots:
             user.trigger("saveComparison");
             before = user.workspace().snapshot();
         }
-        QVERIFY(QFile::rename(files.filePath("b.png"), before.images[1].path = files.filePath("moved.png")));
+        QVERIFY(QFile::rename(files.filePath("b.png"), files.filePath("moved.png")));
+        before.images[1].path = files.filePath("moved.png");
         Driver user(onCpu, false);
         Driver::willChoose(files.filePath("moved.png"));
         QVERIFY(user.open({files.filePath("saved.texelview")}));

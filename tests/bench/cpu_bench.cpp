@@ -77,26 +77,6 @@ void addPair(const std::string& what, Size size, const Step& ours, const OpenCvP
     add({what + " on the CPU: speed over OpenCV's", "cpu/opencv/" + what, "cpu/main/" + what, 0, 2});
 }
 
-/// cv::resize does not widen its Lanczos kernel, so the same result takes a filter and a decimation.
-void lanczosQuarter(const cv::Mat& in, cv::Mat& out) {
-    cv::Mat1f kernel(24, 1);
-    for (int i = 0; i < kernel.rows; ++i) {
-        const double x = (i - 11.5) / 4 * CV_PI;
-        kernel(i) = float(std::sin(x) * std::sin(x / 3) / (x * x));
-    }
-    kernel /= cv::sum(kernel)[0];
-    static cv::Mat filtered;
-    filtered.create(in.size(), in.type());
-    cv::parallel_for_(
-        cv::Range(0, in.rows),
-        [&](const cv::Range& rows) {
-            cv::sepFilter2D(in.rowRange(rows), filtered.rowRange(rows), -1, kernel, kernel, {10, 10}, 0,
-                            cv::BORDER_REPLICATE);
-        },
-        cv::getNumThreads());
-    cv::resize(filtered, out, {}, 0.25, 0.25, cv::INTER_NEAREST);
-}
-
 void addRotation(Filter filter, int interpolation) {
     const Step rotate = step(StepKind::Rotate, {30}, filter);
     const Size canvas = resultSize(size8k, {&rotate, 1});
@@ -114,7 +94,6 @@ void addRotation(Filter filter, int interpolation) {
 } // namespace
 
 void addCpuBenchmarks() {
-    addPair("shrink", size8k, step(StepKind::Scale, {0.25}), lanczosQuarter);
     // OpenCV's own antialiased shrink is a box filter, with a sixth of the taps on each axis.
     for (const double factor : {0.25, 0.3})
         addPair("shrink " + text(factor) + " against a box", size8k, step(StepKind::Scale, {factor}),

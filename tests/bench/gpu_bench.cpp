@@ -24,11 +24,8 @@ void addRotation(const Engine& engine, Filter filter, NppFilter nppFilter, doubl
     const Step rotate = step(StepKind::Rotate, {30}, filter);
     const Size canvas = resultSize(size8k, {&rotate, 1});
     addSteps("cuda/main/" + what, engine, source8k, {rotate});
-    addNpp(what + " cropped", [=] { return peers::nppRotate(source8k(), 30, size8k, nppFilter); });
     addNpp(what, [=] { return peers::nppRotate(source8k(), 30, canvas, nppFilter); });
-    add({what + ": speed per output pixel over NPP's (8K canvas)", "cuda/npp/" + what + " cropped",
-         "cuda/main/" + what, 0, target, double(canvas.pixels()) / double(size8k.pixels())});
-    add({what + ": speed over NPP's on the same canvas", "cuda/npp/" + what, "cuda/main/" + what});
+    add({what + ": speed over NPP's on the same canvas", "cuda/npp/" + what, "cuda/main/" + what, 0, target});
 }
 
 void addMainRows(const Engine& engine) {
@@ -37,7 +34,7 @@ void addMainRows(const Engine& engine) {
     add({"copy: time over the floor", "cuda/main/copy", floorName, 1.1});
 
     addRotation(engine, Filter::Bilinear, NppFilter::Linear, 1.5);
-    addRotation(engine, Filter::Bicubic, NppFilter::Cubic, 1.3);
+    addRotation(engine, Filter::Bicubic, NppFilter::Cubic, 1.8);
 
     addSteps("cuda/main/enlarge", engine, [] { return image(size4k); }, {step(StepKind::Scale, {2})});
     addNpp("enlarge", [] { return peers::nppResize(image(size4k), size8k, NppFilter::Lanczos); });

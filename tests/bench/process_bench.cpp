@@ -4,12 +4,12 @@
 #include "support/test_images.h"
 
 #include <texel/error.h>
+#include <texel/memory.h>
 
 #include <QDir>
 #include <QProcess>
 #include <QStandardPaths>
 #include <QTemporaryDir>
-#include <QThread>
 
 #include <filesystem>
 
@@ -87,6 +87,16 @@ void addProcessBenchmarks() {
         addPair(extension, "blur", "2");
     }
     addPair("jpg", "rotate", "30");
+    // What a user of libvips calls for a small copy. It decodes a JPEG at a reduced size, and filters encoded
+    // values.
+    if (!program("vipsthumbnail").isEmpty()) {
+        add("process/vips/thumbnail", 3, [] {
+            return command("vipsthumbnail",
+                           {inputFile("jpg"), "-s", "1920x", "-o", scratch("out/result.jpg[Q=90]")});
+        });
+        add({"jpg scale 0.25: speed over vipsthumbnail's", "process/vips/thumbnail",
+             "process/ours/jpg scale 0.25"});
+    }
 
     for (const char* backend : {"auto", "cpu"})
         add(std::string("process/small job/") + backend, 11, [=] {
@@ -107,11 +117,11 @@ void addProcessBenchmarks() {
         return;
     // One process a core, each with a share of the files, is how libvips uses all cores best.
     add("batch/vips/200 files", 3, [] {
-        const int cores = QThread::idealThreadCount();
+        const int cores = usableCores();
         return command(
             "sh",
             {"-c",
-             R"(ls -d "$1"/* | VIPS_CONCURRENCY=1 xargs -d '\n' -P $3 -n $4 "$5" --linear -s 1600x -o "$2/%s.jpg[Q=90]")",
+             R"(ls -d "$1"/* | VIPS_CONCURRENCY=1 xargs -d '\n' -P $3 -n $4 "$5" -s 1600x -o "$2/%s.jpg[Q=90]")",
              "sh", folderOfJpegs(200), scratch("out"), QString::number(cores),
              QString::number((200 + cores - 1) / cores), program("vipsthumbnail")});
     });

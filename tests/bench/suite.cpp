@@ -48,7 +48,7 @@ public:
         for (const Ratio& ratio : ratios) {
             if (!medians_.contains(ratio.numerator) || !medians_.contains(ratio.denominator))
                 continue;
-            const double value = medians_[ratio.numerator] / medians_[ratio.denominator] * ratio.factor;
+            const double value = medians_[ratio.numerator] / medians_[ratio.denominator];
             std::printf("%-68s %7.2fx", ratio.meaning.c_str(), value);
             if (ratio.atMost > 0)
                 std::printf("  at most %g: %s", ratio.atMost, value <= ratio.atMost ? "met" : "MISSED");

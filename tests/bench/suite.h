@@ -18,7 +18,7 @@ using Trial = std::function<double()>;
 /// `prepare` runs once, and only if the benchmark is selected. It throws to report a wrong result.
 void add(const std::string& name, int repetitions, const std::function<Trial()>& prepare);
 
-/// A row of the closing table: `numerator`'s time over `denominator`'s, times `factor`.
+/// A row of the closing table: `numerator`'s time over `denominator`'s.
 struct Ratio {
     std::string meaning;
     std::string numerator;
@@ -26,7 +26,6 @@ struct Ratio {
     /// 0 where there is no target.
     double atMost = 0;
     double atLeast = 0;
-    double factor = 1;
 };
 void add(Ratio ratio);
 

@@ -18,7 +18,7 @@ int main(int argc, char** argv) {
         if (hasAlpha)
             image = image.premultiply(VImage::option()->set("max_alpha", 255.0));
         if (step == "scale")
-            image = image.resize(value, VImage::option()->set("gap", 0.0));
+            image = image.resize(value);
         else if (step == "rotate")
             image = image.rotate(
                 value, VImage::option()->set("interpolate", vips::VInterpolate::new_from_name("bicubic")));

@@ -25,7 +25,7 @@ void fuzzStep(const QString& text) {
 }
 
 void fuzzRecipe(const QString& text) {
-    const QDir folder("/recipes");
+    const Path folder("/recipes");
     const io::Recipe recipe = io::parseRecipe(text, folder);
     const QString written =
         io::jsonBlock(io::JsonFields{{"version", "1"}} + io::recipeFields(recipe, folder));

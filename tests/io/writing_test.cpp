@@ -16,6 +16,15 @@ using namespace texelview::io;
 using namespace texelview::io::test;
 using enum texel::Depth;
 
+static std::function<void()> onSync;
+
+/// Takes the C library's place.
+extern "C" int fdatasync(int descriptor) {
+    if (onSync)
+        onSync();
+    return fsync(descriptor);
+}
+
 class WritingTest : public QObject {
     Q_OBJECT
 
@@ -43,6 +52,14 @@ class WritingTest : public QObject {
     }
 
 private slots:
+    void aNewFileIsOnTheDiskBeforeItHasAName() {
+        std::optional<bool> hadName;
+        onSync = [&] { hadName = QFile::exists(path("synced")); };
+        writeFile(path("synced"), "text", false);
+        onSync = nullptr;
+        QVERIFY(hadName == false && QFile::exists(path("synced")));
+    }
+
     void init() { folder_ = std::make_unique<QTemporaryDir>(); }
 
     void losslessFormatsHoldThePixels_data() {

@@ -4,6 +4,7 @@
 #include "io/support/samples.h"
 
 #include <QDataStream>
+#include <QIODevice>
 #include <QtEndian>
 
 #include <algorithm>

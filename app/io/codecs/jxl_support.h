@@ -6,7 +6,7 @@
 
 #include <jxl/parallel_runner.h>
 #include <jxl/types.h>
-#include <sys/mman.h>
+#include <texel/memory.h>
 
 #include <stop_token>
 
@@ -31,11 +31,8 @@ inline JxlParallelRetCode runInParallel(void* stop, void* state, JxlParallelRunI
 
 /// libjxl aborts when memory runs out, so ask the system first for about as much as it will want.
 inline void requireMemory(texel::Size size, int bytesPerPixel) {
-    const auto bytes = std::size_t(size.pixels() * bytesPerPixel);
-    void* trial = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (trial == MAP_FAILED)
+    if (std::size_t(size.pixels() * bytesPerPixel) > texel::availableMemory())
         throw std::bad_alloc();
-    munmap(trial, bytes);
 }
 
 inline JxlPixelFormat pixelFormat(texel::Depth depth, std::uint32_t channels) {

@@ -239,10 +239,9 @@ PixelTransform transformToSrgb(const QByteArray& profile, ColorModel model, texe
     };
 }
 
-texel::ColorSpace readDisplayProfile(const QString& path) {
+texel::ColorSpace readDisplayProfile(const Path& path) {
     return namingFile(path, [&] {
-        const Source source(path);
-        const auto profile = source.size() <= 64 << 20 ? parseProfile(source.all()) : std::nullopt;
+        const auto profile = parseProfile(readSmallFile(path));
         if (!profile)
             throw texel::Error("not an ICC profile");
         if (profile->model != ColorModel::Rgb || !profile->hasMatrix ||

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <texel/error.h>
+#include "io/path.h"
 
-#include <QString>
+#include <texel/error.h>
 
 #include <new>
 #include <string>
@@ -16,6 +16,12 @@ public:
     static Damaged cutShort() { return Damaged("it is cut short"); }
 };
 
+/// An output is there already, and may not be replaced.
+class AlreadyExists : public texel::Error {
+public:
+    using Error::Error;
+};
+
 /// A valid file of a variant that we do not read.
 inline texel::Error unsupported(const std::string& what) {
     return texel::Error(what + " is not supported");
@@ -23,9 +29,11 @@ inline texel::Error unsupported(const std::string& what) {
 
 /// Runs the work; a failure keeps its type and becomes one line that starts with the path.
 template <typename Work>
-auto namingFile(const QString& path, Work work) {
-    const auto line = [&](const QString& cause) {
-        return QString(path + ": " + cause.simplified()).replace('\n', ' ').toStdString();
+auto namingFile(const Path& path, Work work) {
+    const auto line = [&](const char* cause) {
+        return QString(path.shown() + ": " + readable(losslessText(cause)).simplified())
+            .replace('\n', ' ')
+            .toStdString();
     };
     try {
         return work();
@@ -33,6 +41,8 @@ auto namingFile(const QString& path, Work work) {
         throw;
     } catch (const texel::OutOfMemory& error) {
         throw texel::OutOfMemory(line(error.what()));
+    } catch (const AlreadyExists& error) {
+        throw AlreadyExists(line(error.what()));
     } catch (const std::bad_alloc&) {
         throw texel::OutOfMemory(line("not enough memory"));
     } catch (const std::exception& error) {

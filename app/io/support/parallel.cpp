@@ -1,6 +1,6 @@
 #include "io/support/parallel.h"
 
-#include <QThread>
+#include <texel/memory.h>
 
 #include <algorithm>
 #include <atomic>
@@ -25,7 +25,7 @@ bool claimThread() {
 
 int threadCount() {
     // Codecs stop gaining beyond this, and every thread reserves address space.
-    static const int count = std::clamp(QThread::idealThreadCount(), 1, 16);
+    static const int count = std::clamp(texel::usableCores(), 1, 16);
     return count;
 }
 

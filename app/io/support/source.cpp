@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <system_error>
+#include <utility>
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -31,18 +32,18 @@ Source::Descriptor::~Descriptor() {
         close(number);
 }
 
-Source::Source(const QString& path) {
+Source::Source(const Path& path, const PipeCheck& check, const std::stop_token& stop) {
     // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-    file_.number = open(QFile::encodeName(path).constData(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    file_.number = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file_.number < 0)
         throw texel::Error(errno == ENOENT   ? "no such file"
                            : errno == EACCES ? "no permission to read it"
                                              : std::generic_category().message(errno));
+    if (S_ISFIFO(statusOf(file_.number).st_mode))
+        close(std::exchange(file_.number, drainedCopyOf(file_.number, stop, check)));
     const auto status = statusOf(file_.number);
     if (!S_ISREG(status.st_mode))
         throw texel::Error(S_ISDIR(status.st_mode) ? "it is a folder, not a file" : "not a regular file");
-    if (status.st_size == 0)
-        throw texel::Error("the file is empty");
     size_ = status.st_size;
     modified_ = modificationTime(status);
 }
@@ -82,6 +83,16 @@ void Source::checkUnchanged() const {
     const auto status = statusOf(file_.number);
     if (status.st_size != size_ || modificationTime(status) != modified_)
         throw texel::Error("the file changed while it was being read");
+}
+
+QByteArray readSmallFile(const Path& path) {
+    const auto checkSize = [](std::string_view, std::int64_t size) {
+        if (size > 64 << 20)
+            throw texel::Error("at " + std::to_string(size) + " bytes it is larger than the limit of 64 MB");
+    };
+    const Source source(path, checkSize);
+    checkSize({}, source.size());
+    return source.all();
 }
 
 void ByteReader::refill() {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "io/path.h"
+#include "io/support/pipe.h"
+
 #include <QByteArray>
-#include <QFile>
 
 #include <cstdint>
 #include <vector>
@@ -12,8 +14,8 @@ namespace texelview::io {
 /// a mapping kills the process.
 class Source {
 public:
-    /// Fails with the cause for anything but a readable regular file that holds something.
-    explicit Source(const QString& path);
+    /// Fails with the cause for anything but a readable file or a pipe, which is read to its end.
+    Source(const Path& path, const PipeCheck& check, const std::stop_token& stop = {});
 
     std::int64_t size() const { return size_; }
     /// Fewer bytes than asked for at the end of the file or on an error. Safe in a C callback.
@@ -39,6 +41,9 @@ private:
     std::int64_t size_ = 0;
     std::int64_t modified_ = 0;
 };
+
+/// A whole recipe, table or profile, of at most 64 MB. Errors give the cause only.
+QByteArray readSmallFile(const Path& path);
 
 /// Reads on through a Source, for formats that are parsed a byte at a time.
 class ByteReader {
