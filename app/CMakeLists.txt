@@ -1,18 +1,20 @@
-# Each part is a target, and links only to those below it: ui and cli, then model, then io.
+# Each folder is a target, and links only to those below it: ui and cli, then model, io and base.
+function(texelview_part name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/app/${name}/*.cpp)
+    add_library(texelview_${name} STATIC ${sources})
+endfunction()
+
+texelview_part(base)
+set_target_properties(texelview_base PROPERTIES AUTOMOC ON)
+target_include_directories(texelview_base PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(texelview_base PUBLIC texel Qt6::Core)
+
 add_subdirectory(io)
 
-add_library(texelview_model STATIC
-    model/backend_choice.cpp model/batch.cpp model/browser.cpp model/comparer.cpp model/document.cpp
-    model/engine_host.cpp model/frame_renderer.cpp model/image_cache.cpp model/image_set.cpp
-    model/job_queue.cpp model/measures.cpp model/opener.cpp model/preview.cpp model/probe.cpp
-    model/read_ahead.cpp model/recovery.cpp model/reloader.cpp model/saved_comparison.cpp model/saver.cpp
-    model/scene.cpp model/step_edits.cpp model/step_stack.cpp model/thumbnails.cpp model/worker.cpp
-    model/workspace.cpp)
+texelview_part(model)
 target_link_libraries(texelview_model PUBLIC texelview_io)
 
-add_library(texelview_cli STATIC
-    cli/arguments.cpp cli/compare_command.cpp cli/info_command.cpp cli/options.cpp cli/outputs.cpp
-    cli/pair_measurer.cpp cli/pair_result.cpp cli/process_command.cpp cli/report.cpp cli/terminal.cpp)
+texelview_part(cli)
 target_link_libraries(texelview_cli PUBLIC texelview_model)
 target_compile_definitions(texelview_model PUBLIC TEXELVIEW_VERSION="${PROJECT_VERSION}")
 set_target_properties(texelview_model PROPERTIES AUTOMOC ON)
@@ -20,13 +22,7 @@ set_target_properties(texelview_model PROPERTIES AUTOMOC ON)
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 qt_add_resources(texelview_cli report PREFIX / BASE ${resources} FILES ${resources}/report.html)
 
-add_library(texelview_ui STATIC
-    ui/application.cpp ui/batch_dialog.cpp ui/command_palette.cpp ui/commands.cpp ui/curve_editor.cpp ui/dialogs.cpp
-    ui/exporter.cpp ui/file_commands.cpp ui/filmstrip.cpp ui/gl_canvas.cpp ui/image_list.cpp ui/image_view.cpp
-    ui/main_menus.cpp ui/main_window.cpp ui/measure_panel.cpp ui/metadata_panel.cpp ui/notice_bar.cpp
-    ui/overlay.cpp ui/plot.cpp ui/raster_canvas.cpp ui/recent_files.cpp ui/save_options.cpp ui/status_bar.cpp
-    ui/step_card.cpp ui/step_commands.cpp ui/step_panel.cpp ui/step_tools.cpp ui/theme.cpp ui/translation.cpp
-    ui/value_editor.cpp ui/view_controls.cpp ui/view_input.cpp ui/view_menus.cpp ui/welcome.cpp)
+texelview_part(ui)
 target_link_libraries(texelview_ui PUBLIC texelview_model Qt6::Widgets PRIVATE Qt6::OpenGLWidgets)
 set_target_properties(texelview_ui PROPERTIES AUTOMOC ON)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)

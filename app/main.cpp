@@ -1,6 +1,6 @@
+#include "base/messages.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "io/messages.h"
 #include "window_command.h"
 
 #include <texel/memory.h>

@@ -1,13 +1,13 @@
 #include "window_command.h"
 
+#include "base/messages.h"
 #include "cli/commands.h"
 #include "cli/outputs.h"
 #include "cli/terminal.h"
-#include "io/folder.h"
-#include "io/messages.h"
-#include "ui/application.h"
-#include "ui/main_window.h"
-#include "ui/theme.h"
+#include "io/files/folder.h"
+#include "ui/shell/application.h"
+#include "ui/shell/main_window.h"
+#include "ui/widgets/theme.h"
 
 #include <texel/error.h>
 

@@ -1,12 +1,21 @@
+# A file's name says how it is built, so that a new step or metric needs no line here:
+#   *.cu, *_cuda.cpp and runtime/cuda   only with CUDA
+#   *_kernels.cpp                       once for each instruction set
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
+set(without_cuda ${CMAKE_CURRENT_SOURCE_DIR}/runtime/cuda/absent.cpp)
+list(REMOVE_ITEM sources ${without_cuda})
+function(texel_take result pattern)
+    set(taken ${sources})
+    list(FILTER taken INCLUDE REGEX ${pattern})
+    list(FILTER sources EXCLUDE REGEX ${pattern})
+    set(sources ${sources} PARENT_SCOPE)
+    set(${result} ${taken} PARENT_SCOPE)
+endfunction()
+texel_take(cuda_sources "(\\.cu|_cuda\\.cpp|/runtime/cuda/[a-z_]+\\.cpp)$")
+texel_take(kernel_sources "_kernels\\.cpp$")
+
 # Only include/ is public, so nothing outside can reach a back end, CUDA or OpenCV by accident.
-add_library(texel STATIC
-    core/axis_filter.cpp core/color.cpp core/color_scale.cpp core/comparison.cpp core/engine.cpp
-    core/gaussian.cpp core/geometry.cpp core/image.cpp core/budget.cpp core/machine.cpp core/memory_gate.cpp core/second_image.cpp core/metrics.cpp core/pass.cpp
-    core/pass_tile.cpp core/pipeline.cpp core/pixel_memory.cpp core/pixel_program.cpp core/plan.cpp
-    core/rotation.cpp core/step.cpp core/step_catalog.cpp core/tiled_queue.cpp core/tone_curve.cpp
-    core/view.cpp host/codec.cpp host/compose.cpp host/convert.cpp host/host_backend.cpp host/kernel_sets.cpp
-    host/pixel_metrics.cpp host/pointwise.cpp host/remap.cpp host/resample.cpp host/rotate.cpp host/tiles.cpp
-    host/window_metrics.cpp)
+add_library(texel STATIC ${sources})
 add_library(texel::texel ALIAS texel)
 target_compile_features(texel PUBLIC cxx_std_20)
 target_include_directories(texel PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
@@ -23,7 +32,7 @@ set_target_properties(texel_opencv PROPERTIES EXPORT_NAME opencv)
 target_link_libraries(texel_opencv INTERFACE texel OpenCVCore::core)
 
 function(texel_kernel_set name)
-    add_library(texel_${name} OBJECT host/metric_kernels.cpp host/row_kernels.cpp)
+    add_library(texel_${name} OBJECT ${kernel_sources})
     target_include_directories(texel_${name} PRIVATE . include)
     target_compile_definitions(texel_${name} PRIVATE
         TEXEL_KERNEL_SET=${name}Kernels TEXEL_METRIC_KERNEL_SET=${name}MetricKernels)
@@ -38,11 +47,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 if(TEXELVIEW_HAS_CUDA)
-    target_sources(texel PRIVATE
-        cuda/array_pool.cpp cuda/device_room.cpp cuda/check.cpp cuda/cuda_backend.cpp cuda/cuda_queue.cpp cuda/device_memory.cpp
-        cuda/cuda_metrics.cpp cuda/device_tables.cpp cuda/gl_presenter.cpp
-        cuda/compose.cu cuda/convert.cu cuda/gaussian.cu cuda/remap.cu cuda/resample.cu cuda/rotate.cu
-        cuda/flip.cu cuda/pixel_metrics.cu cuda/pointwise.cu cuda/ssim.cu cuda/table_texture.cpp)
+    target_sources(texel PRIVATE ${cuda_sources})
     # Programs that link the engine need no CUDA language of their own.
     set_target_properties(texel PROPERTIES CUDA_RUNTIME_LIBRARY None LINKER_LANGUAGE CXX)
     target_compile_options(texel PRIVATE
@@ -50,7 +55,7 @@ if(TEXELVIEW_HAS_CUDA)
     # Linked statically, the runtime loads the driver only when asked, so one binary starts anywhere.
     target_link_libraries(texel PRIVATE $<BUILD_INTERFACE:CUDA::cudart_static>)
 else()
-    target_sources(texel PRIVATE cuda/absent.cpp)
-    set_source_files_properties(cuda/absent.cpp PROPERTIES
+    target_sources(texel PRIVATE ${without_cuda})
+    set_source_files_properties(${without_cuda} PROPERTIES
         COMPILE_DEFINITIONS "TEXEL_WHY_NO_CUDA=\"${TEXELVIEW_WHY_NO_CUDA}\"")
 endif()

@@ -1,9 +1,9 @@
 // Writes what follows from the program's own options and steps: the man page, the bash completion, and the
 // steps' words in a form that lupdate finds. Usage: texelview-make-manual FOLDER
 #include "cli/options.h"
-#include "io/atomic_file.h"
-#include "io/step_text.h"
-#include "model/view_state.h"
+#include "io/files/atomic_file.h"
+#include "io/recipes/step_text.h"
+#include "model/view/view_state.h"
 
 using namespace texelview;
 

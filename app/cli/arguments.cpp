@@ -1,8 +1,8 @@
 #include "cli/arguments.h"
 
+#include "base/messages.h"
 #include "cli/options.h"
-#include "io/messages.h"
-#include "io/step_text.h"
+#include "io/recipes/step_text.h"
 
 namespace texelview::cli {
 

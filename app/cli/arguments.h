@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/batch.h"
-#include "model/view_state.h"
+#include "model/batch/batch.h"
+#include "model/view/view_state.h"
 
 #include <set>
 

@@ -1,10 +1,10 @@
+#include "base/messages.h"
 #include "cli/commands.h"
 #include "cli/outputs.h"
 #include "cli/pair_measurer.h"
 #include "cli/terminal.h"
-#include "io/atomic_file.h"
-#include "io/folder.h"
-#include "io/messages.h"
+#include "io/files/atomic_file.h"
+#include "io/files/folder.h"
 
 namespace texelview::cli {
 namespace {

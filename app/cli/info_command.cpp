@@ -1,7 +1,7 @@
+#include "base/messages.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "io/messages.h"
-#include "io/step_text.h"
+#include "io/recipes/step_text.h"
 
 #include <texel/error.h>
 

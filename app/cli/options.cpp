@@ -1,7 +1,7 @@
 #include "cli/options.h"
 
-#include "io/messages.h"
-#include "io/step_text.h"
+#include "base/messages.h"
+#include "io/recipes/step_text.h"
 
 namespace texelview::cli {
 

@@ -1,7 +1,7 @@
 #include "cli/outputs.h"
 
-#include "io/atomic_file.h"
-#include "io/file_claims.h"
+#include "io/files/atomic_file.h"
+#include "io/files/file_claims.h"
 
 namespace texelview::cli {
 

@@ -1,8 +1,8 @@
 #include "cli/pair_measurer.h"
 
-#include "io/atomic_file.h"
-#include "io/messages.h"
-#include "io/step_text.h"
+#include "base/messages.h"
+#include "io/files/atomic_file.h"
+#include "io/recipes/step_text.h"
 
 namespace texelview::cli {
 

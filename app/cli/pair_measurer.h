@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/report.h"
-#include "model/saved_comparison.h"
+#include "model/session/saved_comparison.h"
 
 namespace texelview::cli {
 

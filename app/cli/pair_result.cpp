@@ -1,7 +1,7 @@
 #include "cli/pair_result.h"
 
 #include "cli/terminal.h"
-#include "io/step_text.h"
+#include "io/recipes/step_text.h"
 
 #include <QJsonArray>
 

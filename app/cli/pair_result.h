@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/arguments.h"
-#include "model/measures.h"
+#include "model/compare/measures.h"
 
 #include <QJsonObject>
 

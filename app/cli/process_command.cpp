@@ -1,9 +1,9 @@
+#include "base/messages.h"
 #include "cli/commands.h"
 #include "cli/outputs.h"
 #include "cli/terminal.h"
-#include "io/atomic_file.h"
-#include "io/folder.h"
-#include "io/messages.h"
+#include "io/files/atomic_file.h"
+#include "io/files/folder.h"
 
 #include <QDir>
 #include <QFile>

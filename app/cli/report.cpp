@@ -1,8 +1,8 @@
 #include "cli/report.h"
 
-#include "io/messages.h"
+#include "base/messages.h"
 #include "io/qt_image.h"
-#include "io/step_text.h"
+#include "io/recipes/step_text.h"
 
 #include <QBuffer>
 #include <QFile>

@@ -1,6 +1,6 @@
 #include "cli/terminal.h"
 
-#include "io/messages.h"
+#include "base/messages.h"
 
 #include <QJsonDocument>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/batch.h"
+#include "model/batch/batch.h"
 
 #include <QJsonObject>
 

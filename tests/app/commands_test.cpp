@@ -1,6 +1,6 @@
 // What the window is told to do happens, and never costs the user a file or the window.
 #include "app/driver.h"
-#include "model/recovery.h"
+#include "model/session/recovery.h"
 
 #include <QClipboard>
 #include <QMimeData>

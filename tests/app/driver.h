@@ -1,9 +1,9 @@
 #pragma once
 
 #include "app/files.h"
-#include "ui/application.h"
-#include "ui/main_window.h"
-#include "ui/theme.h"
+#include "ui/shell/application.h"
+#include "ui/shell/main_window.h"
+#include "ui/widgets/theme.h"
 
 #include <QApplication>
 #include <QFileDialog>

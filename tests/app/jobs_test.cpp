@@ -1,11 +1,11 @@
 // Every background job at once, without a window: the load that scripts/sanitize gives ThreadSanitizer.
 #include "app/files.h"
-#include "model/browser.h"
-#include "model/frame_renderer.h"
-#include "model/recovery.h"
-#include "model/reloader.h"
-#include "model/saver.h"
-#include "model/thumbnails.h"
+#include "model/browse/browser.h"
+#include "model/browse/thumbnails.h"
+#include "model/session/recovery.h"
+#include "model/session/saver.h"
+#include "model/sources/reloader.h"
+#include "model/view/frame_renderer.h"
 
 #include <QTest>
 

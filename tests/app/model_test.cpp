@@ -1,7 +1,7 @@
 #include "app/files.h"
-#include "io/folder.h"
-#include "model/opener.h"
-#include "model/preview.h"
+#include "io/files/folder.h"
+#include "model/document/preview.h"
+#include "model/sources/opener.h"
 
 #include <texel/error.h>
 

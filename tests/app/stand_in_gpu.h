@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/backend.h"
+#include "plan/backend.h"
 
 #include <texel/error.h>
 

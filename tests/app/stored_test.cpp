@@ -1,7 +1,7 @@
 // What users store: recipes, colour tables and saved comparisons.
 #include "app/program.h"
-#include "io/cube.h"
-#include "model/saved_comparison.h"
+#include "io/recipes/cube.h"
+#include "model/session/saved_comparison.h"
 
 #include <texel/error.h>
 

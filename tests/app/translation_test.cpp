@@ -1,7 +1,7 @@
 // A made-up language goes the whole way: out of the source, through Qt's tools, and into the window.
 #include "app/driver.h"
-#include "ui/batch_dialog.h"
-#include "ui/translation.h"
+#include "ui/dialogs/batch_dialog.h"
+#include "ui/shell/translation.h"
 
 #include <QComboBox>
 #include <QProcess>

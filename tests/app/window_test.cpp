@@ -1,8 +1,8 @@
 #include "app/driver.h"
 #include "io/qt_image.h"
 #include "support/engines.h"
-#include "ui/step_card.h"
-#include "ui/value_editor.h"
+#include "ui/steps/step_card.h"
+#include "ui/widgets/value_editor.h"
 
 #include <QCheckBox>
 #include <QClipboard>

@@ -1,9 +1,9 @@
 // Longer jobs in the real window: tools, recipes, saving, batches and recovery.
 #include "app/driver.h"
 #include "app/program.h"
-#include "model/step_edits.h"
-#include "ui/batch_dialog.h"
-#include "ui/curve_editor.h"
+#include "model/document/step_edits.h"
+#include "ui/dialogs/batch_dialog.h"
+#include "ui/steps/curve_editor.h"
 
 #include <QCheckBox>
 #include <QClipboard>

@@ -1,6 +1,6 @@
 #include "bench/gpu_peers.h"
 
-#include "cuda/handles.h"
+#include "runtime/cuda/handles.h"
 
 #include <texel/error.h>
 

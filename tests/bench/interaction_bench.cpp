@@ -1,5 +1,5 @@
 #include "bench/suite.h"
-#include "model/preview.h"
+#include "model/document/preview.h"
 
 #include <texel/error.h>
 #include <texel/pipeline.h>

@@ -1,4 +1,4 @@
-#include "core/machine.h"
+#include "base/machine.h"
 #include "support/test_images.h"
 
 #include <texel/error.h>

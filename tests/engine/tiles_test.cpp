@@ -1,6 +1,6 @@
 // Images past a GPU's largest array, tried on engines whose arrays are made to look tiny.
-#include "core/tiled_queue.h"
 #include "engine/trials.h"
+#include "plan/tiled_queue.h"
 #include "support/engines.h"
 
 #include <texel/view.h>

@@ -1,8 +1,8 @@
 // Feeds any bytes to the parsers of steps, recipes, tables and saved comparisons. They may refuse with an
 // Error; what they accept must be valid, and must survive being written and read again.
-#include "io/cube.h"
-#include "io/step_text.h"
-#include "model/saved_comparison.h"
+#include "io/recipes/cube.h"
+#include "io/recipes/step_text.h"
+#include "model/session/saved_comparison.h"
 
 #include <texel/error.h>
 

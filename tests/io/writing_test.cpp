@@ -1,5 +1,5 @@
-#include "io/atomic_file.h"
 #include "io/color/icc_profile.h"
+#include "io/files/atomic_file.h"
 #include "io/pixels.h"
 
 #include <QColorSpace>

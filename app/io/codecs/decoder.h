@@ -1,9 +1,9 @@
 #pragma once
 
 #include "io/color/icc_profile.h"
+#include "io/files/input_file.h"
 #include "io/image_file.h"
 #include "io/support/failure.h"
-#include "io/support/source.h"
 
 #include <memory>
 #include <mutex>

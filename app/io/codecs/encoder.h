@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/atomic_file.h"
+#include "io/files/atomic_file.h"
 #include "io/image_file.h"
 #include "io/support/failure.h"
 

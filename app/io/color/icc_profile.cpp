@@ -1,9 +1,9 @@
 #include "io/color/icc_profile.h"
 
+#include "io/files/input_file.h"
 #include "io/image_file.h"
 #include "io/support/failure.h"
 #include "io/support/owned.h"
-#include "io/support/source.h"
 
 #include <QtEndian>
 

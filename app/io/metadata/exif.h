@@ -1,7 +1,7 @@
 #pragma once
 
+#include "io/files/input_file.h"
 #include "io/image_file.h"
-#include "io/support/source.h"
 
 #include <vector>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/path.h"
+#include "base/path.h"
 
 #include <texel/error.h>
 

@@ -1,0 +1,25 @@
+#include "base/messages.h"
+
+#include "base/path.h"
+
+#include <texel/error.h>
+
+namespace texelview::io {
+
+void refuse(const QString& message) {
+    throw texel::Error(readable(message).toStdString());
+}
+
+QString messageOf(const std::exception_ptr& failure) {
+    try {
+        std::rethrow_exception(failure);
+    } catch (const std::bad_alloc&) {
+        return "not enough memory";
+    } catch (const std::exception& error) {
+        const QString message = readable(losslessText(error.what())).replace('\n', ' ');
+        return message.contains(QChar::ReplacementCharacter) ? message + " (part of that text is not UTF-8)"
+                                                             : message;
+    }
+}
+
+} // namespace texelview::io

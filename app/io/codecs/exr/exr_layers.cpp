@@ -1,0 +1,86 @@
+#include "io/codecs/exr/exr_layers.h"
+
+#include <QStringList>
+
+#include <ImfChannelList.h>
+#include <ImfHeader.h>
+
+#include <algorithm>
+#include <map>
+
+namespace texelview::io {
+namespace {
+
+/// The layer that a group of channels makes up, and one more for each channel that is left over.
+std::vector<ExrLayer> layersOfGroup(const ExrLayer& group, QStringList names) {
+    const auto take = [&](std::initializer_list<const char*> spellings) {
+        for (const char* spelling : spellings)
+            for (qsizetype i = 0; i < names.size(); ++i)
+                if (names[i].compare(spelling, Qt::CaseInsensitive) == 0)
+                    return names.takeAt(i);
+        return QString();
+    };
+    ExrLayer main = group;
+    auto& channels = main.channels;
+    channels = {take({"R", "red"}), take({"G", "green"}), take({"B", "blue"})};
+    const auto colorless = [&] {
+        return channels[0].isEmpty() && channels[1].isEmpty() && channels[2].isEmpty();
+    };
+    if (colorless() && names.size() > 1)
+        channels[3] = take({"A", "alpha"});
+    if (!colorless()) {
+        channels[3] = take({"A", "alpha"});
+    } else if (names.contains("Y") && !names.contains("X")) {
+        main.isLuminanceChroma = names.removeAll("RY") + names.removeAll("BY") > 0;
+        main.isGray = !main.isLuminanceChroma;
+        channels[0] = take({"Y"});
+    } else {
+        // Vectors and other data, in the order of their names, but that W comes last.
+        main.isGray = names.size() == 1;
+        if (names.contains("X") && names.removeOne("W"))
+            names += "W";
+        for (int c = 0; c < 3 && !names.isEmpty(); ++c)
+            channels[c] = names.takeFirst();
+    }
+    if (main.name.isEmpty())
+        main.name = channels[0] + channels[1] + channels[2] + channels[3];
+    std::vector layers{main};
+    for (const auto& name : names)
+        layers.push_back(
+            {group.name.isEmpty() ? name : group.name + '.' + name, group.part, group.prefix, {name}, true});
+    return layers;
+}
+
+} // namespace
+
+std::vector<ExrLayer> layersOf(const Imf::MultiPartInputFile& file) {
+    std::vector<ExrLayer> layers;
+    for (int part = 0; part < file.parts(); ++part) {
+        const auto& header = file.header(part);
+        std::map<QString, QStringList> groups;
+        for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel) {
+            const QString name = channel.name();
+            groups[name.left(name.lastIndexOf('.') + 1)] += name.section('.', -1);
+        }
+        const QString partName = file.parts() > 1 && header.hasName() ? header.name().c_str() : "";
+        for (const auto& [prefix, names] : groups) {
+            const QString name =
+                partName.isEmpty() || prefix.startsWith(partName + '.') ? prefix : partName + '.' + prefix;
+            std::ranges::copy(layersOfGroup({name.left(name.size() - 1), part, prefix}, names),
+                              std::back_inserter(layers));
+        }
+    }
+    // The picture comes before the passes that a renderer keeps beside it.
+    auto picture = std::ranges::find_if(layers, [](const ExrLayer& layer) {
+        return (layer.prefix.isEmpty() && QString("RY").contains(layer.channels[0])) ||
+               layer.name.endsWith("Combined");
+    });
+    if (picture == layers.end())
+        picture =
+            std::ranges::find_if(layers, [](const ExrLayer& layer) { return layer.channels[0] == "R"; });
+    if (picture != layers.end())
+        std::rotate(layers.begin(), picture, picture + 1);
+    return layers;
+}
+
+} // namespace texelview::io

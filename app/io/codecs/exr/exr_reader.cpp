@@ -1,0 +1,225 @@
+#include "io/codecs/decoder.h"
+#include "io/codecs/exr/exr_layers.h"
+#include "io/codecs/exr/exr_support.h"
+
+#include <QtEndian>
+
+#include <Iex.h>
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfIO.h>
+#include <ImfInputPart.h>
+#include <ImfPartType.h>
+#include <ImfRgbaFile.h>
+#include <ImfStandardAttributes.h>
+#include <ImfTiledInputPart.h>
+#include <ImfVersion.h>
+
+#include <algorithm>
+
+namespace texelview::io {
+namespace {
+
+using Pixel = std::array<float, 4>;
+class InputStream : public Imf::IStream {
+public:
+    explicit InputStream(const Source& source) : IStream(""), source_(source) {}
+
+    bool read(char* data, int count) override {
+        if (count < 0 || source_.readSome(std::int64_t(position_), data, count) != std::size_t(count)) {
+            hitEnd_ = true;
+            throw Iex::InputExc("early end of file");
+        }
+        position_ += count;
+        return position_ < std::uint64_t(source_.size());
+    }
+    std::uint64_t tellg() override { return position_; }
+    void seekg(std::uint64_t position) override { position_ = position; }
+
+    template <typename Calls>
+    void guard(Calls calls) {
+        try {
+            calls();
+        } catch (const Iex::BaseExc& error) {
+            // OpenEXR puts the file's name, which is empty here, before the cause.
+            throw hitEnd_ ? Damaged::cutShort()
+                          : Damaged(QString(error.what()).section("\"\". ", -1).toStdString());
+        }
+    }
+
+private:
+    const Source& source_;
+    std::uint64_t position_ = 0;
+    bool hitEnd_ = false;
+};
+
+texel::Size sizeOf(const Imf::Header& header) {
+    const auto& window = header.dataWindow();
+    return texel::checkedSize(1.0 + window.max.x - window.min.x, 1.0 + window.max.y - window.min.y);
+}
+
+/// Reads one channel of a part's first and last row, either of which may come last in the file.
+void readEnds(Imf::MultiPartInputFile& file, int index) {
+    Imf::InputPart part(file, index);
+    const Imath::Box2i window = part.header().dataWindow();
+    const auto channel = part.header().channels().begin();
+    std::vector<float> row(sizeOf(part.header()).width);
+    for (const int y : {window.min.y, window.max.y}) {
+        Imf::FrameBuffer frame;
+        frame.insert(channel.name(),
+                     Imf::Slice::Make(Imf::FLOAT, row.data(), {{window.min.x, y}, {window.max.x, y}}, 0, 0,
+                                      channel.channel().xSampling, channel.channel().ySampling));
+        part.setFrameBuffer(frame);
+        part.readPixels(y);
+    }
+}
+
+class ExrDecoder : public Decoder {
+public:
+    ExrDecoder(const Source& source, const ReadOptions& options) : source_(source), stream_(source) {
+        startExrThreads();
+        stream_.guard([&] {
+            checkSizes();
+            open();
+            chooseLayer(options.layer);
+            describe(file_->header(layer_.part));
+        });
+    }
+
+    /// Only the largest level of one part is shown, and the file ends with the smallest of the last.
+    void checkLength() const override {
+        // Each block of rows takes an offset and a heading, which newer versions only read when they must.
+        if (!file_->header(layer_.part).hasTileDescription())
+            source_.require(0, std::int64_t{16} * (header_.size.height / exrRowsAtOnce));
+        const int last = file_->parts() - 1;
+        const auto& header = file_->header(last);
+        const bool hasLevels = header.hasTileDescription() && header.tileDescription().mode != Imf::ONE_LEVEL;
+        if ((last == layer_.part && !hasLevels) || (header.hasType() && Imf::isDeepData(header.type())))
+            return;
+        InputStream stream(source_);
+        stream.guard([&] {
+            Imf::MultiPartInputFile file(stream);
+            if (!hasLevels)
+                return readEnds(file, last);
+            Imf::TiledInputPart part(file, last);
+            const int x = part.numXLevels() - 1, y = part.numYLevels() - 1;
+            float onlyPixel = 0;
+            Imf::FrameBuffer frame;
+            frame.insert(header.channels().begin().name(),
+                         Imf::Slice::Make(Imf::FLOAT, &onlyPixel, part.dataWindowForLevel(x, y)));
+            part.setFrameBuffer(frame);
+            part.readTile(0, 0, x, y);
+        });
+    }
+
+    void decode(Canvas& canvas) override {
+        // A file that has failed once keeps failing.
+        if (canvas.salvaging)
+            stream_.guard([&] { open(); });
+        stream_.guard(
+            [&] { layer_.isLuminanceChroma ? decodeLuminanceChroma(canvas) : decodeChannels(canvas); });
+    }
+
+private:
+    void open() {
+        stream_.seekg(0);
+        file_ = std::make_unique<Imf::MultiPartInputFile>(stream_);
+    }
+
+    /// Opening a file takes memory in proportion to the sizes in its headers.
+    void checkSizes() {
+        int version = qFromLittleEndian<qint32>(source_.bytes(4, 4).constData());
+        stream_.seekg(8);
+        do {
+            Imf::Header header;
+            header.readFrom(stream_, version);
+            sizeOf(header);
+        } while (Imf::isMultiPart(version) && source_.bytes(std::int64_t(stream_.tellg()), 1).front() != 0);
+    }
+
+    void chooseLayer(const QString& wanted) {
+        const auto layers = layersOf(*file_);
+        if (layers.empty())
+            throw Damaged("it has no channels");
+        for (const auto& layer : layers)
+            header_.layers += layer.name;
+        const auto index = wanted.isEmpty() ? 0 : header_.layers.indexOf(wanted);
+        if (index < 0)
+            throw texel::Error(QString("there is no layer \"%1\"; the file has %2")
+                                   .arg(wanted, header_.layers.join(", "))
+                                   .toStdString());
+        layer_ = layers[index];
+    }
+
+    void describe(const Imf::Header& header) {
+        header_.size = sizeOf(header);
+        header_.depth = texel::Depth::F32;
+        header_.hasAlpha = header_.premultiplied = !layer_.channels[3].isEmpty();
+        if (!Imf::hasChromaticities(header))
+            return;
+        const auto& stated = Imf::chromaticities(header);
+        const auto at = [](const Imath::V2f& xy) { return Chromaticity{xy.x, xy.y}; };
+        if (const auto matrix = toSrgb({at(stated.red), at(stated.green), at(stated.blue), at(stated.white)}))
+            header_.color = ColorDescription{
+                {texel::TransferCurve::linear(), *matrix}, HdrEncoding::None, "OpenEXR chromaticities"};
+    }
+
+    void decodeChannels(Canvas& canvas) {
+        Imf::InputPart part(*file_, layer_.part);
+        const auto window = part.header().dataWindow();
+        auto& image = canvas.image;
+        Imf::FrameBuffer frame;
+        for (int c = 0; c < 4; ++c)
+            if (!layer_.channels[c].isEmpty())
+                frame.insert(QString(layer_.prefix + layer_.channels[c]).toStdString(),
+                             Imf::Slice::Make(Imf::FLOAT, image.row<float>(0) + c, window, sizeof(Pixel),
+                                              image.rowBytes()));
+        part.setFrameBuffer(frame);
+        const int step = canvas.salvaging ? 1 : exrRowsAtOnce;
+        for (int top = 0; top < image.height(); top += step) {
+            const int bottom = std::min(top + step, image.height());
+            part.readPixels(window.min.y + top, window.min.y + (bottom - 1));
+            fillMissingChannels(image.row<Pixel>(top), image.row<Pixel>(bottom));
+            canvas.finishedRows(bottom);
+        }
+    }
+
+    void fillMissingChannels(Pixel* begin, Pixel* end) const {
+        for (int c = 0; c < 4; ++c)
+            if (layer_.channels[c].isEmpty())
+                for (Pixel* pixel = begin; pixel != end; ++pixel)
+                    (*pixel)[c] = c == 3 ? 1 : layer_.isGray ? (*pixel)[0] : 0;
+    }
+
+    /// Only this interface rebuilds RGB from subsampled chroma. Such files are always half floats.
+    void decodeLuminanceChroma(Canvas& canvas) {
+        if (layer_.part != 0)
+            throw unsupported("subsampled chroma beyond a file's first part");
+        InputStream stream(source_);
+        Imf::RgbaInputFile file(stream, layer_.prefix.left(layer_.prefix.size() - 1).toStdString());
+        std::vector<Imf::Rgba> row(header_.size.width);
+        const auto origin = file.dataWindow().min;
+        file.setFrameBuffer(row.data() - origin.x, 1, 0);
+        for (int y = 0; y < header_.size.height; ++y) {
+            file.readPixels(origin.y + y);
+            std::ranges::transform(row, canvas.image.row<Pixel>(y), [](const Imf::Rgba& p) {
+                return Pixel{p.r, p.g, p.b, p.a};
+            });
+            canvas.finishedRows(y + 1);
+        }
+    }
+
+    const Source& source_;
+    InputStream stream_;
+    std::unique_ptr<Imf::MultiPartInputFile> file_;
+    ExrLayer layer_;
+};
+
+} // namespace
+
+std::unique_ptr<Decoder> openExr(const Source& source, const ReadOptions& options) {
+    return std::make_unique<ExrDecoder>(source, options);
+}
+
+} // namespace texelview::io

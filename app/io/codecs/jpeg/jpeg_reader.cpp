@@ -1,0 +1,191 @@
+#include "io/codecs/decoder.h"
+#include "io/codecs/jpeg/jpeg_support.h"
+#include "io/metadata/exif.h"
+#include "io/support/owned.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace texelview::io {
+namespace {
+
+/// One pass through a file.
+class Decompressor : jpeg_source_mgr {
+public:
+    Decompressor(const Source& source, bool salvaging)
+        : jpeg_source_mgr{}, source_(source), salvaging_(salvaging) {
+        init_source = term_source = [](j_decompress_ptr) {};
+        resync_to_restart = jpeg_resync_to_restart;
+        fill_input_buffer = [](j_decompress_ptr from) {
+            return static_cast<Decompressor*>(from->src)->refill();
+        };
+        skip_input_data = [](j_decompress_ptr from, long count) {
+            static_cast<Decompressor*>(from->src)->skip(count);
+        };
+        errors.emit_message = [](j_common_ptr from, int level) {
+            if (level < 0 && static_cast<Decompressor*>(from->client_data)->warningIsDamage())
+                from->err->error_exit(from);
+        };
+        info.err = &errors;
+        info.client_data = this;
+        errors.guard([&] { jpeg_create_decompress(&info); });
+        info.src = this;
+    }
+    Decompressor(const Decompressor&) = delete;
+    Decompressor& operator=(const Decompressor&) = delete;
+    ~Decompressor() { jpeg_destroy_decompress(&info); }
+
+    JpegErrors errors;
+    jpeg_decompress_struct info{};
+
+private:
+    std::int64_t position() const { return offset_ - std::int64_t(bytes_in_buffer); }
+
+    boolean refill() {
+        next_input_byte = buffer_.data();
+        bytes_in_buffer = source_.readSome(offset_, buffer_.data(), buffer_.size());
+        offset_ += std::int64_t(bytes_in_buffer);
+        if (bytes_in_buffer == 0) {
+            WARNMS(&info, JWRN_JPEG_EOF);
+            buffer_[0] = 0xff;
+            buffer_[1] = JPEG_EOI;
+            bytes_in_buffer = 2;
+        }
+        return TRUE;
+    }
+
+    void skip(long count) {
+        offset_ = position() + std::max(count, 0L);
+        bytes_in_buffer = 0;
+    }
+
+    bool warningIsDamage() const {
+        if (salvaging_)
+            return false;
+        switch (errors.msg_code) {
+        case JWRN_ADOBE_XFORM:
+        case JWRN_JFIF_MAJOR:
+        case JWRN_NOT_SEQUENTIAL:
+        case JWRN_BOGUS_ICC: return false;
+        case JWRN_EXTRANEOUS_DATA: return info.input_scan_number > 0 && !followsPadding(errors.msg_parm.i[0]);
+        default: return true;
+        }
+    }
+
+    /// Some cameras pad their scans with zeros. Other bytes left over mean that decoding lost its way.
+    bool followsPadding(int count) const {
+        std::array<std::uint8_t, 64> bytes{};
+        count = std::clamp(count, 0, int(bytes.size()));
+        source_.readSome(position() - count, bytes.data(), count);
+        return bytes == decltype(bytes){};
+    }
+
+    const Source& source_;
+    bool salvaging_;
+    std::vector<std::uint8_t> buffer_ = std::vector<std::uint8_t>(1 << 16);
+    std::int64_t offset_ = 0;
+};
+
+class JpegDecoder : public Decoder {
+public:
+    explicit JpegDecoder(const Source& source) : source_(source) {
+        Decompressor jpeg(source, false);
+        auto& info = jpeg.info;
+        JOCTET* profile = nullptr;
+        unsigned profileSize = 0;
+        try {
+            jpeg.errors.guard([&] {
+                jpeg_save_markers(&info, JPEG_APP0 + 1, 0xffff);
+                jpeg_save_markers(&info, JPEG_APP0 + 2, 0xffff);
+                jpeg_read_header(&info, TRUE);
+                jpeg_read_icc_profile(&info, &profile, &profileSize);
+            });
+        } catch (const Damaged&) {
+            if (info.image_width > 0 && info.image_height > 0)
+                texel::checkedSize(info.image_width, info.image_height);
+            throw;
+        }
+        const Owned<JOCTET, std::free> owner(profile);
+        header_.size = texel::checkedSize(info.image_width, info.image_height);
+        header_.iccProfile = copyOf(profile, profileSize);
+        if (info.jpeg_color_space == JCS_UNKNOWN)
+            throw unsupported("JPEG with " + std::to_string(info.num_components) + " channels");
+        header_.model = info.num_components == 1   ? ColorModel::Gray
+                        : info.num_components == 4 ? ColorModel::Cmyk
+                                                   : ColorModel::Rgb;
+        for (const auto* marker = info.marker_list; marker; marker = marker->next) {
+            const QByteArray data = copyOf(marker->data, marker->data_length);
+            if (data.startsWith(exifMark) && header_.exif.isEmpty())
+                header_.exif = bareExif(data);
+            else if (data.startsWith(xmpMark))
+                header_.xmp = data.mid(xmpMark.size());
+        }
+        header_.orientation = exifOrientation(header_.exif);
+        isHuffmanCoded_ = !info.arith_code;
+    }
+
+    void checkLength() const override {
+        // Every block takes a bit at least.
+        if (isHuffmanCoded_)
+            source_.require(0, header_.size.pixels() / DCTSIZE2 / 8);
+    }
+
+    void decode(Canvas& canvas) override {
+        if (canvas.salvaging && !canvas.holdsPixels())
+            checkLength();
+        Decompressor jpeg(source_, canvas.salvaging);
+        auto& info = jpeg.info;
+        // A progressive file is read whole before its first row comes out.
+        struct Monitor : jpeg_progress_mgr {
+            const Canvas* canvas;
+        } monitor{{.progress_monitor =
+                       [](j_common_ptr from) {
+                           if (static_cast<Monitor*>(from->progress)->canvas->stopRequested())
+                               from->err->error_exit(from);
+                       }},
+                  &canvas};
+        info.progress = &monitor;
+        try {
+            decodeRows(jpeg, canvas);
+        } catch (const Damaged&) {
+            canvas.advance(0);
+            throw;
+        }
+    }
+
+private:
+    void decodeRows(Decompressor& jpeg, Canvas& canvas) const {
+        auto& info = jpeg.info;
+        const bool isCmyk = header_.model == ColorModel::Cmyk;
+        jpeg.errors.guard([&] { jpeg_read_header(&info, TRUE); });
+        if (texel::checkedSize(info.image_width, info.image_height) != header_.size)
+            throw Damaged("its size changed");
+        info.out_color_space = isCmyk ? JCS_CMYK : JCS_EXT_RGBA;
+        jpeg.errors.guard([&] { jpeg_start_decompress(&info); });
+        while (info.output_scanline < info.output_height) {
+            const int top = int(info.output_scanline);
+            std::array<JSAMPROW, 16> rows{};
+            const int count = std::min(int(rows.size()), header_.size.height - top);
+            for (int i = 0; i < count; ++i)
+                rows[i] = canvas.image.row<JSAMPLE>(top + i);
+            jpeg.errors.guard([&] { jpeg_read_scanlines(&info, rows.data(), count); });
+            // JPEG files hold their inks inverted, as Photoshop writes them.
+            if (isCmyk)
+                std::transform(rows[0], canvas.image.row<JSAMPLE>(int(info.output_scanline)), rows[0],
+                               std::bit_not<JSAMPLE>());
+            canvas.finishedRows(int(info.output_scanline));
+        }
+        jpeg.errors.guard([&] { jpeg_finish_decompress(&info); });
+    }
+
+    const Source& source_;
+    bool isHuffmanCoded_ = true;
+};
+
+} // namespace
+
+std::unique_ptr<Decoder> openJpeg(const Source& source, const ReadOptions&) {
+    return std::make_unique<JpegDecoder>(source);
+}
+
+} // namespace texelview::io

@@ -1,0 +1,148 @@
+#include "io/codecs/encoder.h"
+#include "io/codecs/png/png_filters.h"
+#include "io/codecs/png/png_stream.h"
+#include "io/support/parallel.h"
+#include "io/support/samples.h"
+
+#include <cmath>
+
+namespace texelview::io {
+namespace {
+
+using namespace png;
+
+QByteArray bigEndian(quint32 value) {
+    value = qToBigEndian(value);
+    return copyOf(&value, sizeof value);
+}
+
+void writeChunk(AtomicFile& file, const QByteArray& type, const QByteArray& data) {
+    file.append(bigEndian(quint32(data.size())) + type);
+    file.append(data);
+    file.append(bigEndian(crc32_gzip_refl(crc32_gzip_refl(0, bytesOf(type), 4), bytesOf(data), data.size())));
+}
+
+/// A piece of a deflate stream that ends on a whole byte, so that pieces can be made apart and joined.
+QByteArray deflate(std::span<std::uint8_t> input, bool last, int wrapper = IGZIP_DEFLATE) {
+    const auto stream = std::make_unique<isal_zstream>();
+    std::vector<std::uint8_t> workspace(ISAL_DEF_LVL2_DEFAULT);
+    QByteArray output(qsizetype(input.size() + input.size() / 8 + 1024), Qt::Uninitialized);
+    isal_deflate_init(stream.get());
+    stream->level = 2;
+    stream->level_buf = workspace.data();
+    stream->level_buf_size = std::uint32_t(workspace.size());
+    stream->gzip_flag = wrapper;
+    stream->flush = last ? NO_FLUSH : FULL_FLUSH;
+    stream->end_of_stream = last;
+    stream->next_in = input.data();
+    stream->avail_in = std::uint32_t(input.size());
+    stream->next_out = reinterpret_cast<std::uint8_t*>(output.data());
+    stream->avail_out = std::uint32_t(output.size());
+    if (isal_deflate(stream.get()) != COMP_OK || stream->avail_in != 0 || stream->avail_out == 0)
+        throw texel::Error("the PNG compressor failed");
+    output.truncate(stream->total_out);
+    return output;
+}
+
+/// Filters the rows of one band.
+class BandFilter {
+public:
+    explicit BandFilter(const texel::Image& image)
+        : image_(image), bytes_(storedRowBytes(image)), row_(rowMargin + bytes_), above_(row_) {}
+
+    void run(int top, int bottom, std::vector<std::uint8_t>& filtered) {
+        filtered.resize((bytes_ + 1) * (bottom - top));
+        if (top > 0)
+            load(top - 1);
+        Filter filter = Paeth;
+        auto* out = filtered.data();
+        for (int y = top; y < bottom; ++y, out += bytes_ + 1) {
+            load(y);
+            // Neighbouring rows mostly favour the same filter, and trying them all is the slow part.
+            if ((y - top) % 32 == 1)
+                filter = bestFilter(out + 1);
+            out[0] = filter;
+            apply(filter, out + 1);
+        }
+    }
+
+private:
+    void load(int y) {
+        row_.swap(above_);
+        packRow(image_, y, &row_[rowMargin]);
+        if (image_.format().depth == texel::Depth::U16)
+            qToBigEndian<quint16>(&row_[rowMargin], qsizetype(bytes_ / 2), &row_[rowMargin]);
+    }
+
+    void apply(Filter filter, std::uint8_t* out) const {
+        constexpr std::array filters{applyFilter<Sub>, applyFilter<Up>, applyFilter<Average>,
+                                     applyFilter<Paeth>};
+        filters[filter - Sub](&row_[rowMargin], &above_[rowMargin], std::ptrdiff_t(bytes_),
+                              int(bytes_ / image_.width()), out);
+    }
+
+    Filter bestFilter(std::uint8_t* trial) const {
+        std::pair<std::int64_t, Filter> best{INT64_MAX, Paeth};
+        for (const Filter filter : {Sub, Up, Average, Paeth}) {
+            apply(filter, trial);
+            std::int64_t cost = 0;
+            for (std::size_t i = 0; i < bytes_; ++i)
+                cost += std::min(trial[i], std::uint8_t(-trial[i]));
+            best = std::min(best, {cost, filter});
+        }
+        return best.second;
+    }
+
+    const texel::Image& image_;
+    std::size_t bytes_;
+    std::vector<std::uint8_t> row_, above_;
+};
+
+void writePixels(const EncodeJob& job) {
+    struct Band {
+        std::vector<std::uint8_t> filtered;
+        QByteArray deflated;
+    };
+    std::vector<Band> work(threadCount());
+    const Bands bands(job.image);
+    std::uint32_t adler = 1;
+    parallelInOrder(
+        bands.count(),
+        [&](int band, int worker) {
+            job.checkStop();
+            BandFilter(job.image).run(bands.top(band), bands.bottom(band), work[worker].filtered);
+            work[worker].deflated = deflate(work[worker].filtered, band + 1 == bands.count());
+        },
+        [&](int band, int worker) {
+            auto& [filtered, deflated] = work[worker];
+            adler = isal_adler32(adler, filtered.data(), filtered.size());
+            if (band == 0)
+                deflated.prepend("\x78\x5e");
+            if (band + 1 == bands.count())
+                deflated += bigEndian(adler);
+            writeChunk(job.file, "IDAT", deflated);
+        });
+}
+
+} // namespace
+
+void writePng(const EncodeJob& job) {
+    const auto& format = job.image.format();
+    const auto& [profile, exif, xmp, fields] = job.metadata;
+    job.file.append(signature.toByteArray());
+    writeChunk(job.file, "IHDR",
+               bigEndian(job.image.width()) + bigEndian(job.image.height()) +
+                   char(8 * bytesPerSample(format.depth)) + char(format.hasAlpha ? 6 : 2) + QByteArray(3, 0));
+    if (!profile.isEmpty()) {
+        std::vector<std::uint8_t> bytes(profile.begin(), profile.end());
+        writeChunk(job.file, "iCCP", "ICC profile" + QByteArray(2, 0) + deflate(bytes, true, IGZIP_ZLIB));
+    }
+    if (!exif.isEmpty())
+        writeChunk(job.file, "eXIf", exif);
+    if (!xmp.isEmpty())
+        writeChunk(job.file, "iTXt", "XML:com.adobe.xmp" + QByteArray(5, 0) + xmp);
+    writePixels(job);
+    writeChunk(job.file, "IEND", {});
+}
+
+} // namespace texelview::io

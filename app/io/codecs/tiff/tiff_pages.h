@@ -1,0 +1,19 @@
+#pragma once
+
+#include "io/codecs/tiff/tiff_handle.h"
+
+#include <vector>
+
+namespace texelview::io {
+
+struct TiffPages {
+    /// Where each page's directory lies; never empty.
+    std::vector<toff_t> offsets;
+    /// A directory, or the value of a tag, runs past the end of the file.
+    bool areCutShort = false;
+};
+
+/// Thumbnails, pyramid levels and masks are not pages. With `salvage`, a broken directory only ends the list.
+TiffPages findPages(TiffHandle& tiff, bool salvage);
+
+} // namespace texelview::io

@@ -1,0 +1,76 @@
+#include "io/codecs/encoder.h"
+#include "io/codecs/tiff/tiff_handle.h"
+#include "io/metadata/exif.h"
+#include "io/support/parallel.h"
+#include "io/support/samples.h"
+
+namespace texelview::io {
+namespace {
+
+template <typename... Values>
+void set(const TiffHandle& tiff, ttag_t tag, Values... values) {
+    tiff.check(TIFFSetField(tiff.get(), tag, values...));
+}
+
+void writeMetadata(const TiffHandle& tiff, const EncodeJob& job) {
+    const auto setBlob = [&](ttag_t tag, const QByteArray& bytes) {
+        if (!bytes.isEmpty())
+            set(tiff, tag, std::uint32_t(bytes.size()), bytes.constData());
+    };
+    setBlob(TIFFTAG_ICCPROFILE, job.metadata.iccProfile);
+    setBlob(TIFFTAG_XMLPACKET, job.metadata.xmp);
+
+    const PortableExif exif = portableExif(job.metadata.exif);
+    for (const auto& entry : exif.main)
+        set(tiff, entry.tag, entry.value.constData());
+    // libtiff adds to the end of the file, so directories put there first are left alone.
+    const auto attach = [&](ttag_t tag, const ExifDirectory& directory) {
+        if (directory.empty() || TIFFIsBigTIFF(tiff.get()))
+            return;
+        set(tiff, tag, std::uint64_t(job.file.size()));
+        job.file.append(serializeDirectory(directory, job.file.size()));
+    };
+    attach(TIFFTAG_EXIFIFD, exif.camera);
+    attach(TIFFTAG_GPSIFD, exif.gps);
+}
+
+} // namespace
+
+void writeTiff(const EncodeJob& job) {
+    const auto& image = job.image;
+    const auto& format = image.format();
+    const std::size_t rowBytes = storedRowBytes(image);
+    const Bands strips(image);
+    TiffHandle tiff(job.file, rowBytes * image.height() > 4'000'000'000);
+    set(tiff, TIFFTAG_IMAGEWIDTH, image.width());
+    set(tiff, TIFFTAG_IMAGELENGTH, image.height());
+    set(tiff, TIFFTAG_SAMPLESPERPIXEL, storedChannels(image));
+    set(tiff, TIFFTAG_BITSPERSAMPLE, 8 * bytesPerSample(format.depth));
+    set(tiff, TIFFTAG_SAMPLEFORMAT,
+        format.depth == texel::Depth::F32 ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
+    set(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB);
+    set(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+    set(tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
+    set(tiff, TIFFTAG_ROWSPERSTRIP, std::min(strips.rows, image.height()));
+    const std::uint16_t alpha = format.premultiplied ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA;
+    if (format.hasAlpha)
+        set(tiff, TIFFTAG_EXTRASAMPLES, 1, &alpha);
+    writeMetadata(tiff, job);
+
+    std::vector<std::vector<std::uint8_t>> packed(threadCount());
+    parallelInOrder(
+        strips.count(),
+        [&](int strip, int worker) {
+            job.checkStop();
+            packed[worker].resize(rowBytes * (strips.bottom(strip) - strips.top(strip)));
+            for (int y = strips.top(strip); y < strips.bottom(strip); ++y)
+                packRow(image, y, &packed[worker][rowBytes * (y - strips.top(strip))]);
+        },
+        [&](int strip, int worker) {
+            tiff.check(TIFFWriteRawStrip(tiff.get(), strip, packed[worker].data(),
+                                         tmsize_t(packed[worker].size())) >= 0);
+        });
+    tiff.check(TIFFWriteDirectory(tiff.get()));
+}
+
+} // namespace texelview::io

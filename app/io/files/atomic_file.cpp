@@ -1,0 +1,142 @@
+#include "io/files/atomic_file.h"
+
+#include "io/support/failure.h"
+
+#include <QRandomGenerator>
+
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace texelview::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail(int code = errno) {
+    if (code == EEXIST)
+        throw AlreadyExists("the file already exists");
+    throw texel::Error(code == ENOSPC ? "the disk is full"
+                                      : "cannot write: " + std::generic_category().message(code));
+}
+
+/// Where the bytes go: writing through a symbolic link keeps the link.
+fs::path checkedTarget(const Path& path, bool overwrite) {
+    std::error_code error;
+    fs::path target = path.target().native();
+    const auto status = fs::status(target, error);
+    if (!fs::status_known(status))
+        fail(error.value());
+    if (fs::is_directory(status))
+        throw texel::Error("it is a folder, not a file");
+    if (fs::exists(status)) {
+        if (!fs::is_regular_file(status))
+            throw texel::Error("not a regular file");
+        if (!overwrite)
+            fail(EEXIST);
+        if (access(target.c_str(), W_OK) != 0)
+            throw texel::Error("the file is read-only");
+    }
+    if (!fs::is_directory(target.parent_path(), error))
+        throw texel::Error("its folder does not exist");
+    if (access(target.parent_path().c_str(), W_OK | X_OK) != 0)
+        throw texel::Error("no permission to write in its folder");
+    return target;
+}
+
+QByteArray temporaryNameBeside(const QByteArray& target) {
+    return target.left(target.lastIndexOf('/')) + "/.texelview-" +
+           QByteArray::number(QRandomGenerator::system()->generate64(), 36);
+}
+
+} // namespace
+
+void writeFile(const Path& path, const QByteArray& bytes, bool overwrite) {
+    namingFile(path, [&] {
+        AtomicFile file(path, overwrite);
+        file.append(bytes);
+        file.commit();
+    });
+}
+
+void checkFileWritable(const Path& path, bool overwrite) {
+    namingFile(path, [&] { checkedTarget(path, overwrite); });
+}
+
+// QSaveFile cannot refuse a file that appears while it writes.
+AtomicFile::AtomicFile(const Path& path, bool overwrite) : overwrite_(overwrite) {
+    const fs::path target = checkedTarget(path, overwrite);
+    target_ = target.c_str();
+    // A file without a name leaves nothing behind when the process is killed. Not every file system
+    // has them.
+    descriptor_ = open(target.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    if (descriptor_ < 0) {
+        temporary_ = temporaryNameBeside(target_);
+        descriptor_ = open(temporary_.constData(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+    }
+    if (descriptor_ < 0)
+        fail();
+}
+
+AtomicFile::~AtomicFile() {
+    close(descriptor_);
+    if (!temporary_.isEmpty())
+        unlink(temporary_.constData());
+}
+
+void AtomicFile::writeAt(std::int64_t offset, const void* data, std::size_t count) {
+    for (std::size_t done = 0; done < count;) {
+        const auto written =
+            pwrite(descriptor_, static_cast<const char*>(data) + done, count - done, offset + done);
+        if (written >= 0)
+            done += written;
+        else if (errno != EINTR)
+            fail();
+    }
+    size_ = std::max(size_, offset + std::int64_t(count));
+}
+
+bool AtomicFile::linkAs(const QByteArray& name) const {
+    const QByteArray self = "/proc/self/fd/" + QByteArray::number(descriptor_);
+    return linkat(AT_FDCWD, self.constData(), AT_FDCWD, name.constData(), AT_SYMLINK_FOLLOW) == 0;
+}
+
+bool AtomicFile::takeFreeName() {
+    if (temporary_.isEmpty())
+        return linkAs(target_);
+    // Network file systems have only the second way, and FAT has only the first.
+    return renameat2(AT_FDCWD, temporary_.constData(), AT_FDCWD, target_.constData(), RENAME_NOREPLACE) ==
+               0 ||
+           (errno != EEXIST && link(temporary_.constData(), target_.constData()) == 0);
+}
+
+void AtomicFile::commit() {
+    // Otherwise a power cut can leave a name on an empty file, which --skip-existing would take for done.
+    // Network file systems also report a full disk no sooner than here.
+    if (fdatasync(descriptor_) != 0 && errno != EINVAL)
+        fail();
+    if (takeFreeName())
+        return;
+    if (struct stat old{}; stat(target_.constData(), &old) == 0) {
+        if (!overwrite_)
+            fail(EEXIST);
+        // Only root may give a file away, and some file systems have no permissions.
+        std::ignore = fchown(descriptor_, geteuid() == 0 ? old.st_uid : uid_t(-1), old.st_gid);
+        std::ignore = fchmod(descriptor_, old.st_mode & 0777);
+    }
+    if (temporary_.isEmpty()) {
+        const QByteArray name = temporaryNameBeside(target_);
+        if (!linkAs(name))
+            fail();
+        temporary_ = name;
+    }
+    if (std::rename(temporary_.constData(), target_.constData()) != 0)
+        fail();
+    temporary_.clear();
+}
+
+} // namespace texelview::io

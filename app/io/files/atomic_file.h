@@ -1,0 +1,47 @@
+#pragma once
+
+#include "base/path.h"
+
+#include <QByteArray>
+
+#include <cstdint>
+
+namespace texelview::io {
+
+/// Replaces the file in one step or leaves it as it was. Without `overwrite` an existing file is
+/// AlreadyExists, also one that appears meanwhile. Failure is a texel::Error whose one line starts with the
+/// path.
+void writeFile(const Path& path, const QByteArray& bytes, bool overwrite);
+
+/// Fails early for what writeFile would refuse: a missing or read-only folder, an existing file.
+void checkFileWritable(const Path& path, bool overwrite);
+
+/// A file that appears under its name only once it is complete and on the disk.
+/// Errors give the cause without the path.
+class AtomicFile {
+public:
+    AtomicFile(const Path& path, bool overwrite);
+    AtomicFile(const AtomicFile&) = delete;
+    AtomicFile& operator=(const AtomicFile&) = delete;
+    ~AtomicFile();
+
+    std::int64_t size() const { return size_; }
+    void writeAt(std::int64_t offset, const void* data, std::size_t count);
+    void append(const void* data, std::size_t count) { writeAt(size_, data, count); }
+    void append(const QByteArray& bytes) { append(bytes.constData(), bytes.size()); }
+    void commit();
+
+private:
+    bool linkAs(const QByteArray& name) const;
+    /// False if the name is taken.
+    bool takeFreeName();
+
+    bool overwrite_;
+    QByteArray target_;
+    /// Empty while the file has no name.
+    QByteArray temporary_;
+    int descriptor_ = -1;
+    std::int64_t size_ = 0;
+};
+
+} // namespace texelview::io

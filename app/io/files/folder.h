@@ -1,0 +1,41 @@
+#pragma once
+
+#include "base/path.h"
+
+#include <QStringList>
+
+#include <array>
+#include <vector>
+
+namespace texelview::io {
+
+/// The names of the files whose extensions we read, in natural order (2 before 10). Hidden files are left
+/// out. Throws when the folder cannot be listed.
+Paths imagesIn(const Path& folder);
+
+/// The same with subfolders. All paths are relative to the folder.
+struct FolderTree {
+    Paths images;
+    /// Subfolders that cannot be listed, each with the line that says why.
+    QList<std::pair<Path, QString>> unreadable;
+    /// Links that lead back to where the walk has been, or above it.
+    Paths linksNotFollowed;
+};
+FolderTree treeOf(const Path& folder);
+
+bool isNaturallyBefore(const Path& a, const Path& b);
+
+/// One name from each of two folders; empty where that folder has no match.
+using NamePair = std::array<Path, 2>;
+
+/// In natural order. By name; and what is left over, by name without the extension, so that a.png meets
+/// a.jpg.
+std::vector<NamePair> pairByName(const Paths& inA, const Paths& inB);
+
+/// The paths, with each folder replaced by its images. A folder without any is an error.
+Paths expandFolders(const Paths& paths);
+
+/// Makes the folder, and those above it, if they are missing.
+void makeFolder(const Path& folder);
+
+} // namespace texelview::io

@@ -1,0 +1,234 @@
+#include "io/recipes/recipe.h"
+
+#include "io/files/atomic_file.h"
+#include "io/image_file.h"
+#include "io/recipes/cube.h"
+#include "io/recipes/step_text.h"
+#include "io/support/failure.h"
+
+#include <QRegularExpression>
+
+#include <map>
+
+namespace texelview::io {
+
+using namespace texel;
+
+namespace {
+
+constexpr int version = 1;
+
+QStringList keysOf(const StepInfo& info) {
+    QStringList keys{"step"};
+    for (const ParameterInfo& parameter : info.parameters)
+        keys << text(parameter.name);
+    const std::pair<bool, const char*> others[]{{info.syntax == Syntax::Points, "points"},
+                                                {takesFile(info), "file"},
+                                                {info.filter.has_value(), "filter"},
+                                                {info.edge.has_value(), "edge"},
+                                                {true, "enabled"}};
+    for (const auto& [applies, key] : others)
+        if (applies)
+            keys << key;
+    return keys;
+}
+
+std::vector<double> valuesIn(const Json& object, const StepInfo& info) {
+    std::vector<double> values;
+    if (info.syntax == Syntax::Points)
+        for (const Json& point : object["points"].items("point", 65536))
+            std::ranges::copy(point.numbers(2), std::back_inserter(values));
+    for (const ParameterInfo& parameter : info.parameters) {
+        const QString key = text(parameter.name);
+        // What a flag may leave out, a recipe may.
+        const bool isOptional = info.syntax != Syntax::Region &&
+                                (!values.empty() || info.syntax == Syntax::Size || takesFile(info));
+        if (isOptional && !object.has(key))
+            values.push_back(parameter.followsPrevious ? values.back() : parameter.initial);
+        else
+            values.push_back(parameter.choices.empty() ? object[key].number()
+                                                       : object[key].choice(parameter.choices));
+    }
+    return values;
+}
+
+Step stepIn(const Json& item, const Path& folder) {
+    std::vector<std::string_view> names;
+    for (const StepInfo& info : stepCatalog())
+        names.push_back(info.name);
+    const QString name = item["step"].text();
+    const StepInfo& info = stepCatalog()[item.placing([&] { return parseChoice(name, names); })];
+    const Json object = item.withNote(text(info.name));
+    object.allowKeys(keysOf(info));
+
+    Step step = makeStep(info.kind);
+    step.values = valuesIn(object, info);
+    if (object.has("filter"))
+        step.filter = Filter(object["filter"].choice(filterNames));
+    if (object.has("edge"))
+        step.edge = Edge(object["edge"].choice(edgeNames));
+    if (takesFile(info))
+        step.file = resolvedPath(object["file"].text(), folder).bytes();
+    step.enabled = !object.has("enabled") || object["enabled"].boolean();
+    object.placing([&] { validate(step); });
+    return step;
+}
+
+QString stepLine(const Step& step, const Path& folder) {
+    const StepInfo& info = describe(step.kind);
+    JsonFields fields{{"step", jsonText(text(info.name))}};
+    if (takesFile(info))
+        fields.emplace_back("file", jsonText(storedPath(step.file, folder)));
+    for (std::size_t i = 0; i < info.parameters.size(); ++i) {
+        const auto& choices = info.parameters[i].choices;
+        fields.emplace_back(text(info.parameters[i].name),
+                            choices.empty() ? numberText(step.values[i])
+                                            : jsonText(text(choices[int(step.values[i])])));
+    }
+    if (info.syntax == Syntax::Points)
+        fields.emplace_back("points",
+                            "[[" + stepArgument(step).replace(',', "], [").replace(':', ", ") + "]]");
+    if (info.filter)
+        fields.emplace_back("filter", jsonText(text(filterNames[int(step.filter)])));
+    if (info.edge)
+        fields.emplace_back("edge", jsonText(text(edgeNames[int(step.edge)])));
+    if (!step.enabled)
+        fields.emplace_back("enabled", "false");
+    return jsonLine(fields);
+}
+
+QString quoted(QString word) {
+    static const QRegularExpression plain(QRegularExpression::anchoredPattern("[A-Za-z0-9_./:,+-]+"));
+    if (plain.match(word).hasMatch())
+        return word;
+    if (readable(word) == word)
+        return '\'' + word.replace('\'', R"('\'')") + '\'';
+    return "$'" + readable(word.replace('\\', R"(\\)").replace('\'', R"(\')")) + '\'';
+}
+
+/// Steps that name one file, in one state, share what was read from it.
+template <typename Value, typename Read>
+std::shared_ptr<const Value> sharedContents(const Path& path, Read read) {
+    static std::mutex mutex;
+    static std::map<std::pair<std::string, FileStamp>, std::weak_ptr<const Value>> known;
+    const std::pair key{identityOf(path), stampOf(path)};
+    std::unique_lock lock(mutex);
+    std::erase_if(known, [](const auto& entry) { return entry.second.expired(); });
+    std::shared_ptr<const Value> value = known[key].lock();
+    if (value)
+        return value;
+    lock.unlock();
+    value = read();
+    lock.lock();
+    known[key] = value;
+    return value;
+}
+
+std::shared_ptr<const ReloadableImage> reloadableImageIn(const Path& path) {
+    const auto reload = [file = path.absolute(), stamp = stampOf(path)] {
+        if (stampOf(file) != stamp)
+            throw Error(file.shown().toStdString() + ": the file has changed since its step read it");
+        return readImage(file).image;
+    };
+    return std::make_shared<const ReloadableImage>(readImage(path).image, reload);
+}
+
+} // namespace
+
+Path baseFolderOf(const Path& file) {
+    std::error_code error;
+    const Path base = std::filesystem::is_fifo(file.native(), error) ? Path("pipe") : file;
+    return base.absolute().folder();
+}
+
+QString storedPath(const Path& path, const Path& folder) {
+    return Path(path.absolute().native().lexically_relative(folder.absolute().native())).stored();
+}
+
+Path resolvedPath(const QString& stored, const Path& folder) {
+    return stored.startsWith('/') ? Path(stored)
+                                  : Path((folder.absolute() / stored).native().lexically_normal());
+}
+
+void loadStepFile(Step& step) {
+    const Syntax syntax = describe(step.kind).syntax;
+    const Path path = step.file;
+    if (syntax == Syntax::ImageFile && !step.secondImage())
+        step.reloadableImage = sharedContents<ReloadableImage>(path, [&] { return reloadableImageIn(path); });
+    if (syntax == Syntax::TableFile && !step.table)
+        step.table = sharedContents<ColorTable>(path, [&] {
+            return std::make_shared<const ColorTable>(
+                namingFile(path, [&] { return parseCube(readText(path)); }));
+        });
+}
+
+Paths filesOf(const Recipe& recipe) {
+    Paths files;
+    for (const Step& step : recipe.steps)
+        if (!step.file.empty())
+            files << step.file;
+    return files;
+}
+
+Recipe recipeIn(const Json& object, const Path& folder) {
+    Recipe recipe;
+    if (object.has("light"))
+        recipe.light = Light(object["light"].choice(lightNames));
+    for (const Json& item : object["steps"].items("step", mostSteps))
+        recipe.steps.push_back(stepIn(item, folder));
+    return recipe;
+}
+
+JsonFields recipeFields(const Recipe& recipe, const Path& folder) {
+    QStringList steps;
+    for (const Step& step : recipe.steps)
+        steps << stepLine(step, folder);
+    return {{"light", jsonText(text(lightNames[int(recipe.light)]))}, {"steps", jsonList(steps)}};
+}
+
+Recipe parseRecipe(const QString& text, const Path& folder) {
+    const Json root = Json::parse(text, version);
+    root.allowKeys({"version", "light", "steps"});
+    return recipeIn(root, folder);
+}
+
+Recipe readRecipe(const Path& path) {
+    return namingFile(path, [&] {
+        Recipe recipe = parseRecipe(readText(path), baseFolderOf(path));
+        for (std::size_t i = 0; i < recipe.steps.size(); ++i)
+            if (recipe.steps[i].enabled)
+                namingFile("step " + std::to_string(i + 1), [&] { loadStepFile(recipe.steps[i]); });
+        return recipe;
+    });
+}
+
+void writeRecipe(const Path& path, const Recipe& recipe, bool overwrite) {
+    const JsonFields fields =
+        JsonFields{{"version", QString::number(version)}} + recipeFields(recipe, baseFolderOf(path));
+    writeFile(path, jsonBlock(fields).toUtf8() + '\n', overwrite);
+}
+
+QString commandLineFor(const Recipe& recipe, const Path& input, const QStringList& options) {
+    QStringList words = QStringList{"texelview", "process", input.stored()} + options;
+    if (recipe.light != Light::Linear)
+        words << "--light" << text(lightNames[int(recipe.light)]);
+    // These two flags hold for all the steps after them.
+    std::optional<Filter> filter;
+    std::optional<Edge> edge;
+    for (const Step& step : recipe.steps) {
+        const StepInfo& info = describe(step.kind);
+        if (!step.enabled || stepArgument(step) == "x")
+            continue;
+        if (info.filter && filter.value_or(*info.filter) != step.filter)
+            words << "--filter" << text(filterNames[int(filter.emplace(step.filter))]);
+        if (info.edge && edge.value_or(*info.edge) != step.edge)
+            words << "--edge" << text(edgeNames[int(edge.emplace(step.edge))]);
+        words << "--" + text(info.name);
+        if (info.syntax != Syntax::None)
+            words << stepArgument(step);
+    }
+    std::ranges::transform(words, words.begin(), quoted);
+    return words.join(' ');
+}
+
+} // namespace texelview::io

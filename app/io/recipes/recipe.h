@@ -1,0 +1,44 @@
+#pragma once
+
+#include "io/recipes/json.h"
+
+namespace texelview::io {
+
+/// What is done to an image.
+struct Recipe {
+    std::vector<texel::Step> steps;
+    texel::Light light = texel::Light::Linear;
+
+    bool operator==(const Recipe&) const = default;
+};
+
+constexpr int mostSteps = 1000;
+
+/// Reads the image or the table that a step names, if it names one and has not got it yet. An image may
+/// be dropped when memory is short, and read again.
+void loadStepFile(texel::Step& step);
+
+/// The files that the steps name, switched on or not.
+Paths filesOf(const Recipe& recipe);
+
+/// With the files of its enabled steps.
+Recipe readRecipe(const Path& path);
+void writeRecipe(const Path& path, const Recipe& recipe, bool overwrite);
+
+/// A recipe's text, without reading the files that it names. Those are relative to `folder`.
+Recipe parseRecipe(const QString& text, const Path& folder);
+
+/// The "light" and "steps" of an object, as a saved comparison has for each image too.
+Recipe recipeIn(const Json& object, const Path& folder);
+JsonFields recipeFields(const Recipe& recipe, const Path& folder);
+
+/// Between a path as the program uses it and as a file in `folder` stores it.
+/// What the paths in a recipe or saved comparison are relative to.
+Path baseFolderOf(const Path& file);
+QString storedPath(const Path& path, const Path& folder);
+Path resolvedPath(const QString& stored, const Path& folder);
+
+/// The `process` command that gives the same pixels, quoted for a POSIX shell. `options` go before the steps.
+QString commandLineFor(const Recipe& recipe, const Path& input, const QStringList& options);
+
+} // namespace texelview::io

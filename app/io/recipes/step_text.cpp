@@ -1,0 +1,165 @@
+#include "io/recipes/step_text.h"
+
+#include "base/messages.h"
+#include "base/path.h"
+
+#include <QLocale>
+#include <QRegularExpression>
+
+#include <cmath>
+
+namespace texelview::io {
+
+using namespace texel;
+
+namespace {
+
+std::vector<double> numbers(const QStringList& parts) {
+    std::vector<double> values;
+    for (const QString& part : parts)
+        values.push_back(parseNumber(part));
+    return values;
+}
+
+[[noreturn]] void refuseArgument(const StepInfo& info, const QString& argument) {
+    refuse(QString("expected %1, not \"%2\"").arg(text(info.argument), argument));
+}
+
+QStringList captures(const StepInfo& info, const QString& argument, const char* pattern) {
+    const QRegularExpression expression(QRegularExpression::anchoredPattern(pattern),
+                                        QRegularExpression::CaseInsensitiveOption);
+    const auto match = expression.match(argument.trimmed());
+    if (!match.hasMatch())
+        refuseArgument(info, argument);
+    QStringList parts;
+    for (int group = 1; group <= expression.captureCount(); ++group)
+        parts << (match.captured(group).isEmpty() ? "0" : match.captured(group));
+    return parts;
+}
+
+/// A comma is part of the name unless a number follows it.
+Step withFile(const StepInfo& info, const QString& argument) {
+    bool endsInNumber = false;
+    const double last = argument.section(',', -1).toDouble(&endsInNumber);
+    const bool hasValue = !info.parameters.empty() && argument.contains(',') && endsInNumber;
+    Step step = hasValue ? makeStep(info.kind, {last}) : makeStep(info.kind);
+    step.file = Path(hasValue ? argument.section(',', 0, -2) : argument).bytes();
+    return step;
+}
+
+Step unchecked(const StepInfo& info, const QString& argument) {
+    switch (info.syntax) {
+    case Syntax::None: break;
+    case Syntax::List: {
+        const QStringList parts = argument.split(',');
+        if (parts.size() > std::ssize(info.parameters))
+            refuse(QString("expected %1, with a point for decimals, not \"%2\"")
+                       .arg(text(info.argument), argument));
+        return makeStep(info.kind, numbers(parts));
+    }
+    case Syntax::Size:
+        return makeStep(info.kind,
+                        numbers(captures(info, argument, R"((?=.*\d)(0*[1-9]\d*)?[x×](0*[1-9]\d*)?)")));
+    case Syntax::Region:
+        return makeStep(info.kind, numbers(captures(info, argument, R"((\d+)[x×](\d+)\+(\d+)\+(\d+))")));
+    case Syntax::Choice:
+        return makeStep(info.kind, {double(parseChoice(argument, info.parameters[0].choices))});
+    case Syntax::Points: {
+        QStringList parts;
+        for (const QString& point : argument.split(',')) {
+            if (point.count(':') != 1)
+                refuseArgument(info, argument);
+            parts << point.split(':');
+        }
+        return makeStep(info.kind, numbers(parts));
+    }
+    case Syntax::TableFile:
+    case Syntax::ImageFile: return withFile(info, argument);
+    }
+    return makeStep(info.kind);
+}
+
+} // namespace
+
+QString text(Size size) {
+    return QString::fromStdString(toString(size));
+}
+
+QString numberText(double value) {
+    return QString::number(value, 'f', QLocale::FloatingPointShortest);
+}
+
+double parseNumber(const QString& text) {
+    bool isNumber = false;
+    const double value = text.toDouble(&isNumber);
+    if (!isNumber || !std::isfinite(value))
+        refuse(QString("\"%1\" is not a number").arg(text));
+    return value;
+}
+
+double parseNumber(const QString& text, Interval range) {
+    const double value = parseNumber(text);
+    if (value < range.low || value > range.high)
+        refuse(QString("must be from %1 to %2, not %3")
+                   .arg(numberText(range.low), numberText(range.high), text));
+    return value;
+}
+
+int parseWholeNumber(const QString& text, Interval range) {
+    const double value = parseNumber(text, range);
+    if (value != std::floor(value))
+        refuse(QString("must be a whole number, not %1").arg(text));
+    return int(value);
+}
+
+int parseChoice(const QString& typed, std::span<const std::string_view> names) {
+    QStringList all;
+    for (const std::string_view name : names)
+        all << text(name);
+    const auto index = all.indexOf(typed.trimmed().toLower());
+    if (index < 0)
+        refuse(QString("\"%1\" is not one of %2").arg(typed, all.join(", ")));
+    return int(index);
+}
+
+const StepInfo* findStep(const QString& name) {
+    for (const StepInfo& info : stepCatalog())
+        if (text(info.name) == name)
+            return &info;
+    return nullptr;
+}
+
+Step parseStep(const StepInfo& info, const QString& argument) {
+    Step step = unchecked(info, argument);
+    validate(step);
+    return step;
+}
+
+QString stepArgument(const Step& step) {
+    const StepInfo& info = describe(step.kind);
+    QStringList values;
+    for (const double value : step.values)
+        values << numberText(value);
+    switch (info.syntax) {
+    case Syntax::None: break;
+    case Syntax::List:
+        if (values.size() == 2 && makeStep(step.kind, {step.values[0]}).values == step.values)
+            values.removeLast();
+        return values.join(',');
+    case Syntax::Size:
+        return (step.values[0] > 0 ? values[0] : "") + 'x' + (step.values[1] > 0 ? values[1] : "");
+    case Syntax::Region: return QString("%1x%2+%3+%4").arg(values[0], values[1], values[2], values[3]);
+    case Syntax::Choice: return text(info.parameters[0].choices[int(step.values[0])]);
+    case Syntax::Points: {
+        QStringList points;
+        for (qsizetype i = 0; i + 1 < values.size(); i += 2)
+            points << values[i] + ':' + values[i + 1];
+        return points.join(',');
+    }
+    case Syntax::TableFile:
+    case Syntax::ImageFile: return (QStringList{Path(step.file).stored()} + values).join(',');
+    }
+    return {};
+}
+
+} // namespace texelview::io

@@ -1,0 +1,209 @@
+#include "model/batch/batch.h"
+
+#include "base/messages.h"
+#include "io/recipes/step_text.h"
+#include "io/support/failure.h"
+
+#include <texel/error.h>
+#include <texel/memory.h>
+
+#include <QElapsedTimer>
+
+#include <cmath>
+#include <map>
+#include <set>
+#include <thread>
+
+namespace texelview {
+
+using namespace texel;
+
+namespace {
+
+/// The input, and then either two images between steps or the result with its encoder.
+std::size_t peakBytes(const io::FileInfo& info, std::span<const Step> steps, const Path& output,
+                      Depth depth) {
+    std::size_t largest = 0;
+    Size size = info.size;
+    for (const Step& step : steps)
+        largest = std::max<std::size_t>(largest, (size = resultSize(size, {&step, 1})).pixels());
+    const std::size_t writing = size.pixels() * bytesPerPixel(depth) + io::encoderBytes(output, size);
+    return info.size.pixels() * bytesPerPixel(info.depth) +
+           std::max(largest * 2 * bytesPerPixel(Depth::F32), writing);
+}
+
+/// A step's image that the batch replaces could not be read again.
+void holdImagesThatAreOutputs(io::Recipe& recipe, const std::vector<Conversion>& conversions) {
+    if (std::ranges::none_of(recipe.steps, [](const Step& step) { return bool(step.reloadableImage); }))
+        return;
+    std::set<std::string> outputs;
+    for (const Conversion& conversion : conversions)
+        outputs.insert(identityOf(conversion.output));
+    for (Step& step : recipe.steps)
+        if (step.reloadableImage && outputs.contains(io::identityOf(step.file)))
+            step.image =
+                std::make_shared<const Image>(std::exchange(step.reloadableImage, nullptr)->pixels());
+}
+
+/// Judges the whole batch by its first file; if that cannot be read, its own turn will say so.
+CommandEngine engineFor(const std::vector<Conversion>& conversions, const ProcessSettings& settings) {
+    try {
+        if (settings.backend.kind == BackendKind::Auto && Engine::cudaMayWork()) {
+            const io::FileInfo info = io::readInfo(conversions.at(0).input, settings.read);
+            const auto& steps = settings.recipe.steps;
+            const auto count = double(conversions.size());
+            const auto pixels = double(info.size.pixels() + resultSize(info.size, steps).pixels());
+            // In a batch, one file's transfers hide behind the others' decoding.
+            return {settings.backend, count * estimatedCpuSeconds(info.size, steps),
+                    pixels * bytesPerPixel(info.depth)};
+        }
+    } catch (const std::exception&) {
+    }
+    return {settings.backend, 0, 0};
+}
+
+/// Gives a remark for the user, if there is one.
+QString convert(const Conversion& conversion, const ProcessSettings& settings, const CommandEngine& engine) {
+    const Path& input = conversion.input;
+    const Path& output = conversion.output;
+    const auto& steps = settings.recipe.steps;
+    const io::FileInfo info = io::readInfo(input, settings.read);
+    const Size size = io::namingFile(input, [&] { return resultSize(info.size, steps); });
+    io::checkWritable(output, size, settings.write);
+    const Depth depth = outputDepth(output, info.depth, settings.depth);
+    const RunOptions options{settings.recipe.light, depth, {}, settings.read.stop};
+
+    QString remark;
+    withHostMemory(peakBytes(info, steps, output, depth), options.stop, [&] {
+        io::ImageFile file = io::readImage(input, settings.read);
+        engine.require();
+        remark = io::namingFile(input, [&] {
+            return engine.use({info.size, size}, [&](const Engine& chosen) {
+                file.image = chosen.process(file.image, steps, options);
+            });
+        });
+        withHostMemory(io::encoderBytes(output, size), options.stop,
+                       [&] { io::writeImage(output, file.image, file.metadata, settings.write); });
+    });
+    return (partNote(info, settings.read) + ' ' + remark).trimmed();
+}
+
+} // namespace
+
+bool ProcessSettings::writeUnlessSkipped(const Path& output, const std::function<void()>& work) const {
+    if (skips(output))
+        return false;
+    try {
+        work();
+        return true;
+    } catch (const io::AlreadyExists&) {
+        if (!skipExisting)
+            throw;
+        return false;
+    }
+}
+
+Depth outputDepth(const Path& path, Depth input, std::optional<Depth> wanted) {
+    const Depth depth = io::storableDepth(path, wanted.value_or(input));
+    if (wanted && depth != *wanted)
+        io::refuse(QString("%1: this format cannot hold --depth %2")
+                       .arg(path.shown(), io::text(depthNames[int(*wanted)])));
+    return depth;
+}
+
+QString partNote(const io::FileInfo& info, const io::ReadOptions& options) {
+    if (info.layers.size() > 1)
+        return QString("Only the layer %1 was read.")
+            .arg(options.layer.isEmpty() ? info.layers[0] : options.layer);
+    return info.frameCount > 1
+               ? QString("Only frame %1 of %2 was read.").arg(options.frame).arg(info.frameCount)
+               : QString();
+}
+
+QString durationText(double seconds) {
+    const int whole = int(std::ceil(seconds));
+    return QString("%1:%2").arg(whole / 60).arg(whole % 60, 2, 10, QChar('0'));
+}
+
+std::vector<Conversion> conversionsInto(const Path& folder, const Paths& inputs, const QString& extension) {
+    std::vector<Conversion> conversions;
+    std::map<Path, Path> inputOf;
+    for (const Path& input : inputs) {
+        const Path output =
+            folder / (extension.isEmpty() ? input.name()
+                                          : input.name().withoutExtension().followedBy('.' + extension));
+        if (const auto [earlier, isNew] = inputOf.emplace(output, input); !isNew)
+            io::refuse(QString("%1 and %2 would both be written to %3")
+                           .arg(earlier->second.shown(), input.shown(), output.shown()));
+        conversions.push_back({input, output});
+    }
+    return conversions;
+}
+
+BatchOutcome runBatch(const std::vector<Conversion>& conversions, const ProcessSettings& given,
+                      const std::stop_token& stop,
+                      const std::function<void(const BatchProgress&)>& progress) {
+    ProcessSettings settings = given;
+    settings.read.stop = settings.write.stop = stop;
+    holdImagesThatAreOutputs(settings.recipe, conversions);
+    const CommandEngine engine = engineFor(conversions, settings);
+    const int total = int(conversions.size());
+    if (total > 1)
+        engine.require();
+
+    BatchOutcome outcome;
+    std::map<int, QString> failures;
+    std::vector<bool> isDone(total);
+    std::mutex mutex;
+    std::atomic<int> next = 0;
+    QElapsedTimer clock;
+    clock.start();
+    const auto work = [&] {
+        for (int i = next++; i < total && !stop.stop_requested(); i = next++) {
+            const auto& [input, output] = conversions[i];
+            bool skips = false;
+            QString failure;
+            QString remark;
+            try {
+                skips = !settings.writeUnlessSkipped(
+                    output, [&] { remark = convert(conversions[i], settings, engine); });
+                if (skips && io::isSameFile(input, output))
+                    remark = "It is its own output, which exists, so it was not processed.";
+            } catch (const Cancelled&) {
+                return;
+            } catch (const std::exception&) {
+                failure = io::messageOf(std::current_exception());
+            }
+            const std::scoped_lock lock(mutex);
+            if (!remark.isEmpty())
+                outcome.remarks << input.shown() + ": " + remark;
+            isDone[i] = failure.isEmpty();
+            if (failure.isEmpty())
+                ++(skips ? outcome.skipped : outcome.written);
+            else
+                failures[i] = failure;
+            BatchProgress state{outcome.written + outcome.skipped + int(failures.size()), total};
+            if (outcome.written > 0)
+                state.secondsLeft = double(clock.elapsed()) / 1000 / outcome.written * (total - state.done);
+            if (progress)
+                progress(state);
+        }
+    };
+    {
+        std::vector<std::jthread> helpers(std::clamp(total, 1, usableCores()) - 1);
+        try {
+            for (std::jthread& helper : helpers)
+                helper = std::jthread(work);
+        } catch (const std::system_error&) { // Those that we have do the work.
+        }
+        work();
+    }
+    for (const auto& [index, failure] : failures)
+        outcome.failures << failure;
+    for (int i = 0; i < total; ++i)
+        if (!isDone[i])
+            outcome.notDone.push_back(conversions[i]);
+    return outcome;
+}
+
+} // namespace texelview

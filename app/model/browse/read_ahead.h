@@ -1,0 +1,43 @@
+#pragma once
+
+#include "model/browse/image_cache.h"
+#include "model/session/workspace.h"
+
+namespace texelview {
+
+/// Reads the images that browsing may come to next, and draws the frames that would show them.
+class ReadAhead : public QObject {
+    Q_OBJECT
+
+public:
+    struct Plan {
+        /// The likeliest first. Each has a path for each of `documents`, or only for the first.
+        QList<Paths> places;
+        std::array<const Document*, 2> documents{};
+        /// As it will be on arriving.
+        ViewState view;
+        texel::Size frameSize;
+        texel::Look look;
+    };
+
+    explicit ReadAhead(Workspace& workspace);
+
+    void prepare(const Plan& plan);
+    void cancel();
+    std::optional<LoadedImage> find(const Path& path) { return cache_.find(path); }
+    bool isBusy() const { return reading_.isBusy() || drawing_.isBusy() || pause_.isActive(); }
+
+private:
+    void read();
+    void draw();
+
+    Workspace& workspace_;
+    Plan plan_;
+    std::optional<texel::Engine> engine_;
+    ImageCache cache_;
+    QTimer pause_;
+    LatestJob reading_;
+    LatestJob drawing_;
+};
+
+} // namespace texelview

@@ -1,0 +1,92 @@
+#include "model/compare/comparer.h"
+
+#include <utility>
+
+namespace texelview {
+
+using namespace texel;
+
+Comparer::Comparer() {
+    for (const LatestJob* job : {&measuring_, &mapping_, &finding_}) {
+        connect(job, &JobQueue::failed, this, &Comparer::failed);
+        connect(job, &JobQueue::becameIdle, this, &Comparer::changed);
+    }
+}
+
+void Comparer::update(const Pair& pair, std::optional<Rect> region, bool wantsMeasures,
+                      std::optional<MapRequest> map) {
+    if (pair.engine != pair_.engine || !map)
+        map_ = {};
+    const bool newPair = std::exchange(pair_, pair) != pair;
+    const bool newRegion = std::exchange(region_, region) != region;
+    const bool newWish = std::exchange(wantsMeasures_, wantsMeasures) != wantsMeasures;
+    const bool newMap = std::exchange(mapRequest_, map) != map;
+    if (newPair || newRegion) {
+        measures_.reset();
+        histograms_.reset();
+        differences_.reset();
+        finding_.cancel();
+    }
+    if (newPair || newRegion || (newWish && !measures_))
+        measure();
+    if (newPair || newMap)
+        makeMap();
+}
+
+void Comparer::measure() {
+    if (!wantsMeasures_ || !pair_.a || !pair_.b)
+        return measuring_.cancel();
+    measuring_.start([this, pair = pair_, region = region_](const JobContext& context) {
+        const MeasureOptions options{.region = pair.isComparable() ? region : std::nullopt,
+                                     .stop = context.stop};
+        const Engine& engine = *pair.engine;
+        const Histogram ofA = histogram(engine, pair.a, options);
+        context.deliver(
+            [this, both = std::array{ofA, pair.a == pair.b ? ofA : histogram(engine, pair.b, options)}] {
+                histograms_ = both;
+                emit changed();
+            });
+        if (pair.isComparable())
+            context.deliver([this, all = measureAll(engine, pair.a, pair.b, options)] { measures_ = all; });
+    });
+}
+
+void Comparer::makeMap() {
+    mapIsCurrent_ = false;
+    if (!mapRequest_ || !pair_.isComparable())
+        return mapping_.cancel();
+    mapping_.start([this, pair = pair_, request = *mapRequest_](const JobContext& context) {
+        // A GPU's map is done in a moment, and is shown even if a slider has moved on.
+        const MeasureOptions options{.stop = pair.engine->isCuda() ? std::stop_token{} : context.stop};
+        const Surface map = errorMap(*pair.engine, pair.a, pair.b, request.kind, request.gain, options);
+        context.deliverAnyway([this, map, engine = pair.engine, superseded = context.stop] {
+            if (engine != pair_.engine)
+                return;
+            map_ = Picture::of(map);
+            mapIsCurrent_ = !superseded.stop_requested();
+            emit changed();
+        });
+    });
+}
+
+void Comparer::findDifference(int step) {
+    if (differences_)
+        return announceDifference(step);
+    if (!pair_.isComparable())
+        return;
+    finding_.start([this, pair = pair_, region = region_](const JobContext& context) {
+        context.deliver([this, all = findDifferences(*pair.engine, pair.a, pair.b,
+                                                     {.region = region, .stop = context.stop})] {
+            differences_ = all;
+            announceDifference(0);
+        });
+    });
+}
+
+void Comparer::announceDifference(int step) {
+    const int count = int(differences_->size());
+    rank_ = step == 0 || count == 0 ? 0 : (rank_ + step + count) % count;
+    emit found(count > 0 ? (*differences_)[rank_] : Difference{}, count > 0 ? rank_ + 1 : 0, count);
+}
+
+} // namespace texelview

@@ -1,0 +1,110 @@
+#include "model/compare/probe.h"
+
+#include <cmath>
+#include <utility>
+
+namespace texelview {
+
+using namespace texel;
+
+namespace {
+
+Point pixelOf(const Surface& surface, QPointF inA, Size sizeOfA) {
+    return {int(std::floor(inA.x() * surface.size().width / sizeOfA.width)),
+            int(std::floor(inA.y() * surface.size().height / sizeOfA.height))};
+}
+
+std::vector<PixelValue> along(const Engine& engine, const Surface& surface, QLineF line, Size sizeOfA) {
+    constexpr int mostSamples = 2048;
+    constexpr int samplesPerDownload = 64;
+    const int count = std::clamp(int(std::ceil(line.length())) + 1, 2, mostSamples);
+    const auto sample = [&](int i) {
+        const Point p = pixelOf(surface, line.pointAt(double(i) / (count - 1)), sizeOfA);
+        return Point{std::clamp(p.x, 0, surface.size().width - 1),
+                     std::clamp(p.y, 0, surface.size().height - 1)};
+    };
+    std::vector<PixelValue> values;
+    for (int first = 0; first < count; first += samplesPerDownload) {
+        const int end = std::min(first + samplesPerDownload, count);
+        const Point p = sample(first);
+        const Point q = sample(end - 1);
+        const Rect box{std::min(p.x, q.x), std::min(p.y, q.y), std::abs(p.x - q.x) + 1,
+                       std::abs(p.y - q.y) + 1};
+        const Image pixels = engine.download(surface, box);
+        for (int i = first; i < end; ++i)
+            values.push_back(PixelValue::at(pixels, sample(i).x - box.x, sample(i).y - box.y));
+    }
+    return values;
+}
+
+} // namespace
+
+PixelValue PixelValue::at(const Image& image, int x, int y) {
+    PixelValue value{image.format().depth};
+    for (int c = 0; c < 4; ++c)
+        value.channels[c] = value.depth == Depth::U8    ? image.row<std::uint8_t>(y)[4 * x + c]
+                            : value.depth == Depth::U16 ? image.row<std::uint16_t>(y)[4 * x + c]
+                                                        : double(image.row<float>(y)[4 * x + c]);
+    return value;
+}
+
+double PixelValue::white() const {
+    return depth == Depth::U8 ? 255 : depth == Depth::U16 ? 65535 : 1;
+}
+
+QString PixelValue::text(double value) const {
+    return depth == Depth::F32 ? QString::number(value, 'g', 4) : QString::number(std::lround(value));
+}
+
+Probe::Probe() {
+    for (const LatestJob* job : {&pixelJob_, &lineJob_}) {
+        connect(job, &JobQueue::failed, this, &Probe::failed);
+        connect(job, &JobQueue::becameIdle, this, &Probe::changed);
+    }
+}
+
+void Probe::update(const Comparer::Pair& pair, std::optional<QPointF> cursor, std::optional<QLineF> line) {
+    const bool newPair = std::exchange(pair_, pair) != pair;
+    if (newPair)
+        reading_.reset();
+    if (std::exchange(cursor_, cursor) != cursor || newPair)
+        readPixel();
+    if (std::exchange(line_, line) != line || newPair)
+        readLine();
+}
+
+void Probe::readPixel() {
+    if (!cursor_ || !pair_.a || !pair_.b) {
+        reading_.reset();
+        pixelJob_.cancel();
+        emit changed();
+        return;
+    }
+    pixelJob_.start([this, pair = pair_, cursor = *cursor_](const JobContext& context) {
+        const auto read = [&](const Surface& surface) -> std::optional<PixelValue> {
+            const Point p = pixelOf(surface, cursor, pair.a.size());
+            if (!Rect::of(surface.size()).contains(p))
+                return {};
+            return PixelValue::at(pair.engine->download(surface, {p.x, p.y, 1, 1}), 0, 0);
+        };
+        context.deliver([this, reading = Reading{pixelOf(pair.a, cursor, pair.a.size()),
+                                                 {read(pair.a), read(pair.b)}}] { reading_ = reading; });
+    });
+}
+
+void Probe::readLine() {
+    if (!line_ || !pair_.a || !pair_.b) {
+        profile_ = {};
+        lineJob_.cancel();
+        emit changed();
+        return;
+    }
+    lineJob_.start([this, pair = pair_, line = *line_](const JobContext& context) {
+        context.deliver([this, profile = Profile{along(*pair.engine, pair.a, line, pair.a.size()),
+                                                 along(*pair.engine, pair.b, line, pair.a.size())}] {
+            profile_ = profile;
+        });
+    });
+}
+
+} // namespace texelview

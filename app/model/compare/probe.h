@@ -1,0 +1,59 @@
+#pragma once
+
+#include "model/compare/comparer.h"
+
+#include <QLineF>
+
+namespace texelview {
+
+/// A pixel's numbers as its image stores them.
+struct PixelValue {
+    texel::Depth depth = texel::Depth::U8;
+    std::array<double, 4> channels{};
+
+    static PixelValue at(const texel::Image& image, int x, int y);
+    double white() const;
+    /// Whole for integers; four digits for floats.
+    QString text(double value) const;
+};
+
+/// Reads single pixels, and the pixels along a line, from A and B without making the UI wait.
+class Probe : public QObject {
+    Q_OBJECT
+
+public:
+    struct Reading {
+        texel::Point position;
+        /// Empty outside that image.
+        std::array<std::optional<PixelValue>, 2> values;
+    };
+    /// For A and B: their values at even steps along the line.
+    using Profile = std::array<std::vector<PixelValue>, 2>;
+
+    Probe();
+
+    /// Both are in A's pixels; a B of another size is read at the same place relative to its edges.
+    void update(const Comparer::Pair& pair, std::optional<QPointF> cursor, std::optional<QLineF> line);
+
+    const std::optional<Reading>& reading() const { return reading_; }
+    const Profile& profile() const { return profile_; }
+    bool isBusy() const { return pixelJob_.isBusy() || lineJob_.isBusy(); }
+
+signals:
+    void changed();
+    void failed(const std::exception_ptr& failure);
+
+private:
+    void readPixel();
+    void readLine();
+
+    Comparer::Pair pair_;
+    std::optional<QPointF> cursor_;
+    std::optional<QLineF> line_;
+    std::optional<Reading> reading_;
+    Profile profile_;
+    LatestJob pixelJob_;
+    LatestJob lineJob_;
+};
+
+} // namespace texelview

@@ -1,0 +1,133 @@
+#include "model/document/image_set.h"
+
+#include "base/messages.h"
+
+#include <QCoreApplication>
+
+#include <utility>
+
+namespace texelview {
+
+texel::Surface Side::currentSurface() const {
+    return document && (!isResult || document->isCurrent()) ? picture().surface : texel::Surface{};
+}
+
+QString Side::label() const {
+    QString text = document->name();
+    if (const LoadedImage& image = document->image(); !image.layer.isEmpty())
+        text += " · " + image.layer;
+    else if (image.frame > 1)
+        text = QCoreApplication::translate("Side", "%1 · frame %2").arg(text, QString::number(image.frame));
+    if (!isResult)
+        text = QCoreApplication::translate("Side", "%1 (original)").arg(text);
+    else if (document->hasActiveSteps())
+        text = QCoreApplication::translate("Side", "%1 (result)").arg(text);
+    if (!document->isReadable() || document->lastSeenOnDisk() == document->image().stamp)
+        return text;
+    return (document->lastSeenOnDisk() == FileStamp{}
+                ? QCoreApplication::translate("Side", "%1, deleted")
+                : QCoreApplication::translate("Side", "%1, since changed"))
+        .arg(text);
+}
+
+int ImageSet::indexOf(const Document* document) const {
+    return int(std::ranges::find(documents_, document, &std::unique_ptr<Document>::get) - documents_.begin());
+}
+
+std::vector<Document*> ImageSet::all() const {
+    std::vector<Document*> documents(documents_.size());
+    std::ranges::transform(documents_, documents.begin(), &std::unique_ptr<Document>::get);
+    return documents;
+}
+
+Document* ImageSet::find(const Path& path) const {
+    const auto found = std::ranges::find_if(
+        documents_, [&](const auto& each) { return io::isSameFile(path, each->path()); });
+    return found == documents_.end() ? nullptr : found->get();
+}
+
+Paths ImageSet::filesRead() const {
+    Paths files;
+    for (const auto& document : documents_)
+        files << document->path() << io::filesOf(document->steps().recipe());
+    return files;
+}
+
+void ImageSet::checkNotRead(const Path& output, const Paths& except) const {
+    const auto uses = [&](const Paths& paths) {
+        return std::ranges::count_if(paths, [&](const Path& path) { return io::isSameFile(path, output); });
+    };
+    if (uses(filesRead()) > uses(except))
+        io::refuse(
+            tr("%1 is open, and an open file is never written to. Choose another name.").arg(output.shown()));
+}
+
+Document& ImageSet::add(LoadedImage image, io::Recipe recipe) {
+    Document& document =
+        *documents_.emplace_back(std::make_unique<Document>(std::move(image), std::move(recipe)));
+    if (count() == 1)
+        current_ = &document;
+    if (count() <= 2)
+        chooseSides();
+    emit added(&document);
+    emit changed();
+    return document;
+}
+
+void ImageSet::remove(const Document* document) {
+    const int index = indexOf(document);
+    // Alive until everyone has heard that it is gone.
+    const std::unique_ptr<Document> removed = std::move(documents_.at(index));
+    documents_.erase(documents_.begin() + index);
+    if (current_ == document)
+        current_ = documents_.empty() ? nullptr : &at(std::min(index, count() - 1));
+    if (sides_[0].document == document || sides_[1].document == document)
+        chooseSides();
+    emit changed();
+}
+
+void ImageSet::clear() {
+    while (current_)
+        remove(documents_.back().get());
+}
+
+void ImageSet::setCurrent(Document* document) {
+    if (std::exchange(current_, document) != document)
+        emit changed();
+}
+
+void ImageSet::setSide(int index, Side side) {
+    sides_.at(index) = side;
+    emit changed();
+}
+
+void ImageSet::swapSides() {
+    std::swap(sides_[0], sides_[1]);
+    emit changed();
+}
+
+void ImageSet::distinguishNames() {
+    const auto tail = [](const Document& document, int folders) {
+        return document.path().shown().section('/', -1 - folders).section('.', 0, -2);
+    };
+    for (const auto& document : documents_) {
+        int folders = 0;
+        const auto isAlike = [&](const auto& other) {
+            return other->path().folder() != document->path().folder() &&
+                   tail(*other, folders) == tail(*document, folders);
+        };
+        while (folders < std::ranges::count(document->path().bytes(), '/') &&
+               std::ranges::any_of(documents_, isAlike))
+            ++folders;
+        document->setFoldersInName(folders);
+    }
+}
+
+void ImageSet::chooseSides() {
+    if (documents_.empty())
+        sides_ = {};
+    else
+        sides_ = {Side{&at(0), count() > 1}, Side{&at(count() > 1 ? 1 : 0), true}};
+}
+
+} // namespace texelview

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "model/document/document.h"
+
+namespace texelview {
+
+/// An image's own pixels, or the result of its steps.
+struct Side {
+    Document* document = nullptr;
+    bool isResult = true;
+
+    const Picture& picture() const { return isResult ? document->result() : document->original(); }
+    /// The picture's surface once it is exact and up to date; empty before.
+    texel::Surface currentSurface() const;
+    QString label() const;
+    bool operator==(const Side&) const = default;
+};
+
+/// The open images: which one is being edited, and which are A and B.
+class ImageSet : public QObject {
+    Q_OBJECT
+
+public:
+    int count() const { return int(documents_.size()); }
+    Document& at(int index) const { return *documents_.at(index); }
+    int indexOf(const Document* document) const;
+    std::vector<Document*> all() const;
+    /// Null if that file is not open, under whatever name.
+    Document* find(const Path& path) const;
+    /// The open images, and the files of their steps.
+    Paths filesRead() const;
+    /// Throws if writing there would replace one of those.
+    void checkNotRead(const Path& output, const Paths& except = {}) const;
+
+    /// Null, like the documents of both sides, only when there are no images.
+    Document* current() const { return current_; }
+    /// There is a current image, and it has pixels.
+    bool canEdit() const { return current_ && current_->isReadable(); }
+    /// 0 is A and 1 is B.
+    const Side& side(int index) const { return sides_.at(index); }
+
+    /// One image is compared with its result, and a second takes that result's place.
+    Document& add(LoadedImage image, io::Recipe recipe);
+    void remove(const Document* document);
+    void clear();
+    void setCurrent(Document* document);
+    void setSide(int index, Side side);
+    void swapSides();
+    /// Gives namesakes as many of their folders as tell them apart.
+    void distinguishNames();
+
+signals:
+    void added(texelview::Document* document);
+    /// Anything above; not what happens inside a document.
+    void changed();
+
+private:
+    void chooseSides();
+
+    std::vector<std::unique_ptr<Document>> documents_;
+    Document* current_ = nullptr;
+    std::array<Side, 2> sides_;
+};
+
+} // namespace texelview

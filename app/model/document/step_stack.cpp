@@ -1,0 +1,85 @@
+#include "model/document/step_stack.h"
+
+#include "model/document/step_edits.h"
+
+namespace texelview {
+
+using texel::Step;
+
+template <typename Edit>
+void StepStack::edit(Edit change) {
+    io::Recipe next = recipe();
+    change(next.steps);
+    set(std::move(next));
+}
+
+void StepStack::set(io::Recipe next) {
+    if (next == recipe() || next.steps.size() > io::mostSteps)
+        return;
+    if (gesture_ != Gesture::Recorded)
+        history_.resize(++position_ + 1);
+    if (gesture_ == Gesture::Begun)
+        gesture_ = Gesture::Recorded;
+    history_[position_] = std::move(next);
+    emit changed();
+}
+
+void StepStack::add(const Step& step) {
+    edit([&](auto& steps) { steps.push_back(step); });
+}
+
+void StepStack::replace(int index, const Step& step) {
+    edit([&](auto& steps) { steps.at(index) = step; });
+}
+
+void StepStack::remove(int index) {
+    edit([&](auto& steps) { steps.erase(steps.begin() + index); });
+}
+
+void StepStack::move(int from, int to) {
+    if (to < 0 || to >= std::ssize(steps()))
+        return;
+    edit([&](auto& steps) {
+        const Step moved = steps.at(from);
+        steps.erase(steps.begin() + from);
+        steps.insert(steps.begin() + to, moved);
+    });
+}
+
+void StepStack::reset(int index, texel::Size input) {
+    const Step& old = steps().at(index);
+    Step fresh = startingStep(old.kind, input);
+    std::tie(fresh.file, fresh.image, fresh.reloadableImage, fresh.table) =
+        std::tie(old.file, old.image, old.reloadableImage, old.table);
+    replace(index, fresh);
+}
+
+void StepStack::setLight(texel::Light light) {
+    set({steps(), light});
+}
+
+void StepStack::beginGesture() {
+    gesture_ = Gesture::Begun;
+}
+
+void StepStack::endGesture() {
+    gesture_ = Gesture::None;
+}
+
+void StepStack::undo() {
+    if (!canUndo())
+        return;
+    endGesture();
+    --position_;
+    emit changed();
+}
+
+void StepStack::redo() {
+    if (!canRedo())
+        return;
+    endGesture();
+    ++position_;
+    emit changed();
+}
+
+} // namespace texelview

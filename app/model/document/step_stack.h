@@ -1,0 +1,49 @@
+#pragma once
+
+#include "io/recipes/recipe.h"
+
+#include <QObject>
+
+namespace texelview {
+
+/// An image's steps, with undo and redo.
+class StepStack : public QObject {
+    Q_OBJECT
+
+public:
+    explicit StepStack(io::Recipe recipe = {}) : history_{std::move(recipe)} {}
+
+    const io::Recipe& recipe() const { return history_[position_]; }
+    const std::vector<texel::Step>& steps() const { return recipe().steps; }
+
+    void set(io::Recipe recipe);
+    void add(const texel::Step& step);
+    void replace(int index, const texel::Step& step);
+    void remove(int index);
+    void move(int from, int to);
+    /// Back to how it starts on an image of this size; a file that it uses stays.
+    void reset(int index, texel::Size input);
+    void setLight(texel::Light light);
+
+    /// The changes between these two undo as one, as a drag should.
+    void beginGesture();
+    void endGesture();
+
+    bool canUndo() const { return position_ > 0; }
+    bool canRedo() const { return position_ + 1 < history_.size(); }
+    void undo();
+    void redo();
+
+signals:
+    void changed();
+
+private:
+    template <typename Edit>
+    void edit(Edit change);
+
+    std::vector<io::Recipe> history_;
+    std::size_t position_ = 0;
+    enum class Gesture { None, Begun, Recorded } gesture_ = Gesture::None;
+};
+
+} // namespace texelview

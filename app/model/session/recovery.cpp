@@ -1,0 +1,133 @@
+#include "model/session/recovery.h"
+
+#include <QUuid>
+
+namespace texelview {
+namespace {
+
+constexpr int mostKept = 20;
+const QString offeredMark = "offered-";
+
+QString newName() {
+    return QUuid::createUuid().toString(QUuid::Id128) + '.' + comparisonExtension;
+}
+
+void store(const Path& path, const std::optional<SavedComparison>& comparison) {
+    if (comparison)
+        writeComparison(path, *comparison);
+    else
+        QFile::remove(path.stored());
+}
+
+} // namespace
+
+Recovery::Recovery(Workspace& workspace, const QString& folder)
+    : workspace_(workspace), folder_(folder), path_(folder_.filePath(newName())), lock_(path_ + ".lock") {
+    QDir().mkpath(folder);
+    lock_.tryLock();
+    findLeftOver();
+    delay_.setSingleShot(true);
+    connect(&delay_, &QTimer::timeout, this, [this] {
+        writer_.start([path = path_, comparison = unsaved_](const JobContext&) { store(path, comparison); });
+    });
+    // Queued, so that replacing all images counts as one change.
+    connect(&workspace, &Workspace::changed, this, &Recovery::look, Qt::QueuedConnection);
+    connect(&writer_, &JobQueue::failed, &workspace, &Workspace::handle, Qt::SingleShotConnection);
+}
+
+Recovery::~Recovery() {
+    writer_.finish();
+    try {
+        store(path_, unsaved_);
+    } catch (const std::exception&) { // Nobody is left to tell.
+    }
+}
+
+void Recovery::findLeftOver() {
+    // Taking and dropping a lock removes it, if its window is gone.
+    for (const QFileInfo& file : folder_.entryInfoList({"*.lock"}, QDir::Files)) {
+        QLockFile lock(file.filePath());
+        lock.setStaleLockTime(0);
+        lock.tryLock();
+    }
+    for (const QString& name : folder_.entryList({"pasted-*.png"}, QDir::Files, QDir::Time).mid(mostKept))
+        folder_.remove(name);
+    int count = 0;
+    for (const QFileInfo& file :
+         folder_.entryInfoList({"*." + comparisonExtension}, QDir::Files, QDir::Time)) {
+        QLockFile owner(file.filePath() + ".lock");
+        owner.setStaleLockTime(0);
+        const bool wasOffered = file.fileName().startsWith(offeredMark);
+        if (wasOffered && ++count > mostKept)
+            QFile::remove(file.filePath());
+        if (!unofferedPath_.isEmpty() || (leftOver_ && wasOffered) || !owner.tryLock())
+            continue;
+        try {
+            leftOver_ = readComparison(file.filePath());
+            unofferedPath_ = wasOffered ? QString() : file.filePath();
+        } catch (const std::exception&) { // From a newer release, which will offer it.
+        }
+    }
+}
+
+bool Recovery::takeOffer() {
+    return !unofferedPath_.isEmpty() &&
+           QFile::rename(std::exchange(unofferedPath_, {}), folder_.filePath(offeredMark + newName()));
+}
+
+bool Recovery::isUnsaved(const ImageRequest& image) const {
+    return !image.recipe.steps.empty() && std::ranges::count(saved_, image.recipe) == 0;
+}
+
+void Recovery::keepPixels(const Path& path, const texel::Image& image) {
+    if (keptPixels_.contains(path))
+        return;
+    keptPixels_ << path;
+    archiver_.run([path, image] {
+        try {
+            io::writeImage(path, image);
+        } catch (const std::exception&) { // The steps are kept even so, and the restore asks for a file.
+        }
+    });
+}
+
+void Recovery::look() {
+    SavedComparison now = workspace_.snapshot();
+    const bool hasUnsaved =
+        std::ranges::any_of(now.images, [this](const ImageRequest& image) { return isUnsaved(image); });
+    for (int i = 0; i < std::ssize(now.images); ++i) {
+        if (!now.images[i].path.isEmpty())
+            continue;
+        const LoadedImage& pasted = workspace_.images().at(i).image();
+        now.images[i].path = Path(folder_.path()) / pastedFileName(pasted);
+        if (hasUnsaved)
+            keepPixels(now.images[i].path, pasted.file.image);
+    }
+
+    const auto isGone = [&](const ImageRequest& before) {
+        return isUnsaved(before) && std::ranges::none_of(now.images, [&](const ImageRequest& image) {
+                   return image.path == before.path || image.recipe == before.recipe;
+               });
+    };
+    if (unsaved_ && std::ranges::any_of(unsaved_->images, isGone)) {
+        leftOver_ = unsaved_;
+        archiver_.run([this, path = folder_.filePath(offeredMark + newName()), closed = leftOver_] {
+            try {
+                store(path, closed);
+            } catch (const std::exception&) {
+                archiver_.reply([this, failure = std::current_exception()] { workspace_.handle(failure); });
+            }
+        });
+        emit stepsClosed();
+    }
+    const std::optional<SavedComparison> next = hasUnsaved ? std::optional(now) : std::nullopt;
+    if (std::exchange(unsaved_, next) != next && !delay_.isActive())
+        delay_.start(300);
+}
+
+void Recovery::markSaved(const io::Recipe& recipe) {
+    saved_.push_back(recipe);
+    look();
+}
+
+} // namespace texelview

@@ -1,0 +1,147 @@
+#include "model/session/saved_comparison.h"
+
+#include "io/files/atomic_file.h"
+#include "io/recipes/step_text.h"
+#include "io/support/failure.h"
+
+namespace texelview {
+
+using namespace texel;
+using io::Json;
+using io::jsonText;
+
+namespace {
+
+constexpr int version = 1;
+
+template <typename Enum>
+QString nameOf(Enum value, std::span<const std::string_view> names) {
+    return jsonText(io::text(names[int(value)]));
+}
+
+ViewState viewIn(const Json& json) {
+    json.allowKeys({"mode", "zoom", "centre", "match_sizes", "wipe", "flicker_shows_b", "map", "gain",
+                    "channel", "exposure", "pixel_values", "region", "line"});
+    ViewState view;
+    const auto read = [&](const char* key, const auto& apply) {
+        if (json.has(key))
+            apply(json[key]);
+    };
+    const auto places = [](const Json& value, int count, double most) {
+        std::vector<double> numbers = value.numbers(count);
+        if (std::ranges::min(numbers) < 0 || std::ranges::max(numbers) > most)
+            value.refuse("must be from 0 to " + io::numberText(most));
+        return numbers;
+    };
+    read("mode", [&](const Json& v) { view.mode = ViewMode(v.choice(viewModeNames)); });
+    read("zoom", [&](const Json& v) {
+        if (v.isText())
+            v.choice(std::array<std::string_view, 1>{"fit"});
+        else
+            view.zoom = v.number({zoomRange.low * 100, zoomRange.high * 100}) / 100;
+    });
+    read("centre", [&](const Json& v) {
+        const auto n = places(v, 2, 1);
+        view.centre = {n[0], n[1]};
+    });
+    read("match_sizes", [&](const Json& v) { view.matchSizes = v.boolean(); });
+    read("wipe", [&](const Json& v) { view.wipe = v.number({0, 1}); });
+    read("flicker_shows_b", [&](const Json& v) { view.flickerShowsB = v.boolean(); });
+    read("map", [&](const Json& v) { view.map = MapKind(v.choice(mapKindNames)); });
+    read("gain", [&](const Json& v) { view.gain = v.number(gainRange); });
+    read("channel", [&](const Json& v) { view.channel = Channel(v.choice(channelNames)); });
+    read("exposure", [&](const Json& v) { view.exposure = v.number(exposureRange); });
+    read("pixel_values", [&](const Json& v) { view.showsPixelValues = v.boolean(); });
+    read("region", [&](const Json& v) {
+        const auto n = places(v, 4, maxSide);
+        view.region = Rect{int(n[0]), int(n[1]), int(n[2]), int(n[3])};
+    });
+    read("line", [&](const Json& v) {
+        const auto n = places(v, 4, maxSide);
+        view.line = QLineF(n[0], n[1], n[2], n[3]);
+    });
+    return view;
+}
+
+io::JsonFields viewFields(const ViewState& view) {
+    io::JsonFields fields{{"mode", nameOf(view.mode, viewModeNames)},
+                          {"zoom", view.zoom ? jsonText(*view.zoom * 100) : jsonText("fit")},
+                          {"centre", jsonText(QJsonArray{view.centre.x(), view.centre.y()})},
+                          {"match_sizes", jsonText(view.matchSizes)},
+                          {"wipe", jsonText(view.wipe)},
+                          {"flicker_shows_b", jsonText(view.flickerShowsB)},
+                          {"map", nameOf(view.map, mapKindNames)},
+                          {"gain", jsonText(view.gain)},
+                          {"channel", nameOf(view.channel, channelNames)},
+                          {"exposure", jsonText(view.exposure)},
+                          {"pixel_values", jsonText(view.showsPixelValues)}};
+    if (const auto& r = view.region)
+        fields.emplace_back("region", jsonText(QJsonArray{r->x, r->y, r->width, r->height}));
+    if (const auto& line = view.line)
+        fields.emplace_back("line", jsonText(QJsonArray{line->x1(), line->y1(), line->x2(), line->y2()}));
+    return fields;
+}
+
+} // namespace
+
+bool isComparisonFile(const Path& path) {
+    return path.extension() == comparisonExtension && !path.isFolder();
+}
+
+SavedComparison parseComparison(const QString& text, const Path& folder) {
+    const Json root = Json::parse(text, version);
+    root.allowKeys({"version", "images", "a", "b", "current", "view"});
+    SavedComparison comparison;
+    for (const Json& image : root["images"].items("image", 10000)) {
+        image.allowKeys({"file", "frame", "layer", "light", "steps"});
+        comparison.images.push_back({io::resolvedPath(image["file"].text(), folder),
+                                     io::recipeIn(image, folder),
+                                     image.has("frame") ? image["frame"].wholeNumber({1, 1e9}) : 1,
+                                     image.has("layer") ? image["layer"].text() : QString()});
+    }
+    if (comparison.images.empty())
+        root["images"].refuse("there must be at least one");
+    const auto index = [&](const Json& value) {
+        return value.wholeNumber({1, double(comparison.images.size())}) - 1;
+    };
+    for (const int i : {0, 1}) {
+        const Json side = root[i == 0 ? "a" : "b"];
+        side.allowKeys({"image", "result"});
+        comparison.sides[i] = {index(side["image"]), side["result"].boolean()};
+    }
+    comparison.current = root.has("current") ? index(root["current"]) : 0;
+    comparison.view = viewIn(root["view"]);
+    return comparison;
+}
+
+SavedComparison readComparison(const Path& path) {
+    return io::namingFile(path, [&] { return parseComparison(io::readText(path), io::baseFolderOf(path)); });
+}
+
+void writeComparison(const Path& path, const SavedComparison& comparison) {
+    const Path folder = io::baseFolderOf(path);
+    QStringList images;
+    for (const auto& [file, recipe, frame, layer] : comparison.images) {
+        if (file.isEmpty())
+            throw Error(path.bytes() + ": a pasted image has no file to refer to; save it first");
+        io::JsonFields fields{{"file", jsonText(io::storedPath(file, folder))}};
+        if (frame != 1)
+            fields.emplace_back("frame", jsonText(frame));
+        if (!layer.isEmpty())
+            fields.emplace_back("layer", jsonText(layer));
+        images << io::jsonBlock(fields + io::recipeFields(recipe, folder));
+    }
+    const auto side = [&](int i) {
+        return io::jsonLine({{"image", jsonText(comparison.sides[i].image + 1)},
+                             {"result", jsonText(comparison.sides[i].isResult)}});
+    };
+    const io::JsonFields fields{{"version", jsonText(version)},
+                                {"images", io::jsonList(images)},
+                                {"a", side(0)},
+                                {"b", side(1)},
+                                {"current", jsonText(comparison.current + 1)},
+                                {"view", io::jsonBlock(viewFields(comparison.view))}};
+    io::writeFile(path, io::jsonBlock(fields).toUtf8() + '\n', true);
+}
+
+} // namespace texelview

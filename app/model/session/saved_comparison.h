@@ -1,0 +1,55 @@
+#pragma once
+
+#include "io/recipes/recipe.h"
+#include "model/view/view_state.h"
+
+namespace texelview {
+
+/// An image to open, and what to do to it.
+struct ImageRequest {
+    Path path;
+    io::Recipe recipe;
+    int frame = 1;
+    QString layer;
+
+    bool operator==(const ImageRequest&) const = default;
+};
+
+/// The files, their steps, the view and the zoom.
+struct SavedComparison {
+    struct Side {
+        int image = 0;
+        bool isResult = true;
+        bool operator==(const Side&) const = default;
+    };
+
+    std::vector<ImageRequest> images;
+    std::array<Side, 2> sides;
+    int current = 0;
+    ViewState view;
+
+    /// A or B; an original has no steps.
+    ImageRequest side(int index) const {
+        ImageRequest image = images.at(sides.at(index).image);
+        image.recipe = sides[index].isResult ? image.recipe : io::Recipe{};
+        return image;
+    }
+    /// The images, and the files of their steps.
+    Paths files() const {
+        Paths all;
+        for (const ImageRequest& image : images)
+            all << image.path << io::filesOf(image.recipe);
+        return all;
+    }
+    bool operator==(const SavedComparison&) const = default;
+};
+
+inline const QString comparisonExtension = "texelview";
+bool isComparisonFile(const Path& path);
+
+/// None of the files that it names is read, or need exist. Paths in it are relative to it.
+SavedComparison readComparison(const Path& path);
+SavedComparison parseComparison(const QString& text, const Path& folder);
+void writeComparison(const Path& path, const SavedComparison& comparison);
+
+} // namespace texelview

@@ -1,0 +1,93 @@
+#include "model/session/saver.h"
+
+#include "base/messages.h"
+
+#include <texel/error.h>
+
+namespace texelview {
+
+using namespace texel;
+
+void Saver::saveResult(const Document& document, const Path& path, const ProcessSettings& settings) {
+    save(path, [path, settings, file = document.image().file, recipe = document.steps().recipe(),
+                engine = workspace_.engines().engine().value_or(Engine::cpu())] {
+        const Size size = resultSize(file.info.size, recipe.steps);
+        io::checkWritable(path, size, settings.write);
+        const RunOptions options{recipe.light, outputDepth(path, file.image.format().depth, settings.depth)};
+        Image result;
+        try {
+            result = engine.process(file.image, recipe.steps, options);
+        } catch (const DeviceError&) {
+            result = Engine::cpu().process(file.image, recipe.steps, options);
+        }
+        withHostMemory(io::encoderBytes(path, size), {},
+                       [&] { io::writeImage(path, result, file.metadata, settings.write); });
+    });
+}
+
+void Saver::save(const Path& path, Work work) {
+    if (begin(path))
+        run(std::move(work), [this, path](const std::exception_ptr& failure) { end(path, failure); });
+}
+
+void Saver::saveWhenSettled(const Path& path, const std::function<Work()>& prepare) {
+    if (begin(path))
+        awaitSettling(path, prepare, true);
+}
+
+void Saver::awaitSettling(const Path& path, const std::function<Work()>& prepare, bool mayRetry) {
+    if (workspace_.isBusy())
+        return QTimer::singleShot(20, this, [=, this] { awaitSettling(path, prepare, mayRetry); });
+    run(prepare(), [=, this](const std::exception_ptr& failure) {
+        if (failure && mayRetry && workspace_.engines().recoverFrom(failure))
+            awaitSettling(path, prepare, false);
+        else
+            end(path, failure);
+    });
+}
+
+bool Saver::checkTarget(const Path& path) {
+    const Document* open = workspace_.images().find(path);
+    const bool isEarlierSave = open && written_.contains(open->path()) &&
+                               open != workspace_.images().current() && !open->hasActiveSteps();
+    try {
+        workspace_.images().checkNotRead(path, isEarlierSave ? Paths{path} : Paths{});
+        return true;
+    } catch (const Error& error) {
+        emit finished(path, error.what());
+        return false;
+    }
+}
+
+bool Saver::begin(const Path& path) {
+    if (!checkTarget(path))
+        return false;
+    ++pending_;
+    emit started();
+    return true;
+}
+
+void Saver::run(Work work, const std::function<void(const std::exception_ptr&)>& then) {
+    try {
+        worker_.run([this, work = std::move(work), then] {
+            std::exception_ptr failure;
+            try {
+                work();
+            } catch (const std::exception&) {
+                failure = std::current_exception();
+            }
+            worker_.reply([then, failure = std::exchange(failure, nullptr)] { then(failure); });
+        });
+    } catch (const std::system_error&) {
+        then(std::current_exception());
+    }
+}
+
+void Saver::end(const Path& path, const std::exception_ptr& failure) {
+    --pending_;
+    if (!failure)
+        written_ << path;
+    emit finished(path, failure ? io::messageOf(failure) : QString());
+}
+
+} // namespace texelview

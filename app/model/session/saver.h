@@ -1,0 +1,48 @@
+#pragma once
+
+#include "base/worker.h"
+#include "model/batch/batch.h"
+#include "model/session/workspace.h"
+
+#include <QSet>
+
+namespace texelview {
+
+/// Writes files in the background, in order. A save that has been asked for is always finished.
+class Saver : public QObject {
+    Q_OBJECT
+
+public:
+    using Work = std::function<void()>;
+
+    explicit Saver(Workspace& workspace) : workspace_(workspace) {}
+
+    /// At full size, from the source and the steps as they are now: the pixels that `process` gives.
+    void saveResult(const Document& document, const Path& path, const ProcessSettings& settings);
+    /// False, having said why, for an open image; unless it is only an earlier save, open to be looked at.
+    bool checkTarget(const Path& path);
+    /// Without a path, `work` writes nothing.
+    void save(const Path& path, Work work);
+    /// For work that needs the workspace's surfaces: `prepare` makes it once they are all up to date, and
+    /// again if the CPU has to take over from the GPU.
+    void saveWhenSettled(const Path& path, const std::function<Work()>& prepare);
+    bool isBusy() const { return pending_ > 0; }
+
+signals:
+    void started();
+    /// `failure` is empty on success.
+    void finished(const texelview::io::Path& path, const QString& failure);
+
+private:
+    bool begin(const Path& path);
+    void awaitSettling(const Path& path, const std::function<Work()>& prepare, bool mayRetry);
+    void run(Work work, const std::function<void(const std::exception_ptr&)>& then);
+    void end(const Path& path, const std::exception_ptr& failure);
+
+    Workspace& workspace_;
+    QSet<Path> written_;
+    int pending_ = 0;
+    Worker worker_;
+};
+
+} // namespace texelview

@@ -1,0 +1,229 @@
+#include "model/sources/opener.h"
+
+#include "base/messages.h"
+
+#include <atomic>
+#include <future>
+#include <numeric>
+
+namespace texelview {
+namespace {
+
+/// A step whose file cannot be read is kept, switched off.
+io::Recipe withStepFiles(io::Recipe recipe, QStringList& failures) {
+    for (texel::Step& step : recipe.steps) {
+        try {
+            io::loadStepFile(step);
+        } catch (const std::exception&) {
+            if (std::exchange(step.enabled, false))
+                failures << io::messageOf(std::current_exception());
+        }
+    }
+    return recipe;
+}
+
+} // namespace
+
+Opener::Opener(Workspace& workspace) : workspace_(workspace) {
+    for (const JobQueue* job : std::initializer_list<JobQueue*>{&commands_, &browsing_, &changingParts_}) {
+        connect(job, &JobQueue::becameIdle, this, &Opener::changed);
+        connect(job, &JobQueue::failed, &workspace, &Workspace::handle);
+    }
+}
+
+void Opener::read(const std::vector<ImageRequest>& requests, const Receiver& receiver,
+                  Unreadable unreadable) {
+    commands_.add(reading(requests, receiver, unreadable));
+    announceStart();
+}
+
+void Opener::browse(const std::vector<ImageRequest>& requests, const Receiver& receiver) {
+    browsing_.start(reading(requests, receiver, Unreadable::Show));
+    announceStart();
+}
+
+void Opener::readStepFile(const texel::Step& step, const std::function<void(const texel::Step&)>& receiver) {
+    commands_.add([=](const JobContext& context) {
+        texel::Step loaded = step;
+        io::loadStepFile(loaded);
+        context.deliver([=] { receiver(loaded); });
+    });
+    announceStart();
+}
+
+void Opener::applyRecipe(const Path& path) {
+    const QPointer<Document> chosen = workspace_.images().current();
+    commands_.add([this, path, chosen, awaitsImage = !chosen](const JobContext& context) {
+        context.deliver([=, this, recipe = io::readRecipe(path)] {
+            if (Document* target = awaitsImage ? workspace_.images().current() : chosen.data())
+                target->steps().set(recipe);
+        });
+    });
+    announceStart();
+}
+
+void Opener::announceStart() {
+    emit progressed(0);
+    emit changed();
+}
+
+JobQueue::Work Opener::reading(const std::vector<ImageRequest>& requests, const Receiver& receiver,
+                               Unreadable unreadable) {
+    return [this, requests, receiver, unreadable, salvages = salvages_](const JobContext& context) {
+        const int count = int(requests.size());
+        std::vector<std::atomic<int>> percents(count);
+        const auto load = [&](int i) {
+            const auto report = [&, i](double fraction) {
+                if (percents[i].exchange(int(fraction * 100)) == int(fraction * 100))
+                    return;
+                const double total = std::accumulate(percents.begin(), percents.end(), 0.0);
+                context.deliver([this, total, count] { emit progressed(total / (100 * count)); });
+            };
+            // While browsing, the layer is only a wish.
+            const QString& layer = requests[i].layer;
+            const bool dropsLayer = unreadable == Unreadable::Show && !layer.isEmpty() &&
+                                    !io::readInfo(requests[i].path, {.salvage = true}).layers.contains(layer);
+            return loadImage(requests[i].path, {requests[i].frame, dropsLayer ? QString() : layer, salvages,
+                                                context.stop, report});
+        };
+
+        constexpr int atOnce = 4;
+        std::vector<std::future<LoadedImage>> reads;
+        std::vector<Opened> images;
+        QStringList failures;
+        for (int i = 0; i < count; ++i) {
+            while (std::ssize(reads) < std::min(i + atOnce, count))
+                reads.push_back(
+                    std::async(std::launch::async | std::launch::deferred, load, int(reads.size())));
+            try {
+                images.push_back({i, reads[i].get(), withStepFiles(requests[i].recipe, failures)});
+            } catch (const std::exception&) {
+                const QString message = io::messageOf(std::current_exception());
+                if (unreadable == Unreadable::Show)
+                    images.push_back({i, unreadableImage(requests[i].path, requests[i].layer, message),
+                                      withStepFiles(requests[i].recipe, failures)});
+                else
+                    failures << message;
+            }
+        }
+        context.deliver([this, receiver, images, failures] {
+            receiver(images);
+            for (const Opened& each : images)
+                warnAbout(each.image);
+            if (!failures.isEmpty())
+                emit workspace_.notice(failures.join("; "), Severity::Error);
+        });
+    };
+}
+
+void Opener::place(const std::vector<Opened>& images, bool keepOthers) {
+    if (!keepOthers && workspace_.images().count() > 0) {
+        workspace_.images().clear();
+        ViewState view = workspace_.view();
+        view.zoom.reset();
+        view.clearMarks();
+        workspace_.setView(view);
+    }
+    if (workspace_.images().count() == 0)
+        workspace_.engines().retryCuda();
+    for (const Opened& each : images)
+        workspace_.images().add(each.image, each.recipe);
+}
+
+void Opener::open(const std::vector<ImageRequest>& requests, bool keepOthers, Unreadable unreadable) {
+    read(
+        requests,
+        [this, keepOthers](const std::vector<Opened>& images) {
+            if (images.empty())
+                return;
+            place(images, keepOthers);
+            emit opened();
+        },
+        unreadable);
+}
+
+void Opener::restore(const SavedComparison& saved) {
+    read(
+        saved.images,
+        [this, saved](const std::vector<Opened>& images) {
+            if (images.empty())
+                return;
+            place(images, false);
+            ImageSet& set = workspace_.images();
+            for (int i = 0; i < set.count(); ++i) {
+                for (const int side : {0, 1})
+                    if (saved.sides[side].image == images[i].request)
+                        set.setSide(side, {&set.at(i), saved.sides[side].isResult});
+                if (saved.current == images[i].request)
+                    set.setCurrent(&set.at(i));
+            }
+            workspace_.chooseMode(saved.view.mode);
+            workspace_.setView(saved.view);
+            emit opened();
+        },
+        salvages_ ? Unreadable::Show : Unreadable::Report);
+}
+
+void Opener::open(const Paths& paths, bool keepOthers) {
+    std::vector<ImageRequest> requests;
+    for (const Path& path : paths)
+        requests.push_back({path});
+    open(requests, keepOthers);
+}
+
+void Opener::reopen(Document& document, int frame, const QString& layer) {
+    QList<QPointer<Document>> targets{&document};
+    for (const int side : {0, 1}) {
+        Document* other = workspace_.images().side(1 - side).document;
+        const io::FileInfo& info = other->image().file.info;
+        const bool hasThatPart =
+            layer.isEmpty() ? info.frameCount > 1 && frame <= info.frameCount : info.layers.contains(layer);
+        if (workspace_.images().side(side).document == &document && other != &document && hasThatPart &&
+            other->path() != document.path())
+            targets << other;
+    }
+    std::erase_if(wantedParts_,
+                  [&](const auto& wish) { return !wish.first || targets.contains(wish.first); });
+    for (Document* target : targets)
+        wantedParts_.emplace_back(target, ImageRequest{target->path(), {}, frame, layer});
+
+    std::vector<ImageRequest> requests(wantedParts_.size());
+    std::ranges::transform(wantedParts_, requests.begin(), [](const auto& wish) { return wish.second; });
+    const auto receive = [this](const std::vector<Opened>& images) {
+        const auto wishes = std::exchange(wantedParts_, {});
+        for (const Opened& each : images)
+            if (Document* target = wishes[each.request].first; target && target->path() == each.image.path)
+                target->setImage(each.image);
+    };
+    changingParts_.start(reading(requests, receive, Unreadable::Report));
+    announceStart();
+}
+
+void Opener::stepFrame(Document& document, int step) {
+    int frame = document.image().frame;
+    for (const auto& [target, request] : wantedParts_)
+        frame = target == &document ? request.frame : frame;
+    const int count = document.image().file.info.frameCount;
+    reopen(document, (frame - 1 + step + count) % count + 1, document.image().layer);
+}
+
+void Opener::cancel() {
+    commands_.cancel();
+    browsing_.cancel();
+    changingParts_.cancel();
+    wantedParts_.clear();
+}
+
+void Opener::warnAbout(const LoadedImage& image) {
+    if (!image.file.damage.isEmpty())
+        emit workspace_.notice(
+            tr("%1 is only partly shown, as %2.").arg(image.path.shown(), image.file.damage),
+            Severity::Warning);
+    else if (image.file.nonFinitePixels > 0)
+        emit workspace_.notice(tr("%1 has pixels with a NaN or an infinity (%2). They are shown in magenta, "
+                                  "and count as 0 in steps.")
+                                   .arg(image.path.shown(), QString::number(image.file.nonFinitePixels)),
+                               Severity::Warning);
+}
+
+} // namespace texelview

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "model/session/workspace.h"
+
+#include <QPointer>
+
+namespace texelview {
+
+/// Reads files in the background and puts them in a workspace. What cannot be read changes nothing.
+class Opener : public QObject {
+    Q_OBJECT
+
+public:
+    /// An image that could be read, with the files of its steps.
+    struct Opened {
+        int request;
+        LoadedImage image;
+        io::Recipe recipe;
+    };
+    using Receiver = std::function<void(const std::vector<Opened>&)>;
+
+    /// What becomes of a file that cannot be read: an error, or an empty image that says why.
+    enum class Unreadable { Report, Show };
+
+    explicit Opener(Workspace& workspace);
+
+    /// Whether a damaged file is shown as far as it goes, under a warning, or refused.
+    void setSalvaging(bool salvages) { salvages_ = salvages; }
+    /// Replaces the open images, or joins them.
+    void open(const std::vector<ImageRequest>& requests, bool keepOthers,
+              Unreadable unreadable = Unreadable::Report);
+    void open(const Paths& paths, bool keepOthers);
+    /// Replaces everything. When salvaging, a file that cannot be read keeps its place, empty.
+    void restore(const SavedComparison& saved);
+    /// Another frame or layer of an open file, under the same steps. The file that it is compared with
+    /// follows.
+    void reopen(Document& document, int frame, const QString& layer);
+    void stepFrame(Document& document, int step);
+    void read(const std::vector<ImageRequest>& requests, const Receiver& receiver,
+              Unreadable unreadable = Unreadable::Report);
+    /// The step with its file read, if that can be done.
+    void readStepFile(const texel::Step& step, const std::function<void(const texel::Step&)>& receiver);
+    /// For the image being edited, or if there is none yet, for the one on its way.
+    void applyRecipe(const Path& path);
+    /// Unlike the commands above, which all happen in their order, this replaces the request before it.
+    void browse(const std::vector<ImageRequest>& requests, const Receiver& receiver);
+    void cancelBrowsing() { browsing_.cancel(); }
+    void warnAbout(const LoadedImage& image);
+    void cancel();
+    bool isBusy() const { return commands_.isBusy() || browsing_.isBusy() || changingParts_.isBusy(); }
+
+signals:
+    /// From 0 to 1.
+    void progressed(double fraction);
+    void changed();
+    /// open() or restore() has put its images in the workspace.
+    void opened();
+
+private:
+    JobQueue::Work reading(const std::vector<ImageRequest>& requests, const Receiver& receiver,
+                           Unreadable unreadable);
+    void announceStart();
+    void place(const std::vector<Opened>& images, bool keepOthers);
+
+    Workspace& workspace_;
+    bool salvages_ = true;
+    /// The frames and layers that have been asked for and have not arrived.
+    std::vector<std::pair<QPointer<Document>, ImageRequest>> wantedParts_;
+    JobQueue commands_;
+    LatestJob browsing_;
+    LatestJob changingParts_;
+};
+
+} // namespace texelview

@@ -1,0 +1,56 @@
+#include "model/view/frame_renderer.h"
+
+#include <utility>
+
+namespace texelview {
+
+using namespace texel;
+
+namespace {
+
+Frame frameOf(const Surface& drawn, const Engine& engine, const Scene& scene, bool keepOnDevice) {
+    Frame frame{scene, engine, drawn};
+    if (!keepOnDevice || !engine.isCuda())
+        frame.image = engine.download(std::exchange(frame.surface, {}));
+    for (const ScenePane& pane : scene.panes) {
+        const Picture& picture = pane.subject.picture;
+        const Rect visible = pane.visiblePixels();
+        const bool wanted = scene.view.showsPixelValues && scene.view.mode != ViewMode::Difference &&
+                            !visible.empty() && picture.isExact && pane.zoom() >= valuesZoom;
+        frame.pixels.push_back(wanted ? engine.download(picture.surface, visible) : Image{});
+    }
+    return frame;
+}
+
+} // namespace
+
+Frame renderFrame(const Engine& engine, const Scene& scene, const Look& look, bool keepOnDevice) {
+    return frameOf(renderView(engine, scene.size, scene.enginePanes(), look), engine, scene, keepOnDevice);
+}
+
+FrameRenderer::FrameRenderer(const FramesAhead& ahead) : ahead_(ahead) {
+    connect(&job_, &JobQueue::failed, this, &FrameRenderer::failed);
+    connect(&job_, &JobQueue::becameIdle, this, &FrameRenderer::becameIdle);
+}
+
+void FrameRenderer::request(const Engine& engine, const Scene& scene, const Look& look, bool keepOnDevice) {
+    const Request request{engine, scene, look, keepOnDevice};
+    if (request == last_)
+        return;
+    last_ = request;
+    // Only what needs no download from a GPU, which could wait behind other work.
+    const bool isInstant =
+        !job_.isBusy() && (!engine.isCuda() || (keepOnDevice && scene.zoom() < valuesZoom));
+    if (const Surface drawn = ahead_.find({engine, scene.size, scene.enginePanes(), look});
+        drawn && isInstant)
+        return emit ready(frameOf(drawn, engine, scene, keepOnDevice));
+    job_.start([this, request](const JobContext& context) {
+        context.deliverAnyway(
+            [this, frame = renderFrame(request.engine, request.scene, request.look, request.keepOnDevice)] {
+                if (frame.engine == last_->engine)
+                    emit ready(frame);
+            });
+    });
+}
+
+} // namespace texelview

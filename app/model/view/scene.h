@@ -1,0 +1,58 @@
+#pragma once
+
+#include "model/document/display_image.h"
+#include "model/view/view_state.h"
+
+#include <QString>
+
+namespace texelview {
+
+/// Something to show in a pane. Without a picture, the label is all there is.
+struct Subject {
+    Picture picture;
+    QString label;
+
+    bool operator==(const Subject&) const = default;
+};
+
+struct ScenePane {
+    Subject subject;
+    /// What the image is centred in, and the part of that which it may cover.
+    texel::Rect area;
+    texel::Rect clip;
+    texel::Placement placement;
+
+    double zoom() const { return placement.width / subject.picture.size.width; }
+    /// Between the frame's pixels and the image's.
+    QPointF toImage(QPointF point) const;
+    QPointF toFrame(QPointF point) const;
+    /// The image's pixels that are at least partly in view.
+    texel::Rect visiblePixels() const;
+    bool operator==(const ScenePane&) const = default;
+};
+
+/// Where everything lies in one frame, in device pixels.
+struct Scene {
+    texel::Size size;
+    ViewState view;
+    std::vector<ScenePane> panes;
+
+    /// The first pane's.
+    double zoom() const;
+    /// Null in an empty scene.
+    const ScenePane* paneAt(QPointF point) const;
+    std::vector<texel::Pane> enginePanes() const;
+
+    /// The view after the image under `anchor` is dragged, or zoomed about it.
+    ViewState panned(QPointF anchor, QPointF distance) const;
+    ViewState zoomed(QPointF anchor, double newZoom) const;
+    bool operator==(const Scene&) const = default;
+};
+
+/// Wipe and flicker take two subjects; the other modes give each its own pane.
+Scene layOut(texel::Size size, const ViewState& view, std::vector<Subject> subjects);
+
+/// The frame in which every subject is whole at 100%.
+texel::Size naturalSize(const ViewState& view, const std::vector<Subject>& subjects);
+
+} // namespace texelview

@@ -1,0 +1,85 @@
+#include "ui/dialogs/command_palette.h"
+
+#include <QApplication>
+#include <QDialog>
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QLineEdit>
+#include <QTreeWidget>
+#include <QVBoxLayout>
+
+namespace texelview {
+namespace {
+
+class Palette : public QDialog {
+    Q_DECLARE_TR_FUNCTIONS(Palette)
+
+public:
+    Palette(QWidget* parent, QList<QAction*> actions) : QDialog(parent), actions_(std::move(actions)) {
+        setWindowTitle(tr("Commands"));
+        resize(560, 440);
+        search_->setPlaceholderText(tr("Search commands"));
+        search_->setAccessibleName(search_->placeholderText());
+        search_->installEventFilter(this);
+        list_->setAccessibleName(windowTitle());
+        list_->setColumnCount(2);
+        list_->setHeaderHidden(true);
+        list_->setRootIsDecorated(false);
+        list_->setFocusPolicy(Qt::NoFocus);
+        list_->header()->setStretchLastSection(false);
+        list_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+        list_->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
+        for (const QAction* action : actions_) {
+            const QString menu = static_cast<QMenu*>(action->parent())->menuAction()->iconText();
+            auto* item = new QTreeWidgetItem(list_, {menu + ": " + action->iconText(),
+                                                     action->shortcut().toString(QKeySequence::NativeText)});
+            item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
+            item->setDisabled(!action->isEnabled());
+        }
+        auto* column = new QVBoxLayout(this);
+        column->addWidget(search_);
+        column->addWidget(list_);
+        connect(search_, &QLineEdit::textChanged, this, &Palette::filter);
+        connect(search_, &QLineEdit::returnPressed, this, &QDialog::accept);
+        connect(list_, &QTreeWidget::itemClicked, this, &QDialog::accept);
+        filter({});
+    }
+
+    QAction* chosen() const { return actions_.value(list_->indexOfTopLevelItem(list_->currentItem())); }
+
+protected:
+    bool eventFilter(QObject*, QEvent* event) override {
+        const bool movesInList = event->type() == QEvent::KeyPress &&
+                                 QList{Qt::Key_Up, Qt::Key_Down, Qt::Key_PageUp, Qt::Key_PageDown}.contains(
+                                     static_cast<QKeyEvent*>(event)->key());
+        return movesInList && QApplication::sendEvent(list_, event);
+    }
+
+private:
+    void filter(const QString& text) {
+        QTreeWidgetItem* first = nullptr;
+        for (int i = 0; i < list_->topLevelItemCount(); ++i) {
+            QTreeWidgetItem* item = list_->topLevelItem(i);
+            const QString line = item->text(0) + ' ' + item->text(1) + ' ' + actions_[i]->objectName();
+            item->setHidden(!std::ranges::all_of(text.split(' '), [&](const QString& word) {
+                return line.contains(word, Qt::CaseInsensitive);
+            }));
+            first = first || item->isHidden() || item->isDisabled() ? first : item;
+        }
+        list_->setCurrentItem(first);
+    }
+
+    QList<QAction*> actions_;
+    QLineEdit* search_ = new QLineEdit;
+    QTreeWidget* list_ = new QTreeWidget;
+};
+
+} // namespace
+
+void showCommandPalette(QWidget* parent, const Commands& commands) {
+    Palette palette(parent, commands.all());
+    if (palette.exec() == QDialog::Accepted && palette.chosen())
+        palette.chosen()->trigger();
+}
+
+} // namespace texelview

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "model/session/saver.h"
+#include "ui/viewport/image_view.h"
+
+namespace texelview {
+
+void writeScreenshot(const Path& path, const QImage& image, const texel::ColorSpace& space,
+                     const ProcessSettings& settings);
+
+/// The ways out of the window: it asks what to save and where, and hands the work to the saver.
+class Exporter : public QObject {
+    Q_OBJECT
+
+public:
+    struct ComparisonOptions {
+        bool labels = true;
+        bool metrics = true;
+    };
+
+    Exporter(Workspace& workspace, ImageView& view, Saver& saver, ProcessSettings settings);
+
+    void askToSaveResult();
+    void askToSaveScreenshot();
+    void copyScreenshot();
+    void askToExportComparison();
+    /// Every image whole at 100%, whatever the window's size. An empty path means the clipboard.
+    void exportComparison(const Path& path, ComparisonOptions options);
+
+private:
+    Saver::Work prepareComparison(const Path& path, ComparisonOptions options);
+    /// Suggests the last save's folder and format. Empty if the user gave up.
+    Path askForPath(const QString& title, const QString& suffix, const QString& extension);
+
+    Workspace& workspace_;
+    ImageView& view_;
+    Saver& saver_;
+    ProcessSettings settings_;
+    /// By what was saved and its usual format, so that an earlier JPEG does not suggest clipping floats.
+    QHash<QString, Path> lastPaths_;
+    /// A save beside its image suggests the same for the next image, not that folder.
+    Path lastImageFolder_;
+};
+
+} // namespace texelview

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "model/browse/browser.h"
+
+#include <QListView>
+
+namespace texelview {
+
+/// The browsed folder as a row of thumbnails.
+class Filmstrip : public QListView {
+    Q_OBJECT
+
+public:
+    explicit Filmstrip(Browser& browser);
+
+protected:
+    void wheelEvent(QWheelEvent* event) override;
+};
+
+} // namespace texelview

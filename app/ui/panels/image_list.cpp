@@ -1,0 +1,135 @@
+#include "ui/panels/image_list.h"
+
+#include "ui/widgets/keys.h"
+#include "ui/widgets/theme.h"
+
+#include <QAction>
+#include <QComboBox>
+#include <QHeaderView>
+#include <QSpinBox>
+#include <QTreeWidget>
+#include <QVBoxLayout>
+
+namespace texelview {
+
+ImageList::ImageList(Workspace& workspace, Opener& opener, const QList<QAction*>& actions)
+    : workspace_(workspace), opener_(opener), tree_(new QTreeWidget), frame_(new QSpinBox),
+      layer_(new QComboBox) {
+    auto* header = new QHBoxLayout;
+    header->setSpacing(0);
+    header->addWidget(plainLabel(tr("Images"), "heading"), 1);
+    for (QAction* action : actions) {
+        auto* button = new QToolButton;
+        button->setDefaultAction(action);
+        header->addWidget(button);
+    }
+
+    tree_->setAccessibleName(tr("Open images"));
+    connect(tree_, &QTreeWidget::itemClicked, this, [this] { focusImage(this); });
+    tree_->setColumnCount(3);
+    tree_->setHeaderHidden(true);
+    tree_->setRootIsDecorated(false);
+    tree_->setTextElideMode(Qt::ElideMiddle);
+    tree_->header()->setStretchLastSection(false);
+    tree_->header()->setMinimumSectionSize(1);
+    tree_->header()->setDefaultSectionSize(fontMetrics().height() + 12);
+    tree_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+    connect(tree_, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
+        if (item)
+            workspace_.images().setCurrent(rows_.at(tree_->indexOfTopLevelItem(item)).document);
+    });
+
+    frame_->setPrefix(tr("Frame "));
+    frame_->setAccessibleName(tr("Frame"));
+    frame_->setKeyboardTracking(false);
+    frame_->setButtonSymbols(QSpinBox::NoButtons);
+    frame_->setToolTip(tr("Type a number, or step with , and ."));
+    layer_->setAccessibleName(tr("Layer"));
+    connect(frame_, &QSpinBox::valueChanged, this, &ImageList::reopen);
+    connect(layer_, &QComboBox::activated, this, [this] {
+        reopen();
+        focusImage(this);
+    });
+
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(10, 6, 10, 0);
+    column->setSpacing(4);
+    column->addLayout(header);
+    for (QWidget* widget : std::initializer_list<QWidget*>{tree_, frame_, layer_})
+        column->addWidget(widget);
+    connect(&workspace, &Workspace::changed, this, &ImageList::refresh);
+    refresh();
+}
+
+void ImageList::refresh() {
+    ImageSet& images = workspace_.images();
+    std::vector<Side> rows;
+    for (Document* document : images.all()) {
+        const Side original{document, false};
+        if (document->hasActiveSteps() || images.side(0) == original || images.side(1) == original)
+            rows.push_back(original);
+        rows.push_back({document, true});
+    }
+    const QSignalBlocker blocker(tree_);
+    if (std::exchange(rows_, rows) != rows)
+        rebuild();
+
+    const int selected = tree_->indexOfTopLevelItem(tree_->currentItem());
+    for (int i = 0; i < std::ssize(rows_); ++i) {
+        QTreeWidgetItem* item = tree_->topLevelItem(i);
+        item->setText(0, rows_[i].label());
+        item->setToolTip(0, plainToolTip(rows_[i].document->path().shown()));
+        for (const int side : {0, 1})
+            static_cast<QToolButton*>(tree_->itemWidget(item, side + 1))
+                ->setChecked(images.side(side) == rows_[i]);
+        if (rows_[i] == Side{images.current(), true} &&
+            (selected < 0 || rows_[selected].document != images.current()))
+            tree_->setCurrentItem(item);
+    }
+    refreshParts(images.current());
+}
+
+void ImageList::rebuild() {
+    tree_->clear();
+    const int rowHeight = fontMetrics().height() + 12;
+    for (const Side& row : rows_) {
+        auto* item = new QTreeWidgetItem(tree_);
+        item->setSizeHint(0, {1, rowHeight});
+        for (const int side : {0, 1}) {
+            auto* button = new QToolButton;
+            button->setText(side == 0 ? "A" : "B");
+            button->setCheckable(true);
+            button->setToolTip(tr("Compare this as %1").arg(button->text()));
+            button->setAccessibleName(tr("Compare %1 as %2").arg(row.label(), button->text()));
+            connect(button, &QToolButton::clicked, this,
+                    [this, side, row] { workspace_.images().setSide(side, row); });
+            tree_->setItemWidget(item, side + 1, button);
+        }
+    }
+    tree_->setFixedHeight(rowHeight * std::clamp(int(rows_.size()), 1, 6) + 2);
+}
+
+void ImageList::refreshParts(const Document* document) {
+    const io::FileInfo info = document ? document->image().file.info : io::FileInfo{};
+    frame_->setVisible(info.frameCount > 1);
+    layer_->setVisible(info.layers.size() > 1);
+    if (!document || opener_.isBusy())
+        return;
+    const QSignalBlocker blocker(frame_);
+    frame_->setRange(1, info.frameCount);
+    frame_->setSuffix(tr(" of %1").arg(info.frameCount));
+    frame_->setValue(document->image().frame);
+    if (layer_->property("names") != info.layers) {
+        layer_->setProperty("names", info.layers);
+        layer_->clear();
+        layer_->addItems(info.layers);
+    }
+    layer_->setCurrentIndex(std::max(0, int(info.layers.indexOf(document->image().layer))));
+}
+
+void ImageList::reopen() {
+    opener_.reopen(*workspace_.images().current(), frame_->value(),
+                   layer_->count() > 1 ? layer_->currentText() : QString());
+}
+
+} // namespace texelview

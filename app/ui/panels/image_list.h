@@ -1,0 +1,35 @@
+#pragma once
+
+#include "model/sources/opener.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QLabel;
+class QSpinBox;
+class QTreeWidget;
+
+namespace texelview {
+
+/// The open images and their results, any of which can be made A or B; and the frame or layer shown.
+class ImageList : public QWidget {
+    Q_OBJECT
+
+public:
+    ImageList(Workspace& workspace, Opener& opener, const QList<QAction*>& actions);
+
+private:
+    void refresh();
+    void rebuild();
+    void refreshParts(const Document* document);
+    void reopen();
+
+    Workspace& workspace_;
+    Opener& opener_;
+    QTreeWidget* tree_;
+    std::vector<Side> rows_;
+    QSpinBox* frame_;
+    QComboBox* layer_;
+};
+
+} // namespace texelview

@@ -1,0 +1,199 @@
+#include "ui/panels/measure_panel.h"
+
+#include "ui/widgets/theme.h"
+
+#include <QAction>
+#include <QGridLayout>
+#include <QPushButton>
+
+#include <cmath>
+#include <numeric>
+
+namespace texelview {
+namespace {
+
+QLabel* figureLabel(const char* role = "", const QString& text = {}) {
+    QLabel* label = plainLabel(text, role);
+    label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return label;
+}
+
+QHBoxLayout* heading(const QString& title, QLabel* aside) {
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(0, 6, 0, 0);
+    row->addWidget(plainLabel(title, "heading"));
+    row->addWidget(aside, 1);
+    return row;
+}
+
+/// Stored numbers can be subtracted unless one is encoded and the other linear.
+QString differenceText(const PixelValue& a, const PixelValue& b, int channel) {
+    if ((a.depth == texel::Depth::F32) != (b.depth == texel::Depth::F32))
+        return "–";
+    const PixelValue& finer = a.white() > b.white() ? a : b;
+    const double difference =
+        (b.channels[channel] / b.white() - a.channels[channel] / a.white()) * finer.white();
+    return (difference > 0 ? "+" : "") + finer.text(difference);
+}
+
+} // namespace
+
+MeasurePanel::MeasurePanel(Workspace& workspace, const QList<QAction*>& jumps)
+    : workspace_(workspace), scope_(figureLabel("hint")), remarks_(paragraph()),
+      resize_(new QPushButton(tr("Resize B to match A"))), position_(figureLabel("hint")),
+      histogram_(new Plot(tr("Histogram"), "…")),
+      profile_(new Plot(tr("Line profile"), tr("Ctrl+drag a line on the image"))) {
+    scope_->setToolTip(tr("Shift+drag on the image to measure a region; Esc goes back to the whole image"));
+    resize_->setObjectName("resizeB");
+    resize_->setFocusPolicy(Qt::TabFocus);
+    connect(resize_, &QPushButton::clicked, &workspace, &Workspace::resizeBToMatchA);
+    auto* jumpRow = new QHBoxLayout;
+    jumpRow->setSpacing(0);
+    for (QAction* action : jumps) {
+        auto* button = new QToolButton;
+        button->setDefaultAction(action);
+        button->setToolButtonStyle(action == jumps.first() ? Qt::ToolButtonTextBesideIcon
+                                                           : Qt::ToolButtonIconOnly);
+        jumpRow->addWidget(button, action == jumps.first(), Qt::AlignLeft);
+    }
+
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(12, 4, 12, 10);
+    column->setSpacing(5);
+    column->addLayout(heading(tr("A against B"), scope_));
+    column->addLayout(makeFigures());
+    column->addWidget(remarks_);
+    column->addWidget(resize_);
+    column->addLayout(jumpRow);
+    column->addLayout(heading(tr("Pixel"), position_));
+    column->addLayout(makeInspector());
+    column->addLayout(heading(tr("Histogram"), figureLabel("hint", tr("A filled, B lines"))));
+    column->addWidget(histogram_, 10);
+    column->addLayout(heading(tr("Line profile"), profileRange_ = figureLabel("hint")));
+    column->addWidget(profile_, 10);
+    column->addStretch();
+    setMinimumWidth(fontMetrics().horizontalAdvance("Differing pixels 33177600 (100.0%)") + 32);
+
+    connect(&workspace, &Workspace::changed, this, &MeasurePanel::refreshFigures);
+    connect(&workspace, &Workspace::changed, this, &MeasurePanel::refreshHistogram);
+    connect(&workspace.probe(), &Probe::changed, this, &MeasurePanel::refreshProbe);
+    refreshFigures();
+    refreshProbe();
+}
+
+QLayout* MeasurePanel::makeFigures() {
+    const QString help[]{
+        tr("Peak signal-to-noise ratio: higher is closer"), tr("Structural similarity: 1 is identical"),
+        tr("The mean perceived difference when flipping between the two: 0 is identical"),
+        tr("Of any channel of any pixel, in encoded sRGB with white at 1, even for linear files"),
+        tr("Pixels in which any channel differs")};
+    auto* grid = new QGridLayout;
+    grid->setVerticalSpacing(3);
+    grid->setColumnStretch(1, 1);
+    const Figures names = figuresOf({.pixels = 1});
+    for (int i = 0; i < std::ssize(names); ++i) {
+        QLabel* name = plainLabel(names[i].first, "hint");
+        name->setToolTip(help[i]);
+        figures_[i] = figureLabel();
+        figures_[i]->setObjectName(names[i].first);
+        grid->addWidget(name, i, 0);
+        grid->addWidget(figures_[i], i, 1);
+    }
+    return grid;
+}
+
+QLayout* MeasurePanel::makeInspector() {
+    auto* grid = new QGridLayout;
+    grid->setVerticalSpacing(2);
+    grid->setHorizontalSpacing(2);
+    const QString titles[]{"A", "B", "B − A"};
+    for (int column = 0; column < 3; ++column) {
+        grid->addWidget(figureLabel("hint", titles[column]), 0, column + 1);
+        grid->setColumnStretch(column + 1, 1);
+        for (int c = 0; c < 4; ++c) {
+            values_[c][column] = figureLabel();
+            values_[c][column]->setObjectName(QString("value%1%2").arg(c).arg(column));
+            grid->addWidget(values_[c][column], c + 1, column + 1);
+        }
+    }
+    for (int c = 0; c < 4; ++c)
+        grid->addWidget(plainLabel(QString("RGBα").at(c), "hint"), c + 1, 0);
+    return grid;
+}
+
+void MeasurePanel::refreshFigures() {
+    const std::optional<Measures>& measures = workspace_.comparer().measures();
+    const QString obstacle = workspace_.whyNotComparable();
+    const bool isComing = obstacle.isEmpty() && workspace_.isBusy();
+    for (std::size_t i = 0; i < figures_.size(); ++i)
+        figures_[i]->setText(measures ? figuresOf(*measures)[i].second : isComing ? "…" : "–");
+    const auto& region = workspace_.view().region;
+    scope_->setText(region ? tr("%1×%2 region").arg(region->width).arg(region->height) : tr("whole image"));
+    // While figures are on their way the remarks stay, so that the panel does not jump under a slider.
+    if (measures || !isComing) {
+        remarks_->setText(measures ? caveatsOf(*measures).join(' ') : obstacle);
+        remarks_->setVisible(!remarks_->text().isEmpty());
+        resize_->setVisible(!obstacle.isEmpty());
+    }
+}
+
+void MeasurePanel::refreshHistogram() {
+    std::array<Plot::Curves, 2> curves;
+    const auto& histograms = workspace_.comparer().histograms();
+    float tallest = 1e-12F;
+    for (int side = 0; histograms && side < 2; ++side) {
+        for (int c = 0; c < 3; ++c) {
+            const auto& bins = (*histograms)[side][c];
+            const double total = std::accumulate(bins.begin(), bins.end(), 1.0);
+            // Roots keep small counts in sight, and clipped pixels at either end do not set the scale.
+            for (const std::uint32_t count : bins)
+                curves[side][c].push_back(float(std::sqrt(count / total)));
+            tallest =
+                std::max(tallest, *std::max_element(curves[side][c].begin() + 1, curves[side][c].end() - 1));
+        }
+    }
+    for (Plot::Curves& side : curves)
+        for (auto& channel : side)
+            for (float& value : channel)
+                value /= tallest;
+    histogram_->display(curves);
+}
+
+void MeasurePanel::refreshProbe() {
+    const auto& reading = workspace_.probe().reading();
+    position_->setText(reading ? QString("%1, %2").arg(reading->position.x).arg(reading->position.y)
+                               : QString());
+    const auto [a, b] = reading.value_or(Probe::Reading{}).values;
+    for (int c = 0; c < 4; ++c) {
+        values_[c][0]->setText(a ? a->text(a->channels[c]) : "–");
+        values_[c][1]->setText(b ? b->text(b->channels[c]) : "–");
+        values_[c][2]->setText(a && b ? differenceText(*a, *b, c) : "–");
+    }
+
+    std::array<Plot::Curves, 2> curves;
+    for (int side = 0; side < 2; ++side) {
+        for (const PixelValue& value : workspace_.probe().profile()[side]) {
+            for (int c = 0; c < 3; ++c) {
+                const double unit = value.channels[c] / value.white();
+                curves[side][c].push_back(float(
+                    value.depth == texel::Depth::F32 ? texel::TransferCurve::srgb().toEncoded(unit) : unit));
+            }
+        }
+    }
+    float peak = 1;
+    for (const Plot::Curves& side : curves)
+        for (const auto& channel : side)
+            for (const float value : channel)
+                peak = std::isfinite(value) ? std::max(peak, value) : peak;
+    for (Plot::Curves& side : curves)
+        for (auto& channel : side)
+            for (float& value : channel)
+                value /= peak;
+    profileRange_->setText(
+        peak > 1 ? tr("up to %1").arg(texel::TransferCurve::srgb().toLinear(peak), 0, 'g', 3) : QString());
+    profile_->display(curves);
+}
+
+} // namespace texelview

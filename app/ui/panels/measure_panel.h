@@ -1,0 +1,39 @@
+#pragma once
+
+#include "model/session/workspace.h"
+#include "ui/widgets/plot.h"
+
+class QLabel;
+class QPushButton;
+
+namespace texelview {
+
+/// The figures of A against B, the pixel under the mouse, the histogram and the line profile.
+class MeasurePanel : public QWidget {
+    Q_OBJECT
+
+public:
+    /// `jumps` go to the worst difference and to its neighbours in rank.
+    MeasurePanel(Workspace& workspace, const QList<QAction*>& jumps);
+
+private:
+    QLayout* makeFigures();
+    QLayout* makeInspector();
+    void refreshFigures();
+    void refreshHistogram();
+    void refreshProbe();
+
+    Workspace& workspace_;
+    QLabel* scope_;
+    std::array<QLabel*, std::tuple_size_v<Figures>> figures_{};
+    QLabel* remarks_;
+    QPushButton* resize_;
+    QLabel* position_;
+    /// For each channel: A, B and their difference.
+    std::array<std::array<QLabel*, 3>, 4> values_{};
+    Plot* histogram_;
+    Plot* profile_;
+    QLabel* profileRange_ = nullptr;
+};
+
+} // namespace texelview

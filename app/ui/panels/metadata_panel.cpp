@@ -1,0 +1,74 @@
+#include "ui/panels/metadata_panel.h"
+
+#include "io/recipes/step_text.h"
+#include "ui/shell/translation.h"
+#include "ui/widgets/theme.h"
+
+#include <QCoreApplication>
+#include <QDateTime>
+#include <QHeaderView>
+#include <QTreeWidget>
+
+namespace texelview {
+namespace {
+
+struct Text {
+    Q_DECLARE_TR_FUNCTIONS(MetadataPanel)
+};
+using Fields = QList<std::pair<QString, QString>>;
+
+Fields fieldsOf(const Document& document) {
+    const auto& [image, info, metadata, nonFinitePixels, damage] = document.image().file;
+    const auto [inode, bytes, seconds, nanoseconds] = document.image().stamp;
+    if (!document.isReadable())
+        return {{Text::tr("Name"), document.name()}, {Text::tr("Damage"), document.image().failure}};
+    const bool isFile = !document.path().isEmpty();
+    const Fields fields{
+        {Text::tr("Name"), document.name()},
+        {Text::tr("Folder"), isFile ? document.path().folder().shown() : QString()},
+        {Text::tr("File size"),
+         isFile ? QLocale().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat) : QString()},
+        {Text::tr("Modified"),
+         isFile ? QDateTime::fromSecsSinceEpoch(seconds).toString("yyyy-MM-dd hh:mm:ss") : QString()},
+        {Text::tr("Format"), info.format.toUpper()},
+        {Text::tr("Pixels"), io::text(info.size)},
+        {Text::tr("Depth"), (info.hasAlpha ? Text::tr("%1, with alpha") : "%1").arg(depthText(info.depth))},
+        {Text::tr("Profile"), info.profile},
+        {Text::tr("Frames"), info.frameCount > 1 ? QString::number(info.frameCount) : QString()},
+        {Text::tr("Layers"), info.layers.join(", ")},
+        {Text::tr("NaN or infinite"), nonFinitePixels > 0 ? QString::number(nonFinitePixels) : QString()},
+        {Text::tr("Damage"), damage}};
+    return fields + metadata.fields;
+}
+
+} // namespace
+
+QWidget* makeMetadataPanel(Workspace& workspace) {
+    auto* tree = new QTreeWidget;
+    tree->setObjectName("metadataList");
+    tree->setAccessibleName(Text::tr("Metadata"));
+    tree->setColumnCount(2);
+    tree->setHeaderHidden(true);
+    tree->setRootIsDecorated(false);
+    tree->setTextElideMode(Qt::ElideMiddle);
+    tree->setStyleSheet("QTreeView { padding: 6px 8px; }");
+    QObject::connect(&workspace, &Workspace::changed, tree,
+                     [tree, &workspace, shown = std::pair<Path, const void*>()]() mutable {
+                         const Document* document = workspace.images().current();
+                         const std::pair now{document ? document->path() : Path(),
+                                             document ? document->image().file.image.row<void>(0) : nullptr};
+                         if (std::exchange(shown, now) == now)
+                             return;
+                         tree->clear();
+                         for (const auto& [name, value] : document ? fieldsOf(*document) : Fields()) {
+                             if (value.isEmpty())
+                                 continue;
+                             auto* item = new QTreeWidgetItem(tree, {name, value});
+                             item->setForeground(0, tree->palette().placeholderText());
+                             item->setToolTip(1, plainToolTip(value));
+                         }
+                     });
+    return tree;
+}
+
+} // namespace texelview

@@ -1,0 +1,255 @@
+#include "ui/shell/file_commands.h"
+
+#include "base/messages.h"
+#include "io/qt_image.h"
+#include "model/browse/browser.h"
+#include "ui/dialogs/file_dialogs.h"
+#include "ui/shell/recent_files.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QFileDialog>
+#include <QMimeData>
+#include <QStandardPaths>
+
+namespace texelview {
+namespace {
+
+Paths localFiles(const QMimeData& data) {
+    Paths paths;
+    for (const QUrl& url : data.urls())
+        if (url.isLocalFile())
+            paths << pathOf(url);
+    return paths;
+}
+
+} // namespace
+
+FileCommands::FileCommands(Workspace& workspace, Opener& opener, NoticeBar& notices, bool isUnattended)
+    : workspace_(workspace), opener_(opener), notices_(notices) {
+    opener.setSalvaging(!isUnattended);
+    if (isUnattended)
+        return;
+    recovery_ = std::make_unique<Recovery>(
+        workspace,
+        QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/texelview/unsaved");
+    connect(recovery_.get(), &Recovery::stepsClosed, this, [this] {
+        if (!notices_.isHidden())
+            return;
+        notices_.post(tr("Unsaved steps were closed with their image."), Severity::Information);
+        notices_.offer(tr("Bring them back"), [this] { restoreUnsavedSteps(); });
+    });
+}
+
+void FileCommands::fill(QMenu* menu, Commands& commands, Exporter& exporter) {
+    const auto hasImage = [this] { return workspace_.images().count() > 0; };
+    const auto hasFrames = [=, this] {
+        return hasImage() && workspace_.images().current()->image().file.info.frameCount > 1;
+    };
+    commands.add(menu, "open", tr("&Open…"), "Ctrl+O", [this] { askToOpen(false); }).icon("open");
+    commands
+        .add(menu, "addImages", tr("&Add images to compare…"), "Ctrl+Shift+O", [this] { askToOpen(true); })
+        .icon("add");
+    commands.add(menu, "openFolder", tr("Open a &folder…"), "Ctrl+F", [this] { askForFolder(false); });
+    commands
+        .add(menu, "addFolder", tr("Add a fo&lder to compare…"), "Ctrl+Shift+F",
+             [this] { askForFolder(true); })
+        .enabledIf(hasImage);
+    showRecentFilesIn(menu->addMenu(tr("Open recen&t")), [this](const Path& path) { open({path}, false); });
+    commands.add(menu, "paste", tr("&Paste an image"), "Ctrl+V", [this] {
+        if (const QMimeData* data = QApplication::clipboard()->mimeData(); data && canTake(*data))
+            take(*data);
+        else
+            emit workspace_.notice(tr("The clipboard holds no image."), Severity::Information);
+    });
+    commands
+        .add(menu, "restoreSteps", tr("Bring back &unsaved steps…"), "", [this] { restoreUnsavedSteps(); })
+        .enabledIf([this] { return recovery_ && recovery_->leftOver(); });
+    commands
+        .add(menu, "closeImage", tr("&Close the image"), "Ctrl+W",
+             [this] { workspace_.images().remove(workspace_.images().current()); })
+        .icon("close")
+        .enabledIf(hasImage);
+    menu->addSeparator();
+    commands
+        .add(menu, "nextFrame", tr("Next frame"), ".",
+             [this] { opener_.stepFrame(*workspace_.images().current(), 1); })
+        .enabledIf(hasFrames);
+    commands
+        .add(menu, "previousFrame", tr("Previous frame"), ",",
+             [this] { opener_.stepFrame(*workspace_.images().current(), -1); })
+        .enabledIf(hasFrames);
+    menu->addSeparator();
+    commands.add(menu, "saveResult", tr("&Save the result…"), "Ctrl+S", [&] { exporter.askToSaveResult(); })
+        .icon("save")
+        .enabledIf([this] { return workspace_.images().canEdit(); });
+    commands
+        .add(menu, "saveComparison", tr("Save the co&mparison…"), "Ctrl+D", [this] { askToSaveComparison(); })
+        .enabledIf(hasImage);
+    commands
+        .add(menu, "saveScreenshot", tr("Save a sc&reenshot…"), "Ctrl+Shift+S",
+             [&] { exporter.askToSaveScreenshot(); })
+        .icon("screenshot")
+        .enabledIf(hasImage);
+    commands
+        .add(menu, "copyScreenshot", tr("Cop&y a screenshot"), "Ctrl+C", [&] { exporter.copyScreenshot(); })
+        .enabledIf(hasImage);
+    commands
+        .add(menu, "exportComparison", tr("&Export the view at full resolution…"), "Ctrl+Shift+E",
+             [&] { exporter.askToExportComparison(); })
+        .enabledIf(hasImage);
+    menu->addSeparator();
+    commands.add(menu, "quit", tr("&Quit"), "Ctrl+Q", [this] { notices_.window()->close(); });
+}
+
+void FileCommands::open(const Paths& paths, bool keepOthers, const ImageRequest& pattern) {
+    notices_.hide();
+    try {
+        if (paths.size() == 1 && isComparisonFile(paths[0])) {
+            const SavedComparison saved = readComparison(paths[0]);
+            for (const ImageRequest& image : saved.images)
+                markStepsSaved(image.recipe);
+            restore(saved);
+        } else {
+            // `texelview *.jpg` must not read a whole shoot into memory.
+            std::vector<ImageRequest> requests(std::min<qsizetype>(paths.size(), largestGrid), pattern);
+            if (paths.size() > largestGrid)
+                emit workspace_.notice(
+                    tr("Opening the first %1 of %2 files. Left and Right browse the rest of the folder.")
+                        .arg(largestGrid)
+                        .arg(paths.size()),
+                    Severity::Information);
+            const Document* current = keepOthers ? workspace_.images().current() : nullptr;
+            const Paths files = firstImages(paths.mid(0, largestGrid), current ? current->path() : Path());
+            for (int i = 0; i < std::ssize(requests); ++i)
+                requests[i].path = files[i];
+            // A bad first file must not shut the user out of its folder.
+            const bool browses = recovery_ && std::ranges::all_of(paths, &Path::isFolder);
+            opener_.open(requests, keepOthers,
+                         browses ? Opener::Unreadable::Show : Opener::Unreadable::Report);
+        }
+        remember(paths);
+    } catch (const std::exception&) {
+        workspace_.handle(std::current_exception());
+    }
+}
+
+void FileCommands::restore(SavedComparison saved) {
+    // Files tend to move together, so a folder that has answered once is tried before asking again.
+    Paths newFolders;
+    const auto locate = [&](const Path& path) -> Path {
+        if (path.exists() || !recovery_)
+            return path;
+        for (const Path& folder : newFolders)
+            if ((folder / path.name()).exists())
+                return folder / path.name();
+        const Path found = QFileDialog::getOpenFileName(
+            notices_.window(), tr("Where is %1 now?").arg(path.shown()), newFolders.value(0).stored());
+        if (!found.isEmpty())
+            newFolders << found.folder();
+        return found.isEmpty() ? path : found;
+    };
+    for (ImageRequest& image : saved.images) {
+        image.path = locate(image.path);
+        for (texel::Step& step : image.recipe.steps)
+            if (!step.file.empty() && !step.secondImage() && !step.table)
+                step.file = locate(step.file).bytes();
+    }
+    opener_.restore(saved);
+}
+
+bool FileCommands::canTake(const QMimeData& data) {
+    return !localFiles(data).isEmpty() || data.hasImage();
+}
+
+void FileCommands::take(const QMimeData& data) {
+    const Paths paths = localFiles(data);
+    if (paths.size() == 1 && paths[0].extension() == "json" &&
+        (workspace_.images().current() || opener_.isBusy()))
+        return opener_.applyRecipe(paths[0]);
+    if (!paths.isEmpty())
+        return open(paths, true);
+    const auto pixels = data.imageData().value<QImage>();
+    if (pixels.isNull())
+        io::refuse(tr("The image cannot be taken: it is damaged, or too large for the memory."));
+    workspace_.images().add(pastedImage(io::fromQImage(pixels, pixels.hasAlphaChannel())), {});
+}
+
+QString FileCommands::nearestFolder() const {
+    const Document* current = workspace_.images().current();
+    const Path near = current && !current->path().isEmpty() ? current->path() : recentFiles().value(0);
+    return (near.isFolder() ? near : near.folder()).absolute().stored();
+}
+
+void FileCommands::askForFolder(bool keepOthers) {
+    const QString path = QFileDialog::getExistingDirectory(
+        notices_.window(), keepOthers ? tr("Add a folder") : tr("Open a folder"), nearestFolder());
+    if (!path.isEmpty())
+        open({path}, keepOthers);
+}
+
+void FileCommands::askToOpen(bool keepOthers) {
+    const QStringList paths = QFileDialog::getOpenFileNames(
+        notices_.window(), keepOthers ? tr("Add images") : tr("Open images or a comparison"), nearestFolder(),
+        imageFilter({comparisonExtension}));
+    if (!paths.isEmpty())
+        open({paths.begin(), paths.end()}, keepOthers);
+}
+
+void FileCommands::askToSaveComparison() {
+    const Path path = askWhereToSave(notices_.window(), tr("Save the comparison"),
+                                     nameBeside(workspace_.images().at(0).path(), '.' + comparisonExtension),
+                                     tr("Comparisons (*.%1)").arg(comparisonExtension));
+    if (path.isEmpty())
+        return;
+    // The name is how it is told from an image when it is opened.
+    if (!isComparisonFile(path))
+        return emit workspace_.notice(
+            tr("%1: a comparison's name must end in .%2").arg(path.shown(), comparisonExtension),
+            Severity::Error);
+    try {
+        workspace_.images().checkNotRead(path);
+        SavedComparison comparison = workspace_.snapshot();
+        for (int i = 0; i < workspace_.images().count(); ++i) {
+            const LoadedImage& image = workspace_.images().at(i).image();
+            if (!image.path.isEmpty())
+                continue;
+            comparison.images[i].path = nameBeside(path, '-' + pastedFileName(image).stored());
+            io::writeImage(comparison.images[i].path, image.file.image, {}, {.overwrite = true});
+        }
+        writeComparison(path, comparison);
+        for (const Document* document : workspace_.images().all())
+            markStepsSaved(document->steps().recipe());
+        remember({path});
+        emit workspace_.notice(tr("Saved %1").arg(path.shown()), Severity::Information);
+    } catch (const std::exception&) {
+        workspace_.handle(std::current_exception());
+    }
+}
+
+void FileCommands::offerUnsavedSteps() {
+    if (!recovery_ || !notices_.isHidden() || !recovery_->takeOffer())
+        return;
+    notices_.post(tr("There are unsaved steps from last time, on %1.")
+                      .arg(recovery_->leftOver()->images[0].path.name().shown()),
+                  Severity::Information);
+    notices_.offer(tr("Bring them back"), [this] { restoreUnsavedSteps(); });
+}
+
+void FileCommands::restoreUnsavedSteps() {
+    notices_.hide();
+    if (const auto saved = recovery_->leftOver())
+        restore(*saved);
+}
+
+void FileCommands::markStepsSaved(const io::Recipe& recipe) {
+    if (recovery_)
+        recovery_->markSaved(recipe);
+}
+
+void FileCommands::remember(const Paths& paths) {
+    if (recovery_)
+        addRecentFiles(paths);
+}
+
+} // namespace texelview

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "model/session/recovery.h"
+#include "model/sources/opener.h"
+#include "ui/dialogs/exporter.h"
+#include "ui/shell/commands.h"
+#include "ui/widgets/notice_bar.h"
+
+class QMimeData;
+
+namespace texelview {
+
+/// The File menu: every way in which images, and saved comparisons, come into the window.
+class FileCommands : public QObject {
+    Q_OBJECT
+
+public:
+    /// An unattended window asks nothing, and remembers nothing.
+    FileCommands(Workspace& workspace, Opener& opener, NoticeBar& notices, bool isUnattended);
+
+    void fill(QMenu* menu, Commands& commands, Exporter& exporter);
+
+    /// Images, folders (their first image) or one saved comparison. `pattern` gives all but the path.
+    void open(const Paths& paths, bool keepOthers, const ImageRequest& pattern = {});
+    static bool canTake(const QMimeData& data);
+    /// Files or pixels, dropped or pasted. They join the open images, which loses no steps.
+    void take(const QMimeData& data);
+    void offerUnsavedSteps();
+    void markStepsSaved(const io::Recipe& recipe);
+
+private:
+    QString nearestFolder() const;
+    void askForFolder(bool keepOthers);
+    void askToOpen(bool keepOthers);
+    void askToSaveComparison();
+    void restore(SavedComparison saved);
+    void restoreUnsavedSteps();
+    void remember(const Paths& paths);
+
+    Workspace& workspace_;
+    Opener& opener_;
+    NoticeBar& notices_;
+    /// Null when unattended.
+    std::unique_ptr<Recovery> recovery_;
+};
+
+} // namespace texelview

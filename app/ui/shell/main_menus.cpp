@@ -1,0 +1,123 @@
+// The part of MainWindow that declares its menus.
+#include "ui/dialogs/command_palette.h"
+#include "ui/shell/main_window.h"
+#include "ui/shell/view_menus.h"
+#include "ui/steps/step_panel.h"
+
+#include <QFileDialog>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QSettings>
+
+namespace texelview {
+
+void MainWindow::makeMenus() {
+    files_.fill(menuBar()->addMenu(tr("&File")), commands_, exporter_);
+    steps_.fill(menuBar()->addMenu(tr("&Steps")), commands_);
+    fillViewMenu(menuBar()->addMenu(tr("&View")), commands_, workspace_, *input_);
+    fillCompareMenu(menuBar()->addMenu(tr("&Compare")), commands_, workspace_, *input_);
+    fillBrowseMenu(menuBar()->addMenu(tr("&Browse")));
+    fillWindowMenu(menuBar()->addMenu(tr("&Window")));
+}
+
+Commands::Builder MainWindow::addSetting(QMenu* menu, const char* name, const QString& text, const char* keys,
+                                         bool& setting) {
+    if (!options_.isUnattended)
+        setting = QSettings().value(name, setting).toBool();
+    return commands_
+        .add(menu, name, text, keys,
+             [this, name, &setting] {
+                 setting = !setting;
+                 QSettings().setValue(name, setting);
+                 refresh();
+             })
+        .checkedIf([&setting] { return setting; });
+}
+
+void MainWindow::fillBrowseMenu(QMenu* menu) {
+    const auto add = [&](const char* name, const QString& text, const char* keys,
+                         const std::function<void()>& move) {
+        QAction* action =
+            commands_.add(menu, name, text, keys, move)
+                .enabledIf([this] { return browser_.paths().size() > (browser_.position() >= 0 ? 1 : 0); })
+                .action();
+        // Only over the image: sliders and boxes have their own use for these keys.
+        removeAction(action);
+        view_->addAction(action);
+        action->setShortcutContext(Qt::WidgetShortcut);
+    };
+    add("nextImage", tr("&Next image"), "Right; PgDown; Space", [this] { browser_.step(1); });
+    add("previousImage", tr("&Previous image"), "Left; PgUp; Backspace", [this] { browser_.step(-1); });
+    add("firstImage", tr("&First image"), "Home", [this] { browser_.goTo(0); });
+    add("lastImage", tr("&Last image"), "End", [this] { browser_.goTo(int(browser_.paths().size())); });
+    menu->addSeparator();
+    addSetting(menu, "keepZoom", tr("Keep the &zoom"), "K", browser_.keepsZoom);
+    addSetting(menu, "keepSteps", tr("Keep the &steps"), "Shift+K", browser_.keepsSteps);
+    connect(
+        addSetting(menu, "walkInStep", tr("&Walk the folders of A and B in step"), "", browser_.walksInStep)
+            .action(),
+        &QAction::triggered, &browser_, &Browser::follow);
+}
+
+void MainWindow::fillWindowMenu(QMenu* menu) {
+    addSetting(menu, "stepsPanel", tr("Images and &steps"), "S", showsSteps_);
+    commands_.add(menu, "editStep", tr("&Go to the last step's controls"), "F6", [this] {
+        showsSteps_ = true;
+        refresh();
+        stepPanel_->focusLastStep();
+    });
+    addSetting(menu, "measures", tr("&Measures"), "M", showsMeasures_).icon("measure");
+    addSetting(menu, "metadata", tr("M&etadata and Exif"), "I", showsMetadata_);
+    addSetting(menu, "filmstrip", tr("F&ilmstrip"), "Shift+F", showsFilmstrip_);
+    commands_
+        .add(menu, "fullScreen", tr("&Full screen"), "F11",
+             [this] {
+                 setWindowState(windowState() ^ Qt::WindowFullScreen);
+                 refresh();
+             })
+        .checkedIf([this] { return isFullScreen(); });
+    menu->addSeparator();
+
+    commands_.add(menu, "displayProfile", tr("Choose the &display profile…"), "", [this] {
+        if (const QString path =
+                QFileDialog::getOpenFileName(this, tr("Choose the display profile"), "/usr/share/color/icc",
+                                             tr("Profiles (*.icc *.icm);;All files (*)"));
+            !path.isEmpty())
+            useDisplayProfile(path);
+    });
+    commands_
+        .add(menu, "srgbDisplay", tr("Take the display to be s&RGB"), "", [this] { useDisplayProfile({}); })
+        .checkedIf([this] { return workspace_.look().display == texel::ColorSpace{}; });
+    menu->addSeparator();
+
+    commands_.add(menu, "escape", tr("&Clear marks and messages"), "Esc", [this] {
+        opener_.cancel();
+        steps_.cancelTool();
+        notices_->hide();
+        view_->setFocus();
+        ViewState view = workspace_.view();
+        view.clearMarks();
+        if (view == workspace_.view() && isFullScreen())
+            commands_["fullScreen"]->trigger();
+        workspace_.setView(view);
+    });
+    commands_.add(menu, "commands", tr("Help: all commands and &keys…"), "Ctrl+K; F1; ?",
+                  [this] { showCommandPalette(this, commands_); });
+    commands_.add(menu, "about", tr("&About Texelview"), "", [this] {
+        QMessageBox::about(
+            this, tr("About Texelview"),
+            tr("<b>Texelview %1</b><p>See what a filter does to an image, and how two images differ.")
+                .arg(TEXELVIEW_VERSION));
+    });
+}
+
+void MainWindow::useDisplayProfile(const Path& path) {
+    try {
+        workspace_.setDisplaySpace(path.isEmpty() ? texel::ColorSpace{} : io::readDisplayProfile(path));
+        QSettings().setValue("displayProfile", path.stored());
+    } catch (const std::exception&) {
+        workspace_.handle(std::current_exception());
+    }
+}
+
+} // namespace texelview

@@ -1,0 +1,102 @@
+#pragma once
+
+#include "model/browse/browser.h"
+#include "model/sources/reloader.h"
+#include "ui/shell/file_commands.h"
+#include "ui/steps/step_commands.h"
+
+#include <QMainWindow>
+
+class QStackedLayout;
+
+namespace texelview {
+
+class StepPanel;
+class ViewInput;
+
+/// Puts the parts of the window together, and remembers their layout.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    struct Options {
+        /// The back end, the steps for the first files, and how files are read and written.
+        ProcessSettings settings;
+        DisplayPath display = DisplayPath::Auto;
+        /// For a screenshot: nothing is remembered or restored, and a damaged file is refused.
+        bool isUnattended = false;
+        CudaSource cuda;
+    };
+
+    explicit MainWindow(const Options& options);
+    ~MainWindow() override;
+
+    Workspace& workspace() { return workspace_; }
+    Opener& opener() { return opener_; }
+    Browser& browser() { return browser_; }
+    ImageView& view() { return *view_; }
+    Exporter& exporter() { return exporter_; }
+
+    /// Files and folders from the command line, with its steps.
+    void open(const Paths& paths);
+    /// In device pixels.
+    void setImageArea(texel::Size size);
+    /// Nothing is being read, computed, drawn or written.
+    bool isSettled() const;
+    QImage screenshot();
+
+signals:
+    void settled();
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    void makeCentre();
+    void makeMenus();
+    void fillBrowseMenu(QMenu* menu);
+    void fillWindowMenu(QMenu* menu);
+    /// A command that switches a setting, which is remembered under the command's name.
+    Commands::Builder addSetting(QMenu* menu, const char* name, const QString& text, const char* keys,
+                                 bool& setting);
+    void useDisplayProfile(const Path& path);
+    void makeToolBar();
+    void makePanels();
+    void announceSave(const Path& path, const QString& failure);
+    void refresh();
+    void checkSettled();
+
+    Options options_;
+    Workspace workspace_;
+    Opener opener_{workspace_};
+    Saver saver_{workspace_};
+    Browser browser_{workspace_, opener_};
+    std::optional<Reloader> reloader_;
+    Commands commands_{*this};
+
+    QWidget* stage_;
+    ImageView* view_;
+    ViewInput* input_;
+    NoticeBar* notices_;
+    Exporter exporter_;
+    FileCommands files_;
+    StepCommands steps_;
+    QStackedLayout* pages_ = nullptr;
+    QWidget* filmstrip_ = nullptr;
+    StepPanel* stepPanel_ = nullptr;
+    QToolBar* tools_ = nullptr;
+    QDockWidget* stepsDock_ = nullptr;
+    QDockWidget* measuresDock_ = nullptr;
+    QDockWidget* metadataDock_ = nullptr;
+
+    bool showsSteps_ = true;
+    bool showsMeasures_ = true;
+    bool showsMetadata_ = false;
+    bool showsFilmstrip_ = true;
+    bool hasOpened_ = false;
+    bool closesAfterSaving_ = false;
+};
+
+} // namespace texelview

@@ -1,0 +1,97 @@
+#include "ui/shell/status_bar.h"
+
+#include "ui/shell/translation.h"
+#include "ui/steps/step_card.h"
+#include "ui/widgets/theme.h"
+
+#include <QCoreApplication>
+#include <QProgressBar>
+
+namespace texelview {
+namespace {
+
+struct Text {
+    Q_DECLARE_TR_FUNCTIONS(StatusBar)
+};
+
+QString dimensions(texel::Size size) {
+    return QString("%1 × %2").arg(size.width).arg(size.height);
+}
+
+QString describeImage(const Document& document) {
+    if (!document.isReadable())
+        return document.image().failure;
+    const io::FileInfo& info = document.image().file.info;
+    QString size = dimensions(info.size);
+    if (document.result() && document.result().size != info.size)
+        size += " → " + dimensions(document.result().size);
+    QStringList parts{size,
+                      depthText(info.depth) + (info.hasAlpha ? " RGBA " : " RGB ") + info.format.toUpper()};
+    if (!info.profile.isEmpty())
+        parts << info.profile;
+    if (!document.image().file.damage.isEmpty())
+        parts << Text::tr("damaged");
+    return parts.join("  ·  ");
+}
+
+} // namespace
+
+QStatusBar* makeStatusBar(Workspace& workspace, Opener& opener, Saver& saver, ImageView& view) {
+    auto* bar = new QStatusBar;
+    bar->setSizeGripEnabled(false);
+    QLabel* image = plainLabel({}, "statusImage");
+    image->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* progress = new QProgressBar;
+    progress->setFixedSize(140, 8);
+    progress->setTextVisible(false);
+    QToolButton* cancel = iconButton("close", Text::tr("Stop opening (Esc)"));
+    QLabel* time = plainLabel({}, "statusTime");
+    QLabel* path = plainLabel({}, "statusPath");
+    QLabel* device = plainLabel({}, "statusDevice");
+    bar->addWidget(image, 1);
+    for (QWidget* widget : std::initializer_list<QWidget*>{progress, cancel, time, path, device})
+        bar->addPermanentWidget(widget);
+    bar->setMinimumHeight(cancel->sizeHint().height() + 6);
+
+    const auto refresh = [=, &workspace, &opener, &saver, &view] {
+        const Document* document = workspace.images().current();
+        const EngineHost& engines = workspace.engines();
+        image->setText(opener.isBusy()  ? Text::tr("Opening…")
+                       : saver.isBusy() ? Text::tr("Saving…")
+                       : document       ? describeImage(*document)
+                                        : QString());
+        progress->setVisible(opener.isBusy());
+        cancel->setVisible(opener.isBusy());
+        if (!document || !document->hasActiveSteps())
+            time->clear();
+        else if (!document->result().isExact || !document->result())
+            time->setText(document->isBusy() ? Text::tr("Refining…") : QString());
+        else
+            time->setText(Text::tr("Last run %1").arg(millisecondsText(document->lastRun().milliseconds)));
+        path->setText(document ? view.pathName() : QString());
+        path->setToolTip(view.pathRemark().isEmpty() ? Text::tr("How frames reach the screen")
+                                                     : plainToolTip(view.pathRemark()));
+        const bool isStarting = !engines.engine() || (engines.isStarting() && engines.mayUseCuda());
+        const bool isTiled = !isStarting && std::ranges::any_of(workspace.images().all(), &Document::isTiled);
+        device->setText(isStarting ? Text::tr("Starting CUDA…")
+                                   : (isTiled ? Text::tr("%1, in tiles") : "%1")
+                                         .arg(QString::fromStdString(engines.engine()->deviceName())));
+        device->setToolTip(isTiled
+                               ? Text::tr("An image is larger than the GPU's arrays, which makes it slower")
+                           : engines.whyNotCuda().isEmpty()
+                               ? QString()
+                               : plainToolTip(Text::tr("CUDA is not used: %1").arg(engines.whyNotCuda())));
+    };
+    QObject::connect(&workspace, &Workspace::changed, bar, refresh);
+    QObject::connect(&opener, &Opener::changed, bar, refresh);
+    QObject::connect(&saver, &Saver::started, bar, refresh);
+    QObject::connect(&saver, &Saver::finished, bar, refresh);
+    QObject::connect(&view, &ImageView::frameShown, bar, refresh);
+    QObject::connect(&opener, &Opener::progressed, progress,
+                     [progress](double fraction) { progress->setValue(int(fraction * 100)); });
+    QObject::connect(cancel, &QToolButton::clicked, &opener, &Opener::cancel);
+    refresh();
+    return bar;
+}
+
+} // namespace texelview

@@ -1,0 +1,94 @@
+#include "ui/shell/view_controls.h"
+
+#include "io/recipes/step_text.h"
+#include "ui/shell/translation.h"
+#include "ui/widgets/theme.h"
+#include "ui/widgets/value_editor.h"
+
+#include <QComboBox>
+#include <QCoreApplication>
+#include <QToolBar>
+
+namespace texelview {
+
+using namespace texel;
+
+namespace {
+
+struct Text {
+    Q_DECLARE_TR_FUNCTIONS(ViewControls)
+};
+
+QComboBox* choiceBox(const QString& name, const QStringList& choices) {
+    auto* box = new QComboBox;
+    box->addItems(choices);
+    box->setAccessibleName(name);
+    box->setToolTip(name);
+    box->setFocusPolicy(Qt::TabFocus);
+    return box;
+}
+
+} // namespace
+
+void addViewControls(QToolBar& bar, const Commands& commands, Workspace& workspace, ViewInput& input,
+                     ImageView& view) {
+    for (const std::string_view name : viewModeNames)
+        bar.addAction(commands[io::text(name)]);
+    bar.addSeparator();
+    bar.addActions({commands["fit"], commands["actual"]});
+    auto* zoom = new NumberBox(Text::tr("Zoom"), {zoomRange.low * 100, zoomRange.high * 100}, 1, "%");
+    zoom->setToolTip(Text::tr("Zoom, in the screen's own pixels"));
+    bar.addWidget(zoom);
+    bar.addSeparator();
+
+    auto* map = choiceBox(Text::tr("What the map shows"), mapLabels());
+    auto* gain = new NumberBox(Text::tr("Gain"), gainRange, 1, "×");
+    auto* channel =
+        choiceBox(Text::tr("The channel shown; steps and measures still use all"), channelLabels());
+    auto* exposure = new NumberBox(Text::tr("Exposure"), exposureRange, 2, "EV");
+    exposure->setToolTip(Text::tr("Brightens or darkens the display only"));
+    exposure->setSingleStep(0.5);
+    const QList<QAction*> forMaps{bar.addWidget(map), bar.addWidget(plainLabel(Text::tr("Gain"))),
+                                  bar.addWidget(gain)};
+    const QList<QAction*> forImages{bar.addWidget(channel), bar.addWidget(plainLabel(Text::tr("Exposure"))),
+                                    bar.addWidget(exposure)};
+    QList<QAction*> forFlicker{bar.addSeparator()};
+    for (const char* name : {"flip", "flickerTimer"}) {
+        auto* button = new QToolButton;
+        button->setDefaultAction(commands[name]);
+        button->setIconSize(bar.iconSize());
+        forFlicker << bar.addWidget(button);
+    }
+
+    QObject::connect(zoom, &NumberBox::valueChanged, &bar,
+                     [&](double percent) { input.zoomTo(percent / 100); });
+    QObject::connect(map, &QComboBox::activated, &bar,
+                     [&](int i) { workspace.set(&ViewState::map, MapKind(i)); });
+    QObject::connect(gain, &NumberBox::valueChanged, &bar,
+                     [&](double value) { workspace.set(&ViewState::gain, value); });
+    QObject::connect(channel, &QComboBox::activated, &bar,
+                     [&](int i) { workspace.set(&ViewState::channel, Channel(i)); });
+    QObject::connect(exposure, &NumberBox::valueChanged, &bar,
+                     [&](double value) { workspace.set(&ViewState::exposure, value); });
+
+    const auto refresh = [=, &workspace, &view] {
+        const ViewState& state = workspace.view();
+        zoom->display(view.scene().zoom() * 100);
+        map->setCurrentIndex(int(state.map));
+        gain->display(state.gain);
+        channel->setCurrentIndex(int(state.channel));
+        exposure->display(state.exposure);
+        for (const auto& [actions, isShown] : {std::pair{forMaps, state.mode == ViewMode::Difference},
+                                               {forImages, state.mode != ViewMode::Difference},
+                                               {forFlicker, state.mode == ViewMode::Flicker}})
+            for (QAction* action : actions)
+                action->setVisible(isShown);
+        for (QWidget* control : std::initializer_list<QWidget*>{zoom, channel, exposure})
+            control->setEnabled(workspace.images().count() > 0);
+    };
+    QObject::connect(&workspace, &Workspace::changed, &bar, refresh);
+    QObject::connect(&view, &ImageView::frameShown, &bar, refresh);
+    refresh();
+}
+
+} // namespace texelview

@@ -1,0 +1,162 @@
+#include "ui/shell/view_menus.h"
+
+#include "io/recipes/step_text.h"
+#include "ui/shell/translation.h"
+#include "ui/viewport/view_input.h"
+
+#include <QCoreApplication>
+
+namespace texelview {
+
+using namespace texel;
+
+namespace {
+
+struct Text {
+    Q_DECLARE_TR_FUNCTIONS(ViewMenus)
+};
+
+std::function<void()> adding(Workspace& workspace, double ViewState::*field, double amount, Interval range) {
+    return [=, &workspace] {
+        workspace.set(field, std::clamp(workspace.view().*field + amount, range.low, range.high));
+    };
+}
+
+void addToggle(QMenu* menu, Commands& commands, Workspace& workspace, const char* name, const QString& text,
+               const char* keys, bool ViewState::*field) {
+    commands
+        .add(menu, name, text, keys, [=, &workspace] { workspace.set(field, !(workspace.view().*field)); })
+        .checkedIf([=, &workspace] { return workspace.view().*field; });
+}
+
+} // namespace
+
+void fillViewMenu(QMenu* menu, Commands& commands, Workspace& workspace, ViewInput& input) {
+    const auto hasImage = [&] { return workspace.images().count() > 0; };
+    const QString modes[]{Text::tr("&Single"),    Text::tr("Side &by side"), Text::tr("S&tacked"),
+                          Text::tr("&Grid"),      Text::tr("&Wipe"),         Text::tr("F&licker"),
+                          Text::tr("&Difference")};
+    for (int i = 0; i < std::ssize(modes); ++i) {
+        const QString name = io::text(viewModeNames[i]);
+        commands
+            .add(menu, name, modes[i], QString::number(i + 1), [&, i] { workspace.chooseMode(ViewMode(i)); })
+            .icon(name)
+            .enabledIf(hasImage)
+            .checkedIf([&, i] { return workspace.view().mode == ViewMode(i); });
+    }
+    menu->addSeparator();
+    commands.add(menu, "zoomIn", Text::tr("Zoom &in"), "+; =; Ctrl++; Ctrl+=", [&] { input.zoomStep(1); })
+        .enabledIf(hasImage);
+    commands.add(menu, "zoomOut", Text::tr("Zoom &out"), "-; Ctrl+-", [&] { input.zoomStep(-1); })
+        .enabledIf(hasImage);
+    commands
+        .add(menu, "fit", Text::tr("&Fit"), "F; Ctrl+0",
+             [&] { workspace.set(&ViewState::zoom, std::nullopt); })
+        .icon("fit")
+        .enabledIf(hasImage)
+        .checkedIf([&] { return !workspace.view().zoom; });
+    commands.add(menu, "actual", Text::tr("&Actual pixels"), "0; Ctrl+1", [&] { input.zoomTo(1); })
+        .icon("actual")
+        .enabledIf(hasImage);
+    addToggle(menu, commands, workspace, "matchSizes", Text::tr("Show B at A's si&ze"), "Z",
+              &ViewState::matchSizes);
+    addToggle(menu, commands, workspace, "pixelValues", Text::tr("&Pixel grid and values from 4800%"), "P",
+              &ViewState::showsPixelValues);
+    menu->addSeparator();
+
+    QMenu* channels = menu->addMenu(Text::tr("&Channel"));
+    for (int i = 0; i < std::ssize(channelNames); ++i) {
+        const auto isShown = [&, i] { return workspace.view().channel == Channel(i); };
+        commands
+            .add(channels, io::text(channelNames[i]), channelLabels()[i], QString("CRGBAL"[i]),
+                 [&, i, isShown] {
+                     workspace.set(&ViewState::channel, isShown() ? Channel::All : Channel(i));
+                 })
+            .checkedIf(isShown);
+    }
+    commands.add(menu, "brighter", Text::tr("Raise the view's &exposure"), "E",
+                 adding(workspace, &ViewState::exposure, 0.5, exposureRange));
+    commands.add(menu, "darker", Text::tr("Lower the view's e&xposure"), "Shift+E",
+                 adding(workspace, &ViewState::exposure, -0.5, exposureRange));
+    commands.add(menu, "resetExposure", Text::tr("&Reset the view's exposure"), "Ctrl+E",
+                 [&] { workspace.set(&ViewState::exposure, 0.0); });
+}
+
+void fillCompareMenu(QMenu* menu, Commands& commands, Workspace& workspace, ViewInput& input) {
+    const auto hasImage = [&] { return workspace.images().count() > 0; };
+    const auto isIn = [&](ViewMode mode) { return [&, mode] { return workspace.view().mode == mode; }; };
+    commands.add(menu, "swap", Text::tr("S&wap A and B"), "X", [&] { workspace.images().swapSides(); })
+        .icon("swap")
+        .enabledIf(hasImage);
+    commands
+        .add(menu, "flip", Text::tr("&Flicker to the other image"), "T",
+             [&] {
+                 workspace.setFlickerTimer(false);
+                 workspace.set(&ViewState::flickerShowsB, !workspace.view().flickerShowsB);
+             })
+        .icon("swap")
+        .enabledIf(hasImage);
+    commands
+        .add(menu, "flickerTimer", Text::tr("Flicker by &timer"), "Shift+T",
+             [&] { workspace.setFlickerTimer(!workspace.flickersByTimer()); })
+        .icon("timer")
+        .enabledIf(hasImage)
+        .checkedIf([&] { return workspace.flickersByTimer(); });
+    commands
+        .add(menu, "wipeLeft", Text::tr("Move the wipe &left"), "Alt+Left",
+             adding(workspace, &ViewState::wipe, -0.025, {0, 1}))
+        .enabledIf(isIn(ViewMode::Wipe));
+    commands
+        .add(menu, "wipeRight", Text::tr("Move the wipe &right"), "Alt+Right",
+             adding(workspace, &ViewState::wipe, 0.025, {0, 1}))
+        .enabledIf(isIn(ViewMode::Wipe));
+    menu->addSeparator();
+
+    const char* const mapKeys[]{"D", "Shift+D", "8", "9"};
+    for (int i = 0; i < std::ssize(mapKindNames); ++i) {
+        commands
+            .add(menu, io::text(mapKindNames[i]) + "Map", Text::tr("%1 map").arg(mapLabels()[i]), mapKeys[i],
+                 [&, i] {
+                     workspace.set(&ViewState::map, MapKind(i));
+                     workspace.chooseMode(ViewMode::Difference);
+                 })
+            .enabledIf(hasImage)
+            .checkedIf([&, i] {
+                return workspace.view().mode == ViewMode::Difference && workspace.view().map == MapKind(i);
+            });
+    }
+    const auto scalingGain = [&](double factor) {
+        return [&, factor] {
+            workspace.set(&ViewState::gain,
+                          std::clamp(workspace.view().gain * factor, gainRange.low, gainRange.high));
+        };
+    };
+    commands.add(menu, "moreGain", Text::tr("&Double the map's gain"), "]", scalingGain(2))
+        .enabledIf(isIn(ViewMode::Difference));
+    commands.add(menu, "lessGain", Text::tr("&Halve the map's gain"), "[", scalingGain(0.5))
+        .enabledIf(isIn(ViewMode::Difference));
+    menu->addSeparator();
+
+    const auto canJump = [&, hasImage] { return hasImage() && workspace.whyNotComparable().isEmpty(); };
+    const auto jump = [&](int step) { return [&, step] { workspace.comparer().findDifference(step); }; };
+    commands.add(menu, "worst", Text::tr("W&orst difference"), "W", jump(0)).icon("worst").enabledIf(canJump);
+    commands.add(menu, "nextDifference", Text::tr("&Next difference"), "N", jump(1))
+        .icon("down")
+        .enabledIf(canJump);
+    commands.add(menu, "previousDifference", Text::tr("&Previous difference"), "Shift+N", jump(-1))
+        .icon("up")
+        .enabledIf(canJump);
+    menu->addSeparator();
+    commands
+        .add(menu, "measureVisible", Text::tr("Measure the &visible region (or Shift+drag)"), "V",
+             [&] { input.measureVisiblePart(); })
+        .enabledIf(hasImage);
+    commands
+        .add(menu, "profileRow", Text::tr("Profile the &middle row (or Ctrl+drag a line)"), "Shift+V",
+             [&] { input.profileVisibleRow(); })
+        .enabledIf(hasImage);
+    commands.add(menu, "resizeB", Text::tr("Resi&ze B to match A"), "", [&] { workspace.resizeBToMatchA(); })
+        .enabledIf([&] { return !workspace.whyNotComparable().isEmpty(); });
+}
+
+} // namespace texelview

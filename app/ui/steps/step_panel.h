@@ -1,0 +1,41 @@
+#pragma once
+
+#include "model/session/workspace.h"
+#include "ui/steps/step_card.h"
+#include "ui/steps/step_commands.h"
+
+#include <QPointer>
+
+class QComboBox;
+class QScrollArea;
+
+namespace texelview {
+
+/// The steps of the image being edited, a card each.
+class StepPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    StepPanel(Workspace& workspace, StepCommands& commands);
+
+    void focusLastStep();
+
+private:
+    void refresh();
+    void rebuild();
+    void revealLast();
+
+    Workspace& workspace_;
+    StepCommands& commands_;
+    QPointer<Document> document_;
+    std::vector<StepCard*> cards_;
+    QScrollArea* scroll_;
+    QVBoxLayout* list_;
+    QLabel* hint_;
+    QComboBox* light_;
+    bool revealsLast_ = false;
+    /// The button that keeps the keyboard's focus while its step moves.
+    std::optional<std::pair<int, QString>> followed_;
+};
+
+} // namespace texelview

@@ -1,0 +1,176 @@
+#include "ui/viewport/image_view.h"
+
+#include "ui/viewport/overlay.h"
+
+#include <QEvent>
+#include <QFocusEvent>
+#include <QPainter>
+
+#include <cmath>
+
+namespace texelview {
+
+using namespace texel;
+
+ImageView::ImageView(Workspace& workspace, DisplayPath wanted)
+    : workspace_(workspace), wanted_(wanted),
+      best_(wanted != DisplayPath::Auto        ? wanted
+            : workspace.engines().mayUseCuda() ? DisplayPath::Interop
+                                               : DisplayPath::Raster) {
+    setObjectName("imageView");
+    setAccessibleName(tr("Image area"));
+    setFocusPolicy(Qt::StrongFocus);
+    setMouseTracking(true);
+    setMinimumSize(160, 120);
+
+    // Chosen before the window shows: adding OpenGL to a visible window makes Qt rebuild it.
+    std::unique_ptr<Canvas> canvas = best_ == DisplayPath::Raster ? nullptr : makeGlCanvas(*this);
+    if (!canvas && best_ != DisplayPath::Raster)
+        openGlFailed(tr("there is no OpenGL"));
+    useCanvas(canvas ? std::move(canvas) : makeRasterCanvas(*this));
+
+    // Many changes in one turn of the event loop make one frame.
+    nextFrame_.setSingleShot(true);
+    connect(&nextFrame_, &QTimer::timeout, this, &ImageView::requestFrame);
+    connect(&workspace, &Workspace::changed, this, &ImageView::scheduleFrame);
+    connect(&workspace, &Workspace::cursorMoved, this, &ImageView::repaintOverlay);
+    connect(&renderer_, &FrameRenderer::failed, &workspace, &Workspace::handle);
+    connect(&renderer_, &FrameRenderer::becameIdle, this, &ImageView::becameIdle);
+    connect(&renderer_, &FrameRenderer::ready, this, [this](const Frame& frame) {
+        frame_ = frame;
+        canvas_->frameChanged();
+        emit frameShown();
+    });
+}
+
+ImageView::~ImageView() = default;
+
+void ImageView::useCanvas(std::unique_ptr<Canvas> canvas) {
+    canvas_ = std::move(canvas);
+    QWidget& widget = canvas_->widget();
+    widget.setParent(this);
+    widget.setAttribute(Qt::WA_TransparentForMouseEvents);
+    widget.setGeometry(rect());
+    widget.show();
+}
+
+Size ImageView::frameSize() const {
+    const QSize pixels = (size() * devicePixelRatio()).expandedTo({1, 1});
+    return fixedSize_.value_or(Size{pixels.width(), pixels.height()});
+}
+
+void ImageView::fixFrameSize(Size size) {
+    fixedSize_ = size;
+    setFixedSize(int(std::ceil(size.width / devicePixelRatio())),
+                 int(std::ceil(size.height / devicePixelRatio())));
+    scheduleFrame();
+}
+
+Scene ImageView::scene() const {
+    return layOut(frameSize(), workspace_.view(), workspace_.subjects());
+}
+
+void ImageView::scheduleFrame() {
+    nextFrame_.start(0);
+}
+
+Look ImageView::look() const {
+    Look look = workspace_.look();
+    look.checkerSize = int(std::lround(look.checkerSize * devicePixelRatio()));
+    return look;
+}
+
+void ImageView::requestFrame() {
+    if (const std::optional<Scene> scene = workspace_.scene(frameSize()))
+        renderer_.request(*workspace_.engines().engine(), *scene, look(), best_ == DisplayPath::Interop);
+    if (!renderer_.isBusy())
+        emit becameIdle();
+}
+
+bool ImageView::isSettled() const {
+    return !nextFrame_.isActive() && !renderer_.isBusy() && !workspace_.isBusy();
+}
+
+DisplayPath ImageView::path() const {
+    return best_ == DisplayPath::Interop && !frame_.surface ? DisplayPath::OpenGl : best_;
+}
+
+QString ImageView::pathName() const {
+    if (path() == DisplayPath::Interop)
+        return tr("CUDA/OpenGL interop");
+    if (frame_.engine && frame_.engine->isCuda())
+        return tr("Copy through the host");
+    return path() == DisplayPath::OpenGl ? tr("OpenGL display") : tr("Software display");
+}
+
+QImage ImageView::capture() {
+    isCapturing_ = true;
+    QImage image = canvas_->capture().copy(0, 0, frameSize().width, frameSize().height);
+    isCapturing_ = false;
+    repaintOverlay();
+    image.setDevicePixelRatio(1);
+    return image;
+}
+
+void ImageView::paintOver(QPainter& painter) const {
+    if (paintTool && !isCapturing_) {
+        painter.save();
+        paintTool(painter, frame_.scene);
+        painter.restore();
+    }
+    paintOverlay(painter, frame_,
+                 {.scale = devicePixelRatio(), .cursor = isCapturing_ ? std::nullopt : workspace_.cursor()});
+    if (showsFocus_ && !isCapturing_) {
+        painter.setPen(QPen(palette().link(), 4 * devicePixelRatio()));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRect(0, 0, frameSize().width, frameSize().height);
+    }
+}
+
+void ImageView::interopFailed(const QString& reason) {
+    if (best_ != DisplayPath::Interop)
+        return;
+    best_ = DisplayPath::OpenGl;
+    pathRemark_ = reason;
+    scheduleFrame();
+    QTimer::singleShot(0, this, [this] {
+        emit workspace_.notice(tr("Frames now go through the host, as interop failed: %1").arg(pathRemark_),
+                               wanted_ == DisplayPath::Interop ? Severity::Error : Severity::Information);
+    });
+}
+
+void ImageView::openGlFailed(const QString& reason) {
+    if (std::exchange(best_, DisplayPath::Raster) == DisplayPath::Raster)
+        return;
+    pathRemark_ = reason;
+    QTimer::singleShot(0, this, [this] {
+        useCanvas(makeRasterCanvas(*this));
+        scheduleFrame();
+        emit workspace_.notice(tr("Drawing without OpenGL: %1").arg(pathRemark_),
+                               wanted_ == DisplayPath::Interop ? Severity::Error : Severity::Information);
+    });
+}
+
+void ImageView::resizeEvent(QResizeEvent*) {
+    canvas_->widget().setGeometry(rect());
+    scheduleFrame();
+}
+
+bool ImageView::event(QEvent* event) {
+    // Only when Tab brings the focus: a frame that was always there would colour how the image is seen.
+    if (event->type() == QEvent::FocusIn || event->type() == QEvent::FocusOut) {
+        const Qt::FocusReason reason = static_cast<QFocusEvent*>(event)->reason();
+        showsFocus_ = event->type() == QEvent::FocusIn &&
+                      (reason == Qt::TabFocusReason || reason == Qt::BacktabFocusReason);
+        repaintOverlay();
+    }
+    if (event->type() == QEvent::ScreenChangeInternal)
+        scheduleFrame();
+#if QT_VERSION >= QT_VERSION_CHECK(6, 6, 0)
+    if (event->type() == QEvent::DevicePixelRatioChange)
+        scheduleFrame();
+#endif
+    return QWidget::event(event);
+}
+
+} // namespace texelview

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "model/session/workspace.h"
+#include "ui/viewport/presenter.h"
+
+namespace texelview {
+
+/// The image area: it keeps a finished frame of the workspace on screen, by the best path that works.
+class ImageView : public QWidget, public CanvasClient {
+    Q_OBJECT
+
+public:
+    ImageView(Workspace& workspace, DisplayPath wanted);
+    ~ImageView() override;
+
+    /// As it is laid out now, which may be ahead of the frame on screen.
+    Scene scene() const;
+    /// A point of this widget in the frame's pixels.
+    QPointF toFrame(QPointF point) const { return point * devicePixelRatio(); }
+    texel::Size frameSize() const;
+    /// The workspace's, fitted to this screen.
+    texel::Look look() const;
+    /// Now, instead of after the events that wait.
+    void requestFrame();
+    /// Holds frames at exactly this size, which at a fractional scale no widget size may give.
+    void fixFrameSize(texel::Size size);
+
+    /// The frame on screen is that of the workspace as it stands.
+    bool isSettled() const;
+    /// Interop, OpenGl or Raster.
+    DisplayPath path() const;
+    QString pathName() const;
+    /// Why a faster path is not in use.
+    const QString& pathRemark() const { return pathRemark_; }
+    /// What is on screen, less the crosshair.
+    QImage capture();
+
+    /// Drawn over the images and under their labels, in the frame's pixels.
+    std::function<void(QPainter&, const Scene&)> paintTool;
+    void repaintOverlay() { canvas_->widget().update(); }
+
+signals:
+    void frameShown();
+    void becameIdle();
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+    bool event(QEvent* event) override;
+
+private:
+    const Frame& frame() const override { return frame_; }
+    void paintOver(QPainter& painter) const override;
+    void interopFailed(const QString& reason) override;
+    void openGlFailed(const QString& reason) override;
+
+    void useCanvas(std::unique_ptr<Canvas> canvas);
+    void scheduleFrame();
+
+    Workspace& workspace_;
+    DisplayPath wanted_;
+    DisplayPath best_;
+    QString pathRemark_;
+    std::optional<texel::Size> fixedSize_;
+    bool isCapturing_ = false;
+    bool showsFocus_ = false;
+    Frame frame_;
+    std::unique_ptr<Canvas> canvas_;
+    QTimer nextFrame_;
+    FrameRenderer renderer_{workspace_.framesAhead()};
+};
+
+} // namespace texelview

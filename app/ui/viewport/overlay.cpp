@@ -1,0 +1,258 @@
+#include "ui/viewport/overlay.h"
+
+#include "model/compare/probe.h"
+
+#include <QCoreApplication>
+#include <QPainter>
+
+#include <cmath>
+
+namespace texelview {
+
+using namespace texel;
+
+namespace {
+
+const QColor accent(0x8ab8f0);
+const QColor shade(0, 0, 0, 215);
+
+QRectF rectOf(Rect rect) {
+    return QRect(rect.x, rect.y, rect.width, rect.height);
+}
+
+QRectF imageRect(const ScenePane& pane) {
+    return {pane.placement.x, pane.placement.y, pane.placement.width, pane.placement.height};
+}
+
+class Overlay {
+public:
+    Overlay(QPainter& painter, const Frame& frame, const OverlayOptions& options)
+        : painter_(painter), frame_(frame), scene_(frame.scene), view_(frame.scene.view), options_(options),
+          unit_(options.scale) {}
+
+    void paint() {
+        for (std::size_t i = 0; i < scene_.panes.size(); ++i) {
+            const ScenePane& pane = scene_.panes[i];
+            if (pane.clip.empty())
+                continue;
+            painter_.setClipRect(rectOf(pane.clip));
+            if (!pane.subject.picture) {
+                setFontSize(14);
+                painter_.setPen(QColor(0xb4b4b4));
+                painter_.drawText(rectOf(pane.clip), Qt::AlignCenter | Qt::TextWordWrap, pane.subject.label);
+            } else if (options_.annotations) {
+                paintPixelGrid(pane, frame_.pixels[i]);
+                paintMarks(pane);
+                paintLabel(pane, view_.mode == ViewMode::Wipe && i == 1);
+            }
+        }
+        painter_.setClipping(false);
+        if (options_.annotations)
+            paintDividers();
+        if (options_.annotations && view_.mode == ViewMode::Difference && scene_.paneAt({}))
+            paintLegend();
+    }
+
+private:
+    double margin() const { return std::round(8 * unit_); }
+    double hairline() const { return std::max(1.0, std::round(unit_)); }
+
+    void setFontSize(double points) {
+        QFont font = painter_.font();
+        font.setPixelSize(int(std::lround(points * unit_)));
+        painter_.setFont(font);
+    }
+
+    QRectF pillFor(const QString& text, double widest) {
+        setFontSize(12);
+        const double width = painter_.fontMetrics().horizontalAdvance(text) + 2 * margin() + 2;
+        return {0, 0, std::min(width, widest), std::round(22 * unit_)};
+    }
+
+    void plate(const QRectF& box) {
+        painter_.setRenderHint(QPainter::Antialiasing);
+        painter_.setPen(Qt::NoPen);
+        painter_.setBrush(shade);
+        painter_.drawRoundedRect(box, 4 * unit_, 4 * unit_);
+        painter_.setRenderHint(QPainter::Antialiasing, false);
+        painter_.setPen(QColor(0xececec));
+    }
+
+    void pill(const QRectF& box, const QString& text) {
+        plate(box);
+        painter_.drawText(
+            box, Qt::AlignCenter | Qt::TextSingleLine,
+            painter_.fontMetrics().elidedText(text, Qt::ElideMiddle, int(box.width() - 2 * margin())));
+    }
+
+    /// In a corner that the image leaves free, shortened if that helps; otherwise at the top.
+    void paintLabel(const ScenePane& pane, bool atRight) {
+        const QRectF area = rectOf(pane.area);
+        const QRectF image = imageRect(pane);
+        QRectF box = pillFor(pane.subject.label, pane.clip.width - 2 * margin());
+        const double beside =
+            (atRight ? area.right() - image.right() : image.left() - area.left()) - 1.5 * margin();
+        const double above = image.top() - area.top() - box.height();
+        const double below = area.bottom() - image.bottom() - box.height();
+        double top = area.top() + margin();
+        if (above >= 0)
+            top = area.top() + std::min(margin(), std::floor(above / 2));
+        else if (beside < box.width() && below >= 0)
+            top = area.bottom() - box.height() - std::min(margin(), std::floor(below / 2));
+        else if (beside >= 70 * unit_)
+            box.setWidth(std::min(box.width(), beside));
+        box.moveTopLeft({atRight ? area.right() - margin() - box.width() : area.left() + margin(), top});
+        if (box.width() > 3 * margin())
+            pill(box, pane.subject.label);
+    }
+
+    /// Light on dark, so that it shows on any image.
+    template <typename Draw>
+    void outlined(const QColor& color, Draw draw) {
+        painter_.setBrush(Qt::NoBrush);
+        painter_.setPen(QPen(QColor(0, 0, 0, 130), 3 * hairline()));
+        draw();
+        painter_.setPen(QPen(color, hairline()));
+        draw();
+    }
+
+    void paintMarks(const ScenePane& pane) {
+        const Size first = scene_.panes[0].subject.picture.size;
+        const Size own = pane.subject.picture.size;
+        const auto place = [&](QPointF p) {
+            return pane.toFrame({p.x() * own.width / first.width, p.y() * own.height / first.height});
+        };
+        const auto box = [&](Rect r) {
+            return QRectF(place(QPointF(r.x, r.y)), place(QPointF(r.right(), r.bottom())));
+        };
+        if (view_.region && first.width > 0)
+            outlined(accent, [&] { painter_.drawRect(box(*view_.region)); });
+        if (view_.marker && first.width > 0) {
+            const double gap = 3 * unit_;
+            outlined(QColor(0xffd24a), [&] {
+                painter_.drawRect(
+                    box({view_.marker->x, view_.marker->y, 1, 1}).adjusted(-gap, -gap, gap, gap));
+            });
+        }
+        painter_.setRenderHint(QPainter::Antialiasing);
+        if (view_.line && first.width > 0) {
+            outlined(accent, [&] {
+                painter_.drawLine(place(view_.line->p1()), place(view_.line->p2()));
+                painter_.drawEllipse(place(view_.line->p1()), 3 * unit_, 3 * unit_);
+            });
+        }
+        painter_.setRenderHint(QPainter::Antialiasing, false);
+        if (options_.cursor && scene_.panes.size() > 1 &&
+            pane.area != scene_.panes[pane.area == scene_.panes[0].area].area) {
+            const QPointF at =
+                pane.toFrame({options_.cursor->x() * own.width, options_.cursor->y() * own.height}).toPoint();
+            outlined(Qt::white, [&] {
+                for (const QPointF way : {QPointF(1, 0), QPointF(-1, 0), QPointF(0, 1), QPointF(0, -1)})
+                    painter_.drawLine(at + way * 4 * unit_, at + way * 11 * unit_);
+            });
+        }
+    }
+
+    void paintPixelGrid(const ScenePane& pane, const Image& pixels) {
+        if (!view_.showsPixelValues || pane.zoom() < valuesZoom)
+            return;
+        const Rect visible = pane.visiblePixels();
+        const QRectF shown = imageRect(pane) & rectOf(pane.clip);
+        const QColor line(128, 128, 128, 110);
+        for (int x = visible.x; x <= visible.right(); ++x)
+            painter_.fillRect(
+                QRectF(std::round(pane.toFrame(QPointF(x, 0)).x()), shown.top(), 1, shown.height()), line);
+        for (int y = visible.y; y <= visible.bottom(); ++y)
+            painter_.fillRect(
+                QRectF(shown.left(), std::round(pane.toFrame(QPointF(0, y)).y()), shown.width(), 1), line);
+
+        setFontSize(std::min(12.0, pane.zoom() / unit_ / 5.4));
+        for (int y = 0; y < pixels.height(); ++y) {
+            for (int x = 0; x < pixels.width(); ++x) {
+                const PixelValue value = PixelValue::at(pixels, x, y);
+                const auto [r, g, b, a] = value.channels;
+                QStringList lines{value.text(r), value.text(g), value.text(b)};
+                if (pixels.format().hasAlpha)
+                    lines << value.text(a);
+                const double grey = (0.3 * r + 0.6 * g + 0.1 * b) / value.white() *
+                                    std::exp2(view_.exposure / (value.white() > 1 ? 2.2 : 1));
+                painter_.setPen(grey > (value.white() > 1 ? 0.55 : 0.27) ? Qt::black : Qt::white);
+                painter_.drawText(QRectF(pane.toFrame(QPointF(visible.x + x, visible.y + y)),
+                                         QSizeF(pane.zoom(), pane.zoom())),
+                                  Qt::AlignCenter, lines.join('\n'));
+            }
+        }
+    }
+
+    void paintDividers() {
+        for (const ScenePane& pane : scene_.panes) {
+            const QRectF area = rectOf(pane.area);
+            // An image that ends just there would lose its last pixels to the line.
+            const QRectF image = imageRect(pane);
+            if (area.right() + area.width() <= scene_.size.width &&
+                std::abs(image.right() - area.right()) >= 1)
+                painter_.fillRect(QRectF(area.right() - 1, area.top(), 1, area.height()), QColor(0x101010));
+            if (area.bottom() + area.height() <= scene_.size.height &&
+                std::abs(image.bottom() - area.bottom()) >= 1)
+                painter_.fillRect(QRectF(area.left(), area.bottom() - 1, area.width(), 1), QColor(0x101010));
+        }
+        if (view_.mode != ViewMode::Wipe || scene_.panes.size() != 2)
+            return;
+        const QPointF grip(scene_.panes[1].clip.x, scene_.size.height - 28 * unit_);
+        painter_.fillRect(QRectF(grip.x(), 0, hairline(), scene_.size.height), QColor(0xf0f0f0));
+        painter_.setRenderHint(QPainter::Antialiasing);
+        painter_.setPen(QPen(QColor(0xf0f0f0), 1.3 * unit_));
+        painter_.setBrush(QColor(0x2b2b2b));
+        painter_.drawEllipse(grip, 11 * unit_, 11 * unit_);
+        for (const double side : {-unit_, unit_}) {
+            const QPointF arrow[]{grip + QPointF(3, -3) * side, grip + QPointF(6, 0) * side,
+                                  grip + QPointF(3, 3) * side};
+            painter_.drawPolyline(arrow, 3);
+        }
+    }
+
+    void paintLegend() {
+        const char* const names[]{
+            QT_TRANSLATE_NOOP("Legend", "Largest channel error"), QT_TRANSLATE_NOOP("Legend", "B − A"),
+            QT_TRANSLATE_NOOP("Legend", "1 − SSIM"), QT_TRANSLATE_NOOP("Legend", "FLIP")};
+        QRectF box(0, 0, 250 * unit_, 40 * unit_);
+        // Like the labels, it keeps off an image that leaves it room.
+        const QRectF image = imageRect(scene_.panes[0]);
+        const double below = scene_.size.height - image.bottom() - box.height();
+        const double beside = scene_.size.width - image.right() - 1.5 * margin();
+        if (below < 0 && beside >= 70 * unit_)
+            box.setWidth(std::min(box.width(), beside));
+        box.moveBottomRight(
+            {scene_.size.width - margin(),
+             scene_.size.height - (below < 0 ? margin() : std::min(margin(), std::floor(below / 2)))});
+        plate(box);
+        const QRectF inner = box.adjusted(margin(), 4 * unit_, -margin(), -margin());
+        setFontSize(11);
+        painter_.drawText(inner, Qt::AlignLeft,
+                          QString::number(view_.map == MapKind::Signed ? -1 / view_.gain : 0, 'g', 3));
+        if (box.width() >= 210 * unit_)
+            painter_.drawText(inner, Qt::AlignHCenter,
+                              QCoreApplication::translate("Legend", names[int(view_.map)]));
+        painter_.drawText(inner, Qt::AlignRight, QString::number(1 / view_.gain, 'g', 3));
+        const QImage colors(colorScale(view_.map)[0].data(), 256, 1, QImage::Format_RGBX8888);
+        painter_.drawImage(QRectF(inner.left(), inner.bottom() - 10 * unit_, inner.width(), 10 * unit_),
+                           colors.copy());
+    }
+
+    QPainter& painter_;
+    const Frame& frame_;
+    const Scene& scene_;
+    const ViewState& view_;
+    const OverlayOptions& options_;
+    double unit_;
+};
+
+} // namespace
+
+void paintOverlay(QPainter& painter, const Frame& frame, const OverlayOptions& options) {
+    painter.save();
+    Overlay(painter, frame, options).paint();
+    painter.restore();
+}
+
+} // namespace texelview

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "model/view/frame_renderer.h"
+
+class QPainter;
+
+namespace texelview {
+
+struct OverlayOptions {
+    /// Device pixels to one of the desktop's; it sizes text and lines.
+    double scale = 1;
+    /// Labels, dividers, the legend and the marks of the tools.
+    bool annotations = true;
+    /// From 0 to 1 across the image.
+    std::optional<QPointF> cursor;
+};
+
+/// Everything that lies over the images. The painter works in the frame's pixels. Any thread will do.
+void paintOverlay(QPainter& painter, const Frame& frame, const OverlayOptions& options);
+
+} // namespace texelview

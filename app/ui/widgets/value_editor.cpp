@@ -1,0 +1,110 @@
+#include "ui/widgets/value_editor.h"
+
+#include "io/recipes/step_text.h"
+#include "ui/shell/translation.h"
+#include "ui/widgets/keys.h"
+#include "ui/widgets/theme.h"
+
+#include <QHBoxLayout>
+#include <QSlider>
+
+#include <cmath>
+
+namespace texelview {
+namespace {
+
+constexpr int sliderSteps = 720;
+
+} // namespace
+
+NumberBox::NumberBox(const QString& name, texel::Interval range, int decimals, const QString& unit) {
+    setAccessibleName(name);
+    setLocale(QLocale::c());
+    setDecimals(decimals);
+    setRange(range.low, range.high);
+    setSuffix(unit.isEmpty() || unit == "°" || unit == "%" ? unit : ' ' + unit);
+    setButtonSymbols(NoButtons);
+    setAlignment(Qt::AlignRight);
+    setKeyboardTracking(false);
+    setCorrectionMode(CorrectToNearestValue);
+    ignoreWheelUnlessFocused(this);
+    connect(this, &NumberBox::editingFinished, this, [this] {
+        if (hasFocus())
+            focusImage(this);
+    });
+}
+
+void NumberBox::display(double number) {
+    const QSignalBlocker blocker(this);
+    if (textFromValue(number) != textFromValue(value()))
+        setValue(number);
+}
+
+QSize NumberBox::sizeHint() const {
+    return {fontMetrics().horizontalAdvance("00000 px") + 16, QDoubleSpinBox::sizeHint().height()};
+}
+
+QString NumberBox::textFromValue(double value) const {
+    return io::numberText(QString::number(value, 'f', decimals()).toDouble());
+}
+
+QValidator::State NumberBox::validate(QString& text, int& position) const {
+    return QDoubleSpinBox::validate(text.replace(',', '.'), position);
+}
+
+ValueEditor::ValueEditor(const texel::ParameterInfo& parameter)
+    : parameter_(parameter), slider_(new QSlider(Qt::Horizontal)) {
+    const QString label = stepWords(parameter.label);
+    setObjectName(io::text(parameter.name));
+    box_ = new NumberBox(label, parameter.range, parameter.whole ? 0 : 6, io::text(parameter.unit));
+    box_->setSingleStep(parameter.whole || parameter.usualRange.high > 20 ? 1 : 0.05);
+    if (parameter.whole && parameter.range.low == 0 && parameter.range.high > texel::maxSide)
+        box_->setSpecialValueText(tr("auto"));
+    slider_->setRange(0, sliderSteps);
+    slider_->setSingleStep(2);
+    slider_->setPageStep(sliderSteps / 24);
+    slider_->setAccessibleName(label);
+    ignoreWheelUnlessFocused(slider_);
+
+    QLabel* name = plainLabel(label, "hint");
+    name->setMinimumWidth(fontMetrics().horizontalAdvance("Amount"));
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins({});
+    row->addWidget(name);
+    row->addWidget(slider_, 1);
+    row->addWidget(box_);
+
+    connect(box_, &QDoubleSpinBox::valueChanged, this, &ValueEditor::edited);
+    connect(slider_, &QSlider::valueChanged, this, [this](int position) { emit edited(valueAt(position)); });
+    connect(slider_, &QSlider::sliderPressed, this, &ValueEditor::dragStarted);
+    connect(slider_, &QSlider::sliderReleased, this, &ValueEditor::dragEnded);
+}
+
+double ValueEditor::valueAt(int position) const {
+    const auto [low, high] = parameter_.usualRange;
+    const double along = double(position) / sliderSteps;
+    double value = std::lerp(low, high, along);
+    if (parameter_.logarithmic) {
+        // A range from 0 starts evenly, and turns logarithmic further up.
+        const double shift = low > 0 ? 0 : high / 400;
+        value = (low + shift) * std::pow((high + shift) / (low + shift), along) - shift;
+    }
+    if (parameter_.whole)
+        return std::round(value);
+    return std::clamp(
+        QString::number(std::round(value * 1e4) / 1e4, 'g', parameter_.logarithmic ? 3 : 4).toDouble(), low,
+        high);
+}
+
+void ValueEditor::display(double value) {
+    box_->display(value);
+    if (valueAt(slider_->value()) == value)
+        return;
+    int position = 0;
+    while (position < sliderSteps && valueAt(position) < value)
+        ++position;
+    const QSignalBlocker blocker(slider_);
+    slider_->setValue(position);
+}
+
+} // namespace texelview

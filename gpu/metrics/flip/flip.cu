@@ -1,0 +1,121 @@
+#include "runtime/cuda/kernels/metrics.cuh"
+
+#include <algorithm>
+
+// The radius follows the viewing distance, so the two directions are kernels of their own.
+namespace texel::cuda {
+namespace {
+
+constexpr int threads = 128;
+/// Colour and features of one image, then of the other.
+constexpr int planes = 4;
+constexpr int rowsPerThread = 4;
+
+int stripHeight(Size region) {
+    constexpr int stripPixels = 4 << 20;
+    return std::min(std::clamp(stripPixels / region.width, 32, 16384), region.height);
+}
+
+__device__ __forceinline__ Rgba* scratchRow(const FlipWork& work, int width, int row, int plane) {
+    return work.scratch + (std::size_t(row) * planes + plane) * width;
+}
+
+/// Scratch row 0 is `radius` rows above the strip's `top`.
+__global__ void __launch_bounds__(threads)
+    filterAcross(const __grid_constant__ Pair pair, FlipWork work, int top) {
+    extern __shared__ Rgba opponents[];
+    const Rect& region = pair.region;
+    const int taps = 2 * work.radius + 1;
+    const int span = threads + taps - 1;
+    const int y = clampedTo(top - work.radius + blockIdx.y, region.y, region.height);
+    for (int i = threadIdx.x; i < 2 * span; i += threads) {
+        const int x =
+            clampedTo(blockIdx.x * threads - work.radius + (i < span ? i : i - span), region.x, region.width);
+        const Rgba p = i < span ? fetchMeasured(pair.a, x, y) : fetchMeasured(pair.b, x, y);
+        const auto light = [](float encoded) { return math::decodeSrgb<FastMaths>(__saturatef(encoded)); };
+        opponents[i] = math::flipOpponents({light(p.r), light(p.g), light(p.b), 1});
+    }
+    __syncthreads();
+
+    const int column = blockIdx.x * threads + threadIdx.x;
+    if (column >= region.width)
+        return;
+    Rgba sums[planes]{};
+#pragma unroll 3
+    for (int tap = 0; tap < taps; ++tap) {
+        const Rgba color = work.weights[tap];
+        const Rgba feature = work.weights[2 * taps + tap];
+#pragma unroll
+        for (int image = 0; image < 2; ++image) {
+            const Rgba p = opponents[image * span + threadIdx.x + tap];
+            sums[2 * image] = sums[2 * image] + p * color;
+            sums[2 * image + 1] = sums[2 * image + 1] + feature * p.r;
+        }
+    }
+#pragma unroll
+    for (int plane = 0; plane < planes; ++plane)
+        scratchRow(work, region.width, blockIdx.y, plane)[column] = sums[plane];
+}
+
+__global__ void __launch_bounds__(threads)
+    filterDown(const __grid_constant__ Pair pair, FlipWork work, int top, int height, double* total) {
+    const int width = pair.region.width;
+    const int taps = 2 * work.radius + 1;
+    // A block's warps are stacked, so that they read the same rows while those are in the cache.
+    const int column = blockIdx.x * 32 + threadIdx.x % 32;
+    const int first = (blockIdx.y * (threads / 32) + threadIdx.x / 32) * rowsPerThread;
+    const int rows = column < width ? min(rowsPerThread, height - first) : 0;
+    Rgba sums[rowsPerThread][planes]{};
+    for (int row = 0; rows > 0 && row < rows + taps - 1; ++row) {
+        Rgba values[planes];
+#pragma unroll
+        for (int plane = 0; plane < planes; ++plane)
+            values[plane] = scratchRow(work, width, first + row, plane)[column];
+#pragma unroll
+        for (int i = 0; i < rowsPerThread; ++i) {
+            if (const int tap = row - i; tap >= 0 && tap < taps) {
+                const Rgba weights[]{work.weights[taps + tap], work.weights[3 * taps + tap]};
+#pragma unroll
+                for (int plane = 0; plane < planes; ++plane)
+                    sums[i][plane] = sums[i][plane] + values[plane] * weights[plane % 2];
+            }
+        }
+    }
+    float sum = 0;
+#pragma unroll
+    for (int i = 0; i < rowsPerThread; ++i) {
+        if (i >= rows)
+            break;
+        const auto& [a, edgesA, b, edgesB] = sums[i];
+        const float colors[2][4]{{a.r, a.g, a.b, a.a}, {b.r, b.g, b.b, b.a}};
+        const float features[2][4]{{edgesA.r, edgesA.g, edgesA.b, edgesA.a},
+                                   {edgesB.r, edgesB.g, edgesB.b, edgesB.a}};
+        const float error = math::flipError<FastMaths>(colors, features);
+        sum += error;
+        if (pair.mapColors)
+            store(pair.map, column, top + first + i, (*pair.mapColors)(error));
+    }
+    addToTotal(total, sum);
+}
+
+} // namespace
+
+std::size_t flipScratchBytes(Size region, int radius) {
+    return std::size_t(stripHeight(region) + 2 * radius) * planes * region.width * sizeof(Rgba);
+}
+
+void launchFlip(const Pair& pair, const FlipWork& work, double* sum, cudaStream_t stream) {
+    const Size size = pair.region.size();
+    const std::size_t shared = 2 * (threads + 2 * work.radius) * sizeof(Rgba);
+    for (int top = 0; top < size.height; top += stripHeight(size)) {
+        const int height = std::min(stripHeight(size), size.height - top);
+        filterAcross<<<gridFor({size.width, height + 2 * work.radius}, threads, 1), threads, shared,
+                       stream>>>(pair, work, top);
+        check(cudaGetLastError());
+        filterDown<<<gridFor({size.width, height}, 32, threads / 32 * rowsPerThread), threads, 0, stream>>>(
+            pair, work, top, height, sum);
+        check(cudaGetLastError());
+    }
+}
+
+} // namespace texel::cuda

@@ -1,0 +1,168 @@
+// The measures that look at one pixel at a time.
+#include "runtime/cuda/kernels/metrics.cuh"
+
+namespace texel::cuda {
+namespace {
+
+constexpr int block = math::differenceBlock;
+constexpr int threads = 256;
+
+__device__ void addTotals(const detail::ErrorTotals& mine, detail::ErrorTotals* totals) {
+    addToTotal(&totals->squaredError, float(mine.squaredError));
+    const auto counts =
+        reduceBlock(mine.differing | mine.nonFinite << 32, [](auto a, auto b) { return a + b; });
+    const float largest = reduceBlock(mine.maxError, [](float a, float b) { return fmaxf(a, b); });
+    const int transparent = __syncthreads_or(mine.transparent);
+    const int outOfRange = __syncthreads_or(mine.outOfRange);
+    if (threadIdx.x != 0)
+        return;
+    if (counts != 0) {
+        atomicAdd(&totals->differing, counts & 0xffffffff);
+        // Floats that are not negative are in the order of their bits.
+        atomicMax(reinterpret_cast<int*>(&totals->maxError), __float_as_int(largest));
+    }
+    if (counts >> 32 != 0)
+        atomicAdd(&totals->nonFinite, counts >> 32);
+    if (transparent)
+        atomicOr(&totals->transparent, 1);
+    if (outOfRange)
+        atomicOr(&totals->outOfRange, 1);
+}
+
+__device__ unsigned nonFiniteChannels(const Source& source, int x, int y) {
+    if (source.depth != Depth::F32)
+        return 0;
+    const auto p = tex2D<float4>(source.texture, float(x) + 0.5F, float(y) + 0.5F);
+    return !isfinite(p.x) | !isfinite(p.y) << 1 | !isfinite(p.z) << 2 | !isfinite(p.w) << 3;
+}
+
+__device__ bool isOutOfRange(Rgba p) {
+    return fabsf(math::worstChannel(p - Rgba{0.5F, 0.5F, 0.5F, 0.5F})) > 0.50001F;
+}
+
+__global__ void __launch_bounds__(threads)
+    errors(const __grid_constant__ Pair pair, detail::ErrorTotals* totals, WorstKey* worst) {
+    detail::ErrorTotals mine{};
+    float squaredError = 0;
+    WorstKey key = 0;
+    for (unsigned place = threadIdx.x; place < block * block; place += threads) {
+        const int column = blockIdx.x * block + place % block;
+        const int row = blockIdx.y * block + place / block;
+        if (column >= pair.region.width || row >= pair.region.height)
+            continue;
+        const int x = pair.region.x + column;
+        const int y = pair.region.y + row;
+        const Rgba a = fetchMeasured(pair.a, x, y);
+        const Rgba b = fetchMeasured(pair.b, x, y);
+        const auto counted = [&](float error) { return fabsf(error) > pair.noiseFloor ? error : 0; };
+        const Rgba d{counted(b.r - a.r), counted(b.g - a.g), counted(b.b - a.b), counted(b.a - a.a)};
+        float error = math::worstChannel(d);
+        squaredError += d.r * d.r + d.g * d.g + d.b * d.b + d.a * d.a;
+        mine.maxError = fmaxf(mine.maxError, fabsf(error));
+        mine.transparent |= a.a < 1 || b.a < 1;
+        mine.outOfRange |= isOutOfRange(a) || isOutOfRange(b);
+        if (nonFiniteChannels(pair.a.source, x, y) != nonFiniteChannels(pair.b.source, x, y)) {
+            ++mine.nonFinite;
+            error = INFINITY;
+        }
+        mine.differing += error != 0;
+        key = max(key, WorstKey(__float_as_uint(fabsf(error))) << 32 | ~place);
+        if (pair.mapColors)
+            store(pair.map, column, row, (*pair.mapColors)(error));
+    }
+    mine.squaredError = squaredError;
+    addTotals(mine, totals);
+    if (!worst)
+        return;
+    key = reduceBlock(key, [](WorstKey a, WorstKey b) { return max(a, b); });
+    if (threadIdx.x == 0)
+        worst[blockIdx.y * gridDim.x + blockIdx.x] = key;
+}
+
+constexpr int plainRows = 128;
+
+/// The totals alone for two 8-bit sRGB images, in whole numbers, at the speed of reading them.
+__global__ void __launch_bounds__(threads)
+    errors8(const __grid_constant__ Pair pair, detail::ErrorTotals* totals) {
+    constexpr int batch = 8;
+    constexpr int rowStep = threads / block;
+    const int column = blockIdx.x * block + threadIdx.x % block;
+    const float u = float(pair.region.x + column) + 0.5F;
+    float squared = 0;
+    float largest = 0;
+    unsigned differing = 0;
+    unsigned opaque = ~0U;
+    const int end = column < pair.region.width ? min((blockIdx.y + 1) * plainRows, pair.region.height) : 0;
+    for (int row = blockIdx.y * plainRows + threadIdx.x / block; row < end; row += batch * rowStep) {
+        unsigned a[batch];
+        unsigned b[batch];
+#pragma unroll
+        for (int i = 0; i < batch; ++i) {
+            const float v = float(pair.region.y + row) + (0.5F + i * rowStep);
+            a[i] = tex2D<unsigned>(pair.a.source.texture, u, v);
+            b[i] = tex2D<unsigned>(pair.b.source.texture, u, v);
+        }
+#pragma unroll
+        for (int i = 0; i < batch; ++i) {
+            const bool inside = row + i * rowStep < end;
+            const unsigned first = inside ? a[i] : ~0U;
+            const unsigned second = inside ? b[i] : ~0U;
+            float worst = 0;
+#pragma unroll
+            for (int c = 0; c < 4; ++c) {
+                // Alpha's place takes 255, so that all four channels are in units of 1 / 255^2.
+                const auto level = [&](unsigned p) {
+                    return int((c == 3 ? 255 : __byte_perm(p, 0, 0x4440 + c)) * (p >> 24));
+                };
+                const auto error = float(level(first) - level(second));
+                squared += error * error;
+                worst = fmaxf(worst, fabsf(error));
+            }
+            largest = fmaxf(largest, worst);
+            differing += worst > 0;
+            opaque &= first & second;
+        }
+    }
+    constexpr float white = 255 * 255;
+    addTotals({squared * (1 / (white * white)), differing, 0, largest / white, opaque >> 24 != 255, 0},
+              totals);
+}
+
+__global__ void __launch_bounds__(threads)
+    histogram(const __grid_constant__ MeasuredSource image, Rect region, unsigned* bins) {
+    __shared__ unsigned counts[3][threads];
+    for (auto& channel : counts)
+        channel[threadIdx.x] = 0;
+    __syncthreads();
+    const int x = blockIdx.x * threads + threadIdx.x;
+    const int end = x < region.width ? min((blockIdx.y + 1) * block, region.height) : 0;
+    for (int y = blockIdx.y * block; y < end; ++y) {
+        const Rgba p = fetchSrgb(image, region.x + x, region.y + y);
+        const float color[]{p.r, p.g, p.b};
+#pragma unroll
+        for (int c = 0; c < 3; ++c)
+            if (p.a > 0)
+                atomicAdd(&counts[c][int(__saturatef(color[c]) * 255 + 0.5F)], 1);
+    }
+    __syncthreads();
+    for (int c = 0; c < 3; ++c)
+        if (const unsigned count = counts[c][threadIdx.x])
+            atomicAdd(bins + c * threads + threadIdx.x, count);
+}
+
+} // namespace
+
+void launchErrors(const Pair& pair, detail::ErrorTotals* totals, WorstKey* worst, cudaStream_t stream) {
+    if (isPlain8(pair) && !worst && !pair.mapColors)
+        errors8<<<gridFor(pair.region.size(), block, plainRows), threads, 0, stream>>>(pair, totals);
+    else
+        errors<<<gridFor(pair.region.size(), block, block), threads, 0, stream>>>(pair, totals, worst);
+    check(cudaGetLastError());
+}
+
+void launchHistogram(const MeasuredSource& image, Rect region, unsigned* bins, cudaStream_t stream) {
+    histogram<<<gridFor(region.size(), threads, block), threads, 0, stream>>>(image, region, bins);
+    check(cudaGetLastError());
+}
+
+} // namespace texel::cuda

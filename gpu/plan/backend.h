@@ -1,0 +1,97 @@
+#pragma once
+
+#include "math/shading.h"
+#include "metrics/comparison.h"
+#include "plan/pass.h"
+#include "texel/engine.h"
+
+#include <map>
+#include <mutex>
+
+namespace texel::detail {
+
+/// A back end's pixels, without their meaning.
+struct Plane {
+    Plane(Size logicalSize, Depth sampleDepth) : size(logicalSize), depth(sampleDepth) {}
+    virtual ~Plane() = default;
+    std::size_t bytes() const { return std::size_t(size.pixels()) * bytesPerPixel(depth); }
+
+    Size size;
+    Depth depth;
+};
+using PlanePtr = std::shared_ptr<const Plane>;
+
+/// Working pixels, and the part of a frame of their size that they fill.
+struct Layer {
+    PlanePtr pixels;
+    Point position;
+    math::Shading shading;
+};
+
+/// One caller's turn on a back end. Work runs in order, and is only certain to be done after finish().
+class Queue {
+public:
+    virtual ~Queue() = default;
+
+    virtual PlanePtr upload(const Image& image) = 0;
+    virtual Image download(const Plane& plane, Rect region, const Format& format) = 0;
+    /// `operands` are the planes of the pass's own.
+    virtual PlanePtr run(const Pass& pass, const Plane& source, std::span<const PlanePtr> operands = {}) = 0;
+    /// An 8-bit frame; `background` is a pixel as memory holds it.
+    virtual PlanePtr compose(Size size, std::uint32_t background, std::span<const Layer> layers,
+                             const TransferCurve& display) = 0;
+
+    /// These wait for their result. `worst` may be null; the doubles are sums over the pixels.
+    virtual Measurement<ErrorTotals> errors(const Comparison& comparison, std::vector<Difference>* worst) = 0;
+    virtual Measurement<double> ssimLoss(const Comparison& comparison, int channels) = 0;
+    virtual Measurement<double> flip(const Comparison& comparison, const FlipFilters& filters) = 0;
+    virtual Histogram histogram(const MeasuredImage& image, Rect region) = 0;
+
+    /// Notes the time at which the work so far ends.
+    virtual void mark() = 0;
+    /// Waits, and gives the milliseconds between each mark and the next.
+    virtual std::vector<double> finish() = 0;
+};
+
+class Backend {
+public:
+    virtual ~Backend() = default;
+
+    virtual bool isCuda() const = 0;
+    virtual std::string deviceName() const = 0;
+    virtual std::size_t deviceBytes() const = 0;
+    /// Larger images are worked on in tiles.
+    virtual Size largestPlane() const { return {maxSide, maxSide}; }
+    /// For what is kept in the memory that planes live in.
+    virtual MemoryBudget& budget() = 0;
+    virtual std::unique_ptr<Queue> begin(std::stop_token stop = {}) = 0;
+};
+
+std::shared_ptr<Backend> makeHostBackend();
+std::shared_ptr<Backend> makeCudaBackend(int device);
+bool cudaDriverIsPresent();
+
+struct SurfaceData {
+    /// Before the plane, so that it outlives it.
+    std::shared_ptr<Backend> backend;
+    PlanePtr plane;
+    Format format;
+
+    mutable std::mutex reductionsMutex;
+    mutable std::map<int, Kept<SurfaceData>> reductions;
+};
+
+/// The engine's own way behind the facade's handles.
+struct Access {
+    static Engine engine(std::shared_ptr<Backend> backend) { return Engine(std::move(backend)); }
+    static Backend& backend(const Engine& engine) { return *engine.backend_; }
+    /// Throws when the surface is empty or belongs to another engine.
+    static const SurfaceData& data(const Engine& engine, const Surface& surface);
+    static Surface surface(const Engine& engine, PlanePtr plane, Format format);
+    static Surface surface(std::shared_ptr<const SurfaceData> data);
+    static const std::shared_ptr<const SurfaceData>& shared(const Surface& surface) { return surface.data_; }
+};
+
+math::ColorMatrix toColorMatrix(const Matrix3& matrix);
+
+} // namespace texel::detail

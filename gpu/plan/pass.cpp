@@ -1,0 +1,66 @@
+#include "plan/pass.h"
+
+#include "plan/rotation.h"
+
+#include <algorithm>
+
+namespace texel::detail {
+namespace {
+
+Span inside(Span span, int length, Edge edge) {
+    const Span folded = sourceSpan({.sourceLength = length, .edge = edge}, span);
+    return folded.first < 0 || folded.first + folded.count > length ? Span{0, length} : folded;
+}
+
+Rect inside(Span x, Span y, Size size, Edge edge) {
+    x = inside(x, size.width, edge);
+    y = inside(y, size.height, edge);
+    return {x.first, y.first, x.count, y.count};
+}
+
+} // namespace
+
+Encoding encodingOf(const Format& format, Light light) {
+    if (format.depth == Depth::F32)
+        return {.straight = !format.premultiplied};
+    return {format.depth, light == Light::Linear ? format.space.curve : TransferCurve::linear(), true};
+}
+
+std::pair<Pass, Pass> splitByAxis(const Pass& pass, Axis preferred) {
+    const auto& [x, y] = std::get<Resample>(pass.operation);
+    const bool xFirst = preferred == Axis::X ? 2 * x.step >= y.step : x.step > 2 * y.step;
+    Pass first = pass;
+    Pass second = pass;
+    first.out = second.in = Encoding{};
+    first.sharpening.reset();
+    if (xFirst) {
+        first.operation = Resample{x, identityFilter(y.sourceLength)};
+        second.operation = Resample{identityFilter(x.length), y};
+        first.size.height = y.sourceLength;
+    } else {
+        first.operation = Resample{identityFilter(x.sourceLength), y};
+        second.operation = Resample{x, identityFilter(y.length)};
+        first.size.width = x.sourceLength;
+    }
+    first.needed = sourceNeeded(second, first.size);
+    return {first, second};
+}
+
+Rect sourceNeeded(const Pass& pass, Size source) {
+    const Rect part = pass.needed;
+    if (const auto* resample = std::get_if<Resample>(&pass.operation))
+        return inside(sourceSpan(resample->x, {part.x, part.width}),
+                      sourceSpan(resample->y, {part.y, part.height}), source, Edge::Wrap);
+    if (const auto* rotate = std::get_if<Rotate>(&pass.operation)) {
+        const Rect box = rotationFootprint(rotate->rotation, part, math::tapCount(rotate->filter));
+        return inside({box.x, box.width}, {box.y, box.height}, source, rotate->edge);
+    }
+    if (const auto* remap = std::get_if<Remap>(&pass.operation)) {
+        const Point a = remap->sourceOf(part.x, part.y);
+        const Point b = remap->sourceOf(part.right() - 1, part.bottom() - 1);
+        return {std::min(a.x, b.x), std::min(a.y, b.y), std::abs(a.x - b.x) + 1, std::abs(a.y - b.y) + 1};
+    }
+    return part;
+}
+
+} // namespace texel::detail

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "plan/pass.h"
+
+namespace texel::detail {
+
+/// A part of a pass as a pass of its own, on a copy of what it reads.
+struct PassTile {
+    Pass pass;
+    /// What to copy from the source. It may reach past the source, where the edge rules apply.
+    Rect source;
+    Edge edgeX = Edge::Clamp;
+    Edge edgeY = Edge::Clamp;
+};
+
+/// Along an axis on which the whole source is within `largest`, the edge rule is left to the pass.
+PassTile tileOf(const Pass& pass, Rect part, Size source, Size largest);
+
+/// A copy of a region, which may reach past the image.
+Image cutOut(const Image& image, Rect region, Edge edgeX = Edge::Clamp, Edge edgeY = Edge::Clamp);
+
+void paste(const Image& tile, Point position, Image& whole);
+
+} // namespace texel::detail

@@ -1,0 +1,172 @@
+#include "texel/pipeline.h"
+
+#include "plan/plan.h"
+#include "plan/tiled_queue.h"
+#include "texel/error.h"
+
+#include <utility>
+
+namespace texel {
+
+using namespace detail;
+
+namespace {
+
+/// Where the images between steps do not fit the GPU's free memory, they visit it in tiles of this size.
+constexpr Size modestTile{4096, 2048};
+
+/// The most that is alive at once: a pass's source, result and operands.
+std::size_t peakBytes(const Plan& plan) {
+    std::size_t peak = 0;
+    std::size_t source = 0;
+    for (const Pass& pass : plan.passes) {
+        const std::size_t pixels = pass.needed.size().pixels();
+        const std::size_t result = pixels * bytesPerPixel(pass.out.depth);
+        std::size_t operands = 0;
+        for (const Operand& operand : pass.operands)
+            operands += operand.image.held ? 0 : pixels * bytesPerPixel(operand.encoding.depth);
+        peak = std::max(peak, std::exchange(source, result) + result + operands);
+    }
+    return peak;
+}
+
+} // namespace
+
+struct Pipeline::State {
+    struct Done {
+        Pass pass;
+        Kept<Plane> result;
+        std::size_t bytes;
+        double milliseconds = 0;
+    };
+    struct Upload {
+        SecondImage image;
+        Kept<Plane> plane;
+    };
+
+    /// Forgets what the plan does differently, back to a result that is still there, and gives that.
+    PlanePtr keepCommonStart(const Plan& plan) {
+        std::size_t common = 0;
+        while (common < std::min(done.size(), plan.passes.size()) && done[common].pass == plan.passes[common])
+            ++common;
+        for (; common > 0; --common) {
+            done.erase(done.begin() + std::ptrdiff_t(common), done.end());
+            if (PlanePtr kept = plan.startsStep(common) ? done.back().result.get() : nullptr)
+                return kept;
+        }
+        done.clear();
+        return Access::data(engine, source).plane;
+    }
+
+    /// The latest results are the likeliest to be started from.
+    void dropBeyondBudget() {
+        std::size_t total = 0;
+        for (auto entry = done.rbegin(); entry != done.rend(); ++entry)
+            if ((total += entry->bytes) > budget)
+                entry->result = {};
+    }
+
+    void forgetUnusedUploads(const Plan& plan) {
+        std::erase_if(uploads, [&](const Upload& upload) {
+            return std::ranges::none_of(plan.passes, [&](const Pass& pass) {
+                return std::ranges::count(pass.operands, upload.image, &Operand::image) > 0;
+            });
+        });
+    }
+
+    PlanePtr planeOf(const SecondImage& image, Queue& queue) {
+        auto upload = std::ranges::find(uploads, image, &Upload::image);
+        if (upload == uploads.end())
+            upload = uploads.insert(upload, {image});
+        PlanePtr plane = upload->plane.get();
+        if (!plane) {
+            plane = queue.upload(image.pixels());
+            upload->plane = {engine.budget(), plane, plane->bytes()};
+        }
+        return plane;
+    }
+
+    RunResult execute(const Plan& plan, std::size_t stepCount, const std::stop_token& stop) {
+        PlanePtr current = keepCommonStart(plan);
+        const std::size_t first = done.size();
+        const auto queue = Access::backend(engine).begin(stop);
+        PlanePtr stepInput;
+        for (std::size_t i = first; i < plan.passes.size(); ++i) {
+            const Pass& pass = plan.passes[i];
+            if (plan.startsStep(i))
+                stepInput = current;
+            std::vector<PlanePtr> operands;
+            operands.reserve(pass.operands.size());
+            for (const Operand& operand : pass.operands)
+                operands.push_back(operand.image ? planeOf(operand.image, *queue) : stepInput);
+            queue->mark();
+            current = queue->run(pass, *current, operands);
+            queue->mark();
+            done.push_back({pass, {engine.budget(), current, current->bytes()}, current->bytes()});
+            dropBeyondBudget();
+        }
+        // Every other interval is the uploads between two passes.
+        const std::vector<double> times = queue->finish();
+
+        RunResult result{Access::surface(engine, std::move(current), plan.format),
+                         std::vector<double>(stepCount)};
+        for (std::size_t i = 0; i < done.size(); ++i) {
+            if (i >= first)
+                result.milliseconds += done[i].milliseconds = times[2 * (i - first)];
+            for (const int step : plan.steps[i])
+                result.stepMilliseconds[step] += done[i].milliseconds / double(plan.steps[i].size());
+        }
+        return result;
+    }
+
+    RunResult runInTiles(std::span<const Step> steps, const RunOptions& options) {
+        done.clear();
+        const Engine tiled = withTiles(engine, modestTile);
+        RunResult result = Pipeline(tiled, 0).run(tiled.upload(engine.download(source)), steps, options);
+        result.surface = engine.upload(tiled.download(result.surface));
+        return result;
+    }
+
+    Engine engine;
+    std::size_t budget;
+    Surface source;
+    std::vector<Done> done;
+    std::vector<Upload> uploads;
+};
+
+Pipeline::Pipeline(Engine engine, std::size_t budgetBytes)
+    : state_(std::make_unique<State>(State{std::move(engine), budgetBytes})) {}
+Pipeline::Pipeline(Pipeline&&) noexcept = default;
+Pipeline& Pipeline::operator=(Pipeline&&) noexcept = default;
+Pipeline::~Pipeline() = default;
+
+RunResult Pipeline::run(const Surface& source, std::span<const Step> steps, const RunOptions& options) {
+    State& state = *state_;
+    const Format& format = Access::data(state.engine, source).format;
+    Plan plan = makePlan(source.size(), format, steps, options);
+    if (source != state.source)
+        state.done.clear();
+    state.source = source;
+    state.forgetUnusedUploads(plan);
+
+    RunResult result{source, std::vector<double>(steps.size())};
+    if (plan.passes.empty()) {
+        state.done.clear();
+        return result;
+    }
+    if (!state.engine.isCuda()) {
+        narrow(plan);
+        withHostMemory(peakBytes(plan), options.stop,
+                       [&] { result = state.execute(plan, steps.size(), options.stop); });
+        return result;
+    }
+    try {
+        return state.execute(plan, steps.size(), options.stop);
+    } catch (const DeviceOutOfMemory&) {
+        if (Access::backend(state.engine).largestPlane().fitsIn(modestTile))
+            throw;
+    }
+    return state.runInTiles(steps, options);
+}
+
+} // namespace texel

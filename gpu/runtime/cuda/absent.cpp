@@ -1,0 +1,35 @@
+// Stands in for the CUDA back end in a build without nvcc.
+#include "plan/backend.h"
+#include "texel/error.h"
+#include "texel/gl_presenter.h"
+
+namespace texel {
+namespace {
+
+[[noreturn]] void refuse() {
+    throw DeviceError("this copy was built without CUDA, as " TEXEL_WHY_NO_CUDA);
+}
+
+} // namespace
+
+std::shared_ptr<detail::Backend> detail::makeCudaBackend(int) {
+    refuse();
+}
+
+bool detail::cudaDriverIsPresent() {
+    return false;
+}
+
+struct GlPresenter::State {};
+
+GlPresenter::GlPresenter(const Engine&, unsigned, Size) {
+    refuse();
+}
+
+GlPresenter::~GlPresenter() = default;
+
+void GlPresenter::present(const Surface&) {
+    refuse();
+}
+
+} // namespace texel

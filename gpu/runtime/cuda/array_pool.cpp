@@ -1,0 +1,107 @@
+#include "runtime/cuda/array_pool.h"
+
+#include "texel/error.h"
+
+#include <bit>
+
+namespace texel::cuda {
+namespace {
+
+/// Up to the next of eight sizes an octave, so that a slider meets few different ones.
+int roomFor(int length, int largest) {
+    const int grain = std::max(16, int(std::bit_floor(unsigned(length))) / 8);
+    return std::min((length + grain - 1) / grain * grain, largest);
+}
+
+cudaChannelFormatDesc channelsOf(Depth depth) {
+    // Integer pixels stay packed in 32-bit words: a fetch then fills one register or two instead of four.
+    if (depth == Depth::F32)
+        return {32, 32, 32, 32, cudaChannelFormatKindFloat};
+    return {32, depth == Depth::U16 ? 32 : 0, 0, 0, cudaChannelFormatKindUnsigned};
+}
+
+} // namespace
+
+Array::Array(Size allocated, Depth sampleDepth) : capacity(allocated), depth(sampleDepth) {
+    const cudaChannelFormatDesc channels = channelsOf(depth);
+    check(
+        cudaMallocArray(array.out(), &channels, capacity.width, capacity.height, cudaArraySurfaceLoadStore));
+    surface = makeSurface(array);
+    const cudaResourceDesc resource = resourceOf(array);
+    cudaTextureDesc sampling{};
+    sampling.addressMode[0] = sampling.addressMode[1] = cudaAddressModeBorder;
+    sampling.filterMode = cudaFilterModePoint;
+    sampling.readMode = cudaReadModeElementType;
+    check(cudaCreateTextureObject(texture.out(), &resource, &sampling, nullptr));
+}
+
+ArrayPool::ArrayPool(int device, cudaStream_t stream, Size largest, DeviceRoom& room)
+    : device_(device), stream_(stream), largest_(largest), room_(room) {
+    room.addPool([this] { return releaseOldest(); });
+}
+
+Array ArrayPool::take(Size size, Depth depth) {
+    if (!size.fitsIn(largest_))
+        throw DeviceOutOfMemory("an image of " + toString(size) + " is larger than this GPU's arrays (" +
+                                toString(largest_) + ')');
+    const Size wanted{roomFor(size.width, largest_.width), roomFor(size.height, largest_.height)};
+    if (std::optional<Array> idle = takeIdle(size, wanted, depth))
+        return std::move(*idle);
+    room_.leaveRoomBeside(std::size_t(wanted.pixels()) * bytesPerPixel(depth));
+    Array array = room_.insist([&] { return Array(wanted, depth); });
+    const std::scoped_lock lock(mutex_);
+    totalBytes_ += array.bytes();
+    return array;
+}
+
+std::optional<Array> ArrayPool::takeIdle(Size size, Size wanted, Depth depth) {
+    // What an image does not fill of its array cannot be reclaimed while the image lives.
+    const std::size_t needed = std::size_t(wanted.pixels()) * bytesPerPixel(depth);
+    const std::size_t most = needed + std::min(3 * needed, room_.budget().limit() / 32);
+    const std::scoped_lock lock(mutex_);
+    auto best = idle_.end();
+    for (auto array = idle_.begin(); array != idle_.end(); ++array) {
+        const bool fits = array->depth == depth && size.fitsIn(array->capacity) && array->bytes() <= most;
+        if (fits && (best == idle_.end() || array->bytes() < best->bytes()))
+            best = array;
+    }
+    if (best == idle_.end())
+        return {};
+    Array array = std::move(*best);
+    idle_.erase(best);
+    idleBytes_ -= array.bytes();
+    return array;
+}
+
+bool ArrayPool::releaseOldest() {
+    const std::scoped_lock lock(mutex_);
+    if (idle_.empty())
+        return false;
+    trim(idleBytes_ - 1);
+    return true;
+}
+
+void ArrayPool::giveBack(Array array) noexcept {
+    const std::scoped_lock lock(mutex_);
+    idleBytes_ += array.bytes();
+    idle_.push_front(std::move(array));
+    trim(room_.budget().limit());
+}
+
+std::size_t ArrayPool::bytes() const {
+    const std::scoped_lock lock(mutex_);
+    return totalBytes_;
+}
+
+void ArrayPool::trim(std::size_t budget) noexcept {
+    if (idleBytes_ <= budget)
+        return;
+    checkRelease(cudaSetDevice(device_));
+    checkRelease(cudaStreamSynchronize(stream_));
+    for (; idleBytes_ > budget; idle_.pop_back()) {
+        idleBytes_ -= idle_.back().bytes();
+        totalBytes_ -= idle_.back().bytes();
+    }
+}
+
+} // namespace texel::cuda

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "runtime/cuda/kernels/pixels.cuh"
+
+// Any transfer curve, tables included, for the kernels that can afford the branches.
+namespace texel::cuda {
+
+__device__ __forceinline__ float formulaToLinear(const Curve& curve, float encoded) {
+    const float e = fabsf(encoded);
+    return copysignf(e < curve.knee ? e * curve.slope : __powf(curve.scale * e + curve.offset, curve.gamma),
+                     encoded);
+}
+
+__device__ inline float toLinear(const Curve& curve, int channel, float encoded) {
+    if (const float* table = curve.tables[channel]) {
+        const float position = __saturatef(encoded) * float(curve.tableSizes[channel] - 1);
+        const int below = min(int(position), curve.tableSizes[channel] - 2);
+        return table[below] + (table[below + 1] - table[below]) * (position - float(below));
+    }
+    return formulaToLinear(curve, encoded);
+}
+
+/// Clipped to 0..1.
+__device__ inline float toEncoded(const Curve& curve, int channel, float linear) {
+    const float light = __saturatef(linear);
+    const float* table = curve.tables[channel];
+    if (!table)
+        return __saturatef(light < curve.knee * curve.slope
+                               ? light / curve.slope
+                               : (__powf(light, 1 / curve.gamma) - curve.offset) / curve.scale);
+    const int last = curve.tableSizes[channel] - 1;
+    if (light <= table[0] || light >= table[last])
+        return light <= table[0] ? 0 : 1;
+    int below = 0;
+    for (int above = last; above - below > 1;) {
+        const int middle = (below + above) / 2;
+        if (table[middle] < light)
+            below = middle;
+        else
+            above = middle;
+    }
+    return (float(below) + (light - table[below]) / (table[below + 1] - table[below])) / float(last);
+}
+
+template <Depth D>
+__device__ inline Texel<D> encodeStraight(const Curve& curve, Rgba p) {
+    constexpr float white = D == Depth::U8 ? 255 : 65535;
+    const Rgba encoded{toEncoded(curve, 0, p.r), toEncoded(curve, 1, p.g), toEncoded(curve, 2, p.b),
+                       __saturatef(p.a)};
+    return packLevels<D>(encoded * white + Rgba{roundingBias, roundingBias, roundingBias, roundingBias});
+}
+
+/// A pixel's numbers as stored, white being 1.
+__device__ inline Rgba fetchStored(const Source& source, int x, int y) {
+    const float u = float(x) + 0.5F;
+    const float v = float(y) + 0.5F;
+    if (source.depth == Depth::U8) {
+        const auto p = tex2D<unsigned>(source.texture, u, v);
+        return Rgba{float(p & 255), float(p >> 8 & 255), float(p >> 16 & 255), float(p >> 24)} * (1.0F / 255);
+    }
+    if (source.depth == Depth::U16) {
+        const auto p = tex2D<uint2>(source.texture, u, v);
+        return Rgba{float(p.x & 65535), float(p.x >> 16), float(p.y & 65535), float(p.y >> 16)} *
+               (1.0F / 65535);
+    }
+    return finitePart(tex2D<float4>(source.texture, u, v));
+}
+
+} // namespace texel::cuda

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "math/shading.h"
+#include "plan/pass.h"
+
+#include <cuda_runtime_api.h>
+
+// What the C++ side hands to the kernels: plain views that own nothing, and one launcher for each.
+namespace texel::cuda {
+
+/// A transfer curve in device memory; see texel::TransferCurve.
+struct Curve {
+    float gamma, scale, offset, slope, knee;
+    /// Null for a formula. Only the convert and compose kernels read tables.
+    const float* tables[3];
+    int tableSizes[3];
+};
+
+struct Source {
+    cudaTextureObject_t texture;
+    Size size;
+    Depth depth;
+    bool straight;
+    Curve curve;
+    /// The light of each 8-bit level.
+    const float* light8;
+};
+
+/// level = light < knee ? slope * light : scale * light ^ exponent + offset, where white is 255 or 65535.
+struct LevelFormula {
+    float knee, slope, scale, exponent, offset;
+};
+
+struct Target {
+    cudaSurfaceObject_t surface;
+    Size size;
+    Depth depth;
+    bool straight;
+    Curve curve;
+    LevelFormula levels;
+};
+
+/// Outputs that share their loads: across, a 16-byte store of 8-bit pixels; down, a thread's sums.
+constexpr int groupWidth = 4;
+constexpr int groupHeight = 8;
+/// The most source columns and rows that a block of the tiled resampler takes.
+constexpr int tileColumns = 256;
+constexpr int tileRows = 192;
+
+/// The groups of outputs that one block makes, and the source columns that they read.
+struct ColumnTile {
+    detail::Span groups;
+    detail::Span columns;
+};
+
+/// A detail::WeightTable in device memory.
+struct Weights {
+    const detail::Span* spans;
+    const float* weights;
+    int stride;
+    int groups;
+    /// Across only, and none when a group reads more than tileColumns.
+    const ColumnTile* tiles;
+    int tileCount;
+};
+
+void launchRemap(cudaSurfaceObject_t source, cudaSurfaceObject_t target, Size size, Depth depth,
+                 const detail::Remap& remap, cudaStream_t stream);
+void launchConvert(const Source& source, const Target& target, cudaStream_t stream);
+void launchRotate(const Source& source, const Target& target, const detail::Rotate& rotate,
+                  cudaStream_t stream);
+
+/// Both axes in one trip through shared memory.
+void launchResampleTiles(const Source& source, const Target& target, const Weights& across,
+                         const Weights& down, cudaStream_t stream);
+/// One axis, for any number of taps.
+void launchResampleDown(const Source& source, const Target& target, const Weights& down, cudaStream_t stream);
+void launchResampleAcross(const Source& source, const Target& target, const Weights& across,
+                          cudaStream_t stream);
+/// The same small Gaussian on both axes.
+void launchGaussian(const Source& source, const Target& target, const detail::AxisFilter& filter,
+                    cudaStream_t stream);
+
+void launchFill(const Target& frame, std::uint32_t pixel, cudaStream_t stream);
+void launchCompose(const Source& layer, const Target& frame, Point position, const math::Shading& shading,
+                   cudaStream_t stream);
+
+} // namespace texel::cuda

@@ -1,0 +1,160 @@
+#pragma once
+
+#include "math/edge.h"
+#include "runtime/cuda/check.h"
+#include "runtime/cuda/kernels/kernels.h"
+
+#include <type_traits>
+
+// Between stored pixels and working pixels, on the device.
+namespace texel::cuda {
+
+using math::Rgba;
+
+template <Depth D>
+using Texel =
+    std::conditional_t<D == Depth::U8, unsigned, std::conditional_t<D == Depth::U16, uint2, float4>>;
+
+/// Calls `launch` with the depth as a type, and checks the launch.
+template <typename Launch>
+void launchFor(Depth depth, Launch launch) {
+    if (depth == Depth::U8)
+        launch(std::integral_constant<Depth, Depth::U8>{});
+    else if (depth == Depth::U16)
+        launch(std::integral_constant<Depth, Depth::U16>{});
+    else
+        launch(std::integral_constant<Depth, Depth::F32>{});
+    check(cudaGetLastError());
+}
+
+inline dim3 gridFor(Size size, int blockWidth, int blockHeight) {
+    return dim3((size.width + blockWidth - 1) / blockWidth, (size.height + blockHeight - 1) / blockHeight);
+}
+
+/// The texture coordinate of a pixel under an edge rule. A transparent one lands on the zero border.
+__device__ __forceinline__ float coordinate(int index, int length, Edge edge) {
+    return float(math::edgeIndex(index, length, edge)) + 0.5F;
+}
+
+/// NaN and infinity count as 0, so that they stay where they are instead of spreading.
+__device__ __forceinline__ Rgba finitePart(float4 p) {
+    const auto finite = [](float value) { return isfinite(value) ? value : 0.0F; };
+    return {finite(p.x), finite(p.y), finite(p.z), finite(p.w)};
+}
+
+/// Reads working pixels through a texture. Fetching and decoding are apart, so that a kernel can have
+/// many fetches under way before it needs the first.
+template <Depth D>
+class Reader {
+public:
+    /// The whole block makes one, and passes a barrier before it decodes.
+    __device__ __forceinline__ Reader(const Source& source, int thread, int threads) : source_(source) {
+        if constexpr (D == Depth::U8)
+            for (int level = thread; level < 256; level += threads)
+                light8()[level] = __ldg(source.light8 + level);
+    }
+
+    __device__ __forceinline__ Texel<D> fetch(float x, float y) const {
+        return tex2D<Texel<D>>(source_.texture, x, y);
+    }
+
+    __device__ __forceinline__ Rgba decode(Texel<D> texel) const {
+        if constexpr (D == Depth::U8) {
+            // One dot product picks a byte, scales it to a float's size and adds the table's address.
+            const auto table = unsigned(__cvta_generic_to_shared(light8()));
+            const auto light = [&](int byte) {
+                return *static_cast<const float*>(
+                    __cvta_shared_to_generic(__dp4a(texel, 4U << 8 * byte, table)));
+            };
+            return math::premultiply({light(0), light(1), light(2), float(texel >> 24) * (1.0F / 255)});
+        } else if constexpr (D == Depth::U16) {
+            return math::premultiply({light16(texel.x & 0xffff), light16(texel.x >> 16),
+                                      light16(texel.y & 0xffff), float(texel.y >> 16) * (1.0F / 65535)});
+        } else {
+            const Rgba pixel = finitePart(texel);
+            return math::scaleColor(pixel, source_.straight ? pixel.a : 1);
+        }
+    }
+
+private:
+    static __device__ __forceinline__ float* light8() {
+        __shared__ float table[256];
+        return table;
+    }
+
+    __device__ __forceinline__ float light16(unsigned level) const {
+        const Curve& curve = source_.curve;
+        const float encoded = float(level) * (1.0F / 65535);
+        return encoded < curve.knee ? encoded * curve.slope
+                                    : __powf(curve.scale * encoded + curve.offset, curve.gamma);
+    }
+
+    const Source& source_;
+};
+
+/// Adding this leaves a float's nearest whole number in its low bits, without a conversion.
+constexpr float roundingBias = 12582912.0F;
+
+template <Depth D>
+__device__ __forceinline__ Texel<D> packLevels(Rgba biased) {
+    const auto join = [](float low, float high, unsigned bytes) {
+        return __byte_perm(__float_as_uint(low), __float_as_uint(high), bytes);
+    };
+    if constexpr (D == Depth::U8)
+        return __byte_perm(join(biased.r, biased.g, 0x0040), join(biased.b, biased.a, 0x0040), 0x5410);
+    else
+        return {join(biased.r, biased.g, 0x5410), join(biased.b, biased.a, 0x5410)};
+}
+
+template <Depth D>
+__device__ __forceinline__ Texel<D> encode(const Target& target, Rgba pixel) {
+    if constexpr (D == Depth::F32) {
+        const Rgba p = target.straight ? math::unpremultiply(pixel) : pixel;
+        return {p.r, p.g, p.b, p.a};
+    } else {
+        const LevelFormula& formula = target.levels;
+        const auto level = [&](float value) {
+            const float light = __saturatef(value);
+            const float curved = formula.scale * __powf(light, formula.exponent) + formula.offset;
+            return (light < formula.knee ? light * formula.slope : curved) + roundingBias;
+        };
+        const Rgba p = math::unpremultiply(pixel);
+        constexpr float white = D == Depth::U8 ? 255 : 65535;
+        return packLevels<D>({level(p.r), level(p.g), level(p.b), __saturatef(p.a) * white + roundingBias});
+    }
+}
+
+template <typename Value>
+__device__ __forceinline__ void store(cudaSurfaceObject_t surface, int index, int y, Value value) {
+    surf2Dwrite(value, surface, index * int(sizeof(Value)), y);
+}
+
+__device__ __forceinline__ void write(const Target& target, int x, int y, Rgba pixel) {
+    if (target.depth == Depth::U8)
+        store(target.surface, x, y, encode<Depth::U8>(target, pixel));
+    else if (target.depth == Depth::U16)
+        store(target.surface, x, y, encode<Depth::U16>(target, pixel));
+    else
+        store(target.surface, x, y, encode<Depth::F32>(target, pixel));
+}
+
+/// Four pixels side by side, starting at 4 * group, in stores of 16 bytes.
+__device__ __forceinline__ void writeGroup(const Target& target, int group, int y, const Rgba* pixels) {
+    if (target.depth == Depth::U8) {
+        const auto at = [&](int i) { return encode<Depth::U8>(target, pixels[i]); };
+        store(target.surface, group, y, uint4{at(0), at(1), at(2), at(3)});
+    } else if (target.depth == Depth::U16) {
+#pragma unroll
+        for (int pair = 0; pair < 2; ++pair) {
+            const uint2 left = encode<Depth::U16>(target, pixels[2 * pair]);
+            const uint2 right = encode<Depth::U16>(target, pixels[2 * pair + 1]);
+            store(target.surface, 2 * group + pair, y, uint4{left.x, left.y, right.x, right.y});
+        }
+    } else {
+#pragma unroll
+        for (int i = 0; i < 4; ++i)
+            store(target.surface, 4 * group + i, y, encode<Depth::F32>(target, pixels[i]));
+    }
+}
+
+} // namespace texel::cuda

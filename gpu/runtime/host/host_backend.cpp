@@ -1,0 +1,96 @@
+#include "runtime/host/passes.h"
+#include "runtime/host/row_kernels.h"
+
+#include <chrono>
+
+namespace texel::host {
+
+namespace {
+
+using detail::PlanePtr;
+
+class HostQueue : public detail::Queue {
+public:
+    explicit HostQueue(std::stop_token stop) : stop_(std::move(stop)) {}
+
+    PlanePtr upload(const Image& image) override { return std::make_shared<HostPlane>(image); }
+
+    Image download(const detail::Plane& plane, Rect region, const Format& format) override {
+        if (region == Rect::of(plane.size))
+            return hostPlane(plane).image().withFormat(format);
+        const detail::Encoding same{plane.depth};
+        const PlanePtr part =
+            run({detail::Remap{.origin = {region.x, region.y}}, region.size(), same, same}, plane, {});
+        return hostPlane(*part).image().withFormat(format);
+    }
+
+    PlanePtr run(const detail::Pass& pass, const detail::Plane& source,
+                 std::span<const PlanePtr> operands) override {
+        auto target = std::make_shared<HostPlane>(pass);
+        const Job job{pass, hostPlane(source), *target, stop_, operands};
+        std::visit([&](const auto& operation) { host::run(operation, job); }, pass.operation);
+        return target;
+    }
+
+    PlanePtr compose(Size size, std::uint32_t background, std::span<const detail::Layer> layers,
+                     const TransferCurve& display) override {
+        auto frame = std::make_shared<HostPlane>(size, Depth::U8, Rect::of(size));
+        host::compose(*frame, background, layers, display);
+        return frame;
+    }
+
+    detail::Measurement<detail::ErrorTotals> errors(const detail::Comparison& comparison,
+                                                    std::vector<Difference>* worst) override {
+        return host::errors(comparison, worst, stop_);
+    }
+
+    detail::Measurement<double> ssimLoss(const detail::Comparison& comparison, int channels) override {
+        return host::ssimLoss(comparison, channels, stop_);
+    }
+
+    detail::Measurement<double> flip(const detail::Comparison& comparison,
+                                     const detail::FlipFilters& filters) override {
+        return host::flip(comparison, filters, stop_);
+    }
+
+    Histogram histogram(const detail::MeasuredImage& image, Rect region) override {
+        return host::histogram(image, region, stop_);
+    }
+
+    void mark() override { marks_.push_back(std::chrono::steady_clock::now()); }
+
+    std::vector<double> finish() override {
+        std::vector<double> times;
+        for (std::size_t i = 1; i < marks_.size(); ++i)
+            times.push_back(std::chrono::duration<double, std::milli>(marks_[i] - marks_[i - 1]).count());
+        return times;
+    }
+
+private:
+    std::stop_token stop_;
+    std::vector<std::chrono::steady_clock::time_point> marks_;
+};
+
+class HostBackend : public detail::Backend {
+public:
+    bool isCuda() const override { return false; }
+    std::size_t deviceBytes() const override { return 0; }
+    MemoryBudget& budget() override { return hostBudget(); }
+
+    std::string deviceName() const override {
+        const int threads = usableCores();
+        return "CPU (" + std::to_string(threads) + (threads == 1 ? " thread, " : " threads, ") +
+               rowKernels().name + ")";
+    }
+
+    std::unique_ptr<detail::Queue> begin(std::stop_token stop) override {
+        return std::make_unique<HostQueue>(std::move(stop));
+    }
+};
+
+} // namespace
+} // namespace texel::host
+
+std::shared_ptr<texel::detail::Backend> texel::detail::makeHostBackend() {
+    return std::make_shared<host::HostBackend>();
+}

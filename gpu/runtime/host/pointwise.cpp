@@ -1,0 +1,111 @@
+#include "plan/pixel_program.h"
+#include "runtime/host/codec.h"
+#include "runtime/host/passes.h"
+#include "runtime/host/tiles.h"
+
+namespace texel::host {
+namespace {
+
+using detail::Instruction;
+using math::Opcode;
+
+/// Runs a program on a row, an instruction at a time, while the row stays in the cache.
+class RowMachine {
+public:
+    RowMachine(const detail::Pointwise& pointwise, const Job& job)
+        : job_(job), curve_(pointwise.curve), workingIsEncoded_(pointwise.workingIsEncoded) {
+        for (const detail::Operand& operand : job.pass.operands)
+            operandDecoders_.emplace_back(operand.encoding);
+    }
+
+    void run(const Instruction& instruction, std::span<Rgba> row, Point at, Rgba* spare) const {
+        const auto each = [&](auto function) {
+            for (Rgba& pixel : row)
+                pixel = function(pixel);
+        };
+        const float* table = instruction.tables[0].values ? instruction.tables[0].values->data() : nullptr;
+        const math::TableDomain domain = instruction.domain;
+        const auto color = [table](int i) {
+            return Rgba{table[4 * i], table[4 * i + 1], table[4 * i + 2], table[4 * i + 3]};
+        };
+        const float a = instruction.a;
+        const float b = instruction.b;
+        switch (instruction.opcode) {
+        case Opcode::Gain: each([=](Rgba p) { return math::gain(p, a, b); }); break;
+        case Opcode::Window:
+            each([across = table + at.x, down = (*instruction.tables[1].values)[at.y]](Rgba p) mutable {
+                return math::scaleColor(p, *across++ * down);
+            });
+            break;
+        case Opcode::ToEncoded:
+            each([](Rgba p) { return math::unpremultiply(p); });
+            if (!workingIsEncoded_)
+                applyCurve(curve_, true, row);
+            break;
+        case Opcode::ToWorking:
+            if (!workingIsEncoded_)
+                applyCurve(curve_, false, row);
+            each([](Rgba p) { return math::premultiply(p); });
+            break;
+        case Opcode::Curve:
+            each([&](Rgba p) {
+                return math::lookUp1d(p, domain, [table](int i) {
+                    return Rgba{table[i], table[i], table[i], 0};
+                });
+            });
+            break;
+        case Opcode::Lookup1d: each([&](Rgba p) { return math::lookUp1d(p, domain, color); }); break;
+        case Opcode::Lookup3d: each([&](Rgba p) { return math::lookUp3d(p, domain, color); }); break;
+        case Opcode::Add:
+        case Opcode::Difference:
+        case Opcode::Mix:
+            readOperand(instruction.operand, at, {spare, row.size()});
+            each([=, opcode = instruction.opcode](Rgba p) mutable {
+                return math::combine(opcode, p, *spare++, a, b);
+            });
+            break;
+        }
+    }
+
+private:
+    void readOperand(int index, Point at, std::span<Rgba> row) const {
+        const detail::Operand& operand = job_.pass.operands[index];
+        operandDecoders_[index](hostPlane(*job_.operands[index]).at(at.x, at.y), int(row.size()), row.data());
+        if (operand.matrix == identityMatrix && !operand.encodes)
+            return;
+        const math::ColorMatrix matrix = detail::toColorMatrix(operand.matrix);
+        for (Rgba& pixel : row)
+            pixel = matrix(pixel);
+        if (!operand.encodes)
+            return;
+        std::ranges::transform(row, row.begin(), [](Rgba p) { return math::unpremultiply(p); });
+        applyCurve(curve_, true, row);
+        std::ranges::transform(row, row.begin(), [](Rgba p) { return math::premultiply(p); });
+    }
+
+    const Job& job_;
+    const TransferCurve& curve_;
+    bool workingIsEncoded_;
+    std::vector<Decoder> operandDecoders_;
+};
+
+} // namespace
+
+void run(const detail::Pointwise& pointwise, const Job& job) {
+    const std::vector<Instruction> program = compile(pointwise, job.pass.size);
+    const RowMachine machine(pointwise, job);
+    const Decoder decode(job.pass.in);
+    const Encoder encode(job.pass.out);
+    forEachTile(job.pass.needed, stripFor(job.pass.needed), job.stop, [&](Rect part) {
+        const Scratch row(part.width);
+        const Scratch spare(part.width);
+        for (int y = part.y; y < part.bottom(); ++y) {
+            decode(job.source.at(part.x, y), part.width, row.data());
+            for (const Instruction& instruction : program)
+                machine.run(instruction, {row.data(), std::size_t(part.width)}, {part.x, y}, spare.data());
+            encode(row.data(), part.width, job.target.at(part.x, y));
+        }
+    });
+}
+
+} // namespace texel::host

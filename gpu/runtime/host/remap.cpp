@@ -1,0 +1,35 @@
+#include "runtime/host/passes.h"
+#include "runtime/host/tiles.h"
+
+#include <cstring>
+
+namespace texel::host {
+namespace {
+
+template <int PixelBytes>
+void gather(const std::byte* from, std::ptrdiff_t stride, int count, std::byte* to) {
+    for (int i = 0; i < count; ++i)
+        std::memcpy(to + i * PixelBytes, from + i * stride, PixelBytes);
+}
+
+} // namespace
+
+void run(const detail::Remap& remap, const Job& job) {
+    const int pixelBytes = bytesPerPixel(job.source.depth);
+    const auto stride =
+        remap.across.x * pixelBytes + remap.across.y * std::ptrdiff_t(job.source.image().rowBytes());
+    const auto copyRow = pixelBytes == 4 ? gather<4> : pixelBytes == 8 ? gather<8> : gather<16>;
+    const Size tile = remap.across.y == 0 ? stripFor(job.pass.needed) : Size{64, 256};
+    forEachTile(job.pass.needed, tile, job.stop, [&](Rect part) {
+        for (int y = part.y; y < part.bottom(); ++y) {
+            const Point first = remap.sourceOf(part.x, y);
+            const std::byte* from = job.source.at(first.x, first.y);
+            if (stride == pixelBytes)
+                std::memcpy(job.target.at(part.x, y), from, std::size_t(part.width) * pixelBytes);
+            else
+                copyRow(from, stride, part.width, job.target.at(part.x, y));
+        }
+    });
+}
+
+} // namespace texel::host

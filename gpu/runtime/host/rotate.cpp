@@ -1,0 +1,116 @@
+#include "math/edge.h"
+#include "plan/rotation.h"
+#include "runtime/host/codec.h"
+#include "runtime/host/passes.h"
+#include "runtime/host/tiles.h"
+
+#include <cmath>
+#include <cstring>
+
+namespace texel::host {
+namespace {
+
+constexpr int tileSide = 96;
+
+class Rotator {
+public:
+    Rotator(const detail::Rotate& rotate, const Job& job)
+        : rotate_(rotate), job_(job), taps_(math::tapCount(rotate.filter)), decode_(job.pass.in),
+          encode_(job.pass.out) {}
+
+    void operator()(Rect part) const {
+        const math::Rotation& rotation = rotate_.rotation;
+        const Rect box = detail::rotationFootprint(rotation, part, taps_);
+        if (rotate_.edge == Edge::Transparent && intersection(box, Rect::of(job_.source.size)).empty()) {
+            for (int y = part.y; y < part.bottom(); ++y)
+                std::memset(job_.target.at(part.x, y), 0,
+                            std::size_t(part.width) * bytesPerPixel(job_.target.depth));
+            return;
+        }
+
+        const Scratch patch(box.size().pixels());
+        for (int y = box.y; y < box.bottom(); ++y) {
+            const auto [left, right] = columnsRead(part, box, y);
+            decodeRun(left, right, y, patch.data() + (y - box.y) * box.width + (left - box.x));
+        }
+        const Scratch row(part.width);
+        for (int y = part.y; y < part.bottom(); ++y) {
+            job_.target.prefetch(part.x, y + 2, part.width);
+            if (taps_ == 1) {
+                for (int x = part.x; x < part.right(); ++x)
+                    row.data()[x - part.x] =
+                        patch.data()[(nearest(rotation.sourceY(x, y)) - box.y) * box.width +
+                                     nearest(rotation.sourceX(x, y)) - box.x];
+            } else {
+                // Positions are doubles up to here, and small enough for floats within the patch.
+                const SampleLine line{patch.data(),
+                                      box.width,
+                                      float(rotation.sourceX(part.x, y) - 0.5 - box.x),
+                                      float(rotation.sourceY(part.x, y) - 0.5 - box.y),
+                                      float(rotation.cosine),
+                                      float(-rotation.sine)};
+                kernels_.sample[taps_ / 2 - 1](line, part.width, row.data());
+            }
+            encode_(row.data(), part.width, job_.target.at(part.x, y));
+        }
+    }
+
+private:
+    static int nearest(double position) { return int(std::floor(position + math::nearestNudge)); }
+
+    /// The tile lies askew in its box and reads as little as half of it: this is its share of one row.
+    std::pair<int, int> columnsRead(Rect part, Rect box, int y) const {
+        const double cosine = rotate_.rotation.cosine;
+        const double sine = rotate_.rotation.sine;
+        const double originX = rotate_.rotation.originX;
+        const double margin = (taps_ / 2.0 + 0.1) * (std::abs(cosine) + std::abs(sine));
+        const double down = y + 0.5 - rotate_.rotation.originY;
+        double left = box.x;
+        double right = box.right();
+        // An output coordinate is slope * (column + 0.5 - originX) + offset, and must fall in the tile.
+        const auto keepWithin = [&](double slope, double offset, int first, int last) {
+            if (std::abs(slope) < 1e-3)
+                return;
+            const auto [low, high] =
+                std::minmax({(first - margin - offset) / slope, (last + margin - offset) / slope});
+            left = std::max(left, std::floor(low + originX - 0.5));
+            right = std::min(right, std::ceil(high + originX + 0.5));
+        };
+        keepWithin(cosine, -sine * down, part.x, part.right() - 1);
+        keepWithin(sine, cosine * down, part.y, part.bottom() - 1);
+        return left < right ? std::pair{int(left), int(right)} : std::pair{box.x, box.x};
+    }
+
+    void decodeRun(int left, int right, int row, Rgba* out) const {
+        const Size size = job_.source.size;
+        const int y = math::edgeIndex(row, size.height, rotate_.edge);
+        for (int column = left; column < right;) {
+            const int x = math::edgeIndex(column, size.width, rotate_.edge);
+            const bool forwards = x == column || rotate_.edge == Edge::Wrap;
+            const int count = forwards && x >= 0 ? std::min(right - column, size.width - x) : 1;
+            if (x < 0 || y < 0) {
+                std::fill_n(out, count, Rgba{});
+            } else {
+                job_.source.prefetch(x, y + 6, count);
+                decode_(job_.source.at(x, y), count, out);
+            }
+            column += count;
+            out += count;
+        }
+    }
+
+    const detail::Rotate& rotate_;
+    const Job& job_;
+    const RowKernels& kernels_ = rowKernels();
+    int taps_;
+    Decoder decode_;
+    Encoder encode_;
+};
+
+} // namespace
+
+void run(const detail::Rotate& rotate, const Job& job) {
+    forEachTile(job.pass.needed, {tileSide, tileSide}, job.stop, Rotator(rotate, job));
+}
+
+} // namespace texel::host

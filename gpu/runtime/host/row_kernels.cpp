@@ -1,0 +1,227 @@
+// Compiled once for each instruction set, with TEXEL_KERNEL_SET naming the table that it defines.
+#include "runtime/host/row_kernels.h"
+
+#include "math/interpolation.h"
+#include "runtime/host/vector_maths.h"
+
+namespace texel::host {
+namespace {
+
+/// Floats are summed in runs of this many, or a million small terms would drown in their own total.
+constexpr int longestSum = 256;
+
+template <typename Level>
+void decodeLevels(const void* stored, int count, const DecodeTables& tables, Rgba* out, int outStride) {
+    const auto* in = static_cast<const Level*>(stored);
+    const auto [red, green, blue] = tables.light;
+    const float* alpha8 = tables.alpha8;
+    const auto alpha = [&] { return sizeof(Level) == 1 ? alpha8[in[3]] : float(in[3]) / 65535; };
+    if (!tables.straight) {
+        for (int i = 0; i < count; ++i, in += 4, out += outStride)
+            store(out, Floats4{red[in[0]], green[in[1]], blue[in[2]], alpha()});
+        return;
+    }
+#pragma GCC unroll 4
+    for (int i = 0; i < count; ++i, in += 4, out += outStride)
+        store(out, withLanes(Floats4{1, 1, 1, 1}, red + in[0], green + in[1], blue + in[2]) * alpha());
+}
+
+void decodeFloat(const void* stored, int count, const DecodeTables& tables, Rgba* out, int outStride) {
+    const auto* in = static_cast<const Rgba*>(stored);
+    const bool straight = tables.straight;
+    for (int i = 0; i < count; ++i, out += outStride) {
+        const auto bits = load<Ints4>(in + i);
+        // NaN and infinity count as 0, so that they stay where they are instead of spreading.
+        const auto pixel = reinterpret_cast<Floats4>(bits & ((bits & 0x7f800000) != 0x7f800000));
+        store(out, straight ? Floats4{pixel[0], pixel[1], pixel[2], 1} * pixel[3] : pixel);
+    }
+}
+
+/// `lanes` pixels to their levels, a channel to a vector.
+template <int White>
+TEXEL_SHARED void toLevels(const Rgba* pixels, const Formula* curve, bool straight, Ints (&levels)[4]) {
+    Floats channels[4];
+    loadChannels(pixels, channels);
+    const Floats factor = straight ? (channels[3] > 0.0F ? 1.0F / channels[3] : Floats{}) : 1.0F - Floats{};
+    TEXEL_UNROLL
+    for (int c = 0; c < 4; ++c) {
+        Floats unit = clamp(c < 3 ? channels[c] * factor : channels[c], 0, 1);
+        if (c < 3 && curve) {
+            const Floats exponent = curve->exponent - Floats{};
+            const Floats power =
+                White == 255 ? VectorMaths::roughPow(unit, exponent) : VectorMaths::pow(unit, exponent);
+            unit = unit < curve->knee ? unit * curve->slope : power * curve->scale + curve->offset;
+            unit = clamp(unit, 0, 1);
+        }
+        levels[c] = __builtin_convertvector(unit * float(White) + 0.5F, Ints);
+    }
+}
+
+template <typename Level>
+void encodeLevels(const Rgba* pixels, int count, const EncodeRule& rule, void* stored) {
+    const Formula formula = rule.curve ? *rule.curve : Formula{};
+    const Formula* curve = rule.curve ? &formula : nullptr;
+    const bool straight = rule.straight;
+    const auto encode = [&](const Rgba* in, Level* out) __attribute__((always_inline)) {
+        Ints levels[4];
+        toLevels<Level(-1)>(in, curve, straight, levels);
+        if constexpr (sizeof(Level) == 1) {
+            store(out, levels[0] | levels[1] << 8 | levels[2] << 16 | levels[3] << 24);
+        } else {
+            const Ints low = levels[0] | levels[1] << 16;
+            const Ints high = levels[2] | levels[3] << 16;
+            for (int lane = 0; lane < lanes; ++lane) {
+                store(out + 4 * lane, low[lane]);
+                store(out + 4 * lane + 2, high[lane]);
+            }
+        }
+    };
+    auto* out = static_cast<Level*>(stored);
+    int done = 0;
+    for (; done + lanes <= count; done += lanes)
+        encode(pixels + done, out + 4 * done);
+    if (done < count) {
+        Rgba rest[lanes]{};
+        Level levels[4 * lanes];
+        __builtin_memcpy(rest, pixels + done, (count - done) * sizeof(Rgba));
+        encode(rest, levels);
+        __builtin_memcpy(out + 4 * done, levels, (count - done) * sizeof(Level[4]));
+    }
+}
+
+void encodeFloat(const Rgba* pixels, int count, const EncodeRule& rule, void* stored) {
+    auto* out = static_cast<Rgba*>(stored);
+    if (!rule.straight)
+        __builtin_memcpy(out, pixels, count * sizeof(Rgba));
+    for (int i = 0; rule.straight && i < count; ++i)
+        out[i] = math::unpremultiply(pixels[i]);
+}
+
+void applyFormula(Rgba* pixels, int count, const Formula& formula) {
+    const auto [knee, slope, inner, shift, exponent, scale, offset] = formula;
+    for (int i = 0; i < count; i += pixelsPerVector) {
+        const auto signedValue = load<Floats>(pixels + i);
+        const Floats value = signedValue < 0.0F ? -signedValue : signedValue;
+        const Floats result =
+            value < knee ? value * slope
+                         : scale * VectorMaths::pow(inner * value + shift, exponent - Floats{}) + offset;
+        store(pixels + i, withAlphas(signedValue < 0.0F ? -result : result, signedValue));
+    }
+}
+
+constexpr int vectorsPerColumn = interleavedRows / pixelsPerVector;
+
+/// Adds one tap of `Vectors` vectors of pixels to the sums of a group's outputs.
+template <int Vectors>
+TEXEL_SHARED void addTap(const Rgba* in, const float* weights, Floats (&sums)[outputsPerGroup][Vectors]) {
+    TEXEL_UNROLL
+    for (int v = 0; v < Vectors; ++v) {
+        const Floats pixels = inRegister(load<Floats>(in + v * pixelsPerVector));
+        TEXEL_UNROLL
+        for (int output = 0; output < outputsPerGroup; ++output)
+            sums[output][v] += pixels * weights[output];
+    }
+}
+
+void filterAcross(const Rgba* rows, int left, const RowWeights& table, int groups, Rgba* out, int pitch) {
+    const auto [spans, allWeights, stride] = table;
+    for (int group = 0; group < groups; ++group, out += outputsPerGroup) {
+        const Rgba* in = rows + std::ptrdiff_t(spans[2 * group] - left) * interleavedRows;
+        const float* weights = allWeights + std::ptrdiff_t(group) * stride * outputsPerGroup;
+        const int taps = spans[2 * group + 1];
+        for (int first = 0; first < taps; first += longestSum) {
+            // Even and odd taps have their own sums, so that one addition need not wait for the last.
+            Floats even[outputsPerGroup][vectorsPerColumn]{};
+            Floats odd[outputsPerGroup][vectorsPerColumn]{};
+            int rest = taps - first < longestSum ? taps - first : longestSum;
+            for (; rest >= 2; rest -= 2, in += 2 * interleavedRows, weights += 2 * outputsPerGroup) {
+                addTap(in, weights, even);
+                addTap(in + interleavedRows, weights + outputsPerGroup, odd);
+            }
+            if (rest > 0)
+                addTap(in, weights, even);
+            TEXEL_UNROLL
+            for (int v = 0; v < vectorsPerColumn; ++v) {
+                Floats byRow[outputsPerGroup]{even[0][v] + odd[0][v], even[1][v] + odd[1][v]};
+                pairUp(byRow);
+                TEXEL_UNROLL
+                for (int i = 0; i < outputsPerGroup; ++i) {
+                    Rgba* to = out + (pixelsPerVector == 2 ? (2 * v + i) * pitch : v * pitch + i);
+                    store(to, first == 0 ? byRow[i] : byRow[i] + load<Floats>(to));
+                }
+            }
+        }
+    }
+}
+
+void filterDown(const Rgba* const* rows, const float* weights, int taps, int count, Rgba* out, int pitch) {
+    constexpr int vectors = 4;
+    for (int first = 0; first < taps; first += longestSum) {
+        const int end = taps - first < longestSum ? taps : first + longestSum;
+        for (int x = 0; x < count; x += vectors * pixelsPerVector) {
+            Floats sums[outputsPerGroup][vectors]{};
+            for (int tap = first; tap < end; ++tap)
+                addTap(rows[tap] + x, weights + tap * outputsPerGroup, sums);
+            TEXEL_UNROLL
+            for (int i = 0; i < outputsPerGroup * vectors; ++i) {
+                Rgba* to = out + i / vectors * pitch + x + i % vectors * pixelsPerVector;
+                const Floats sum = sums[i / vectors][i % vectors];
+                store(to, first == 0 ? sum : sum + load<Floats>(to));
+            }
+        }
+    }
+}
+
+template <int Taps>
+void sample(const SampleLine& line, int count, Rgba* out) {
+    const auto [patch, pitch, startX, startY, stepX, stepY] = line;
+    Floats offsets{};
+    for (int lane = 0; lane < lanes; ++lane)
+        offsets[lane] = float(lane);
+    for (int start = 0; start < count; start += lanes) {
+        const Floats x = startX + (offsets + float(start)) * stepX;
+        const Floats y = startY + (offsets + float(start)) * stepY;
+        const Ints column = __builtin_convertvector(x, Ints);
+        const Ints row = __builtin_convertvector(y, Ints);
+        Floats across[Taps];
+        Floats down[Taps];
+        math::interpolationWeights(x - __builtin_convertvector(column, Floats), across);
+        math::interpolationWeights(y - __builtin_convertvector(row, Floats), down);
+        const Ints corners = (row - (Taps / 2 - 1)) * pitch + column - (Taps / 2 - 1);
+
+        for (int lane = 0; lane < lanes && start + lane < count; ++lane) {
+            const Rgba* corner = patch + corners[lane];
+            Floats sum{};
+            TEXEL_UNROLL
+            for (int i = 0; i < Taps; i += pixelsPerVector) {
+                Floats columns{};
+                TEXEL_UNROLL
+                for (int j = 0; j < Taps; ++j)
+                    columns += load<Floats>(corner + j * pitch + i) * down[j][lane];
+                sum += columns * perPixel(reinterpret_cast<const float*>(across + i) + lane, lanes);
+            }
+            store(out + start + lane,
+                  pixelsPerVector == 1 ? pixelOf(sum, 0) : pixelOf(sum, 0) + pixelOf(sum, 1));
+        }
+    }
+}
+
+void shade(const Rgba* pixels, int count, const math::Shading& shading, int x, int y, Rgba* out) {
+    const math::Shading local = shading;
+    for (int i = 0; i < count; ++i)
+        out[i] = local(pixels[i], x + i, y);
+}
+
+} // namespace
+
+extern const RowKernels TEXEL_KERNEL_SET;
+const RowKernels TEXEL_KERNEL_SET{lanes == 8 ? "AVX2" : "128-bit vectors",
+                                  {decodeLevels<std::uint8_t>, decodeLevels<std::uint16_t>, decodeFloat},
+                                  {encodeLevels<std::uint8_t>, encodeLevels<std::uint16_t>, encodeFloat},
+                                  filterAcross,
+                                  filterDown,
+                                  applyFormula,
+                                  {sample<2>, sample<4>, sample<6>},
+                                  shade};
+
+} // namespace texel::host

@@ -1,0 +1,41 @@
+#include "runtime/cuda/kernels/curve.cuh"
+
+namespace texel::cuda {
+namespace {
+
+constexpr int blockWidth = 32;
+constexpr int blockHeight = 8;
+
+__global__ void fill(cudaSurfaceObject_t frame, Size size, unsigned pixel) {
+    const int x = blockIdx.x * blockWidth + threadIdx.x;
+    const int y = blockIdx.y * blockHeight + threadIdx.y;
+    if (x < size.width && y < size.height)
+        store(frame, x, y, pixel);
+}
+
+__global__ void compose(const __grid_constant__ Source layer, const __grid_constant__ Target frame,
+                        Point position, const __grid_constant__ math::Shading shading) {
+    const int x = blockIdx.x * blockWidth + threadIdx.x;
+    const int y = blockIdx.y * blockHeight + threadIdx.y;
+    if (x >= layer.size.width || y >= layer.size.height)
+        return;
+    const Rgba shown = shading(fetchStored(layer, x, y), position.x + x, position.y + y);
+    store(frame.surface, position.x + x, position.y + y, encodeStraight<Depth::U8>(frame.curve, shown));
+}
+
+} // namespace
+
+void launchFill(const Target& frame, std::uint32_t pixel, cudaStream_t stream) {
+    fill<<<gridFor(frame.size, blockWidth, blockHeight), dim3(blockWidth, blockHeight), 0, stream>>>(
+        frame.surface, frame.size, pixel);
+    check(cudaGetLastError());
+}
+
+void launchCompose(const Source& layer, const Target& frame, Point position, const math::Shading& shading,
+                   cudaStream_t stream) {
+    compose<<<gridFor(layer.size, blockWidth, blockHeight), dim3(blockWidth, blockHeight), 0, stream>>>(
+        layer, frame, position, shading);
+    check(cudaGetLastError());
+}
+
+} // namespace texel::cuda
