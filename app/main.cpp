@@ -54,13 +54,13 @@ int main(int argc, char** argv) {
         budget.setLimit(std::min<std::size_t>(windowLimit, 256 << 20));
         QStringList words;
         for (const char* word : std::span(argv + 1, argv + argc))
-            words << texelview::io::losslessText(word);
+            words << texelview::losslessText(word);
         const Arguments arguments = parseArguments(words);
         if (arguments.command == Command::Window)
             budget.setLimit(windowLimit);
         return run(arguments);
     } catch (const std::exception&) {
-        complain(texelview::io::messageOf(std::current_exception()));
+        complain(texelview::messageOf(std::current_exception()));
         return exitError;
     }
 }

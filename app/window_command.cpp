@@ -46,7 +46,7 @@ bool checkScreenshot(const cli::Arguments& arguments) {
     if (arguments.settings.skips(output))
         return false;
     if (arguments.inputs.size() > largestGrid)
-        io::refuse(QString("--screenshot: shows at most %1 images").arg(largestGrid));
+        refuse(QString("--screenshot: shows at most %1 images").arg(largestGrid));
     outputDepth(output, texel::Depth::U8, arguments.settings.depth);
     io::checkWritable(output, arguments.size.value_or(texel::Size{1, 1}), arguments.settings.write);
     return true;
@@ -120,7 +120,7 @@ int runWindow(const cli::Arguments& arguments) {
     if (failure.isEmpty() && isUnattended && workspace.view().mode == ViewMode::Difference)
         failure = workspace.whyNotComparable();
     if (!failure.isEmpty())
-        io::refuse(failure);
+        refuse(failure);
     if (isUnattended) {
         arguments.settings.writeUnlessSkipped(arguments.screenshot, [&] {
             writeScreenshot(arguments.screenshot, window.screenshot(), workspace.look().display,

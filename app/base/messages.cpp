@@ -4,7 +4,7 @@
 
 #include <texel/error.h>
 
-namespace texelview::io {
+namespace texelview {
 
 void refuse(const QString& message) {
     throw texel::Error(readable(message).toStdString());
@@ -22,4 +22,4 @@ QString messageOf(const std::exception_ptr& failure) {
     }
 }
 
-} // namespace texelview::io
+} // namespace texelview

@@ -4,7 +4,7 @@
 
 #include <exception>
 
-namespace texelview::io {
+namespace texelview {
 
 /// Throws a texel::Error.
 [[noreturn]] void refuse(const QString& message);
@@ -23,4 +23,4 @@ bool isA(const std::exception_ptr& failure) {
     }
 }
 
-} // namespace texelview::io
+} // namespace texelview

@@ -2,7 +2,7 @@
 
 #include <sys/stat.h>
 
-namespace texelview::io {
+namespace texelview {
 namespace {
 
 namespace fs = std::filesystem;
@@ -115,4 +115,4 @@ FileStamp stampOf(const Path& path) {
     return {std::int64_t(status.st_ino), status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
 }
 
-} // namespace texelview::io
+} // namespace texelview

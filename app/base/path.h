@@ -5,7 +5,7 @@
 
 #include <filesystem>
 
-namespace texelview::io {
+namespace texelview {
 
 /// A file's name as the system has it: any bytes. Qt's file classes would take one that starts with a colon
 /// for a resource, and spoil one that is not UTF-8, so users' paths never go through them.
@@ -75,10 +75,4 @@ struct FileStamp {
 };
 FileStamp stampOf(const Path& path);
 
-} // namespace texelview::io
-
-namespace texelview {
-using io::FileStamp;
-using io::Path;
-using io::Paths;
 } // namespace texelview

@@ -39,27 +39,27 @@ void takeOption(Arguments& arguments, QStringList& words) {
         const Option* option = findOption(flag);
         const StepInfo* step = flag.startsWith("--") ? io::findStep(flag.mid(2)) : nullptr;
         if (!option && !step)
-            io::refuse("unknown option; see --help, and put -- before a file name that starts with a dash");
+            refuse("unknown option; see --help, and put -- before a file name that starts with a dash");
         if (((option ? option->commands : withSteps) & in(arguments.command)) == 0)
-            io::refuse("not an option of " + commandNames[int(arguments.command)]);
+            refuse("not an option of " + commandNames[int(arguments.command)]);
 
         const QString expected = option ? option->argument : io::text(step->argument);
         QString value = word.section('=', 1);
         if (expected.isEmpty() && word != flag)
-            io::refuse("takes no value");
+            refuse("takes no value");
         if (!expected.isEmpty() && word == flag && !words.isEmpty() && !words.first().startsWith("--"))
             value = words.takeFirst();
         if (!expected.isEmpty() && value.isEmpty())
-            io::refuse("needs a value: " + expected);
+            refuse("needs a value: " + expected);
 
         if (option)
             option->apply(arguments, value);
         else
             addStep(arguments, *step, value);
         if (arguments.settings.recipe.steps.size() > io::mostSteps)
-            io::refuse(QString("more than %1 steps").arg(io::mostSteps));
+            refuse(QString("more than %1 steps").arg(io::mostSteps));
     } catch (const std::exception&) {
-        io::refuse(flag + ": " + io::messageOf(std::current_exception()));
+        refuse(flag + ": " + messageOf(std::current_exception()));
     }
 }
 
@@ -89,9 +89,9 @@ Arguments parseArguments(const QStringList& allWords) {
     for (const QString& word : words.mid(1))
         arguments.inputs << word;
     if (arguments.recipeLights.size() > 1 && !arguments.lightIsGiven)
-        io::refuse("--recipe: the recipes work in different lights; choose one with --light");
+        refuse("--recipe: the recipes work in different lights; choose one with --light");
     if (arguments.settings.skipExisting && arguments.settings.write.overwrite)
-        io::refuse("--overwrite and --skip-existing contradict each other");
+        refuse("--overwrite and --skip-existing contradict each other");
     return arguments;
 }
 

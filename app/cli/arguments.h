@@ -55,7 +55,7 @@ struct Arguments {
     std::optional<texel::Edge> edge;
 };
 
-/// `words` come after the program's name, as io::losslessText() gives them.
+/// `words` come after the program's name, as losslessText() gives them.
 /// Throws an Error that names the option at fault.
 Arguments parseArguments(const QStringList& words);
 

@@ -37,7 +37,7 @@ std::vector<PairResult> pairFolders(const std::array<Path, 2>& folders, QStringL
                              (folders[lacking] / name).shown() + " is missing"});
     }
     if (pairs.empty())
-        io::refuse(QString("%1 and %2 hold no images").arg(folders[0].shown(), folders[1].shown()));
+        refuse(QString("%1 and %2 hold no images").arg(folders[0].shown(), folders[1].shown()));
     return pairs;
 }
 
@@ -58,7 +58,7 @@ void measureFolders(const Arguments& arguments, PairMeasurer& measurer, std::vec
             if (pair.error.isEmpty())
                 measurer.measure(pair, map);
         } catch (const std::exception&) {
-            pair.error = io::messageOf(std::current_exception());
+            pair.error = messageOf(std::current_exception());
         }
         showProgress({++done, int(pairs.size())});
     }
@@ -71,14 +71,14 @@ int runCompare(const Arguments& arguments) {
     const ProcessSettings& settings = arguments.settings;
     const bool replays = arguments.inputs.size() == 1 && isComparisonFile(arguments.inputs[0]);
     if (arguments.inputs.size() != 2 && !replays)
-        io::refuse("compare: takes two images, two folders or one saved comparison");
+        refuse("compare: takes two images, two folders or one saved comparison");
     const auto saved = replays ? std::optional(readComparison(arguments.inputs[0])) : std::nullopt;
     const Path a = saved ? saved->side(0).path : arguments.inputs[0];
     const Path b = saved ? saved->side(1).path : arguments.inputs[1];
     const bool areFolders = a.isFolder() || b.isFolder();
     for (const Path& input : {a, b})
         if (areFolders && !input.isFolder())
-            io::refuse(input.shown() + ": is not a folder, as the other input is");
+            refuse(input.shown() + ": is not a folder, as the other input is");
 
     QStringList remarks;
     std::vector<PairResult> pairs =
@@ -131,9 +131,8 @@ int runCompare(const Arguments& arguments) {
 
     const auto failed = std::ranges::count_if(pairs, [](const PairResult& pair) { return !pair.measures; });
     if (failed > 0)
-        io::refuse(failed == 1
-                       ? pairs[0].error
-                       : QString("%1 (and %2 more)").arg(pairs[0].error, QString::number(failed - 1)));
+        refuse(failed == 1 ? pairs[0].error
+                           : QString("%1 (and %2 more)").arg(pairs[0].error, QString::number(failed - 1)));
     return pairs[0].brokenThresholds.isEmpty() ? exitDone : exitThresholdBroken;
 }
 

@@ -53,7 +53,7 @@ Fields backendFields(BackendChoice choice) {
 
 int runInfo(const Arguments& arguments) {
     if (arguments.inputs.size() > 1)
-        io::refuse("info: takes one file, not " + QString::number(arguments.inputs.size()));
+        refuse("info: takes one file, not " + QString::number(arguments.inputs.size()));
     const Fields fields =
         arguments.inputs.isEmpty() ? backendFields(arguments.settings.backend) : fileFields(arguments);
     QJsonObject object;

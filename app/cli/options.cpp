@@ -45,7 +45,7 @@ void setZoom(Arguments& arguments, const QString& value) {
 void setSize(Arguments& arguments, const QString& value) {
     const QStringList sides = value.toLower().split('x');
     if (sides.size() != 2)
-        io::refuse(QString("expected WxH, not \"%1\"").arg(value));
+        refuse(QString("expected WxH, not \"%1\"").arg(value));
     constexpr Interval side{16, 16384};
     arguments.size = {io::parseWholeNumber(sides[0], side), io::parseWholeNumber(sides[1], side)};
 }
@@ -53,13 +53,13 @@ void setSize(Arguments& arguments, const QString& value) {
 void setFormat(Arguments& arguments, const QString& value) {
     arguments.format = (value.startsWith('.') ? value.mid(1) : value).toLower();
     if (!io::writableExtensions().contains(arguments.format))
-        io::refuse(QString("\"%1\" is not one of %2").arg(value, io::writableExtensions().join(", ")));
+        refuse(QString("\"%1\" is not one of %2").arg(value, io::writableExtensions().join(", ")));
 }
 
 void setBackground(Arguments& arguments, const QString& value) {
     arguments.settings.write.background = QColor::fromString(value);
     if (!arguments.settings.write.background.isValid())
-        io::refuse(QString("\"%1\" is not a colour; give a name or #RRGGBB").arg(value));
+        refuse(QString("\"%1\" is not a colour; give a name or #RRGGBB").arg(value));
 }
 
 } // namespace

@@ -46,8 +46,8 @@ QStringList PairMeasurer::withSurfaces(const PairResult& pair, const Work& work)
     };
     const Size sizeA = sizeOf(sides[0]);
     if (const Size sizeB = sizeOf(sides[1]); sizeA != sizeB)
-        io::refuse(QString("the sizes differ: %1 is %2 and %3 is %4")
-                       .arg(pair.pathA.shown(), io::text(sizeA), pair.pathB.shown(), io::text(sizeB)));
+        refuse(QString("the sizes differ: %1 is %2 and %3 is %4")
+                   .arg(pair.pathA.shown(), io::text(sizeA), pair.pathB.shown(), io::text(sizeB)));
 
     const auto pixelsOf = [&](int i) {
         return io::readImage(sides[i].path, {sides[i].frame, sides[i].layer}).image;

@@ -41,9 +41,9 @@ struct Batch {
 Batch batchOf(const Arguments& arguments) {
     const Paths named = arguments.inputs + (arguments.inputsFromStdin ? namesOnStdin() : Paths{});
     if (named.isEmpty())
-        io::refuse("process: no input was given");
+        refuse("process: no input was given");
     if (arguments.output.isEmpty())
-        io::refuse("process: -o OUT is missing");
+        refuse("process: -o OUT is missing");
 
     const Path& output = arguments.output;
     const QString suffix = output.extension();
@@ -53,14 +53,13 @@ Batch batchOf(const Arguments& arguments) {
     if (toFolder)
         return {conversionsInto(output, io::expandFolders(named), arguments.format), output};
     if (!arguments.format.isEmpty() && shortSpelling(suffix) != shortSpelling(arguments.format))
-        io::refuse(QString("--format: %1 contradicts the name %2").arg(arguments.format, output.shown()));
+        refuse(QString("--format: %1 contradicts the name %2").arg(arguments.format, output.shown()));
     return {{{named[0], output}}};
 }
 
 bool writesAmongItsInputs(const std::vector<Conversion>& conversions) {
     return std::ranges::any_of(conversions, [](const Conversion& each) {
-        return io::isSameFile(each.input, each.output) ||
-               io::isSameFile(each.input.folder(), each.output.folder());
+        return isSameFile(each.input, each.output) || isSameFile(each.input.folder(), each.output.folder());
     });
 }
 
@@ -112,8 +111,8 @@ int runProcess(const Arguments& arguments) {
     const QString done =
         QString("%1 of %2 files").arg(outcome.written + outcome.skipped).arg(conversions.size());
     if (std::ssize(outcome.notDone) > outcome.failures.size())
-        io::refuse("interrupted after " + done + "; " +
-                   (outputsTell ? "--skip-existing resumes" : howToGoOn(outcome.notDone)));
+        refuse("interrupted after " + done + "; " +
+               (outputsTell ? "--skip-existing resumes" : howToGoOn(outcome.notDone)));
     if (outcome.written > 0 && arguments.settings.write.overwrite && writesAmongItsInputs(conversions))
         print(done + " are done, and the same command would process them again; " +
               howToGoOn(outcome.notDone) + '\n');

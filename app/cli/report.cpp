@@ -94,7 +94,7 @@ QByteArray toHtml(const Report& report) {
             if (deservesPictures && before < mostPictureBytes)
                 sections += section(result, picturesOf(result), i, legend);
         } catch (const std::exception&) {
-            remarks << io::messageOf(std::current_exception()) + '.';
+            remarks << messageOf(std::current_exception()) + '.';
         }
         leftOut += deservesPictures && sections.size() == before;
         rows += tableRow(result, i, sections.size() > before);

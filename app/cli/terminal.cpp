@@ -25,7 +25,7 @@ const QString clearLine = "\r\x1b[K";
 
 void print(const QString& text) {
     if (std::fputs(text.toUtf8().data(), stdout) < 0 || std::fflush(stdout) != 0)
-        io::refuse(QString("standard output: ") + std::strerror(errno));
+        refuse(QString("standard output: ") + std::strerror(errno));
 }
 
 void print(const QJsonObject& object) {

@@ -88,7 +88,7 @@ std::string describe(const Reader& reader, const Damaged& damage) {
 template <typename Work>
 auto withDecoder(const Path& path, const ReadOptions& options, Work work) {
     return namingFile(path, [&] {
-        const Source source(path, checkPipe, options.stop);
+        const InputFile source(path, checkPipe, options.stop);
         const Reader reader =
             readerFor(source.bytes(0, std::min<std::int64_t>(source.size(), 256)).toStdString());
         try {
@@ -169,7 +169,7 @@ std::int64_t countNonFinite(const texel::Image& image) {
 }
 
 /// Decodes again over a blank image. Whole files, by far the most, are thus spared the blanking.
-bool salvage(Decoder& decoder, Canvas& canvas) {
+bool salvage(ImageDecoder& decoder, DecodeTarget& canvas) {
     constexpr std::int64_t cheapToBlank = 1 << 27;
     if (!canvas.holdsPixels() && canvas.image.size().pixels() > cheapToBlank)
         return false;
@@ -190,7 +190,7 @@ bool salvage(Decoder& decoder, Canvas& canvas) {
 } // namespace
 
 FileInfo readInfo(const Path& path, const ReadOptions& options) {
-    return withDecoder(path, options, [&](Decoder& decoder, const Reader& reader) {
+    return withDecoder(path, options, [&](ImageDecoder& decoder, const Reader& reader) {
         if (!options.salvage)
             decoder.checkLength();
         return infoOf(decoder.header(), InputColor(decoder.header()), reader);
@@ -198,13 +198,13 @@ FileInfo readInfo(const Path& path, const ReadOptions& options) {
 }
 
 ImageFile readImage(const Path& path, const ReadOptions& options) {
-    return withDecoder(path, options, [&](Decoder& decoder, const Reader& reader) {
+    return withDecoder(path, options, [&](ImageDecoder& decoder, const Reader& reader) {
         const Header& header = decoder.header();
         const InputColor color(header);
         if (!options.salvage)
             decoder.checkLength();
         ImageFile file{.info = infoOf(header, color, reader)};
-        Canvas canvas(options);
+        DecodeTarget canvas(options);
         canvas.advance(0);
         canvas.image = texel::Image(header.size, {header.depth});
         try {

@@ -16,7 +16,7 @@ namespace {
 constexpr Size modestTile{4096, 2048};
 
 /// The most that is alive at once: a pass's source, result and operands.
-std::size_t peakBytes(const Plan& plan) {
+std::size_t peakBytes(const PassPlan& plan) {
     std::size_t peak = 0;
     std::size_t source = 0;
     for (const Pass& pass : plan.passes) {
@@ -45,7 +45,7 @@ struct Pipeline::State {
     };
 
     /// Forgets what the plan does differently, back to a result that is still there, and gives that.
-    PlanePtr keepCommonStart(const Plan& plan) {
+    PlanePtr keepCommonStart(const PassPlan& plan) {
         std::size_t common = 0;
         while (common < std::min(done.size(), plan.passes.size()) && done[common].pass == plan.passes[common])
             ++common;
@@ -66,7 +66,7 @@ struct Pipeline::State {
                 entry->result = {};
     }
 
-    void forgetUnusedUploads(const Plan& plan) {
+    void forgetUnusedUploads(const PassPlan& plan) {
         std::erase_if(uploads, [&](const Upload& upload) {
             return std::ranges::none_of(plan.passes, [&](const Pass& pass) {
                 return std::ranges::count(pass.operands, upload.image, &Operand::image) > 0;
@@ -86,7 +86,7 @@ struct Pipeline::State {
         return plane;
     }
 
-    RunResult execute(const Plan& plan, std::size_t stepCount, const std::stop_token& stop) {
+    RunResult execute(const PassPlan& plan, std::size_t stepCount, const std::stop_token& stop) {
         PlanePtr current = keepCommonStart(plan);
         const std::size_t first = done.size();
         const auto queue = Access::backend(engine).begin(stop);
@@ -143,7 +143,7 @@ Pipeline::~Pipeline() = default;
 RunResult Pipeline::run(const Surface& source, std::span<const Step> steps, const RunOptions& options) {
     State& state = *state_;
     const Format& format = Access::data(state.engine, source).format;
-    Plan plan = makePlan(source.size(), format, steps, options);
+    PassPlan plan = makePlan(source.size(), format, steps, options);
     if (source != state.source)
         state.done.clear();
     state.source = source;

@@ -57,7 +57,7 @@ public:
         append(Remap{.origin = {region.x, region.y}}, checkedRegion(region, size_).size());
     }
 
-    Plan finish() {
+    PassPlan finish() {
         steps_.clear();
         const auto computes = [](const Pass& pass) { return !std::holds_alternative<Remap>(pass.operation); };
         auto remaining = std::ranges::count_if(plan_.passes, computes);
@@ -176,7 +176,7 @@ private:
         plan_.format.hasAlpha |= step.kind == StepKind::Blend && second.hasAlpha;
     }
 
-    Plan plan_;
+    PassPlan plan_;
     Size size_;
     Format source_;
     Light light_;
@@ -185,7 +185,7 @@ private:
 
 } // namespace
 
-Plan makePlan(Size size, const Format& format, std::span<const Step> steps, const RunOptions& options) {
+PassPlan makePlan(Size size, const Format& format, std::span<const Step> steps, const RunOptions& options) {
     Planner planner(size, format, options);
     for (int i = 0; i < std::ssize(steps); ++i)
         if (steps[i].enabled)
@@ -195,7 +195,7 @@ Plan makePlan(Size size, const Format& format, std::span<const Step> steps, cons
     return planner.finish();
 }
 
-void narrow(Plan& plan) {
+void narrow(PassPlan& plan) {
     for (auto i = std::ssize(plan.passes) - 1; i > 0; --i)
         plan.passes[i - 1].needed = sourceNeeded(plan.passes[i], plan.passes[i - 1].size);
 }

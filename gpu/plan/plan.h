@@ -5,7 +5,7 @@
 
 namespace texel::detail {
 
-struct Plan {
+struct PassPlan {
     std::vector<Pass> passes;
     /// For each pass, the indices of the steps that it serves.
     std::vector<std::vector<int>> steps;
@@ -18,9 +18,9 @@ struct Plan {
 
 /// The passes that carry out the steps. Pixels keep the source's encoding until the first pass that
 /// computes, and take the result's in the last, so a lone step makes one trip and a chain rounds once.
-Plan makePlan(Size size, const Format& format, std::span<const Step> steps, const RunOptions& options);
+PassPlan makePlan(Size size, const Format& format, std::span<const Step> steps, const RunOptions& options);
 
 /// Marks the part of each pass that the passes after it read.
-void narrow(Plan& plan);
+void narrow(PassPlan& plan);
 
 } // namespace texel::detail

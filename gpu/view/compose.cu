@@ -13,7 +13,7 @@ __global__ void fill(cudaSurfaceObject_t frame, Size size, unsigned pixel) {
         store(frame, x, y, pixel);
 }
 
-__global__ void compose(const __grid_constant__ Source layer, const __grid_constant__ Target frame,
+__global__ void compose(const __grid_constant__ KernelInput layer, const __grid_constant__ KernelOutput frame,
                         Point position, const __grid_constant__ math::Shading shading) {
     const int x = blockIdx.x * blockWidth + threadIdx.x;
     const int y = blockIdx.y * blockHeight + threadIdx.y;
@@ -25,14 +25,14 @@ __global__ void compose(const __grid_constant__ Source layer, const __grid_const
 
 } // namespace
 
-void launchFill(const Target& frame, std::uint32_t pixel, cudaStream_t stream) {
+void launchFill(const KernelOutput& frame, std::uint32_t pixel, cudaStream_t stream) {
     fill<<<gridFor(frame.size, blockWidth, blockHeight), dim3(blockWidth, blockHeight), 0, stream>>>(
         frame.surface, frame.size, pixel);
     check(cudaGetLastError());
 }
 
-void launchCompose(const Source& layer, const Target& frame, Point position, const math::Shading& shading,
-                   cudaStream_t stream) {
+void launchCompose(const KernelInput& layer, const KernelOutput& frame, Point position,
+                   const math::Shading& shading, cudaStream_t stream) {
     compose<<<gridFor(layer.size, blockWidth, blockHeight), dim3(blockWidth, blockHeight), 0, stream>>>(
         layer, frame, position, shading);
     check(cudaGetLastError());

@@ -6,7 +6,7 @@ namespace texel::host {
 
 void compose(HostPlane& frame, std::uint32_t background, std::span<const detail::Layer> layers,
              const TransferCurve& display) {
-    const Encoder encode({Depth::U8, display});
+    const RowEncoder encode({Depth::U8, display});
     const auto shade = rowKernels().shade;
     const Rect whole = Rect::of(frame.size);
     forEachTile(whole, stripFor(whole), {}, [&](Rect part) {

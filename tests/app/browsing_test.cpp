@@ -34,8 +34,8 @@ private slots:
         QTRY_VERIFY(!user.window.browser().isReadingAhead());
         user.press(Qt::Key_Right);
         // Read and drawn ahead, it is there before a single event has been handled.
-        const Frame& frame = static_cast<CanvasClient&>(user.window.view()).frame();
-        QCOMPARE(frame.scene.panes.at(0).subject.label, "2.png");
+        const RenderedFrame& frame = static_cast<PresenterClient&>(user.window.view()).frame();
+        QCOMPARE(frame.scene.panes.at(0).content.label, "2.png");
         QCOMPARE(frame.image.row<uchar>(frame.image.height() / 2)[4 * (frame.image.width() / 2)], 2);
     }
 

@@ -76,8 +76,8 @@ private slots:
 
     void aNameThatIsNotUtf8IsDroppedBrowsedAndRemembered() {
         const Files files;
-        const Path first = files.add(io::losslessText("1\xff.png"), grey({64, 64}, 10));
-        const Path second = files.add(io::losslessText("2\xff.png"), grey({64, 64}, 20));
+        const Path first = files.add(losslessText("1\xff.png"), grey({64, 64}, 10));
+        const Path second = files.add(losslessText("2\xff.png"), grey({64, 64}, 20));
         Driver user(onCpu);
         QVERIFY(user.open({}));
         drop(user, first);

@@ -53,7 +53,7 @@ public:
     Widget* find(const QString& name) {
         return window.findChild<Widget*>(name);
     }
-    QString label(int pane) { return scene().panes.at(pane).subject.label; }
+    QString label(int pane) { return scene().panes.at(pane).content.label; }
     QString text(const QString& label) { return find<QLabel>(label)->text(); }
 
     /// Answers the file dialog that the next command opens.
@@ -133,7 +133,7 @@ inline const texelview::MainWindow::Options onCpu{.settings = {.backend = {texel
 
 /// Of a pane that shows a flat grey; -1 where it shows no image.
 inline int levelShown(Driver& user, int pane = 0) {
-    return user.settle() && user.scene().panes.at(pane).subject.picture ? qRed(user.colorAt(pane, {4, 4}))
+    return user.settle() && user.scene().panes.at(pane).content.picture ? qRed(user.colorAt(pane, {4, 4}))
                                                                         : -1;
 }
 

@@ -106,7 +106,7 @@ private slots:
         Driver user(withSteps(DisplayPath::Interop));
         QVERIFY(user.open({path_}));
         for (int frame = 0; frame < 2; ++frame)
-            static_cast<CanvasClient&>(user.window.view()).interopFailed("drawn by another GPU");
+            static_cast<PresenterClient&>(user.window.view()).interopFailed("drawn by another GPU");
         checkCarriesOn(user, image_, "another GPU");
         QCOMPARE(user.window.view().path(), DisplayPath::OpenGl);
     }
@@ -216,7 +216,7 @@ private slots:
         }
         QVERIFY(user.open({path_}));
         user.workspace().setView({.zoom = 1});
-        user.workspace().chooseMode(ViewMode::Side);
+        user.workspace().chooseMode(ViewMode::ImageVersion);
         QVERIFY(user.shows(0, image_));
     }
 

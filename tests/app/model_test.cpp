@@ -16,8 +16,8 @@ using namespace texelview;
 
 namespace {
 
-Subject subject(Size size) {
-    return {Picture::of(Engine::cpu().upload(grey(size, 0)))};
+PaneContent content(Size size) {
+    return {DisplayImage::of(Engine::cpu().upload(grey(size, 0)))};
 }
 
 bool settle(Workspace& workspace, const Opener& opener) {
@@ -74,17 +74,17 @@ private slots:
 
     void fitShowsBothImagesAtOneZoom() {
         const Scene scene =
-            layOut({800, 300}, {.mode = ViewMode::Side}, {subject({100, 50}), subject({200, 50})});
+            layOut({800, 300}, {.mode = ViewMode::ImageVersion}, {content({100, 50}), content({200, 50})});
         QVERIFY(scene.panes[0].placement == (Placement{100, 100, 200, 100}));
         QVERIFY(scene.panes[1].placement == (Placement{400, 100, 400, 100}));
-        QVERIFY(naturalSize(scene.view, {subject({100, 50}), subject({200, 40})}) == (Size{400, 50}));
+        QVERIFY(naturalSize(scene.view, {content({100, 50}), content({200, 40})}) == (Size{400, 50}));
     }
 
     void zoomKeepsThePointUnderTheMouse() {
-        const std::vector subjects{subject({640, 480}), subject({300, 900})};
-        const Scene scene = layOut({1000, 600}, {.mode = ViewMode::Side, .zoom = 1}, subjects);
+        const std::vector contents{content({640, 480}), content({300, 900})};
+        const Scene scene = layOut({1000, 600}, {.mode = ViewMode::ImageVersion, .zoom = 1}, contents);
         for (const QPointF mouse : {QPointF(120, 200), QPointF(800, 410)}) {
-            const Scene closer = layOut(scene.size, scene.zoomed(mouse, 8), subjects);
+            const Scene closer = layOut(scene.size, scene.zoomed(mouse, 8), contents);
             QVERIFY((closer.paneAt(mouse)->toImage(mouse) - scene.paneAt(mouse)->toImage(mouse))
                         .manhattanLength() < 0.25);
         }
@@ -98,13 +98,13 @@ private slots:
         const Surface exact = engine.run(source, recipe.steps);
         Pipeline pipeline(engine, 0);
 
-        const Picture part = makePreview(engine, pipeline, source, recipe, {0.4, 0.3, 0.1, 0.1});
+        const DisplayImage part = makePreview(engine, pipeline, source, recipe, {0.4, 0.3, 0.1, 0.1});
         const Rect region{qRound(part.part.x() * part.size.width), qRound(part.part.y() * part.size.height),
                           part.surface.size().width, part.surface.size().height};
         QVERIFY(reference::judge(engine.download(part.surface), engine.download(exact, region), {}).error <=
                 1);
 
-        const Picture whole = makePreview(engine, pipeline, source, recipe, {0, 0, 1, 1});
+        const DisplayImage whole = makePreview(engine, pipeline, source, recipe, {0, 0, 1, 1});
         const Size small = whole.surface.size();
         QVERIFY(!whole.isExact && whole.size == exact.size() && small.pixels() < exact.size().pixels() / 3);
         const std::array shrink{makeStep(StepKind::Resize, {double(small.width), double(small.height)})};
@@ -123,7 +123,7 @@ private slots:
         QVERIFY(settle(workspace, opener));
         QVERIFY(notices.size() == 1 && notices[0][0].toString().contains("4510000x3000000"));
         QVERIFY(document.result() && !document.isCurrent());
-        QVERIFY(workspace.subjects().at(1).label.endsWith("out of date"));
+        QVERIFY(workspace.contents().at(1).label.endsWith("out of date"));
         QSignalSpy withdrawn(&workspace, &Workspace::noticeWithdrawn);
         document.steps().undo();
         QCOMPARE(withdrawn.size(), 1);
@@ -136,7 +136,7 @@ private slots:
         Opener opener(workspace);
         opener.open({{files.add("a.png", opaqueNoise({64, 64})), {{makeStep(StepKind::Blur)}}}}, false);
         QVERIFY(settle(workspace, opener));
-        const Picture result = workspace.images().current()->result();
+        const DisplayImage result = workspace.images().current()->result();
         workspace.setView(workspace.scene({200, 100}).value_or(Scene{}).zoomed({10, 10}, 9));
         QCOMPARE(workspace.view().zoom, 9);
         QVERIFY(settle(workspace, opener) && workspace.images().current()->result() == result);
@@ -145,11 +145,13 @@ private slots:
     void closingAnImageChoosesNewSides() {
         ImageSet images;
         Document& first = images.add({}, {});
-        QVERIFY(images.side(0) == (Side{&first, false}) && images.side(1) == (Side{&first, true}));
+        QVERIFY(images.side(0) == (ImageVersion{&first, false}) &&
+                images.side(1) == (ImageVersion{&first, true}));
         Document& second = images.add({}, {});
-        QVERIFY(images.side(0) == (Side{&first, true}) && images.side(1) == (Side{&second, true}));
+        QVERIFY(images.side(0) == (ImageVersion{&first, true}) &&
+                images.side(1) == (ImageVersion{&second, true}));
         images.remove(&first);
-        QVERIFY(images.current() == &second && images.side(0) == (Side{&second, false}));
+        QVERIFY(images.current() == &second && images.side(0) == (ImageVersion{&second, false}));
     }
 
     void foldersAreInNaturalOrder() {

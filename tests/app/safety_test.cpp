@@ -15,7 +15,7 @@ using test_images::samePixels;
 
 namespace {
 
-const QString latin = texelview::io::losslessText("caf\xe9");
+const QString latin = texelview::losslessText("caf\xe9");
 
 QStringList pairsOf(const Run& run) {
     QStringList pairs;

@@ -67,7 +67,7 @@ private slots:
         QTest::mouseClick(sample, Qt::LeftButton);
         QVERIFY(user.settle());
         QCOMPARE(user.scene().panes.size(), 2U);
-        QCOMPARE(user.scene().panes[1].subject.label, "B  chart.png (result)");
+        QCOMPARE(user.scene().panes[1].content.label, "B  chart.png (result)");
     }
 
     void stepsAreEditedByMouseAndKeys() {
@@ -113,15 +113,15 @@ private slots:
         START_WINDOW();
         QVERIFY(user.open(
             {files.add("a.png", opaqueNoise({400, 300})), files.add("b.png", opaqueNoise({800, 600}))}));
-        const QPointF subject(300, 200);
-        const QPointF mouse = user.onScreen(1, subject);
+        const QPointF content(300, 200);
+        const QPointF mouse = user.onScreen(1, content);
         user.wheel(mouse, 4);
         QVERIFY(user.scene().zoom() > 1);
-        QVERIFY((user.onScreen(1, subject) - mouse).manhattanLength() < 5);
+        QVERIFY((user.onScreen(1, content) - mouse).manhattanLength() < 5);
 
-        const QPointF before = user.onScreen(1, subject);
+        const QPointF before = user.onScreen(1, content);
         Driver::drag(&user.window.view(), mouse, mouse + QPointF(30, -20));
-        QVERIFY((user.onScreen(1, subject) - before - QPointF(30, -20)).manhattanLength() <= 2);
+        QVERIFY((user.onScreen(1, content) - before - QPointF(30, -20)).manhattanLength() <= 2);
         const Scene scene = user.scene();
         const auto middle = [&](int i) {
             return scene.panes[i].toImage(

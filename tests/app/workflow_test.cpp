@@ -41,7 +41,7 @@ private slots:
         user.press(Qt::Key_Return);
         QVERIFY(user.settle());
         QVERIFY(cropOf(user.steps().steps()[0]) == (Rect{25, 0, 100, 60}));
-        QVERIFY(user.scene().panes.at(1).subject.picture.size == (Size{100, 60}));
+        QVERIFY(user.scene().panes.at(1).content.picture.size == (Size{100, 60}));
     }
 
     void cropsByKeysAndEscapeCancels() {
@@ -267,8 +267,8 @@ private slots:
         QWidget* view = &user.window.view();
         const QPoint at(200, 150);
         const auto under = [&](QPoint point) { return user.scene().panes.at(0).toImage(point); };
-        const QPointF subject = under(at);
-        const auto isAt = [&](QPoint point) { return QLineF(under(point), subject).length() < 1; };
+        const QPointF content = under(at);
+        const auto isAt = [&](QPoint point) { return QLineF(under(point), content).length() < 1; };
 
         const std::unique_ptr<QPointingDevice> pad(
             QTest::createTouchDevice(QInputDevice::DeviceType::TouchPad));

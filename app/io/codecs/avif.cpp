@@ -83,9 +83,9 @@ void checkTransformsAreEssential(const QByteArray& file) {
     }
 }
 
-class AvifDecoder : public Decoder {
+class AvifDecoder : public ImageDecoder {
 public:
-    AvifDecoder(const Source& source, const ReadOptions& options)
+    AvifDecoder(const InputFile& source, const ReadOptions& options)
         : bytes_(source.all()), decoder_(allocated(avifDecoderCreate())) {
         decoder_->maxThreads = threadCount();
         decoder_->imageDimensionLimit = 0;
@@ -113,7 +113,7 @@ public:
         header_.xmp = copyOf(image.xmp.data, image.xmp.size);
     }
 
-    void decode(Canvas& canvas) override {
+    void decode(DecodeTarget& canvas) override {
         check(avifDecoderNthImage(decoder_.get(), frame_));
         const avifImage* image = decoder_->image;
         if (texel::checkedSize(image->width, image->height) != header_.size)
@@ -152,7 +152,7 @@ void checkEncoding(avifResult result) {
 
 } // namespace
 
-std::unique_ptr<Decoder> openAvif(const Source& source, const ReadOptions& options) {
+std::unique_ptr<ImageDecoder> openAvif(const InputFile& source, const ReadOptions& options) {
     return std::make_unique<AvifDecoder>(source, options);
 }
 

@@ -24,9 +24,9 @@ std::int64_t paddedRowBytes(int width, int bits) {
     return (std::int64_t{width} * bits + 31) / 32 * 4;
 }
 
-class BmpDecoder : public Decoder {
+class BmpDecoder : public ImageDecoder {
 public:
-    explicit BmpDecoder(const Source& source) : source_(source) {
+    explicit BmpDecoder(const InputFile& source) : source_(source) {
         source.readSome(0, start_.data(), start_.size());
         const auto headerSize = field<quint32>(14);
         const bool isCore = headerSize == coreHeaderSize;
@@ -66,7 +66,7 @@ public:
                                 usedRowBytes());
     }
 
-    void decode(Canvas& canvas) override {
+    void decode(DecodeTarget& canvas) override {
         if (isRunLengthCoded()) {
             // A dry run first, as a few bytes can claim a huge image.
             if (!canvas.salvaging)
@@ -94,7 +94,7 @@ private:
     }
     bool isRunLengthCoded() const { return compression_ == Rle8 || compression_ == Rle4; }
     std::int64_t usedRowBytes() const { return (std::int64_t{header_.size.width} * bits_ + 7) / 8; }
-    Rgba8* row(Canvas& canvas, int y) const {
+    Rgba8* row(DecodeTarget& canvas, int y) const {
         return canvas.image.row<Rgba8>(topDown_ ? y : header_.size.height - 1 - y);
     }
 
@@ -174,7 +174,7 @@ private:
         }
     }
 
-    const Source& source_;
+    const InputFile& source_;
     std::array<std::uint8_t, fileHeaderSize + fullHeaderSize> start_{};
     std::int64_t pixelOffset_ = 0;
     int bits_ = 0;
@@ -210,7 +210,7 @@ QByteArray headerFor(const texel::Image& image, const QByteArray& profile) {
 
 } // namespace
 
-std::unique_ptr<Decoder> openBmp(const Source& source, const ReadOptions&) {
+std::unique_ptr<ImageDecoder> openBmp(const InputFile& source, const ReadOptions&) {
     return std::make_unique<BmpDecoder>(source);
 }
 

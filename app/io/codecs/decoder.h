@@ -32,9 +32,9 @@ struct Header {
 };
 
 /// Where a decoder puts its pixels.
-class Canvas {
+class DecodeTarget {
 public:
-    explicit Canvas(const ReadOptions& options) : options_(options) {}
+    explicit DecodeTarget(const ReadOptions& options) : options_(options) {}
 
     /// Says how much of the image holds pixels, from any thread. Throws texel::Cancelled.
     void advance(double fraction) {
@@ -64,13 +64,13 @@ private:
 };
 
 /// One open file. Construction reads the header and takes no memory for pixels.
-class Decoder {
+class ImageDecoder {
 public:
-    virtual ~Decoder() = default;
+    virtual ~ImageDecoder() = default;
     const Header& header() const { return header_; }
     /// Throws Damaged if the file is too short for the size that it claims.
     virtual void checkLength() const {}
-    virtual void decode(Canvas& canvas) = 0;
+    virtual void decode(DecodeTarget& canvas) = 0;
 
 protected:
     Header header_;
@@ -84,7 +84,7 @@ inline int frameIndex(const ReadOptions& options, int frameCount) {
     return options.frame - 1;
 }
 
-using OpenDecoder = std::unique_ptr<Decoder>(const Source& source, const ReadOptions& options);
+using OpenDecoder = std::unique_ptr<ImageDecoder>(const InputFile& source, const ReadOptions& options);
 OpenDecoder openPng, openJpeg, openTiff, openWebp, openBmp, openGif, openPnm, openAvif, openHeic, openJxl,
     openExr, openRadiance;
 

@@ -12,7 +12,7 @@ namespace {
 /// One pass through a file's frames.
 class GifStream {
 public:
-    explicit GifStream(const Source& source) : reader_(source) {
+    explicit GifStream(const InputFile& source) : reader_(source) {
         int error = 0;
         gif_ = DGifOpen(this, read, &error);
         if (!gif_)
@@ -124,9 +124,9 @@ private:
     QByteArray profile_;
 };
 
-class GifDecoder : public Decoder {
+class GifDecoder : public ImageDecoder {
 public:
-    GifDecoder(const Source& source, const ReadOptions& options) : source_(source) {
+    GifDecoder(const InputFile& source, const ReadOptions& options) : source_(source) {
         GifStream stream(source);
         texel::Size size = stream.screen();
         if (size.pixels() > 0)
@@ -159,7 +159,7 @@ public:
             std::rethrow_exception(damage_);
     }
 
-    void decode(Canvas& canvas) override {
+    void decode(DecodeTarget& canvas) override {
         GifStream stream(source_);
         int next = 0;
         playAnimation(canvas.image, frames_, [&](int index, texel::Image& pixels) {
@@ -177,14 +177,14 @@ public:
     }
 
 private:
-    const Source& source_;
+    const InputFile& source_;
     std::vector<AnimationFrame> frames_;
     std::exception_ptr damage_;
 };
 
 } // namespace
 
-std::unique_ptr<Decoder> openGif(const Source& source, const ReadOptions& options) {
+std::unique_ptr<ImageDecoder> openGif(const InputFile& source, const ReadOptions& options) {
     return std::make_unique<GifDecoder>(source, options);
 }
 

@@ -32,9 +32,9 @@ void check(const heif_error& error) {
     throw Damaged(error.message);
 }
 
-class HeicDecoder : public Decoder {
+class HeicDecoder : public ImageDecoder {
 public:
-    HeicDecoder(const Source& source, const ReadOptions& options) : bytes_(source.all()) {
+    HeicDecoder(const InputFile& source, const ReadOptions& options) : bytes_(source.all()) {
         static const heif_error started = heif_init(nullptr);
         check(started);
         context_.reset(allocated(heif_context_alloc()));
@@ -66,7 +66,7 @@ public:
         }
     }
 
-    void decode(Canvas& canvas) override {
+    void decode(DecodeTarget& canvas) override {
         const bool deep = header_.depth == texel::Depth::U16, alpha = header_.hasAlpha;
         const auto chroma =
             deep ? (alpha ? heif_chroma_interleaved_RRGGBBAA_LE : heif_chroma_interleaved_RRGGBB_LE)
@@ -144,7 +144,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Decoder> openHeic(const Source& source, const ReadOptions& options) {
+std::unique_ptr<ImageDecoder> openHeic(const InputFile& source, const ReadOptions& options) {
     return std::make_unique<HeicDecoder>(source, options);
 }
 

@@ -58,9 +58,9 @@ private:
     }
 };
 
-class PnmDecoder : public Decoder {
+class PnmDecoder : public ImageDecoder {
 public:
-    explicit PnmDecoder(const Source& source) : source_(source) {
+    explicit PnmDecoder(const InputFile& source) : source_(source) {
         WordReader words(source);
         const char kind = words.word().back();
         isText_ = kind <= '3';
@@ -81,7 +81,7 @@ public:
                         std::int64_t(isText_ ? width * layout_.channels : layout_.rowBytes(width)) * height);
     }
 
-    void decode(Canvas& canvas) override {
+    void decode(DecodeTarget& canvas) override {
         const auto [width, height] = header_.size;
         std::vector<std::uint8_t> stored(layout_.rowBytes(width)), scratch;
         WordReader words(source_, offset_);
@@ -160,7 +160,7 @@ private:
         }
     }
 
-    const Source& source_;
+    const InputFile& source_;
     SampleLayout layout_;
     bool isText_ = false;
     std::int64_t offset_ = 0;
@@ -168,7 +168,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Decoder> openPnm(const Source& source, const ReadOptions&) {
+std::unique_ptr<ImageDecoder> openPnm(const InputFile& source, const ReadOptions&) {
     return std::make_unique<PnmDecoder>(source);
 }
 

@@ -59,9 +59,9 @@ void readRow(ByteReader& reader, std::vector<Rgba8>& row) {
     }
 }
 
-class RadianceDecoder : public Decoder {
+class RadianceDecoder : public ImageDecoder {
 public:
-    explicit RadianceDecoder(const Source& source) : source_(source) {
+    explicit RadianceDecoder(const InputFile& source) : source_(source) {
         ByteReader reader(source);
         for (QString line = readLine(reader); !line.isEmpty(); line = readLine(reader))
             readVariable(line);
@@ -72,7 +72,7 @@ public:
 
     void checkLength() const override { source_.require(offset_, std::int64_t{4} * header_.size.height); }
 
-    void decode(Canvas& canvas) override {
+    void decode(DecodeTarget& canvas) override {
         std::array<float, 256> units{};
         for (int exponent = 1; exponent < 256; ++exponent)
             units[exponent] = std::ldexp(1.0F, exponent - 136);
@@ -113,13 +113,13 @@ private:
         header_.size = texel::checkedSize(match.captured(4).toDouble(), match.captured(2).toDouble());
     }
 
-    const Source& source_;
+    const InputFile& source_;
     std::int64_t offset_ = 0;
 };
 
 } // namespace
 
-std::unique_ptr<Decoder> openRadiance(const Source& source, const ReadOptions&) {
+std::unique_ptr<ImageDecoder> openRadiance(const InputFile& source, const ReadOptions&) {
     return std::make_unique<RadianceDecoder>(source);
 }
 

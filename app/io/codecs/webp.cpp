@@ -14,9 +14,9 @@
 namespace texelview::io {
 namespace {
 
-class WebpDecoder : public Decoder {
+class WebpDecoder : public ImageDecoder {
 public:
-    WebpDecoder(const Source& source, const ReadOptions& options) : bytes_(source.all()) {
+    WebpDecoder(const InputFile& source, const ReadOptions& options) : bytes_(source.all()) {
         const WebPData data{bytesOf(bytes_), std::size_t(bytes_.size())};
         WebPBitstreamFeatures features{};
         WebPGetFeatures(data.bytes, data.size, &features);
@@ -44,7 +44,7 @@ public:
             throw Damaged::cutShort();
     }
 
-    void decode(Canvas& canvas) override {
+    void decode(DecodeTarget& canvas) override {
         playAnimation(canvas.image, frames_, [&](int index, texel::Image& pixels) {
             const Owned<WebPIDecoder, WebPIDelete> decoder(allocated(
                 WebPINewRGB(MODE_RGBA, pixels.row<std::uint8_t>(0), pixels.bytes(), int(pixels.rowBytes()))));
@@ -129,7 +129,7 @@ void encode(const EncodeJob& job, WebPMemoryWriter& output) {
 
 } // namespace
 
-std::unique_ptr<Decoder> openWebp(const Source& source, const ReadOptions& options) {
+std::unique_ptr<ImageDecoder> openWebp(const InputFile& source, const ReadOptions& options) {
     return std::make_unique<WebpDecoder>(source, options);
 }
 

@@ -115,7 +115,7 @@ QByteArray InputColor::keptProfile() const {
     return usesProfile_ && !tableModel_ && !linearized ? header_.iccProfile : QByteArray();
 }
 
-texel::Image InputColor::convert(Canvas& canvas) const {
+texel::Image InputColor::convert(DecodeTarget& canvas) const {
     texel::Image& image = canvas.image;
     const bool divide = header_.hasAlpha && header_.premultiplied && !format_.premultiplied;
     const bool isCmyk = header_.model == ColorModel::Cmyk;

@@ -14,7 +14,7 @@ public:
     /// The file's profile if it still describes the delivered pixels.
     QByteArray keptProfile() const;
     /// In place, unless the depth changes.
-    texel::Image convert(Canvas& canvas) const;
+    texel::Image convert(DecodeTarget& canvas) const;
 
 private:
     const Header& header_;

@@ -27,12 +27,12 @@ std::int64_t modificationTime(const struct stat& status) {
 
 } // namespace
 
-Source::Descriptor::~Descriptor() {
+InputFile::Descriptor::~Descriptor() {
     if (number >= 0)
         close(number);
 }
 
-Source::Source(const Path& path, const PipeCheck& check, const std::stop_token& stop) {
+InputFile::InputFile(const Path& path, const PipeCheck& check, const std::stop_token& stop) {
     // Without O_NONBLOCK, opening a named pipe would wait for a writer.
     file_.number = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file_.number < 0)
@@ -48,7 +48,7 @@ Source::Source(const Path& path, const PipeCheck& check, const std::stop_token& 
     modified_ = modificationTime(status);
 }
 
-std::size_t Source::readSome(std::int64_t offset, void* data, std::size_t count) const noexcept {
+std::size_t InputFile::readSome(std::int64_t offset, void* data, std::size_t count) const noexcept {
     std::size_t done = 0;
     while (done < count) {
         const auto got = pread(file_.number, static_cast<char*>(data) + done, count - done, offset + done);
@@ -60,26 +60,26 @@ std::size_t Source::readSome(std::int64_t offset, void* data, std::size_t count)
     return done;
 }
 
-void Source::require(std::int64_t offset, std::int64_t count) const {
+void InputFile::require(std::int64_t offset, std::int64_t count) const {
     if (offset < 0 || count < 0 || count > size_ - offset)
         throw Damaged::cutShort();
 }
 
-void Source::read(std::int64_t offset, void* data, std::size_t count) const {
+void InputFile::read(std::int64_t offset, void* data, std::size_t count) const {
     require(offset, std::int64_t(count));
     errno = 0;
     if (readSome(offset, data, count) != count)
         throw errno ? Damaged(std::generic_category().message(errno)) : Damaged::cutShort();
 }
 
-QByteArray Source::bytes(std::int64_t offset, std::int64_t count) const {
+QByteArray InputFile::bytes(std::int64_t offset, std::int64_t count) const {
     require(offset, count);
     QByteArray result(count, Qt::Uninitialized);
     read(offset, result.data(), count);
     return result;
 }
 
-void Source::checkUnchanged() const {
+void InputFile::checkUnchanged() const {
     const auto status = statusOf(file_.number);
     if (status.st_size != size_ || modificationTime(status) != modified_)
         throw texel::Error("the file changed while it was being read");
@@ -90,7 +90,7 @@ QByteArray readSmallFile(const Path& path) {
         if (size > 64 << 20)
             throw texel::Error("at " + std::to_string(size) + " bytes it is larger than the limit of 64 MB");
     };
-    const Source source(path, checkSize);
+    const InputFile source(path, checkSize);
     checkSize({}, source.size());
     return source.all();
 }

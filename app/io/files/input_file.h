@@ -12,10 +12,10 @@ namespace texelview::io {
 
 /// An open file that any number of threads may read. It is never mapped, as a file that shrinks under
 /// a mapping kills the process.
-class Source {
+class InputFile {
 public:
     /// Fails with the cause for anything but a readable file or a pipe, which is read to its end.
-    Source(const Path& path, const PipeCheck& check, const std::stop_token& stop = {});
+    InputFile(const Path& path, const PipeCheck& check, const std::stop_token& stop = {});
 
     std::int64_t size() const { return size_; }
     /// Fewer bytes than asked for at the end of the file or on an error. Safe in a C callback.
@@ -48,7 +48,8 @@ QByteArray readSmallFile(const Path& path);
 /// Reads on through a Source, for formats that are parsed a byte at a time.
 class ByteReader {
 public:
-    explicit ByteReader(const Source& source, std::int64_t offset = 0) : source_(source), offset_(offset) {}
+    explicit ByteReader(const InputFile& source, std::int64_t offset = 0)
+        : source_(source), offset_(offset) {}
 
     std::int64_t position() const { return offset_ + std::int64_t(next_); }
     bool atEnd() const { return position() >= source_.size(); }
@@ -62,7 +63,7 @@ public:
 private:
     void refill();
 
-    const Source& source_;
+    const InputFile& source_;
     std::int64_t offset_;
     std::vector<std::uint8_t> buffer_;
     std::size_t next_ = 0;

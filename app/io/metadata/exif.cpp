@@ -236,7 +236,7 @@ QByteArray serializeDirectory(const ExifDirectory& directory, std::int64_t offse
     return table + QByteArray(4, 0) + values;
 }
 
-QByteArray exifOfTiff(const Source& source, std::int64_t directoryOffset) {
+QByteArray exifOfTiff(const InputFile& source, std::int64_t directoryOffset) {
     const Structure structure([&](std::int64_t offset, std::int64_t count) {
         return offset + count <= source.size() ? source.bytes(offset, count) : QByteArray();
     });

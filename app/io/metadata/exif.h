@@ -44,6 +44,6 @@ PortableExif portableExif(const QByteArray& exif);
 QByteArray serializeDirectory(const ExifDirectory& directory, std::int64_t offset);
 
 /// A block made from one page of a TIFF file; empty if that has nothing to tell.
-QByteArray exifOfTiff(const Source& source, std::int64_t directoryOffset);
+QByteArray exifOfTiff(const InputFile& source, std::int64_t directoryOffset);
 
 } // namespace texelview::io

@@ -35,23 +35,23 @@ Json Json::parse(const QString& text, int newest) {
     const QJsonDocument document = QJsonDocument::fromJson(bytes, &error);
     if (error.error != QJsonParseError::NoError) {
         const QString before = QString::fromUtf8(bytes.left(std::max(error.offset - 1, 0)));
-        io::refuse(QString("line %1, column %2: not valid JSON: %3")
-                       .arg(before.count('\n') + 1)
-                       .arg(before.size() - before.lastIndexOf('\n'))
-                       .arg(error.errorString()));
+        texelview::refuse(QString("line %1, column %2: not valid JSON: %3")
+                              .arg(before.count('\n') + 1)
+                              .arg(before.size() - before.lastIndexOf('\n'))
+                              .arg(error.errorString()));
     }
     if (!document.isObject())
-        io::refuse("expected an object in { }");
+        texelview::refuse("expected an object in { }");
     Json root(document.object(), {});
     if (const int version = root["version"].wholeNumber({1, 1e9}); version > newest)
-        io::refuse(QString("version %1 is newer than this Texelview, which reads up to version %2")
-                       .arg(version)
-                       .arg(newest));
+        texelview::refuse(QString("version %1 is newer than this Texelview, which reads up to version %2")
+                              .arg(version)
+                              .arg(newest));
     return root;
 }
 
 void Json::refuse(const QString& cause) const {
-    io::refuse(place_.isEmpty() ? cause : place_ + ": " + cause);
+    texelview::refuse(place_.isEmpty() ? cause : place_ + ": " + cause);
 }
 
 void Json::allowKeys(const QStringList& keys) const {

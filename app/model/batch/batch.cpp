@@ -40,7 +40,7 @@ void holdImagesThatAreOutputs(io::Recipe& recipe, const std::vector<Conversion>&
     for (const Conversion& conversion : conversions)
         outputs.insert(identityOf(conversion.output));
     for (Step& step : recipe.steps)
-        if (step.reloadableImage && outputs.contains(io::identityOf(step.file)))
+        if (step.reloadableImage && outputs.contains(identityOf(step.file)))
             step.image =
                 std::make_shared<const Image>(std::exchange(step.reloadableImage, nullptr)->pixels());
 }
@@ -106,8 +106,8 @@ bool ProcessSettings::writeUnlessSkipped(const Path& output, const std::function
 Depth outputDepth(const Path& path, Depth input, std::optional<Depth> wanted) {
     const Depth depth = io::storableDepth(path, wanted.value_or(input));
     if (wanted && depth != *wanted)
-        io::refuse(QString("%1: this format cannot hold --depth %2")
-                       .arg(path.shown(), io::text(depthNames[int(*wanted)])));
+        refuse(QString("%1: this format cannot hold --depth %2")
+                   .arg(path.shown(), io::text(depthNames[int(*wanted)])));
     return depth;
 }
 
@@ -133,8 +133,8 @@ std::vector<Conversion> conversionsInto(const Path& folder, const Paths& inputs,
             folder / (extension.isEmpty() ? input.name()
                                           : input.name().withoutExtension().followedBy('.' + extension));
         if (const auto [earlier, isNew] = inputOf.emplace(output, input); !isNew)
-            io::refuse(QString("%1 and %2 would both be written to %3")
-                           .arg(earlier->second.shown(), input.shown(), output.shown()));
+            refuse(QString("%1 and %2 would both be written to %3")
+                       .arg(earlier->second.shown(), input.shown(), output.shown()));
         conversions.push_back({input, output});
     }
     return conversions;
@@ -167,12 +167,12 @@ BatchOutcome runBatch(const std::vector<Conversion>& conversions, const ProcessS
             try {
                 skips = !settings.writeUnlessSkipped(
                     output, [&] { remark = convert(conversions[i], settings, engine); });
-                if (skips && io::isSameFile(input, output))
+                if (skips && isSameFile(input, output))
                     remark = "It is its own output, which exists, so it was not processed.";
             } catch (const Cancelled&) {
                 return;
             } catch (const std::exception&) {
-                failure = io::messageOf(std::current_exception());
+                failure = messageOf(std::current_exception());
             }
             const std::scoped_lock lock(mutex);
             if (!remark.isEmpty())

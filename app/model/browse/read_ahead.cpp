@@ -11,15 +11,15 @@ ReadAhead::ReadAhead(Workspace& workspace) : workspace_(workspace) {
     connect(&pause_, &QTimer::timeout, this, &ReadAhead::draw);
 }
 
-void ReadAhead::prepare(const Plan& plan) {
-    const bool hasMoved = std::exchange(plan_, plan).places != plan.places;
+void ReadAhead::prepare(const Forecast& forecast) {
+    const bool hasMoved = std::exchange(forecast_, forecast).places != forecast.places;
     if (std::exchange(engine_, workspace_.engines().engine()) != workspace_.engines().engine() || hasMoved)
         read();
     pause_.start();
 }
 
 void ReadAhead::cancel() {
-    plan_ = {};
+    forecast_ = {};
     reading_.cancel();
     drawing_.cancel();
     workspace_.framesAhead().keepOnly({});
@@ -27,7 +27,7 @@ void ReadAhead::cancel() {
 
 void ReadAhead::read() {
     Paths paths;
-    for (const Paths& place : plan_.places)
+    for (const Paths& place : forecast_.places)
         paths << place;
     if (!engine_)
         return;
@@ -50,29 +50,31 @@ void ReadAhead::read() {
 }
 
 void ReadAhead::draw() {
-    std::vector<Drawing> drawings;
-    for (const Paths& place : engine_ ? plan_.places : QList<Paths>()) {
-        std::vector<Subject> subjects;
-        for (const Side& side : workspace_.sidesShown()) {
-            const auto index = std::ranges::find(plan_.documents, side.document) - plan_.documents.begin();
+    std::vector<FrameRequest> requests;
+    for (const Paths& place : engine_ ? forecast_.places : QList<Paths>()) {
+        std::vector<PaneContent> contents;
+        for (const ImageVersion& side : workspace_.sidesShown()) {
+            const auto index =
+                std::ranges::find(forecast_.documents, side.document) - forecast_.documents.begin();
             const auto image = index < place.size() ? cache_.find(place[index]) : std::nullopt;
-            subjects.push_back({image                  ? Picture::of(image->uploadOn(*engine_))
-                                : index < place.size() ? Picture{}
+            contents.push_back({image                  ? DisplayImage::of(image->uploadOn(*engine_))
+                                : index < place.size() ? DisplayImage{}
                                                        : side.picture()});
         }
-        if (plan_.view.mode != ViewMode::Difference &&
-            std::ranges::all_of(subjects, [](const Subject& s) { return bool(s.picture); }))
-            drawings.push_back({*engine_, plan_.frameSize,
-                                layOut(plan_.frameSize, plan_.view, subjects).enginePanes(), plan_.look});
+        if (forecast_.view.mode != ViewMode::Difference &&
+            std::ranges::all_of(contents, [](const PaneContent& s) { return bool(s.picture); }))
+            requests.push_back({*engine_, forecast_.frameSize,
+                                layOut(forecast_.frameSize, forecast_.view, contents).enginePanes(),
+                                forecast_.look});
     }
     FramesAhead& frames = workspace_.framesAhead();
-    frames.keepOnly(drawings);
-    std::erase_if(drawings, [&](const Drawing& drawing) { return bool(frames.find(drawing)); });
-    drawing_.start([this, drawings](const JobContext& context) {
-        for (const Drawing& drawing : drawings)
+    frames.keepOnly(requests);
+    std::erase_if(requests, [&](const FrameRequest& request) { return bool(frames.find(request)); });
+    drawing_.start([this, requests](const JobContext& context) {
+        for (const FrameRequest& request : requests)
             if (!context.stop.stop_requested())
-                context.deliverAnyway([this, drawing, surface = drawing.render()] {
-                    workspace_.framesAhead().add(drawing, surface);
+                context.deliverAnyway([this, request, surface = request.render()] {
+                    workspace_.framesAhead().add(request, surface);
                 });
     });
 }

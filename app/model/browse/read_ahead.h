@@ -10,7 +10,7 @@ class ReadAhead : public QObject {
     Q_OBJECT
 
 public:
-    struct Plan {
+    struct Forecast {
         /// The likeliest first. Each has a path for each of `documents`, or only for the first.
         QList<Paths> places;
         std::array<const Document*, 2> documents{};
@@ -22,7 +22,7 @@ public:
 
     explicit ReadAhead(Workspace& workspace);
 
-    void prepare(const Plan& plan);
+    void prepare(const Forecast& forecast);
     void cancel();
     std::optional<LoadedImage> find(const Path& path) { return cache_.find(path); }
     bool isBusy() const { return reading_.isBusy() || drawing_.isBusy() || pause_.isActive(); }
@@ -32,7 +32,7 @@ private:
     void draw();
 
     Workspace& workspace_;
-    Plan plan_;
+    Forecast forecast_;
     std::optional<texel::Engine> engine_;
     ImageCache cache_;
     QTimer pause_;

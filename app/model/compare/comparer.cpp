@@ -62,7 +62,7 @@ void Comparer::makeMap() {
         context.deliverAnyway([this, map, engine = pair.engine, superseded = context.stop] {
             if (engine != pair_.engine)
                 return;
-            map_ = Picture::of(map);
+            map_ = DisplayImage::of(map);
             mapIsCurrent_ = !superseded.stop_requested();
             emit changed();
         });

@@ -37,7 +37,7 @@ public:
     const std::optional<Measures>& measures() const { return measures_; }
     const std::optional<std::array<texel::Histogram, 2>>& histograms() const { return histograms_; }
     /// The latest, which is kept while the next is made.
-    const Picture& map() const { return map_; }
+    const DisplayImage& map() const { return map_; }
     bool mapIsCurrent() const { return mapIsCurrent_; }
     bool isBusy() const { return measuring_.isBusy() || mapping_.isBusy() || finding_.isBusy(); }
 
@@ -62,7 +62,7 @@ private:
 
     std::optional<Measures> measures_;
     std::optional<std::array<texel::Histogram, 2>> histograms_;
-    Picture map_;
+    DisplayImage map_;
     bool mapIsCurrent_ = false;
     std::optional<std::vector<texel::Difference>> differences_;
     int rank_ = -1;

@@ -7,7 +7,7 @@
 namespace texelview {
 
 /// An image ready to be shown: the image itself, or a quick stand-in for part of it.
-struct Picture {
+struct DisplayImage {
     texel::Surface surface;
     /// Of the image, which a stand-in need not share.
     texel::Size size;
@@ -15,9 +15,9 @@ struct Picture {
     QRectF part{0, 0, 1, 1};
     bool isExact = true;
 
-    static Picture of(const texel::Surface& surface) { return {surface, surface.size()}; }
+    static DisplayImage of(const texel::Surface& surface) { return {surface, surface.size()}; }
     explicit operator bool() const { return bool(surface); }
-    bool operator==(const Picture&) const = default;
+    bool operator==(const DisplayImage&) const = default;
 };
 
 } // namespace texelview

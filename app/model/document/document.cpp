@@ -81,7 +81,7 @@ Document::Document(LoadedImage image, io::Recipe recipe)
     : image_(std::move(image)), steps_(std::move(recipe)) {
     connect(&steps_, &StepStack::changed, this, &Document::recompute);
     connect(&job_, &JobQueue::failed, this, [this](const std::exception_ptr& failure) {
-        hasFailed_ = !io::isA<DeviceError>(failure);
+        hasFailed_ = !isA<DeviceError>(failure);
         emit failed(failure);
     });
     connect(&job_, &JobQueue::becameIdle, this, &Document::changed);
@@ -99,7 +99,7 @@ bool Document::isTiled() const {
     return engine_ && (engine_->needsTiles(original_.size) || engine_->needsTiles(result_.size));
 }
 
-Picture Document::shown(const Picture& picture) const {
+DisplayImage Document::shown(const DisplayImage& picture) const {
     return marked_ && picture == original_ ? marked_ : picture;
 }
 
@@ -129,8 +129,8 @@ void Document::restart() {
     // What was read ahead can be shown without a trip to the job's thread.
     if (const Surface ahead = resident_ && !image_.marked ? image_.uploadOn(*engine_) : Surface{}) {
         resident_->source = ahead;
-        original_ = Picture::of(ahead);
-        result_ = hasActiveSteps() ? Picture{} : original_;
+        original_ = DisplayImage::of(ahead);
+        result_ = hasActiveSteps() ? DisplayImage{} : original_;
     }
     image_.uploaded.reset();
     recompute();
@@ -161,9 +161,10 @@ void Document::recompute() {
             };
             auto& [engine, source, exact, preview] = *resident;
             if (!source) {
-                const Picture markedPicture = marked ? Picture::of(engine.upload(marked)) : Picture{};
+                const DisplayImage markedPicture =
+                    marked ? DisplayImage::of(engine.upload(marked)) : DisplayImage{};
                 source = engine.upload(image);
-                deliver([this, picture = Picture::of(source), markedPicture] {
+                deliver([this, picture = DisplayImage::of(source), markedPicture] {
                     original_ = picture;
                     marked_ = markedPicture;
                 });
@@ -179,7 +180,7 @@ void Document::recompute() {
                 needsPreview(engine, source.size(), recipe) ? context.stop : std::stop_token{};
             deliver([this, run = exact.run(source, recipe.steps, {.light = recipe.light, .stop = stop}),
                      superseded = context.stop] {
-                result_ = Picture::of(run.surface);
+                result_ = DisplayImage::of(run.surface);
                 lastRun_ = run;
                 isCurrent_ = !superseded.stop_requested() && !stopBefore_;
             });

@@ -68,10 +68,10 @@ public:
     void setVisiblePart(QRectF part) { visible_ = part; }
 
     /// Empty until they have reached the engine. A result stays until the next one replaces it.
-    const Picture& original() const { return original_; }
-    const Picture& result() const { return result_; }
+    const DisplayImage& original() const { return original_; }
+    const DisplayImage& result() const { return result_; }
     /// For showing in place of a picture that is the file's own pixels.
-    Picture shown(const Picture& picture) const;
+    DisplayImage shown(const DisplayImage& picture) const;
     bool isTiled() const;
     bool isBusy() const { return job_.isBusy(); }
     /// The result is exact, and comes from the steps as they are now.
@@ -100,9 +100,9 @@ private:
     std::optional<texel::Engine> engine_;
     /// Only the job's thread looks inside.
     std::shared_ptr<Resident> resident_;
-    Picture original_;
-    Picture marked_;
-    Picture result_;
+    DisplayImage original_;
+    DisplayImage marked_;
+    DisplayImage result_;
     bool isCurrent_ = false;
     bool hasFailed_ = false;
     texel::RunResult lastRun_;

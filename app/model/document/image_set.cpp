@@ -8,11 +8,11 @@
 
 namespace texelview {
 
-texel::Surface Side::currentSurface() const {
+texel::Surface ImageVersion::currentSurface() const {
     return document && (!isResult || document->isCurrent()) ? picture().surface : texel::Surface{};
 }
 
-QString Side::label() const {
+QString ImageVersion::label() const {
     QString text = document->name();
     if (const LoadedImage& image = document->image(); !image.layer.isEmpty())
         text += " · " + image.layer;
@@ -41,8 +41,8 @@ std::vector<Document*> ImageSet::all() const {
 }
 
 Document* ImageSet::find(const Path& path) const {
-    const auto found = std::ranges::find_if(
-        documents_, [&](const auto& each) { return io::isSameFile(path, each->path()); });
+    const auto found =
+        std::ranges::find_if(documents_, [&](const auto& each) { return isSameFile(path, each->path()); });
     return found == documents_.end() ? nullptr : found->get();
 }
 
@@ -55,10 +55,10 @@ Paths ImageSet::filesRead() const {
 
 void ImageSet::checkNotRead(const Path& output, const Paths& except) const {
     const auto uses = [&](const Paths& paths) {
-        return std::ranges::count_if(paths, [&](const Path& path) { return io::isSameFile(path, output); });
+        return std::ranges::count_if(paths, [&](const Path& path) { return isSameFile(path, output); });
     };
     if (uses(filesRead()) > uses(except))
-        io::refuse(
+        refuse(
             tr("%1 is open, and an open file is never written to. Choose another name.").arg(output.shown()));
 }
 
@@ -96,7 +96,7 @@ void ImageSet::setCurrent(Document* document) {
         emit changed();
 }
 
-void ImageSet::setSide(int index, Side side) {
+void ImageSet::setSide(int index, ImageVersion side) {
     sides_.at(index) = side;
     emit changed();
 }
@@ -127,7 +127,7 @@ void ImageSet::chooseSides() {
     if (documents_.empty())
         sides_ = {};
     else
-        sides_ = {Side{&at(0), count() > 1}, Side{&at(count() > 1 ? 1 : 0), true}};
+        sides_ = {ImageVersion{&at(0), count() > 1}, ImageVersion{&at(count() > 1 ? 1 : 0), true}};
 }
 
 } // namespace texelview

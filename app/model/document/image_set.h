@@ -5,15 +5,15 @@
 namespace texelview {
 
 /// An image's own pixels, or the result of its steps.
-struct Side {
+struct ImageVersion {
     Document* document = nullptr;
     bool isResult = true;
 
-    const Picture& picture() const { return isResult ? document->result() : document->original(); }
+    const DisplayImage& picture() const { return isResult ? document->result() : document->original(); }
     /// The picture's surface once it is exact and up to date; empty before.
     texel::Surface currentSurface() const;
     QString label() const;
-    bool operator==(const Side&) const = default;
+    bool operator==(const ImageVersion&) const = default;
 };
 
 /// The open images: which one is being edited, and which are A and B.
@@ -37,14 +37,14 @@ public:
     /// There is a current image, and it has pixels.
     bool canEdit() const { return current_ && current_->isReadable(); }
     /// 0 is A and 1 is B.
-    const Side& side(int index) const { return sides_.at(index); }
+    const ImageVersion& side(int index) const { return sides_.at(index); }
 
     /// One image is compared with its result, and a second takes that result's place.
     Document& add(LoadedImage image, io::Recipe recipe);
     void remove(const Document* document);
     void clear();
     void setCurrent(Document* document);
-    void setSide(int index, Side side);
+    void setSide(int index, ImageVersion side);
     void swapSides();
     /// Gives namesakes as many of their folders as tell them apart.
     void distinguishNames();
@@ -59,7 +59,7 @@ private:
 
     std::vector<std::unique_ptr<Document>> documents_;
     Document* current_ = nullptr;
-    std::array<Side, 2> sides_;
+    std::array<ImageVersion, 2> sides_;
 };
 
 } // namespace texelview

@@ -49,8 +49,8 @@ bool needsPreview(const Engine& engine, Size source, const io::Recipe& recipe) {
     return !engine.isCuda() && estimatedCpuSeconds(source, recipe.steps) > 0.05;
 }
 
-Picture makePreview(const Engine& engine, Pipeline& pipeline, const Surface& source, const io::Recipe& recipe,
-                    QRectF visible) {
+DisplayImage makePreview(const Engine& engine, Pipeline& pipeline, const Surface& source,
+                         const io::Recipe& recipe, QRectF visible) {
     const auto shrinkFor = [&](Size size) {
         return std::max(1.0,
                         std::sqrt(double(size.pixels()) * visible.width() * visible.height() / pixelBudget));

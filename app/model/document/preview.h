@@ -11,7 +11,7 @@ namespace texelview {
 bool needsPreview(const texel::Engine& engine, texel::Size source, const io::Recipe& recipe);
 
 /// The visible part of the result (from 0 to 1) at about the screen's resolution, for a bounded cost.
-Picture makePreview(const texel::Engine& engine, texel::Pipeline& pipeline, const texel::Surface& source,
-                    const io::Recipe& recipe, QRectF visible);
+DisplayImage makePreview(const texel::Engine& engine, texel::Pipeline& pipeline, const texel::Surface& source,
+                         const io::Recipe& recipe, QRectF visible);
 
 } // namespace texelview

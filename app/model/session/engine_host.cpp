@@ -17,7 +17,7 @@ EngineHost::EngineHost(BackendChoice choice, const CudaSource& cuda)
         engine_ = Engine::cpu();
     connect(&job_, &JobQueue::failed, this, [this](const std::exception_ptr& failure) {
         starting_ = false;
-        whyNotCuda_ = io::messageOf(failure);
+        whyNotCuda_ = messageOf(failure);
         // Having no NVIDIA card is no news. Having one that does not work is.
         if (choice_.kind == BackendKind::Cuda) {
             emit refused("--backend cuda: " + whyNotCuda_);
@@ -41,13 +41,13 @@ EngineHost::EngineHost(BackendChoice choice, const CudaSource& cuda)
 }
 
 bool EngineHost::recoverFrom(const std::exception_ptr& failure) {
-    if (!io::isA<DeviceError>(failure) || choice_.kind == BackendKind::Cuda)
+    if (!isA<DeviceError>(failure) || choice_.kind == BackendKind::Cuda)
         return false;
     // Several jobs may trip over one fault; the first has dealt with it.
     if (!whyNotCuda_.isEmpty())
         return true;
-    whyNotCuda_ = io::messageOf(failure);
-    if (!io::isA<DeviceOutOfMemory>(failure))
+    whyNotCuda_ = messageOf(failure);
+    if (!isA<DeviceOutOfMemory>(failure))
         healthyCuda_.reset();
     engine_ = Engine::cpu();
     emit notice(tr("Carrying on on the CPU: %1").arg(whyNotCuda_));

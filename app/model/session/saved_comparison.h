@@ -17,14 +17,14 @@ struct ImageRequest {
 
 /// The files, their steps, the view and the zoom.
 struct SavedComparison {
-    struct Side {
+    struct SavedSide {
         int image = 0;
         bool isResult = true;
-        bool operator==(const Side&) const = default;
+        bool operator==(const SavedSide&) const = default;
     };
 
     std::vector<ImageRequest> images;
-    std::array<Side, 2> sides;
+    std::array<SavedSide, 2> sides;
     int current = 0;
     ViewState view;
 

@@ -87,7 +87,7 @@ void Saver::end(const Path& path, const std::exception_ptr& failure) {
     --pending_;
     if (!failure)
         written_ << path;
-    emit finished(path, failure ? io::messageOf(failure) : QString());
+    emit finished(path, failure ? messageOf(failure) : QString());
 }
 
 } // namespace texelview

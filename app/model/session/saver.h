@@ -31,7 +31,7 @@ public:
 signals:
     void started();
     /// `failure` is empty on success.
-    void finished(const texelview::io::Path& path, const QString& failure);
+    void finished(const texelview::Path& path, const QString& failure);
 
 private:
     bool begin(const Path& path);

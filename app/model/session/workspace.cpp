@@ -37,7 +37,7 @@ void Workspace::adopt(Document* document) {
 
 void Workspace::handle(const std::exception_ptr& failure) {
     if (!engines_.recoverFrom(failure))
-        emit notice(io::messageOf(failure), Severity::Error);
+        emit notice(messageOf(failure), Severity::Error);
 }
 
 void Workspace::setView(const ViewState& view) {
@@ -93,7 +93,7 @@ void Workspace::resizeBToMatchA() {
         return;
     const Size size = comparer_.pair().a.size();
     const Step resize = makeStep(StepKind::Resize, {double(size.width), double(size.height)});
-    const Side b = images_.side(1);
+    const ImageVersion b = images_.side(1);
     if (b.isResult) {
         images_.setCurrent(b.document);
         return b.document->steps().add(resize);
@@ -107,12 +107,14 @@ void Workspace::refresh() {
     if (!modeIsChosen_) {
         const bool hasTwoSides =
             images_.count() > 1 || (images_.current() && !images_.current()->steps().steps().empty());
-        view_.mode = images_.count() > 2 ? ViewMode::Grid : hasTwoSides ? ViewMode::Side : ViewMode::Single;
+        view_.mode = images_.count() > 2 ? ViewMode::Grid
+                     : hasTwoSides       ? ViewMode::ImageVersion
+                                         : ViewMode::Single;
     }
     if (view_.mode != ViewMode::Flicker)
         flickerTimer_.stop();
 
-    const auto surfaceOf = [&](const Side& side) {
+    const auto surfaceOf = [&](const ImageVersion& side) {
         return side.document && side.document->engine() == engines_.engine() ? side.currentSurface()
                                                                              : Surface{};
     };
@@ -175,7 +177,7 @@ SavedComparison Workspace::snapshot() const {
     return saved;
 }
 
-std::vector<Side> Workspace::sidesShown() const {
+std::vector<ImageVersion> Workspace::sidesShown() const {
     if (!images_.current())
         return {};
     if (view_.mode == ViewMode::Single)
@@ -184,19 +186,19 @@ std::vector<Side> Workspace::sidesShown() const {
         return {images_.side(0), images_.side(1)};
     // The page of nine that holds the image being edited.
     const int first = images_.indexOf(images_.current()) / largestGrid * largestGrid;
-    std::vector<Side> sides;
+    std::vector<ImageVersion> sides;
     for (int i = first; i < std::min(first + largestGrid, images_.count()); ++i)
         sides.push_back({&images_.at(i), true});
     return sides;
 }
 
-std::vector<Subject> Workspace::subjects() const {
-    const std::vector<Side> sides = sidesShown();
+std::vector<PaneContent> Workspace::contents() const {
+    const std::vector<ImageVersion> sides = sidesShown();
     if (view_.mode == ViewMode::Difference && !sides.empty()) {
         const bool hasFailed = sides[0].document->hasFailed() || sides[1].document->hasFailed();
-        Subject excuse;
+        PaneContent excuse;
         excuse.label = hasFailed ? tr("There is no map, as a step cannot run.") : whyNotComparable();
-        for (const Side& side : sides)
+        for (const ImageVersion& side : sides)
             if (!side.document->isReadable())
                 excuse.label = side.document->name() + ": " + side.document->image().failure;
         if (!excuse.label.isEmpty())
@@ -204,10 +206,10 @@ std::vector<Subject> Workspace::subjects() const {
         const QString label = tr("%1 against %2").arg(sides[0].label(), sides[1].label());
         return {{comparer_.map(), comparer_.mapIsCurrent() ? label : tr("%1 (updating)").arg(label)}};
     }
-    std::vector<Subject> subjects;
-    for (const Side& side : sides) {
+    std::vector<PaneContent> contents;
+    for (const ImageVersion& side : sides) {
         const bool isPaired = view_.mode != ViewMode::Single;
-        const bool isA = side == images_.side(0) && (subjects.empty() || side != images_.side(1));
+        const bool isA = side == images_.side(0) && (contents.empty() || side != images_.side(1));
         QString label = (isPaired && isA                       ? "A  "
                          : isPaired && side == images_.side(1) ? "B  "
                                                                : "") +
@@ -219,19 +221,19 @@ std::vector<Subject> Workspace::subjects() const {
         else if (!side.picture().isExact)
             label = tr("%1, preview").arg(label);
         const bool isOnEngine = side.document->engine() == engines_.engine();
-        subjects.push_back({isOnEngine ? side.document->shown(side.picture()) : Picture{}, label});
+        contents.push_back({isOnEngine ? side.document->shown(side.picture()) : DisplayImage{}, label});
     }
-    return subjects;
+    return contents;
 }
 
 std::optional<Scene> Workspace::scene(Size size) {
-    const std::vector<Subject> all = subjects();
-    const std::vector<Side> sides = sidesShown();
+    const std::vector<PaneContent> all = contents();
+    const std::vector<ImageVersion> sides = sidesShown();
     const bool isComing =
-        std::ranges::any_of(sides, [](const Side& side) { return side.document->isBusy(); }) ||
+        std::ranges::any_of(sides, [](const ImageVersion& side) { return side.document->isBusy(); }) ||
         (view_.mode == ViewMode::Difference && comparer_.isBusy());
     if (!engines_.engine() ||
-        (isComing && std::ranges::any_of(all, [](const Subject& s) { return !s.picture; })))
+        (isComing && std::ranges::any_of(all, [](const PaneContent& s) { return !s.picture; })))
         return {};
 
     const Scene scene = layOut(size, view_, all);
@@ -239,8 +241,8 @@ std::optional<Scene> Workspace::scene(Size size) {
         ScenePane pane = scene.panes[std::min(i, scene.panes.size() - 1)];
         pane.clip = pane.area;
         const Rect part = pane.visiblePixels();
-        const double width = pane.subject.picture.size.width;
-        const double height = pane.subject.picture.size.height;
+        const double width = pane.content.picture.size.width;
+        const double height = pane.content.picture.size.height;
         if (sides[i].isResult && !part.empty())
             sides[i].document->setVisiblePart(
                 {part.x / width, part.y / height, part.width / width, part.height / height});

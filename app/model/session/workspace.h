@@ -51,8 +51,8 @@ public:
     void resizeBToMatchA();
 
     SavedComparison snapshot() const;
-    std::vector<Side> sidesShown() const;
-    std::vector<Subject> subjects() const;
+    std::vector<ImageVersion> sidesShown() const;
+    std::vector<PaneContent> contents() const;
     /// Empty while a picture is on its way, when the last frame is better than a gap.
     std::optional<Scene> scene(texel::Size size);
     bool isBusy() const;

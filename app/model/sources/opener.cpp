@@ -16,7 +16,7 @@ io::Recipe withStepFiles(io::Recipe recipe, QStringList& failures) {
             io::loadStepFile(step);
         } catch (const std::exception&) {
             if (std::exchange(step.enabled, false))
-                failures << io::messageOf(std::current_exception());
+                failures << messageOf(std::current_exception());
         }
     }
     return recipe;
@@ -98,7 +98,7 @@ JobQueue::Work Opener::reading(const std::vector<ImageRequest>& requests, const 
             try {
                 images.push_back({i, reads[i].get(), withStepFiles(requests[i].recipe, failures)});
             } catch (const std::exception&) {
-                const QString message = io::messageOf(std::current_exception());
+                const QString message = messageOf(std::current_exception());
                 if (unreadable == Unreadable::Show)
                     images.push_back({i, unreadableImage(requests[i].path, requests[i].layer, message),
                                       withStepFiles(requests[i].recipe, failures)});

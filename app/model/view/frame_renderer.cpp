@@ -8,12 +8,12 @@ using namespace texel;
 
 namespace {
 
-Frame frameOf(const Surface& drawn, const Engine& engine, const Scene& scene, bool keepOnDevice) {
-    Frame frame{scene, engine, drawn};
+RenderedFrame frameOf(const Surface& drawn, const Engine& engine, const Scene& scene, bool keepOnDevice) {
+    RenderedFrame frame{scene, engine, drawn};
     if (!keepOnDevice || !engine.isCuda())
         frame.image = engine.download(std::exchange(frame.surface, {}));
     for (const ScenePane& pane : scene.panes) {
-        const Picture& picture = pane.subject.picture;
+        const DisplayImage& picture = pane.content.picture;
         const Rect visible = pane.visiblePixels();
         const bool wanted = scene.view.showsPixelValues && scene.view.mode != ViewMode::Difference &&
                             !visible.empty() && picture.isExact && pane.zoom() >= valuesZoom;
@@ -24,7 +24,7 @@ Frame frameOf(const Surface& drawn, const Engine& engine, const Scene& scene, bo
 
 } // namespace
 
-Frame renderFrame(const Engine& engine, const Scene& scene, const Look& look, bool keepOnDevice) {
+RenderedFrame renderFrame(const Engine& engine, const Scene& scene, const Look& look, bool keepOnDevice) {
     return frameOf(renderView(engine, scene.size, scene.enginePanes(), look), engine, scene, keepOnDevice);
 }
 

@@ -10,7 +10,7 @@ namespace texelview {
 constexpr double valuesZoom = 48;
 
 /// A scene, drawn.
-struct Frame {
+struct RenderedFrame {
     Scene scene;
     std::optional<texel::Engine> engine;
     /// Either the one, still on the GPU, or the other.
@@ -20,8 +20,8 @@ struct Frame {
     std::vector<texel::Image> pixels;
 };
 
-Frame renderFrame(const texel::Engine& engine, const Scene& scene, const texel::Look& look,
-                  bool keepOnDevice);
+RenderedFrame renderFrame(const texel::Engine& engine, const Scene& scene, const texel::Look& look,
+                          bool keepOnDevice);
 
 /// Draws scenes in the background.
 class FrameRenderer : public QObject {
@@ -35,7 +35,7 @@ public:
     bool isBusy() const { return job_.isBusy(); }
 
 signals:
-    void ready(const texelview::Frame& frame);
+    void ready(const texelview::RenderedFrame& frame);
     void failed(const std::exception_ptr& failure);
     void becameIdle();
 

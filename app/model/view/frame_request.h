@@ -8,34 +8,36 @@
 namespace texelview {
 
 /// All that decides a frame's pixels.
-struct Drawing {
+struct FrameRequest {
     texel::Engine engine;
     texel::Size size;
     std::vector<texel::Pane> panes;
     texel::Look look;
 
     texel::Surface render() const { return renderView(engine, size, panes, look); }
-    bool operator==(const Drawing&) const = default;
+    bool operator==(const FrameRequest&) const = default;
 };
 
 /// Frames that were drawn before they were asked for.
 class FramesAhead {
 public:
-    void add(const Drawing& drawing, const texel::Surface& frame) { frames_.emplace_back(drawing, frame); }
+    void add(const FrameRequest& request, const texel::Surface& frame) {
+        frames_.emplace_back(request, frame);
+    }
 
     /// Empty if it has not been drawn.
-    texel::Surface find(const Drawing& drawing) const {
-        const auto found = std::ranges::find(frames_, drawing, &Entry::first);
+    texel::Surface find(const FrameRequest& request) const {
+        const auto found = std::ranges::find(frames_, request, &Entry::first);
         return found == frames_.end() ? texel::Surface{} : found->second;
     }
 
-    void keepOnly(const std::vector<Drawing>& wanted) {
+    void keepOnly(const std::vector<FrameRequest>& wanted) {
         std::erase_if(frames_,
                       [&](const Entry& entry) { return std::ranges::count(wanted, entry.first) == 0; });
     }
 
 private:
-    using Entry = std::pair<Drawing, texel::Surface>;
+    using Entry = std::pair<FrameRequest, texel::Surface>;
     std::vector<Entry> frames_;
 };
 

@@ -18,7 +18,7 @@ Size gridOf(ViewMode mode, int count) {
 }
 
 /// A subject's zoom as a multiple of the first one's.
-double relativeZoom(const ViewState& view, const Picture& first, const Picture& picture) {
+double relativeZoom(const ViewState& view, const DisplayImage& first, const DisplayImage& picture) {
     if (!view.matchSizes || !first)
         return 1;
     return std::min(double(first.size.width) / picture.size.width,
@@ -26,12 +26,12 @@ double relativeZoom(const ViewState& view, const Picture& first, const Picture& 
 }
 
 /// What the largest subject covers at a zoom of 1.
-QSizeF extent(const ViewState& view, const std::vector<Subject>& subjects) {
+QSizeF extent(const ViewState& view, const std::vector<PaneContent>& contents) {
     QSizeF largest(1, 1);
-    for (const auto& [picture, label] : subjects)
+    for (const auto& [picture, label] : contents)
         if (picture)
             largest = largest.expandedTo(QSizeF(picture.size.width, picture.size.height) *
-                                         relativeZoom(view, subjects[0].picture, picture));
+                                         relativeZoom(view, contents[0].picture, picture));
     return largest;
 }
 
@@ -55,9 +55,9 @@ QPointF ScenePane::toFrame(QPointF point) const {
 }
 
 Rect ScenePane::visiblePixels() const {
-    if (!subject.picture)
+    if (!content.picture)
         return {};
-    const Size size = subject.picture.size;
+    const Size size = content.picture.size;
     const QRectF shown(toImage(QPointF(clip.x, clip.y)), toImage(QPointF(clip.right(), clip.bottom())));
     const QRect pixels = (shown & QRectF(0, 0, size.width, size.height)).toAlignedRect();
     return intersection({pixels.x(), pixels.y(), pixels.width(), pixels.height()}, Rect::of(size));
@@ -65,24 +65,24 @@ Rect ScenePane::visiblePixels() const {
 
 double Scene::zoom() const {
     const auto first =
-        std::ranges::find_if(panes, [](const ScenePane& pane) { return bool(pane.subject.picture); });
+        std::ranges::find_if(panes, [](const ScenePane& pane) { return bool(pane.content.picture); });
     return first != panes.end() ? first->zoom() : view.zoom.value_or(1);
 }
 
 const ScenePane* Scene::paneAt(QPointF point) const {
     const ScenePane* found = nullptr;
     for (const ScenePane& pane : panes)
-        if (pane.subject.picture && (!found || pane.clip.contains({int(point.x()), int(point.y())})))
+        if (pane.content.picture && (!found || pane.clip.contains({int(point.x()), int(point.y())})))
             found = &pane;
     return found;
 }
 
 std::vector<Pane> Scene::enginePanes() const {
     std::vector<Pane> result;
-    for (const auto& [subject, area, clip, at] : panes) {
-        const QRectF part = subject.picture.part;
-        if (subject.picture)
-            result.push_back({subject.picture.surface,
+    for (const auto& [content, area, clip, at] : panes) {
+        const QRectF part = content.picture.part;
+        if (content.picture)
+            result.push_back({content.picture.surface,
                               {at.x + part.x() * at.width, at.y + part.y() * at.height,
                                part.width() * at.width, part.height() * at.height},
                               clip});
@@ -112,14 +112,14 @@ ViewState Scene::zoomed(QPointF anchor, double newZoom) const {
     return next;
 }
 
-Scene layOut(Size size, const ViewState& view, std::vector<Subject> subjects) {
+Scene layOut(Size size, const ViewState& view, std::vector<PaneContent> contents) {
     Scene scene{size, view};
     if (!view.zoom)
         scene.view.centre = {0.5, 0.5};
-    const int count = int(subjects.size());
+    const int count = int(contents.size());
     const Size grid = gridOf(view.mode, count);
     const Size cell{std::max(size.width / grid.width, 1), std::max(size.height / grid.height, 1)};
-    const QSizeF largest = extent(view, subjects);
+    const QSizeF largest = extent(view, contents);
     const double zoom =
         view.zoom.value_or(std::min(cell.width / largest.width(), cell.height / largest.height()));
 
@@ -127,7 +127,7 @@ Scene layOut(Size size, const ViewState& view, std::vector<Subject> subjects) {
         const int place = i % int(grid.pixels());
         const Rect area{place % grid.width * cell.width, place / grid.width * cell.height, cell.width,
                         cell.height};
-        ScenePane pane{subjects[i], area, area};
+        ScenePane pane{contents[i], area, area};
         if (view.mode == ViewMode::Wipe && count == 2) {
             const int divider = int(std::lround(view.wipe * size.width));
             pane.clip = i == 0 ? Rect{0, 0, divider, size.height}
@@ -135,8 +135,8 @@ Scene layOut(Size size, const ViewState& view, std::vector<Subject> subjects) {
         }
         if (view.mode == ViewMode::Flicker && count == 2 && i != int(view.flickerShowsB))
             pane.clip = {};
-        if (const Picture& picture = pane.subject.picture) {
-            const double own = zoom * relativeZoom(view, subjects[0].picture, picture);
+        if (const DisplayImage& picture = pane.content.picture) {
+            const double own = zoom * relativeZoom(view, contents[0].picture, picture);
             const QSizeF shown(picture.size.width * own, picture.size.height * own);
             const QPointF corner = middleOf(area) - QPointF(scene.view.centre.x() * shown.width(),
                                                             scene.view.centre.y() * shown.height());
@@ -149,9 +149,9 @@ Scene layOut(Size size, const ViewState& view, std::vector<Subject> subjects) {
     return scene;
 }
 
-Size naturalSize(const ViewState& view, const std::vector<Subject>& subjects) {
-    const Size grid = gridOf(view.mode, int(subjects.size()));
-    const QSizeF cell = extent(view, subjects);
+Size naturalSize(const ViewState& view, const std::vector<PaneContent>& contents) {
+    const Size grid = gridOf(view.mode, int(contents.size()));
+    const QSizeF cell = extent(view, contents);
     return checkedSize(std::ceil(cell.width() - 1e-6) * grid.width,
                        std::ceil(cell.height() - 1e-6) * grid.height);
 }

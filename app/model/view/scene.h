@@ -8,21 +8,21 @@
 namespace texelview {
 
 /// Something to show in a pane. Without a picture, the label is all there is.
-struct Subject {
-    Picture picture;
+struct PaneContent {
+    DisplayImage picture;
     QString label;
 
-    bool operator==(const Subject&) const = default;
+    bool operator==(const PaneContent&) const = default;
 };
 
 struct ScenePane {
-    Subject subject;
+    PaneContent content;
     /// What the image is centred in, and the part of that which it may cover.
     texel::Rect area;
     texel::Rect clip;
     texel::Placement placement;
 
-    double zoom() const { return placement.width / subject.picture.size.width; }
+    double zoom() const { return placement.width / content.picture.size.width; }
     /// Between the frame's pixels and the image's.
     QPointF toImage(QPointF point) const;
     QPointF toFrame(QPointF point) const;
@@ -50,9 +50,9 @@ struct Scene {
 };
 
 /// Wipe and flicker take two subjects; the other modes give each its own pane.
-Scene layOut(texel::Size size, const ViewState& view, std::vector<Subject> subjects);
+Scene layOut(texel::Size size, const ViewState& view, std::vector<PaneContent> contents);
 
 /// The frame in which every subject is whole at 100%.
-texel::Size naturalSize(const ViewState& view, const std::vector<Subject>& subjects);
+texel::Size naturalSize(const ViewState& view, const std::vector<PaneContent>& contents);
 
 } // namespace texelview

@@ -62,7 +62,7 @@ BatchDialog::BatchDialog(QWidget* parent, ProcessSettings settings, const Path& 
     connect(close_, &QPushButton::clicked, this, &BatchDialog::reject);
     connect(&job_, &JobQueue::becameIdle, this, &BatchDialog::refresh);
     connect(&job_, &JobQueue::failed, this,
-            [this](const std::exception_ptr& failure) { status_->setText(io::messageOf(failure)); });
+            [this](const std::exception_ptr& failure) { status_->setText(messageOf(failure)); });
     refresh();
 }
 
@@ -131,13 +131,13 @@ void BatchDialog::start() {
                 format = format_->currentIndex() > 0 ? format_->currentText()
                                                      : QString()](const JobContext& context) {
         if (output.isEmpty())
-            io::refuse(tr("Choose an output folder."));
+            refuse(tr("Choose an output folder."));
         const std::vector<Conversion> conversions =
             conversionsInto(output, io::expandFolders(inputs), format);
         for (const auto& [from, to] : conversions)
-            if (io::isSameFile(from, to))
-                io::refuse(tr("%1 would be replaced by its own result. Choose another folder or format.")
-                               .arg(from.shown()));
+            if (isSameFile(from, to))
+                refuse(tr("%1 would be replaced by its own result. Choose another folder or format.")
+                           .arg(from.shown()));
         io::FileClaims claims;
         claims.read(open);
         for (const Conversion& each : conversions)

@@ -44,7 +44,7 @@ QImage withCaptionBelow(const QImage& image, const QString& caption, double scal
     const QRect text = QFontMetrics(font).boundingRect(
         {margin, image.height() + margin, image.width() - 2 * margin, 0}, flags, caption);
     QImage whole(std::max(image.width(), text.right() + margin), text.bottom() + margin, image.format());
-    whole.fill(canvasBackground());
+    whole.fill(viewBackground());
     QPainter painter(&whole);
     painter.drawImage(0, 0, image);
     painter.setFont(font);
@@ -153,12 +153,12 @@ Saver::Work Exporter::prepareComparison(const Path& path, ComparisonOptions opti
     view.centre = {0.5, 0.5};
     Look look = workspace_.look();
     look.display = {};
-    return [=, saver = &saver_, subjects = workspace_.subjects(), pair = workspace_.comparer().pair(),
+    return [=, saver = &saver_, contents = workspace_.contents(), pair = workspace_.comparer().pair(),
             settings = settings_] {
-        if (subjects.empty() || !pair.engine)
-            io::refuse(tr("There is nothing to export: the images have been closed."));
-        const Frame frame =
-            renderFrame(*pair.engine, layOut(naturalSize(view, subjects), view, subjects), look, false);
+        if (contents.empty() || !pair.engine)
+            refuse(tr("There is nothing to export: the images have been closed."));
+        const RenderedFrame frame =
+            renderFrame(*pair.engine, layOut(naturalSize(view, contents), view, contents), look, false);
         QImage image = io::toQImage(frame.image).copy();
         const double scale = std::max(1.0, std::min(image.width() / 1600.0, image.height() / 500.0));
         QPainter painter(&image);

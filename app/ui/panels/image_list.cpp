@@ -63,9 +63,9 @@ ImageList::ImageList(Workspace& workspace, Opener& opener, const QList<QAction*>
 
 void ImageList::refresh() {
     ImageSet& images = workspace_.images();
-    std::vector<Side> rows;
+    std::vector<ImageVersion> rows;
     for (Document* document : images.all()) {
-        const Side original{document, false};
+        const ImageVersion original{document, false};
         if (document->hasActiveSteps() || images.side(0) == original || images.side(1) == original)
             rows.push_back(original);
         rows.push_back({document, true});
@@ -82,7 +82,7 @@ void ImageList::refresh() {
         for (const int side : {0, 1})
             static_cast<QToolButton*>(tree_->itemWidget(item, side + 1))
                 ->setChecked(images.side(side) == rows_[i]);
-        if (rows_[i] == Side{images.current(), true} &&
+        if (rows_[i] == ImageVersion{images.current(), true} &&
             (selected < 0 || rows_[selected].document != images.current()))
             tree_->setCurrentItem(item);
     }
@@ -92,7 +92,7 @@ void ImageList::refresh() {
 void ImageList::rebuild() {
     tree_->clear();
     const int rowHeight = fontMetrics().height() + 12;
-    for (const Side& row : rows_) {
+    for (const ImageVersion& row : rows_) {
         auto* item = new QTreeWidgetItem(tree_);
         item->setSizeHint(0, {1, rowHeight});
         for (const int side : {0, 1}) {

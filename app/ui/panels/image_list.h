@@ -27,7 +27,7 @@ private:
     Workspace& workspace_;
     Opener& opener_;
     QTreeWidget* tree_;
-    std::vector<Side> rows_;
+    std::vector<ImageVersion> rows_;
     QSpinBox* frame_;
     QComboBox* layer_;
 };

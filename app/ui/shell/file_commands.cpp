@@ -171,7 +171,7 @@ void FileCommands::take(const QMimeData& data) {
         return open(paths, true);
     const auto pixels = data.imageData().value<QImage>();
     if (pixels.isNull())
-        io::refuse(tr("The image cannot be taken: it is damaged, or too large for the memory."));
+        refuse(tr("The image cannot be taken: it is damaged, or too large for the memory."));
     workspace_.images().add(pastedImage(io::fromQImage(pixels, pixels.hasAlphaChannel())), {});
 }
 

@@ -153,7 +153,7 @@ bool StepTools::key(QKeyEvent& event) {
     const Rect crop = event.modifiers().testFlag(Qt::ShiftModifier)
                           ? Rect{x, y, width + by.x(), height + by.y()}
                           : Rect{x + by.x(), y + by.y(), width, height};
-    cropped_->steps().replace(cropIndex_, withCrop(step, crop, pane->subject.picture.size));
+    cropped_->steps().replace(cropIndex_, withCrop(step, crop, pane->content.picture.size));
     return true;
 }
 
@@ -172,7 +172,7 @@ void StepTools::dragCrop(QEvent::Type type, QPointF point) {
         return;
     }
 
-    const Size size = pane->subject.picture.size;
+    const Size size = pane->content.picture.size;
     const QPoint moved = ((drag_->p2() - drag_->p1()) / pane->zoom()).toPoint();
     const Rect& was = cropAtPress_;
     const auto edge = [&](Qt::Edge which, int at, int by, int low, int high) {
@@ -197,7 +197,7 @@ void StepTools::dragHorizon(QEvent::Type type, QPointF point) {
     // A line on the original is measured before any turn that the steps have already made.
     const Scene scene = view_.scene();
     const ScenePane* pane = scene.paneAt(point);
-    if (pane && pane->subject.picture == document->shown(document->original()) && !recipe.steps.empty() &&
+    if (pane && pane->content.picture == document->shown(document->original()) && !recipe.steps.empty() &&
         recipe.steps.back().kind == StepKind::Rotate)
         recipe.steps.back().values[0] = std::round(recipe.steps.back().values[0] / 90) * 90;
     document->steps().set(straightened(recipe, *drag_));
@@ -218,7 +218,7 @@ void StepTools::paint(QPainter& painter, const Scene& scene) const {
         return;
     const QRectF box = onFrame(*pane, cropOf(cropped_->steps().steps()[cropIndex_]));
     QPainterPath outside;
-    outside.addRect(onFrame(*pane, Rect::of(pane->subject.picture.size)));
+    outside.addRect(onFrame(*pane, Rect::of(pane->content.picture.size)));
     outside.addRect(box);
     painter.fillPath(outside, QColor(0, 0, 0, 150));
     painter.setPen(QPen(Qt::white, unit));

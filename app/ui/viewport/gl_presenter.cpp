@@ -15,12 +15,12 @@
 namespace texelview {
 namespace {
 
-class GlCanvas : public QOpenGLWidget, public Canvas, private QOpenGLFunctions {
+class OpenGlPresenter : public QOpenGLWidget, public Presenter, private QOpenGLFunctions {
     Q_DECLARE_TR_FUNCTIONS(GlCanvas)
 
 public:
-    explicit GlCanvas(CanvasClient& client) : client_(client) {}
-    ~GlCanvas() override {
+    explicit OpenGlPresenter(PresenterClient& client) : client_(client) {}
+    ~OpenGlPresenter() override {
         disconnect(contextWatch_);
         release();
     }
@@ -43,7 +43,8 @@ protected:
     /// Also called for the new context that a widget gets when it moves to another window.
     void initializeGL() override {
         initializeOpenGLFunctions();
-        contextWatch_ = connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &GlCanvas::release);
+        contextWatch_ =
+            connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &OpenGlPresenter::release);
         blitter_ = std::make_unique<QOpenGLTextureBlitter>();
         if (!blitter_->create())
             client_.openGlFailed(tr("OpenGL cannot run a shader"));
@@ -53,8 +54,8 @@ protected:
         if (!context()->isValid() || !blitter_)
             return client_.openGlFailed(tr("the OpenGL context was lost"));
         QPainter painter(this);
-        painter.fillRect(rect(), canvasBackground());
-        const Frame& frame = client_.frame();
+        painter.fillRect(rect(), viewBackground());
+        const RenderedFrame& frame = client_.frame();
         if (!frame.engine)
             return;
 
@@ -76,7 +77,7 @@ protected:
     }
 
 private:
-    void fillTexture(const Frame& frame) {
+    void fillTexture(const RenderedFrame& frame) {
         if (frame.scene.size != size_ || !frame.surface)
             presenter_.reset();
         if (texture_ == 0)
@@ -118,7 +119,7 @@ private:
         textureIsStale_ = true;
     }
 
-    CanvasClient& client_;
+    PresenterClient& client_;
     QMetaObject::Connection contextWatch_;
     std::unique_ptr<QOpenGLTextureBlitter> blitter_;
     std::optional<texel::GlPresenter> presenter_;
@@ -129,11 +130,11 @@ private:
 
 } // namespace
 
-std::unique_ptr<Canvas> makeGlCanvas(CanvasClient& client) {
+std::unique_ptr<Presenter> makeOpenGlPresenter(PresenterClient& client) {
     // The offscreen and minimal platforms can make a context, but not show a widget that uses one.
     const bool hasScreen =
         !QStringList{"offscreen", "minimal", "vnc", "linuxfb"}.contains(QGuiApplication::platformName());
-    return hasScreen && QOpenGLContext().create() ? std::make_unique<GlCanvas>(client) : nullptr;
+    return hasScreen && QOpenGLContext().create() ? std::make_unique<OpenGlPresenter>(client) : nullptr;
 }
 
 } // namespace texelview

@@ -24,10 +24,11 @@ ImageView::ImageView(Workspace& workspace, DisplayPath wanted)
     setMinimumSize(160, 120);
 
     // Chosen before the window shows: adding OpenGL to a visible window makes Qt rebuild it.
-    std::unique_ptr<Canvas> canvas = best_ == DisplayPath::Raster ? nullptr : makeGlCanvas(*this);
-    if (!canvas && best_ != DisplayPath::Raster)
+    std::unique_ptr<Presenter> presenter =
+        best_ == DisplayPath::Raster ? nullptr : makeOpenGlPresenter(*this);
+    if (!presenter && best_ != DisplayPath::Raster)
         openGlFailed(tr("there is no OpenGL"));
-    useCanvas(canvas ? std::move(canvas) : makeRasterCanvas(*this));
+    usePresenter(presenter ? std::move(presenter) : makeRasterPresenter(*this));
 
     // Many changes in one turn of the event loop make one frame.
     nextFrame_.setSingleShot(true);
@@ -36,18 +37,18 @@ ImageView::ImageView(Workspace& workspace, DisplayPath wanted)
     connect(&workspace, &Workspace::cursorMoved, this, &ImageView::repaintOverlay);
     connect(&renderer_, &FrameRenderer::failed, &workspace, &Workspace::handle);
     connect(&renderer_, &FrameRenderer::becameIdle, this, &ImageView::becameIdle);
-    connect(&renderer_, &FrameRenderer::ready, this, [this](const Frame& frame) {
+    connect(&renderer_, &FrameRenderer::ready, this, [this](const RenderedFrame& frame) {
         frame_ = frame;
-        canvas_->frameChanged();
+        presenter_->frameChanged();
         emit frameShown();
     });
 }
 
 ImageView::~ImageView() = default;
 
-void ImageView::useCanvas(std::unique_ptr<Canvas> canvas) {
-    canvas_ = std::move(canvas);
-    QWidget& widget = canvas_->widget();
+void ImageView::usePresenter(std::unique_ptr<Presenter> presenter) {
+    presenter_ = std::move(presenter);
+    QWidget& widget = presenter_->widget();
     widget.setParent(this);
     widget.setAttribute(Qt::WA_TransparentForMouseEvents);
     widget.setGeometry(rect());
@@ -67,7 +68,7 @@ void ImageView::fixFrameSize(Size size) {
 }
 
 Scene ImageView::scene() const {
-    return layOut(frameSize(), workspace_.view(), workspace_.subjects());
+    return layOut(frameSize(), workspace_.view(), workspace_.contents());
 }
 
 void ImageView::scheduleFrame() {
@@ -105,7 +106,7 @@ QString ImageView::pathName() const {
 
 QImage ImageView::capture() {
     isCapturing_ = true;
-    QImage image = canvas_->capture().copy(0, 0, frameSize().width, frameSize().height);
+    QImage image = presenter_->capture().copy(0, 0, frameSize().width, frameSize().height);
     isCapturing_ = false;
     repaintOverlay();
     image.setDevicePixelRatio(1);
@@ -144,7 +145,7 @@ void ImageView::openGlFailed(const QString& reason) {
         return;
     pathRemark_ = reason;
     QTimer::singleShot(0, this, [this] {
-        useCanvas(makeRasterCanvas(*this));
+        usePresenter(makeRasterPresenter(*this));
         scheduleFrame();
         emit workspace_.notice(tr("Drawing without OpenGL: %1").arg(pathRemark_),
                                wanted_ == DisplayPath::Interop ? Severity::Error : Severity::Information);
@@ -152,7 +153,7 @@ void ImageView::openGlFailed(const QString& reason) {
 }
 
 void ImageView::resizeEvent(QResizeEvent*) {
-    canvas_->widget().setGeometry(rect());
+    presenter_->widget().setGeometry(rect());
     scheduleFrame();
 }
 

@@ -6,7 +6,7 @@
 namespace texelview {
 
 /// The image area: it keeps a finished frame of the workspace on screen, by the best path that works.
-class ImageView : public QWidget, public CanvasClient {
+class ImageView : public QWidget, public PresenterClient {
     Q_OBJECT
 
 public:
@@ -37,7 +37,7 @@ public:
 
     /// Drawn over the images and under their labels, in the frame's pixels.
     std::function<void(QPainter&, const Scene&)> paintTool;
-    void repaintOverlay() { canvas_->widget().update(); }
+    void repaintOverlay() { presenter_->widget().update(); }
 
 signals:
     void frameShown();
@@ -48,12 +48,12 @@ protected:
     bool event(QEvent* event) override;
 
 private:
-    const Frame& frame() const override { return frame_; }
+    const RenderedFrame& frame() const override { return frame_; }
     void paintOver(QPainter& painter) const override;
     void interopFailed(const QString& reason) override;
     void openGlFailed(const QString& reason) override;
 
-    void useCanvas(std::unique_ptr<Canvas> canvas);
+    void usePresenter(std::unique_ptr<Presenter> presenter);
     void scheduleFrame();
 
     Workspace& workspace_;
@@ -63,8 +63,8 @@ private:
     std::optional<texel::Size> fixedSize_;
     bool isCapturing_ = false;
     bool showsFocus_ = false;
-    Frame frame_;
-    std::unique_ptr<Canvas> canvas_;
+    RenderedFrame frame_;
+    std::unique_ptr<Presenter> presenter_;
     QTimer nextFrame_;
     FrameRenderer renderer_{workspace_.framesAhead()};
 };

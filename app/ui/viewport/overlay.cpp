@@ -26,7 +26,7 @@ QRectF imageRect(const ScenePane& pane) {
 
 class Overlay {
 public:
-    Overlay(QPainter& painter, const Frame& frame, const OverlayOptions& options)
+    Overlay(QPainter& painter, const RenderedFrame& frame, const OverlayOptions& options)
         : painter_(painter), frame_(frame), scene_(frame.scene), view_(frame.scene.view), options_(options),
           unit_(options.scale) {}
 
@@ -36,10 +36,10 @@ public:
             if (pane.clip.empty())
                 continue;
             painter_.setClipRect(rectOf(pane.clip));
-            if (!pane.subject.picture) {
+            if (!pane.content.picture) {
                 setFontSize(14);
                 painter_.setPen(QColor(0xb4b4b4));
-                painter_.drawText(rectOf(pane.clip), Qt::AlignCenter | Qt::TextWordWrap, pane.subject.label);
+                painter_.drawText(rectOf(pane.clip), Qt::AlignCenter | Qt::TextWordWrap, pane.content.label);
             } else if (options_.annotations) {
                 paintPixelGrid(pane, frame_.pixels[i]);
                 paintMarks(pane);
@@ -89,7 +89,7 @@ private:
     void paintLabel(const ScenePane& pane, bool atRight) {
         const QRectF area = rectOf(pane.area);
         const QRectF image = imageRect(pane);
-        QRectF box = pillFor(pane.subject.label, pane.clip.width - 2 * margin());
+        QRectF box = pillFor(pane.content.label, pane.clip.width - 2 * margin());
         const double beside =
             (atRight ? area.right() - image.right() : image.left() - area.left()) - 1.5 * margin();
         const double above = image.top() - area.top() - box.height();
@@ -103,7 +103,7 @@ private:
             box.setWidth(std::min(box.width(), beside));
         box.moveTopLeft({atRight ? area.right() - margin() - box.width() : area.left() + margin(), top});
         if (box.width() > 3 * margin())
-            pill(box, pane.subject.label);
+            pill(box, pane.content.label);
     }
 
     /// Light on dark, so that it shows on any image.
@@ -117,8 +117,8 @@ private:
     }
 
     void paintMarks(const ScenePane& pane) {
-        const Size first = scene_.panes[0].subject.picture.size;
-        const Size own = pane.subject.picture.size;
+        const Size first = scene_.panes[0].content.picture.size;
+        const Size own = pane.content.picture.size;
         const auto place = [&](QPointF p) {
             return pane.toFrame({p.x() * own.width / first.width, p.y() * own.height / first.height});
         };
@@ -240,7 +240,7 @@ private:
     }
 
     QPainter& painter_;
-    const Frame& frame_;
+    const RenderedFrame& frame_;
     const Scene& scene_;
     const ViewState& view_;
     const OverlayOptions& options_;
@@ -249,7 +249,7 @@ private:
 
 } // namespace
 
-void paintOverlay(QPainter& painter, const Frame& frame, const OverlayOptions& options) {
+void paintOverlay(QPainter& painter, const RenderedFrame& frame, const OverlayOptions& options) {
     painter.save();
     Overlay(painter, frame, options).paint();
     painter.restore();

@@ -16,6 +16,6 @@ struct OverlayOptions {
 };
 
 /// Everything that lies over the images. The painter works in the frame's pixels. Any thread will do.
-void paintOverlay(QPainter& painter, const Frame& frame, const OverlayOptions& options);
+void paintOverlay(QPainter& painter, const RenderedFrame& frame, const OverlayOptions& options);
 
 } // namespace texelview

@@ -7,9 +7,9 @@
 namespace texelview {
 
 /// What a canvas needs from the view that it paints for.
-class CanvasClient {
+class PresenterClient {
 public:
-    virtual const Frame& frame() const = 0;
+    virtual const RenderedFrame& frame() const = 0;
     /// The painter works in the frame's pixels.
     virtual void paintOver(QPainter& painter) const = 0;
     /// Both are called while painting, so they must leave any change for later.
@@ -17,24 +17,24 @@ public:
     virtual void openGlFailed(const QString& reason) = 0;
 
 protected:
-    ~CanvasClient() = default;
+    ~PresenterClient() = default;
 };
 
 /// Puts frames on the screen, one device pixel for each of theirs.
-class Canvas {
+class Presenter {
 public:
-    virtual ~Canvas() = default;
+    virtual ~Presenter() = default;
     virtual QWidget& widget() = 0;
     virtual void frameChanged() = 0;
     virtual QImage capture() = 0;
 };
 
 /// Needs no OpenGL, and takes only frames in host memory.
-std::unique_ptr<Canvas> makeRasterCanvas(CanvasClient& client);
+std::unique_ptr<Presenter> makeRasterPresenter(PresenterClient& client);
 /// Takes frames on the GPU too. Null where there is no OpenGL.
-std::unique_ptr<Canvas> makeGlCanvas(CanvasClient& client);
+std::unique_ptr<Presenter> makeOpenGlPresenter(PresenterClient& client);
 
-inline QColor canvasBackground() {
+inline QColor viewBackground() {
     const auto [red, green, blue] = texel::Look{}.background;
     return {red, green, blue};
 }

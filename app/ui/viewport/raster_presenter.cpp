@@ -8,9 +8,11 @@
 namespace texelview {
 namespace {
 
-class RasterCanvas : public QWidget, public Canvas {
+class RasterPresenter : public QWidget, public Presenter {
 public:
-    explicit RasterCanvas(CanvasClient& client) : client_(client) { setAttribute(Qt::WA_OpaquePaintEvent); }
+    explicit RasterPresenter(PresenterClient& client) : client_(client) {
+        setAttribute(Qt::WA_OpaquePaintEvent);
+    }
 
     QWidget& widget() override { return *this; }
     void frameChanged() override { update(); }
@@ -19,7 +21,7 @@ public:
 protected:
     void paintEvent(QPaintEvent*) override {
         QPainter painter(this);
-        painter.fillRect(rect(), canvasBackground());
+        painter.fillRect(rect(), viewBackground());
         if (!client_.frame().image)
             return;
         // At a fractional scale the widget may start between two device pixels; the frame must not.
@@ -32,13 +34,13 @@ protected:
     }
 
 private:
-    CanvasClient& client_;
+    PresenterClient& client_;
 };
 
 } // namespace
 
-std::unique_ptr<Canvas> makeRasterCanvas(CanvasClient& client) {
-    return std::make_unique<RasterCanvas>(client);
+std::unique_ptr<Presenter> makeRasterPresenter(PresenterClient& client) {
+    return std::make_unique<RasterPresenter>(client);
 }
 
 } // namespace texelview

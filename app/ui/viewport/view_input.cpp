@@ -114,7 +114,7 @@ ViewInput::Drag ViewInput::dragFor(QPointF point, Qt::KeyboardModifiers modifier
 
 QPointF ViewInput::inFirstImage(const Scene& scene, QPointF point) const {
     const ScenePane& pane = *scene.paneAt(start_);
-    const Size first = scene.panes[0].subject.picture.size;
+    const Size first = scene.panes[0].content.picture.size;
     return {std::clamp((point.x() - pane.placement.x) / pane.placement.width, 0.0, 1.0) * first.width,
             std::clamp((point.y() - pane.placement.y) / pane.placement.height, 0.0, 1.0) * first.height};
 }

@@ -29,7 +29,7 @@ __device__ void addTotals(const detail::ErrorTotals& mine, detail::ErrorTotals* 
         atomicOr(&totals->outOfRange, 1);
 }
 
-__device__ unsigned nonFiniteChannels(const Source& source, int x, int y) {
+__device__ unsigned nonFiniteChannels(const KernelInput& source, int x, int y) {
     if (source.depth != Depth::F32)
         return 0;
     const auto p = tex2D<float4>(source.texture, float(x) + 0.5F, float(y) + 0.5F);

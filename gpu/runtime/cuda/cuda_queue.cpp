@@ -101,7 +101,7 @@ PlanePtr CudaQueue::run(const Pass& pass, const Plane& source, std::span<const P
     return result;
 }
 
-void CudaQueue::launch(const Pass& pass, const Source& source, const Target& target,
+void CudaQueue::launch(const Pass& pass, const KernelInput& source, const KernelOutput& target,
                        std::span<const PlanePtr> operands) {
     if (const auto* rotate = std::get_if<Rotate>(&pass.operation))
         launchRotate(source, target, *rotate, stream_);
@@ -113,7 +113,7 @@ void CudaQueue::launch(const Pass& pass, const Source& source, const Target& tar
         launchConvert(source, target, stream_);
 }
 
-void CudaQueue::launch(const Resample& resample, const Source& source, const Target& target) {
+void CudaQueue::launch(const Resample& resample, const KernelInput& source, const KernelOutput& target) {
     const auto& [x, y] = resample;
     if (isSmallGaussian(x) && isSmallGaussian(y))
         launchGaussian(source, target, x, stream_);
@@ -129,7 +129,7 @@ void CudaQueue::launch(const Resample& resample, const Source& source, const Tar
 PlanePtr CudaQueue::compose(Size size, std::uint32_t background, std::span<const Layer> layers,
                             const TransferCurve& display) {
     PlanePtr frame = newPlane(size, Depth::U8);
-    const Target target = tables_.target(*frame, {Depth::U8, display});
+    const KernelOutput target = tables_.target(*frame, {Depth::U8, display});
     launchFill(target, background, stream_);
     for (const Layer& layer : layers)
         launchCompose(tables_.source(*layer.pixels, {}), target, layer.position, layer.shading, stream_);

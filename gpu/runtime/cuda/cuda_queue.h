@@ -28,9 +28,9 @@ private:
     detail::PlanePtr newPlane(Size size, Depth depth);
     /// The same work as two simpler passes, where no kernel does it in one.
     std::optional<std::pair<detail::Pass, detail::Pass>> inTwo(const detail::Pass& pass);
-    void launch(const detail::Pass& pass, const Source& source, const Target& target,
+    void launch(const detail::Pass& pass, const KernelInput& source, const KernelOutput& target,
                 std::span<const detail::PlanePtr> operands);
-    void launch(const detail::Resample& resample, const Source& source, const Target& target);
+    void launch(const detail::Resample& resample, const KernelInput& source, const KernelOutput& target);
 
     CudaBackend& backend_;
     std::scoped_lock<std::mutex> turn_;

@@ -87,13 +87,13 @@ std::shared_ptr<const DeviceTables::StoredCurve> DeviceTables::curve(const Trans
     });
 }
 
-Source DeviceTables::source(const detail::Plane& plane, const detail::Encoding& encoding) {
+KernelInput DeviceTables::source(const detail::Plane& plane, const detail::Encoding& encoding) {
     const auto stored = curve(encoding.curve);
     return {arrayOf(plane).texture, plane.size,    plane.depth,
             encoding.straight,      stored->curve, stored->light8};
 }
 
-Target DeviceTables::target(const detail::Plane& plane, const detail::Encoding& encoding) {
+KernelOutput DeviceTables::target(const detail::Plane& plane, const detail::Encoding& encoding) {
     const Curve c = curve(encoding.curve)->curve;
     return {arrayOf(plane).surface, plane.size, plane.depth,
             encoding.straight,      c,          inverseOf(c, plane.depth == Depth::U8 ? 255 : 65535)};

@@ -15,8 +15,8 @@ public:
     DeviceTables(DeviceRoom& room, DeviceMemory& memory, cudaStream_t stream)
         : room_(room), memory_(memory), stream_(stream) {}
 
-    Source source(const detail::Plane& plane, const detail::Encoding& encoding);
-    Target target(const detail::Plane& plane, const detail::Encoding& encoding);
+    KernelInput source(const detail::Plane& plane, const detail::Encoding& encoding);
+    KernelOutput target(const detail::Plane& plane, const detail::Encoding& encoding);
     Weights weights(const detail::AxisFilter& filter, detail::Axis axis);
     /// For a Pointwise pass.
     Program program(const detail::Pass& pass, std::span<const detail::PlanePtr> operands);

@@ -24,7 +24,7 @@ Formula formulaOf(const TransferCurve& curve, bool encode) {
 
 } // namespace
 
-Decoder::Decoder(const Encoding& encoding) : decode_(rowKernels().decode[int(encoding.depth)]) {
+RowDecoder::RowDecoder(const Encoding& encoding) : decode_(rowKernels().decode[int(encoding.depth)]) {
     tables_.straight = encoding.straight;
     tables_.alpha8 = alpha8.data();
     if (encoding.depth == Depth::F32)
@@ -42,13 +42,13 @@ Decoder::Decoder(const Encoding& encoding) : decode_(rowKernels().decode[int(enc
         tables_.light[channel] = storage_->data() + channel % channels * levels;
 }
 
-Encoder::Encoder(const Encoding& encoding)
+RowEncoder::RowEncoder(const Encoding& encoding)
     : encode_(rowKernels().encode[int(encoding.depth)]), encoding_(encoding) {
     if (!encoding.curve.tables() && encoding.curve != TransferCurve::linear())
         formula_ = formulaOf(encoding.curve, true);
 }
 
-void Encoder::operator()(Rgba* pixels, int count, void* stored) const {
+void RowEncoder::operator()(Rgba* pixels, int count, void* stored) const {
     if (!encoding_.curve.tables())
         return encode_(pixels, count, {formula_ ? &*formula_ : nullptr, encoding_.straight}, stored);
     if (encoding_.straight)

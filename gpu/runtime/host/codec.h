@@ -9,9 +9,9 @@
 namespace texel::host {
 
 /// Turns stored rows into working pixels.
-class Decoder {
+class RowDecoder {
 public:
-    explicit Decoder(const detail::Encoding& encoding);
+    explicit RowDecoder(const detail::Encoding& encoding);
     void operator()(const void* stored, int count, Rgba* out, int outStride = 1) const {
         decode_(stored, count, tables_, out, outStride);
     }
@@ -23,9 +23,9 @@ private:
 };
 
 /// Turns working pixels into stored rows.
-class Encoder {
+class RowEncoder {
 public:
-    explicit Encoder(const detail::Encoding& encoding);
+    explicit RowEncoder(const detail::Encoding& encoding);
     /// May spoil the pixels.
     void operator()(Rgba* pixels, int count, void* stored) const;
 

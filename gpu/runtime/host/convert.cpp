@@ -5,8 +5,8 @@
 namespace texel::host {
 
 void run(const detail::Convert&, const Job& job) {
-    const Decoder decode(job.pass.in);
-    const Encoder encode(job.pass.out);
+    const RowDecoder decode(job.pass.in);
+    const RowEncoder encode(job.pass.out);
     const TransferCurve& curve = job.pass.in.curve;
     const bool curvedFloats = job.pass.in.depth == Depth::F32 && curve != TransferCurve::linear();
     forEachTile(job.pass.needed, stripFor(job.pass.needed), job.stop, [&](Rect part) {

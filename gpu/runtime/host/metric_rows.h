@@ -37,7 +37,7 @@ private:
     const detail::MeasuredImage& image_;
     const HostPlane& plane_;
     bool multiply_;
-    Decoder decode_;
+    RowDecoder decode_;
 };
 
 /// Null when the comparison asks for no map.

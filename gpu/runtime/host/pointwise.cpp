@@ -86,7 +86,7 @@ private:
     const Job& job_;
     const TransferCurve& curve_;
     bool workingIsEncoded_;
-    std::vector<Decoder> operandDecoders_;
+    std::vector<RowDecoder> operandDecoders_;
 };
 
 } // namespace
@@ -94,8 +94,8 @@ private:
 void run(const detail::Pointwise& pointwise, const Job& job) {
     const std::vector<Instruction> program = compile(pointwise, job.pass.size);
     const RowMachine machine(pointwise, job);
-    const Decoder decode(job.pass.in);
-    const Encoder encode(job.pass.out);
+    const RowDecoder decode(job.pass.in);
+    const RowEncoder encode(job.pass.out);
     forEachTile(job.pass.needed, stripFor(job.pass.needed), job.stop, [&](Rect part) {
         const Scratch row(part.width);
         const Scratch spare(part.width);

@@ -17,10 +17,10 @@ constexpr double largestFusedStep = 16;
 struct Tables {
     WeightTable across;
     WeightTable down;
-    Decoder decode;
-    Encoder encode;
+    RowDecoder decode;
+    RowEncoder encode;
     /// For sharpening.
-    Decoder decodeOriginal;
+    RowDecoder decodeOriginal;
 };
 
 /// The groups that make a run of outputs, where the table starts at output `start`.
@@ -161,8 +161,8 @@ void run(const detail::Resample& resample, const Job& job) {
     const Rect needed = job.pass.needed;
     const Tables tables{tabulate(resample.x, {needed.x, needed.width}, outputsPerGroup),
                         tabulate(resample.y, {needed.y, needed.height}, outputsPerGroup),
-                        Decoder(job.pass.in), Encoder(job.pass.out),
-                        Decoder(job.pass.sharpening ? job.pass.operands[0].encoding : detail::Encoding{})};
+                        RowDecoder(job.pass.in), RowEncoder(job.pass.out),
+                        RowDecoder(job.pass.sharpening ? job.pass.operands[0].encoding : detail::Encoding{})};
     forEachTile(job.pass.needed, tileFor(resample, tables), job.stop,
                 [&](Rect part) { resampleTile(job, tables, part); });
 }

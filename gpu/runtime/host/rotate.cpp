@@ -103,8 +103,8 @@ private:
     const Job& job_;
     const RowKernels& kernels_ = rowKernels();
     int taps_;
-    Decoder decode_;
-    Encoder encode_;
+    RowDecoder decode_;
+    RowEncoder encode_;
 };
 
 } // namespace

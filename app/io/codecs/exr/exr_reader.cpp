@@ -24,7 +24,7 @@ namespace {
 using Pixel = std::array<float, 4>;
 class InputStream : public Imf::IStream {
 public:
-    explicit InputStream(const Source& source) : IStream(""), source_(source) {}
+    explicit InputStream(const InputFile& source) : IStream(""), source_(source) {}
 
     bool read(char* data, int count) override {
         if (count < 0 || source_.readSome(std::int64_t(position_), data, count) != std::size_t(count)) {
@@ -49,7 +49,7 @@ public:
     }
 
 private:
-    const Source& source_;
+    const InputFile& source_;
     std::uint64_t position_ = 0;
     bool hitEnd_ = false;
 };
@@ -75,9 +75,9 @@ void readEnds(Imf::MultiPartInputFile& file, int index) {
     }
 }
 
-class ExrDecoder : public Decoder {
+class ExrDecoder : public ImageDecoder {
 public:
-    ExrDecoder(const Source& source, const ReadOptions& options) : source_(source), stream_(source) {
+    ExrDecoder(const InputFile& source, const ReadOptions& options) : source_(source), stream_(source) {
         startExrThreads();
         stream_.guard([&] {
             checkSizes();
@@ -113,7 +113,7 @@ public:
         });
     }
 
-    void decode(Canvas& canvas) override {
+    void decode(DecodeTarget& canvas) override {
         // A file that has failed once keeps failing.
         if (canvas.salvaging)
             stream_.guard([&] { open(); });
@@ -165,7 +165,7 @@ private:
                 {texel::TransferCurve::linear(), *matrix}, HdrEncoding::None, "OpenEXR chromaticities"};
     }
 
-    void decodeChannels(Canvas& canvas) {
+    void decodeChannels(DecodeTarget& canvas) {
         Imf::InputPart part(*file_, layer_.part);
         const auto window = part.header().dataWindow();
         auto& image = canvas.image;
@@ -193,7 +193,7 @@ private:
     }
 
     /// Only this interface rebuilds RGB from subsampled chroma. Such files are always half floats.
-    void decodeLuminanceChroma(Canvas& canvas) {
+    void decodeLuminanceChroma(DecodeTarget& canvas) {
         if (layer_.part != 0)
             throw unsupported("subsampled chroma beyond a file's first part");
         InputStream stream(source_);
@@ -210,7 +210,7 @@ private:
         }
     }
 
-    const Source& source_;
+    const InputFile& source_;
     InputStream stream_;
     std::unique_ptr<Imf::MultiPartInputFile> file_;
     ExrLayer layer_;
@@ -218,7 +218,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Decoder> openExr(const Source& source, const ReadOptions& options) {
+std::unique_ptr<ImageDecoder> openExr(const InputFile& source, const ReadOptions& options) {
     return std::make_unique<ExrDecoder>(source, options);
 }
 

@@ -12,7 +12,7 @@ namespace {
 /// One pass through a file.
 class Decompressor : jpeg_source_mgr {
 public:
-    Decompressor(const Source& source, bool salvaging)
+    Decompressor(const InputFile& source, bool salvaging)
         : jpeg_source_mgr{}, source_(source), salvaging_(salvaging) {
         init_source = term_source = [](j_decompress_ptr) {};
         resync_to_restart = jpeg_resync_to_restart;
@@ -80,15 +80,15 @@ private:
         return bytes == decltype(bytes){};
     }
 
-    const Source& source_;
+    const InputFile& source_;
     bool salvaging_;
     std::vector<std::uint8_t> buffer_ = std::vector<std::uint8_t>(1 << 16);
     std::int64_t offset_ = 0;
 };
 
-class JpegDecoder : public Decoder {
+class JpegDecoder : public ImageDecoder {
 public:
-    explicit JpegDecoder(const Source& source) : source_(source) {
+    explicit JpegDecoder(const InputFile& source) : source_(source) {
         Decompressor jpeg(source, false);
         auto& info = jpeg.info;
         JOCTET* profile = nullptr;
@@ -130,14 +130,14 @@ public:
             source_.require(0, header_.size.pixels() / DCTSIZE2 / 8);
     }
 
-    void decode(Canvas& canvas) override {
+    void decode(DecodeTarget& canvas) override {
         if (canvas.salvaging && !canvas.holdsPixels())
             checkLength();
         Decompressor jpeg(source_, canvas.salvaging);
         auto& info = jpeg.info;
         // A progressive file is read whole before its first row comes out.
         struct Monitor : jpeg_progress_mgr {
-            const Canvas* canvas;
+            const DecodeTarget* canvas;
         } monitor{{.progress_monitor =
                        [](j_common_ptr from) {
                            if (static_cast<Monitor*>(from->progress)->canvas->stopRequested())
@@ -154,7 +154,7 @@ public:
     }
 
 private:
-    void decodeRows(Decompressor& jpeg, Canvas& canvas) const {
+    void decodeRows(Decompressor& jpeg, DecodeTarget& canvas) const {
         auto& info = jpeg.info;
         const bool isCmyk = header_.model == ColorModel::Cmyk;
         jpeg.errors.guard([&] { jpeg_read_header(&info, TRUE); });
@@ -178,13 +178,13 @@ private:
         jpeg.errors.guard([&] { jpeg_finish_decompress(&info); });
     }
 
-    const Source& source_;
+    const InputFile& source_;
     bool isHuffmanCoded_ = true;
 };
 
 } // namespace
 
-std::unique_ptr<Decoder> openJpeg(const Source& source, const ReadOptions&) {
+std::unique_ptr<ImageDecoder> openJpeg(const InputFile& source, const ReadOptions&) {
     return std::make_unique<JpegDecoder>(source);
 }
 

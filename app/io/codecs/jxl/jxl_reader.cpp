@@ -42,9 +42,9 @@ ColorDescription describe(const JxlColorEncoding& encoding) {
     return result;
 }
 
-class JpegXlDecoder : public Decoder {
+class JpegXlDecoder : public ImageDecoder {
 public:
-    JpegXlDecoder(const Source& source, const ReadOptions& options)
+    JpegXlDecoder(const InputFile& source, const ReadOptions& options)
         : bytes_(source.all()), stop_(options.stop) {
         header_.frameCount = 0;
         try {
@@ -62,7 +62,7 @@ public:
             std::rethrow_exception(damage_);
     }
 
-    void decode(Canvas& canvas) override {
+    void decode(DecodeTarget& canvas) override {
         requireMemory(header_.size, 8);
         start(JXL_DEC_COLOR_ENCODING | JXL_DEC_FULL_IMAGE);
         JxlDecoder* decoder = decoder_.get();
@@ -210,7 +210,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Decoder> openJxl(const Source& source, const ReadOptions& options) {
+std::unique_ptr<ImageDecoder> openJxl(const InputFile& source, const ReadOptions& options) {
     return std::make_unique<JpegXlDecoder>(source, options);
 }
 

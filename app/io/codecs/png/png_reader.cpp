@@ -44,9 +44,9 @@ private:
     std::vector<std::uint8_t> row_, above_;
 };
 
-class PngDecoder : public Decoder {
+class PngDecoder : public ImageDecoder {
 public:
-    PngDecoder(const Source& source, const ReadOptions& options) : source_(source) {
+    PngDecoder(const InputFile& source, const ReadOptions& options) : source_(source) {
         if (source.bytes(0, signature.size()) != signature)
             throw Damaged("its signature is wrong");
         readChunks();
@@ -72,7 +72,7 @@ public:
             throw Damaged::cutShort();
     }
 
-    void decode(Canvas& canvas) override {
+    void decode(DecodeTarget& canvas) override {
         playAnimation(canvas.image, frames_, [&](int index, texel::Image& pixels) {
             Inflater inflater(source_, data_[first_ + index]);
             const double passes = interlaced_ ? std::size(adam7) : 1;
@@ -287,7 +287,7 @@ private:
         }
     }
 
-    const Source& source_;
+    const InputFile& source_;
     SampleLayout layout_;
     Palette palette_ = blackPalette();
     std::vector<int> transparentColor_;
@@ -302,7 +302,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Decoder> openPng(const Source& source, const ReadOptions& options) {
+std::unique_ptr<ImageDecoder> openPng(const InputFile& source, const ReadOptions& options) {
     return std::make_unique<PngDecoder>(source, options);
 }
 

@@ -24,12 +24,12 @@ struct Chunk {
     int prefix = 0;
 };
 
-inline void checkCrc(const Source& source, const Chunk& chunk, std::uint32_t crc) {
+inline void checkCrc(const InputFile& source, const Chunk& chunk, std::uint32_t crc) {
     if (qFromBigEndian<quint32>(source.bytes(chunk.offset + chunk.size, 4).constData()) != crc)
         throw Damaged("a checksum is wrong");
 }
 
-inline QByteArray readChunk(const Source& source, const Chunk& chunk) {
+inline QByteArray readChunk(const InputFile& source, const Chunk& chunk) {
     const QByteArray bytes = source.bytes(chunk.offset - 4, chunk.size + 4);
     checkCrc(source, chunk, crc32_gzip_refl(0, bytesOf(bytes), bytes.size()));
     return bytes.mid(4);
@@ -38,7 +38,7 @@ inline QByteArray readChunk(const Source& source, const Chunk& chunk) {
 /// Reads the zlib stream that runs through a list of chunks.
 class Inflater {
 public:
-    Inflater(const Source& source, std::span<const Chunk> chunks) : source_(source), chunks_(chunks) {
+    Inflater(const InputFile& source, std::span<const Chunk> chunks) : source_(source), chunks_(chunks) {
         isal_inflate_init(state_.get());
         state_->crc_flag = ISAL_ZLIB;
     }
@@ -97,7 +97,7 @@ private:
         return true;
     }
 
-    const Source& source_;
+    const InputFile& source_;
     std::span<const Chunk> chunks_;
     std::unique_ptr<inflate_state> state_ = std::make_unique<inflate_state>();
     std::vector<std::uint8_t> input_;

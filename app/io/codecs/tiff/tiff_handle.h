@@ -17,7 +17,7 @@ namespace texelview::io {
 class TiffHandle {
 public:
     /// "m" forbids mapping; "O" loads the offsets of strips only when they are needed.
-    explicit TiffHandle(const Source& source) : source_(&source) { open("rmO"); }
+    explicit TiffHandle(const InputFile& source) : source_(&source) { open("rmO"); }
     TiffHandle(AtomicFile& file, bool big) : file_(&file) { open(big ? "wl8" : "wl"); }
     TiffHandle(const TiffHandle&) = delete;
     TiffHandle& operator=(const TiffHandle&) = delete;
@@ -108,7 +108,7 @@ private:
         check(tiff_ != nullptr);
     }
 
-    const Source* source_ = nullptr;
+    const InputFile* source_ = nullptr;
     AtomicFile* file_ = nullptr;
     toff_t position_ = 0;
     bool hitEnd_ = false;

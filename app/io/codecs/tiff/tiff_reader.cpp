@@ -21,7 +21,7 @@ QByteArray blobField(const TiffHandle& tiff, ttag_t tag) {
 }
 
 /// libtiff stops inflating once it has enough bytes, and so may never reach the checksum.
-void checkDeflateStream(const Source& source, std::int64_t offset, std::int64_t size, bool isReversed) {
+void checkDeflateStream(const InputFile& source, std::int64_t offset, std::int64_t size, bool isReversed) {
     const auto state = std::make_unique<inflate_state>();
     isal_inflate_init(state.get());
     state->crc_flag = ISAL_ZLIB;
@@ -47,7 +47,7 @@ void checkDeflateStream(const Source& source, std::int64_t offset, std::int64_t 
 
 /// What one thread needs to decode strips or tiles.
 struct Worker {
-    explicit Worker(const Source& source) : tiff(source) {}
+    explicit Worker(const InputFile& source) : tiff(source) {}
 
     TiffHandle tiff;
     /// From calloc, which touches no page that the file's data does not reach.
@@ -55,9 +55,9 @@ struct Worker {
     std::vector<std::uint8_t> widened, interleaved;
 };
 
-class TiffDecoder : public Decoder {
+class TiffDecoder : public ImageDecoder {
 public:
-    TiffDecoder(const Source& source, const ReadOptions& options) : source_(source) {
+    TiffDecoder(const InputFile& source, const ReadOptions& options) : source_(source) {
         TiffHandle tiff(source);
         const TiffPages pages = findPages(tiff, options.salvage);
         header_.frameCount = int(pages.offsets.size());
@@ -89,7 +89,7 @@ public:
             source_.require(0, std::int64_t(layout_.rowBytes(header_.size.width)) * header_.size.height);
     }
 
-    void decode(Canvas& canvas) override {
+    void decode(DecodeTarget& canvas) override {
         if (needsLibtiffColor_)
             return decodeThroughLibtiff(canvas);
         if (header_.model == ColorModel::Cmyk && header_.hasAlpha)
@@ -227,7 +227,7 @@ private:
 
     std::size_t blockBytes() const { return planeRowBytes_ * (byScanline_ ? 1 : block_.height); }
 
-    void decodeBlock(Worker& worker, const texel::Rect& area, Canvas& canvas) const {
+    void decodeBlock(Worker& worker, const texel::Rect& area, DecodeTarget& canvas) const {
         TIFF* tiff = worker.tiff.get();
         const auto bytes = tmsize_t(planeRowBytes_ * (tiled_ ? block_.height : area.height));
         for (int plane = 0; plane < planes_; ++plane) {
@@ -274,7 +274,7 @@ private:
     }
 
     template <typename Sample>
-    void placeRow(const Sample* samples, texel::Point at, int width, Canvas& canvas) const {
+    void placeRow(const Sample* samples, texel::Point at, int width, DecodeTarget& canvas) const {
         auto* out = canvas.image.row<Sample>(at.y) + at.x * 4;
         spreadToRgba(layout_, samples, width, out);
         if (isLab_)
@@ -293,7 +293,7 @@ private:
     }
 
     /// YCbCr and LogLuv, at 8 bits.
-    void decodeThroughLibtiff(Canvas& canvas) const {
+    void decodeThroughLibtiff(DecodeTarget& canvas) const {
         TiffHandle tiff(source_);
         selectPage(tiff);
         // Asking for the file's own orientation leaves the rows as they are stored.
@@ -303,7 +303,7 @@ private:
         tiff.check(done && (canvas.salvaging || !tiff.hasError()));
     }
 
-    const Source& source_;
+    const InputFile& source_;
     toff_t page_ = 0;
     SampleLayout layout_;
     std::vector<std::array<std::uint16_t, 3>> palette_;
@@ -318,7 +318,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Decoder> openTiff(const Source& source, const ReadOptions& options) {
+std::unique_ptr<ImageDecoder> openTiff(const InputFile& source, const ReadOptions& options) {
     return std::make_unique<TiffDecoder>(source, options);
 }
 

@@ -6,7 +6,8 @@ namespace {
 constexpr int blockWidth = 32;
 constexpr int blockHeight = 8;
 
-__global__ void convert(const __grid_constant__ Source source, const __grid_constant__ Target target) {
+__global__ void convert(const __grid_constant__ KernelInput source,
+                        const __grid_constant__ KernelOutput target) {
     const int x = blockIdx.x * blockWidth + threadIdx.x;
     const int y = blockIdx.y * blockHeight + threadIdx.y;
     if (x >= target.size.width || y >= target.size.height)
@@ -27,7 +28,7 @@ __global__ void convert(const __grid_constant__ Source source, const __grid_cons
 
 } // namespace
 
-void launchConvert(const Source& source, const Target& target, cudaStream_t stream) {
+void launchConvert(const KernelInput& source, const KernelOutput& target, cudaStream_t stream) {
     convert<<<gridFor(target.size, blockWidth, blockHeight), dim3(blockWidth, blockHeight), 0, stream>>>(
         source, target);
     check(cudaGetLastError());

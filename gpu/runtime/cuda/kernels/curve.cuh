@@ -51,7 +51,7 @@ __device__ inline Texel<D> encodeStraight(const Curve& curve, Rgba p) {
 }
 
 /// A pixel's numbers as stored, white being 1.
-__device__ inline Rgba fetchStored(const Source& source, int x, int y) {
+__device__ inline Rgba fetchStored(const KernelInput& source, int x, int y) {
     const float u = float(x) + 0.5F;
     const float v = float(y) + 0.5F;
     if (source.depth == Depth::U8) {

@@ -19,7 +19,7 @@ constexpr int runsPerBlock = (blockColumns - 2 * Radius) / run;
 
 template <Depth D, int Radius>
 __global__ void __launch_bounds__(blockColumns, 4)
-    gaussian(const __grid_constant__ Source source, const __grid_constant__ Target target,
+    gaussian(const __grid_constant__ KernelInput source, const __grid_constant__ KernelOutput target,
              const __grid_constant__ HalfKernel<Radius> kernel, Edge edge) {
     constexpr int rowsRead = blockRows + 2 * Radius;
     constexpr int runs = runsPerBlock<Radius>;
@@ -70,7 +70,7 @@ __global__ void __launch_bounds__(blockColumns, 4)
 
 /// Kernels are compiled for the even radii, and an odd one takes the next.
 template <int Radius = 2>
-void launchWithRadius(const Source& source, const Target& target, const detail::AxisFilter& filter,
+void launchWithRadius(const KernelInput& source, const KernelOutput& target, const detail::AxisFilter& filter,
                       cudaStream_t stream) {
     if constexpr (Radius < detail::largestDirectRadius)
         if (int(filter.reach) > Radius)
@@ -90,7 +90,7 @@ void launchWithRadius(const Source& source, const Target& target, const detail::
 
 } // namespace
 
-void launchGaussian(const Source& source, const Target& target, const detail::AxisFilter& filter,
+void launchGaussian(const KernelInput& source, const KernelOutput& target, const detail::AxisFilter& filter,
                     cudaStream_t stream) {
     launchWithRadius(source, target, filter, stream);
 }

@@ -16,7 +16,7 @@ struct Curve {
     int tableSizes[3];
 };
 
-struct Source {
+struct KernelInput {
     cudaTextureObject_t texture;
     Size size;
     Depth depth;
@@ -31,7 +31,7 @@ struct LevelFormula {
     float knee, slope, scale, exponent, offset;
 };
 
-struct Target {
+struct KernelOutput {
     cudaSurfaceObject_t surface;
     Size size;
     Depth depth;
@@ -66,23 +66,24 @@ struct Weights {
 
 void launchRemap(cudaSurfaceObject_t source, cudaSurfaceObject_t target, Size size, Depth depth,
                  const detail::Remap& remap, cudaStream_t stream);
-void launchConvert(const Source& source, const Target& target, cudaStream_t stream);
-void launchRotate(const Source& source, const Target& target, const detail::Rotate& rotate,
+void launchConvert(const KernelInput& source, const KernelOutput& target, cudaStream_t stream);
+void launchRotate(const KernelInput& source, const KernelOutput& target, const detail::Rotate& rotate,
                   cudaStream_t stream);
 
 /// Both axes in one trip through shared memory.
-void launchResampleTiles(const Source& source, const Target& target, const Weights& across,
+void launchResampleTiles(const KernelInput& source, const KernelOutput& target, const Weights& across,
                          const Weights& down, cudaStream_t stream);
 /// One axis, for any number of taps.
-void launchResampleDown(const Source& source, const Target& target, const Weights& down, cudaStream_t stream);
-void launchResampleAcross(const Source& source, const Target& target, const Weights& across,
+void launchResampleDown(const KernelInput& source, const KernelOutput& target, const Weights& down,
+                        cudaStream_t stream);
+void launchResampleAcross(const KernelInput& source, const KernelOutput& target, const Weights& across,
                           cudaStream_t stream);
 /// The same small Gaussian on both axes.
-void launchGaussian(const Source& source, const Target& target, const detail::AxisFilter& filter,
+void launchGaussian(const KernelInput& source, const KernelOutput& target, const detail::AxisFilter& filter,
                     cudaStream_t stream);
 
-void launchFill(const Target& frame, std::uint32_t pixel, cudaStream_t stream);
-void launchCompose(const Source& layer, const Target& frame, Point position, const math::Shading& shading,
-                   cudaStream_t stream);
+void launchFill(const KernelOutput& frame, std::uint32_t pixel, cudaStream_t stream);
+void launchCompose(const KernelInput& layer, const KernelOutput& frame, Point position,
+                   const math::Shading& shading, cudaStream_t stream);
 
 } // namespace texel::cuda

@@ -7,7 +7,7 @@ namespace texel::cuda {
 
 /// detail::MeasuredImage on the device.
 struct MeasuredSource {
-    Source source;
+    KernelInput source;
     bool isSrgb;
     bool premultiplied;
     math::ColorMatrix toSrgb;

@@ -48,7 +48,7 @@ template <Depth D>
 class Reader {
 public:
     /// The whole block makes one, and passes a barrier before it decodes.
-    __device__ __forceinline__ Reader(const Source& source, int thread, int threads) : source_(source) {
+    __device__ __forceinline__ Reader(const KernelInput& source, int thread, int threads) : source_(source) {
         if constexpr (D == Depth::U8)
             for (int level = thread; level < 256; level += threads)
                 light8()[level] = __ldg(source.light8 + level);
@@ -89,7 +89,7 @@ private:
                                     : __powf(curve.scale * encoded + curve.offset, curve.gamma);
     }
 
-    const Source& source_;
+    const KernelInput& source_;
 };
 
 /// Adding this leaves a float's nearest whole number in its low bits, without a conversion.
@@ -107,7 +107,7 @@ __device__ __forceinline__ Texel<D> packLevels(Rgba biased) {
 }
 
 template <Depth D>
-__device__ __forceinline__ Texel<D> encode(const Target& target, Rgba pixel) {
+__device__ __forceinline__ Texel<D> encode(const KernelOutput& target, Rgba pixel) {
     if constexpr (D == Depth::F32) {
         const Rgba p = target.straight ? math::unpremultiply(pixel) : pixel;
         return {p.r, p.g, p.b, p.a};
@@ -129,7 +129,7 @@ __device__ __forceinline__ void store(cudaSurfaceObject_t surface, int index, in
     surf2Dwrite(value, surface, index * int(sizeof(Value)), y);
 }
 
-__device__ __forceinline__ void write(const Target& target, int x, int y, Rgba pixel) {
+__device__ __forceinline__ void write(const KernelOutput& target, int x, int y, Rgba pixel) {
     if (target.depth == Depth::U8)
         store(target.surface, x, y, encode<Depth::U8>(target, pixel));
     else if (target.depth == Depth::U16)
@@ -139,7 +139,7 @@ __device__ __forceinline__ void write(const Target& target, int x, int y, Rgba p
 }
 
 /// Four pixels side by side, starting at 4 * group, in stores of 16 bytes.
-__device__ __forceinline__ void writeGroup(const Target& target, int group, int y, const Rgba* pixels) {
+__device__ __forceinline__ void writeGroup(const KernelOutput& target, int group, int y, const Rgba* pixels) {
     if (target.depth == Depth::U8) {
         const auto at = [&](int i) { return encode<Depth::U8>(target, pixels[i]); };
         store(target.surface, group, y, uint4{at(0), at(1), at(2), at(3)});

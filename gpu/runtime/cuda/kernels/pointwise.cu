@@ -49,8 +49,8 @@ __device__ __noinline__ Rgba readOperand(const Program& program, const OperandSo
 extern __shared__ float stagedCurves[];
 
 template <Depth D>
-__device__ __forceinline__ void runTile(const Reader<D>& reader, const Target& target, const Program& program,
-                                        int top) {
+__device__ __forceinline__ void runTile(const Reader<D>& reader, const KernelOutput& target,
+                                        const Program& program, int top) {
     const int x = blockIdx.x * blockWidth + threadIdx.x;
     const float u = float(x) + 0.5F;
     const auto v = [&](int i) { return float(top) + (0.5F + i * blockHeight); };
@@ -146,7 +146,7 @@ __device__ __forceinline__ void runTile(const Reader<D>& reader, const Target& t
 
 template <Depth D>
 __global__ void __launch_bounds__(blockWidth* blockHeight, 4)
-    pointwise(const __grid_constant__ Source source, const __grid_constant__ Target target,
+    pointwise(const __grid_constant__ KernelInput source, const __grid_constant__ KernelOutput target,
               const __grid_constant__ Program program) {
     const int thread = threadIdx.y * blockWidth + threadIdx.x;
     const Reader<D> reader(source, thread, blockWidth * blockHeight);
@@ -166,7 +166,7 @@ __global__ void __launch_bounds__(blockWidth* blockHeight, 4)
 
 } // namespace
 
-void launchPointwise(const Source& source, const Target& target, const Program& program,
+void launchPointwise(const KernelInput& source, const KernelOutput& target, const Program& program,
                      cudaStream_t stream) {
     const dim3 grid = gridFor(target.size, blockWidth, tilesPerBlock * tileHeight);
     launchFor(source.depth, [&](auto depth) {

@@ -7,7 +7,7 @@ namespace texel::cuda {
 
 /// detail::Operand on the device.
 struct OperandSource {
-    Source source;
+    KernelInput source;
     /// Stored as the pass's own source is, so that the same reader decodes it.
     bool isLikeSource;
     bool changesPrimaries;
@@ -39,9 +39,10 @@ struct Program {
     bool workingIsEncoded;
 };
 
-static_assert(sizeof(Source) + sizeof(Target) + sizeof(Program) <= 4096,
+static_assert(sizeof(KernelInput) + sizeof(KernelOutput) + sizeof(Program) <= 4096,
               "before CUDA 12.1, that is all that a kernel's parameters hold");
 
-void launchPointwise(const Source& source, const Target& target, const Program& program, cudaStream_t stream);
+void launchPointwise(const KernelInput& source, const KernelOutput& target, const Program& program,
+                     cudaStream_t stream);
 
 } // namespace texel::cuda

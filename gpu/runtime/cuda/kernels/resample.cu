@@ -30,7 +30,7 @@ __device__ __forceinline__ const float4* weightsOf(const Weights& table, int gro
 /// A block makes groupHeight rows of a ColumnTile: first down, a thread to a source column, then across.
 template <Depth D>
 __global__ void __launch_bounds__(tileColumns, D == Depth::U8 ? 4 : 3)
-    resampleTiles(const __grid_constant__ Source source, const __grid_constant__ Target target,
+    resampleTiles(const __grid_constant__ KernelInput source, const __grid_constant__ KernelOutput target,
                   const __grid_constant__ Weights across, const __grid_constant__ Weights down) {
     // The odd pitch puts the eight rows of a column in different banks.
     __shared__ Rgba filtered[groupHeight][tileColumns + 1];
@@ -116,7 +116,7 @@ constexpr int warpSize = 32;
 /// output row keeps the GPU busy.
 template <Depth D>
 __global__ void __launch_bounds__(warpSize* groupHeight, 3)
-    resampleDown(const __grid_constant__ Source source, const __grid_constant__ Target target,
+    resampleDown(const __grid_constant__ KernelInput source, const __grid_constant__ KernelOutput target,
                  const __grid_constant__ Weights down) {
     __shared__ Rgba parts[groupHeight][groupHeight][warpSize];
     const int lane = threadIdx.x;
@@ -185,7 +185,7 @@ constexpr int acrossBatch = 8;
 /// `Lanes` threads share the taps of one group of outputs in one row.
 template <Depth D, int Lanes>
 __global__ void __launch_bounds__(warpSize* acrossRows)
-    resampleAcross(const __grid_constant__ Source source, const __grid_constant__ Target target,
+    resampleAcross(const __grid_constant__ KernelInput source, const __grid_constant__ KernelOutput target,
                    const __grid_constant__ Weights across) {
     const Reader<D> reader(source, threadIdx.x, warpSize * acrossRows);
     __syncthreads();
@@ -223,7 +223,8 @@ __global__ void __launch_bounds__(warpSize* acrossRows)
 }
 
 template <int Lanes>
-void launchAcross(const Source& source, const Target& target, const Weights& across, cudaStream_t stream) {
+void launchAcross(const KernelInput& source, const KernelOutput& target, const Weights& across,
+                  cudaStream_t stream) {
     const dim3 grid = gridFor(target.size, groupWidth, warpSize * acrossRows / Lanes);
     launchFor(source.depth, [&](auto depth) {
         resampleAcross<depth.value, Lanes>
@@ -233,7 +234,7 @@ void launchAcross(const Source& source, const Target& target, const Weights& acr
 
 } // namespace
 
-void launchResampleTiles(const Source& source, const Target& target, const Weights& across,
+void launchResampleTiles(const KernelInput& source, const KernelOutput& target, const Weights& across,
                          const Weights& down, cudaStream_t stream) {
     const dim3 grid(across.tileCount, down.groups);
     launchFor(source.depth, [&](auto depth) {
@@ -241,7 +242,7 @@ void launchResampleTiles(const Source& source, const Target& target, const Weigh
     });
 }
 
-void launchResampleDown(const Source& source, const Target& target, const Weights& down,
+void launchResampleDown(const KernelInput& source, const KernelOutput& target, const Weights& down,
                         cudaStream_t stream) {
     const dim3 grid = gridFor(target.size, warpSize, groupHeight);
     launchFor(source.depth, [&](auto depth) {
@@ -249,7 +250,7 @@ void launchResampleDown(const Source& source, const Target& target, const Weight
     });
 }
 
-void launchResampleAcross(const Source& source, const Target& target, const Weights& across,
+void launchResampleAcross(const KernelInput& source, const KernelOutput& target, const Weights& across,
                           cudaStream_t stream) {
     if (across.stride < 512)
         launchAcross<8>(source, target, across, stream);

@@ -51,7 +51,7 @@ struct Patch {
 
 /// Calls `sample(x, y)` for this thread's pixels in a row of the tile, and writes what it returns.
 template <typename Sample>
-__device__ __forceinline__ void fillRow(const Target& target, int row, Sample sample) {
+__device__ __forceinline__ void fillRow(const KernelOutput& target, int row, Sample sample) {
     const int y = blockIdx.y * tileSide + row;
     Rgba pixels[pixelsPerThread];
 #pragma unroll
@@ -65,7 +65,7 @@ __device__ __forceinline__ void fillRow(const Target& target, int row, Sample sa
     }
 }
 
-__device__ __forceinline__ void clearRow(const Target& target, int row) {
+__device__ __forceinline__ void clearRow(const KernelOutput& target, int row) {
     const int y = blockIdx.y * tileSide + row;
     const int perStore = 4 >> int(target.depth);
     for (int x = threadIdx.x % warpWidth * perStore; x < tileSide; x += warpWidth * perStore)
@@ -76,7 +76,7 @@ __device__ __forceinline__ void clearRow(const Target& target, int row) {
 
 template <Depth D>
 __global__ void __launch_bounds__(threads)
-    rotateNearest(const __grid_constant__ Source source, const __grid_constant__ Target target,
+    rotateNearest(const __grid_constant__ KernelInput source, const __grid_constant__ KernelOutput target,
                   const __grid_constant__ detail::Rotate rotate) {
     const Reader<D> reader(source, threadIdx.x, threads);
     __syncthreads();
@@ -95,7 +95,7 @@ __global__ void __launch_bounds__(threads)
 /// halve the share of its time that goes to finding the patch.
 template <Depth D>
 __global__ void __launch_bounds__(threads / 2)
-    rotateBilinear(const __grid_constant__ Source source, const __grid_constant__ Target target,
+    rotateBilinear(const __grid_constant__ KernelInput source, const __grid_constant__ KernelOutput target,
                    const __grid_constant__ detail::Rotate rotate) {
     const Patch<2> patch(rotate.rotation);
     const int firstRow = threadIdx.x / warpWidth;
@@ -140,7 +140,7 @@ __global__ void __launch_bounds__(threads / 2)
 /// Decodes the tile's patch into shared memory once, and filters from there.
 template <Depth D, int Taps>
 __global__ void __launch_bounds__(threads, Taps == 4 ? 4 : 2)
-    rotateFiltered(const __grid_constant__ Source source, const __grid_constant__ Target target,
+    rotateFiltered(const __grid_constant__ KernelInput source, const __grid_constant__ KernelOutput target,
                    const __grid_constant__ detail::Rotate rotate, int pitch) {
     constexpr int side = tileDiagonal + Taps;
     constexpr int turns = (side + 15) / 16;
@@ -236,15 +236,15 @@ int pitchFor(const math::Rotation& rotation, int leastPitch) {
 }
 
 template <Depth D, int Taps>
-void launchFiltered(const Source& source, const Target& target, const detail::Rotate& rotate, dim3 grid,
-                    cudaStream_t stream) {
+void launchFiltered(const KernelInput& source, const KernelOutput& target, const detail::Rotate& rotate,
+                    dim3 grid, cudaStream_t stream) {
     const int pitch = pitchFor(rotate.rotation, tileDiagonal + Taps);
     rotateFiltered<D, Taps><<<grid, threads, 0, stream>>>(source, target, rotate, pitch);
 }
 
 } // namespace
 
-void launchRotate(const Source& source, const Target& target, const detail::Rotate& rotate,
+void launchRotate(const KernelInput& source, const KernelOutput& target, const detail::Rotate& rotate,
                   cudaStream_t stream) {
     const dim3 grid = gridFor(target.size, tileSide, tileSide);
     launchFor(source.depth, [&](auto depth) {
