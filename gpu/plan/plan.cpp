@@ -168,7 +168,7 @@ private:
         std::get<Pointwise>(pass.operation).steps.push_back(step);
         if (syntax != Syntax::ImageFile)
             return;
-        const Format& second = step.secondImage().format();
+        const Format second = step.secondImage().format();
         const bool isAlike = second.depth != Depth::F32 && second.space == source_.space;
         pass.operands.push_back({step.secondImage(), encodingOf(second, isAlike ? light_ : Light::Linear),
                                  conversion(second.space, source_.space),
