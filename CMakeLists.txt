@@ -18,6 +18,7 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(CompilerOptions)
 include(Cuda)
 find_package(OpenCVCore REQUIRED)
+find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 add_subdirectory(gpu)
 

@@ -47,5 +47,5 @@ set(CPACK_DEBIAN_VIEWER_PACKAGE_DEPENDS "qt6-qpa-plugins, qt6-svg-plugins | libq
 set(CPACK_DEBIAN_VIEWER_PACKAGE_RECOMMENDS "fonts-dejavu-core, qt6-wayland")
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libtexel-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
-set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS libopencv-core-dev)
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "libopencv-core-dev, libtbb-dev")
 include(CPack)

@@ -1,4 +1,5 @@
 include(CMakeFindDependencyMacro)
+find_dependency(TBB)
 find_dependency(Threads)
 list(PREPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_LIST_DIR})
 find_dependency(OpenCVCore)

@@ -1,27 +1,13 @@
 #include "io/support/parallel.h"
 
 #include <texel/memory.h>
+#include <texel/parallel.h>
 
 #include <algorithm>
-#include <atomic>
 #include <condition_variable>
 #include <mutex>
-#include <thread>
 
 namespace texelview::io {
-namespace {
-
-std::atomic<int> extraThreads = 0;
-
-bool claimThread() {
-    int busy = extraThreads;
-    while (busy < threadCount() - 1)
-        if (extraThreads.compare_exchange_weak(busy, busy + 1))
-            return true;
-    return false;
-}
-
-} // namespace
 
 int threadCount() {
     // Codecs stop gaining beyond this, and every thread reserves address space.
@@ -30,41 +16,7 @@ int threadCount() {
 }
 
 void parallelFor(int count, const std::function<void(int, int)>& work) {
-    std::atomic<int> next = 0;
-    std::mutex mutex;
-    std::exception_ptr failure;
-    int failedIndex = count;
-    const auto run = [&](int worker) {
-        for (int index = next++; index < count; index = next++) {
-            try {
-                work(index, worker);
-            } catch (...) {
-                next = count;
-                const std::lock_guard lock(mutex);
-                if (index < failedIndex) {
-                    failedIndex = index;
-                    failure = std::current_exception();
-                }
-            }
-        }
-    };
-    std::vector<std::jthread> threads;
-    for (int worker = 1; worker < std::min(count, threadCount()) && claimThread(); ++worker) {
-        try {
-            threads.emplace_back([&run, worker] {
-                run(worker);
-                --extraThreads;
-            });
-        } catch (const std::exception&) {
-            // The system has no thread to spare: those that we have do the work.
-            --extraThreads;
-            break;
-        }
-    }
-    run(0);
-    threads.clear();
-    if (failure)
-        std::rethrow_exception(failure);
+    texel::parallelFor(count, work, threadCount());
 }
 
 void parallelInOrder(int count, const std::function<void(int, int)>& prepare,

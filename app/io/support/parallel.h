@@ -9,9 +9,7 @@ namespace texelview::io {
 /// How many threads one file may keep busy.
 int threadCount();
 
-/// Calls work(index, worker) for every index below count, starting them in order. `worker` is below
-/// threadCount() and tells the threads apart. All files share one allowance of extra threads, so a batch
-/// does not swamp the machine. The failure with the lowest index is rethrown.
+/// texel::parallelFor, with every `worker` below threadCount().
 void parallelFor(int count, const std::function<void(int index, int worker)>& work);
 
 /// Like parallelFor, but after each `prepare` its `deliver` runs alone and in the order of the indices.

@@ -6,13 +6,13 @@
 
 #include <texel/error.h>
 #include <texel/memory.h>
+#include <texel/parallel.h>
 
 #include <QElapsedTimer>
 
 #include <cmath>
 #include <map>
 #include <set>
-#include <thread>
 
 namespace texelview {
 
@@ -155,49 +155,39 @@ BatchOutcome runBatch(const std::vector<Conversion>& conversions, const ProcessS
     std::map<int, QString> failures;
     std::vector<bool> isDone(total);
     std::mutex mutex;
-    std::atomic<int> next = 0;
     QElapsedTimer clock;
     clock.start();
-    const auto work = [&] {
-        for (int i = next++; i < total && !stop.stop_requested(); i = next++) {
-            const auto& [input, output] = conversions[i];
-            bool skips = false;
-            QString failure;
-            QString remark;
-            try {
-                skips = !settings.writeUnlessSkipped(
-                    output, [&] { remark = convert(conversions[i], settings, engine); });
-                if (skips && isSameFile(input, output))
-                    remark = "It is its own output, which exists, so it was not processed.";
-            } catch (const Cancelled&) {
-                return;
-            } catch (const std::exception&) {
-                failure = messageOf(std::current_exception());
-            }
-            const std::scoped_lock lock(mutex);
-            if (!remark.isEmpty())
-                outcome.remarks << input.shown() + ": " + remark;
-            isDone[i] = failure.isEmpty();
-            if (failure.isEmpty())
-                ++(skips ? outcome.skipped : outcome.written);
-            else
-                failures[i] = failure;
-            BatchProgress state{outcome.written + outcome.skipped + int(failures.size()), total};
-            if (outcome.written > 0)
-                state.secondsLeft = double(clock.elapsed()) / 1000 / outcome.written * (total - state.done);
-            if (progress)
-                progress(state);
-        }
-    };
-    {
-        std::vector<std::jthread> helpers(std::clamp(total, 1, usableCores()) - 1);
+    parallelFor(total, [&](int i, int) {
+        const auto& [input, output] = conversions[i];
+        if (stop.stop_requested())
+            return;
+        bool wasWritten = false;
+        QString failure;
+        QString remark;
         try {
-            for (std::jthread& helper : helpers)
-                helper = std::jthread(work);
-        } catch (const std::system_error&) { // Those that we have do the work.
+            wasWritten = settings.writeUnlessSkipped(
+                output, [&] { remark = convert(conversions[i], settings, engine); });
+            if (!wasWritten && isSameFile(input, output))
+                remark = "It is its own output, which exists, so it was not processed.";
+        } catch (const Cancelled&) {
+            return;
+        } catch (const std::exception&) {
+            failure = messageOf(std::current_exception());
         }
-        work();
-    }
+        const std::scoped_lock lock(mutex);
+        if (!remark.isEmpty())
+            outcome.remarks << input.shown() + ": " + remark;
+        isDone[i] = failure.isEmpty();
+        if (failure.isEmpty())
+            ++(wasWritten ? outcome.written : outcome.skipped);
+        else
+            failures[i] = failure;
+        BatchProgress state{outcome.written + outcome.skipped + int(failures.size()), total};
+        if (outcome.written > 0)
+            state.secondsLeft = double(clock.elapsed()) / 1000 / outcome.written * (total - state.done);
+        if (progress)
+            progress(state);
+    });
     for (const auto& [index, failure] : failures)
         outcome.failures << failure;
     for (int i = 0; i < total; ++i)

@@ -1,13 +1,7 @@
 #include "runtime/host/tiles.h"
 
 #include "texel/error.h"
-#include "texel/memory.h"
-
-#include <opencv2/core/utility.hpp>
-
-#include <atomic>
-#include <mutex>
-#include <thread>
+#include "texel/parallel.h"
 
 #ifdef __SSE2__
 #include <xmmintrin.h>
@@ -32,56 +26,20 @@ private:
 #endif
 };
 
-/// OpenCV's pool ends the program when it cannot start a thread, as happens under a cap on memory. And
-/// ThreadSanitizer cannot see its locks.
-bool mayUsePool() {
-#ifdef __SANITIZE_THREAD__
-    return false;
-#else
-    static const bool isCapped = addressSpaceIsCapped();
-    return !isCapped;
-#endif
-}
-
-/// `work` must do all that is left to do, however few threads run it.
-void onThreads(int count, const std::function<void()>& work) {
-    if (mayUsePool())
-        return cv::parallel_for_(cv::Range(0, count), [&](const cv::Range&) { work(); });
-    std::vector<std::jthread> helpers;
-    try {
-        while (std::ssize(helpers) + 1 < count)
-            helpers.emplace_back(work);
-    } catch (const std::system_error&) {
-    }
-    work();
-}
-
 } // namespace
 
 void forEachTile(Rect area, Size tile, const std::stop_token& stop, const std::function<void(Rect)>& work) {
     const int across = (area.width + tile.width - 1) / tile.width;
     const int count = across * ((area.height + tile.height - 1) / tile.height);
-    std::atomic<int> next = 0;
-    std::mutex failureMutex;
-    std::exception_ptr failure;
     // Tiles are handed out in order, so that threads stay close together in memory and finish together.
-    onThreads(std::min({count, usableCores(), cv::getNumThreads()}), [&] {
+    parallelFor(count, [&](int i, int) {
+        if (stop.stop_requested())
+            throw Cancelled();
         [[maybe_unused]] const FlushDenormals flush;
-        try {
-            for (int i = next++; i < count && !stop.stop_requested(); i = next++) {
-                const Point corner{area.x + i % across * tile.width, area.y + i / across * tile.height};
-                work(intersection({corner.x, corner.y, tile.width, tile.height}, area));
-            }
-        } catch (...) {
-            const std::scoped_lock lock(failureMutex);
-            failure = std::current_exception();
-            next = count;
-        }
+        work(intersection(
+            {area.x + i % across * tile.width, area.y + i / across * tile.height, tile.width, tile.height},
+            area));
     });
-    if (failure)
-        std::rethrow_exception(failure);
-    if (stop.stop_requested())
-        throw Cancelled();
 }
 
 Size stripFor(Rect area) {
