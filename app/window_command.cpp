@@ -36,6 +36,7 @@ void applyView(const cli::Arguments& arguments, Workspace& workspace) {
     view.gain = arguments.mapGain.value_or(view.gain);
     view.matchSizes |= arguments.matchSizes;
     workspace.setView(view);
+    workspace.comparer().setMetrics(arguments.metrics);
     if (arguments.mode)
         workspace.chooseMode(*arguments.mode);
 }

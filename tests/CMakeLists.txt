@@ -33,13 +33,28 @@ add_executable(test_facade engine/facade_test.cpp)
 target_link_libraries(test_facade PRIVATE texel)
 add_test(NAME facade COMMAND test_facade)
 
+add_executable(test_release_0_1 engine/release_0_1_test.cpp)
+target_link_libraries(test_release_0_1 PRIVATE texel::opencv)
+add_test(NAME release_0_1 COMMAND test_release_0_1)
+
 texelview_test(accuracy SOURCES engine/accuracy_test.cpp LIBRARIES test_support OpenCVCore::core)
 texelview_test(budget SOURCES engine/budget_test.cpp LIBRARIES test_support)
 texelview_test(engine SOURCES engine/engine_test.cpp LIBRARIES test_support texel::opencv)
 texelview_test(metrics SOURCES engine/metrics_test.cpp LIBRARIES test_support texelview_io OpenCVCore::core)
 
+texelview_test(images SOURCES engine/images_test.cpp LIBRARIES test_support)
 texelview_test(tiles SOURCES engine/tiles_test.cpp LIBRARIES test_support)
-foreach(test budget tiles)
+
+# A step or a metric brings its reference and its test in one file, which needs no line here.
+file(GLOB own_tests CONFIGURE_DEPENDS steps/*_test.cpp metrics/*_test.cpp)
+set(own_names)
+foreach(file IN LISTS own_tests)
+    string(REGEX REPLACE ".*/(.*)_test.cpp" "\\1" name ${file})
+    texelview_test(${name} SOURCES ${file} LIBRARIES test_support)
+    list(APPEND own_names ${name})
+endforeach()
+
+foreach(test budget tiles ${own_names})
     target_include_directories(test_${test} PRIVATE ${PROJECT_SOURCE_DIR}/gpu)
 endforeach()
 

@@ -48,11 +48,17 @@ Steps run in the order typed, in linear light.
         for (const cli::Option& option : group.options)
             page += entry(option.name, option.argument, option.help);
     }
+    page += ".SH METRICS\n";
+    for (const texel::MetricInfo& metric : texel::metricCatalog())
+        page +=
+            entry(io::text(metric.key), metric.isStandard ? "(always measured)" : "", io::text(metric.help));
     return page + ".SH EXIT STATUS\n0 when done, 1 when a threshold was broken, and 2 on any error.\n";
 }
 
 QString completion() {
-    const std::pair<const char*, std::span<const std::string_view>> choices[]{
+    std::vector<std::string_view> metrics{"all"};
+    std::ranges::transform(texel::metricCatalog(), std::back_inserter(metrics), &texel::MetricInfo::key);
+    std::vector<std::pair<QString, std::span<const std::string_view>>> choices{
         {"--filter", texel::filterNames},
         {"--edge", texel::edgeNames},
         {"--light", texel::lightNames},
@@ -60,8 +66,11 @@ QString completion() {
         {"--view", viewModeNames},
         {"--display", displayPathNames},
         {"--backend", backendNames},
-        {"--map-kind", texel::mapKindNames},
-        {"--flip", describe(texel::StepKind::Flip).parameters[0].choices}};
+        {"--map-kind", texelview::mapNames()},
+        {"--metrics", metrics}};
+    for (const texel::StepInfo& info : texel::stepCatalog())
+        if (info.syntax == texel::Syntax::Choice)
+            choices.emplace_back("--" + io::text(info.name), info.parameters[0].choices);
     QString values = "        --format) words='" + io::writableExtensions().join(' ') + "' ;;\n";
     for (const auto& [flag, names] : choices) {
         QStringList words;
@@ -103,9 +112,15 @@ QString stepWords() {
     words.insert(words.end(), texel::edgeNames.begin(), texel::edgeNames.end());
     for (const texel::StepInfo& info : texel::stepCatalog()) {
         words.insert(words.end(), {info.label, info.help});
-        for (const texel::ParameterInfo& parameter : info.parameters)
+        for (const texel::ParameterInfo& parameter : info.allParameters) {
             words.push_back(parameter.label);
+            words.insert(words.end(), parameter.choiceLabels.begin(), parameter.choiceLabels.end());
+        }
     }
+    for (const texel::MetricInfo& metric : texel::metricCatalog())
+        words.insert(words.end(), {metric.label, metric.help});
+    for (const texel::MapInfo& map : texel::mapCatalog())
+        words.insert(words.end(), {map.label, map.legend});
     QString source;
     for (const std::string_view text : words)
         source += QString("QT_TRANSLATE_NOOP(\"Steps\", \"%1\");\n").arg(io::text(text).replace('"', "\\\""));

@@ -4,6 +4,8 @@
 
 #include <texel/error.h>
 
+#include <QCoreApplication>
+
 namespace texelview {
 
 void refuse(const QString& message) {
@@ -20,6 +22,10 @@ QString messageOf(const std::exception_ptr& failure) {
         return message.contains(QChar::ReplacementCharacter) ? message + " (part of that text is not UTF-8)"
                                                              : message;
     }
+}
+
+QString engineWords(std::string_view english) {
+    return QCoreApplication::translate("Steps", std::string(english).c_str());
 }
 
 } // namespace texelview

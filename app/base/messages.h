@@ -23,4 +23,7 @@ bool isA(const std::exception_ptr& failure) {
     }
 }
 
+/// Translates what a step or a metric says of itself.
+QString engineWords(std::string_view english);
+
 } // namespace texelview

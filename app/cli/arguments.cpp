@@ -111,7 +111,13 @@ QString helpText() {
         for (const Option& option : group.options)
             text += helpLine(option.name, option.argument, option.help);
     }
-    return text + "\nExit status: 0 done, 1 a threshold was broken, 2 an error.\n";
+    text += "\nMetrics, of which those with a * are always measured:\n";
+    for (const MetricInfo& metric : metricCatalog())
+        text += helpLine(io::text(metric.key), metric.isStandard ? "*" : "", io::text(metric.help));
+    text += "\nMaps:";
+    for (const std::string_view name : mapNames())
+        text += ' ' + io::text(name);
+    return text + "\n\nExit status: 0 done, 1 a threshold was broken, 2 an error.\n";
 }
 
 } // namespace texelview::cli

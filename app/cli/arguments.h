@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/batch/batch.h"
+#include "model/compare/measures.h"
 #include "model/view/view_state.h"
 
 #include <set>
@@ -9,12 +10,12 @@ namespace texelview::cli {
 
 enum class Command { Window, Process, Compare, Info };
 
-struct Thresholds {
-    std::optional<double> minPsnr;
-    std::optional<double> minSsim;
-    std::optional<double> maxFlip;
-    std::optional<double> maxError;
-    std::optional<double> maxDiffering;
+struct Threshold {
+    const texel::MetricInfo* metric;
+    bool isLeast;
+    double limit;
+    /// The option, up to its number.
+    QString asTyped;
 };
 
 struct Arguments {
@@ -30,7 +31,8 @@ struct Arguments {
     QString format;
     bool json = false;
 
-    Thresholds thresholds;
+    std::vector<Threshold> thresholds;
+    MetricList metrics = withStandardMetrics();
     double pixelsPerDegree = 67;
     Path map;
     Path report;

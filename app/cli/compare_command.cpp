@@ -113,15 +113,21 @@ int runCompare(const Arguments& arguments) {
             failure = failure ? failure : std::current_exception();
         }
     };
-    const Report report{
-        a, b, pairs, remarks, measurer.mapKind(), measurer.mapGain(), [&](const PairResult& pair) {
-            return measurer.picturesOf(pair);
-        }};
+    const Report report{a,
+                        b,
+                        pairs,
+                        arguments.metrics,
+                        remarks,
+                        measurer.mapKind(),
+                        measurer.mapGain(),
+                        [&](const PairResult& pair) { return measurer.picturesOf(pair); }};
     attempt([&] {
-        unlessSkipped(arguments.csv, [&] { io::writeFile(arguments.csv, toCsv(pairs), overwrite); });
+        unlessSkipped(arguments.csv,
+                      [&] { io::writeFile(arguments.csv, toCsv(pairs, arguments.metrics), overwrite); });
     });
     attempt([&] {
-        areFolders ? printFolders(pairs, remarks, arguments.json) : printPair(pairs[0], arguments.json);
+        areFolders ? printFolders(pairs, arguments.metrics, remarks, arguments.json)
+                   : printPair(pairs[0], arguments.json);
     });
     attempt([&] {
         unlessSkipped(arguments.report, [&] { io::writeFile(arguments.report, toHtml(report), overwrite); });

@@ -3,6 +3,8 @@
 #include "base/messages.h"
 #include "io/recipes/step_text.h"
 
+#include <QRegularExpression>
+
 namespace texelview::cli {
 
 using namespace texel;
@@ -62,10 +64,35 @@ void setBackground(Arguments& arguments, const QString& value) {
         refuse(QString("\"%1\" is not a colour; give a name or #RRGGBB").arg(value));
 }
 
+void addMetrics(Arguments& arguments, const QString& list) {
+    MetricList wanted = parseMetrics(list);
+    wanted.insert(wanted.end(), arguments.metrics.begin(), arguments.metrics.end());
+    arguments.metrics = withStandardMetrics(wanted);
+}
+
+void addRequirement(Arguments& arguments, const QString& value) {
+    static const QRegularExpression form(R"(^\s*(\w+)\s*([<>]=)(.*)$)");
+    const auto match = form.match(value);
+    if (!match.hasMatch())
+        refuse(QString("expected KEY>=X or KEY<=X, in quotes, not \"%1\"").arg(value));
+    const QString key = match.captured(1).toLower();
+    addMetrics(arguments, key);
+    arguments.thresholds.push_back({&metricNamed(key.toStdString()), match.captured(2) == ">=",
+                                    parseNumber(match.captured(3)), "--require " + key + match.captured(2)});
+}
+
+/// The last of several counts.
+void setLimit(Arguments& arguments, std::string_view key, const QString& flag, double limit) {
+    const MetricInfo& metric = metricNamed(key);
+    std::erase_if(arguments.thresholds, [&](const Threshold& old) { return old.asTyped == flag + ' '; });
+    arguments.thresholds.push_back({&metric, metric.better == Better::Higher, limit, flag + ' '});
+}
+
 } // namespace
 
 // clang-format off
 #define SET(assignment) [](Arguments& a, [[maybe_unused]] const QString& v) { a.assignment; } // NOLINT(bugprone-macro-parentheses)
+#define LIMIT(key, flag, value) [](Arguments& a, const QString& v) { setLimit(a, key, flag, value); }
 
 const std::vector<OptionGroup>& optionGroups() {
     static const std::vector<OptionGroup> groups{
@@ -109,18 +136,20 @@ const std::vector<OptionGroup>& optionGroups() {
             {"--display-profile", "ICC", window, "The screen's colour profile; default sRGB", SET(displayProfile = v)},
         }},
         {"Comparing (a broken threshold gives exit status 1)", {
-            {"--min-psnr", "DB", compare, "The least PSNR that passes", SET(thresholds.minPsnr = parseNumber(v))},
-            {"--min-ssim", "X", compare, "The least SSIM", SET(thresholds.minSsim = parseNumber(v, {-1, 1}))},
-            {"--max-flip", "X", compare, "The most FLIP", SET(thresholds.maxFlip = parseNumber(v, {0, 1}))},
+            {"--metrics", "LIST|all", compare | window, "Measure these too; their keys are below", addMetrics},
+            {"--require", "KEY>=X|KEY<=X", compare, "A threshold on any metric; may be repeated", addRequirement},
+            {"--min-psnr", "DB", compare, "The least PSNR that passes", LIMIT("psnr", "--min-psnr", parseNumber(v))},
+            {"--min-ssim", "X", compare, "The least SSIM", LIMIT("ssim", "--min-ssim", parseNumber(v, {-1, 1}))},
+            {"--max-flip", "X", compare, "The most FLIP", LIMIT("flip", "--max-flip", parseNumber(v, {0, 1}))},
             {"--max-error", "X", compare, "The largest error of any channel, in encoded sRGB from 0 to 1",
-             SET(thresholds.maxError = parseNumber(v, {0, 1e9}))},
+             LIMIT("max_error", "--max-error", parseNumber(v, {0, 1e9}))},
             {"--max-differing", "N", compare, "The most pixels that may differ",
-             SET(thresholds.maxDiffering = io::parseWholeNumber(v, {0, 2e9}))},
+             LIMIT("differing_pixels", "--max-differing", io::parseWholeNumber(v, {0, 2e9}))},
             {"--ppd", "X", compare, "FLIP's pixels per degree; default 67",
              SET(pixelsPerDegree = parseNumber(v, pixelsPerDegreeRange))},
             {"--map", "OUT", compare, "Save the error map; for two folders, a folder of them", SET(map = v)},
-            {"--map-kind", "NAME", compare | window, "absolute (default), signed, ssim or flip",
-             SET(mapKind = MapKind(parseChoice(v, mapKindNames)))},
+            {"--map-kind", "NAME", compare | window, "The map; their names are below. Default: absolute",
+             SET(mapKind = MapKind(parseChoice(v, mapNames())))},
             {"--map-gain", "X", compare | window, "Magnify the errors in the map",
              SET(mapGain = parseNumber(v, gainRange))},
             {"--report", "OUT.html", compare, "Save one self-contained page, worst pair first", SET(report = v)},

@@ -77,7 +77,8 @@ void PairMeasurer::measure(PairResult& pair, const Path& mapPath) {
     Measures measures;
     Image map;
     pair.notes = withSurfaces(pair, [&](const Engine& engine, const Surface& a, const Surface& b) {
-        measures = measureAll(engine, a, b, {.pixelsPerDegree = arguments_.pixelsPerDegree});
+        measures =
+            measureAll(engine, a, b, arguments_.metrics, {.pixelsPerDegree = arguments_.pixelsPerDegree});
         if (wantsMap)
             map = engine.download(
                 engine.run(mapOf(engine, a, b), {}, {.depth = io::storableDepth(mapPath, Depth::U8)}));

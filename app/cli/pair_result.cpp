@@ -34,29 +34,26 @@ QStringList PairResult::remarks() const {
     return all;
 }
 
-QStringList brokenThresholds(const Measures& measures, const Thresholds& thresholds) {
-    const texel::PixelErrors& errors = measures.errors;
+QStringList brokenThresholds(const Measures& measures, const std::vector<Threshold>& thresholds) {
     QStringList broken;
-    const auto check = [&](const char* option, std::optional<double> limit, bool holds) {
-        if (limit && (!holds || errors.nonFinitePixels > 0))
-            broken << QString("Breaks %1 %2.").arg(option, io::numberText(*limit));
-    };
-    const auto& [minPsnr, minSsim, maxFlip, maxError, maxDiffering] = thresholds;
-    check("--min-psnr", minPsnr, errors.psnr >= minPsnr);
-    // Too small for SSIM, a pair can only vouch for itself by being identical.
-    check("--min-ssim", minSsim, measures.ssim ? measures.ssim >= minSsim : errors.differingPixels == 0);
-    check("--max-flip", maxFlip, measures.flip <= maxFlip);
-    // Errors are floats: 51 levels may come out a hair above 0.2.
-    check("--max-error", maxError,
-          errors.maxError <= maxError || (maxError > 0 && errors.maxError - 2e-7 <= maxError));
-    check("--max-differing", maxDiffering, double(errors.differingPixels) <= maxDiffering);
+    for (const auto& [metric, value] : measures.values) {
+        for (const auto& [limited, isLeast, limit, asTyped] : thresholds) {
+            const double slack = limit == metric->whenIdentical ? 0 : metric->slack;
+            // Too small for a metric, a pair can only vouch for itself by being identical.
+            const bool holds = !value    ? measures.errors.differingPixels == 0
+                               : isLeast ? *value + slack >= limit
+                                         : *value - slack <= limit;
+            if (limited == metric && (!holds || measures.errors.nonFinitePixels > 0))
+                broken << QString("Breaks %1%2.").arg(asTyped, io::numberText(limit));
+        }
+    }
     return broken;
 }
 
 void sortWorstFirst(std::vector<PairResult>& results) {
     std::ranges::stable_sort(results, std::greater{}, [](const PairResult& result) {
         const Measures measures = result.measures.value_or(Measures{});
-        return std::tuple(!result.measures, !result.brokenThresholds.isEmpty(), measures.flip,
+        return std::tuple(!result.measures, !result.brokenThresholds.isEmpty(), measures["flip"],
                           measures.errors.differingPixels);
     });
 }
@@ -76,19 +73,18 @@ QJsonObject toJson(const PairResult& result) {
                        {"remarks", QJsonArray::fromStringList(result.remarks())}};
     if (!result.measures)
         return object;
-    const auto& [errors, ssim, flip, pixels] = *result.measures;
-    object["psnr"] = std::isfinite(errors.psnr) ? errors.psnr : QJsonValue();
-    object["ssim"] = ssim ? *ssim : QJsonValue();
-    object["flip"] = flip;
-    object["max_error"] = errors.maxError;
-    object["differing_pixels"] = qint64(errors.differingPixels);
+    const auto& [errors, values, pixels] = *result.measures;
+    for (const auto& [metric, value] : values)
+        object[io::text(metric->key)] = value && std::isfinite(*value) ? *value : QJsonValue();
     object["non_finite_pixels"] = qint64(errors.nonFinitePixels);
     object["clipped"] = errors.outOfRange;
     return object;
 }
 
-QByteArray toCsv(const std::vector<PairResult>& results) {
-    const QStringList figures{"psnr", "ssim", "flip", "max_error", "differing_pixels"};
+QByteArray toCsv(const std::vector<PairResult>& results, const MetricList& metrics) {
+    QStringList figures;
+    for (const texel::MetricInfo* metric : metrics)
+        figures << io::text(metric->key);
     QString table = "name,status," + figures.join(',') + ",remarks\r\n";
     for (const PairResult& result : results) {
         const QJsonObject object = toJson(result);
@@ -105,29 +101,31 @@ QByteArray toCsv(const std::vector<PairResult>& results) {
 void printPair(const PairResult& pair, bool json) {
     if (json)
         return print(toJson(pair));
-    const Figures figures = figuresOf(*pair.measures);
-    printTable({figures.begin(), figures.end()});
+    printTable(figuresOf(*pair.measures));
     for (const QString& remark : pair.remarks())
         print(remark + '\n');
 }
 
-void printFolders(const std::vector<PairResult>& pairs, const QStringList& remarks, bool json) {
+void printFolders(const std::vector<PairResult>& pairs, const MetricList& metrics, const QStringList& remarks,
+                  bool json) {
     QJsonArray objects;
     QList<std::pair<QString, QString>> rows;
-    const auto columns = [](const QString& status, const Figures& figures, auto part) {
+    const auto columns = [](const QString& status, const Figures& figures) {
         QString line = status.leftJustified(9);
-        for (const auto& figure : figures)
-            line += (figure.*part).rightJustified(std::max<qsizetype>(figure.first.size(), 9) + 2);
+        for (const auto& [label, value] : figures)
+            line += value.rightJustified(std::max<qsizetype>(label.size(), 9) + 2);
         return line;
     };
-    rows.emplace_back("Name", columns("Status", figuresOf({.pixels = 1}), &Figures::value_type::first));
+    Figures headings;
+    for (const texel::MetricInfo* metric : metrics)
+        headings.emplace_back(labelOf(*metric), labelOf(*metric));
+    rows.emplace_back("Name", columns("Status", headings));
     for (const PairResult& pair : pairs) {
         QJsonObject object = toJson(pair);
         object["name"] = pair.name.shown();
         objects << object;
-        const QString line =
-            pair.measures ? columns(pair.status(), figuresOf(*pair.measures), &Figures::value_type::second)
-                          : pair.status().leftJustified(9);
+        const QString line = pair.measures ? columns(pair.status(), figuresOf(*pair.measures))
+                                           : pair.status().leftJustified(9);
         rows.emplace_back(pair.name.shown(), (line + "  " + pair.remarks().join(' ')).trimmed());
     }
     if (json)

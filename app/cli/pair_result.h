@@ -26,7 +26,7 @@ struct PairResult {
     QStringList remarks() const;
 };
 
-QStringList brokenThresholds(const Measures& measures, const Thresholds& thresholds);
+QStringList brokenThresholds(const Measures& measures, const std::vector<Threshold>& thresholds);
 
 /// Errors first, then broken thresholds, then by falling FLIP.
 void sortWorstFirst(std::vector<PairResult>& results);
@@ -35,9 +35,10 @@ void sortWorstFirst(std::vector<PairResult>& results);
 QString summaryOf(const std::vector<PairResult>& results);
 
 QJsonObject toJson(const PairResult& result);
-QByteArray toCsv(const std::vector<PairResult>& results);
+QByteArray toCsv(const std::vector<PairResult>& results, const MetricList& metrics);
 
 void printPair(const PairResult& pair, bool json);
-void printFolders(const std::vector<PairResult>& pairs, const QStringList& remarks, bool json);
+void printFolders(const std::vector<PairResult>& pairs, const MetricList& metrics, const QStringList& remarks,
+                  bool json);
 
 } // namespace texelview::cli

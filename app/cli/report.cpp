@@ -23,18 +23,19 @@ QString statusOf(const PairResult& result) {
     return element("span", result.status(), QString(" class=\"status %1\"").arg(result.status()));
 }
 
-QString tableRow(const PairResult& result, int index, bool hasSection) {
+QString tableRow(const PairResult& result, int index, bool hasSection, std::size_t figures) {
+    const QString acrossFigures = QString(R"( colspan="%1" class="why")").arg(figures);
     QString row = "<tr><td>" +
                   (hasSection ? element("a", result.name.shown(), QString(" href=\"#pair%1\"").arg(index))
                               : result.name.shown().toHtmlEscaped()) +
                   "</td><td>" + statusOf(result) + "</td>";
     if (!result.measures)
-        return row + element("td", result.error, " colspan=\"5\" class=\"why\"") + "</tr>\n";
+        return row + element("td", result.error, acrossFigures) + "</tr>\n";
     for (const auto& [name, value] : figuresOf(*result.measures))
         row += element("td", value);
     row += "</tr>\n";
     if (const QString remarks = result.remarks().join(' '); !hasSection && !remarks.isEmpty())
-        row += "<tr><td></td><td></td>" + element("td", remarks, " colspan=\"5\" class=\"why\"") + "</tr>\n";
+        row += "<tr><td></td><td></td>" + element("td", remarks, acrossFigures) + "</tr>\n";
     return row;
 }
 
@@ -73,14 +74,13 @@ QByteArray reportPicture(const Engine& engine, const Surface& image) {
 
 QByteArray toHtml(const Report& report) {
     constexpr qsizetype mostPictureBytes = 30'000'000;
-    const auto& [a, b, results, givenRemarks, map, gain, picturesOf] = report;
-    const QString legend =
-        QString("Error (%1): %2 <b style=\"background:linear-gradient(90deg,%3)\"></b> %4")
-            .arg(io::text(mapKindNames[int(map)]), QString::number(map == MapKind::Signed ? -1 / gain : 0),
-                 gradientOf(map), QString::number(1 / gain));
+    const auto& [a, b, results, metrics, givenRemarks, map, gain, picturesOf] = report;
+    const QString legend = QString("Error (%1): %2 <b style=\"background:linear-gradient(90deg,%3)\"></b> %4")
+                               .arg(io::text(mapNames()[int(map)]), QString::number(lowestInMap(map, gain)),
+                                    gradientOf(map), QString::number(1 / gain));
     QString headings;
-    for (const auto& [name, value] : figuresOf({.pixels = 1}))
-        headings += element("th", name);
+    for (const MetricInfo* metric : metrics)
+        headings += element("th", labelOf(*metric));
     QString rows;
     QByteArray sections;
     QStringList remarks = givenRemarks;
@@ -97,7 +97,7 @@ QByteArray toHtml(const Report& report) {
             remarks << messageOf(std::current_exception()) + '.';
         }
         leftOut += deservesPictures && sections.size() == before;
-        rows += tableRow(result, i, sections.size() > before);
+        rows += tableRow(result, i, sections.size() > before, metrics.size());
     }
     if (leftOut > 0)
         remarks.prepend(

@@ -15,6 +15,7 @@ struct Report {
     Path b;
     /// Worst first.
     const std::vector<PairResult>& results;
+    MetricList metrics;
     QStringList remarks;
     texel::MapKind map;
     double gain;

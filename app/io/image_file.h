@@ -32,6 +32,10 @@ struct FileInfo {
     int frameCount = 1;
     /// OpenEXR only.
     QStringList layers;
+    /// As readImage delivers it: 4, or 1 for grey floats.
+    int channels = 4;
+
+    int pixelBytes() const { return channels * texel::traitsOf(depth).bytes; }
 };
 
 /// What travels from an input to the outputs made from it.
@@ -45,6 +49,7 @@ struct Metadata {
 };
 
 struct ImageFile {
+    /// Frozen.
     texel::Image image;
     FileInfo info;
     Metadata metadata;
@@ -64,6 +69,21 @@ struct ReadOptions {
     std::stop_token stop;
     /// Called with 0 to 1, on any thread.
     std::function<void(double)> progress;
+};
+
+/// An open file. It keeps its place in an animation, so that the next frame costs one frame. For one thread
+/// at a time.
+class ImageReader {
+public:
+    explicit ImageReader(const Path& path, const std::stop_token& stop = {});
+
+    FileInfo info(const ReadOptions& options = {});
+    ImageFile read(const ReadOptions& options = {});
+
+private:
+    struct State;
+    Path path_;
+    std::shared_ptr<State> state_;
 };
 
 FileInfo readInfo(const Path& path, const ReadOptions& options = {});

@@ -84,29 +84,6 @@ std::string describe(const Reader& reader, const Damaged& damage) {
     return std::string("the ") + reader.title + " file is damaged: " + damage.what();
 }
 
-/// Opens the file and runs work(decoder, reader), with the errors that both kinds of reading share.
-template <typename Work>
-auto withDecoder(const Path& path, const ReadOptions& options, Work work) {
-    return namingFile(path, [&] {
-        const InputFile source(path, checkPipe, options.stop);
-        const Reader reader =
-            readerFor(source.bytes(0, std::min<std::int64_t>(source.size(), 256)).toStdString());
-        try {
-            const auto decoder = reader.open(source, options);
-            frameIndex(options, decoder->header().frameCount);
-            if (!options.layer.isEmpty() && reader.format != "exr"sv)
-                throw texel::Error("there is no layer \"" + options.layer.toStdString() +
-                                   "\"; only OpenEXR files have layers");
-            auto result = work(*decoder, reader);
-            source.checkUnchanged();
-            return result;
-        } catch (const Damaged& damage) {
-            source.checkUnchanged();
-            throw texel::Error(describe(reader, damage));
-        }
-    });
-}
-
 texel::Rect shownArea(const Header& header) {
     return header.crop.empty() ? texel::Rect::of(header.size) : header.crop;
 }
@@ -118,7 +95,7 @@ texel::Size uprightSize(const Header& header) {
 
 FileInfo infoOf(const Header& header, const InputColor& color, const Reader& reader) {
     return {uprightSize(header), color.format().depth, header.hasAlpha, reader.format,
-            color.profileName(), header.frameCount,    header.layers};
+            color.profileName(), header.frameCount,    header.layers,   color.format().channels};
 }
 
 texel::Image upright(const texel::Image& stored, const Header& header) {
@@ -135,8 +112,7 @@ texel::Image upright(const texel::Image& stored, const Header& header) {
     // In tiles, so that walking down the stored columns stays in the cache.
     constexpr int tile = 32;
     const Bands bands(result, tile);
-    withSampleType(stored.format().depth, [&]<typename Sample>(Sample) {
-        using Pixel = std::array<Sample, 4>;
+    const auto turn = [&]<typename Pixel>(Pixel) {
         const Pixel* origin = stored.row<Pixel>(fromBottom ? area.bottom() - 1 : area.y) +
                               (fromRight ? area.right() - 1 : area.x);
         parallelFor(bands.count(), [&](int band, int) {
@@ -149,20 +125,25 @@ texel::Image upright(const texel::Image& stored, const Header& header) {
                 }
             }
         });
-    });
+    };
+    const int bytes = stored.format().pixelBytes();
+    bytes == 4   ? turn(std::array<std::byte, 4>{})
+    : bytes == 8 ? turn(std::array<std::byte, 8>{})
+                 : turn(std::array<std::byte, 16>{});
     return result;
 }
 
 std::int64_t countNonFinite(const texel::Image& image) {
     if (image.format().depth != texel::Depth::F32)
         return 0;
+    const int channels = image.format().channels;
     std::atomic<std::int64_t> total = 0;
     const Bands bands(image);
     parallelFor(bands.count(), [&](int band, int) {
         std::int64_t count = 0;
         const auto* end = image.row<float>(bands.bottom(band));
-        for (const auto* p = image.row<float>(bands.top(band)); p != end; p += 4)
-            count += !std::all_of(p, p + 4, [](float value) { return std::isfinite(value); });
+        for (const auto* p = image.row<float>(bands.top(band)); p != end; p += channels)
+            count += !std::all_of(p, p + channels, [](float value) { return std::isfinite(value); });
         total += count;
     });
     return total;
@@ -176,7 +157,10 @@ bool salvage(ImageDecoder& decoder, DecodeTarget& canvas) {
     withSampleType(decoder.header().depth, [&]<typename Sample>(Sample) {
         using Pixel = std::array<Sample, 4>;
         const Pixel blank{0, 0, 0, decoder.header().hasAlpha ? Sample(0) : opaque<Sample>};
-        std::fill_n(canvas.image.row<Pixel>(0), canvas.image.size().pixels(), blank);
+        if (canvas.image.format().channels == 1)
+            std::memset(canvas.image.row(0), 0, canvas.image.bytes());
+        else
+            std::fill_n(canvas.image.row<Pixel>(0), canvas.image.size().pixels(), blank);
     });
     canvas.salvaging = true;
     try {
@@ -189,38 +173,87 @@ bool salvage(ImageDecoder& decoder, DecodeTarget& canvas) {
 
 } // namespace
 
-FileInfo readInfo(const Path& path, const ReadOptions& options) {
-    return withDecoder(path, options, [&](ImageDecoder& decoder, const Reader& reader) {
-        if (!options.salvage)
-            decoder.checkLength();
-        return infoOf(decoder.header(), InputColor(decoder.header()), reader);
-    });
-}
+struct ImageReader::State {
+    State(const Path& file, const std::stop_token& stop)
+        : source(file, checkPipe, stop),
+          reader(readerFor(source.bytes(0, std::min<std::int64_t>(source.size(), 256)).toStdString())) {}
 
-ImageFile readImage(const Path& path, const ReadOptions& options) {
-    return withDecoder(path, options, [&](ImageDecoder& decoder, const Reader& reader) {
-        const Header& header = decoder.header();
-        const InputColor color(header);
-        if (!options.salvage)
-            decoder.checkLength();
-        ImageFile file{.info = infoOf(header, color, reader)};
-        DecodeTarget canvas(options);
-        canvas.advance(0);
-        canvas.image = texel::Image(header.size, {header.depth});
+    /// Runs `work` with the decoder at the frame, and with the errors that both kinds of reading share.
+    template <typename Work>
+    auto at(const ReadOptions& options, Work work) {
+        // It is only kept if all goes well.
+        std::unique_ptr<ImageDecoder> current = std::move(decoder);
         try {
-            decoder.decode(canvas);
+            if (!current || !current->seek(frameIndex(options, current->header().frameCount)))
+                current = reader.open(source, options);
+            frameIndex(options, current->header().frameCount);
+            if (!options.layer.isEmpty() && reader.format != "exr"sv)
+                throw texel::Error("there is no layer \"" + options.layer.toStdString() +
+                                   "\"; only OpenEXR files have layers");
+            if (!options.salvage)
+                current->checkLength();
+            auto result = work(*current);
+            source.checkUnchanged();
+            decoder = std::move(current);
+            return result;
         } catch (const Damaged& damage) {
-            if (!options.salvage || !salvage(decoder, canvas))
+            source.checkUnchanged();
+            throw texel::Error(describe(reader, damage));
+        }
+    }
+
+    ImageFile decode(ImageDecoder& from, const ReadOptions& options) const {
+        const Header& header = from.header();
+        const InputColor color(header);
+        ImageFile file{.info = infoOf(header, color, reader)};
+        DecodeTarget target(options);
+        target.advance(0);
+        target.image = texel::Image(header.size, {.depth = header.depth, .channels = file.info.channels});
+        try {
+            from.decode(target);
+        } catch (const Damaged& damage) {
+            if (!options.salvage || !salvage(from, target))
                 throw;
             file.damage = QString::fromStdString(describe(reader, damage)).simplified();
         }
-        file.image = upright(color.convert(canvas), header);
+        file.image = upright(color.convert(target), header);
+        target.image = {};
+        file.image = std::move(file.image).frozen();
         file.nonFinitePixels = countNonFinite(file.image);
         file.metadata = {color.keptProfile(), header.exif, header.xmp, exifFields(header.exif)};
         describeUpright(file.metadata, file.info.size);
-        canvas.advance(1);
+        target.advance(1);
         return file;
+    }
+
+    const InputFile source;
+    const Reader reader;
+    std::unique_ptr<ImageDecoder> decoder;
+};
+
+ImageReader::ImageReader(const Path& path, const std::stop_token& stop)
+    : path_(path), state_(namingFile(path, [&] { return std::make_shared<State>(path, stop); })) {}
+
+FileInfo ImageReader::info(const ReadOptions& options) {
+    return namingFile(path_, [&] {
+        return state_->at(options, [&](const ImageDecoder& decoder) {
+            return infoOf(decoder.header(), InputColor(decoder.header()), state_->reader);
+        });
     });
+}
+
+ImageFile ImageReader::read(const ReadOptions& options) {
+    return namingFile(path_, [&] {
+        return state_->at(options, [&](ImageDecoder& decoder) { return state_->decode(decoder, options); });
+    });
+}
+
+FileInfo readInfo(const Path& path, const ReadOptions& options) {
+    return ImageReader(path, options.stop).info(options);
+}
+
+ImageFile readImage(const Path& path, const ReadOptions& options) {
+    return ImageReader(path, options.stop).read(options);
 }
 
 QStringList readableExtensions() {

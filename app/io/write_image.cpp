@@ -2,6 +2,8 @@
 #include "io/color/conversion.h"
 #include "io/metadata/exif.h"
 
+#include <texel/engine.h>
+
 #include <algorithm>
 
 namespace texelview::io {
@@ -59,12 +61,24 @@ const Writer& checkedWriter(const Path& path, texel::Size size, const WriteOptio
     return writer;
 }
 
+/// They take RGBA or one channel of floats, with no gaps between rows.
+texel::Image forEncoders(const texel::Image& image) {
+    texel::Format format = image.format();
+    if (format.isData() || format.floatsAreEncoded || image.memoryKind() != texel::MemoryKind::Host)
+        throw texel::Error("only colour in host memory can be written, and floats only if they are linear");
+    format.hasAlpha = format.mayBeTransparent();
+    if (format.channels != 4 && (format.channels != 1 || format.depth != F32))
+        return texel::Engine::cpu().process(image, {}, {.asRgba = true});
+    return (image.stride() == image.rowBytes() ? image : image.clone()).withFormat(format);
+}
+
 } // namespace
 
 texel::Depth storableDepth(const Path& path, texel::Depth wanted) {
     return namingFile(path, [&] {
         const Writer& writer = writerFor(path);
-        return std::clamp(wanted, writer.shallowest, writer.deepest);
+        const texel::Depth known = wanted <= F32 ? wanted : F32;
+        return std::clamp(known, writer.shallowest, writer.deepest);
     });
 }
 
@@ -87,8 +101,9 @@ void writeImage(const Path& path, const texel::Image& image, const Metadata& met
         Metadata embedded = options.strip ? Metadata{} : metadata;
         embedded.iccProfile = outputProfile(image.format(), metadata.iccProfile);
         describeUpright(embedded, image.size());
+        const texel::Image ready = forEncoders(image);
         AtomicFile file(path, options.overwrite);
-        const EncodeJob job{image, embedded, options, file};
+        const EncodeJob job{ready, embedded, options, file};
         writer.write(job);
         job.checkStop();
         file.commit();

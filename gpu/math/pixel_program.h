@@ -54,6 +54,18 @@ TEXEL_SHARED Rgba combine(Opcode opcode, Rgba p, Rgba q, float a, float b) {
     return p * a + q * b;
 }
 
+/// A function of one colour, on four numbers of which none is alpha.
+template <typename Function>
+TEXEL_SHARED Rgba onData(Rgba p, Function function) {
+    const Rgba first = function(Rgba{p.r, p.g, p.b, 1});
+    return {first.r, first.g, first.b, function(Rgba{p.a, p.a, p.a, 1}).r};
+}
+
+TEXEL_SHARED Rgba combineData(Opcode opcode, Rgba p, Rgba q, float a, float b) {
+    const Rgba first = combine(opcode, p, q, a, b);
+    return {first.r, first.g, first.b, combine(opcode, {p.a, 0, 0, 0}, {q.a, 0, 0, 0}, a, b).r};
+}
+
 /// `entry(index)` gives the table's red, green and blue.
 template <typename Entry>
 TEXEL_SHARED Rgba lookUp1d(Rgba color, const TableDomain& domain, Entry entry) {

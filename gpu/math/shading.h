@@ -1,8 +1,14 @@
 #pragma once
 
-#include "math/rgba.h"
+#include "math/metrics.h"
+
+#include <cmath>
 
 namespace texel::math {
+
+struct PlainMaths {
+    static TEXEL_SHARED float pow(float base, float exponent) { return powf(base, exponent); }
+};
 
 /// Turns a pane's working pixels into opaque linear light for the display.
 struct Shading {
@@ -10,8 +16,16 @@ struct Shading {
     ColorMatrix toDisplay;
     bool showsAlpha;
     int checkerShift;
+    /// For data, which has no alpha: what takes its numbers to levels from 0 to 1. Otherwise 0.
+    float levelsPerNumber;
 
     TEXEL_SHARED Rgba operator()(Rgba pixel, int x, int y) const {
+        if (levelsPerNumber != 0) {
+            const auto light = [&](float number) {
+                return decodeSrgb<PlainMaths>(saturate(number * levelsPerNumber));
+            };
+            pixel = {light(pixel.r), light(pixel.g), light(pixel.b), 1};
+        }
         const float alpha = saturate(pixel.a);
         if (showsAlpha) {
             // Alpha is read as a level of grey, so give it sRGB's spacing, nearly.

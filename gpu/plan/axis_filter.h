@@ -26,6 +26,9 @@ struct AxisFilter {
     bool operator==(const AxisFilter&) const = default;
 };
 
+/// The largest radius of a Gaussian that has kernels of its own.
+constexpr int largestDirectRadius = 12;
+
 AxisFilter identityFilter(int length);
 /// Widens the kernel when `step` is above 1.
 AxisFilter scalingFilter(Filter filter, int sourceLength, int length, double origin, double step, Edge edge);

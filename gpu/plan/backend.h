@@ -1,8 +1,7 @@
 #pragma once
 
 #include "math/shading.h"
-#include "metrics/comparison.h"
-#include "plan/pass.h"
+#include "plan/survey.h"
 #include "texel/engine.h"
 
 #include <map>
@@ -12,12 +11,19 @@ namespace texel::detail {
 
 /// A back end's pixels, without their meaning.
 struct Plane {
-    Plane(Size logicalSize, Depth sampleDepth) : size(logicalSize), depth(sampleDepth) {}
+    /// Of the format, only the depth and the channels count.
+    Plane(Size logicalSize, const Format& format)
+        : size(logicalSize), depth(format.depth), channels(format.channels), pixelBytes(format.pixelBytes()) {
+    }
     virtual ~Plane() = default;
-    std::size_t bytes() const { return std::size_t(size.pixels()) * bytesPerPixel(depth); }
+
+    Format storage() const { return {.depth = depth, .channels = channels}; }
+    std::size_t bytes() const { return std::size_t(size.pixels()) * pixelBytes; }
 
     Size size;
     Depth depth;
+    int channels;
+    int pixelBytes;
 };
 using PlanePtr = std::shared_ptr<const Plane>;
 
@@ -33,7 +39,10 @@ class Queue {
 public:
     virtual ~Queue() = default;
 
+    /// The plane may share the image's pixels, and the image that comes back may share the plane's.
     virtual PlanePtr upload(const Image& image) = 0;
+    /// A copy with a rectangle replaced.
+    virtual PlanePtr patched(const Plane& plane, const Image& patch, Point at) = 0;
     virtual Image download(const Plane& plane, Rect region, const Format& format) = 0;
     /// `operands` are the planes of the pass's own.
     virtual PlanePtr run(const Pass& pass, const Plane& source, std::span<const PlanePtr> operands = {}) = 0;
@@ -41,11 +50,8 @@ public:
     virtual PlanePtr compose(Size size, std::uint32_t background, std::span<const Layer> layers,
                              const TransferCurve& display) = 0;
 
-    /// These wait for their result. `worst` may be null; the doubles are sums over the pixels.
-    virtual Measurement<ErrorTotals> errors(const Comparison& comparison, std::vector<Difference>* worst) = 0;
-    virtual Measurement<double> ssimLoss(const Comparison& comparison, int channels) = 0;
-    virtual Measurement<double> flip(const Comparison& comparison, const FlipFilters& filters) = 0;
-    virtual Histogram histogram(const MeasuredImage& image, Rect region) = 0;
+    /// Waits for its result. A map is one channel of floats, of the region's size.
+    virtual Findings survey(const Survey& survey, const Comparison& comparison, bool wantsMap) = 0;
 
     /// Notes the time at which the work so far ends.
     virtual void mark() = 0;
@@ -53,18 +59,22 @@ public:
     virtual std::vector<double> finish() = 0;
 };
 
+/// The view has a lane of its own, so that a slow step never stops a pan.
+enum class Lane { Work, View };
+
 class Backend {
 public:
     virtual ~Backend() = default;
 
     virtual bool isCuda() const = 0;
+    virtual Capabilities capabilities() const = 0;
     virtual std::string deviceName() const = 0;
     virtual std::size_t deviceBytes() const = 0;
     /// Larger images are worked on in tiles.
     virtual Size largestPlane() const { return {maxSide, maxSide}; }
     /// For what is kept in the memory that planes live in.
     virtual MemoryBudget& budget() = 0;
-    virtual std::unique_ptr<Queue> begin(std::stop_token stop = {}) = 0;
+    virtual std::unique_ptr<Queue> begin(std::stop_token stop = {}, Lane lane = Lane::Work) = 0;
 };
 
 std::shared_ptr<Backend> makeHostBackend();
@@ -76,6 +86,10 @@ struct SurfaceData {
     std::shared_ptr<Backend> backend;
     PlanePtr plane;
     Format format;
+    Point origin;
+    /// For one that Engine::update() made: what it was made from, and where it differs from that.
+    std::weak_ptr<const SurfaceData> parent;
+    Rect changed;
 
     mutable std::mutex reductionsMutex;
     mutable std::map<int, Kept<SurfaceData>> reductions;
@@ -87,7 +101,7 @@ struct Access {
     static Backend& backend(const Engine& engine) { return *engine.backend_; }
     /// Throws when the surface is empty or belongs to another engine.
     static const SurfaceData& data(const Engine& engine, const Surface& surface);
-    static Surface surface(const Engine& engine, PlanePtr plane, Format format);
+    static Surface surface(const Engine& engine, PlanePtr plane, Format format, Point origin = {});
     static Surface surface(std::shared_ptr<const SurfaceData> data);
     static const std::shared_ptr<const SurfaceData>& shared(const Surface& surface) { return surface.data_; }
 };

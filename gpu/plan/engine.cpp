@@ -8,17 +8,46 @@ namespace texel {
 
 using detail::Access;
 
+namespace {
+
+/// The surface may share the image's pixels.
+Surface borrow(const Engine& engine, const Image& image) {
+    if (!image)
+        throw Error("the image is empty");
+    if (image.memoryKind() == MemoryKind::Device && (!engine.isCuda() || engine.needsTiles(image.size())))
+        throw Error("an image in device memory needs a CUDA engine whose arrays hold it");
+    const auto queue = Access::backend(engine).begin();
+    auto plane = queue->upload(image);
+    queue->finish();
+    return Access::surface(engine, std::move(plane), image.format(), image.origin());
+}
+
+/// The image may share the surface's pixels.
+Image pixelsOf(const Engine& engine, const Surface& surface, Rect region) {
+    constexpr std::int64_t aFramesWorth = 1 << 24;
+    const auto& data = Access::data(engine, surface);
+    checkedRegion(region, surface.size());
+    const auto queue = Access::backend(engine).begin(
+        {}, region.size().pixels() <= aFramesWorth ? detail::Lane::View : detail::Lane::Work);
+    const Image image = queue->download(*data.plane, region, data.format);
+    queue->finish();
+    return image.withOrigin({data.origin.x + region.x, data.origin.y + region.y});
+}
+
+} // namespace
+
 const detail::SurfaceData& Access::data(const Engine& engine, const Surface& surface) {
     if (!surface || surface.data_->backend != engine.backend_)
         throw Error("the surface is empty or belongs to another engine");
     return *surface.data_;
 }
 
-Surface Access::surface(const Engine& engine, PlanePtr plane, Format format) {
+Surface Access::surface(const Engine& engine, PlanePtr plane, Format format, Point origin) {
     auto data = std::make_shared<SurfaceData>();
     data->backend = engine.backend_;
     data->plane = std::move(plane);
     data->format = std::move(format);
+    data->origin = origin;
     return surface(std::move(data));
 }
 
@@ -43,6 +72,10 @@ const Format& Surface::format() const {
     return data_ ? data_->format : none;
 }
 
+Point Surface::origin() const {
+    return data_ ? data_->origin : Point{};
+}
+
 Engine Engine::cpu() {
     static const Engine engine(detail::makeHostBackend());
     return engine;
@@ -58,6 +91,10 @@ bool Engine::cudaMayWork() {
 
 bool Engine::isCuda() const {
     return backend_->isCuda();
+}
+
+Capabilities Engine::capabilities() const {
+    return backend_->capabilities();
 }
 
 std::string Engine::deviceName() const {
@@ -77,25 +114,39 @@ bool Engine::needsTiles(Size size) const {
 }
 
 Surface Engine::upload(const Image& image) const {
-    if (!image)
-        throw Error("the image is empty");
+    const bool staysOnHost = !capabilities().hasOwnMemory || needsTiles(image.size());
+    const bool mayChange = image && !image.isFrozen() && image.memoryKind() == MemoryKind::Host;
+    return borrow(*this, staysOnHost && mayChange ? image.clone() : image);
+}
+
+Surface Engine::update(const Surface& surface, const Image& patch, Point at) const {
+    const auto& old = Access::data(*this, surface);
+    if (!patch || patch.format().depth != old.format.depth || patch.format().channels != old.format.channels)
+        throw Error("a patch must have its image's depth and channels");
+    auto data = std::make_shared<detail::SurfaceData>();
+    data->changed = checkedRegion({at.x, at.y, patch.width(), patch.height()}, surface.size());
     const auto queue = backend_->begin();
-    auto plane = queue->upload(image);
+    data->backend = backend_;
+    data->plane = queue->patched(*old.plane, patch, at);
     queue->finish();
-    return Access::surface(*this, std::move(plane), image.format());
+    data->format = old.format;
+    data->origin = old.origin;
+    data->parent = Access::shared(surface);
+    return Access::surface(std::move(data));
 }
 
 Image Engine::download(const Surface& surface) const {
     return download(surface, Rect::of(surface.size()));
 }
 
+Image Engine::download(Surface&& surface) const {
+    Image image = pixelsOf(*this, surface, Rect::of(surface.size()));
+    surface = {};
+    return std::move(image).thawed();
+}
+
 Image Engine::download(const Surface& surface, Rect region) const {
-    const auto& data = Access::data(*this, surface);
-    checkedRegion(region, surface.size());
-    const auto queue = backend_->begin();
-    Image image = queue->download(*data.plane, region, data.format);
-    queue->finish();
-    return image;
+    return pixelsOf(*this, surface, region).thawed();
 }
 
 Surface Engine::run(const Surface& source, std::span<const Step> steps, const RunOptions& options) const {
@@ -103,7 +154,9 @@ Surface Engine::run(const Surface& source, std::span<const Step> steps, const Ru
 }
 
 Image Engine::process(const Image& source, std::span<const Step> steps, const RunOptions& options) const {
-    return download(run(upload(source), steps, options));
+    // No surface outlives the call, so none can see the source change.
+    Surface result = run(borrow(*this, source), steps, options);
+    return download(std::move(result));
 }
 
 } // namespace texel

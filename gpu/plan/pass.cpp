@@ -21,9 +21,14 @@ Rect inside(Span x, Span y, Size size, Edge edge) {
 } // namespace
 
 Encoding encodingOf(const Format& format, Light light) {
-    if (format.depth == Depth::F32)
-        return {.straight = !format.premultiplied};
-    return {format.depth, light == Light::Linear ? format.space.curve : TransferCurve::linear(), true};
+    const bool isData = format.isData();
+    const bool decodes = !isData && !format.storesLight() && light == Light::Linear;
+    return {format.depth,
+            decodes ? format.space.curve : TransferCurve::linear(),
+            !isData && !(format.storesLight() && format.premultiplied),
+            format.channels,
+            isData,
+            isData};
 }
 
 std::pair<Pass, Pass> splitByAxis(const Pass& pass, Axis preferred) {
@@ -31,7 +36,7 @@ std::pair<Pass, Pass> splitByAxis(const Pass& pass, Axis preferred) {
     const bool xFirst = preferred == Axis::X ? 2 * x.step >= y.step : x.step > 2 * y.step;
     Pass first = pass;
     Pass second = pass;
-    first.out = second.in = Encoding{};
+    first.out = second.in = pass.between();
     first.sharpening.reset();
     if (xFirst) {
         first.operation = Resample{x, identityFilter(y.sourceLength)};
@@ -48,19 +53,28 @@ std::pair<Pass, Pass> splitByAxis(const Pass& pass, Axis preferred) {
 
 Rect sourceNeeded(const Pass& pass, Size source) {
     const Rect part = pass.needed;
-    if (const auto* resample = std::get_if<Resample>(&pass.operation))
-        return inside(sourceSpan(resample->x, {part.x, part.width}),
-                      sourceSpan(resample->y, {part.y, part.height}), source, Edge::Wrap);
-    if (const auto* rotate = std::get_if<Rotate>(&pass.operation)) {
-        const Rect box = rotationFootprint(rotate->rotation, part, math::tapCount(rotate->filter));
-        return inside({box.x, box.width}, {box.y, box.height}, source, rotate->edge);
-    }
-    if (const auto* remap = std::get_if<Remap>(&pass.operation)) {
-        const Point a = remap->sourceOf(part.x, part.y);
-        const Point b = remap->sourceOf(part.right() - 1, part.bottom() - 1);
-        return {std::min(a.x, b.x), std::min(a.y, b.y), std::abs(a.x - b.x) + 1, std::abs(a.y - b.y) + 1};
-    }
-    return part;
+    return std::visit(
+        Cases{[&](const Resample& resample) {
+                  return inside(sourceSpan(resample.x, {part.x, part.width}),
+                                sourceSpan(resample.y, {part.y, part.height}), source, Edge::Wrap);
+              },
+              [&](const Rotate& rotate) {
+                  const Rect box = rotationFootprint(rotate.rotation, part, math::tapCount(rotate.filter));
+                  return inside({box.x, box.width}, {box.y, box.height}, source, rotate.edge);
+              },
+              [&](const Neighbourhood& filter) {
+                  const Rect box = grown(part, filter.reach);
+                  return inside({box.x, box.width}, {box.y, box.height}, source, filter.step.edge);
+              },
+              [&](const Remap& remap) {
+                  const Point a = remap.sourceOf(part.x, part.y);
+                  const Point b = remap.sourceOf(part.right() - 1, part.bottom() - 1);
+                  return Rect{std::min(a.x, b.x), std::min(a.y, b.y), std::abs(a.x - b.x) + 1,
+                              std::abs(a.y - b.y) + 1};
+              },
+              [&](const Convert&) { return part; }, [&](const Pointwise&) { return part; },
+              [&](const Colorize&) { return part; }},
+        pass.operation);
 }
 
 } // namespace texel::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "math/interpolation.h"
+#include "math/map_colors.h"
 #include "plan/axis_filter.h"
 #include "texel/step.h"
 
@@ -11,15 +12,32 @@ namespace texel::detail {
 /// How stored pixels become working pixels, or the reverse. The default is the working format itself.
 struct Encoding {
     Depth depth = Depth::F32;
-    /// Only Convert applies a curve to floats.
     TransferCurve curve = TransferCurve::linear();
-    /// Loads multiply colour by alpha and stores divide by it. Only Convert takes integers without.
+    /// Loads multiply colour by alpha and stores divide by it. Only Convert takes RGBA integers without.
     bool straight = false;
+    int channels = 4;
+    bool isData = false;
+    /// Integers keep their numbers, instead of having 1 for white.
+    bool isUnscaled = false;
 
+    /// RGBA of 8 bits, 16 bits and floats, and one channel of floats, have kernels of their own.
+    bool hasOwnKernels() const {
+        if (depth == Depth::F32)
+            return (channels == 4 || channels == 1) && curve == TransferCurve::linear();
+        return (depth == Depth::U8 || depth == Depth::U16) && channels == 4 && !isData && !isUnscaled;
+    }
+    /// The stored number that stands for a working value of 1.
+    double unit() const { return isUnscaled ? 1 : traitsOf(depth).white; }
+    Format storage() const { return {.depth = depth, .channels = channels}; }
     bool operator==(const Encoding&) const = default;
 };
 
 Encoding encodingOf(const Format& format, Light light = Light::Linear);
+
+/// What lies between passes: floats multiplied by alpha, or one float where that says all.
+inline Encoding workingEncoding(bool isOneChannel) {
+    return {.channels = isOneChannel ? 1 : 4};
+}
 
 /// Moves pixels without looking at them: output (x, y) is source origin + x * across + y * down.
 struct Remap {
@@ -53,17 +71,36 @@ struct Rotate {
     bool operator==(const Rotate&) const = default;
 };
 
-/// Steps that look at one pixel at a time. A Sharpen here takes its blur as the source.
+/// A step that computes each pixel from those within a square around it, with code of its own.
+struct Neighbourhood {
+    Step step;
+    int reach;
+    /// It only picks among values, so on an opaque image it gives the same in any light.
+    bool onlySelects;
+    bool operator==(const Neighbourhood&) const = default;
+};
+
+/// Steps that look at one pixel at a time.
 struct Pointwise {
     std::vector<Step> steps;
     /// The image's own curve, which working pixels have already been through or not.
-    TransferCurve curve;
-    bool workingIsEncoded;
+    TransferCurve curve = TransferCurve::linear();
+    bool workingIsEncoded = false;
+    /// The fourth lane is a number like the others, and not alpha.
+    bool isData = false;
+    /// In place of steps: the weights of the source and of the one operand.
+    std::optional<std::array<float, 2>> mix;
     /// Where the pass is only a tile: the image's place, seen from the tile.
     std::optional<Rect> wholeImage;
-
     bool operator==(const Pointwise&) const = default;
 };
+
+/// From one channel of floats, infinities included, to opaque 8-bit colours.
+struct Colorize {
+    math::MapColors colors;
+    bool operator==(const Colorize&) const = default;
+};
+
 constexpr int mostFusedSteps = 8;
 
 /// A second input of a pass, of the output's size.
@@ -78,9 +115,11 @@ struct Operand {
     bool operator==(const Operand&) const = default;
 };
 
+using Operation = std::variant<Remap, Convert, Resample, Rotate, Neighbourhood, Pointwise, Colorize>;
+
 /// One trip over an image. Steps are planned as passes, and passes are all that a back end implements.
 struct Pass {
-    std::variant<Remap, Convert, Resample, Rotate, Pointwise> operation;
+    Operation operation;
     Size size;
     Encoding in;
     Encoding out;
@@ -90,8 +129,22 @@ struct Pass {
     /// The part of the output that anything reads; a back end may leave the rest out.
     Rect needed = Rect::of(size);
 
+    /// For an image that lies within the pass.
+    Encoding between() const { return workingEncoding(in.channels == 1 && out.channels == 1); }
     bool operator==(const Pass&) const = default;
 };
+
+/// For std::visit, which does not compile with a kind of pass left out.
+template <typename... Functions>
+struct Cases : Functions... {
+    using Functions::operator()...;
+};
+template <typename... Functions>
+Cases(Functions...) -> Cases<Functions...>;
+
+inline Rect grown(Rect rect, int margin) {
+    return {rect.x - margin, rect.y - margin, rect.width + 2 * margin, rect.height + 2 * margin};
+}
 
 enum class Axis { X, Y };
 

@@ -30,37 +30,52 @@ Span narrowTo(AxisFilter& filter, Span outputs, int largest) {
 } // namespace
 
 PassTile tileOf(const Pass& pass, Rect part, Size source, Size largest) {
-    PassTile tile{pass, part};
+    PassTile tile{pass, part, Rect::of(part.size())};
     tile.pass.needed = part;
-    if (auto* resample = std::get_if<Resample>(&tile.pass.operation)) {
-        tile.source = rectOf(narrowTo(resample->x, {part.x, part.width}, largest.width),
-                             narrowTo(resample->y, {part.y, part.height}, largest.height));
-        tile.edgeX = resample->x.edge;
-        tile.edgeY = resample->y.edge;
-    } else if (auto* rotate = std::get_if<Rotate>(&tile.pass.operation)) {
-        math::Rotation& turn = rotate->rotation;
-        const Rect read = rotationFootprint(turn, part, math::tapCount(rotate->filter));
-        tile.source = rectOf(copied({read.x, read.width}, source.width, largest.width),
-                             copied({read.y, read.height}, source.height, largest.height));
-        turn = {turn.cosine, turn.sine, turn.sourceX(part.x, part.y) - tile.source.x,
-                turn.sourceY(part.x, part.y) - tile.source.y};
-        tile.edgeX = tile.edgeY = rotate->edge;
-    } else if (auto* remap = std::get_if<Remap>(&tile.pass.operation)) {
-        tile.source = sourceNeeded(tile.pass, source);
-        const Point first = remap->sourceOf(part.x, part.y);
-        remap->origin = {first.x - tile.source.x, first.y - tile.source.y};
-    } else if (auto* pointwise = std::get_if<Pointwise>(&tile.pass.operation)) {
-        const Rect whole = pointwise->wholeImage.value_or(Rect::of(pass.size));
-        pointwise->wholeImage = {whole.x - part.x, whole.y - part.y, whole.width, whole.height};
-    }
-    tile.pass.size = part.size();
-    tile.pass.needed = Rect::of(part.size());
+    const auto copiedFor = [&](Rect read) {
+        return rectOf(copied({read.x, read.width}, source.width, largest.width),
+                      copied({read.y, read.height}, source.height, largest.height));
+    };
+    Size size = part.size();
+    std::visit(
+        Cases{[&](Resample& resample) {
+                  tile.source = rectOf(narrowTo(resample.x, {part.x, part.width}, largest.width),
+                                       narrowTo(resample.y, {part.y, part.height}, largest.height));
+                  tile.edgeX = resample.x.edge;
+                  tile.edgeY = resample.y.edge;
+              },
+              [&](Rotate& rotate) {
+                  math::Rotation& turn = rotate.rotation;
+                  tile.source = copiedFor(rotationFootprint(turn, part, math::tapCount(rotate.filter)));
+                  turn = {turn.cosine, turn.sine, turn.sourceX(part.x, part.y) - tile.source.x,
+                          turn.sourceY(part.x, part.y) - tile.source.y};
+                  tile.edgeX = tile.edgeY = rotate.edge;
+              },
+              [&](Neighbourhood& filter) {
+                  tile.source = copiedFor(grown(part, filter.reach));
+                  tile.wanted = {part.x - tile.source.x, part.y - tile.source.y, part.width, part.height};
+                  tile.edgeX = tile.edgeY = filter.step.edge;
+                  size = tile.source.size();
+              },
+              [&](Remap& remap) {
+                  tile.source = sourceNeeded(tile.pass, source);
+                  const Point first = remap.sourceOf(part.x, part.y);
+                  remap.origin = {first.x - tile.source.x, first.y - tile.source.y};
+              },
+              [&](Pointwise& pointwise) {
+                  const Rect whole = pointwise.wholeImage.value_or(Rect::of(pass.size));
+                  pointwise.wholeImage = {whole.x - part.x, whole.y - part.y, whole.width, whole.height};
+              },
+              [](Convert&) {}, [](Colorize&) {}},
+        tile.pass.operation);
+    tile.pass.size = size;
+    tile.pass.needed = Rect::of(size);
     return tile;
 }
 
 Image cutOut(const Image& image, Rect region, Edge edgeX, Edge edgeY) {
     Image tile(region.size(), image.format());
-    const std::size_t pixel = bytesPerPixel(image.format().depth);
+    const std::size_t pixel = image.format().pixelBytes();
     for (int y = 0; y < region.height; ++y) {
         const int row = math::edgeIndex(region.y + y, image.height(), edgeY);
         for (int x = 0, run = 0; x < region.width; x += run) {
@@ -74,12 +89,6 @@ Image cutOut(const Image& image, Rect region, Edge edgeX, Edge edgeY) {
         }
     }
     return tile;
-}
-
-void paste(const Image& tile, Point position, Image& whole) {
-    const std::size_t offset = std::size_t(position.x) * bytesPerPixel(whole.format().depth);
-    for (int y = 0; y < tile.height(); ++y)
-        std::memcpy(whole.row(position.y + y) + offset, tile.row(y), tile.rowBytes());
 }
 
 } // namespace texel::detail

@@ -9,6 +9,8 @@ struct PassTile {
     Pass pass;
     /// What to copy from the source. It may reach past the source, where the edge rules apply.
     Rect source;
+    /// The part of its result that is the part of the whole.
+    Rect wanted;
     Edge edgeX = Edge::Clamp;
     Edge edgeY = Edge::Clamp;
 };
@@ -18,7 +20,5 @@ PassTile tileOf(const Pass& pass, Rect part, Size source, Size largest);
 
 /// A copy of a region, which may reach past the image.
 Image cutOut(const Image& image, Rect region, Edge edgeX = Edge::Clamp, Edge edgeY = Edge::Clamp);
-
-void paste(const Image& tile, Point position, Image& whole);
 
 } // namespace texel::detail

@@ -21,13 +21,24 @@ std::size_t peakBytes(const PassPlan& plan) {
     std::size_t source = 0;
     for (const Pass& pass : plan.passes) {
         const std::size_t pixels = pass.needed.size().pixels();
-        const std::size_t result = pixels * bytesPerPixel(pass.out.depth);
+        const std::size_t result = pixels * pass.out.storage().pixelBytes();
         std::size_t operands = 0;
         for (const Operand& operand : pass.operands)
-            operands += operand.image.held ? 0 : pixels * bytesPerPixel(operand.encoding.depth);
+            operands += operand.image.held ? 0 : pixels * operand.encoding.storage().pixelBytes();
         peak = std::max(peak, std::exchange(source, result) + result + operands);
     }
     return peak;
+}
+
+/// Empty where a step moves pixels, or brings in those of the far edge.
+std::optional<Rect> partAffected(Rect changed, Size size, std::span<const Step> steps) {
+    for (const Step& step : steps) {
+        const std::optional<int> reach = step.enabled ? reachOf(step) : 0;
+        if (!reach || (*reach > 0 && step.edge == Edge::Wrap))
+            return {};
+        changed = intersection(grown(changed, *reach), Rect::of(size));
+    }
+    return changed;
 }
 
 } // namespace
@@ -108,7 +119,7 @@ struct Pipeline::State {
         // Every other interval is the uploads between two passes.
         const std::vector<double> times = queue->finish();
 
-        RunResult result{Access::surface(engine, std::move(current), plan.format),
+        RunResult result{Access::surface(engine, std::move(current), plan.format, plan.origin),
                          std::vector<double>(stepCount)};
         for (std::size_t i = 0; i < done.size(); ++i) {
             if (i >= first)
@@ -119,11 +130,35 @@ struct Pipeline::State {
         return result;
     }
 
+    /// Where `updated` is the last source with a rectangle replaced, redoes only the part of the last result
+    /// that depends on it. Otherwise every earlier result is dropped.
+    void moveOnTo(const Surface& updated, const PassPlan& plan, std::span<const Step> steps,
+                  RunOptions options) {
+        const SurfaceData& data = Access::data(engine, updated);
+        const bool follows = source && data.parent.lock() == Access::shared(source) && !options.region &&
+                             engine.capabilities().computesParts &&
+                             std::ranges::equal(done, plan.passes, {}, &Done::pass);
+        const PlanePtr last = follows && !done.empty() ? done.back().result.get() : nullptr;
+        std::vector<Done> passes = std::exchange(done, {});
+        source = updated;
+        options.region = last ? partAffected(data.changed, updated.size(), steps) : std::nullopt;
+        if (!options.region)
+            return;
+        const Image patch = engine.download(engine.run(updated, steps, options));
+        const PlanePtr result =
+            Access::backend(engine).begin()->patched(*last, patch, {options.region->x, options.region->y});
+        for (Done& pass : passes)
+            pass.result = {};
+        passes.back().result = {engine.budget(), result, result->bytes()};
+        done = std::move(passes);
+    }
+
     RunResult runInTiles(std::span<const Step> steps, const RunOptions& options) {
         done.clear();
         const Engine tiled = withTiles(engine, modestTile);
-        RunResult result = Pipeline(tiled, 0).run(tiled.upload(engine.download(source)), steps, options);
-        result.surface = engine.upload(tiled.download(result.surface));
+        RunResult result =
+            Pipeline(tiled, 0).run(tiled.upload(engine.download(source).frozen()), steps, options);
+        result.surface = engine.upload(tiled.download(std::move(result.surface)).frozen());
         return result;
     }
 
@@ -142,11 +177,13 @@ Pipeline::~Pipeline() = default;
 
 RunResult Pipeline::run(const Surface& source, std::span<const Step> steps, const RunOptions& options) {
     State& state = *state_;
-    const Format& format = Access::data(state.engine, source).format;
-    PassPlan plan = makePlan(source.size(), format, steps, options);
+    const Capabilities can = state.engine.capabilities();
+    PassPlan plan =
+        makePlan(source.size(), Access::data(state.engine, source).format, source.origin(), steps, options);
+    if (can.computesParts)
+        narrow(plan);
     if (source != state.source)
-        state.done.clear();
-    state.source = source;
+        state.moveOnTo(source, plan, steps, options);
     state.forgetUnusedUploads(plan);
 
     RunResult result{source, std::vector<double>(steps.size())};
@@ -154,8 +191,7 @@ RunResult Pipeline::run(const Surface& source, std::span<const Step> steps, cons
         state.done.clear();
         return result;
     }
-    if (!state.engine.isCuda()) {
-        narrow(plan);
+    if (!can.hasOwnMemory) {
         withHostMemory(peakBytes(plan), options.stop,
                        [&] { result = state.execute(plan, steps.size(), options.stop); });
         return result;

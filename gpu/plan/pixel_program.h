@@ -29,6 +29,28 @@ struct Instruction {
 /// The longest step is a table with a shaper, and the conversions around the two.
 constexpr int mostInstructions = 4 * mostFusedSteps;
 
+/// What a per-pixel step adds its instructions to.
+class ProgramBuilder {
+public:
+    ProgramBuilder(Size tile, Rect whole) : size(tile), wholeImage(whole) {}
+
+    /// The pass may be only a tile; the image's place is seen from that.
+    const Size size;
+    const Rect wholeImage;
+    std::vector<Instruction> program;
+
+    void add(const Instruction& instruction) { program.push_back(instruction); }
+    /// One that works on straight, encoded colour.
+    void addOnEncoded(const Instruction& instruction);
+    /// One that reads the step's second image.
+    void addWithOperand(math::Opcode opcode, float a = 0, float b = 0) {
+        add({.opcode = opcode, .a = a, .b = b, .operand = operands_++});
+    }
+
+private:
+    int operands_ = 0;
+};
+
 std::vector<Instruction> compile(const Pointwise& pointwise, Size size);
 
 } // namespace texel::detail

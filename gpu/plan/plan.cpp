@@ -1,198 +1,202 @@
 #include "plan/plan.h"
 
-#include "plan/rotation.h"
-#include "steps/blur/gaussian.h"
+#include "steps/definition.h"
 #include "texel/error.h"
 
 #include <algorithm>
-#include <cmath>
+#include <utility>
 
 namespace texel::detail {
 namespace {
 
-bool mayMagnify(const Step& step) {
-    constexpr std::array kinds{StepKind::Sharpen, StepKind::Gain, StepKind::Curve, StepKind::Lut,
-                               StepKind::Difference};
-    return step.enabled && std::ranges::count(kinds, step.kind) > 0;
-}
-
 /// A pass holds all its operands at once, which would defeat the point of those that can be read again.
-bool hasRoomForOperand(const Pass& pass, const Step& step) {
-    constexpr std::int64_t mostPixels = 1 << 24;
-    return !step.reloadableImage || pass.operands.empty() ||
-           pass.size.pixels() * (std::ssize(pass.operands) + 1) <= mostPixels;
+bool hasRoomFor(const Pass& pass, const Step& step) {
+    constexpr std::int64_t mostOperandPixels = 1 << 24;
+    const auto* pointwise = std::get_if<Pointwise>(&pass.operation);
+    return pointwise && pointwise->steps.size() < mostFusedSteps &&
+           (!step.reloadableImage || pass.operands.empty() ||
+            pass.size.pixels() * (std::ssize(pass.operands) + 1) <= mostOperandPixels);
 }
 
-class Planner {
-public:
-    Planner(Size size, const Format& format, const RunOptions& options)
-        : size_(size), source_(format), light_(format.depth == Depth::F32 ? Light::Linear : options.light) {
-        plan_.format = format;
-        plan_.format.depth = options.depth.value_or(format.depth);
-        plan_.format.premultiplied = format.premultiplied && plan_.format.depth == Depth::F32;
-    }
+bool computes(const Pass& pass) {
+    return !std::holds_alternative<Remap>(pass.operation);
+}
 
-    void add(const Step& step, int index, std::span<const Step> later) {
-        steps_ = {index};
-        const Size size = resultSize(size_, {&step, 1});
-        switch (step.kind) {
-        case StepKind::Copy: append(Remap{}, size); break;
-        case StepKind::Scale:
-        case StepKind::Resize: scale(step, size); break;
-        case StepKind::Rotate: rotate(step, size); break;
-        case StepKind::Blur:
-        case StepKind::Sharpen: blur(step, later); break;
-        case StepKind::Flip:
-            append(step.values[0] == 0 ? Remap{{size.width - 1, 0}, {-1, 0}, {0, 1}}
-                                       : Remap{{0, size.height - 1}, {1, 0}, {0, -1}},
-                   size);
-            break;
-        case StepKind::Crop: append(Remap{.origin = {int(step.values[2]), int(step.values[3])}}, size); break;
-        default: pointwise(step);
-        }
-    }
-
-    void keepOnly(Rect region) {
-        steps_.clear();
-        append(Remap{.origin = {region.x, region.y}}, checkedRegion(region, size_).size());
-    }
-
-    PassPlan finish() {
-        steps_.clear();
-        const auto computes = [](const Pass& pass) { return !std::holds_alternative<Remap>(pass.operation); };
-        auto remaining = std::ranges::count_if(plan_.passes, computes);
-        const bool onlyMoves = remaining == 0;
-        Encoding current = encodingOf(source_, light_);
-        Encoding stepInput = current;
-        for (std::size_t i = 0; i < plan_.passes.size(); ++i) {
-            Pass& pass = plan_.passes[i];
-            pass.in = current;
-            if (plan_.startsStep(i))
-                stepInput = current;
-            if (pass.sharpening)
-                pass.operands = {{.encoding = stepInput}};
-            if (computes(pass))
-                current = --remaining == 0 ? encodingOf(plan_.format, light_) : Encoding{};
-            pass.out = current;
-        }
-
-        const Depth depth = plan_.format.depth;
-        if (onlyMoves && depth != source_.depth) {
-            convert(source_.depth);
-        } else if (depth == Depth::F32 && light_ == Light::Encoded) {
-            append(Convert{}, size_);
-            plan_.passes.back().in.curve = source_.space.curve;
-        }
-        return std::move(plan_);
-    }
-
-private:
-    void append(const decltype(Pass::operation)& operation, Size size) {
-        plan_.passes.push_back({operation, size});
-        plan_.steps.push_back(steps_);
-        size_ = size;
-    }
-
-    void reachOutside(Edge edge) { plan_.format.hasAlpha |= edge == Edge::Transparent; }
-
-    /// Colour stays straight throughout, so that it survives under an alpha of 0.
-    void convert(Depth from) {
-        const Depth to = plan_.format.depth;
-        append(Convert{}, size_);
-        const TransferCurve& curve = source_.space.curve;
-        plan_.passes.back().in = {from, to == Depth::F32 ? curve : TransferCurve::linear()};
-        plan_.passes.back().out = {to, from == Depth::F32 ? curve : TransferCurve::linear(),
-                                   source_.premultiplied};
-    }
-
-    void scale(const Step& step, Size size) {
-        if (size == size_)
-            return;
-        const auto axis = [&](int from, int to) {
-            return scalingFilter(step.filter, from, to, 0, double(from) / to, step.edge);
-        };
-        append(Resample{axis(size_.width, size.width), axis(size_.height, size.height)}, size);
-        if (step.filter != Filter::Nearest)
-            reachOutside(step.edge);
-    }
-
-    void rotate(const Step& step, Size size) {
-        const math::Rotation rotation = rotationOf(size_, step.values[0]);
-        const int cosine = int(rotation.cosine);
-        const int sine = int(rotation.sine);
-        if (std::fmod(step.values[0], 90) != 0) {
-            append(Rotate{rotation, step.filter, step.edge}, size);
-            reachOutside(step.edge);
-        } else if (cosine != 1) {
-            append(Remap{{int(rotation.originX), int(rotation.originY)}, {cosine, -sine}, {sine, cosine}},
-                   size);
-        }
-    }
-
-    void blur(const Step& step, std::span<const Step> later) {
-        const bool sharpens = step.kind == StepKind::Sharpen;
-        if (sharpens && step.values[1] == 0)
-            return;
-        // Only the last step may lean on the coarseness of 8 bits.
-        Encoding result{std::ranges::any_of(later, &Step::enabled) ? Depth::F32 : plan_.format.depth};
-        if (light_ == Light::Linear)
-            result.curve = source_.space.curve;
-        double headroom = sharpens ? 2 + 2 * std::abs(step.values[1]) : 1;
-        if (source_.depth == Depth::F32 && plan_.format.depth != Depth::F32)
-            headroom *= 1e4;
-        if (std::ranges::any_of(later, mayMagnify))
-            headroom *= 100;
-        const std::vector<Resample> resamples =
-            gaussianResamples(size_, step.values[0], step.edge, result, headroom);
-        for (const Resample& resample : resamples) {
-            append(resample, {resample.x.length, resample.y.length});
-            reachOutside(step.edge);
-        }
-        if (sharpens && !resamples.empty())
-            plan_.passes.back().sharpening = step.values[1];
-    }
-
-    /// Joins the pass before it, if that is of the same kind.
-    void pointwise(const Step& step) {
-        const Syntax syntax = describe(step.kind).syntax;
-        if ((syntax == Syntax::ImageFile && !step.secondImage()) ||
-            (syntax == Syntax::TableFile && !step.table))
-            throw Error(std::string(describe(step.kind).name) + ": its file has not been read: " + step.file);
-        const auto* open =
-            plan_.passes.empty() ? nullptr : std::get_if<Pointwise>(&plan_.passes.back().operation);
-        if (open && open->steps.size() < mostFusedSteps && hasRoomForOperand(plan_.passes.back(), step))
-            plan_.steps.back().push_back(steps_[0]);
-        else
-            append(Pointwise{{}, source_.space.curve, light_ == Light::Encoded}, size_);
-        Pass& pass = plan_.passes.back();
-        std::get<Pointwise>(pass.operation).steps.push_back(step);
-        if (syntax != Syntax::ImageFile)
-            return;
-        const Format second = step.secondImage().format();
-        const bool isAlike = second.depth != Depth::F32 && second.space == source_.space;
-        pass.operands.push_back({step.secondImage(), encodingOf(second, isAlike ? light_ : Light::Linear),
-                                 conversion(second.space, source_.space),
-                                 !isAlike && light_ == Light::Encoded});
-        plan_.format.hasAlpha |= step.kind == StepKind::Blend && second.hasAlpha;
-    }
-
-    PassPlan plan_;
-    Size size_;
-    Format source_;
-    Light light_;
-    std::vector<int> steps_;
-};
+void widen(Format& format) {
+    format.hasAlpha = format.mayBeTransparent();
+    if (std::exchange(format.channels, 4) < 3)
+        format.channelNames = {};
+}
 
 } // namespace
 
-PassPlan makePlan(Size size, const Format& format, std::span<const Step> steps, const RunOptions& options) {
-    Planner planner(size, format, options);
+Planner::Planner(Size size, const Format& format, Point origin, const RunOptions& options)
+    : plan_{.format = format, .origin = origin}, source_(format),
+      light_(format.storesLight() || format.isData() ? Light::Linear : options.light), size_(size),
+      output_(size) {
+    Format& result = plan_.format;
+    result.depth = options.depth.value_or(format.depth);
+    if (result.depth < Depth::U8 || result.depth > Depth::U64)
+        throw Error("there is no such type of sample");
+    result.floatsAreEncoded &= traitsOf(result.depth).isFloat;
+    result.premultiplied &= format.storesLight() && result.storesLight();
+}
+
+void Planner::plan(const Step& step, int index, std::span<const Step> later) {
+    currentStep_ = {index};
+    later_ = later;
+    output_ = resultSize(size_, {&step, 1});
+    const std::size_t first = plan_.passes.size();
+    definitionOf(step.kind).plan(step, *this);
+    if (reachOf(step) || plan_.passes.size() == first)
+        return;
+    // A part keeps its place in the larger picture. Anything else that moves pixels is a new picture.
+    const auto* remap = std::get_if<Remap>(&plan_.passes.back().operation);
+    const bool onlyShifts = remap && *remap == Remap{.origin = remap->origin};
+    plan_.origin =
+        onlyShifts ? Point{plan_.origin.x + remap->origin.x, plan_.origin.y + remap->origin.y} : Point{};
+}
+
+void Planner::append(const Operation& operation, Size size) {
+    plan_.passes.push_back({operation, size});
+    plan_.steps.push_back(currentStep_);
+    staysOneChannel_.push_back(plan_.format.channels == 1);
+    size_ = size;
+}
+
+void Planner::add(const Operation& operation, Size size, Edge edge) {
+    if (edge == Edge::Transparent && !source_.isData()) {
+        // Zeros are only transparent in pixels that have an alpha.
+        const bool isDecoded = std::ranges::any_of(plan_.passes, computes);
+        const bool lacksAlpha = isDecoded ? staysOneChannel_.back() : source_.channels % 2 == 1;
+        allowAlpha();
+        if (lacksAlpha)
+            append(Convert{}, size_);
+    }
+    append(operation, size);
+}
+
+void Planner::allowColor() {
+    if (!source_.isData() && plan_.format.channels < 3)
+        widen(plan_.format);
+}
+
+void Planner::allowAlpha() {
+    if (source_.isData())
+        return;
+    if (plan_.format.channels % 2 == 1)
+        widen(plan_.format);
+    plan_.format.hasAlpha = true;
+}
+
+void Planner::addPerPixel(const Step& step) {
+    const SecondImage second = step.secondImage();
+    if (second && second.format().channels > 2)
+        allowColor();
+    if (!plan_.passes.empty() && hasRoomFor(plan_.passes.back(), step)) {
+        plan_.steps.back().push_back(currentStep_[0]);
+        staysOneChannel_.back() = plan_.format.channels == 1;
+    } else if (source_.isData()) {
+        append(Pointwise{.workingIsEncoded = true, .isData = true}, size_);
+    } else {
+        append(Pointwise{{}, source_.space.curve, light_ == Light::Encoded}, size_);
+    }
+    Pass& pass = plan_.passes.back();
+    std::get<Pointwise>(pass.operation).steps.push_back(step);
+    if (!second)
+        return;
+
+    Format format = second.format();
+    if (source_.isData() || format.isData()) {
+        format.meaning = SampleMeaning::Data;
+        pass.operands.push_back({second, encodingOf(format)});
+        return;
+    }
+    const bool isAlike = !format.storesLight() && format.space == source_.space;
+    pass.operands.push_back({second, encodingOf(format, isAlike ? light_ : Light::Linear),
+                             conversion(format.space, source_.space), !isAlike && light_ == Light::Encoded});
+}
+
+Planner::Precision Planner::precision() const {
+    const Depth depth = plan_.format.depth;
+    // Only the last step may lean on the coarseness of 8 bits.
+    const bool isLast = std::ranges::none_of(later_, &Step::enabled);
+    Precision precision{{isLast && depth == Depth::U8 ? Depth::U8 : Depth::F32}, 1};
+    if (light_ == Light::Linear && !source_.isData())
+        precision.result.curve = source_.space.curve;
+    if (traitsOf(source_.depth).isFloat && !traitsOf(depth).isFloat)
+        precision.headroom *= 1e4;
+    if (std::ranges::any_of(later_, [](const Step& step) {
+            return step.enabled && definitionOf(step.kind).magnifiesErrors();
+        }))
+        precision.headroom *= 100;
+    return precision;
+}
+
+void Planner::chooseEncodings() {
+    auto remaining = std::ranges::count_if(plan_.passes, computes);
+    const bool isLoneTrip = remaining == 1;
+    Encoding current = encodingOf(source_, light_);
+    Encoding stepInput = current;
+    for (std::size_t i = 0; i < plan_.passes.size(); ++i) {
+        Pass& pass = plan_.passes[i];
+        pass.in = current;
+        if (plan_.startsStep(i))
+            stepInput = current;
+        if (pass.sharpening)
+            pass.operands = {{.encoding = stepInput}};
+        if (computes(pass))
+            current =
+                --remaining == 0 ? encodingOf(plan_.format, light_) : workingEncoding(staysOneChannel_[i]);
+        pass.out = current;
+        const auto* filter = std::get_if<Neighbourhood>(&pass.operation);
+        if (filter && filter->onlySelects && isLoneTrip && pass.in == pass.out &&
+            !plan_.format.mayBeTransparent())
+            pass.in.curve = pass.out.curve = TransferCurve::linear();
+    }
+}
+
+/// Colour stays straight throughout, so that it survives under an alpha of 0.
+void Planner::appendConversion() {
+    const Format& result = plan_.format;
+    const Light light = source_.storesLight() || result.storesLight() ? Light::Linear : Light::Encoded;
+    append(Convert{}, size_);
+    Pass& pass = plan_.passes.back();
+    pass.in = encodingOf(source_, light);
+    pass.out = encodingOf(result, light);
+    pass.out.straight = !pass.in.straight && pass.out.straight;
+    pass.in.straight = false;
+}
+
+PassPlan Planner::finish(const RunOptions& options) {
+    currentStep_.clear();
+    if (const auto& region = options.region) {
+        append(Remap{.origin = {region->x, region->y}}, checkedRegion(*region, size_).size());
+        plan_.origin = {plan_.origin.x + region->x, plan_.origin.y + region->y};
+    }
+    Format& result = plan_.format;
+    if (options.asRgba && !result.isData())
+        widen(result);
+    const bool onlyMoves = std::ranges::none_of(plan_.passes, computes);
+    chooseEncodings();
+    if (onlyMoves && (result.depth != source_.depth || result.channels != source_.channels)) {
+        appendConversion();
+    } else if (result.storesLight() && light_ == Light::Encoded) {
+        append(Convert{}, size_);
+        Pass& pass = plan_.passes.back();
+        pass.in = pass.out = {result.depth, TransferCurve::linear(), false, result.channels};
+        pass.in.curve = source_.space.curve;
+    }
+    return std::move(plan_);
+}
+
+PassPlan makePlan(Size size, const Format& format, Point origin, std::span<const Step> steps,
+                  const RunOptions& options) {
+    Planner planner(size, format, origin, options);
     for (int i = 0; i < std::ssize(steps); ++i)
         if (steps[i].enabled)
-            planner.add(steps[i], i, steps.subspan(i + 1));
-    if (options.region)
-        planner.keepOnly(*options.region);
-    return planner.finish();
+            planner.plan(steps[i], i, steps.subspan(i + 1));
+    return planner.finish(options);
 }
 
 void narrow(PassPlan& plan) {

@@ -9,7 +9,9 @@ struct PassPlan {
     std::vector<Pass> passes;
     /// For each pass, the indices of the steps that it serves.
     std::vector<std::vector<int>> steps;
+    /// Of the result.
     Format format;
+    Point origin;
 
     bool startsStep(std::size_t pass) const {
         return pass == 0 || pass >= steps.size() || steps[pass] != steps[pass - 1];
@@ -18,9 +20,56 @@ struct PassPlan {
 
 /// The passes that carry out the steps. Pixels keep the source's encoding until the first pass that
 /// computes, and take the result's in the last, so a lone step makes one trip and a chain rounds once.
-PassPlan makePlan(Size size, const Format& format, std::span<const Step> steps, const RunOptions& options);
+PassPlan makePlan(Size size, const Format& format, Point origin, std::span<const Step> steps,
+                  const RunOptions& options);
 
 /// Marks the part of each pass that the passes after it read.
 void narrow(PassPlan& plan);
+
+/// What a step says its work to.
+class Planner {
+public:
+    Planner(Size size, const Format& format, Point origin, const RunOptions& options);
+
+    /// Of the image as it reaches the step, and as it must leave it.
+    Size input() const { return size_; }
+    Size output() const { return output_; }
+
+    /// A pass for which nothing lies outside its source, or what `edge` says.
+    void add(const Operation& operation, Size size, Edge edge = Edge::Clamp);
+    /// Makes the pass just added, a blur, give input + amount * (input - blur).
+    void sharpenByLastPass(double amount) { plan_.passes.back().sharpening = amount; }
+    /// Joins the pass before it, if that is of the same kind. The step's second image becomes an operand.
+    void addPerPixel(const Step& step);
+    /// Before a pass that may make a grey image coloured, or an opaque one transparent.
+    void allowColor();
+    void allowAlpha();
+
+    /// An approximation must stay unseen in pixels stored as `result`, even when magnified `headroom` times.
+    struct Precision {
+        Encoding result;
+        double headroom;
+    };
+    Precision precision() const;
+
+private:
+    friend PassPlan makePlan(Size, const Format&, Point, std::span<const Step>, const RunOptions&);
+
+    void plan(const Step& step, int index, std::span<const Step> later);
+    void append(const Operation& operation, Size size);
+    void chooseEncodings();
+    void appendConversion();
+    PassPlan finish(const RunOptions& options);
+
+    PassPlan plan_;
+    Format source_;
+    Light light_;
+    Size size_;
+    Size output_;
+    /// For each pass, whether one channel says all about its result.
+    std::vector<bool> staysOneChannel_;
+    std::vector<int> currentStep_;
+    std::span<const Step> later_;
+};
 
 } // namespace texel::detail

@@ -4,7 +4,6 @@
 #include "texel/error.h"
 
 #include <algorithm>
-#include <functional>
 
 namespace texel::detail {
 
@@ -12,7 +11,7 @@ namespace {
 
 /// Every plane that is past the largest size is one of these.
 struct LargePlane : Plane {
-    explicit LargePlane(const Image& whole) : Plane(whole.size(), whole.format().depth), image(whole) {}
+    explicit LargePlane(const Image& whole) : Plane(whole.size(), whole.format()), image(whole) {}
     Image image;
 };
 
@@ -34,6 +33,14 @@ public:
         return fits(image.size()) ? queue_->upload(image) : std::make_shared<LargePlane>(image);
     }
 
+    PlanePtr patched(const Plane& plane, const Image& patch, Point at) override {
+        if (fits(plane.size))
+            return queue_->patched(plane, patch, at);
+        Image copy = pixelsOf(plane).clone();
+        copy.paste(patch, at);
+        return upload(copy);
+    }
+
     Image download(const Plane& plane, Rect region, const Format& format) override {
         if (fits(plane.size))
             return queue_->download(plane, region, format);
@@ -44,7 +51,7 @@ public:
     PlanePtr run(const Pass& pass, const Plane& source, std::span<const PlanePtr> operands) override {
         if (fits(source.size) && fits(pass.size))
             return queue_->run(pass, source, operands);
-        Run job{pass, pixelsOf(source), {}, Image(pass.size, {pass.out.depth})};
+        Run job{pass, pixelsOf(source), {}, Image(pass.size, pass.out.storage())};
         for (const PlanePtr& operand : operands)
             job.operands.push_back(pixelsOf(*operand));
         fill(job, Rect::of(pass.size));
@@ -57,38 +64,17 @@ public:
         return queue_->compose(size, background, layers, display);
     }
 
-    Measurement<ErrorTotals> errors(const Comparison& comparison, std::vector<Difference>* worst) override {
-        ErrorTotals all{};
-        PlanePtr map = measure(comparison, 0, [&](const Comparison& tile, Point offset, int) {
-            std::vector<Difference> found;
-            const auto [totals, tileMap] = queue_->errors(tile, worst ? &found : nullptr);
-            all.add(totals);
-            for (const auto& [position, error] : found)
-                worst->push_back({{position.x + offset.x, position.y + offset.y}, error});
-            return tileMap;
-        });
-        return {all, std::move(map)};
-    }
-
-    Measurement<double> ssimLoss(const Comparison& comparison, int channels) override {
-        return sum(comparison, math::ssimRadius,
-                   [&](const Comparison& tile) { return queue_->ssimLoss(tile, channels); });
-    }
-
-    Measurement<double> flip(const Comparison& comparison, const FlipFilters& filters) override {
-        return sum(comparison, filters.color.radius(),
-                   [&](const Comparison& tile) { return queue_->flip(tile, filters); });
-    }
-
-    Histogram histogram(const MeasuredImage& image, Rect region) override {
-        Histogram all{};
-        measure({image, image, region}, 0, [&](const Comparison& tile, Point, int) {
-            const Histogram bins = queue_->histogram(tile.a, tile.region);
-            for (std::size_t c = 0; c < all.size(); ++c)
-                std::ranges::transform(all[c], bins[c], all[c].begin(), std::plus{});
-            return nullptr;
-        });
-        return all;
+    Findings survey(const Survey& survey, const Comparison& comparison, bool wantsMap) override {
+        if (fits(comparison.a.plane->size))
+            return queue_->survey(survey, comparison, wantsMap);
+        const int grain = survey.grain();
+        TiledSurvey job{survey,
+                        comparison,
+                        (survey.reach() + grain - 1) / grain * grain,
+                        {},
+                        wantsMap ? Image(comparison.region.size(), mapFormat) : Image{}};
+        cover(job, comparison.region, comparison.region, 1);
+        return {std::move(job.totals), wantsMap ? upload(job.map) : nullptr};
     }
 
     void mark() override { queue_->mark(); }
@@ -102,13 +88,12 @@ private:
         Image result;
     };
 
-    /// Takes a tile, its offset in the image, and 1 or -1 for how it counts. Gives the tile's map.
-    using Measure = std::function<PlanePtr(const Comparison&, Point, int)>;
-
-    struct Survey {
+    struct TiledSurvey {
+        const Survey& survey;
         const Comparison& comparison;
+        /// In whole grains.
         int reach;
-        const Measure& measure;
+        Totals totals;
         Image map;
     };
 
@@ -121,7 +106,7 @@ private:
     Image pixelsOf(const Plane& plane) {
         if (!fits(plane.size))
             return static_cast<const LargePlane&>(plane).image;
-        Image image = queue_->download(plane, Rect::of(plane.size), {plane.depth});
+        Image image = queue_->download(plane, Rect::of(plane.size), plane.storage());
         queue_->finish();
         return image;
     }
@@ -134,7 +119,8 @@ private:
                 return queue_->upload(cutOut(operand, part));
             });
             const PlanePtr source = queue_->upload(cutOut(job.source, tile.source, tile.edgeX, tile.edgeY));
-            return paste(pixelsOf(*queue_->run(tile.pass, *source, operands)), {part.x, part.y}, job.result);
+            return job.result.paste(pixelsOf(*queue_->run(tile.pass, *source, operands)).part(tile.wanted),
+                                    {part.x, part.y});
         }
         if (part.size().pixels() == 1)
             throw DeviceOutOfMemory("one pixel of the result depends on more of " +
@@ -153,55 +139,46 @@ private:
         fill(job, slice(part, axis, length / 2, length));
     }
 
-    Measurement<double> sum(const Comparison& comparison, int reach,
-                            const std::function<Measurement<double>(const Comparison&)>& metric) {
-        double total = 0;
-        PlanePtr map = measure(comparison, reach, [&](const Comparison& tile, Point, int sign) {
-            const auto [value, tileMap] = metric(tile);
-            total += sign * value;
-            return tileMap;
-        });
-        return {total, std::move(map)};
-    }
-
-    /// `reach` is how far from a pixel the metric looks.
-    PlanePtr measure(const Comparison& comparison, int reach, const Measure& each) {
-        if (fits(comparison.a.plane->size))
-            return each(comparison, {}, 1);
-        Survey job{comparison, reach, each, comparison.map ? Image(comparison.region.size(), {}) : Image{}};
-        survey(job, comparison.region, comparison.region, 1);
-        return job.map ? upload(job.map) : nullptr;
-    }
-
     /// Each half runs `reach` past the cut, and is wrong there. The overlap, measured alone, is wrong at
     /// both its ends in the same way, so taking it away leaves the sum over the whole.
-    void survey(Survey& job, Rect part, Rect mapped, int sign) {
+    void cover(TiledSurvey& job, Rect part, Rect mapped, int sign) {
         if (fits(part.size()))
-            return measureTile(job, part, mapped, sign);
+            return surveyTile(job, part, mapped, sign);
         const Axis axis = part.width > largest_.width ? Axis::X : Axis::Y;
         const int length = lengthOf(part, axis);
-        const int cut =
-            (length / 2 + math::differenceBlock / 2) / math::differenceBlock * math::differenceBlock;
-        survey(job, slice(part, axis, 0, cut + job.reach), intersection(mapped, slice(part, axis, 0, cut)),
-               sign);
-        survey(job, slice(part, axis, cut - job.reach, length),
-               intersection(mapped, slice(part, axis, cut, length)), sign);
+        const int grain = job.survey.grain();
+        const int cut = (length / 2 + grain / 2) / grain * grain;
+        if (cut <= job.reach || cut + job.reach >= length)
+            throw DeviceOutOfMemory("the metric looks further than this GPU's arrays hold (" +
+                                    toString(largest_) + ')');
+        cover(job, slice(part, axis, 0, cut + job.reach), intersection(mapped, slice(part, axis, 0, cut)),
+              sign);
+        cover(job, slice(part, axis, cut - job.reach, length),
+              intersection(mapped, slice(part, axis, cut, length)), sign);
         if (job.reach > 0)
-            survey(job, slice(part, axis, cut - job.reach, cut + job.reach), {}, -sign);
+            cover(job, slice(part, axis, cut - job.reach, cut + job.reach), {}, -sign);
     }
 
-    void measureTile(Survey& job, Rect part, Rect mapped, int sign) {
+    void surveyTile(TiledSurvey& job, Rect part, Rect mapped, int sign) {
         Comparison tile = job.comparison;
-        const PlanePtr a = queue_->upload(cutOut(pixelsOf(*tile.a.plane), part));
+        const PlanePtr a = queue_->upload(pixelsOf(*tile.a.plane).part(part));
         const PlanePtr b =
-            tile.b.plane == tile.a.plane ? a : queue_->upload(cutOut(pixelsOf(*tile.b.plane), part));
+            tile.b.plane == tile.a.plane ? a : queue_->upload(pixelsOf(*tile.b.plane).part(part));
         tile.a.plane = a.get();
         tile.b.plane = b.get();
         tile.region = Rect::of(part.size());
-        const PlanePtr map = job.measure(tile, {part.x, part.y}, sign);
-        if (map && !mapped.empty())
-            paste(cutOut(pixelsOf(*map), {mapped.x - part.x, mapped.y - part.y, mapped.width, mapped.height}),
-                  {mapped.x - job.comparison.region.x, mapped.y - job.comparison.region.y}, job.map);
+        const auto [totals, map] = queue_->survey(job.survey, tile, job.map && !mapped.empty());
+
+        job.totals.sums.resize(totals.sums.size());
+        for (std::size_t i = 0; i < totals.sums.size(); ++i)
+            job.totals.sums[i] += sign * totals.sums[i];
+        job.totals.largest = std::max(job.totals.largest, totals.largest);
+        for (const auto& [position, error] : totals.places)
+            job.totals.places.push_back({{position.x + part.x, position.y + part.y}, error});
+        if (map)
+            job.map.paste(
+                pixelsOf(*map).part({mapped.x - part.x, mapped.y - part.y, mapped.width, mapped.height}),
+                {mapped.x - job.comparison.region.x, mapped.y - job.comparison.region.y});
     }
 
     std::unique_ptr<Queue> queue_;
@@ -212,14 +189,16 @@ class TiledBackend : public Backend {
 public:
     TiledBackend(Engine engine, Size largest) : engine_(std::move(engine)), largest_(largest) {}
 
-    /// So that passes are planned whole, as for a GPU.
-    bool isCuda() const override { return true; }
+    bool isCuda() const override { return engine_.isCuda(); }
+    Capabilities capabilities() const override {
+        return {engine_.capabilities().hasOwnMemory, false, engine_.capabilities().speed};
+    }
     std::string deviceName() const override { return engine_.deviceName(); }
     std::size_t deviceBytes() const override { return engine_.deviceBytes(); }
     Size largestPlane() const override { return largest_; }
     MemoryBudget& budget() override { return engine_.budget(); }
-    std::unique_ptr<Queue> begin(std::stop_token stop) override {
-        return withTiles(Access::backend(engine_).begin(stop), largest_);
+    std::unique_ptr<Queue> begin(std::stop_token stop, Lane lane) override {
+        return withTiles(Access::backend(engine_).begin(stop, lane), largest_);
     }
 
 private:

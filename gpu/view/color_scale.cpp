@@ -1,7 +1,9 @@
-#include "texel/metrics.h"
+#include "plan/backend.h"
+#include "texel/error.h"
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <numbers>
 
 namespace texel {
@@ -38,6 +40,12 @@ ColorScale scaleOf(int zero, Color color) {
     return scale;
 }
 
+bool isSigned(MapKind kind) {
+    if (std::size_t(kind) >= mapCatalog().size())
+        throw Error("there is no kind of map " + std::to_string(int(kind)));
+    return mapCatalog()[std::size_t(kind)].isSigned;
+}
+
 } // namespace
 
 const ColorScale& colorScale(MapKind kind) {
@@ -47,7 +55,20 @@ const ColorScale& colorScale(MapKind kind) {
     static const ColorScale diverging = scaleOf(128, [](double error, double lightness) {
         return fromOklch(0.92 * lightness, 0.16, error < 0 ? 265 + 45 * error : 35 + 45 * error);
     });
-    return kind == MapKind::Signed ? diverging : rising;
+    return isSigned(kind) ? diverging : rising;
+}
+
+Surface colored(const Engine& engine, const Surface& map, MapKind kind, double gain) {
+    using namespace detail;
+    if (map.format().depth != Depth::F32 || map.format().channels != 1)
+        throw Error("a map is one channel of floats");
+    Colorize colorize{{float(gain), isSigned(kind)}};
+    std::memcpy(colorize.colors.colors, colorScale(kind).data(), sizeof(ColorScale));
+    const auto queue = Access::backend(engine).begin({}, Lane::View);
+    PlanePtr plane = queue->run({colorize, map.size(), workingEncoding(true), {Depth::U8}},
+                                *Access::data(engine, map).plane);
+    queue->finish();
+    return Access::surface(engine, std::move(plane), {.hasAlpha = false});
 }
 
 } // namespace texel

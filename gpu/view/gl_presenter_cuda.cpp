@@ -31,7 +31,7 @@ GlPresenter::GlPresenter(const Engine& engine, unsigned texture, Size size) {
     if (status != cudaSuccess || std::count(drawing.begin(), drawing.begin() + count, device) == 0)
         throw DeviceError("the window is not drawn by " + engine.deviceName());
 
-    state_ = std::make_unique<State>(State{engine, device, size, makeStream()});
+    state_ = std::make_unique<State>(State{engine, device, size, makeStream(true)});
     static_cast<CudaBackend&>(Access::backend(engine)).room.insist([&] {
         check(cudaGraphicsGLRegisterImage(state_->texture.out(), texture, GL_TEXTURE_2D,
                                           cudaGraphicsRegisterFlagsSurfaceLoadStore));
@@ -42,7 +42,7 @@ GlPresenter::~GlPresenter() = default;
 
 void GlPresenter::present(const Surface& frame) {
     const detail::Plane& plane = *Access::data(state_->engine, frame).plane;
-    if (plane.size != state_->size || plane.depth != Depth::U8)
+    if (plane.size != state_->size || plane.storage() != Format{})
         throw Error("the frame does not match the texture");
     check(cudaSetDevice(state_->device));
     const cudaStream_t stream = state_->stream;
@@ -53,7 +53,7 @@ void GlPresenter::present(const Surface& frame) {
         cudaArray_t array = nullptr;
         check(cudaGraphicsSubResourceGetMappedArray(&array, resource, 0, 0));
         const SurfaceObject target = makeSurface(array);
-        launchRemap(arrayOf(plane).surface, target, plane.size, plane.depth, {}, stream);
+        launchRemap(arrayOf(plane).surface, target, plane.size, arrayOf(plane).layout, {}, stream);
         check(cudaStreamSynchronize(stream));
     } catch (const Error&) {
         checkRelease(cudaGraphicsUnmapResources(1, &resource, stream));

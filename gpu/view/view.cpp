@@ -36,7 +36,8 @@ AxisFilter viewFilter(int sourceLength, double start, double length, Span shown)
     return result;
 }
 
-math::Shading shadingFor(const ColorSpace& space, const Look& look) {
+math::Shading shadingFor(const Format& format, const Look& look) {
+    const ColorSpace space = format.isData() ? ColorSpace{} : format.space;
     Matrix3 matrix = conversion(space, look.display);
     const Matrix3 luminance = product({0.2126, 0.7152, 0.0722}, space.toSrgb);
     for (int i = 0; i < 9; ++i) {
@@ -47,7 +48,8 @@ math::Shading shadingFor(const ColorSpace& space, const Look& look) {
         matrix[i] *= std::exp2(look.exposure);
     }
     return {toColorMatrix(matrix), look.channel == Channel::Alpha,
-            int(std::bit_width(unsigned(std::max(look.checkerSize, 1)))) - 1};
+            int(std::bit_width(unsigned(std::max(look.checkerSize, 1)))) - 1,
+            format.isData() ? float(1 / traitsOf(format.depth).white) : 0};
 }
 
 } // namespace
@@ -64,17 +66,24 @@ Surface reduced(const Engine& engine, const Surface& image, int level) {
         if (auto kept = data.reductions[finer].get())
             from = Access::surface(std::move(kept));
 
-    const auto axis = [&](int full, int length) {
-        const int wanted = int(std::ceil(std::ldexp(full, -level)));
+    const auto axis = [&](int whole, int length) {
+        const int wanted = int(std::ceil(std::ldexp(whole, -level)));
         return scalingFilter(Filter::Bicubic, length, wanted, 0, double(length) / wanted, Edge::Clamp);
     };
+    const Format& full = data.format;
+    const Format format{Depth::F32,
+                        full.space,
+                        full.mayBeTransparent(),
+                        true,
+                        full.isData() || full.channels == 1 ? full.channels : 4,
+                        full.meaning};
     const Resample shrink{axis(image.size().width, from.size().width),
                           axis(image.size().height, from.size().height)};
-    const auto queue = Access::backend(engine).begin();
-    PlanePtr plane = queue->run({shrink, {shrink.x.length, shrink.y.length}, encodingOf(from.format())},
-                                *Access::data(engine, from).plane);
+    const auto queue = Access::backend(engine).begin({}, Lane::View);
+    PlanePtr plane = queue->run(
+        {shrink, {shrink.x.length, shrink.y.length}, encodingOf(from.format()), encodingOf(format)},
+        *Access::data(engine, from).plane);
     queue->finish();
-    const Format format{Depth::F32, data.format.space, data.format.hasAlpha, true};
     Surface result = Access::surface(engine, plane, format);
     data.reductions[level] = {engine.budget(), Access::shared(result), plane->bytes()};
     return result;
@@ -86,6 +95,7 @@ Surface renderView(const Engine& engine, Size frame, std::span<const Pane> panes
         Surface source;
         Pass pass;
         Point position;
+        math::Shading shading;
     };
     std::vector<Job> jobs;
     for (const auto& [image, at, paneClip] : panes) {
@@ -98,17 +108,17 @@ Surface renderView(const Engine& engine, Size frame, std::span<const Pane> panes
         const Surface source = reduced(engine, image, std::ilogb(std::clamp<double>(shrink, 1, maxSide)));
         const Resample resample{viewFilter(source.size().width, at.x, at.width, across),
                                 viewFilter(source.size().height, at.y, at.height, down)};
-        jobs.push_back({source,
-                        {resample, {across.count, down.count}, encodingOf(source.format())},
-                        {across.first, down.first}});
+        const Pass pass{
+            resample, {across.count, down.count}, encodingOf(source.format()), workingEncoding(false)};
+        jobs.push_back({source, pass, {across.first, down.first}, shadingFor(image.format(), look)});
     }
 
-    const auto queue = Access::backend(engine).begin();
+    const auto queue = Access::backend(engine).begin({}, Lane::View);
     std::vector<Layer> layers;
     layers.reserve(jobs.size());
     for (const Job& job : jobs)
-        layers.push_back({queue->run(job.pass, *Access::data(engine, job.source).plane), job.position,
-                          shadingFor(job.source.format().space, look)});
+        layers.push_back(
+            {queue->run(job.pass, *Access::data(engine, job.source).plane), job.position, job.shading});
     const auto [red, green, blue] = look.background;
     const auto background = std::bit_cast<std::uint32_t>(std::array<std::uint8_t, 4>{red, green, blue, 255});
     PlanePtr plane = queue->compose(frame, background, layers, look.display.curve);

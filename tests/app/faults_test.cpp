@@ -216,7 +216,7 @@ private slots:
         }
         QVERIFY(user.open({path_}));
         user.workspace().setView({.zoom = 1});
-        user.workspace().chooseMode(ViewMode::ImageVersion);
+        user.workspace().chooseMode(ViewMode::SideBySide);
         QVERIFY(user.shows(0, image_));
     }
 

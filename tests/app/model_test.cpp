@@ -74,7 +74,7 @@ private slots:
 
     void fitShowsBothImagesAtOneZoom() {
         const Scene scene =
-            layOut({800, 300}, {.mode = ViewMode::ImageVersion}, {content({100, 50}), content({200, 50})});
+            layOut({800, 300}, {.mode = ViewMode::SideBySide}, {content({100, 50}), content({200, 50})});
         QVERIFY(scene.panes[0].placement == (Placement{100, 100, 200, 100}));
         QVERIFY(scene.panes[1].placement == (Placement{400, 100, 400, 100}));
         QVERIFY(naturalSize(scene.view, {content({100, 50}), content({200, 40})}) == (Size{400, 50}));
@@ -82,7 +82,7 @@ private slots:
 
     void zoomKeepsThePointUnderTheMouse() {
         const std::vector contents{content({640, 480}), content({300, 900})};
-        const Scene scene = layOut({1000, 600}, {.mode = ViewMode::ImageVersion, .zoom = 1}, contents);
+        const Scene scene = layOut({1000, 600}, {.mode = ViewMode::SideBySide, .zoom = 1}, contents);
         for (const QPointF mouse : {QPointF(120, 200), QPointF(800, 410)}) {
             const Scene closer = layOut(scene.size, scene.zoomed(mouse, 8), contents);
             QVERIFY((closer.paneAt(mouse)->toImage(mouse) - scene.paneAt(mouse)->toImage(mouse))

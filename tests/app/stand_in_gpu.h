@@ -12,13 +12,14 @@ public:
     std::atomic<bool> isLost = false;
 
     bool isCuda() const override { return true; }
+    texel::Capabilities capabilities() const override { return {true, false, 1000}; }
     std::string deviceName() const override { return "Stand-in"; }
     std::size_t deviceBytes() const override { return 0; }
     texel::MemoryBudget& budget() override { return budget_; }
-    std::unique_ptr<texel::detail::Queue> begin(std::stop_token stop) override {
+    std::unique_ptr<texel::detail::Queue> begin(std::stop_token stop, texel::detail::Lane lane) override {
         if (isLost)
             throw texel::DeviceError("the GPU is lost");
-        return host_->begin(stop);
+        return host_->begin(stop, lane);
     }
 
 private:

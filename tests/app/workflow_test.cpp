@@ -40,7 +40,7 @@ private slots:
         Driver::drag(&user.window.view(), user.onScreen(0, {60, 40}), user.onScreen(0, {65, 0}));
         user.press(Qt::Key_Return);
         QVERIFY(user.settle());
-        QVERIFY(cropOf(user.steps().steps()[0]) == (Rect{25, 0, 100, 60}));
+        QVERIFY(rectangleOf(user.steps().steps()[0]) == (Rect{25, 0, 100, 60}));
         QVERIFY(user.scene().panes.at(1).content.picture.size == (Size{100, 60}));
     }
 
@@ -53,7 +53,7 @@ private slots:
         QVERIFY(user.settle());
         user.press(Qt::Key_Right);
         user.press(Qt::SHIFT | Qt::Key_Up);
-        QVERIFY(cropOf(user.steps().steps().at(0)) == (Rect{6, 4, 40, 31}));
+        QVERIFY(rectangleOf(user.steps().steps().at(0)) == (Rect{6, 4, 40, 31}));
         user.press(Qt::Key_Escape);
         QVERIFY(user.steps().steps().empty());
         QCOMPARE(user.workspace().images().current()->name(), "a.png");

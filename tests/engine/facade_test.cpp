@@ -12,7 +12,7 @@
     defined(GL_VERSION)
 #error "the facade includes CUDA, OpenCV, Qt or OpenGL"
 #endif
-#if __has_include("core/backend.h")
+#if __has_include("plan/backend.h")
 #error "the engine's private headers are on the public include path"
 #endif
 

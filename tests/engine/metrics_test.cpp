@@ -164,6 +164,32 @@ private slots:
         }
     }
 
+    void mapsAreFloatsWhoseMeanIsTheMetric() {
+        FETCH_ENGINE();
+        Measurer measurer(engine, engine.upload(photoLike({70, 50}, {}, 1)),
+                          engine.upload(photoLike({70, 50}, {}, 2)));
+        const Image flip = engine.download(measurer.map(MapKind::Flip));
+        QVERIFY(flip.format().channels == 1 && flip.format().isData());
+        COMPARE_NEAR(std::accumulate(flip.row<float>(0), flip.row<float>(50), 0.0) / (70 * 50),
+                     measurer.value("flip").value_or(9), 1e-6);
+        const Image largest = engine.download(measurer.map(MapKind::Absolute));
+        COMPARE_NEAR(double(*std::max_element(largest.row<float>(0), largest.row<float>(50))),
+                     measurer.errors().maxError, 1e-6);
+    }
+
+    void everyMetricKnowsIdenticalImagesAndCanBeCancelled() {
+        FETCH_ENGINE();
+        const Surface image = engine.upload(hostile({200, 200}, {}, 1));
+        const std::stop_source stop;
+        stop.request_stop();
+        for (const MetricInfo& metric : metricCatalog()) {
+            const double value = Measurer(engine, image, image).value(metric.key).value_or(NAN);
+            QVERIFY(value == metric.whenIdentical || std::abs(value - metric.whenIdentical) < 1e-6);
+            QVERIFY_THROWS_EXCEPTION(
+                Cancelled, Measurer(engine, image, image, {.stop = stop.get_token()}).value(metric.key));
+        }
+    }
+
     void theHistogramCountsVisiblePixels() {
         FETCH_ENGINE();
         const Image image = hostile({300, 70}, {}, 8);

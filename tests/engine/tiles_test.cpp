@@ -1,6 +1,8 @@
 // Images past a GPU's largest array, tried on engines whose arrays are made to look tiny.
 #include "engine/trials.h"
+#include "metrics/surveyor.h"
 #include "plan/tiled_queue.h"
+#include "runtime/host/survey_job.h"
 #include "support/engines.h"
 
 #include <texel/view.h>
@@ -23,6 +25,32 @@ int largestDifference(const Image& a, const Image& b) {
         most = std::max(most, std::abs(a.row<std::uint8_t>(0)[i] - b.row<std::uint8_t>(0)[i]));
     return most;
 }
+
+/// A metric that knows nothing of tiles: the products of neighbours among the 8 x 8 means of A's red.
+class PyramidSurvey : public detail::Survey {
+public:
+    int reach() const override { return 2 * grain(); }
+    int grain() const override { return 8; }
+    detail::Totals onCuda(cuda::SurveyJob&) const override { return {}; }
+
+    detail::Totals onHost(const host::SurveyJob& job) const override {
+        const host::MetricRows rows(job.comparison.a, false);
+        const Rect region = job.comparison.region;
+        const Size coarse{region.width / 8, region.height / 8};
+        std::vector<double> means(coarse.pixels());
+        std::vector<math::Rgba> row(region.width + 1);
+        for (int y = 0; y < 8 * coarse.height; ++y) {
+            rows.read(region.x, region.y + y, region.width, row.data());
+            for (int x = 0; x < 8 * coarse.width; ++x)
+                means[y / 8 * coarse.width + x / 8] += row[x].r / 64;
+        }
+        double sum = 0;
+        for (int y = 2; y < coarse.height; ++y)
+            for (int x = 2; x < coarse.width; ++x)
+                sum += means[y * coarse.width + x] * means[(y - 2) * coarse.width + x - 2];
+        return {{sum}};
+    }
+};
 
 } // namespace
 
@@ -110,6 +138,18 @@ private slots:
                 }
             }
         }
+    }
+
+    void aPyramidNeedsNoCodeForTiles() {
+        const Image image = test_images::hostile({1013, 611}, {}, 1);
+        const auto sumOn = [&](const Engine& engine) {
+            const Surface surface = engine.upload(image);
+            return detail::Surveyor(engine, surface, surface, {Rect{3, 5, 1003, 599}})
+                .totals(PyramidSurvey())
+                .sums[0];
+        };
+        const double whole = sumOn(Engine::cpu());
+        QVERIFY(whole > 100 && std::abs(sumOn(withSmallArrays(Engine::cpu())) - whole) < 1e-6);
     }
 
     void theViewLooksTheSame() {

@@ -30,8 +30,10 @@ using Color = std::array<double, 4>;
 inline Color pixelAt(const texel::Image& image, int x, int y) {
     Color color{};
     withSampleType(image.format().depth, [&]<typename Sample>(Sample) {
+        const bool isGrey = image.format().channels == 1;
         for (int c = 0; c < 4; ++c)
-            color[c] = double(image.row<Sample>(y)[x * 4 + c]) / opaque<Sample>;
+            color[c] =
+                isGrey && c == 3 ? 1 : double(image.row<Sample>(y)[isGrey ? x : x * 4 + c]) / opaque<Sample>;
     });
     return color;
 }

@@ -90,9 +90,8 @@ Verdict judge(const Image& result, const Image& source, std::span<const Step> st
     Grid grid = Grid::whole(picture.size);
     for (const Step& step : steps) {
         const Size size = sizeAfter(picture.size, step);
-        const bool restKeepsPlaces =
-            std::all_of(&step + 1, steps.data() + steps.size(),
-                        [](const Step& later) { return later.kind >= StepKind::Gain; });
+        const bool restKeepsPlaces = std::all_of(&step + 1, steps.data() + steps.size(),
+                                                 [](const Step& later) { return reachOf(later) == 0; });
         grid = lines > 0 && restKeepsPlaces ? Grid::sparse(size, lines) : Grid::whole(size);
         picture = apply(picture, step, grid, {source.format().space, workingIsEncoded});
     }

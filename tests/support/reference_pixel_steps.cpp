@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 
 namespace reference {
 
@@ -120,6 +121,8 @@ Pixel combined(const Pixel& a, const Pixel& second, const Step& step, const Mean
 } // namespace
 
 std::function<Pixel(Pixel, int, int)> pixelStep(const Step& step, Size size, const Meaning& meaning) {
+    if (reachOf(step) != 0)
+        throw std::logic_error("no reference defines " + std::string(describe(step.kind).name));
     if (step.image)
         return [=, second = decode(*step.image, Light::Linear)](Pixel pixel, int x, int y) {
             return combined(pixel, second.at(x, y), step, meaning);

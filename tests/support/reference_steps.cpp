@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numbers>
 
 namespace reference {
@@ -13,14 +14,7 @@ namespace {
 
 using Taps = std::vector<std::pair<int, double>>;
 
-int edgePixel(int i, int length, Edge edge) {
-    switch (edge) {
-    case Edge::Clamp: return std::clamp(i, 0, length - 1);
-    case Edge::Wrap: return (i % length + length) % length;
-    case Edge::Transparent: return i < 0 || i >= length ? -1 : i;
-    default: i = (i % (2 * length) + 2 * length) % (2 * length); return std::min(i, 2 * length - 1 - i);
-    }
-}
+std::map<StepKind, Definition> definitions;
 
 double kernel(Filter filter, double distance) {
     const double x = std::abs(distance);
@@ -136,6 +130,19 @@ Picture rotate(const Picture& source, const Step& step, Size size, const Grid& g
 
 } // namespace
 
+int edgePixel(int i, int length, Edge edge) {
+    switch (edge) {
+    case Edge::Clamp: return std::clamp(i, 0, length - 1);
+    case Edge::Wrap: return (i % length + length) % length;
+    case Edge::Transparent: return i < 0 || i >= length ? -1 : i;
+    default: i = (i % (2 * length) + 2 * length) % (2 * length); return std::min(i, 2 * length - 1 - i);
+    }
+}
+
+void define(std::string_view stepName, const Definition& definition) {
+    definitions[stepKindNamed(stepName)] = definition;
+}
+
 Size sizeAfter(Size size, const Step& step) {
     const auto& v = step.values;
     const auto side = [](double exact) { return std::max(1, int(std::floor(exact + 0.500000001))); };
@@ -156,6 +163,8 @@ Size sizeAfter(Size size, const Step& step) {
 
 Picture apply(const Picture& source, const Step& step, const Grid& grid, const Meaning& meaning) {
     const Size size = sizeAfter(source.size, step);
+    if (const auto own = definitions.find(step.kind); own != definitions.end())
+        return perPixel(size, grid, [&](int x, int y) { return own->second(source, step, x, y); });
     switch (step.kind) {
     case StepKind::Copy: return source;
     case StepKind::Scale:

@@ -14,6 +14,14 @@ struct Meaning {
 std::function<Pixel(Pixel, int x, int y)> pixelStep(const texel::Step& step, texel::Size size,
                                                     const Meaning& meaning);
 
+/// The pixel that stands for place `i` along an axis, or -1 for a transparent one.
+int edgePixel(int i, int length, texel::Edge edge);
+
+/// One pixel of the result of a step that keeps the size.
+using Definition = std::function<Pixel(const Picture& source, const texel::Step& step, int x, int y)>;
+/// For a step whose reference lies with its own test.
+void define(std::string_view stepName, const Definition& definition);
+
 /// The result is defined on the grid only.
 Picture apply(const Picture& source, const texel::Step& step, const Grid& grid, const Meaning& meaning);
 

@@ -41,6 +41,18 @@ void clear(texel::Image& canvas, texel::Rect area) {
         std::memset(canvas.row(y) + area.x * pixel, 0, area.width * pixel);
 }
 
+/// The canvas is kept at every such frame, and at all that are this near to the last one shown.
+constexpr int spacing = 16;
+
+/// The last frame that hides all before it.
+int lastKeyFrame(texel::Rect whole, std::span<const AnimationFrame> frames) {
+    int i = int(frames.size()) - 1;
+    const auto stays = [&] { return i + 1 == std::ssize(frames) || frames[i].disposal != Disposal::Restore; };
+    while (i > 0 && (frames[i].blend || frames[i].area != whole || !stays()))
+        --i;
+    return i;
+}
+
 } // namespace
 
 bool mayShowCanvas(texel::Size canvas, std::span<const AnimationFrame> frames) {
@@ -55,28 +67,49 @@ bool mayShowCanvas(texel::Size canvas, std::span<const AnimationFrame> frames) {
     return true;
 }
 
-void playAnimation(texel::Image& canvas, std::span<const AnimationFrame> frames,
-                   const std::function<void(int, texel::Image&)>& decode) {
+void AnimationPlayer::remember(int next, int last, const texel::Image& canvas) {
+    if (keepsPlaces_ && (next % spacing == 0 || last - next < spacing))
+        before_[next] = {texel::hostBudget(), std::make_shared<const texel::Image>(canvas.clone()),
+                         canvas.bytes()};
+}
+
+void AnimationPlayer::play(texel::Image& canvas, std::span<const AnimationFrame> frames,
+                           const Decode& decode) {
     const auto whole = texel::Rect::of(canvas.size());
     if (frames.size() == 1 && frames[0].area == whole)
         return decode(0, canvas);
-    bool cleared = false;
-    for (std::size_t i = 0; i < frames.size(); ++i) {
+    const int last = int(frames.size()) - 1;
+    std::erase_if(before_, [&](const auto& kept) {
+        return kept.first % spacing != 0 && std::abs(kept.first - last) > spacing;
+    });
+    int first = lastKeyFrame(whole, frames);
+    bool isStarted = false;
+    for (auto kept = before_.upper_bound(last);
+         !isStarted && kept != before_.begin() && (--kept)->first > first;) {
+        if (const auto image = kept->second.get()) {
+            canvas.paste(*image, {});
+            first = kept->first;
+            isStarted = true;
+        }
+    }
+    for (int i = first; i <= last; ++i) {
         const auto area = texel::intersection(frames[i].area, whole);
         // A frame that is disposed of leaves no pixels of its own, so it need not be decoded.
-        const auto disposal = i + 1 == frames.size() ? Disposal::Keep : frames[i].disposal;
-        if (disposal == Disposal::Clear && cleared)
+        const auto disposal = i == last ? Disposal::Keep : frames[i].disposal;
+        if (disposal == Disposal::Clear && isStarted)
             clear(canvas, area);
-        if (disposal != Disposal::Keep || area.empty())
-            continue;
-        texel::Image pixels(frames[i].area.size(), canvas.format());
-        decode(int(i), pixels);
-        // Only now, so that a damaged file with a huge canvas fails before any of it is touched.
-        if (!std::exchange(cleared, true))
-            clear(canvas, whole);
-        draw(canvas, frames[i], pixels, area);
+        if (disposal == Disposal::Keep && !area.empty()) {
+            texel::Image pixels(frames[i].area.size(), canvas.format());
+            decode(i, pixels);
+            // Only now, so that a damaged file with a huge canvas fails before any of it is touched.
+            if (!std::exchange(isStarted, true))
+                clear(canvas, whole);
+            draw(canvas, frames[i], pixels, area);
+        }
+        if (isStarted && disposal == frames[i].disposal)
+            remember(i + 1, last, canvas);
     }
-    if (!cleared)
+    if (!isStarted)
         clear(canvas, whole);
 }
 

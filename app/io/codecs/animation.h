@@ -1,8 +1,10 @@
 #pragma once
 
 #include <texel/image.h>
+#include <texel/memory.h>
 
 #include <functional>
+#include <map>
 #include <span>
 
 namespace texelview::io {
@@ -20,8 +22,23 @@ struct AnimationFrame {
 /// Whether the transparent canvas may show in the last of these frames even if all are opaque.
 bool mayShowCanvas(texel::Size canvas, std::span<const AnimationFrame> frames);
 
-/// Leaves the canvas as it looks during the last frame. `decode` fills an image of a frame's size.
-void playAnimation(texel::Image& canvas, std::span<const AnimationFrame> frames,
-                   const std::function<void(int index, texel::Image& pixels)>& decode);
+/// Draws frames over each other. After keepPlaces() it remembers the canvas at some of them, within
+/// the memory budget, so that a step either way starts close by.
+class AnimationPlayer {
+public:
+    /// Fills an image of a frame's size.
+    using Decode = std::function<void(int index, texel::Image& pixels)>;
+
+    /// Leaves the canvas as it looks during the last of the frames, which always start with the same one.
+    void play(texel::Image& canvas, std::span<const AnimationFrame> frames, const Decode& decode);
+    void keepPlaces() { keepsPlaces_ = true; }
+
+private:
+    void remember(int next, int last, const texel::Image& canvas);
+
+    bool keepsPlaces_ = false;
+    /// The canvas that a frame is drawn on.
+    std::map<int, texel::Kept<texel::Image>> before_;
+};
 
 } // namespace texelview::io

@@ -113,8 +113,20 @@ public:
         header_.xmp = copyOf(image.xmp.data, image.xmp.size);
     }
 
+    bool seek(int frame) override {
+        frame_ = frame;
+        return true;
+    }
+
     void decode(DecodeTarget& canvas) override {
-        check(avifDecoderNthImage(decoder_.get(), frame_));
+        // libavif cannot be stopped within a frame, so those that lead to this one are asked for singly.
+        const int keyFrame = int(avifDecoderNearestKeyframe(decoder_.get(), frame_));
+        const int current = decoder_->imageIndex;
+        for (int frame = current >= keyFrame && current <= frame_ ? current : keyFrame; frame <= frame_;
+             ++frame) {
+            check(avifDecoderNthImage(decoder_.get(), frame));
+            canvas.advance(0);
+        }
         const avifImage* image = decoder_->image;
         if (texel::checkedSize(image->width, image->height) != header_.size)
             throw Damaged("its pixels are not of the size that it states");

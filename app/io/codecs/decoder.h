@@ -17,6 +17,8 @@ struct Header {
     ColorModel model = ColorModel::Rgb;
     bool hasAlpha = false;
     bool premultiplied = false;
+    /// Grey floats without alpha, which the decoder can put in an image of one channel.
+    bool isOneFloat = false;
     /// The part to show, cut before turning; empty for all.
     texel::Rect crop;
     /// As in Exif: 1 to 8.
@@ -49,8 +51,8 @@ public:
     bool stopRequested() const { return options_.stop.stop_requested(); }
     bool holdsPixels() const { return reached_ > 0; }
 
-    /// Of the header's size and depth. Grey is repeated three times; CMYK takes all four channels, and 0
-    /// is no ink.
+    /// Of the header's size and depth. Grey is repeated three times, unless it has one channel; CMYK takes
+    /// all four channels, and 0 is no ink.
     texel::Image image;
     /// The alpha of a CMYK image, one sample a pixel, in the image's depth.
     std::vector<std::uint8_t> cmykAlpha;
@@ -70,6 +72,8 @@ public:
     const Header& header() const { return header_; }
     /// Throws Damaged if the file is too short for the size that it claims.
     virtual void checkLength() const {}
+    /// Goes to another frame, counted from 0, for less than opening the file again would cost; or is false.
+    virtual bool seek(int) { return false; }
     virtual void decode(DecodeTarget& canvas) = 0;
 
 protected:

@@ -12,7 +12,7 @@ namespace {
 /// One pass through a file's frames.
 class GifStream {
 public:
-    explicit GifStream(const InputFile& source) : reader_(source) {
+    explicit GifStream(const InputFile& source) : source_(source), reader_(source) {
         int error = 0;
         gif_ = DGifOpen(this, read, &error);
         if (!gif_)
@@ -25,6 +25,10 @@ public:
     texel::Size screen() const { return {gif_->SWidth, gif_->SHeight}; }
     bool hasTransparency() const { return control_.TransparentColor != NO_TRANSPARENT_COLOR; }
     const QByteArray& profile() const { return profile_; }
+
+    /// Between frames.
+    std::int64_t position() const { return reader_->position(); }
+    void seek(std::int64_t position) { reader_.emplace(source_, position); }
 
     /// Must be followed by skipPixels or readPixels. Nothing after the last frame.
     std::optional<AnimationFrame> nextFrame() {
@@ -39,7 +43,7 @@ public:
         check(DGifGetImageDesc(gif_));
         const auto& image = gif_->Image;
         return AnimationFrame{{image.Left, image.Top, image.Width, image.Height},
-                              true,
+                              hasTransparency(),
                               control_.DisposalMode == DISPOSE_BACKGROUND ? Disposal::Clear
                               : control_.DisposalMode == DISPOSE_PREVIOUS ? Disposal::Restore
                                                                           : Disposal::Keep};
@@ -72,7 +76,7 @@ private:
     static int read(GifFileType* gif, GifByteType* data, int count) {
         auto& reader = static_cast<GifStream*>(gif->UserData)->reader_;
         try {
-            std::generate_n(data, count, [&] { return reader.next(); });
+            std::generate_n(data, count, [&] { return reader->next(); });
             return count;
         } catch (const std::exception&) {
             return 0;
@@ -83,7 +87,7 @@ private:
         if (error == D_GIF_ERR_NOT_ENOUGH_MEM)
             throw std::bad_alloc();
         const char* cause = GifErrorString(error);
-        throw reader_.atEnd() || !cause ? Damaged::cutShort() : Damaged(cause);
+        throw reader_->atEnd() || !cause ? Damaged::cutShort() : Damaged(cause);
     }
 
     void check(int status) const {
@@ -118,7 +122,8 @@ private:
         return colors;
     }
 
-    ByteReader reader_;
+    const InputFile& source_;
+    std::optional<ByteReader> reader_;
     GifFileType* gif_ = nullptr;
     GraphicsControlBlock control_{};
     QByteArray profile_;
@@ -132,10 +137,10 @@ public:
         if (size.pixels() > 0)
             texel::checkedSize(size.width, size.height);
         try {
-            while (const auto frame = stream.nextFrame()) {
+            for (auto start = stream.position(); const auto frame = stream.nextFrame();
+                 start = stream.position()) {
                 frames_.push_back(*frame);
-                header_.hasAlpha =
-                    header_.hasAlpha || (std::ssize(frames_) <= options.frame && stream.hasTransparency());
+                starts_.push_back(start);
                 stream.skipPixels();
             }
         } catch (const Damaged&) {
@@ -149,9 +154,14 @@ public:
         header_.size = texel::checkedSize(std::max(size.width, frames_[0].area.right()),
                                           std::max(size.height, frames_[0].area.bottom()));
         header_.frameCount = int(frames_.size());
-        frames_.resize(frameIndex(options, header_.frameCount) + 1);
-        header_.hasAlpha = header_.hasAlpha || mayShowCanvas(header_.size, frames_);
         header_.iccProfile = stream.profile();
+        choose(frameIndex(options, header_.frameCount));
+    }
+
+    bool seek(int frame) override {
+        player_.keepPlaces();
+        choose(frame);
+        return true;
     }
 
     void checkLength() const override {
@@ -161,24 +171,28 @@ public:
 
     void decode(DecodeTarget& canvas) override {
         GifStream stream(source_);
-        int next = 0;
-        playAnimation(canvas.image, frames_, [&](int index, texel::Image& pixels) {
-            for (; next <= index; ++next) {
-                const auto frame = stream.nextFrame();
-                if (!frame || frame->area != frames_[next].area)
-                    throw Damaged("its frames changed");
-                if (next < index)
-                    stream.skipPixels();
-            }
+        player_.play(canvas.image, shown_, [&](int index, texel::Image& pixels) {
+            stream.seek(starts_[index]);
+            if (const auto frame = stream.nextFrame(); !frame || frame->area != frames_[index].area)
+                throw Damaged("its frames changed");
             stream.readPixels(pixels,
-                              [&](double done) { canvas.advance((index + done) / double(frames_.size())); });
+                              [&](double done) { canvas.advance((index + done) / double(shown_.size())); });
         });
         checkLength();
     }
 
 private:
+    void choose(int frame) {
+        shown_ = std::span(frames_).first(frame + 1);
+        header_.hasAlpha =
+            std::ranges::any_of(shown_, &AnimationFrame::blend) || mayShowCanvas(header_.size, shown_);
+    }
+
     const InputFile& source_;
     std::vector<AnimationFrame> frames_;
+    std::vector<std::int64_t> starts_;
+    std::span<const AnimationFrame> shown_;
+    AnimationPlayer player_;
     std::exception_ptr damage_;
 };
 

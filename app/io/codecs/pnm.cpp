@@ -72,6 +72,7 @@ public:
         header_.hasAlpha = layout_.alpha = layout_.channels > layout_.colors;
         header_.model = layout_.colors == 1 ? ColorModel::Gray : ColorModel::Rgb;
         header_.depth = layout_.depth();
+        header_.isOneFloat = kind == 'f';
         offset_ = words.position();
     }
 
@@ -91,8 +92,9 @@ public:
             else
                 source_.read(offset_ + std::int64_t(y * stored.size()), stored.data(), stored.size());
             const bool bottomUp = layout_.type == SampleType::Float;
-            unpackRow(layout_, stored.data(), width, canvas.image.row(bottomUp ? height - 1 - y : y),
-                      scratch);
+            const void* samples =
+                widenSamples(layout_, stored.data(), std::size_t(width) * layout_.channels, scratch);
+            placeSamples(layout_, samples, width, canvas.image, {0, bottomUp ? height - 1 - y : y});
             canvas.finishedRows(y + 1);
         }
     }

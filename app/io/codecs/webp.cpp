@@ -30,13 +30,18 @@ public:
         header_.size = texel::checkedSize(WebPDemuxGetI(demuxer_.get(), WEBP_FF_CANVAS_WIDTH),
                                           WebPDemuxGetI(demuxer_.get(), WEBP_FF_CANVAS_HEIGHT));
         header_.frameCount = int(WebPDemuxGetI(demuxer_.get(), WEBP_FF_FRAME_COUNT));
-        for (int index = 0, last = frameIndex(options, header_.frameCount); index <= last; ++index)
-            addFrame(index);
-        header_.hasAlpha = header_.hasAlpha || features.has_alpha || mayShowCanvas(header_.size, frames_);
+        declaresAlpha_ = features.has_alpha;
+        choose(frameIndex(options, header_.frameCount));
         header_.iccProfile = chunk("ICCP");
         header_.exif = bareExif(chunk("EXIF"));
         header_.xmp = chunk("XMP ");
         header_.orientation = exifOrientation(header_.exif);
+    }
+
+    bool seek(int frame) override {
+        player_.keepPlaces();
+        choose(frame);
+        return true;
     }
 
     void checkLength() const override {
@@ -45,7 +50,7 @@ public:
     }
 
     void decode(DecodeTarget& canvas) override {
-        playAnimation(canvas.image, frames_, [&](int index, texel::Image& pixels) {
+        player_.play(canvas.image, shown_, [&](int index, texel::Image& pixels) {
             const Owned<WebPIDecoder, WebPIDelete> decoder(allocated(
                 WebPINewRGB(MODE_RGBA, pixels.row<std::uint8_t>(0), pixels.bytes(), int(pixels.rowBytes()))));
             const WebPData& data = data_[index];
@@ -56,7 +61,7 @@ public:
                 fed = std::min(data.size, fed + (1 << 18));
                 status = WebPIUpdate(decoder.get(), data.bytes, fed);
                 WebPIDecGetRGB(decoder.get(), &rows, nullptr, nullptr, nullptr);
-                canvas.advance((index + double(rows) / pixels.height()) / double(frames_.size()));
+                canvas.advance((index + double(rows) / pixels.height()) / double(shown_.size()));
             }
             if (status == VP8_STATUS_OUT_OF_MEMORY)
                 throw std::bad_alloc();
@@ -68,6 +73,13 @@ public:
     }
 
 private:
+    void choose(int frame) {
+        while (std::ssize(frames_) <= frame)
+            addFrame(int(frames_.size()));
+        shown_ = std::span(frames_).first(frame + 1);
+        header_.hasAlpha = declaresAlpha_ || firstWithAlpha_ <= frame || mayShowCanvas(header_.size, shown_);
+    }
+
     void addFrame(int index) {
         WebPIterator frame{};
         if (!WebPDemuxGetFrame(demuxer_.get(), index + 1, &frame))
@@ -77,7 +89,7 @@ private:
              frame.blend_method == WEBP_MUX_BLEND,
              frame.dispose_method == WEBP_MUX_DISPOSE_BACKGROUND ? Disposal::Clear : Disposal::Keep});
         data_.push_back(frame.fragment);
-        header_.hasAlpha = header_.hasAlpha || frame.has_alpha;
+        firstWithAlpha_ = frame.has_alpha ? std::min(firstWithAlpha_, index) : firstWithAlpha_;
         WebPDemuxReleaseIterator(&frame);
     }
 
@@ -94,6 +106,10 @@ private:
     bool complete_ = false;
     std::vector<AnimationFrame> frames_;
     std::vector<WebPData> data_;
+    bool declaresAlpha_ = false;
+    int firstWithAlpha_ = INT_MAX;
+    std::span<const AnimationFrame> shown_;
+    AnimationPlayer player_;
 };
 
 void encode(const EncodeJob& job, WebPMemoryWriter& output) {

@@ -105,6 +105,7 @@ InputColor::InputColor(const Header& header) : header_(header) {
     const bool isLinear = isFloat && !isHdr && stored_.space.curve == TransferCurve::linear();
     format_ = {isHdr ? Depth::F32 : header.depth, stored_.space, header.hasAlpha,
                header.hasAlpha && header.premultiplied && isLinear && !tableModel_};
+    format_.channels = header.isOneFloat && isLinear && !tableModel_ ? 1 : 4;
     // Should linear floats be saved as integers, they need a curve that spends its levels well.
     if (isLinear)
         format_.space.curve = TransferCurve::srgb();
@@ -222,9 +223,10 @@ void Flattener::srgbRow(int y, float* rgb) const {
     // Even the identity would spread one channel's NaN or infinity to the others.
     const bool convert = format.space.toSrgb != texel::identityMatrix;
     const auto* in = image_.row<float>(y);
-    for (int x = 0; x < image_.width(); ++x, in += 4, rgb += 3) {
-        std::array<double, 3> color{in[0], in[1], in[2]};
-        for (int c = 0; c < 3 && in[3] != 1; ++c)
+    const bool isGrey = format.channels == 1;
+    for (int x = 0; x < image_.width(); ++x, in += format.channels, rgb += 3) {
+        std::array<double, 3> color{in[0], in[isGrey ? 0 : 1], in[isGrey ? 0 : 2]};
+        for (int c = 0; c < 3 && !isGrey && in[3] != 1; ++c)
             color[c] = color[c] * (format.premultiplied ? 1 : in[3]) + (1 - in[3]) * background_[c];
         std::ranges::copy(convert ? transformed(format.space.toSrgb, color) : color, rgb);
     }

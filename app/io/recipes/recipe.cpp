@@ -20,36 +20,59 @@ constexpr int version = 1;
 
 QStringList keysOf(const StepInfo& info) {
     QStringList keys{"step"};
-    for (const ParameterInfo& parameter : info.parameters)
+    for (const ParameterInfo& parameter : info.allParameters)
         keys << text(parameter.name);
-    const std::pair<bool, const char*> others[]{{info.syntax == Syntax::Points, "points"},
-                                                {takesFile(info), "file"},
-                                                {info.filter.has_value(), "filter"},
-                                                {info.edge.has_value(), "edge"},
-                                                {true, "enabled"}};
-    for (const auto& [applies, key] : others)
-        if (applies)
-            keys << key;
-    return keys;
+    if (info.filter)
+        keys << "filter";
+    if (info.edge)
+        keys << "edge";
+    return keys << "enabled";
 }
 
-std::vector<double> valuesIn(const Json& object, const StepInfo& info) {
-    std::vector<double> values;
-    if (info.syntax == Syntax::Points)
-        for (const Json& point : object["points"].items("point", 65536))
-            std::ranges::copy(point.numbers(2), std::back_inserter(values));
-    for (const ParameterInfo& parameter : info.parameters) {
+ParameterValue valueIn(const Json& value, const ParameterInfo& parameter, const Path& folder) {
+    NumberRows rows;
+    switch (parameter.type) {
+    case ParameterType::Number: return value.number();
+    case ParameterType::Choice: return double(value.choice(parameter.choices));
+    case ParameterType::Text: return value.text().toStdString();
+    case ParameterType::ImageFile:
+    case ParameterType::TableFile: return resolvedPath(value.text(), folder).bytes();
+    case ParameterType::Points:
+        for (const Json& point : value.items("point", 65536))
+            rows.push_back(point.numbers(2));
+        break;
+    case ParameterType::Matrix:
+        for (const Json& row : value.items("row", 1024))
+            rows.push_back(row.numbers(int(row.items("number", 1024).size())));
+    }
+    return rows;
+}
+
+QString jsonOf(const ParameterValue& value, const ParameterInfo& parameter, const Path& folder) {
+    switch (parameter.type) {
+    case ParameterType::Number: return numberText(std::get<double>(value));
+    case ParameterType::Choice: return jsonText(text(parameter.choices[int(std::get<double>(value))]));
+    case ParameterType::Text: return jsonText(typedText(value));
+    case ParameterType::ImageFile:
+    case ParameterType::TableFile: return jsonText(storedPath(std::get<std::string>(value), folder));
+    case ParameterType::Points:
+    case ParameterType::Matrix: break;
+    }
+    return "[[" + typedText(value).replace(',', ", ").replace(';', "], [") + "]]";
+}
+
+void readParameters(const Json& object, Step& step, const Path& folder) {
+    const StepInfo& info = describe(step.kind);
+    for (const ParameterInfo& parameter : info.allParameters) {
         const QString key = text(parameter.name);
         // What a flag may leave out, a recipe may.
-        const bool isOptional = info.syntax != Syntax::Region &&
-                                (!values.empty() || info.syntax == Syntax::Size || takesFile(info));
-        if (isOptional && !object.has(key))
-            values.push_back(parameter.followsPrevious ? values.back() : parameter.initial);
-        else
-            values.push_back(parameter.choices.empty() ? object[key].number()
-                                                       : object[key].choice(parameter.choices));
+        const bool isOptional = info.syntax == Syntax::Size ||
+                                (info.syntax != Syntax::Region && &parameter != info.allParameters.data());
+        if (!isOptional || object.has(key))
+            step.set(parameter.name, valueIn(object[key], parameter, folder));
+        else if (parameter.followsPrevious)
+            step.set(parameter.name, step.get(std::prev(&parameter)->name));
     }
-    return values;
 }
 
 Step stepIn(const Json& item, const Path& folder) {
@@ -62,13 +85,11 @@ Step stepIn(const Json& item, const Path& folder) {
     object.allowKeys(keysOf(info));
 
     Step step = makeStep(info.kind);
-    step.values = valuesIn(object, info);
+    readParameters(object, step, folder);
     if (object.has("filter"))
         step.filter = Filter(object["filter"].choice(filterNames));
     if (object.has("edge"))
         step.edge = Edge(object["edge"].choice(edgeNames));
-    if (takesFile(info))
-        step.file = resolvedPath(object["file"].text(), folder).bytes();
     step.enabled = !object.has("enabled") || object["enabled"].boolean();
     object.placing([&] { validate(step); });
     return step;
@@ -77,17 +98,8 @@ Step stepIn(const Json& item, const Path& folder) {
 QString stepLine(const Step& step, const Path& folder) {
     const StepInfo& info = describe(step.kind);
     JsonFields fields{{"step", jsonText(text(info.name))}};
-    if (takesFile(info))
-        fields.emplace_back("file", jsonText(storedPath(step.file, folder)));
-    for (std::size_t i = 0; i < info.parameters.size(); ++i) {
-        const auto& choices = info.parameters[i].choices;
-        fields.emplace_back(text(info.parameters[i].name),
-                            choices.empty() ? numberText(step.values[i])
-                                            : jsonText(text(choices[int(step.values[i])])));
-    }
-    if (info.syntax == Syntax::Points)
-        fields.emplace_back("points",
-                            "[[" + stepArgument(step).replace(',', "], [").replace(':', ", ") + "]]");
+    for (const ParameterInfo& parameter : info.allParameters)
+        fields.emplace_back(text(parameter.name), jsonOf(step.get(parameter.name), parameter, folder));
     if (info.filter)
         fields.emplace_back("filter", jsonText(text(filterNames[int(step.filter)])));
     if (info.edge)

@@ -122,6 +122,27 @@ int parseChoice(const QString& typed, std::span<const std::string_view> names) {
     return int(index);
 }
 
+ParameterValue parseTyped(const ParameterInfo& parameter, const QString& typed) {
+    if (parameter.type == ParameterType::Text)
+        return typed.toStdString();
+    NumberRows rows;
+    for (const QString& row : typed.split(';', Qt::SkipEmptyParts))
+        rows.push_back(numbers(row.split(',')));
+    return rows;
+}
+
+QString typedText(const ParameterValue& value) {
+    if (const auto* words = std::get_if<std::string>(&value))
+        return QString::fromStdString(*words);
+    QStringList rows;
+    for (const auto& row : std::get<NumberRows>(value)) {
+        QStringList cells;
+        std::ranges::transform(row, std::back_inserter(cells), numberText);
+        rows << cells.join(',');
+    }
+    return rows.join(';');
+}
+
 const StepInfo* findStep(const QString& name) {
     for (const StepInfo& info : stepCatalog())
         if (text(info.name) == name)

@@ -35,4 +35,8 @@ texel::Step parseStep(const texel::StepInfo& info, const QString& argument);
 /// The reverse; empty for a step that takes none.
 QString stepArgument(const texel::Step& step);
 
+/// Text as it is, or a matrix with commas between its numbers and semicolons between its rows.
+texel::ParameterValue parseTyped(const texel::ParameterInfo& parameter, const QString& typed);
+QString typedText(const texel::ParameterValue& value);
+
 } // namespace texelview::io

@@ -103,6 +103,15 @@ void spreadToRgba(const SampleLayout& layout, const void* samples, int width, vo
     });
 }
 
+void placeSamples(const SampleLayout& layout, const void* samples, int width, texel::Image& image,
+                  texel::Point at) {
+    std::byte* out = image.row(at.y) + std::size_t(at.x) * image.format().pixelBytes();
+    if (image.format().channels == 1)
+        std::memcpy(out, samples, std::size_t(width) * image.format().pixelBytes());
+    else
+        spreadToRgba(layout, samples, width, out);
+}
+
 std::uint32_t packedValue(const std::uint8_t* stored, std::size_t index, int bits) {
     const std::size_t first = index * bits, end = first + bits;
     std::uint64_t window = 0;
@@ -131,6 +140,11 @@ void packRow(const texel::Image& image, int y, void* stored) {
     withSampleType(image.format().depth, [&]<typename Sample>(Sample) {
         const auto* in = image.row<Sample>(y);
         auto* out = static_cast<Sample*>(stored);
+        if (image.format().channels == 1) {
+            for (int x = 0; x < image.width(); ++x)
+                std::fill_n(out + 3 * x, 3, in[x]);
+            return;
+        }
         // Each pixel's fourth sample is overwritten by the next pixel.
         for (int left = image.width(); left > 1; --left, in += 4, out += 3)
             std::memcpy(out, in, 4 * sizeof(Sample));

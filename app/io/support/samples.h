@@ -15,17 +15,18 @@ template <typename Sample>
 constexpr Sample opaque = std::is_floating_point_v<Sample> ? Sample(1) : std::numeric_limits<Sample>::max();
 
 constexpr int bytesPerSample(texel::Depth depth) {
-    return texel::bytesPerPixel(depth) / 4;
+    return texel::traitsOf(depth).bytes;
 }
 
-/// Calls the visitor with a value of the depth's sample type.
+/// Calls the visitor with a value of the sample type of a depth that files are read at.
 template <typename Visitor>
 void withSampleType(texel::Depth depth, Visitor visitor) {
-    switch (depth) {
-    case texel::Depth::U8: return visitor(std::uint8_t{});
-    case texel::Depth::U16: return visitor(std::uint16_t{});
-    case texel::Depth::F32: return visitor(float{});
-    }
+    if (depth == texel::Depth::U8)
+        visitor(std::uint8_t{});
+    else if (depth == texel::Depth::U16)
+        visitor(std::uint16_t{});
+    else
+        visitor(float{});
 }
 
 enum class SampleType { Unsigned, Signed, Float };
@@ -58,6 +59,10 @@ const void* widenSamples(const SampleLayout& layout, const std::uint8_t* stored,
 /// Widened samples to RGBA. CMYK fills all four channels.
 void spreadToRgba(const SampleLayout& layout, const void* samples, int width, void* rgba);
 
+/// Widened samples to a place in an image of four channels, or of one.
+void placeSamples(const SampleLayout& layout, const void* samples, int width, texel::Image& image,
+                  texel::Point at);
+
 inline void unpackRow(const SampleLayout& layout, const std::uint8_t* stored, int width, void* rgba,
                       std::vector<std::uint8_t>& scratch) {
     spreadToRgba(layout, widenSamples(layout, stored, std::size_t(width) * layout.channels, scratch), width,
@@ -77,7 +82,7 @@ inline int storedChannels(const texel::Image& image) {
     return image.format().hasAlpha ? 4 : 3;
 }
 inline std::size_t storedRowBytes(const texel::Image& image) {
-    return image.rowBytes() / 4 * storedChannels(image);
+    return image.rowBytes() / image.format().channels * storedChannels(image);
 }
 /// Writes storedRowBytes(image) bytes.
 void packRow(const texel::Image& image, int y, void* stored);

@@ -6,17 +6,6 @@ namespace texelview {
 
 using namespace texel;
 
-double estimatedCpuSeconds(Size source, std::span<const Step> steps) {
-    constexpr double secondsPerPixelAndCore = 6e-9;
-    double pixels = 0;
-    for (const Step& step : steps) {
-        const Size result = resultSize(source, {&step, 1});
-        pixels += step.enabled ? double(source.pixels() + result.pixels()) : 0;
-        source = result;
-    }
-    return pixels * secondsPerPixelAndCore / usableCores();
-}
-
 Engine demandCuda(int device) {
     try {
         return Engine::cuda(device);

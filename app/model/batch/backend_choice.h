@@ -16,9 +16,6 @@ struct BackendChoice {
     int device = 0;
 };
 
-/// A rough figure for choosing between ways of doing work, never for showing.
-double estimatedCpuSeconds(texel::Size source, std::span<const texel::Step> steps);
-
 /// The engine for a command. CUDA takes a while to start, so it starts in the background, beside the
 /// decoding, and under `auto` only for work that is long enough to repay it. Thread-safe.
 class CommandEngine {

@@ -27,9 +27,11 @@ std::size_t peakBytes(const io::FileInfo& info, std::span<const Step> steps, con
     Size size = info.size;
     for (const Step& step : steps)
         largest = std::max<std::size_t>(largest, (size = resultSize(size, {&step, 1})).pixels());
-    const std::size_t writing = size.pixels() * bytesPerPixel(depth) + io::encoderBytes(output, size);
-    return info.size.pixels() * bytesPerPixel(info.depth) +
-           std::max(largest * 2 * bytesPerPixel(Depth::F32), writing);
+    const std::size_t writing =
+        size.pixels() * (depth == info.depth ? info.pixelBytes() : bytesPerPixel(depth)) +
+        io::encoderBytes(output, size);
+    return info.size.pixels() * info.pixelBytes() +
+           std::max(largest * 2 * info.channels * sizeof(float), writing);
 }
 
 /// A step's image that the batch replaces could not be read again.
@@ -54,8 +56,8 @@ CommandEngine engineFor(const std::vector<Conversion>& conversions, const Proces
             const auto count = double(conversions.size());
             const auto pixels = double(info.size.pixels() + resultSize(info.size, steps).pixels());
             // In a batch, one file's transfers hide behind the others' decoding.
-            return {settings.backend, count * estimatedCpuSeconds(info.size, steps),
-                    pixels * bytesPerPixel(info.depth)};
+            return {settings.backend, count * estimatedCoreSeconds(info.size, steps) / usableCores(),
+                    pixels * info.pixelBytes()};
         }
     } catch (const std::exception&) {
     }

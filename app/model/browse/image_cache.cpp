@@ -35,8 +35,7 @@ void ImageCache::add(LoadedImage image) {
 
 bool ImageCache::hasRoomFor(const io::FileInfo& info, int count) {
     // Each counts twice on the CPU, and the view makes a reduced copy.
-    return std::size_t(info.size.pixels()) * (2 * bytesPerPixel(info.depth) + 2) * count <=
-           hostBudget().limit();
+    return std::size_t(info.size.pixels()) * (2 * info.pixelBytes() + 2) * count <= hostBudget().limit();
 }
 
 } // namespace texelview

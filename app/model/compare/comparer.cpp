@@ -17,6 +17,8 @@ void Comparer::update(const Pair& pair, std::optional<Rect> region, bool wantsMe
                       std::optional<MapRequest> map) {
     if (pair.engine != pair_.engine || !map)
         map_ = {};
+    if (pair != pair_ || !map || !mapRequest_ || map->kind != mapRequest_->kind)
+        mapValues_ = {};
     const bool newPair = std::exchange(pair_, pair) != pair;
     const bool newRegion = std::exchange(region_, region) != region;
     const bool newWish = std::exchange(wantsMeasures_, wantsMeasures) != wantsMeasures;
@@ -33,10 +35,17 @@ void Comparer::update(const Pair& pair, std::optional<Rect> region, bool wantsMe
         makeMap();
 }
 
+void Comparer::setMetrics(const MetricList& metrics) {
+    metrics_ = withStandardMetrics(metrics);
+    measures_.reset();
+    measure();
+    emit changed();
+}
+
 void Comparer::measure() {
     if (!wantsMeasures_ || !pair_.a || !pair_.b)
         return measuring_.cancel();
-    measuring_.start([this, pair = pair_, region = region_](const JobContext& context) {
+    measuring_.start([this, pair = pair_, region = region_, metrics = metrics_](const JobContext& context) {
         const MeasureOptions options{.region = pair.isComparable() ? region : std::nullopt,
                                      .stop = context.stop};
         const Engine& engine = *pair.engine;
@@ -47,7 +56,8 @@ void Comparer::measure() {
                 emit changed();
             });
         if (pair.isComparable())
-            context.deliver([this, all = measureAll(engine, pair.a, pair.b, options)] { measures_ = all; });
+            context.deliver(
+                [this, all = measureAll(engine, pair.a, pair.b, metrics, options)] { measures_ = all; });
     });
 }
 
@@ -55,18 +65,23 @@ void Comparer::makeMap() {
     mapIsCurrent_ = false;
     if (!mapRequest_ || !pair_.isComparable())
         return mapping_.cancel();
-    mapping_.start([this, pair = pair_, request = *mapRequest_](const JobContext& context) {
-        // A GPU's map is done in a moment, and is shown even if a slider has moved on.
-        const MeasureOptions options{.stop = pair.engine->isCuda() ? std::stop_token{} : context.stop};
-        const Surface map = errorMap(*pair.engine, pair.a, pair.b, request.kind, request.gain, options);
-        context.deliverAnyway([this, map, engine = pair.engine, superseded = context.stop] {
-            if (engine != pair_.engine)
-                return;
-            map_ = DisplayImage::of(map);
-            mapIsCurrent_ = !superseded.stop_requested();
-            emit changed();
+    mapping_.start(
+        [this, pair = pair_, request = *mapRequest_, known = mapValues_](const JobContext& context) {
+            // A map that is done in a moment is shown even if a slider has moved on.
+            const bool isQuick = double(pair.a.size().pixels()) / pair.engine->capabilities().speed < 2e5;
+            const MeasureOptions options{.stop = isQuick ? std::stop_token{} : context.stop};
+            const Surface values =
+                known ? known : Measurer(*pair.engine, pair.a, pair.b, options).map(request.kind);
+            const Surface map = colored(*pair.engine, values, request.kind, request.gain);
+            context.deliver([this, values] { mapValues_ = values; });
+            context.deliverAnyway([this, map, engine = pair.engine, superseded = context.stop] {
+                if (engine != pair_.engine)
+                    return;
+                map_ = DisplayImage::of(map);
+                mapIsCurrent_ = !superseded.stop_requested();
+                emit changed();
+            });
         });
-    });
 }
 
 void Comparer::findDifference(int step) {

@@ -32,6 +32,9 @@ public:
     void update(const Pair& pair, std::optional<texel::Rect> region, bool wantsMeasures,
                 std::optional<MapRequest> map);
 
+    const MetricList& metrics() const { return metrics_; }
+    void setMetrics(const MetricList& metrics);
+
     const Pair& pair() const { return pair_; }
     /// Empty unless they belong to the pair and the region as they are now.
     const std::optional<Measures>& measures() const { return measures_; }
@@ -60,8 +63,11 @@ private:
     bool wantsMeasures_ = false;
     std::optional<MapRequest> mapRequest_;
 
+    MetricList metrics_ = withStandardMetrics();
     std::optional<Measures> measures_;
     std::optional<std::array<texel::Histogram, 2>> histograms_;
+    /// Kept, so that another gain only colours them again.
+    texel::Surface mapValues_;
     DisplayImage map_;
     bool mapIsCurrent_ = false;
     std::optional<std::vector<texel::Difference>> differences_;

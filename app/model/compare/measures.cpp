@@ -1,41 +1,104 @@
 #include "model/compare/measures.h"
 
+#include "base/messages.h"
+#include "io/recipes/step_text.h"
+
 #include <QCoreApplication>
 
 #include <cmath>
 
 namespace texelview {
+
+using namespace texel;
+
 namespace {
 
 struct Text {
     Q_DECLARE_TR_FUNCTIONS(Measures)
 };
 
+QString figureOf(const MetricInfo& metric, std::optional<double> value, const Measures& measures) {
+    if (!value)
+        return Text::tr("too small");
+    if (std::isinf(*value) && measures.errors.differingPixels == 0)
+        return Text::tr("identical");
+    QString figure;
+    switch (metric.notation) {
+    case Notation::Decimals: figure = QString::number(*value, 'f', metric.digits); break;
+    case Notation::SignificantDigits: figure = QString::number(*value, 'g', metric.digits); break;
+    case Notation::PixelCount:
+        figure = QString::number(qint64(*value));
+        if (const double percent = 100 * *value / double(measures.pixels); percent >= 0.1)
+            figure += QString(" (%1%)").arg(percent, 0, 'f', 1);
+    }
+    return (figure + ' ' + io::text(metric.unit)).trimmed();
+}
+
 } // namespace
 
-Measures measureAll(const texel::Engine& engine, const texel::Surface& a, const texel::Surface& b,
-                    const texel::MeasureOptions& options) {
-    const texel::PixelErrors errors = measureErrors(engine, a, b, options);
-    const texel::Size size = options.region ? options.region->size() : a.size();
-    // Identical pairs are the usual case in a test suite, and need no filtering.
-    if (errors.differingPixels == 0)
-        return {errors, std::min(size.width, size.height) >= 11 ? std::optional(1.0) : std::nullopt, 0,
-                size.pixels()};
-    return {errors, measureSsim(engine, a, b, options), measureFlip(engine, a, b, options), size.pixels()};
+MetricList withStandardMetrics(const MetricList& more) {
+    MetricList all;
+    for (const MetricInfo& metric : metricCatalog())
+        if (metric.isStandard || std::ranges::count(more, &metric) > 0)
+            all.push_back(&metric);
+    return all;
+}
+
+MetricList parseMetrics(const QString& text) {
+    std::vector<std::string_view> names;
+    std::ranges::transform(metricCatalog(), std::back_inserter(names), &MetricInfo::key);
+    names.emplace_back("all");
+    MetricList chosen;
+    for (const QString& key : text.split(',', Qt::SkipEmptyParts)) {
+        const std::string_view name = names[io::parseChoice(key, names)];
+        for (const MetricInfo& metric : metricCatalog())
+            if (name == metric.key || name == names.back())
+                chosen.push_back(&metric);
+    }
+    return chosen;
+}
+
+std::span<const std::string_view> mapNames() {
+    static const auto names = [] {
+        std::vector<std::string_view> all;
+        std::ranges::transform(mapCatalog(), std::back_inserter(all), &MapInfo::name);
+        return all;
+    }();
+    return names;
+}
+
+double lowestInMap(MapKind kind, double gain) {
+    return mapCatalog()[int(kind)].isSigned ? -1 / gain : 0;
+}
+
+std::optional<double> Measures::operator[](std::string_view key) const {
+    const auto found = std::ranges::find(values, key, [](const auto& each) { return each.first->key; });
+    return found == values.end() ? std::nullopt : found->second;
+}
+
+Measures measureAll(const Engine& engine, const Surface& a, const Surface& b, const MetricList& metrics,
+                    const MeasureOptions& options) {
+    Measurer measurer(engine, a, b, options);
+    const Size size = options.region ? options.region->size() : a.size();
+    Measures measures{measurer.errors(), {}, size.pixels()};
+    for (const MetricInfo* metric : metrics) {
+        // Identical pairs are the usual case in a test suite, and need no filtering.
+        const bool isKnown =
+            measures.errors.differingPixels == 0 && std::min(size.width, size.height) >= metric->leastSide;
+        measures.values.emplace_back(metric, isKnown ? metric->whenIdentical : measurer.value(metric->key));
+    }
+    return measures;
+}
+
+QString labelOf(const MetricInfo& metric) {
+    return engineWords(metric.label);
 }
 
 Figures figuresOf(const Measures& measures) {
-    const auto& [errors, ssim, flip, pixels] = measures;
-    QString differing = QString::number(errors.differingPixels);
-    if (const double percent = 100.0 * double(errors.differingPixels) / double(pixels); percent >= 0.1)
-        differing += QString(" (%1%)").arg(percent, 0, 'f', 1);
-    const QString psnr =
-        errors.differingPixels == 0 ? Text::tr("identical") : QString("%1 dB").arg(errors.psnr, 0, 'f', 2);
-    return {{{"PSNR", psnr},
-             {"SSIM", ssim ? QString::number(*ssim, 'f', 5) : Text::tr("too small")},
-             {"FLIP", QString::number(flip, 'f', 5)},
-             {Text::tr("Largest error"), QString::number(errors.maxError, 'g', 4)},
-             {Text::tr("Differing pixels"), differing}}};
+    Figures figures;
+    for (const auto& [metric, value] : measures.values)
+        figures.emplace_back(labelOf(*metric), figureOf(*metric, value, measures));
+    return figures;
 }
 
 QString regionNote(texel::Rect region) {

@@ -41,15 +41,21 @@ std::vector<PixelValue> along(const Engine& engine, const Surface& surface, QLin
 
 PixelValue PixelValue::at(const Image& image, int x, int y) {
     PixelValue value{image.format().depth};
-    for (int c = 0; c < 4; ++c)
-        value.channels[c] = value.depth == Depth::U8    ? image.row<std::uint8_t>(y)[4 * x + c]
-                            : value.depth == Depth::U16 ? image.row<std::uint16_t>(y)[4 * x + c]
-                                                        : double(image.row<float>(y)[4 * x + c]);
+    const int channels = image.format().channels;
+    const auto stored = [&](int channel) {
+        const int i = channels * x + channel;
+        return value.depth == Depth::U8    ? image.row<std::uint8_t>(y)[i]
+               : value.depth == Depth::U16 ? image.row<std::uint16_t>(y)[i]
+                                           : double(image.row<float>(y)[i]);
+    };
+    for (int c = 0; c < 3; ++c)
+        value.channels[c] = stored(channels > 2 ? c : 0);
+    value.channels[3] = channels % 2 == 0 ? stored(channels - 1) : value.white();
     return value;
 }
 
 double PixelValue::white() const {
-    return depth == Depth::U8 ? 255 : depth == Depth::U16 ? 65535 : 1;
+    return traitsOf(depth).white;
 }
 
 QString PixelValue::text(double value) const {

@@ -18,13 +18,15 @@ using namespace texel;
 namespace {
 
 Image withNonFiniteMarked(const Image& image) {
-    Image marked(image.size(), image.format());
-    std::memcpy(marked.row(0), image.row(0), image.bytes());
+    Image marked = Engine::cpu().process(image, {}, {.asRgba = true});
     constexpr std::array<float, 4> magenta{1, 0, 1, 1};
-    for (float* p = marked.row<float>(0); p != marked.row<float>(marked.height()); p += 4)
-        if (!std::all_of(p, p + 4, [](float value) { return std::isfinite(value); }))
-            std::ranges::copy(magenta, p);
-    return marked;
+    const int channels = image.format().channels;
+    for (int y = 0; y < image.height(); ++y)
+        for (int x = 0; x < image.width(); ++x)
+            if (const float* p = image.row<float>(y) + channels * x;
+                !std::all_of(p, p + channels, [](float value) { return std::isfinite(value); }))
+                std::ranges::copy(magenta, marked.row<float>(y) + 4 * x);
+    return std::move(marked).frozen();
 }
 
 /// Gives the cores to the preview's frame, and the slider time to move again, before the long run.
@@ -40,7 +42,7 @@ LoadedImage loadImage(const Path& path, const io::ReadOptions& options) {
     const FileStamp stamp = stampOf(path);
     const io::FileInfo info = io::readInfo(path, options);
     io::ImageFile file;
-    withHostMemory(2 * info.size.pixels() * bytesPerPixel(info.depth), options.stop,
+    withHostMemory(2 * info.size.pixels() * info.pixelBytes(), options.stop,
                    [&] { file = io::readImage(path, options); });
     const Image marked = file.nonFinitePixels > 0 ? withNonFiniteMarked(file.image) : Image{};
     return {path.absolute(), options.frame, options.layer, std::move(file), marked, stamp};

@@ -16,24 +16,16 @@ std::optional<Size> sizeBefore(Size source, std::span<const Step> steps, int ind
     }
 }
 
-Step startingStep(StepKind kind, Size input) {
-    const auto [width, height] = input;
-    if (kind == StepKind::Crop)
-        return withCrop(makeStep(kind),
-                        {width / 10, height / 10, width - width / 10 * 2, height - height / 10 * 2}, input);
-    return kind == StepKind::Resize ? makeStep(kind, {double(width)}) : makeStep(kind);
+Rect rectangleOf(const Step& step) {
+    return {int(step.number("x")), int(step.number("y")), int(step.number("width")),
+            int(step.number("height"))};
 }
 
-Rect cropOf(const Step& step) {
-    return {int(step.values[2]), int(step.values[3]), int(step.values[0]), int(step.values[1])};
-}
-
-Step withCrop(Step step, Rect crop, Size input) {
-    const int width = std::clamp(crop.width, 1, input.width);
-    const int height = std::clamp(crop.height, 1, input.height);
-    step.values = {double(width), double(height), double(std::clamp(crop.x, 0, input.width - width)),
-                   double(std::clamp(crop.y, 0, input.height - height))};
-    return step;
+Step withRectangle(Step step, Rect rectangle, Size input) {
+    const auto [x, y, width, height] = rectangle;
+    for (const auto& [name, value] : {std::pair{"x", x}, {"y", y}, {"width", width}, {"height", height}})
+        step.set(name, double(value));
+    return stepFittedTo(step, input);
 }
 
 io::Recipe straightened(io::Recipe recipe, QLineF line) {
@@ -41,9 +33,10 @@ io::Recipe straightened(io::Recipe recipe, QLineF line) {
     const double turn = std::remainder(line.angle(), 90);
     // Adding to a last rotation resamples once instead of twice.
     auto& steps = recipe.steps;
-    if (steps.empty() || steps.back().kind != StepKind::Rotate || !steps.back().enabled)
-        steps.push_back(makeStep(StepKind::Rotate));
-    steps.back().values[0] = std::round((steps.back().values[0] + turn) * 100) / 100;
+    if (steps.empty() || describe(steps.back().kind).tool != ImageTool::Horizon || !steps.back().enabled)
+        steps.push_back(
+            makeStep(std::ranges::find(stepCatalog(), ImageTool::Horizon, &StepInfo::tool)->kind));
+    steps.back().set("degrees", std::round((steps.back().number("degrees") + turn) * 100) / 100);
     return recipe;
 }
 

@@ -10,12 +10,10 @@ namespace texelview {
 /// The size of the image that reaches a step; empty when an earlier step cannot run.
 std::optional<texel::Size> sizeBefore(texel::Size source, std::span<const texel::Step> steps, int index);
 
-/// A new step whose values make a sensible start for an image of this size.
-texel::Step startingStep(texel::StepKind kind, texel::Size input);
-
-texel::Rect cropOf(const texel::Step& step);
-/// The crop step with this rectangle, moved and then cut as needed to lie within the image.
-texel::Step withCrop(texel::Step step, texel::Rect crop, texel::Size input);
+/// For a step with ImageTool::Rectangle.
+texel::Rect rectangleOf(const texel::Step& step);
+/// The rectangle is moved, and then cut, as needed to lie within the image.
+texel::Step withRectangle(texel::Step step, texel::Rect rectangle, texel::Size input);
 
 /// The recipe, turned so that a line on its result becomes level, or upright if that is nearer.
 io::Recipe straightened(io::Recipe recipe, QLineF line);

@@ -48,7 +48,7 @@ void StepStack::move(int from, int to) {
 
 void StepStack::reset(int index, texel::Size input) {
     const Step& old = steps().at(index);
-    Step fresh = startingStep(old.kind, input);
+    Step fresh = stepToStartWith(old.kind, input);
     std::tie(fresh.file, fresh.image, fresh.reloadableImage, fresh.table) =
         std::tie(old.file, old.image, old.reloadableImage, old.table);
     replace(index, fresh);

@@ -3,6 +3,7 @@
 #include "io/files/atomic_file.h"
 #include "io/recipes/step_text.h"
 #include "io/support/failure.h"
+#include "model/compare/measures.h"
 
 namespace texelview {
 
@@ -47,7 +48,7 @@ ViewState viewIn(const Json& json) {
     read("match_sizes", [&](const Json& v) { view.matchSizes = v.boolean(); });
     read("wipe", [&](const Json& v) { view.wipe = v.number({0, 1}); });
     read("flicker_shows_b", [&](const Json& v) { view.flickerShowsB = v.boolean(); });
-    read("map", [&](const Json& v) { view.map = MapKind(v.choice(mapKindNames)); });
+    read("map", [&](const Json& v) { view.map = MapKind(v.choice(mapNames())); });
     read("gain", [&](const Json& v) { view.gain = v.number(gainRange); });
     read("channel", [&](const Json& v) { view.channel = Channel(v.choice(channelNames)); });
     read("exposure", [&](const Json& v) { view.exposure = v.number(exposureRange); });
@@ -70,7 +71,7 @@ io::JsonFields viewFields(const ViewState& view) {
                           {"match_sizes", jsonText(view.matchSizes)},
                           {"wipe", jsonText(view.wipe)},
                           {"flicker_shows_b", jsonText(view.flickerShowsB)},
-                          {"map", nameOf(view.map, mapKindNames)},
+                          {"map", nameOf(view.map, mapNames())},
                           {"gain", jsonText(view.gain)},
                           {"channel", nameOf(view.channel, channelNames)},
                           {"exposure", jsonText(view.exposure)},

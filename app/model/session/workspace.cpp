@@ -108,7 +108,7 @@ void Workspace::refresh() {
         const bool hasTwoSides =
             images_.count() > 1 || (images_.current() && !images_.current()->steps().steps().empty());
         view_.mode = images_.count() > 2 ? ViewMode::Grid
-                     : hasTwoSides       ? ViewMode::ImageVersion
+                     : hasTwoSides       ? ViewMode::SideBySide
                                          : ViewMode::Single;
     }
     if (view_.mode != ViewMode::Flicker)

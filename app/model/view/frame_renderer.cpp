@@ -10,7 +10,7 @@ namespace {
 
 RenderedFrame frameOf(const Surface& drawn, const Engine& engine, const Scene& scene, bool keepOnDevice) {
     RenderedFrame frame{scene, engine, drawn};
-    if (!keepOnDevice || !engine.isCuda())
+    if (!keepOnDevice || !engine.capabilities().hasOwnMemory)
         frame.image = engine.download(std::exchange(frame.surface, {}));
     for (const ScenePane& pane : scene.panes) {
         const DisplayImage& picture = pane.content.picture;
@@ -39,8 +39,8 @@ void FrameRenderer::request(const Engine& engine, const Scene& scene, const Look
         return;
     last_ = request;
     // Only what needs no download from a GPU, which could wait behind other work.
-    const bool isInstant =
-        !job_.isBusy() && (!engine.isCuda() || (keepOnDevice && scene.zoom() < valuesZoom));
+    const bool isInstant = !job_.isBusy() && (!engine.capabilities().hasOwnMemory ||
+                                              (keepOnDevice && scene.zoom() < valuesZoom));
     if (const Surface drawn = ahead_.find({engine, scene.size, scene.enginePanes(), look});
         drawn && isInstant)
         return emit ready(frameOf(drawn, engine, scene, keepOnDevice));

@@ -7,7 +7,7 @@
 
 namespace texelview {
 
-enum class ViewMode { Single, ImageVersion, Stacked, Grid, Wipe, Flicker, Difference };
+enum class ViewMode { Single, SideBySide, Stacked, Grid, Wipe, Flicker, Difference };
 constexpr std::array<std::string_view, 7> viewModeNames{"single", "side",    "stacked",   "grid",
                                                         "wipe",   "flicker", "difference"};
 constexpr std::array<std::string_view, 6> channelNames{"all", "red", "green", "blue", "alpha", "luminance"};

@@ -23,10 +23,10 @@ using namespace texel;
 
 namespace {
 
-QString captionFor(const Comparer::Pair& pair, std::optional<Rect> region) {
+QString captionFor(const Comparer::Pair& pair, const MetricList& metrics, std::optional<Rect> region) {
     if (!pair.isComparable())
         return {};
-    const Measures measures = measureAll(*pair.engine, pair.a, pair.b, {.region = region});
+    const Measures measures = measureAll(*pair.engine, pair.a, pair.b, metrics, {.region = region});
     QStringList parts;
     // A line never breaks between a name and its figure.
     for (const auto& [name, value] : figuresOf(measures))
@@ -154,7 +154,7 @@ Saver::Work Exporter::prepareComparison(const Path& path, ComparisonOptions opti
     Look look = workspace_.look();
     look.display = {};
     return [=, saver = &saver_, contents = workspace_.contents(), pair = workspace_.comparer().pair(),
-            settings = settings_] {
+            metrics = workspace_.comparer().metrics(), settings = settings_] {
         if (contents.empty() || !pair.engine)
             refuse(tr("There is nothing to export: the images have been closed."));
         const RenderedFrame frame =
@@ -164,7 +164,7 @@ Saver::Work Exporter::prepareComparison(const Path& path, ComparisonOptions opti
         QPainter painter(&image);
         paintOverlay(painter, frame, {scale, options.labels});
         painter.end();
-        if (const QString caption = options.metrics ? captionFor(pair, view.region) : QString();
+        if (const QString caption = options.metrics ? captionFor(pair, metrics, view.region) : QString();
             !caption.isEmpty())
             image = withCaptionBelow(image, caption, scale);
         if (path.isEmpty())

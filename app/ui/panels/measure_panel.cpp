@@ -1,9 +1,12 @@
 #include "ui/panels/measure_panel.h"
 
+#include "base/messages.h"
+#include "io/recipes/step_text.h"
 #include "ui/widgets/theme.h"
 
 #include <QAction>
 #include <QGridLayout>
+#include <QMenu>
 #include <QPushButton>
 
 #include <cmath>
@@ -59,6 +62,8 @@ MeasurePanel::MeasurePanel(Workspace& workspace, const QList<QAction*>& jumps)
         jumpRow->addWidget(button, action == jumps.first(), Qt::AlignLeft);
     }
 
+    jumpRow->addWidget(makeMetricChooser());
+
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(12, 4, 12, 10);
     column->setSpacing(5);
@@ -84,24 +89,46 @@ MeasurePanel::MeasurePanel(Workspace& workspace, const QList<QAction*>& jumps)
 }
 
 QLayout* MeasurePanel::makeFigures() {
-    const QString help[]{
-        tr("Peak signal-to-noise ratio: higher is closer"), tr("Structural similarity: 1 is identical"),
-        tr("The mean perceived difference when flipping between the two: 0 is identical"),
-        tr("Of any channel of any pixel, in encoded sRGB with white at 1, even for linear files"),
-        tr("Pixels in which any channel differs")};
     auto* grid = new QGridLayout;
     grid->setVerticalSpacing(3);
     grid->setColumnStretch(1, 1);
-    const Figures names = figuresOf({.pixels = 1});
-    for (int i = 0; i < std::ssize(names); ++i) {
-        QLabel* name = plainLabel(names[i].first, "hint");
-        name->setToolTip(help[i]);
-        figures_[i] = figureLabel();
-        figures_[i]->setObjectName(names[i].first);
-        grid->addWidget(name, i, 0);
-        grid->addWidget(figures_[i], i, 1);
+    for (const texel::MetricInfo& metric : texel::metricCatalog()) {
+        const FigureRow row{&metric, plainLabel(labelOf(metric), "hint"), figureLabel()};
+        row.name->setToolTip(engineWords(metric.help));
+        row.value->setObjectName(labelOf(metric));
+        grid->addWidget(row.name, int(figures_.size()), 0);
+        grid->addWidget(row.value, int(figures_.size()), 1);
+        figures_.push_back(row);
     }
     return grid;
+}
+
+QWidget* MeasurePanel::makeMetricChooser() {
+    QToolButton* button = iconButton("add", tr("More measures"));
+    auto* menu = new QMenu(button);
+    menu->setToolTipsVisible(true);
+    Comparer& comparer = workspace_.comparer();
+    for (const texel::MetricInfo& metric : texel::metricCatalog()) {
+        if (metric.isStandard)
+            continue;
+        QAction* action = menu->addAction(labelOf(metric), [&](bool isWanted) {
+            MetricList metrics = comparer.metrics();
+            std::erase(metrics, &metric);
+            if (isWanted)
+                metrics.push_back(&metric);
+            comparer.setMetrics(metrics);
+        });
+        action->setObjectName("measure-" + io::text(metric.key));
+        action->setCheckable(true);
+        action->setToolTip(engineWords(metric.help));
+        connect(menu, &QMenu::aboutToShow, action,
+                [&, action] { action->setChecked(std::ranges::count(comparer.metrics(), &metric) > 0); });
+    }
+    button->setMenu(menu);
+    button->setPopupMode(QToolButton::InstantPopup);
+    button->setStyleSheet("::menu-indicator { image: none; }");
+    button->setEnabled(!menu->isEmpty());
+    return button;
 }
 
 QLayout* MeasurePanel::makeInspector() {
@@ -127,8 +154,14 @@ void MeasurePanel::refreshFigures() {
     const std::optional<Measures>& measures = workspace_.comparer().measures();
     const QString obstacle = workspace_.whyNotComparable();
     const bool isComing = obstacle.isEmpty() && workspace_.isBusy();
-    for (std::size_t i = 0; i < figures_.size(); ++i)
-        figures_[i]->setText(measures ? figuresOf(*measures)[i].second : isComing ? "…" : "–");
+    const MetricList& metrics = workspace_.comparer().metrics();
+    const Figures figures = measures ? figuresOf(*measures) : Figures();
+    for (const auto& [metric, name, value] : figures_) {
+        const auto place = std::ranges::find(metrics, metric) - metrics.begin();
+        name->setVisible(place < std::ssize(metrics));
+        value->setVisible(place < std::ssize(metrics));
+        value->setText(place < figures.size() ? figures[place].second : isComing ? "…" : "–");
+    }
     const auto& region = workspace_.view().region;
     scope_->setText(region ? tr("%1×%2 region").arg(region->width).arg(region->height) : tr("whole image"));
     // While figures are on their way the remarks stay, so that the panel does not jump under a slider.

@@ -17,7 +17,14 @@ public:
     MeasurePanel(Workspace& workspace, const QList<QAction*>& jumps);
 
 private:
+    struct FigureRow {
+        const texel::MetricInfo* metric;
+        QLabel* name;
+        QLabel* value;
+    };
+
     QLayout* makeFigures();
+    QWidget* makeMetricChooser();
     QLayout* makeInspector();
     void refreshFigures();
     void refreshHistogram();
@@ -25,7 +32,7 @@ private:
 
     Workspace& workspace_;
     QLabel* scope_;
-    std::array<QLabel*, std::tuple_size_v<Figures>> figures_{};
+    std::vector<FigureRow> figures_;
     QLabel* remarks_;
     QPushButton* resize_;
     QLabel* position_;

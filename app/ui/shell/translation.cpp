@@ -1,5 +1,7 @@
 #include "ui/shell/translation.h"
 
+#include <texel/metrics.h>
+
 #include <QCoreApplication>
 #include <QLibraryInfo>
 #include <QStandardPaths>
@@ -32,10 +34,6 @@ void installTranslation() {
         install("qtbase", QLibraryInfo::path(QLibraryInfo::TranslationsPath));
 }
 
-QString stepWords(std::string_view english) {
-    return QCoreApplication::translate("Steps", std::string(english).c_str());
-}
-
 QString depthText(texel::Depth depth) {
     return std::array{Text::tr("8-bit"), Text::tr("16-bit"), Text::tr("float")}[int(depth)];
 }
@@ -46,7 +44,10 @@ QStringList channelLabels() {
 }
 
 QStringList mapLabels() {
-    return {Text::tr("Absolute"), Text::tr("Signed"), Text::tr("SSIM"), Text::tr("FLIP")};
+    QStringList labels;
+    for (const texel::MapInfo& map : texel::mapCatalog())
+        labels << engineWords(map.label);
+    return labels;
 }
 
 } // namespace texelview

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/messages.h"
+
 #include <texel/image.h>
 
 #include <QStringList>
@@ -10,9 +12,6 @@ namespace texelview {
 
 /// Loads texelview_LANGUAGE.qm for the user's language, if there is one.
 void installTranslation();
-
-/// A label, help text or choice from the engine's description of a step, in the user's language.
-QString stepWords(std::string_view english);
 
 QString depthText(texel::Depth depth);
 

@@ -112,10 +112,10 @@ void fillCompareMenu(QMenu* menu, Commands& commands, Workspace& workspace, View
         .enabledIf(isIn(ViewMode::Wipe));
     menu->addSeparator();
 
-    const char* const mapKeys[]{"D", "Shift+D", "8", "9"};
-    for (int i = 0; i < std::ssize(mapKindNames); ++i) {
+    for (int i = 0; i < std::ssize(mapCatalog()); ++i) {
         commands
-            .add(menu, io::text(mapKindNames[i]) + "Map", Text::tr("%1 map").arg(mapLabels()[i]), mapKeys[i],
+            .add(menu, io::text(mapCatalog()[i].name) + "Map", Text::tr("%1 map").arg(mapLabels()[i]),
+                 io::text(mapCatalog()[i].shortcut),
                  [&, i] {
                      workspace.set(&ViewState::map, MapKind(i));
                      workspace.chooseMode(ViewMode::Difference);

@@ -3,6 +3,7 @@
 #include "io/recipes/step_text.h"
 #include "model/document/preview.h"
 #include "model/document/step_edits.h"
+#include "ui/shell/application.h"
 #include "ui/shell/translation.h"
 #include "ui/steps/curve_editor.h"
 #include "ui/widgets/theme.h"
@@ -10,6 +11,7 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QLineEdit>
 #include <QPushButton>
 #include <QVBoxLayout>
 
@@ -22,7 +24,7 @@ namespace {
 QStringList wordsFor(std::span<const std::string_view> names) {
     QStringList words;
     for (const std::string_view name : names)
-        words << stepWords(name);
+        words << engineWords(name);
     return words;
 }
 
@@ -50,17 +52,23 @@ StepCard::StepCard(Document& document, int index)
     column->addWidget(content);
 
     auto* footer = new QHBoxLayout;
-    if (io::takesFile(info))
-        body->addWidget(makeFileButton());
-    if (info.syntax == Syntax::Points)
-        body->addWidget(makeCurve());
-    if (info.syntax == Syntax::Choice)
-        footer->addWidget(makeChoice(
-            tr("Axis"), {tr("horizontal"), tr("vertical")}, [this] { return int(step().values[0]); },
-            [](Step& s, int i) { s.values[0] = i; }));
-    for (int i = 0; info.syntax != Syntax::Choice && i < std::ssize(info.parameters); ++i)
-        addParameter(i, *body);
-    if (kind_ == StepKind::Crop)
+    for (const ParameterInfo& parameter : info.allParameters) {
+        switch (parameter.type) {
+        case ParameterType::Number: addNumber(parameter, *body); break;
+        case ParameterType::Choice:
+            footer->addWidget(makeChoice(
+                engineWords(parameter.label), wordsFor(parameter.choiceLabels),
+                [&] { return int(step().number(parameter.name)); },
+                [&](Step& s, int i) { s.set(parameter.name, double(i)); }));
+            break;
+        case ParameterType::Text:
+        case ParameterType::Matrix: body->addWidget(makeTextField(parameter)); break;
+        case ParameterType::Points: body->addWidget(makeCurve()); break;
+        case ParameterType::ImageFile:
+        case ParameterType::TableFile: body->addWidget(makeFileButton()); break;
+        }
+    }
+    if (info.tool == ImageTool::Rectangle)
         footer->addWidget(makeToolButton());
     if (info.filter)
         footer->addWidget(makeChoice(
@@ -79,7 +87,7 @@ StepCard::StepCard(Document& document, int index)
 void StepCard::edit(const std::function<void(Step&)>& change) {
     Step next = step();
     change(next);
-    stack_.replace(index_, kind_ == StepKind::Crop ? withCrop(next, cropOf(next), inputSize()) : next);
+    stack_.replace(index_, stepFittedTo(next, inputSize()));
 }
 
 Size StepCard::inputSize() const {
@@ -132,9 +140,9 @@ QWidget* StepCard::makeCurve() {
 
 QLayout* StepCard::makeHeader() {
     const StepInfo& info = describe(kind_);
-    auto* enabled = new QCheckBox(stepWords(info.label));
+    auto* enabled = new QCheckBox(engineWords(info.label));
     enabled->setObjectName("enabled");
-    enabled->setToolTip(stepWords(info.help));
+    enabled->setToolTip(engineWords(info.help));
     connect(enabled, &QCheckBox::clicked, this, [this](bool on) { edit([&](Step& s) { s.enabled = on; }); });
     refreshers_.emplace_back([this, enabled] { enabled->setChecked(step().enabled); });
 
@@ -153,7 +161,7 @@ QLayout* StepCard::makeHeader() {
             stack_.move(index_, index_ + distance);
         };
     };
-    if (kind_ == StepKind::Rotate)
+    if (info.tool == ImageTool::Horizon)
         add("level", tr("Straighten: drag along a horizon (H)"), [this] { emit horizonWanted(); });
     QToolButton* up = add("up", tr("Run this step earlier"), moveBy(-1, "up"));
     QToolButton* down = add("down", tr("Run this step later"), moveBy(1, "down"));
@@ -166,17 +174,30 @@ QLayout* StepCard::makeHeader() {
     return header;
 }
 
-void StepCard::addParameter(int parameter, QVBoxLayout& body) {
-    const auto& parameters = describe(kind_).parameters;
-    auto* editor = new ValueEditor(parameters[parameter]);
+QWidget* StepCard::makeTextField(const ParameterInfo& parameter) {
+    auto* field = new QLineEdit;
+    field->setAccessibleName(engineWords(parameter.label));
+    connect(field, &QLineEdit::editingFinished, this, [this, field, &parameter] {
+        Application::guard(
+            [&] { edit([&](Step& s) { s.set(parameter.name, io::parseTyped(parameter, field->text())); }); });
+    });
+    refreshers_.emplace_back([this, field, &parameter] {
+        if (!field->hasFocus())
+            field->setText(io::typedText(step().get(parameter.name)));
+    });
+    return field;
+}
+
+void StepCard::addNumber(const ParameterInfo& info, QVBoxLayout& body) {
+    const auto& numbers = describe(kind_).parameters;
+    const auto parameter = std::ranges::find(numbers, info.name, &ParameterInfo::name) - numbers.begin();
+    auto* editor = new ValueEditor(info);
     body.addWidget(editor);
     connect(editor, &ValueEditor::dragStarted, &stack_, &StepStack::beginGesture);
     connect(editor, &ValueEditor::dragEnded, &stack_, &StepStack::endGesture);
-    refreshers_.emplace_back([=, this] {
-        // Sliders for lengths span the image, or for a resize twice that.
-        if (kind_ == StepKind::Crop || kind_ == StepKind::Resize)
-            editor->setSliderEnd((parameter % 2 == 0 ? inputSize().width : inputSize().height) *
-                                 (kind_ == StepKind::Crop ? 1 : 2));
+    refreshers_.emplace_back([=, this, sides = info.sliderEndInSides] {
+        if (sides != Point{})
+            editor->setSliderEnd(sides.x * inputSize().width + sides.y * inputSize().height);
         editor->display(step().values[parameter]);
     });
     connect(editor, &ValueEditor::edited, this, [this, parameter](double value) {
@@ -187,7 +208,7 @@ void StepCard::addParameter(int parameter, QVBoxLayout& body) {
                 std::ranges::fill(s.values, value);
         });
     });
-    if (!parameters[parameter].followsPrevious)
+    if (!info.followsPrevious)
         return;
 
     auto* link = new QCheckBox(tr("Keep proportions"));

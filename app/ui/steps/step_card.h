@@ -35,7 +35,8 @@ private:
     QWidget* makeCurve();
     QWidget* makeFileButton();
     QWidget* makeToolButton();
-    void addParameter(int parameter, QVBoxLayout& body);
+    QWidget* makeTextField(const texel::ParameterInfo& parameter);
+    void addNumber(const texel::ParameterInfo& info, QVBoxLayout& body);
     QWidget* makeChoice(const QString& name, const QStringList& choices, const std::function<int()>& get,
                         const std::function<void(texel::Step&, int)>& set);
 

@@ -34,25 +34,19 @@ void StepCommands::fill(QMenu* menu, Commands& commands) {
 
     addMenu_ = menu->addMenu(tr("&Add"));
     addMenu_->setToolTipsVisible(true);
-    const QHash<QString, QString> keys{{"scale", "Ctrl+L"},   {"rotate", "Ctrl+R"},     {"blur", "Ctrl+B"},
-                                       {"sharpen", "Ctrl+U"}, {"crop", "Ctrl+Shift+X"}, {"curve", "Ctrl+M"}};
-    using enum StepKind;
-    for (const auto& group : std::initializer_list<std::vector<StepKind>>{{Scale, Resize, Rotate, Flip, Crop},
-                                                                          {Blur, Sharpen},
-                                                                          {Gain, Curve, Lut, Window},
-                                                                          {Add, Difference, Blend},
-                                                                          {Copy}}) {
-        addMenu_->addSeparator();
-        for (const StepKind kind : group) {
-            const StepInfo& info = describe(kind);
-            const QString name = io::text(info.name);
-            commands
-                .add(addMenu_, "add-" + name, stepWords(info.label) + (io::takesFile(info) ? "…" : ""),
-                     keys.value(name), [this, kind] { add(kind); })
-                .enabledIf(hasImage)
-                .action()
-                ->setToolTip(stepWords(info.help));
-        }
+    std::multimap<StepGroup, const StepInfo*> byGroup;
+    for (const StepInfo& info : stepCatalog())
+        byGroup.emplace(info.group, &info);
+    for (const auto& [group, info] : byGroup) {
+        if (byGroup.lower_bound(group)->second == info)
+            addMenu_->addSeparator();
+        commands
+            .add(addMenu_, "add-" + io::text(info->name),
+                 engineWords(info->label) + (io::takesFile(*info) ? "…" : ""), io::text(info->shortcut),
+                 [this, kind = info->kind] { add(kind); })
+            .enabledIf(hasImage)
+            .action()
+            ->setToolTip(engineWords(info->help));
     }
     commands.add(menu, "straighten", tr("S&traighten"), "H", [this] { straighten(); }).enabledIf(hasImage);
     commands
@@ -90,21 +84,22 @@ void StepCommands::add(StepKind kind) {
     StepStack& stack = document().steps();
     const int index = int(stack.steps().size());
     const Size source = document().image().file.info.size;
-    const Step step = startingStep(kind, sizeBefore(source, stack.steps(), index).value_or(source));
+    const Step step = stepToStartWith(kind, sizeBefore(source, stack.steps(), index).value_or(source));
     if (io::takesFile(describe(kind)))
         return withFile(step, [](StepStack& steps, const Step& loaded) { steps.add(loaded); });
     tools_->finish();
     stack.add(step);
-    if (kind == StepKind::Crop && index < std::ssize(stack.steps()))
+    if (describe(kind).tool == ImageTool::Rectangle && index < std::ssize(stack.steps()))
         startCropping(index, true);
 }
 
 void StepCommands::withFile(Step step, const std::function<void(StepStack&, const Step&)>& use) {
     const QPointer<Document> target = &document();
     const QString path = QFileDialog::getOpenFileName(
-        &parent_, stepWords(describe(step.kind).label),
+        &parent_, engineWords(describe(step.kind).label),
         (step.file.empty() ? target->path() : step.file).absolute().folder().stored(),
-        step.kind == StepKind::Lut ? tr("Colour tables (*.cube);;All files (*)") : imageFilter());
+        describe(step.kind).syntax == Syntax::TableFile ? tr("Colour tables (*.cube);;All files (*)")
+                                                        : imageFilter());
     if (path.isEmpty())
         return;
     step = makeStep(step.kind, step.values);

@@ -85,7 +85,7 @@ void StepTools::check() {
     const auto& steps = cropped_->steps().steps();
     if (cropped_ != workspace_.images().current() || cropped_->path() != croppedPath_ ||
         workspace_.view().mode != ViewMode::Single || cropIndex_ >= std::ssize(steps) ||
-        steps[cropIndex_].kind != StepKind::Crop)
+        describe(steps[cropIndex_].kind).tool != ImageTool::Rectangle)
         finish();
     view_.repaintOverlay();
 }
@@ -95,7 +95,7 @@ const ScenePane* StepTools::cropPane(const Scene& scene) const {
 }
 
 Qt::Edges StepTools::edgesNear(const ScenePane& pane, QPointF point) const {
-    const QRectF box = onFrame(pane, cropOf(cropped_->steps().steps()[cropIndex_]));
+    const QRectF box = onFrame(pane, rectangleOf(cropped_->steps().steps()[cropIndex_]));
     const double reach = 10 * view_.devicePixelRatio();
     Qt::Edges edges;
     edges.setFlag(Qt::LeftEdge, point.x() < std::min(box.left() + reach, box.center().x()));
@@ -149,11 +149,11 @@ bool StepTools::key(QKeyEvent& event) {
     }
     const Step step = cropped_->steps().steps()[cropIndex_];
     const QPoint by = way * int(std::ceil(4 * view_.devicePixelRatio() / pane->zoom()));
-    const auto [x, y, width, height] = cropOf(step);
+    const auto [x, y, width, height] = rectangleOf(step);
     const Rect crop = event.modifiers().testFlag(Qt::ShiftModifier)
                           ? Rect{x, y, width + by.x(), height + by.y()}
                           : Rect{x + by.x(), y + by.y(), width, height};
-    cropped_->steps().replace(cropIndex_, withCrop(step, crop, pane->content.picture.size));
+    cropped_->steps().replace(cropIndex_, withRectangle(step, crop, pane->content.picture.size));
     return true;
 }
 
@@ -165,7 +165,7 @@ void StepTools::dragCrop(QEvent::Type type, QPointF point) {
     StepStack& stack = cropped_->steps();
     if (!drag_ || type == QEvent::MouseButtonPress) {
         edges_ = edgesNear(*pane, point);
-        cropAtPress_ = cropOf(stack.steps()[cropIndex_]);
+        cropAtPress_ = rectangleOf(stack.steps()[cropIndex_]);
         view_.setCursor(cursorFor(edges_));
         if (drag_)
             stack.beginGesture();
@@ -184,7 +184,7 @@ void StepTools::dragCrop(QEvent::Type type, QPointF point) {
     const int bottom = edge(Qt::BottomEdge, was.bottom(), moved.y(), was.y + 1, size.height);
     const Rect crop = edges_ ? Rect{left, top, right - left, bottom - top}
                              : Rect{was.x + moved.x(), was.y + moved.y(), was.width, was.height};
-    stack.replace(cropIndex_, withCrop(stack.steps()[cropIndex_], crop, size));
+    stack.replace(cropIndex_, withRectangle(stack.steps()[cropIndex_], crop, size));
     if (type == QEvent::MouseButtonRelease)
         stack.endGesture();
 }
@@ -198,8 +198,8 @@ void StepTools::dragHorizon(QEvent::Type type, QPointF point) {
     const Scene scene = view_.scene();
     const ScenePane* pane = scene.paneAt(point);
     if (pane && pane->content.picture == document->shown(document->original()) && !recipe.steps.empty() &&
-        recipe.steps.back().kind == StepKind::Rotate)
-        recipe.steps.back().values[0] = std::round(recipe.steps.back().values[0] / 90) * 90;
+        describe(recipe.steps.back().kind).tool == ImageTool::Horizon)
+        recipe.steps.back().set("degrees", std::round(recipe.steps.back().number("degrees") / 90) * 90);
     document->steps().set(straightened(recipe, *drag_));
     finish();
 }
@@ -216,7 +216,7 @@ void StepTools::paint(QPainter& painter, const Scene& scene) const {
     const ScenePane* pane = cropPane(scene);
     if (!pane)
         return;
-    const QRectF box = onFrame(*pane, cropOf(cropped_->steps().steps()[cropIndex_]));
+    const QRectF box = onFrame(*pane, rectangleOf(cropped_->steps().steps()[cropIndex_]));
     QPainterPath outside;
     outside.addRect(onFrame(*pane, Rect::of(pane->content.picture.size)));
     outside.addRect(box);

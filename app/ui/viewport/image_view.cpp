@@ -99,7 +99,7 @@ DisplayPath ImageView::path() const {
 QString ImageView::pathName() const {
     if (path() == DisplayPath::Interop)
         return tr("CUDA/OpenGL interop");
-    if (frame_.engine && frame_.engine->isCuda())
+    if (frame_.engine && frame_.engine->capabilities().hasOwnMemory)
         return tr("Copy through the host");
     return path() == DisplayPath::OpenGl ? tr("OpenGL display") : tr("Software display");
 }

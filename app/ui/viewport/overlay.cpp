@@ -1,5 +1,6 @@
 #include "ui/viewport/overlay.h"
 
+#include "base/messages.h"
 #include "model/compare/probe.h"
 
 #include <QCoreApplication>
@@ -212,9 +213,6 @@ private:
     }
 
     void paintLegend() {
-        const char* const names[]{
-            QT_TRANSLATE_NOOP("Legend", "Largest channel error"), QT_TRANSLATE_NOOP("Legend", "B − A"),
-            QT_TRANSLATE_NOOP("Legend", "1 − SSIM"), QT_TRANSLATE_NOOP("Legend", "FLIP")};
         QRectF box(0, 0, 250 * unit_, 40 * unit_);
         // Like the labels, it keeps off an image that leaves it room.
         const QRectF image = imageRect(scene_.panes[0]);
@@ -228,11 +226,9 @@ private:
         plate(box);
         const QRectF inner = box.adjusted(margin(), 4 * unit_, -margin(), -margin());
         setFontSize(11);
-        painter_.drawText(inner, Qt::AlignLeft,
-                          QString::number(view_.map == MapKind::Signed ? -1 / view_.gain : 0, 'g', 3));
+        painter_.drawText(inner, Qt::AlignLeft, QString::number(lowestInMap(view_.map, view_.gain), 'g', 3));
         if (box.width() >= 210 * unit_)
-            painter_.drawText(inner, Qt::AlignHCenter,
-                              QCoreApplication::translate("Legend", names[int(view_.map)]));
+            painter_.drawText(inner, Qt::AlignHCenter, engineWords(mapCatalog()[int(view_.map)].legend));
         painter_.drawText(inner, Qt::AlignRight, QString::number(1 / view_.gain, 'g', 3));
         const QImage colors(colorScale(view_.map)[0].data(), 256, 1, QImage::Format_RGBX8888);
         painter_.drawImage(QRectF(inner.left(), inner.bottom() - 10 * unit_, inner.width(), 10 * unit_),

@@ -54,7 +54,7 @@ QValidator::State NumberBox::validate(QString& text, int& position) const {
 
 ValueEditor::ValueEditor(const texel::ParameterInfo& parameter)
     : parameter_(parameter), slider_(new QSlider(Qt::Horizontal)) {
-    const QString label = stepWords(parameter.label);
+    const QString label = engineWords(parameter.label);
     setObjectName(io::text(parameter.name));
     box_ = new NumberBox(label, parameter.range, parameter.whole ? 0 : 6, io::text(parameter.unit));
     box_->setSingleStep(parameter.whole || parameter.usualRange.high > 20 ? 1 : 0.05);

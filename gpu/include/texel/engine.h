@@ -21,6 +21,7 @@ public:
     explicit operator bool() const { return data_ != nullptr; }
     Size size() const;
     const Format& format() const;
+    Point origin() const;
     /// The very same surface, not merely equal pixels.
     bool operator==(const Surface&) const = default;
 
@@ -37,6 +38,19 @@ struct RunOptions {
     std::optional<Rect> region;
     /// Ends the run with Cancelled.
     std::stop_token stop;
+    /// Gives colour all four channels. Otherwise it keeps the source's, unless the steps need more.
+    bool asRgba = false;
+};
+
+/// What sets engines apart, for code that must not care which one it has.
+struct Capabilities {
+    /// Its surfaces lie outside host memory: a download is a copy, and OpenGL may be able to take a frame
+    /// directly.
+    bool hasOwnMemory;
+    /// Asked for a part of a result, it computes no more than that.
+    bool computesParts;
+    /// Roughly, in CPU cores.
+    double speed;
 };
 
 /// The CPU or one GPU. Copies share it, and any number of threads may call it at once. Every call has
@@ -50,6 +64,7 @@ public:
     static bool cudaMayWork();
 
     bool isCuda() const;
+    Capabilities capabilities() const;
     std::string deviceName() const;
     /// Bytes of GPU memory that the engine holds, in use or pooled.
     std::size_t deviceBytes() const;
@@ -59,8 +74,14 @@ public:
     /// time. The results are the same, but slower.
     bool needsTiles(Size size) const;
 
+    /// Writing to the image afterwards does not change the surface, nor does writing to a download. So the
+    /// CPU copies an image unless it is frozen, and a download unless it is given the surface's last copy.
     Surface upload(const Image& image) const;
+    /// The surface with one rectangle replaced. A Pipeline that last ran on `surface` redoes only what that
+    /// touches.
+    Surface update(const Surface& surface, const Image& patch, Point at) const;
     Image download(const Surface& surface) const;
+    Image download(Surface&& surface) const;
     Image download(const Surface& surface, Rect region) const;
 
     Surface run(const Surface& source, std::span<const Step> steps, const RunOptions& options = {}) const;

@@ -5,62 +5,135 @@
 
 #include <cstddef>
 #include <memory>
+#include <string_view>
 
 namespace texel {
 
-enum class Depth { U8, U16, F32 };
+/// The type of a sample. Steps compute in 32-bit floats; those that only move pixels keep any type exactly.
+enum class Depth { U8, U16, F32, F16, F64, I8, I16, I32, I64, U32, U64 };
 
-constexpr int bytesPerPixel(Depth depth) {
-    return depth == Depth::U8 ? 4 : depth == Depth::U16 ? 8 : 16;
+struct SampleTraits {
+    /// As NumPy spells it.
+    std::string_view name;
+    int bytes;
+    bool isFloat;
+    /// The largest integer, or 1 for floats.
+    double white;
+};
+
+/// Indexed by Depth.
+inline constexpr SampleTraits sampleTraits[]{
+    {"uint8", 1, false, 255},         {"uint16", 2, false, 65535},     {"float32", 4, true, 1},
+    {"float16", 2, true, 1},          {"float64", 8, true, 1},         {"int8", 1, false, 127},
+    {"int16", 2, false, 32767},       {"int32", 4, false, 0x1p31 - 1}, {"int64", 8, false, 0x1p63},
+    {"uint32", 4, false, 0x1p32 - 1}, {"uint64", 8, false, 0x1p64}};
+
+constexpr const SampleTraits& traitsOf(Depth depth) {
+    return sampleTraits[int(depth)];
 }
 
-/// What the four numbers of an RGBA pixel mean.
+/// Of four channels.
+constexpr int bytesPerPixel(Depth depth) {
+    return 4 * traitsOf(depth).bytes;
+}
+
+/// Colour of one to four channels is grey, grey and alpha, RGB or RGBA. Data is plain numbers: no curve and
+/// no space apply to it, and none of its channels is alpha.
+enum class SampleMeaning { Color, Data };
+
+/// What the numbers of a pixel are, and what they mean.
 struct Format {
     Depth depth = Depth::U8;
-    /// Integers are encoded by the space's curve. Floats are linear, and the curve says how they would
-    /// be encoded.
+    /// Integers are encoded by the space's curve. Floats are linear unless `floatsAreEncoded`, and the curve
+    /// says how they would be encoded.
     ColorSpace space;
     /// False promises that every alpha is at its maximum.
     bool hasAlpha = true;
-    /// Floats only: colour is stored multiplied by alpha, as in OpenEXR.
+    /// Linear floats only: colour is stored multiplied by alpha, as in OpenEXR.
     bool premultiplied = false;
+    /// From 1 to 4.
+    int channels = 4;
+    SampleMeaning meaning = SampleMeaning::Color;
+    bool floatsAreEncoded = false;
+    /// Where the channels come from, if they have names of their own.
+    std::string layer;
+    std::array<std::string, 4> channelNames;
 
+    int pixelBytes() const { return channels * traitsOf(depth).bytes; }
+    bool isData() const { return meaning == SampleMeaning::Data; }
+    bool storesLight() const { return !isData() && traitsOf(depth).isFloat && !floatsAreEncoded; }
+    bool mayBeTransparent() const { return hasAlpha && !isData() && channels % 2 == 0; }
+    /// Its own name, or else R, G, B, A or Y for colour and its number for data.
+    std::string nameOf(int channel) const;
     bool operator==(const Format&) const = default;
 };
 
-/// RGBA pixels in host memory, top row first, with no gaps between rows. Copies share their pixels, so
-/// fill an image before handing it on.
+enum class MemoryKind { Host, Device };
+
+/// Pixels, top row first. Copies share them, so fill an image before handing it on.
 class Image {
 public:
     Image() = default;
-    /// The pixels start undefined. Throws Error past the size limits, and OutOfMemory.
+    /// In host memory, with no gaps between rows. The pixels start undefined. Throws Error past the size
+    /// limits, and OutOfMemory.
     Image(Size size, Format format);
+    /// Memory that stays the caller's, or that `owner` keeps alive, with rows `stride` bytes apart. An image
+    /// in device memory can only be given to a CUDA engine, once the work that fills it has finished.
+    static Image wrap(void* pixels, Size size, Format format, std::size_t stride,
+                      MemoryKind kind = MemoryKind::Host, const std::shared_ptr<void>& owner = {});
 
     explicit operator bool() const { return pixels_ != nullptr; }
     Size size() const { return size_; }
     int width() const { return size_.width; }
     int height() const { return size_.height; }
     const Format& format() const { return format_; }
-    std::size_t rowBytes() const { return std::size_t(size_.width) * bytesPerPixel(format_.depth); }
+    /// Where the top left pixel lies in a larger picture.
+    Point origin() const { return origin_; }
+    MemoryKind memoryKind() const { return memoryKind_; }
+    /// Of the pixels alone, without any gaps.
+    std::size_t rowBytes() const { return std::size_t(size_.width) * format_.pixelBytes(); }
     std::size_t bytes() const { return rowBytes() * size_.height; }
+    std::size_t stride() const { return stride_; }
 
-    /// Sample is std::uint8_t, std::uint16_t or float, to match the depth.
+    /// Sample must match the depth. A frozen image first takes a copy of its own.
     template <typename Sample = std::byte>
     Sample* row(int y) {
-        return reinterpret_cast<Sample*>(pixels_.get() + rowBytes() * y);
+        if (isFrozen_)
+            *this = std::move(*this).thawed();
+        return reinterpret_cast<Sample*>(pixels_.get() + stride_ * y);
     }
     template <typename Sample = std::byte>
     const Sample* row(int y) const {
-        return reinterpret_cast<const Sample*>(pixels_.get() + rowBytes() * y);
+        return reinterpret_cast<const Sample*>(pixels_.get() + stride_ * y);
     }
 
-    /// The same pixels with another meaning. The depth must stay the same.
+    /// The same pixels with another meaning. The depth and the channels must stay the same.
     Image withFormat(Format format) const;
+    Image withOrigin(Point origin) const;
+    /// Shares its pixels, and has its origin there.
+    Image part(Rect region) const;
+    /// With pixels of its own, and no gaps.
+    Image clone() const;
+    /// Copies the pixels of `patch`, which must lie within the image and be stored alike.
+    void paste(const Image& patch, Point at);
+
+    /// Nothing can change a frozen image's pixels, so an engine need not copy them. Both of these copy only
+    /// if something else has the pixels too.
+    Image frozen() &&;
+    Image thawed() &&;
+    bool isFrozen() const { return isFrozen_; }
 
 private:
+    bool isSoleOwner() const { return ownsPixels_ && pixels_.use_count() == 1 && stride_ == rowBytes(); }
+
     Size size_;
     Format format_;
+    Point origin_;
+    std::size_t stride_ = 0;
     std::shared_ptr<std::byte> pixels_;
+    MemoryKind memoryKind_ = MemoryKind::Host;
+    bool ownsPixels_ = true;
+    bool isFrozen_ = false;
 };
 
 } // namespace texel

@@ -18,6 +18,50 @@ struct MeasureOptions {
 
 constexpr Interval pixelsPerDegreeRange{5, 400};
 
+/// A place in mapCatalog(). Absolute and Signed show the channel that differs most, as B - A. Ssim shows 1 -
+/// SSIM.
+enum class MapKind { Absolute, Signed, Ssim, Flip };
+/// Of those that have a name in the enum.
+constexpr std::array<std::string_view, 4> mapKindNames{"absolute", "signed", "ssim", "flip"};
+
+struct MapInfo {
+    std::string_view name;
+    std::string_view label;
+    /// What its colours stand for.
+    std::string_view legend;
+    std::string_view shortcut;
+    bool isSigned = false;
+};
+
+enum class Better { Higher, Lower };
+enum class Notation { Decimals, SignificantDigits, PixelCount };
+
+/// Everything that the panel, the flags, the help and reports know about a metric.
+struct MetricInfo {
+    /// In JSON, CSV and thresholds.
+    std::string_view key;
+    std::string_view label;
+    std::string_view help;
+    std::string_view unit;
+    Better better = Better::Lower;
+    Notation notation = Notation::SignificantDigits;
+    int digits = 4;
+    double whenIdentical = 0;
+    /// A smaller image has no value.
+    int leastSide = 1;
+    /// How far rounding may take a value past a threshold that it truly meets.
+    double slack = 0;
+    /// Measured without being asked for.
+    bool isStandard = false;
+    std::vector<MapInfo> maps;
+};
+
+std::span<const MetricInfo> metricCatalog();
+/// Throws for a key that is no metric's.
+const MetricInfo& metricNamed(std::string_view key);
+/// The maps of all metrics.
+std::span<const MapInfo> mapCatalog();
+
 struct PixelErrors {
     /// Infinite for identical images.
     double psnr = 0;
@@ -29,6 +73,25 @@ struct PixelErrors {
     bool hasTransparency = false;
     /// Some value lies outside 0 to 1, where SSIM and FLIP clip it.
     bool outOfRange = false;
+};
+
+namespace detail {
+class Surveyor;
+}
+
+/// Measures one pair, and does only once what several metrics share. For one thread at a time.
+class Measurer {
+public:
+    Measurer(const Engine& engine, const Surface& a, const Surface& b, const MeasureOptions& options = {});
+
+    const PixelErrors& errors();
+    /// Empty below the metric's least side.
+    std::optional<double> value(std::string_view key);
+    /// One channel of floats, to be shown through colored(). Infinite where only one image is finite.
+    Surface map(MapKind kind);
+
+private:
+    std::shared_ptr<detail::Surveyor> surveyor_;
 };
 
 PixelErrors measureErrors(const Engine& engine, const Surface& a, const Surface& b,
@@ -49,15 +112,14 @@ struct Difference {
 std::vector<Difference> findDifferences(const Engine& engine, const Surface& a, const Surface& b,
                                         const MeasureOptions& options = {});
 
-/// Absolute and Signed show the channel that differs most, as B - A. Ssim shows 1 - SSIM.
-enum class MapKind { Absolute, Signed, Ssim, Flip };
-constexpr std::array<std::string_view, 4> mapKindNames{"absolute", "signed", "ssim", "flip"};
-
 /// Red, green, blue and alpha, from an error of 0 (for Signed, -1) to 1, in even steps of lightness.
 using ColorScale = std::array<std::array<std::uint8_t, 4>, 256>;
 const ColorScale& colorScale(MapKind kind);
 
-/// An opaque 8-bit picture of each pixel's error times `gain`, in the colours of colorScale().
+/// An opaque 8-bit picture of a map's values times `gain`, in the colours of colorScale().
+Surface colored(const Engine& engine, const Surface& map, MapKind kind, double gain = 1);
+
+/// Measurer::map() and colored() in one.
 Surface errorMap(const Engine& engine, const Surface& a, const Surface& b, MapKind kind, double gain = 1,
                  const MeasureOptions& options = {});
 

@@ -1,8 +1,8 @@
 #pragma once
 
 // Optional: the only header that needs OpenCV's. Link texel::opencv to use it.
+#include "texel/engine.h"
 #include "texel/error.h"
-#include "texel/image.h"
 
 #include <opencv2/core.hpp>
 
@@ -25,12 +25,17 @@ inline Image fromMat(const cv::Mat& mat) {
     return image;
 }
 
-/// Copies an image's stored numbers to BGRA, or to BGR if it has no alpha.
-inline cv::Mat toMat(const Image& image) {
-    const Depth depth = image.format().depth;
+/// Copies a colour image's stored numbers to BGRA, or to BGR if it has no alpha. Types that fromMat() does
+/// not take become floats.
+inline cv::Mat toMat(const Image& any) {
+    if (any.format().isData())
+        throw Error("only colour can become a BGR matrix");
+    const Depth depth = std::min(any.format().depth, Depth::F32);
+    const bool isReady = any.format().channels == 4 && any.format().depth == depth;
+    const Image image = isReady ? any : Engine::cpu().process(any, {}, {.depth = depth, .asRgba = true});
     const int type = depth == Depth::U8 ? CV_8U : depth == Depth::U16 ? CV_16U : CV_32F;
     const cv::Mat rgba(image.height(), image.width(), CV_MAKETYPE(type, 4),
-                       const_cast<std::byte*>(image.row(0)));
+                       const_cast<std::byte*>(image.row(0)), image.stride());
     cv::Mat mat(rgba.size(), CV_MAKETYPE(type, image.format().hasAlpha ? 4 : 3));
     const int fromTo[]{2, 0, 1, 1, 0, 2, 3, 3};
     cv::mixChannels(&rgba, 1, &mat, 1, fromTo, mat.channels());

@@ -5,14 +5,17 @@
 #include "texel/second_image.h"
 
 #include <array>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 namespace texel {
 
+/// A place in stepCatalog(). Steps that have no name here are found with stepKindNamed().
 enum class StepKind {
     Copy,
     Scale,
@@ -46,6 +49,11 @@ struct ColorTable {
     Part cube;
 };
 
+/// Rows of numbers, all of one length.
+using NumberRows = std::vector<std::vector<double>>;
+/// A number or a choice; text or a file's name; a matrix or a curve's points.
+using ParameterValue = std::variant<double, std::string, NumberRows>;
+
 /// One operation on an image, as a plain value.
 struct Step {
     StepKind kind = StepKind::Copy;
@@ -61,6 +69,15 @@ struct Step {
     /// In place of `image`, where many steps' images would not fit in memory together.
     std::shared_ptr<const ReloadableImage> reloadableImage;
 
+    /// Parameters of text, and matrices, by name.
+    std::map<std::string, ParameterValue, std::less<>> others;
+
+    /// Any parameter, by its name. These throw for a name that the step does not have, or a value of another
+    /// type.
+    ParameterValue get(std::string_view name) const;
+    double number(std::string_view name) const;
+    void set(std::string_view name, const ParameterValue& value);
+
     SecondImage secondImage() const { return {image, reloadableImage}; }
     bool operator==(const Step&) const = default;
 };
@@ -69,6 +86,8 @@ struct Interval {
     double low = 0;
     double high = 0;
 };
+
+enum class ParameterType { Number, Choice, Text, Matrix, Points, ImageFile, TableFile };
 
 struct ParameterInfo {
     /// The key in a recipe.
@@ -86,14 +105,25 @@ struct ParameterInfo {
     bool followsPrevious = false;
     /// Names for the values from 0 up, where it is a choice.
     std::vector<std::string_view> choices;
+    /// The same for people.
+    std::vector<std::string_view> choiceLabels;
+    ParameterType type = ParameterType::Number;
+    /// For a length: its slider ends at this many times the input's width, plus that many times its height.
+    Point sliderEndInSides;
 };
 
 /// How a step's values are written after its flag.
 enum class Syntax { None, List, Size, Region, Choice, Points, TableFile, ImageFile };
 
+/// The groups of the menu, in its order.
+enum class StepGroup { Geometry, Filter, Color, SecondImage, Other };
+
+/// A way to set a step by dragging on the image: its "x", "y", "width" and "height", or its "degrees".
+enum class ImageTool { None, Rectangle, Horizon };
+
 /// Everything that the panel, the flags, the help and recipes know about a kind of step.
 struct StepInfo {
-    StepKind kind;
+    StepKind kind{};
     /// The flag without its dashes, and the name in a recipe.
     std::string_view name;
     std::string_view label;
@@ -101,14 +131,22 @@ struct StepInfo {
     Syntax syntax = Syntax::None;
     /// The flag's argument as the help shows it.
     std::string_view argument;
+    /// The numbers and choices, in the order of Step::values.
     std::vector<ParameterInfo> parameters;
     /// The defaults; empty where the step has no use for one.
     std::optional<Filter> filter;
     std::optional<Edge> edge;
+    /// Parameters of every type.
+    std::vector<ParameterInfo> allParameters;
+    StepGroup group = StepGroup::Other;
+    std::string_view shortcut;
+    ImageTool tool = ImageTool::None;
 };
 
 std::span<const StepInfo> stepCatalog();
 const StepInfo& describe(StepKind kind);
+/// Throws for a name that is no step's.
+StepKind stepKindNamed(std::string_view name);
 
 /// Indexed by the enums.
 constexpr std::array<std::string_view, 4> filterNames{"nearest", "bilinear", "bicubic", "lanczos"};
@@ -126,5 +164,29 @@ std::vector<float> sampleCurve(std::span<const double> points, int count);
 
 /// The size after the enabled steps. Throws for an invalid step and for a size past the limits.
 Size resultSize(Size source, std::span<const Step> steps);
+
+/// How far from a pixel's own place the step reads for it. Empty for one that moves pixels.
+std::optional<int> reachOf(const Step& step);
+
+/// A rough figure for choosing between ways of doing work, never for showing. Divide it by an engine's speed.
+double estimatedCoreSeconds(Size source, std::span<const Step> steps);
+
+/// A small copy that stands in for an image, as in a preview.
+struct SmallCopy {
+    /// Of the real image as it reaches the step, and of the copy.
+    Size realSize;
+    Size size;
+    /// What a step that chooses its result's size should choose.
+    Size wantedResult;
+
+    double ratio() const { return double(size.width) / realSize.width; }
+};
+/// The step that does to the copy what `step` does to the real image.
+Step stepForCopy(const Step& step, const SmallCopy& copy);
+
+/// A new step whose values make a sensible start for an image of this size.
+Step stepToStartWith(StepKind kind, Size input);
+/// The step with its values moved as little as makes them fit such an image.
+Step stepFittedTo(const Step& step, Size input);
 
 } // namespace texel

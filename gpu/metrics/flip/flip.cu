@@ -1,3 +1,5 @@
+#include "metrics/flip/flip.h"
+#include "metrics/flip/flip_maths.h"
 #include "runtime/cuda/kernels/metrics.cuh"
 
 #include <algorithm>
@@ -10,6 +12,14 @@ constexpr int threads = 128;
 /// Colour and features of one image, then of the other.
 constexpr int planes = 4;
 constexpr int rowsPerThread = 4;
+
+/// FLIP goes through the image in strips, with its horizontally filtered rows in `scratch`.
+struct FlipWork {
+    int radius;
+    /// Colour across, colour down, feature across, feature down: each 2 * radius + 1 long.
+    const Rgba* weights;
+    Rgba* scratch;
+};
 
 int stripHeight(Size region) {
     constexpr int stripPixels = 4 << 20;
@@ -92,30 +102,34 @@ __global__ void __launch_bounds__(threads)
                                    {edgesB.r, edgesB.g, edgesB.b, edgesB.a}};
         const float error = math::flipError<FastMaths>(colors, features);
         sum += error;
-        if (pair.mapColors)
-            store(pair.map, column, top + first + i, (*pair.mapColors)(error));
+        if (pair.map)
+            store(pair.map, column, top + first + i, error);
     }
     addToTotal(total, sum);
 }
 
 } // namespace
+} // namespace texel::cuda
 
-std::size_t flipScratchBytes(Size region, int radius) {
-    return std::size_t(stripHeight(region) + 2 * radius) * planes * region.width * sizeof(Rgba);
-}
-
-void launchFlip(const Pair& pair, const FlipWork& work, double* sum, cudaStream_t stream) {
-    const Size size = pair.region.size();
-    const std::size_t shared = 2 * (threads + 2 * work.radius) * sizeof(Rgba);
+double texel::detail::flipSumOnCuda(cuda::SurveyJob& job, const FlipFilters& filters) {
+    using namespace cuda;
+    const Size size = job.pair.region.size();
+    const int radius = filters.color.radius();
+    std::vector<Rgba> weights;
+    for (const auto* part :
+         {&filters.color.across, &filters.color.down, &filters.feature.across, &filters.feature.down})
+        weights.insert(weights.end(), part->begin(), part->end());
+    const FlipWork work{radius, job.upload(weights),
+                        job.scratch<Rgba>(std::size_t(stripHeight(size) + 2 * radius) * planes * size.width)};
+    double* sum = job.zeroed<double>(1);
+    const std::size_t shared = 2 * (threads + 2 * radius) * sizeof(Rgba);
     for (int top = 0; top < size.height; top += stripHeight(size)) {
         const int height = std::min(stripHeight(size), size.height - top);
-        filterAcross<<<gridFor({size.width, height + 2 * work.radius}, threads, 1), threads, shared,
-                       stream>>>(pair, work, top);
-        check(cudaGetLastError());
-        filterDown<<<gridFor({size.width, height}, 32, threads / 32 * rowsPerThread), threads, 0, stream>>>(
-            pair, work, top, height, sum);
-        check(cudaGetLastError());
+        filterAcross<<<gridFor({size.width, height + 2 * radius}, threads, 1), threads, shared, job.stream>>>(
+            job.pair, work, top);
+        filterDown<<<gridFor({size.width, height}, 32, threads / 32 * rowsPerThread), threads, 0,
+                     job.stream>>>(job.pair, work, top, height, sum);
+        job.endBand();
     }
+    return job.read(sum, 1)[0];
 }
-
-} // namespace texel::cuda

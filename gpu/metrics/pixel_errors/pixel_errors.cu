@@ -1,13 +1,26 @@
-// The measures that look at one pixel at a time.
+#include "metrics/pixel_errors/pixel_errors.h"
 #include "runtime/cuda/kernels/metrics.cuh"
 
 namespace texel::cuda {
 namespace {
 
-constexpr int block = math::differenceBlock;
+constexpr int block = detail::PixelErrorSurvey::block;
 constexpr int threads = 256;
 
-__device__ void addTotals(const detail::ErrorTotals& mine, detail::ErrorTotals* totals) {
+struct ErrorTotals {
+    double squaredError;
+    unsigned long long differing;
+    unsigned long long nonFinite;
+    float maxError;
+    int transparent;
+    int outOfRange;
+};
+
+/// A block's worst error as the high word, and below it the complement of that pixel's place in the
+/// block, so that the largest key is the first of the worst.
+using WorstKey = unsigned long long;
+
+__device__ void addTotals(const ErrorTotals& mine, ErrorTotals* totals) {
     addToTotal(&totals->squaredError, float(mine.squaredError));
     const auto counts =
         reduceBlock(mine.differing | mine.nonFinite << 32, [](auto a, auto b) { return a + b; });
@@ -30,10 +43,7 @@ __device__ void addTotals(const detail::ErrorTotals& mine, detail::ErrorTotals* 
 }
 
 __device__ unsigned nonFiniteChannels(const KernelInput& source, int x, int y) {
-    if (source.depth != Depth::F32)
-        return 0;
-    const auto p = tex2D<float4>(source.texture, float(x) + 0.5F, float(y) + 0.5F);
-    return !isfinite(p.x) | !isfinite(p.y) << 1 | !isfinite(p.z) << 2 | !isfinite(p.w) << 3;
+    return source.isFloat ? math::nonFiniteLanes(fetchRaw(source, x, y)) : 0;
 }
 
 __device__ bool isOutOfRange(Rgba p) {
@@ -41,8 +51,8 @@ __device__ bool isOutOfRange(Rgba p) {
 }
 
 __global__ void __launch_bounds__(threads)
-    errors(const __grid_constant__ Pair pair, detail::ErrorTotals* totals, WorstKey* worst) {
-    detail::ErrorTotals mine{};
+    errors(const __grid_constant__ Pair pair, ErrorTotals* totals, WorstKey* worst, bool mapIsSigned) {
+    ErrorTotals mine{};
     float squaredError = 0;
     WorstKey key = 0;
     for (unsigned place = threadIdx.x; place < block * block; place += threads) {
@@ -67,8 +77,8 @@ __global__ void __launch_bounds__(threads)
         }
         mine.differing += error != 0;
         key = max(key, WorstKey(__float_as_uint(fabsf(error))) << 32 | ~place);
-        if (pair.mapColors)
-            store(pair.map, column, row, (*pair.mapColors)(error));
+        if (pair.map)
+            store(pair.map, column, row, mapIsSigned ? error : fabsf(error));
     }
     mine.squaredError = squaredError;
     addTotals(mine, totals);
@@ -82,8 +92,7 @@ __global__ void __launch_bounds__(threads)
 constexpr int plainRows = 128;
 
 /// The totals alone for two 8-bit sRGB images, in whole numbers, at the speed of reading them.
-__global__ void __launch_bounds__(threads)
-    errors8(const __grid_constant__ Pair pair, detail::ErrorTotals* totals) {
+__global__ void __launch_bounds__(threads) errors8(const __grid_constant__ Pair pair, ErrorTotals* totals) {
     constexpr int batch = 8;
     constexpr int rowStep = threads / block;
     const int column = blockIdx.x * block + threadIdx.x % block;
@@ -128,41 +137,33 @@ __global__ void __launch_bounds__(threads)
               totals);
 }
 
-__global__ void __launch_bounds__(threads)
-    histogram(const __grid_constant__ MeasuredSource image, Rect region, unsigned* bins) {
-    __shared__ unsigned counts[3][threads];
-    for (auto& channel : counts)
-        channel[threadIdx.x] = 0;
-    __syncthreads();
-    const int x = blockIdx.x * threads + threadIdx.x;
-    const int end = x < region.width ? min((blockIdx.y + 1) * block, region.height) : 0;
-    for (int y = blockIdx.y * block; y < end; ++y) {
-        const Rgba p = fetchSrgb(image, region.x + x, region.y + y);
-        const float color[]{p.r, p.g, p.b};
-#pragma unroll
-        for (int c = 0; c < 3; ++c)
-            if (p.a > 0)
-                atomicAdd(&counts[c][int(__saturatef(color[c]) * 255 + 0.5F)], 1);
-    }
-    __syncthreads();
-    for (int c = 0; c < 3; ++c)
-        if (const unsigned count = counts[c][threadIdx.x])
-            atomicAdd(bins + c * threads + threadIdx.x, count);
-}
-
 } // namespace
-
-void launchErrors(const Pair& pair, detail::ErrorTotals* totals, WorstKey* worst, cudaStream_t stream) {
-    if (isPlain8(pair) && !worst && !pair.mapColors)
-        errors8<<<gridFor(pair.region.size(), block, plainRows), threads, 0, stream>>>(pair, totals);
-    else
-        errors<<<gridFor(pair.region.size(), block, block), threads, 0, stream>>>(pair, totals, worst);
-    check(cudaGetLastError());
-}
-
-void launchHistogram(const MeasuredSource& image, Rect region, unsigned* bins, cudaStream_t stream) {
-    histogram<<<gridFor(region.size(), threads, block), threads, 0, stream>>>(image, region, bins);
-    check(cudaGetLastError());
-}
-
 } // namespace texel::cuda
+
+texel::detail::Totals texel::detail::pixelErrorsOnCuda(cuda::SurveyJob& job, bool namesPlaces,
+                                                       bool mapIsSigned) {
+    using namespace cuda;
+    const Rect region = job.pair.region;
+    const dim3 grid = gridFor(region.size(), block, block);
+    const std::size_t blocks = namesPlaces ? std::size_t(grid.x) * grid.y : 0;
+    ErrorTotals* totals = job.zeroed<ErrorTotals>(1);
+    WorstKey* keys = namesPlaces ? job.zeroed<WorstKey>(blocks) : nullptr;
+    if (isPlain8(job.pair) && !keys && !job.pair.map)
+        errors8<<<gridFor(region.size(), block, plainRows), threads, 0, job.stream>>>(job.pair, totals);
+    else
+        errors<<<grid, threads, 0, job.stream>>>(job.pair, totals, keys, mapIsSigned);
+
+    const ErrorTotals all = job.read(totals, 1)[0];
+    Totals found{{all.squaredError, double(all.differing), double(all.nonFinite), double(all.transparent),
+                  double(all.outOfRange)},
+                 all.maxError};
+    const std::vector<WorstKey> worst = keys ? job.read(keys, blocks) : std::vector<WorstKey>();
+    for (std::size_t i = 0; i < worst.size(); ++i) {
+        const int place = int(~unsigned(worst[i]));
+        if (const auto error = math::sameBits<float>(unsigned(worst[i] >> 32)); error > 0)
+            found.places.push_back({{region.x + int(i % grid.x) * block + place % block,
+                                     region.y + int(i / grid.x) * block + place / block},
+                                    error});
+    }
+    return found;
+}

@@ -1,3 +1,5 @@
+#include "metrics/ssim/ssim.h"
+#include "metrics/ssim/ssim_maths.h"
 #include "runtime/cuda/kernels/convolution.cuh"
 #include "runtime/cuda/kernels/metrics.cuh"
 
@@ -79,23 +81,23 @@ __global__ void __launch_bounds__(blockColumns, 3)
         const int column = left + start + i;
         if (column >= radius && column < region.width - radius && y >= radius && y < region.height - radius)
             sum += losses[i] * share;
-        if (pair.mapColors && column < region.width && y < region.height)
-            store(pair.map, column, y, (*pair.mapColors)(losses[i] * share));
+        if (pair.map && column < region.width && y < region.height)
+            store(pair.map, column, y, losses[i] * share);
     }
     addToTotal(total, sum);
 }
 
 } // namespace
+} // namespace texel::cuda
 
-void launchSsimLoss(const Pair& pair, int channels, const detail::LaneFilter& window, double* sum,
-                    cudaStream_t stream) {
+double texel::detail::ssimLossOnCuda(cuda::SurveyJob& job, int lanes, const LaneFilter& window) {
+    using namespace cuda;
     HalfKernel<radius> half{};
     for (int i = 0; i <= radius; ++i)
         half.weights[i] = window.across[radius + i].r;
-    const auto kernel = isPlain8(pair) ? ssimLoss<true> : ssimLoss<false>;
-    kernel<<<gridFor(pair.region.size(), tileWidth, blockRows), blockColumns, 0, stream>>>(pair, channels,
-                                                                                           half, sum);
-    check(cudaGetLastError());
+    double* sum = job.zeroed<double>(1);
+    const auto kernel = isPlain8(job.pair) ? ssimLoss<true> : ssimLoss<false>;
+    kernel<<<gridFor(job.pair.region.size(), tileWidth, blockRows), blockColumns, 0, job.stream>>>(
+        job.pair, lanes, half, sum);
+    return job.read(sum, 1)[0];
 }
-
-} // namespace texel::cuda

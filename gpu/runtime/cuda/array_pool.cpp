@@ -13,17 +13,17 @@ int roomFor(int length, int largest) {
     return std::min((length + grain - 1) / grain * grain, largest);
 }
 
-cudaChannelFormatDesc channelsOf(Depth depth) {
+cudaChannelFormatDesc channelsOf(ArrayLayout layout) {
     // Integer pixels stay packed in 32-bit words: a fetch then fills one register or two instead of four.
-    if (depth == Depth::F32)
-        return {32, 32, 32, 32, cudaChannelFormatKindFloat};
-    return {32, depth == Depth::U16 ? 32 : 0, 0, 0, cudaChannelFormatKindUnsigned};
+    const auto bits = [&](int word) { return std::clamp(8 * layout.elementBytes - 32 * word, 0, 32); };
+    return {bits(0), bits(1), bits(2), bits(3),
+            layout.holdsFloats ? cudaChannelFormatKindFloat : cudaChannelFormatKindUnsigned};
 }
 
 } // namespace
 
-Array::Array(Size allocated, Depth sampleDepth) : capacity(allocated), depth(sampleDepth) {
-    const cudaChannelFormatDesc channels = channelsOf(depth);
+Array::Array(Size allocated, ArrayLayout elements) : capacity(allocated), layout(elements) {
+    const cudaChannelFormatDesc channels = channelsOf(layout);
     check(
         cudaMallocArray(array.out(), &channels, capacity.width, capacity.height, cudaArraySurfaceLoadStore));
     surface = makeSurface(array);
@@ -40,28 +40,29 @@ ArrayPool::ArrayPool(int device, cudaStream_t stream, Size largest, DeviceRoom& 
     room.addPool([this] { return releaseOldest(); });
 }
 
-Array ArrayPool::take(Size size, Depth depth) {
+Array ArrayPool::take(Size image, ArrayLayout layout) {
+    const Size size{image.width * layout.elementsPerPixel, image.height};
     if (!size.fitsIn(largest_))
-        throw DeviceOutOfMemory("an image of " + toString(size) + " is larger than this GPU's arrays (" +
+        throw DeviceOutOfMemory("an image of " + toString(image) + " is larger than this GPU's arrays (" +
                                 toString(largest_) + ')');
     const Size wanted{roomFor(size.width, largest_.width), roomFor(size.height, largest_.height)};
-    if (std::optional<Array> idle = takeIdle(size, wanted, depth))
+    if (std::optional<Array> idle = takeIdle(size, wanted, layout))
         return std::move(*idle);
-    room_.leaveRoomBeside(std::size_t(wanted.pixels()) * bytesPerPixel(depth));
-    Array array = room_.insist([&] { return Array(wanted, depth); });
+    room_.leaveRoomBeside(std::size_t(wanted.pixels()) * layout.elementBytes);
+    Array array = room_.insist([&] { return Array(wanted, layout); });
     const std::scoped_lock lock(mutex_);
     totalBytes_ += array.bytes();
     return array;
 }
 
-std::optional<Array> ArrayPool::takeIdle(Size size, Size wanted, Depth depth) {
+std::optional<Array> ArrayPool::takeIdle(Size size, Size wanted, ArrayLayout layout) {
     // What an image does not fill of its array cannot be reclaimed while the image lives.
-    const std::size_t needed = std::size_t(wanted.pixels()) * bytesPerPixel(depth);
+    const std::size_t needed = std::size_t(wanted.pixels()) * layout.elementBytes;
     const std::size_t most = needed + std::min(3 * needed, room_.budget().limit() / 32);
     const std::scoped_lock lock(mutex_);
     auto best = idle_.end();
     for (auto array = idle_.begin(); array != idle_.end(); ++array) {
-        const bool fits = array->depth == depth && size.fitsIn(array->capacity) && array->bytes() <= most;
+        const bool fits = array->layout == layout && size.fitsIn(array->capacity) && array->bytes() <= most;
         if (fits && (best == idle_.end() || array->bytes() < best->bytes()))
             best = array;
     }

@@ -3,6 +3,7 @@
 #include "plan/backend.h"
 #include "runtime/cuda/device_room.h"
 #include "runtime/cuda/handles.h"
+#include "runtime/cuda/kernels/kernels.h"
 
 #include <list>
 
@@ -11,11 +12,12 @@ namespace texel::cuda {
 /// A cudaArray of raw pixels, at least as large as the image in it and a multiple of 16 pixels wide, so
 /// that kernels may move several pixels at once past the image's right edge.
 struct Array {
-    Array(Size allocated, Depth sampleDepth);
-    std::size_t bytes() const { return std::size_t(capacity.pixels()) * bytesPerPixel(depth); }
+    Array(Size allocated, ArrayLayout elements);
+    std::size_t bytes() const { return std::size_t(capacity.pixels()) * layout.elementBytes; }
 
+    /// In elements.
     Size capacity;
-    Depth depth;
+    ArrayLayout layout;
     ArrayHandle array;
     /// Unfiltered, and zero at negative coordinates. The texture unit would blend straight, encoded
     /// values with 8-bit weights, so kernels do the filtering.
@@ -24,19 +26,19 @@ struct Array {
 };
 
 /// Allocating an array takes longer than a kernel, so arrays are reused. A released one may still be in
-/// use by the stream; that is safe because the same stream is the next to use it.
+/// use by the stream; that is safe because only the same stream writes to it.
 class ArrayPool {
 public:
     ArrayPool(int device, cudaStream_t stream, Size largest, DeviceRoom& room);
 
     /// Throws DeviceOutOfMemory.
-    Array take(Size size, Depth depth);
+    Array take(Size size, ArrayLayout layout);
     void giveBack(Array array) noexcept;
     std::size_t bytes() const;
     Size largest() const { return largest_; }
 
 private:
-    std::optional<Array> takeIdle(Size size, Size wanted, Depth depth);
+    std::optional<Array> takeIdle(Size size, Size wanted, ArrayLayout layout);
     bool releaseOldest();
     void trim(std::size_t budget) noexcept;
 
@@ -53,8 +55,9 @@ private:
 
 class DevicePlane : public detail::Plane {
 public:
-    DevicePlane(ArrayPool& pool, Size logicalSize, Depth sampleDepth)
-        : Plane(logicalSize, sampleDepth), pool_(pool), array_(pool.take(logicalSize, sampleDepth)) {}
+    DevicePlane(ArrayPool& pool, Size logicalSize, const Format& format)
+        : Plane(logicalSize, format), pool_(pool),
+          array_(pool.take(logicalSize, ArrayLayout::of(depth, channels))) {}
     ~DevicePlane() override { pool_.giveBack(std::move(array_)); }
 
     const Array& array() const { return array_; }

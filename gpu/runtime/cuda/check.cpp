@@ -24,4 +24,12 @@ void checkRelease(cudaError_t status) noexcept {
         cudaGetLastError();
 }
 
+void endBand(cudaStream_t stream, const std::stop_token& stop) {
+    check(cudaGetLastError());
+    if (stop.stop_possible())
+        check(cudaStreamSynchronize(stream));
+    if (stop.stop_requested())
+        throw Cancelled();
+}
+
 } // namespace texel::cuda

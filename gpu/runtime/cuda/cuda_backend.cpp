@@ -38,7 +38,7 @@ int countDevices() {
 /// A GPU can be found, and still have no code in this build that it runs.
 void tryAKernel(CudaBackend& backend) {
     constexpr std::uint32_t pixel = 0xff563412;
-    const auto queue = backend.begin({});
+    const auto queue = backend.begin({}, detail::Lane::View);
     try {
         const Image result =
             queue->download(*queue->compose({1, 1}, pixel, {}, TransferCurve::srgb()), {0, 0, 1, 1}, {});
@@ -53,16 +53,20 @@ void tryAKernel(CudaBackend& backend) {
 } // namespace
 
 CudaBackend::CudaBackend(int deviceIndex, const cudaDeviceProp& properties)
-    : device(deviceIndex), name(properties.name), arrays(device, stream, largestArray(properties), room),
-      memory(device, stream, room) {}
+    : device(deviceIndex), name(properties.name), multiprocessors(properties.multiProcessorCount),
+      work(device, false, largestArray(properties), room),
+      view(device, true, largestArray(properties), room) {}
 
 CudaBackend::~CudaBackend() {
     checkRelease(cudaSetDevice(device));
-    checkRelease(cudaStreamSynchronize(stream));
+    checkRelease(cudaStreamSynchronize(work.stream));
+    checkRelease(cudaStreamSynchronize(view.stream));
 }
 
-std::unique_ptr<detail::Queue> CudaBackend::begin(std::stop_token stop) {
-    return detail::withTiles(std::make_unique<CudaQueue>(*this, std::move(stop)), largestPlane());
+std::unique_ptr<detail::Queue> CudaBackend::begin(std::stop_token stop, detail::Lane lane) {
+    return detail::withTiles(
+        std::make_unique<CudaQueue>(device, lane == detail::Lane::View ? view : work, std::move(stop)),
+        largestPlane());
 }
 
 } // namespace texel::cuda

@@ -4,7 +4,22 @@
 
 namespace texel::cuda {
 
-/// One GPU and what is kept on it. Callers take turns: a turn lasts a few milliseconds.
+/// A stream, and all that is only safe in its order. Callers take turns.
+struct CudaLane {
+    CudaLane(int device, bool isUrgent, Size largest, DeviceRoom& room)
+        : stream(makeStream(isUrgent)), arrays(device, stream, largest, room), memory(device, stream, room),
+          tables(room, memory, stream) {}
+    std::size_t bytes() const { return arrays.bytes() + memory.bytes(); }
+
+    std::mutex turn;
+    Stream stream;
+    ArrayPool arrays;
+    DeviceMemory memory;
+    DeviceTables tables;
+    std::vector<Event> events;
+};
+
+/// One GPU and what is kept on it.
 class CudaBackend : public detail::Backend {
 public:
     /// The device must be current.
@@ -12,21 +27,19 @@ public:
     ~CudaBackend() override;
 
     bool isCuda() const override { return true; }
+    Capabilities capabilities() const override { return {true, false, 8.0 * multiprocessors}; }
     std::string deviceName() const override { return name; }
-    std::size_t deviceBytes() const override { return arrays.bytes() + memory.bytes(); }
-    Size largestPlane() const override { return arrays.largest(); }
+    std::size_t deviceBytes() const override { return work.bytes() + view.bytes(); }
+    Size largestPlane() const override { return work.arrays.largest(); }
     MemoryBudget& budget() override { return room.budget(); }
-    std::unique_ptr<detail::Queue> begin(std::stop_token stop) override;
+    std::unique_ptr<detail::Queue> begin(std::stop_token stop, detail::Lane lane) override;
 
     const int device;
     const std::string name;
-    std::mutex turn;
-    Stream stream = makeStream();
+    const int multiprocessors;
     DeviceRoom room;
-    ArrayPool arrays;
-    DeviceMemory memory;
-    DeviceTables tables{room, memory, stream};
-    std::vector<Event> events;
+    CudaLane work;
+    CudaLane view;
 };
 
 } // namespace texel::cuda

@@ -1,6 +1,7 @@
 #include "runtime/cuda/cuda_queue.h"
 
-#include "steps/blur/gaussian.h"
+#include "runtime/cuda/survey_job.h"
+#include "steps/definition.h"
 #include "texel/error.h"
 
 namespace texel::cuda {
@@ -24,53 +25,74 @@ bool fitsTile(const AxisFilter& filter) {
     return filter.step <= largestStep && groupHeight * filter.step + 2 * filter.reach + 2 <= tileRows;
 }
 
-} // namespace
-
-CudaQueue::CudaQueue(CudaBackend& backend, std::stop_token stop)
-    : backend_(backend), turn_(backend.turn), stop_(std::move(stop)), stream_(backend.stream),
-      tables_(backend.tables) {
-    check(cudaSetDevice(backend.device));
+bool takesAnyEncoding(const Pass& pass) {
+    return std::holds_alternative<Remap>(pass.operation) || std::holds_alternative<Convert>(pass.operation);
 }
 
-PlanePtr CudaQueue::newPlane(Size size, Depth depth) {
-    return std::make_shared<DevicePlane>(backend_.arrays, size, depth);
+bool suitsKernels(const Encoding& encoding) {
+    return encoding.hasOwnKernels() && !encoding.curve.tables();
+}
+
+bool readsItsSource(const Pass& pass) {
+    const bool needsFloats = std::holds_alternative<Neighbourhood>(pass.operation);
+    return takesAnyEncoding(pass) || (suitsKernels(pass.in) && (!needsFloats || pass.in.depth == Depth::F32));
+}
+
+} // namespace
+
+CudaQueue::CudaQueue(int device, CudaLane& lane, std::stop_token stop)
+    : lane_(lane), turn_(lane.turn), stop_(std::move(stop)), stream_(lane.stream), tables_(lane.tables) {
+    check(cudaSetDevice(device));
+}
+
+PlanePtr CudaQueue::newPlane(Size size, const Format& format) {
+    return std::make_shared<DevicePlane>(lane_.arrays, size, format);
+}
+
+void CudaQueue::copyIn(const Image& image, const Plane& plane, Point at) {
+    const auto kind =
+        image.memoryKind() == MemoryKind::Device ? cudaMemcpyDeviceToDevice : cudaMemcpyHostToDevice;
+    check(cudaMemcpy2DToArrayAsync(arrayOf(plane).array, std::size_t(at.x) * plane.pixelBytes, at.y,
+                                   image.row(0), image.stride(), image.rowBytes(), image.height(), kind,
+                                   stream_));
 }
 
 PlanePtr CudaQueue::upload(const Image& image) {
-    PlanePtr plane = newPlane(image.size(), image.format().depth);
-    check(cudaMemcpy2DToArrayAsync(arrayOf(*plane).array, 0, 0, image.row(0), image.rowBytes(),
-                                   image.rowBytes(), image.height(), cudaMemcpyHostToDevice, stream_));
+    PlanePtr plane = newPlane(image.size(), image.format());
+    copyIn(image, *plane, {});
     return plane;
+}
+
+PlanePtr CudaQueue::patched(const Plane& plane, const Image& patch, Point at) {
+    const Encoding same{.depth = plane.depth, .channels = plane.channels};
+    PlanePtr copy = run({Remap{}, plane.size, same, same}, plane, {});
+    copyIn(patch, *copy, at);
+    return copy;
 }
 
 Image CudaQueue::download(const Plane& plane, Rect region, const Format& format) {
     Image image(region.size(), format);
     check(cudaMemcpy2DFromArrayAsync(image.row(0), image.rowBytes(), arrayOf(plane).array,
-                                     std::size_t(region.x) * bytesPerPixel(plane.depth), region.y,
-                                     image.rowBytes(), region.height, cudaMemcpyDeviceToHost, stream_));
+                                     std::size_t(region.x) * plane.pixelBytes, region.y, image.rowBytes(),
+                                     region.height, cudaMemcpyDeviceToHost, stream_));
     return image;
 }
 
 std::optional<std::pair<Pass, Pass>> CudaQueue::inTwo(const Pass& pass) {
-    if (std::holds_alternative<Remap>(pass.operation) || std::holds_alternative<Convert>(pass.operation))
+    if (takesAnyEncoding(pass))
         return {};
     // The first works in the working format, and the second finishes its result.
     const auto then = [&](const Pass& second) {
         Pass first = pass;
-        first.out = {};
+        first.out = second.in;
         first.sharpening = second.operands.empty() ? pass.sharpening : std::nullopt;
         return std::pair{first, second};
     };
-    if (pass.out.curve.tables())
-        return then({Convert{}, pass.size, {}, pass.out});
-    if (pass.sharpening) {
-        const Pointwise mix{
-            {makeStep(StepKind::Sharpen, {0, *pass.sharpening})}, TransferCurve::linear(), false};
-        Pass mixing{mix, pass.size};
-        mixing.out = pass.out;
-        mixing.operands = pass.operands;
-        return then(mixing);
-    }
+    if (!suitsKernels(pass.out))
+        return then({Convert{}, pass.size, pass.between(), pass.out});
+    if (const auto amount = pass.sharpening)
+        return then({Pointwise{.mix = {{float(-*amount), float(1 + *amount)}}}, pass.size, pass.between(),
+                     pass.out, pass.operands});
     if (const auto* resample = std::get_if<Resample>(&pass.operation)) {
         const auto& [x, y] = *resample;
         if (!(fitsTile(x) && fitsTile(y)) && !isIdentity(x) && !isIdentity(y))
@@ -82,35 +104,43 @@ std::optional<std::pair<Pass, Pass>> CudaQueue::inTwo(const Pass& pass) {
 PlanePtr CudaQueue::run(const Pass& pass, const Plane& source, std::span<const PlanePtr> operands) {
     if (stop_.stop_requested())
         throw Cancelled();
-    const auto* remap = std::get_if<Remap>(&pass.operation);
-    if (!remap && !std::holds_alternative<Convert>(pass.operation) && pass.in.curve.tables()) {
-        const Pass toWorking{Convert{}, source.size, pass.in};
+    if (!readsItsSource(pass)) {
         Pass fromWorking = pass;
-        fromWorking.in = {};
-        return run(fromWorking, *run(toWorking, source, {}), operands);
+        fromWorking.in = workingEncoding(pass.in.channels == 1);
+        return run(fromWorking, *run({Convert{}, source.size, pass.in, fromWorking.in}, source, {}),
+                   operands);
     }
     if (const auto two = inTwo(pass))
         return run(two->second, *run(two->first, source, operands), operands);
 
-    PlanePtr result = newPlane(pass.size, pass.out.depth);
-    if (remap)
-        launchRemap(arrayOf(source).surface, arrayOf(*result).surface, pass.size, source.depth, *remap,
-                    stream_);
-    else
-        launch(pass, tables_.source(source, pass.in), tables_.target(*result, pass.out), operands);
+    PlanePtr result = newPlane(pass.size, pass.out.storage());
+    const KernelInput in = tables_.source(source, pass.in);
+    const KernelOutput out = tables_.target(*result, pass.out);
+    std::visit(
+        Cases{[&](const Remap& remap) {
+                  launchRemap(arrayOf(source).surface, out.surface, pass.size, arrayOf(source).layout, remap,
+                              stream_);
+              },
+              [&](const Convert&) { launchConvert(in, out, stream_); },
+              [&](const Resample& resample) { launch(resample, in, out); },
+              [&](const Rotate& rotate) { launchRotate(in, out, rotate, stream_); },
+              [&](const Neighbourhood& filter) { launch(filter, in, out); },
+              [&](const Pointwise&) { launchPointwise(in, out, tables_.program(pass, operands), stream_); },
+              [&](const Colorize& colorize) { launchColorize(in, out, colorize.colors, stream_); }},
+        pass.operation);
     return result;
 }
 
-void CudaQueue::launch(const Pass& pass, const KernelInput& source, const KernelOutput& target,
-                       std::span<const PlanePtr> operands) {
-    if (const auto* rotate = std::get_if<Rotate>(&pass.operation))
-        launchRotate(source, target, *rotate, stream_);
-    else if (const auto* resample = std::get_if<Resample>(&pass.operation))
-        launch(*resample, source, target);
-    else if (std::holds_alternative<Pointwise>(pass.operation))
-        launchPointwise(source, target, tables_.program(pass, operands), stream_);
-    else
-        launchConvert(source, target, stream_);
+void CudaQueue::launch(const Neighbourhood& filter, const KernelInput& source, const KernelOutput& target) {
+    const NeighbourhoodStep& definition = definitionOf(filter);
+    // A few milliseconds each, unless that is too few pixels to fill the GPU.
+    const double pixels = std::max(0x1p18, 0x1p28 / definition.cost(filter.step));
+    const int rows = int(std::min<double>(pixels / target.size.width + 1, target.size.height));
+    for (int top = 0; top < target.size.height; top += rows) {
+        const Rect band{0, top, target.size.width, std::min(rows, target.size.height - top)};
+        definition.onCuda(filter.step, {source, target, band, filter.step.edge, stream_});
+        endBand(stream_, stop_);
+    }
 }
 
 void CudaQueue::launch(const Resample& resample, const KernelInput& source, const KernelOutput& target) {
@@ -128,7 +158,7 @@ void CudaQueue::launch(const Resample& resample, const KernelInput& source, cons
 
 PlanePtr CudaQueue::compose(Size size, std::uint32_t background, std::span<const Layer> layers,
                             const TransferCurve& display) {
-    PlanePtr frame = newPlane(size, Depth::U8);
+    PlanePtr frame = newPlane(size, {});
     const KernelOutput target = tables_.target(*frame, {Depth::U8, display});
     launchFill(target, background, stream_);
     for (const Layer& layer : layers)
@@ -136,8 +166,22 @@ PlanePtr CudaQueue::compose(Size size, std::uint32_t background, std::span<const
     return frame;
 }
 
+Findings CudaQueue::survey(const Survey& survey, const Comparison& comparison, bool wantsMap) {
+    if (stop_.stop_requested())
+        throw Cancelled();
+    const auto onDevice = [&](const MeasuredImage& image) {
+        return MeasuredSource{tables_.source(*image.plane, image.encoding), image.needsNoConversion,
+                              image.premultiplied, image.toSrgb, image.scale};
+    };
+    const PlanePtr map = wantsMap ? newPlane(comparison.region.size(), mapFormat) : nullptr;
+    const Pair pair{onDevice(comparison.a), onDevice(comparison.b), comparison.region, comparison.noiseFloor,
+                    map ? cudaSurfaceObject_t(arrayOf(*map).surface) : 0};
+    SurveyJob job(pair, stream_, lane_.memory, stop_);
+    return {survey.onCuda(job), map};
+}
+
 void CudaQueue::mark() {
-    auto& events = backend_.events;
+    auto& events = lane_.events;
     if (marks_ == events.size()) {
         Event event;
         check(cudaEventCreate(event.out()));
@@ -151,7 +195,7 @@ std::vector<double> CudaQueue::finish() {
     std::vector<double> times;
     for (std::size_t i = 1; i < marks_; ++i) {
         float milliseconds = 0;
-        check(cudaEventElapsedTime(&milliseconds, backend_.events[i - 1], backend_.events[i]));
+        check(cudaEventElapsedTime(&milliseconds, lane_.events[i - 1], lane_.events[i]));
         times.push_back(milliseconds);
     }
     return times;

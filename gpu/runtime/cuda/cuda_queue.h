@@ -4,35 +4,32 @@
 
 namespace texel::cuda {
 
-/// Picks the kernels for each pass and launches them on the back end's stream.
+/// Picks the kernels for each pass and launches them on a lane's stream.
 class CudaQueue : public detail::Queue {
 public:
-    CudaQueue(CudaBackend& backend, std::stop_token stop);
+    CudaQueue(int device, CudaLane& lane, std::stop_token stop);
 
     detail::PlanePtr upload(const Image& image) override;
+    detail::PlanePtr patched(const detail::Plane& plane, const Image& patch, Point at) override;
     Image download(const detail::Plane& plane, Rect region, const Format& format) override;
     detail::PlanePtr run(const detail::Pass& pass, const detail::Plane& source,
                          std::span<const detail::PlanePtr> operands) override;
     detail::PlanePtr compose(Size size, std::uint32_t background, std::span<const detail::Layer> layers,
                              const TransferCurve& display) override;
-    detail::Measurement<detail::ErrorTotals> errors(const detail::Comparison& comparison,
-                                                    std::vector<Difference>* worst) override;
-    detail::Measurement<double> ssimLoss(const detail::Comparison& comparison, int channels) override;
-    detail::Measurement<double> flip(const detail::Comparison& comparison,
-                                     const detail::FlipFilters& filters) override;
-    Histogram histogram(const detail::MeasuredImage& image, Rect region) override;
+    detail::Findings survey(const detail::Survey& survey, const detail::Comparison& comparison,
+                            bool wantsMap) override;
     void mark() override;
     std::vector<double> finish() override;
 
 private:
-    detail::PlanePtr newPlane(Size size, Depth depth);
+    detail::PlanePtr newPlane(Size size, const Format& format);
+    void copyIn(const Image& image, const detail::Plane& plane, Point at);
     /// The same work as two simpler passes, where no kernel does it in one.
     std::optional<std::pair<detail::Pass, detail::Pass>> inTwo(const detail::Pass& pass);
-    void launch(const detail::Pass& pass, const KernelInput& source, const KernelOutput& target,
-                std::span<const detail::PlanePtr> operands);
     void launch(const detail::Resample& resample, const KernelInput& source, const KernelOutput& target);
+    void launch(const detail::Neighbourhood& filter, const KernelInput& source, const KernelOutput& target);
 
-    CudaBackend& backend_;
+    CudaLane& lane_;
     std::scoped_lock<std::mutex> turn_;
     std::stop_token stop_;
     cudaStream_t stream_;

@@ -63,6 +63,20 @@ LevelFormula inverseOf(const Curve& c, float white) {
             -white * c.offset / c.scale};
 }
 
+SampleLayout layoutOf(const detail::Encoding& encoding) {
+    const SampleTraits& traits = traitsOf(encoding.depth);
+    return {encoding.depth,
+            std::uint8_t(encoding.channels),
+            std::uint8_t(traits.bytes),
+            encoding.straight,
+            encoding.isData,
+            traits.isFloat,
+            ArrayLayout::of(encoding.depth, encoding.channels).elementBytes > traits.bytes,
+            encoding.hasOwnKernels(),
+            float(encoding.unit()),
+            float(1 / encoding.unit())};
+}
+
 } // namespace
 
 std::shared_ptr<const DeviceTables::StoredCurve> DeviceTables::curve(const TransferCurve& curve) {
@@ -89,19 +103,19 @@ std::shared_ptr<const DeviceTables::StoredCurve> DeviceTables::curve(const Trans
 
 KernelInput DeviceTables::source(const detail::Plane& plane, const detail::Encoding& encoding) {
     const auto stored = curve(encoding.curve);
-    return {arrayOf(plane).texture, plane.size,    plane.depth,
-            encoding.straight,      stored->curve, stored->light8};
+    return {layoutOf(encoding), arrayOf(plane).texture, plane.size, stored->curve, stored->light8};
 }
 
 KernelOutput DeviceTables::target(const detail::Plane& plane, const detail::Encoding& encoding) {
     const Curve c = curve(encoding.curve)->curve;
-    return {arrayOf(plane).surface, plane.size, plane.depth,
-            encoding.straight,      c,          inverseOf(c, plane.depth == Depth::U8 ? 255 : 65535)};
+    return {layoutOf(encoding), arrayOf(plane).surface, plane.size, c, inverseOf(c, float(encoding.unit()))};
 }
 
 Program DeviceTables::program(const detail::Pass& pass, std::span<const detail::PlanePtr> operands) {
     const auto& pointwise = std::get<detail::Pointwise>(pass.operation);
-    Program program{.curve = curve(pointwise.curve)->curve, .workingIsEncoded = pointwise.workingIsEncoded};
+    Program program{.curve = curve(pointwise.curve)->curve,
+                    .workingIsEncoded = pointwise.workingIsEncoded,
+                    .isData = pointwise.isData};
     program.inverse = inverseOf(program.curve, 1);
     const auto texture = [&](const detail::Table& table) {
         const auto make = [&] { return room_.insist([&] { return TableTexture(table, stream_); }); };

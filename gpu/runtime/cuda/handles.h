@@ -37,9 +37,10 @@ using Stream = Handle<cudaStream_t, cudaStreamDestroy>;
 using SurfaceObject = Handle<cudaSurfaceObject_t, cudaDestroySurfaceObject>;
 using TextureObject = Handle<cudaTextureObject_t, cudaDestroyTextureObject>;
 
-inline Stream makeStream() {
+/// An urgent stream's blocks start before those that wait in others.
+inline Stream makeStream(bool isUrgent = false) {
     Stream stream;
-    check(cudaStreamCreateWithFlags(stream.out(), cudaStreamNonBlocking));
+    check(cudaStreamCreateWithPriority(stream.out(), cudaStreamNonBlocking, isUrgent ? -1 : 0));
     return stream;
 }
 

@@ -1,6 +1,9 @@
 #include "runtime/host/codec.h"
 
 #include "base/recent_cache.h"
+#include "math/edge.h"
+#include "math/samples.h"
+#include "runtime/host/host_plane.h"
 
 namespace texel::host {
 namespace {
@@ -22,9 +25,55 @@ Formula formulaOf(const TransferCurve& curve, bool encode) {
             float(-offset / scale)};
 }
 
+/// Calls `work` with the depth as a type, so that its loops hold no switch.
+template <int Index = 0, typename Work>
+void withDepth(Depth depth, Work work) {
+    if (int(depth) == Index)
+        work(std::integral_constant<Depth, Depth(Index)>{});
+    else if constexpr (Index + 1 < std::size(sampleTraits))
+        withDepth<Index + 1>(depth, work);
+}
+
+void writeSamples(const Encoding& encoding, const Rgba* pixels, int count, std::byte* stored) {
+    const auto unit = float(encoding.unit());
+    withDepth(encoding.depth, [&](auto depth) {
+        constexpr int bytes = traitsOf(depth.value).bytes;
+        for (int i = 0; i < count; ++i) {
+            for (int c = 0; c < encoding.channels; ++c, stored += bytes) {
+                const float value = math::channelOfLanes(pixels[i], c, encoding.channels, encoding.isData);
+                const std::uint64_t bits = math::sampleOfValue(depth.value, bytes, value * unit);
+                std::memcpy(stored, &bits, bytes);
+            }
+        }
+    });
+}
+
+int kernelIndex(const Encoding& encoding) {
+    return encoding.channels == 1 ? RowKernels::oneFloat : int(encoding.depth);
+}
+
 } // namespace
 
-RowDecoder::RowDecoder(const Encoding& encoding) : decode_(rowKernels().decode[int(encoding.depth)]) {
+void readSamples(const Encoding& encoding, const std::byte* stored, int count, Rgba* out) {
+    const auto unit = float(encoding.unit());
+    withDepth(encoding.depth, [&](auto depth) {
+        constexpr int bytes = traitsOf(depth.value).bytes;
+        for (int i = 0; i < count; ++i) {
+            float values[4]{};
+            for (int c = 0; c < encoding.channels; ++c, stored += bytes) {
+                std::uint64_t bits = 0;
+                std::memcpy(&bits, stored, bytes);
+                values[c] = math::valueOfSample(depth.value, bits) / unit;
+            }
+            out[i] = math::lanesOf(values, encoding.channels, encoding.isData);
+        }
+    });
+}
+
+RowDecoder::RowDecoder(const Encoding& encoding) : encoding_(encoding) {
+    if (!encoding.hasOwnKernels())
+        return;
+    decode_ = rowKernels().decode[kernelIndex(encoding)];
     tables_.straight = encoding.straight;
     tables_.alpha8 = alpha8.data();
     if (encoding.depth == Depth::F32)
@@ -42,19 +91,57 @@ RowDecoder::RowDecoder(const Encoding& encoding) : decode_(rowKernels().decode[i
         tables_.light[channel] = storage_->data() + channel % channels * levels;
 }
 
-RowEncoder::RowEncoder(const Encoding& encoding)
-    : encode_(rowKernels().encode[int(encoding.depth)]), encoding_(encoding) {
+void RowDecoder::decodeAnyLayout(const std::byte* stored, int count, Rgba* out, int outStride) const {
+    constexpr int chunk = 256;
+    std::array<Rgba, chunk + 1> pixels;
+    const bool isCurved = encoding_.curve != TransferCurve::linear();
+    const std::size_t pixelBytes = std::size_t(encoding_.channels) * traitsOf(encoding_.depth).bytes;
+    for (int done = 0; done < count; done += chunk) {
+        const std::span part(pixels.data(), std::min(chunk, count - done));
+        readSamples(encoding_, stored + done * pixelBytes, int(part.size()), part.data());
+        std::ranges::transform(part, part.begin(), [](Rgba p) { return math::finitePart(p); });
+        if (isCurved)
+            applyCurve(encoding_.curve, false, part);
+        for (const Rgba& pixel : part)
+            *std::exchange(out, out + outStride) = encoding_.straight ? math::premultiply(pixel) : pixel;
+    }
+}
+
+void RowDecoder::withEdges(const HostPlane& plane, int left, int right, int row, Edge edge, Rgba* out) const {
+    const int y = math::edgeIndex(row, plane.size.height, edge);
+    for (int column = left; column < right;) {
+        const int x = math::edgeIndex(column, plane.size.width, edge);
+        const bool forwards = x == column || edge == Edge::Wrap;
+        const int count = forwards && x >= 0 ? std::min(right - column, plane.size.width - x) : 1;
+        if (x < 0 || y < 0) {
+            std::fill_n(out, count, Rgba{});
+        } else {
+            plane.prefetch(x, y + 6, count);
+            (*this)(plane.at(x, y), count, out);
+        }
+        column += count;
+        out += count;
+    }
+}
+
+RowEncoder::RowEncoder(const Encoding& encoding) : encoding_(encoding) {
+    if (encoding.hasOwnKernels())
+        encode_ = rowKernels().encode[kernelIndex(encoding)];
     if (!encoding.curve.tables() && encoding.curve != TransferCurve::linear())
         formula_ = formulaOf(encoding.curve, true);
 }
 
 void RowEncoder::operator()(Rgba* pixels, int count, void* stored) const {
-    if (!encoding_.curve.tables())
+    if (encode_ && !encoding_.curve.tables())
         return encode_(pixels, count, {formula_ ? &*formula_ : nullptr, encoding_.straight}, stored);
     if (encoding_.straight)
         std::transform(pixels, pixels + count, pixels, [](Rgba p) { return math::unpremultiply(p); });
-    applyCurve(encoding_.curve, true, {pixels, std::size_t(count)});
-    encode_(pixels, count, {nullptr, false}, stored);
+    if (formula_ || encoding_.curve.tables())
+        applyCurve(encoding_.curve, true, {pixels, std::size_t(count)});
+    if (encode_)
+        encode_(pixels, count, {nullptr, false}, stored);
+    else
+        writeSamples(encoding_, pixels, count, static_cast<std::byte*>(stored));
 }
 
 void applyCurve(const TransferCurve& curve, bool encode, std::span<Rgba> pixels) {

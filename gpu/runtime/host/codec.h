@@ -8,16 +8,27 @@
 
 namespace texel::host {
 
+class HostPlane;
+
 /// Turns stored rows into working pixels.
 class RowDecoder {
 public:
     explicit RowDecoder(const detail::Encoding& encoding);
+
     void operator()(const void* stored, int count, Rgba* out, int outStride = 1) const {
-        decode_(stored, count, tables_, out, outStride);
+        if (decode_)
+            decode_(stored, count, tables_, out, outStride);
+        else
+            decodeAnyLayout(static_cast<const std::byte*>(stored), count, out, outStride);
     }
+    /// The columns from `left` to `right` of a row, any of which may lie outside the plane.
+    void withEdges(const HostPlane& plane, int left, int right, int row, Edge edge, Rgba* out) const;
 
 private:
-    RowKernels::Decode decode_;
+    void decodeAnyLayout(const std::byte* stored, int count, Rgba* out, int outStride) const;
+
+    detail::Encoding encoding_;
+    RowKernels::Decode decode_ = nullptr;
     DecodeTables tables_{};
     std::shared_ptr<const std::vector<float>> storage_;
 };
@@ -26,14 +37,17 @@ private:
 class RowEncoder {
 public:
     explicit RowEncoder(const detail::Encoding& encoding);
-    /// May spoil the pixels.
+    /// May spoil the pixels, which need room for one more.
     void operator()(Rgba* pixels, int count, void* stored) const;
 
 private:
-    RowKernels::Encode encode_;
     detail::Encoding encoding_;
+    RowKernels::Encode encode_ = nullptr;
     std::optional<Formula> formula_;
 };
+
+/// Stored numbers in their lanes, as they are: no curve applies, and NaN and infinity stay.
+void readSamples(const detail::Encoding& encoding, const std::byte* stored, int count, Rgba* out);
 
 /// To straight colour, in place. There must be room for one pixel more.
 void applyCurve(const TransferCurve& curve, bool encode, std::span<Rgba> pixels);

@@ -1,5 +1,5 @@
 #include "runtime/host/passes.h"
-#include "runtime/host/row_kernels.h"
+#include "runtime/host/survey_job.h"
 
 #include <chrono>
 
@@ -15,13 +15,15 @@ public:
 
     PlanePtr upload(const Image& image) override { return std::make_shared<HostPlane>(image); }
 
+    PlanePtr patched(const detail::Plane& plane, const Image& patch, Point at) override {
+        Image copy = hostPlane(plane).image().clone();
+        copy.paste(patch, at);
+        return upload(copy);
+    }
+
     Image download(const detail::Plane& plane, Rect region, const Format& format) override {
-        if (region == Rect::of(plane.size))
-            return hostPlane(plane).image().withFormat(format);
-        const detail::Encoding same{plane.depth};
-        const PlanePtr part =
-            run({detail::Remap{.origin = {region.x, region.y}}, region.size(), same, same}, plane, {});
-        return hostPlane(*part).image().withFormat(format);
+        const Image whole = hostPlane(plane).image().withFormat(format);
+        return region == Rect::of(plane.size) ? whole : whole.part(region).clone();
     }
 
     PlanePtr run(const detail::Pass& pass, const detail::Plane& source,
@@ -34,27 +36,17 @@ public:
 
     PlanePtr compose(Size size, std::uint32_t background, std::span<const detail::Layer> layers,
                      const TransferCurve& display) override {
-        auto frame = std::make_shared<HostPlane>(size, Depth::U8, Rect::of(size));
+        auto frame = std::make_shared<HostPlane>(size, Format{}, Rect::of(size));
         host::compose(*frame, background, layers, display);
         return frame;
     }
 
-    detail::Measurement<detail::ErrorTotals> errors(const detail::Comparison& comparison,
-                                                    std::vector<Difference>* worst) override {
-        return host::errors(comparison, worst, stop_);
-    }
-
-    detail::Measurement<double> ssimLoss(const detail::Comparison& comparison, int channels) override {
-        return host::ssimLoss(comparison, channels, stop_);
-    }
-
-    detail::Measurement<double> flip(const detail::Comparison& comparison,
-                                     const detail::FlipFilters& filters) override {
-        return host::flip(comparison, filters, stop_);
-    }
-
-    Histogram histogram(const detail::MeasuredImage& image, Rect region) override {
-        return host::histogram(image, region, stop_);
+    detail::Findings survey(const detail::Survey& survey, const detail::Comparison& comparison,
+                            bool wantsMap) override {
+        const Size size = comparison.region.size();
+        const auto map =
+            wantsMap ? std::make_shared<HostPlane>(size, detail::mapFormat, Rect::of(size)) : nullptr;
+        return {survey.onHost({comparison, map.get(), stop_}), map};
     }
 
     void mark() override { marks_.push_back(std::chrono::steady_clock::now()); }
@@ -74,6 +66,7 @@ private:
 class HostBackend : public detail::Backend {
 public:
     bool isCuda() const override { return false; }
+    Capabilities capabilities() const override { return {false, true, double(usableCores())}; }
     std::size_t deviceBytes() const override { return 0; }
     MemoryBudget& budget() override { return hostBudget(); }
 
@@ -83,7 +76,7 @@ public:
                rowKernels().name + ")";
     }
 
-    std::unique_ptr<detail::Queue> begin(std::stop_token stop) override {
+    std::unique_ptr<detail::Queue> begin(std::stop_token stop, detail::Lane) override {
         return std::make_unique<HostQueue>(std::move(stop));
     }
 };

@@ -10,14 +10,14 @@ namespace texel::host {
 /// Holds only the part of its image that later passes read.
 class HostPlane : public detail::Plane {
 public:
-    explicit HostPlane(const Image& whole) : Plane(whole.size(), whole.format().depth), image_(whole) {}
-    HostPlane(Size logicalSize, Depth sampleDepth, Rect part)
-        : Plane(logicalSize, sampleDepth), image_(part.size(), {sampleDepth}), origin_{part.x, part.y} {}
-    explicit HostPlane(const detail::Pass& pass) : HostPlane(pass.size, pass.out.depth, pass.needed) {}
+    explicit HostPlane(const Image& whole) : Plane(whole.size(), whole.format()), image_(whole) {}
+    HostPlane(Size logicalSize, const Format& format, Rect part)
+        : Plane(logicalSize, format), image_(part.size(), format), origin_{part.x, part.y} {}
+    explicit HostPlane(const detail::Pass& pass) : HostPlane(pass.size, pass.out.storage(), pass.needed) {}
 
     const Image& image() const { return image_; }
     const std::byte* at(int x, int y) const {
-        return image_.row(y - origin_.y) + std::ptrdiff_t(x - origin_.x) * bytesPerPixel(depth);
+        return image_.row(y - origin_.y) + std::ptrdiff_t(x - origin_.x) * pixelBytes;
     }
     std::byte* at(int x, int y) { return const_cast<std::byte*>(std::as_const(*this).at(x, y)); }
 
@@ -26,7 +26,7 @@ public:
         if (y - origin_.y >= image_.height())
             return;
         const std::byte* start = at(x, y);
-        for (int offset = 0; offset < std::min(count * bytesPerPixel(depth), 4096); offset += 64)
+        for (int offset = 0; offset < std::min(count * pixelBytes, 4096); offset += 64)
             __builtin_prefetch(start + offset, 0, 2);
     }
 

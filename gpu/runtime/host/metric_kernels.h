@@ -1,38 +1,30 @@
 #pragma once
 
 #include "math/metrics.h"
+#include "runtime/host/instruction_sets.h"
 
-// The inner loops of the CPU's metrics, compiled like those in row_kernels.h. They work in blocks of
-// metricBlock pixels, so every row must have room to round its length up.
+// The inner loops that the CPU's metrics share. Those and their own work in blocks of metricBlock pixels, so
+// every row must have room to round its length up.
 namespace texel::host {
 
 using math::Rgba;
 
 constexpr int metricBlock = 16;
 
-struct RowErrors {
-    float squaredError;
-    float maxError;
-    int differing;
-    bool transparent;
-    bool outOfRange;
-};
-
 struct MetricKernels {
     /// Straight linear pixels to straight encoded sRGB, in place.
     void (*toSrgb)(Rgba* pixels, int count, const math::ColorMatrix& matrix);
-    /// Also leaves b - a in `b`. The padding of both rows must be equal and opaque.
-    RowErrors (*errors)(const Rgba* a, Rgba* b, int count, float noiseFloor);
-
-    /// Each fills four planes, `pitch` apart, with what its metric filters.
-    void (*prepareSsim)(const Rgba* a, const Rgba* b, int count, Rgba* planes, int pitch);
-    void (*prepareFlip)(const Rgba* a, const Rgba* b, int count, Rgba* planes, int pitch);
     void (*filterLanes)(const Rgba* const* rows, const Rgba* weights, int taps, int count, Rgba* out);
-    /// Each turns the filtered planes into one error for each pixel.
-    void (*finishSsim)(const Rgba* planes, int pitch, int channels, int count, float* errors);
-    void (*finishFlip)(const Rgba* planes, int pitch, int channels, int count, float* errors);
+
+    static const MetricKernels baseline, avx2;
 };
 
-const MetricKernels& metricKernels();
+/// The two ends of a metric that filters windows.
+struct WindowKernels {
+    /// Fills four planes, `pitch` apart, with what the metric filters.
+    void (*prepare)(const Rgba* a, const Rgba* b, int count, Rgba* planes, int pitch);
+    /// Turns the filtered planes into one error for each pixel.
+    void (*finish)(const Rgba* planes, int pitch, int planeCount, int count, float* errors);
+};
 
 } // namespace texel::host

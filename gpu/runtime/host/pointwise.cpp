@@ -13,7 +13,8 @@ using math::Opcode;
 class RowMachine {
 public:
     RowMachine(const detail::Pointwise& pointwise, const Job& job)
-        : job_(job), curve_(pointwise.curve), workingIsEncoded_(pointwise.workingIsEncoded) {
+        : job_(job), curve_(pointwise.curve), workingIsEncoded_(pointwise.workingIsEncoded),
+          isData_(pointwise.isData) {
         for (const detail::Operand& operand : job.pass.operands)
             operandDecoders_.emplace_back(operand.encoding);
     }
@@ -23,6 +24,12 @@ public:
             for (Rgba& pixel : row)
                 pixel = function(pixel);
         };
+        const auto eachColor = [&](auto function) {
+            if (isData_)
+                each([&](Rgba p) { return math::onData(p, function); });
+            else
+                each(function);
+        };
         const float* table = instruction.tables[0].values ? instruction.tables[0].values->data() : nullptr;
         const math::TableDomain domain = instruction.domain;
         const auto color = [table](int i) {
@@ -31,37 +38,40 @@ public:
         const float a = instruction.a;
         const float b = instruction.b;
         switch (instruction.opcode) {
-        case Opcode::Gain: each([=](Rgba p) { return math::gain(p, a, b); }); break;
+        case Opcode::Gain: eachColor([=](Rgba p) { return math::gain(p, a, b); }); break;
         case Opcode::Window:
-            each([across = table + at.x, down = (*instruction.tables[1].values)[at.y]](Rgba p) mutable {
-                return math::scaleColor(p, *across++ * down);
+            each([across = table + at.x, down = (*instruction.tables[1].values)[at.y],
+                  isData = isData_](Rgba p) mutable {
+                const float weight = *across++ * down;
+                return Rgba{p.r * weight, p.g * weight, p.b * weight, isData ? p.a * weight : p.a};
             });
             break;
         case Opcode::ToEncoded:
-            each([](Rgba p) { return math::unpremultiply(p); });
+            eachColor([](Rgba p) { return math::unpremultiply(p); });
             if (!workingIsEncoded_)
                 applyCurve(curve_, true, row);
             break;
         case Opcode::ToWorking:
             if (!workingIsEncoded_)
                 applyCurve(curve_, false, row);
-            each([](Rgba p) { return math::premultiply(p); });
+            eachColor([](Rgba p) { return math::premultiply(p); });
             break;
         case Opcode::Curve:
-            each([&](Rgba p) {
+            eachColor([&](Rgba p) {
                 return math::lookUp1d(p, domain, [table](int i) {
                     return Rgba{table[i], table[i], table[i], 0};
                 });
             });
             break;
-        case Opcode::Lookup1d: each([&](Rgba p) { return math::lookUp1d(p, domain, color); }); break;
+        case Opcode::Lookup1d: eachColor([&](Rgba p) { return math::lookUp1d(p, domain, color); }); break;
         case Opcode::Lookup3d: each([&](Rgba p) { return math::lookUp3d(p, domain, color); }); break;
         case Opcode::Add:
         case Opcode::Difference:
         case Opcode::Mix:
             readOperand(instruction.operand, at, {spare, row.size()});
-            each([=, opcode = instruction.opcode](Rgba p) mutable {
-                return math::combine(opcode, p, *spare++, a, b);
+            each([=, opcode = instruction.opcode, isData = isData_](Rgba p) mutable {
+                return isData ? math::combineData(opcode, p, *spare++, a, b)
+                              : math::combine(opcode, p, *spare++, a, b);
             });
             break;
         }
@@ -86,6 +96,7 @@ private:
     const Job& job_;
     const TransferCurve& curve_;
     bool workingIsEncoded_;
+    bool isData_;
     std::vector<RowDecoder> operandDecoders_;
 };
 

@@ -1,4 +1,3 @@
-#include "math/edge.h"
 #include "plan/rotation.h"
 #include "runtime/host/codec.h"
 #include "runtime/host/passes.h"
@@ -23,15 +22,15 @@ public:
         const Rect box = detail::rotationFootprint(rotation, part, taps_);
         if (rotate_.edge == Edge::Transparent && intersection(box, Rect::of(job_.source.size)).empty()) {
             for (int y = part.y; y < part.bottom(); ++y)
-                std::memset(job_.target.at(part.x, y), 0,
-                            std::size_t(part.width) * bytesPerPixel(job_.target.depth));
+                std::memset(job_.target.at(part.x, y), 0, std::size_t(part.width) * job_.target.pixelBytes);
             return;
         }
 
         const Scratch patch(box.size().pixels());
         for (int y = box.y; y < box.bottom(); ++y) {
             const auto [left, right] = columnsRead(part, box, y);
-            decodeRun(left, right, y, patch.data() + (y - box.y) * box.width + (left - box.x));
+            decode_.withEdges(job_.source, left, right, y, rotate_.edge,
+                              patch.data() + (y - box.y) * box.width + (left - box.x));
         }
         const Scratch row(part.width);
         for (int y = part.y; y < part.bottom(); ++y) {
@@ -79,24 +78,6 @@ private:
         keepWithin(cosine, -sine * down, part.x, part.right() - 1);
         keepWithin(sine, cosine * down, part.y, part.bottom() - 1);
         return left < right ? std::pair{int(left), int(right)} : std::pair{box.x, box.x};
-    }
-
-    void decodeRun(int left, int right, int row, Rgba* out) const {
-        const Size size = job_.source.size;
-        const int y = math::edgeIndex(row, size.height, rotate_.edge);
-        for (int column = left; column < right;) {
-            const int x = math::edgeIndex(column, size.width, rotate_.edge);
-            const bool forwards = x == column || rotate_.edge == Edge::Wrap;
-            const int count = forwards && x >= 0 ? std::min(right - column, size.width - x) : 1;
-            if (x < 0 || y < 0) {
-                std::fill_n(out, count, Rgba{});
-            } else {
-                job_.source.prefetch(x, y + 6, count);
-                decode_(job_.source.at(x, y), count, out);
-            }
-            column += count;
-            out += count;
-        }
     }
 
     const detail::Rotate& rotate_;

@@ -1,4 +1,3 @@
-// Compiled once for each instruction set, with TEXEL_KERNEL_SET naming the table that it defines.
 #include "runtime/host/row_kernels.h"
 
 #include "math/interpolation.h"
@@ -34,6 +33,14 @@ void decodeFloat(const void* stored, int count, const DecodeTables& tables, Rgba
         // NaN and infinity count as 0, so that they stay where they are instead of spreading.
         const auto pixel = reinterpret_cast<Floats4>(bits & ((bits & 0x7f800000) != 0x7f800000));
         store(out, straight ? Floats4{pixel[0], pixel[1], pixel[2], 1} * pixel[3] : pixel);
+    }
+}
+
+void decodeOneFloat(const void* stored, int count, const DecodeTables&, Rgba* out, int outStride) {
+    const auto* in = static_cast<const float*>(stored);
+    for (int i = 0; i < count; ++i, out += outStride) {
+        const float value = __builtin_isfinite(in[i]) ? in[i] : 0;
+        store(out, Floats4{value, value, value, 1});
     }
 }
 
@@ -95,6 +102,11 @@ void encodeFloat(const Rgba* pixels, int count, const EncodeRule& rule, void* st
         __builtin_memcpy(out, pixels, count * sizeof(Rgba));
     for (int i = 0; rule.straight && i < count; ++i)
         out[i] = math::unpremultiply(pixels[i]);
+}
+
+void encodeOneFloat(const Rgba* pixels, int count, const EncodeRule&, void* stored) {
+    for (int i = 0; i < count; ++i)
+        static_cast<float*>(stored)[i] = pixels[i].r;
 }
 
 void applyFormula(Rgba* pixels, int count, const Formula& formula) {
@@ -214,14 +226,14 @@ void shade(const Rgba* pixels, int count, const math::Shading& shading, int x, i
 
 } // namespace
 
-extern const RowKernels TEXEL_KERNEL_SET;
-const RowKernels TEXEL_KERNEL_SET{lanes == 8 ? "AVX2" : "128-bit vectors",
-                                  {decodeLevels<std::uint8_t>, decodeLevels<std::uint16_t>, decodeFloat},
-                                  {encodeLevels<std::uint8_t>, encodeLevels<std::uint16_t>, encodeFloat},
-                                  filterAcross,
-                                  filterDown,
-                                  applyFormula,
-                                  {sample<2>, sample<4>, sample<6>},
-                                  shade};
+const RowKernels RowKernels::TEXEL_INSTRUCTION_SET{
+    lanes == 8 ? "AVX2" : "128-bit vectors",
+    {decodeLevels<std::uint8_t>, decodeLevels<std::uint16_t>, decodeFloat, decodeOneFloat},
+    {encodeLevels<std::uint8_t>, encodeLevels<std::uint16_t>, encodeFloat, encodeOneFloat},
+    host::filterAcross,
+    host::filterDown,
+    host::applyFormula,
+    {host::sample<2>, host::sample<4>, host::sample<6>},
+    host::shade};
 
 } // namespace texel::host

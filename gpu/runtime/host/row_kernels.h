@@ -2,6 +2,7 @@
 
 #include "math/rgba.h"
 #include "math/shading.h"
+#include "runtime/host/instruction_sets.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -58,9 +59,10 @@ struct RowKernels {
     using Sample = void (*)(const SampleLine&, int count, Rgba* out);
 
     const char* name;
-    /// Indexed by Depth.
-    Decode decode[3];
-    Encode encode[3];
+    /// RGBA by its Depth, and then one channel of floats.
+    static constexpr int oneFloat = 3;
+    Decode decode[4];
+    Encode encode[4];
     /// `rows` starts at source pixel `left`; `out` receives the rows, `pitch` apart.
     void (*filterAcross)(const Rgba* rows, int left, const RowWeights&, int groups, Rgba* out, int pitch);
     /// Makes two rows, `pitch` apart, in blocks of 8 pixels: rows must have room to round `count` up.
@@ -71,9 +73,12 @@ struct RowKernels {
     /// For 2, 4 and 6 taps a side.
     Sample sample[3];
     void (*shade)(const Rgba* pixels, int count, const math::Shading&, int x, int y, Rgba* out);
+
+    static const RowKernels baseline, avx2;
 };
 
-/// The fastest that this processor runs, unless cv::setUseOptimized(false) asks for the plainest.
-const RowKernels& rowKernels();
+inline const RowKernels& rowKernels() {
+    return fastest<RowKernels>();
+}
 
 } // namespace texel::host

@@ -4,9 +4,6 @@
 
 namespace texel::detail {
 
-/// The largest radius that is filtered directly.
-constexpr int largestDirectRadius = 12;
-
 /// A Gaussian blur as one Resample, or for a large sigma as two; or none when sigma is too small to
 /// matter. The approximations are sized to stay unseen in pixels stored as `result`, even
 /// when bright highlights or later steps magnify them `headroom` times.

@@ -1,3 +1,4 @@
+#include "texel/error.h"
 #include "texel/step.h"
 
 #include <algorithm>
@@ -17,6 +18,9 @@ double endSlope(double width, double nextWidth, double secant, double nextSecant
 } // namespace
 
 std::vector<float> sampleCurve(std::span<const double> points, int count) {
+    validate({.kind = StepKind::Curve, .values = {points.begin(), points.end()}});
+    if (count < 2)
+        throw Error("a curve needs two or more samples");
     const int intervals = int(points.size()) / 2 - 1;
     const auto x = [&](int i) { return points[2 * i]; };
     const auto y = [&](int i) { return points[2 * i + 1]; };

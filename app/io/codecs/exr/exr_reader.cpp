@@ -156,6 +156,7 @@ private:
         header_.size = sizeOf(header);
         header_.depth = texel::Depth::F32;
         header_.hasAlpha = header_.premultiplied = !layer_.channels[3].isEmpty();
+        header_.isOneFloat = layer_.isGray && !layer_.isLuminanceChroma && !header_.hasAlpha;
         if (!Imf::hasChromaticities(header))
             return;
         const auto& stated = Imf::chromaticities(header);
@@ -170,17 +171,18 @@ private:
         const auto window = part.header().dataWindow();
         auto& image = canvas.image;
         Imf::FrameBuffer frame;
-        for (int c = 0; c < 4; ++c)
+        for (int c = 0; c < image.format().channels; ++c)
             if (!layer_.channels[c].isEmpty())
                 frame.insert(QString(layer_.prefix + layer_.channels[c]).toStdString(),
-                             Imf::Slice::Make(Imf::FLOAT, image.row<float>(0) + c, window, sizeof(Pixel),
-                                              image.rowBytes()));
+                             Imf::Slice::Make(Imf::FLOAT, image.row<float>(0) + c, window,
+                                              image.format().pixelBytes(), image.rowBytes()));
         part.setFrameBuffer(frame);
         const int step = canvas.salvaging ? 1 : exrRowsAtOnce;
         for (int top = 0; top < image.height(); top += step) {
             const int bottom = std::min(top + step, image.height());
             part.readPixels(window.min.y + top, window.min.y + (bottom - 1));
-            fillMissingChannels(image.row<Pixel>(top), image.row<Pixel>(bottom));
+            if (image.format().channels == 4)
+                fillMissingChannels(image.row<Pixel>(top), image.row<Pixel>(bottom));
             canvas.finishedRows(bottom);
         }
     }

@@ -73,8 +73,9 @@ void writeExr(const EncodeJob& job) {
         }
         Imf::FrameBuffer frame;
         for (int c = 0; c < 3 + image.format().hasAlpha; ++c)
-            frame.insert(channelNames[c], Imf::Slice::Make(Imf::FLOAT, pixels + c, {0, top}, image.width(),
-                                                           rows, 4 * sizeof(float), image.rowBytes()));
+            frame.insert(channelNames[c], Imf::Slice::Make(Imf::FLOAT, pixels + c % image.format().channels,
+                                                           {0, top}, image.width(), rows,
+                                                           image.format().pixelBytes(), image.rowBytes()));
         file->setFrameBuffer(frame);
         file->writePixels(rows);
     }

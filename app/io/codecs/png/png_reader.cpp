@@ -54,14 +54,17 @@ public:
             throw complete_ ? Damaged("it holds no pixels") : Damaged::cutShort();
         if (indexed_ && !hasPalette_)
             throw Damaged("its palette is missing");
-        // An animation may have a still image in front, which is not its first frame.
         header_.frameCount = int(frames_.size());
-        const int last = frameIndex(options, header_.frameCount);
-        first_ = last > 0 && hasStill_ ? 1 : 0;
-        frames_ = {frames_.begin() + first_, frames_.begin() + last + 1};
-        header_.hasAlpha = header_.hasAlpha || mayShowCanvas(header_.size, frames_);
+        declaresAlpha_ = header_.hasAlpha;
+        choose(frameIndex(options, header_.frameCount));
         if (header_.color)
             header_.iccProfile.clear();
+    }
+
+    bool seek(int frame) override {
+        player_.keepPlaces();
+        choose(frame);
+        return true;
     }
 
     void checkLength() const override {
@@ -73,19 +76,29 @@ public:
     }
 
     void decode(DecodeTarget& canvas) override {
-        playAnimation(canvas.image, frames_, [&](int index, texel::Image& pixels) {
-            Inflater inflater(source_, data_[first_ + index]);
-            const double passes = interlaced_ ? std::size(adam7) : 1;
-            for (int pass = 0; pass < passes; ++pass)
-                decodePass(inflater, interlaced_ ? adam7[pass] : Pass{}, pixels, [&](double done) {
-                    canvas.advance((index + (pass + done) / passes) / double(frames_.size()));
-                });
-            inflater.finish();
-        });
+        // The still image is no part of what the player remembers.
+        AnimationPlayer once;
+        (first_ == 0 && hasStill_ ? once : player_)
+            .play(canvas.image, shown_, [&](int index, texel::Image& pixels) {
+                Inflater inflater(source_, data_[first_ + index]);
+                const double passes = interlaced_ ? std::size(adam7) : 1;
+                for (int pass = 0; pass < passes; ++pass)
+                    decodePass(inflater, interlaced_ ? adam7[pass] : Pass{}, pixels, [&](double done) {
+                        canvas.advance((index + (pass + done) / passes) / double(shown_.size()));
+                    });
+                inflater.finish();
+            });
         checkLength();
     }
 
 private:
+    void choose(int frame) {
+        // An animation may have a still image in front, which is not its first frame.
+        first_ = frame > 0 && hasStill_ ? 1 : 0;
+        shown_ = std::span(frames_).first(frame + 1).subspan(first_);
+        header_.hasAlpha = declaresAlpha_ || mayShowCanvas(header_.size, shown_);
+    }
+
     void readChunks() {
         for (std::int64_t offset = signature.size(); !complete_ && offset + 12 <= source_.size();) {
             const QByteArray start = source_.bytes(offset, 8), type = start.mid(4);
@@ -293,8 +306,11 @@ private:
     std::vector<int> transparentColor_;
     bool indexed_ = false, hasPalette_ = false, interlaced_ = false;
     bool animated_ = false, hasStill_ = false, complete_ = false;
-    /// Those that make up the chosen one, which start at data_[first_].
     std::vector<AnimationFrame> frames_;
+    /// Those that make up the chosen one, which start at `first_`.
+    std::span<const AnimationFrame> shown_;
+    AnimationPlayer player_;
+    bool declaresAlpha_ = false;
     std::vector<std::vector<Chunk>> data_;
     int first_ = 0;
     std::vector<std::uint8_t> scratch_;

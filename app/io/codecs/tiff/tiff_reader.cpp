@@ -166,6 +166,7 @@ private:
         if (isLab_ && layout_.type == SampleType::Signed)
             layout_.type = SampleType::Unsigned;
         header_.depth = layout_.depth();
+        header_.isOneFloat = layout_.type == SampleType::Float && layout_.channels == 1 && !layout_.inverted;
         if (photometric == PHOTOMETRIC_PALETTE)
             readPalette(tiff);
     }
@@ -275,8 +276,8 @@ private:
 
     template <typename Sample>
     void placeRow(const Sample* samples, texel::Point at, int width, DecodeTarget& canvas) const {
-        auto* out = canvas.image.row<Sample>(at.y) + at.x * 4;
-        spreadToRgba(layout_, samples, width, out);
+        auto* out = canvas.image.row<Sample>(at.y) + at.x * canvas.image.format().channels;
+        placeSamples(layout_, samples, width, canvas.image, at);
         if (isLab_)
             labToSrgb(out, width);
         for (std::size_t x = 0; alphaSample_ > layout_.colors && layout_.colors < 4 && x < std::size_t(width);

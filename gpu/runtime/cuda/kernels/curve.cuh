@@ -50,20 +50,45 @@ __device__ inline Texel<D> encodeStraight(const Curve& curve, Rgba p) {
     return packLevels<D>(encoded * white + Rgba{roundingBias, roundingBias, roundingBias, roundingBias});
 }
 
-/// A pixel's numbers as stored, white being 1.
-__device__ inline Rgba fetchStored(const KernelInput& source, int x, int y) {
+/// Out of line: it is the rare case, and kernels unroll many fetches.
+inline __device__ __noinline__ Rgba fetchLoose(const KernelInput& source, int x, int y) {
+    const float v = float(y) + 0.5F;
+    float values[4]{};
+#pragma unroll
+    for (int c = 0; c < 4; ++c) {
+        if (c >= source.channels)
+            break;
+        const float u = float(x * source.channels + c) + 0.5F;
+        const auto words = tex2D<uint2>(source.texture, u, v);
+        const std::uint64_t bits = words.x | (source.sampleBytes == 8 ? std::uint64_t(words.y) << 32 : 0);
+        values[c] = math::valueOfSample(source.depth, bits) * source.perUnit;
+    }
+    return math::lanesOf(values, source.channels, source.isData);
+}
+
+/// A pixel's numbers as stored, in its unit, with any NaN and infinity.
+__device__ inline Rgba fetchRaw(const KernelInput& source, int x, int y) {
     const float u = float(x) + 0.5F;
     const float v = float(y) + 0.5F;
-    if (source.depth == Depth::U8) {
+    if (source.depth == Depth::U8 && source.isPacked) {
         const auto p = tex2D<unsigned>(source.texture, u, v);
-        return Rgba{float(p & 255), float(p >> 8 & 255), float(p >> 16 & 255), float(p >> 24)} * (1.0F / 255);
+        return Rgba{float(p & 255), float(p >> 8 & 255), float(p >> 16 & 255), float(p >> 24)} *
+               source.perUnit;
     }
-    if (source.depth == Depth::U16) {
+    if (source.depth == Depth::U16 && source.isPacked) {
         const auto p = tex2D<uint2>(source.texture, u, v);
         return Rgba{float(p.x & 65535), float(p.x >> 16), float(p.y & 65535), float(p.y >> 16)} *
-               (1.0F / 65535);
+               source.perUnit;
     }
-    return finitePart(tex2D<float4>(source.texture, u, v));
+    if (source.depth != Depth::F32 || (!source.isPacked && source.channels > 1))
+        return fetchLoose(source, x, y);
+    const auto p = tex2D<float4>(source.texture, u, v);
+    return source.isPacked ? Rgba{p.x, p.y, p.z, p.w} : Rgba{p.x, p.x, p.x, 1};
+}
+
+__device__ inline Rgba fetchStored(const KernelInput& source, int x, int y) {
+    const Rgba p = fetchRaw(source, x, y);
+    return source.isFloat ? math::finitePart(p) : p;
 }
 
 } // namespace texel::cuda

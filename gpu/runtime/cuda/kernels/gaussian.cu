@@ -1,6 +1,5 @@
 #include "runtime/cuda/kernels/convolution.cuh"
 #include "runtime/cuda/kernels/pixels.cuh"
-#include "steps/blur/gaussian.h"
 
 #include <cmath>
 

@@ -11,16 +11,43 @@ namespace texel::cuda {
 /// A transfer curve in device memory; see texel::TransferCurve.
 struct Curve {
     float gamma, scale, offset, slope, knee;
+    int tableSizes[3];
     /// Null for a formula. Only the convert and compose kernels read tables.
     const float* tables[3];
-    int tableSizes[3];
 };
 
-struct KernelInput {
+/// What an array's elements are. RGBA of 8 bits, 16 bits or floats is packed, a pixel to an element; anything
+/// else is loose, a sample to an element.
+struct ArrayLayout {
+    int elementBytes;
+    int elementsPerPixel;
+    bool holdsFloats;
+
+    static ArrayLayout of(Depth depth, int channels) {
+        if (channels == 4 && depth <= Depth::F32)
+            return {bytesPerPixel(depth), 1, depth == Depth::F32};
+        return {traitsOf(depth).bytes, channels, depth == Depth::F32 && channels == 1};
+    }
+    bool operator==(const ArrayLayout&) const = default;
+};
+
+/// detail::Encoding on the device. Only conversions and metrics take one that has no kernels of its own.
+struct SampleLayout {
+    Depth depth;
+    std::uint8_t channels;
+    std::uint8_t sampleBytes;
+    bool straight;
+    bool isData;
+    bool isFloat;
+    bool isPacked;
+    bool hasOwnKernels;
+    float unit;
+    float perUnit;
+};
+
+struct KernelInput : SampleLayout {
     cudaTextureObject_t texture;
     Size size;
-    Depth depth;
-    bool straight;
     Curve curve;
     /// The light of each 8-bit level.
     const float* light8;
@@ -31,13 +58,20 @@ struct LevelFormula {
     float knee, slope, scale, exponent, offset;
 };
 
-struct KernelOutput {
+struct KernelOutput : SampleLayout {
     cudaSurfaceObject_t surface;
     Size size;
-    Depth depth;
-    bool straight;
     Curve curve;
     LevelFormula levels;
+};
+
+/// Some rows of a neighbourhood step's work. Its kernel reads with fetchWorking(), and writes with write().
+struct BandJob {
+    KernelInput source;
+    KernelOutput target;
+    Rect band;
+    Edge edge;
+    cudaStream_t stream;
 };
 
 /// Outputs that share their loads: across, a 16-byte store of 8-bit pixels; down, a thread's sums.
@@ -64,9 +98,11 @@ struct Weights {
     int tileCount;
 };
 
-void launchRemap(cudaSurfaceObject_t source, cudaSurfaceObject_t target, Size size, Depth depth,
+void launchRemap(cudaSurfaceObject_t source, cudaSurfaceObject_t target, Size size, ArrayLayout layout,
                  const detail::Remap& remap, cudaStream_t stream);
 void launchConvert(const KernelInput& source, const KernelOutput& target, cudaStream_t stream);
+void launchColorize(const KernelInput& source, const KernelOutput& target, const math::MapColors& colors,
+                    cudaStream_t stream);
 void launchRotate(const KernelInput& source, const KernelOutput& target, const detail::Rotate& rotate,
                   cudaStream_t stream);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "math/edge.h"
+#include "math/samples.h"
 #include "runtime/cuda/check.h"
 #include "runtime/cuda/kernels/kernels.h"
 
@@ -36,10 +37,18 @@ __device__ __forceinline__ float coordinate(int index, int length, Edge edge) {
     return float(math::edgeIndex(index, length, edge)) + 0.5F;
 }
 
-/// NaN and infinity count as 0, so that they stay where they are instead of spreading.
-__device__ __forceinline__ Rgba finitePart(float4 p) {
-    const auto finite = [](float value) { return isfinite(value) ? value : 0.0F; };
-    return {finite(p.x), finite(p.y), finite(p.z), finite(p.w)};
+/// From RGBA or one channel of floats.
+__device__ __forceinline__ Rgba decodeFloats(const KernelInput& source, float4 texel) {
+    const Rgba pixel = math::finitePart(source.channels == 1 ? Rgba{texel.x, texel.x, texel.x, 1}
+                                                             : Rgba{texel.x, texel.y, texel.z, texel.w});
+    return math::scaleColor(pixel, source.straight ? pixel.a : 1);
+}
+
+/// Any pixel, within the image or not.
+__device__ __forceinline__ Rgba fetchWorking(const BandJob& job, int x, int y) {
+    const Size size = job.source.size;
+    return decodeFloats(job.source, tex2D<float4>(job.source.texture, coordinate(x, size.width, job.edge),
+                                                  coordinate(y, size.height, job.edge)));
 }
 
 /// Reads working pixels through a texture. Fetching and decoding are apart, so that a kernel can have
@@ -71,8 +80,7 @@ public:
             return math::premultiply({light16(texel.x & 0xffff), light16(texel.x >> 16),
                                       light16(texel.y & 0xffff), float(texel.y >> 16) * (1.0F / 65535)});
         } else {
-            const Rgba pixel = finitePart(texel);
-            return math::scaleColor(pixel, source_.straight ? pixel.a : 1);
+            return decodeFloats(source_, texel);
         }
     }
 
@@ -134,6 +142,8 @@ __device__ __forceinline__ void write(const KernelOutput& target, int x, int y, 
         store(target.surface, x, y, encode<Depth::U8>(target, pixel));
     else if (target.depth == Depth::U16)
         store(target.surface, x, y, encode<Depth::U16>(target, pixel));
+    else if (target.channels == 1)
+        store(target.surface, x, y, pixel.r);
     else
         store(target.surface, x, y, encode<Depth::F32>(target, pixel));
 }
@@ -150,6 +160,8 @@ __device__ __forceinline__ void writeGroup(const KernelOutput& target, int group
             const uint2 right = encode<Depth::U16>(target, pixels[2 * pair + 1]);
             store(target.surface, 2 * group + pair, y, uint4{left.x, left.y, right.x, right.y});
         }
+    } else if (target.channels == 1) {
+        store(target.surface, group, y, float4{pixels[0].r, pixels[1].r, pixels[2].r, pixels[3].r});
     } else {
 #pragma unroll
         for (int i = 0; i < 4; ++i)

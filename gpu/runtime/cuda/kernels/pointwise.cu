@@ -48,7 +48,7 @@ __device__ __noinline__ Rgba readOperand(const Program& program, const OperandSo
 /// curves there first.
 extern __shared__ float stagedCurves[];
 
-template <Depth D>
+template <Depth D, bool IsData>
 __device__ __forceinline__ void runTile(const Reader<D>& reader, const KernelOutput& target,
                                         const Program& program, int top) {
     const int x = blockIdx.x * blockWidth + threadIdx.x;
@@ -60,6 +60,14 @@ __device__ __forceinline__ void runTile(const Reader<D>& reader, const KernelOut
 #pragma unroll
         for (int i = 0; i < pixelsPerThread; ++i)
             pixels[i] = function(pixels[i], i);
+    };
+    const auto eachColor = [&](auto function) {
+        if constexpr (IsData)
+            each([&](Rgba p, int i) {
+                return math::onData(p, [&](Rgba color) { return function(color, i); });
+            });
+        else
+            each(function);
     };
 #pragma unroll
     for (int i = 0; i < pixelsPerThread; ++i)
@@ -77,26 +85,26 @@ __device__ __forceinline__ void runTile(const Reader<D>& reader, const KernelOut
         };
         switch (instruction.opcode) {
         case Opcode::Gain:
-            each([&](Rgba p, int) { return math::gain(p, instruction.a, instruction.b); });
+            eachColor([&](Rgba p, int) { return math::gain(p, instruction.a, instruction.b); });
             break;
         case Opcode::Window:
-            each([&, across = tex1D<float>(table, u)](Rgba p, int i) {
+            eachColor([&, across = tex1D<float>(table, u)](Rgba p, int i) {
                 return math::scaleColor(p, across * tex1D<float>(instruction.tables[1], v(i)));
             });
             break;
         case Opcode::ToEncoded:
-            each([](Rgba p, int) { return math::unpremultiply(p); });
+            eachColor([](Rgba p, int) { return math::unpremultiply(p); });
             if (!program.workingIsEncoded)
-                each([&](Rgba p, int) { return encodeColor(program, p); });
+                eachColor([&](Rgba p, int) { return encodeColor(program, p); });
             break;
         case Opcode::ToWorking:
             if (!program.workingIsEncoded)
-                each([&](Rgba p, int) { return decodeColor(program.curve, p); });
-            each([](Rgba p, int) { return math::premultiply(p); });
+                eachColor([&](Rgba p, int) { return decodeColor(program.curve, p); });
+            eachColor([](Rgba p, int) { return math::premultiply(p); });
             break;
         case Opcode::Curve:
             if (instruction.stagedAt >= 0) {
-                each([&](Rgba p, int) {
+                eachColor([&](Rgba p, int) {
                     const auto curved = [&](float value) {
                         const float position = __saturatef(value) * instruction.domain.last;
                         const float biased = __fadd_rd(position, roundingBias);
@@ -109,7 +117,7 @@ __device__ __forceinline__ void runTile(const Reader<D>& reader, const KernelOut
                 break;
             }
             // The table is so fine that the texture unit's 8-bit weights are ample between its samples.
-            each([&](Rgba p, int) {
+            eachColor([&](Rgba p, int) {
                 const auto curved = [&](float value) {
                     return tex1D<float>(table, __saturatef(value) * instruction.domain.last + 0.5F);
                 };
@@ -117,15 +125,18 @@ __device__ __forceinline__ void runTile(const Reader<D>& reader, const KernelOut
             });
             break;
         case Opcode::Lookup1d:
-            each([&](Rgba p, int) { return math::lookUp1d(p, instruction.domain, color); });
+            eachColor([&](Rgba p, int) { return math::lookUp1d(p, instruction.domain, color); });
             break;
         case Opcode::Lookup3d:
             each([&](Rgba p, int) { return math::lookUp3d(p, instruction.domain, color); });
             break;
-        default: {
+        case Opcode::Add:
+        case Opcode::Difference:
+        case Opcode::Mix: {
             const OperandSource& operand = program.operands[instruction.operand];
             const auto combined = [&](Rgba p, Rgba q) {
-                return math::combine(instruction.opcode, p, q, instruction.a, instruction.b);
+                return IsData ? math::combineData(instruction.opcode, p, q, instruction.a, instruction.b)
+                              : math::combine(instruction.opcode, p, q, instruction.a, instruction.b);
             };
             if (operand.isLikeSource)
                 each([&](Rgba p, int i) {
@@ -144,7 +155,7 @@ __device__ __forceinline__ void runTile(const Reader<D>& reader, const KernelOut
             write(target, x, y, pixels[i]);
 }
 
-template <Depth D>
+template <Depth D, bool IsData>
 __global__ void __launch_bounds__(blockWidth* blockHeight, 4)
     pointwise(const __grid_constant__ KernelInput source, const __grid_constant__ KernelOutput target,
               const __grid_constant__ Program program) {
@@ -161,7 +172,7 @@ __global__ void __launch_bounds__(blockWidth* blockHeight, 4)
     const int end = min((blockIdx.y + 1) * tilesPerBlock * tileHeight, target.size.height);
 #pragma unroll 1
     for (int top = blockIdx.y * tilesPerBlock * tileHeight; top < end; top += tileHeight)
-        runTile(reader, target, program, top + threadIdx.y);
+        runTile<D, IsData>(reader, target, program, top + threadIdx.y);
 }
 
 } // namespace
@@ -170,9 +181,10 @@ void launchPointwise(const KernelInput& source, const KernelOutput& target, cons
                      cudaStream_t stream) {
     const dim3 grid = gridFor(target.size, blockWidth, tilesPerBlock * tileHeight);
     launchFor(source.depth, [&](auto depth) {
-        pointwise<depth.value>
-            <<<grid, dim3(blockWidth, blockHeight), program.stagedFloats * sizeof(float), stream>>>(
-                source, target, program);
+        // Data that is not floats has been converted.
+        const auto kernel = program.isData ? pointwise<Depth::F32, true> : pointwise<depth.value, false>;
+        kernel<<<grid, dim3(blockWidth, blockHeight), program.stagedFloats * sizeof(float), stream>>>(
+            source, target, program);
     });
 }
 

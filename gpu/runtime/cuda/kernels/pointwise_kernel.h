@@ -37,6 +37,7 @@ struct Program {
     /// The inverse of `curve`, where it is a formula, for a white of 1.
     LevelFormula inverse;
     bool workingIsEncoded;
+    bool isData;
 };
 
 static_assert(sizeof(KernelInput) + sizeof(KernelOutput) + sizeof(Program) <= 4096,

@@ -67,11 +67,12 @@ __device__ __forceinline__ void fillRow(const KernelOutput& target, int row, Sam
 
 __device__ __forceinline__ void clearRow(const KernelOutput& target, int row) {
     const int y = blockIdx.y * tileSide + row;
-    const int perStore = 4 >> int(target.depth);
+    const int shift = target.channels == 1 ? 0 : int(target.depth);
+    const int perStore = 4 >> shift;
     for (int x = threadIdx.x % warpWidth * perStore; x < tileSide; x += warpWidth * perStore)
         if (const int column = blockIdx.x * tileSide + x;
             column < target.size.width && y < target.size.height)
-            surf2Dwrite(uint4{}, target.surface, column * 4 << int(target.depth), y);
+            surf2Dwrite(uint4{}, target.surface, column * 4 << shift, y);
 }
 
 template <Depth D>

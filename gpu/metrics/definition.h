@@ -1,0 +1,26 @@
+#pragma once
+
+#include "metrics/surveyor.h"
+
+namespace texel::detail {
+
+/// All that makes a metric. Everything else asks this, and a part left out does not compile.
+class MetricDefinition {
+public:
+    virtual ~MetricDefinition() = default;
+
+    virtual MetricInfo describe() const = 0;
+    virtual double measure(Surveyor& pair) const = 0;
+    /// `index` counts the maps of its description.
+    virtual PlanePtr map(Surveyor& pair, int index) const = 0;
+};
+
+class MetricWithoutMap : public MetricDefinition {
+public:
+    PlanePtr map(Surveyor&, int) const final { return nullptr; }
+};
+
+/// In the order of metricCatalog().
+std::span<const MetricDefinition* const> metricDefinitions();
+
+} // namespace texel::detail

@@ -1,0 +1,101 @@
+#include "metrics/flip/flip.h"
+
+#include "base/build.h"
+#include "base/listed.h"
+#include "metrics/definition.h"
+#include "metrics/flip/flip_kernels.h"
+#include "runtime/host/survey_job.h"
+#include "texel/error.h"
+
+#include <cmath>
+#include <numbers>
+
+namespace texel::detail {
+namespace {
+
+using std::numbers::pi;
+
+/// The positive weights sum to 1, and the negative ones to -1.
+Taps balanced(Taps weights) {
+    const double positive = (weights + std::abs(weights)).sum() / 2;
+    const double negative = positive - weights.sum();
+    for (double& weight : weights)
+        weight /= weight > 0 ? positive : negative;
+    return weights;
+}
+
+class FlipSum : public Survey {
+public:
+    explicit FlipSum(const MeasureOptions& options) : filters_(options.pixelsPerDegree) {}
+
+    int reach() const override { return filters_.color.radius(); }
+    int grain() const override { return 1; }
+
+    Totals onHost(const host::SurveyJob& job) const override {
+        const auto& [color, feature] = filters_;
+        return {{sumOverWindows(job, host::fastest<host::FlipKernels>(), {&color, &feature, &color, &feature},
+                                0)}};
+    }
+
+    Totals onCuda(cuda::SurveyJob& job) const override {
+        if constexpr (builtWithCuda)
+            return {{flipSumOnCuda(job, filters_)}};
+        return {};
+    }
+
+private:
+    FlipFilters filters_;
+};
+
+} // namespace
+
+FlipFilters::FlipFilters(double pixelsPerDegree) {
+    const auto [low, high] = pixelsPerDegreeRange;
+    if (!(pixelsPerDegree >= low && pixelsPerDegree <= high))
+        throw Error("pixels per degree must be from " + std::to_string(int(low)) + " to " +
+                    std::to_string(int(high)));
+    // The paper gives each contrast sensitivity as a sqrt(pi / b) exp(-pi^2 degrees^2 / b).
+    const auto variance = [&](double b) { return b / (2 * pi * pi) * pixelsPerDegree * pixelsPerDegree; };
+    const Taps x = offsets(int(std::ceil(3 * std::sqrt(variance(0.04)))));
+    const Taps luminance = normalised(gaussian(x, variance(0.0047)));
+    const Taps redGreen = normalised(gaussian(x, variance(0.0053)));
+    const Taps wide = gaussian(x, variance(0.04));
+    const Taps narrow = gaussian(x, variance(0.025));
+    const double wideMass = 34.1 * std::sqrt(pi / 0.04) * wide.sum() * wide.sum();
+    const double narrowMass = 13.5 * std::sqrt(pi / 0.025) * narrow.sum() * narrow.sum();
+    const double wideShare = wideMass / (wideMass + narrowMass);
+    color = {inLanes(luminance, redGreen, normalised(wide) * wideShare, normalised(narrow) * (1 - wideShare)),
+             inLanes(luminance, redGreen, normalised(wide), normalised(narrow))};
+
+    // An edge is 0.082 degrees wide to the eye.
+    const double sigma = 0.082 / 2 * pixelsPerDegree;
+    Taps smooth = gaussian(x, sigma * sigma);
+    smooth[std::abs(x) > std::ceil(3 * sigma)] = 0;
+    smooth = normalised(smooth);
+    const Taps edge = balanced(-x * smooth);
+    const Taps point = balanced((x * x / (sigma * sigma) - 1.0) * smooth);
+    feature = {inLanes(edge, smooth, point, smooth), inLanes(smooth, edge, smooth, point)};
+}
+
+class Flip : public MetricDefinition {
+public:
+    MetricInfo describe() const override {
+        return {.key = "flip",
+                .label = "FLIP",
+                .help = "The mean perceived difference when flipping between the two: 0 is identical",
+                .notation = Notation::Decimals,
+                .digits = 5,
+                .isStandard = true,
+                .maps = {{"flip", "FLIP", "FLIP", "9"}}};
+    }
+
+    double measure(Surveyor& pair) const override {
+        return pair.totals(FlipSum(pair.options())).sums[0] / double(pair.size().pixels());
+    }
+
+    PlanePtr map(Surveyor& pair, int) const override { return pair.map(FlipSum(pair.options())); }
+};
+
+template const MetricDefinition& listed<MetricDefinition, Flip>();
+
+} // namespace texel::detail

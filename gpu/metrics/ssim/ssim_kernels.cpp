@@ -1,0 +1,39 @@
+#include "metrics/ssim/ssim_kernels.h"
+
+#include "runtime/host/vector_maths.h"
+
+namespace texel::host {
+namespace {
+
+void prepareSsim(const Rgba* a, const Rgba* b, int count, Rgba* planes, int pitch) {
+    for (int i = 0; i < count; i += pixelsPerVector) {
+        // math::ssimMoments for all channels at once, then turned from moments by channel to the reverse.
+        const Floats first = clamp(load<Floats>(a + i), 0, 1);
+        const Floats second = clamp(load<Floats>(b + i), 0, 1);
+        const Floats sum = first + second - 1.0F;
+        const Floats difference = first - second;
+        Floats moments[4]{sum, difference, sum * sum, difference * difference};
+        transposePixels(moments);
+        TEXEL_UNROLL
+        for (int c = 0; c < 4; ++c)
+            store(planes + c * pitch + i, moments[c]);
+    }
+}
+
+void finishSsim(const Rgba* planes, int pitch, int channels, int count, float* out) {
+    for (int i = 0; i < count; i += lanes) {
+        Floats loss{};
+        for (int c = 0; c < channels; ++c) {
+            Floats m[4];
+            loadChannels(planes + c * pitch + i, m);
+            loss += math::ssimLoss(m[0], m[1], m[2], m[3]);
+        }
+        store(out + i, loss / float(channels));
+    }
+}
+
+} // namespace
+
+const SsimKernels SsimKernels::TEXEL_INSTRUCTION_SET{{prepareSsim, finishSsim}};
+
+} // namespace texel::host

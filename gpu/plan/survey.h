@@ -1,0 +1,68 @@
+#pragma once
+
+#include "plan/pass.h"
+#include "texel/metrics.h"
+
+namespace texel::host {
+struct SurveyJob;
+}
+namespace texel::cuda {
+class SurveyJob;
+}
+
+// What metrics ask of a back end.
+namespace texel::detail {
+
+struct Plane;
+
+/// An image, and how its pixels become what a metric reads.
+struct MeasuredImage {
+    const Plane* plane;
+    Encoding encoding;
+    /// Once decoded, they are encoded sRGB, or the stored numbers that were asked for.
+    bool needsNoConversion;
+    bool premultiplied;
+    math::ColorMatrix toSrgb;
+    /// Stored numbers are multiplied by this, to give them the other image's unit.
+    float scale = 1;
+};
+
+struct Comparison {
+    MeasuredImage a;
+    MeasuredImage b;
+    Rect region;
+    /// Smaller differences are the rounding of a conversion that only one image went through.
+    float noiseFloor;
+};
+
+/// What a survey finds, in a form in which tiles add up to the whole.
+struct Totals {
+    std::vector<double> sums;
+    double largest = 0;
+    std::vector<Difference> places;
+};
+
+/// One trip over a pair of images. It need not know of tiles: what it says here lets a larger image be cut
+/// up.
+class Survey {
+public:
+    virtual ~Survey() = default;
+
+    /// How far from a pixel it looks, at its coarsest scale. Only one that looks no further may give more
+    /// than sums.
+    virtual int reach() const = 0;
+    /// Tiles start at multiples of this: 1, or for a pyramid the side of its coarsest pixel.
+    virtual int grain() const = 0;
+    virtual Totals onHost(const host::SurveyJob& job) const = 0;
+    virtual Totals onCuda(cuda::SurveyJob& job) const = 0;
+};
+
+struct Findings {
+    Totals totals;
+    std::shared_ptr<const Plane> map;
+};
+
+inline const Format mapFormat{
+    .depth = Depth::F32, .hasAlpha = false, .channels = 1, .meaning = SampleMeaning::Data};
+
+} // namespace texel::detail

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "plan/plan.h"
+
+namespace texel::host {
+struct Patch;
+}
+namespace texel::cuda {
+struct BandJob;
+}
+
+namespace texel::detail {
+
+class ProgramBuilder;
+
+/// All that makes a kind of step. Everything else asks this, and a part left out does not compile.
+class StepDefinition {
+public:
+    virtual ~StepDefinition() = default;
+
+    /// With every parameter in `allParameters`. The table fills in the kind, the group and `parameters`.
+    virtual StepInfo describe() const = 0;
+    virtual StepGroup group() const = 0;
+    /// Throws if the step cannot run on such an image.
+    virtual Size sizeAfter(const Step& step, Size input) const = 0;
+    virtual std::optional<int> reach(const Step& step) const = 0;
+    /// For each pixel, as a multiple of a blur's.
+    virtual double cost(const Step& step) const = 0;
+    /// Whether it may make the errors of earlier steps many times larger.
+    virtual bool magnifiesErrors() const = 0;
+    virtual Step forCopy(Step step, const SmallCopy& copy) const = 0;
+    virtual void plan(const Step& step, Planner& planner) const = 0;
+
+    /// Only for steps whose values depend on the image.
+    virtual Step toStartWith(Step step, Size) const { return step; }
+    virtual Step fittedTo(Step step, Size) const { return step; }
+};
+
+/// Looks at one pixel at a time, and shares a pass with its like.
+class PerPixelStep : public StepDefinition {
+public:
+    virtual void compile(const Step& step, ProgramBuilder& program) const = 0;
+
+    Size sizeAfter(const Step&, Size input) const override { return input; }
+    std::optional<int> reach(const Step&) const override { return 0; }
+    double cost(const Step&) const override { return 1; }
+    Step forCopy(Step step, const SmallCopy&) const override { return step; }
+    void plan(const Step& step, Planner& planner) const override { planner.addPerPixel(step); }
+};
+
+/// Computes each pixel from the working pixels in a square around it. Decoding, edges, tiles, bands and
+/// cancelling are done for it.
+class NeighbourhoodStep : public StepDefinition {
+public:
+    virtual int radius(const Step& step) const = 0;
+    /// Whether each value of the result is one of its source's.
+    virtual bool onlySelects() const = 0;
+    virtual void onHost(const Step& step, const host::Patch& patch) const = 0;
+    virtual void onCuda(const Step& step, const cuda::BandJob& job) const = 0;
+
+    Size sizeAfter(const Step&, Size input) const final { return input; }
+    std::optional<int> reach(const Step& step) const final { return radius(step); }
+    void plan(const Step& step, Planner& planner) const final {
+        if (radius(step) > 0)
+            planner.add(Neighbourhood{step, radius(step), onlySelects()}, planner.input(), step.edge);
+    }
+};
+
+/// Throws for a kind that is not in the table.
+const StepDefinition& definitionOf(StepKind kind);
+
+inline const NeighbourhoodStep& definitionOf(const Neighbourhood& filter) {
+    return dynamic_cast<const NeighbourhoodStep&>(definitionOf(filter.step.kind));
+}
+
+} // namespace texel::detail

@@ -1,0 +1,36 @@
+#include "base/listed.h"
+#include "plan/pixel_program.h"
+#include "steps/definition.h"
+
+namespace texel::detail {
+
+class GainStep : public PerPixelStep {
+public:
+    StepInfo describe() const override {
+        return {
+            .name = "gain",
+            .label = "Gain",
+            .help = "Multiply colour by A and add B",
+            .syntax = Syntax::List,
+            .argument = "A[,B]",
+            .allParameters = {
+                {.name = "factor",
+                 .label = "Factor",
+                 .unit = "×",
+                 .range = {-1e9, 1e9},
+                 .usualRange = {0.0625, 16},
+                 .initial = 1,
+                 .logarithmic = true},
+                {.name = "offset", .label = "Offset", .range = {-1e9, 1e9}, .usualRange = {-0.36, 0.36}}}};
+    }
+    StepGroup group() const override { return StepGroup::Color; }
+    bool magnifiesErrors() const override { return true; }
+
+    void compile(const Step& step, ProgramBuilder& program) const override {
+        program.add({math::Opcode::Gain, float(step.number("factor")), float(step.number("offset"))});
+    }
+};
+
+template const StepDefinition& listed<StepDefinition, GainStep>();
+
+} // namespace texel::detail
