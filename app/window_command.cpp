@@ -30,15 +30,15 @@ void quietQt(QtMsgType type, const QMessageLogContext&, const QString& message) 
 }
 
 void applyView(const cli::Arguments& arguments, Workspace& workspace) {
-    ViewState view = workspace.view();
+    ViewState view = workspace.viewModel.state();
     view.zoom = arguments.zoom.value_or(view.zoom);
     view.map = arguments.mapKind.value_or(view.map);
     view.gain = arguments.mapGain.value_or(view.gain);
     view.matchSizes |= arguments.matchSizes;
-    workspace.setView(view);
-    workspace.comparer().setMetrics(arguments.metrics);
+    workspace.viewModel.setState(view);
+    workspace.comparison.comparer().setMetrics(arguments.metrics);
     if (arguments.mode)
-        workspace.chooseMode(*arguments.mode);
+        workspace.viewModel.chooseMode(*arguments.mode);
 }
 
 /// False when there is nothing to do.
@@ -89,7 +89,7 @@ int runWindow(const cli::Arguments& arguments) {
     MainWindow window({arguments.settings, arguments.display, isUnattended});
     Workspace& workspace = window.workspace();
     if (!arguments.displayProfile.isEmpty())
-        workspace.setDisplaySpace(display);
+        workspace.viewModel.setDisplaySpace(display);
     // Again once the files are open, as the options outrank what a saved comparison says.
     applyView(arguments, workspace);
     QObject::connect(
@@ -102,9 +102,9 @@ int runWindow(const cli::Arguments& arguments) {
             failure = message;
         QApplication::exit();
     };
-    QObject::connect(&workspace.engines(), &EngineHost::refused, &window, fail);
+    QObject::connect(&workspace.engines, &EngineHost::refused, &window, fail);
     if (isUnattended) {
-        QObject::connect(&workspace, &Workspace::notice, &window,
+        QObject::connect(&workspace.notifier, &Notifier::posted, &window,
                          [&](const QString& message, Severity severity) {
                              if (severity == Severity::Error)
                                  fail(message);
@@ -118,13 +118,13 @@ int runWindow(const cli::Arguments& arguments) {
     QTimer::singleShot(0, &window, [&] { window.open(arguments.inputs); });
     QApplication::exec();
 
-    if (failure.isEmpty() && isUnattended && workspace.view().mode == ViewMode::Difference)
-        failure = workspace.whyNotComparable();
+    if (failure.isEmpty() && isUnattended && workspace.viewModel.state().mode == ViewMode::Difference)
+        failure = workspace.comparison.whyNotComparable();
     if (!failure.isEmpty())
         refuse(failure);
     if (isUnattended) {
         arguments.settings.writeUnlessSkipped(arguments.screenshot, [&] {
-            writeScreenshot(arguments.screenshot, window.screenshot(), workspace.look().display,
+            writeScreenshot(arguments.screenshot, window.screenshot(), workspace.viewModel.look().display,
                             arguments.settings);
         });
         cli::saveRecipe(arguments);

@@ -21,7 +21,13 @@ JobQueue::~JobQueue() {
 
 void JobQueue::finish() {
     cancel();
-    worker_.finish();
+    if (worker_)
+        worker_->finish();
+}
+
+void JobQueue::abandon() {
+    cancel();
+    Worker::abandon(std::move(worker_));
 }
 
 void JobQueue::add(Work work) {
@@ -42,7 +48,7 @@ void JobQueue::runNext() {
         return;
     }
     stop_ = {};
-    const JobContext context(stop_.get_token(), worker_);
+    const JobContext context(stop_.get_token(), *worker_);
     const auto end = [this, context](const std::exception_ptr& failure) {
         if (failure)
             context.deliver([this, failure] { emit failed(failure); });
@@ -51,7 +57,7 @@ void JobQueue::runNext() {
     Work work = std::move(waiting_.front());
     waiting_.pop_front();
     try {
-        worker_.run([context, end, work = std::move(work)] {
+        worker_->run([context, end, work = std::move(work)] {
             try {
                 work(context);
             } catch (...) {

@@ -45,13 +45,17 @@ signals:
     void failed(const std::exception_ptr& failure);
     void becameIdle();
 
+protected:
+    /// Cancels, and leaves what runs to end by itself.
+    void abandon();
+
 private:
     void runNext();
 
     std::stop_source stop_;
     std::deque<Work> waiting_;
     bool running_ = false;
-    Worker worker_;
+    std::unique_ptr<Worker> worker_ = std::make_unique<Worker>();
 };
 
 /// For requests, such as a slider's, of which only the newest matters.
@@ -64,6 +68,12 @@ public:
 
 private:
     using JobQueue::add;
+};
+
+/// Its owner can go without waiting for it, so its work must use the owner only in what it delivers.
+class DisposableJob : public LatestJob {
+public:
+    ~DisposableJob() override { abandon(); }
 };
 
 } // namespace texelview

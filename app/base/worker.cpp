@@ -34,11 +34,21 @@ void Worker::finish() {
     thread_ = {};
 }
 
+void Worker::abandon(std::unique_ptr<Worker> worker) {
+    if (!worker->thread_.joinable())
+        return;
+    Worker* orphan = worker.release();
+    orphan->setParent(QCoreApplication::instance());
+    orphan->isAbandoned_ = true;
+    orphan->run([orphan] { orphan->deleteLater(); });
+}
+
 void Worker::customEvent(QEvent*) {
     std::unique_lock lock(mutex_);
     const Task task = takeFirst(replies_);
     lock.unlock();
-    task();
+    if (!isAbandoned_)
+        task();
 }
 
 void Worker::serve(const std::stop_token& stop) {

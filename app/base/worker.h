@@ -5,6 +5,7 @@
 #include <condition_variable>
 #include <deque>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <thread>
 
@@ -24,6 +25,8 @@ public:
     void reply(Task task);
     /// Waits until every task has run.
     void finish();
+    /// Drops its replies from now on, and deletes it once its tasks have run, or else with the application.
+    static void abandon(std::unique_ptr<Worker> worker);
 
 protected:
     void customEvent(QEvent* event) override;
@@ -35,6 +38,7 @@ private:
     std::condition_variable_any wake_;
     std::deque<Task> tasks_;
     std::deque<Task> replies_;
+    bool isAbandoned_ = false;
     std::jthread thread_;
 };
 

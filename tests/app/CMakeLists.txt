@@ -1,5 +1,6 @@
 texelview_test(jobs SOURCES jobs_test.cpp LIBRARIES test_support texelview_model)
 texelview_test(model SOURCES model_test.cpp LIBRARIES test_support texelview_model)
+texelview_test(sources SOURCES sources_test.cpp LIBRARIES test_support texelview_model)
 
 # Each gets a screen of its own, so that the windows disturb nobody and nothing disturbs them.
 function(texelview_screen_test name)
@@ -10,6 +11,7 @@ function(texelview_screen_test name)
 endfunction()
 
 texelview_screen_test(browsing texelview_ui)
+texelview_screen_test(catalogs texelview_ui)
 texelview_screen_test(cli texelview_io)
 texelview_screen_test(commands texelview_ui)
 texelview_screen_test(memory texelview_io)

@@ -47,17 +47,17 @@ private slots:
         Driver user(onCpu);
         QVERIFY(user.open({files.filePath("a"), files.filePath("b")}));
         user.press(Qt::Key_K);
-        user.workspace().set(&ViewState::zoom, 8.0);
+        user.workspace().viewModel.set(&ViewState::zoom, 8.0);
         user.press(Qt::Key_End);
         QCOMPARE((QList{levelShown(user, 0), levelShown(user, 1)}), (QList{2, 5}));
-        QCOMPARE(user.workspace().view().zoom, 8);
+        QCOMPARE(user.workspace().viewModel.state().zoom, 8);
     }
 
     void reloadsAFileOnlyOnceItIsWhole() {
         const Files files;
         Driver user(onCpu);
         QVERIFY(user.open({files.add("a.png", grey({20, 20}, 10)), files.add("b.png", grey({20, 20}, 10))}));
-        user.workspace().set(&ViewState::zoom, 8.0);
+        user.workspace().viewModel.set(&ViewState::zoom, 8.0);
         files.add("b.png", grey({20, 20}, 20));
         QTRY_COMPARE(levelShown(user, 1), 20);
         QVERIFY(user.text("PSNR").endsWith("dB"));
@@ -68,7 +68,7 @@ private slots:
         QCOMPARE(levelShown(user, 1), 20);
         files.add("b.png", files.bytes("next.png"));
         QTRY_COMPARE(levelShown(user, 1), 30);
-        QCOMPARE(user.workspace().view().zoom, 8);
+        QCOMPARE(user.workspace().viewModel.state().zoom, 8);
         QCOMPARE(user.notices, QStringList());
     }
 
@@ -106,7 +106,7 @@ private slots:
         }
         Driver user(onCpu);
         QVERIFY(user.open({files.filePath("a"), files.filePath("b")}));
-        user.window.opener().reopen(*user.workspace().images().current(), 1, "Z");
+        user.window.opener().reopen(*user.workspace().images.current(), 1, "Z");
         QCOMPARE((QList{levelShown(user, 0), levelShown(user, 1)}), (QList{137, 137}));
         user.press(Qt::Key_Right);
         QCOMPARE((QList{levelShown(user, 0), levelShown(user, 1)}), (QList{255, 255}));

@@ -1,6 +1,7 @@
 // What the window is told to do happens, and never costs the user a file or the window.
 #include "app/driver.h"
 #include "model/session/recovery.h"
+#include "model/session/snapshot.h"
 
 #include <QClipboard>
 #include <QMimeData>
@@ -39,7 +40,7 @@ private slots:
             drop(user, path);
         QVERIFY(user.settle());
         QStringList names;
-        for (const Document* document : user.workspace().images().all())
+        for (const Document* document : user.workspace().images.all())
             names << document->name();
         QCOMPARE(names, (QStringList{"a.png", "b.png", "c.png"}));
         QCOMPARE(user.steps().steps().size(), 1U);
@@ -62,12 +63,13 @@ private slots:
         const Files files;
         {
             Workspace workspace({BackendKind::Cpu});
-            Recovery recovery(workspace, files.filePath("unsaved"));
+            Recovery recovery(workspace.images, workspace.viewModel, workspace.notifier,
+                              files.filePath("unsaved"));
             for (int i = 1; i <= 10; ++i) {
-                workspace.images().add(loadImage(files.add(QString("%1.png").arg(i), grey({4, 4}, i)), {}),
-                                       {{makeStep(StepKind::Blur, {double(i)})}});
+                workspace.images.add(loadImage(files.add(QString("%1.png").arg(i), grey({4, 4}, i)), {}),
+                                     {{makeStep(StepKind::Blur, {double(i)})}});
                 recovery.markSaved({});
-                workspace.images().clear();
+                workspace.images.clear();
                 recovery.markSaved({});
             }
         }
@@ -85,7 +87,8 @@ private slots:
         QCOMPARE(user.label(0), R"(1\xFF.png)");
         user.press(Qt::Key_Right);
         QCOMPARE(levelShown(user), 20);
-        writeComparison(files.filePath("c.texelview"), user.workspace().snapshot());
+        writeComparison(files.filePath("c.texelview"),
+                        snapshotOf(user.workspace().images, user.workspace().viewModel.state()));
         QVERIFY(readComparison(files.filePath("c.texelview")).images.at(0).path == second);
     }
 
@@ -144,7 +147,7 @@ private slots:
         setrlimit(RLIMIT_AS, &cap);
         QVERIFY(failures() >= 5);
         QVERIFY(user.open({files.add("b.png", grey({64, 64}, 20))}));
-        user.workspace().chooseMode(ViewMode::Single);
+        user.workspace().viewModel.chooseMode(ViewMode::Single);
         QCOMPARE(levelShown(user), 20);
     }
 };

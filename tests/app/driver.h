@@ -19,7 +19,7 @@ class Driver {
 public:
     explicit Driver(const texelview::MainWindow::Options& options, bool isFresh = true)
         : freshStart(isFresh), window(options) {
-        QObject::connect(&workspace(), &texelview::Workspace::notice, &window,
+        QObject::connect(&workspace().notifier, &texelview::Notifier::posted, &window,
                          [this](const QString& text) { notices << text; });
         window.resize(1280, 720);
         window.show();
@@ -28,7 +28,7 @@ public:
     }
 
     texelview::Workspace& workspace() { return window.workspace(); }
-    texelview::StepStack& steps() { return workspace().images().current()->steps(); }
+    texelview::StepStack& steps() { return workspace().images.current()->steps(); }
     texelview::Scene scene() { return window.view().scene(); }
 
     [[nodiscard]] bool settle() {

@@ -70,7 +70,7 @@ private slots:
         QVERIFY(user.open({path_}));
         QCOMPARE(user.text("statusDevice"), "Stand-in");
         for (int job = 0; job < 3; ++job)
-            user.workspace().handle(std::make_exception_ptr(DeviceOutOfMemory("out of memory")));
+            user.workspace().notifier.handle(std::make_exception_ptr(DeviceOutOfMemory("out of memory")));
         checkCarriesOn(user, image_, "out of memory");
     }
 
@@ -88,7 +88,7 @@ private slots:
         Driver user(onStandIn(gpu));
         QVERIFY(user.open({path_}));
         QCOMPARE(user.text("statusDevice"), "Stand-in");
-        Saver saver(user.workspace());
+        Saver saver(user.workspace().images, user.workspace().stage, user.workspace().engines);
         const QSignalSpy finished(&saver, &Saver::finished);
         int attempts = 0;
         saver.saveWhenSettled("out.png", [&] {
@@ -188,7 +188,7 @@ private slots:
         };
         for (int turn = 0; turn < 3000; ++turn) {
             const unsigned choice = random() % 100;
-            if (user.workspace().images().count() == 0 || choice == 0) {
+            if (user.workspace().images.count() == 0 || choice == 0) {
                 QVERIFY(user.open(paths.mid(qsizetype(random() % 3))));
             } else if (user.steps().steps().size() > 4) {
                 user.steps().remove(0);
@@ -215,8 +215,8 @@ private slots:
                 QVERIFY(user.settle());
         }
         QVERIFY(user.open({path_}));
-        user.workspace().setView({.zoom = 1});
-        user.workspace().chooseMode(ViewMode::SideBySide);
+        user.workspace().viewModel.setState({.zoom = 1});
+        user.workspace().viewModel.chooseMode(ViewMode::SideBySide);
         QVERIFY(user.shows(0, image_));
     }
 
@@ -233,7 +233,7 @@ private slots:
         QCOMPARE(qRed(user.colorAt(1, {0.5, 0.5})), 77);
         QCOMPARE(user.notices.size(), 1);
         QVERIFY(user.open({path_}));
-        QVERIFY(user.workspace().engines().engine()->isCuda());
+        QVERIFY(user.workspace().engines.engine()->isCuda());
     }
 
     void anExportTooTallForTheGpu() {
@@ -253,7 +253,7 @@ private slots:
         QVERIFY(held);
         user.steps().add(makeStep(StepKind::Scale, {60}));
         QVERIFY(user.settle());
-        QVERIFY(user.workspace().images().current()->isCurrent());
+        QVERIFY(user.workspace().images.current()->isCurrent());
         user.steps().undo();
         checkCarriesOn(user, image_, "out of memory");
     }
@@ -276,10 +276,10 @@ private slots:
         QVERIFY(user.open(paths));
         for (int i = 0; i < 9; ++i)
             QCOMPARE(qRed(user.colorAt(i, {4000, 3000})), 10 + 20 * i);
-        user.workspace().set(&ViewState::map, MapKind::Flip);
-        user.workspace().chooseMode(ViewMode::Difference);
-        QVERIFY(!user.look().isNull() && user.workspace().comparer().mapIsCurrent());
-        QVERIFY(user.workspace().comparer().measures());
+        user.workspace().viewModel.set(&ViewState::map, MapKind::Flip);
+        user.workspace().viewModel.chooseMode(ViewMode::Difference);
+        QVERIFY(!user.look().isNull() && user.workspace().comparison.comparer().mapIsCurrent());
+        QVERIFY(user.workspace().comparison.comparer().measures());
         QCOMPARE(user.notices, QStringList());
         QCOMPARE(user.window.view().path(), DisplayPath::Interop);
     }
@@ -293,6 +293,19 @@ private slots:
         const auto held = fillGpuMemory(4 << 20);
         QVERIFY(held);
         QVERIFY(measureFlip(engine, a, b) > 0.1);
+    }
+
+    void anImageInDeviceMemoryNeverVisitsTheHost() {
+        NEED_GPU(engines::cuda());
+        const Engine& engine = *engines::cuda();
+        Image image = opaqueNoise({90, 70});
+        const auto memory = copyToGpu(image.row(0), image.bytes());
+        const Image onDevice = Image::wrap(memory.get(), image.size(), image.format(), image.stride(),
+                                           MemoryKind::Device, memory);
+        const Surface updated =
+            engine.update(engine.upload(onDevice), onDevice.part({5, 6, 20, 10}), {60, 50});
+        image.paste(image.part({5, 6, 20, 10}), {60, 50});
+        QVERIFY(test_images::samePixels(engine.download(updated), image));
     }
 
     // Last, as nothing can use the GPU after it.

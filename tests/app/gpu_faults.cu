@@ -24,3 +24,14 @@ std::shared_ptr<void> fillGpuMemory(std::size_t spared) {
         return {};
     return {memory, cudaFree};
 }
+
+std::shared_ptr<void> copyToGpu(const void* data, std::size_t bytes) {
+    void* memory = nullptr;
+    if (cudaMalloc(&memory, bytes) != cudaSuccess)
+        return {};
+    const std::shared_ptr<void> owner(memory, cudaFree);
+    return cudaMemcpy(memory, data, bytes, cudaMemcpyHostToDevice) == cudaSuccess &&
+                   cudaDeviceSynchronize() == cudaSuccess
+               ? owner
+               : nullptr;
+}

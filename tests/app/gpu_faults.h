@@ -7,11 +7,15 @@
 bool poisonCudaContext();
 /// Holds all the GPU's free memory but for `spared` bytes.
 std::shared_ptr<void> fillGpuMemory(std::size_t spared);
+std::shared_ptr<void> copyToGpu(const void* data, std::size_t bytes);
 #else
 inline bool poisonCudaContext() {
     return false;
 }
 inline std::shared_ptr<void> fillGpuMemory(std::size_t) {
+    return {};
+}
+inline std::shared_ptr<void> copyToGpu(const void*, std::size_t) {
     return {};
 }
 #endif

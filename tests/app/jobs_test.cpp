@@ -4,6 +4,7 @@
 #include "model/browse/thumbnails.h"
 #include "model/session/recovery.h"
 #include "model/session/saver.h"
+#include "model/session/workspace.h"
 #include "model/sources/reloader.h"
 #include "model/view/frame_renderer.h"
 
@@ -27,26 +28,27 @@ private slots:
             for (const char* folder : {"a", "b"})
                 write(folder, i, i);
         Workspace workspace({BackendKind::Cpu});
-        Opener opener(workspace);
-        Browser browser(workspace, opener);
-        const Reloader reloader(workspace);
-        const Recovery recovery(workspace, files.filePath("unsaved"));
+        Opener opener(workspace.images, workspace.viewModel, workspace.engines, workspace.notifier);
+        Browser browser(workspace.images, workspace.viewModel, workspace.stage, workspace.notifier, opener);
+        const Reloader reloader(workspace.images, workspace.notifier);
+        const Recovery recovery(workspace.images, workspace.viewModel, workspace.notifier,
+                                files.filePath("unsaved"));
         const Thumbnails thumbnails(browser, {16, 16}, nullptr);
-        Saver saver(workspace);
-        FrameRenderer renderer(workspace.framesAhead());
+        Saver saver(workspace.images, workspace.stage, workspace.engines);
+        FrameRenderer renderer(workspace.stage.framesAhead());
         constexpr Size frame{200, 100};
-        connect(&workspace, &Workspace::changed, &renderer, [&] {
-            if (const auto scene = workspace.scene(frame))
+        connect(&workspace.stage, &Stage::changed, &renderer, [&] {
+            if (const auto scene = workspace.stage.scene(frame))
                 renderer.request(Engine::cpu(), *scene, {}, false);
         });
         connect(&renderer, &FrameRenderer::ready, &browser, [&] { browser.frameWasShown(frame, {}); });
         QStringList failures;
         connect(&saver, &Saver::finished, this,
                 [&](const Path&, const QString& failure) { failures << failure; });
-        connect(&workspace, &Workspace::notice, this, [&](const QString& text, Severity severity) {
+        connect(&workspace.notifier, &Notifier::posted, this, [&](const QString& text, Severity severity) {
             failures << (severity == Severity::Information ? QString() : text);
         });
-        workspace.setMeasuring(true);
+        workspace.comparison.setMeasuring(true);
         const Paths pair{files.filePath("a/0.png"), files.filePath("b/0.png")};
         opener.open(pair, false);
         QTRY_COMPARE(browser.paths().size(), 4);
@@ -54,17 +56,17 @@ private slots:
         std::mt19937 random(5);
         const auto blur = [&] { return makeStep(StepKind::Blur, {double(1 + random() % 9)}); };
         const std::vector<std::function<void()>> requests{
-            [&] { workspace.images().current()->steps().set({{blur()}}); },
-            [&] { workspace.images().current()->steps().undo(); },
+            [&] { workspace.images.current()->steps().set({{blur()}}); },
+            [&] { workspace.images.current()->steps().undo(); },
             [&] { browser.goTo(int(random() % 4)); },
             [&] { opener.open(pair, false); },
             [&] { write("b", random() % 4, random()); },
-            [&] { workspace.chooseMode(ViewMode(random() % viewModeNames.size())); },
-            [&] { workspace.setCursor(QPointF(0.5, double(random() % 100) / 100)); },
-            [&] { workspace.comparer().findDifference(1); },
+            [&] { workspace.viewModel.chooseMode(ViewMode(random() % viewModeNames.size())); },
+            [&] { workspace.viewModel.setCursor(QPointF(0.5, double(random() % 100) / 100)); },
+            [&] { workspace.comparison.comparer().findDifference(1); },
             [&] { thumbnails.index(int(random() % 4)).data(Qt::DecorationRole); },
             [&] {
-                saver.saveResult(*workspace.images().current(), files.filePath("saved.jpg"),
+                saver.saveResult(*workspace.images.current(), files.filePath("saved.jpg"),
                                  {.write = {.overwrite = true}});
             }};
         for (int turn = 0; turn < 400; ++turn) {
@@ -73,7 +75,7 @@ private slots:
         }
 
         QTRY_VERIFY_WITH_TIMEOUT(!opener.isBusy() && !saver.isBusy(), 60000);
-        Document& last = workspace.images().at(1);
+        Document& last = workspace.images.at(1);
         const Step step = blur();
         last.steps().set({{step}});
         const Image expected = Engine::cpu().process(io::readImage(last.path()).image, {&step, 1});

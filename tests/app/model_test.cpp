@@ -1,6 +1,7 @@
 #include "app/files.h"
 #include "io/files/folder.h"
 #include "model/document/preview.h"
+#include "model/session/workspace.h"
 #include "model/sources/opener.h"
 
 #include <texel/error.h>
@@ -21,7 +22,7 @@ PaneContent content(Size size) {
 }
 
 bool settle(Workspace& workspace, const Opener& opener) {
-    return QTest::qWaitFor([&] { return !opener.isBusy() && !workspace.isBusy(); }, 60000);
+    return QTest::qWaitFor([&] { return !opener.isBusy() && !workspace.stage.isBusy(); }, 60000);
 }
 
 } // namespace
@@ -114,17 +115,17 @@ private slots:
     void aResultTooLargeIsRefusedAndTheLastOneKept() {
         const Files files;
         Workspace workspace({BackendKind::Cpu});
-        Opener opener(workspace);
-        QSignalSpy notices(&workspace, &Workspace::notice);
+        Opener opener(workspace.images, workspace.viewModel, workspace.engines, workspace.notifier);
+        QSignalSpy notices(&workspace.notifier, &Notifier::posted);
         opener.open({files.add("a.png", opaqueNoise({451, 300}))}, false);
         QVERIFY(settle(workspace, opener));
-        Document& document = *workspace.images().current();
+        Document& document = *workspace.images.current();
         document.steps().add(makeStep(StepKind::Scale, {10000}));
         QVERIFY(settle(workspace, opener));
         QVERIFY(notices.size() == 1 && notices[0][0].toString().contains("4510000x3000000"));
         QVERIFY(document.result() && !document.isCurrent());
-        QVERIFY(workspace.contents().at(1).label.endsWith("out of date"));
-        QSignalSpy withdrawn(&workspace, &Workspace::noticeWithdrawn);
+        QVERIFY(workspace.stage.contents().at(1).label.endsWith("out of date"));
+        QSignalSpy withdrawn(&workspace.notifier, &Notifier::withdrawn);
         document.steps().undo();
         QCOMPARE(withdrawn.size(), 1);
         QVERIFY(settle(workspace, opener) && document.isCurrent());
@@ -133,13 +134,13 @@ private slots:
     void panningDoesNotRunTheStepsAgain() {
         const Files files;
         Workspace workspace({BackendKind::Cpu});
-        Opener opener(workspace);
+        Opener opener(workspace.images, workspace.viewModel, workspace.engines, workspace.notifier);
         opener.open({{files.add("a.png", opaqueNoise({64, 64})), {{makeStep(StepKind::Blur)}}}}, false);
         QVERIFY(settle(workspace, opener));
-        const DisplayImage result = workspace.images().current()->result();
-        workspace.setView(workspace.scene({200, 100}).value_or(Scene{}).zoomed({10, 10}, 9));
-        QCOMPARE(workspace.view().zoom, 9);
-        QVERIFY(settle(workspace, opener) && workspace.images().current()->result() == result);
+        const DisplayImage result = workspace.images.current()->result();
+        workspace.viewModel.setState(workspace.stage.scene({200, 100}).value_or(Scene{}).zoomed({10, 10}, 9));
+        QCOMPARE(workspace.viewModel.state().zoom, 9);
+        QVERIFY(settle(workspace, opener) && workspace.images.current()->result() == result);
     }
 
     void closingAnImageChoosesNewSides() {

@@ -15,7 +15,7 @@ private slots:
         const texel::Image image = opaqueNoise({200, 100});
         Driver user(onCpu);
         user.window.open({files.add("a.png", image)});
-        user.workspace().setView({.zoom = 1});
+        user.workspace().viewModel.setState({.zoom = 1});
         QVERIFY(user.shows(0, image));
 
         const auto mouse = [](const char* words) {

@@ -86,7 +86,7 @@ private slots:
         const std::vector<Step> steps = user.steps().steps();
         QVERIFY(steps[0].values[0] > 3);
         QCOMPARE(steps[1].values, (std::vector{1.5, 1.5}));
-        const Engine engine = *user.workspace().engines().engine();
+        const Engine engine = *user.workspace().engines.engine();
         QVERIFY(user.shows(0, image));
         QVERIFY(user.shows(1, engine.process(image, steps)));
         QVERIFY(user.text("statusTime").startsWith("Last run"));
@@ -153,7 +153,7 @@ private slots:
         user.press(Qt::Key_T);
         QCOMPARE(level(0), 101);
         user.press(Qt::SHIFT | Qt::Key_T);
-        QTRY_VERIFY(!user.workspace().view().flickerShowsB);
+        QTRY_VERIFY(!user.workspace().viewModel.state().flickerShowsB);
 
         user.press(Qt::Key_7);
         user.press(Qt::Key_BracketRight);
@@ -176,7 +176,7 @@ private slots:
         Driver::drag(&user.window.view(), user.onScreen(1, {10.5, 10.5}), user.onScreen(1, {39.5, 29.5}),
                      Qt::ShiftModifier);
         QVERIFY(user.settle());
-        QVERIFY(user.workspace().view().region == (Rect{10, 10, 30, 20}));
+        QVERIFY(user.workspace().viewModel.state().region == (Rect{10, 10, 30, 20}));
         QVERIFY(user.text("PSNR") != whole);
 
         user.steps().add(makeStep(StepKind::Scale, {0.5}));
@@ -201,7 +201,7 @@ private slots:
                      Qt::ControlModifier);
         QVERIFY(user.settle());
         QCOMPARE(user.text("value12"), "0");
-        QVERIFY(std::ranges::any_of(user.workspace().probe().profile()[1],
+        QVERIFY(std::ranges::any_of(user.workspace().comparison.probe().profile()[1],
                                     [](const PixelValue& p) { return p.channels[1] == 103; }));
     }
 

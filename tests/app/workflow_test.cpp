@@ -2,6 +2,7 @@
 #include "app/driver.h"
 #include "app/program.h"
 #include "model/document/step_edits.h"
+#include "model/session/snapshot.h"
 #include "ui/dialogs/batch_dialog.h"
 #include "ui/steps/curve_editor.h"
 
@@ -56,7 +57,7 @@ private slots:
         QVERIFY(rectangleOf(user.steps().steps().at(0)) == (Rect{6, 4, 40, 31}));
         user.press(Qt::Key_Escape);
         QVERIFY(user.steps().steps().empty());
-        QCOMPARE(user.workspace().images().current()->name(), "a.png");
+        QCOMPARE(user.workspace().images.current()->name(), "a.png");
     }
 
     void valuesAndRegionsAreInReachOfTheKeys() {
@@ -65,8 +66,8 @@ private slots:
         QVERIFY(user.open({files.add("a.png", opaqueNoise({50, 40}))}));
         user.press(Qt::Key_V);
         user.press(Qt::SHIFT | Qt::Key_V);
-        QVERIFY(user.workspace().view().region == (Rect{0, 0, 50, 40}));
-        QCOMPARE(user.workspace().view().line, QLineF(0.5, 20.5, 49.5, 20.5));
+        QVERIFY(user.workspace().viewModel.state().region == (Rect{0, 0, 50, 40}));
+        QCOMPARE(user.workspace().viewModel.state().line, QLineF(0.5, 20.5, 49.5, 20.5));
         for (const char* command : {"add-curve", "add-curve", "add-curve", "add-rotate"})
             user.trigger(command);
         user.press(Qt::Key_F6);
@@ -86,7 +87,7 @@ private slots:
         QTest::mouseClick(list->viewport(), Qt::LeftButton, {},
                           list->visualRect(list->model()->index(3, 0)).center());
         QVERIFY(user.settle());
-        QCOMPARE(user.workspace().images().current()->name(), "b.png");
+        QCOMPARE(user.workspace().images.current()->name(), "b.png");
         QCOMPARE(user.window.findChildren<QWidget*>("card").size(), 1);
         QVERIFY(user.window.view().hasFocus());
     }
@@ -114,7 +115,7 @@ private slots:
         user.trigger("saveResult");
         QVERIFY(user.settle() && files.bytes("web.jpg").contains("<where/>"));
         takeOffer(user);
-        const double first = user.workspace().comparer().measures().value().errors.psnr;
+        const double first = user.workspace().comparison.comparer().measures().value().errors.psnr;
 
         Driver::willChoose(files.filePath("web.jpg"), [](QDialog& dialog) {
             QCOMPARE(dialog.findChild<QSpinBox*>()->value(), 95);
@@ -122,7 +123,8 @@ private slots:
             dialog.findChild<QCheckBox*>()->setChecked(false);
         });
         user.trigger("saveResult");
-        QTRY_VERIFY(user.settle() && user.workspace().comparer().measures().value().errors.psnr < first - 5);
+        QTRY_VERIFY(user.settle() &&
+                    user.workspace().comparison.comparer().measures().value().errors.psnr < first - 5);
         QVERIFY(!files.bytes("web.jpg").contains("<where/>"));
     }
 
@@ -185,14 +187,14 @@ private slots:
                 user.press(keys);
             Driver::willChoose(files.filePath("saved.texelview"));
             user.trigger("saveComparison");
-            before = user.workspace().snapshot();
+            before = snapshotOf(user.workspace().images, user.workspace().viewModel.state());
         }
         QVERIFY(QFile::rename(files.filePath("b.png"), files.filePath("moved.png")));
         before.images[1].path = files.filePath("moved.png");
         Driver user(onCpu, false);
         Driver::willChoose(files.filePath("moved.png"));
         QVERIFY(user.open({files.filePath("saved.texelview")}));
-        QVERIFY(user.workspace().snapshot() == before);
+        QVERIFY(snapshotOf(user.workspace().images, user.workspace().viewModel.state()) == before);
         QVERIFY(!user.find<QAction>("restoreSteps")->isEnabled());
     }
 

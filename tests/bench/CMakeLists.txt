@@ -1,9 +1,12 @@
 find_package(benchmark REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(PNG_PEERS REQUIRED IMPORTED_TARGET libpng spng)
 
-add_executable(texelview-bench cpu_bench.cpp interaction_bench.cpp main.cpp metrics_bench.cpp
+add_executable(texelview-bench cpu_bench.cpp decode_bench.cpp interaction_bench.cpp main.cpp metrics_bench.cpp
                process_bench.cpp suite.cpp)
 target_link_libraries(texelview-bench PRIVATE
-                      test_support texelview_model benchmark::benchmark OpenCVCore::imgproc OpenCVCore::core)
+                      test_support texelview_model benchmark::benchmark OpenCVCore::imgproc OpenCVCore::core
+                      PkgConfig::PNG_PEERS)
 if(TEXELVIEW_HAS_CUDA)
     target_sources(texelview-bench PRIVATE gpu_bench.cpp gpu_peers.cpp)
     target_compile_definitions(texelview-bench PRIVATE TEXELVIEW_HAS_CUDA)
@@ -14,7 +17,6 @@ endif()
 add_executable(texelview-browse-bench browse_bench.cpp)
 target_link_libraries(texelview-browse-bench PRIVATE test_support texelview_ui Qt6::Test)
 
-find_package(PkgConfig REQUIRED)
 pkg_check_modules(VIPS QUIET IMPORTED_TARGET vips-cpp)
 if(VIPS_FOUND)
     add_executable(texelview-vips-peer vips_peer.cpp)

@@ -18,7 +18,7 @@ double millisecondsToShow(Driver& user, const QString& path, const std::function
     QEventLoop loop;
     bool isShown = false;
     QObject::connect(&user.window.view(), &ImageView::frameShown, &loop, [&] {
-        const Document* document = user.workspace().images().current();
+        const Document* document = user.workspace().images.current();
         const auto& panes = static_cast<PresenterClient&>(user.window.view()).frame().scene.panes;
         isShown |= document && document->path() == path && !panes.empty() && document->result() &&
                    panes[0].content.picture == document->result();

@@ -20,6 +20,7 @@ int main(int argc, char** argv) {
     bench::addCpuBenchmarks();
     bench::addInteractionBenchmarks(texel::Engine::cpu());
     bench::addMetricBenchmarks(texel::Engine::cpu());
+    bench::addDecodeBenchmarks();
     bench::addProcessBenchmarks();
     return bench::run(argc, argv);
 }

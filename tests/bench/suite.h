@@ -52,6 +52,7 @@ std::string text(double number);
 
 void addGpuBenchmarks(const texel::Engine& engine);
 void addCpuBenchmarks();
+void addDecodeBenchmarks();
 void addProcessBenchmarks();
 void addMetricBenchmarks(const texel::Engine& engine);
 void addInteractionBenchmarks(const texel::Engine& engine);

@@ -236,6 +236,9 @@ private slots:
             QCOMPARE(shown.info.hasAlpha, frame == 4);
             QCOMPARE(shown.info.frameCount, 4);
         }
+        ImageReader open(path_);
+        for (const int frame : {2, 3, 4, 1, 4, 3})
+            QCOMPARE(redLevels(open.read({.frame = frame}).image), expected[frame - 1]);
     }
 
     void radianceRunsAndRowOrder() {

@@ -1,5 +1,6 @@
 #include "model/browse/browser.h"
 
+#include "base/connections.h"
 #include "io/files/folder.h"
 
 #include <QPointer>
@@ -52,8 +53,10 @@ Paths firstImages(const Paths& paths, const Path& open) {
     return files;
 }
 
-Browser::Browser(Workspace& workspace, Opener& opener) : workspace_(workspace), opener_(opener) {
-    connect(&workspace, &Workspace::changed, this, &Browser::follow);
+Browser::Browser(ImageSet& images, ViewModel& viewModel, Stage& stage, Notifier& notifier, Opener& opener)
+    : images_(images), viewModel_(viewModel), notifier_(notifier), opener_(opener), ahead_(stage) {
+    connectAll(this, &Browser::follow, images, &ImageSet::currentChanged, &ImageSet::sidesChanged,
+               &ImageSet::imageChanged);
     relist_.setSingleShot(true);
     connect(&relist_, &QTimer::timeout, this, &Browser::list);
     connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, [this] {
@@ -65,7 +68,7 @@ Browser::Browser(Workspace& workspace, Opener& opener) : workspace_(workspace), 
 }
 
 Document* Browser::partner() const {
-    const ImageSet& images = workspace_.images();
+    const ImageSet& images = images_;
     Document* a = images.side(0).document;
     Document* b = images.side(1).document;
     Document* other = images.current() == a ? b : images.current() == b ? a : nullptr;
@@ -75,7 +78,7 @@ Document* Browser::partner() const {
 }
 
 void Browser::follow() {
-    const Document* current = workspace_.images().current();
+    const Document* current = images_.current();
     const std::array folders{folderOf(current), folderOf(partner())};
     const Path path = current ? current->path() : Path();
     const auto stampOfFile = [](const Document* document) {
@@ -146,10 +149,10 @@ void Browser::goTo(int index) {
     direction_ = index > position_ ? 1 : -1;
     position_ = index;
     emit moved();
-    emit workspace_.noticeWithdrawn();
+    notifier_.withdraw();
 
     const Paths wanted = pathsAt(index);
-    const std::array<QPointer<Document>, 2> documents{workspace_.images().current(), partner()};
+    const std::array<QPointer<Document>, 2> documents{images_.current(), partner()};
     std::vector<ImageRequest> requests;
     std::vector<Opener::Opened> ready;
     for (int i = 0; i < wanted.size(); ++i) {
@@ -179,11 +182,11 @@ void Browser::show(Document& document, const LoadedImage& image) {
     document.setImage(image);
     if (!keepsSteps)
         document.steps().set({});
-    workspace_.setView(viewOnArrival());
+    viewModel_.setState(viewOnArrival());
 }
 
 ViewState Browser::viewOnArrival() const {
-    ViewState view = workspace_.view();
+    ViewState view = viewModel_.state();
     view.marker.reset();
     if (!keepsZoom)
         view.zoom.reset();
@@ -202,11 +205,8 @@ void Browser::readAhead() {
     for (const int offset : {direction_, -direction_, 2 * direction_})
         if (const int index = position_ + offset; position_ >= 0 && index >= 0 && index < paths().size())
             places << pathsAt(index);
-    ahead_.prepare({places,
-                    {workspace_.images().current(), partner()},
-                    viewOnArrival(),
-                    screen_->first,
-                    screen_->second});
+    ahead_.prepare(
+        {places, {images_.current(), partner()}, viewOnArrival(), screen_->first, screen_->second});
 }
 
 } // namespace texelview

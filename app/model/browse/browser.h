@@ -1,7 +1,11 @@
 #pragma once
 
 #include "model/browse/read_ahead.h"
+#include "model/document/image_set.h"
+#include "model/session/notifier.h"
 #include "model/sources/opener.h"
+#include "model/view/stage.h"
+#include "model/view/view_model.h"
 
 #include <QFileSystemWatcher>
 
@@ -26,7 +30,7 @@ class Browser : public QObject {
     Q_OBJECT
 
 public:
-    Browser(Workspace& workspace, Opener& opener);
+    Browser(ImageSet& images, ViewModel& viewModel, Stage& stage, Notifier& notifier, Opener& opener);
 
     /// In natural order; empty until the folder has been listed.
     const Paths& paths() const { return listing_.paths; }
@@ -64,7 +68,9 @@ private:
     ViewState viewOnArrival() const;
     void readAhead();
 
-    Workspace& workspace_;
+    ImageSet& images_;
+    ViewModel& viewModel_;
+    Notifier& notifier_;
     Opener& opener_;
     Listing listing_;
     /// Of the current image, and of its partner.
@@ -80,7 +86,7 @@ private:
     QFileSystemWatcher watcher_;
     QTimer relist_;
     LatestJob lister_;
-    ReadAhead ahead_{workspace_};
+    ReadAhead ahead_;
 };
 
 } // namespace texelview

@@ -4,7 +4,7 @@ namespace texelview {
 
 using namespace texel;
 
-ReadAhead::ReadAhead(Workspace& workspace) : workspace_(workspace) {
+ReadAhead::ReadAhead(Stage& stage) : stage_(stage) {
     // Not during a drag, which would outdate each frame at once.
     pause_.setSingleShot(true);
     pause_.setInterval(50);
@@ -13,7 +13,7 @@ ReadAhead::ReadAhead(Workspace& workspace) : workspace_(workspace) {
 
 void ReadAhead::prepare(const Forecast& forecast) {
     const bool hasMoved = std::exchange(forecast_, forecast).places != forecast.places;
-    if (std::exchange(engine_, workspace_.engines().engine()) != workspace_.engines().engine() || hasMoved)
+    if (std::exchange(engine_, stage_.engine()) != stage_.engine() || hasMoved)
         read();
     pause_.start();
 }
@@ -22,7 +22,7 @@ void ReadAhead::cancel() {
     forecast_ = {};
     reading_.cancel();
     drawing_.cancel();
-    workspace_.framesAhead().keepOnly({});
+    stage_.framesAhead().keepOnly({});
 }
 
 void ReadAhead::read() {
@@ -53,7 +53,7 @@ void ReadAhead::draw() {
     std::vector<FrameRequest> requests;
     for (const Paths& place : engine_ ? forecast_.places : QList<Paths>()) {
         std::vector<PaneContent> contents;
-        for (const ImageVersion& side : workspace_.sidesShown()) {
+        for (const ImageVersion& side : stage_.sidesShown()) {
             const auto index =
                 std::ranges::find(forecast_.documents, side.document) - forecast_.documents.begin();
             const auto image = index < place.size() ? cache_.find(place[index]) : std::nullopt;
@@ -67,14 +67,14 @@ void ReadAhead::draw() {
                                 layOut(forecast_.frameSize, forecast_.view, contents).enginePanes(),
                                 forecast_.look});
     }
-    FramesAhead& frames = workspace_.framesAhead();
+    FramesAhead& frames = stage_.framesAhead();
     frames.keepOnly(requests);
     std::erase_if(requests, [&](const FrameRequest& request) { return bool(frames.find(request)); });
     drawing_.start([this, requests](const JobContext& context) {
         for (const FrameRequest& request : requests)
             if (!context.stop.stop_requested())
                 context.deliverAnyway([this, request, surface = request.render()] {
-                    workspace_.framesAhead().add(request, surface);
+                    stage_.framesAhead().add(request, surface);
                 });
     });
 }

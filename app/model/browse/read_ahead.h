@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/browse/image_cache.h"
-#include "model/session/workspace.h"
+#include "model/view/stage.h"
 
 namespace texelview {
 
@@ -20,7 +20,7 @@ public:
         texel::Look look;
     };
 
-    explicit ReadAhead(Workspace& workspace);
+    explicit ReadAhead(Stage& stage);
 
     void prepare(const Forecast& forecast);
     void cancel();
@@ -31,7 +31,7 @@ private:
     void read();
     void draw();
 
-    Workspace& workspace_;
+    Stage& stage_;
     Forecast forecast_;
     std::optional<texel::Engine> engine_;
     ImageCache cache_;

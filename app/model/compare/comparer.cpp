@@ -9,7 +9,7 @@ using namespace texel;
 Comparer::Comparer() {
     for (const LatestJob* job : {&measuring_, &mapping_, &finding_}) {
         connect(job, &JobQueue::failed, this, &Comparer::failed);
-        connect(job, &JobQueue::becameIdle, this, &Comparer::changed);
+        connect(job, &JobQueue::becameIdle, this, &Comparer::becameIdle);
     }
 }
 
@@ -33,13 +33,15 @@ void Comparer::update(const Pair& pair, std::optional<Rect> region, bool wantsMe
         measure();
     if (newPair || newMap)
         makeMap();
+    if (newPair || newRegion)
+        emit measuresChanged();
 }
 
 void Comparer::setMetrics(const MetricList& metrics) {
     metrics_ = withStandardMetrics(metrics);
     measures_.reset();
     measure();
-    emit changed();
+    emit measuresChanged();
 }
 
 void Comparer::measure() {
@@ -53,11 +55,13 @@ void Comparer::measure() {
         context.deliver(
             [this, both = std::array{ofA, pair.a == pair.b ? ofA : histogram(engine, pair.b, options)}] {
                 histograms_ = both;
-                emit changed();
+                emit measuresChanged();
             });
         if (pair.isComparable())
-            context.deliver(
-                [this, all = measureAll(engine, pair.a, pair.b, metrics, options)] { measures_ = all; });
+            context.deliver([this, all = measureAll(engine, pair.a, pair.b, metrics, options)] {
+                measures_ = all;
+                emit measuresChanged();
+            });
     });
 }
 
@@ -79,7 +83,7 @@ void Comparer::makeMap() {
                     return;
                 map_ = DisplayImage::of(map);
                 mapIsCurrent_ = !superseded.stop_requested();
-                emit changed();
+                emit mapChanged();
             });
         });
 }

@@ -48,7 +48,11 @@ public:
     void findDifference(int step);
 
 signals:
-    void changed();
+    /// Or the histograms.
+    void measuresChanged();
+    void mapChanged();
+    /// One of its jobs has nothing left to do.
+    void becameIdle();
     /// `rank` counts from 1. Both it and `count` are 0 when nothing differs.
     void found(texel::Difference difference, int rank, int count);
     void failed(const std::exception_ptr& failure);

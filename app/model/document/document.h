@@ -1,42 +1,11 @@
 #pragma once
 
 #include "base/job_queue.h"
-#include "io/image_file.h"
-#include "model/document/display_image.h"
+#include "model/document/evaluator.h"
 #include "model/document/step_stack.h"
-
-#include <texel/pipeline.h>
+#include "model/sources/loaded_image.h"
 
 namespace texelview {
-
-/// A file as it was read. The host keeps it, so that nothing is lost with the GPU.
-struct LoadedImage {
-    /// Empty for a pasted image.
-    Path path;
-    int frame = 1;
-    QString layer;
-    io::ImageFile file;
-    /// The image with its NaNs and infinities painted over, if it has any.
-    texel::Image marked;
-    /// When it was read, to tell whether the file has changed since.
-    FileStamp stamp;
-    /// An upload that was made ahead of time, and its engine.
-    std::optional<std::pair<texel::Engine, texel::Surface>> uploaded;
-    /// Why a file met while browsing cannot be shown; it then has no pixels.
-    QString failure;
-
-    /// Empty unless it was uploaded to this engine.
-    texel::Surface uploadOn(const texel::Engine& engine) const {
-        return uploaded && uploaded->first == engine ? uploaded->second : texel::Surface{};
-    }
-};
-
-LoadedImage loadImage(const Path& path, const io::ReadOptions& options);
-
-LoadedImage unreadableImage(const Path& path, const QString& layer, const QString& message);
-LoadedImage pastedImage(const texel::Image& pixels);
-/// A name under which a pasted image can be kept: each has its own.
-Path pastedFileName(const LoadedImage& image);
 
 /// One open image and its steps. It keeps its result up to date in the background.
 class Document : public QObject {
@@ -81,15 +50,18 @@ public:
     const texel::RunResult& lastRun() const { return lastRun_; }
 
 signals:
-    void changed();
+    /// Other pixels, or other news of their source.
+    void imageChanged();
+    /// The pictures, or whether they are current or on their way.
+    void resultChanged();
     void failed(const std::exception_ptr& failure);
     /// The steps that failed have been changed.
     void failureIsPast();
 
 private:
-    struct Resident;
     void restart();
     void recompute();
+    void receive(const Evaluator::Progress& progress, bool isLatest);
 
     LoadedImage image_;
     FileStamp lastSeenOnDisk_ = image_.stamp;
@@ -99,14 +71,14 @@ private:
     QRectF visible_{0, 0, 1, 1};
     std::optional<texel::Engine> engine_;
     /// Only the job's thread looks inside.
-    std::shared_ptr<Resident> resident_;
+    std::shared_ptr<Evaluator> evaluator_;
     DisplayImage original_;
     DisplayImage marked_;
     DisplayImage result_;
     bool isCurrent_ = false;
     bool hasFailed_ = false;
     texel::RunResult lastRun_;
-    LatestJob job_;
+    DisposableJob job_;
 };
 
 } // namespace texelview

@@ -65,12 +65,23 @@ void ImageSet::checkNotRead(const Path& output, const Paths& except) const {
 Document& ImageSet::add(LoadedImage image, io::Recipe recipe) {
     Document& document =
         *documents_.emplace_back(std::make_unique<Document>(std::move(image), std::move(recipe)));
+    document.setEngine(engine_);
+    connect(&document, &Document::imageChanged, this, [this] {
+        distinguishNames();
+        emit imageChanged();
+    });
+    connect(&document.steps(), &StepStack::changed, this, &ImageSet::stepsChanged);
+    connect(&document, &Document::resultChanged, this, &ImageSet::resultChanged);
+    connect(&document, &Document::failed, this, &ImageSet::failed);
+    connect(&document, &Document::failureIsPast, this, &ImageSet::failureIsPast);
+
+    const Document* currentBefore = current_;
+    const auto sidesBefore = sides_;
     if (count() == 1)
         current_ = &document;
     if (count() <= 2)
         chooseSides();
-    emit added(&document);
-    emit changed();
+    announceList(currentBefore, sidesBefore);
     return document;
 }
 
@@ -79,11 +90,28 @@ void ImageSet::remove(const Document* document) {
     // Alive until everyone has heard that it is gone.
     const std::unique_ptr<Document> removed = std::move(documents_.at(index));
     documents_.erase(documents_.begin() + index);
+    const Document* currentBefore = current_;
+    const auto sidesBefore = sides_;
     if (current_ == document)
         current_ = documents_.empty() ? nullptr : &at(std::min(index, count() - 1));
     if (sides_[0].document == document || sides_[1].document == document)
         chooseSides();
-    emit changed();
+    announceList(currentBefore, sidesBefore);
+}
+
+void ImageSet::announceList(const Document* currentBefore, const std::array<ImageVersion, 2>& sidesBefore) {
+    distinguishNames();
+    if (sides_ != sidesBefore)
+        emit sidesChanged();
+    if (current_ != currentBefore)
+        emit currentChanged();
+    emit listChanged();
+}
+
+void ImageSet::setEngine(const std::optional<texel::Engine>& engine) {
+    engine_ = engine;
+    for (const auto& document : documents_)
+        document->setEngine(engine);
 }
 
 void ImageSet::clear() {
@@ -93,17 +121,17 @@ void ImageSet::clear() {
 
 void ImageSet::setCurrent(Document* document) {
     if (std::exchange(current_, document) != document)
-        emit changed();
+        emit currentChanged();
 }
 
 void ImageSet::setSide(int index, ImageVersion side) {
     sides_.at(index) = side;
-    emit changed();
+    emit sidesChanged();
 }
 
 void ImageSet::swapSides() {
     std::swap(sides_[0], sides_[1]);
-    emit changed();
+    emit sidesChanged();
 }
 
 void ImageSet::distinguishNames() {

@@ -46,17 +46,28 @@ public:
     void setCurrent(Document* document);
     void setSide(int index, ImageVersion side);
     void swapSides();
-    /// Gives namesakes as many of their folders as tell them apart.
-    void distinguishNames();
+    /// For all documents, and those to come.
+    void setEngine(const std::optional<texel::Engine>& engine);
 
 signals:
-    void added(texelview::Document* document);
-    /// Anything above; not what happens inside a document.
-    void changed();
+    /// An image was added or removed.
+    void listChanged();
+    void currentChanged();
+    void sidesChanged();
+    /// These pass on the signals of every document.
+    void imageChanged();
+    void stepsChanged();
+    void resultChanged();
+    void failed(const std::exception_ptr& failure);
+    void failureIsPast();
 
 private:
     void chooseSides();
+    /// Gives namesakes as many of their folders as tell them apart.
+    void distinguishNames();
+    void announceList(const Document* currentBefore, const std::array<ImageVersion, 2>& sidesBefore);
 
+    std::optional<texel::Engine> engine_;
     std::vector<std::unique_ptr<Document>> documents_;
     Document* current_ = nullptr;
     std::array<ImageVersion, 2> sides_;

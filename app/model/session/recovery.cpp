@@ -1,5 +1,6 @@
 #include "model/session/recovery.h"
 
+#include "model/session/snapshot.h"
 #include <QUuid>
 
 namespace texelview {
@@ -21,8 +22,9 @@ void store(const Path& path, const std::optional<SavedComparison>& comparison) {
 
 } // namespace
 
-Recovery::Recovery(Workspace& workspace, const QString& folder)
-    : workspace_(workspace), folder_(folder), path_(folder_.filePath(newName())), lock_(path_ + ".lock") {
+Recovery::Recovery(ImageSet& images, ViewModel& viewModel, Notifier& notifier, const QString& folder)
+    : images_(images), viewModel_(viewModel), notifier_(notifier), folder_(folder),
+      path_(folder_.filePath(newName())), lock_(path_ + ".lock") {
     QDir().mkpath(folder);
     lock_.tryLock();
     findLeftOver();
@@ -31,8 +33,11 @@ Recovery::Recovery(Workspace& workspace, const QString& folder)
         writer_.start([path = path_, comparison = unsaved_](const JobContext&) { store(path, comparison); });
     });
     // Queued, so that replacing all images counts as one change.
-    connect(&workspace, &Workspace::changed, this, &Recovery::look, Qt::QueuedConnection);
-    connect(&writer_, &JobQueue::failed, &workspace, &Workspace::handle, Qt::SingleShotConnection);
+    for (const auto signal : {&ImageSet::listChanged, &ImageSet::currentChanged, &ImageSet::sidesChanged,
+                              &ImageSet::imageChanged, &ImageSet::stepsChanged})
+        connect(&images, signal, this, &Recovery::look, Qt::QueuedConnection);
+    connect(&viewModel, &ViewModel::changed, this, &Recovery::look, Qt::QueuedConnection);
+    connect(&writer_, &JobQueue::failed, &notifier, &Notifier::handle, Qt::SingleShotConnection);
 }
 
 Recovery::~Recovery() {
@@ -92,13 +97,13 @@ void Recovery::keepPixels(const Path& path, const texel::Image& image) {
 }
 
 void Recovery::look() {
-    SavedComparison now = workspace_.snapshot();
+    SavedComparison now = snapshotOf(images_, viewModel_.state());
     const bool hasUnsaved =
         std::ranges::any_of(now.images, [this](const ImageRequest& image) { return isUnsaved(image); });
     for (int i = 0; i < std::ssize(now.images); ++i) {
         if (!now.images[i].path.isEmpty())
             continue;
-        const LoadedImage& pasted = workspace_.images().at(i).image();
+        const LoadedImage& pasted = images_.at(i).image();
         now.images[i].path = Path(folder_.path()) / pastedFileName(pasted);
         if (hasUnsaved)
             keepPixels(now.images[i].path, pasted.file.image);
@@ -115,7 +120,7 @@ void Recovery::look() {
             try {
                 store(path, closed);
             } catch (const std::exception&) {
-                archiver_.reply([this, failure = std::current_exception()] { workspace_.handle(failure); });
+                archiver_.reply([this, failure = std::current_exception()] { notifier_.handle(failure); });
             }
         });
         emit stepsClosed();

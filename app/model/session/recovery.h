@@ -1,6 +1,9 @@
 #pragma once
 
-#include "model/session/workspace.h"
+#include "model/document/image_set.h"
+#include "model/session/notifier.h"
+#include "model/session/saved_comparison.h"
+#include "model/view/view_model.h"
 
 #include <QDir>
 #include <QLockFile>
@@ -12,7 +15,7 @@ class Recovery : public QObject {
     Q_OBJECT
 
 public:
-    Recovery(Workspace& workspace, const QString& folder);
+    Recovery(ImageSet& images, ViewModel& viewModel, Notifier& notifier, const QString& folder);
     ~Recovery() override;
 
     /// The latest unsaved steps whose images are no longer open, here or in another window.
@@ -32,7 +35,9 @@ private:
     void keepPixels(const Path& path, const texel::Image& image);
     void look();
 
-    Workspace& workspace_;
+    ImageSet& images_;
+    ViewModel& viewModel_;
+    Notifier& notifier_;
     QDir folder_;
     QString path_;
     QLockFile lock_;

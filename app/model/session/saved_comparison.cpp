@@ -122,7 +122,7 @@ SavedComparison readComparison(const Path& path) {
 void writeComparison(const Path& path, const SavedComparison& comparison) {
     const Path folder = io::baseFolderOf(path);
     QStringList images;
-    for (const auto& [file, recipe, frame, layer] : comparison.images) {
+    for (const auto& [file, recipe, frame, layer, source] : comparison.images) {
         if (file.isEmpty())
             throw Error(path.bytes() + ": a pasted image has no file to refer to; save it first");
         io::JsonFields fields{{"file", jsonText(io::storedPath(file, folder))}};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/recipes/recipe.h"
+#include "model/sources/image_source.h"
 #include "model/view/view_state.h"
 
 namespace texelview {
@@ -11,6 +12,8 @@ struct ImageRequest {
     io::Recipe recipe;
     int frame = 1;
     QString layer;
+    /// In place of the path, for one that is open already. It is not saved.
+    std::shared_ptr<ImageSource> source;
 
     bool operator==(const ImageRequest&) const = default;
 };

@@ -10,7 +10,7 @@ using namespace texel;
 
 void Saver::saveResult(const Document& document, const Path& path, const ProcessSettings& settings) {
     save(path, [path, settings, file = document.image().file, recipe = document.steps().recipe(),
-                engine = workspace_.engines().engine().value_or(Engine::cpu())] {
+                engine = engines_.engine().value_or(Engine::cpu())] {
         const Size size = resultSize(file.info.size, recipe.steps);
         io::checkWritable(path, size, settings.write);
         const RunOptions options{recipe.light, outputDepth(path, file.image.format().depth, settings.depth)};
@@ -36,10 +36,10 @@ void Saver::saveWhenSettled(const Path& path, const std::function<Work()>& prepa
 }
 
 void Saver::awaitSettling(const Path& path, const std::function<Work()>& prepare, bool mayRetry) {
-    if (workspace_.isBusy())
+    if (stage_.isBusy())
         return QTimer::singleShot(20, this, [=, this] { awaitSettling(path, prepare, mayRetry); });
     run(prepare(), [=, this](const std::exception_ptr& failure) {
-        if (failure && mayRetry && workspace_.engines().recoverFrom(failure))
+        if (failure && mayRetry && engines_.recoverFrom(failure))
             awaitSettling(path, prepare, false);
         else
             end(path, failure);
@@ -47,11 +47,11 @@ void Saver::awaitSettling(const Path& path, const std::function<Work()>& prepare
 }
 
 bool Saver::checkTarget(const Path& path) {
-    const Document* open = workspace_.images().find(path);
-    const bool isEarlierSave = open && written_.contains(open->path()) &&
-                               open != workspace_.images().current() && !open->hasActiveSteps();
+    const Document* open = images_.find(path);
+    const bool isEarlierSave =
+        open && written_.contains(open->path()) && open != images_.current() && !open->hasActiveSteps();
     try {
-        workspace_.images().checkNotRead(path, isEarlierSave ? Paths{path} : Paths{});
+        images_.checkNotRead(path, isEarlierSave ? Paths{path} : Paths{});
         return true;
     } catch (const Error& error) {
         emit finished(path, error.what());

@@ -2,7 +2,9 @@
 
 #include "base/worker.h"
 #include "model/batch/batch.h"
-#include "model/session/workspace.h"
+#include "model/document/image_set.h"
+#include "model/session/engine_host.h"
+#include "model/view/stage.h"
 
 #include <QSet>
 
@@ -15,7 +17,8 @@ class Saver : public QObject {
 public:
     using Work = std::function<void()>;
 
-    explicit Saver(Workspace& workspace) : workspace_(workspace) {}
+    Saver(ImageSet& images, Stage& stage, EngineHost& engines)
+        : images_(images), stage_(stage), engines_(engines) {}
 
     /// At full size, from the source and the steps as they are now: the pixels that `process` gives.
     void saveResult(const Document& document, const Path& path, const ProcessSettings& settings);
@@ -39,7 +42,9 @@ private:
     void run(Work work, const std::function<void(const std::exception_ptr&)>& then);
     void end(const Path& path, const std::exception_ptr& failure);
 
-    Workspace& workspace_;
+    ImageSet& images_;
+    Stage& stage_;
+    EngineHost& engines_;
     QSet<Path> written_;
     int pending_ = 0;
     Worker worker_;

@@ -1,6 +1,7 @@
 #include "model/sources/opener.h"
 
 #include "base/messages.h"
+#include "model/sources/file_sources.h"
 
 #include <atomic>
 #include <future>
@@ -24,10 +25,11 @@ io::Recipe withStepFiles(io::Recipe recipe, QStringList& failures) {
 
 } // namespace
 
-Opener::Opener(Workspace& workspace) : workspace_(workspace) {
+Opener::Opener(ImageSet& images, ViewModel& viewModel, EngineHost& engines, Notifier& notifier)
+    : images_(images), viewModel_(viewModel), engines_(engines), notifier_(notifier) {
     for (const JobQueue* job : std::initializer_list<JobQueue*>{&commands_, &browsing_, &changingParts_}) {
         connect(job, &JobQueue::becameIdle, this, &Opener::changed);
-        connect(job, &JobQueue::failed, &workspace, &Workspace::handle);
+        connect(job, &JobQueue::failed, &notifier, &Notifier::handle);
     }
 }
 
@@ -52,10 +54,10 @@ void Opener::readStepFile(const texel::Step& step, const std::function<void(cons
 }
 
 void Opener::applyRecipe(const Path& path) {
-    const QPointer<Document> chosen = workspace_.images().current();
+    const QPointer<Document> chosen = images_.current();
     commands_.add([this, path, chosen, awaitsImage = !chosen](const JobContext& context) {
         context.deliver([=, this, recipe = io::readRecipe(path)] {
-            if (Document* target = awaitsImage ? workspace_.images().current() : chosen.data())
+            if (Document* target = awaitsImage ? images_.current() : chosen.data())
                 target->steps().set(recipe);
         });
     });
@@ -83,8 +85,9 @@ JobQueue::Work Opener::reading(const std::vector<ImageRequest>& requests, const 
             const QString& layer = requests[i].layer;
             const bool dropsLayer = unreadable == Unreadable::Show && !layer.isEmpty() &&
                                     !io::readInfo(requests[i].path, {.salvage = true}).layers.contains(layer);
-            return loadImage(requests[i].path, {requests[i].frame, dropsLayer ? QString() : layer, salvages,
-                                                context.stop, report});
+            return loadImage(
+                requests[i].source ? requests[i].source : std::make_shared<FileSource>(requests[i].path),
+                {requests[i].frame, dropsLayer ? QString() : layer, salvages, context.stop, report});
         };
 
         constexpr int atOnce = 4;
@@ -111,23 +114,23 @@ JobQueue::Work Opener::reading(const std::vector<ImageRequest>& requests, const 
             for (const Opened& each : images)
                 warnAbout(each.image);
             if (!failures.isEmpty())
-                emit workspace_.notice(failures.join("; "), Severity::Error);
+                notifier_.post(failures.join("; "), Severity::Error);
         });
     };
 }
 
 void Opener::place(const std::vector<Opened>& images, bool keepOthers) {
-    if (!keepOthers && workspace_.images().count() > 0) {
-        workspace_.images().clear();
-        ViewState view = workspace_.view();
+    if (!keepOthers && images_.count() > 0) {
+        images_.clear();
+        ViewState view = viewModel_.state();
         view.zoom.reset();
         view.clearMarks();
-        workspace_.setView(view);
+        viewModel_.setState(view);
     }
-    if (workspace_.images().count() == 0)
-        workspace_.engines().retryCuda();
+    if (images_.count() == 0)
+        engines_.retryCuda();
     for (const Opened& each : images)
-        workspace_.images().add(each.image, each.recipe);
+        images_.add(each.image, each.recipe);
 }
 
 void Opener::open(const std::vector<ImageRequest>& requests, bool keepOthers, Unreadable unreadable) {
@@ -149,7 +152,7 @@ void Opener::restore(const SavedComparison& saved) {
             if (images.empty())
                 return;
             place(images, false);
-            ImageSet& set = workspace_.images();
+            ImageSet& set = images_;
             for (int i = 0; i < set.count(); ++i) {
                 for (const int side : {0, 1})
                     if (saved.sides[side].image == images[i].request)
@@ -157,8 +160,8 @@ void Opener::restore(const SavedComparison& saved) {
                 if (saved.current == images[i].request)
                     set.setCurrent(&set.at(i));
             }
-            workspace_.chooseMode(saved.view.mode);
-            workspace_.setView(saved.view);
+            viewModel_.chooseMode(saved.view.mode);
+            viewModel_.setState(saved.view);
             emit opened();
         },
         salvages_ ? Unreadable::Show : Unreadable::Report);
@@ -174,25 +177,27 @@ void Opener::open(const Paths& paths, bool keepOthers) {
 void Opener::reopen(Document& document, int frame, const QString& layer) {
     QList<QPointer<Document>> targets{&document};
     for (const int side : {0, 1}) {
-        Document* other = workspace_.images().side(1 - side).document;
+        Document* other = images_.side(1 - side).document;
         const io::FileInfo& info = other->image().file.info;
         const bool hasThatPart =
             layer.isEmpty() ? info.frameCount > 1 && frame <= info.frameCount : info.layers.contains(layer);
-        if (workspace_.images().side(side).document == &document && other != &document && hasThatPart &&
+        if (images_.side(side).document == &document && other != &document && hasThatPart &&
             other->path() != document.path())
             targets << other;
     }
     std::erase_if(wantedParts_,
                   [&](const auto& wish) { return !wish.first || targets.contains(wish.first); });
     for (Document* target : targets)
-        wantedParts_.emplace_back(target, ImageRequest{target->path(), {}, frame, layer});
+        wantedParts_.emplace_back(target,
+                                  ImageRequest{target->path(), {}, frame, layer, target->image().source});
 
     std::vector<ImageRequest> requests(wantedParts_.size());
     std::ranges::transform(wantedParts_, requests.begin(), [](const auto& wish) { return wish.second; });
     const auto receive = [this](const std::vector<Opened>& images) {
         const auto wishes = std::exchange(wantedParts_, {});
         for (const Opened& each : images)
-            if (Document* target = wishes[each.request].first; target && target->path() == each.image.path)
+            if (Document* target = wishes[each.request].first;
+                target && target->image().source == each.image.source)
                 target->setImage(each.image);
     };
     changingParts_.start(reading(requests, receive, Unreadable::Report));
@@ -216,14 +221,13 @@ void Opener::cancel() {
 
 void Opener::warnAbout(const LoadedImage& image) {
     if (!image.file.damage.isEmpty())
-        emit workspace_.notice(
-            tr("%1 is only partly shown, as %2.").arg(image.path.shown(), image.file.damage),
-            Severity::Warning);
+        notifier_.post(tr("%1 is only partly shown, as %2.").arg(image.path.shown(), image.file.damage),
+                       Severity::Warning);
     else if (image.file.nonFinitePixels > 0)
-        emit workspace_.notice(tr("%1 has pixels with a NaN or an infinity (%2). They are shown in magenta, "
-                                  "and count as 0 in steps.")
-                                   .arg(image.path.shown(), QString::number(image.file.nonFinitePixels)),
-                               Severity::Warning);
+        notifier_.post(tr("%1 has pixels with a NaN or an infinity (%2). They are shown in magenta, "
+                          "and count as 0 in steps.")
+                           .arg(image.path.shown(), QString::number(image.file.nonFinitePixels)),
+                       Severity::Warning);
 }
 
 } // namespace texelview

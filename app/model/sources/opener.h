@@ -1,6 +1,10 @@
 #pragma once
 
-#include "model/session/workspace.h"
+#include "model/document/image_set.h"
+#include "model/session/engine_host.h"
+#include "model/session/notifier.h"
+#include "model/session/saved_comparison.h"
+#include "model/view/view_model.h"
 
 #include <QPointer>
 
@@ -22,7 +26,7 @@ public:
     /// What becomes of a file that cannot be read: an error, or an empty image that says why.
     enum class Unreadable { Report, Show };
 
-    explicit Opener(Workspace& workspace);
+    Opener(ImageSet& images, ViewModel& viewModel, EngineHost& engines, Notifier& notifier);
 
     /// Whether a damaged file is shown as far as it goes, under a warning, or refused.
     void setSalvaging(bool salvages) { salvages_ = salvages; }
@@ -62,7 +66,10 @@ private:
     void announceStart();
     void place(const std::vector<Opened>& images, bool keepOthers);
 
-    Workspace& workspace_;
+    ImageSet& images_;
+    ViewModel& viewModel_;
+    EngineHost& engines_;
+    Notifier& notifier_;
     bool salvages_ = true;
     /// The frames and layers that have been asked for and have not arrived.
     std::vector<std::pair<QPointer<Document>, ImageRequest>> wantedParts_;

@@ -1,5 +1,7 @@
 #include "model/sources/reloader.h"
 
+#include "base/connections.h"
+
 #include <QPointer>
 
 namespace texelview {
@@ -8,55 +10,80 @@ namespace {
 
 struct Watched {
     QPointer<Document> document;
-    Path path;
+    std::shared_ptr<ImageSource> source;
     io::ReadOptions options;
     FileStamp lastSeen;
 
     bool isStillShown() const {
-        return document && document->path() == path && document->lastSeenOnDisk() == lastSeen &&
+        return document && document->image().source == source && document->lastSeenOnDisk() == lastSeen &&
                document->image().frame == options.frame && document->image().layer == options.layer;
     }
 };
 
-void reloadIfChanged(Workspace& workspace, const Watched& file, const JobContext& context) {
-    const FileStamp now = stampOf(file.path);
+void reloadIfChanged(Notifier& notifier, const Watched& file, const JobContext& context) {
+    const FileStamp now = file.source->revision(file.options.frame);
     if (now == file.lastSeen)
         return;
     std::optional<LoadedImage> image;
     try {
         io::ReadOptions options = file.options;
         options.stop = context.stop;
-        image = loadImage(file.path, options);
+        image = loadImage(file.source, options);
     } catch (const std::exception&) { // Not whole yet; the rest of the write will bring us back.
     }
-    context.deliver([&workspace, file, now, image] {
+    context.deliver([&notifier, file, now, image] {
         if (!file.isStillShown())
             return;
         if (!image)
             return file.document->markOutdated(now);
         const io::ImageFile& old = file.document->image().file;
         if ((!old.damage.isEmpty() || old.nonFinitePixels > 0) && image->file.nonFinitePixels == 0)
-            emit workspace.noticeWithdrawn();
+            notifier.withdraw();
         file.document->setImage(*image);
     });
 }
 
 } // namespace
 
-Reloader::Reloader(Workspace& workspace) : workspace_(workspace) {
+Reloader::Reloader(ImageSet& images, Notifier& notifier) : images_(images), notifier_(notifier) {
     next_.setSingleShot(true);
     connect(&next_, &QTimer::timeout, this, &Reloader::check);
     connect(&watcher_, &QFileSystemWatcher::fileChanged, this, &Reloader::checkSoon);
     // A file that is replaced by renaming, or deleted and made again, only shows in its folder.
     connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, &Reloader::checkSoon);
-    connect(&workspace, &Workspace::changed, this, [this] {
-        QSet<QString> paths;
-        for (const Document* document : workspace_.images().all())
-            if (!document->path().isEmpty())
-                paths << document->path().stored() << document->path().folder().stored();
-        if (std::exchange(paths_, paths) != paths)
-            checkSoon();
+    connect(&job_, &JobQueue::becameIdle, this, [this] {
+        if (isAnnounced_)
+            check();
     });
+    connectAll(this, &Reloader::follow, images, &ImageSet::listChanged, &ImageSet::imageChanged);
+    follow();
+}
+
+Reloader::~Reloader() {
+    listenTo({});
+}
+
+void Reloader::listenTo(const std::vector<Document*>& documents) {
+    for (const auto& source : std::exchange(sources_, {}))
+        source->setListener({});
+    for (const Document* document : documents) {
+        sources_.emplace_back(document->image().source)->setListener([this] {
+            if (!isAnnounced_.exchange(true))
+                QMetaObject::invokeMethod(this, &Reloader::check, Qt::QueuedConnection);
+        });
+    }
+}
+
+void Reloader::follow() {
+    listenTo(images_.all());
+    QSet<QString> paths;
+    for (const Document* document : images_.all())
+        if (!document->path().isEmpty())
+            paths << document->path().stored() << document->path().folder().stored();
+    // Also for what changed while nobody listened.
+    if (paths != paths_ || !next_.isActive())
+        checkSoon();
+    paths_ = paths;
 }
 
 void Reloader::checkSoon() {
@@ -78,16 +105,19 @@ void Reloader::check() {
     // A long read is not cut short by every change in a busy folder.
     if (job_.isBusy())
         return checkSoon();
+    isAnnounced_ = false;
     watch();
     std::vector<Watched> files;
-    for (Document* document : workspace_.images().all())
-        if (const LoadedImage& image = document->image(); !image.path.isEmpty())
-            files.push_back({document, image.path, {image.frame, image.layer}, document->lastSeenOnDisk()});
+    for (Document* document : images_.all())
+        files.push_back({document,
+                         document->image().source,
+                         {document->image().frame, document->image().layer},
+                         document->lastSeenOnDisk()});
     if (files.empty())
         return;
     job_.start([this, files](const JobContext& context) {
         for (const Watched& file : files)
-            reloadIfChanged(workspace_, file, context);
+            reloadIfChanged(notifier_, file, context);
     });
     // Nothing announces a deleted folder's return, or a write from another machine.
     next_.start(1000);

@@ -1,26 +1,35 @@
 #pragma once
 
-#include "model/session/workspace.h"
+#include "model/document/image_set.h"
+#include "model/session/notifier.h"
 
 #include <QFileSystemWatcher>
 #include <QSet>
+#include <QTimer>
 
 namespace texelview {
 
-/// Reads an open file again when it changes on disk. One that is half written, or gone, is kept, and
+/// Reads an open image again when its source changes. A file that is half written, or gone, is kept, and
 /// marked as outdated, until it changes once more.
 class Reloader : public QObject {
     Q_OBJECT
 
 public:
-    explicit Reloader(Workspace& workspace);
+    Reloader(ImageSet& images, Notifier& notifier);
+    ~Reloader() override;
 
 private:
+    void follow();
+    void listenTo(const std::vector<Document*>& documents);
     void checkSoon();
     void watch();
     void check();
 
-    Workspace& workspace_;
+    ImageSet& images_;
+    Notifier& notifier_;
+    std::vector<std::shared_ptr<ImageSource>> sources_;
+    /// A source has said that it changed, and no check has begun since.
+    std::atomic<bool> isAnnounced_ = false;
     QSet<QString> paths_;
     QFileSystemWatcher watcher_;
     QTimer next_;

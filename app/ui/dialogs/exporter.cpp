@@ -62,14 +62,16 @@ void writeScreenshot(const Path& path, const QImage& image, const ColorSpace& sp
                    settings.write);
 }
 
-Exporter::Exporter(Workspace& workspace, ImageView& view, Saver& saver, ProcessSettings settings)
-    : workspace_(workspace), view_(view), saver_(saver), settings_(std::move(settings)) {
+Exporter::Exporter(ImageSet& images, ViewModel& viewModel, Comparison& comparison, Stage& stage,
+                   Notifier& notifier, ImageView& view, Saver& saver, ProcessSettings settings)
+    : images_(images), viewModel_(viewModel), comparison_(comparison), stage_(stage), notifier_(notifier),
+      view_(view), saver_(saver), settings_(std::move(settings)) {
     // The file dialog has asked.
     settings_.write.overwrite = true;
 }
 
 Path Exporter::askForPath(const QString& title, const QString& suffix, const QString& extension) {
-    const Path image = workspace_.images().current()->path();
+    const Path image = images_.current()->path();
     const QString kind = suffix + extension;
     const Path last = lastPaths_.value(kind);
     Path suggestion =
@@ -85,7 +87,7 @@ Path Exporter::askForPath(const QString& title, const QString& suffix, const QSt
 }
 
 void Exporter::askToSaveResult() {
-    const QPointer<Document> document = workspace_.images().current();
+    const QPointer<Document> document = images_.current();
     const bool isFloat = document->image().file.info.depth == Depth::F32;
     const Path path = askForPath(tr("Save the result"), "result", isFloat ? "exr" : "png");
     if (path.isEmpty() || !document)
@@ -102,7 +104,7 @@ void Exporter::askToSaveResult() {
 void Exporter::askToSaveScreenshot() {
     const QImage image = view_.capture();
     if (const Path path = askForPath(tr("Save a screenshot"), "view", "png"); !path.isEmpty())
-        saver_.save(path, [=, space = workspace_.look().display, settings = settings_] {
+        saver_.save(path, [=, space = viewModel_.look().display, settings = settings_] {
             writeScreenshot(path, image, space, settings);
         });
 }
@@ -110,11 +112,11 @@ void Exporter::askToSaveScreenshot() {
 void Exporter::copyScreenshot() {
     // The clipboard carries no profile, so the display's values go back to sRGB.
     const Engine cpu = Engine::cpu();
-    const Surface shown = cpu.upload(io::fromQImage(view_.capture(), false, workspace_.look().display));
+    const Surface shown = cpu.upload(io::fromQImage(view_.capture(), false, viewModel_.look().display));
     const Size size = shown.size();
     const Pane pane{shown, {0, 0, double(size.width), double(size.height)}, Rect::of(size)};
     QApplication::clipboard()->setImage(io::toQImage(cpu.download(renderView(cpu, size, {&pane, 1}))));
-    emit workspace_.notice(tr("The view is on the clipboard."), Severity::Information);
+    notifier_.post(tr("The view is on the clipboard."), Severity::Information);
 }
 
 void Exporter::askToExportComparison() {
@@ -123,8 +125,8 @@ void Exporter::askToExportComparison() {
     auto* labels = new QCheckBox(tr("&Labels"));
     auto* metrics = new QCheckBox(tr("&Metrics"));
     labels->setChecked(true);
-    metrics->setEnabled(workspace_.whyNotComparable().isEmpty());
-    metrics->setChecked(metrics->isEnabled() && workspace_.view().mode != ViewMode::Single);
+    metrics->setEnabled(comparison_.whyNotComparable().isEmpty());
+    metrics->setChecked(metrics->isEnabled() && viewModel_.state().mode != ViewMode::Single);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
     bool copies = false;
     connect(buttons->addButton(tr("&Copy"), QDialogButtonBox::AcceptRole), &QPushButton::clicked, &dialog,
@@ -148,13 +150,13 @@ void Exporter::exportComparison(const Path& path, ComparisonOptions options) {
 }
 
 Saver::Work Exporter::prepareComparison(const Path& path, ComparisonOptions options) {
-    ViewState view = workspace_.view();
+    ViewState view = viewModel_.state();
     view.zoom = 1;
     view.centre = {0.5, 0.5};
-    Look look = workspace_.look();
+    Look look = viewModel_.look();
     look.display = {};
-    return [=, saver = &saver_, contents = workspace_.contents(), pair = workspace_.comparer().pair(),
-            metrics = workspace_.comparer().metrics(), settings = settings_] {
+    return [=, saver = &saver_, contents = stage_.contents(), pair = comparison_.comparer().pair(),
+            metrics = comparison_.comparer().metrics(), settings = settings_] {
         if (contents.empty() || !pair.engine)
             refuse(tr("There is nothing to export: the images have been closed."));
         const RenderedFrame frame =

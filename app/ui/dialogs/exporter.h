@@ -1,6 +1,11 @@
 #pragma once
 
+#include "model/compare/comparison.h"
+#include "model/document/image_set.h"
+#include "model/session/notifier.h"
 #include "model/session/saver.h"
+#include "model/view/stage.h"
+#include "model/view/view_model.h"
 #include "ui/viewport/image_view.h"
 
 namespace texelview {
@@ -18,7 +23,8 @@ public:
         bool metrics = true;
     };
 
-    Exporter(Workspace& workspace, ImageView& view, Saver& saver, ProcessSettings settings);
+    Exporter(ImageSet& images, ViewModel& viewModel, Comparison& comparison, Stage& stage, Notifier& notifier,
+             ImageView& view, Saver& saver, ProcessSettings settings);
 
     void askToSaveResult();
     void askToSaveScreenshot();
@@ -32,7 +38,11 @@ private:
     /// Suggests the last save's folder and format. Empty if the user gave up.
     Path askForPath(const QString& title, const QString& suffix, const QString& extension);
 
-    Workspace& workspace_;
+    ImageSet& images_;
+    ViewModel& viewModel_;
+    Comparison& comparison_;
+    Stage& stage_;
+    Notifier& notifier_;
     ImageView& view_;
     Saver& saver_;
     ProcessSettings settings_;

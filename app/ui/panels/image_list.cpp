@@ -1,5 +1,6 @@
 #include "ui/panels/image_list.h"
 
+#include "base/connections.h"
 #include "ui/widgets/keys.h"
 #include "ui/widgets/theme.h"
 
@@ -12,9 +13,8 @@
 
 namespace texelview {
 
-ImageList::ImageList(Workspace& workspace, Opener& opener, const QList<QAction*>& actions)
-    : workspace_(workspace), opener_(opener), tree_(new QTreeWidget), frame_(new QSpinBox),
-      layer_(new QComboBox) {
+ImageList::ImageList(ImageSet& images, Opener& opener, const QList<QAction*>& actions)
+    : images_(images), opener_(opener), tree_(new QTreeWidget), frame_(new QSpinBox), layer_(new QComboBox) {
     auto* header = new QHBoxLayout;
     header->setSpacing(0);
     header->addWidget(plainLabel(tr("Images"), "heading"), 1);
@@ -36,7 +36,7 @@ ImageList::ImageList(Workspace& workspace, Opener& opener, const QList<QAction*>
     tree_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     connect(tree_, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
         if (item)
-            workspace_.images().setCurrent(rows_.at(tree_->indexOfTopLevelItem(item)).document);
+            images_.setCurrent(rows_.at(tree_->indexOfTopLevelItem(item)).document);
     });
 
     frame_->setPrefix(tr("Frame "));
@@ -57,12 +57,13 @@ ImageList::ImageList(Workspace& workspace, Opener& opener, const QList<QAction*>
     column->addLayout(header);
     for (QWidget* widget : std::initializer_list<QWidget*>{tree_, frame_, layer_})
         column->addWidget(widget);
-    connect(&workspace, &Workspace::changed, this, &ImageList::refresh);
+    connectAll(this, &ImageList::refresh, images, &ImageSet::listChanged, &ImageSet::currentChanged,
+               &ImageSet::sidesChanged, &ImageSet::imageChanged, &ImageSet::stepsChanged);
     refresh();
 }
 
 void ImageList::refresh() {
-    ImageSet& images = workspace_.images();
+    ImageSet& images = images_;
     std::vector<ImageVersion> rows;
     for (Document* document : images.all()) {
         const ImageVersion original{document, false};
@@ -101,8 +102,7 @@ void ImageList::rebuild() {
             button->setCheckable(true);
             button->setToolTip(tr("Compare this as %1").arg(button->text()));
             button->setAccessibleName(tr("Compare %1 as %2").arg(row.label(), button->text()));
-            connect(button, &QToolButton::clicked, this,
-                    [this, side, row] { workspace_.images().setSide(side, row); });
+            connect(button, &QToolButton::clicked, this, [this, side, row] { images_.setSide(side, row); });
             tree_->setItemWidget(item, side + 1, button);
         }
     }
@@ -128,7 +128,7 @@ void ImageList::refreshParts(const Document* document) {
 }
 
 void ImageList::reopen() {
-    opener_.reopen(*workspace_.images().current(), frame_->value(),
+    opener_.reopen(*images_.current(), frame_->value(),
                    layer_->count() > 1 ? layer_->currentText() : QString());
 }
 

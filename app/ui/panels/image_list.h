@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/document/image_set.h"
 #include "model/sources/opener.h"
 
 #include <QWidget>
@@ -16,7 +17,7 @@ class ImageList : public QWidget {
     Q_OBJECT
 
 public:
-    ImageList(Workspace& workspace, Opener& opener, const QList<QAction*>& actions);
+    ImageList(ImageSet& images, Opener& opener, const QList<QAction*>& actions);
 
 private:
     void refresh();
@@ -24,7 +25,7 @@ private:
     void refreshParts(const Document* document);
     void reopen();
 
-    Workspace& workspace_;
+    ImageSet& images_;
     Opener& opener_;
     QTreeWidget* tree_;
     std::vector<ImageVersion> rows_;

@@ -43,15 +43,15 @@ QString differenceText(const PixelValue& a, const PixelValue& b, int channel) {
 
 } // namespace
 
-MeasurePanel::MeasurePanel(Workspace& workspace, const QList<QAction*>& jumps)
-    : workspace_(workspace), scope_(figureLabel("hint")), remarks_(paragraph()),
+MeasurePanel::MeasurePanel(Comparison& comparison, ViewModel& viewModel, const QList<QAction*>& jumps)
+    : comparison_(comparison), viewModel_(viewModel), scope_(figureLabel("hint")), remarks_(paragraph()),
       resize_(new QPushButton(tr("Resize B to match A"))), position_(figureLabel("hint")),
       histogram_(new Plot(tr("Histogram"), "…")),
       profile_(new Plot(tr("Line profile"), tr("Ctrl+drag a line on the image"))) {
     scope_->setToolTip(tr("Shift+drag on the image to measure a region; Esc goes back to the whole image"));
     resize_->setObjectName("resizeB");
     resize_->setFocusPolicy(Qt::TabFocus);
-    connect(resize_, &QPushButton::clicked, &workspace, &Workspace::resizeBToMatchA);
+    connect(resize_, &QPushButton::clicked, &comparison, &Comparison::resizeBToMatchA);
     auto* jumpRow = new QHBoxLayout;
     jumpRow->setSpacing(0);
     for (QAction* action : jumps) {
@@ -81,9 +81,9 @@ MeasurePanel::MeasurePanel(Workspace& workspace, const QList<QAction*>& jumps)
     column->addStretch();
     setMinimumWidth(fontMetrics().horizontalAdvance("Differing pixels 33177600 (100.0%)") + 32);
 
-    connect(&workspace, &Workspace::changed, this, &MeasurePanel::refreshFigures);
-    connect(&workspace, &Workspace::changed, this, &MeasurePanel::refreshHistogram);
-    connect(&workspace.probe(), &Probe::changed, this, &MeasurePanel::refreshProbe);
+    connect(&comparison, &Comparison::figuresChanged, this, &MeasurePanel::refreshFigures);
+    connect(&comparison, &Comparison::figuresChanged, this, &MeasurePanel::refreshHistogram);
+    connect(&comparison.probe(), &Probe::changed, this, &MeasurePanel::refreshProbe);
     refreshFigures();
     refreshProbe();
 }
@@ -107,7 +107,7 @@ QWidget* MeasurePanel::makeMetricChooser() {
     QToolButton* button = iconButton("add", tr("More measures"));
     auto* menu = new QMenu(button);
     menu->setToolTipsVisible(true);
-    Comparer& comparer = workspace_.comparer();
+    Comparer& comparer = comparison_.comparer();
     for (const texel::MetricInfo& metric : texel::metricCatalog()) {
         if (metric.isStandard)
             continue;
@@ -151,10 +151,10 @@ QLayout* MeasurePanel::makeInspector() {
 }
 
 void MeasurePanel::refreshFigures() {
-    const std::optional<Measures>& measures = workspace_.comparer().measures();
-    const QString obstacle = workspace_.whyNotComparable();
-    const bool isComing = obstacle.isEmpty() && workspace_.isBusy();
-    const MetricList& metrics = workspace_.comparer().metrics();
+    const std::optional<Measures>& measures = comparison_.comparer().measures();
+    const QString obstacle = comparison_.whyNotComparable();
+    const bool isComing = obstacle.isEmpty() && comparison_.isBusy();
+    const MetricList& metrics = comparison_.comparer().metrics();
     const Figures figures = measures ? figuresOf(*measures) : Figures();
     for (const auto& [metric, name, value] : figures_) {
         const auto place = std::ranges::find(metrics, metric) - metrics.begin();
@@ -162,7 +162,7 @@ void MeasurePanel::refreshFigures() {
         value->setVisible(place < std::ssize(metrics));
         value->setText(place < figures.size() ? figures[place].second : isComing ? "…" : "–");
     }
-    const auto& region = workspace_.view().region;
+    const auto& region = viewModel_.state().region;
     scope_->setText(region ? tr("%1×%2 region").arg(region->width).arg(region->height) : tr("whole image"));
     // While figures are on their way the remarks stay, so that the panel does not jump under a slider.
     if (measures || !isComing) {
@@ -174,7 +174,7 @@ void MeasurePanel::refreshFigures() {
 
 void MeasurePanel::refreshHistogram() {
     std::array<Plot::Curves, 2> curves;
-    const auto& histograms = workspace_.comparer().histograms();
+    const auto& histograms = comparison_.comparer().histograms();
     float tallest = 1e-12F;
     for (int side = 0; histograms && side < 2; ++side) {
         for (int c = 0; c < 3; ++c) {
@@ -195,7 +195,7 @@ void MeasurePanel::refreshHistogram() {
 }
 
 void MeasurePanel::refreshProbe() {
-    const auto& reading = workspace_.probe().reading();
+    const auto& reading = comparison_.probe().reading();
     position_->setText(reading ? QString("%1, %2").arg(reading->position.x).arg(reading->position.y)
                                : QString());
     const auto [a, b] = reading.value_or(Probe::Reading{}).values;
@@ -207,7 +207,7 @@ void MeasurePanel::refreshProbe() {
 
     std::array<Plot::Curves, 2> curves;
     for (int side = 0; side < 2; ++side) {
-        for (const PixelValue& value : workspace_.probe().profile()[side]) {
+        for (const PixelValue& value : comparison_.probe().profile()[side]) {
             for (int c = 0; c < 3; ++c) {
                 const double unit = value.channels[c] / value.white();
                 curves[side][c].push_back(float(

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "model/session/workspace.h"
+#include "model/compare/comparison.h"
+#include "model/view/view_model.h"
 #include "ui/widgets/plot.h"
 
 class QLabel;
@@ -14,7 +15,7 @@ class MeasurePanel : public QWidget {
 
 public:
     /// `jumps` go to the worst difference and to its neighbours in rank.
-    MeasurePanel(Workspace& workspace, const QList<QAction*>& jumps);
+    MeasurePanel(Comparison& comparison, ViewModel& viewModel, const QList<QAction*>& jumps);
 
 private:
     struct FigureRow {
@@ -30,7 +31,8 @@ private:
     void refreshHistogram();
     void refreshProbe();
 
-    Workspace& workspace_;
+    Comparison& comparison_;
+    ViewModel& viewModel_;
     QLabel* scope_;
     std::vector<FigureRow> figures_;
     QLabel* remarks_;

@@ -1,5 +1,6 @@
 #include "ui/panels/metadata_panel.h"
 
+#include "base/connections.h"
 #include "io/recipes/step_text.h"
 #include "ui/shell/translation.h"
 #include "ui/widgets/theme.h"
@@ -43,7 +44,7 @@ Fields fieldsOf(const Document& document) {
 
 } // namespace
 
-QWidget* makeMetadataPanel(Workspace& workspace) {
+QWidget* makeMetadataPanel(ImageSet& images) {
     auto* tree = new QTreeWidget;
     tree->setObjectName("metadataList");
     tree->setAccessibleName(Text::tr("Metadata"));
@@ -52,22 +53,18 @@ QWidget* makeMetadataPanel(Workspace& workspace) {
     tree->setRootIsDecorated(false);
     tree->setTextElideMode(Qt::ElideMiddle);
     tree->setStyleSheet("QTreeView { padding: 6px 8px; }");
-    QObject::connect(&workspace, &Workspace::changed, tree,
-                     [tree, &workspace, shown = std::pair<Path, const void*>()]() mutable {
-                         const Document* document = workspace.images().current();
-                         const std::pair now{document ? document->path() : Path(),
-                                             document ? document->image().file.image.row<void>(0) : nullptr};
-                         if (std::exchange(shown, now) == now)
-                             return;
-                         tree->clear();
-                         for (const auto& [name, value] : document ? fieldsOf(*document) : Fields()) {
-                             if (value.isEmpty())
-                                 continue;
-                             auto* item = new QTreeWidgetItem(tree, {name, value});
-                             item->setForeground(0, tree->palette().placeholderText());
-                             item->setToolTip(1, plainToolTip(value));
-                         }
-                     });
+    const auto refresh = [tree, &images] {
+        const Document* document = images.current();
+        tree->clear();
+        for (const auto& [name, value] : document ? fieldsOf(*document) : Fields()) {
+            if (value.isEmpty())
+                continue;
+            auto* item = new QTreeWidgetItem(tree, {name, value});
+            item->setForeground(0, tree->palette().placeholderText());
+            item->setToolTip(1, plainToolTip(value));
+        }
+    };
+    connectAll(tree, refresh, images, &ImageSet::currentChanged, &ImageSet::imageChanged);
     return tree;
 }
 

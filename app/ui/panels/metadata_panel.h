@@ -1,12 +1,12 @@
 #pragma once
 
-#include "model/session/workspace.h"
+#include "model/document/image_set.h"
 
 class QWidget;
 
 namespace texelview {
 
 /// What the file of the image being edited says about itself.
-QWidget* makeMetadataPanel(Workspace& workspace);
+QWidget* makeMetadataPanel(ImageSet& images);
 
 } // namespace texelview

@@ -3,6 +3,7 @@
 #include "base/messages.h"
 #include "io/qt_image.h"
 #include "model/browse/browser.h"
+#include "model/session/snapshot.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/shell/recent_files.h"
 
@@ -25,13 +26,14 @@ Paths localFiles(const QMimeData& data) {
 
 } // namespace
 
-FileCommands::FileCommands(Workspace& workspace, Opener& opener, NoticeBar& notices, bool isUnattended)
-    : workspace_(workspace), opener_(opener), notices_(notices) {
+FileCommands::FileCommands(ImageSet& images, ViewModel& viewModel, Notifier& notifier, Opener& opener,
+                           NoticeBar& notices, bool isUnattended)
+    : images_(images), viewModel_(viewModel), notifier_(notifier), opener_(opener), notices_(notices) {
     opener.setSalvaging(!isUnattended);
     if (isUnattended)
         return;
     recovery_ = std::make_unique<Recovery>(
-        workspace,
+        images, viewModel, notifier,
         QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/texelview/unsaved");
     connect(recovery_.get(), &Recovery::stepsClosed, this, [this] {
         if (!notices_.isHidden())
@@ -42,9 +44,9 @@ FileCommands::FileCommands(Workspace& workspace, Opener& opener, NoticeBar& noti
 }
 
 void FileCommands::fill(QMenu* menu, Commands& commands, Exporter& exporter) {
-    const auto hasImage = [this] { return workspace_.images().count() > 0; };
+    const auto hasImage = [this] { return images_.count() > 0; };
     const auto hasFrames = [=, this] {
-        return hasImage() && workspace_.images().current()->image().file.info.frameCount > 1;
+        return hasImage() && images_.current()->image().file.info.frameCount > 1;
     };
     commands.add(menu, "open", tr("&Open…"), "Ctrl+O", [this] { askToOpen(false); }).icon("open");
     commands
@@ -60,29 +62,28 @@ void FileCommands::fill(QMenu* menu, Commands& commands, Exporter& exporter) {
         if (const QMimeData* data = QApplication::clipboard()->mimeData(); data && canTake(*data))
             take(*data);
         else
-            emit workspace_.notice(tr("The clipboard holds no image."), Severity::Information);
+            notifier_.post(tr("The clipboard holds no image."), Severity::Information);
     });
     commands
         .add(menu, "restoreSteps", tr("Bring back &unsaved steps…"), "", [this] { restoreUnsavedSteps(); })
         .enabledIf([this] { return recovery_ && recovery_->leftOver(); });
     commands
         .add(menu, "closeImage", tr("&Close the image"), "Ctrl+W",
-             [this] { workspace_.images().remove(workspace_.images().current()); })
+             [this] { images_.remove(images_.current()); })
         .icon("close")
         .enabledIf(hasImage);
     menu->addSeparator();
     commands
-        .add(menu, "nextFrame", tr("Next frame"), ".",
-             [this] { opener_.stepFrame(*workspace_.images().current(), 1); })
+        .add(menu, "nextFrame", tr("Next frame"), ".", [this] { opener_.stepFrame(*images_.current(), 1); })
         .enabledIf(hasFrames);
     commands
         .add(menu, "previousFrame", tr("Previous frame"), ",",
-             [this] { opener_.stepFrame(*workspace_.images().current(), -1); })
+             [this] { opener_.stepFrame(*images_.current(), -1); })
         .enabledIf(hasFrames);
     menu->addSeparator();
     commands.add(menu, "saveResult", tr("&Save the result…"), "Ctrl+S", [&] { exporter.askToSaveResult(); })
         .icon("save")
-        .enabledIf([this] { return workspace_.images().canEdit(); });
+        .enabledIf([this] { return images_.canEdit(); });
     commands
         .add(menu, "saveComparison", tr("Save the co&mparison…"), "Ctrl+D", [this] { askToSaveComparison(); })
         .enabledIf(hasImage);
@@ -114,12 +115,12 @@ void FileCommands::open(const Paths& paths, bool keepOthers, const ImageRequest&
             // `texelview *.jpg` must not read a whole shoot into memory.
             std::vector<ImageRequest> requests(std::min<qsizetype>(paths.size(), largestGrid), pattern);
             if (paths.size() > largestGrid)
-                emit workspace_.notice(
+                notifier_.post(
                     tr("Opening the first %1 of %2 files. Left and Right browse the rest of the folder.")
                         .arg(largestGrid)
                         .arg(paths.size()),
                     Severity::Information);
-            const Document* current = keepOthers ? workspace_.images().current() : nullptr;
+            const Document* current = keepOthers ? images_.current() : nullptr;
             const Paths files = firstImages(paths.mid(0, largestGrid), current ? current->path() : Path());
             for (int i = 0; i < std::ssize(requests); ++i)
                 requests[i].path = files[i];
@@ -130,7 +131,7 @@ void FileCommands::open(const Paths& paths, bool keepOthers, const ImageRequest&
         }
         remember(paths);
     } catch (const std::exception&) {
-        workspace_.handle(std::current_exception());
+        notifier_.handle(std::current_exception());
     }
 }
 
@@ -164,19 +165,18 @@ bool FileCommands::canTake(const QMimeData& data) {
 
 void FileCommands::take(const QMimeData& data) {
     const Paths paths = localFiles(data);
-    if (paths.size() == 1 && paths[0].extension() == "json" &&
-        (workspace_.images().current() || opener_.isBusy()))
+    if (paths.size() == 1 && paths[0].extension() == "json" && (images_.current() || opener_.isBusy()))
         return opener_.applyRecipe(paths[0]);
     if (!paths.isEmpty())
         return open(paths, true);
     const auto pixels = data.imageData().value<QImage>();
     if (pixels.isNull())
         refuse(tr("The image cannot be taken: it is damaged, or too large for the memory."));
-    workspace_.images().add(pastedImage(io::fromQImage(pixels, pixels.hasAlphaChannel())), {});
+    images_.add(pastedImage(io::fromQImage(pixels, pixels.hasAlphaChannel())), {});
 }
 
 QString FileCommands::nearestFolder() const {
-    const Document* current = workspace_.images().current();
+    const Document* current = images_.current();
     const Path near = current && !current->path().isEmpty() ? current->path() : recentFiles().value(0);
     return (near.isFolder() ? near : near.folder()).absolute().stored();
 }
@@ -198,32 +198,32 @@ void FileCommands::askToOpen(bool keepOthers) {
 
 void FileCommands::askToSaveComparison() {
     const Path path = askWhereToSave(notices_.window(), tr("Save the comparison"),
-                                     nameBeside(workspace_.images().at(0).path(), '.' + comparisonExtension),
+                                     nameBeside(images_.at(0).path(), '.' + comparisonExtension),
                                      tr("Comparisons (*.%1)").arg(comparisonExtension));
     if (path.isEmpty())
         return;
     // The name is how it is told from an image when it is opened.
     if (!isComparisonFile(path))
-        return emit workspace_.notice(
+        return notifier_.post(
             tr("%1: a comparison's name must end in .%2").arg(path.shown(), comparisonExtension),
             Severity::Error);
     try {
-        workspace_.images().checkNotRead(path);
-        SavedComparison comparison = workspace_.snapshot();
-        for (int i = 0; i < workspace_.images().count(); ++i) {
-            const LoadedImage& image = workspace_.images().at(i).image();
+        images_.checkNotRead(path);
+        SavedComparison comparison = snapshotOf(images_, viewModel_.state());
+        for (int i = 0; i < images_.count(); ++i) {
+            const LoadedImage& image = images_.at(i).image();
             if (!image.path.isEmpty())
                 continue;
             comparison.images[i].path = nameBeside(path, '-' + pastedFileName(image).stored());
             io::writeImage(comparison.images[i].path, image.file.image, {}, {.overwrite = true});
         }
         writeComparison(path, comparison);
-        for (const Document* document : workspace_.images().all())
+        for (const Document* document : images_.all())
             markStepsSaved(document->steps().recipe());
         remember({path});
-        emit workspace_.notice(tr("Saved %1").arg(path.shown()), Severity::Information);
+        notifier_.post(tr("Saved %1").arg(path.shown()), Severity::Information);
     } catch (const std::exception&) {
-        workspace_.handle(std::current_exception());
+        notifier_.handle(std::current_exception());
     }
 }
 

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "model/document/image_set.h"
+#include "model/session/notifier.h"
 #include "model/session/recovery.h"
 #include "model/sources/opener.h"
+#include "model/view/view_model.h"
 #include "ui/dialogs/exporter.h"
 #include "ui/shell/commands.h"
 #include "ui/widgets/notice_bar.h"
@@ -16,7 +19,8 @@ class FileCommands : public QObject {
 
 public:
     /// An unattended window asks nothing, and remembers nothing.
-    FileCommands(Workspace& workspace, Opener& opener, NoticeBar& notices, bool isUnattended);
+    FileCommands(ImageSet& images, ViewModel& viewModel, Notifier& notifier, Opener& opener,
+                 NoticeBar& notices, bool isUnattended);
 
     void fill(QMenu* menu, Commands& commands, Exporter& exporter);
 
@@ -37,7 +41,9 @@ private:
     void restoreUnsavedSteps();
     void remember(const Paths& paths);
 
-    Workspace& workspace_;
+    ImageSet& images_;
+    ViewModel& viewModel_;
+    Notifier& notifier_;
     Opener& opener_;
     NoticeBar& notices_;
     /// Null when unattended.

@@ -14,8 +14,10 @@ namespace texelview {
 void MainWindow::makeMenus() {
     files_.fill(menuBar()->addMenu(tr("&File")), commands_, exporter_);
     steps_.fill(menuBar()->addMenu(tr("&Steps")), commands_);
-    fillViewMenu(menuBar()->addMenu(tr("&View")), commands_, workspace_, *input_);
-    fillCompareMenu(menuBar()->addMenu(tr("&Compare")), commands_, workspace_, *input_);
+    fillViewMenu(menuBar()->addMenu(tr("&View")), commands_, workspace_.images, workspace_.viewModel,
+                 *input_);
+    fillCompareMenu(menuBar()->addMenu(tr("&Compare")), commands_, workspace_.images, workspace_.viewModel,
+                    workspace_.comparison, *input_);
     fillBrowseMenu(menuBar()->addMenu(tr("&Browse")));
     fillWindowMenu(menuBar()->addMenu(tr("&Window")));
 }
@@ -87,7 +89,7 @@ void MainWindow::fillWindowMenu(QMenu* menu) {
     });
     commands_
         .add(menu, "srgbDisplay", tr("Take the display to be s&RGB"), "", [this] { useDisplayProfile({}); })
-        .checkedIf([this] { return workspace_.look().display == texel::ColorSpace{}; });
+        .checkedIf([this] { return workspace_.viewModel.look().display == texel::ColorSpace{}; });
     menu->addSeparator();
 
     commands_.add(menu, "escape", tr("&Clear marks and messages"), "Esc", [this] {
@@ -95,11 +97,11 @@ void MainWindow::fillWindowMenu(QMenu* menu) {
         steps_.cancelTool();
         notices_->hide();
         view_->setFocus();
-        ViewState view = workspace_.view();
+        ViewState view = workspace_.viewModel.state();
         view.clearMarks();
-        if (view == workspace_.view() && isFullScreen())
+        if (view == workspace_.viewModel.state() && isFullScreen())
             commands_["fullScreen"]->trigger();
-        workspace_.setView(view);
+        workspace_.viewModel.setState(view);
     });
     commands_.add(menu, "commands", tr("Help: all commands and &keys…"), "Ctrl+K; F1; ?",
                   [this] { showCommandPalette(this, commands_); });
@@ -113,10 +115,11 @@ void MainWindow::fillWindowMenu(QMenu* menu) {
 
 void MainWindow::useDisplayProfile(const Path& path) {
     try {
-        workspace_.setDisplaySpace(path.isEmpty() ? texel::ColorSpace{} : io::readDisplayProfile(path));
+        workspace_.viewModel.setDisplaySpace(path.isEmpty() ? texel::ColorSpace{}
+                                                            : io::readDisplayProfile(path));
         QSettings().setValue("displayProfile", path.stored());
     } catch (const std::exception&) {
-        workspace_.handle(std::current_exception());
+        workspace_.notifier.handle(std::current_exception());
     }
 }
 

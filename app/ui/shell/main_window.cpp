@@ -23,33 +23,38 @@
 namespace texelview {
 
 MainWindow::MainWindow(const Options& options)
-    : options_(options), workspace_(options.settings.backend, options.cuda), stage_(new QWidget),
-      view_(new ImageView(workspace_, options.display)), input_(new ViewInput(workspace_, *view_)),
-      notices_(new NoticeBar(stage_)), exporter_(workspace_, *view_, saver_, options.settings),
-      files_(workspace_, opener_, *notices_, options.isUnattended),
-      steps_(workspace_, opener_, *view_, *notices_, options.settings) {
-    setStatusBar(makeStatusBar(workspace_, opener_, saver_, *view_));
+    : options_(options), workspace_(options.settings.backend, options.cuda), centre_(new QWidget),
+      view_(new ImageView(workspace_.stage, workspace_.viewModel, workspace_.engines, workspace_.notifier,
+                          options.display)),
+      input_(new ViewInput(workspace_.viewModel, *view_)), notices_(new NoticeBar(centre_)),
+      exporter_(workspace_.images, workspace_.viewModel, workspace_.comparison, workspace_.stage,
+                workspace_.notifier, *view_, saver_, options.settings),
+      files_(workspace_.images, workspace_.viewModel, workspace_.notifier, opener_, *notices_,
+             options.isUnattended),
+      steps_(workspace_.images, workspace_.viewModel, workspace_.notifier, opener_, *view_, *notices_,
+             options.settings) {
+    setStatusBar(makeStatusBar(workspace_.images, workspace_.engines, opener_, saver_, *view_));
     makeMenus();
     makeCentre();
     makeToolBar();
     makePanels();
     setAcceptDrops(true);
 
-    connect(&workspace_, &Workspace::notice, notices_, &NoticeBar::post);
-    connect(&workspace_, &Workspace::noticeWithdrawn, notices_, &QWidget::hide);
-    connect(&workspace_, &Workspace::changed, this, &MainWindow::refresh);
+    connect(&workspace_.notifier, &Notifier::posted, notices_, &NoticeBar::post);
+    connect(&workspace_.notifier, &Notifier::withdrawn, notices_, &QWidget::hide);
+    connect(&workspace_.stage, &Stage::changed, this, &MainWindow::refresh);
     connect(&opener_, &Opener::changed, this, &MainWindow::refresh);
     connect(&browser_, &Browser::moved, this, &MainWindow::refresh);
     connect(&saver_, &Saver::finished, this, &MainWindow::announceSave);
     if (const auto* application = qobject_cast<Application*>(qApp))
-        connect(application, &Application::failed, &workspace_, &Workspace::handle);
+        connect(application, &Application::failed, &workspace_.notifier, &Notifier::handle);
     connect(&steps_, &StepCommands::recipeSaved, &files_, &FileCommands::markStepsSaved);
     connect(view_, &ImageView::becameIdle, this, &MainWindow::checkSettled);
     connect(&browser_, &Browser::arrived, view_, &ImageView::requestFrame);
 
     resize(1440, 880);
     if (!options.isUnattended) {
-        reloader_.emplace(workspace_);
+        reloader_.emplace(workspace_.images, workspace_.notifier);
         connect(view_, &ImageView::frameShown, this,
                 [this] { browser_.frameWasShown(view_->frameSize(), view_->look()); });
         const QSettings settings;
@@ -69,7 +74,9 @@ MainWindow::MainWindow(const Options& options)
 
 MainWindow::~MainWindow() {
     // The widgets refer to the models, so they must go first.
-    for (QObject* model : std::initializer_list<QObject*>{&workspace_, &opener_, &browser_})
+    for (QObject* model :
+         std::initializer_list<QObject*>{&workspace_.images, &workspace_.viewModel, &workspace_.comparison,
+                                         &workspace_.stage, &workspace_.notifier, &opener_, &browser_})
         model->disconnect();
     qDeleteAll(std::array<QWidget*, 6>{stepsDock_, measuresDock_, metadataDock_, tools_, statusBar(),
                                        centralWidget()});
@@ -81,7 +88,7 @@ void MainWindow::makeCentre() {
     connect(welcome, &Welcome::sampleChosen, this, [this](const Path& path) {
         files_.open({path}, false, {.recipe = {{texel::makeStep(texel::StepKind::Blur, {3})}}});
     });
-    pages_ = new QStackedLayout(stage_);
+    pages_ = new QStackedLayout(centre_);
     pages_->addWidget(view_);
     pages_->addWidget(welcome);
     filmstrip_ = new Filmstrip(browser_);
@@ -90,7 +97,7 @@ void MainWindow::makeCentre() {
     auto* column = new QVBoxLayout(centralWidget());
     column->setContentsMargins({});
     column->setSpacing(0);
-    column->addWidget(stage_, 1);
+    column->addWidget(centre_, 1);
     column->addWidget(filmstrip_);
 }
 
@@ -104,7 +111,7 @@ void MainWindow::makeToolBar() {
     bar->addSeparator();
     bar->addActions({commands_["undo"], commands_["redo"]});
     bar->addSeparator();
-    addViewControls(*bar, commands_, workspace_, *input_, *view_);
+    addViewControls(*bar, commands_, workspace_.images, workspace_.viewModel, *input_, *view_);
     auto* spring = new QWidget;
     spring->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     bar->addWidget(spring);
@@ -124,24 +131,25 @@ void MainWindow::makePanels() {
     auto* left = new QWidget;
     auto* column = new QVBoxLayout(left);
     column->setContentsMargins({});
-    column->addWidget(new ImageList(workspace_, opener_,
+    column->addWidget(new ImageList(workspace_.images, opener_,
                                     {commands_["swap"], commands_["addImages"], commands_["closeImage"]}));
-    column->addWidget(stepPanel_ = new StepPanel(workspace_, steps_), 1);
+    column->addWidget(stepPanel_ = new StepPanel(workspace_.images, steps_), 1);
     stepsDock_ = dock("steps", Qt::LeftDockWidgetArea, left);
 
     auto* right = new QScrollArea;
-    right->setWidget(new MeasurePanel(
-        workspace_, {commands_["worst"], commands_["previousDifference"], commands_["nextDifference"]}));
+    right->setWidget(
+        new MeasurePanel(workspace_.comparison, workspace_.viewModel,
+                         {commands_["worst"], commands_["previousDifference"], commands_["nextDifference"]}));
     right->setWidgetResizable(true);
     right->setFocusPolicy(Qt::NoFocus);
     right->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     right->setMinimumWidth(right->widget()->minimumWidth() + 8);
     measuresDock_ = dock("measures", Qt::RightDockWidgetArea, right);
-    metadataDock_ = dock("metadata", Qt::RightDockWidgetArea, makeMetadataPanel(workspace_));
+    metadataDock_ = dock("metadata", Qt::RightDockWidgetArea, makeMetadataPanel(workspace_.images));
 }
 
 void MainWindow::refresh() {
-    const Document* current = workspace_.images().current();
+    const Document* current = workspace_.images.current();
     const bool showsImages = current || opener_.isBusy() || !hasOpened_;
     if (pages_->currentIndex() != int(!showsImages)) {
         pages_->setCurrentIndex(!showsImages);
@@ -165,7 +173,7 @@ void MainWindow::refresh() {
         title += tr(" (%1 of %2)").arg(browser_.position() + 1).arg(browser_.paths().size());
     setWindowTitle(title);
     commands_.refresh();
-    workspace_.setMeasuring(!measuresDock_->isHidden() && !options_.isUnattended);
+    workspace_.comparison.setMeasuring(!measuresDock_->isHidden() && !options_.isUnattended);
     checkSettled();
 }
 
@@ -195,26 +203,26 @@ void MainWindow::setImageArea(texel::Size size) {
     // The filmstrip would take its height from the image area once the folder is listed.
     showsFilmstrip_ = false;
     layout()->activate();
-    resize(this->size() + QSize(size.width, size.height) / devicePixelRatio() - stage_->size());
+    resize(this->size() + QSize(size.width, size.height) / devicePixelRatio() - centre_->size());
 }
 
 void MainWindow::announceSave(const Path& path, const QString& failure) {
     closesAfterSaving_ &= failure.isEmpty();
     if (!failure.isEmpty()) {
-        emit workspace_.notice(failure, Severity::Error);
+        workspace_.notifier.post(failure, Severity::Error);
     } else if (path.isEmpty()) {
-        emit workspace_.notice(tr("The comparison is on the clipboard."), Severity::Information);
+        workspace_.notifier.post(tr("The comparison is on the clipboard."), Severity::Information);
     } else {
-        emit workspace_.notice(
+        workspace_.notifier.post(
             tr("Saved %1 (%2)")
                 .arg(path.name().shown(),
                      locale().formattedDataSize(stampOf(path).bytes, 1, QLocale::DataSizeSIFormat)),
             Severity::Information);
-        if (io::writableExtensions().contains(path.extension()) && !workspace_.images().find(path)) {
+        if (io::writableExtensions().contains(path.extension()) && !workspace_.images.find(path)) {
             notices_->offer(tr("Open as B"), [this, path] {
                 opener_.read({{path}}, [this](const auto& images) {
                     for (const Opener::Opened& each : images)
-                        workspace_.images().setSide(1, {&workspace_.images().add(each.image, {})});
+                        workspace_.images.setSide(1, {&workspace_.images.add(each.image, {})});
                 });
             });
         }
@@ -250,7 +258,7 @@ void MainWindow::checkSettled() {
 }
 
 QImage MainWindow::screenshot() {
-    return workspace_.images().current() ? view_->capture() : centralWidget()->grab().toImage();
+    return workspace_.images.current() ? view_->capture() : centralWidget()->grab().toImage();
 }
 
 } // namespace texelview

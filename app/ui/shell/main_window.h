@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/browse/browser.h"
+#include "model/session/workspace.h"
 #include "model/sources/reloader.h"
 #include "ui/shell/file_commands.h"
 #include "ui/steps/step_commands.h"
@@ -70,13 +71,13 @@ private:
 
     Options options_;
     Workspace workspace_;
-    Opener opener_{workspace_};
-    Saver saver_{workspace_};
-    Browser browser_{workspace_, opener_};
+    Opener opener_{workspace_.images, workspace_.viewModel, workspace_.engines, workspace_.notifier};
+    Saver saver_{workspace_.images, workspace_.stage, workspace_.engines};
+    Browser browser_{workspace_.images, workspace_.viewModel, workspace_.stage, workspace_.notifier, opener_};
     std::optional<Reloader> reloader_;
     Commands commands_{*this};
 
-    QWidget* stage_;
+    QWidget* centre_;
     ImageView* view_;
     ViewInput* input_;
     NoticeBar* notices_;

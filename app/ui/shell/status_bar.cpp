@@ -1,5 +1,6 @@
 #include "ui/shell/status_bar.h"
 
+#include "base/connections.h"
 #include "ui/shell/translation.h"
 #include "ui/steps/step_card.h"
 #include "ui/widgets/theme.h"
@@ -36,7 +37,8 @@ QString describeImage(const Document& document) {
 
 } // namespace
 
-QStatusBar* makeStatusBar(Workspace& workspace, Opener& opener, Saver& saver, ImageView& view) {
+QStatusBar* makeStatusBar(ImageSet& images, EngineHost& engines, Opener& opener, Saver& saver,
+                          ImageView& view) {
     auto* bar = new QStatusBar;
     bar->setSizeGripEnabled(false);
     QLabel* image = plainLabel({}, "statusImage");
@@ -53,9 +55,8 @@ QStatusBar* makeStatusBar(Workspace& workspace, Opener& opener, Saver& saver, Im
         bar->addPermanentWidget(widget);
     bar->setMinimumHeight(cancel->sizeHint().height() + 6);
 
-    const auto refresh = [=, &workspace, &opener, &saver, &view] {
-        const Document* document = workspace.images().current();
-        const EngineHost& engines = workspace.engines();
+    const auto refresh = [=, &images, &engines, &opener, &saver, &view] {
+        const Document* document = images.current();
         image->setText(opener.isBusy()  ? Text::tr("Opening…")
                        : saver.isBusy() ? Text::tr("Saving…")
                        : document       ? describeImage(*document)
@@ -72,7 +73,7 @@ QStatusBar* makeStatusBar(Workspace& workspace, Opener& opener, Saver& saver, Im
         path->setToolTip(view.pathRemark().isEmpty() ? Text::tr("How frames reach the screen")
                                                      : plainToolTip(view.pathRemark()));
         const bool isStarting = !engines.engine() || (engines.isStarting() && engines.mayUseCuda());
-        const bool isTiled = !isStarting && std::ranges::any_of(workspace.images().all(), &Document::isTiled);
+        const bool isTiled = !isStarting && std::ranges::any_of(images.all(), &Document::isTiled);
         device->setText(isStarting ? Text::tr("Starting CUDA…")
                                    : (isTiled ? Text::tr("%1, in tiles") : "%1")
                                          .arg(QString::fromStdString(engines.engine()->deviceName())));
@@ -82,7 +83,9 @@ QStatusBar* makeStatusBar(Workspace& workspace, Opener& opener, Saver& saver, Im
                                ? QString()
                                : plainToolTip(Text::tr("CUDA is not used: %1").arg(engines.whyNotCuda())));
     };
-    QObject::connect(&workspace, &Workspace::changed, bar, refresh);
+    connectAll(bar, refresh, images, &ImageSet::currentChanged, &ImageSet::imageChanged,
+               &ImageSet::resultChanged);
+    QObject::connect(&engines, &EngineHost::changed, bar, refresh);
     QObject::connect(&opener, &Opener::changed, bar, refresh);
     QObject::connect(&saver, &Saver::started, bar, refresh);
     QObject::connect(&saver, &Saver::finished, bar, refresh);

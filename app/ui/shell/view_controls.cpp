@@ -30,8 +30,8 @@ QComboBox* choiceBox(const QString& name, const QStringList& choices) {
 
 } // namespace
 
-void addViewControls(QToolBar& bar, const Commands& commands, Workspace& workspace, ViewInput& input,
-                     ImageView& view) {
+void addViewControls(QToolBar& bar, const Commands& commands, ImageSet& images, ViewModel& viewModel,
+                     ViewInput& input, ImageView& view) {
     for (const std::string_view name : viewModeNames)
         bar.addAction(commands[io::text(name)]);
     bar.addSeparator();
@@ -63,16 +63,16 @@ void addViewControls(QToolBar& bar, const Commands& commands, Workspace& workspa
     QObject::connect(zoom, &NumberBox::valueChanged, &bar,
                      [&](double percent) { input.zoomTo(percent / 100); });
     QObject::connect(map, &QComboBox::activated, &bar,
-                     [&](int i) { workspace.set(&ViewState::map, MapKind(i)); });
+                     [&](int i) { viewModel.set(&ViewState::map, MapKind(i)); });
     QObject::connect(gain, &NumberBox::valueChanged, &bar,
-                     [&](double value) { workspace.set(&ViewState::gain, value); });
+                     [&](double value) { viewModel.set(&ViewState::gain, value); });
     QObject::connect(channel, &QComboBox::activated, &bar,
-                     [&](int i) { workspace.set(&ViewState::channel, Channel(i)); });
+                     [&](int i) { viewModel.set(&ViewState::channel, Channel(i)); });
     QObject::connect(exposure, &NumberBox::valueChanged, &bar,
-                     [&](double value) { workspace.set(&ViewState::exposure, value); });
+                     [&](double value) { viewModel.set(&ViewState::exposure, value); });
 
-    const auto refresh = [=, &workspace, &view] {
-        const ViewState& state = workspace.view();
+    const auto refresh = [=, &images, &viewModel, &view] {
+        const ViewState& state = viewModel.state();
         zoom->display(view.scene().zoom() * 100);
         map->setCurrentIndex(int(state.map));
         gain->display(state.gain);
@@ -84,9 +84,10 @@ void addViewControls(QToolBar& bar, const Commands& commands, Workspace& workspa
             for (QAction* action : actions)
                 action->setVisible(isShown);
         for (QWidget* control : std::initializer_list<QWidget*>{zoom, channel, exposure})
-            control->setEnabled(workspace.images().count() > 0);
+            control->setEnabled(images.count() > 0);
     };
-    QObject::connect(&workspace, &Workspace::changed, &bar, refresh);
+    QObject::connect(&images, &ImageSet::listChanged, &bar, refresh);
+    QObject::connect(&viewModel, &ViewModel::changed, &bar, refresh);
     QObject::connect(&view, &ImageView::frameShown, &bar, refresh);
     refresh();
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/document/image_set.h"
+#include "model/view/view_model.h"
 #include "ui/shell/commands.h"
 #include "ui/viewport/view_input.h"
 
@@ -8,7 +10,7 @@ class QToolBar;
 namespace texelview {
 
 /// The views, the zoom, and the controls that belong to the view in use.
-void addViewControls(QToolBar& bar, const Commands& commands, Workspace& workspace, ViewInput& input,
-                     ImageView& view);
+void addViewControls(QToolBar& bar, const Commands& commands, ImageSet& images, ViewModel& viewModel,
+                     ViewInput& input, ImageView& view);
 
 } // namespace texelview

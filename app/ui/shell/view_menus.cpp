@@ -16,33 +16,33 @@ struct Text {
     Q_DECLARE_TR_FUNCTIONS(ViewMenus)
 };
 
-std::function<void()> adding(Workspace& workspace, double ViewState::*field, double amount, Interval range) {
-    return [=, &workspace] {
-        workspace.set(field, std::clamp(workspace.view().*field + amount, range.low, range.high));
+std::function<void()> adding(ViewModel& viewModel, double ViewState::*field, double amount, Interval range) {
+    return [=, &viewModel] {
+        viewModel.set(field, std::clamp(viewModel.state().*field + amount, range.low, range.high));
     };
 }
 
-void addToggle(QMenu* menu, Commands& commands, Workspace& workspace, const char* name, const QString& text,
+void addToggle(QMenu* menu, Commands& commands, ViewModel& viewModel, const char* name, const QString& text,
                const char* keys, bool ViewState::*field) {
     commands
-        .add(menu, name, text, keys, [=, &workspace] { workspace.set(field, !(workspace.view().*field)); })
-        .checkedIf([=, &workspace] { return workspace.view().*field; });
+        .add(menu, name, text, keys, [=, &viewModel] { viewModel.set(field, !(viewModel.state().*field)); })
+        .checkedIf([=, &viewModel] { return viewModel.state().*field; });
 }
 
 } // namespace
 
-void fillViewMenu(QMenu* menu, Commands& commands, Workspace& workspace, ViewInput& input) {
-    const auto hasImage = [&] { return workspace.images().count() > 0; };
+void fillViewMenu(QMenu* menu, Commands& commands, ImageSet& images, ViewModel& viewModel, ViewInput& input) {
+    const auto hasImage = [&] { return images.count() > 0; };
     const QString modes[]{Text::tr("&Single"),    Text::tr("Side &by side"), Text::tr("S&tacked"),
                           Text::tr("&Grid"),      Text::tr("&Wipe"),         Text::tr("F&licker"),
                           Text::tr("&Difference")};
     for (int i = 0; i < std::ssize(modes); ++i) {
         const QString name = io::text(viewModeNames[i]);
         commands
-            .add(menu, name, modes[i], QString::number(i + 1), [&, i] { workspace.chooseMode(ViewMode(i)); })
+            .add(menu, name, modes[i], QString::number(i + 1), [&, i] { viewModel.chooseMode(ViewMode(i)); })
             .icon(name)
             .enabledIf(hasImage)
-            .checkedIf([&, i] { return workspace.view().mode == ViewMode(i); });
+            .checkedIf([&, i] { return viewModel.state().mode == ViewMode(i); });
     }
     menu->addSeparator();
     commands.add(menu, "zoomIn", Text::tr("Zoom &in"), "+; =; Ctrl++; Ctrl+=", [&] { input.zoomStep(1); })
@@ -51,64 +51,65 @@ void fillViewMenu(QMenu* menu, Commands& commands, Workspace& workspace, ViewInp
         .enabledIf(hasImage);
     commands
         .add(menu, "fit", Text::tr("&Fit"), "F; Ctrl+0",
-             [&] { workspace.set(&ViewState::zoom, std::nullopt); })
+             [&] { viewModel.set(&ViewState::zoom, std::nullopt); })
         .icon("fit")
         .enabledIf(hasImage)
-        .checkedIf([&] { return !workspace.view().zoom; });
+        .checkedIf([&] { return !viewModel.state().zoom; });
     commands.add(menu, "actual", Text::tr("&Actual pixels"), "0; Ctrl+1", [&] { input.zoomTo(1); })
         .icon("actual")
         .enabledIf(hasImage);
-    addToggle(menu, commands, workspace, "matchSizes", Text::tr("Show B at A's si&ze"), "Z",
+    addToggle(menu, commands, viewModel, "matchSizes", Text::tr("Show B at A's si&ze"), "Z",
               &ViewState::matchSizes);
-    addToggle(menu, commands, workspace, "pixelValues", Text::tr("&Pixel grid and values from 4800%"), "P",
+    addToggle(menu, commands, viewModel, "pixelValues", Text::tr("&Pixel grid and values from 4800%"), "P",
               &ViewState::showsPixelValues);
     menu->addSeparator();
 
     QMenu* channels = menu->addMenu(Text::tr("&Channel"));
     for (int i = 0; i < std::ssize(channelNames); ++i) {
-        const auto isShown = [&, i] { return workspace.view().channel == Channel(i); };
+        const auto isShown = [&, i] { return viewModel.state().channel == Channel(i); };
         commands
             .add(channels, io::text(channelNames[i]), channelLabels()[i], QString("CRGBAL"[i]),
                  [&, i, isShown] {
-                     workspace.set(&ViewState::channel, isShown() ? Channel::All : Channel(i));
+                     viewModel.set(&ViewState::channel, isShown() ? Channel::All : Channel(i));
                  })
             .checkedIf(isShown);
     }
     commands.add(menu, "brighter", Text::tr("Raise the view's &exposure"), "E",
-                 adding(workspace, &ViewState::exposure, 0.5, exposureRange));
+                 adding(viewModel, &ViewState::exposure, 0.5, exposureRange));
     commands.add(menu, "darker", Text::tr("Lower the view's e&xposure"), "Shift+E",
-                 adding(workspace, &ViewState::exposure, -0.5, exposureRange));
+                 adding(viewModel, &ViewState::exposure, -0.5, exposureRange));
     commands.add(menu, "resetExposure", Text::tr("&Reset the view's exposure"), "Ctrl+E",
-                 [&] { workspace.set(&ViewState::exposure, 0.0); });
+                 [&] { viewModel.set(&ViewState::exposure, 0.0); });
 }
 
-void fillCompareMenu(QMenu* menu, Commands& commands, Workspace& workspace, ViewInput& input) {
-    const auto hasImage = [&] { return workspace.images().count() > 0; };
-    const auto isIn = [&](ViewMode mode) { return [&, mode] { return workspace.view().mode == mode; }; };
-    commands.add(menu, "swap", Text::tr("S&wap A and B"), "X", [&] { workspace.images().swapSides(); })
+void fillCompareMenu(QMenu* menu, Commands& commands, ImageSet& images, ViewModel& viewModel,
+                     Comparison& comparison, ViewInput& input) {
+    const auto hasImage = [&] { return images.count() > 0; };
+    const auto isIn = [&](ViewMode mode) { return [&, mode] { return viewModel.state().mode == mode; }; };
+    commands.add(menu, "swap", Text::tr("S&wap A and B"), "X", [&] { images.swapSides(); })
         .icon("swap")
         .enabledIf(hasImage);
     commands
         .add(menu, "flip", Text::tr("&Flicker to the other image"), "T",
              [&] {
-                 workspace.setFlickerTimer(false);
-                 workspace.set(&ViewState::flickerShowsB, !workspace.view().flickerShowsB);
+                 viewModel.setFlickerTimer(false);
+                 viewModel.set(&ViewState::flickerShowsB, !viewModel.state().flickerShowsB);
              })
         .icon("swap")
         .enabledIf(hasImage);
     commands
         .add(menu, "flickerTimer", Text::tr("Flicker by &timer"), "Shift+T",
-             [&] { workspace.setFlickerTimer(!workspace.flickersByTimer()); })
+             [&] { viewModel.setFlickerTimer(!viewModel.flickersByTimer()); })
         .icon("timer")
         .enabledIf(hasImage)
-        .checkedIf([&] { return workspace.flickersByTimer(); });
+        .checkedIf([&] { return viewModel.flickersByTimer(); });
     commands
         .add(menu, "wipeLeft", Text::tr("Move the wipe &left"), "Alt+Left",
-             adding(workspace, &ViewState::wipe, -0.025, {0, 1}))
+             adding(viewModel, &ViewState::wipe, -0.025, {0, 1}))
         .enabledIf(isIn(ViewMode::Wipe));
     commands
         .add(menu, "wipeRight", Text::tr("Move the wipe &right"), "Alt+Right",
-             adding(workspace, &ViewState::wipe, 0.025, {0, 1}))
+             adding(viewModel, &ViewState::wipe, 0.025, {0, 1}))
         .enabledIf(isIn(ViewMode::Wipe));
     menu->addSeparator();
 
@@ -117,18 +118,18 @@ void fillCompareMenu(QMenu* menu, Commands& commands, Workspace& workspace, View
             .add(menu, io::text(mapCatalog()[i].name) + "Map", Text::tr("%1 map").arg(mapLabels()[i]),
                  io::text(mapCatalog()[i].shortcut),
                  [&, i] {
-                     workspace.set(&ViewState::map, MapKind(i));
-                     workspace.chooseMode(ViewMode::Difference);
+                     viewModel.set(&ViewState::map, MapKind(i));
+                     viewModel.chooseMode(ViewMode::Difference);
                  })
             .enabledIf(hasImage)
             .checkedIf([&, i] {
-                return workspace.view().mode == ViewMode::Difference && workspace.view().map == MapKind(i);
+                return viewModel.state().mode == ViewMode::Difference && viewModel.state().map == MapKind(i);
             });
     }
     const auto scalingGain = [&](double factor) {
         return [&, factor] {
-            workspace.set(&ViewState::gain,
-                          std::clamp(workspace.view().gain * factor, gainRange.low, gainRange.high));
+            viewModel.set(&ViewState::gain,
+                          std::clamp(viewModel.state().gain * factor, gainRange.low, gainRange.high));
         };
     };
     commands.add(menu, "moreGain", Text::tr("&Double the map's gain"), "]", scalingGain(2))
@@ -137,8 +138,8 @@ void fillCompareMenu(QMenu* menu, Commands& commands, Workspace& workspace, View
         .enabledIf(isIn(ViewMode::Difference));
     menu->addSeparator();
 
-    const auto canJump = [&, hasImage] { return hasImage() && workspace.whyNotComparable().isEmpty(); };
-    const auto jump = [&](int step) { return [&, step] { workspace.comparer().findDifference(step); }; };
+    const auto canJump = [&, hasImage] { return hasImage() && comparison.whyNotComparable().isEmpty(); };
+    const auto jump = [&](int step) { return [&, step] { comparison.comparer().findDifference(step); }; };
     commands.add(menu, "worst", Text::tr("W&orst difference"), "W", jump(0)).icon("worst").enabledIf(canJump);
     commands.add(menu, "nextDifference", Text::tr("&Next difference"), "N", jump(1))
         .icon("down")
@@ -155,8 +156,8 @@ void fillCompareMenu(QMenu* menu, Commands& commands, Workspace& workspace, View
         .add(menu, "profileRow", Text::tr("Profile the &middle row (or Ctrl+drag a line)"), "Shift+V",
              [&] { input.profileVisibleRow(); })
         .enabledIf(hasImage);
-    commands.add(menu, "resizeB", Text::tr("Resi&ze B to match A"), "", [&] { workspace.resizeBToMatchA(); })
-        .enabledIf([&] { return !workspace.whyNotComparable().isEmpty(); });
+    commands.add(menu, "resizeB", Text::tr("Resi&ze B to match A"), "", [&] { comparison.resizeBToMatchA(); })
+        .enabledIf([&] { return !comparison.whyNotComparable().isEmpty(); });
 }
 
 } // namespace texelview

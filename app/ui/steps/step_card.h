@@ -47,7 +47,7 @@ private:
     QLabel* time_;
     /// Each puts one control in line with the step.
     std::vector<std::function<void()>> refreshers_;
-    LatestJob histogram_;
+    DisposableJob histogram_;
 };
 
 /// "0.42 ms", "38 ms" or "1.25 s".

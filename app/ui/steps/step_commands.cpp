@@ -14,15 +14,15 @@ namespace texelview {
 
 using namespace texel;
 
-StepCommands::StepCommands(Workspace& workspace, Opener& opener, ImageView& view, NoticeBar& notices,
-                           ProcessSettings settings)
-    : workspace_(workspace), opener_(opener), parent_(view), notices_(notices),
-      settings_(std::move(settings)), tools_(new StepTools(workspace, view)) {
+StepCommands::StepCommands(ImageSet& images, ViewModel& viewModel, Notifier& notifier, Opener& opener,
+                           ImageView& view, NoticeBar& notices, ProcessSettings settings)
+    : images_(images), notifier_(notifier), opener_(opener), parent_(view), notices_(notices),
+      settings_(std::move(settings)), tools_(new StepTools(images, viewModel, view)) {
     connect(tools_, &StepTools::finished, &notices, &QWidget::hide);
 }
 
 void StepCommands::fill(QMenu* menu, Commands& commands) {
-    const auto hasImage = [this] { return workspace_.images().canEdit(); };
+    const auto hasImage = [this] { return images_.canEdit(); };
     const auto hasSteps = [=, this] { return hasImage() && !document().steps().steps().empty(); };
     commands.add(menu, "undo", tr("&Undo"), "Ctrl+Z", [this] { document().steps().undo(); })
         .icon("undo")
@@ -73,8 +73,7 @@ void StepCommands::fill(QMenu* menu, Commands& commands) {
              [this] {
                  ProcessSettings settings = settings_;
                  settings.recipe = document().steps().recipe();
-                 BatchDialog(parent_.window(), settings, document().path().folder(),
-                             workspace_.images().filesRead())
+                 BatchDialog(parent_.window(), settings, document().path().folder(), images_.filesRead())
                      .exec();
              })
         .enabledIf(hasImage);
@@ -138,12 +137,12 @@ void StepCommands::askToSaveRecipe() {
     if (path.isEmpty())
         return;
     try {
-        workspace_.images().checkNotRead(path);
+        images_.checkNotRead(path);
         io::writeRecipe(path, recipe, true);
         emit recipeSaved(recipe);
-        emit workspace_.notice(tr("Saved %1").arg(path.shown()), Severity::Information);
+        notifier_.post(tr("Saved %1").arg(path.shown()), Severity::Information);
     } catch (const std::exception&) {
-        workspace_.handle(std::current_exception());
+        notifier_.handle(std::current_exception());
     }
 }
 
@@ -158,7 +157,7 @@ void StepCommands::copyCommandLine() {
         options << "--layer" << image.layer;
     QApplication::clipboard()->setText(io::commandLineFor(
         document().steps().recipe(), image.path.isEmpty() ? "IMAGE" : image.path, options));
-    emit workspace_.notice(tr("The command is on the clipboard."), Severity::Information);
+    notifier_.post(tr("The command is on the clipboard."), Severity::Information);
 }
 
 } // namespace texelview

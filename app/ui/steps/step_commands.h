@@ -1,7 +1,10 @@
 #pragma once
 
 #include "model/batch/batch.h"
+#include "model/document/image_set.h"
+#include "model/session/notifier.h"
 #include "model/sources/opener.h"
+#include "model/view/view_model.h"
 #include "ui/shell/commands.h"
 #include "ui/steps/step_tools.h"
 #include "ui/widgets/notice_bar.h"
@@ -13,8 +16,8 @@ class StepCommands : public QObject {
     Q_OBJECT
 
 public:
-    StepCommands(Workspace& workspace, Opener& opener, ImageView& view, NoticeBar& notices,
-                 ProcessSettings settings);
+    StepCommands(ImageSet& images, ViewModel& viewModel, Notifier& notifier, Opener& opener, ImageView& view,
+                 NoticeBar& notices, ProcessSettings settings);
 
     void fill(QMenu* menu, Commands& commands);
     QMenu* addMenu() const { return addMenu_; }
@@ -30,14 +33,15 @@ signals:
 
 private:
     void startCropping(int index, bool isNew);
-    Document& document() const { return *workspace_.images().current(); }
+    Document& document() const { return *images_.current(); }
     void add(texel::StepKind kind);
     /// Reads the file in the background, and hands the step to `use` if its image is still open.
     void withFile(texel::Step step, const std::function<void(StepStack&, const texel::Step&)>& use);
     void askToSaveRecipe();
     void copyCommandLine();
 
-    Workspace& workspace_;
+    ImageSet& images_;
+    Notifier& notifier_;
     Opener& opener_;
     QWidget& parent_;
     NoticeBar& notices_;

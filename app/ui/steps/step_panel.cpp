@@ -1,5 +1,6 @@
 #include "ui/steps/step_panel.h"
 
+#include "base/connections.h"
 #include "ui/widgets/keys.h"
 #include "ui/widgets/theme.h"
 
@@ -11,8 +12,8 @@
 
 namespace texelview {
 
-StepPanel::StepPanel(Workspace& workspace, StepCommands& commands)
-    : workspace_(workspace), commands_(commands), scroll_(new QScrollArea), list_(new QVBoxLayout),
+StepPanel::StepPanel(ImageSet& images, StepCommands& commands)
+    : images_(images), commands_(commands), scroll_(new QScrollArea), list_(new QVBoxLayout),
       hint_(paragraph(
           tr("Add a step to see what it does, beside the original. The file itself is never changed."))),
       light_(new QComboBox) {
@@ -51,13 +52,14 @@ StepPanel::StepPanel(Workspace& workspace, StepCommands& commands)
     setMinimumWidth(fontMetrics().horizontalAdvance("bilinear transparent 0.00 ms") + 125);
     // A new card only has its height once the layout has settled.
     connect(scroll_->verticalScrollBar(), &QScrollBar::rangeChanged, this, &StepPanel::revealLast);
-    connect(&workspace, &Workspace::changed, this, &StepPanel::refresh);
+    connectAll(this, &StepPanel::refresh, images, &ImageSet::currentChanged, &ImageSet::imageChanged,
+               &ImageSet::stepsChanged, &ImageSet::resultChanged);
     refresh();
 }
 
 void StepPanel::refresh() {
-    Document* current = workspace_.images().current();
-    setEnabled(workspace_.images().canEdit());
+    Document* current = images_.current();
+    setEnabled(images_.canEdit());
     const std::vector<texel::Step> none;
     const auto& steps = current ? current->steps().steps() : none;
     if (std::exchange(document_, current) != current ||

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/session/workspace.h"
+#include "model/document/image_set.h"
 #include "ui/steps/step_card.h"
 #include "ui/steps/step_commands.h"
 
@@ -16,7 +16,7 @@ class StepPanel : public QWidget {
     Q_OBJECT
 
 public:
-    StepPanel(Workspace& workspace, StepCommands& commands);
+    StepPanel(ImageSet& images, StepCommands& commands);
 
     void focusLastStep();
 
@@ -25,7 +25,7 @@ private:
     void rebuild();
     void revealLast();
 
-    Workspace& workspace_;
+    ImageSet& images_;
     StepCommands& commands_;
     QPointer<Document> document_;
     std::vector<StepCard*> cards_;

@@ -1,5 +1,6 @@
 #include "ui/steps/step_tools.h"
 
+#include "base/connections.h"
 #include "model/document/step_edits.h"
 #include "ui/widgets/keys.h"
 
@@ -28,20 +29,22 @@ Qt::CursorShape cursorFor(Qt::Edges edges) {
 
 } // namespace
 
-StepTools::StepTools(Workspace& workspace, ImageView& view)
-    : QObject(&view), workspace_(workspace), view_(view) {
+StepTools::StepTools(ImageSet& images, ViewModel& viewModel, ImageView& view)
+    : QObject(&view), images_(images), viewModel_(viewModel), view_(view) {
     view.installEventFilter(this);
     view.paintTool = [this](QPainter& painter, const Scene& scene) { paint(painter, scene); };
-    connect(&workspace, &Workspace::changed, this, &StepTools::check);
+    connectAll(this, &StepTools::check, images, &ImageSet::currentChanged, &ImageSet::imageChanged,
+               &ImageSet::stepsChanged);
+    connect(&viewModel, &ViewModel::modeChanged, this, &StepTools::check);
 }
 
 void StepTools::startCropping(int index, bool isNew) {
     finish();
-    modeBefore_ = workspace_.view().mode;
-    workspace_.chooseMode(ViewMode::Single);
-    workspace_.set(&ViewState::zoom, std::nullopt);
+    modeBefore_ = viewModel_.state().mode;
+    viewModel_.chooseMode(ViewMode::Single);
+    viewModel_.set(&ViewState::zoom, std::nullopt);
     cropIndex_ = index;
-    cropped_ = workspace_.images().current();
+    cropped_ = images_.current();
     croppedPath_ = cropped_->path();
     cropBefore_ = isNew ? std::nullopt : std::optional(cropped_->steps().steps().at(index));
     cropped_->stopBefore(index);
@@ -63,8 +66,8 @@ void StepTools::finish() {
         document->steps().endGesture();
         document->stopBefore({});
     }
-    if (mode && workspace_.view().mode == ViewMode::Single)
-        workspace_.chooseMode(*mode);
+    if (mode && viewModel_.state().mode == ViewMode::Single)
+        viewModel_.chooseMode(*mode);
     view_.repaintOverlay();
     if (wasActive)
         emit finished();
@@ -83,8 +86,8 @@ void StepTools::check() {
     if (!cropped_)
         return;
     const auto& steps = cropped_->steps().steps();
-    if (cropped_ != workspace_.images().current() || cropped_->path() != croppedPath_ ||
-        workspace_.view().mode != ViewMode::Single || cropIndex_ >= std::ssize(steps) ||
+    if (cropped_ != images_.current() || cropped_->path() != croppedPath_ ||
+        viewModel_.state().mode != ViewMode::Single || cropIndex_ >= std::ssize(steps) ||
         describe(steps[cropIndex_].kind).tool != ImageTool::Rectangle)
         finish();
     view_.repaintOverlay();
@@ -190,7 +193,7 @@ void StepTools::dragCrop(QEvent::Type type, QPointF point) {
 }
 
 void StepTools::dragHorizon(QEvent::Type type, QPointF point) {
-    Document* document = workspace_.images().current();
+    Document* document = images_.current();
     if (type != QEvent::MouseButtonRelease || !drag_ || drag_->length() < 8 || !document)
         return;
     io::Recipe recipe = document->steps().recipe();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/document/image_set.h"
+#include "model/view/view_model.h"
 #include "ui/viewport/image_view.h"
 
 #include <QEvent>
@@ -12,7 +14,7 @@ class StepTools : public QObject {
     Q_OBJECT
 
 public:
-    StepTools(Workspace& workspace, ImageView& view);
+    StepTools(ImageSet& images, ViewModel& viewModel, ImageView& view);
 
     /// Shows the image as it reaches that step of the current image, with handles.
     void startCropping(int index, bool isNew);
@@ -36,7 +38,8 @@ private:
     void dragHorizon(QEvent::Type type, QPointF point);
     void paint(QPainter& painter, const Scene& scene) const;
 
-    Workspace& workspace_;
+    ImageSet& images_;
+    ViewModel& viewModel_;
     ImageView& view_;
     QPointer<Document> cropped_;
     Path croppedPath_;

@@ -12,11 +12,12 @@ namespace texelview {
 
 using namespace texel;
 
-ImageView::ImageView(Workspace& workspace, DisplayPath wanted)
-    : workspace_(workspace), wanted_(wanted),
-      best_(wanted != DisplayPath::Auto        ? wanted
-            : workspace.engines().mayUseCuda() ? DisplayPath::Interop
-                                               : DisplayPath::Raster) {
+ImageView::ImageView(Stage& stage, ViewModel& viewModel, EngineHost& engines, Notifier& notifier,
+                     DisplayPath wanted)
+    : stage_(stage), viewModel_(viewModel), notifier_(notifier), wanted_(wanted),
+      best_(wanted != DisplayPath::Auto ? wanted
+            : engines.mayUseCuda()      ? DisplayPath::Interop
+                                        : DisplayPath::Raster) {
     setObjectName("imageView");
     setAccessibleName(tr("Image area"));
     setFocusPolicy(Qt::StrongFocus);
@@ -33,9 +34,9 @@ ImageView::ImageView(Workspace& workspace, DisplayPath wanted)
     // Many changes in one turn of the event loop make one frame.
     nextFrame_.setSingleShot(true);
     connect(&nextFrame_, &QTimer::timeout, this, &ImageView::requestFrame);
-    connect(&workspace, &Workspace::changed, this, &ImageView::scheduleFrame);
-    connect(&workspace, &Workspace::cursorMoved, this, &ImageView::repaintOverlay);
-    connect(&renderer_, &FrameRenderer::failed, &workspace, &Workspace::handle);
+    connect(&stage, &Stage::changed, this, &ImageView::scheduleFrame);
+    connect(&viewModel, &ViewModel::cursorMoved, this, &ImageView::repaintOverlay);
+    connect(&renderer_, &FrameRenderer::failed, &notifier, &Notifier::handle);
     connect(&renderer_, &FrameRenderer::becameIdle, this, &ImageView::becameIdle);
     connect(&renderer_, &FrameRenderer::ready, this, [this](const RenderedFrame& frame) {
         frame_ = frame;
@@ -68,7 +69,7 @@ void ImageView::fixFrameSize(Size size) {
 }
 
 Scene ImageView::scene() const {
-    return layOut(frameSize(), workspace_.view(), workspace_.contents());
+    return layOut(frameSize(), viewModel_.state(), stage_.contents());
 }
 
 void ImageView::scheduleFrame() {
@@ -76,20 +77,22 @@ void ImageView::scheduleFrame() {
 }
 
 Look ImageView::look() const {
-    Look look = workspace_.look();
+    Look look = viewModel_.look();
     look.checkerSize = int(std::lround(look.checkerSize * devicePixelRatio()));
     return look;
 }
 
 void ImageView::requestFrame() {
-    if (const std::optional<Scene> scene = workspace_.scene(frameSize()))
-        renderer_.request(*workspace_.engines().engine(), *scene, look(), best_ == DisplayPath::Interop);
+    if (const std::optional<Scene> scene = stage_.scene(frameSize())) {
+        stage_.limitPreviewsTo(*scene);
+        renderer_.request(*stage_.engine(), *scene, look(), best_ == DisplayPath::Interop);
+    }
     if (!renderer_.isBusy())
         emit becameIdle();
 }
 
 bool ImageView::isSettled() const {
-    return !nextFrame_.isActive() && !renderer_.isBusy() && !workspace_.isBusy();
+    return !nextFrame_.isActive() && !renderer_.isBusy() && !stage_.isBusy();
 }
 
 DisplayPath ImageView::path() const {
@@ -120,7 +123,7 @@ void ImageView::paintOver(QPainter& painter) const {
         painter.restore();
     }
     paintOverlay(painter, frame_,
-                 {.scale = devicePixelRatio(), .cursor = isCapturing_ ? std::nullopt : workspace_.cursor()});
+                 {.scale = devicePixelRatio(), .cursor = isCapturing_ ? std::nullopt : viewModel_.cursor()});
     if (showsFocus_ && !isCapturing_) {
         painter.setPen(QPen(palette().link(), 4 * devicePixelRatio()));
         painter.setBrush(Qt::NoBrush);
@@ -135,8 +138,8 @@ void ImageView::interopFailed(const QString& reason) {
     pathRemark_ = reason;
     scheduleFrame();
     QTimer::singleShot(0, this, [this] {
-        emit workspace_.notice(tr("Frames now go through the host, as interop failed: %1").arg(pathRemark_),
-                               wanted_ == DisplayPath::Interop ? Severity::Error : Severity::Information);
+        notifier_.post(tr("Frames now go through the host, as interop failed: %1").arg(pathRemark_),
+                       wanted_ == DisplayPath::Interop ? Severity::Error : Severity::Information);
     });
 }
 
@@ -147,8 +150,8 @@ void ImageView::openGlFailed(const QString& reason) {
     QTimer::singleShot(0, this, [this] {
         usePresenter(makeRasterPresenter(*this));
         scheduleFrame();
-        emit workspace_.notice(tr("Drawing without OpenGL: %1").arg(pathRemark_),
-                               wanted_ == DisplayPath::Interop ? Severity::Error : Severity::Information);
+        notifier_.post(tr("Drawing without OpenGL: %1").arg(pathRemark_),
+                       wanted_ == DisplayPath::Interop ? Severity::Error : Severity::Information);
     });
 }
 

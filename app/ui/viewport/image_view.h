@@ -1,6 +1,9 @@
 #pragma once
 
-#include "model/session/workspace.h"
+#include "model/session/engine_host.h"
+#include "model/session/notifier.h"
+#include "model/view/stage.h"
+#include "model/view/view_model.h"
 #include "ui/viewport/presenter.h"
 
 namespace texelview {
@@ -10,7 +13,8 @@ class ImageView : public QWidget, public PresenterClient {
     Q_OBJECT
 
 public:
-    ImageView(Workspace& workspace, DisplayPath wanted);
+    ImageView(Stage& stage, ViewModel& viewModel, EngineHost& engines, Notifier& notifier,
+              DisplayPath wanted);
     ~ImageView() override;
 
     /// As it is laid out now, which may be ahead of the frame on screen.
@@ -56,7 +60,9 @@ private:
     void usePresenter(std::unique_ptr<Presenter> presenter);
     void scheduleFrame();
 
-    Workspace& workspace_;
+    Stage& stage_;
+    ViewModel& viewModel_;
+    Notifier& notifier_;
     DisplayPath wanted_;
     DisplayPath best_;
     QString pathRemark_;
@@ -66,7 +72,7 @@ private:
     RenderedFrame frame_;
     std::unique_ptr<Presenter> presenter_;
     QTimer nextFrame_;
-    FrameRenderer renderer_{workspace_.framesAhead()};
+    FrameRenderer renderer_{stage_.framesAhead()};
 };
 
 } // namespace texelview

@@ -25,8 +25,8 @@ bool comesFromFingers(const QWheelEvent& event) {
 
 } // namespace
 
-ViewInput::ViewInput(Workspace& workspace, ImageView& view)
-    : QObject(&view), workspace_(workspace), view_(view) {
+ViewInput::ViewInput(ViewModel& viewModel, ImageView& view)
+    : QObject(&view), viewModel_(viewModel), view_(view) {
     view.installEventFilter(this);
 }
 
@@ -35,7 +35,7 @@ void ViewInput::zoomTo(double zoom) {
     if (scene.panes.empty())
         return;
     const Rect first = scene.panes[0].area;
-    workspace_.setView(scene.zoomed(mouse_.value_or(QPointF(first.width / 2.0, first.height / 2.0)), zoom));
+    viewModel_.setState(scene.zoomed(mouse_.value_or(QPointF(first.width / 2.0, first.height / 2.0)), zoom));
 }
 
 void ViewInput::zoomStep(int direction) {
@@ -59,14 +59,14 @@ Rect ViewInput::visiblePart() const {
 
 void ViewInput::measureVisiblePart() {
     if (const Rect part = visiblePart(); !part.empty())
-        workspace_.set(&ViewState::region, part);
+        viewModel_.set(&ViewState::region, part);
 }
 
 void ViewInput::profileVisibleRow() {
     const Rect part = visiblePart();
     const int row = part.y + part.height / 2;
     if (!part.empty())
-        workspace_.set(&ViewState::line, QLineF(part.x + 0.5, row + 0.5, part.right() - 0.5, row + 0.5));
+        viewModel_.set(&ViewState::line, QLineF(part.x + 0.5, row + 0.5, part.right() - 0.5, row + 0.5));
 }
 
 bool ViewInput::eventFilter(QObject*, QEvent* event) {
@@ -79,8 +79,8 @@ bool ViewInput::eventFilter(QObject*, QEvent* event) {
         return true;
     case QEvent::MouseButtonDblClick:
         mouse_ = view_.toFrame(static_cast<QMouseEvent*>(event)->position());
-        if (workspace_.view().zoom)
-            workspace_.set(&ViewState::zoom, std::nullopt);
+        if (viewModel_.state().zoom)
+            viewModel_.set(&ViewState::zoom, std::nullopt);
         else
             zoomTo(1);
         return true;
@@ -95,7 +95,7 @@ bool ViewInput::eventFilter(QObject*, QEvent* event) {
     case QEvent::KeyPress: return key(*static_cast<QKeyEvent*>(event));
     case QEvent::Leave:
         mouse_.reset();
-        workspace_.setCursor({});
+        viewModel_.setCursor({});
         return false;
     default: return false;
     }
@@ -106,7 +106,7 @@ ViewInput::Drag ViewInput::dragFor(QPointF point, Qt::KeyboardModifiers modifier
         return Drag::Region;
     if (modifiers.testFlag(Qt::ControlModifier))
         return Drag::Line;
-    const ViewState& state = workspace_.view();
+    const ViewState& state = viewModel_.state();
     const double ratio = view_.devicePixelRatio();
     const bool nearDivider = std::abs(point.x() - state.wipe * view_.width() * ratio) < 12 * ratio;
     return state.mode == ViewMode::Wipe && nearDivider ? Drag::Wipe : Drag::Pan;
@@ -139,14 +139,14 @@ void ViewInput::move(const QMouseEvent& event) {
     case Drag::None:
         view_.setCursor(dragFor(point, event.modifiers()) == Drag::Wipe ? Qt::SplitHCursor : Qt::CrossCursor);
         break;
-    case Drag::Pan: workspace_.setView(scene.panned(start_, point - last_)); break;
+    case Drag::Pan: viewModel_.setState(scene.panned(start_, point - last_)); break;
     case Drag::Wipe:
-        workspace_.set(&ViewState::wipe, std::clamp(point.x() / scene.size.width, 0.0, 1.0));
+        viewModel_.set(&ViewState::wipe, std::clamp(point.x() / scene.size.width, 0.0, 1.0));
         break;
-    case Drag::Line: workspace_.set(&ViewState::line, QLineF(from, to)); break;
+    case Drag::Line: viewModel_.set(&ViewState::line, QLineF(from, to)); break;
     case Drag::Region:
         if (const QRect box = QRectF(from, to).normalized().toAlignedRect(); !box.isEmpty())
-            workspace_.set(&ViewState::region, Rect{box.x(), box.y(), box.width(), box.height()});
+            viewModel_.set(&ViewState::region, Rect{box.x(), box.y(), box.width(), box.height()});
         break;
     }
     last_ = point;
@@ -162,7 +162,7 @@ void ViewInput::hover(QPointF point) {
     // The middle of the screen's pixel, which is what the frame sampled.
     const QPointF unit((std::floor(point.x()) + 0.5 - pane->placement.x) / pane->placement.width,
                        (std::floor(point.y()) + 0.5 - pane->placement.y) / pane->placement.height);
-    workspace_.setCursor(QRectF(0, 0, 1, 1).contains(unit) ? std::optional(unit) : std::nullopt);
+    viewModel_.setCursor(QRectF(0, 0, 1, 1).contains(unit) ? std::optional(unit) : std::nullopt);
 }
 
 void ViewInput::wheel(const QWheelEvent& event) {
@@ -171,7 +171,7 @@ void ViewInput::wheel(const QWheelEvent& event) {
     if (comesFromFingers(event) && !event.modifiers().testFlag(Qt::ControlModifier)) {
         const QPointF distance =
             event.pixelDelta().isNull() ? QPointF(event.angleDelta()) / 2 : QPointF(event.pixelDelta());
-        workspace_.setView(view_.scene().panned(point, view_.toFrame(distance)));
+        viewModel_.setState(view_.scene().panned(point, view_.toFrame(distance)));
     } else if (const int turn = event.angleDelta().y(); turn % QWheelEvent::DefaultDeltasPerStep != 0) {
         zoomTo(view_.scene().zoom() * std::exp2(turn / 240.0));
     } else {
@@ -185,7 +185,7 @@ bool ViewInput::key(const QKeyEvent& event) {
     const QPointF way = -arrowDirection(event.key());
     if (way.isNull() || !event.modifiers().testFlag(Qt::ShiftModifier))
         return false;
-    workspace_.setView(view_.scene().panned({}, view_.toFrame(way * 64)));
+    viewModel_.setState(view_.scene().panned({}, view_.toFrame(way * 64)));
     return true;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/view/view_model.h"
 #include "ui/viewport/image_view.h"
 
 class QKeyEvent;
@@ -13,7 +14,7 @@ class ViewInput : public QObject {
     Q_OBJECT
 
 public:
-    ViewInput(Workspace& workspace, ImageView& view);
+    ViewInput(ViewModel& viewModel, ImageView& view);
 
     /// About the mouse if it is over the image area, and otherwise about the middle.
     void zoomTo(double zoom);
@@ -39,7 +40,7 @@ private:
     void wheel(const QWheelEvent& event);
     bool key(const QKeyEvent& event);
 
-    Workspace& workspace_;
+    ViewModel& viewModel_;
     ImageView& view_;
     Drag drag_ = Drag::None;
     QPointF start_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/session/workspace.h"
+#include "model/session/notifier.h"
 
 #include <QFrame>
 

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "io/recipes/recipe.h"
+#include "model/document/display_image.h"
+#include "model/sources/loaded_image.h"
+
+#include <texel/pipeline.h>
+
+namespace texelview {
+
+/// A document's pixels on an engine, and what lies between its steps. It runs on the document's job thread.
+class Evaluator {
+public:
+    /// Whatever has become ready; the rest is empty.
+    struct Progress {
+        DisplayImage original;
+        DisplayImage marked;
+        DisplayImage preview;
+        texel::RunResult run;
+    };
+
+    explicit Evaluator(const texel::Engine& engine)
+        : engine_(engine), exact_(engine, SIZE_MAX), preview_(engine, SIZE_MAX) {}
+
+    /// Reports the upload if there is one, a preview of the visible part if the steps are slow, and the
+    /// result.
+    void run(const LoadedImage& image, const io::Recipe& recipe, QRectF visible, const std::stop_token& stop,
+             const std::function<void(const Progress&)>& report);
+
+private:
+    texel::Surface uploaded(const LoadedImage& image) const;
+
+    texel::Engine engine_;
+    texel::Surface source_;
+    FileStamp revision_;
+    texel::Pipeline exact_;
+    texel::Pipeline preview_;
+};
+
+} // namespace texelview

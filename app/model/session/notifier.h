@@ -1,0 +1,30 @@
+#pragma once
+
+#include "model/session/engine_host.h"
+
+namespace texelview {
+
+enum class Severity { Information, Warning, Error };
+
+/// Where anything goes that the user should be told.
+class Notifier : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Notifier(EngineHost& engines);
+
+    void post(const QString& message, Severity severity) { emit posted(message, severity); }
+    /// The last notice no longer holds.
+    void withdraw() { emit withdrawn(); }
+    /// Recovers from a GPU's failure, and reports any other.
+    void handle(const std::exception_ptr& failure);
+
+signals:
+    void posted(const QString& message, texelview::Severity severity);
+    void withdrawn();
+
+private:
+    EngineHost& engines_;
+};
+
+} // namespace texelview

@@ -1,0 +1,98 @@
+#include "model/view/stage.h"
+
+#include "base/connections.h"
+
+namespace texelview {
+
+using namespace texel;
+
+Stage::Stage(const ImageSet& images, const ViewModel& viewModel, const Comparison& comparison,
+             const EngineHost& engines)
+    : images_(images), viewModel_(viewModel), comparison_(comparison), engines_(engines) {
+    connectAll(this, &Stage::changed, images, &ImageSet::listChanged, &ImageSet::currentChanged,
+               &ImageSet::sidesChanged, &ImageSet::imageChanged, &ImageSet::resultChanged);
+    connectAll(this, &Stage::changed, comparison.comparer(), &Comparer::mapChanged, &Comparer::becameIdle);
+    connect(&viewModel, &ViewModel::changed, this, &Stage::changed);
+    connect(&engines, &EngineHost::changed, this, &Stage::changed);
+}
+
+std::vector<ImageVersion> Stage::sidesShown() const {
+    if (!images_.current())
+        return {};
+    if (viewModel_.state().mode == ViewMode::Single)
+        return {{images_.current(), true}};
+    if (viewModel_.state().mode != ViewMode::Grid || images_.count() == 1)
+        return {images_.side(0), images_.side(1)};
+    // The page of nine that holds the image being edited.
+    const int first = images_.indexOf(images_.current()) / largestGrid * largestGrid;
+    std::vector<ImageVersion> sides;
+    for (int i = first; i < std::min(first + largestGrid, images_.count()); ++i)
+        sides.push_back({&images_.at(i), true});
+    return sides;
+}
+
+PaneContent Stage::mapContent(const std::vector<ImageVersion>& sides) const {
+    const bool hasFailed = sides[0].document->hasFailed() || sides[1].document->hasFailed();
+    PaneContent excuse;
+    excuse.label = hasFailed ? tr("There is no map, as a step cannot run.") : comparison_.whyNotComparable();
+    for (const ImageVersion& side : sides)
+        if (!side.document->isReadable())
+            excuse.label = side.document->name() + ": " + side.document->image().failure;
+    if (!excuse.label.isEmpty())
+        return excuse;
+    const QString label = tr("%1 against %2").arg(sides[0].label(), sides[1].label());
+    return {comparison_.comparer().map(),
+            comparison_.comparer().mapIsCurrent() ? label : tr("%1 (updating)").arg(label)};
+}
+
+std::vector<PaneContent> Stage::contents() const {
+    const std::vector<ImageVersion> sides = sidesShown();
+    if (viewModel_.state().mode == ViewMode::Difference && !sides.empty())
+        return {mapContent(sides)};
+    std::vector<PaneContent> contents;
+    for (const ImageVersion& side : sides) {
+        const bool isPaired = viewModel_.state().mode != ViewMode::Single;
+        const bool isA = side == images_.side(0) && (contents.empty() || side != images_.side(1));
+        QString label = (isPaired && isA                       ? "A  "
+                         : isPaired && side == images_.side(1) ? "B  "
+                                                               : "") +
+                        side.label();
+        if (!side.document->isReadable())
+            label += '\n' + side.document->image().failure;
+        else if (side.isResult && side.document->hasFailed())
+            label = tr("%1, out of date").arg(label);
+        else if (!side.picture().isExact)
+            label = tr("%1, preview").arg(label);
+        const bool isOnEngine = side.document->engine() == engines_.engine();
+        contents.push_back({isOnEngine ? side.document->shown(side.picture()) : DisplayImage{}, label});
+    }
+    return contents;
+}
+
+std::optional<Scene> Stage::scene(Size size) const {
+    const std::vector<PaneContent> all = contents();
+    const std::vector<ImageVersion> sides = sidesShown();
+    const bool isComing =
+        std::ranges::any_of(sides, [](const ImageVersion& side) { return side.document->isBusy(); }) ||
+        (viewModel_.state().mode == ViewMode::Difference && comparison_.comparer().isBusy());
+    if (!engines_.engine() ||
+        (isComing && std::ranges::any_of(all, [](const PaneContent& s) { return !s.picture; })))
+        return {};
+    return layOut(size, viewModel_.state(), all);
+}
+
+void Stage::limitPreviewsTo(const Scene& scene) {
+    const std::vector<ImageVersion> sides = sidesShown();
+    for (std::size_t i = 0; i < sides.size(); ++i) {
+        ScenePane pane = scene.panes[std::min(i, scene.panes.size() - 1)];
+        pane.clip = pane.area;
+        const Rect part = pane.visiblePixels();
+        const double width = pane.content.picture.size.width;
+        const double height = pane.content.picture.size.height;
+        if (sides[i].isResult && !part.empty())
+            sides[i].document->setVisiblePart(
+                {part.x / width, part.y / height, part.width / width, part.height / height});
+    }
+}
+
+} // namespace texelview

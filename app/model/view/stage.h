@@ -1,0 +1,41 @@
+#pragma once
+
+#include "model/compare/comparison.h"
+#include "model/view/frame_request.h"
+#include "model/view/scene.h"
+
+namespace texelview {
+
+/// What belongs in the image area now: which images, under which labels, and where.
+class Stage : public QObject {
+    Q_OBJECT
+
+public:
+    Stage(const ImageSet& images, const ViewModel& viewModel, const Comparison& comparison,
+          const EngineHost& engines);
+
+    const std::optional<texel::Engine>& engine() const { return engines_.engine(); }
+    std::vector<ImageVersion> sidesShown() const;
+    std::vector<PaneContent> contents() const;
+    /// Empty while a picture is on its way, when the last frame is better than a gap.
+    std::optional<Scene> scene(texel::Size size) const;
+    /// Tells each document what part of it this scene shows, which is all that its previews then cover.
+    void limitPreviewsTo(const Scene& scene);
+    FramesAhead& framesAhead() { return framesAhead_; }
+    bool isBusy() const { return comparison_.isBusy() || comparison_.probe().isBusy(); }
+
+signals:
+    /// The scene may be another, or work for it has ended.
+    void changed();
+
+private:
+    PaneContent mapContent(const std::vector<ImageVersion>& sides) const;
+
+    const ImageSet& images_;
+    const ViewModel& viewModel_;
+    const Comparison& comparison_;
+    const EngineHost& engines_;
+    FramesAhead framesAhead_;
+};
+
+} // namespace texelview

@@ -1,0 +1,66 @@
+#include "model/view/view_model.h"
+
+#include "base/connections.h"
+
+namespace texelview {
+
+ViewModel::ViewModel(const ImageSet& images) : images_(images) {
+    connectAll(
+        this, [this] { setState(state_); }, images, &ImageSet::listChanged, &ImageSet::stepsChanged);
+    flickerTimer_.setInterval(500);
+    connect(&flickerTimer_, &QTimer::timeout, this,
+            [this] { set(&ViewState::flickerShowsB, !state_.flickerShowsB); });
+}
+
+ViewMode ViewModel::naturalMode() const {
+    if (images_.count() > 2)
+        return ViewMode::Grid;
+    const bool hasSteps = images_.current() && !images_.current()->steps().steps().empty();
+    return images_.count() == 2 || hasSteps ? ViewMode::SideBySide : ViewMode::Single;
+}
+
+void ViewModel::setState(ViewState next) {
+    if (!modeIsChosen_)
+        next.mode = naturalMode();
+    if (next == state_)
+        return;
+    const bool isAnotherMode = next.mode != state_.mode;
+    state_ = next;
+    if (state_.mode != ViewMode::Flicker)
+        flickerTimer_.stop();
+    emit changed();
+    if (isAnotherMode)
+        emit modeChanged();
+}
+
+void ViewModel::chooseMode(ViewMode mode) {
+    modeIsChosen_ = true;
+    set(&ViewState::mode, mode);
+}
+
+void ViewModel::setFlickerTimer(bool running) {
+    chooseMode(ViewMode::Flicker);
+    if (running)
+        flickerTimer_.start();
+    else
+        flickerTimer_.stop();
+    emit changed();
+}
+
+void ViewModel::setDisplaySpace(const texel::ColorSpace& space) {
+    display_ = space;
+    emit changed();
+}
+
+texel::Look ViewModel::look() const {
+    if (state_.mode == ViewMode::Difference)
+        return {.display = display_};
+    return {.exposure = state_.exposure, .channel = state_.channel, .display = display_};
+}
+
+void ViewModel::setCursor(std::optional<QPointF> cursor) {
+    cursor_ = cursor;
+    emit cursorMoved();
+}
+
+} // namespace texelview

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "model/document/image_set.h"
+#include "model/view/view_state.h"
+
+#include <QTimer>
+
+namespace texelview {
+
+/// How the images are shown, and where the mouse is on them.
+class ViewModel : public QObject {
+    Q_OBJECT
+
+public:
+    explicit ViewModel(const ImageSet& images);
+
+    const ViewState& state() const { return state_; }
+    void setState(ViewState next);
+    template <typename Value, typename New>
+    void set(Value ViewState::*field, New value) {
+        ViewState next = state_;
+        next.*field = value;
+        setState(next);
+    }
+    /// Until this is called, the mode follows from how many images and steps there are.
+    void chooseMode(ViewMode mode);
+    bool flickersByTimer() const { return flickerTimer_.isActive(); }
+    void setFlickerTimer(bool running);
+    void setDisplaySpace(const texel::ColorSpace& space);
+    texel::Look look() const;
+
+    /// From 0 to 1 across the image under the mouse.
+    const std::optional<QPointF>& cursor() const { return cursor_; }
+    void setCursor(std::optional<QPointF> cursor);
+
+signals:
+    /// The state or the look.
+    void changed();
+    void modeChanged();
+    void cursorMoved();
+
+private:
+    ViewMode naturalMode() const;
+
+    const ImageSet& images_;
+    ViewState state_;
+    bool modeIsChosen_ = false;
+    texel::ColorSpace display_;
+    std::optional<QPointF> cursor_;
+    QTimer flickerTimer_;
+};
+
+} // namespace texelview
