@@ -25,6 +25,7 @@ using StepTable = TableOf<StepDefinition
     , class AddStep
     , class DifferenceStep
     , class BlendStep
+    , class MedianStep
 >;
 // clang-format on
 
