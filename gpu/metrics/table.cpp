@@ -11,6 +11,7 @@ using MetricTable = TableOf<MetricDefinition
     , class Flip
     , class LargestError
     , class DifferingPixels
+    , class Mse
 >;
 // clang-format on
 

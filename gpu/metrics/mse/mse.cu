@@ -1,0 +1,7 @@
+#include "metrics/mse/mse.h"
+
+#include "runtime/cuda/kernels/metrics.cuh"
+
+texel::detail::Totals texel::detail::sumOnCuda(cuda::SurveyJob& job, SquaredError error) {
+    return cuda::sumOverPixels(job, error);
+}
