@@ -183,7 +183,7 @@ QImage bloom() {
 
 } // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     const QGuiApplication application(argc, argv);
     const QString folder = QGuiApplication::arguments().value(1, ".");
@@ -191,4 +191,7 @@ int main(int argc, char** argv) {
         texelview::io::writeImage(folder + '/' + name + ".png",
                                   texelview::io::fromQImage(image, image.hasAlphaChannel()), {},
                                   {.overwrite = true});
+} catch (const std::exception& error) {
+    qCritical("%s", error.what());
+    return 1;
 }

@@ -81,8 +81,8 @@ void withHostMemory(std::size_t bytes, const std::stop_token& stop, const std::f
         return work();
     } catch (const Cancelled&) {
         throw;
-    } catch (const OutOfMemory&) {
-    } catch (const std::bad_alloc&) {
+    } catch (const OutOfMemory&) {    // Tried again below, alone.
+    } catch (const std::bad_alloc&) { // Likewise.
     } catch (const std::exception&) {
         // Codecs report a failed allocation in words of their own, and only under a cap does one fail.
         if (!addressSpaceIsCapped())

@@ -111,7 +111,8 @@ std::shared_ptr<std::byte> allocatePixels(std::size_t bytes) {
     if (bytes < 2 * hugePage) {
         // Asking takes a tenth of a millisecond, so small images ask only each time that they add up.
         static std::atomic<std::size_t> unasked = 0;
-        if ((unasked += bytes) >= 2 * hugePage) {
+        unasked += bytes;
+        if (unasked >= 2 * hugePage) {
             if (!makeRoom(bytes))
                 return nullptr;
             unasked = 0;

@@ -4,6 +4,7 @@
 #include "plan/tiled_queue.h"
 #include "texel/error.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace texel {
@@ -72,9 +73,11 @@ struct Pipeline::State {
     /// The latest results are the likeliest to be started from.
     void dropBeyondBudget() {
         std::size_t total = 0;
-        for (auto entry = done.rbegin(); entry != done.rend(); ++entry)
-            if ((total += entry->bytes) > budget)
+        for (auto entry = done.rbegin(); entry != done.rend(); ++entry) {
+            total += entry->bytes;
+            if (total > budget)
                 entry->result = {};
+        }
     }
 
     void forgetUnusedUploads(const PassPlan& plan) {

@@ -170,7 +170,7 @@ private slots:
         add.reloadableImage = std::make_shared<const ReloadableImage>(second.clone(), [&] {
             entered.set_value();
             released.get_future().wait();
-            return second;
+            return second.clone();
         });
         while (hostBudget().releaseOldest()) {
         }

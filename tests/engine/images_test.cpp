@@ -98,7 +98,7 @@ private slots:
                                          (1.5 * sum / weights + offset + pattern(x, y, i % channels));
                     QVERIFY2(std::abs(error) <= (isFloat ? 0.04 : 0.54),
                              qPrintable(QString("%1 x %2: %3")
-                                            .arg(traitsOf(depth).name.data())
+                                            .arg(QString::fromUtf8(traitsOf(depth).name))
                                             .arg(channels)
                                             .arg(error)));
                 }
@@ -161,7 +161,7 @@ private slots:
                         engine.process(image, steps, {.depth = twin.format().depth}), {}, {.asRgba = true});
                     const auto verdict = reference::judge(result, twin, steps);
                     QVERIFY2(verdict.error <= 1, qPrintable(QString("%1 x %2: %3")
-                                                                .arg(traitsOf(depth).name.data())
+                                                                .arg(QString::fromUtf8(traitsOf(depth).name))
                                                                 .arg(channels)
                                                                 .arg(verdict.where.c_str())));
                 }

@@ -106,7 +106,7 @@ void metricsAndViews() {
 
 } // namespace
 
-int main() {
+int main() { // NOLINT(bugprone-exception-escape): one that escapes fails the test
     images();
     steps();
     metricsAndViews();

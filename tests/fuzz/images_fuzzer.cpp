@@ -18,7 +18,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     try {
         if (texelview::io::readInfo(path).size.pixels() < 1 << 20)
             texelview::io::readImage(path, {.salvage = size % 2 == 0});
-    } catch (const texel::Error&) {
+    } catch (const texel::Error&) { // A refusal is a right answer.
     }
     return 0;
 }

@@ -50,7 +50,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     for (const auto parser : {fuzzStep, fuzzRecipe, fuzzTable, fuzzComparison}) {
         try {
             parser(QString::fromUtf8(data, qsizetype(size)));
-        } catch (const texel::Error&) {
+        } catch (const texel::Error&) { // A refusal is a right answer.
         }
     }
     return 0;

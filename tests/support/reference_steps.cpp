@@ -78,6 +78,8 @@ template <typename TapsFor>
 Picture separable(const Picture& source, Size size, const Grid& grid, TapsFor taps) {
     std::vector<Taps> across;
     std::vector<Taps> down;
+    across.reserve(grid.columns.size());
+    down.reserve(grid.rows.size());
     for (const int x : grid.columns)
         across.push_back(taps(x, source.size.width, size.width));
     for (const int y : grid.rows)

@@ -84,8 +84,8 @@ void AnimationPlayer::play(texel::Image& canvas, std::span<const AnimationFrame>
     });
     int first = lastKeyFrame(whole, frames);
     bool isStarted = false;
-    for (auto kept = before_.upper_bound(last);
-         !isStarted && kept != before_.begin() && (--kept)->first > first;) {
+    for (auto kept = std::make_reverse_iterator(before_.upper_bound(last));
+         !isStarted && kept != before_.rend() && kept->first > first; ++kept) {
         if (const auto image = kept->second.get()) {
             canvas.paste(*image, {});
             first = kept->first;

@@ -158,9 +158,11 @@ void makeFolder(const Path& folder) {
     std::error_code error;
     fs::path made;
     // Part by part, as any of them may be a link to a folder that is missing too.
-    for (const fs::path& part : folder.native())
-        if (!error && !Path(made /= part).isFolder())
+    for (const fs::path& part : folder.native()) {
+        made /= part;
+        if (!error && !Path(made).isFolder())
             fs::create_directories(Path(made).target().native(), error);
+    }
     if (error)
         refuse(folder.shown() + ": the folder cannot be made: " + QString::fromStdString(error.message()));
 }

@@ -47,7 +47,7 @@ void holdImagesThatAreOutputs(io::Recipe& recipe, const std::vector<Conversion>&
                 std::make_shared<const Image>(std::exchange(step.reloadableImage, nullptr)->pixels());
 }
 
-/// Judges the whole batch by its first file; if that cannot be read, its own turn will say so.
+/// Judges the whole batch by its first file.
 CommandEngine engineFor(const std::vector<Conversion>& conversions, const ProcessSettings& settings) {
     try {
         if (settings.backend.kind == BackendKind::Auto && Engine::cudaMayWork()) {
@@ -59,7 +59,7 @@ CommandEngine engineFor(const std::vector<Conversion>& conversions, const Proces
             return {settings.backend, count * estimatedCoreSeconds(info.size, steps) / usableCores(),
                     pixels * info.pixelBytes()};
         }
-    } catch (const std::exception&) {
+    } catch (const std::exception&) { // Reported in its turn.
     }
     return {settings.backend, 0, 0};
 }

@@ -20,7 +20,7 @@ public:
     /// A rectangle that holds every change since then, if it knows one.
     virtual std::optional<texel::Rect> changedSince(const FileStamp&) const { return {}; }
     /// One that knows when it changes calls this then, on any thread. Others are polled.
-    virtual void setListener(std::function<void()>) {}
+    virtual void setListener(const std::function<void()>&) {}
 };
 
 } // namespace texelview

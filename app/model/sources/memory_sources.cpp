@@ -69,9 +69,9 @@ std::optional<Rect> LiveSource::changedSince(const FileStamp& revision) const {
     return Rect{all.x(), all.y(), all.width(), all.height()};
 }
 
-void LiveSource::setListener(std::function<void()> listener) {
+void LiveSource::setListener(const std::function<void()>& listener) {
     const std::scoped_lock lock(mutex_);
-    listener_ = std::move(listener);
+    listener_ = listener;
 }
 
 } // namespace texelview

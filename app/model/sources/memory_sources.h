@@ -35,7 +35,7 @@ public:
     FileStamp revision(int) const override;
     io::ImageFile read(const io::ReadOptions& options) override;
     std::optional<texel::Rect> changedSince(const FileStamp& revision) const override;
-    void setListener(std::function<void()> listener) override;
+    void setListener(const std::function<void()>& listener) override;
 
 private:
     const QString name_;

@@ -56,7 +56,7 @@ MainWindow::MainWindow(const Options& options)
     if (!options.isUnattended) {
         reloader_.emplace(workspace_.images, workspace_.notifier);
         connect(view_, &ImageView::frameShown, this,
-                [this] { browser_.frameWasShown(view_->frameSize(), view_->look()); });
+                [this] { browser_.frameWasShown(view_->framePixels(), view_->look()); });
         const QSettings settings;
         restoreGeometry(settings.value("geometry").toByteArray());
         restoreState(settings.value("layout").toByteArray());

@@ -56,7 +56,7 @@ void ImageView::usePresenter(std::unique_ptr<Presenter> presenter) {
     widget.show();
 }
 
-Size ImageView::frameSize() const {
+Size ImageView::framePixels() const {
     const QSize pixels = (size() * devicePixelRatio()).expandedTo({1, 1});
     return fixedSize_.value_or(Size{pixels.width(), pixels.height()});
 }
@@ -69,7 +69,7 @@ void ImageView::fixFrameSize(Size size) {
 }
 
 Scene ImageView::scene() const {
-    return layOut(frameSize(), viewModel_.state(), stage_.contents());
+    return layOut(framePixels(), viewModel_.state(), stage_.contents());
 }
 
 void ImageView::scheduleFrame() {
@@ -83,7 +83,7 @@ Look ImageView::look() const {
 }
 
 void ImageView::requestFrame() {
-    if (const std::optional<Scene> scene = stage_.scene(frameSize())) {
+    if (const std::optional<Scene> scene = stage_.scene(framePixels())) {
         stage_.limitPreviewsTo(*scene);
         renderer_.request(*stage_.engine(), *scene, look(), best_ == DisplayPath::Interop);
     }
@@ -109,7 +109,7 @@ QString ImageView::pathName() const {
 
 QImage ImageView::capture() {
     isCapturing_ = true;
-    QImage image = presenter_->capture().copy(0, 0, frameSize().width, frameSize().height);
+    QImage image = presenter_->capture().copy(0, 0, framePixels().width, framePixels().height);
     isCapturing_ = false;
     repaintOverlay();
     image.setDevicePixelRatio(1);
@@ -127,7 +127,7 @@ void ImageView::paintOver(QPainter& painter) const {
     if (showsFocus_ && !isCapturing_) {
         painter.setPen(QPen(palette().link(), 4 * devicePixelRatio()));
         painter.setBrush(Qt::NoBrush);
-        painter.drawRect(0, 0, frameSize().width, frameSize().height);
+        painter.drawRect(0, 0, framePixels().width, framePixels().height);
     }
 }
 

@@ -21,7 +21,7 @@ public:
     Scene scene() const;
     /// A point of this widget in the frame's pixels.
     QPointF toFrame(QPointF point) const { return point * devicePixelRatio(); }
-    texel::Size frameSize() const;
+    texel::Size framePixels() const;
     /// The workspace's, fitted to this screen.
     texel::Look look() const;
     /// Now, instead of after the events that wait.

@@ -3,6 +3,7 @@
 #include "model/session/notifier.h"
 
 #include <QFrame>
+#include <QTimer>
 
 class QLabel;
 class QPushButton;

@@ -8,6 +8,7 @@
 #include <jxl/encode.h>
 
 #include <cmath>
+#include <span>
 
 namespace texelview::io {
 namespace {
@@ -101,7 +102,8 @@ private:
             if (divide)
                 unpremultiply(samples, image.width());
             if (tame)
-                std::transform(samples, samples + rowBytes / sizeof(float), samples, fitForLossyCoding);
+                std::ranges::transform(std::span(samples, rowBytes / sizeof(float)), samples,
+                                       fitForLossyCoding);
         }
         requireMemory(image.size(), job_.lossless() ? 72 : 56);
         const auto format = pixelFormat(image.format().depth, storedChannels(image));
