@@ -28,11 +28,11 @@ int run(const Arguments& arguments) {
     return texelview::runWindow(arguments);
 }
 
-/// A cap counts what is only reserved: by default 64 MB of heap and 8 MB of stack for each thread, and freed
-/// blocks of up to 32 MB.
+/// A cap counts what is only reserved: by default 64 MB of heap and 8 MB of stack for each thread, and a heap
+/// that cannot shrink past one block in use.
 void reserveSparingly() {
     mallopt(M_ARENA_MAX, 1);
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_MMAP_THRESHOLD, 128 << 10);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, 2 << 20);

@@ -11,4 +11,4 @@ target_precompile_headers(texelview_io PRIVATE ${TEXELVIEW_STANDARD_HEADERS} <QC
 
 # GCC vectorises loops over rows only from -O3 on.
 set_source_files_properties(codecs/png/png_reader.cpp codecs/png/png_writer.cpp support/samples.cpp
-    PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+    PROPERTIES COMPILE_OPTIONS $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O3>)

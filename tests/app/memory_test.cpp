@@ -39,7 +39,12 @@ private slots:
         files_.add("six/0.jpg", grey({2800, 2100}, 60));
         for (int i = 1; i < 4; ++i)
             files_.add(QString("six/%1.jpg").arg(i), files_.bytes("six/0.jpg"));
-        QCOMPARE(capped(700, "process six -o encoded --format jxl").outcome(), "0");
+        int cap = 500;
+        while (cap < 700 && capped(cap, "process six/0.jpg -o alone.jxl").outcome() != "0")
+            cap += 20;
+        QVERIFY(cap < 700);
+        // The other workers' stacks need a little.
+        QCOMPARE(capped(cap + 20, "process six -o encoded --format jxl").outcome(), "0");
         QCOMPARE(capped(700, "process many/[0-3].jpg -o blurred --blur 1 --blur 2 --blur 3").outcome(), "0");
         QVERIFY(capped(700, "process large.jpg -o large.jxl").refused("not enough memory"));
     }
