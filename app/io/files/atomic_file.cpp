@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <utility>
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -97,7 +98,11 @@ void AtomicFile::writeAt(std::int64_t offset, const void* data, std::size_t coun
         else if (errno != EINTR)
             fail();
     }
-    size_ = std::max(size_, offset + std::int64_t(count));
+    const std::int64_t before = std::exchange(size_, std::max(size_, offset + std::int64_t(count)));
+    // The disk can start on a large file now, which leaves commit() less to wait for.
+    constexpr std::int64_t piece = 4 << 20;
+    if (size_ / piece > before / piece)
+        sync_file_range(descriptor_, 0, size_ / piece * piece, SYNC_FILE_RANGE_WRITE);
 }
 
 bool AtomicFile::linkAs(const QByteArray& name) const {
