@@ -22,13 +22,17 @@ Surface borrow(const Engine& engine, const Image& image) {
     return Access::surface(engine, std::move(plane), image.format(), image.origin());
 }
 
-/// The image may share the surface's pixels.
-Image pixelsOf(const Engine& engine, const Surface& surface, Rect region) {
+/// Someone may be watching for a frame or a few pixels, so those do not wait behind steps.
+detail::Lane laneFor(Size download) {
     constexpr std::int64_t aFramesWorth = 1 << 24;
+    return download.pixels() <= aFramesWorth ? detail::Lane::View : detail::Lane::Work;
+}
+
+/// The image may share the surface's pixels.
+Image pixelsOf(const Engine& engine, const Surface& surface, Rect region, detail::Lane lane) {
     const auto& data = Access::data(engine, surface);
     checkedRegion(region, surface.size());
-    const auto queue = Access::backend(engine).begin(
-        {}, region.size().pixels() <= aFramesWorth ? detail::Lane::View : detail::Lane::Work);
+    const auto queue = Access::backend(engine).begin({}, lane);
     const Image image = queue->download(*data.plane, region, data.format);
     queue->finish();
     return image.withOrigin({data.origin.x + region.x, data.origin.y + region.y});
@@ -140,13 +144,13 @@ Image Engine::download(const Surface& surface) const {
 }
 
 Image Engine::download(Surface&& surface) const {
-    Image image = pixelsOf(*this, surface, Rect::of(surface.size()));
+    Image image = pixelsOf(*this, surface, Rect::of(surface.size()), laneFor(surface.size()));
     surface = {};
     return std::move(image).thawed();
 }
 
 Image Engine::download(const Surface& surface, Rect region) const {
-    return pixelsOf(*this, surface, region).thawed();
+    return pixelsOf(*this, surface, region, laneFor(region.size())).thawed();
 }
 
 Surface Engine::run(const Surface& source, std::span<const Step> steps, const RunOptions& options) const {
@@ -156,7 +160,10 @@ Surface Engine::run(const Surface& source, std::span<const Step> steps, const Ru
 Image Engine::process(const Image& source, std::span<const Step> steps, const RunOptions& options) const {
     // No surface outlives the call, so none can see the source change.
     Surface result = run(borrow(*this, source), steps, options);
-    return download(std::move(result));
+    // Copies on two streams contend inside the driver, which costs a batch a tenth or more.
+    Image image = pixelsOf(*this, result, Rect::of(result.size()), detail::Lane::Work);
+    result = {};
+    return std::move(image).thawed();
 }
 
 } // namespace texel

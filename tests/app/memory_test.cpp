@@ -11,8 +11,11 @@ class MemoryTest : public QObject {
     Files files_;
 
     Run capped(int megabytes, const QString& line) const {
+        // A vendor named here is loaded with libGLX, and takes 100 MB of the cap.
         return Run::inShell(files_,
-                            QString("ulimit -v %1; tv %2 --backend cpu").arg(megabytes * 1000).arg(line));
+                            QString("unset __GLX_VENDOR_LIBRARY_NAME; ulimit -v %1; tv %2 --backend cpu")
+                                .arg(megabytes * 1000)
+                                .arg(line));
     }
 
 private slots:
