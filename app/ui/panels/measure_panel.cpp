@@ -62,12 +62,13 @@ MeasurePanel::MeasurePanel(Comparison& comparison, ViewModel& viewModel, const Q
         jumpRow->addWidget(button, action == jumps.first(), Qt::AlignLeft);
     }
 
-    jumpRow->addWidget(makeMetricChooser());
+    QHBoxLayout* title = heading(tr("A against B"), scope_);
+    title->addWidget(makeMetricChooser());
 
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(12, 4, 12, 10);
     column->setSpacing(5);
-    column->addLayout(heading(tr("A against B"), scope_));
+    column->addLayout(title);
     column->addLayout(makeFigures());
     column->addWidget(remarks_);
     column->addWidget(resize_);
