@@ -1,3 +1,4 @@
+// Ours, as it is about twice as fast as libpng and libspng: see the benchmark's decode rows.
 #include "io/codecs/animation.h"
 #include "io/codecs/decoder.h"
 #include "io/codecs/png/png_filters.h"
