@@ -39,5 +39,5 @@ if(TEXELVIEW_HAS_CUDA)
     target_link_libraries(test_faults PRIVATE test_gpu_faults)
 endif()
 
-# These load Mesa's driver. What it holds when it is unloaded counts as leaked, and cannot be suppressed by name.
-set_property(TEST cli faults window APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+# These load display drivers. What one holds when it is unloaded counts as leaked, and cannot be suppressed by name.
+set_property(TEST cli faults wayland window APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
