@@ -36,6 +36,9 @@ target_precompile_headers(texelview_ui PRIVATE ${TEXELVIEW_STANDARD_HEADERS} <QA
 add_executable(texelview main.cpp window_command.cpp)
 target_link_libraries(texelview PRIVATE texelview_cli texelview_ui)
 
+find_package(PkgConfig REQUIRED)
+add_subdirectory(module)
+
 # The window looks for the samples at the same place in the build tree as in an installation.
 file(GLOB samples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/images/*.png)
 file(COPY ${samples} DESTINATION ${PROJECT_BINARY_DIR}/share/texelview/images)

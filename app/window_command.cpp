@@ -35,6 +35,12 @@ void applyView(const cli::Arguments& arguments, Workspace& workspace) {
     view.map = arguments.mapKind.value_or(view.map);
     view.gain = arguments.mapGain.value_or(view.gain);
     view.matchSizes |= arguments.matchSizes;
+    view.values.map = arguments.colorMap.value_or(view.values.map);
+    view.values.toneMap = arguments.toneMap.value_or(view.values.toneMap);
+    if (const auto& range = arguments.displayRange) {
+        view.values.mode = *range ? RangeMode::Manual : RangeMode::Auto;
+        view.values.ranges.fill(range->value_or(texel::Interval{0, 1}));
+    }
     workspace.viewModel.setState(view);
     workspace.comparison.comparer().setMetrics(arguments.metrics);
     if (arguments.mode)
@@ -60,7 +66,8 @@ Paths filesRead(const cli::Arguments& arguments) {
         if (files.size() == 1 && isComparisonFile(files[0]))
             files << readComparison(files[0]).files();
         else
-            files << (arguments.screenshot.isEmpty() ? io::expandFolders(files) : firstImages(files, {}));
+            files << (arguments.screenshot.isEmpty() ? io::expandFolders(files, true)
+                                                     : firstImages(files, {}));
     } catch (const texel::Error&) { // The window says why.
     }
     return files;
@@ -128,6 +135,11 @@ int runWindow(const cli::Arguments& arguments) {
                             arguments.settings);
         });
         cli::saveRecipe(arguments);
+        for (const Document* document : workspace.images.all())
+            if (const QStringList unread =
+                    io::whatIsLeftUnread(document->image().file.info, document->image().frame);
+                !unread.isEmpty())
+                cli::print(cli::printable(document->name() + ": " + unread.join(' ')) + '\n');
     }
     return cli::exitDone;
 }

@@ -1,4 +1,4 @@
-# Two components: "viewer", and "library" for programs that use the engine.
+# Three components: "viewer", its optional "module", and "library" for programs that use the engine.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
@@ -24,6 +24,9 @@ endif()
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME viewer)
 install(TARGETS texelview)
+if(TARGET texelview-oiio)
+    install(TARGETS texelview-oiio DESTINATION lib/texelview COMPONENT module)
+endif()
 install(DIRECTORY images DESTINATION ${share}/texelview)
 install(DIRECTORY docs DESTINATION ${share}/doc/texelview)
 install(FILES README.md DESTINATION ${share}/doc/texelview)
@@ -44,7 +47,10 @@ set(CPACK_DEBIAN_VIEWER_PACKAGE_NAME texelview)
 set(CPACK_DEBIAN_VIEWER_PACKAGE_SECTION graphics)
 # Qt loads these as plugins, so no scan of the program finds them.
 set(CPACK_DEBIAN_VIEWER_PACKAGE_DEPENDS "qt6-qpa-plugins, qt6-svg-plugins | libqt6svg6 (<< 6.6)")
-set(CPACK_DEBIAN_VIEWER_PACKAGE_RECOMMENDS "fonts-dejavu-core, qt6-wayland")
+set(CPACK_DEBIAN_VIEWER_PACKAGE_RECOMMENDS "fonts-dejavu-core, qt6-wayland, texelview-oiio")
+set(CPACK_DEBIAN_MODULE_PACKAGE_NAME texelview-oiio)
+set(CPACK_DEBIAN_MODULE_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_MODULE_PACKAGE_DEPENDS "texelview (= ${PROJECT_VERSION})")
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libtexel-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "libopencv-core-dev, libtbb-dev")

@@ -44,6 +44,7 @@ texelview_test(metrics SOURCES engine/metrics_test.cpp LIBRARIES test_support te
 
 texelview_test(images SOURCES engine/images_test.cpp LIBRARIES test_support)
 texelview_test(tiles SOURCES engine/tiles_test.cpp LIBRARIES test_support)
+texelview_test(values SOURCES engine/values_test.cpp LIBRARIES test_support)
 
 # A step or a metric brings its reference and its test in one file, which needs no line here.
 file(GLOB own_tests CONFIGURE_DEPENDS steps/*_test.cpp metrics/*_test.cpp)
@@ -54,7 +55,7 @@ foreach(file IN LISTS own_tests)
     list(APPEND own_names ${name})
 endforeach()
 
-foreach(test budget tiles ${own_names})
+foreach(test budget tiles values ${own_names})
     target_include_directories(test_${test} PRIVATE ${PROJECT_SOURCE_DIR}/gpu)
 endforeach()
 

@@ -90,6 +90,9 @@ Arguments parseArguments(const QStringList& allWords) {
         arguments.inputs << word;
     if (arguments.recipeLights.size() > 1 && !arguments.lightIsGiven)
         refuse("--recipe: the recipes work in different lights; choose one with --light");
+    if (arguments.allParts &&
+        (arguments.settings.read.frame != 1 || !arguments.settings.read.layer.isEmpty()))
+        refuse("--all: contradicts --frame and --layer");
     if (arguments.settings.skipExisting && arguments.settings.write.overwrite)
         refuse("--overwrite and --skip-existing contradict each other");
     return arguments;
@@ -102,7 +105,7 @@ QString helpText() {
         "  texelview process IN... -o OUT [STEPS] [OPTIONS]   IN may be a folder, or - for a list on stdin\n"
         "  texelview compare A B [OPTIONS]                    two images or two folders; or one saved "
         "comparison\n"
-        "  texelview info [FILE] [--json]                     a file, or the back end\n"
+        "  texelview info [FILE] [--stats] [--json]           a file, or the back end\n"
         "\nSteps, which run in the order typed:\n";
     for (const StepInfo& info : stepCatalog())
         text += helpLine("--" + io::text(info.name), io::text(info.argument), io::text(info.help));

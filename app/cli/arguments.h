@@ -30,6 +30,9 @@ struct Arguments {
     Path saveRecipe;
     QString format;
     bool json = false;
+    bool stats = false;
+    /// Every layer and frame.
+    bool allParts = false;
 
     std::vector<Threshold> thresholds;
     MetricList metrics = withStandardMetrics();
@@ -44,6 +47,10 @@ struct Arguments {
     std::optional<texel::MapKind> mapKind;
     std::optional<double> mapGain;
     bool matchSizes = false;
+    /// Like `zoom`, it holds nothing for `auto`.
+    std::optional<std::optional<texel::Interval>> displayRange;
+    std::optional<texel::ColorMap> colorMap;
+    std::optional<texel::ToneMap> toneMap;
     std::optional<texel::Size> size;
     Path screenshot;
     DisplayPath display = DisplayPath::Auto;

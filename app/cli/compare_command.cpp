@@ -9,8 +9,13 @@
 namespace texelview::cli {
 namespace {
 
-std::vector<PairResult> pairFolders(const std::array<Path, 2>& folders, QStringList& remarks) {
-    const std::array trees{io::treeOf(folders[0]), io::treeOf(folders[1])};
+std::vector<PairResult> pairFolders(const std::array<Path, 2>& folders, bool allTypes, QStringList& remarks) {
+    std::array trees{io::treeOf(folders[0]), io::treeOf(folders[1])};
+    if (!allTypes && std::ranges::all_of(trees, [](const io::FolderTree& tree) {
+            return tree.images.isEmpty() || io::hasUsualType(tree.images);
+        }))
+        for (const int side : {0, 1})
+            remarks << io::keepUsualTypes(trees[side].images, folders[side]);
     std::vector<PairResult> pairs;
     for (const int side : {0, 1}) {
         for (const auto& [name, why] : trees[side].unreadable)
@@ -42,12 +47,41 @@ std::vector<PairResult> pairFolders(const std::array<Path, 2>& folders, QStringL
 }
 
 /// Empty without --map.
-Path mapPathOf(const Arguments& arguments, const PairResult& pair, bool areFolders) {
-    return areFolders && !arguments.map.isEmpty() ? arguments.map / pair.name.followedBy(".png")
-                                                  : arguments.map;
+Path mapPathOf(const Arguments& arguments, const PairResult& pair, bool areMany) {
+    if (!areMany || arguments.map.isEmpty())
+        return arguments.map;
+    // A layer's name may hold anything.
+    const QByteArray part = pair.part && !pair.part->name.isEmpty()
+                                ? '.' + QString(pair.part->name).remove(',').toUtf8().toPercentEncoding(" ")
+                                : "";
+    return arguments.map / pair.name.followedBy(part.toStdString() + ".png");
 }
 
-void measureFolders(const Arguments& arguments, PairMeasurer& measurer, std::vector<PairResult>& pairs) {
+std::vector<PairResult> withAllParts(const std::vector<PairResult>& pairs, PairReader reader) {
+    std::vector<PairResult> parts;
+    for (const PairResult& pair : pairs) {
+        try {
+            std::ranges::move(pair.error.isEmpty() ? reader.partsOf(pair) : std::vector{pair},
+                              std::back_inserter(parts));
+        } catch (const std::exception&) {
+            parts.emplace_back(pair).error = messageOf(std::current_exception());
+        }
+    }
+    return parts;
+}
+
+void measureOne(const Arguments& arguments, PairMeasurer& measurer, PairResult& pair) {
+    try {
+        measurer.measure(pair, arguments.map);
+    } catch (const std::exception&) {
+        // A report still has both pictures to show.
+        if (!pair.sizesDiffer || arguments.report.isEmpty())
+            throw;
+        pair.error = messageOf(std::current_exception());
+    }
+}
+
+void measureMany(const Arguments& arguments, PairMeasurer& measurer, std::vector<PairResult>& pairs) {
     measurer.requireBackend();
     int done = 0;
     for (PairResult& pair : pairs) {
@@ -81,13 +115,16 @@ int runCompare(const Arguments& arguments) {
             refuse(input.shown() + ": is not a folder, as the other input is");
 
     QStringList remarks;
-    std::vector<PairResult> pairs =
-        areFolders ? pairFolders({a, b}, remarks) : std::vector(1, PairResult{b.name(), a, b});
+    std::vector<PairResult> pairs = areFolders ? pairFolders({a, b}, settings.allTypes, remarks)
+                                               : std::vector(1, PairResult{b.name(), a, b});
+    if (arguments.allParts)
+        pairs = withAllParts(pairs, {settings.read, saved});
+    const bool areMany = areFolders || arguments.allParts;
     Paths inputs = arguments.inputs + (saved ? saved->files() : Paths());
     Paths maps;
     for (const PairResult& pair : pairs) {
         inputs << pair.pathA << pair.pathB;
-        maps << (pair.error.isEmpty() ? mapPathOf(arguments, pair, areFolders) : Path());
+        maps << (pair.error.isEmpty() ? mapPathOf(arguments, pair, areMany) : Path());
     }
     checkOutputs(arguments, inputs, maps);
     const auto unlessSkipped = [&](const Path& output, const std::function<void()>& work) {
@@ -99,10 +136,7 @@ int runCompare(const Arguments& arguments) {
         unlessSkipped(output, [&] { io::checkFileWritable(output, overwrite); });
 
     PairMeasurer measurer(arguments, pairs, saved);
-    if (areFolders)
-        measureFolders(arguments, measurer, pairs);
-    else
-        measurer.measure(pairs[0], arguments.map);
+    areMany ? measureMany(arguments, measurer, pairs) : measureOne(arguments, measurer, pairs[0]);
 
     // The figures come first, and no output's failure takes another with it.
     std::exception_ptr failure;
@@ -126,8 +160,10 @@ int runCompare(const Arguments& arguments) {
                       [&] { io::writeFile(arguments.csv, toCsv(pairs, arguments.metrics), overwrite); });
     });
     attempt([&] {
-        areFolders ? printFolders(pairs, arguments.metrics, remarks, arguments.json)
-                   : printPair(pairs[0], arguments.json);
+        if (areMany)
+            printFolders(pairs, arguments.metrics, remarks, arguments.json);
+        else if (pairs[0].measures)
+            printPair(pairs[0], arguments.json);
     });
     attempt([&] {
         unlessSkipped(arguments.report, [&] { io::writeFile(arguments.report, toHtml(report), overwrite); });

@@ -2,10 +2,14 @@
 #include "cli/commands.h"
 #include "cli/terminal.h"
 #include "io/recipes/step_text.h"
+#include "model/compare/pixel_value.h"
 
 #include <texel/error.h>
+#include <texel/statistics.h>
 
 #include <QJsonArray>
+
+#include <cmath>
 
 namespace texelview::cli {
 
@@ -15,20 +19,127 @@ namespace {
 
 using Fields = QList<std::pair<QString, QJsonValue>>;
 
-Fields fileFields(const Arguments& arguments) {
+QJsonArray arrayOf(Rect rect) {
+    return {rect.x, rect.y, rect.width, rect.height};
+}
+
+Fields fileFields(const io::ImageFile& file) {
+    const io::FileInfo& info = file.info;
+    const io::Metadata& metadata = file.metadata;
+    Fields fields{{"width", info.size.width},
+                  {"height", info.size.height},
+                  {"depth", traitsOf(info.depth).isFloat ? QJsonValue("float")
+                                                         : QJsonValue(8 * traitsOf(info.depth).bytes)},
+                  {"sample_type", info.sampleType},
+                  {"channels", QJsonArray::fromStringList(info.channelNames)},
+                  {"has_alpha", info.hasAlpha},
+                  {"data", info.isData},
+                  {"format", info.format},
+                  {"profile", info.profile.isEmpty() ? QJsonValue() : info.profile},
+                  {"frames", info.frameCount},
+                  {"layers", QJsonArray::fromStringList(info.layers)},
+                  {"non_finite_pixels", qint64(file.nonFinitePixels)}};
+    const Format& format = file.image.format();
+    if (format.storedWhite != 0)
+        fields.emplaceBack("white", format.white());
+    if (format.noData)
+        fields.emplaceBack("no_data", *format.noData);
+    if (metadata.displayWindow) {
+        fields.emplaceBack("data_window", arrayOf({file.image.origin().x, file.image.origin().y,
+                                                   info.size.width, info.size.height}));
+        fields.emplaceBack("display_window", arrayOf(*metadata.displayWindow));
+    }
+    if (metadata.displayWindow || metadata.pixelAspect != 1)
+        fields.emplaceBack("pixel_aspect", metadata.pixelAspect);
+    if (const auto& dots = metadata.dotsPerInch)
+        fields.emplaceBack("dots_per_inch", QJsonArray{dots->width(), dots->height()});
+    return fields;
+}
+
+/// For each channel's name.
+QList<std::pair<QString, Fields>> statisticsOf(const io::ImageFile& file, const Arguments& arguments) {
+    io::ReadOptions stored = arguments.settings.read;
+    stored.asData = true;
+    stored.layer = file.info.layersAreBands ? QString() : stored.layer;
+    const Image image = file.info.isConverted ? io::readImage(arguments.inputs[0], stored).image : file.image;
+    Statistics all;
+    // Reading it is most of the work, so the GPU never repays its start.
+    CommandEngine(arguments.settings.backend, 0, 0).use({image.size()}, [&](const Engine& engine) {
+        all = statistics(engine, engine.upload(image));
+    });
+    QList<std::pair<QString, Fields>> channels;
+    for (const ChannelStatistics& each : all) {
+        const auto figure = [&](double value) {
+            return each.count > 0 && std::isfinite(value) ? QJsonValue(value) : QJsonValue();
+        };
+        Fields fields{{"min", figure(each.least)},         {"max", figure(each.most)},
+                      {"mean", figure(each.mean)},         {"std", figure(each.deviation)},
+                      {"nan", qint64(each.nans)},          {"inf", qint64(each.infinities)},
+                      {"negative", qint64(each.negatives)}};
+        if (image.format().noData)
+            fields.emplaceBack("no_data", qint64(each.missing));
+        channels.emplaceBack(QString::fromStdString(image.format().nameOf(each.channel)), fields);
+    }
+    return channels;
+}
+
+QJsonObject objectOf(const Fields& fields) {
+    QJsonObject object;
+    for (const auto& [name, value] : fields)
+        object[name] = value;
+    return object;
+}
+
+using Rows = QList<std::pair<QString, QString>>;
+
+Rows rowsOf(const Fields& fields) {
+    Rows rows;
+    for (const auto& [name, value] : fields)
+        if (const QString text =
+                value.isArray() ? value.toVariant().toStringList().join(", ") : value.toVariant().toString();
+            !text.isEmpty())
+            rows.emplaceBack(QString(name).replace('_', ' '), text);
+    return rows;
+}
+
+/// A heading, and a row for each channel.
+Rows rowsOf(const QList<std::pair<QString, Fields>>& channels) {
+    constexpr int width = 13;
+    Rows rows{{"channel", {}}};
+    for (const auto& [name, fields] : channels) {
+        rows.emplaceBack(name, QString());
+        for (const auto& [key, value] : fields) {
+            rows.back().second +=
+                (value.isNull() ? "-" : valueText(value.toDouble())).rightJustified(width - 1).prepend(' ');
+            rows.front().second += rows.size() == 2 ? key.rightJustified(width) : "";
+        }
+    }
+    return rows;
+}
+
+void describeFile(const Arguments& arguments) {
     // The whole file is read, so that a damaged one is not reported as sound.
     const io::ImageFile file = io::readImage(arguments.inputs[0], arguments.settings.read);
-    const io::FileInfo& info = file.info;
-    return {{"width", info.size.width},
-            {"height", info.size.height},
-            {"depth",
-             info.depth == Depth::F32 ? QJsonValue("float") : QJsonValue(info.depth == Depth::U8 ? 8 : 16)},
-            {"has_alpha", info.hasAlpha},
-            {"format", info.format},
-            {"profile", info.profile.isEmpty() ? QJsonValue() : info.profile},
-            {"frames", info.frameCount},
-            {"layers", QJsonArray::fromStringList(info.layers)},
-            {"non_finite_pixels", qint64(file.nonFinitePixels)}};
+    const auto channels =
+        arguments.stats ? statisticsOf(file, arguments) : QList<std::pair<QString, Fields>>();
+    const QStringList remarks = io::whatIsLeftUnread(file.info, arguments.settings.read.frame);
+    if (arguments.json) {
+        QJsonObject object = objectOf(fileFields(file));
+        QJsonObject stats;
+        for (const auto& [name, fields] : channels)
+            stats[name] = objectOf(fields);
+        if (arguments.stats)
+            object["stats"] = stats;
+        object["remarks"] = QJsonArray::fromStringList(remarks);
+        return print(object);
+    }
+    printTable(rowsOf(fileFields(file)));
+    if (arguments.stats) {
+        print("\n");
+        printTable(rowsOf(channels));
+    }
+    for (const QString& remark : remarks)
+        print(printable(remark) + '\n');
 }
 
 Fields backendFields(BackendChoice choice) {
@@ -54,21 +165,14 @@ Fields backendFields(BackendChoice choice) {
 int runInfo(const Arguments& arguments) {
     if (arguments.inputs.size() > 1)
         refuse("info: takes one file, not " + QString::number(arguments.inputs.size()));
-    const Fields fields =
-        arguments.inputs.isEmpty() ? backendFields(arguments.settings.backend) : fileFields(arguments);
-    QJsonObject object;
-    QList<std::pair<QString, QString>> rows;
-    for (const auto& [name, value] : fields) {
-        object[name] = value;
-        const QString text =
-            value.isArray() ? value.toVariant().toStringList().join(", ") : value.toVariant().toString();
-        if (!text.isEmpty())
-            rows.emplace_back(QString(name).replace('_', ' '), text);
-    }
-    if (arguments.json)
-        print(object);
+    if (arguments.stats && arguments.inputs.isEmpty())
+        refuse("--stats: needs a file");
+    if (!arguments.inputs.isEmpty())
+        describeFile(arguments);
+    else if (arguments.json)
+        print(objectOf(backendFields(arguments.settings.backend)));
     else
-        printTable(rows);
+        printTable(rowsOf(backendFields(arguments.settings.backend)));
     return exitDone;
 }
 

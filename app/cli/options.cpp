@@ -52,6 +52,21 @@ void setSize(Arguments& arguments, const QString& value) {
     arguments.size = {io::parseWholeNumber(sides[0], side), io::parseWholeNumber(sides[1], side)};
 }
 
+void setDisplayRange(Arguments& arguments, const QString& value) {
+    arguments.displayRange.emplace();
+    if (value.trimmed().toLower() == "auto")
+        return;
+    const QStringList ends = value.split(',');
+    if (ends.size() != 2 || parseNumber(ends[0]) == parseNumber(ends[1]))
+        refuse(QString("expected auto, or LOW,HIGH with two different numbers, not \"%1\"").arg(value));
+    *arguments.displayRange = {parseNumber(ends[0]), parseNumber(ends[1])};
+}
+
+void setChannels(Arguments& arguments, const QString& value) {
+    arguments.settings.write.keepsChannels =
+        parseChoice(value, std::array<std::string_view, 2>{"keep", "rgb"}) == 0;
+}
+
 void setFormat(Arguments& arguments, const QString& value) {
     arguments.format = (value.startsWith('.') ? value.mid(1) : value).toLower();
     if (!io::writableExtensions().contains(arguments.format))
@@ -109,8 +124,10 @@ const std::vector<OptionGroup>& optionGroups() {
         {"Files", {
             {"--output", "OUT", process, "Also -o. A file, or with several inputs a folder", SET(output = v)},
             {"--format", "EXT", process, "The type of the files in an output folder", setFormat},
-            {"--depth", "8|16|float", withSteps, "Default: the input's, where the format holds it",
+            {"--depth", "8|16|half|float", withSteps, "Default: the input's, where the format holds it",
              SET(settings.depth = Depth(parseChoice(v, depthNames)))},
+            {"--channels", "keep|rgb", withSteps, "Write one channel as one, or as RGB; default: keep for data",
+             setChannels},
             {"--quality", "N", writing, "1 to 100, for lossy formats",
              SET(settings.write.quality = io::parseWholeNumber(v, {1, 100}))},
             {"--background", "COLOUR", withSteps, "Behind transparency in a format without it; default white",
@@ -121,7 +138,11 @@ const std::vector<OptionGroup>& optionGroups() {
              SET(settings.skipExisting = true)},
             {"--frame", "N", all, "The frame or page, from 1",
              SET(settings.read.frame = io::parseWholeNumber(v, {1, 1e9}))},
-            {"--layer", "NAME", all, "The OpenEXR layer", SET(settings.read.layer = v)},
+            {"--layer", "NAME", all, "The OpenEXR layer, or group of bands", SET(settings.read.layer = v)},
+            {"--data", nullptr, all, "Take the samples as plain numbers: no colour, and no alpha",
+             SET(settings.read.asData = true)},
+            {"--all-types", nullptr, process | compare, "Folders also yield .npy, FITS, camera raw and the like",
+             SET(settings.allTypes = true)},
         }},
         {"The window", {
             {"--view", "NAME", window, "single, side, stacked, grid, wipe, flicker or difference",
@@ -133,9 +154,16 @@ const std::vector<OptionGroup>& optionGroups() {
             {"--screenshot", "OUT", window, "Save the image area once it is finished, and exit", SET(screenshot = v)},
             {"--display", "NAME", window, "How frames reach the screen: auto, interop, opengl or raster",
              SET(display = DisplayPath(parseChoice(v, displayPathNames)))},
+            {"--display-range", "auto|LOW,HIGH", window, "The values that are shown as black and white",
+             setDisplayRange},
+            {"--display-colormap", "NAME", window, "grey, viridis, magma, turbo, diverging or labels",
+             SET(colorMap = ColorMap(parseChoice(v, colorMapNames)))},
+            {"--display-tonemap", "NAME", window, "For HDR: none, reinhard or aces",
+             SET(toneMap = ToneMap(parseChoice(v, toneMapNames)))},
             {"--display-profile", "ICC", window, "The screen's colour profile; default sRGB", SET(displayProfile = v)},
         }},
         {"Comparing (a broken threshold gives exit status 1)", {
+            {"--all", nullptr, compare, "Every layer and frame, each as a pair", SET(allParts = true)},
             {"--metrics", "LIST|all", compare | window, "Measure these too; their keys are below", addMetrics},
             {"--require", "KEY>=X|KEY<=X", compare, "A threshold on any metric; may be repeated", addRequirement},
             {"--min-psnr", "DB", compare, "The least PSNR that passes", LIMIT("psnr", "--min-psnr", parseNumber(v))},
@@ -161,6 +189,7 @@ const std::vector<OptionGroup>& optionGroups() {
             {"--device", "N", all, "The GPU, from 0",
              SET(settings.backend.device = io::parseWholeNumber(v, {0, 1023}))},
             {"--json", nullptr, compare | info, "Print JSON", SET(json = true)},
+            {"--stats", nullptr, info, "Add each channel's range, mean, deviation and odd values", SET(stats = true)},
             {"--help", nullptr, all, "Also -h. Print this", SET(help = true)},
             {"--version", nullptr, all, "Print the version", SET(version = true)},
         }},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/pair_reader.h"
 #include "cli/report.h"
 #include "model/session/saved_comparison.h"
 
@@ -10,10 +11,11 @@ class PairMeasurer {
 public:
     /// A saved comparison, if there is one, gives the one pair's steps and region.
     PairMeasurer(const Arguments& arguments, const std::vector<PairResult>& pairs,
-                 std::optional<SavedComparison> saved);
+                 const std::optional<SavedComparison>& saved);
 
     void requireBackend() const { engine_.require(); }
-    /// Also writes the map, unless its path is empty.
+    /// Also writes the map, unless its path is empty. Different sizes are noted in the pair before they are
+    /// thrown.
     void measure(PairResult& pair, const Path& mapPath);
     ReportPictures picturesOf(const PairResult& pair);
 
@@ -21,14 +23,20 @@ public:
     double mapGain() const { return arguments_.mapGain.value_or(1); }
 
 private:
+    using Requests = PairReader::Requests;
     using Work = std::function<void(const texel::Engine&, const texel::Surface& a, const texel::Surface& b)>;
+    struct Reading;
 
-    /// Gives the notes on what was read, and how.
-    QStringList withSurfaces(const PairResult& pair, const Work& work);
+    /// Gives a note if the work took a slower way.
+    QString withSurfaces(const Requests& requests, const PairReader::Files& files, const Work& work) const;
+    Reading measureOnce(const Requests& requests, const PairReader::Files& files, bool wantsMap) const;
+    void addStoredValues(Reading& reading, Requests requests, bool wantsMap);
+    void addOtherBands(Reading& reading, Requests requests, const PairReader::Infos& infos, bool wantsMap);
     texel::Surface mapOf(const texel::Engine& engine, const texel::Surface& a, const texel::Surface& b) const;
 
     const Arguments& arguments_;
-    std::optional<SavedComparison> saved_;
+    std::optional<texel::Rect> region_;
+    PairReader reader_;
     CommandEngine engine_;
 };
 

@@ -1,5 +1,6 @@
 #include "cli/pair_result.h"
 
+#include "base/csv.h"
 #include "cli/terminal.h"
 #include "io/recipes/step_text.h"
 
@@ -8,16 +9,6 @@
 #include <cmath>
 
 namespace texelview::cli {
-namespace {
-
-QString csvText(QString text) {
-    // A spreadsheet would run a cell that starts like a formula.
-    if (const QString start = text.trimmed().left(1); !start.isEmpty() && QString("=+-@").contains(start))
-        text.prepend('\'');
-    return '"' + text.replace('"', "\"\"") + '"';
-}
-
-} // namespace
 
 QString PairResult::status() const {
     if (!measures)
@@ -27,8 +18,12 @@ QString PairResult::status() const {
                                                    : "pass";
 }
 
+QString PairResult::verdict() const {
+    return measures && status() == "identical" ? identicalText(*measures) : status();
+}
+
 QStringList PairResult::remarks() const {
-    QStringList all = measures ? brokenThresholds + caveatsOf(*measures) + notes : QStringList{error};
+    QStringList all = measures ? brokenThresholds + caveatsOf(*measures) + notes : QStringList{error} + notes;
     all.removeAll(QString());
     all.removeDuplicates();
     return all;
@@ -44,7 +39,12 @@ QStringList brokenThresholds(const Measures& measures, const std::vector<Thresho
                                : isLeast ? *value + slack >= limit
                                          : *value - slack <= limit;
             if (limited == metric && (!holds || measures.errors.nonFinitePixels > 0))
-                broken << QString("Breaks %1%2.").arg(asTyped, io::numberText(limit));
+                broken << QString("Breaks %1%2%3.")
+                              .arg(asTyped, io::numberText(limit),
+                                   holds ? QString(", because of the NaN or infinity at %1, %2")
+                                               .arg(measures.nonFiniteAt.x)
+                                               .arg(measures.nonFiniteAt.y)
+                                         : "");
         }
     }
     return broken;
@@ -71,10 +71,14 @@ QString summaryOf(const std::vector<PairResult>& results) {
 QJsonObject toJson(const PairResult& result) {
     QJsonObject object{{"status", result.status()},
                        {"remarks", QJsonArray::fromStringList(result.remarks())}};
+    if (!result.layer.isEmpty())
+        object["layer"] = result.layer;
+    if (result.frame)
+        object["frame"] = *result.frame;
     if (!result.measures)
         return object;
-    const auto& [errors, values, pixels] = *result.measures;
-    for (const auto& [metric, value] : values)
+    const texel::PixelErrors& errors = result.measures->errors;
+    for (const auto& [metric, value] : result.measures->values)
         object[io::text(metric->key)] = value && std::isfinite(*value) ? *value : QJsonValue();
     object["non_finite_pixels"] = qint64(errors.nonFinitePixels);
     object["clipped"] = errors.outOfRange;
@@ -88,7 +92,7 @@ QByteArray toCsv(const std::vector<PairResult>& results, const MetricList& metri
     QString table = "name,status," + figures.join(',') + ",remarks\r\n";
     for (const PairResult& result : results) {
         const QJsonObject object = toJson(result);
-        QStringList cells{csvText(result.name.shown()), result.status()};
+        QStringList cells{csvText(result.title()), result.status()};
         for (const QString& figure : figures)
             cells << (object[figure].isDouble() ? io::numberText(object[figure].toDouble()) : "");
         table += cells.join(',') + ',' + csvText(result.remarks().join(' ')) + "\r\n";
@@ -103,7 +107,7 @@ void printPair(const PairResult& pair, bool json) {
         return print(toJson(pair));
     printTable(figuresOf(*pair.measures));
     for (const QString& remark : pair.remarks())
-        print(remark + '\n');
+        print(printable(remark) + '\n');
 }
 
 void printFolders(const std::vector<PairResult>& pairs, const MetricList& metrics, const QStringList& remarks,
@@ -113,7 +117,7 @@ void printFolders(const std::vector<PairResult>& pairs, const MetricList& metric
     const auto columns = [](const QString& status, const Figures& figures) {
         QString line = status.leftJustified(9);
         for (const auto& [label, value] : figures)
-            line += value.rightJustified(std::max<qsizetype>(label.size(), 9) + 2);
+            line += ' ' + value.rightJustified(std::max<qsizetype>(label.size(), 9) + 1);
         return line;
     };
     Figures headings;
@@ -122,11 +126,11 @@ void printFolders(const std::vector<PairResult>& pairs, const MetricList& metric
     rows.emplace_back("Name", columns("Status", headings));
     for (const PairResult& pair : pairs) {
         QJsonObject object = toJson(pair);
-        object["name"] = pair.name.shown();
+        object["name"] = pair.title();
         objects << object;
         const QString line = pair.measures ? columns(pair.status(), figuresOf(*pair.measures))
                                            : pair.status().leftJustified(9);
-        rows.emplace_back(pair.name.shown(), (line + "  " + pair.remarks().join(' ')).trimmed());
+        rows.emplace_back(pair.title(), (line + "  " + pair.remarks().join(' ')).trimmed());
     }
     if (json)
         return print(QJsonObject{{"pairs", objects},

@@ -20,6 +20,28 @@ struct PairResult {
     /// On what was measured, and how.
     QStringList notes;
 
+    /// What --all has chosen of the two files.
+    struct Part {
+        int frame = 1;
+        std::array<QString, 2> layers;
+        /// Tells it from the files' other parts.
+        QString name;
+    };
+    std::optional<Part> part;
+    /// Of files with several, those that were measured.
+    QString layer;
+    std::optional<int> frame;
+    /// The bands that differ most, where that is not the first of their groups.
+    QString worstBands;
+    /// The error is only that, so there are pictures to show.
+    bool sizesDiffer = false;
+
+    QString title() const {
+        return part && !part->name.isEmpty() ? name.shown() + " · " + part->name : name.shown();
+    }
+    /// The status for people, in which "identical" says where.
+    QString verdict() const;
+
     /// "identical", "pass", "fail", "missing" or "error".
     QString status() const;
     /// The error, the broken thresholds and the caveats.

@@ -38,7 +38,7 @@ struct Batch {
     Path folder;
 };
 
-Batch batchOf(const Arguments& arguments) {
+Batch batchOf(const Arguments& arguments, QStringList& remarks) {
     const Paths named = arguments.inputs + (arguments.inputsFromStdin ? namesOnStdin() : Paths{});
     if (named.isEmpty())
         refuse("process: no input was given");
@@ -47,11 +47,14 @@ Batch batchOf(const Arguments& arguments) {
 
     const Path& output = arguments.output;
     const QString suffix = output.extension();
-    const bool formatIsNotTheName = !arguments.format.isEmpty() && !io::readableExtensions().contains(suffix);
+    const bool formatIsNotTheName =
+        !arguments.format.isEmpty() && !(io::usualExtensions() + io::writableExtensions()).contains(suffix);
     const bool toFolder = named.size() > 1 || arguments.inputsFromStdin || named[0].isFolder() ||
                           output.isFolder() || output.bytes().ends_with('/') || formatIsNotTheName;
     if (toFolder)
-        return {conversionsInto(output, io::expandFolders(named), arguments.format), output};
+        return {conversionsInto(output, io::expandFolders(named, arguments.settings.allTypes, &remarks),
+                                arguments.format),
+                output};
     if (!arguments.format.isEmpty() && shortSpelling(suffix) != shortSpelling(arguments.format))
         refuse(QString("--format: %1 contradicts the name %2").arg(arguments.format, output.shown()));
     return {{{named[0], output}}};
@@ -90,14 +93,15 @@ QString howToGoOn(const std::vector<Conversion>& left) {
 int runProcess(const Arguments& arguments) {
     const bool onlySavesRecipe =
         !arguments.saveRecipe.isEmpty() && arguments.output.isEmpty() && arguments.inputs.isEmpty();
-    const auto [conversions, folder] = onlySavesRecipe ? Batch{} : batchOf(arguments);
+    QStringList remarks;
+    const auto [conversions, folder] = onlySavesRecipe ? Batch{} : batchOf(arguments, remarks);
     checkOutputs(arguments, {}, {}, conversions);
     if (!folder.isEmpty())
         io::makeFolder(folder);
     const BatchOutcome outcome = runBatch(conversions, arguments.settings, stopOnInterrupt(), showProgress);
     for (const QString& failure : outcome.failures)
         complain(failure);
-    for (const QString& remark : outcome.remarks)
+    for (const QString& remark : remarks + outcome.remarks)
         print(printable(remark) + '\n');
     if (outcome.notDone.empty()) {
         saveRecipe(arguments);

@@ -3,6 +3,7 @@
 #include "base/messages.h"
 #include "io/qt_image.h"
 #include "io/recipes/step_text.h"
+#include "model/view/display_range.h"
 
 #include <QBuffer>
 #include <QFile>
@@ -20,14 +21,14 @@ QString element(const char* tag, const QString& text, const QString& attributes 
 }
 
 QString statusOf(const PairResult& result) {
-    return element("span", result.status(), QString(" class=\"status %1\"").arg(result.status()));
+    return element("span", result.verdict(), QString(" class=\"status %1\"").arg(result.status()));
 }
 
 QString tableRow(const PairResult& result, int index, bool hasSection, std::size_t figures) {
     const QString acrossFigures = QString(R"( colspan="%1" class="why")").arg(figures);
     QString row = "<tr><td>" +
-                  (hasSection ? element("a", result.name.shown(), QString(" href=\"#pair%1\"").arg(index))
-                              : result.name.shown().toHtmlEscaped()) +
+                  (hasSection ? element("a", result.title(), QString(" href=\"#pair%1\"").arg(index))
+                              : result.title().toHtmlEscaped()) +
                   "</td><td>" + statusOf(result) + "</td>";
     if (!result.measures)
         return row + element("td", result.error, acrossFigures) + "</tr>\n";
@@ -54,21 +55,21 @@ QByteArray section(const PairResult& result, const ReportPictures& pictures, int
 <figcaption>A <input type="range" min="0" max="100" step="any" value="50" aria-label="Wipe between A and B"> B</figcaption></figure>
 <figure><img alt="Error map" src="%7"><figcaption>%8</figcaption></figure></div></section>
 )")
-        .arg(QString::number(index), result.name.shown().toHtmlEscaped(), statusOf(result),
+        .arg(QString::number(index), result.title().toHtmlEscaped(), statusOf(result),
              element("p", result.remarks().join(' ')), a, b, map, legend)
         .toUtf8();
 }
 
 } // namespace
 
-QByteArray reportPicture(const Engine& engine, const Surface& image) {
+QByteArray reportPicture(const Engine& engine, const Surface& image, const ValueLook& values) {
     constexpr double longestSide = 1024;
     const auto [width, height] = image.size();
     const double zoom = std::min(1.0, longestSide / std::max(width, height));
     const Size size{int(std::ceil(width * zoom)), int(std::ceil(height * zoom))};
-    const Pane pane{image, {0, 0, double(size.width), double(size.height)}, Rect::of(size)};
+
     QBuffer png;
-    io::toQImage(engine.download(renderView(engine, size, {&pane, 1}))).save(&png, "PNG");
+    io::toQImage(smallPicture(engine, image, size, values)).save(&png, "PNG");
     return "data:image/png;base64," + png.data().toBase64();
 }
 
@@ -88,7 +89,8 @@ QByteArray toHtml(const Report& report) {
     for (int i = 0; i < std::ssize(results); ++i) {
         const PairResult& result = results[i];
         const bool deservesPictures =
-            result.measures && (result.measures->errors.differingPixels > 0 || !a.isFolder());
+            result.measures ? result.measures->errors.differingPixels > 0 || (!a.isFolder() && !result.part)
+                            : result.sizesDiffer;
         const qsizetype before = sections.size();
         try {
             if (deservesPictures && before < mostPictureBytes)

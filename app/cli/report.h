@@ -2,10 +2,13 @@
 
 #include "cli/pair_result.h"
 
+#include <texel/view.h>
+
 namespace texelview::cli {
 
 /// The image as the window would show it, no larger than a page is wide, as a data URL.
-QByteArray reportPicture(const texel::Engine& engine, const texel::Surface& image);
+QByteArray reportPicture(const texel::Engine& engine, const texel::Surface& image,
+                         const texel::ValueLook& values = {});
 
 /// A, B and the map.
 using ReportPictures = std::array<QByteArray, 3>;

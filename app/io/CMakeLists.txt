@@ -10,5 +10,5 @@ target_link_libraries(texelview_io PUBLIC texelview_base Qt6::Gui PRIVATE GIF::G
 target_precompile_headers(texelview_io PRIVATE ${TEXELVIEW_STANDARD_HEADERS} <QColor> <QStringList> <QtEndian>)
 
 # GCC vectorises loops over rows only from -O3 on, and a precompiled header must match the level.
-set_source_files_properties(codecs/png/png_reader.cpp codecs/png/png_writer.cpp support/samples.cpp
+set_source_files_properties(codecs/png/png_reader.cpp codecs/png/png_writer.cpp support/recast.cpp support/samples.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)

@@ -7,12 +7,14 @@
 #include <QByteArray>
 #include <QColor>
 #include <QList>
+#include <QSizeF>
 #include <QString>
 #include <QStringList>
 
 #include <functional>
 #include <optional>
 #include <stop_token>
+#include <vector>
 
 // Image files in and out. Everything here may run on several threads at once, needs no QGuiApplication,
 // and reports failure as a texel::Error whose one line starts with the file's name.
@@ -25,17 +27,45 @@ struct FileInfo {
     /// As readImage delivers it.
     texel::Depth depth = texel::Depth::U8;
     bool hasAlpha = false;
-    /// "png", "jpeg", "tiff", "webp", "bmp", "gif", "pnm", "pfm", "avif", "heic", "jxl", "exr" or "hdr".
+    /// In lower case, such as "png", "jpeg", "exr", "npy" or "dicom".
     QString format;
     /// The name of the embedded colour profile; empty without one.
     QString profile;
     int frameCount = 1;
-    /// OpenEXR only.
+    /// OpenEXR's; or groups of bands, where a picture has more than fit in one image.
     QStringList layers;
-    /// As readImage delivers it: 4, or 1 for grey floats.
+    /// As readImage delivers it.
     int channels = 4;
+    /// The one that is read, if there are any.
+    QString layer;
+    bool layersAreBands = false;
+    /// The file's own, which differ from the image's where it is converted.
+    QStringList channelNames;
+    /// The file's own type, and its name as NumPy spells it.
+    texel::Depth sampleDepth = texel::Depth::U8;
+    QString sampleType;
+    bool isData = false;
+    /// Data; or read as colour, but more likely to be measurements, such as depth or normals.
+    bool holdsNumbers = false;
+    /// The image no longer has the stored values, which ReadOptions::asData would give.
+    bool isConverted = false;
+    /// Sentences on what is left unread, other frames and layers aside.
+    QStringList remarks;
 
     int pixelBytes() const { return channels * texel::traitsOf(depth).bytes; }
+};
+
+/// As in the file, in the processor's byte order.
+struct TiffTag {
+    int number = 0;
+    int type = 0;
+    QByteArray value;
+};
+
+struct ExrAttribute {
+    QByteArray name;
+    QByteArray type;
+    QByteArray value;
 };
 
 /// What travels from an input to the outputs made from it.
@@ -46,6 +76,20 @@ struct Metadata {
     QByteArray xmp;
     /// Camera, lens, exposure and so on, as name and value, for people to read.
     QList<std::pair<QString, QString>> fields;
+    std::optional<QSizeF> dotsPerInch;
+    /// PNG's keywords with their text, and JPEG's "Comment".
+    QList<std::pair<QString, QString>> texts;
+    /// Records of the Information Interchange Model.
+    QByteArray iptc;
+    /// GeoTIFF's, and GDAL's about the values.
+    std::vector<TiffTag> geoTags;
+    /// Those that say nothing of how the pixels are stored.
+    std::vector<ExrAttribute> exrAttributes;
+    /// OpenEXR's. The data window is the image's origin and size.
+    std::optional<texel::Rect> displayWindow;
+    double pixelAspect = 1;
+    /// Bytes of 0 and 1 that stand for NumPy's bool.
+    bool isBoolean = false;
 };
 
 struct ImageFile {
@@ -69,6 +113,8 @@ struct ReadOptions {
     std::stop_token stop;
     /// Called with 0 to 1, on any thread.
     std::function<void(double)> progress;
+    /// The stored numbers of the file's own channels, with no colour applied.
+    bool asData = false;
 };
 
 /// An open file. It keeps its place in an animation, so that the next frame costs one frame. For one thread
@@ -89,6 +135,15 @@ private:
 FileInfo readInfo(const Path& path, const ReadOptions& options = {});
 ImageFile readImage(const Path& path, const ReadOptions& options = {});
 
+/// Of a file's contents, such as the clipboard's. Errors give the cause only.
+ImageFile readImageFrom(const QByteArray& contents, const ReadOptions& options = {});
+
+/// For pixels that come from no file.
+ImageFile fileHolding(const texel::Image& pixels);
+
+/// "Only the layer diffuse was read." and the like, and the file's remarks.
+QStringList whatIsLeftUnread(const FileInfo& info, int frame);
+
 /// The space of an RGB matrix profile in an ICC file, for use as the display's.
 texel::ColorSpace readDisplayProfile(const Path& path);
 
@@ -103,10 +158,14 @@ struct WriteOptions {
     /// Without it an existing file is an error.
     bool overwrite = false;
     std::stop_token stop;
+    /// One channel is written as one, not as RGB, where the format can. The default for data.
+    std::optional<bool> keepsChannels;
 };
 
 /// The depth nearest to `wanted` that the format named by the path's extension holds.
-texel::Depth storableDepth(const Path& path, texel::Depth wanted);
+texel::Depth storableDepth(const Path& path, texel::Depth wanted, bool isData = false);
+
+bool holdsAlpha(const Path& path);
 
 /// About how much memory the format's encoder takes, besides the image.
 std::size_t encoderBytes(const Path& path, texel::Size size);
@@ -116,11 +175,14 @@ std::size_t encoderBytes(const Path& path, texel::Size size);
 void checkWritable(const Path& path, texel::Size size, const WriteOptions& options);
 
 /// Replaces the file in one step or leaves it as it was. The image must have a storable depth.
-void writeImage(const Path& path, const texel::Image& image, const Metadata& metadata = {},
-                const WriteOptions& options = {});
+/// Gives sentences on what the format could not hold.
+QStringList writeImage(const Path& path, const texel::Image& image, const Metadata& metadata = {},
+                       const WriteOptions& options = {});
 
 /// Lower case, without the dot; for dialogs and folder listings only, as reading goes by content.
 QStringList readableExtensions();
+/// All but .npy and those of the OpenImageIO module, which tend to lie beside pictures without being wanted.
+QStringList usualExtensions();
 QStringList writableExtensions();
 
 } // namespace texelview::io

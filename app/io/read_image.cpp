@@ -1,77 +1,24 @@
 #include "io/codecs/decoder.h"
+#include "io/codecs/recognize.h"
 #include "io/color/conversion.h"
 #include "io/metadata/exif.h"
+#include "io/support/owned.h"
 #include "io/support/parallel.h"
+#include "io/support/recast.h"
 #include "io/support/samples.h"
 
 #include <QtEndian>
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <cstdio>
 #include <cstring>
 
 namespace texelview::io {
 namespace {
-
-using namespace std::string_view_literals;
-
-/// Whether the file starts with a box that lists one of the brands.
-bool hasBrand(std::string_view start, std::initializer_list<std::string_view> brands) {
-    if (start.size() < 12 || start.substr(4, 4) != "ftyp")
-        return false;
-    const auto box = start.substr(0, qFromBigEndian<quint32>(start.data()));
-    for (std::size_t at = 8; at < box.size(); at += 4)
-        if (std::ranges::count(brands, box.substr(at, 4)) > 0)
-            return true;
-    return false;
-}
-
-struct Reader {
-    const char* format;
-    const char* title;
-    OpenDecoder* open;
-};
-
-/// By a file's first 256 bytes.
-Reader readerFor(std::string_view start) {
-    if (start.empty())
-        throw texel::Error("the file is empty");
-    const auto at = [&](std::size_t offset, std::string_view text) {
-        return offset <= start.size() && start.substr(offset).starts_with(text);
-    };
-    const auto isNetpbm = [&](std::string_view kinds) {
-        return start.size() > 2 && start[0] == 'P' && kinds.find(start[1]) != kinds.npos &&
-               " \t\r\n#"sv.find(start[2]) != kinds.npos;
-    };
-    if (at(0, "\x89PNG"))
-        return {"png", "PNG", openPng};
-    if (at(0, "\xff\xd8\xff"))
-        return {"jpeg", "JPEG", openJpeg};
-    if (at(0, "II*\0"sv) || at(0, "MM\0*"sv) || at(0, "II+\0"sv) || at(0, "MM\0+"sv))
-        return {"tiff", "TIFF", openTiff};
-    if (at(0, "RIFF") && at(8, "WEBP"))
-        return {"webp", "WebP", openWebp};
-    if (at(0, "BM") && at(15, "\0\0\0"sv))
-        return {"bmp", "BMP", openBmp};
-    if (at(0, "GIF87a") || at(0, "GIF89a"))
-        return {"gif", "GIF", openGif};
-    if (isNetpbm("1234567"))
-        return {"pnm", "PNM", openPnm};
-    if (isNetpbm("Ff"))
-        return {"pfm", "PFM", openPnm};
-    if (hasBrand(start, {"avif", "avis"}))
-        return {"avif", "AVIF", openAvif};
-    if (hasBrand(start, {"heic", "heix", "heim", "heis", "hevc", "hevx", "mif1"}))
-        return {"heic", "HEIC", openHeic};
-    if (at(0, "\xff\x0a") || at(0, "\0\0\0\x0cJXL "sv))
-        return {"jxl", "JPEG XL", openJxl};
-    if (at(0, "v/1\x01"))
-        return {"exr", "OpenEXR", openExr};
-    if (at(0, "#?RADIANCE") || at(0, "#?RGBE"))
-        return {"hdr", "Radiance HDR", openRadiance};
-    throw texel::Error("not an image in a format that Texelview reads");
-}
 
 /// So that an endless one does not fill the disk.
 void checkPipe(std::string_view start, std::int64_t count) {
@@ -93,9 +40,37 @@ texel::Size uprightSize(const Header& header) {
     return header.orientation >= 5 ? texel::Size{area.height, area.width} : area.size();
 }
 
+void describePixels(FileInfo& info, const texel::Format& format) {
+    info.depth = format.depth;
+    info.hasAlpha = format.mayBeTransparent();
+    info.channels = format.channels;
+    info.isData = format.isData();
+    info.holdsNumbers |= format.isData();
+    if (info.channelNames.isEmpty())
+        for (const int channel : format.ownChannels())
+            info.channelNames << QString::fromStdString(format.nameOf(channel));
+}
+
 FileInfo infoOf(const Header& header, const InputColor& color, const Reader& reader) {
-    return {uprightSize(header), color.format().depth, header.hasAlpha, reader.format,
-            color.profileName(), header.frameCount,    header.layers,   color.format().channels};
+    const texel::Depth own = header.sampleDepth.value_or(header.depth);
+    FileInfo info{.size = uprightSize(header),
+                  .format = reader.format,
+                  .profile = color.profileName(),
+                  .frameCount = header.frameCount,
+                  .layers = header.layers,
+                  .layer = header.layer,
+                  .layersAreBands = header.layersAreBands,
+                  .sampleDepth = own,
+                  .sampleType = header.metadata.isBoolean ? "bool" : nameOf(own),
+                  .holdsNumbers = header.holdsNumbers,
+                  .isConverted = color.isConverted(),
+                  .remarks = header.remarks};
+    if (header.model == ColorModel::Cmyk && !color.format().isData())
+        info.channelNames = QStringList{"C", "M", "Y", "K", "A"}.first(4 + header.hasAlpha);
+    if (!header.iccProfile.isEmpty() && !color.format().isData() && !color.usesProfile())
+        info.remarks << Remark::tr("Its colour profile is broken or for other channels, and was not used.");
+    describePixels(info, color.format());
+    return info;
 }
 
 texel::Image upright(const texel::Image& stored, const Header& header) {
@@ -112,41 +87,25 @@ texel::Image upright(const texel::Image& stored, const Header& header) {
     // In tiles, so that walking down the stored columns stays in the cache.
     constexpr int tile = 32;
     const Bands bands(result, tile);
-    const auto turn = [&]<typename Pixel>(Pixel) {
-        const Pixel* origin = stored.row<Pixel>(fromBottom ? area.bottom() - 1 : area.y) +
-                              (fromRight ? area.right() - 1 : area.x);
+    const std::ptrdiff_t anyBytes = stored.format().pixelBytes();
+    const auto turn = [&](auto bytes) {
+        const std::byte* origin = stored.row(fromBottom ? area.bottom() - 1 : area.y) +
+                                  (fromRight ? area.right() - 1 : area.x) * anyBytes;
         parallelFor(bands.count(), [&](int band, int) {
             for (int left = 0; left < result.width(); left += tile) {
                 const int right = std::min(left + tile, result.width());
                 for (int y = bands.top(band); y < bands.bottom(band); ++y) {
-                    auto* out = result.row<Pixel>(y);
+                    std::byte* out = result.row(y);
                     for (int x = left; x < right; ++x)
-                        out[x] = origin[y * stepY + x * stepX];
+                        std::memcpy(out + x * bytes, origin + (y * stepY + x * stepX) * bytes, bytes);
                 }
             }
         });
     };
-    const int bytes = stored.format().pixelBytes();
-    bytes == 4   ? turn(std::array<std::byte, 4>{})
-    : bytes == 8 ? turn(std::array<std::byte, 8>{})
-                 : turn(std::array<std::byte, 16>{});
+    anyBytes == 4   ? turn(std::integral_constant<int, 4>{})
+    : anyBytes == 8 ? turn(std::integral_constant<int, 8>{})
+                    : turn(anyBytes);
     return result;
-}
-
-std::int64_t countNonFinite(const texel::Image& image) {
-    if (image.format().depth != texel::Depth::F32)
-        return 0;
-    const int channels = image.format().channels;
-    std::atomic<std::int64_t> total = 0;
-    const Bands bands(image);
-    parallelFor(bands.count(), [&](int band, int) {
-        std::int64_t count = 0;
-        const auto* end = image.row<float>(bands.bottom(band));
-        for (const auto* p = image.row<float>(bands.top(band)); p != end; p += channels)
-            count += !std::all_of(p, p + channels, [](float value) { return std::isfinite(value); });
-        total += count;
-    });
-    return total;
 }
 
 /// Decodes again over a blank image. Whole files, by far the most, are thus spared the blanking.
@@ -157,7 +116,7 @@ bool salvage(ImageDecoder& decoder, DecodeTarget& canvas) {
     withSampleType(decoder.header().depth, [&]<typename Sample>(Sample) {
         using Pixel = std::array<Sample, 4>;
         const Pixel blank{0, 0, 0, decoder.header().hasAlpha ? Sample(0) : opaque<Sample>};
-        if (canvas.image.format().channels == 1)
+        if (decoder.header().channels)
             std::memset(canvas.image.row(0), 0, canvas.image.bytes());
         else
             std::fill_n(canvas.image.row<Pixel>(0), canvas.image.size().pixels(), blank);
@@ -171,12 +130,9 @@ bool salvage(ImageDecoder& decoder, DecodeTarget& canvas) {
     }
 }
 
-} // namespace
-
-struct ImageReader::State {
-    State(const Path& file, const std::stop_token& stop)
-        : source(file, checkPipe, stop),
-          reader(readerFor(source.bytes(0, std::min<std::int64_t>(source.size(), 256)).toStdString())) {}
+struct OpenFile {
+    OpenFile(const Path& file, const std::stop_token& stop)
+        : source(file, checkPipe, stop), reader(readerFor(source)) {}
 
     /// Runs `work` with the decoder at the frame, and with the errors that both kinds of reading share.
     template <typename Work>
@@ -184,17 +140,19 @@ struct ImageReader::State {
         // It is only kept if all goes well.
         std::unique_ptr<ImageDecoder> current = std::move(decoder);
         try {
-            if (!current || !current->seek(frameIndex(options, current->header().frameCount)))
+            const std::tuple part{options.frame, options.layer, options.asData, options.salvage};
+            const bool isReady = current && std::exchange(undecoded, std::nullopt) == part;
+            if (!isReady && (!current || !current->seek(frameIndex(options, current->header().frameCount))))
                 current = reader.open(source, options);
             frameIndex(options, current->header().frameCount);
-            if (!options.layer.isEmpty() && reader.format != "exr"sv)
-                throw texel::Error("there is no layer \"" + options.layer.toStdString() +
-                                   "\"; only OpenEXR files have layers");
+            layerIndex(options, current->header().layers);
             if (!options.salvage)
                 current->checkLength();
             auto result = work(*current);
             source.checkUnchanged();
             decoder = std::move(current);
+            if constexpr (std::is_same_v<decltype(result), FileInfo>)
+                undecoded = part;
             return result;
         } catch (const Damaged& damage) {
             source.checkUnchanged();
@@ -204,11 +162,13 @@ struct ImageReader::State {
 
     ImageFile decode(ImageDecoder& from, const ReadOptions& options) const {
         const Header& header = from.header();
-        const InputColor color(header);
+        const InputColor color(header, options.asData);
         ImageFile file{.info = infoOf(header, color, reader)};
         DecodeTarget target(options);
         target.advance(0);
-        target.image = texel::Image(header.size, {.depth = header.depth, .channels = file.info.channels});
+        target.image = texel::Image(
+            header.size,
+            {.depth = header.depth, .hasAlpha = header.hasAlpha, .channels = header.channels.value_or(4)});
         try {
             from.decode(target);
         } catch (const Damaged& damage) {
@@ -216,11 +176,18 @@ struct ImageReader::State {
                 throw;
             file.damage = QString::fromStdString(describe(reader, damage)).simplified();
         }
-        file.image = upright(color.convert(target), header);
+        file.image = upright(color.convert(target), header).withOrigin(header.origin);
+        file.info.remarks << target.remarks;
+        describePixels(file.info, file.image.format());
         target.image = {};
         file.image = std::move(file.image).frozen();
         file.nonFinitePixels = countNonFinite(file.image);
-        file.metadata = {color.keptProfile(), header.exif, header.xmp, exifFields(header.exif)};
+        file.metadata = header.metadata;
+        file.metadata.iccProfile = color.keptProfile();
+        file.metadata.fields =
+            exifFields(header.metadata.exif) + header.metadata.fields + header.metadata.texts;
+        if (auto& resolution = file.metadata.dotsPerInch; resolution && header.orientation >= 5)
+            resolution->transpose();
         describeUpright(file.metadata, file.info.size);
         target.advance(1);
         return file;
@@ -229,6 +196,14 @@ struct ImageReader::State {
     const InputFile source;
     const Reader reader;
     std::unique_ptr<ImageDecoder> decoder;
+    /// The part whose header the decoder has just read, so that its pixels need no second opening.
+    std::optional<std::tuple<int, QString, bool, bool>> undecoded;
+};
+
+} // namespace
+
+struct ImageReader::State : OpenFile {
+    using OpenFile::OpenFile;
 };
 
 ImageReader::ImageReader(const Path& path, const std::stop_token& stop)
@@ -237,7 +212,7 @@ ImageReader::ImageReader(const Path& path, const std::stop_token& stop)
 FileInfo ImageReader::info(const ReadOptions& options) {
     return namingFile(path_, [&] {
         return state_->at(options, [&](const ImageDecoder& decoder) {
-            return infoOf(decoder.header(), InputColor(decoder.header()), state_->reader);
+            return infoOf(decoder.header(), InputColor(decoder.header(), options.asData), state_->reader);
         });
     });
 }
@@ -256,9 +231,31 @@ ImageFile readImage(const Path& path, const ReadOptions& options) {
     return ImageReader(path, options.stop).read(options);
 }
 
-QStringList readableExtensions() {
-    return {"png", "apng", "jpg", "jpeg", "jpe", "jfif", "tif",  "tiff", "webp", "bmp", "gif", "pnm",
-            "pbm", "pgm",  "ppm", "pam",  "pfm", "avif", "heic", "heif", "hif",  "jxl", "exr", "hdr"};
+ImageFile readImageFrom(const QByteArray& contents, const ReadOptions& options) {
+    const Owned<std::FILE, std::fclose> file(allocated(fdopen(memfd_create("image", MFD_CLOEXEC), "w")));
+    if (std::fwrite(contents.constData(), 1, contents.size(), file.get()) != std::size_t(contents.size()) ||
+        std::fflush(file.get()) != 0)
+        throw std::bad_alloc();
+    OpenFile open("/proc/self/fd/" + std::to_string(fileno(file.get())), options.stop);
+    return open.at(options, [&](ImageDecoder& decoder) { return open.decode(decoder, options); });
+}
+
+ImageFile fileHolding(const texel::Image& pixels) {
+    ImageFile file{pixels,
+                   {.size = pixels.size(),
+                    .sampleDepth = pixels.format().depth,
+                    .sampleType = nameOf(pixels.format().depth)}};
+    describePixels(file.info, pixels.format());
+    return file;
+}
+
+QStringList whatIsLeftUnread(const FileInfo& info, int frame) {
+    QStringList sentences;
+    if (info.layers.size() > 1)
+        sentences << Remark::tr("Only the layer %1 was read.").arg(info.layer);
+    if (info.frameCount > 1)
+        sentences << Remark::tr("Only frame %1 of %2 was read.").arg(frame).arg(info.frameCount);
+    return sentences + info.remarks;
 }
 
 } // namespace texelview::io

@@ -1,38 +1,78 @@
 #include "io/codecs/encoder.h"
-#include "io/color/conversion.h"
+#include "io/color/output_color.h"
 #include "io/metadata/exif.h"
+#include "io/metadata/geo_tags.h"
+#include "io/metadata/xmp.h"
+#include "io/support/recast.h"
 
 #include <texel/engine.h>
 
 #include <algorithm>
+#include <cmath>
+#include <tuple>
 
 namespace texelview::io {
 namespace {
 
 using enum texel::Depth;
 
+/// What a format holds besides RGB.
+enum Holds : unsigned {
+    Alpha = 1,
+    Grey = 2,
+    /// Data as it is. Its encoder takes any number of channels.
+    DataBands = 4,
+    /// Any choice of a colour's channels.
+    AnyChannels = 8,
+    Profile = 16,
+    ExifAndXmp = 32,
+    Resolution = 64,
+    Comment = 128,
+    Texts = 256,
+    Iptc = 512,
+    GeoTags = 1024,
+    ExrHeader = 2048,
+};
+
+template <typename... Depths>
+constexpr unsigned setOf(Depths... depths) {
+    return ((1U << unsigned(depths)) | ...);
+}
+
+constexpr unsigned everyDepth = ~0U;
+constexpr unsigned photo = Profile | ExifAndXmp;
+
 struct Writer {
     const char* extensions;
     const char* title;
     Encode* write;
-    texel::Depth shallowest;
-    texel::Depth deepest;
+    unsigned depths;
+    unsigned features;
     /// Measured, at its most demanding setting.
     int workingBytesPerPixel = 0;
     int maxSide = texel::maxSide;
     std::int64_t maxPixels = texel::maxPixels;
+
+    bool holds(Holds feature) const { return (features & feature) != 0; }
+    /// OpenEXR's integers are not colour.
+    bool holds(texel::Depth depth, bool isData) const {
+        return (depths & setOf(depth)) != 0 && (isData || depth != U32 || !holds(ExrHeader));
+    }
 };
 
 constexpr Writer writers[] = {
-    {"png", "PNG", writePng, U8, U16},
-    {"jpg jpeg", "JPEG", writeJpeg, U8, U8, 0, 65500},
-    {"tif tiff", "TIFF", writeTiff, U8, F32},
-    {"webp", "WebP", writeWebp, U8, U8, 24, 16383},
-    {"avif", "AVIF", writeAvif, U8, U16, 36, 32768, 16384 * 16384},
-    {"jxl", "JPEG XL", writeJxl, U8, F32, 72},
-    {"bmp", "BMP", writeBmp, U8, U8, 0, texel::maxSide, 1'000'000'000},
-    {"pfm", "PFM", writePfm, F32, F32},
-    {"exr", "OpenEXR", writeExr, F32, F32},
+    {"png", "PNG", writePng, setOf(U8, U16), photo | Alpha | Grey | Resolution | Comment | Texts},
+    {"jpg jpeg", "JPEG", writeJpeg, setOf(U8), photo | Grey | Resolution | Comment | Iptc, 0, 65500},
+    {"tif tiff", "TIFF", writeTiff, everyDepth,
+     photo | Alpha | Grey | DataBands | Resolution | Iptc | GeoTags},
+    {"webp", "WebP", writeWebp, setOf(U8), photo | Alpha, 24, 16383},
+    {"avif", "AVIF", writeAvif, setOf(U8, U16), photo | Alpha | Grey, 36, 32768, 16384 * 16384},
+    {"jxl", "JPEG XL", writeJxl, setOf(U8, U16, F32), photo | Alpha | Grey, 72},
+    {"bmp", "BMP", writeBmp, setOf(U8), Profile | Alpha | Resolution, 0, texel::maxSide, 1'000'000'000},
+    {"pfm", "PFM", writePfm, setOf(F32), Profile | Grey},
+    {"exr", "OpenEXR", writeExr, setOf(F16, F32, U32),
+     Profile | Alpha | Grey | DataBands | AnyChannels | ExrHeader},
+    {"npy", "NumPy", writeNpy, everyDepth, Alpha | Grey | DataBands | AnyChannels},
 };
 
 const Writer& writerFor(const Path& path) {
@@ -61,25 +101,106 @@ const Writer& checkedWriter(const Path& path, texel::Size size, const WriteOptio
     return writer;
 }
 
-/// They take RGBA or one channel of floats, with no gaps between rows.
-texel::Image forEncoders(const texel::Image& image) {
+/// Encoders take RGBA or one channel of floats, unless they hold bands; and no gaps between rows.
+texel::Image forEncoder(const Writer& writer, const texel::Image& image) {
+    if (image.format().floatsAreEncoded || image.memoryKind() != texel::MemoryKind::Host)
+        throw texel::Error("only an image in host memory can be written, and floats only if they are linear");
     texel::Format format = image.format();
-    if (format.isData() || format.floatsAreEncoded || image.memoryKind() != texel::MemoryKind::Host)
-        throw texel::Error("only colour in host memory can be written, and floats only if they are linear");
+    if (!writer.holds(DataBands) && format.channels == 1 && format.depth == F32)
+        format.meaning = texel::SampleMeaning::Color;
+    else if (!writer.holds(DataBands))
+        return asRgba(image.stride() == image.rowBytes() ? image : image.clone());
     format.hasAlpha = format.mayBeTransparent();
-    if (format.channels != 4 && (format.channels != 1 || format.depth != F32))
-        return texel::Engine::cpu().process(image, {}, {.asRgba = true});
     return (image.stride() == image.rowBytes() ? image : image.clone()).withFormat(format);
+}
+
+std::vector<int> channelsToStore(const Writer& writer, const texel::Format& format, bool keeps,
+                                 const QColor& background) {
+    if (format.isData() ? keeps || format.channels > 1 : keeps && writer.holds(AnyChannels))
+        return format.ownChannels();
+    const bool getsColor = format.hasAlpha && !writer.holds(Alpha) && background.saturation() > 0;
+    const bool isGrey = keeps && writer.holds(Grey) && (format.isGrey || format.channels < 3) && !getsColor;
+    std::vector<int> channels = isGrey                ? std::vector{0}
+                                : format.channels < 3 ? std::vector{0, 0, 0}
+                                                      : std::vector{0, 1, 2};
+    if (format.hasAlpha)
+        channels.push_back(format.channels - 1);
+    return channels;
+}
+
+/// What --strip leaves: that which says what the pixels are, and nothing of where or by whom they were made.
+Metadata stripped(const Metadata& metadata) {
+    Metadata left{.dotsPerInch = metadata.dotsPerInch,
+                  .geoTags = metadata.geoTags,
+                  .displayWindow = metadata.displayWindow,
+                  .pixelAspect = metadata.pixelAspect,
+                  .isBoolean = metadata.isBoolean};
+    dropGeoreferencing(left);
+    std::ranges::copy_if(metadata.exrAttributes, std::back_inserter(left.exrAttributes),
+                         [](const ExrAttribute& each) { return each.name == "chromaticities"; });
+    return left;
+}
+
+/// Of the image as it was given.
+QStringList lossesIn(const Writer& writer, const texel::Image& image, const Metadata& metadata) {
+    const texel::Format& format = image.format();
+    const auto hasText = [&](bool isComment) {
+        // Programs leave their name and the time in whatever they save.
+        return std::ranges::any_of(metadata.texts, [&](const auto& text) {
+            return (text.first == "Comment") == isComment && text.first != "Software" &&
+                   !text.first.startsWith("date:");
+        });
+    };
+    const auto hasGeoTag = [&](GeoTag first, GeoTag last) {
+        return std::ranges::any_of(
+            metadata.geoTags, [&](const TiffTag& tag) { return tag.number >= first && tag.number <= last; });
+    };
+    // 72 and 96 are what programs write when they know no better.
+    const double dots = std::round(metadata.dotsPerInch.value_or(QSizeF(72, 72)).width());
+    const bool exifHasResolution = writer.holds(ExifAndXmp) && exifDotsPerInch(metadata.exif);
+    const texel::Rect window{image.origin().x, image.origin().y, image.width(), image.height()};
+    const std::tuple<Holds, bool, QString> all[]{
+        {Alpha, format.mayBeTransparent(), Remark::tr("transparency (the background shows through)")},
+        {Profile, !metadata.iccProfile.isEmpty(), Remark::tr("the colour profile")},
+        {ExifAndXmp, !metadata.exif.isEmpty() || !metadata.xmp.isEmpty(), Remark::tr("Exif and XMP data")},
+        {Resolution, dots != 72 && dots != 96 && !exifHasResolution, Remark::tr("the resolution")},
+        {Comment, hasText(true), Remark::tr("the comment")},
+        {Texts, hasText(false), Remark::tr("text fields")},
+        {Iptc, !metadata.iptc.isEmpty(), Remark::tr("IPTC data")},
+        {GeoTags, hasGeoTag(PixelScale, GeoText), Remark::tr("georeferencing")},
+        {GeoTags, hasGeoTag(GdalMetadata, GdalNoData), Remark::tr("the no-data value and GDAL's metadata")},
+        {ExrHeader, metadata.displayWindow.value_or(window) != window,
+         Remark::tr("the data and display windows")},
+        {ExrHeader, metadata.pixelAspect != 1, Remark::tr("the pixel aspect")},
+        {ExrHeader,
+         std::ranges::any_of(metadata.exrAttributes,
+                             [](const ExrAttribute& each) { return each.name != "chromaticities"; }),
+         Remark::tr("OpenEXR attributes")}};
+    QStringList lost;
+    for (const auto& [feature, isThere, name] : all)
+        if (isThere && !writer.holds(feature))
+            lost << name;
+    QStringList remarks;
+    if (!lost.isEmpty())
+        remarks << Remark::tr("Not carried to %1: %2.").arg(writer.title, lost.join("; "));
+    if (format.isData() && format.channels == 4 && (!writer.holds(DataBands) || writer.holds(ExrHeader)))
+        remarks << Remark::tr("%1 takes the fourth channel for alpha.").arg(writer.title);
+    return remarks;
 }
 
 } // namespace
 
-texel::Depth storableDepth(const Path& path, texel::Depth wanted) {
-    return namingFile(path, [&] {
-        const Writer& writer = writerFor(path);
-        const texel::Depth known = wanted <= F32 ? wanted : F32;
-        return std::clamp(known, writer.shallowest, writer.deepest);
-    });
+texel::Depth storableDepth(const Path& path, texel::Depth wanted, bool isData) {
+    const Writer writer = namingFile(path, [&] { return writerFor(path); });
+    const texel::SampleTraits& traits = texel::traitsOf(wanted);
+    const auto nearest = traits.isFloat || traits.bytes > 2 ? std::array{wanted, F32, U16, U8}
+                         : traits.bytes == 2                ? std::array{wanted, U16, F32, U8}
+                                                            : std::array{wanted, U8, U16, F32};
+    return *std::ranges::find_if(nearest, [&](texel::Depth depth) { return writer.holds(depth, isData); });
+}
+
+bool holdsAlpha(const Path& path) {
+    return namingFile(path, [&] { return writerFor(path).holds(Alpha); });
 }
 
 std::size_t encoderBytes(const Path& path, texel::Size size) {
@@ -92,21 +213,32 @@ void checkWritable(const Path& path, texel::Size size, const WriteOptions& optio
     checkFileWritable(path, options.overwrite);
 }
 
-void writeImage(const Path& path, const texel::Image& image, const Metadata& metadata,
-                const WriteOptions& options) {
-    namingFile(path, [&] {
+QStringList writeImage(const Path& path, const texel::Image& image, const Metadata& metadata,
+                       const WriteOptions& options) {
+    return namingFile(path, [&] {
         const Writer& writer = checkedWriter(path, image.size(), options);
-        if (image.format().depth < writer.shallowest || image.format().depth > writer.deepest)
+        if (!writer.holds(image.format().depth, image.format().isData()))
             throw texel::Error(std::string(writer.title) + " cannot hold pixels of this depth");
-        Metadata embedded = options.strip ? Metadata{} : metadata;
-        embedded.iccProfile = outputProfile(image.format(), metadata.iccProfile);
-        describeUpright(embedded, image.size());
-        const texel::Image ready = forEncoders(image);
+
+        const texel::Image ready = forEncoder(writer, image);
+        Metadata embedded = options.strip ? stripped(metadata) : metadata;
+        QStringList remarks;
+        const bool keeps = options.keepsChannels.value_or(image.format().isData());
         AtomicFile file(path, options.overwrite);
-        const EncodeJob job{ready, embedded, options, file};
+        const EncodeJob job{ready,
+                            embedded,
+                            options,
+                            file,
+                            channelsToStore(writer, ready.format(), keeps, options.background),
+                            remarks};
+        embedded.iccProfile = outputProfile(image.format(), metadata.iccProfile, job.isGrey());
+        embedded.xmp = withoutAttachments(embedded.xmp);
+        describeUpright(embedded, image.size());
+        remarks = lossesIn(writer, image, embedded);
         writer.write(job);
         job.checkStop();
         file.commit();
+        return remarks;
     });
 }
 

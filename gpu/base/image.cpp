@@ -1,6 +1,7 @@
 #include "texel/image.h"
 
 #include "base/pixel_memory.h"
+#include "math/stored_numbers.h"
 #include "texel/error.h"
 #include "texel/parallel.h"
 
@@ -28,7 +29,19 @@ std::string Format::nameOf(int channel) const {
         throw Error("there is no channel " + std::to_string(channel));
     if (!channelNames[channel].empty())
         return channelNames[channel];
-    return isData() ? std::to_string(channel) : std::string(1, (channels < 3 ? "YA" : "RGBA")[channel]);
+    return isData() ? std::to_string(channel)
+                    : std::string(1, (channels < 3 ? "YA"
+                                      : isGrey     ? "YYYA"
+                                                   : "RGBA")[channel]);
+}
+
+std::vector<int> Format::ownChannels() const {
+    const bool hasNames = !channelNames[0].empty() || !channelNames[1].empty() || !channelNames[2].empty();
+    std::vector<int> own;
+    for (int c = 0; c < channels; ++c)
+        if (isData() || (isAlpha(c) ? hasAlpha : isGrey ? c == 0 : !hasNames || !channelNames[c].empty()))
+            own.push_back(c);
+    return own;
 }
 
 Image::Image(Size size, Format format)
@@ -53,6 +66,13 @@ Image Image::wrap(void* pixels, Size size, Format format, std::size_t stride, Me
     image.memoryKind_ = kind;
     image.ownsPixels_ = false;
     return image;
+}
+
+double Image::number(int x, int y, int channel) const {
+    const int bytes = traitsOf(format_.depth).bytes;
+    const math::Samples samples =
+        math::loadSamples(row(y) + std::size_t(x) * format_.pixelBytes(), bytes, format_.channels);
+    return math::numberRuleOf(format_)(samples.bits[channel]);
 }
 
 Image Image::withFormat(Format format) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "math/rgba.h"
+#include "math/stored_numbers.h"
 
 // What metrics share. V is a float or a vector of them, and Maths supplies its pow() and sqrt().
 namespace texel::math {
@@ -36,9 +37,21 @@ TEXEL_SHARED V decodeSrgb(V unit) {
 
 /// Of the four channels, the difference that is furthest from 0.
 TEXEL_SHARED float worstChannel(Rgba d) {
-    const float first = d.r * d.r >= d.g * d.g ? d.r : d.g;
-    const float second = d.b * d.b >= d.a * d.a ? d.b : d.a;
-    return first * first >= second * second ? first : second;
+    const float first = fabsf(d.r) >= fabsf(d.g) ? d.r : d.g;
+    const float second = fabsf(d.b) >= fabsf(d.a) ? d.b : d.a;
+    return fabsf(first) >= fabsf(second) ? first : second;
+}
+
+/// The error of a stored difference that is too small for a float.
+constexpr float leastError = 0x1p-126F;
+
+/// B - A of wide data, kept small enough that its square is a float.
+TEXEL_SHARED Rgba wideDifference(const NumberRule& ruleA, const Samples& a, const NumberRule& ruleB,
+                                 const Samples& b) {
+    const auto lane = [&](int index) {
+        return float(fmin(fmax(laneDifference(ruleA, a, ruleB, b, index), -1e16), 1e16));
+    };
+    return {lane(0), lane(1), lane(2), lane(3)};
 }
 
 } // namespace texel::math

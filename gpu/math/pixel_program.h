@@ -1,6 +1,7 @@
 #pragma once
 
 #include "math/rgba.h"
+#include "math/tone_map.h"
 
 #include <cmath>
 
@@ -22,6 +23,8 @@ enum class Opcode {
     Add,
     Difference,
     Mix,
+    /// a is the ToneMap.
+    ToneMap,
 };
 
 /// Where a colour falls in a table: colour * scale + offset, kept from 0 to `last`.
@@ -40,9 +43,26 @@ struct TableDomain {
     TEXEL_SHARED int below(float position) const { return int(position < last - 1 ? position : last - 1); }
 };
 
-TEXEL_SHARED Rgba gain(Rgba p, float a, float b) {
-    const float factor = p.a > 0 ? a : 0;
+/// Without `keepsLight`, a pixel whose alpha is not positive has no colour, here and below.
+TEXEL_SHARED Rgba gain(Rgba p, float a, float b, bool keepsLight) {
+    const float factor = p.a > 0 || keepsLight ? a : 0;
     return {p.r * factor + b * p.a, p.g * factor + b * p.a, p.b * factor + b * p.a, p.a};
+}
+
+TEXEL_SHARED Rgba toneMap(Rgba p, float map, bool keepsLight) {
+    return toneMapped(ToneMap(int(map)), p.a > 0 || keepsLight ? p : scaleColor(p, 0));
+}
+
+/// The alpha that a straight pixel has while it stands for light under an alpha of 0.
+constexpr float bareLight = -1e30F;
+
+TEXEL_SHARED Rgba toStraight(Rgba p, bool keepsLight) {
+    const bool isBare = keepsLight && p.a <= 0 && (p.r != 0 || p.g != 0 || p.b != 0);
+    return isBare ? Rgba{p.r, p.g, p.b, bareLight} : unpremultiply(p);
+}
+
+TEXEL_SHARED Rgba fromStraight(Rgba p) {
+    return p.a == bareLight ? Rgba{p.r, p.g, p.b, 0} : premultiply(p);
 }
 
 TEXEL_SHARED Rgba combine(Opcode opcode, Rgba p, Rgba q, float a, float b) {

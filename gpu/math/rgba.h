@@ -49,6 +49,11 @@ TEXEL_SHARED Rgba unpremultiply(Rgba p) {
 #endif
 }
 
+/// What divides a premultiplied colour, in which light under an alpha of 0 is real, as a flame's is.
+TEXEL_SHARED float lightAlpha(Rgba p) {
+    return p.a > 0 ? p.a : 1;
+}
+
 /// To 0..1; NaN gives 0.
 TEXEL_SHARED float saturate(float value) {
 #ifdef __CUDA_ARCH__

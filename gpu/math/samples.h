@@ -76,10 +76,12 @@ TEXEL_SHARED Rgba finitePart(Rgba p) {
     return {finite(p.r), finite(p.g), finite(p.b), finite(p.a)};
 }
 
-/// A bit for each lane.
-TEXEL_SHARED unsigned nonFiniteLanes(Rgba p) {
-    const auto bit = [](float value, unsigned mask) { return fabsf(value) < INFINITY ? 0 : mask; };
-    return bit(p.r, 1) | bit(p.g, 2) | bit(p.b, 4) | bit(p.a, 8);
+/// Two bits for each lane, which tell a finite value, each infinity and NaN apart.
+TEXEL_SHARED unsigned nonFiniteKinds(Rgba p) {
+    const auto kind = [](float value) {
+        return fabsf(value) < INFINITY ? 0U : value > 0 ? 1U : value < 0 ? 2U : 3U;
+    };
+    return kind(p.r) | kind(p.g) << 2 | kind(p.b) << 4 | kind(p.a) << 6;
 }
 
 /// From a pixel's channels to the four lanes that steps work on, and back.

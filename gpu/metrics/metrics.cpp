@@ -36,6 +36,16 @@ std::span<const MapInfo> mapCatalog() {
     return catalog;
 }
 
+bool haveLikeChannels(const Format& a, const Format& b) {
+    if (a.isData() == b.isData())
+        return !a.isData() || a.channels == b.channels;
+    const auto data = std::size_t(a.isData() ? a.channels : b.channels);
+    const std::vector<int> own = (a.isData() ? b : a).ownChannels();
+    // A grey's alpha lies in the last lane, and data's second channel does not.
+    return own.back() == int(own.size()) - 1 && !(a.isData() ? b : a).isAlpha(1) &&
+           (own.size() == data || own.size() * data == 3);
+}
+
 Measurer::Measurer(const Engine& engine, const Surface& a, const Surface& b, const MeasureOptions& options)
     : surveyor_(std::make_shared<Surveyor>(engine, a, b, options)) {}
 

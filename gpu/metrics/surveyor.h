@@ -10,12 +10,14 @@ enum class Reading {
     EncodedSrgb,
     /// The numbers that A stores, and those that it would store for B.
     StoredUnits,
+    /// Linear light in A's primaries, multiplied by alpha; or data's numbers.
+    Light,
 };
 
 /// A pair of images, as a metric sees it.
 class Surveyor {
 public:
-    Surveyor(Engine engine, Surface a, Surface b, MeasureOptions options);
+    Surveyor(Engine engine, Surface a, Surface b, MeasureOptions options, Lane lane = Lane::Work);
 
     const Engine& engine() const { return engine_; }
     const MeasureOptions& options() const { return options_; }
@@ -32,18 +34,18 @@ public:
     const PixelErrors& errors();
     /// The first lanes that count in encoded sRGB: three, and alpha if any pixel is not opaque.
     int srgbLanes();
-    /// What each lane counts for in a mean over the images' own channels.
-    math::Rgba channelWeights() const;
+    /// A bit for each lane that holds one of the images' own channels.
+    unsigned ownLanes(bool withAlpha) const;
 
 private:
     Findings run(const Survey& survey, Reading reading, bool wantsMap);
     bool holdsData() const { return a_.format().isData() || b_.format().isData(); }
-    int channels() const { return std::max(a_.format().channels, b_.format().channels); }
 
     Engine engine_;
     Surface a_;
     Surface b_;
     MeasureOptions options_;
+    Lane lane_;
     Rect region_;
     std::optional<PixelErrors> errors_;
 };

@@ -12,6 +12,9 @@ using MetricTable = TableOf<MetricDefinition
     , class LargestError
     , class DifferingPixels
     , class Mse
+    , class Mae
+    , class MaxAbs
+    , class RelMse
 >;
 // clang-format on
 

@@ -4,6 +4,8 @@
 #include "plan/survey.h"
 #include "texel/engine.h"
 
+#include <texel/statistics.h>
+
 #include <map>
 #include <mutex>
 
@@ -32,6 +34,8 @@ struct Layer {
     PlanePtr pixels;
     Point position;
     math::Shading shading;
+    /// In place of shading: the pixels are one float each, and the frame gets this where that is above 0.
+    std::optional<std::uint32_t> stencil;
 };
 
 /// One caller's turn on a back end. Work runs in order, and is only certain to be done after finish().
@@ -81,6 +85,9 @@ std::shared_ptr<Backend> makeHostBackend();
 std::shared_ptr<Backend> makeCudaBackend(int device);
 bool cudaDriverIsPresent();
 
+/// What a reduced copy averages: light, stored numbers, or a mask of the pixels that have no usable value.
+enum class Reduction { Light, Numbers, NonFinite, NoData };
+
 struct SurfaceData {
     /// Before the plane, so that it outlives it.
     std::shared_ptr<Backend> backend;
@@ -91,8 +98,11 @@ struct SurfaceData {
     std::weak_ptr<const SurfaceData> parent;
     Rect changed;
 
-    mutable std::mutex reductionsMutex;
-    mutable std::map<int, Kept<SurfaceData>> reductions;
+    mutable std::recursive_mutex reductionsMutex;
+    /// By what they hold, and their level.
+    mutable std::map<std::pair<Reduction, int>, Kept<SurfaceData>> reductions;
+    mutable std::mutex statisticsMutex;
+    mutable std::optional<Statistics> statistics;
 };
 
 /// The engine's own way behind the facade's handles.

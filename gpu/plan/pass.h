@@ -92,6 +92,8 @@ struct Pointwise {
     std::optional<std::array<float, 2>> mix;
     /// Where the pass is only a tile: the image's place, seen from the tile.
     std::optional<Rect> wholeImage;
+    /// The image is premultiplied, so colour under an alpha of 0 is light.
+    bool keepsLight = false;
     bool operator==(const Pointwise&) const = default;
 };
 

@@ -24,8 +24,10 @@ bool computes(const Pass& pass) {
 
 void widen(Format& format) {
     format.hasAlpha = format.mayBeTransparent();
-    if (std::exchange(format.channels, 4) < 3)
-        format.channelNames = {};
+    if (std::exchange(format.channels, 4) >= 3)
+        return;
+    format.isGrey = true;
+    std::swap(format.channelNames[1], format.channelNames[3]);
 }
 
 } // namespace
@@ -38,6 +40,10 @@ Planner::Planner(Size size, const Format& format, Point origin, const RunOptions
     result.depth = options.depth.value_or(format.depth);
     if (result.depth < Depth::U8 || result.depth > Depth::U64)
         throw Error("there is no such type of sample");
+    if (result.depth != format.depth) {
+        result.storedWhite = 0;
+        result.noData.reset();
+    }
     result.floatsAreEncoded &= traitsOf(result.depth).isFloat;
     result.premultiplied &= format.storesLight() && result.storesLight();
 }
@@ -53,6 +59,7 @@ void Planner::plan(const Step& step, int index, std::span<const Step> later) {
     // A part keeps its place in the larger picture. Anything else that moves pixels is a new picture.
     const auto* remap = std::get_if<Remap>(&plan_.passes.back().operation);
     const bool onlyShifts = remap && *remap == Remap{.origin = remap->origin};
+    plan_.keepsPlaces &= onlyShifts;
     plan_.origin =
         onlyShifts ? Point{plan_.origin.x + remap->origin.x, plan_.origin.y + remap->origin.y} : Point{};
 }
@@ -77,8 +84,15 @@ void Planner::add(const Operation& operation, Size size, Edge edge) {
 }
 
 void Planner::allowColor() {
-    if (!source_.isData() && plan_.format.channels < 3)
-        widen(plan_.format);
+    Format& format = plan_.format;
+    if (format.isData())
+        return;
+    if (format.channels < 3)
+        widen(format);
+    const auto colors = std::ranges::count_if(format.ownChannels(), [](int channel) { return channel < 3; });
+    format.isGrey = false;
+    if (colors < 3)
+        format.channelNames = {};
 }
 
 void Planner::allowAlpha() {
@@ -91,7 +105,7 @@ void Planner::allowAlpha() {
 
 void Planner::addPerPixel(const Step& step) {
     const SecondImage second = step.secondImage();
-    if (second && second.format().channels > 2)
+    if (second && second.format().channels > 2 && !second.format().isGrey)
         allowColor();
     if (!plan_.passes.empty() && hasRoomFor(plan_.passes.back(), step)) {
         plan_.steps.back().push_back(currentStep_[0]);
@@ -99,7 +113,10 @@ void Planner::addPerPixel(const Step& step) {
     } else if (source_.isData()) {
         append(Pointwise{.workingIsEncoded = true, .isData = true}, size_);
     } else {
-        append(Pointwise{{}, source_.space.curve, light_ == Light::Encoded}, size_);
+        append(Pointwise{.curve = source_.space.curve,
+                         .workingIsEncoded = light_ == Light::Encoded,
+                         .keepsLight = source_.premultiplied},
+               size_);
     }
     Pass& pass = plan_.passes.back();
     std::get<Pointwise>(pass.operation).steps.push_back(step);
@@ -126,6 +143,9 @@ Planner::Precision Planner::precision() const {
         precision.result.curve = source_.space.curve;
     if (traitsOf(source_.depth).isFloat && !traitsOf(depth).isFloat)
         precision.headroom *= 1e4;
+    // Floats keep their dark parts, which must be right beside a light that is ten million times as bright.
+    if (traitsOf(depth).isFloat || traitsOf(depth).bytes > 2)
+        precision.headroom *= traitsOf(source_.depth).bytes == 1 ? 100 : 3e5;
     if (std::ranges::any_of(later_, [](const Step& step) {
             return step.enabled && definitionOf(step.kind).magnifiesErrors();
         }))
@@ -178,6 +198,8 @@ PassPlan Planner::finish(const RunOptions& options) {
     if (options.asRgba && !result.isData())
         widen(result);
     const bool onlyMoves = std::ranges::none_of(plan_.passes, computes);
+    if (!onlyMoves)
+        result.noData.reset();
     chooseEncodings();
     if (onlyMoves && (result.depth != source_.depth || result.channels != source_.channels)) {
         appendConversion();
@@ -205,3 +227,8 @@ void narrow(PassPlan& plan) {
 }
 
 } // namespace texel::detail
+
+texel::StepEffects texel::effectsOf(Size source, std::span<const Step> steps) {
+    const detail::PassPlan plan = detail::makePlan(source, {}, {}, steps, {});
+    return {std::ranges::none_of(plan.passes, detail::computes), plan.keepsPlaces};
+}

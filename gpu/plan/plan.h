@@ -12,6 +12,7 @@ struct PassPlan {
     /// Of the result.
     Format format;
     Point origin;
+    bool keepsPlaces = true;
 
     bool startsStep(std::size_t pass) const {
         return pass == 0 || pass >= steps.size() || steps[pass] != steps[pass - 1];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "math/stored_numbers.h"
 #include "plan/pass.h"
 #include "texel/metrics.h"
 
@@ -19,12 +20,11 @@ struct Plane;
 struct MeasuredImage {
     const Plane* plane;
     Encoding encoding;
-    /// Once decoded, they are encoded sRGB, or the stored numbers that were asked for.
+    /// Once decoded, they are encoded sRGB.
     bool needsNoConversion;
     bool premultiplied;
     math::ColorMatrix toSrgb;
-    /// Stored numbers are multiplied by this, to give them the other image's unit.
-    float scale = 1;
+    math::NumberRule numbers;
 };
 
 struct Comparison {
@@ -33,6 +33,10 @@ struct Comparison {
     Rect region;
     /// Smaller differences are the rounding of a conversion that only one image went through.
     float noiseFloor;
+    /// They are of one type and space, and the way to sRGB floats could lose a difference between them.
+    bool needsStoredCheck = false;
+    /// They are data that floats cannot hold, so differences are taken between their numbers.
+    bool isWideData = false;
 };
 
 /// What a survey finds, in a form in which tiles add up to the whole.
@@ -40,6 +44,7 @@ struct Totals {
     std::vector<double> sums;
     double largest = 0;
     std::vector<Difference> places;
+    std::vector<double> maxima;
 };
 
 /// One trip over a pair of images. It need not know of tiles: what it says here lets a larger image be cut

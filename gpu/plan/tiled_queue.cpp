@@ -173,6 +173,9 @@ private:
         for (std::size_t i = 0; i < totals.sums.size(); ++i)
             job.totals.sums[i] += sign * totals.sums[i];
         job.totals.largest = std::max(job.totals.largest, totals.largest);
+        job.totals.maxima.resize(totals.maxima.size(), -INFINITY);
+        for (std::size_t i = 0; i < totals.maxima.size(); ++i)
+            job.totals.maxima[i] = std::max(job.totals.maxima[i], totals.maxima[i]);
         for (const auto& [position, error] : totals.places)
             job.totals.places.push_back({{position.x + part.x, position.y + part.y}, error});
         if (map)

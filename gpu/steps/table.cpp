@@ -26,6 +26,7 @@ using StepTable = TableOf<StepDefinition
     , class DifferenceStep
     , class BlendStep
     , class MedianStep
+    , class ToneMapStep
 >;
 // clang-format on
 

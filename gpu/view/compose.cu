@@ -13,6 +13,14 @@ __global__ void fill(cudaSurfaceObject_t frame, Size size, unsigned pixel) {
         store(frame, x, y, pixel);
 }
 
+__global__ void stencil(cudaTextureObject_t mask, Size size, cudaSurfaceObject_t frame, Point position,
+                        unsigned pixel) {
+    const int x = blockIdx.x * blockWidth + threadIdx.x;
+    const int y = blockIdx.y * blockHeight + threadIdx.y;
+    if (x < size.width && y < size.height && tex2D<float>(mask, float(x) + 0.5F, float(y) + 0.5F) > 0)
+        store(frame, position.x + x, position.y + y, pixel);
+}
+
 __global__ void compose(const __grid_constant__ KernelInput layer, const __grid_constant__ KernelOutput frame,
                         Point position, const __grid_constant__ math::Shading shading) {
     const int x = blockIdx.x * blockWidth + threadIdx.x;
@@ -28,6 +36,13 @@ __global__ void compose(const __grid_constant__ KernelInput layer, const __grid_
 void launchFill(const KernelOutput& frame, std::uint32_t pixel, cudaStream_t stream) {
     fill<<<gridFor(frame.size, blockWidth, blockHeight), dim3(blockWidth, blockHeight), 0, stream>>>(
         frame.surface, frame.size, pixel);
+    check(cudaGetLastError());
+}
+
+void launchStencil(const KernelInput& mask, const KernelOutput& frame, Point position, std::uint32_t pixel,
+                   cudaStream_t stream) {
+    stencil<<<gridFor(mask.size, blockWidth, blockHeight), dim3(blockWidth, blockHeight), 0, stream>>>(
+        mask.texture, mask.size, frame.surface, position, pixel);
     check(cudaGetLastError());
 }
 

@@ -1,10 +1,12 @@
 #include "texel/view.h"
 
 #include "plan/backend.h"
+#include "view/reduction.h"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 
 namespace texel {
 
@@ -23,23 +25,28 @@ Span covered(double start, double length, int clipStart, int clipEnd) {
     return {clip(first), clip(end) - clip(first)};
 }
 
-AxisFilter viewFilter(int sourceLength, double start, double length, Span shown) {
+AxisFilter viewFilter(int sourceLength, double start, double length, Span shown, Filter shrinking) {
     const double step = sourceLength / std::max(length, 1.0);
     const double origin = (shown.first - start) * step;
     const bool onGrid = step == 1 && origin == std::floor(origin);
-    const Filter filter = step > 1 ? Filter::Bicubic : Filter::Nearest;
+    const Filter filter = step > 1 ? shrinking : Filter::Nearest;
     AxisFilter result = scalingFilter(filter, sourceLength, shown.count, origin, step, Edge::Clamp);
-    if (step <= 1 && step * crispZoom > 1 && !onGrid) {
+    if (step <= 1 && step * crispZoom > 1 && !onGrid && shrinking != Filter::Nearest) {
         result.kernel = Kernel::Area;
         result.reach = (1 + step) / 2;
     }
     return result;
 }
 
-math::Shading shadingFor(const Format& format, const Look& look) {
-    const ColorSpace space = format.isData() ? ColorSpace{} : format.space;
-    Matrix3 matrix = conversion(space, look.display);
-    const Matrix3 luminance = product({0.2126, 0.7152, 0.0722}, space.toSrgb);
+constexpr std::array<std::uint8_t, 3> nonFiniteColor{255, 0, 255};
+
+std::uint32_t pixelOf(std::array<std::uint8_t, 3> color) {
+    return std::bit_cast<std::uint32_t>(std::array<std::uint8_t, 4>{color[0], color[1], color[2], 255});
+}
+
+void shadeAsColor(math::Shading& shading, const Format& format, const Look& look) {
+    Matrix3 matrix = conversion(format.space, look.display);
+    const Matrix3 luminance = product({0.2126, 0.7152, 0.0722}, format.space.toSrgb);
     for (int i = 0; i < 9; ++i) {
         if (look.channel == Channel::Luminance)
             matrix[i] = luminance[i % 3];
@@ -47,46 +54,55 @@ math::Shading shadingFor(const Format& format, const Look& look) {
             matrix[i] = i % 3 == int(look.channel) - int(Channel::Red);
         matrix[i] *= std::exp2(look.exposure);
     }
-    return {toColorMatrix(matrix), look.channel == Channel::Alpha,
-            int(std::bit_width(unsigned(std::max(look.checkerSize, 1)))) - 1,
-            format.isData() ? float(1 / traitsOf(format.depth).white) : 0};
+    shading.toDisplay = toColorMatrix(matrix);
+}
+
+void shadeAsNumbers(math::Shading& shading, const Format& format, const ValueLook& values, const Look& look) {
+    using Mode = math::Shading::Mode;
+    shading.toDisplay = toColorMatrix(conversion({}, look.display));
+    shading.isData = format.isData();
+    shading.mode = values.map == ColorMap::Labels                                 ? Mode::Labels
+                   : values.map == ColorMap::Grey && look.channel == Channel::All ? Mode::Channels
+                                                                                  : Mode::Mapped;
+
+    const auto is = [&](Channel channel) { return float(look.channel == channel); };
+    if (shading.mode == Mode::Channels)
+        shading.weights = {1, 1, format.isData() && format.channels == 2 ? 0.0F : 1.0F, 1};
+    else if (look.channel == Channel::All && (format.isData() || format.channels < 3 || format.isGrey))
+        shading.weights = {1, 0, 0, 0};
+    else if (look.channel == Channel::All || look.channel == Channel::Luminance)
+        shading.weights = {0.2126F, 0.7152F, 0.0722F, 0};
+    else
+        shading.weights = {is(Channel::Red), is(Channel::Green), is(Channel::Blue), is(Channel::Alpha)};
+
+    // Integer colour arrives with 1 for white.
+    const double unit = format.isData() ? 1 : format.white();
+    const double gain = unit * std::exp2(look.exposure);
+    const auto [low, high] = values.range.value_or(typeRange(format));
+    shading.low = float(low / gain);
+    shading.scale = float(shading.mode == Mode::Labels ? unit : std::clamp(gain / (high - low), -1e38, 1e38));
+    for (int level = 0; level < 256; ++level)
+        shading.light[level] = float(TransferCurve::srgb().toLinear(level / 255.0));
+    std::memcpy(shading.colors, colorScale(values.map).data(), sizeof(ColorScale));
+}
+
+math::Shading shadingFor(const Format& format, const ValueLook& values, const Look& look) {
+    math::Shading shading{.showsAlpha =
+                              look.channel == Channel::Alpha && !(format.isData() && format.channels == 4),
+                          .checkerShift = int(std::bit_width(unsigned(std::max(look.checkerSize, 1)))) - 1};
+    if (values.showsNumbers(format)) {
+        shadeAsNumbers(shading, format, values, look);
+    } else {
+        shadeAsColor(shading, format, look);
+        shading.toneMap = values.toneMap;
+    }
+    return shading;
 }
 
 } // namespace
 
-Surface reduced(const Engine& engine, const Surface& image, int level) {
-    if (level <= 0)
-        return image;
-    const SurfaceData& data = Access::data(engine, image);
-    const std::scoped_lock lock(data.reductionsMutex);
-    if (auto kept = data.reductions[level].get())
-        return Access::surface(std::move(kept));
-    Surface from = image;
-    for (int finer = level - 1; finer > 0 && from == image; --finer)
-        if (auto kept = data.reductions[finer].get())
-            from = Access::surface(std::move(kept));
-
-    const auto axis = [&](int whole, int length) {
-        const int wanted = int(std::ceil(std::ldexp(whole, -level)));
-        return scalingFilter(Filter::Bicubic, length, wanted, 0, double(length) / wanted, Edge::Clamp);
-    };
-    const Format& full = data.format;
-    const Format format{Depth::F32,
-                        full.space,
-                        full.mayBeTransparent(),
-                        true,
-                        full.isData() || full.channels == 1 ? full.channels : 4,
-                        full.meaning};
-    const Resample shrink{axis(image.size().width, from.size().width),
-                          axis(image.size().height, from.size().height)};
-    const auto queue = Access::backend(engine).begin({}, Lane::View);
-    PlanePtr plane = queue->run(
-        {shrink, {shrink.x.length, shrink.y.length}, encodingOf(from.format()), encodingOf(format)},
-        *Access::data(engine, from).plane);
-    queue->finish();
-    Surface result = Access::surface(engine, plane, format);
-    data.reductions[level] = {engine.budget(), Access::shared(result), plane->bytes()};
-    return result;
+Interval typeRange(const Format& format) {
+    return {isSignedInteger(format.depth) ? -format.white() - 1 : 0, format.white()};
 }
 
 Surface renderView(const Engine& engine, Size frame, std::span<const Pane> panes, const Look& look) {
@@ -94,34 +110,48 @@ Surface renderView(const Engine& engine, Size frame, std::span<const Pane> panes
     struct Job {
         Surface source;
         Pass pass;
-        Point position;
-        math::Shading shading;
+        Layer layer;
     };
     std::vector<Job> jobs;
-    for (const auto& [image, at, paneClip] : panes) {
-        const Rect clip = intersection(paneClip, Rect::of(frame));
+    for (const Pane& pane : panes) {
+        const Surface& image = pane.image;
+        const Placement& at = pane.placement;
+        const Rect clip = intersection(pane.clip, Rect::of(frame));
         const Span across = covered(at.x, at.width, clip.x, clip.right());
         const Span down = covered(at.y, at.height, clip.y, clip.bottom());
         if (across.count == 0 || down.count == 0)
             continue;
         const double shrink = std::min(image.size().width / at.width, image.size().height / at.height);
-        const Surface source = reduced(engine, image, std::ilogb(std::clamp<double>(shrink, 1, maxSide)));
-        const Resample resample{viewFilter(source.size().width, at.x, at.width, across),
-                                viewFilter(source.size().height, at.y, at.height, down)};
-        const Pass pass{
-            resample, {across.count, down.count}, encodingOf(source.format()), workingEncoding(false)};
-        jobs.push_back({source, pass, {across.first, down.first}, shadingFor(image.format(), look)});
+        // The mean of two labels would be a third.
+        const bool showsLabels = pane.values.map == ColorMap::Labels;
+        const int level = showsLabels ? 0 : std::ilogb(std::clamp<double>(shrink, 1, maxSide));
+        const auto add = [&](Reduction kind, Layer layer) {
+            const Surface source = reducedCopy(engine, image, kind, level);
+            const Filter filter = showsLabels ? Filter::Nearest : shrinkingFilter(image.format(), kind);
+            const Resample resample{viewFilter(source.size().width, at.x, at.width, across, filter),
+                                    viewFilter(source.size().height, at.y, at.height, down, filter)};
+            layer.position = {across.first, down.first};
+            jobs.push_back({source,
+                            {resample,
+                             {across.count, down.count},
+                             encodingFor(source.format(), kind),
+                             workingEncoding(layer.stencil.has_value())},
+                            layer});
+        };
+        add(pane.values.showsNumbers(image.format()) ? Reduction::Numbers : Reduction::Light,
+            {.shading = shadingFor(image.format(), pane.values, look)});
+        if (image.format().noData)
+            add(Reduction::NoData, {.stencil = pixelOf(look.background)});
+        if (pane.values.marksNonFinite && traitsOf(image.format().depth).isFloat)
+            add(Reduction::NonFinite, {.stencil = pixelOf(nonFiniteColor)});
     }
 
     const auto queue = Access::backend(engine).begin({}, Lane::View);
     std::vector<Layer> layers;
     layers.reserve(jobs.size());
     for (const Job& job : jobs)
-        layers.push_back(
-            {queue->run(job.pass, *Access::data(engine, job.source).plane), job.position, job.shading});
-    const auto [red, green, blue] = look.background;
-    const auto background = std::bit_cast<std::uint32_t>(std::array<std::uint8_t, 4>{red, green, blue, 255});
-    PlanePtr plane = queue->compose(frame, background, layers, look.display.curve);
+        layers.emplace_back(job.layer).pixels = queue->run(job.pass, *Access::data(engine, job.source).plane);
+    PlanePtr plane = queue->compose(frame, pixelOf(look.background), layers, look.display.curve);
     queue->finish();
     return Access::surface(engine, std::move(plane), {Depth::U8, look.display, false});
 }

@@ -1,7 +1,9 @@
 #include "bench/suite.h"
+#include "support/numbers.h"
 #include "support/reference_metrics.h"
 
 #include <texel/error.h>
+#include <texel/statistics.h>
 
 #include <cmath>
 
@@ -30,6 +32,40 @@ void addMetric(const std::string& name, const Engine& engine, const Measure& mea
     });
 }
 
+/// By the wall clock, beside the copy step on the same image. A region keeps the result from being
+/// remembered.
+void addStatistics(const std::string& prefix, const Engine& engine, const std::string& name,
+                   const Format& format) {
+    const auto source = [=] {
+        if (!format.isData())
+            return image(size8k, format.depth);
+        Image wide = image(size8k, format.depth);
+        return Image::wrap(wide.row(0), size8k, format, wide.stride()).clone();
+    };
+    const int repetitions = engine.isCuda() ? 31 : 3;
+    add(prefix + "statistics " + name, repetitions, [=]() -> Trial {
+        const Surface surface = engine.upload(source());
+        const Rect patch{5000, 3000, 150, 70};
+        const Image pixels = engine.download(surface, patch);
+        double sum = 0;
+        for (int i = 0; i < patch.size().pixels(); ++i)
+            sum += pixels.number(i % patch.width, i / patch.width, 0);
+        if (const double got = statistics(engine, surface, {.region = patch})[0].mean;
+            !(std::abs(got * double(patch.size().pixels()) / sum - 1) < 1e-9))
+            throw Error(text(got) + " is not the mean");
+        return [=] {
+            return wallMilliseconds([&] { statistics(engine, surface, {.region = Rect::of(size8k)}); });
+        };
+    });
+    add(prefix + "copy " + name, repetitions, [=]() -> Trial {
+        return [engine, surface = engine.upload(source())] {
+            return wallMilliseconds([&] { engine.run(surface, std::array{step(StepKind::Copy, {})}); });
+        };
+    });
+    add({"statistics of " + name + ": time over a copy's", prefix + "statistics " + name,
+         prefix + "copy " + name, engine.isCuda() ? 2.0 : 0});
+}
+
 } // namespace
 
 void addMetricBenchmarks(const Engine& engine) {
@@ -44,6 +80,12 @@ void addMetricBenchmarks(const Engine& engine) {
     addMetric(
         prefix + "flip", engine, [=](const auto&... pair) { return measureFlip(engine, pair...); },
         [](const reference::Metrics& m) { return m.flip; }, 0.0005);
+    addStatistics(prefix, engine, "8-bit RGBA", {Depth::U8});
+    addStatistics(prefix, engine, "16-bit RGBA", {Depth::U16});
+    addStatistics(prefix, engine, "float RGBA", {Depth::F32});
+    addStatistics(prefix, engine, "one uint16", test_images::dataFormat(Depth::U16));
+    addStatistics(prefix, engine, "one float", test_images::dataFormat(Depth::F32));
+    addStatistics(prefix, engine, "three floats", test_images::dataFormat(Depth::F32, 3));
     // A copy moves as many bytes as reading both images does.
     if (engine.isCuda())
         add({"PSNR: time over the floor", prefix + "psnr", "cuda/floor/device copy", 1.5});

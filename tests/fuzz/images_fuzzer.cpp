@@ -9,7 +9,7 @@
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     const QByteArray bytes = QByteArray::fromRawData(data, qsizetype(size));
     if (!bytes.startsWith("\x89PNG") && !bytes.startsWith("BM") && !bytes.startsWith('P') &&
-        !bytes.startsWith("#?"))
+        !bytes.startsWith("#?") && !bytes.startsWith("\x93NUMPY") && !bytes.startsWith("SIMPLE"))
         return -1;
     static const int file = memfd_create("image", 0);
     if (ftruncate(file, 0) != 0 || pwrite(file, data, size, 0) != ssize_t(size))

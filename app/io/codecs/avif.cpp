@@ -99,6 +99,13 @@ public:
         header_.depth = image.depth > 8 ? texel::Depth::U16 : texel::Depth::U8;
         header_.model = image.yuvFormat == AVIF_PIXEL_FORMAT_YUV400 ? ColorModel::Gray : ColorModel::Rgb;
         header_.hasAlpha = decoder_->alphaPresent;
+        // RGB that is computed from other channels lies between their levels.
+        if (image.yuvRange == AVIF_RANGE_FULL &&
+            (header_.model == ColorModel::Gray ||
+             image.matrixCoefficients == AVIF_MATRIX_COEFFICIENTS_IDENTITY))
+            header_.storedWhite = storedWhiteOf(int(image.depth), header_.depth);
+        if (boxIn(bytes_, "ftyp").contains("tmap"))
+            header_.remarks << Remark::tr("Its HDR gain map is not read, and is dropped from any output.");
         header_.frameCount = decoder_->imageCount;
         frame_ = frameIndex(options, header_.frameCount);
         header_.orientation = orientationOf(image);
@@ -109,8 +116,8 @@ public:
             header_.crop = {int(crop.x), int(crop.y), int(crop.width), int(crop.height)};
         header_.iccProfile = copyOf(image.icc.data, image.icc.size);
         header_.color = describeCodePoints(image.colorPrimaries, image.transferCharacteristics);
-        header_.exif = bareExif(copyOf(image.exif.data, image.exif.size));
-        header_.xmp = copyOf(image.xmp.data, image.xmp.size);
+        header_.metadata.exif = bareExif(copyOf(image.exif.data, image.exif.size));
+        header_.metadata.xmp = copyOf(image.xmp.data, image.xmp.size);
     }
 
     bool seek(int frame) override {
@@ -169,12 +176,13 @@ std::unique_ptr<ImageDecoder> openAvif(const InputFile& source, const ReadOption
 }
 
 void writeAvif(const EncodeJob& job) {
-    const auto& [profile, exif, xmp, fields] = job.metadata;
+    const auto& [profile, exif, xmp] = std::tie(job.metadata.iccProfile, job.metadata.exif, job.metadata.xmp);
     const int depth = job.image.format().depth == texel::Depth::U8 ? 8 : 12;
     const Owned<avifImage, avifImageDestroy> image(
-        allocated(avifImageCreate(job.image.width(), job.image.height(), depth, AVIF_PIXEL_FORMAT_YUV444)));
+        allocated(avifImageCreate(job.image.width(), job.image.height(), depth,
+                                  job.isGrey() ? AVIF_PIXEL_FORMAT_YUV400 : AVIF_PIXEL_FORMAT_YUV444)));
     image->matrixCoefficients =
-        job.lossless() ? AVIF_MATRIX_COEFFICIENTS_IDENTITY : AVIF_MATRIX_COEFFICIENTS_BT601;
+        job.lossless() && !job.isGrey() ? AVIF_MATRIX_COEFFICIENTS_IDENTITY : AVIF_MATRIX_COEFFICIENTS_BT601;
     if (profile.isEmpty()) {
         image->colorPrimaries = AVIF_COLOR_PRIMARIES_BT709;
         image->transferCharacteristics = AVIF_TRANSFER_CHARACTERISTICS_SRGB;
@@ -186,6 +194,10 @@ void writeAvif(const EncodeJob& job) {
         static_cast<void>(avifImageSetMetadataExif(image.get(), bytesOf(exif), exif.size()));
     avifRGBImage view = viewOf(job.image, image.get());
     view.ignoreAlpha = !job.image.format().hasAlpha;
+    // Its luma is a level short here and there.
+    view.avoidLibYUV |= job.isGrey();
+    if (depth == 12 && (job.image.format().storedWhite == 0 || job.image.format().storedWhite > 4095))
+        job.remarks << Remark::tr("AVIF holds 12 of the 16 bits.");
     checkEncoding(avifImageRGBToYUV(image.get(), &view));
     job.checkStop();
 

@@ -16,8 +16,9 @@ namespace texelview::io {
 namespace {
 
 constexpr int fileHeaderSize = 14, coreHeaderSize = 12, plainHeaderSize = 40, os2HeaderSize = 64,
-              fullHeaderSize = 124;
-constexpr quint32 embeddedProfile = 0x4d424544, srgbProfile = 0x73524742;
+              colorHeaderSize = 108, fullHeaderSize = 124;
+constexpr quint32 embeddedProfile = 0x4d424544, linkedProfile = 0x4c494e4b, srgbProfile = 0x73524742,
+                  calibrated = 0;
 enum Compression : quint32 { Plain = 0, Rle8 = 1, Rle4 = 2, Masks = 3, MasksWithAlpha = 6 };
 
 std::int64_t paddedRowBytes(int width, int bits) {
@@ -56,6 +57,10 @@ public:
         if (headerSize >= fullHeaderSize && field<quint32>(70) == embeddedProfile)
             header_.iccProfile =
                 source.bytes(fileHeaderSize + std::int64_t{field<quint32>(126)}, field<quint32>(130));
+        if (headerSize >= colorHeaderSize)
+            readCalibration();
+        if (headerSize >= plainHeaderSize && field<qint32>(38) > 0 && field<qint32>(42) > 0)
+            header_.metadata.dotsPerInch = dotsPerInchOf(field<qint32>(38), field<qint32>(42));
     }
 
     void checkLength() const override {
@@ -81,8 +86,10 @@ public:
             source_.read(pixelOffset_ + y * paddedRowBytes(width, bits_), stored.data(), stored.size());
             if (bits_ <= 8)
                 unpackIndexedRow(palette_, bits_, stored.data(), width, row(canvas, y));
-            else
+            else if (header_.depth == texel::Depth::U8)
                 unpackDirect(stored.data(), row(canvas, y));
+            else
+                unpackDirect(stored.data(), reinterpret_cast<std::array<std::uint16_t, 4>*>(row(canvas, y)));
             canvas.finishedRows(y + 1);
         }
     }
@@ -108,6 +115,21 @@ private:
                               palette_[i].begin());
     }
 
+    /// The end points are read as chromaticities, which is how they are written, whatever their names say.
+    void readCalibration() {
+        if (field<quint32>(70) == linkedProfile)
+            header_.remarks << Remark::tr("The colour profile that it links to is not read.");
+        const auto end = [&](int index) {
+            const auto part = [&](int i) { return double(field<qint32>(74 + 12 * index + 4 * i)); };
+            const double sum = part(0) + part(1) + part(2);
+            return sum > 0 ? Chromaticity{part(0) / sum, part(1) / sum} : Chromaticity{};
+        };
+        // Some writers give the gamma's inverse.
+        if (const double gamma = field<quint32>(114) / 65536.0; field<quint32>(70) == calibrated && gamma > 0)
+            header_.color = describeGamma(std::max(gamma, 1 / gamma),
+                                          Primaries{end(0), end(1), end(2), {0.3127, 0.3290}});
+    }
+
     void readMasks(bool masked, quint32 headerSize) {
         masks_ = bits_ == 16 ? std::array<quint32, 4>{0x7c00, 0x3e0, 0x1f}
                              : std::array<quint32, 4>{0xff0000, 0xff00, 0xff};
@@ -116,23 +138,34 @@ private:
         if (masked && (headerSize >= 56 || compression_ == MasksWithAlpha))
             masks_[3] = field<quint32>(66);
         header_.hasAlpha = masks_[3] != 0;
+        const auto bitsOf = [](quint32 mask) {
+            return int(std::bit_width(mask)) - (mask ? std::countr_zero(mask) : 0);
+        };
+        const int widest = bitsOf(std::ranges::max(masks_, {}, bitsOf));
+        header_.depth = widest > 8 ? texel::Depth::U16 : texel::Depth::U8;
+        if (widest > 16)
+            header_.remarks << Remark::tr("Its samples were rounded to 16 bits.");
+        if (std::ranges::all_of(masks_, [&](quint32 mask) { return mask == 0 || bitsOf(mask) == widest; }))
+            header_.storedWhite = storedWhiteOf(widest, header_.depth);
     }
 
-    void unpackDirect(const std::uint8_t* stored, Rgba8* out) const {
+    template <typename Sample>
+    void unpackDirect(const std::uint8_t* stored, std::array<Sample, 4>* out) const {
+        constexpr Sample white = opaque<Sample>;
         for (int x = 0; x < header_.size.width; ++x, stored += bits_ / 8) {
             if (bits_ == 24) {
-                out[x] = {stored[2], stored[1], stored[0], 255};
+                out[x] = {stored[2], stored[1], stored[0], white};
                 continue;
             }
             const quint32 pixel =
                 bits_ == 16 ? qFromLittleEndian<quint16>(stored) : qFromLittleEndian<quint32>(stored);
-            out[x] = {0, 0, 0, 255};
+            out[x] = {0, 0, 0, white};
             for (int c = 0; c < 4; ++c) {
                 if (masks_[c] == 0)
                     continue;
                 const int shift = std::countr_zero(masks_[c]);
                 const std::uint64_t maximum = masks_[c] >> shift, value = pixel >> shift & maximum;
-                out[x][c] = maximum == 255 ? value : (value * 255 + maximum / 2) / maximum;
+                out[x][c] = maximum == white ? value : (value * white + maximum / 2) / maximum;
             }
         }
     }
@@ -184,12 +217,16 @@ private:
     std::array<quint32, 4> masks_{};
 };
 
-QByteArray headerFor(const texel::Image& image, const QByteArray& profile) {
+QByteArray headerFor(const EncodeJob& job) {
+    const texel::Image& image = job.image;
+    const QByteArray& profile = job.metadata.iccProfile;
     const bool alpha = image.format().hasAlpha, tagged = !profile.isEmpty();
     const quint32 size = alpha || tagged ? fullHeaderSize : plainHeaderSize;
-    const auto bits = quint16(8 * storedChannels(image));
+    const auto bits = quint16(8 * job.channelCount());
     const auto pixelBytes = quint32(paddedRowBytes(image.width(), bits) * image.height());
-    constexpr quint32 pixelsPerMetre = 2835, relativeColorimetric = 2;
+    constexpr quint32 relativeColorimetric = 2;
+    const QSize perMetre =
+        (job.metadata.dotsPerInch.value_or(QSizeF(72, 72)) / 0.0254).boundedTo({2e9, 2e9}).toSize();
     QByteArray header;
     QDataStream out(&header, QIODevice::WriteOnly);
     out.setByteOrder(QDataStream::LittleEndian);
@@ -200,7 +237,7 @@ QByteArray headerFor(const texel::Image& image, const QByteArray& profile) {
     out.writeRawData("BM", 2);
     put({fileHeaderSize + size + pixelBytes + quint32(profile.size()), 0, fileHeaderSize + size});
     out << size << image.width() << image.height() << quint16(1) << bits;
-    put({alpha ? Masks : Plain, pixelBytes, pixelsPerMetre, pixelsPerMetre, 0, 0});
+    put({alpha ? Masks : Plain, pixelBytes, quint32(perMetre.width()), quint32(perMetre.height()), 0, 0});
     put({0xff0000, 0xff00, 0xff, alpha ? 0xff000000 : 0, tagged ? embeddedProfile : srgbProfile});
     // The primaries and gammas, which a profile overrides.
     put({0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0});
@@ -216,16 +253,16 @@ std::unique_ptr<ImageDecoder> openBmp(const InputFile& source, const ReadOptions
 
 void writeBmp(const EncodeJob& job) {
     const auto& image = job.image;
-    const int channels = storedChannels(image);
+    const int channels = job.channelCount();
     const auto stride = paddedRowBytes(image.width(), 8 * channels);
-    job.file.append(headerFor(image, job.metadata.iccProfile));
+    job.file.append(headerFor(job));
     const Bands bands(image);
     for (int band = bands.count() - 1; band >= 0; --band) {
         job.checkStop();
         QByteArray rows(stride * (bands.bottom(band) - bands.top(band)), 0);
         char* row = rows.data();
         for (int y = bands.bottom(band) - 1; y >= bands.top(band); --y, row += stride) {
-            packRow(image, y, row);
+            job.packRow(y, row);
             for (int x = 0; x < image.width(); ++x)
                 std::swap(row[x * channels], row[x * channels + 2]);
         }

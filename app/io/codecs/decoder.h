@@ -4,7 +4,10 @@
 #include "io/files/input_file.h"
 #include "io/image_file.h"
 #include "io/support/failure.h"
+#include "io/support/words.h"
 
+#include <array>
+#include <cmath>
 #include <memory>
 #include <mutex>
 
@@ -17,20 +20,34 @@ struct Header {
     ColorModel model = ColorModel::Rgb;
     bool hasAlpha = false;
     bool premultiplied = false;
-    /// Grey floats without alpha, which the decoder can put in an image of one channel.
-    bool isOneFloat = false;
+    /// Empty for RGBA of 8 bits, 16 bits or floats. Otherwise the decoder gives this many channels of any
+    /// type, side by side.
+    std::optional<int> channels;
+    /// Such channels are plain numbers.
+    bool isData = false;
+    /// See FileInfo for these two, and texel::Format for the next three.
+    bool holdsNumbers = false;
+    bool isConverted = false;
+    std::uint32_t storedWhite = 0;
+    std::optional<double> noData;
+    std::array<std::string, 4> channelNames;
+    /// Where the file's own type is not `depth`.
+    std::optional<texel::Depth> sampleDepth;
+    texel::Point origin;
     /// The part to show, cut before turning; empty for all.
     texel::Rect crop;
     /// As in Exif: 1 to 8.
     int orientation = 1;
     int frameCount = 1;
     QStringList layers;
+    QString layer;
+    bool layersAreBands = false;
     QByteArray iccProfile;
     /// Counts where there is no profile.
     std::optional<ColorDescription> color;
-    /// From the byte-order mark on.
-    QByteArray exif;
-    QByteArray xmp;
+    /// Without the profile. Exif starts at its byte-order mark.
+    Metadata metadata;
+    QStringList remarks;
 };
 
 /// Where a decoder puts its pixels.
@@ -48,16 +65,19 @@ public:
         reached_ = std::max(reached_, fraction);
     }
     void finishedRows(int rows) { advance(double(rows) / image.height()); }
+    const std::stop_token& stop() const { return options_.stop; }
     bool stopRequested() const { return options_.stop.stop_requested(); }
     bool holdsPixels() const { return reached_ > 0; }
 
-    /// Of the header's size and depth. Grey is repeated three times, unless it has one channel; CMYK takes
-    /// all four channels, and 0 is no ink.
+    /// Of the header's size, depth and channels. In RGBA, grey is repeated three times; CMYK takes all four
+    /// channels, and 0 is no ink.
     texel::Image image;
     /// The alpha of a CMYK image, one sample a pixel, in the image's depth.
     std::vector<std::uint8_t> cmykAlpha;
     /// The file is known to be damaged: go on as far as possible.
     bool salvaging = false;
+    /// What only decoding brings to light.
+    QStringList remarks;
 
 private:
     const ReadOptions& options_;
@@ -88,8 +108,33 @@ inline int frameIndex(const ReadOptions& options, int frameCount) {
     return options.frame - 1;
 }
 
+/// The place of the layer that is asked for, or an error that lists those that there are.
+inline int layerIndex(const ReadOptions& options, const QStringList& layers) {
+    const auto index = options.layer.isEmpty() ? 0 : layers.indexOf(options.layer);
+    if (index < 0)
+        throw texel::Error(QString("there is no layer \"%1\"; the file has %2")
+                               .arg(options.layer, layers.isEmpty() ? "none" : layers.join(", "))
+                               .toStdString());
+    return int(index);
+}
+
+/// For samples of fewer bits than their type's, which are scaled up to it; otherwise 0.
+inline std::uint32_t storedWhiteOf(int bits, texel::Depth depth) {
+    const texel::SampleTraits& traits = texel::traitsOf(depth);
+    return traits.isFloat || bits < 1 || bits >= std::min(8 * traits.bytes, 32) ? 0 : (1U << bits) - 1;
+}
+
+/// From whole dots for each metre, in which 300 to the inch cannot quite be said.
+inline QSizeF dotsPerInchOf(double across, double down) {
+    const auto convert = [](double dots) {
+        return std::round(std::round(dots * 0.0254) / 0.0254) == dots ? std::round(dots * 0.0254)
+                                                                      : dots * 0.0254;
+    };
+    return {convert(across), convert(down)};
+}
+
 using OpenDecoder = std::unique_ptr<ImageDecoder>(const InputFile& source, const ReadOptions& options);
 OpenDecoder openPng, openJpeg, openTiff, openWebp, openBmp, openGif, openPnm, openAvif, openHeic, openJxl,
-    openExr, openRadiance;
+    openExr, openRadiance, openNpy, openFits;
 
 } // namespace texelview::io

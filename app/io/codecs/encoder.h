@@ -1,8 +1,11 @@
 #pragma once
 
 #include "io/files/atomic_file.h"
+#include "io/files/input_file.h"
 #include "io/image_file.h"
 #include "io/support/failure.h"
+#include "io/support/samples.h"
+#include "io/support/words.h"
 
 namespace texelview::io {
 
@@ -13,6 +16,22 @@ struct EncodeJob {
     const Metadata& metadata;
     const WriteOptions& options;
     AtomicFile& file;
+    /// The image's channel for each one that is stored: a grey or three colours, and then any alpha; or
+    /// data's.
+    std::vector<int> channels;
+    /// For sentences on what the format could not hold.
+    QStringList& remarks;
+
+    int channelCount() const { return int(channels.size()); }
+    bool isGrey() const { return channelCount() == 1 + image.format().hasAlpha; }
+    std::size_t rowBytes() const {
+        return channels.size() * image.width() * bytesPerSample(image.format().depth);
+    }
+    /// Writes rowBytes() bytes.
+    void packRow(int y, void* stored) const {
+        gatherChannels(image.row(y), image.width(), bytesPerSample(image.format().depth),
+                       image.format().channels, channels, stored);
+    }
 
     /// For formats that can be either.
     bool lossless() const { return options.quality.value_or(100) == 100; }
@@ -23,6 +42,6 @@ struct EncodeJob {
 };
 
 using Encode = void(const EncodeJob& job);
-Encode writePng, writeJpeg, writeTiff, writeWebp, writeBmp, writePfm, writeAvif, writeJxl, writeExr;
+Encode writePng, writeJpeg, writeTiff, writeWebp, writeBmp, writePfm, writeAvif, writeJxl, writeExr, writeNpy;
 
 } // namespace texelview::io

@@ -142,6 +142,11 @@ public:
                 frames_.push_back(*frame);
                 starts_.push_back(start);
                 stream.skipPixels();
+                if (stream.position() == source.size()) {
+                    header_.remarks << Remark::tr(
+                        "It lacks the byte that ends a GIF, so later frames may be missing.");
+                    break;
+                }
             }
         } catch (const Damaged&) {
             if (frames_.empty())

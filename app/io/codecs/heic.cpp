@@ -25,6 +25,13 @@ void check(const heif_error& error) {
     } else if (error.code == heif_error_Memory_allocation_error) {
         throw std::bad_alloc();
     }
+    // Since iOS 18, a gain map is an item of a kind that older versions lose track of.
+    const QString message = error.message;
+    if (heif_get_version_number() < 0x01120000 && (message.contains("Metadata not correctly assigned") ||
+                                                   message.contains("Too many auxiliary image references")))
+        throw texel::Error(
+            std::string("this HEIC file, as iOS 18 writes them, needs libheif 1.18 or later; this one is ") +
+            heif_get_version());
     if (error.subcode == heif_suberror_End_of_data)
         throw Damaged::cutShort();
     if (error.code == heif_error_Unsupported_feature || error.code == heif_error_Unsupported_filetype)
@@ -48,6 +55,12 @@ public:
                                                                                      : texel::Depth::U8;
         header_.hasAlpha = heif_image_handle_has_alpha_channel(handle_.get());
         header_.premultiplied = heif_image_handle_is_premultiplied_alpha(handle_.get());
+        header_.storedWhite =
+            storedWhiteOf(heif_image_handle_get_luma_bits_per_pixel(handle_.get()), header_.depth);
+        if (heif_image_handle_get_number_of_auxiliary_images(handle_.get(),
+                                                             LIBHEIF_AUX_IMAGE_FILTER_OMIT_ALPHA) > 0 ||
+            heif_image_handle_has_depth_image(handle_.get()))
+            header_.remarks << Remark::tr("Its gain map, depth map or matte is not read.");
         readColor();
         readMetadata();
     }
@@ -130,10 +143,10 @@ private:
             QByteArray data(qsizetype(heif_image_handle_get_metadata_size(handle, block)), 0);
             check(heif_image_handle_get_metadata(handle, block, data.data()));
             if (qstrcmp(heif_image_handle_get_metadata_type(handle, block), "Exif") == 0)
-                header_.exif = bareExif(data);
+                header_.metadata.exif = bareExif(data);
             else if (qstrcmp(heif_image_handle_get_metadata_content_type(handle, block),
                              "application/rdf+xml") == 0)
-                header_.xmp = data;
+                header_.metadata.xmp = data;
         }
     }
 

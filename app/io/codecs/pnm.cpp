@@ -1,6 +1,6 @@
 #include "io/codecs/decoder.h"
 #include "io/codecs/encoder.h"
-#include "io/color/conversion.h"
+#include "io/color/output_color.h"
 #include "io/support/samples.h"
 
 #include <QtEndian>
@@ -72,8 +72,15 @@ public:
         header_.hasAlpha = layout_.alpha = layout_.channels > layout_.colors;
         header_.model = layout_.colors == 1 ? ColorModel::Gray : ColorModel::Rgb;
         header_.depth = layout_.depth();
-        header_.isOneFloat = kind == 'f';
+        if (kind == 'f')
+            header_.channels = 1;
+        if (layout_.maximum != 255 && layout_.maximum != 65535)
+            header_.storedWhite = layout_.bits == 1 ? 1 : layout_.maximum;
         offset_ = words.position();
+        const std::int64_t end =
+            offset_ + std::int64_t(layout_.rowBytes(header_.size.width)) * header_.size.height;
+        if (!isText_ && end + 8 <= source.size() && source.bytes(end, 1) == "P")
+            header_.remarks << Remark::tr("Only the first of its images is read.");
     }
 
     void checkLength() const override {
@@ -175,13 +182,19 @@ std::unique_ptr<ImageDecoder> openPnm(const InputFile& source, const ReadOptions
 }
 
 void writePfm(const EncodeJob& job) {
-    job.file.append(QString("PF\n%1 %2\n-1.0\n").arg(job.image.width()).arg(job.image.height()).toLatin1());
+    job.file.append(QString("P%1\n%2 %3\n-1.0\n")
+                        .arg(job.isGrey() ? 'f' : 'F')
+                        .arg(job.image.width())
+                        .arg(job.image.height())
+                        .toLatin1());
     const Flattener flattener(job.image, job.options.background);
     std::vector<float> row(std::size_t(job.image.width()) * 3);
     for (int y = job.image.height() - 1; y >= 0; --y) {
         job.checkStop();
         flattener.srgbRow(y, row.data());
-        job.file.append(row.data(), row.size() * sizeof(float));
+        for (std::size_t x = 0; job.isGrey() && 3 * x < row.size(); ++x)
+            row[x] = row[3 * x + 1];
+        job.file.append(row.data(), row.size() / (job.isGrey() ? 3 : 1) * sizeof(float));
     }
 }
 

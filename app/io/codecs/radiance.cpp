@@ -94,7 +94,10 @@ private:
         const auto at = [&](int i) {
             return Chromaticity{values[2 * i].toDouble(), values[2 * i + 1].toDouble()};
         };
-        if (line == "FORMAT=32-bit_rle_xyze") {
+        if (line.startsWith("EXPOSURE=") || line.startsWith("COLORCORR=") || line.startsWith("PIXASPECT=")) {
+            // As in most programs, the values stay as they are stored.
+            header_.metadata.texts.emplaceBack(line.section('=', 0, 0), values.join(' '));
+        } else if (line == "FORMAT=32-bit_rle_xyze") {
             header_.color = describeCodePoints(10, 8);
         } else if (line.startsWith("PRIMARIES=") && values.size() == 8 && !header_.color) {
             if (const auto matrix = toSrgb({at(0), at(1), at(2), at(3)}))

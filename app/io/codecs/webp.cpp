@@ -33,9 +33,9 @@ public:
         declaresAlpha_ = features.has_alpha;
         choose(frameIndex(options, header_.frameCount));
         header_.iccProfile = chunk("ICCP");
-        header_.exif = bareExif(chunk("EXIF"));
-        header_.xmp = chunk("XMP ");
-        header_.orientation = exifOrientation(header_.exif);
+        header_.metadata.exif = bareExif(chunk("EXIF"));
+        header_.metadata.xmp = chunk("XMP ");
+        header_.orientation = exifOrientation(header_.metadata.exif);
     }
 
     bool seek(int frame) override {

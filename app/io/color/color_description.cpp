@@ -104,6 +104,33 @@ std::optional<Matrix3> toSrgb(const Primaries& primaries) {
     }
 }
 
+std::optional<Matrix3> sceneToSrgb(const Primaries& p) {
+    const bool isXyz = p.red.x == 1 && p.green.y == 1 && p.blue.x == 0 && p.blue.y == 0 &&
+                       std::abs(p.white.x - 1.0 / 3) + std::abs(p.white.y - 1.0 / 3) < 1e-3;
+    return isXyz ? texel::inverse(toXyz(srgbPrimaries, xyzOf(d65))) : toSrgb(p);
+}
+
+std::optional<ColorDescription> describeGamma(std::optional<double> gamma,
+                                              const std::optional<Primaries>& primaries) {
+    const Matrix3 matrix =
+        primaries ? toSrgb(*primaries).value_or(texel::identityMatrix) : texel::identityMatrix;
+    if (gamma && !(*gamma > 0.05 && *gamma < 20))
+        gamma.reset();
+    if (matrix == texel::identityMatrix && std::abs(gamma.value_or(2.2) - 2.2) < 0.03)
+        return {};
+    QString name = matrix == texel::identityMatrix ? "sRGB primaries" : "Custom primaries";
+    if (gamma)
+        name += QString(", gamma %1").arg(*gamma, 0, 'g', 3);
+    return ColorDescription{
+        {gamma ? gammaCurve(*gamma) : texel::TransferCurve::srgb(), matrix}, HdrEncoding::None, name};
+}
+
+ColorDescription adobeRgb() {
+    const Matrix3 matrix =
+        toSrgb({{0.64, 0.33}, {0.21, 0.71}, {0.15, 0.06}, d65}).value_or(texel::identityMatrix);
+    return {{gammaCurve(563.0 / 256), matrix}, HdrEncoding::None, "Adobe RGB (1998)"};
+}
+
 Primaries primariesOf(const Matrix3& toSrgb) {
     const Matrix3 matrix = texel::product(toXyz(srgbPrimaries, xyzOf(d65)), toSrgb);
     const auto of = [&](const Vector3& rgb) {

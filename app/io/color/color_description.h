@@ -33,6 +33,8 @@ ColorDescription describeCodePoints(int primaries, int transfer);
 
 /// To linear sRGB, white adapted by the Bradford transform. Nothing for primaries that span no space.
 std::optional<texel::Matrix3> toSrgb(const Primaries& primaries);
+/// The same, but that primaries which stand for CIE XYZ itself are not adapted, as OpenEXR uses them.
+std::optional<texel::Matrix3> sceneToSrgb(const Primaries& primaries);
 Primaries primariesOf(const texel::Matrix3& toSrgb);
 
 /// To the D50 XYZ in which ICC profiles give their primaries.
@@ -40,6 +42,12 @@ const texel::Matrix3& srgbToProfileXyz();
 
 /// Removes what a file's rounding adds: white stays white, and sRGB is exactly the identity.
 texel::Matrix3 withoutRounding(texel::Matrix3 toSrgb);
+
+/// What a gamma and primaries without a profile say; nothing if that is sRGB, for which gamma 2.2 stands too.
+std::optional<ColorDescription> describeGamma(std::optional<double> gamma,
+                                              const std::optional<Primaries>& primaries);
+
+ColorDescription adobeRgb();
 
 texel::TransferCurve gammaCurve(double gamma);
 texel::TransferCurve rec709Curve();

@@ -1,6 +1,7 @@
 #include "io/color/conversion.h"
 
 #include "io/support/parallel.h"
+#include "io/support/recast.h"
 #include "io/support/samples.h"
 
 #include <algorithm>
@@ -39,7 +40,9 @@ void hlgSceneToDisplay(float* rgba, int count, const texel::Matrix3& toSrgb) {
 template <typename Sample>
 void divideByAlpha(Sample* rgba, int count) {
     if constexpr (std::is_floating_point_v<Sample>) {
-        unpremultiply(rgba, count);
+        for (; count > 0; --count, rgba += 4)
+            for (int c = 0; c < 3; ++c)
+                rgba[c] = rgba[3] > 0 ? rgba[c] / rgba[3] : 0;
     } else {
         constexpr std::uint32_t white = opaque<Sample>;
         for (; count > 0; --count, rgba += 4)
@@ -81,14 +84,43 @@ void linearize(const ColorDescription& stored, const std::vector<float>& hdrTabl
         hlgSceneToDisplay(out, count, stored.space.toSrgb);
 }
 
+/// Integers whose encoded colour is multiplied by alpha, as premultiplied light.
+texel::Image asLight(const texel::Image& stored, texel::Format format) {
+    texel::Image light = recast(stored, Depth::F32, 1 / texel::traitsOf(stored.format().depth).white).image;
+    for (int y = 0; y < light.height(); ++y) {
+        auto* pixel = light.row<float>(y);
+        for (int x = 0; x < light.width(); ++x, pixel += 4) {
+            const double alpha = pixel[3] > 0 ? pixel[3] : 1;
+            for (int c = 0; c < 3; ++c)
+                pixel[c] = float(format.space.curve.toLinear(pixel[c] / alpha, c) * alpha);
+        }
+    }
+    format.depth = Depth::F32;
+    format.premultiplied = true;
+    format.storedWhite = 0;
+    return light.withFormat(format);
+}
+
 bool fits(ColorModel profile, ColorModel pixels) {
     return profile == pixels || (profile == ColorModel::Rgb && pixels == ColorModel::Gray);
 }
 
 } // namespace
 
-InputColor::InputColor(const Header& header) : header_(header) {
-    const bool isFloat = header.depth == Depth::F32;
+InputColor::InputColor(const Header& header, bool asData) : header_(header), depth_(header.depth) {
+    format_ = {.depth = header.depth,
+               .hasAlpha = header.hasAlpha,
+               .channels = header.channels.value_or(4),
+               .layer = header.layers.size() > 1 ? header.layer.toStdString() : "",
+               .channelNames = header.channelNames,
+               .isGrey = header.model == ColorModel::Gray && !header.channels,
+               .storedWhite = header.storedWhite,
+               .noData = header.noData};
+    if (header.isData || asData) {
+        describeAsData();
+        return;
+    }
+    const bool isFloat = texel::traitsOf(header.depth).isFloat;
     if (isFloat)
         stored_.space.curve = TransferCurve::linear();
     if (const auto profile = parseProfile(header.iccProfile); profile && fits(profile->model, header.model)) {
@@ -103,34 +135,81 @@ InputColor::InputColor(const Header& header) : header_(header) {
     }
     const bool isHdr = stored_.hdr != HdrEncoding::None;
     const bool isLinear = isFloat && !isHdr && stored_.space.curve == TransferCurve::linear();
-    format_ = {isHdr ? Depth::F32 : header.depth, stored_.space, header.hasAlpha,
-               header.hasAlpha && header.premultiplied && isLinear && !tableModel_};
-    format_.channels = header.isOneFloat && isLinear && !tableModel_ ? 1 : 4;
+    format_.space = stored_.space;
+    format_.premultiplied = header.hasAlpha && header.premultiplied && isLinear && !tableModel_;
+    if (isHdr || tableModel_ || divides() || (isFloat && !isLinear) || header.model == ColorModel::Cmyk) {
+        depth_ = isFloat ? Depth::F32 : header.depth == Depth::U8 ? Depth::U8 : Depth::U16;
+        format_.depth = isHdr ? Depth::F32 : depth_;
+        format_.channels = 4;
+        format_.isGrey = header.model == ColorModel::Gray && !tableModel_;
+        format_.storedWhite = 0;
+        format_.noData.reset();
+    }
     // Should linear floats be saved as integers, they need a curve that spends its levels well.
     if (isLinear)
         format_.space.curve = TransferCurve::srgb();
 }
 
+void InputColor::describeAsData() {
+    const bool isCmyk = header_.model == ColorModel::Cmyk;
+    if (!header_.isData) {
+        picked_ = isCmyk ? std::vector{0, 1, 2, 3} : format_.ownChannels();
+        std::array<std::string, 4> names;
+        std::ranges::transform(picked_, names.begin(),
+                               [&](int c) { return isCmyk ? std::string(1, "CMYK"[c]) : format_.nameOf(c); });
+        format_.channelNames = names;
+        format_.channels = int(picked_.size());
+    }
+    format_.meaning = texel::SampleMeaning::Data;
+    format_.hasAlpha = format_.isGrey = false;
+    format_.storedWhite = 0;
+}
+
+bool InputColor::linearizes() const {
+    return format_.storesLight() && stored_.space.curve != TransferCurve::linear();
+}
+
+bool InputColor::isConverted() const {
+    return !format_.isData() && (header_.isConverted || header_.model == ColorModel::Cmyk || tableModel_ ||
+                                 divides() || linearizes());
+}
+
 QByteArray InputColor::keptProfile() const {
-    const bool linearized = format_.depth == Depth::F32 && stored_.space.curve != TransferCurve::linear();
-    return usesProfile_ && !tableModel_ && !linearized ? header_.iccProfile : QByteArray();
+    return usesProfile_ && !tableModel_ && !linearizes() ? header_.iccProfile : QByteArray();
 }
 
 texel::Image InputColor::convert(DecodeTarget& canvas) const {
     texel::Image& image = canvas.image;
-    const bool divide = header_.hasAlpha && header_.premultiplied && !format_.premultiplied;
+    if (format_.isData()) {
+        const texel::Image own = picked_.empty() || format_.channels == image.format().channels
+                                     ? image.withFormat(format_)
+                                     : withChannels(image, picked_, format_);
+        return header_.storedWhite == 0
+                   ? own
+                   : recast(own, depth_, header_.storedWhite / texel::traitsOf(depth_).white).image;
+    }
+    const bool divide = divides();
     const bool isCmyk = header_.model == ColorModel::Cmyk;
-    const bool toLinear = format_.depth == Depth::F32 && stored_.space.curve != TransferCurve::linear();
-    texel::Image result =
-        format_.depth == header_.depth ? image.withFormat(format_) : texel::Image(image.size(), format_);
+    const bool toLinear = linearizes();
     if (!divide && !isCmyk && !toLinear && !tableModel_)
-        return result;
+        return image.withFormat(format_);
+    if (depth_ != header_.depth) {
+        image =
+            recast(image, depth_, texel::traitsOf(depth_).white / texel::traitsOf(header_.depth).white).image;
+        canvas.remarks
+            << Remark::tr("Its samples were rounded to %1 to convert their colour.").arg(nameOf(depth_));
+    }
+    image = asRgba(image);
+    if (divide && !isCmyk && !toLinear && !tableModel_ && hasBareLight(image))
+        return asLight(image, format_);
+    texel::Image result =
+        format_.depth == depth_ ? image.withFormat(format_) : texel::Image(image.size(), format_);
 
     const auto applyTables =
-        tableModel_ ? transformToSrgb(header_.iccProfile, *tableModel_, header_.depth) : nullptr;
+        tableModel_ ? transformToSrgb(header_.iccProfile, *tableModel_, depth_) : nullptr;
     const int width = image.width();
     const Bands bands(image);
-    withSampleType(header_.depth, [&]<typename Sample>(Sample) {
+    withSampleType(depth_, [&]<typename Sample>(Sample) {
         std::vector<float> hdrTable(toLinear && std::is_integral_v<Sample> ? std::size_t(opaque<Sample>) + 1
                                                                            : 0);
         for (std::size_t i = 0; i < hdrTable.size(); ++i)
@@ -157,79 +236,6 @@ texel::Image InputColor::convert(DecodeTarget& canvas) const {
         });
     });
     return result;
-}
-
-QByteArray outputProfile(const texel::Format& format, const QByteArray& kept) {
-    const bool isFloat = format.depth == Depth::F32;
-    const texel::ColorSpace space{isFloat ? TransferCurve::linear() : format.space.curve,
-                                  format.space.toSrgb};
-    const auto profile = parseProfile(kept);
-    if (profile && profile->model == ColorModel::Rgb && !profile->hasTables &&
-        profile->description.hdr == HdrEncoding::None && profile->description.space == space)
-        return kept;
-    const bool isDefault =
-        space.toSrgb == texel::identityMatrix && (isFloat || space.curve == TransferCurve::srgb());
-    return isDefault ? QByteArray() : makeProfile(space);
-}
-
-void premultiply(float* rgba, int count) {
-    for (; count > 0; --count, rgba += 4)
-        for (int c = 0; c < 3; ++c)
-            rgba[c] *= rgba[3];
-}
-
-void unpremultiply(float* rgba, int count) {
-    for (; count > 0; --count, rgba += 4)
-        for (int c = 0; c < 3; ++c)
-            rgba[c] = rgba[3] > 0 ? rgba[c] / rgba[3] : 0;
-}
-
-Flattener::Flattener(const texel::Image& image, const QColor& background) : image_(image) {
-    const auto& space = image.format().space;
-    const texel::ColorSpace srgb;
-    background_ = transformed(texel::conversion(srgb, space), {srgb.curve.toLinear(background.redF()),
-                                                               srgb.curve.toLinear(background.greenF()),
-                                                               srgb.curve.toLinear(background.blueF())});
-    for (int c = 0; c < 3; ++c) {
-        for (int level = 0; level < 256; ++level)
-            linear_[c][level] = float(space.curve.toLinear(level / 255.0, c));
-        for (int level = 0; level < 255; ++level)
-            thresholds_[c][level] = float(space.curve.toLinear((level + 0.5) / 255, c));
-        encodedBackground_[c] =
-            std::lround(255 * std::clamp(space.curve.toEncoded(background_[c], c), 0.0, 1.0));
-    }
-}
-
-void Flattener::encodedRow(int y, std::uint8_t* rgba) const {
-    std::copy_n(image_.row<std::uint8_t>(y), image_.rowBytes(), rgba);
-    for (int x = 0; x < image_.width(); ++x, rgba += 4) {
-        if (rgba[3] == 0) {
-            std::ranges::copy(encodedBackground_, rgba);
-        } else if (rgba[3] < 255) {
-            const float alpha = float(rgba[3]) / 255;
-            for (int c = 0; c < 3; ++c) {
-                const float light = alpha * linear_[c][rgba[c]] + (1 - alpha) * float(background_[c]);
-                int level = 0;
-                for (int step = 128; step > 0; step /= 2)
-                    level += light >= thresholds_[c][level + step - 1] ? step : 0;
-                rgba[c] = level;
-            }
-        }
-    }
-}
-
-void Flattener::srgbRow(int y, float* rgb) const {
-    const auto& format = image_.format();
-    // Even the identity would spread one channel's NaN or infinity to the others.
-    const bool convert = format.space.toSrgb != texel::identityMatrix;
-    const auto* in = image_.row<float>(y);
-    const bool isGrey = format.channels == 1;
-    for (int x = 0; x < image_.width(); ++x, in += format.channels, rgb += 3) {
-        std::array<double, 3> color{in[0], in[isGrey ? 0 : 1], in[isGrey ? 0 : 2]};
-        for (int c = 0; c < 3 && !isGrey && in[3] != 1; ++c)
-            color[c] = color[c] * (format.premultiplied ? 1 : in[3]) + (1 - in[3]) * background_[c];
-        std::ranges::copy(convert ? transformed(format.space.toSrgb, color) : color, rgb);
-    }
 }
 
 } // namespace texelview::io

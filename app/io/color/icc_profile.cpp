@@ -156,6 +156,16 @@ ToneCurve makeCurve(const TransferCurve& curve, int channel) {
     return ToneCurve(allocated(cmsBuildTabulatedToneCurve16(nullptr, tableSize, table.data())));
 }
 
+QByteArray serialized(const Profile& profile, bool isWhole) {
+    cmsUInt32Number size = 0;
+    isWhole = isWhole && cmsSaveProfileToMem(profile.get(), nullptr, &size);
+    QByteArray bytes(size, 0);
+    if (!isWhole || !cmsSaveProfileToMem(profile.get(), bytes.data(), &size))
+        throw texel::Error("cannot make a colour profile");
+    // A fixed date of creation, so that the same image always gives the same file.
+    return bytes.replace(24, 12, QByteArray::fromHex("07d000010001000000000000"));
+}
+
 QByteArray nameOf(const texel::ColorSpace& space) {
     QByteArray name = "RGB";
     for (const int code : {1, 9, 12}) {
@@ -209,13 +219,12 @@ QByteArray makeProfile(const texel::ColorSpace& space) {
         good = good && cmsWriteTag(profile.get(), primaryTags[channel], &primary) &&
                cmsWriteTag(profile.get(), curveTags[channel], makeCurve(space.curve, channel).get());
     }
-    cmsUInt32Number size = 0;
-    good = good && cmsSaveProfileToMem(profile.get(), nullptr, &size);
-    QByteArray bytes(size, 0);
-    if (!good || !cmsSaveProfileToMem(profile.get(), bytes.data(), &size))
-        throw texel::Error("cannot make a colour profile");
-    // A fixed date of creation, so that the same image always gives the same file.
-    return bytes.replace(24, 12, QByteArray::fromHex("07d000010001000000000000"));
+    return serialized(profile, good);
+}
+
+QByteArray makeGreyProfile(const TransferCurve& curve) {
+    return serialized(Profile(allocated(cmsCreateGrayProfile(cmsD50_xyY(), makeCurve(curve, 1).get()))),
+                      true);
 }
 
 PixelTransform transformToSrgb(const QByteArray& profile, ColorModel model, texel::Depth depth) {

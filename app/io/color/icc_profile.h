@@ -28,6 +28,7 @@ std::optional<IccProfile> parseProfile(const QByteArray& bytes);
 
 /// An RGB matrix profile.
 QByteArray makeProfile(const texel::ColorSpace& space);
+QByteArray makeGreyProfile(const texel::TransferCurve& curve);
 
 /// Converts pixels of four samples to sRGB in place, on any thread. The fourth is left as it was.
 using PixelTransform = std::function<void(void* pixels, int count)>;

@@ -2,6 +2,7 @@
 
 #include "base/messages.h"
 #include "io/image_file.h"
+#include "io/support/words.h"
 
 #include <texel/error.h>
 
@@ -35,6 +36,11 @@ void sortNaturally(Paths& paths) {
     for (const Path& path : paths)
         sorted.insert(sortKey(path), path);
     paths = sorted.values();
+}
+
+bool isUsual(const Path& name) {
+    static const QStringList usual = usualExtensions();
+    return usual.contains(name.extension());
 }
 
 struct Entries {
@@ -138,14 +144,30 @@ std::vector<NamePair> pairByName(const Paths& inA, const Paths& inB) {
     return {pairs.begin(), pairs.end()};
 }
 
-Paths expandFolders(const Paths& paths) {
+bool hasUsualType(const Paths& names) {
+    return std::ranges::any_of(names, isUsual);
+}
+
+QStringList keepUsualTypes(Paths& names, const Path& folder) {
+    const auto skipped = names.removeIf(std::not_fn(isUsual));
+    if (skipped == 0)
+        return {};
+    return {Remark::tr("%1: files of other types were skipped (%2); --all-types takes them too.")
+                .arg(folder.shown(), QString::number(skipped))};
+}
+
+Paths expandFolders(const Paths& paths, bool allTypes, QStringList* remarks) {
     Paths files;
     for (const Path& path : paths) {
         if (!path.isFolder()) {
             files << path;
             continue;
         }
-        const Paths names = imagesIn(path);
+        Paths names = imagesIn(path);
+        if (const QStringList remark =
+                allTypes || !hasUsualType(names) ? QStringList() : keepUsualTypes(names, path);
+            remarks)
+            *remarks << remark;
         if (names.isEmpty())
             refuse(path.shown() + ": the folder holds no images");
         for (const Path& name : names)

@@ -32,8 +32,15 @@ using NamePair = std::array<Path, 2>;
 /// a.jpg.
 std::vector<NamePair> pairByName(const Paths& inA, const Paths& inB);
 
-/// The paths, with each folder replaced by its images. A folder without any is an error.
-Paths expandFolders(const Paths& paths);
+/// Whether any is among usualExtensions().
+bool hasUsualType(const Paths& names);
+
+/// Leaves only those, and gives a remark on the rest, if there were any.
+QStringList keepUsualTypes(Paths& names, const Path& folder);
+
+/// The paths, with each folder replaced by its images: by those of the usual types if it has any, unless all
+/// types are asked for. A folder without images is an error.
+Paths expandFolders(const Paths& paths, bool allTypes = false, QStringList* remarks = nullptr);
 
 /// Makes the folder, and those above it, if they are missing.
 void makeFolder(const Path& folder);

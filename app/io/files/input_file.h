@@ -18,6 +18,7 @@ public:
     InputFile(const Path& path, const PipeCheck& check, const std::stop_token& stop = {});
 
     std::int64_t size() const { return size_; }
+    int descriptor() const { return file_.number; }
     /// Fewer bytes than asked for at the end of the file or on an error. Safe in a C callback.
     std::size_t readSome(std::int64_t offset, void* data, std::size_t count) const noexcept;
     /// These throw Damaged when the file ends first.

@@ -43,6 +43,11 @@ public:
     explicit Structure(const QByteArray& block)
         : Structure([block](std::int64_t offset, std::int64_t count) { return block.mid(offset, count); }) {}
 
+    explicit Structure(const InputFile& source)
+        : Structure([&source](std::int64_t offset, std::int64_t count) {
+              return offset + count <= source.size() ? source.bytes(offset, count) : QByteArray();
+          }) {}
+
     std::uint32_t number(std::int64_t offset, int size) const {
         return numberOf({.value = reordered(read_(offset, size), size)});
     }
@@ -161,6 +166,39 @@ int exifOrientation(const QByteArray& exif) {
     return value >= 1 && value <= 8 ? int(value) : 1;
 }
 
+QByteArray firstDirectoryValue(const QByteArray& block, int tag) {
+    const Structure structure(block);
+    const auto directory = structure.directory(structure.first());
+    const auto found = std::ranges::find(directory, tag, &ExifEntry::tag);
+    return found == directory.end() ? QByteArray() : found->value;
+}
+
+bool declaresAdobeRgb(const QByteArray& exif) {
+    const Structure structure(exif);
+    const auto camera =
+        structure.directory(numberIn(structure.directory(structure.first()), EXIF_TAG_EXIF_IFD_POINTER));
+    const auto interoperability =
+        structure.directory(numberIn(camera, EXIF_TAG_INTEROPERABILITY_IFD_POINTER));
+    // 1 is sRGB. The standard has no 2, but some cameras write it.
+    const auto space = numberIn(camera, EXIF_TAG_COLOR_SPACE);
+    return space == 2 || (space != 1 && numberIn(interoperability, EXIF_TAG_INTEROPERABILITY_INDEX) ==
+                                            qFromLittleEndian<quint32>("R03"));
+}
+
+std::optional<QSizeF> exifDotsPerInch(const QByteArray& exif) {
+    const Structure structure(exif);
+    const auto main = structure.directory(structure.first());
+    const auto fraction = [&](int tag) {
+        const auto found = std::ranges::find(main, tag, &ExifEntry::tag);
+        const QByteArray value = (found == main.end() ? QByteArray() : found->value).leftJustified(8, 0);
+        return qFromLittleEndian<quint32>(value.constData()) /
+               std::max<double>(qFromLittleEndian<quint32>(value.constData() + 4), 1);
+    };
+    const QSizeF dots(fraction(EXIF_TAG_X_RESOLUTION), fraction(EXIF_TAG_Y_RESOLUTION));
+    const auto unit = numberIn(main, EXIF_TAG_RESOLUTION_UNIT);
+    return dots.isEmpty() || unit == 1 ? std::nullopt : std::optional(dots * (unit == 3 ? 2.54 : 1));
+}
+
 void describeUpright(Metadata& metadata, texel::Size size) {
     metadata.exif = bareExif(metadata.exif);
     if (!metadata.exif.isEmpty())
@@ -237,9 +275,7 @@ QByteArray serializeDirectory(const ExifDirectory& directory, std::int64_t offse
 }
 
 QByteArray exifOfTiff(const InputFile& source, std::int64_t directoryOffset) {
-    const Structure structure([&](std::int64_t offset, std::int64_t count) {
-        return offset + count <= source.size() ? source.bytes(offset, count) : QByteArray();
-    });
+    const Structure structure(source);
     PortableExif exif = structure.portable(directoryOffset);
     // tifffile, ImageJ and OME describe the pages' layout here, which would be wrong for any other file.
     std::erase_if(exif.main, [](const ExifEntry& entry) {
@@ -260,6 +296,21 @@ QByteArray exifOfTiff(const InputFile& source, std::int64_t directoryOffset) {
         return {};
     block.replace(4, 4, littleEndian(quint32(block.size())));
     return block + serializeDirectory(exif.main, block.size());
+}
+
+std::vector<ExifDirectory> leadingDirectories(const InputFile& source) {
+    constexpr int classicTiff = 42, most = 4;
+    const Structure structure(source);
+    std::vector<ExifDirectory> directories;
+    for (std::int64_t offset = structure.number(2, 2) == classicTiff ? structure.first() : 0;
+         offset >= 8 && directories.size() < most; offset = structure.number(structure.linkAfter(offset), 4))
+        directories.push_back(structure.directory(offset));
+    for (const ExifEntry& entry : directories.empty() ? ExifDirectory() : directories[0])
+        for (qsizetype i = 0;
+             entry.tag == EXIF_TAG_SUB_IFDS && i < std::min<qsizetype>(entry.value.size() / 4, most); ++i)
+            directories.push_back(
+                structure.directory(qFromLittleEndian<quint32>(entry.value.constData() + 4 * i)));
+    return directories;
 }
 
 } // namespace texelview::io

@@ -14,6 +14,14 @@ QByteArray bareExif(const QByteArray& wrapped);
 /// 1 to 8; 1 where the block does not say.
 int exifOrientation(const QByteArray& exif);
 
+/// Of any TIFF structure; empty if the tag is missing.
+QByteArray firstDirectoryValue(const QByteArray& block, int tag);
+
+/// Cameras say so in place of embedding the profile.
+bool declaresAdobeRgb(const QByteArray& exif);
+
+std::optional<QSizeF> exifDotsPerInch(const QByteArray& exif);
+
 /// Makes Exif and XMP describe an upright image of this size, and erases the thumbnail, which would
 /// show what a crop has removed. Exif is edited in place, as maker notes do not survive a move.
 void describeUpright(Metadata& metadata, texel::Size size);
@@ -45,5 +53,8 @@ QByteArray serializeDirectory(const ExifDirectory& directory, std::int64_t offse
 
 /// A block made from one page of a TIFF file; empty if that has nothing to tell.
 QByteArray exifOfTiff(const InputFile& source, std::int64_t directoryOffset);
+
+/// Of a TIFF file that is not BigTIFF: its first few directories, and those below the first.
+std::vector<ExifDirectory> leadingDirectories(const InputFile& source);
 
 } // namespace texelview::io

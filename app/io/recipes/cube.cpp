@@ -30,6 +30,8 @@ public:
             const std::vector<double> range = numbers(values, 2);
             named.low.fill(range[0]);
             named.high.fill(range[1]);
+        } else if (keyword == "LUT_IN_VIDEO_RANGE" || keyword == "LUT_OUT_VIDEO_RANGE") {
+            (keyword == "LUT_IN_VIDEO_RANGE" ? takesVideo_ : givesVideo_) = true;
         } else if (keyword == "DOMAIN_MIN" || keyword == "DOMAIN_MAX") {
             std::ranges::copy(numbers(values, 3), (keyword == "DOMAIN_MIN" ? low_ : high_).emplace().begin());
         } else {
@@ -45,6 +47,13 @@ public:
         ColorTable::Part& first = table_.curves.size > 0 ? table_.curves : table_.cube;
         first.low = low_.value_or(first.low);
         first.high = high_.value_or(first.high);
+        // In Resolve's video range, black and white are 64 and 940 of 1023.
+        const auto toFullRange = [](auto& level) { level = (level * 1023 - 64) / 876; };
+        for (auto* ends : {&first.low, &first.high})
+            if (takesVideo_)
+                std::ranges::for_each(*ends, toFullRange);
+        if (givesVideo_)
+            std::ranges::for_each((table_.cube.size > 0 ? table_.cube : table_.curves).entries, toFullRange);
         for (const ColorTable::Part* part : {&table_.curves, &table_.cube})
             for (int c = 0; c < 3; ++c)
                 if (!(part->high[c] - part->low[c] > 1e-9))
@@ -78,6 +87,8 @@ private:
     std::optional<std::array<double, 3>> low_;
     std::optional<std::array<double, 3>> high_;
     int entries_ = 0;
+    bool takesVideo_ = false;
+    bool givesVideo_ = false;
 };
 
 } // namespace

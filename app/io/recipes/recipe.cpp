@@ -120,10 +120,10 @@ QString quoted(QString word) {
 
 /// Steps that name one file, in one state, share what was read from it.
 template <typename Value, typename Read>
-std::shared_ptr<const Value> sharedContents(const Path& path, Read read) {
+std::shared_ptr<const Value> sharedContents(const Path& path, Read read, const std::string& part = {}) {
     static std::mutex mutex;
     static std::map<std::pair<std::string, FileStamp>, std::weak_ptr<const Value>> known;
-    const std::pair key{identityOf(path), stampOf(path)};
+    const std::pair key{identityOf(path) + part, stampOf(path)};
     std::unique_lock lock(mutex);
     std::erase_if(known, [](const auto& entry) { return entry.second.expired(); });
     std::shared_ptr<const Value> value = known[key].lock();
@@ -136,13 +136,26 @@ std::shared_ptr<const Value> sharedContents(const Path& path, Read read) {
     return value;
 }
 
-std::shared_ptr<const ReloadableImage> reloadableImageIn(const Path& path) {
-    const auto reload = [file = path.absolute(), stamp = stampOf(path)] {
+std::shared_ptr<const ReloadableImage> reloadableImageIn(const Path& path, const ReadOptions& part = {}) {
+    const auto reload = [file = path.absolute(), stamp = stampOf(path), part] {
         if (stampOf(file) != stamp)
             throw Error(file.shown().toStdString() + ": the file has changed since its step read it");
-        return readImage(file).image;
+        return readImage(file, part).image;
     };
-    return std::make_shared<const ReloadableImage>(readImage(path).image, reload);
+    return std::make_shared<const ReloadableImage>(readImage(path, part).image, reload);
+}
+
+bool readsAnImage(const Step& step) {
+    return step.enabled && step.reloadableImage && !step.file.empty();
+}
+
+/// As much of `wanted` as the file has.
+ReadOptions partOf(const Path& path, const ReadOptions& wanted) {
+    ImageReader reader(path);
+    ReadOptions part{.asData = wanted.asData};
+    part.frame = wanted.frame <= reader.info(part).frameCount ? wanted.frame : 1;
+    part.layer = reader.info(part).layers.contains(wanted.layer) ? wanted.layer : QString();
+    return part;
 }
 
 } // namespace
@@ -172,6 +185,35 @@ void loadStepFile(Step& step) {
             return std::make_shared<const ColorTable>(
                 namingFile(path, [&] { return parseCube(readText(path)); }));
         });
+}
+
+Recipe withImagesLike(Recipe recipe, const ReadOptions& wanted) {
+    const auto isFirst = [](const ReadOptions& part) {
+        return part.frame == 1 && part.layer.isEmpty() && !part.asData;
+    };
+    for (Step& step : recipe.steps) {
+        const ReadOptions part =
+            readsAnImage(step) && !isFirst(wanted) ? partOf(step.file, wanted) : ReadOptions{};
+        if (!isFirst(part))
+            step.reloadableImage = sharedContents<ReloadableImage>(
+                step.file, [&] { return reloadableImageIn(step.file, part); },
+                QString("\n%1\n%2\n%3").arg(part.frame).arg(int(part.asData)).arg(part.layer).toStdString());
+    }
+    return recipe;
+}
+
+QStringList remarksOnImages(const Recipe& recipe, const ReadOptions& wanted) {
+    QStringList remarks;
+    for (const Step& step : recipe.steps) {
+        if (!readsAnImage(step))
+            continue;
+        const ReadOptions part = partOf(step.file, wanted);
+        if (const QStringList unread = whatIsLeftUnread(readInfo(step.file, part), part.frame);
+            !unread.isEmpty())
+            remarks << Path(step.file).shown() + ": " + unread.join(' ');
+    }
+    remarks.removeDuplicates();
+    return remarks;
 }
 
 Paths filesOf(const Recipe& recipe) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/image_file.h"
 #include "io/recipes/json.h"
 
 namespace texelview::io {
@@ -17,6 +18,13 @@ constexpr int mostSteps = 1000;
 /// Reads the image or the table that a step names, if it names one and has not got it yet. An image may
 /// be dropped when memory is short, and read again.
 void loadStepFile(texel::Step& step);
+
+/// The recipe with its steps' images read like the image that they meet: as data, and at the same frame and
+/// layer where they have them.
+Recipe withImagesLike(Recipe recipe, const ReadOptions& wanted);
+
+/// What that leaves unread of them, each sentence after its file's name.
+QStringList remarksOnImages(const Recipe& recipe, const ReadOptions& wanted);
 
 /// The files that the steps name, switched on or not.
 Paths filesOf(const Recipe& recipe);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 static_assert(std::endian::native == std::endian::little, "rows are packed for a little-endian processor");
 
@@ -40,10 +41,10 @@ template <typename Sample>
 void widenIntegers(const SampleLayout& layout, const std::uint8_t* stored, std::size_t count, Sample* out) {
     const auto maximum =
         layout.maximum ? layout.maximum : std::uint32_t((std::uint64_t{1} << layout.bits) - 1);
-    const std::uint32_t sign = layout.type == SampleType::Signed ? 1U << (layout.bits - 1) : 0;
+
     const double scale = double(opaque<Sample>) / maximum;
     for (std::size_t i = 0; i < count; ++i) {
-        const double rounded = std::min(integerAt(layout, stored, i) ^ sign, maximum) * scale + 0.5;
+        const double rounded = std::min(integerAt(layout, stored, i), maximum) * scale + 0.5;
         out[i] = Sample(rounded);
     }
 }
@@ -81,7 +82,7 @@ const void* widenSamples(const SampleLayout& layout, const std::uint8_t* stored,
                          std::vector<std::uint8_t>& scratch) {
     const int size = bytesPerSample(layout.depth());
     const bool fullRange = layout.maximum == 0 || layout.maximum == (std::uint64_t{1} << layout.bits) - 1;
-    const bool native = layout.bits == 8 * size && layout.type != SampleType::Signed && fullRange;
+    const bool native = layout.bits == 8 * size && fullRange;
     if (native && (size == 1 || !layout.bigEndian))
         return stored;
     scratch.resize(count * size);
@@ -132,24 +133,32 @@ void unpackIndexedRow(const Palette& palette, int bits, const std::uint8_t* stor
         out[x] = palette[bits == 8 ? stored[x] : packedValue(stored, x, bits)];
 }
 
-void packRow(const texel::Image& image, int y, void* stored) {
-    if (image.format().hasAlpha) {
-        std::memcpy(stored, image.row(y), image.rowBytes());
-        return;
-    }
-    withSampleType(image.format().depth, [&]<typename Sample>(Sample) {
-        const auto* in = image.row<Sample>(y);
-        auto* out = static_cast<Sample*>(stored);
-        if (image.format().channels == 1) {
-            for (int x = 0; x < image.width(); ++x)
-                std::fill_n(out + 3 * x, 3, in[x]);
+void gatherChannels(const void* pixels, int count, int sampleBytes, int channels, std::span<const int> wanted,
+                    void* out) {
+    const auto gather = [&]<typename Sample>(Sample) {
+        const auto* in = static_cast<const std::byte*>(pixels);
+        auto* to = static_cast<std::byte*>(out);
+        constexpr std::size_t size = sizeof(Sample);
+        constexpr std::array inOrder{0, 1, 2, 3};
+        const bool areFirst =
+            wanted.size() <= 4 && std::ranges::equal(wanted, std::span(inOrder).first(wanted.size()));
+        if (areFirst && std::ssize(wanted) == channels) {
+            std::memcpy(to, in, size * count * channels);
             return;
         }
+        int left = count;
         // Each pixel's fourth sample is overwritten by the next pixel.
-        for (int left = image.width(); left > 1; --left, in += 4, out += 3)
-            std::memcpy(out, in, 4 * sizeof(Sample));
-        std::memcpy(out, in, 3 * sizeof(Sample));
-    });
+        if (areFirst && wanted.size() == 3 && channels == 4)
+            for (; left > 1; --left, in += 4 * size, to += 3 * size)
+                std::memcpy(to, in, 4 * size);
+        for (; left > 0; --left, in += channels * size)
+            for (const int channel : wanted)
+                std::memcpy(std::exchange(to, to + size), in + channel * size, size);
+    };
+    sampleBytes == 1   ? gather(std::uint8_t{})
+    : sampleBytes == 2 ? gather(std::uint16_t{})
+    : sampleBytes == 4 ? gather(std::uint32_t{})
+                       : gather(std::uint64_t{});
 }
 
 } // namespace texelview::io

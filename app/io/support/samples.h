@@ -2,9 +2,12 @@
 
 #include <texel/image.h>
 
+#include <QString>
+
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <type_traits>
 #include <vector>
 
@@ -16,6 +19,12 @@ constexpr Sample opaque = std::is_floating_point_v<Sample> ? Sample(1) : std::nu
 
 constexpr int bytesPerSample(texel::Depth depth) {
     return texel::traitsOf(depth).bytes;
+}
+
+/// As NumPy spells it.
+inline QString nameOf(texel::Depth depth) {
+    const std::string_view name = texel::traitsOf(depth).name;
+    return QString::fromLatin1(name.data(), qsizetype(name.size()));
 }
 
 /// Calls the visitor with a value of the sample type of a depth that files are read at.
@@ -77,14 +86,8 @@ using Palette = std::array<Rgba8, 256>;
 Palette blackPalette();
 void unpackIndexedRow(const Palette& palette, int bits, const std::uint8_t* stored, int width, void* rgba);
 
-/// RGBA if the image has alpha, otherwise RGB.
-inline int storedChannels(const texel::Image& image) {
-    return image.format().hasAlpha ? 4 : 3;
-}
-inline std::size_t storedRowBytes(const texel::Image& image) {
-    return image.rowBytes() / image.format().channels * storedChannels(image);
-}
-/// Writes storedRowBytes(image) bytes.
-void packRow(const texel::Image& image, int y, void* stored);
+/// Copies the wanted channels of `count` pixels that have `channels` each.
+void gatherChannels(const void* pixels, int count, int sampleBytes, int channels, std::span<const int> wanted,
+                    void* out);
 
 } // namespace texelview::io

@@ -3,6 +3,7 @@
 #include "base/messages.h"
 #include "io/recipes/step_text.h"
 #include "io/support/failure.h"
+#include "model/batch/export.h"
 
 #include <texel/error.h>
 #include <texel/memory.h>
@@ -69,25 +70,32 @@ QString convert(const Conversion& conversion, const ProcessSettings& settings, c
     const Path& input = conversion.input;
     const Path& output = conversion.output;
     const auto& steps = settings.recipe.steps;
-    const io::FileInfo info = io::readInfo(input, settings.read);
+    std::optional<io::ImageReader> reader(std::in_place, input, settings.read.stop);
+    const io::FileInfo info = reader->info(settings.read);
     const Size size = io::namingFile(input, [&] { return resultSize(info.size, steps); });
     io::checkWritable(output, size, settings.write);
-    const Depth depth = outputDepth(output, info.depth, settings.depth);
-    const RunOptions options{settings.recipe.light, depth, {}, settings.read.stop};
-
-    QString remark;
-    withHostMemory(peakBytes(info, steps, output, depth), options.stop, [&] {
-        io::ImageFile file = io::readImage(input, settings.read);
+    const Depth depth = outputDepth(output, info.depth, settings.depth, info.isData);
+    QStringList remarks;
+    withHostMemory(peakBytes(info, steps, output, depth), settings.read.stop, [&] {
+        // Some decoders hold as much memory as the image. One is opened again if this runs again.
+        io::ImageFile file = reader ? std::exchange(reader, std::nullopt)->read(settings.read)
+                                    : io::readImage(input, settings.read);
         engine.require();
-        remark = io::namingFile(input, [&] {
-            return engine.use({info.size, size}, [&](const Engine& chosen) {
-                file.image = chosen.process(file.image, steps, options);
-            });
-        });
-        withHostMemory(io::encoderBytes(output, size), options.stop,
-                       [&] { io::writeImage(output, file.image, file.metadata, settings.write); });
+        remarks = io::whatIsLeftUnread(file.info, settings.read.frame);
+        QString detour;
+        remarks << exportResult(std::move(file), output, settings,
+                                [&](const Image& image, const RunOptions& options) {
+                                    Image result;
+                                    detour = io::namingFile(input, [&] {
+                                        return engine.use({info.size, size}, [&](const Engine& chosen) {
+                                            result = chosen.process(image, steps, options);
+                                        });
+                                    });
+                                    return result;
+                                });
+        remarks << detour;
     });
-    return (partNote(info, settings.read) + ' ' + remark).trimmed();
+    return remarks.join(' ').trimmed();
 }
 
 } // namespace
@@ -105,21 +113,14 @@ bool ProcessSettings::writeUnlessSkipped(const Path& output, const std::function
     }
 }
 
-Depth outputDepth(const Path& path, Depth input, std::optional<Depth> wanted) {
-    const Depth depth = io::storableDepth(path, wanted.value_or(input));
+Depth outputDepth(const Path& path, Depth input, std::optional<Depth> wanted, bool isData) {
+    // OpenEXR has halves only when asked.
+    const Depth usual = input == Depth::F16 && path.extension() == "exr" ? Depth::F32 : input;
+    const Depth depth = io::storableDepth(path, wanted.value_or(usual), isData);
     if (wanted && depth != *wanted)
         refuse(QString("%1: this format cannot hold --depth %2")
                    .arg(path.shown(), io::text(depthNames[int(*wanted)])));
     return depth;
-}
-
-QString partNote(const io::FileInfo& info, const io::ReadOptions& options) {
-    if (info.layers.size() > 1)
-        return QString("Only the layer %1 was read.")
-            .arg(options.layer.isEmpty() ? info.layers[0] : options.layer);
-    return info.frameCount > 1
-               ? QString("Only frame %1 of %2 was read.").arg(options.frame).arg(info.frameCount)
-               : QString();
 }
 
 QString durationText(double seconds) {
@@ -147,13 +148,14 @@ BatchOutcome runBatch(const std::vector<Conversion>& conversions, const ProcessS
                       const std::function<void(const BatchProgress&)>& progress) {
     ProcessSettings settings = given;
     settings.read.stop = settings.write.stop = stop;
+    BatchOutcome outcome{.remarks = io::remarksOnImages(settings.recipe, settings.read)};
+    settings.recipe = io::withImagesLike(settings.recipe, settings.read);
     holdImagesThatAreOutputs(settings.recipe, conversions);
     const CommandEngine engine = engineFor(conversions, settings);
     const int total = int(conversions.size());
     if (total > 1)
         engine.require();
 
-    BatchOutcome outcome;
     std::map<int, QString> failures;
     std::vector<bool> isDone(total);
     std::mutex mutex;

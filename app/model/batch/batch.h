@@ -14,6 +14,8 @@ struct ProcessSettings {
     io::ReadOptions read;
     io::WriteOptions write;
     bool skipExisting = false;
+    /// Folders also yield what is not among io::usualExtensions().
+    bool allTypes = false;
 
     bool skips(const Path& output) const { return skipExisting && output.exists(); }
     /// False if the output was left as it is: under `skipExisting`, another worker may also have got there
@@ -21,13 +23,12 @@ struct ProcessSettings {
     bool writeUnlessSkipped(const Path& output, const std::function<void()>& work) const;
 };
 
-constexpr std::array<std::string_view, 3> depthNames{"8", "16", "float"};
+/// Indexed by Depth.
+constexpr std::array<std::string_view, 4> depthNames{"8", "16", "float", "half"};
 
 /// The depth at which an image is saved. Throws if the format cannot hold one that was asked for.
-texel::Depth outputDepth(const Path& path, texel::Depth input, std::optional<texel::Depth> wanted);
-
-/// Says which frame or layer is read from a file that has several; empty for any other.
-QString partNote(const io::FileInfo& info, const io::ReadOptions& options);
+texel::Depth outputDepth(const Path& path, texel::Depth input, std::optional<texel::Depth> wanted,
+                         bool isData = false);
 
 struct Conversion {
     Path input;
@@ -53,7 +54,7 @@ struct BatchOutcome {
     int skipped = 0;
     /// One line each, in the order of the inputs.
     QStringList failures;
-    /// One line for each file that was read in part, ran in tiles, or was left to the CPU.
+    /// One line for each file that was read or written in part, ran in tiles, or was left to the CPU.
     QStringList remarks;
     /// Those that failed, or that a stop came before.
     std::vector<Conversion> notDone;

@@ -156,9 +156,11 @@ void Browser::goTo(int index) {
     std::vector<ImageRequest> requests;
     std::vector<Opener::Opened> ready;
     for (int i = 0; i < wanted.size(); ++i) {
-        requests.push_back(
-            {.path = wanted[i], .layer = documents[i] ? documents[i]->image().layer : QString()});
-        if (const auto image = ahead_.find(wanted[i]); image && requests[i].layer.isEmpty())
+        requests.push_back({.path = wanted[i],
+                            .layer = documents[i] ? documents[i]->image().layer : QString(),
+                            .asData = documents[i] && documents[i]->image().asData});
+        if (const auto image = ahead_.find(wanted[i]);
+            image && requests[i].layer.isEmpty() && !requests[i].asData)
             ready.push_back({i, *image});
     }
     const auto receive = [this, documents](const std::vector<Opener::Opened>& images) {

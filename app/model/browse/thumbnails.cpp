@@ -10,12 +10,14 @@ namespace {
 
 QImage thumbnailOf(const Path& path, QSize room, const std::stop_token& stop) {
     const Engine engine = Engine::cpu();
-    const Surface image = engine.upload(loadImage(path, {.salvage = true, .stop = stop}).file.image);
+    const LoadedImage loaded = loadImage(path, {.salvage = true, .stop = stop});
+    const Surface image = engine.upload(loaded.file.image);
+    PaneValues values = paneValuesFor(loaded.opening, {}, 0);
+    findRanges(engine, std::array{RangedPane{image, values}}, {});
     const QSize fitted =
         QSize(image.size().width, image.size().height).scaled(room, Qt::KeepAspectRatio).expandedTo({1, 1});
-    const Size size{fitted.width(), fitted.height()};
-    const Pane pane{image, {0, 0, double(size.width), double(size.height)}, Rect::of(size)};
-    return io::toQImage(engine.download(renderView(engine, size, {&pane, 1}, {.checkerSize = 4})));
+    return io::toQImage(
+        smallPicture(engine, image, {fitted.width(), fitted.height()}, values.look, {.checkerSize = 4}));
 }
 
 } // namespace

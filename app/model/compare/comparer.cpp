@@ -25,7 +25,7 @@ void Comparer::update(const Pair& pair, std::optional<Rect> region, bool wantsMe
     const bool newMap = std::exchange(mapRequest_, map) != map;
     if (newPair || newRegion) {
         measures_.reset();
-        histograms_.reset();
+        largestDifference_.reset();
         differences_.reset();
         finding_.cancel();
     }
@@ -45,23 +45,19 @@ void Comparer::setMetrics(const MetricList& metrics) {
 }
 
 void Comparer::measure() {
-    if (!wantsMeasures_ || !pair_.a || !pair_.b)
+    if (!wantsMeasures_ || !pair_.isComparable())
         return measuring_.cancel();
     measuring_.start([this, pair = pair_, region = region_, metrics = metrics_](const JobContext& context) {
-        const MeasureOptions options{.region = pair.isComparable() ? region : std::nullopt,
-                                     .stop = context.stop};
-        const Engine& engine = *pair.engine;
-        const Histogram ofA = histogram(engine, pair.a, options);
-        context.deliver(
-            [this, both = std::array{ofA, pair.a == pair.b ? ofA : histogram(engine, pair.b, options)}] {
-                histograms_ = both;
-                emit measuresChanged();
-            });
-        if (pair.isComparable())
-            context.deliver([this, all = measureAll(engine, pair.a, pair.b, metrics, options)] {
-                measures_ = all;
-                emit measuresChanged();
-            });
+        const MeasureOptions options{.region = region, .stop = context.stop};
+        const Measures all = measureAll(*pair.engine, pair.a, pair.b, metrics, options);
+        const auto largest = all.errors.differingPixels == 0
+                                 ? 0
+                                 : Measurer(*pair.engine, pair.a, pair.b, options).value("max_abs");
+        context.deliver([this, all, largest] {
+            measures_ = all;
+            largestDifference_ = largest;
+            emit measuresChanged();
+        });
     });
 }
 

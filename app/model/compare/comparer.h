@@ -17,7 +17,9 @@ public:
         texel::Surface a;
         texel::Surface b;
 
-        bool isComparable() const { return a && b && a.size() == b.size(); }
+        bool isComparable() const {
+            return a && b && a.size() == b.size() && haveLikeChannels(a.format(), b.format());
+        }
         bool operator==(const Pair&) const = default;
     };
     struct MapRequest {
@@ -38,7 +40,8 @@ public:
     const Pair& pair() const { return pair_; }
     /// Empty unless they belong to the pair and the region as they are now.
     const std::optional<Measures>& measures() const { return measures_; }
-    const std::optional<std::array<texel::Histogram, 2>>& histograms() const { return histograms_; }
+    /// The same for the largest difference in A's own numbers, which is what the readout shows.
+    const std::optional<double>& largestDifference() const { return largestDifference_; }
     /// The latest, which is kept while the next is made.
     const DisplayImage& map() const { return map_; }
     bool mapIsCurrent() const { return mapIsCurrent_; }
@@ -48,7 +51,7 @@ public:
     void findDifference(int step);
 
 signals:
-    /// Or the histograms.
+
     void measuresChanged();
     void mapChanged();
     /// One of its jobs has nothing left to do.
@@ -69,7 +72,7 @@ private:
 
     MetricList metrics_ = withStandardMetrics();
     std::optional<Measures> measures_;
-    std::optional<std::array<texel::Histogram, 2>> histograms_;
+    std::optional<double> largestDifference_;
     /// Kept, so that another gain only colours them again.
     texel::Surface mapValues_;
     DisplayImage map_;

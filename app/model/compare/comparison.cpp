@@ -2,6 +2,7 @@
 
 #include "base/connections.h"
 #include "io/recipes/step_text.h"
+#include "model/compare/canvas.h"
 
 namespace texelview {
 
@@ -21,6 +22,14 @@ Comparison::Comparison(ImageSet& images, ViewModel& viewModel, const EngineHost&
                &Comparer::becameIdle);
     connect(&comparer_, &Comparer::found, this, &Comparison::jumpTo);
     connect(&comparer_, &Comparer::failed, &notifier, &Notifier::handle);
+    connect(&summaries_, &Summaries::changed, this, &Comparison::figuresChanged);
+    connect(&summaries_, &Summaries::failed, &notifier, &Notifier::handle);
+    connect(&summaries_, &Summaries::found, this, [this](std::optional<Point> position, Size size) {
+        if (position)
+            showPixel(*position, size);
+        else
+            notifier_.post(tr("There is no such pixel."), Severity::Information);
+    });
     connect(&probe_, &Probe::failed, &notifier, &Notifier::handle);
 }
 
@@ -30,7 +39,7 @@ void Comparison::setMeasuring(bool wanted) {
 }
 
 bool Comparison::isBusy() const {
-    return engines_.isStarting() || comparer_.isBusy() ||
+    return engines_.isStarting() || comparer_.isBusy() || summaries_.isBusy() ||
            std::ranges::any_of(images_.all(), &Document::isBusy);
 }
 
@@ -38,11 +47,39 @@ QString Comparison::whyNotComparable() const {
     const Comparer::Pair& pair = comparer_.pair();
     if (!pair.a || !pair.b || pair.isComparable())
         return {};
+    if (!sizesDiffer())
+        return tr("The channels differ: A has %1 and B has %2.")
+            .arg(pair.a.format().ownChannels().size())
+            .arg(pair.b.format().ownChannels().size());
     return tr("The sizes differ: A is %1 and B is %2.").arg(io::text(pair.a.size()), io::text(pair.b.size()));
 }
 
+bool Comparison::sizesDiffer() const {
+    const Comparer::Pair& pair = comparer_.pair();
+    return pair.a && pair.b && pair.a.size() != pair.b.size();
+}
+
+QString Comparison::scope() const {
+    if (images_.count() == 0)
+        return {};
+    const LoadedImage& a = images_.side(0).document->image();
+    const LoadedImage& b = images_.side(1).document->image();
+    return scopeOf(a.file.info, a.frame, b.file.info, b.frame);
+}
+
+QStringList Comparison::notes() const {
+    if (images_.count() == 0)
+        return {};
+    const LoadedImage& a = images_.side(0).document->image();
+    const LoadedImage& b = images_.side(1).document->image();
+    QStringList notes = io::whatIsLeftUnread(a.file.info, a.frame) +
+                        io::whatIsLeftUnread(b.file.info, b.frame) + canvasNote(a.file, b.file);
+    notes.removeDuplicates();
+    return notes;
+}
+
 void Comparison::resizeBToMatchA() {
-    if (whyNotComparable().isEmpty())
+    if (!sizesDiffer())
         return;
     const Size size = comparer_.pair().a.size();
     const Step resize = makeStep(StepKind::Resize, {double(size.width), double(size.height)});
@@ -68,6 +105,7 @@ void Comparison::update() {
     if (view.mode == ViewMode::Difference)
         map = {view.map, view.gain};
     comparer_.update(pair, view.region, measuring_, map);
+    summaries_.update(pair, view.region, measuring_);
     updateProbe();
 }
 
@@ -97,21 +135,25 @@ void Comparison::jumpTo(Difference difference, int rank, int count) {
         notifier_.post(tr("No pixel differs."), Severity::Information);
         return;
     }
-    const auto [x, y] = difference.position;
-    const Size size = comparer_.pair().a.size();
-    ViewState next = viewModel_.state();
-    next.marker = difference.position;
-    next.centre = {(x + 0.5) / size.width, (y + 0.5) / size.height};
-    next.zoom = std::max(viewModel_.state().zoom.value_or(0), 16.0);
-    viewModel_.setCursor({});
-    viewModel_.setState(next);
-    notifier_.post(tr("Difference %1 of %2: %3 at %4, %5")
+    showPixel(difference.position, comparer_.pair().a.size());
+    notifier_.post(tr("Difference %1 of %2, at %3, %4")
                        .arg(rank)
                        .arg(count)
-                       .arg(difference.error, 0, 'g', 4)
-                       .arg(x)
-                       .arg(y),
+                       .arg(difference.position.x)
+                       .arg(difference.position.y),
                    Severity::Information);
+}
+
+/// `size` is that of the image in which it lies.
+void Comparison::showPixel(Point position, Size size) {
+    const Size first = comparer_.pair().a.size();
+    ViewState next = viewModel_.state();
+    next.centre = {(position.x + 0.5) / size.width, (position.y + 0.5) / size.height};
+    next.marker = {int(next.centre.x() * first.width), int(next.centre.y() * first.height)};
+    next.zoom = std::max(next.zoom.value_or(0), 16.0);
+    // The marker is in A's pixels, which may be too coarse to name one of B's.
+    viewModel_.setCursor(size == first ? std::nullopt : std::optional(next.centre));
+    viewModel_.setState(next);
 }
 
 } // namespace texelview

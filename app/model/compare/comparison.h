@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/compare/probe.h"
+#include "model/compare/summaries.h"
 #include "model/session/notifier.h"
 #include "model/view/view_model.h"
 
@@ -16,16 +17,22 @@ public:
     Comparer& comparer() { return comparer_; }
     const Comparer& comparer() const { return comparer_; }
     const Probe& probe() const { return probe_; }
+    Summaries& summaries() { return summaries_; }
 
     void setMeasuring(bool wanted);
-    /// Empty when A and B are the same size, or not known yet.
+    /// Empty when A and B have the same size and like channels, or are not known yet.
     QString whyNotComparable() const;
+    bool sizesDiffer() const;
     void resizeBToMatchA();
+    /// For Measures::scope.
+    QString scope() const;
+    /// What is left unread of A and B, and how they are lined up.
+    QStringList notes() const;
     /// Its figures, or the images that they need, are on their way.
     bool isBusy() const;
 
 signals:
-    /// The measures, the histograms, or why there are none.
+    /// The measures, the summaries, or why there are none.
     void figuresChanged();
 
 private:
@@ -33,6 +40,7 @@ private:
     void keepMarksWithin(texel::Size size);
     void updateProbe();
     void jumpTo(texel::Difference difference, int rank, int count);
+    void showPixel(texel::Point position, texel::Size size);
 
     ImageSet& images_;
     ViewModel& viewModel_;
@@ -40,6 +48,7 @@ private:
     Notifier& notifier_;
     Comparer comparer_;
     Probe probe_;
+    Summaries summaries_;
     bool measuring_ = false;
 };
 

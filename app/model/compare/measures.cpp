@@ -20,8 +20,8 @@ struct Text {
 QString figureOf(const MetricInfo& metric, std::optional<double> value, const Measures& measures) {
     if (!value)
         return Text::tr("too small");
-    if (std::isinf(*value) && measures.errors.differingPixels == 0)
-        return Text::tr("identical");
+    if (std::isinf(*value) && *value == metric.whenIdentical)
+        return measures.errors.differingPixels == 0 ? identicalText(measures) : Text::tr("no finite error");
     QString figure;
     switch (metric.notation) {
     case Notation::Decimals: figure = QString::number(*value, 'f', metric.digits); break;
@@ -82,12 +82,64 @@ Measures measureAll(const Engine& engine, const Surface& a, const Surface& b, co
     const Size size = options.region ? options.region->size() : a.size();
     Measures measures{measurer.errors(), {}, size.pixels()};
     for (const MetricInfo* metric : metrics) {
-        // Identical pairs are the usual case in a test suite, and need no filtering.
-        const bool isKnown =
-            measures.errors.differingPixels == 0 && std::min(size.width, size.height) >= metric->leastSide;
+        // Identical pairs are the usual case in a test suite, and need no filtering. The other metrics see
+        // colour under an alpha of 0 too.
+        const bool isKnown = metric->isStandard && measures.errors.differingPixels == 0 &&
+                             std::min(size.width, size.height) >= metric->leastSide;
         measures.values.emplace_back(metric, isKnown ? metric->whenIdentical : measurer.value(metric->key));
     }
+    if (measures.errors.nonFinitePixels > 0)
+        measures.nonFiniteAt = findDifferences(engine, a, b, options).at(0).position;
     return measures;
+}
+
+Measures pooled(const std::vector<std::pair<Measures, int>>& parts, std::int64_t differingPixels) {
+    Measures all = parts[0].first;
+    double channels = parts[0].second;
+    for (const auto& [part, count] : std::span(parts).subspan(1)) {
+        const double share = count / (channels += count);
+        for (auto& [metric, value] : all.values) {
+            const std::optional<double> other = part[metric->key];
+            if (!value || !other)
+                continue;
+            const auto power = [](double decibels) { return std::pow(10, -decibels / 10); };
+            switch (metric->pooling) {
+            case Pooling::Worst:
+                value =
+                    metric->better == Better::Higher ? std::min(*value, *other) : std::max(*value, *other);
+                break;
+            case Pooling::Mean: value = std::lerp(*value, *other, share); break;
+            case Pooling::MeanPower:
+                value = -10 * std::log10(std::lerp(power(*value), power(*other), share));
+                break;
+            }
+        }
+        all.nonFiniteAt = all.errors.nonFinitePixels > 0 ? all.nonFiniteAt : part.nonFiniteAt;
+        all.errors.nonFinitePixels =
+            std::min(all.errors.nonFinitePixels + part.errors.nonFinitePixels, differingPixels);
+        all.errors.outOfRange |= part.errors.outOfRange;
+    }
+    all.errors.differingPixels = differingPixels;
+    for (auto& [metric, value] : all.values)
+        if (metric->notation == Notation::PixelCount)
+            value = double(differingPixels);
+    return all;
+}
+
+QString scopeOf(const io::FileInfo& a, int frameOfA, const io::FileInfo& b, int frameOfB) {
+    QStringList parts;
+    for (const auto& [info, frame] : {std::tie(a, frameOfA), std::tie(b, frameOfB)}) {
+        if (info.layers.size() > 1)
+            parts << Text::tr("layer %1").arg(info.layer);
+        if (info.frameCount > 1)
+            parts << Text::tr("frame %1").arg(frame);
+    }
+    parts.removeDuplicates();
+    return parts.join(", ");
+}
+
+QString identicalText(const Measures& measures) {
+    return measures.scope.isEmpty() ? Text::tr("identical") : Text::tr("identical in %1").arg(measures.scope);
 }
 
 QString labelOf(const MetricInfo& metric) {
@@ -114,8 +166,10 @@ QStringList caveatsOf(const Measures& measures) {
     if (measures.errors.outOfRange)
         caveats << Text::tr("SSIM and FLIP saw HDR or wide-gamut values clipped to 0-1.");
     if (measures.errors.nonFinitePixels > 0)
-        caveats << Text::tr("Pixels with a NaN or an infinity in only one image: %1.")
-                       .arg(measures.errors.nonFinitePixels);
+        caveats << Text::tr("Pixels with a NaN or an infinity in only one image: %1, starting at %2, %3.")
+                       .arg(measures.errors.nonFinitePixels)
+                       .arg(measures.nonFiniteAt.x)
+                       .arg(measures.nonFiniteAt.y);
     return caveats;
 }
 

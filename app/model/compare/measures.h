@@ -1,5 +1,7 @@
 #pragma once
 
+#include "io/image_file.h"
+
 #include <texel/metrics.h>
 
 #include <QStringList>
@@ -23,12 +25,25 @@ struct Measures {
     /// A value is empty where the images are too small for it.
     std::vector<std::pair<const texel::MetricInfo*, std::optional<double>>> values;
     std::int64_t pixels = 0;
+    /// One of the pixels that PixelErrors::nonFinitePixels counts.
+    texel::Point nonFiniteAt;
+    /// "layer diffuse" or the like, where the files hold more than was measured.
+    QString scope;
 
     std::optional<double> operator[](std::string_view key) const;
 };
 
 Measures measureAll(const texel::Engine& engine, const texel::Surface& a, const texel::Surface& b,
                     const MetricList& metrics, const texel::MeasureOptions& options = {});
+
+/// The measures of several sets of channels of one picture as one; each comes with its count of channels.
+Measures pooled(const std::vector<std::pair<Measures, int>>& parts, std::int64_t differingPixels);
+
+/// For Measures::scope.
+QString scopeOf(const io::FileInfo& a, int frameOfA, const io::FileInfo& b, int frameOfB);
+
+/// "identical", and where.
+QString identicalText(const Measures& measures);
 
 /// For people to read.
 QString labelOf(const texel::MetricInfo& metric);

@@ -39,29 +39,6 @@ std::vector<PixelValue> along(const Engine& engine, const Surface& surface, QLin
 
 } // namespace
 
-PixelValue PixelValue::at(const Image& image, int x, int y) {
-    PixelValue value{image.format().depth};
-    const int channels = image.format().channels;
-    const auto stored = [&](int channel) {
-        const int i = channels * x + channel;
-        return value.depth == Depth::U8    ? image.row<std::uint8_t>(y)[i]
-               : value.depth == Depth::U16 ? image.row<std::uint16_t>(y)[i]
-                                           : double(image.row<float>(y)[i]);
-    };
-    for (int c = 0; c < 3; ++c)
-        value.channels[c] = stored(channels > 2 ? c : 0);
-    value.channels[3] = channels % 2 == 0 ? stored(channels - 1) : value.white();
-    return value;
-}
-
-double PixelValue::white() const {
-    return traitsOf(depth).white;
-}
-
-QString PixelValue::text(double value) const {
-    return depth == Depth::F32 ? QString::number(value, 'g', 4) : QString::number(std::lround(value));
-}
-
 Probe::Probe() {
     for (const LatestJob* job : {&pixelJob_, &lineJob_}) {
         connect(job, &JobQueue::failed, this, &Probe::failed);

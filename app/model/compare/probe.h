@@ -1,21 +1,11 @@
 #pragma once
 
 #include "model/compare/comparer.h"
+#include "model/compare/pixel_value.h"
 
 #include <QLineF>
 
 namespace texelview {
-
-/// A pixel's numbers as its image stores them.
-struct PixelValue {
-    texel::Depth depth = texel::Depth::U8;
-    std::array<double, 4> channels{};
-
-    static PixelValue at(const texel::Image& image, int x, int y);
-    double white() const;
-    /// Whole for integers; four digits for floats.
-    QString text(double value) const;
-};
 
 /// Reads single pixels, and the pixels along a line, from A and B without making the UI wait.
 class Probe : public QObject {

@@ -30,13 +30,24 @@ bool Document::isTiled() const {
     return engine_ && (engine_->needsTiles(original_.size) || engine_->needsTiles(result_.size));
 }
 
-DisplayImage Document::shown(const DisplayImage& picture) const {
-    return marked_ && picture == original_ ? marked_ : picture;
+bool Document::keepsValues() const {
+    try {
+        return effectsOf(image_.file.info.size, steps_.steps()).keepsValues;
+    } catch (const Error&) {
+        return true;
+    }
+}
+
+void Document::setCanvas(std::optional<Rect> canvas) {
+    if (std::exchange(canvas_, canvas) != canvas)
+        restart();
 }
 
 void Document::setImage(LoadedImage image) {
     const bool isPatch =
         evaluator_ && image.source == image_.source && image.source->changedSince(image_.stamp);
+    // Any canvas was for the old pixels; whoever hears of the new ones sets it again.
+    canvas_.reset();
     image_ = std::move(image);
     lastSeenOnDisk_ = image_.stamp;
     if (isPatch)
@@ -59,12 +70,12 @@ void Document::setEngine(const std::optional<Engine>& engine) {
 }
 
 void Document::restart() {
-    original_ = marked_ = result_ = {};
+    original_ = result_ = {};
     lastRun_ = {};
     job_.cancel();
-    evaluator_ = engine_ && isReadable() ? std::make_shared<Evaluator>(*engine_) : nullptr;
+    evaluator_ = engine_ && isReadable() ? std::make_shared<Evaluator>(*engine_, canvas_) : nullptr;
     // What was read ahead can be shown without a trip to the job's thread.
-    if (const Surface ahead = evaluator_ && !image_.marked ? image_.uploadOn(*engine_) : Surface{}) {
+    if (const Surface ahead = evaluator_ && !canvas_ ? image_.uploadOn(*engine_) : Surface{}) {
         original_ = DisplayImage::of(ahead);
         result_ = hasActiveSteps() ? DisplayImage{} : original_;
     } else {
@@ -86,9 +97,9 @@ void Document::recompute() {
     if (stopBefore_ && *stopBefore_ < std::ssize(shownRecipe.steps))
         shownRecipe.steps.resize(*stopBefore_);
     if (evaluator_) {
-        job_.start([this, evaluator = evaluator_, image = image_, shownRecipe,
+        job_.start([this, evaluator = evaluator_, image = image_, shownRecipe, isWhole = !stopBefore_,
                     visible = visible_](const JobContext& context) {
-            evaluator->run(image, shownRecipe, visible, context.stop,
+            evaluator->run(image, shownRecipe, isWhole, visible, context.stop,
                            [&](const Evaluator::Progress& progress) {
                                context.deliverAnyway([this, evaluator, progress, stop = context.stop] {
                                    if (evaluator == evaluator_)
@@ -103,7 +114,7 @@ void Document::recompute() {
 void Document::receive(const Evaluator::Progress& progress, bool isLatest) {
     if (progress.original) {
         original_ = progress.original;
-        marked_ = progress.marked;
+
     } else if (progress.preview) {
         result_ = progress.preview;
     } else {

@@ -31,6 +31,8 @@ public:
     const FileStamp& lastSeenOnDisk() const { return lastSeenOnDisk_; }
     const std::optional<texel::Engine>& engine() const { return engine_; }
     void setEngine(const std::optional<texel::Engine>& engine);
+    /// Shows the image at its place within this box, or with none, alone.
+    void setCanvas(std::optional<texel::Rect> canvas);
     /// Shows the image as it reaches a step instead of the result, until called with none.
     void stopBefore(std::optional<int> step);
     /// The part of the result that is on screen, from 0 to 1; a preview covers only that.
@@ -39,8 +41,8 @@ public:
     /// Empty until they have reached the engine. A result stays until the next one replaces it.
     const DisplayImage& original() const { return original_; }
     const DisplayImage& result() const { return result_; }
-    /// For showing in place of a picture that is the file's own pixels.
-    DisplayImage shown(const DisplayImage& picture) const;
+    /// The steps only move pixels, so any NaN is still there.
+    bool keepsValues() const;
     bool isTiled() const;
     bool isBusy() const { return job_.isBusy(); }
     /// The result is exact, and comes from the steps as they are now.
@@ -68,12 +70,13 @@ private:
     int foldersInName_ = 0;
     StepStack steps_;
     std::optional<int> stopBefore_;
+    std::optional<texel::Rect> canvas_;
     QRectF visible_{0, 0, 1, 1};
     std::optional<texel::Engine> engine_;
     /// Only the job's thread looks inside.
     std::shared_ptr<Evaluator> evaluator_;
     DisplayImage original_;
-    DisplayImage marked_;
+
     DisplayImage result_;
     bool isCurrent_ = false;
     bool hasFailed_ = false;

@@ -1,5 +1,6 @@
 #include "model/document/evaluator.h"
 
+#include "model/compare/canvas.h"
 #include "model/document/preview.h"
 
 #include <condition_variable>
@@ -26,23 +27,28 @@ Surface Evaluator::uploaded(const LoadedImage& image) const {
     return ahead ? ahead : engine_.upload(image.file.image);
 }
 
-void Evaluator::run(const LoadedImage& image, const io::Recipe& recipe, QRectF visible,
+void Evaluator::run(const LoadedImage& image, const io::Recipe& steps, bool isWhole, QRectF visible,
                     const std::stop_token& stop, const std::function<void(const Progress&)>& report) {
     if (!source_ || image.stamp != revision_) {
-        const DisplayImage marked =
-            image.marked ? DisplayImage::of(engine_.upload(image.marked)) : DisplayImage{};
         source_ = uploaded(image);
         revision_ = image.stamp;
-        report({.original = DisplayImage::of(source_), .marked = marked});
+        const DisplayImage original =
+            DisplayImage::of(canvas_ ? placedOn(engine_, source_, *canvas_) : source_);
+        report({.original = original});
     }
+    const io::Recipe& recipe = recipe_ = io::withImagesLike(steps, image.part());
     const bool isSlow = needsPreview(engine_, source_.size(), recipe);
-    if (isSlow) {
-        report({.preview = makePreview(engine_, preview_, source_, recipe, visible)});
+    if (isSlow && !canvas_) {
+        const DisplayImage preview = makePreview(engine_, preview_, source_, recipe, visible);
+        report({.preview = preview});
         pause(stop);
     }
     // A run that is over in a moment is left to finish, or a steady drag would show nothing.
-    report({.run = exact_.run(source_, recipe.steps,
-                              {.light = recipe.light, .stop = isSlow ? stop : std::stop_token{}})});
+    Progress done;
+    done.run =
+        exact_.run(source_, recipe.steps, {.light = recipe.light, .stop = isSlow ? stop : std::stop_token{}});
+    done.run.surface = resultPlacedOn(engine_, done.run.surface, source_, isWhole ? canvas_ : std::nullopt);
+    report(done);
 }
 
 } // namespace texelview

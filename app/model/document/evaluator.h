@@ -14,23 +14,27 @@ public:
     /// Whatever has become ready; the rest is empty.
     struct Progress {
         DisplayImage original;
-        DisplayImage marked;
+
         DisplayImage preview;
         texel::RunResult run;
     };
 
-    explicit Evaluator(const texel::Engine& engine)
-        : engine_(engine), exact_(engine, SIZE_MAX), preview_(engine, SIZE_MAX) {}
+    /// With a canvas, what it reports lies on that.
+    Evaluator(const texel::Engine& engine, std::optional<texel::Rect> canvas)
+        : engine_(engine), canvas_(canvas), exact_(engine, SIZE_MAX), preview_(engine, SIZE_MAX) {}
 
     /// Reports the upload if there is one, a preview of the visible part if the steps are slow, and the
-    /// result.
-    void run(const LoadedImage& image, const io::Recipe& recipe, QRectF visible, const std::stop_token& stop,
-             const std::function<void(const Progress&)>& report);
+    /// result. Only that of the whole recipe is put on the canvas.
+    void run(const LoadedImage& image, const io::Recipe& steps, bool isWhole, QRectF visible,
+             const std::stop_token& stop, const std::function<void(const Progress&)>& report);
 
 private:
     texel::Surface uploaded(const LoadedImage& image) const;
 
     texel::Engine engine_;
+    std::optional<texel::Rect> canvas_;
+    /// The last one, which keeps its images from being read again.
+    io::Recipe recipe_;
     texel::Surface source_;
     FileStamp revision_;
     texel::Pipeline exact_;

@@ -1,6 +1,7 @@
 #include "model/document/image_set.h"
 
 #include "base/messages.h"
+#include "model/compare/canvas.h"
 
 #include <QCoreApplication>
 
@@ -68,6 +69,7 @@ Document& ImageSet::add(LoadedImage image, io::Recipe recipe) {
     document.setEngine(engine_);
     connect(&document, &Document::imageChanged, this, [this] {
         distinguishNames();
+        lineUpSides();
         emit imageChanged();
     });
     connect(&document.steps(), &StepStack::changed, this, &ImageSet::stepsChanged);
@@ -101,6 +103,7 @@ void ImageSet::remove(const Document* document) {
 
 void ImageSet::announceList(const Document* currentBefore, const std::array<ImageVersion, 2>& sidesBefore) {
     distinguishNames();
+    lineUpSides();
     if (sides_ != sidesBefore)
         emit sidesChanged();
     if (current_ != currentBefore)
@@ -126,6 +129,7 @@ void ImageSet::setCurrent(Document* document) {
 
 void ImageSet::setSide(int index, ImageVersion side) {
     sides_.at(index) = side;
+    lineUpSides();
     emit sidesChanged();
 }
 
@@ -149,6 +153,13 @@ void ImageSet::distinguishNames() {
             ++folders;
         document->setFoldersInName(folders);
     }
+}
+
+void ImageSet::lineUpSides() {
+    const auto [a, b] = std::pair(sides_[0].document, sides_[1].document);
+    const auto canvas = a && b ? sharedCanvas(a->image().file, b->image().file) : std::nullopt;
+    for (const auto& document : documents_)
+        document->setCanvas(document.get() == a || document.get() == b ? canvas : std::nullopt);
 }
 
 void ImageSet::chooseSides() {

@@ -63,6 +63,7 @@ signals:
 
 private:
     void chooseSides();
+    void lineUpSides();
     /// Gives namesakes as many of their folders as tell them apart.
     void distinguishNames();
     void announceList(const Document* currentBefore, const std::array<ImageVersion, 2>& sidesBefore);

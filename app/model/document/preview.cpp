@@ -49,7 +49,12 @@ DisplayImage makePreview(const Engine& engine, Pipeline& pipeline, const Surface
         QRect(0, 0, small.width, small.height);
     const RunOptions options{recipe.light, source.format().depth,
                              Rect{part.x(), part.y(), part.width(), part.height()}};
-    return {pipeline.run(start, steps, options).surface,
+    // The reduced copy has 1 for the type's white, and knows nothing of the file's.
+    const bool hasOwnWhite = source.format().storedWhite != 0;
+    const Surface result = pipeline.run(start, steps, options).surface;
+    Format format = result.format();
+    format.storedWhite = source.format().storedWhite;
+    return {hasOwnWhite ? engine.upload(engine.download(result).withFormat(format)) : result,
             full,
             {part.x() / width, part.y() / height, part.width() / width, part.height() / height},
             false};

@@ -55,7 +55,7 @@ void Recovery::findLeftOver() {
         lock.setStaleLockTime(0);
         lock.tryLock();
     }
-    for (const QString& name : folder_.entryList({"pasted-*.png"}, QDir::Files, QDir::Time).mid(mostKept))
+    for (const QString& name : folder_.entryList({"pasted-*"}, QDir::Files, QDir::Time).mid(mostKept))
         folder_.remove(name);
     int count = 0;
     for (const QFileInfo& file :
@@ -84,13 +84,13 @@ bool Recovery::isUnsaved(const ImageRequest& image) const {
     return !image.recipe.steps.empty() && std::ranges::count(saved_, image.recipe) == 0;
 }
 
-void Recovery::keepPixels(const Path& path, const texel::Image& image) {
+void Recovery::keepPixels(const Path& path, const io::ImageFile& file) {
     if (keptPixels_.contains(path))
         return;
     keptPixels_ << path;
-    archiver_.run([path, image] {
+    archiver_.run([path, file] {
         try {
-            io::writeImage(path, image);
+            writePasted(path, file);
         } catch (const std::exception&) { // The steps are kept even so, and the restore asks for a file.
         }
     });
@@ -106,7 +106,7 @@ void Recovery::look() {
         const LoadedImage& pasted = images_.at(i).image();
         now.images[i].path = Path(folder_.path()) / pastedFileName(pasted);
         if (hasUnsaved)
-            keepPixels(now.images[i].path, pasted.file.image);
+            keepPixels(now.images[i].path, pasted.file);
     }
 
     const auto isGone = [&](const ImageRequest& before) {

@@ -32,7 +32,7 @@ signals:
 private:
     void findLeftOver();
     bool isUnsaved(const ImageRequest& image) const;
-    void keepPixels(const Path& path, const texel::Image& image);
+    void keepPixels(const Path& path, const io::ImageFile& file);
     void look();
 
     ImageSet& images_;

@@ -13,16 +13,50 @@ using io::jsonText;
 
 namespace {
 
-constexpr int version = 1;
+/// Version 2 adds an image's "data" and the view's "values". A file without them is written as version 1.
+constexpr int version = 2;
 
 template <typename Enum>
 QString nameOf(Enum value, std::span<const std::string_view> names) {
     return jsonText(io::text(names[int(value)]));
 }
 
+ValueSettings valuesIn(const Json& json) {
+    json.allowKeys({"range", "a", "b", "shared", "colormap", "tonemap"});
+    ValueSettings values;
+    if (json.has("range"))
+        values.mode = RangeMode(json["range"].choice(rangeModeNames));
+    for (const int side : {0, 1}) {
+        const QString key = side == 0 ? "a" : "b";
+        const std::vector<double> ends =
+            json.has(key) ? json[key].numbers(2) : std::vector{values.ranges[0].low, values.ranges[0].high};
+        if (ends[0] == ends[1])
+            json[key].refuse("its ends must differ");
+        values.ranges[side] = {ends[0], ends[1]};
+    }
+    values.isShared = !json.has("shared") || json["shared"].boolean();
+    if (json.has("colormap"))
+        values.map = ColorMap(json["colormap"].choice(colorMapNames));
+    if (json.has("tonemap"))
+        values.toneMap = ToneMap(json["tonemap"].choice(toneMapNames));
+    return values;
+}
+
+QString valuesLine(const ValueSettings& values) {
+    const auto ends = [&](int side) {
+        return jsonText(QJsonArray{values.ranges[side].low, values.ranges[side].high});
+    };
+    return io::jsonLine({{"range", nameOf(values.mode, rangeModeNames)},
+                         {"a", ends(0)},
+                         {"b", ends(1)},
+                         {"shared", jsonText(values.isShared)},
+                         {"colormap", nameOf(values.map, colorMapNames)},
+                         {"tonemap", nameOf(values.toneMap, toneMapNames)}});
+}
+
 ViewState viewIn(const Json& json) {
     json.allowKeys({"mode", "zoom", "centre", "match_sizes", "wipe", "flicker_shows_b", "map", "gain",
-                    "channel", "exposure", "pixel_values", "region", "line"});
+                    "channel", "exposure", "pixel_values", "values", "region", "line"});
     ViewState view;
     const auto read = [&](const char* key, const auto& apply) {
         if (json.has(key))
@@ -53,6 +87,7 @@ ViewState viewIn(const Json& json) {
     read("channel", [&](const Json& v) { view.channel = Channel(v.choice(channelNames)); });
     read("exposure", [&](const Json& v) { view.exposure = v.number(exposureRange); });
     read("pixel_values", [&](const Json& v) { view.showsPixelValues = v.boolean(); });
+    read("values", [&](const Json& v) { view.values = valuesIn(v); });
     read("region", [&](const Json& v) {
         const auto n = places(v, 4, maxSide);
         view.region = Rect{int(n[0]), int(n[1]), int(n[2]), int(n[3])};
@@ -76,6 +111,8 @@ io::JsonFields viewFields(const ViewState& view) {
                           {"channel", nameOf(view.channel, channelNames)},
                           {"exposure", jsonText(view.exposure)},
                           {"pixel_values", jsonText(view.showsPixelValues)}};
+    if (view.values != ValueSettings{})
+        fields.emplace_back("values", valuesLine(view.values));
     if (const auto& r = view.region)
         fields.emplace_back("region", jsonText(QJsonArray{r->x, r->y, r->width, r->height}));
     if (const auto& line = view.line)
@@ -94,11 +131,13 @@ SavedComparison parseComparison(const QString& text, const Path& folder) {
     root.allowKeys({"version", "images", "a", "b", "current", "view"});
     SavedComparison comparison;
     for (const Json& image : root["images"].items("image", 10000)) {
-        image.allowKeys({"file", "frame", "layer", "light", "steps"});
+        image.allowKeys({"file", "frame", "layer", "data", "light", "steps"});
         comparison.images.push_back({io::resolvedPath(image["file"].text(), folder),
                                      io::recipeIn(image, folder),
                                      image.has("frame") ? image["frame"].wholeNumber({1, 1e9}) : 1,
-                                     image.has("layer") ? image["layer"].text() : QString()});
+                                     image.has("layer") ? image["layer"].text() : QString(),
+                                     {},
+                                     image.has("data") && image["data"].boolean()});
     }
     if (comparison.images.empty())
         root["images"].refuse("there must be at least one");
@@ -122,7 +161,7 @@ SavedComparison readComparison(const Path& path) {
 void writeComparison(const Path& path, const SavedComparison& comparison) {
     const Path folder = io::baseFolderOf(path);
     QStringList images;
-    for (const auto& [file, recipe, frame, layer, source] : comparison.images) {
+    for (const auto& [file, recipe, frame, layer, source, asData] : comparison.images) {
         if (file.isEmpty())
             throw Error(path.bytes() + ": a pasted image has no file to refer to; save it first");
         io::JsonFields fields{{"file", jsonText(io::storedPath(file, folder))}};
@@ -130,13 +169,17 @@ void writeComparison(const Path& path, const SavedComparison& comparison) {
             fields.emplace_back("frame", jsonText(frame));
         if (!layer.isEmpty())
             fields.emplace_back("layer", jsonText(layer));
+        if (asData)
+            fields.emplace_back("data", "true");
         images << io::jsonBlock(fields + io::recipeFields(recipe, folder));
     }
     const auto side = [&](int i) {
         return io::jsonLine({{"image", jsonText(comparison.sides[i].image + 1)},
                              {"result", jsonText(comparison.sides[i].isResult)}});
     };
-    const io::JsonFields fields{{"version", jsonText(version)},
+    const bool fitsVersion1 = comparison.view.values == ValueSettings{} &&
+                              std::ranges::none_of(comparison.images, &ImageRequest::asData);
+    const io::JsonFields fields{{"version", jsonText(fitsVersion1 ? 1 : version)},
                                 {"images", io::jsonList(images)},
                                 {"a", side(0)},
                                 {"b", side(1)},

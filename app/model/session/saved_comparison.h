@@ -14,6 +14,9 @@ struct ImageRequest {
     QString layer;
     /// In place of the path, for one that is open already. It is not saved.
     std::shared_ptr<ImageSource> source;
+    bool asData = false;
+
+    io::ReadOptions part() const { return {.frame = frame, .layer = layer, .asData = asData}; }
 
     bool operator==(const ImageRequest&) const = default;
 };

@@ -1,6 +1,7 @@
 #include "model/session/saver.h"
 
 #include "base/messages.h"
+#include "model/batch/export.h"
 
 #include <texel/error.h>
 
@@ -8,20 +9,22 @@ namespace texelview {
 
 using namespace texel;
 
-void Saver::saveResult(const Document& document, const Path& path, const ProcessSettings& settings) {
-    save(path, [path, settings, file = document.image().file, recipe = document.steps().recipe(),
-                engine = engines_.engine().value_or(Engine::cpu())] {
-        const Size size = resultSize(file.info.size, recipe.steps);
-        io::checkWritable(path, size, settings.write);
-        const RunOptions options{recipe.light, outputDepth(path, file.image.format().depth, settings.depth)};
-        Image result;
-        try {
-            result = engine.process(file.image, recipe.steps, options);
-        } catch (const DeviceError&) {
-            result = Engine::cpu().process(file.image, recipe.steps, options);
-        }
-        withHostMemory(io::encoderBytes(path, size), {},
-                       [&] { io::writeImage(path, result, file.metadata, settings.write); });
+void Saver::saveResult(const Document& document, const Path& path, ProcessSettings settings) {
+    settings.write.keepsChannels = settings.write.keepsChannels.value_or(true);
+    save(path, [this, path, settings, image = document.image(), recipe = document.steps().recipe(),
+                engine = engines_.engine().value_or(Engine::cpu())]() mutable {
+        io::checkWritable(path, resultSize(image.file.info.size, recipe.steps), settings.write);
+        settings.recipe = io::withImagesLike(recipe, image.part());
+        const auto process = [&](const Image& source, const RunOptions& options) {
+            try {
+                return engine.process(source, settings.recipe.steps, options);
+            } catch (const DeviceError&) {
+                return Engine::cpu().process(source, settings.recipe.steps, options);
+            }
+        };
+        worker_.reply(
+            [this, remarks = io::whatIsLeftUnread(image.file.info, image.frame) +
+                             exportResult(image.file, path, settings, process)] { remarks_ = remarks; });
     });
 }
 
@@ -87,7 +90,7 @@ void Saver::end(const Path& path, const std::exception_ptr& failure) {
     --pending_;
     if (!failure)
         written_ << path;
-    emit finished(path, failure ? messageOf(failure) : QString());
+    emit finished(path, failure ? messageOf(failure) : QString(), std::exchange(remarks_, {}));
 }
 
 } // namespace texelview

@@ -21,7 +21,7 @@ public:
         : images_(images), stage_(stage), engines_(engines) {}
 
     /// At full size, from the source and the steps as they are now: the pixels that `process` gives.
-    void saveResult(const Document& document, const Path& path, const ProcessSettings& settings);
+    void saveResult(const Document& document, const Path& path, ProcessSettings settings);
     /// False, having said why, for an open image; unless it is only an earlier save, open to be looked at.
     bool checkTarget(const Path& path);
     /// Without a path, `work` writes nothing.
@@ -34,7 +34,7 @@ public:
 signals:
     void started();
     /// `failure` is empty on success.
-    void finished(const texelview::Path& path, const QString& failure);
+    void finished(const texelview::Path& path, const QString& failure, const QStringList& remarks = {});
 
 private:
     bool begin(const Path& path);
@@ -47,6 +47,8 @@ private:
     EngineHost& engines_;
     QSet<Path> written_;
     int pending_ = 0;
+    /// Of the save that is about to end.
+    QStringList remarks_;
     Worker worker_;
 };
 

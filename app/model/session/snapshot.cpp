@@ -6,8 +6,12 @@ SavedComparison snapshotOf(const ImageSet& images, const ViewState& view) {
     SavedComparison saved{.current = images.indexOf(images.current()), .view = view};
     saved.view.marker.reset();
     for (const Document* document : images.all())
-        saved.images.push_back(
-            {document->path(), document->steps().recipe(), document->image().frame, document->image().layer});
+        saved.images.push_back({document->path(),
+                                document->steps().recipe(),
+                                document->image().frame,
+                                document->image().layer,
+                                {},
+                                document->image().asData});
     for (const int i : {0, 1})
         saved.sides[i] = {images.indexOf(images.side(i).document), images.side(i).isResult};
     return saved;

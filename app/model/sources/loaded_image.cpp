@@ -1,5 +1,6 @@
 #include "model/sources/loaded_image.h"
 
+#include "model/batch/export.h"
 #include "model/sources/file_sources.h"
 #include "model/sources/memory_sources.h"
 
@@ -11,28 +12,18 @@ namespace texelview {
 
 using namespace texel;
 
-namespace {
-
-Image withNonFiniteMarked(const Image& image) {
-    Image marked = Engine::cpu().process(image, {}, {.asRgba = true});
-    constexpr std::array<float, 4> magenta{1, 0, 1, 1};
-    const int channels = image.format().channels;
-    for (int y = 0; y < image.height(); ++y)
-        for (int x = 0; x < image.width(); ++x)
-            if (const float* p = image.row<float>(y) + channels * x;
-                !std::all_of(p, p + channels, [](float value) { return std::isfinite(value); }))
-                std::ranges::copy(magenta, marked.row<float>(y) + 4 * x);
-    return std::move(marked).frozen();
-}
-
-} // namespace
-
 LoadedImage loadImage(const std::shared_ptr<ImageSource>& source, const io::ReadOptions& options) {
     const FileStamp stamp = source->revision(options.frame);
     io::ImageFile file = source->read(options);
-    const Image marked = file.nonFinitePixels > 0 ? withNonFiniteMarked(file.image) : Image{};
-    return {source, source->fileOf(options.frame), options.frame, options.layer, std::move(file), marked,
-            stamp};
+    const Opening opening = openingOf(file);
+    return {.source = source,
+            .path = source->fileOf(options.frame),
+            .frame = options.frame,
+            .layer = options.layer,
+            .file = std::move(file),
+            .opening = opening,
+            .stamp = stamp,
+            .asData = options.asData};
 }
 
 LoadedImage loadImage(const Path& path, const io::ReadOptions& options) {
@@ -49,14 +40,26 @@ LoadedImage unreadableImage(const Path& path, const QString& layer, const QStrin
 }
 
 LoadedImage pastedImage(Image pixels) {
-    return loadImage(std::make_shared<PastedSource>(std::move(pixels)), {});
+    return pastedImage(io::fileHolding(std::move(pixels).frozen()));
+}
+
+LoadedImage pastedImage(io::ImageFile file) {
+    // Only its first frame and layer were taken.
+    file.info.remarks = io::whatIsLeftUnread(file.info, 1);
+    file.info.frameCount = 1;
+    file.info.layers.clear();
+    return loadImage(std::make_shared<PastedSource>(std::move(file)), {});
 }
 
 Path pastedFileName(const LoadedImage& image) {
     return "pasted-" +
            QDateTime::fromMSecsSinceEpoch(image.stamp.seconds * 1000 + image.stamp.nanoseconds / 1'000'000)
                .toString("yyyyMMdd-hhmmss-zzz") +
-           ".png";
+           '.' + losslessExtension(image.file.image.format());
+}
+
+void writePasted(const Path& path, const io::ImageFile& file) {
+    io::writeImage(path, file.image, file.metadata, {.overwrite = true, .keepsChannels = true});
 }
 
 } // namespace texelview

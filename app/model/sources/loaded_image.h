@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/sources/image_source.h"
+#include "model/view/display_range.h"
 
 #include <texel/engine.h>
 
@@ -14,14 +15,17 @@ struct LoadedImage {
     int frame = 1;
     QString layer;
     io::ImageFile file;
-    /// The image with its NaNs and infinities painted over, if it has any.
-    texel::Image marked;
+    Opening opening = Opening::None;
     /// The source's revision.
     FileStamp stamp;
     /// An upload that was made ahead of time, and its engine.
     std::optional<std::pair<texel::Engine, texel::Surface>> uploaded;
     /// Why a file met while browsing cannot be shown; it then has no pixels.
     QString failure;
+    /// It was asked for so, whatever the file says.
+    bool asData = false;
+
+    io::ReadOptions part() const { return {.frame = frame, .layer = layer, .asData = asData}; }
 
     /// Empty unless it was uploaded to this engine.
     texel::Surface uploadOn(const texel::Engine& engine) const {
@@ -34,7 +38,10 @@ LoadedImage loadImage(const Path& path, const io::ReadOptions& options);
 
 LoadedImage unreadableImage(const Path& path, const QString& layer, const QString& message);
 LoadedImage pastedImage(texel::Image pixels);
+LoadedImage pastedImage(io::ImageFile file);
 /// A name under which a pasted image can be kept: each has its own.
 Path pastedFileName(const LoadedImage& image);
+/// To a path that ends in that name.
+void writePasted(const Path& path, const io::ImageFile& file);
 
 } // namespace texelview

@@ -8,20 +8,7 @@ namespace texelview {
 
 using namespace texel;
 
-namespace {
-
-io::ImageFile fileWith(const Image& pixels) {
-    const Format& format = pixels.format();
-    return {pixels,
-            {.size = pixels.size(),
-             .depth = format.depth,
-             .hasAlpha = format.mayBeTransparent(),
-             .channels = format.channels}};
-}
-
-} // namespace
-
-PastedSource::PastedSource(Image pixels) : pixels_(std::move(pixels).frozen()) {
+PastedSource::PastedSource(io::ImageFile file) : file_(std::move(file)) {
     const qint64 now = QDateTime::currentMSecsSinceEpoch();
     pasted_ = {.seconds = now / 1000, .nanoseconds = now % 1000 * 1'000'000};
 }
@@ -31,7 +18,7 @@ QString PastedSource::name() const {
 }
 
 io::ImageFile PastedSource::read(const io::ReadOptions&) {
-    return fileWith(pixels_);
+    return file_;
 }
 
 void LiveSource::update(const Image& patch, Point at) {
@@ -55,7 +42,7 @@ FileStamp LiveSource::revision(int) const {
 io::ImageFile LiveSource::read(const io::ReadOptions&) {
     const std::scoped_lock lock(mutex_);
     pixels_ = std::move(pixels_).frozen();
-    return fileWith(pixels_);
+    return io::fileHolding(pixels_);
 }
 
 std::optional<Rect> LiveSource::changedSince(const FileStamp& revision) const {

@@ -10,7 +10,7 @@ namespace texelview {
 /// Its revision is the time of the paste.
 class PastedSource : public ImageSource {
 public:
-    explicit PastedSource(texel::Image pixels);
+    explicit PastedSource(io::ImageFile file);
 
     Path fileOf(int) const override { return {}; }
     QString name() const override;
@@ -18,7 +18,7 @@ public:
     io::ImageFile read(const io::ReadOptions& options) override;
 
 private:
-    const texel::Image pixels_;
+    const io::ImageFile file_;
     FileStamp pasted_;
 };
 

@@ -1,6 +1,7 @@
 #include "model/sources/opener.h"
 
 #include "base/messages.h"
+#include "io/support/failure.h"
 #include "model/sources/file_sources.h"
 
 #include <atomic>
@@ -53,6 +54,18 @@ void Opener::readStepFile(const texel::Step& step, const std::function<void(cons
     announceStart();
 }
 
+void Opener::paste(const QByteArray& contents) {
+    commands_.add([=, this](const JobContext& context) {
+        const io::ImageFile file = io::namingFile(
+            tr("Pasted image"), [&] { return io::readImageFrom(contents, {.stop = context.stop}); });
+        context.deliver([this, image = pastedImage(file)] {
+            images_.add(image, {});
+            warnAbout(image);
+        });
+    });
+    announceStart();
+}
+
 void Opener::applyRecipe(const Path& path) {
     const QPointer<Document> chosen = images_.current();
     commands_.add([this, path, chosen, awaitsImage = !chosen](const JobContext& context) {
@@ -83,11 +96,14 @@ JobQueue::Work Opener::reading(const std::vector<ImageRequest>& requests, const 
             };
             // While browsing, the layer is only a wish.
             const QString& layer = requests[i].layer;
-            const bool dropsLayer = unreadable == Unreadable::Show && !layer.isEmpty() &&
-                                    !io::readInfo(requests[i].path, {.salvage = true}).layers.contains(layer);
-            return loadImage(
-                requests[i].source ? requests[i].source : std::make_shared<FileSource>(requests[i].path),
-                {requests[i].frame, dropsLayer ? QString() : layer, salvages, context.stop, report});
+            const bool dropsLayer =
+                unreadable == Unreadable::Show && !layer.isEmpty() &&
+                !io::readInfo(requests[i].path, {.salvage = true, .asData = requests[i].asData})
+                     .layers.contains(layer);
+            return loadImage(requests[i].source ? requests[i].source
+                                                : std::make_shared<FileSource>(requests[i].path),
+                             {requests[i].frame, dropsLayer ? QString() : layer, salvages, context.stop,
+                              report, requests[i].asData});
         };
 
         constexpr int atOnce = 4;
@@ -125,6 +141,8 @@ void Opener::place(const std::vector<Opened>& images, bool keepOthers) {
         ViewState view = viewModel_.state();
         view.zoom.reset();
         view.clearMarks();
+        if (view.values.mode == RangeMode::Manual)
+            view.values.mode = RangeMode::ByFile;
         viewModel_.setState(view);
     }
     if (images_.count() == 0)
@@ -174,22 +192,26 @@ void Opener::open(const Paths& paths, bool keepOthers) {
     open(requests, keepOthers);
 }
 
-void Opener::reopen(Document& document, int frame, const QString& layer) {
+void Opener::reopen(Document& document, int frame, const QString& layer, std::optional<bool> asData) {
     QList<QPointer<Document>> targets{&document};
     for (const int side : {0, 1}) {
         Document* other = images_.side(1 - side).document;
         const io::FileInfo& info = other->image().file.info;
         const bool hasThatPart =
             layer.isEmpty() ? info.frameCount > 1 && frame <= info.frameCount : info.layers.contains(layer);
-        if (images_.side(side).document == &document && other != &document && hasThatPart &&
+        if (images_.side(side).document == &document && other != &document && hasThatPart && !asData &&
             other->path() != document.path())
             targets << other;
     }
     std::erase_if(wantedParts_,
                   [&](const auto& wish) { return !wish.first || targets.contains(wish.first); });
     for (Document* target : targets)
-        wantedParts_.emplace_back(target,
-                                  ImageRequest{target->path(), {}, frame, layer, target->image().source});
+        wantedParts_.emplace_back(target, ImageRequest{target->path(),
+                                                       {},
+                                                       frame,
+                                                       layer,
+                                                       target->image().source,
+                                                       asData.value_or(target->image().asData)});
 
     std::vector<ImageRequest> requests(wantedParts_.size());
     std::ranges::transform(wantedParts_, requests.begin(), [](const auto& wish) { return wish.second; });
@@ -228,6 +250,10 @@ void Opener::warnAbout(const LoadedImage& image) {
                           "and count as 0 in steps.")
                            .arg(image.path.shown(), QString::number(image.file.nonFinitePixels)),
                        Severity::Warning);
+    else if (!image.file.info.remarks.isEmpty())
+        notifier_.post((image.path.isEmpty() ? image.source->name() : image.path.name().shown()) + ": " +
+                           image.file.info.remarks.join(' '),
+                       Severity::Information);
 }
 
 } // namespace texelview

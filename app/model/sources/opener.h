@@ -38,12 +38,14 @@ public:
     void restore(const SavedComparison& saved);
     /// Another frame or layer of an open file, under the same steps. The file that it is compared with
     /// follows.
-    void reopen(Document& document, int frame, const QString& layer);
+    void reopen(Document& document, int frame, const QString& layer, std::optional<bool> asData = {});
     void stepFrame(Document& document, int step);
     void read(const std::vector<ImageRequest>& requests, const Receiver& receiver,
               Unreadable unreadable = Unreadable::Report);
     /// The step with its file read, if that can be done.
     void readStepFile(const texel::Step& step, const std::function<void(const texel::Step&)>& receiver);
+    /// The contents of an image file, which joins the open ones.
+    void paste(const QByteArray& contents);
     /// For the image being edited, or if there is none yet, for the one on its way.
     void applyRecipe(const Path& path);
     /// Unlike the commands above, which all happen in their order, this replaces the request before it.

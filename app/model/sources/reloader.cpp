@@ -16,7 +16,8 @@ struct Watched {
 
     bool isStillShown() const {
         return document && document->image().source == source && document->lastSeenOnDisk() == lastSeen &&
-               document->image().frame == options.frame && document->image().layer == options.layer;
+               document->image().frame == options.frame && document->image().layer == options.layer &&
+               document->image().asData == options.asData;
     }
 };
 
@@ -109,10 +110,8 @@ void Reloader::check() {
     watch();
     std::vector<Watched> files;
     for (Document* document : images_.all())
-        files.push_back({document,
-                         document->image().source,
-                         {document->image().frame, document->image().layer},
-                         document->lastSeenOnDisk()});
+        files.push_back(
+            {document, document->image().source, document->image().part(), document->lastSeenOnDisk()});
     if (files.empty())
         return;
     job_.start([this, files](const JobContext& context) {

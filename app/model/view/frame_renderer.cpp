@@ -24,7 +24,12 @@ RenderedFrame frameOf(const Surface& drawn, const Engine& engine, const Scene& s
 
 } // namespace
 
-RenderedFrame renderFrame(const Engine& engine, const Scene& scene, const Look& look, bool keepOnDevice) {
+RenderedFrame renderFrame(const Engine& engine, Scene scene, const Look& look, bool keepOnDevice) {
+    std::vector<RangedPane> panes;
+    panes.reserve(scene.panes.size());
+    for (ScenePane& pane : scene.panes)
+        panes.push_back({pane.content.picture.surface, pane.content.values});
+    findRanges(engine, panes, scene.view);
     return frameOf(renderView(engine, scene.size, scene.enginePanes(), look), engine, scene, keepOnDevice);
 }
 
@@ -39,8 +44,9 @@ void FrameRenderer::request(const Engine& engine, const Scene& scene, const Look
         return;
     last_ = request;
     // Only what needs no download from a GPU, which could wait behind other work.
-    const bool isInstant = !job_.isBusy() && (!engine.capabilities().hasOwnMemory ||
-                                              (keepOnDevice && scene.zoom() < valuesZoom));
+    const bool isInstant = !job_.isBusy() && std::ranges::none_of(scene.panes, [](const ScenePane& pane) {
+        return pane.content.values.findsRange;
+    }) && (!engine.capabilities().hasOwnMemory || (keepOnDevice && scene.zoom() < valuesZoom));
     if (const Surface drawn = ahead_.find({engine, scene.size, scene.enginePanes(), look});
         drawn && isInstant)
         return emit ready(frameOf(drawn, engine, scene, keepOnDevice));

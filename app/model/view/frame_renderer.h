@@ -20,7 +20,8 @@ struct RenderedFrame {
     std::vector<texel::Image> pixels;
 };
 
-RenderedFrame renderFrame(const texel::Engine& engine, const Scene& scene, const texel::Look& look,
+/// The frame's scene has the automatic ranges that it was drawn with.
+RenderedFrame renderFrame(const texel::Engine& engine, Scene scene, const texel::Look& look,
                           bool keepOnDevice);
 
 /// Draws scenes in the background.

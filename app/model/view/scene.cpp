@@ -28,7 +28,7 @@ double relativeZoom(const ViewState& view, const DisplayImage& first, const Disp
 /// What the largest subject covers at a zoom of 1.
 QSizeF extent(const ViewState& view, const std::vector<PaneContent>& contents) {
     QSizeF largest(1, 1);
-    for (const auto& [picture, label] : contents)
+    for (const auto& [picture, label, values] : contents)
         if (picture)
             largest = largest.expandedTo(QSizeF(picture.size.width, picture.size.height) *
                                          relativeZoom(view, contents[0].picture, picture));
@@ -85,7 +85,8 @@ std::vector<Pane> Scene::enginePanes() const {
             result.push_back({content.picture.surface,
                               {at.x + part.x() * at.width, at.y + part.y() * at.height,
                                part.width() * at.width, part.height() * at.height},
-                              clip});
+                              clip,
+                              content.values.look});
     }
     return result;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/document/display_image.h"
+#include "model/view/display_range.h"
 #include "model/view/view_state.h"
 
 #include <QString>
@@ -11,6 +12,7 @@ namespace texelview {
 struct PaneContent {
     DisplayImage picture;
     QString label;
+    PaneValues values;
 
     bool operator==(const PaneContent&) const = default;
 };

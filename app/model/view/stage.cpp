@@ -64,7 +64,11 @@ std::vector<PaneContent> Stage::contents() const {
         else if (!side.picture().isExact)
             label = tr("%1, preview").arg(label);
         const bool isOnEngine = side.document->engine() == engines_.engine();
-        contents.push_back({isOnEngine ? side.document->shown(side.picture()) : DisplayImage{}, label});
+        PaneValues values =
+            paneValuesFor(side.document->image().opening, viewModel_.state().values, isA ? 0 : 1);
+        values.look.marksNonFinite = side.document->image().file.nonFinitePixels > 0 &&
+                                     (!side.isResult || side.document->keepsValues());
+        contents.push_back({isOnEngine ? side.picture() : DisplayImage{}, label, values});
     }
     return contents;
 }

@@ -58,6 +58,20 @@ texel::Look ViewModel::look() const {
     return {.exposure = state_.exposure, .channel = state_.channel, .display = display_};
 }
 
+void ViewModel::setRangesShown(const Ranges& ranges) {
+    if (std::exchange(rangesShown_, ranges) != ranges)
+        emit rangesShownChanged();
+}
+
+void ViewModel::setRange(int side, texel::Interval range) {
+    ValueSettings values = state_.values;
+    if (values.isShared || values.mode != RangeMode::Manual)
+        values.ranges[1 - side] = values.isShared ? range : rangesShown_[1 - side].value_or(range);
+    values.ranges[side] = range;
+    values.mode = RangeMode::Manual;
+    set(&ViewState::values, values);
+}
+
 void ViewModel::setCursor(std::optional<QPointF> cursor) {
     cursor_ = cursor;
     emit cursorMoved();

@@ -29,6 +29,19 @@ public:
     void setDisplaySpace(const texel::ColorSpace& space);
     texel::Look look() const;
 
+    /// Those of A and B in the frame on screen; empty for one that has none.
+    using Ranges = std::array<std::optional<texel::Interval>, 2>;
+    const Ranges& rangesShown() const { return rangesShown_; }
+    void setRangesShown(const Ranges& ranges);
+    /// By hand. Unless they share one, the other side keeps the range that it shows.
+    void setRange(int side, texel::Interval range);
+    template <typename Value>
+    void setValues(Value ValueSettings::*field, Value value) {
+        ViewState next = state_;
+        next.values.*field = value;
+        setState(next);
+    }
+
     /// From 0 to 1 across the image under the mouse.
     const std::optional<QPointF>& cursor() const { return cursor_; }
     void setCursor(std::optional<QPointF> cursor);
@@ -38,6 +51,7 @@ signals:
     void changed();
     void modeChanged();
     void cursorMoved();
+    void rangesShownChanged();
 
 private:
     ViewMode naturalMode() const;
@@ -46,6 +60,7 @@ private:
     ViewState state_;
     bool modeIsChosen_ = false;
     texel::ColorSpace display_;
+    Ranges rangesShown_;
     std::optional<QPointF> cursor_;
     QTimer flickerTimer_;
 };

@@ -22,6 +22,23 @@ constexpr texel::Interval zoomRange{1.0 / 8192, 256};
 constexpr texel::Interval exposureRange{-20, 20};
 constexpr texel::Interval gainRange{1, 10000};
 
+/// Where the display range comes from. With ByFile, only what is no picture gets one.
+enum class RangeMode { ByFile, Auto, Manual, Off };
+constexpr std::array<std::string_view, 4> rangeModeNames{"file", "auto", "manual", "off"};
+
+/// How values become colours.
+struct ValueSettings {
+    RangeMode mode = RangeMode::ByFile;
+    /// For Manual: A's, and that of B and any others.
+    std::array<texel::Interval, 2> ranges{{{0, 1}, {0, 1}}};
+    /// All panes have one range: A's, or one that spans them all.
+    bool isShared = true;
+    texel::ColorMap map = texel::ColorMap::Grey;
+    texel::ToneMap toneMap = texel::ToneMap::None;
+
+    bool operator==(const ValueSettings&) const = default;
+};
+
 /// How the images are shown. All panes share it.
 struct ViewState {
     ViewMode mode = ViewMode::Single;
@@ -41,6 +58,7 @@ struct ViewState {
     texel::Channel channel = texel::Channel::All;
     double exposure = 0;
     bool showsPixelValues = true;
+    ValueSettings values;
 
     /// In the first pane's pixels: what is measured, the line profile, and a difference jumped to.
     std::optional<texel::Rect> region;

@@ -124,6 +124,7 @@ void BatchDialog::start() {
     ProcessSettings settings = settings_;
     settings.write.quality = quality_->value() > 0 ? std::optional(quality_->value()) : std::nullopt;
     settings.write.strip = !keepMetadata_->isChecked();
+    settings.write.keepsChannels = settings.write.keepsChannels.value_or(true);
     settings.skipExisting = existing_->currentIndex() == 1;
     settings.write.overwrite = existing_->currentIndex() == 2;
     job_.start([this, settings, open = openFiles_,
@@ -132,8 +133,9 @@ void BatchDialog::start() {
                                                      : QString()](const JobContext& context) {
         if (output.isEmpty())
             refuse(tr("Choose an output folder."));
+        QStringList skipped;
         const std::vector<Conversion> conversions =
-            conversionsInto(output, io::expandFolders(inputs), format);
+            conversionsInto(output, io::expandFolders(inputs, false, &skipped), format);
         for (const auto& [from, to] : conversions)
             if (isSameFile(from, to))
                 refuse(tr("%1 would be replaced by its own result. Choose another folder or format.")
@@ -146,10 +148,11 @@ void BatchDialog::start() {
             if (!settings.skips(each.output))
                 claims.write(each.output);
         io::makeFolder(output);
-        const BatchOutcome outcome =
+        BatchOutcome outcome =
             runBatch(conversions, settings, context.stop, [&](const BatchProgress& progress) {
                 context.deliver([this, progress] { showProgress(progress); });
             });
+        outcome.remarks << skipped;
         context.deliverAnyway([this, outcome, wasStopped = context.stop.stop_requested()] {
             showOutcome(outcome, wasStopped);
         });

@@ -2,6 +2,7 @@
 
 #include "base/messages.h"
 #include "io/qt_image.h"
+#include "model/batch/export.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/dialogs/save_options.h"
 #include "ui/viewport/overlay.h"
@@ -23,17 +24,19 @@ using namespace texel;
 
 namespace {
 
-QString captionFor(const Comparer::Pair& pair, const MetricList& metrics, std::optional<Rect> region) {
+QString captionFor(const Comparer::Pair& pair, const MetricList& metrics, std::optional<Rect> region,
+                   const QString& scope, const QStringList& notes) {
     if (!pair.isComparable())
         return {};
-    const Measures measures = measureAll(*pair.engine, pair.a, pair.b, metrics, {.region = region});
+    Measures measures = measureAll(*pair.engine, pair.a, pair.b, metrics, {.region = region});
+    measures.scope = scope;
     QStringList parts;
     // A line never breaks between a name and its figure.
     for (const auto& [name, value] : figuresOf(measures))
         parts << QString(name + ' ' + value).replace(' ', QChar::Nbsp);
     if (region)
         parts << regionNote(*region);
-    return (parts + caveatsOf(measures)).join("    ");
+    return (parts + caveatsOf(measures) + notes).join("    ");
 }
 
 QImage withCaptionBelow(const QImage& image, const QString& caption, double scale) {
@@ -88,8 +91,8 @@ Path Exporter::askForPath(const QString& title, const QString& suffix, const QSt
 
 void Exporter::askToSaveResult() {
     const QPointer<Document> document = images_.current();
-    const bool isFloat = document->image().file.info.depth == Depth::F32;
-    const Path path = askForPath(tr("Save the result"), "result", isFloat ? "exr" : "png");
+    const Path path =
+        askForPath(tr("Save the result"), "result", losslessExtension(document->image().file.image.format()));
     if (path.isEmpty() || !document)
         return;
     const auto options =
@@ -156,7 +159,8 @@ Saver::Work Exporter::prepareComparison(const Path& path, ComparisonOptions opti
     Look look = viewModel_.look();
     look.display = {};
     return [=, saver = &saver_, contents = stage_.contents(), pair = comparison_.comparer().pair(),
-            metrics = comparison_.comparer().metrics(), settings = settings_] {
+            metrics = comparison_.comparer().metrics(), scope = comparison_.scope(),
+            notes = comparison_.notes(), settings = settings_] {
         if (contents.empty() || !pair.engine)
             refuse(tr("There is nothing to export: the images have been closed."));
         const RenderedFrame frame =
@@ -166,7 +170,8 @@ Saver::Work Exporter::prepareComparison(const Path& path, ComparisonOptions opti
         QPainter painter(&image);
         paintOverlay(painter, frame, {scale, options.labels});
         painter.end();
-        if (const QString caption = options.metrics ? captionFor(pair, metrics, view.region) : QString();
+        if (const QString caption =
+                options.metrics ? captionFor(pair, metrics, view.region, scope, notes) : QString();
             !caption.isEmpty())
             image = withCaptionBelow(image, caption, scale);
         if (path.isEmpty())

@@ -32,8 +32,8 @@ std::optional<io::WriteOptions> askForSaveOptions(QWidget* parent, const Path& p
     const QString extension = path.extension();
     const bool isJpeg = extension.startsWith("jp");
     const bool hasQuality = isJpeg || QStringList{"webp", "avif", "jxl"}.contains(extension);
-    const bool hasMetadata =
-        !(metadata.exif + metadata.xmp).isEmpty() && !QStringList{"bmp", "pfm", "exr"}.contains(extension);
+    const bool hasMetadata = !(metadata.exif + metadata.xmp).isEmpty() &&
+                             !QStringList{"bmp", "pfm", "exr", "npy"}.contains(extension);
     if (!hasQuality && !hasMetadata)
         return options;
 

@@ -5,7 +5,9 @@
 #include "ui/widgets/theme.h"
 
 #include <QAction>
-#include <QComboBox>
+#include <QListWidget>
+#include <QSlider>
+
 #include <QHeaderView>
 #include <QSpinBox>
 #include <QTreeWidget>
@@ -14,7 +16,8 @@
 namespace texelview {
 
 ImageList::ImageList(ImageSet& images, Opener& opener, const QList<QAction*>& actions)
-    : images_(images), opener_(opener), tree_(new QTreeWidget), frame_(new QSpinBox), layer_(new QComboBox) {
+    : images_(images), opener_(opener), tree_(new QTreeWidget), frame_(new QSpinBox),
+      frameSlider_(new QSlider(Qt::Horizontal)), layer_(new QListWidget) {
     auto* header = new QHBoxLayout;
     header->setSpacing(0);
     header->addWidget(plainLabel(tr("Images"), "heading"), 1);
@@ -44,19 +47,31 @@ ImageList::ImageList(ImageSet& images, Opener& opener, const QList<QAction*>& ac
     frame_->setKeyboardTracking(false);
     frame_->setButtonSymbols(QSpinBox::NoButtons);
     frame_->setToolTip(tr("Type a number, or step with , and ."));
-    layer_->setAccessibleName(tr("Layer"));
+    frameSlider_->setObjectName("frames");
+    frameSlider_->setAccessibleName(frame_->accessibleName());
+    frameSlider_->setFocusPolicy(Qt::TabFocus);
+    connect(frameSlider_, &QSlider::valueChanged, frame_, &QSpinBox::setValue);
     connect(frame_, &QSpinBox::valueChanged, this, &ImageList::reopen);
-    connect(layer_, &QComboBox::activated, this, [this] {
-        reopen();
-        focusImage(this);
-    });
+    auto* frames = new QHBoxLayout;
+    frames->addWidget(frameSlider_, 1);
+    frames->addWidget(frame_);
+
+    layer_->setObjectName("layers");
+    layer_->setAccessibleName(tr("Layer"));
+    // Renderers' names differ at their ends.
+    layer_->setTextElideMode(Qt::ElideLeft);
+    layer_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    connect(layer_, &QListWidget::currentRowChanged, this, &ImageList::reopen);
+    connect(layer_, &QListWidget::itemClicked, this, [this] { focusImage(this); });
 
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(10, 6, 10, 0);
     column->setSpacing(4);
     column->addLayout(header);
-    for (QWidget* widget : std::initializer_list<QWidget*>{tree_, frame_, layer_})
-        column->addWidget(widget);
+    column->addWidget(tree_);
+    column->addLayout(frames);
+    column->addWidget(layer_);
+    connect(&opener, &Opener::changed, this, [this] { refreshParts(images_.current()); });
     connectAll(this, &ImageList::refresh, images, &ImageSet::listChanged, &ImageSet::currentChanged,
                &ImageSet::sidesChanged, &ImageSet::imageChanged, &ImageSet::stepsChanged);
     refresh();
@@ -112,24 +127,35 @@ void ImageList::rebuild() {
 void ImageList::refreshParts(const Document* document) {
     const io::FileInfo info = document ? document->image().file.info : io::FileInfo{};
     frame_->setVisible(info.frameCount > 1);
+    frameSlider_->setVisible(info.frameCount > 1);
     layer_->setVisible(info.layers.size() > 1);
     if (!document || opener_.isBusy())
         return;
-    const QSignalBlocker blocker(frame_);
+    const std::array blockers{QSignalBlocker(frame_), QSignalBlocker(frameSlider_), QSignalBlocker(layer_)};
+    frameSlider_->setRange(1, info.frameCount);
+    frameSlider_->setPageStep(info.frameCount / 10 + 1);
+    frameSlider_->setValue(document->image().frame);
     frame_->setRange(1, info.frameCount);
     frame_->setSuffix(tr(" of %1").arg(info.frameCount));
     frame_->setValue(document->image().frame);
     if (layer_->property("names") != info.layers) {
         layer_->setProperty("names", info.layers);
         layer_->clear();
-        layer_->addItems(info.layers);
+        const int rowHeight = fontMetrics().height() + 4;
+        for (const QString& name : info.layers) {
+            auto* item = new QListWidgetItem(name, layer_);
+            item->setToolTip(plainToolTip(name));
+            item->setSizeHint({1, rowHeight});
+        }
+        layer_->setFixedHeight(rowHeight * std::min(int(info.layers.size()), 12) + 2);
     }
-    layer_->setCurrentIndex(std::max(0, int(info.layers.indexOf(document->image().layer))));
+    layer_->setCurrentRow(int(info.layers.indexOf(info.layer)));
 }
 
 void ImageList::reopen() {
-    opener_.reopen(*images_.current(), frame_->value(),
-                   layer_->count() > 1 ? layer_->currentText() : QString());
+    const QListWidgetItem* layer = layer_->count() > 1 ? layer_->currentItem() : nullptr;
+    if (images_.current())
+        opener_.reopen(*images_.current(), frame_->value(), layer ? layer->text() : QString());
 }
 
 } // namespace texelview

@@ -5,8 +5,8 @@
 
 #include <QWidget>
 
-class QComboBox;
-class QLabel;
+class QListWidget;
+class QSlider;
 class QSpinBox;
 class QTreeWidget;
 
@@ -30,7 +30,8 @@ private:
     QTreeWidget* tree_;
     std::vector<ImageVersion> rows_;
     QSpinBox* frame_;
-    QComboBox* layer_;
+    QSlider* frameSlider_;
+    QListWidget* layer_;
 };
 
 } // namespace texelview

@@ -1,48 +1,21 @@
 #pragma once
 
 #include "model/compare/comparison.h"
-#include "model/view/view_model.h"
-#include "ui/widgets/plot.h"
 
-class QLabel;
-class QPushButton;
+#include <QWidget>
+
+class QAction;
 
 namespace texelview {
 
-/// The figures of A against B, the pixel under the mouse, the histogram and the line profile.
-class MeasurePanel : public QWidget {
-    Q_OBJECT
+/// `jumps` go to the worst difference and to its neighbours in rank.
+QWidget* makeMeasurePanel(Comparison& comparison, ViewModel& viewModel, const QList<QAction*>& jumps);
 
-public:
-    /// `jumps` go to the worst difference and to its neighbours in rank.
-    MeasurePanel(Comparison& comparison, ViewModel& viewModel, const QList<QAction*>& jumps);
-
-private:
-    struct FigureRow {
-        const texel::MetricInfo* metric;
-        QLabel* name;
-        QLabel* value;
-    };
-
-    QLayout* makeFigures();
-    QWidget* makeMetricChooser();
-    QLayout* makeInspector();
-    void refreshFigures();
-    void refreshHistogram();
-    void refreshProbe();
-
-    Comparison& comparison_;
-    ViewModel& viewModel_;
-    QLabel* scope_;
-    std::vector<FigureRow> figures_;
-    QLabel* remarks_;
-    QPushButton* resize_;
-    QLabel* position_;
-    /// For each channel: A, B and their difference.
-    std::array<std::array<QLabel*, 3>, 4> values_{};
-    Plot* histogram_;
-    Plot* profile_;
-    QLabel* profileRange_ = nullptr;
-};
+// Its sections, from the top. Each has a file.
+QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const QList<QAction*>& jumps);
+QWidget* makePixelSection(Comparison& comparison);
+QWidget* makeHistogramSection(Summaries& summaries, ViewModel& viewModel);
+QWidget* makeStatisticsSection(Summaries& summaries, const ViewModel& viewModel);
+QWidget* makeProfileSection(Comparison& comparison, const ViewModel& viewModel);
 
 } // namespace texelview

@@ -33,11 +33,21 @@ Fields fieldsOf(const Document& document) {
          isFile ? QDateTime::fromSecsSinceEpoch(seconds).toString("yyyy-MM-dd hh:mm:ss") : QString()},
         {Text::tr("Format"), info.format.toUpper()},
         {Text::tr("Pixels"), io::text(info.size)},
-        {Text::tr("Depth"), (info.hasAlpha ? Text::tr("%1, with alpha") : "%1").arg(depthText(info.depth))},
+        {Text::tr("Window"), windowText(document.image().file)},
+        {Text::tr("Pixel aspect"),
+         metadata.pixelAspect != 1 ? QString::number(metadata.pixelAspect) : QString()},
+        {Text::tr("Resolution"),
+         metadata.dotsPerInch
+             ? Text::tr("%1 × %2 dpi").arg(metadata.dotsPerInch->width()).arg(metadata.dotsPerInch->height())
+             : QString()},
+        {Text::tr("Type"), typeText(document.image().file)},
+        {Text::tr("Channels"), channelsText(info)},
+        {Text::tr("No data"), image.format().noData ? QString::number(*image.format().noData) : QString()},
         {Text::tr("Profile"), info.profile},
         {Text::tr("Frames"), info.frameCount > 1 ? QString::number(info.frameCount) : QString()},
         {Text::tr("Layers"), info.layers.join(", ")},
         {Text::tr("NaN or infinite"), nonFinitePixels > 0 ? QString::number(nonFinitePixels) : QString()},
+        {Text::tr("Remarks"), info.remarks.join(' ')},
         {Text::tr("Damage"), damage}};
     return fields + metadata.fields;
 }
@@ -59,9 +69,10 @@ QWidget* makeMetadataPanel(ImageSet& images) {
         for (const auto& [name, value] : document ? fieldsOf(*document) : Fields()) {
             if (value.isEmpty())
                 continue;
-            auto* item = new QTreeWidgetItem(tree, {name, value});
+            auto* item = new QTreeWidgetItem(tree, {name, value.left(300).simplified()});
+            item->setToolTip(0, plainToolTip(name));
             item->setForeground(0, tree->palette().placeholderText());
-            item->setToolTip(1, plainToolTip(value));
+            item->setToolTip(1, plainToolTip(value.left(2000)));
         }
     };
     connectAll(tree, refresh, images, &ImageSet::currentChanged, &ImageSet::imageChanged);

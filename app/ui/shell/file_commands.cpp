@@ -1,13 +1,14 @@
 #include "ui/shell/file_commands.h"
 
 #include "base/messages.h"
-#include "io/qt_image.h"
+
 #include "model/browse/browser.h"
 #include "model/session/snapshot.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/shell/recent_files.h"
 
 #include <QApplication>
+#include <QBuffer>
 #include <QClipboard>
 #include <QFileDialog>
 #include <QMimeData>
@@ -22,6 +23,14 @@ Paths localFiles(const QMimeData& data) {
         if (url.isLocalFile())
             paths << pathOf(url);
     return paths;
+}
+
+/// Of the image files on offer, the type that loses least; empty if there is none.
+QString bestImageType(const QMimeData& data) {
+    for (const char* type : {"x-exr", "png", "tiff", "jxl", "avif", "heif", "webp", "jpeg", "gif", "bmp"})
+        if (data.formats().contains(QString("image/") + type))
+            return QString("image/") + type;
+    return {};
 }
 
 } // namespace
@@ -80,6 +89,15 @@ void FileCommands::fill(QMenu* menu, Commands& commands, Exporter& exporter) {
         .add(menu, "previousFrame", tr("Previous frame"), ",",
              [this] { opener_.stepFrame(*images_.current(), -1); })
         .enabledIf(hasFrames);
+    commands
+        .add(menu, "asData", tr("Read as plain &numbers"), "Shift+U",
+             [this] {
+                 const LoadedImage& image = images_.current()->image();
+                 opener_.reopen(*images_.current(), image.frame,
+                                image.file.info.layersAreBands ? QString() : image.layer, !image.asData);
+             })
+        .enabledIf([this] { return images_.canEdit() && !images_.current()->path().isEmpty(); })
+        .checkedIf([=, this] { return hasImage() && images_.current()->image().asData; });
     menu->addSeparator();
     commands.add(menu, "saveResult", tr("&Save the result…"), "Ctrl+S", [&] { exporter.askToSaveResult(); })
         .icon("save")
@@ -160,7 +178,7 @@ void FileCommands::restore(SavedComparison saved) {
 }
 
 bool FileCommands::canTake(const QMimeData& data) {
-    return !localFiles(data).isEmpty() || data.hasImage();
+    return !localFiles(data).isEmpty() || data.hasImage() || !bestImageType(data).isEmpty();
 }
 
 void FileCommands::take(const QMimeData& data) {
@@ -169,10 +187,17 @@ void FileCommands::take(const QMimeData& data) {
         return opener_.applyRecipe(paths[0]);
     if (!paths.isEmpty())
         return open(paths, true);
+    // Qt's own readers would drop the depth and the profile, and refuse a large image.
+    if (const QString type = bestImageType(data); !type.isEmpty())
+        return opener_.paste(data.data(type));
     const auto pixels = data.imageData().value<QImage>();
     if (pixels.isNull())
         refuse(tr("The image cannot be taken: it is damaged, or too large for the memory."));
-    images_.add(pastedImage(io::fromQImage(pixels, pixels.hasAlphaChannel())), {});
+    // Only this program's own clipboard holds pixels without a file's contents.
+    QBuffer png;
+    constexpr int uncompressed = 100;
+    pixels.save(&png, "PNG", uncompressed);
+    opener_.paste(png.data());
 }
 
 QString FileCommands::nearestFolder() const {
@@ -215,7 +240,7 @@ void FileCommands::askToSaveComparison() {
             if (!image.path.isEmpty())
                 continue;
             comparison.images[i].path = nameBeside(path, '-' + pastedFileName(image).stored());
-            io::writeImage(comparison.images[i].path, image.file.image, {}, {.overwrite = true});
+            writePasted(comparison.images[i].path, image.file);
         }
         writeComparison(path, comparison);
         for (const Document* document : images_.all())

@@ -138,7 +138,7 @@ void MainWindow::makePanels() {
 
     auto* right = new QScrollArea;
     right->setWidget(
-        new MeasurePanel(workspace_.comparison, workspace_.viewModel,
+        makeMeasurePanel(workspace_.comparison, workspace_.viewModel,
                          {commands_["worst"], commands_["previousDifference"], commands_["nextDifference"]}));
     right->setWidgetResizable(true);
     right->setFocusPolicy(Qt::NoFocus);
@@ -180,7 +180,9 @@ void MainWindow::refresh() {
 void MainWindow::open(const Paths& paths) {
     const ProcessSettings& settings = options_.settings;
     if (!paths.isEmpty())
-        files_.open(paths, false, {{}, settings.recipe, settings.read.frame, settings.read.layer});
+        files_.open(
+            paths, false,
+            {{}, settings.recipe, settings.read.frame, settings.read.layer, {}, settings.read.asData});
     if (!std::exchange(hasOpened_, true))
         files_.offerUnsavedSteps();
     view_->setFocus();
@@ -206,7 +208,7 @@ void MainWindow::setImageArea(texel::Size size) {
     resize(this->size() + QSize(size.width, size.height) / devicePixelRatio() - centre_->size());
 }
 
-void MainWindow::announceSave(const Path& path, const QString& failure) {
+void MainWindow::announceSave(const Path& path, const QString& failure, const QStringList& remarks) {
     closesAfterSaving_ &= failure.isEmpty();
     if (!failure.isEmpty()) {
         workspace_.notifier.post(failure, Severity::Error);
@@ -215,9 +217,10 @@ void MainWindow::announceSave(const Path& path, const QString& failure) {
     } else {
         workspace_.notifier.post(
             tr("Saved %1 (%2)")
-                .arg(path.name().shown(),
-                     locale().formattedDataSize(stampOf(path).bytes, 1, QLocale::DataSizeSIFormat)),
-            Severity::Information);
+                    .arg(path.name().shown(),
+                         locale().formattedDataSize(stampOf(path).bytes, 1, QLocale::DataSizeSIFormat)) +
+                (remarks.isEmpty() ? "" : ". " + remarks.join(' ')),
+            remarks.isEmpty() ? Severity::Information : Severity::Warning);
         if (io::writableExtensions().contains(path.extension()) && !workspace_.images.find(path)) {
             notices_->offer(tr("Open as B"), [this, path] {
                 opener_.read({{path}}, [this](const auto& images) {

@@ -65,7 +65,7 @@ private:
     void useDisplayProfile(const Path& path);
     void makeToolBar();
     void makePanels();
-    void announceSave(const Path& path, const QString& failure);
+    void announceSave(const Path& path, const QString& failure, const QStringList& remarks);
     void refresh();
     void checkSettled();
 

@@ -26,8 +26,14 @@ QString describeImage(const Document& document) {
     QString size = dimensions(info.size);
     if (document.result() && document.result().size != info.size)
         size += " → " + dimensions(document.result().size);
-    QStringList parts{size,
-                      depthText(info.depth) + (info.hasAlpha ? " RGBA " : " RGB ") + info.format.toUpper()};
+    const io::ImageFile& file = document.image().file;
+    QStringList parts{
+        QString(size + ' ' + windowText(file)).trimmed(),
+        QStringList{typeText(file), channelsText(info), info.format.toUpper()}.join(' ').trimmed()};
+    if (info.isData)
+        parts << Text::tr("data");
+    if (file.metadata.pixelAspect != 1)
+        parts << Text::tr("pixel aspect %1").arg(file.metadata.pixelAspect);
     if (!info.profile.isEmpty())
         parts << info.profile;
     if (!document.image().file.damage.isEmpty())

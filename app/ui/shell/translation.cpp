@@ -7,6 +7,8 @@
 #include <QStandardPaths>
 #include <QTranslator>
 
+#include <bit>
+
 namespace texelview {
 
 namespace {
@@ -34,8 +36,39 @@ void installTranslation() {
         install("qtbase", QLibraryInfo::path(QLibraryInfo::TranslationsPath));
 }
 
-QString depthText(texel::Depth depth) {
-    return std::array{Text::tr("8-bit"), Text::tr("16-bit"), Text::tr("float")}[int(depth)];
+QString typeText(const io::ImageFile& file) {
+    if (file.info.isData || file.info.sampleDepth > texel::Depth::U16)
+        return file.info.sampleType;
+    const std::uint32_t white = file.image.format().storedWhite;
+    return Text::tr("%1-bit").arg(white != 0 ? int(std::bit_width(white))
+                                             : 8 * traitsOf(file.info.sampleDepth).bytes);
+}
+
+QString channelsText(const io::FileInfo& info) {
+    const bool areLetters = std::ranges::all_of(
+        info.channelNames, [](const QString& name) { return name.size() == 1 && name[0].isLetter(); });
+    return info.channelNames.join(areLetters ? "" : ", ");
+}
+
+QString windowText(const io::ImageFile& file) {
+    const texel::Rect data{file.image.origin().x, file.image.origin().y, file.image.width(),
+                           file.image.height()};
+    const texel::Rect display = file.metadata.displayWindow.value_or(data);
+    if (display == data)
+        return {};
+    const QString corner =
+        display.x == 0 && display.y == 0 ? QString() : Text::tr(" from %1, %2").arg(display.x).arg(display.y);
+    return Text::tr("at %1, %2 in %3 × %4").arg(data.x).arg(data.y).arg(display.width).arg(display.height) +
+           corner;
+}
+
+QStringList colorMapLabels() {
+    return {Text::tr("No colour map"), Text::tr("Viridis"),   Text::tr("Magma"),
+            Text::tr("Turbo"),         Text::tr("Diverging"), Text::tr("Labels")};
+}
+
+QStringList toneMapLabels() {
+    return {Text::tr("No tone map"), Text::tr("Reinhard"), Text::tr("ACES")};
 }
 
 QStringList channelLabels() {

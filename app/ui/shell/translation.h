@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/messages.h"
+#include "io/image_file.h"
 
 #include <texel/image.h>
 
@@ -13,10 +14,19 @@ namespace texelview {
 /// Loads texelview_LANGUAGE.qm for the user's language, if there is one.
 void installTranslation();
 
-QString depthText(texel::Depth depth);
+/// "8-bit", "12-bit" or "float16".
+QString typeText(const io::ImageFile& file);
 
-/// Indexed by texel::Channel, and by texel::MapKind.
+/// "RGBA", or "nx, ny, nz".
+QString channelsText(const io::FileInfo& info);
+
+/// Where an OpenEXR file's pixels lie in its display window; empty if they fill it.
+QString windowText(const io::ImageFile& file);
+
+/// Indexed by texel::Channel, MapKind, ColorMap and ToneMap.
 QStringList channelLabels();
 QStringList mapLabels();
+QStringList colorMapLabels();
+QStringList toneMapLabels();
 
 } // namespace texelview

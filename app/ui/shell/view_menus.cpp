@@ -29,6 +29,22 @@ void addToggle(QMenu* menu, Commands& commands, ViewModel& viewModel, const char
         .checkedIf([=, &viewModel] { return viewModel.state().*field; });
 }
 
+/// A command for each of a setting's values, and a key that goes through them.
+template <typename Value>
+void addChoices(QMenu* menu, Commands& commands, ViewModel& viewModel, Value ValueSettings::*field,
+                const QString& prefix, std::span<const std::string_view> names, const QStringList& labels,
+                const char* keys) {
+    commands.add(menu, prefix + "next", Text::tr("The &next one"), keys, [=, &viewModel] {
+        viewModel.setValues(field, Value((int(viewModel.state().values.*field) + 1) % labels.size()));
+    });
+    menu->addSeparator();
+    for (int i = 0; i < labels.size(); ++i)
+        commands
+            .add(menu, prefix + io::text(names[i]), labels[i], "",
+                 [=, &viewModel] { viewModel.setValues(field, Value(i)); })
+            .checkedIf([=, &viewModel] { return viewModel.state().values.*field == Value(i); });
+}
+
 } // namespace
 
 void fillViewMenu(QMenu* menu, Commands& commands, ImageSet& images, ViewModel& viewModel, ViewInput& input) {
@@ -74,6 +90,18 @@ void fillViewMenu(QMenu* menu, Commands& commands, ImageSet& images, ViewModel& 
                  })
             .checkedIf(isShown);
     }
+    const auto isAutomatic = [&] { return viewModel.state().values.mode == RangeMode::Auto; };
+    commands
+        .add(menu, "autoRange", Text::tr("A&utomatic display range"), "U",
+             [&, isAutomatic] {
+                 viewModel.setValues(&ValueSettings::mode,
+                                     isAutomatic() ? RangeMode::ByFile : RangeMode::Auto);
+             })
+        .checkedIf(isAutomatic);
+    addChoices(menu->addMenu(Text::tr("Colour &map")), commands, viewModel, &ValueSettings::map, "colormap-",
+               colorMapNames, colorMapLabels(), "O");
+    addChoices(menu->addMenu(Text::tr("To&ne map")), commands, viewModel, &ValueSettings::toneMap, "tonemap-",
+               toneMapNames, toneMapLabels(), "Shift+O");
     commands.add(menu, "brighter", Text::tr("Raise the view's &exposure"), "E",
                  adding(viewModel, &ViewState::exposure, 0.5, exposureRange));
     commands.add(menu, "darker", Text::tr("Lower the view's e&xposure"), "Shift+E",
@@ -147,6 +175,14 @@ void fillCompareMenu(QMenu* menu, Commands& commands, ImageSet& images, ViewMode
     commands.add(menu, "previousDifference", Text::tr("&Previous difference"), "Shift+N", jump(-1))
         .icon("up")
         .enabledIf(canJump);
+    commands
+        .add(menu, "brightest", Text::tr("&Brightest pixel"), "J",
+             [&] { comparison.summaries().find(Sought::Brightest); })
+        .enabledIf(hasImage);
+    commands
+        .add(menu, "nextNan", Text::tr("Ne&xt NaN"), "Shift+J",
+             [&] { comparison.summaries().find(Sought::NotANumber); })
+        .enabledIf(hasImage);
     menu->addSeparator();
     commands
         .add(menu, "measureVisible", Text::tr("Measure the &visible region (or Shift+drag)"), "V",

@@ -1,6 +1,7 @@
 #include "ui/steps/step_commands.h"
 
 #include "io/recipes/step_text.h"
+#include "model/batch/export.h"
 #include "model/document/step_edits.h"
 #include "ui/dialogs/batch_dialog.h"
 #include "ui/dialogs/file_dialogs.h"
@@ -73,6 +74,7 @@ void StepCommands::fill(QMenu* menu, Commands& commands) {
              [this] {
                  ProcessSettings settings = settings_;
                  settings.recipe = document().steps().recipe();
+                 settings.read.asData = document().image().asData;
                  BatchDialog(parent_.window(), settings, document().path().folder(), images_.filesRead())
                      .exec();
              })
@@ -149,12 +151,16 @@ void StepCommands::askToSaveRecipe() {
 void StepCommands::copyCommandLine() {
     const LoadedImage& image = document().image();
     QStringList options{
-        "-o",
-        nameBeside(image.path, image.file.info.depth == Depth::F32 ? "-result.exr" : "-result.png").stored()};
+        "-o", nameBeside(image.path, "-result." + losslessExtension(image.file.image.format())).stored()};
     if (image.frame != 1)
         options << "--frame" << QString::number(image.frame);
     if (!image.layer.isEmpty())
         options << "--layer" << image.layer;
+    if (image.asData)
+        options << "--data";
+    if (!image.file.info.isData && image.file.info.channelNames.join("").remove('A') != "RGB")
+        options << "--channels"
+                << "keep";
     QApplication::clipboard()->setText(io::commandLineFor(
         document().steps().recipe(), image.path.isEmpty() ? "IMAGE" : image.path, options));
     notifier_.post(tr("The command is on the clipboard."), Severity::Information);

@@ -200,7 +200,7 @@ void StepTools::dragHorizon(QEvent::Type type, QPointF point) {
     // A line on the original is measured before any turn that the steps have already made.
     const Scene scene = view_.scene();
     const ScenePane* pane = scene.paneAt(point);
-    if (pane && pane->content.picture == document->shown(document->original()) && !recipe.steps.empty() &&
+    if (pane && pane->content.picture == document->original() && !recipe.steps.empty() &&
         describe(recipe.steps.back().kind).tool == ImageTool::Horizon)
         recipe.steps.back().set("degrees", std::round(recipe.steps.back().number("degrees") / 90) * 90);
     document->steps().set(straightened(recipe, *drag_));

@@ -7,6 +7,7 @@
 #include <QPainter>
 
 #include <cmath>
+#include <ranges>
 
 namespace texelview {
 
@@ -41,6 +42,10 @@ ImageView::ImageView(Stage& stage, ViewModel& viewModel, EngineHost& engines, No
     connect(&renderer_, &FrameRenderer::ready, this, [this](const RenderedFrame& frame) {
         frame_ = frame;
         presenter_->frameChanged();
+        ViewModel::Ranges ranges;
+        for (const ScenePane& pane : frame.scene.panes | std::views::reverse)
+            ranges[pane.content.values.side] = pane.content.values.look.range;
+        viewModel_.setRangesShown(ranges);
         emit frameShown();
     });
 }

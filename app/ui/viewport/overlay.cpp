@@ -26,6 +26,8 @@ QRectF imageRect(const ScenePane& pane) {
 }
 
 class Overlay {
+    Q_DECLARE_TR_FUNCTIONS(Overlay)
+
 public:
     Overlay(QPainter& painter, const RenderedFrame& frame, const OverlayOptions& options)
         : painter_(painter), frame_(frame), scene_(frame.scene), view_(frame.scene.view), options_(options),
@@ -45,13 +47,16 @@ public:
                 paintPixelGrid(pane, frame_.pixels[i]);
                 paintMarks(pane);
                 paintLabel(pane, view_.mode == ViewMode::Wipe && i == 1);
+                paintColorBar(pane, view_.mode == ViewMode::Wipe && i == 0);
             }
         }
         painter_.setClipping(false);
         if (options_.annotations)
             paintDividers();
         if (options_.annotations && view_.mode == ViewMode::Difference && scene_.paneAt({}))
-            paintLegend();
+            paintLegend(scene_.panes[0], false, colorScale(view_.map),
+                        {lowestInMap(view_.map, view_.gain), 1 / view_.gain},
+                        engineWords(mapCatalog()[int(view_.map)].legend));
     }
 
 private:
@@ -168,21 +173,41 @@ private:
                 QRectF(shown.left(), std::round(pane.toFrame(QPointF(0, y)).y()), shown.width(), 1), line);
 
         setFontSize(std::min(12.0, pane.zoom() / unit_ / 5.4));
+        const std::array<QString, 4> names = rowNames(pixels.format());
         for (int y = 0; y < pixels.height(); ++y) {
             for (int x = 0; x < pixels.width(); ++x) {
                 const PixelValue value = PixelValue::at(pixels, x, y);
-                const auto [r, g, b, a] = value.channels;
-                QStringList lines{value.text(r), value.text(g), value.text(b)};
-                if (pixels.format().hasAlpha)
-                    lines << value.text(a);
-                const double grey = (0.3 * r + 0.6 * g + 0.1 * b) / value.white() *
-                                    std::exp2(view_.exposure / (value.white() > 1 ? 2.2 : 1));
-                painter_.setPen(grey > (value.white() > 1 ? 0.55 : 0.27) ? Qt::black : Qt::white);
-                painter_.drawText(QRectF(pane.toFrame(QPointF(visible.x + x, visible.y + y)),
-                                         QSizeF(pane.zoom(), pane.zoom())),
-                                  Qt::AlignCenter, lines.join('\n'));
+                QStringList lines;
+                for (int row = 0; row < 4; ++row)
+                    if (!names[row].isEmpty())
+                        lines << valueText(value.channels[row], 4);
+                const QRectF cell(pane.toFrame(QPointF(visible.x + x, visible.y + y)),
+                                  QSizeF(pane.zoom(), pane.zoom()));
+                painter_.setPen(isBright(value, pane) ? Qt::black : Qt::white);
+                painter_.drawText(cell, Qt::AlignCenter, lines.join('\n'));
             }
         }
+    }
+
+    /// As it is shown, roughly.
+    bool isBright(const PixelValue& value, const ScenePane& pane) const {
+        const ValueLook& look = pane.content.values.look;
+        const Format& format = pane.content.picture.surface.format();
+        const auto [r, g, b, a] = value.channels;
+        const bool isOneChannel = view_.channel >= Channel::Red && view_.channel <= Channel::Alpha;
+        const auto number =
+            double(isOneChannel ? value.channels[int(view_.channel) - int(Channel::Red)]
+                   : format.isData() && look.map != ColorMap::Grey ? r
+                                                                   : 0.3 * r + 0.6 * g + 0.1 * b);
+        if (!look.showsNumbers(format))
+            return number / value.white * std::exp2(view_.exposure / (value.isLight ? 1 : 2.2)) >
+                   (value.isLight ? 0.27 : 0.55);
+        if (look.map == ColorMap::Labels || !std::isfinite(number) || double(r) == format.noData)
+            return number != 0 && double(r) != format.noData;
+        const auto [low, high] = look.range.value_or(typeRange(format));
+        const auto color = colorScale(look.map)[int(
+            255 * std::clamp((number * std::exp2(view_.exposure) - low) / (high - low), 0.0, 1.0))];
+        return qGray(color[0], color[1], color[2]) > 130;
     }
 
     void paintDividers() {
@@ -212,25 +237,51 @@ private:
         }
     }
 
-    void paintLegend() {
-        QRectF box(0, 0, 250 * unit_, 40 * unit_);
+    /// It is how the window says that a range is in force.
+    void paintColorBar(const ScenePane& pane, bool atLeft) {
+        const ValueLook& look = pane.content.values.look;
+        if (look.map == ColorMap::Labels || (!look.range && look.map == ColorMap::Grey))
+            return;
+        const auto [low, high] = look.range.value_or(typeRange(pane.content.picture.surface.format()));
+        const double gain = std::exp2(view_.exposure);
+        const bool isAutomatic = look.range && view_.values.mode != RangeMode::Manual;
+        paintLegend(pane, atLeft, colorScale(look.map), {low / gain, high / gain},
+                    isAutomatic ? tr("automatic range") : tr("display range"));
+    }
+
+    void paintLegend(const ScenePane& pane, bool atLeft, const ColorScale& scale, Interval ends,
+                     const QString& title) {
+        const QRectF area = rectOf(pane.area);
+        QRectF box(0, 0, std::min(250 * unit_, pane.clip.width - 2 * margin()), 40 * unit_);
         // Like the labels, it keeps off an image that leaves it room.
-        const QRectF image = imageRect(scene_.panes[0]);
-        const double below = scene_.size.height - image.bottom() - box.height();
-        const double beside = scene_.size.width - image.right() - 1.5 * margin();
+        const QRectF image = imageRect(pane);
+        const double below = area.bottom() - image.bottom() - box.height();
+        const double beside =
+            (atLeft ? image.left() - area.left() : area.right() - image.right()) - 1.5 * margin();
         if (below < 0 && beside >= 70 * unit_)
             box.setWidth(std::min(box.width(), beside));
-        box.moveBottomRight(
-            {scene_.size.width - margin(),
-             scene_.size.height - (below < 0 ? margin() : std::min(margin(), std::floor(below / 2)))});
+        if (box.width() < 70 * unit_ || area.height() < 2 * box.height())
+            return;
+        box.moveBottomLeft(
+            {atLeft ? area.left() + margin() : area.right() - margin() - box.width(),
+             area.bottom() - (below < 0 ? margin() : std::min(margin(), std::floor(below / 2)))});
         plate(box);
         const QRectF inner = box.adjusted(margin(), 4 * unit_, -margin(), -margin());
         setFontSize(11);
-        painter_.drawText(inner, Qt::AlignLeft, QString::number(lowestInMap(view_.map, view_.gain), 'g', 3));
-        if (box.width() >= 210 * unit_)
-            painter_.drawText(inner, Qt::AlignHCenter, engineWords(mapCatalog()[int(view_.map)].legend));
-        painter_.drawText(inner, Qt::AlignRight, QString::number(1 / view_.gain, 'g', 3));
-        const QImage colors(colorScale(view_.map)[0].data(), 256, 1, QImage::Format_RGBX8888);
+        const auto widthOf = [&](const QString& text) {
+            return painter_.fontMetrics().horizontalAdvance(text);
+        };
+        int digits = 5;
+        while (digits > 2 &&
+               widthOf(valueText(ends.low, digits) + "  " + valueText(ends.high, digits)) > inner.width())
+            --digits;
+        const QString low = valueText(ends.low, digits);
+        const QString high = valueText(ends.high, digits);
+        painter_.drawText(inner, Qt::AlignLeft, low);
+        painter_.drawText(inner, Qt::AlignRight, high);
+        if (widthOf(low + title + high) + 3 * margin() < inner.width())
+            painter_.drawText(inner.adjusted(widthOf(low), 0, -widthOf(high), 0), Qt::AlignHCenter, title);
+        const QImage colors(scale[0].data(), 256, 1, QImage::Format_RGBX8888);
         painter_.drawImage(QRectF(inner.left(), inner.bottom() - 10 * unit_, inner.width(), 10 * unit_),
                            colors.copy());
     }

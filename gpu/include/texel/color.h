@@ -64,4 +64,7 @@ struct ColorSpace {
 /// From the linear RGB of one space to that of another.
 Matrix3 conversion(const ColorSpace& from, const ColorSpace& to);
 
+/// Ways to bring any amount of light into 0 to 1.
+enum class ToneMap { None, Reinhard, Aces };
+
 } // namespace texel

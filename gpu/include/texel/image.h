@@ -5,7 +5,9 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string_view>
+#include <vector>
 
 namespace texel {
 
@@ -30,6 +32,10 @@ inline constexpr SampleTraits sampleTraits[]{
 
 constexpr const SampleTraits& traitsOf(Depth depth) {
     return sampleTraits[int(depth)];
+}
+
+constexpr bool isSignedInteger(Depth depth) {
+    return depth >= Depth::I8 && depth <= Depth::I64;
 }
 
 /// Of four channels.
@@ -58,6 +64,12 @@ struct Format {
     /// Where the channels come from, if they have names of their own.
     std::string layer;
     std::array<std::string, 4> channelNames;
+    /// Colour whose red, green and blue repeat one grey.
+    bool isGrey = false;
+    /// For integer colour that was scaled up to its type's range: the file's own white, such as 4095.
+    std::uint32_t storedWhite = 0;
+    /// The finite number that stands for a missing sample.
+    std::optional<double> noData;
 
     int pixelBytes() const { return channels * traitsOf(depth).bytes; }
     bool isData() const { return meaning == SampleMeaning::Data; }
@@ -65,6 +77,13 @@ struct Format {
     bool mayBeTransparent() const { return hasAlpha && !isData() && channels % 2 == 0; }
     /// Its own name, or else R, G, B, A or Y for colour and its number for data.
     std::string nameOf(int channel) const;
+    /// The channels that say something: a grey once, alpha only if it may be transparent, and of colour with
+    /// names only those that have one.
+    std::vector<int> ownChannels() const;
+    bool isAlpha(int channel) const { return !isData() && channels % 2 == 0 && channel == channels - 1; }
+    /// In the file's own numbers.
+    double white() const { return storedWhite != 0 ? storedWhite : traitsOf(depth).white; }
+
     bool operator==(const Format&) const = default;
 };
 
@@ -106,6 +125,9 @@ public:
     const Sample* row(int y) const {
         return reinterpret_cast<const Sample*>(pixels_.get() + stride_ * y);
     }
+
+    /// A sample in the file's own numbers. Integers past 2^53 are rounded.
+    double number(int x, int y, int channel) const;
 
     /// The same pixels with another meaning. The depth and the channels must stay the same.
     Image withFormat(Format format) const;

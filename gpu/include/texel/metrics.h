@@ -5,7 +5,8 @@
 #include <cstdint>
 
 // How two images differ. Everything is taken on encoded sRGB, white being 1, with colour multiplied by
-// alpha. Images of different sizes are an Error that names both.
+// alpha; light under an alpha of 0 counts in full. If either image is data, both are. Images of different
+// sizes, and data with unlike channels, are an Error that names both.
 namespace texel {
 
 struct MeasureOptions {
@@ -34,6 +35,9 @@ struct MapInfo {
 };
 
 enum class Better { Higher, Lower };
+/// How the values of several sets of channels, such as a file's bands, make one.
+enum class Pooling { Worst, Mean, MeanPower };
+
 enum class Notation { Decimals, SignificantDigits, PixelCount };
 
 /// Everything that the panel, the flags, the help and reports know about a metric.
@@ -54,6 +58,7 @@ struct MetricInfo {
     /// Measured without being asked for.
     bool isStandard = false;
     std::vector<MapInfo> maps;
+    Pooling pooling = Pooling::Worst;
 };
 
 std::span<const MetricInfo> metricCatalog();
@@ -67,7 +72,8 @@ struct PixelErrors {
     double psnr = 0;
     double maxError = 0;
     std::int64_t differingPixels = 0;
-    /// Pixels with a NaN or an infinity in only one of the images. The other figures count those as 0.
+    /// Pixels with a NaN or an infinity that the other image does not have too. The other figures count those
+    /// as 0.
     std::int64_t nonFinitePixels = 0;
     /// Some pixel is not opaque, which makes alpha a fourth channel.
     bool hasTransparency = false;
@@ -78,6 +84,9 @@ struct PixelErrors {
 namespace detail {
 class Surveyor;
 }
+
+/// Colour always has. Data needs as many channels as the other image has of its own, but for one against RGB.
+bool haveLikeChannels(const Format& a, const Format& b);
 
 /// Measures one pair, and does only once what several metrics share. For one thread at a time.
 class Measurer {

@@ -85,6 +85,8 @@ struct Step {
 struct Interval {
     double low = 0;
     double high = 0;
+
+    bool operator==(const Interval&) const = default;
 };
 
 enum class ParameterType { Number, Choice, Text, Matrix, Points, ImageFile, TableFile };
@@ -188,5 +190,16 @@ Step stepForCopy(const Step& step, const SmallCopy& copy);
 Step stepToStartWith(StepKind kind, Size input);
 /// The step with its values moved as little as makes them fit such an image.
 Step stepFittedTo(const Step& step, Size input);
+
+/// What the enabled steps leave as it was.
+struct StepEffects {
+    /// Each pixel of the result is one of the source's, bit for bit.
+    bool keepsValues = true;
+    /// Each pixel lies where it did in the larger picture, as after a blur or a crop.
+    bool keepsPlaces = true;
+};
+
+/// Throws like resultSize().
+StepEffects effectsOf(Size source, std::span<const Step> steps);
 
 } // namespace texel

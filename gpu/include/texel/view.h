@@ -2,6 +2,8 @@
 
 #include "texel/engine.h"
 
+#include <texel/metrics.h>
+
 #include <cstdint>
 
 namespace texel {
@@ -16,11 +18,45 @@ struct Placement {
     bool operator==(const Placement&) const = default;
 };
 
+/// Diverging is white in its middle. Labels gives each whole number a colour unlike its neighbours', and
+/// needs no range.
+enum class ColorMap { Grey, Viridis, Magma, Turbo, Diverging, Labels };
+
+/// Indexed by the enums.
+constexpr std::array<std::string_view, 6> colorMapNames{"grey",  "viridis",   "magma",
+                                                        "turbo", "diverging", "labels"};
+constexpr std::array<std::string_view, 3> toneMapNames{"none", "reinhard", "aces"};
+
+/// Opaque sRGB, from the low end of a range to the high one.
+const ColorScale& colorScale(ColorMap map);
+
+/// From the least that the type holds to white; 0 to 1 for floats.
+Interval typeRange(const Format& format);
+
+/// How one image's values become colours.
+struct ValueLook {
+    /// The numbers that are shown as black and white, or at the ends of the map. With a map, or for data, the
+    /// default is typeRange(); otherwise the image is shown as colour.
+    std::optional<Interval> range;
+    /// Shows the chosen channel; of all channels, the luminance of colour and the first of data.
+    ColorMap map = ColorMap::Grey;
+    /// For an image that is shown as colour.
+    ToneMap toneMap = ToneMap::None;
+    /// Paints NaN and infinity magenta, at any zoom. No-data is always left as background.
+    bool marksNonFinite = false;
+
+    bool showsNumbers(const Format& format) const {
+        return range || map != ColorMap::Grey || format.isData();
+    }
+    bool operator==(const ValueLook&) const = default;
+};
+
 struct Pane {
     Surface image;
     Placement placement;
     /// The part of the frame that it may cover.
     Rect clip;
+    ValueLook values;
     bool operator==(const Pane&) const = default;
 };
 
@@ -32,7 +68,7 @@ struct Look {
     std::array<std::uint8_t, 3> background{32, 32, 32};
     /// The side of a square behind transparency.
     int checkerSize = 8;
-    /// In stops.
+    /// In stops. It multiplies light, or the numbers that meet a range.
     double exposure = 0;
     Channel channel = Channel::All;
     ColorSpace display;

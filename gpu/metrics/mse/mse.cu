@@ -2,6 +2,6 @@
 
 #include "runtime/cuda/kernels/metrics.cuh"
 
-texel::detail::Totals texel::detail::sumOnCuda(cuda::SurveyJob& job, SquaredError error) {
-    return cuda::sumOverPixels(job, error);
+texel::detail::Totals texel::detail::sumOnCuda(cuda::SurveyJob& job, SquaredError error, unsigned lanes) {
+    return cuda::sumOverSamples(job, error, lanes);
 }

@@ -5,14 +5,9 @@
 namespace texel::detail {
 
 struct SquaredError {
-    math::Rgba weights;
-
-    TEXEL_SHARED float operator()(math::Rgba a, math::Rgba b) const {
-        const math::Rgba weighted = (b - a) * (b - a) * weights;
-        return weighted.r + weighted.g + weighted.b + weighted.a;
-    }
+    TEXEL_SHARED double operator()(double, double difference) const { return difference * difference; }
 };
 
-Totals sumOnCuda(cuda::SurveyJob& job, SquaredError error);
+Totals sumOnCuda(cuda::SurveyJob& job, SquaredError error, unsigned lanes);
 
 } // namespace texel::detail

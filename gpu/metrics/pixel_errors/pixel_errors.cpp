@@ -5,6 +5,8 @@
 #include "metrics/pixel_errors/error_kernels.h"
 #include "runtime/host/survey_job.h"
 
+#include <cstring>
+
 namespace texel::detail {
 
 using namespace host;
@@ -13,7 +15,8 @@ Totals PixelErrorSurvey::onHost(const SurveyJob& job) const {
     constexpr int tileWidth = 8 * block;
     const MetricRows a(job.comparison.a, true);
     const MetricRows b(job.comparison.b, true);
-    const float noiseFloor = job.comparison.noiseFloor;
+    const Comparison& pair = job.comparison;
+    const float noiseFloor = pair.noiseFloor;
     const auto rowErrors = fastest<ErrorKernels>().errors;
     Totals totals{std::vector<double>(OutOfRange + 1)};
     std::mutex mutex;
@@ -29,7 +32,16 @@ Totals PixelErrorSurvey::onHost(const SurveyJob& job) const {
             b.read(part.x, y, part.width, differences.data());
             for (auto* row : {&first, &differences})
                 std::fill_n(row->begin() + part.width, metricBlock, Rgba{0, 0, 0, 1});
-            const RowErrors row = rowErrors(first.data(), differences.data(), part.width, noiseFloor);
+            RowErrors row = rowErrors(first.data(), differences.data(), part.width, noiseFloor);
+            if (pair.isWideData) {
+                std::fill_n(first.begin(), part.width + metricBlock, Rgba{});
+                for (int i = 0; i < part.width; ++i)
+                    differences[i] = math::wideDifference(pair.a.numbers, samplesAt(pair.a, part.x + i, y),
+                                                          pair.b.numbers, samplesAt(pair.b, part.x + i, y));
+                const bool isOutOfRange = row.outOfRange;
+                row = rowErrors(first.data(), differences.data(), part.width, noiseFloor);
+                row.outOfRange = isOutOfRange;
+            }
             sums[SquaredError] += row.squaredError;
             sums[Differing] += row.differing;
             sums[Transparent] += row.transparent;
@@ -39,16 +51,27 @@ Totals PixelErrorSurvey::onHost(const SurveyJob& job) const {
             const Rgba* floatsA = a.floats(part.x, y, part.width, first.data());
             const Rgba* floatsB = b.floats(part.x, y, part.width, spare.data());
             float* map = job.mapAt(part.x, y);
-            if (!map && !floatsA && !floatsB && !(namesPlaces_ && row.differing > 0))
+            const bool mayHideOne =
+                pair.needsStoredCheck && row.differing < part.width &&
+                std::memcmp(hostPlane(*pair.a.plane).at(part.x, y), hostPlane(*pair.b.plane).at(part.x, y),
+                            std::size_t(part.width) * pair.a.plane->pixelBytes) != 0;
+            if (!map && !mayHideOne && !floatsA && !floatsB && !(namesPlaces_ && row.differing > 0))
                 continue;
             for (int i = 0; i < part.width; ++i) {
                 float error = math::worstChannel(differences[i]);
                 error = std::abs(error) > noiseFloor ? error : 0;
-                if ((floatsA ? math::nonFiniteLanes(floatsA[i]) : 0) !=
-                    (floatsB ? math::nonFiniteLanes(floatsB[i]) : 0)) {
+                if ((floatsA ? math::nonFiniteKinds(floatsA[i]) : 0) !=
+                    (floatsB ? math::nonFiniteKinds(floatsB[i]) : 0)) {
                     ++sums[NonFinite];
                     sums[Differing] += error == 0;
                     error = INFINITY;
+                } else if (error == 0 && mayHideOne &&
+                           math::samplesDiffer(pair.a.numbers, pair.a.premultiplied,
+                                               samplesAt(pair.a, part.x + i, y),
+                                               samplesAt(pair.b, part.x + i, y))) {
+                    ++sums[Differing];
+                    error = math::leastError;
+                    largest = std::max(largest, error);
                 }
                 if (std::abs(error) > worst[i / block].error)
                     worst[i / block] = {{part.x + i, y}, std::abs(error)};

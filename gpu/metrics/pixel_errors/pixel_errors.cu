@@ -43,7 +43,18 @@ __device__ void addTotals(const ErrorTotals& mine, ErrorTotals* totals) {
 }
 
 __device__ unsigned nonFiniteChannels(const KernelInput& source, int x, int y) {
-    return source.isFloat ? math::nonFiniteLanes(fetchRaw(source, x, y)) : 0;
+    return source.isFloat ? math::nonFiniteKinds(fetchRaw(source, x, y)) : 0;
+}
+
+/// These two are out of line, as most pairs need neither.
+__device__ __noinline__ Rgba wideDifference(const Pair& pair, int x, int y) {
+    return math::wideDifference(pair.a.numbers, fetchSamples(pair.a.source, x, y), pair.b.numbers,
+                                fetchSamples(pair.b.source, x, y));
+}
+
+__device__ __noinline__ bool storedPixelsDiffer(const Pair& pair, int x, int y) {
+    return math::samplesDiffer(pair.a.numbers, pair.a.premultiplied, fetchSamples(pair.a.source, x, y),
+                               fetchSamples(pair.b.source, x, y));
 }
 
 __device__ bool isOutOfRange(Rgba p) {
@@ -65,8 +76,11 @@ __global__ void __launch_bounds__(threads)
         const Rgba a = fetchMeasured(pair.a, x, y);
         const Rgba b = fetchMeasured(pair.b, x, y);
         const auto counted = [&](float error) { return fabsf(error) > pair.noiseFloor ? error : 0; };
-        const Rgba d{counted(b.r - a.r), counted(b.g - a.g), counted(b.b - a.b), counted(b.a - a.a)};
+        const Rgba whole = pair.isWideData ? wideDifference(pair, x, y) : b - a;
+        const Rgba d{counted(whole.r), counted(whole.g), counted(whole.b), counted(whole.a)};
         float error = math::worstChannel(d);
+        if (error == 0 && pair.needsStoredCheck && storedPixelsDiffer(pair, x, y))
+            error = math::leastError;
         squaredError += d.r * d.r + d.g * d.g + d.b * d.b + d.a * d.a;
         mine.maxError = fmaxf(mine.maxError, fabsf(error));
         mine.transparent |= a.a < 1 || b.a < 1;

@@ -22,7 +22,8 @@ public:
                 .whenIdentical = INFINITY,
                 .isStandard = true,
                 .maps = {{"absolute", "Absolute", "Largest channel error", "D"},
-                         {"signed", "Signed", "B − A", "Shift+D", true}}};
+                         {"signed", "Signed", "B − A", "Shift+D", true}},
+                .pooling = Pooling::MeanPower};
     }
     double measure(Surveyor& pair) const override { return pair.errors().psnr; }
     PlanePtr map(Surveyor& pair, int index) const override {

@@ -51,7 +51,8 @@ public:
                 .whenIdentical = 1,
                 .leastSide = 2 * radius + 1,
                 .isStandard = true,
-                .maps = {{"ssim", "SSIM", "1 − SSIM", "8"}}};
+                .maps = {{"ssim", "SSIM", "1 − SSIM", "8"}},
+                .pooling = Pooling::Mean};
     }
 
     double measure(Surveyor& pair) const override {

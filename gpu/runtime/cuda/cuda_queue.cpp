@@ -161,8 +161,13 @@ PlanePtr CudaQueue::compose(Size size, std::uint32_t background, std::span<const
     PlanePtr frame = newPlane(size, {});
     const KernelOutput target = tables_.target(*frame, {Depth::U8, display});
     launchFill(target, background, stream_);
-    for (const Layer& layer : layers)
-        launchCompose(tables_.source(*layer.pixels, {}), target, layer.position, layer.shading, stream_);
+    for (const Layer& layer : layers) {
+        if (layer.stencil)
+            launchStencil(tables_.source(*layer.pixels, workingEncoding(true)), target, layer.position,
+                          *layer.stencil, stream_);
+        else
+            launchCompose(tables_.source(*layer.pixels, {}), target, layer.position, layer.shading, stream_);
+    }
     return frame;
 }
 
@@ -171,10 +176,15 @@ Findings CudaQueue::survey(const Survey& survey, const Comparison& comparison, b
         throw Cancelled();
     const auto onDevice = [&](const MeasuredImage& image) {
         return MeasuredSource{tables_.source(*image.plane, image.encoding), image.needsNoConversion,
-                              image.premultiplied, image.toSrgb, image.scale};
+                              image.premultiplied, image.toSrgb, image.numbers};
     };
     const PlanePtr map = wantsMap ? newPlane(comparison.region.size(), mapFormat) : nullptr;
-    const Pair pair{onDevice(comparison.a), onDevice(comparison.b), comparison.region, comparison.noiseFloor,
+    const Pair pair{onDevice(comparison.a),
+                    onDevice(comparison.b),
+                    comparison.region,
+                    comparison.noiseFloor,
+                    comparison.needsStoredCheck,
+                    comparison.isWideData,
                     map ? cudaSurfaceObject_t(arrayOf(*map).surface) : 0};
     SurveyJob job(pair, stream_, lane_.memory, stop_);
     return {survey.onCuda(job), map};

@@ -115,7 +115,8 @@ Program DeviceTables::program(const detail::Pass& pass, std::span<const detail::
     const auto& pointwise = std::get<detail::Pointwise>(pass.operation);
     Program program{.curve = curve(pointwise.curve)->curve,
                     .workingIsEncoded = pointwise.workingIsEncoded,
-                    .isData = pointwise.isData};
+                    .isData = pointwise.isData,
+                    .keepsLight = pointwise.keepsLight};
     program.inverse = inverseOf(program.curve, 1);
     const auto texture = [&](const detail::Table& table) {
         const auto make = [&] { return room_.insist([&] { return TableTexture(table, stream_); }); };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "math/stored_numbers.h"
 #include "plan/survey.h"
 #include "runtime/cuda/device_memory.h"
 #include "runtime/cuda/kernels/kernels.h"
@@ -12,7 +13,7 @@ struct MeasuredSource {
     bool needsNoConversion;
     bool premultiplied;
     math::ColorMatrix toSrgb;
-    float scale;
+    math::NumberRule numbers;
 };
 
 /// detail::Comparison on the device.
@@ -21,6 +22,8 @@ struct Pair {
     MeasuredSource b;
     Rect region;
     float noiseFloor;
+    bool needsStoredCheck;
+    bool isWideData;
     /// Of floats; 0 when no map is wanted.
     cudaSurfaceObject_t map;
 };

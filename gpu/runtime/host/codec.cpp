@@ -1,5 +1,6 @@
 #include "runtime/host/codec.h"
 
+#include "base/depths.h"
 #include "base/recent_cache.h"
 #include "math/edge.h"
 #include "math/samples.h"
@@ -9,6 +10,7 @@ namespace texel::host {
 namespace {
 
 using detail::Encoding;
+using detail::withDepth;
 
 constexpr auto alpha8 = [] {
     std::array<float, 256> table{};
@@ -23,15 +25,6 @@ Formula formulaOf(const TransferCurve& curve, bool encode) {
         return {float(knee), float(slope), float(scale), float(offset), float(gamma), 1, 0};
     return {float(knee * slope),   slope > 0 ? float(1 / slope) : 0, 1, 0, float(1 / gamma), float(1 / scale),
             float(-offset / scale)};
-}
-
-/// Calls `work` with the depth as a type, so that its loops hold no switch.
-template <int Index = 0, typename Work>
-void withDepth(Depth depth, Work work) {
-    if (int(depth) == Index)
-        work(std::integral_constant<Depth, Depth(Index)>{});
-    else if constexpr (Index + 1 < std::size(sampleTraits))
-        withDepth<Index + 1>(depth, work);
 }
 
 void writeSamples(const Encoding& encoding, const Rgba* pixels, int count, std::byte* stored) {

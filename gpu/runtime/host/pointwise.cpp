@@ -14,7 +14,7 @@ class RowMachine {
 public:
     RowMachine(const detail::Pointwise& pointwise, const Job& job)
         : job_(job), curve_(pointwise.curve), workingIsEncoded_(pointwise.workingIsEncoded),
-          isData_(pointwise.isData) {
+          isData_(pointwise.isData), keepsLight_(pointwise.keepsLight) {
         for (const detail::Operand& operand : job.pass.operands)
             operandDecoders_.emplace_back(operand.encoding);
     }
@@ -37,8 +37,10 @@ public:
         };
         const float a = instruction.a;
         const float b = instruction.b;
+        const bool keepsLight = keepsLight_;
         switch (instruction.opcode) {
-        case Opcode::Gain: eachColor([=](Rgba p) { return math::gain(p, a, b); }); break;
+        case Opcode::Gain: eachColor([=](Rgba p) { return math::gain(p, a, b, keepsLight); }); break;
+        case Opcode::ToneMap: eachColor([=](Rgba p) { return math::toneMap(p, a, keepsLight); }); break;
         case Opcode::Window:
             each([across = table + at.x, down = (*instruction.tables[1].values)[at.y],
                   isData = isData_](Rgba p) mutable {
@@ -47,14 +49,14 @@ public:
             });
             break;
         case Opcode::ToEncoded:
-            eachColor([](Rgba p) { return math::unpremultiply(p); });
+            eachColor([=](Rgba p) { return math::toStraight(p, keepsLight); });
             if (!workingIsEncoded_)
                 applyCurve(curve_, true, row);
             break;
         case Opcode::ToWorking:
             if (!workingIsEncoded_)
                 applyCurve(curve_, false, row);
-            eachColor([](Rgba p) { return math::premultiply(p); });
+            eachColor([](Rgba p) { return math::fromStraight(p); });
             break;
         case Opcode::Curve:
             eachColor([&](Rgba p) {
@@ -97,6 +99,7 @@ private:
     const TransferCurve& curve_;
     bool workingIsEncoded_;
     bool isData_;
+    bool keepsLight_;
     std::vector<RowDecoder> operandDecoders_;
 };
 

@@ -29,16 +29,17 @@ MetricRows::MetricRows(const detail::MeasuredImage& image, bool multiplyByAlpha)
 void MetricRows::read(int x, int y, int count, Rgba* out) const {
     plane_.prefetch(x, y + 2, count);
     decode_(plane_.at(x, y), count, out);
-    if (image_.scale != 1)
-        std::transform(out, out + count, out, [&](Rgba p) { return p * image_.scale; });
     if (image_.needsNoConversion)
         return;
     out[count] = {};
     if (image_.premultiplied)
-        std::transform(out, out + count, out, [](Rgba p) { return math::unpremultiply(p); });
+        std::transform(out, out + count, out,
+                       [](Rgba p) { return math::scaleColor(p, 1 / math::lightAlpha(p)); });
     fastest<MetricKernels>().toSrgb(out, count, image_.toSrgb);
     if (multiply_)
-        std::transform(out, out + count, out, [](Rgba p) { return math::premultiply(p); });
+        std::transform(out, out + count, out, [isLight = image_.premultiplied](Rgba p) {
+            return math::scaleColor(p, isLight ? math::lightAlpha(p) : p.a);
+        });
 }
 
 const Rgba* MetricRows::floats(int x, int y, int count, Rgba* spare) const {

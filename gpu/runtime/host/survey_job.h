@@ -44,33 +44,39 @@ private:
 double sumOverWindows(const SurveyJob& job, const WindowKernels& kernels,
                       const std::vector<const detail::LaneFilter*>& filters, int border);
 
-/// The sum and the largest of `error(a, b)`, which is given straight pixels.
+inline math::Samples samplesAt(const detail::MeasuredImage& image, int x, int y) {
+    const HostPlane& plane = hostPlane(*image.plane);
+    return math::loadSamples(plane.at(x, y), traitsOf(plane.depth).bytes, plane.channels);
+}
+
+/// The sum and the largest of `error(a, b - a)`, over the lanes that have a bit in `lanes`.
 template <typename ErrorOf>
-detail::Totals sumOverPixels(const SurveyJob& job, ErrorOf error) {
-    const MetricRows a(job.comparison.a, false);
-    const MetricRows b(job.comparison.b, false);
+detail::Totals sumOverSamples(const SurveyJob& job, ErrorOf error, unsigned lanes) {
+    const detail::MeasuredImage& a = job.comparison.a;
+    const detail::MeasuredImage& b = job.comparison.b;
     detail::Totals totals{{0}};
     std::mutex mutex;
     forEachTile(job.comparison.region, stripFor(job.comparison.region), job.stop, [&](Rect part) {
-        const Scratch first(part.width + 1);
-        const Scratch second(part.width + 1);
         double sum = 0;
-        float largest = 0;
+        double largest = 0;
         for (int y = part.y; y < part.bottom(); ++y) {
-            a.read(part.x, y, part.width, first.data());
-            b.read(part.x, y, part.width, second.data());
-            float* map = job.mapAt(part.x, y);
-            for (int i = 0; i < part.width; ++i) {
-                const float value = error(first.data()[i], second.data()[i]);
-                sum += value;
-                largest = std::max(largest, value);
-                if (map)
-                    map[i] = value;
+            for (int x = part.x; x < part.right(); ++x) {
+                const math::Samples first = samplesAt(a, x, y);
+                const math::Samples second = samplesAt(b, x, y);
+                for (int lane = 0; lane < 4; ++lane) {
+                    if ((lanes >> lane & 1) == 0)
+                        continue;
+                    const double value =
+                        error(a.numbers.lane(first, lane),
+                              math::laneDifference(a.numbers, first, b.numbers, second, lane));
+                    sum += value;
+                    largest = std::max(largest, value);
+                }
             }
         }
         const std::scoped_lock lock(mutex);
         totals.sums[0] += sum;
-        totals.largest = std::max<double>(totals.largest, largest);
+        totals.largest = std::max(totals.largest, largest);
     });
     return totals;
 }

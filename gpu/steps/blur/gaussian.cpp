@@ -40,7 +40,7 @@ int directRadius(double sigma, double tail) {
 
 std::vector<Resample> gaussianResamples(Size size, double sigma, Edge edge, const Encoding& result,
                                         double headroom) {
-    const double tail = std::max(tailAllowed(result) / headroom, 1e-10);
+    const double tail = std::max(tailAllowed(result) / headroom, 2e-10);
     const int radius = directRadius(sigma, tail);
     if (radius == 0)
         return {};

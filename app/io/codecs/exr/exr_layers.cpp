@@ -1,5 +1,7 @@
 #include "io/codecs/exr/exr_layers.h"
 
+#include <QRegularExpression>
+#include <QSet>
 #include <QStringList>
 
 #include <ImfChannelList.h>
@@ -46,27 +48,51 @@ std::vector<ExrLayer> layersOfGroup(const ExrLayer& group, QStringList names) {
         main.name = channels[0] + channels[1] + channels[2] + channels[3];
     std::vector layers{main};
     for (const auto& name : names)
-        layers.push_back(
-            {group.name.isEmpty() ? name : group.name + '.' + name, group.part, group.prefix, {name}, true});
+        layers.push_back({group.name.isEmpty() ? name : group.name + '.' + name,
+                          group.part,
+                          group.prefix,
+                          {name},
+                          true,
+                          false,
+                          group.holdsIntegers});
     return layers;
 }
 
 } // namespace
 
+bool ExrLayer::isColor() const {
+    static const QRegularExpression colorChannel("^(r|g|b|y|red|green|blue|)$",
+                                                 QRegularExpression::CaseInsensitiveOption);
+    // Renderers also keep these in channels called R, G and B.
+    static const QRegularExpression otherPass(
+        R"((^|[._ ])(n|nn|p|z|uv)$|normal|position|depth|vector|motion|velocity|crypto)",
+        QRegularExpression::CaseInsensitiveOption);
+    return !holdsIntegers && !otherPass.match(name).hasMatch() &&
+           std::all_of(channels.begin(), channels.begin() + 3,
+                       [](const QString& channel) { return colorChannel.match(channel).hasMatch(); });
+}
+
 std::vector<ExrLayer> layersOf(const Imf::MultiPartInputFile& file) {
     std::vector<ExrLayer> layers;
     for (int part = 0; part < file.parts(); ++part) {
         const auto& header = file.header(part);
-        std::map<QString, QStringList> groups;
+        // Integers cannot share an image with floats.
+        std::map<std::pair<QString, bool>, QStringList> groups;
         for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel) {
             const QString name = channel.name();
-            groups[name.left(name.lastIndexOf('.') + 1)] += name.section('.', -1);
+            groups[{name.left(name.lastIndexOf('.') + 1), channel.channel().type == Imf::UINT}] +=
+                name.section('.', -1);
         }
         const QString partName = file.parts() > 1 && header.hasName() ? header.name().c_str() : "";
-        for (const auto& [prefix, names] : groups) {
+        for (const auto& [key, names] : groups) {
+            const auto& [prefix, holdsIntegers] = key;
             const QString name =
                 partName.isEmpty() || prefix.startsWith(partName + '.') ? prefix : partName + '.' + prefix;
-            std::ranges::copy(layersOfGroup({name.left(name.size() - 1), part, prefix}, names),
+            std::ranges::copy(layersOfGroup({.name = name.left(name.size() - 1),
+                                             .part = part,
+                                             .prefix = prefix,
+                                             .holdsIntegers = holdsIntegers},
+                                            names),
                               std::back_inserter(layers));
         }
     }
@@ -80,6 +106,13 @@ std::vector<ExrLayer> layersOf(const Imf::MultiPartInputFile& file) {
             std::ranges::find_if(layers, [](const ExrLayer& layer) { return layer.channels[0] == "R"; });
     if (picture != layers.end())
         std::rotate(layers.begin(), picture, picture + 1);
+    // A layer is chosen by its name, so one with another's could never be read.
+    QSet<QString> taken;
+    for (ExrLayer& layer : layers) {
+        while (taken.contains(layer.name))
+            layer.name += '+';
+        taken << layer.name;
+    }
     return layers;
 }
 

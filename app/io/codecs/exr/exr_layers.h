@@ -18,6 +18,10 @@ struct ExrLayer {
     std::array<QString, 4> channels;
     bool isGray = false;
     bool isLuminanceChroma = false;
+    bool holdsIntegers = false;
+
+    /// Not depth, normals or the like, as far as its names tell.
+    bool isColor() const;
 };
 
 /// The one that is likeliest to be the picture comes first.

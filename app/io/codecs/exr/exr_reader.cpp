@@ -1,4 +1,5 @@
 #include "io/codecs/decoder.h"
+#include "io/codecs/exr/exr_attributes.h"
 #include "io/codecs/exr/exr_layers.h"
 #include "io/codecs/exr/exr_support.h"
 
@@ -82,7 +83,7 @@ public:
         stream_.guard([&] {
             checkSizes();
             open();
-            chooseLayer(options.layer);
+            chooseLayer(options);
             describe(file_->header(layer_.part));
         });
     }
@@ -138,32 +139,40 @@ private:
         } while (Imf::isMultiPart(version) && source_.bytes(std::int64_t(stream_.tellg()), 1).front() != 0);
     }
 
-    void chooseLayer(const QString& wanted) {
+    void chooseLayer(const ReadOptions& options) {
         const auto layers = layersOf(*file_);
         if (layers.empty())
             throw Damaged("it has no channels");
         for (const auto& layer : layers)
             header_.layers += layer.name;
-        const auto index = wanted.isEmpty() ? 0 : header_.layers.indexOf(wanted);
-        if (index < 0)
-            throw texel::Error(QString("there is no layer \"%1\"; the file has %2")
-                                   .arg(wanted, header_.layers.join(", "))
-                                   .toStdString());
-        layer_ = layers[index];
+        layer_ = layers[layerIndex(options, header_.layers)];
+        header_.layer = layer_.name;
     }
 
     void describe(const Imf::Header& header) {
         header_.size = sizeOf(header);
-        header_.depth = texel::Depth::F32;
-        header_.hasAlpha = header_.premultiplied = !layer_.channels[3].isEmpty();
-        header_.isOneFloat = layer_.isGray && !layer_.isLuminanceChroma && !header_.hasAlpha;
-        if (!Imf::hasChromaticities(header))
-            return;
-        const auto& stated = Imf::chromaticities(header);
-        const auto at = [](const Imath::V2f& xy) { return Chromaticity{xy.x, xy.y}; };
-        if (const auto matrix = toSrgb({at(stated.red), at(stated.green), at(stated.blue), at(stated.white)}))
-            header_.color = ColorDescription{
-                {texel::TransferCurve::linear(), *matrix}, HdrEncoding::None, "OpenEXR chromaticities"};
+        header_.holdsNumbers = !layer_.isColor();
+        header_.isData = layer_.holdsIntegers;
+        header_.depth = header_.isData ? texel::Depth::U32 : texel::Depth::F32;
+        header_.hasAlpha = header_.premultiplied = !header_.isData && !layer_.channels[3].isEmpty();
+        header_.model = layer_.isGray ? ColorModel::Gray : ColorModel::Rgb;
+        if (header_.isData || (layer_.isGray && !header_.hasAlpha))
+            header_.channels =
+                int(std::ranges::stable_partition(layer_.channels, std::not_fn(&QString::isEmpty)).begin() -
+                    layer_.channels.begin());
+        const auto isHalf = [&](const QString& name) {
+            return name.isEmpty() ||
+                   header.channels()[QString(layer_.prefix + name).toStdString()].type == Imf::HALF;
+        };
+        if (std::ranges::all_of(layer_.channels, isHalf))
+            header_.sampleDepth = texel::Depth::F16;
+        const bool isRgb =
+            layer_.channels[0] + layer_.channels[1] + layer_.channels[2] == "RGB" && !header_.isData;
+        if (!isRgb && !layer_.isLuminanceChroma)
+            std::ranges::transform(layer_.channels, header_.channelNames.begin(), &QString::toStdString);
+        readAttributes(header, header_);
+        if (header.hasType() && Imf::isDeepData(header.type()))
+            header_.remarks << Remark::tr("Its deep samples are flattened.");
     }
 
     void decodeChannels(DecodeTarget& canvas) {
@@ -174,14 +183,15 @@ private:
         for (int c = 0; c < image.format().channels; ++c)
             if (!layer_.channels[c].isEmpty())
                 frame.insert(QString(layer_.prefix + layer_.channels[c]).toStdString(),
-                             Imf::Slice::Make(Imf::FLOAT, image.row<float>(0) + c, window,
-                                              image.format().pixelBytes(), image.rowBytes()));
+                             Imf::Slice::Make(header_.isData ? Imf::UINT : Imf::FLOAT,
+                                              image.row<float>(0) + c, window, image.format().pixelBytes(),
+                                              image.rowBytes()));
         part.setFrameBuffer(frame);
         const int step = canvas.salvaging ? 1 : exrRowsAtOnce;
         for (int top = 0; top < image.height(); top += step) {
             const int bottom = std::min(top + step, image.height());
             part.readPixels(window.min.y + top, window.min.y + (bottom - 1));
-            if (image.format().channels == 4)
+            if (!header_.channels)
                 fillMissingChannels(image.row<Pixel>(top), image.row<Pixel>(bottom));
             canvas.finishedRows(bottom);
         }

@@ -1,6 +1,6 @@
 #include "io/codecs/encoder.h"
+#include "io/codecs/exr/exr_attributes.h"
 #include "io/codecs/exr/exr_support.h"
-#include "io/color/conversion.h"
 
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
@@ -39,18 +39,29 @@ private:
     std::exception_ptr failure_;
 };
 
-constexpr std::array channelNames{"R", "G", "B", "A"};
-
-Imf::Header headerFor(const texel::Image& image) {
-    Imf::Header header(image.width(), image.height());
-    for (int c = 0; c < 3 + image.format().hasAlpha; ++c)
-        header.channels().insert(channelNames[c], Imf::Channel(Imf::FLOAT));
-    if (image.format().space.toSrgb != texel::identityMatrix) {
-        const auto [red, green, blue, white] = primariesOf(image.format().space.toSrgb);
-        const auto at = [](Chromaticity xy) { return Imath::V2f(float(xy.x), float(xy.y)); };
-        Imf::addChromaticities(header, {at(red), at(green), at(blue), at(white)});
+/// The image's own, if it has them and its channels stay as they are.
+std::vector<std::string> namesFor(const EncodeJob& job) {
+    const texel::Format& format = job.image.format();
+    const bool areOwn =
+        job.options.keepsChannels.value_or(format.isData()) && job.channels == format.ownChannels();
+    std::vector<std::string> names;
+    for (const int channel : job.channels) {
+        const std::string& own = format.channelNames[channel];
+        const bool isNamed = areOwn && !own.empty() && !QChar(own[0]).isDigit();
+        names.push_back(isNamed                   ? own
+                        : format.isAlpha(channel) ? "A"
+                        : job.isGrey()            ? "Y"
+                                                  : std::string(1, "RGBA"[names.size()]));
     }
-    return header;
+    return names;
+}
+
+template <typename Sample>
+void premultiply(std::vector<char>& packed, int channels) {
+    const std::span samples(reinterpret_cast<Sample*>(packed.data()), packed.size() / sizeof(Sample));
+    for (std::size_t i = 0; i < samples.size(); i += channels)
+        for (Sample& color : samples.subspan(i, channels - 1))
+            color *= samples[i + channels - 1];
 }
 
 } // namespace
@@ -59,23 +70,31 @@ void writeExr(const EncodeJob& job) {
     startExrThreads();
     const auto& image = job.image;
     OutputStream stream(job.file);
-    auto file = std::make_unique<Imf::OutputFile>(stream, headerFor(image));
-    std::vector<float> multiplied;
+    const texel::Format& format = image.format();
+    const auto type = format.depth == texel::Depth::F32   ? Imf::FLOAT
+                      : format.depth == texel::Depth::F16 ? Imf::HALF
+                                                          : Imf::UINT;
+    const std::vector<std::string> names = namesFor(job);
+    Imf::Header header = headerFor(image, job.metadata);
+    for (const std::string& name : names)
+        header.channels().insert(name, Imf::Channel(type));
+    auto file = std::make_unique<Imf::OutputFile>(stream, header);
+    std::vector<char> packed;
     for (int top = 0; top < image.height(); top += exrRowsAtOnce) {
         job.checkStop();
         stream.check();
         const int rows = std::min(exrRowsAtOnce, image.height() - top);
-        const auto* pixels = image.row<float>(top);
-        if (image.format().hasAlpha && !image.format().premultiplied) {
-            multiplied.assign(pixels, image.row<float>(top + rows));
-            premultiply(multiplied.data(), rows * image.width());
-            pixels = multiplied.data();
-        }
+        packed.resize(rows * job.rowBytes());
+        for (int y = 0; y < rows; ++y)
+            job.packRow(top + y, &packed[y * job.rowBytes()]);
+        if (format.hasAlpha && !format.premultiplied)
+            (type == Imf::HALF ? premultiply<Imath::half> : premultiply<float>)(packed, job.channelCount());
         Imf::FrameBuffer frame;
-        for (int c = 0; c < 3 + image.format().hasAlpha; ++c)
-            frame.insert(channelNames[c], Imf::Slice::Make(Imf::FLOAT, pixels + c % image.format().channels,
-                                                           {0, top}, image.width(), rows,
-                                                           image.format().pixelBytes(), image.rowBytes()));
+        const std::size_t bytes = bytesPerSample(format.depth);
+        for (std::size_t c = 0; c < names.size(); ++c)
+            frame.insert(names[c], Imf::Slice::Make(
+                                       type, &packed[c * bytes], header.dataWindow().min + Imath::V2i(0, top),
+                                       image.width(), rows, names.size() * bytes, job.rowBytes()));
         file->setFrameBuffer(frame);
         file->writePixels(rows);
     }

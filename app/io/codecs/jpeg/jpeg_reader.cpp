@@ -1,6 +1,6 @@
 #include "io/codecs/decoder.h"
+#include "io/codecs/jpeg/jpeg_segments.h"
 #include "io/codecs/jpeg/jpeg_support.h"
-#include "io/metadata/exif.h"
 #include "io/support/owned.h"
 
 #include <algorithm>
@@ -12,8 +12,9 @@ namespace {
 /// One pass through a file.
 class Decompressor : jpeg_source_mgr {
 public:
-    Decompressor(const InputFile& source, bool salvaging)
-        : jpeg_source_mgr{}, source_(source), salvaging_(salvaging) {
+    /// It takes the file to run from `start` to `end`.
+    Decompressor(const InputFile& source, std::int64_t start, std::int64_t end, bool salvaging)
+        : jpeg_source_mgr{}, source_(source), salvaging_(salvaging), offset_(start), end_(end) {
         init_source = term_source = [](j_decompress_ptr) {};
         resync_to_restart = jpeg_resync_to_restart;
         fill_input_buffer = [](j_decompress_ptr from) {
@@ -35,6 +36,23 @@ public:
     Decompressor& operator=(const Decompressor&) = delete;
     ~Decompressor() { jpeg_destroy_decompress(&info); }
 
+    /// No pixel, and no refinement of one, is still to come.
+    bool hasReadAllScans() const {
+        if (info.input_scan_number == 0 || info.input_iMCU_row < info.total_iMCU_rows)
+            return false;
+        if (!info.progressive_mode)
+            return info.comps_in_scan == info.num_components || info.input_scan_number >= info.num_components;
+        return info.coef_bits &&
+               std::all_of(info.coef_bits, info.coef_bits + info.num_components,
+                           [](const auto& missing) { return std::ranges::count(missing, 0) == DCTSIZE2; });
+    }
+
+    bool hitEnd() const { return hitEnd_; }
+    /// Bytes that are no marker have followed the last scan, up to here.
+    std::optional<std::int64_t> trailer() const {
+        return hasTrailer_ ? std::optional(position() - 2) : std::nullopt;
+    }
+
     JpegErrors errors;
     jpeg_decompress_struct info{};
 
@@ -43,10 +61,14 @@ private:
 
     boolean refill() {
         next_input_byte = buffer_.data();
-        bytes_in_buffer = source_.readSome(offset_, buffer_.data(), buffer_.size());
+        bytes_in_buffer = source_.readSome(offset_, buffer_.data(),
+                                           std::clamp<std::int64_t>(end_ - offset_, 0, std::ssize(buffer_)));
         offset_ += std::int64_t(bytes_in_buffer);
         if (bytes_in_buffer == 0) {
-            WARNMS(&info, JWRN_JPEG_EOF);
+            // Huffman decoding reads ahead, and complains by itself if it needs what is missing.
+            hitEnd_ = true;
+            if (info.input_scan_number == 0 || info.arith_code)
+                WARNMS(&info, JWRN_JPEG_EOF);
             buffer_[0] = 0xff;
             buffer_[1] = JPEG_EOI;
             bytes_in_buffer = 2;
@@ -59,7 +81,7 @@ private:
         bytes_in_buffer = 0;
     }
 
-    bool warningIsDamage() const {
+    bool warningIsDamage() {
         if (salvaging_)
             return false;
         switch (errors.msg_code) {
@@ -67,7 +89,12 @@ private:
         case JWRN_JFIF_MAJOR:
         case JWRN_NOT_SEQUENTIAL:
         case JWRN_BOGUS_ICC: return false;
-        case JWRN_EXTRANEOUS_DATA: return info.input_scan_number > 0 && !followsPadding(errors.msg_parm.i[0]);
+        case JWRN_EXTRANEOUS_DATA:
+            if (hitEnd_ || info.input_scan_number == 0 || followsPadding(errors.msg_parm.i[0]))
+                return false;
+            // Before the marker that ends the picture, they are what decoding has missed.
+            hasTrailer_ = hasReadAllScans() && errors.msg_parm.i[1] != JPEG_EOI;
+            return true;
         default: return true;
         }
     }
@@ -83,19 +110,24 @@ private:
     const InputFile& source_;
     bool salvaging_;
     std::vector<std::uint8_t> buffer_ = std::vector<std::uint8_t>(1 << 16);
-    std::int64_t offset_ = 0;
+    std::int64_t offset_;
+    std::int64_t end_;
+    bool hitEnd_ = false;
+    bool hasTrailer_ = false;
 };
 
 class JpegDecoder : public ImageDecoder {
 public:
-    explicit JpegDecoder(const InputFile& source) : source_(source) {
-        Decompressor jpeg(source, false);
+    JpegDecoder(const InputFile& source, const ReadOptions& options) : source_(source) {
+        const std::vector<std::int64_t> frames = findJpegFrames(source, header_.remarks);
+        header_.frameCount = int(frames.size());
+        start_ = frames[frameIndex(options, header_.frameCount)];
+        Decompressor jpeg(source, start_, source.size(), false);
         auto& info = jpeg.info;
         JOCTET* profile = nullptr;
         unsigned profileSize = 0;
         try {
             jpeg.errors.guard([&] {
-                jpeg_save_markers(&info, JPEG_APP0 + 1, 0xffff);
                 jpeg_save_markers(&info, JPEG_APP0 + 2, 0xffff);
                 jpeg_read_header(&info, TRUE);
                 jpeg_read_icc_profile(&info, &profile, &profileSize);
@@ -113,14 +145,7 @@ public:
         header_.model = info.num_components == 1   ? ColorModel::Gray
                         : info.num_components == 4 ? ColorModel::Cmyk
                                                    : ColorModel::Rgb;
-        for (const auto* marker = info.marker_list; marker; marker = marker->next) {
-            const QByteArray data = copyOf(marker->data, marker->data_length);
-            if (data.startsWith(exifMark) && header_.exif.isEmpty())
-                header_.exif = bareExif(data);
-            else if (data.startsWith(xmpMark))
-                header_.xmp = data.mid(xmpMark.size());
-        }
-        header_.orientation = exifOrientation(header_.exif);
+        readJpegMetadata(source, start_, header_);
         isHuffmanCoded_ = !info.arith_code;
     }
 
@@ -133,7 +158,13 @@ public:
     void decode(DecodeTarget& canvas) override {
         if (canvas.salvaging && !canvas.holdsPixels())
             checkLength();
-        Decompressor jpeg(source_, canvas.salvaging);
+        decodeUpTo(source_.size(), canvas);
+    }
+
+private:
+    /// Phones write panoramas without the marker that ends a picture, and with data of their own behind it.
+    void decodeUpTo(std::int64_t end, DecodeTarget& canvas) const {
+        Decompressor jpeg(source_, start_, end, canvas.salvaging);
         auto& info = jpeg.info;
         // A progressive file is read whole before its first row comes out.
         struct Monitor : jpeg_progress_mgr {
@@ -149,11 +180,16 @@ public:
             decodeRows(jpeg, canvas);
         } catch (const Damaged&) {
             canvas.advance(0);
+            if (const auto trailer = jpeg.trailer(); trailer && *trailer < end)
+                return decodeUpTo(*trailer, canvas);
+            if (jpeg.hitEnd())
+                throw Damaged::cutShort();
             throw;
         }
+        if (jpeg.hitEnd() && !canvas.salvaging)
+            canvas.remarks << Remark::tr("It lacks the marker that ends a JPEG, but has all its pixels.");
     }
 
-private:
     void decodeRows(Decompressor& jpeg, DecodeTarget& canvas) const {
         auto& info = jpeg.info;
         const bool isCmyk = header_.model == ColorModel::Cmyk;
@@ -175,17 +211,21 @@ private:
                                std::bit_not<JSAMPLE>());
             canvas.finishedRows(int(info.output_scanline));
         }
+        const bool isWhole = jpeg.hasReadAllScans();
         jpeg.errors.guard([&] { jpeg_finish_decompress(&info); });
+        if (jpeg.hitEnd() && !isWhole && !canvas.salvaging)
+            throw Damaged::cutShort();
     }
 
     const InputFile& source_;
+    std::int64_t start_ = 0;
     bool isHuffmanCoded_ = true;
 };
 
 } // namespace
 
-std::unique_ptr<ImageDecoder> openJpeg(const InputFile& source, const ReadOptions&) {
-    return std::make_unique<JpegDecoder>(source);
+std::unique_ptr<ImageDecoder> openJpeg(const InputFile& source, const ReadOptions& options) {
+    return std::make_unique<JpegDecoder>(source, options);
 }
 
 } // namespace texelview::io

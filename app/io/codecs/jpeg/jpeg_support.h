@@ -12,7 +12,8 @@
 
 namespace texelview::io {
 
-constexpr QByteArrayView exifMark("Exif\0\0", 6), xmpMark("http://ns.adobe.com/xap/1.0/\0", 29);
+constexpr QByteArrayView exifMark("Exif\0\0", 6), xmpMark("http://ns.adobe.com/xap/1.0/\0", 29),
+    photoshopMark("Photoshop 3.0\0", 14);
 
 /// Turns libjpeg's long jumps into exceptions.
 class JpegErrors : public jpeg_error_mgr {

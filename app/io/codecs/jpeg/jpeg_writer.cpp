@@ -1,6 +1,6 @@
 #include "io/codecs/encoder.h"
 #include "io/codecs/jpeg/jpeg_support.h"
-#include "io/color/conversion.h"
+#include "io/color/output_color.h"
 #include "io/support/owned.h"
 #include "io/support/parallel.h"
 
@@ -36,7 +36,7 @@ public:
     QByteArray encode(const EncodeJob& job, const Flattener& flattener, int top, int bottom) {
         start(job, bottom - top);
         if (top == 0)
-            writeMetadata(job.metadata);
+            writeMetadata(job.metadata, job.remarks);
         std::vector<JSAMPLE> flattened(job.image.format().hasAlpha ? job.image.rowBytes() : 0);
         for (int y = top; y < bottom; ++y) {
             auto* row =
@@ -65,6 +65,13 @@ private:
         info_.in_color_space = JCS_EXT_RGBX;
         errors_.guard([&] {
             jpeg_set_defaults(&info_);
+            if (job.isGrey())
+                jpeg_set_colorspace(&info_, JCS_GRAYSCALE);
+            if (const auto& dots = job.metadata.dotsPerInch) {
+                info_.density_unit = 1;
+                info_.X_density = UINT16(std::clamp(std::round(dots->width()), 1.0, 65535.0));
+                info_.Y_density = UINT16(std::clamp(std::round(dots->height()), 1.0, 65535.0));
+            }
             jpeg_set_quality(&info_, quality, TRUE);
             // From here on, halved colour would be the largest error.
             if (quality >= 90)
@@ -74,17 +81,25 @@ private:
         });
     }
 
-    void writeMetadata(const Metadata& metadata) {
+    void writeMetadata(const Metadata& metadata, QStringList& remarks) {
         constexpr qsizetype maxMarkerSize = 65533;
-        const auto write = [&](QByteArrayView mark, const QByteArray& data) {
+        const auto write = [&](int code, QByteArrayView mark, const QByteArray& data, const char* name) {
             const QByteArray marker = mark.toByteArray() + data;
-            if (!data.isEmpty() && marker.size() <= maxMarkerSize)
-                errors_.guard([&] {
-                    jpeg_write_marker(&info_, JPEG_APP0 + 1, bytesOf(marker), unsigned(marker.size()));
-                });
+            if (marker.size() > maxMarkerSize)
+                remarks << Remark::tr("Not carried to JPEG: %1 of more than 64 KB.").arg(name);
+            else if (!data.isEmpty())
+                errors_.guard(
+                    [&] { jpeg_write_marker(&info_, code, bytesOf(marker), unsigned(marker.size())); });
         };
-        write(exifMark, metadata.exif);
-        write(xmpMark, metadata.xmp);
+        write(JPEG_APP0 + 1, exifMark, metadata.exif, "Exif");
+        write(JPEG_APP0 + 1, xmpMark, metadata.xmp, "XMP");
+        // As Photoshop's resource 0x0404, without a name.
+        const quint32 size = qToBigEndian(quint32(metadata.iptc.size()));
+        write(JPEG_APP0 + 13, photoshopMark.toByteArray() + QByteArray("8BIM\4\4\0\0", 8) + copyOf(&size, 4),
+              metadata.iptc + QByteArray(metadata.iptc.size() % 2, 0), "IPTC");
+        for (const auto& [key, text] : metadata.texts)
+            if (key == "Comment")
+                write(JPEG_COM, {}, text.toUtf8(), "COM");
         if (const auto& profile = metadata.iccProfile; !profile.isEmpty())
             errors_.guard(
                 [&] { jpeg_write_icc_profile(&info_, bytesOf(profile), unsigned(profile.size())); });

@@ -64,6 +64,7 @@ public:
 
     void decode(DecodeTarget& canvas) override {
         requireMemory(header_.size, 8);
+        stop_ = canvas.stop();
         start(JXL_DEC_COLOR_ENCODING | JXL_DEC_FULL_IMAGE);
         JxlDecoder* decoder = decoder_.get();
         // libjxl divides before it rounds to integers.
@@ -128,6 +129,14 @@ private:
                                                            : texel::Depth::U8;
         header_.model = info_.num_color_channels == 1 ? ColorModel::Gray : ColorModel::Rgb;
         header_.hasAlpha = info_.alpha_bits > 0;
+        if (info_.uses_original_profile && (!header_.hasAlpha || info_.alpha_bits == info_.bits_per_sample))
+            header_.storedWhite = storedWhiteOf(int(info_.bits_per_sample), header_.depth);
+        if (info_.exponent_bits_per_sample == 5 && info_.bits_per_sample == 16 && info_.uses_original_profile)
+            header_.sampleDepth = texel::Depth::F16;
+        if (info_.exponent_bits_per_sample == 0 && info_.bits_per_sample > 16)
+            header_.remarks << Remark::tr("Its samples were rounded to 16 bits.");
+        if (info_.num_extra_channels > unsigned(header_.hasAlpha))
+            header_.remarks << Remark::tr("Its extra channels are not read.");
         header_.premultiplied = info_.alpha_premultiplied && header_.depth == texel::Depth::F32;
     }
 
@@ -186,8 +195,8 @@ private:
             if (event == JXL_DEC_BOX) {
                 JxlBoxType type{};
                 JxlDecoderGetBoxType(decoder, type, JXL_TRUE);
-                box = copyOf(type, 4) == "Exif"   ? &header_.exif
-                      : copyOf(type, 4) == "xml " ? &header_.xmp
+                box = copyOf(type, 4) == "Exif"   ? &header_.metadata.exif
+                      : copyOf(type, 4) == "xml " ? &header_.metadata.xmp
                                                   : nullptr;
             }
             if (box && box->size() > 64 << 20)
@@ -195,7 +204,7 @@ private:
             if (box)
                 JxlDecoderSetBoxBuffer(decoder, piece.data(), piece.size());
         }
-        header_.exif = bareExif(header_.exif);
+        header_.metadata.exif = bareExif(header_.metadata.exif);
     }
 
     QuietJxl quiet_;

@@ -1,8 +1,8 @@
 #include "io/codecs/encoder.h"
 #include "io/codecs/jxl/jxl_quiet.h"
 #include "io/codecs/jxl/jxl_support.h"
-#include "io/color/conversion.h"
 #include "io/support/owned.h"
+#include "io/support/recast.h"
 #include "io/support/samples.h"
 
 #include <jxl/encode.h>
@@ -60,6 +60,7 @@ private:
         info.ysize = job_.image.height();
         info.bits_per_sample = 8 * bytesPerSample(format.depth);
         info.exponent_bits_per_sample = isFloat ? 8 : 0;
+        info.num_color_channels = job_.isGrey() ? 1 : 3;
         info.uses_original_profile = job_.lossless();
         if (format.hasAlpha) {
             info.num_extra_channels = 1;
@@ -70,7 +71,7 @@ private:
         if (const auto& profile = job_.metadata.iccProfile; !profile.isEmpty())
             return check(JxlEncoderSetICCProfile(encoder_.get(), bytesOf(profile), profile.size()));
         JxlColorEncoding encoding{};
-        (isFloat ? JxlColorEncodingSetToLinearSRGB : JxlColorEncodingSetToSRGB)(&encoding, JXL_FALSE);
+        (isFloat ? JxlColorEncodingSetToLinearSRGB : JxlColorEncodingSetToSRGB)(&encoding, job_.isGrey());
         check(JxlEncoderSetColorEncoding(encoder_.get(), &encoding));
     }
 
@@ -90,23 +91,28 @@ private:
         const float distance = 0.1F + 0.09F * float(100 - job_.options.quality.value_or(100));
         check(job_.lossless() ? JxlEncoderSetFrameLossless(settings, JXL_TRUE)
                               : JxlEncoderSetFrameDistance(settings, distance));
-        const std::size_t rowBytes = storedRowBytes(image);
+        const std::size_t rowBytes = job_.rowBytes();
         // libjxl 0.7 aborts on premultiplied input.
         const bool divide = image.format().hasAlpha && image.format().premultiplied;
         const bool tame = image.format().depth == texel::Depth::F32 && !job_.lossless();
         std::vector<std::byte> packed(
-            image.format().hasAlpha && !divide && !tame ? 0 : rowBytes * image.height());
+            job_.channelCount() == 4 && !divide && !tame ? 0 : rowBytes * image.height());
         for (int y = 0; !packed.empty() && y < image.height(); ++y) {
-            packRow(image, y, &packed[rowBytes * y]);
-            auto* samples = reinterpret_cast<float*>(&packed[rowBytes * y]);
-            if (divide)
-                unpremultiply(samples, image.width());
+            job_.packRow(y, &packed[rowBytes * y]);
+            const std::span samples(reinterpret_cast<float*>(&packed[rowBytes * y]),
+                                    rowBytes / sizeof(float));
+            for (std::size_t i = 0, last = job_.channelCount() - 1; divide && i < samples.size();
+                 i += last + 1)
+                for (float& color : samples.subspan(i, last))
+                    color = samples[i + last] > 0 ? color / samples[i + last] : 0;
             if (tame)
-                std::ranges::transform(std::span(samples, rowBytes / sizeof(float)), samples,
-                                       fitForLossyCoding);
+                std::ranges::transform(samples, samples.begin(), fitForLossyCoding);
         }
+        if (divide && hasBareLight(image))
+            job_.remarks << Remark::tr(
+                "Light under an alpha of 0 is lost, as the output's colour is not premultiplied.");
         requireMemory(image.size(), job_.lossless() ? 72 : 56);
-        const auto format = pixelFormat(image.format().depth, storedChannels(image));
+        const auto format = pixelFormat(image.format().depth, job_.channelCount());
         check(JxlEncoderAddImageFrame(settings, &format, packed.empty() ? image.row(0) : packed.data(),
                                       rowBytes * image.height()));
     }

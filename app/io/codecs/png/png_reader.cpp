@@ -3,7 +3,8 @@
 #include "io/codecs/decoder.h"
 #include "io/codecs/png/png_filters.h"
 #include "io/codecs/png/png_stream.h"
-#include "io/metadata/exif.h"
+
+#include "io/codecs/png/png_notes.h"
 #include "io/support/parallel.h"
 #include "io/support/samples.h"
 
@@ -58,8 +59,7 @@ public:
         header_.frameCount = int(frames_.size());
         declaresAlpha_ = header_.hasAlpha;
         choose(frameIndex(options, header_.frameCount));
-        if (header_.color)
-            header_.iccProfile.clear();
+        notes_.describe(header_);
     }
 
     bool seek(int frame) override {
@@ -104,6 +104,8 @@ private:
         for (std::int64_t offset = signature.size(); !complete_ && offset + 12 <= source_.size();) {
             const QByteArray start = source_.bytes(offset, 8), type = start.mid(4);
             const Chunk chunk{offset + 8, qFromBigEndian<quint32>(start.constData())};
+            if (offset == signature.size() && type == "CgBI")
+                throw unsupported("Apple's CgBI variant of PNG");
             if ((offset == signature.size()) != (type == "IHDR"))
                 throw Damaged("its header is out of place");
             offset = chunk.offset + chunk.size + 4;
@@ -122,7 +124,18 @@ private:
     }
 
     void readOtherChunk(const QByteArray& type, const Chunk& chunk) {
-        const QByteArray data = readChunk(source_, chunk);
+        const std::optional<QByteArray> sound = readChunk(source_, chunk);
+        // The pixels do not depend on a chunk whose name starts in lower case, but for these.
+        if (!sound && (!(type[0] & 0x20) || type == "tRNS" || type == "acTL" || type == "fcTL"))
+            throw Damaged("a checksum is wrong");
+        if (!sound) {
+            if (const QString remark = Remark::tr("Its %1 chunk fails its checksum, and was not read.")
+                                           .arg(QString::fromLatin1(type.toPercentEncoding()));
+                header_.remarks.size() < 8)
+                header_.remarks << remark;
+            return;
+        }
+        const QByteArray& data = *sound;
         const auto* bytes = bytesOf(data);
         if (type == "IHDR") {
             readImageHeader(data);
@@ -132,14 +145,6 @@ private:
                 std::copy_n(bytes + 3 * i, 3, palette_[i].begin());
         } else if (type == "tRNS") {
             readTransparency(data);
-        } else if (type == "iCCP") {
-            header_.iccProfile = inflateRest(chunk, data.indexOf('\0') + 2);
-        } else if (type == "cICP" && data.size() == 4) {
-            header_.color = describeCodePoints(bytes[0], bytes[1]);
-        } else if (type == "eXIf") {
-            useExif(data);
-        } else if (type == "tEXt" || type == "zTXt" || type == "iTXt") {
-            readText(type, chunk, data);
         } else if (type == "acTL") {
             animated_ = true;
         } else if (type == "fcTL" && animated_) {
@@ -148,32 +153,9 @@ private:
             complete_ = true;
         } else if (!(type[0] & 0x20)) {
             throw Damaged("it has an unknown essential chunk");
+        } else {
+            notes_.read(type, chunk, data);
         }
-    }
-
-    void useExif(const QByteArray& data) {
-        header_.exif = bareExif(data);
-        header_.orientation = exifOrientation(header_.exif);
-    }
-
-    /// XMP, and the "raw profiles" in which ImageMagick and Exiv2 keep metadata: a name, a length, then hex.
-    void readText(const QByteArray& type, const Chunk& chunk, const QByteArray& data) {
-        const QByteArray key = data.left(data.indexOf('\0'));
-        const bool isExif = key == "Raw profile type exif" || key == "Raw profile type APP1";
-        if (data.size() < key.size() + 4 ||
-            !(isExif || key == "Raw profile type xmp" || key == "XML:com.adobe.xmp"))
-            return;
-        const bool isCompressed = type == "zTXt" || (type == "iTXt" && data[key.size() + 1] != 0);
-        const qsizetype start = type == "iTXt"
-                                    ? data.indexOf('\0', data.indexOf('\0', key.size() + 3) + 1) + 1
-                                    : key.size() + 1 + isCompressed;
-        QByteArray text = isCompressed ? inflateRest(chunk, start) : data.mid(start);
-        if (key.startsWith("Raw"))
-            text = QByteArray::fromHex(text.trimmed().split('\n').mid(2).join());
-        if (!isExif)
-            header_.xmp = text;
-        else if (header_.exif.isEmpty())
-            useExif(text);
     }
 
     void readImageHeader(const QByteArray& data) {
@@ -196,6 +178,7 @@ private:
                    .bigEndian = true};
         layout_.channels = layout_.colors + layout_.alpha;
         header_.depth = layout_.depth();
+        header_.storedWhite = indexed_ ? 0 : storedWhiteOf(bits, header_.depth);
         header_.hasAlpha = layout_.alpha;
         header_.model = type & 2 ? ColorModel::Rgb : ColorModel::Gray;
     }
@@ -230,20 +213,6 @@ private:
     void addFrame(const AnimationFrame& frame) {
         frames_.push_back(frame);
         data_.emplace_back();
-    }
-
-    /// Empty if the data is corrupt or absurdly large: bad metadata does not spoil an image.
-    QByteArray inflateRest(Chunk chunk, qsizetype prefix) const {
-        chunk.prefix = int(prefix);
-        Inflater inflater(source_, {&chunk, 1});
-        QByteArray result;
-        std::vector<std::uint8_t> piece(1 << 16);
-        while (const auto count = inflater.read(piece.data(), piece.size())) {
-            result += copyOf(piece.data(), count);
-            if (result.size() > 64 << 20)
-                return {};
-        }
-        return result;
     }
 
     void toRgba(const std::uint8_t* row, int width, void* rgba) {
@@ -302,6 +271,7 @@ private:
     }
 
     const InputFile& source_;
+    PngNotes notes_{source_};
     SampleLayout layout_;
     Palette palette_ = blackPalette();
     std::vector<int> transparentColor_;

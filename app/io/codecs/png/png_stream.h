@@ -9,6 +9,7 @@
 #include <isa-l/igzip_lib.h>
 
 #include <memory>
+#include <optional>
 #include <span>
 
 // PNG's container and compression. ISA-L inflates several times faster than the zlib under libpng.
@@ -24,15 +25,16 @@ struct Chunk {
     int prefix = 0;
 };
 
-inline void checkCrc(const InputFile& source, const Chunk& chunk, std::uint32_t crc) {
-    if (qFromBigEndian<quint32>(source.bytes(chunk.offset + chunk.size, 4).constData()) != crc)
-        throw Damaged("a checksum is wrong");
+inline bool hasCrc(const InputFile& source, const Chunk& chunk, std::uint32_t crc) {
+    return qFromBigEndian<quint32>(source.bytes(chunk.offset + chunk.size, 4).constData()) == crc;
 }
 
-inline QByteArray readChunk(const InputFile& source, const Chunk& chunk) {
+/// Nothing if its checksum is wrong.
+inline std::optional<QByteArray> readChunk(const InputFile& source, const Chunk& chunk) {
     const QByteArray bytes = source.bytes(chunk.offset - 4, chunk.size + 4);
-    checkCrc(source, chunk, crc32_gzip_refl(0, bytesOf(bytes), bytes.size()));
-    return bytes.mid(4);
+    return hasCrc(source, chunk, crc32_gzip_refl(0, bytesOf(bytes), bytes.size()))
+               ? std::optional(bytes.mid(4))
+               : std::nullopt;
 }
 
 /// Reads the zlib stream that runs through a list of chunks.
@@ -77,7 +79,8 @@ public:
 private:
     bool refill() {
         if (!chunks_.empty() && position_ == chunks_.front().size + 4) {
-            checkCrc(source_, chunks_.front(), crc_);
+            if (!hasCrc(source_, chunks_.front(), crc_))
+                throw Damaged("a checksum is wrong");
             chunks_ = chunks_.subspan(1);
             position_ = crc_ = 0;
         }

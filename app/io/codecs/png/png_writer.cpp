@@ -1,6 +1,7 @@
 #include "io/codecs/encoder.h"
 #include "io/codecs/png/png_filters.h"
 #include "io/codecs/png/png_stream.h"
+#include "io/color/color_description.h"
 #include "io/support/parallel.h"
 #include "io/support/samples.h"
 
@@ -47,8 +48,8 @@ QByteArray deflate(std::span<std::uint8_t> input, bool last, int wrapper = IGZIP
 /// Filters the rows of one band.
 class BandFilter {
 public:
-    explicit BandFilter(const texel::Image& image)
-        : image_(image), bytes_(storedRowBytes(image)), row_(rowMargin + bytes_), above_(row_) {}
+    explicit BandFilter(const EncodeJob& job)
+        : job_(job), bytes_(job.rowBytes()), row_(rowMargin + bytes_), above_(row_) {}
 
     void run(int top, int bottom, std::vector<std::uint8_t>& filtered) {
         filtered.resize((bytes_ + 1) * (bottom - top));
@@ -69,8 +70,8 @@ public:
 private:
     void load(int y) {
         row_.swap(above_);
-        packRow(image_, y, &row_[rowMargin]);
-        if (image_.format().depth == texel::Depth::U16)
+        job_.packRow(y, &row_[rowMargin]);
+        if (job_.image.format().depth == texel::Depth::U16)
             qToBigEndian<quint16>(&row_[rowMargin], qsizetype(bytes_ / 2), &row_[rowMargin]);
     }
 
@@ -78,7 +79,7 @@ private:
         constexpr std::array filters{applyFilter<Sub>, applyFilter<Up>, applyFilter<Average>,
                                      applyFilter<Paeth>};
         filters[filter - Sub](&row_[rowMargin], &above_[rowMargin], std::ptrdiff_t(bytes_),
-                              int(bytes_ / image_.width()), out);
+                              int(bytes_ / job_.image.width()), out);
     }
 
     Filter bestFilter(std::uint8_t* trial) const {
@@ -93,10 +94,38 @@ private:
         return best.second;
     }
 
-    const texel::Image& image_;
+    const EncodeJob& job_;
     std::size_t bytes_;
     std::vector<std::uint8_t> row_, above_;
 };
+
+/// For programs that read no profile.
+void writeGamma(AtomicFile& file, const texel::ColorSpace& space) {
+    const double gamma = space.curve.parameters().gamma;
+    if (space.curve != gammaCurve(gamma))
+        return;
+    const auto fixed = [](double value) { return bigEndian(quint32(std::lround(value * 100000))); };
+    writeChunk(file, "gAMA", fixed(1 / gamma));
+    const auto [red, green, blue, white] = primariesOf(space.toSrgb);
+    QByteArray places;
+    for (const auto [x, y] : {white, red, green, blue})
+        places += x >= 0 && y >= 0 ? fixed(x) + fixed(y) : QByteArray();
+    if (places.size() == 32)
+        writeChunk(file, "cHRM", places);
+}
+
+void writeResolutionAndTexts(AtomicFile& file, const Metadata& metadata) {
+    const auto perMetre = [](double dots) {
+        return bigEndian(quint32(std::clamp(std::round(dots / 0.0254), 1.0, 2e9)));
+    };
+    if (const auto& dots = metadata.dotsPerInch)
+        writeChunk(file, "pHYs", perMetre(dots->width()) + perMetre(dots->height()) + '\1');
+    for (const auto& [key, text] : metadata.texts) {
+        const bool isLatin1 = QString::fromLatin1(text.toLatin1()) == text;
+        writeChunk(file, isLatin1 ? "tEXt" : "iTXt",
+                   key.toLatin1() + (isLatin1 ? '\0' + text.toLatin1() : QByteArray(5, 0) + text.toUtf8()));
+    }
+}
 
 void writePixels(const EncodeJob& job) {
     struct Band {
@@ -110,7 +139,7 @@ void writePixels(const EncodeJob& job) {
         bands.count(),
         [&](int band, int worker) {
             job.checkStop();
-            BandFilter(job.image).run(bands.top(band), bands.bottom(band), work[worker].filtered);
+            BandFilter(job).run(bands.top(band), bands.bottom(band), work[worker].filtered);
             work[worker].deflated = deflate(work[worker].filtered, band + 1 == bands.count());
         },
         [&](int band, int worker) {
@@ -128,15 +157,18 @@ void writePixels(const EncodeJob& job) {
 
 void writePng(const EncodeJob& job) {
     const auto& format = job.image.format();
-    const auto& [profile, exif, xmp, fields] = job.metadata;
+    const auto& [profile, exif, xmp] = std::tie(job.metadata.iccProfile, job.metadata.exif, job.metadata.xmp);
     job.file.append(signature.toByteArray());
     writeChunk(job.file, "IHDR",
                bigEndian(job.image.width()) + bigEndian(job.image.height()) +
-                   char(8 * bytesPerSample(format.depth)) + char(format.hasAlpha ? 6 : 2) + QByteArray(3, 0));
+                   char(8 * bytesPerSample(format.depth)) +
+                   char((format.hasAlpha ? 4 : 0) + (job.isGrey() ? 0 : 2)) + QByteArray(3, 0));
     if (!profile.isEmpty()) {
         std::vector<std::uint8_t> bytes(profile.begin(), profile.end());
         writeChunk(job.file, "iCCP", "ICC profile" + QByteArray(2, 0) + deflate(bytes, true, IGZIP_ZLIB));
     }
+    writeGamma(job.file, format.space);
+    writeResolutionAndTexts(job.file, job.metadata);
     if (!exif.isEmpty())
         writeChunk(job.file, "eXIf", exif);
     if (!xmp.isEmpty())

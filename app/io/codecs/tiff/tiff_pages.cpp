@@ -1,4 +1,10 @@
 #include "io/codecs/tiff/tiff_pages.h"
+#include "io/metadata/exif.h"
+
+#include <QtEndian>
+
+#include <algorithm>
+#include <array>
 
 namespace texelview::io {
 
@@ -28,6 +34,21 @@ TiffPages findPages(TiffHandle& tiff, bool salvage) {
     if (pages.offsets.empty())
         pages.offsets.push_back(first);
     return pages;
+}
+
+bool holdsSensorData(const InputFile& source) {
+    constexpr int filterArray = 32803, linearRaw = 34892;
+    // Sony's, two of Epson's and Samsung's, Nikon's, Kodak's and Pentax's.
+    constexpr std::array makersCompressions{32767, 32769, 32770, 34713, 65000, 65535};
+    // By Exif's reader, as libtiff refuses many such directories.
+    return std::ranges::any_of(leadingDirectories(source), [&](const ExifDirectory& directory) {
+        return std::ranges::any_of(directory, [&](const ExifEntry& entry) {
+            const int value = qFromLittleEndian<quint16>(entry.value.leftJustified(2, 0).constData());
+            return entry.tag == TIFFTAG_DNGVERSION ||
+                   (entry.tag == TIFFTAG_PHOTOMETRIC && (value == filterArray || value == linearRaw)) ||
+                   (entry.tag == TIFFTAG_COMPRESSION && std::ranges::count(makersCompressions, value) > 0);
+        });
+    });
 }
 
 } // namespace texelview::io

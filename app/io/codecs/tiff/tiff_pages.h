@@ -16,4 +16,7 @@ struct TiffPages {
 /// Thumbnails, pyramid levels and masks are not pages. With `salvage`, a broken directory only ends the list.
 TiffPages findPages(TiffHandle& tiff, bool salvage);
 
+/// Whether any directory holds what a camera's sensor gave. The others are then only previews of it.
+bool holdsSensorData(const InputFile& source);
+
 } // namespace texelview::io

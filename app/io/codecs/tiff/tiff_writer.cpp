@@ -1,5 +1,6 @@
 #include "io/codecs/encoder.h"
 #include "io/codecs/tiff/tiff_handle.h"
+#include "io/codecs/tiff/tiff_tags.h"
 #include "io/metadata/exif.h"
 #include "io/support/parallel.h"
 #include "io/support/samples.h"
@@ -13,16 +14,12 @@ void set(const TiffHandle& tiff, ttag_t tag, Values... values) {
 }
 
 void writeMetadata(const TiffHandle& tiff, const EncodeJob& job) {
-    const auto setBlob = [&](ttag_t tag, const QByteArray& bytes) {
-        if (!bytes.isEmpty())
-            set(tiff, tag, std::uint32_t(bytes.size()), bytes.constData());
-    };
-    setBlob(TIFFTAG_ICCPROFILE, job.metadata.iccProfile);
-    setBlob(TIFFTAG_XMLPACKET, job.metadata.xmp);
-
+    writeTags(tiff, job.metadata);
     const PortableExif exif = portableExif(job.metadata.exif);
     for (const auto& entry : exif.main)
         set(tiff, entry.tag, entry.value.constData());
+    if (TIFFIsBigTIFF(tiff.get()) && !(exif.camera.empty() && exif.gps.empty()))
+        job.remarks << Remark::tr("Past 4 GB, TIFF does not hold the exposure and GPS data.");
     // libtiff adds to the end of the file, so directories put there first are left alone.
     const auto attach = [&](ttag_t tag, const ExifDirectory& directory) {
         if (directory.empty() || TIFFIsBigTIFF(tiff.get()))
@@ -39,22 +36,27 @@ void writeMetadata(const TiffHandle& tiff, const EncodeJob& job) {
 void writeTiff(const EncodeJob& job) {
     const auto& image = job.image;
     const auto& format = image.format();
-    const std::size_t rowBytes = storedRowBytes(image);
+    const std::size_t rowBytes = job.rowBytes();
     const Bands strips(image);
     TiffHandle tiff(job.file, rowBytes * image.height() > 4'000'000'000);
     set(tiff, TIFFTAG_IMAGEWIDTH, image.width());
     set(tiff, TIFFTAG_IMAGELENGTH, image.height());
-    set(tiff, TIFFTAG_SAMPLESPERPIXEL, storedChannels(image));
+    set(tiff, TIFFTAG_SAMPLESPERPIXEL, job.channelCount());
     set(tiff, TIFFTAG_BITSPERSAMPLE, 8 * bytesPerSample(format.depth));
     set(tiff, TIFFTAG_SAMPLEFORMAT,
-        format.depth == texel::Depth::F32 ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
-    set(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB);
+        texel::traitsOf(format.depth).isFloat  ? SAMPLEFORMAT_IEEEFP
+        : texel::isSignedInteger(format.depth) ? SAMPLEFORMAT_INT
+                                               : SAMPLEFORMAT_UINT);
+    set(tiff, TIFFTAG_PHOTOMETRIC,
+        job.isGrey() || format.isData() ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
     set(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
     set(tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
     set(tiff, TIFFTAG_ROWSPERSTRIP, std::min(strips.rows, image.height()));
     const std::uint16_t alpha = format.premultiplied ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA;
     if (format.hasAlpha)
         set(tiff, TIFFTAG_EXTRASAMPLES, 1, &alpha);
+    else if (const std::array<std::uint16_t, 3> bands{}; format.isData() && job.channelCount() > 1)
+        set(tiff, TIFFTAG_EXTRASAMPLES, job.channelCount() - 1, bands.data());
     writeMetadata(tiff, job);
 
     std::vector<std::vector<std::uint8_t>> packed(threadCount());
@@ -64,7 +66,7 @@ void writeTiff(const EncodeJob& job) {
             job.checkStop();
             packed[worker].resize(rowBytes * (strips.bottom(strip) - strips.top(strip)));
             for (int y = strips.top(strip); y < strips.bottom(strip); ++y)
-                packRow(image, y, &packed[worker][rowBytes * (y - strips.top(strip))]);
+                job.packRow(y, &packed[worker][rowBytes * (y - strips.top(strip))]);
         },
         [&](int strip, int worker) {
             tiff.check(TIFFWriteRawStrip(tiff.get(), strip, packed[worker].data(),

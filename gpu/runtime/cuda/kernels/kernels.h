@@ -119,6 +119,8 @@ void launchGaussian(const KernelInput& source, const KernelOutput& target, const
                     cudaStream_t stream);
 
 void launchFill(const KernelOutput& frame, std::uint32_t pixel, cudaStream_t stream);
+void launchStencil(const KernelInput& mask, const KernelOutput& frame, Point position, std::uint32_t pixel,
+                   cudaStream_t stream);
 void launchCompose(const KernelInput& layer, const KernelOutput& frame, Point position,
                    const math::Shading& shading, cudaStream_t stream);
 

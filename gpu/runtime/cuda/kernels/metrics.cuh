@@ -16,7 +16,7 @@ struct FastMaths {
 inline __device__ __noinline__ Rgba convertToSrgb(const MeasuredSource& image, Rgba p) {
     const Curve& curve = image.source.curve;
     p = {toLinear(curve, 0, p.r), toLinear(curve, 1, p.g), toLinear(curve, 2, p.b), p.a};
-    p = image.toSrgb(image.premultiplied ? math::unpremultiply(p) : p);
+    p = image.toSrgb(image.premultiplied ? math::scaleColor(p, 1 / math::lightAlpha(p)) : p);
     return {math::encodeSrgb<FastMaths>(p.r), math::encodeSrgb<FastMaths>(p.g),
             math::encodeSrgb<FastMaths>(p.b), p.a};
 }
@@ -30,8 +30,42 @@ __device__ __forceinline__ Rgba fetchSrgb(const MeasuredSource& image, int x, in
 /// a difference between equal pixels.
 __device__ __forceinline__ Rgba fetchMeasured(const MeasuredSource& image, int x, int y) {
     const Rgba p = fetchSrgb(image, x, y);
-    const float alpha = image.source.isData ? 1 : p.a;
+    const float alpha = image.source.isData ? 1 : image.premultiplied ? math::lightAlpha(p) : p.a;
     return {__fmul_rn(p.r, alpha), __fmul_rn(p.g, alpha), __fmul_rn(p.b, alpha), p.a};
+}
+
+/// The bits of an array's element, in words.
+__device__ __forceinline__ uint4 fetchWords(const KernelInput& source, bool holdsFloats, int element, int y) {
+    const float u = float(element) + 0.5F;
+    const float v = float(y) + 0.5F;
+    return holdsFloats ? math::sameBits<uint4>(tex2D<float4>(source.texture, u, v))
+                       : tex2D<uint4>(source.texture, u, v);
+}
+
+__device__ __forceinline__ std::uint64_t packedSample(uint4 words, int sampleBytes, int channel) {
+    const unsigned all[]{words.x, words.y, words.z, words.w};
+    return sampleBytes == 1   ? words.x >> 8 * channel & 255
+           : sampleBytes == 2 ? all[channel / 2] >> 16 * (channel % 2) & 65535
+                              : all[channel];
+}
+
+__device__ __forceinline__ std::uint64_t looseSample(uint4 words, int sampleBytes) {
+    return words.x | (sampleBytes == 8 ? std::uint64_t(words.y) << 32 : 0);
+}
+
+__device__ inline math::Samples fetchSamples(const KernelInput& source, int x, int y) {
+    const bool holdsFloats = source.depth == Depth::F32 && (source.isPacked || source.channels == 1);
+    const uint4 first = fetchWords(source, holdsFloats, source.isPacked ? x : x * source.channels, y);
+    math::Samples samples{};
+#pragma unroll
+    for (int c = 0; c < 4; ++c) {
+        if (source.isPacked)
+            samples.bits[c] = packedSample(first, source.sampleBytes, c);
+        else if (c < source.channels)
+            samples.bits[c] = looseSample(
+                c == 0 ? first : fetchWords(source, false, x * source.channels + c, y), source.sampleBytes);
+    }
+    return samples;
 }
 
 /// A place in the region, which its edge pixels continue, as a place in the images.
@@ -67,43 +101,68 @@ __device__ inline void addToTotal(double* total, float value) {
         atomicAdd(total, double(sum));
 }
 
+/// Keeps the largest of the doubles that it is given, in memory that starts as zeros.
+struct Maximum {
+    /// In the order of the doubles.
+    unsigned long long key;
+
+    __device__ void offer(double value) {
+        const auto bits = math::sameBits<unsigned long long>(value);
+        atomicMax(&key, bits >> 63 != 0 ? ~bits : bits | 1ULL << 63);
+    }
+
+    double value() const {
+        return key == 0 ? -INFINITY : math::sameBits<double>(key >> 63 != 0 ? key & ~(1ULL << 63) : ~key);
+    }
+};
+
+/// Every thread of the block calls these.
+__device__ inline void addExactly(double* total, double value) {
+    const double sum = reduceBlock(value, [](double a, double b) { return a + b; });
+    if (threadIdx.x == 0 && sum != 0)
+        atomicAdd(total, sum);
+}
+
+__device__ inline void offerTo(Maximum* maximum, double value) {
+    const double most = reduceBlock(value, [](double a, double b) { return fmax(a, b); });
+    if (threadIdx.x == 0)
+        maximum->offer(most);
+}
+
 constexpr int sumThreads = 256;
 constexpr int sumRows = 32;
 
 template <typename ErrorOf>
-__global__ void __launch_bounds__(sumThreads)
-    sumPixels(const __grid_constant__ Pair pair, ErrorOf error, double* sum, int* largest) {
+__global__ void __launch_bounds__(sumThreads) sumSamples(const __grid_constant__ Pair pair, ErrorOf error,
+                                                         unsigned lanes, double* sum, Maximum* largest) {
     const int column = blockIdx.x * sumThreads + threadIdx.x;
     const int end = column < pair.region.width ? min((blockIdx.y + 1) * sumRows, pair.region.height) : 0;
-    float mine = 0;
-    float most = 0;
+    double mine = 0;
+    double most = 0;
     for (int row = blockIdx.y * sumRows; row < end; ++row) {
-        const auto read = [&](const MeasuredSource& image) {
-            const Rgba p = fetchSrgb(image, pair.region.x + column, pair.region.y + row);
-            return Rgba{__fmul_rn(p.r, image.scale), __fmul_rn(p.g, image.scale), __fmul_rn(p.b, image.scale),
-                        __fmul_rn(p.a, image.scale)};
-        };
-        const float value = error(read(pair.a), read(pair.b));
-        mine += value;
-        most = fmaxf(most, value);
-        if (pair.map)
-            store(pair.map, column, row, value);
+        const math::Samples a = fetchSamples(pair.a.source, pair.region.x + column, pair.region.y + row);
+        const math::Samples b = fetchSamples(pair.b.source, pair.region.x + column, pair.region.y + row);
+        for (int lane = 0; lane < 4; ++lane) {
+            if ((lanes >> lane & 1) == 0)
+                continue;
+            const double value = error(pair.a.numbers.lane(a, lane),
+                                       math::laneDifference(pair.a.numbers, a, pair.b.numbers, b, lane));
+            mine += value;
+            most = fmax(most, value);
+        }
     }
-    addToTotal(sum, mine);
-    most = reduceBlock(most, [](float a, float b) { return fmaxf(a, b); });
-    // Floats that are not negative are in the order of their bits.
-    if (threadIdx.x == 0)
-        atomicMax(largest, __float_as_int(most));
+    addExactly(sum, mine);
+    offerTo(largest, most);
 }
 
-/// The sum and the largest of `error(a, b)`, which is given straight pixels.
+/// The sum and the largest of `error(a, b - a)`, over the lanes that have a bit in `lanes`.
 template <typename ErrorOf>
-detail::Totals sumOverPixels(SurveyJob& job, ErrorOf error) {
+detail::Totals sumOverSamples(SurveyJob& job, ErrorOf error, unsigned lanes) {
     double* sum = job.zeroed<double>(1);
-    int* largest = job.zeroed<int>(1);
-    sumPixels<<<gridFor(job.pair.region.size(), sumThreads, sumRows), sumThreads, 0, job.stream>>>(
-        job.pair, error, sum, largest);
-    return {job.read(sum, 1), math::sameBits<float>(job.read(largest, 1)[0])};
+    Maximum* largest = job.zeroed<Maximum>(1);
+    sumSamples<<<gridFor(job.pair.region.size(), sumThreads, sumRows), sumThreads, 0, job.stream>>>(
+        job.pair, error, lanes, sum, largest);
+    return {job.read(sum, 1), job.read(largest, 1)[0].value()};
 }
 
 } // namespace texel::cuda

@@ -54,6 +54,8 @@ __device__ __forceinline__ void runTile(const Reader<D>& reader, const KernelOut
     const int x = blockIdx.x * blockWidth + threadIdx.x;
     const float u = float(x) + 0.5F;
     const auto v = [&](int i) { return float(top) + (0.5F + i * blockHeight); };
+    // Only floats are premultiplied.
+    const bool keepsLight = D == Depth::F32 && program.keepsLight;
     Texel<D> texels[pixelsPerThread];
     Rgba pixels[pixelsPerThread];
     const auto each = [&](auto function) {
@@ -85,7 +87,10 @@ __device__ __forceinline__ void runTile(const Reader<D>& reader, const KernelOut
         };
         switch (instruction.opcode) {
         case Opcode::Gain:
-            eachColor([&](Rgba p, int) { return math::gain(p, instruction.a, instruction.b); });
+            eachColor([&](Rgba p, int) { return math::gain(p, instruction.a, instruction.b, keepsLight); });
+            break;
+        case Opcode::ToneMap:
+            eachColor([&](Rgba p, int) { return math::toneMap(p, instruction.a, keepsLight); });
             break;
         case Opcode::Window:
             eachColor([&, across = tex1D<float>(table, u)](Rgba p, int i) {
@@ -93,14 +98,14 @@ __device__ __forceinline__ void runTile(const Reader<D>& reader, const KernelOut
             });
             break;
         case Opcode::ToEncoded:
-            eachColor([](Rgba p, int) { return math::unpremultiply(p); });
+            eachColor([&](Rgba p, int) { return math::toStraight(p, keepsLight); });
             if (!program.workingIsEncoded)
                 eachColor([&](Rgba p, int) { return encodeColor(program, p); });
             break;
         case Opcode::ToWorking:
             if (!program.workingIsEncoded)
                 eachColor([&](Rgba p, int) { return decodeColor(program.curve, p); });
-            eachColor([](Rgba p, int) { return math::premultiply(p); });
+            eachColor([&](Rgba p, int) { return keepsLight ? math::fromStraight(p) : math::premultiply(p); });
             break;
         case Opcode::Curve:
             if (instruction.stagedAt >= 0) {

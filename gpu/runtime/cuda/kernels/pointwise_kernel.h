@@ -38,6 +38,7 @@ struct Program {
     LevelFormula inverse;
     bool workingIsEncoded;
     bool isData;
+    bool keepsLight;
 };
 
 static_assert(sizeof(KernelInput) + sizeof(KernelOutput) + sizeof(Program) <= 4096,

@@ -1,0 +1,126 @@
+#include "io/codecs/module/module_decoder.h"
+
+#include "io/codecs/bands.h"
+#include "io/codecs/module/module_process.h"
+#include "io/support/samples.h"
+
+#include <QMap>
+
+#include <numeric>
+
+namespace texelview::io {
+namespace {
+
+class ModuleDecoder : public ImageDecoder {
+public:
+    ModuleDecoder(const char* plugin, const char* title, const InputFile& source, const ReadOptions& options)
+        : module_(plugin, title, source, options.frame - 1, options.stop) {
+        QMap<QByteArray, QByteArray> said;
+        for (auto message = module_.nextMessage(); message.first != "described";
+             message = module_.nextMessage()) {
+            const auto& [key, value] = message;
+            if (key == "field")
+                header_.metadata.fields.emplaceBack(QString(value).section('\t', 0, 0),
+                                                    QString(value).section('\t', 1));
+            else if (key == "unread")
+                header_.remarks << remarkOn(value);
+            else
+                said[key] = value;
+        }
+        header_.frameCount = said["frames"].toInt();
+        frameIndex(options, header_.frameCount);
+        header_.size = texel::checkedSize(said["width"].toDouble(), said["height"].toDouble());
+        header_.orientation = std::clamp(said["orientation"].toInt(), 1, 8);
+        describeSamples(said, options);
+        describeColor(said);
+        if (const double dots = said["dots"].toDouble(); dots > 0)
+            header_.metadata.dotsPerInch = {dots, dots};
+    }
+
+    void decode(DecodeTarget& canvas) override {
+        // It gives all its pixels or none.
+        if (canvas.salvaging)
+            throw Damaged("no part of it can be read");
+        module_.askForPixels(canvas.stop());
+        module_.nextMessage();
+        const auto [width, height] = header_.size;
+        const int bytes = bytesPerSample(header_.depth);
+        std::vector<std::byte> stored(std::size_t(width) * bandCount_ * bytes), chosen(stored.size());
+        for (int y = 0; y < height; ++y) {
+            module_.read(stored.data(), stored.size());
+            gatherChannels(stored.data(), width, bytes, bandCount_, bands_,
+                           header_.channels ? canvas.image.row(y) : chosen.data());
+            if (!header_.channels)
+                spreadToRgba(layout_, chosen.data(), width, canvas.image.row(y));
+            canvas.finishedRows(y + 1);
+        }
+    }
+
+private:
+    static QString remarkOn(const QByteArray& what) {
+        return what == "levels" ? Remark::tr("Only the largest of its levels is read.")
+               : what == "rescale"
+                   ? Remark::tr("Its values are as stored, without the rescale slope and intercept.")
+               : what == "inverse"
+                   ? Remark::tr(
+                         "Its values are as stored, though it asks for the lowest to be shown as white.")
+               : what == "log" ? Remark::tr("Its logarithmic values are taken as sRGB.")
+               : what == "raw" ? Remark::tr("It is developed with the camera's white balance, and its Exif "
+                                            "data is not carried to an output.")
+                               : Remark::tr("Its Exif, XMP and IPTC data are not carried to an output.");
+    }
+
+    void describeSamples(const QMap<QByteArray, QByteArray>& said, const ReadOptions& options) {
+        const auto* traits =
+            std::ranges::find(texel::sampleTraits, said["type"].toStdString(), &texel::SampleTraits::name);
+        bandCount_ = said["channels"].toInt();
+        if (traits == std::end(texel::sampleTraits) || bandCount_ < 1 || bandCount_ > 1024)
+            throw unsupported("a picture of " + std::to_string(bandCount_) + " channels of " +
+                              said["type"].toStdString());
+        header_.depth = texel::Depth(traits - texel::sampleTraits);
+        if (said.contains("half"))
+            header_.sampleDepth = texel::Depth::F16;
+
+        const int alpha = said["alpha"].toInt();
+        layout_.colors = bandCount_ >= 3 && alpha != 1 ? 3 : 1;
+        layout_.alpha = header_.hasAlpha = alpha >= layout_.colors && alpha < bandCount_;
+        std::vector<int> color(layout_.colors);
+        std::iota(color.begin(), color.end(), 0);
+        if (layout_.alpha)
+            color.push_back(alpha);
+        const bool isData = said.contains("data") || header_.depth > texel::Depth::F32 ||
+                            (layout_.colors == 1 && std::ssize(color) < bandCount_);
+        bands_ = chooseBands(header_, isData ? std::vector<int>() : color, bandCount_, options);
+        layout_.channels = int(bands_.size());
+        layout_.bits = 8 * traits->bytes;
+        layout_.type = traits->isFloat ? SampleType::Float : SampleType::Unsigned;
+        header_.model = layout_.colors == 1 ? ColorModel::Gray : ColorModel::Rgb;
+        header_.holdsNumbers = traits->isFloat && bandCount_ == 1;
+        if (!texel::isSignedInteger(header_.depth))
+            header_.storedWhite = storedWhiteOf(said["bits"].toInt(), header_.depth);
+    }
+
+    void describeColor(const QMap<QByteArray, QByteArray>& said) {
+        header_.iccProfile = said["profile"];
+        if (texel::traitsOf(header_.depth).isFloat)
+            return;
+        if (said.contains("gamma"))
+            header_.color = describeGamma(said["gamma"].toDouble(), {});
+        else if (said.contains("rec709"))
+            header_.color = describeCodePoints(1, 1);
+    }
+
+    ModuleProcess module_;
+    SampleLayout layout_;
+    int bandCount_ = 0;
+    std::vector<int> bands_;
+};
+
+} // namespace
+
+std::unique_ptr<ImageDecoder> openThroughModule(const char* plugin, const char* title,
+                                                const InputFile& source, const ReadOptions& options) {
+    return std::make_unique<ModuleDecoder>(plugin, title, source, options);
+}
+
+} // namespace texelview::io

@@ -1,0 +1,106 @@
+#include "io/codecs/tiff/tiff_tags.h"
+
+#include "io/metadata/geo_tags.h"
+
+#include <cmath>
+#include <span>
+
+namespace texelview::io {
+namespace {
+
+/// For tags of any length, which is how libtiff takes those that it does not know. Empty if it is missing.
+TiffTag listTag(const TiffHandle& tiff, int number) {
+    const TIFFField* field = TIFFFindField(tiff.get(), number, TIFF_ANY);
+    std::uint32_t count = 0;
+    const void* data = nullptr;
+    // A shorter count fills the low bytes.
+    if (!field || !TIFFFieldPassCount(field) || !TIFFGetField(tiff.get(), number, &count, &data))
+        return {};
+    return {number, TIFFFieldDataType(field), copyOf(data, std::size_t(count) * TIFFFieldSetGetSize(field))};
+}
+
+/// Its samples are the image's, with no palette or formula between.
+bool isPlain(const TiffHandle& tiff) {
+    const int photometric = tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB);
+    return photometric == PHOTOMETRIC_RGB || photometric == PHOTOMETRIC_MINISBLACK;
+}
+
+std::optional<ColorDescription> declaredColor(const TiffHandle& tiff, const Header& header) {
+    const float* xy = nullptr;
+    const float* white = nullptr;
+    std::optional<Primaries> primaries;
+    if (TIFFGetField(tiff.get(), TIFFTAG_PRIMARYCHROMATICITIES, &xy) &&
+        TIFFGetField(tiff.get(), TIFFTAG_WHITEPOINT, &white))
+        primaries = {{xy[0], xy[1]}, {xy[2], xy[3]}, {xy[4], xy[5]}, {white[0], white[1]}};
+    std::optional<ColorDescription> color = describeGamma({}, primaries);
+    if (color && texel::traitsOf(header.depth).isFloat)
+        color->space.curve = texel::TransferCurve::linear();
+
+    std::array<const std::uint16_t*, 3> curves{};
+    const int bits = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
+    if (bits > 16 || texel::traitsOf(header.depth).isFloat || !isPlain(tiff) ||
+        !TIFFGetField(tiff.get(), TIFFTAG_TRANSFERFUNCTION, &curves[0], &curves[1], &curves[2]))
+        return color;
+    texel::TransferCurve::Tables tables;
+    for (int c = 0; c < 3; ++c) {
+        for (const std::uint16_t light : std::span(curves[curves[c] ? c : 0], 1U << bits))
+            tables[c].push_back(float(light) / 65535);
+        if (!std::ranges::is_sorted(tables[c]) || tables[c].front() == tables[c].back())
+            return color;
+    }
+    return ColorDescription{
+        {texel::TransferCurve(tables), color ? color->space.toSrgb : texel::identityMatrix},
+        HdrEncoding::None,
+        "TIFF transfer function"};
+}
+
+} // namespace
+
+void readTags(const TiffHandle& tiff, Header& header) {
+    Metadata& metadata = header.metadata;
+    header.orientation = std::clamp<int>(tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION), 1, 8);
+    header.iccProfile = listTag(tiff, TIFFTAG_ICCPROFILE).value;
+    if (header.model != ColorModel::Cmyk)
+        header.color = declaredColor(tiff, header);
+    metadata.xmp = listTag(tiff, TIFFTAG_XMLPACKET).value;
+    metadata.iptc = listTag(tiff, TIFFTAG_RICHTIFFIPTC).value;
+
+    const QSizeF dots(tiff.field<float>(TIFFTAG_XRESOLUTION), tiff.field<float>(TIFFTAG_YRESOLUTION));
+    if (const int unit = tiff.field<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT);
+        unit != RESUNIT_NONE && !dots.isEmpty())
+        metadata.dotsPerInch = dots * (unit == RESUNIT_CENTIMETER ? 2.54 : 1);
+
+    for (const int number : geoTagNumbers)
+        if (TiffTag tag = listTag(tiff, number); !tag.value.isEmpty())
+            metadata.geoTags.push_back(std::move(tag));
+    if (header.isData || isPlain(tiff))
+        header.noData = noDataIn(metadata, header.depth);
+    if (header.orientation != 1 && dropGeoreferencing(metadata))
+        header.remarks << Remark::tr("Its georeferencing was not read, as the picture is stored turned.");
+}
+
+void writeTags(const TiffHandle& tiff, const Metadata& metadata) {
+    const auto setList = [&](int number, const QByteArray& bytes) {
+        const TIFFField* field = TIFFFindField(tiff.get(), number, TIFF_ANY);
+        if (field && TIFFFieldPassCount(field) && !bytes.isEmpty())
+            tiff.check(TIFFSetField(tiff.get(), number,
+                                    std::uint32_t(bytes.size() / TIFFFieldSetGetSize(field)),
+                                    bytes.constData()));
+    };
+    setList(TIFFTAG_ICCPROFILE, metadata.iccProfile);
+    setList(TIFFTAG_XMLPACKET, metadata.xmp);
+    setList(TIFFTAG_RICHTIFFIPTC, metadata.iptc);
+    for (const auto& [number, type, value] : metadata.geoTags) {
+        static char name[] = "GeoTIFF";
+        const TIFFFieldInfo info{
+            ttag_t(number), TIFF_VARIABLE2, TIFF_VARIABLE2, TIFFDataType(type), FIELD_CUSTOM, 1, 1, name};
+        TIFFMergeFieldInfo(tiff.get(), &info, 1);
+        setList(number, value);
+    }
+    if (const auto& dots = metadata.dotsPerInch)
+        tiff.check(TIFFSetField(tiff.get(), TIFFTAG_XRESOLUTION, dots->width()) &&
+                   TIFFSetField(tiff.get(), TIFFTAG_YRESOLUTION, dots->height()) &&
+                   TIFFSetField(tiff.get(), TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH));
+}
+
+} // namespace texelview::io

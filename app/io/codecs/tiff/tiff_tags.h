@@ -1,0 +1,14 @@
+#pragma once
+
+#include "io/codecs/decoder.h"
+#include "io/codecs/tiff/tiff_handle.h"
+
+// The tags of a page that say nothing of how its pixels are stored, Exif aside.
+namespace texelview::io {
+
+/// The header must already describe the samples.
+void readTags(const TiffHandle& tiff, Header& header);
+
+void writeTags(const TiffHandle& tiff, const Metadata& metadata);
+
+} // namespace texelview::io

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "io/image_file.h"
+
+#include <array>
+
+// GeoTIFF's tags, which place the pixels on the earth, and GDAL's two about their values.
+namespace texelview::io {
+
+enum GeoTag {
+    PixelScale = 33550,
+    TiePoints = 33922,
+    Transformation = 34264,
+    GeoKeys = 34735,
+    GeoNumbers = 34736,
+    GeoText = 34737,
+    GdalMetadata = 42112,
+    GdalNoData = 42113
+};
+
+inline constexpr std::array geoTagNumbers{PixelScale, TiePoints, Transformation, GeoKeys,
+                                          GeoNumbers, GeoText,   GdalMetadata,   GdalNoData};
+
+/// As a sample of that type holds it; empty if there is none that is finite.
+std::optional<double> noDataIn(const Metadata& metadata, texel::Depth depth);
+
+/// Each is true if there was something to drop.
+bool dropGeoreferencing(Metadata& metadata);
+bool dropValueTags(Metadata& metadata);
+
+/// For the part of the image that starts at `corner`.
+void shiftGeoreferencing(Metadata& metadata, texel::Point corner);
+
+} // namespace texelview::io

@@ -1,0 +1,150 @@
+#include "model/batch/export.h"
+
+#include "io/color/output_color.h"
+#include "io/metadata/geo_tags.h"
+#include "io/support/recast.h"
+#include "io/support/samples.h"
+
+#include <texel/memory.h>
+#include <texel/statistics.h>
+#include <texel/view.h>
+
+#include <QCoreApplication>
+
+namespace texelview {
+
+using namespace texel;
+
+namespace {
+
+struct Text {
+    Q_DECLARE_TR_FUNCTIONS(Export)
+};
+
+bool isFloat(Depth depth) {
+    return traitsOf(depth).isFloat;
+}
+
+/// The engine rounds colour to integers. All other changes of type are left for afterwards, as its own go
+/// through floats and lose NaN.
+Depth depthForSteps(const Format& source, Depth output, StepEffects effects) {
+    if (!source.isData() && !isFloat(output))
+        return output;
+    const bool staysAsItIs =
+        source.isData() ? effects.keepsValues || output == source.depth : isFloat(source.depth);
+    return staysAsItIs ? source.depth : Depth::F32;
+}
+
+/// `source` is the type that the numbers came from.
+Image withOutputType(const Image& result, Depth source, Depth output, bool wasAsked, QStringList& remarks) {
+    const Interval from = typeRange({source});
+    const Interval to = typeRange({output});
+    if (!isFloat(output) && (isFloat(source) || from.low < to.low || from.high > to.high)) {
+        const double low = isFloat(source) ? 0 : to.low;
+        const double scale = (to.high - low) / (from.high - from.low);
+        const auto words = [](double number) { return QString::number(number, 'f', 0); };
+        remarks << Text::tr("Its numbers were scaled: %1 to %2 became %3 to %4.")
+                       .arg(words(from.low), words(from.high), words(low), words(to.high));
+        return io::recast(result, output, scale, low - from.low * scale).image;
+    }
+    const auto [image, isExact] = io::recast(result, output);
+    if (!isExact && !wasAsked && result.format().depth == source)
+        remarks << Text::tr("Its values were rounded to %1.").arg(io::nameOf(output));
+    return image;
+}
+
+/// What the steps and the output's type do to the values of a file.
+QStringList lossesOfValues(const io::ImageFile& file, Depth output, bool wasAsked, StepEffects effects) {
+    const Format& format = file.image.format();
+    QStringList remarks;
+    if (file.nonFinitePixels > 0 && !(effects.keepsValues && isFloat(output)))
+        remarks << Text::tr("Its NaNs and infinities were not kept (pixels: %1).").arg(file.nonFinitePixels);
+    if (isFloat(output))
+        return remarks;
+    const auto leavesRange = [](const ChannelStatistics& each) { return each.least < 0 || each.most > 1; };
+    if (isFloat(format.depth) && effects.keepsValues &&
+        std::ranges::any_of(statistics(Engine::cpu(), Engine::cpu().upload(file.image)), leavesRange))
+        remarks << Text::tr("Its values outside 0 to 1 were clipped.");
+    else if (!wasAsked && !format.isData() && traitsOf(output).bytes < traitsOf(format.depth).bytes)
+        remarks << Text::tr("Its values were rounded to %1.").arg(io::nameOf(output));
+    return remarks;
+}
+
+/// Drops from the metadata what the steps have made untrue. `before` is the source's place and size.
+QStringList keepWhatIsTrue(io::Metadata& metadata, Rect before, const Image& result, bool keepsType,
+                           StepEffects effects) {
+    QStringList lost;
+    metadata.isBoolean &= effects.keepsValues;
+    if (!(effects.keepsValues && keepsType) && io::dropValueTags(metadata))
+        lost << Text::tr("the no-data value and GDAL's metadata");
+    if (effects.keepsPlaces)
+        io::shiftGeoreferencing(metadata, {result.origin().x - before.x, result.origin().y - before.y});
+    else if (io::dropGeoreferencing(metadata))
+        lost << Text::tr("georeferencing");
+    // A picture that fills its display window still does after a crop.
+    const bool hasOwnWindow = metadata.displayWindow.value_or(before) != before;
+    if (!effects.keepsPlaces || (!hasOwnWindow && result.size() != before.size()))
+        metadata.displayWindow.reset();
+    if (hasOwnWindow && !metadata.displayWindow)
+        lost << Text::tr("the data and display windows");
+    const bool keepsShape =
+        effects.keepsPlaces ||
+        std::abs(double(result.width()) * before.height / before.width - result.height()) <= 1;
+    if (!keepsShape && std::exchange(metadata.pixelAspect, 1) != 1)
+        lost << Text::tr("the pixel aspect");
+    if (auto& dots = metadata.dotsPerInch; !keepsShape && dots && dots->width() != dots->height()) {
+        dots.reset();
+        lost << Text::tr("the resolution");
+    }
+    return lost.isEmpty() ? lost
+                          : QStringList{Text::tr("Dropped, as no longer true: %1.").arg(lost.join("; "))};
+}
+
+} // namespace
+
+QStringList exportResult(io::ImageFile file, const Path& output, const ProcessSettings& settings,
+                         const Processor& process) {
+    const Format source = file.image.format();
+    const Rect place{file.image.origin().x, file.image.origin().y, file.image.width(), file.image.height()};
+    const StepEffects effects = effectsOf(place.size(), settings.recipe.steps);
+    // Halves are read as floats, and go back to halves if they are still the same.
+    const bool wasHalf = file.info.sampleDepth == Depth::F16 && !file.info.isConverted && effects.keepsValues;
+    const Depth depth =
+        outputDepth(output, wasHalf ? Depth::F16 : source.depth, settings.depth, source.isData());
+    QStringList remarks = lossesOfValues(file, depth, settings.depth.has_value(), effects);
+
+    // Integers cannot hold light under an alpha of 0, so it meets the background first.
+    const bool hasBareLight = source.premultiplied && !isFloat(depth) && io::hasBareLight(file.image);
+    const bool flattens = hasBareLight && !io::holdsAlpha(output);
+    if (hasBareLight)
+        remarks
+            << (flattens
+                    ? Text::tr("Its light was added to the background.")
+                    : Text::tr(
+                          "Light under an alpha of 0 is lost, as the output's colour is not premultiplied."));
+    Image result = process(std::exchange(file.image, {}),
+                           {.light = settings.recipe.light,
+                            .depth = flattens ? Depth::F32 : depthForSteps(source, depth, effects),
+                            .stop = settings.read.stop,
+                            .asRgba = flattens});
+    if (flattens)
+        result = Engine::cpu().process(io::Flattener(result, settings.write.background).whole(), {},
+                                       {.depth = depth});
+    else if (result.format().depth != depth)
+        result = withOutputType(result, source.depth, depth, settings.depth.has_value(), remarks);
+
+    remarks << keepWhatIsTrue(file.metadata, place, result,
+                              depth == source.depth || depth == file.info.sampleDepth, effects);
+    QStringList unheld;
+    withHostMemory(io::encoderBytes(output, result.size()), settings.read.stop,
+                   [&] { unheld = io::writeImage(output, result, file.metadata, settings.write); });
+    return remarks + unheld;
+}
+
+QString losslessExtension(const Format& format) {
+    if (format.isData())
+        return format.channels == 1 && !format.noData ? "npy" : "tif";
+    return format.depth == Depth::F32 ? "exr" : format.depth < Depth::F32 ? "png" : "tif";
+}
+
+} // namespace texelview

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "io/image_file.h"
+#include "model/view/view_state.h"
+
+#include <texel/view.h>
+
+#include <span>
+
+namespace texelview {
+
+/// The display range that makes a file readable at once.
+enum class Opening { None, ZeroToOne, Auto };
+
+/// May look at every pixel.
+Opening openingOf(const io::ImageFile& file);
+
+/// How a pane shows its values.
+struct PaneValues {
+    texel::ValueLook look;
+    /// Its range is still to be found in its pixels.
+    bool findsRange = false;
+    /// 0 for A, and 1 for any other.
+    int side = 0;
+
+    bool operator==(const PaneValues&) const = default;
+};
+
+PaneValues paneValuesFor(Opening opening, const ValueSettings& settings, int side);
+
+struct RangedPane {
+    texel::Surface image;
+    PaneValues& values;
+};
+
+/// Gives a range to each pane that needs one, from the channel that is shown. Empty surfaces are passed over.
+void findRanges(const texel::Engine& engine, std::span<const RangedPane> panes, const ViewState& view);
+
+/// The image whole, at this size.
+texel::Image smallPicture(const texel::Engine& engine, const texel::Surface& image, texel::Size size,
+                          const texel::ValueLook& values, const texel::Look& look = {});
+
+} // namespace texelview

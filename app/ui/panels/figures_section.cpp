@@ -1,0 +1,146 @@
+#include "ui/panels/measure_panel.h"
+
+#include "base/messages.h"
+#include "io/recipes/step_text.h"
+#include "model/compare/pixel_value.h"
+#include "ui/panels/panel_parts.h"
+#include "ui/widgets/theme.h"
+
+#include <QCoreApplication>
+#include <QGridLayout>
+#include <QMenu>
+#include <QPushButton>
+
+namespace texelview {
+namespace {
+
+struct Text {
+    Q_DECLARE_TR_FUNCTIONS(MeasurePanel)
+};
+
+struct FigureRow {
+    const texel::MetricInfo* metric;
+    QLabel* name;
+    QLabel* value;
+};
+
+QWidget* makeMetricChooser(Comparer& comparer) {
+    QToolButton* button = iconButton("add", Text::tr("More measures"));
+    auto* menu = new QMenu(button);
+    menu->setToolTipsVisible(true);
+    for (const texel::MetricInfo& metric : texel::metricCatalog()) {
+        if (metric.isStandard)
+            continue;
+        QAction* action = menu->addAction(labelOf(metric), [&](bool isWanted) {
+            MetricList metrics = comparer.metrics();
+            std::erase(metrics, &metric);
+            if (isWanted)
+                metrics.push_back(&metric);
+            comparer.setMetrics(metrics);
+        });
+        action->setObjectName("measure-" + io::text(metric.key));
+        action->setCheckable(true);
+        action->setToolTip(engineWords(metric.help));
+        QObject::connect(menu, &QMenu::aboutToShow, action, [&, action] {
+            action->setChecked(std::ranges::count(comparer.metrics(), &metric) > 0);
+        });
+    }
+    button->setMenu(menu);
+    button->setPopupMode(QToolButton::InstantPopup);
+    button->setStyleSheet("::menu-indicator { image: none; }");
+    button->setEnabled(!menu->isEmpty());
+    return button;
+}
+
+QLayout* makeJumpRow(const QList<QAction*>& jumps) {
+    auto* row = new QHBoxLayout;
+    row->setSpacing(0);
+    for (QAction* action : jumps) {
+        auto* button = new QToolButton;
+        button->setDefaultAction(action);
+        button->setToolButtonStyle(action == jumps.first() ? Qt::ToolButtonTextBesideIcon
+                                                           : Qt::ToolButtonIconOnly);
+        row->addWidget(button, action == jumps.first(), Qt::AlignLeft);
+    }
+    return row;
+}
+
+void showFigures(const std::vector<FigureRow>& rows, const Comparison& comparison, bool isComing) {
+    const Comparer& comparer = comparison.comparer();
+    std::optional<Measures> measures = comparer.measures();
+    if (measures)
+        measures->scope = comparison.scope();
+    const Figures figures = measures ? figuresOf(*measures) : Figures();
+    for (const auto& [metric, name, value] : rows) {
+        const auto place = std::ranges::find(comparer.metrics(), metric) - comparer.metrics().begin();
+        name->setVisible(place < std::ssize(comparer.metrics()));
+        value->setVisible(place < std::ssize(comparer.metrics()));
+        value->setText(place < figures.size() ? figures[place].second : isComing ? "…" : "–");
+        value->setToolTip(plainToolTip(value->text()));
+        if (const auto& largest = comparer.largestDifference();
+            metric->key == "max_error" && measures && largest) {
+            value->setToolTip(
+                Text::tr("In encoded sRGB with white at 1, as --max-error takes it: %1").arg(value->text()));
+            value->setText(valueText(*largest));
+        }
+    }
+}
+
+} // namespace
+
+QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const QList<QAction*>& jumps) {
+    auto* section = new QWidget;
+    QLabel* scope = figureLabel("hint");
+    scope->setToolTip(
+        Text::tr("Shift+drag on the image to measure a region; Esc goes back to the whole image"));
+    beginSection(section, Text::tr("A against B"), scope)
+        ->addWidget(makeMetricChooser(comparison.comparer()));
+
+    auto* grid = new QGridLayout;
+    grid->setVerticalSpacing(3);
+    grid->setColumnStretch(1, 1);
+    std::vector<FigureRow> rows;
+    for (const texel::MetricInfo& metric : texel::metricCatalog()) {
+        const FigureRow row{&metric, plainLabel(labelOf(metric), "hint"), figureLabel()};
+        row.name->setToolTip(
+            metric.key == "max_error"
+                ? Text::tr("Of any channel of any pixel, in A's own numbers, as in the pixel readout")
+                : engineWords(metric.help));
+        row.value->setObjectName(labelOf(metric));
+        grid->addWidget(row.name, int(rows.size()), 0);
+        grid->addWidget(row.value, int(rows.size()), 1);
+        rows.push_back(row);
+    }
+    QLabel* remarks = paragraph();
+    remarks->setAccessibleName(Text::tr("Remarks"));
+    auto* resize = new QPushButton(Text::tr("Resize B to match A"));
+    resize->setObjectName("resizeB");
+    resize->setFocusPolicy(Qt::TabFocus);
+    QObject::connect(resize, &QPushButton::clicked, &comparison, &Comparison::resizeBToMatchA);
+    auto* column = static_cast<QVBoxLayout*>(section->layout());
+    column->addLayout(grid);
+    column->addWidget(remarks);
+    column->addWidget(resize);
+    column->addLayout(makeJumpRow(jumps));
+
+    const auto refresh = [=, &comparison, &viewModel] {
+        const std::optional<Measures>& measures = comparison.comparer().measures();
+        const QString obstacle = comparison.whyNotComparable();
+        const bool isComing = obstacle.isEmpty() && comparison.isBusy();
+        showFigures(rows, comparison, isComing);
+        const auto& region = viewModel.state().region;
+        scope->setText(region ? Text::tr("%1×%2 region").arg(region->width).arg(region->height)
+                              : Text::tr("whole image"));
+        // While figures are on their way the remarks stay, so that the panel does not jump under a slider.
+        if (measures || !isComing) {
+            remarks->setText(measures ? (caveatsOf(*measures) + comparison.notes()).join(' ') : obstacle);
+            remarks->setVisible(!remarks->text().isEmpty());
+            resize->setVisible(comparison.sizesDiffer());
+        }
+    };
+    QObject::connect(&comparison, &Comparison::figuresChanged, section, refresh);
+    refresh();
+    return section;
+}
+
+} // namespace texelview

@@ -1,0 +1,100 @@
+#include "ui/panels/panel_parts.h"
+
+#include "ui/widgets/plot.h"
+#include "ui/widgets/theme.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QDialog>
+#include <QToolTip>
+
+namespace texelview {
+namespace {
+
+struct Text {
+    Q_DECLARE_TR_FUNCTIONS(PanelParts)
+};
+
+/// A window of its own, which follows the small one.
+void enlarge(Plot& plot) {
+    auto* dialog = plot.findChild<QDialog*>();
+    if (!dialog) {
+        dialog = new QDialog(&plot);
+        dialog->setWindowTitle(plot.accessibleName());
+        dialog->resize(900, 520);
+        auto* large = new Plot(plot.accessibleName(), {});
+        large->setFont(QApplication::font());
+        (new QVBoxLayout(dialog))->addWidget(large);
+        plot.mirrorIn(*large);
+        QObject::connect(&plot, &Plot::changed, large, [&plot, large] { plot.mirrorIn(*large); });
+        QObject::connect(large, &Plot::rangeDragged, &plot, &Plot::rangeDragged);
+        QObject::connect(large, &Plot::doubleClicked, &plot, &Plot::doubleClicked);
+    }
+    dialog->show();
+    dialog->raise();
+}
+
+} // namespace
+
+QLabel* figureLabel(const char* role, const QString& text) {
+    QLabel* label = plainLabel(text, role);
+    label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return label;
+}
+
+QHBoxLayout* beginSection(QWidget* section, const QString& title, QLabel* aside) {
+    auto* column = new QVBoxLayout(section);
+    column->setContentsMargins({});
+    column->setSpacing(4);
+    auto* row = new QHBoxLayout;
+    row->setSpacing(1);
+    row->addWidget(plainLabel(title, "heading"));
+    row->addWidget(aside, 1);
+    column->addLayout(row);
+    return row;
+}
+
+QToolButton* textButton(const QString& name, const QString& text, const QString& description) {
+    auto* button = new QToolButton;
+    button->setObjectName(name);
+    button->setText(text);
+    button->setToolTip(description);
+    button->setAccessibleName(description);
+    button->setProperty("isSmall", true);
+    button->setFocusPolicy(Qt::TabFocus);
+    return button;
+}
+
+void addPlotButtons(QHBoxLayout& row, Plot& plot) {
+    QToolButton* logarithm =
+        textButton(plot.objectName() + "Log", Text::tr("log y"), Text::tr("A logarithmic scale upwards"));
+    QToolButton* copy =
+        textButton(plot.objectName() + "Csv", Text::tr("CSV"), Text::tr("Copy the numbers as CSV"));
+    QToolButton* large = iconButton("fit", Text::tr("Enlarge"));
+    large->setObjectName(plot.objectName() + "Large");
+    logarithm->setCheckable(true);
+    for (QToolButton* button : {logarithm, copy, large}) {
+        row.addWidget(button);
+        button->setEnabled(button == logarithm);
+    }
+    QObject::connect(logarithm, &QToolButton::toggled, &plot, &Plot::setLogarithmic);
+    QObject::connect(large, &QToolButton::clicked, &plot, [&plot] { enlarge(plot); });
+    QObject::connect(copy, &QToolButton::clicked, &plot, [&plot, copy] {
+        QApplication::clipboard()->setText(plot.shown().toCsv());
+        QToolTip::showText(copy->mapToGlobal(copy->rect().bottomLeft()), Text::tr("Copied"));
+    });
+    QObject::connect(&plot, &Plot::changed, copy, [=, &plot] {
+        for (QToolButton* button : {copy, large})
+            button->setEnabled(!plot.shown().places.empty());
+    });
+}
+
+QColor colorOf(const texel::Format& format, int channel) {
+    constexpr QRgb colors[]{0xf07068, 0x6cd07c, 0x70a4ff, 0xe8c860};
+    const std::vector<int> own = format.ownChannels();
+    return std::ssize(own) - format.isAlpha(own.back()) == 1 ? QColor(0xd8d8d8) : QColor(colors[channel]);
+}
+
+} // namespace texelview

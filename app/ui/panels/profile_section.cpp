@@ -1,0 +1,66 @@
+#include "ui/panels/measure_panel.h"
+
+#include "model/compare/pixel_value.h"
+#include "ui/panels/panel_parts.h"
+#include "ui/widgets/plot.h"
+#include "ui/widgets/theme.h"
+
+#include <QCoreApplication>
+
+namespace texelview {
+namespace {
+
+struct Text {
+    Q_DECLARE_TR_FUNCTIONS(MeasurePanel)
+};
+
+PlotData plotOf(const Probe::Profile& profile, const Comparer::Pair& pair, double length) {
+    const std::size_t count = profile[0].size();
+    if (count < 2 || !pair.a || !pair.b)
+        return {};
+    PlotData data{Text::tr("Distance"), {{0, std::max(length, 1.0)}}};
+    for (std::size_t i = 0; i < count; ++i)
+        data.places.push_back(length * double(i) / double(count - 1));
+    for (const int side : {0, 1}) {
+        const texel::Format& format = (side == 0 ? pair.a : pair.b).format();
+        // B is drawn in A's numbers.
+        const double unit =
+            format.isData() || pair.a.format().isData() ? 1 : pair.a.format().white() / format.white();
+        for (const int channel : side == 1 && pair.a == pair.b ? std::vector<int>() : format.ownChannels()) {
+            if (format.isAlpha(channel))
+                continue;
+            PlotData::Series series{(side == 0 ? "A " : "B ") +
+                                        QString::fromStdString(format.nameOf(channel)),
+                                    side, colorOf(format, channel)};
+            for (const PixelValue& pixel : profile[side])
+                series.values.push_back(double(pixel.channels[channel]) == format.noData
+                                            ? NAN
+                                            : double(pixel.channels[channel]) * unit);
+            data.series.push_back(series);
+        }
+    }
+    return data;
+}
+
+} // namespace
+
+QWidget* makeProfileSection(Comparison& comparison, const ViewModel& viewModel) {
+    auto* section = new QWidget;
+    auto* plot = new Plot(Text::tr("Line profile"), Text::tr("Ctrl+drag a line on the image"));
+    plot->setObjectName("profile");
+    plot->setMaximumHeight(150);
+    addPlotButtons(*beginSection(section, plot->accessibleName(), figureLabel("hint")), *plot);
+    section->layout()->addWidget(plot);
+    const auto refresh = [=, &comparison, &viewModel] {
+        const auto& line = viewModel.state().line;
+        const Comparer::Pair& pair = comparison.comparer().pair();
+        if (!line || (pair.a && pair.b && !comparison.probe().isBusy()))
+            plot->display(line ? plotOf(comparison.probe().profile(), pair, line->length()) : PlotData());
+        plot->setMinimumHeight(line ? 100 : 36);
+    };
+    QObject::connect(&comparison.probe(), &Probe::changed, section, refresh);
+    refresh();
+    return section;
+}
+
+} // namespace texelview
