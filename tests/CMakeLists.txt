@@ -61,6 +61,9 @@ endforeach()
 
 add_test(NAME toolkits COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/toolkits ${CMAKE_COMMAND} ${PROJECT_SOURCE_DIR})
 
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(OPENEXR REQUIRED IMPORTED_TARGET OpenEXR)
+
 add_subdirectory(app)
 add_subdirectory(fuzz)
 add_subdirectory(io)

@@ -21,6 +21,12 @@ texelview_screen_test(sizes texelview_io)
 texelview_screen_test(window texelview_ui)
 texelview_screen_test(workflow texelview_ui)
 
+texelview_screen_test(data_files texelview_io PkgConfig::OPENEXR)
+texelview_screen_test(data_window texelview_ui PkgConfig::OPENEXR)
+texelview_screen_test(cases texelview_io)
+texelview_screen_test(module texelview_io)
+target_compile_definitions(test_module PRIVATE TEXELVIEW_PACKAGING="${PROJECT_SOURCE_DIR}/packaging")
+
 texelview_screen_test(stored texelview_model)
 file(GLOB formats CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/formats/*)
 qt_add_resources(test_stored formats PREFIX / BASE ${PROJECT_SOURCE_DIR}/tests FILES ${formats})
@@ -40,4 +46,4 @@ if(TEXELVIEW_HAS_CUDA)
 endif()
 
 # These load display drivers. What one holds when it is unloaded counts as leaked, and cannot be suppressed by name.
-set_property(TEST cli faults wayland window APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+set_property(TEST cli data_window faults wayland window APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)

@@ -107,7 +107,7 @@ private slots:
         Driver user(onCpu);
         QVERIFY(user.open({files.filePath("a"), files.filePath("b")}));
         user.window.opener().reopen(*user.workspace().images.current(), 1, "Z");
-        QCOMPARE((QList{levelShown(user, 0), levelShown(user, 1)}), (QList{137, 137}));
+        QCOMPARE((QList{levelShown(user, 0), levelShown(user, 1)}), (QList{64, 64}));
         user.press(Qt::Key_Right);
         QCOMPARE((QList{levelShown(user, 0), levelShown(user, 1)}), (QList{255, 255}));
         QCOMPARE(user.label(1), "B  b/2.exr · Z");

@@ -75,7 +75,9 @@ private slots:
             if (!metric.isStandard)
                 user.trigger("measure-" + key);
             QVERIFY(user.settle() && figure->isVisible());
-            QVERIFY2(std::abs(figure->text().section(' ', 0, 0).toDouble() - value) < 0.006,
+            // The panel gives the largest error in the readout's numbers.
+            const double shown = key == "max_error" ? 255 * value : value;
+            QVERIFY2(std::abs(figure->text().section(' ', 0, 0).toDouble() - shown) < 0.006,
                      qPrintable(figure->text()));
         }
         QVERIFY(

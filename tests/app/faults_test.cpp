@@ -97,7 +97,8 @@ private slots:
                     throw DeviceError("the GPU is lost");
             };
         });
-        QTRY_COMPARE(finished, (QList<QVariantList>{{QVariant::fromValue(Path("out.png")), QString()}}));
+        QTRY_COMPARE(finished,
+                     (QList<QVariantList>{{QVariant::fromValue(Path("out.png")), QString(), QStringList()}}));
         QCOMPARE(attempts, 2);
         checkCarriesOn(user, image_, "is lost");
     }

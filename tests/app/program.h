@@ -31,10 +31,25 @@ struct Run {
         return {files, {"-c", R"(tv() { "$0" "$@"; }; )" + line, program()}, {}, {}, "bash"};
     }
 
-    static QString program() { return QCoreApplication::applicationDirPath() + "/texelview"; }
-    QJsonObject json() const { return QJsonDocument::fromJson(output.toUtf8()).object(); }
+    /// A sanitizer's shadow memory does not fit under a cap, so there it runs without one.
+    static Run underMemoryCap(const Files& files, const QString& arguments) {
+#ifdef __SANITIZE_ADDRESS__
+        return inShell(files, "tv " + arguments);
+#else
+        return inShell(files, "ulimit -v 2000000; tv " + arguments);
+#endif
+    }
+
+    static QString program() {
+        return QCoreApplication::applicationDirPath() + "/texelview";
+    }
+    QJsonObject json() const {
+        return QJsonDocument::fromJson(output.toUtf8()).object();
+    }
     /// "0" when it went well and said nothing on stderr.
-    QString outcome() const { return (QString::number(status) + ' ' + errors).trimmed(); }
+    QString outcome() const {
+        return (QString::number(status) + ' ' + errors).trimmed();
+    }
     bool refused(const QString& cause) const {
         return status == 2 && errors.count('\n') == 1 && errors.contains(cause);
     }

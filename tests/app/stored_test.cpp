@@ -22,7 +22,8 @@ QByteArray fixture(const QString& name) {
 /// A folder with the files of each format version, and all that they name.
 struct StoredFiles : Files {
     StoredFiles() {
-        for (const char* name : {"recipe-v1.json", "warm.cube", "comparison-v1.texelview"})
+        for (const char* name :
+             {"recipe-v1.json", "warm.cube", "comparison-v1.texelview", "comparison-v2.texelview"})
             add(name, fixture(name));
         add("second.png", grey({20, 10}, 51));
         add("pictures/first.png", opaqueNoise({20, 10}));
@@ -141,6 +142,17 @@ private slots:
         const Files files;
         QFile::resize(files.add("huge.json", "{"), 65 << 20);
         QVERIFY(refusal([&] { io::readRecipe(files.filePath("huge.json")); }).contains("68157440"));
+    }
+
+    void version2OfAComparisonKeepsHowValuesAreShown() {
+        const StoredFiles files;
+        const SavedComparison saved = readComparison(files.filePath("comparison-v2.texelview"));
+        QVERIFY(saved.side(0).asData);
+        QVERIFY(saved.view.values ==
+                (ValueSettings{
+                    RangeMode::Manual, {{{0, 102}, {-5, 255}}}, false, ColorMap::Magma, ToneMap::Aces}));
+        writeComparison(files.filePath("again.texelview"), saved);
+        QCOMPARE(files.bytes("again.texelview"), fixture("comparison-v2.texelview"));
     }
 
     void version1OfAComparisonOpensWholeAndReplays() {

@@ -1,6 +1,5 @@
-#include "app/driver.h"
+#include "app/every_display.h"
 #include "io/qt_image.h"
-#include "support/engines.h"
 #include "ui/steps/step_card.h"
 #include "ui/widgets/value_editor.h"
 
@@ -14,38 +13,11 @@ using namespace texel;
 using namespace texelview;
 using test_images::samePixels;
 
-/// Declares `user`, at a window on this row's back end and display path, and `files`.
-#define START_WINDOW()                                                                                       \
-    QFETCH_GLOBAL(BackendKind, backend);                                                                     \
-    QFETCH_GLOBAL(DisplayPath, display);                                                                     \
-    NEED_GPU(backend != BackendKind::Cuda || engines::cuda());                                               \
-    NEED_GPU(display != DisplayPath::Interop || nvidiaDrawsWindows());                                       \
-    const Files files;                                                                                       \
-    Driver user({.settings = {.backend = {backend}}, .display = display})
-
-namespace {
-
-void type(QWidget* box, const QString& text) {
-    box->setFocus();
-    QTest::keySequence(box, QKeySequence::SelectAll);
-    QTest::keyClicks(box, text);
-    QTest::keyClick(box, Qt::Key_Return);
-}
-
-} // namespace
-
 class WindowTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase_data() {
-        QTest::addColumn<BackendKind>("backend");
-        QTest::addColumn<DisplayPath>("display");
-        QTest::newRow("cpu") << BackendKind::Cpu << DisplayPath::Raster;
-        QTest::newRow("cpu through OpenGL") << BackendKind::Cpu << DisplayPath::OpenGl;
-        QTest::newRow("cuda with interop") << BackendKind::Cuda << DisplayPath::Interop;
-        QTest::newRow("cuda through the host") << BackendKind::Cuda << DisplayPath::OpenGl;
-    }
+    void initTestCase_data() { addDisplayRows(); }
 
     void showsTrueLevelsAndNamesItsPath() {
         START_WINDOW();

@@ -136,6 +136,7 @@ private slots:
             pixels.fill(qRgb(99, 0, 0));
             QApplication::clipboard()->setImage(pixels);
             user.trigger("paste");
+            QVERIFY(user.open({}));
             Driver::willChoose(files.filePath("saved.texelview"));
             user.trigger("saveComparison");
             user.trigger("add-blur");

@@ -1,6 +1,3 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(OPENEXR REQUIRED IMPORTED_TARGET OpenEXR)
-
 texelview_test(io_reading SOURCES reading_test.cpp LIBRARIES texelview_io PkgConfig::OPENEXR)
 texelview_test(io_writing SOURCES writing_test.cpp LIBRARIES texelview_io)
 texelview_test(io_samples SOURCES samples_test.cpp LIBRARIES texelview_io)

@@ -48,4 +48,26 @@ inline QByteArray tiffFile(QMap<quint32, quint32> tags, const QByteArray& pixels
     return file + bigEndian({0});
 }
 
+inline QByteArray npyFile(const QByteArray& type, const QByteArray& shape, const QByteArray& elements,
+                          bool isFortran = false) {
+    const QByteArray dictionary = "{'descr': " + type +
+                                  ", 'fortran_order': " + (isFortran ? "True" : "False") + ", 'shape': (" +
+                                  shape + "), }";
+    return QByteArray("\x93NUMPY\1\0\x76\0", 10) + dictionary.leftJustified(117, ' ') + '\n' + elements;
+}
+
+/// Each card is "KEY=value".
+inline QByteArray fitsFile(const QByteArrayList& cards, const QByteArray& samples) {
+    QByteArray header;
+    for (const QByteArray& card : QByteArrayList{"SIMPLE=T"} + cards)
+        header += (card.split('=')[0].leftJustified(8) + "= " + card.split('=')[1]).leftJustified(80);
+    return (header + "END").leftJustified(2880) + samples;
+}
+
+/// Blue, green, red and alpha, top row first.
+inline QByteArray targaFile(quint16 width, quint16 height, const QByteArray& pixels) {
+    return QByteArray("\0\0\2", 3) + QByteArray(9, 0) + bigEndian({qbswap(width), qbswap(height)}, 2) +
+           char(32) + char(0x28) + pixels;
+}
+
 } // namespace texelview::io::test

@@ -4,6 +4,7 @@
 #include "io/support/samples.h"
 
 #include <texel/error.h>
+#include <texel/view.h>
 
 #include <QFile>
 #include <QImage>
@@ -26,15 +27,15 @@ namespace texelview::io::test {
 
 using Color = std::array<double, 4>;
 
-/// As stored, with white at 1.
+/// As stored, with the type's range from 0 to 1.
 inline Color pixelAt(const texel::Image& image, int x, int y) {
-    Color color{};
-    withSampleType(image.format().depth, [&]<typename Sample>(Sample) {
-        const bool isGrey = image.format().channels == 1;
-        for (int c = 0; c < 4; ++c)
-            color[c] =
-                isGrey && c == 3 ? 1 : double(image.row<Sample>(y)[isGrey ? x : x * 4 + c]) / opaque<Sample>;
-    });
+    texel::Format format = image.format();
+    format.storedWhite = 0;
+    const texel::Image widened = image.withFormat(format);
+    const auto [low, high] = texel::typeRange(format);
+    Color color{0, 0, 0, 1};
+    for (int c = 0; c < (format.channels == 4 ? 4 : 3); ++c)
+        color[c] = (widened.number(x, y, format.channels < 3 ? 0 : c) - low) / (high - low);
     return color;
 }
 

@@ -326,7 +326,8 @@ private slots:
             extension, noise({200, 300}, {storableDepth("a." + extension, texel::Depth::U8), {}, false}));
         const ImageFile complete = read(whole, {.salvage = true});
         QVERIFY(complete.damage.isEmpty());
-        VERIFY_FAILS(read(whole.chopped(2)), "cut short");
+        // A JPEG may do without its end marker.
+        VERIFY_FAILS(read(whole.chopped(extension == "jpg" ? 4 : 2)), "cut short");
         const ImageFile part = read(whole.left(whole.size() * 2 / 3), {.salvage = true});
         QVERIFY(part.damage.contains("cut short"));
         QCOMPARE(pixelAt(part.image, 5, intactRow), pixelAt(complete.image, 5, intactRow));

@@ -1,4 +1,5 @@
 #include "io/files/atomic_file.h"
+#include "io/metadata/exif.h"
 #include "io/pixels.h"
 
 #include <QDir>
@@ -189,7 +190,8 @@ private slots:
         QVERIFY(file.metadata.fields.contains(std::pair<QString, QString>("Camera", "NIKON D300")));
         for (const QString extension : {"png", "jpg", "tif", "webp", "avif", "jxl"}) {
             writeImage(out.filePath("kept." + extension), file.image, file.metadata);
-            QCOMPARE(readImage(out.filePath("kept." + extension)).metadata.fields, file.metadata.fields);
+            QCOMPARE(exifFields(readImage(out.filePath("kept." + extension)).metadata.exif),
+                     exifFields(file.metadata.exif));
         }
     }
 };

@@ -74,7 +74,9 @@ private slots:
                 const texel::Format format{depth, {}, alpha, alpha && extension == "exr"};
                 for (const texel::Size size : {texel::Size{37, 21}, texel::Size{1, 1}}) {
                     const texel::Image image = noise(size, format), back = roundTrip(extension, image).image;
-                    QCOMPARE(back.format(), format);
+                    texel::Format expected = format;
+                    expected.storedWhite = extension == "avif" && depth == U16 ? 4095 : 0;
+                    QCOMPARE(back.format(), expected);
                     // AVIF holds 12 bits.
                     QCOMPARE_LE(levelsApart(image, back),
                                 extension == "avif" && depth == U16 ? 255.0 / 4095 : 0);

@@ -93,7 +93,8 @@ Verdict judge(const Image& result, const Image& source, std::span<const Step> st
         const bool restKeepsPlaces = std::all_of(&step + 1, steps.data() + steps.size(),
                                                  [](const Step& later) { return reachOf(later) == 0; });
         grid = lines > 0 && restKeepsPlaces ? Grid::sparse(size, lines) : Grid::whole(size);
-        picture = apply(picture, step, grid, {source.format().space, workingIsEncoded});
+        picture = apply(picture, step, grid,
+                        {source.format().space, workingIsEncoded, source.format().premultiplied});
     }
     if (picture.size != result.size())
         return {INFINITY, "the size is " + toString(result.size()) + ", not " + toString(picture.size)};

@@ -80,7 +80,11 @@ Color throughPart(const ColorTable::Part& part, Color color, bool isCube) {
 }
 
 template <typename Change>
-Pixel onStraightColor(Pixel pixel, Change change) {
+Pixel onStraightColor(Pixel pixel, const Meaning& meaning, Change change) {
+    if (meaning.keepsLight && pixel[3] <= 0 && (pixel[0] != 0 || pixel[1] != 0 || pixel[2] != 0)) {
+        const Color light = change(Color{pixel[0], pixel[1], pixel[2]});
+        return {{light[0], light[1], light[2], 0}};
+    }
     const auto straight = [&](int c) { return pixel[3] > 0 ? pixel[c] / pixel[3] : 0; };
     const Color color = change(Color{straight(0), straight(1), straight(2)});
     return {{color[0] * pixel[3], color[1] * pixel[3], color[2] * pixel[3], pixel[3]}};
@@ -92,7 +96,7 @@ Color encoded(const TransferCurve& curve, Color color) {
 
 Pixel throughTable(Pixel pixel, const Step& step, const Meaning& meaning) {
     const TransferCurve curve = meaning.encoded ? TransferCurve::linear() : meaning.space.curve;
-    return onStraightColor(pixel, [&](Color color) {
+    return onStraightColor(pixel, meaning, [&](Color color) {
         color = encoded(curve, color);
         if (step.table)
             color = throughPart(step.table->cube, throughPart(step.table->curves, color, false), true);
@@ -108,7 +112,7 @@ Pixel combined(const Pixel& a, const Pixel& second, const Step& step, const Mean
     for (int c = 0; c < 3; ++c)
         b[c] = m[3 * c] * second[0] + m[3 * c + 1] * second[1] + m[3 * c + 2] * second[2];
     if (meaning.encoded)
-        b = onStraightColor(b, [&](Color color) { return encoded(meaning.space.curve, color); });
+        b = onStraightColor(b, meaning, [&](Color color) { return encoded(meaning.space.curve, color); });
     Pixel result{};
     for (int c = 0; c < 4; ++c)
         result[c] = step.kind == StepKind::Blend ? std::lerp(a[c], b[c], step.values[0])
@@ -130,8 +134,10 @@ std::function<Pixel(Pixel, int, int)> pixelStep(const Step& step, Size size, con
     return [=](Pixel pixel, int x, int y) {
         const auto& v = step.values;
         if (step.kind == StepKind::Gain)
-            return onStraightColor(pixel, [&](Color c) {
-                return Color{v[0] * c[0] + v[1], v[0] * c[1] + v[1], v[0] * c[2] + v[1]};
+            return onStraightColor(pixel, meaning, [&](Color c) {
+                // Light that covers nothing has no surface for the offset to lie on.
+                const double offset = pixel[3] > 0 ? v[1] : 0;
+                return Color{v[0] * c[0] + offset, v[0] * c[1] + offset, v[0] * c[2] + offset};
             });
         if (step.kind != StepKind::Window)
             return throughTable(pixel, step, meaning);

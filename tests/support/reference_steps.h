@@ -8,6 +8,8 @@ namespace reference {
 struct Meaning {
     texel::ColorSpace space;
     bool encoded = false;
+    /// Colour under an alpha of 0 is light.
+    bool keepsLight = false;
 };
 
 /// A step that looks at one pixel at a time, as a function of that pixel and its place.

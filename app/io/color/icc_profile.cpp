@@ -167,12 +167,16 @@ QByteArray serialized(const Profile& profile, bool isWhole) {
 }
 
 QByteArray nameOf(const texel::ColorSpace& space) {
+    const auto hasPrimariesOf = [&](const ColorDescription& known) {
+        return withoutRounding(texel::conversion(space, known.space)) == texel::identityMatrix;
+    };
+    for (const ColorDescription& known : {adobeRgb(), describeCodePoints(9, 14)})
+        if (hasPrimariesOf(known) && space.curve == known.space.curve)
+            return known.name.toLatin1();
     QByteArray name = "RGB";
-    for (const int code : {1, 9, 12}) {
-        const auto known = describeCodePoints(code, 13);
-        if (withoutRounding(texel::conversion(space, known.space)) == texel::identityMatrix)
+    for (const int code : {1, 9, 12})
+        if (const auto known = describeCodePoints(code, 13); hasPrimariesOf(known))
             name = known.name.toLatin1();
-    }
     return space.curve == TransferCurve::srgb()     ? name
            : space.curve == TransferCurve::linear() ? "Linear " + name
                                                     : name + " with its own curve";

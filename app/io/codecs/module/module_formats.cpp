@@ -2,6 +2,7 @@
 
 #include "io/codecs/module/module_decoder.h"
 
+#include <QMap>
 #include <QtEndian>
 
 #include <algorithm>
@@ -25,6 +26,23 @@ template <typename Number, int Width, int Height, bool IsBigEndian>
 void checkSizeAt(const InputFile& source) {
     texel::checkedSize(numberAt<Number>(source, Width, IsBigEndian),
                        numberAt<Number>(source, Height, IsBigEndian));
+}
+
+/// OpenImageIO does not notice that a DPX file is cut short.
+void checkDpxSize(const InputFile& source) {
+    const bool isBigEndian = source.bytes(0, 1) == "S";
+    const texel::Size size = texel::checkedSize(numberAt<quint32>(source, 772, isBigEndian),
+                                                numberAt<quint32>(source, 776, isBigEndian));
+    const QMap<int, int> samplesByDescriptor{{50, 3},  {51, 4},  {52, 4}, {100, 2},
+                                             {101, 3}, {102, 3}, {103, 4}};
+    const auto samples = size.pixels() * samplesByDescriptor.value(uchar(source.bytes(800, 1).front()), 1);
+    const int bits = uchar(source.bytes(803, 1).front());
+    const bool isPadded = numberAt<quint16>(source, 804, isBigEndian) != 0;
+    const bool isRunLengthCoded = numberAt<quint16>(source, 806, isBigEndian) == 1;
+    if (!isRunLengthCoded)
+        source.require(std::int64_t(numberAt<quint32>(source, 4, isBigEndian)),
+                       isPadded && bits == 10 ? samples * 4 / 3
+                                              : samples * (isPadded && bits == 12 ? 16 : bits) / 8);
 }
 
 void checkJpeg2000Size(const InputFile& source) {
@@ -56,9 +74,7 @@ std::optional<Reader> moduleReaderFor(std::string_view start) {
     if (at(0, "DDS "))
         return through("dds", "dds", "DDS", checkSizeAt<quint32, 16, 12, false>);
     if (at(0, "SDPX") || at(0, "XPDS"))
-        return through("dpx", "dpx", "DPX",
-                       at(0, "S") ? checkSizeAt<quint32, 772, 776, true>
-                                  : checkSizeAt<quint32, 772, 776, false>);
+        return through("dpx", "dpx", "DPX", checkDpxSize);
     if (at(0, "8BPS"))
         return through("psd", "psd", "PSD", checkSizeAt<quint32, 18, 14, true>);
     if (at(0, "\0\0\0\x0cjP  "sv) || at(0, "\xff\x4f\xff\x51"))

@@ -1,0 +1,89 @@
+// The formats of the optional module, and what happens without it.
+#include "app/program.h"
+#include "io/handmade_files.h"
+#include "support/public_samples.h"
+
+#include <QJsonArray>
+#include <QMimeDatabase>
+#include <QTest>
+
+using namespace texelview;
+using namespace texelview::io::test;
+
+#define NEED_MODULE()                                                                                        \
+    if (!QFile::exists(QCoreApplication::applicationDirPath() + "/../lib/texelview/texelview-oiio"))         \
+    QSKIP("needs the module that scripts/add-module builds")
+
+class ModuleTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void readsStoredValuesUnderAnyName() {
+        NEED_MODULE();
+        const Files files;
+        const texel::Image image = [&] {
+            files.add("texture", targaFile(2, 1, QByteArray::fromHex("010203ff 0a141e80")));
+            return files.image("texture");
+        }();
+        QCOMPARE(QByteArray(image.row<char>(0), 8).toHex(), "030201ff1e140a80");
+    }
+
+    void readsPublicFiles_data() {
+        QTest::addColumn<QString>("described");
+        QTest::newRow("left.dpx") << "dpx 80x60 1023";
+        QTest::newRow("with-thumbnail.psd") << "psd 200x150 0";
+        QTest::newRow("bc7.dds") << "dds 256x256 0";
+        QTest::newRow("rgba-rle.tga") << "tga 200x32 0";
+    }
+    void readsPublicFiles() {
+        NEED_MODULE();
+        FETCH_SAMPLES();
+        const Files files;
+        QVERIFY(QFile::copy(samples + "../cases/public/" + QTest::currentDataTag(), files.filePath("whole")));
+        const QJsonObject info = Run(files, "info whole --json").json();
+        QTEST(QString("%1 %2x%3 %4")
+                  .arg(info["format"].toString())
+                  .arg(info["width"].toInt())
+                  .arg(info["height"].toInt())
+                  .arg(info["white"].toInt()),
+              "described");
+        files.add("half", files.bytes("whole").left(files.bytes("whole").size() / 2));
+        const Run damaged = Run::underMemoryCap(files, "info half");
+        QVERIFY2(damaged.refused("half: "), qPrintable(damaged.outcome()));
+    }
+
+    void refusesWhatIsTooLargeOrCutShort() {
+        NEED_MODULE();
+        const Files files;
+        files.add("huge.tga", targaFile(65000, 65000, "few"));
+        QVERIFY(Run::underMemoryCap(files, "info huge.tga").refused("65000x65000"));
+        files.add("short.tga", targaFile(3000, 3000, "few"));
+        const Run run = Run::underMemoryCap(files, "info short.tga");
+        QVERIFY2(run.refused("cut short"), qPrintable(run.outcome()));
+    }
+
+    void withoutItTheMessageNamesTheFormatAndTheCure() {
+        const Files files;
+        files.add("bin/a.tga", targaFile(1, 1, "abcd"));
+        QVERIFY(QFile::copy(Run::program(), files.filePath("bin/texelview")));
+        const Run run(files, {"info", "bin/a.tga"}, {}, {}, files.filePath("bin/texelview"));
+        QVERIFY2(run.refused("TGA file") && run.errors.contains("apt install"), qPrintable(run.outcome()));
+    }
+
+    void everyTypeInTheDesktopEntryIsDefined() {
+        QFile entry(TEXELVIEW_PACKAGING "/texelview.desktop");
+        QFile ours(TEXELVIEW_PACKAGING "/texelview.xml");
+        QVERIFY(entry.open(QFile::ReadOnly) && ours.open(QFile::ReadOnly));
+        const QString defined = ours.readAll();
+        const QStringList types =
+            QString(entry.readAll()).section("MimeType=", 1).trimmed().split(';', Qt::SkipEmptyParts);
+        QVERIFY(types.size() > 20);
+        for (const QString& type : types)
+            QVERIFY2(defined.contains("type=\"" + type + '"') ||
+                         QMimeDatabase().mimeTypeForName(type).isValid(),
+                     qPrintable(type));
+    }
+};
+
+QTEST_GUILESS_MAIN(ModuleTest)
+#include "module_test.moc"
