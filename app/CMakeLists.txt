@@ -27,6 +27,8 @@ target_link_libraries(texelview_ui PUBLIC texelview_model Qt6::Widgets PRIVATE Q
 set_target_properties(texelview_ui PROPERTIES AUTOMOC ON)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)
 qt_add_resources(texelview_ui theme PREFIX / BASE ${resources} FILES ${resources}/theme.qss ${icons})
+file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+qt_add_resources(texelview_ui manual_pages PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${manual})
 
 target_precompile_headers(texelview_model PRIVATE ${TEXELVIEW_STANDARD_HEADERS} <QImage> <QJsonObject> <QTimer> <future>)
 target_precompile_headers(texelview_cli REUSE_FROM texelview_model)

@@ -82,7 +82,7 @@ int runWindow(const cli::Arguments& arguments) {
         return cli::exitDone;
     const texel::ColorSpace display = arguments.displayProfile.isEmpty()
                                           ? texel::ColorSpace{}
-                                          : io::readDisplayProfile(arguments.displayProfile);
+                                          : io::readMatrixProfile(arguments.displayProfile);
 
     qInstallMessageHandler(quietQt);
     static int count = 1;
@@ -131,8 +131,8 @@ int runWindow(const cli::Arguments& arguments) {
         refuse(failure);
     if (isUnattended) {
         arguments.settings.writeUnlessSkipped(arguments.screenshot, [&] {
-            writeScreenshot(arguments.screenshot, window.screenshot(), workspace.viewModel.look().display,
-                            arguments.settings);
+            writeScreenshot(arguments.screenshot, window.screenshot(arguments.trims),
+                            workspace.viewModel.look().display, arguments.settings);
         });
         cli::saveRecipe(arguments);
         for (const Document* document : workspace.images.all())

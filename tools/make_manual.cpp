@@ -59,15 +59,11 @@ QString completion() {
     std::vector<std::string_view> metrics{"all"};
     std::ranges::transform(texel::metricCatalog(), std::back_inserter(metrics), &texel::MetricInfo::key);
     std::vector<std::pair<QString, std::span<const std::string_view>>> choices{
-        {"--filter", texel::filterNames},
-        {"--edge", texel::edgeNames},
-        {"--light", texel::lightNames},
-        {"--depth", depthNames},
-        {"--view", viewModeNames},
-        {"--display", displayPathNames},
-        {"--backend", backendNames},
-        {"--map-kind", texelview::mapNames()},
-        {"--metrics", metrics}};
+        {"--filter", texel::filterNames}, {"--edge", texel::edgeNames},
+        {"--light", texel::lightNames},   {"--depth", depthNames},
+        {"--view", viewModeNames},        {"--display", displayPathNames},
+        {"--backend", backendNames},      {"--map-kind", texelview::mapNames()},
+        {"--chroma", io::chromaNames},    {"--metrics", metrics}};
     for (const texel::StepInfo& info : texel::stepCatalog())
         if (info.syntax == texel::Syntax::Choice)
             choices.emplace_back("--" + io::text(info.name), info.parameters[0].choices);
@@ -111,7 +107,7 @@ QString stepWords() {
     std::vector<std::string_view> words(texel::filterNames.begin(), texel::filterNames.end());
     words.insert(words.end(), texel::edgeNames.begin(), texel::edgeNames.end());
     for (const texel::StepInfo& info : texel::stepCatalog()) {
-        words.insert(words.end(), {info.label, info.help});
+        words.insert(words.end(), {info.label, info.help, info.otherNames});
         for (const texel::ParameterInfo& parameter : info.allParameters) {
             words.push_back(parameter.label);
             words.insert(words.end(), parameter.choiceLabels.begin(), parameter.choiceLabels.end());

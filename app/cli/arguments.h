@@ -53,6 +53,7 @@ struct Arguments {
     std::optional<texel::ToneMap> toneMap;
     std::optional<texel::Size> size;
     Path screenshot;
+    bool trims = false;
     DisplayPath display = DisplayPath::Auto;
     Path displayProfile;
 

@@ -79,6 +79,15 @@ void setBackground(Arguments& arguments, const QString& value) {
         refuse(QString("\"%1\" is not a colour; give a name or #RRGGBB").arg(value));
 }
 
+void setMaxBytes(Arguments& arguments, const QString& value) {
+    static const QRegularExpression form(R"(^\s*([\d.e+]+)\s*([km]?)b?\s*$)");
+    const auto match = form.match(value.toLower());
+    if (!match.hasMatch())
+        refuse(QString("expected a number of bytes, which may end in k or M, not \"%1\"").arg(value));
+    const double unit = match.captured(2) == "k" ? 1e3 : match.captured(2) == "m" ? 1e6 : 1;
+    arguments.settings.write.maxBytes = std::llround(unit * parseNumber(match.captured(1), {1 / unit, 1e12}));
+}
+
 void addMetrics(Arguments& arguments, const QString& list) {
     MetricList wanted = parseMetrics(list);
     wanted.insert(wanted.end(), arguments.metrics.begin(), arguments.metrics.end());
@@ -130,9 +139,13 @@ const std::vector<OptionGroup>& optionGroups() {
              setChannels},
             {"--quality", "N", writing, "1 to 100, for lossy formats",
              SET(settings.write.quality = io::parseWholeNumber(v, {1, 100}))},
+            {"--max-bytes", "N", withSteps, "The highest quality that fits; N may end in k or M", setMaxBytes},
+            {"--chroma", "444|420", withSteps, "Full or halved colour, in lossy JPEG and AVIF",
+             SET(settings.write.chroma = io::Chroma(parseChoice(v, io::chromaNames)))},
             {"--background", "COLOUR", withSteps, "Behind transparency in a format without it; default white",
              setBackground},
             {"--strip", nullptr, withSteps, "Leave out the camera's metadata", SET(settings.write.strip = true)},
+            {"--strip-location", nullptr, withSteps, "Leave out only GPS and place names", SET(settings.write.stripsLocation = true)},
             {"--overwrite", nullptr, writing, "Replace an existing output", SET(settings.write.overwrite = true)},
             {"--skip-existing", nullptr, writing, "Leave an existing output as it is",
              SET(settings.skipExisting = true)},
@@ -152,6 +165,7 @@ const std::vector<OptionGroup>& optionGroups() {
              SET(matchSizes = true)},
             {"--size", "WxH", window, "Of the image area, in device pixels", setSize},
             {"--screenshot", "OUT", window, "Save the image area once it is finished, and exit", SET(screenshot = v)},
+            {"--trim", nullptr, window, "Cut the screenshot down to its images and their labels", SET(trims = true)},
             {"--display", "NAME", window, "How frames reach the screen: auto, interop, opengl or raster",
              SET(display = DisplayPath(parseChoice(v, displayPathNames)))},
             {"--display-range", "auto|LOW,HIGH", window, "The values that are shown as black and white",

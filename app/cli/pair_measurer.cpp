@@ -85,7 +85,8 @@ struct PairMeasurer::Reading {
 PairMeasurer::PairMeasurer(const Arguments& arguments, const std::vector<PairResult>& pairs,
                            const std::optional<SavedComparison>& saved)
     : arguments_(arguments), region_(saved ? saved->view.region : std::nullopt),
-      reader_(arguments.settings.read, saved), engine_(engineFor(arguments.settings, pairs)) {}
+      resizesB_(saved && saved->view.resizesB), reader_(arguments.settings.read, saved),
+      engine_(engineFor(arguments.settings, pairs)) {}
 
 QString PairMeasurer::withSurfaces(const Requests& requests, const PairReader::Files& files,
                                    const Work& work) const {
@@ -95,7 +96,10 @@ QString PairMeasurer::withSurfaces(const Requests& requests, const PairReader::F
         const auto result = [&](int i) {
             const Surface source = engine.upload(files[i].image);
             const auto& [steps, light] = requests[i].recipe;
-            const Surface whole = resultPlacedOn(engine, engine.run(source, steps, {light}), source, canvas);
+            Surface whole = resultPlacedOn(engine, engine.run(source, steps, {light}), source, canvas);
+            if (resizesB_ && !canvas && whole.size() != size)
+                whole = engine.run(
+                    whole, std::array{makeStep(StepKind::Resize, {double(size.width), double(size.height)})});
             return engine.run(whole, {}, {.region = region_});
         };
         work(engine, result(0), result(1));
@@ -194,13 +198,13 @@ void PairMeasurer::measure(PairResult& pair, const Path& mapPath) {
     const Requests requests = reader_.requestsFor(pair);
     PairReader::Infos infos = reader_.infos(requests);
     // Before any pixel is read, unless the windows of OpenEXR files may yet line them up.
-    if (infos[0].format != "exr" || infos[1].format != "exr")
+    if (!resizesB_ && (infos[0].format != "exr" || infos[1].format != "exr"))
         checkSizes(pair, requests, infos);
     Reading reading;
     {
         const PairReader::Files files = reader_.read(requests);
         infos = {files[0].info, files[1].info};
-        if (!sharedCanvas(files[0], files[1]))
+        if (!resizesB_ && !sharedCanvas(files[0], files[1]))
             checkSizes(pair, requests, infos);
         reading = measureOnce(requests, files, wantsMap);
         reading.notes << canvasNote(files[0], files[1]);
@@ -238,6 +242,9 @@ void PairMeasurer::measure(PairResult& pair, const Path& mapPath) {
     pair.notes = notesOn(requests, infos) + reading.notes;
     if (region_)
         pair.notes << regionNote(*region_);
+    if (const Size size = resultSize(infos[1].size, requests[1].recipe.steps);
+        resizesB_ && size != resultSize(infos[0].size, requests[0].recipe.steps))
+        pair.notes << resizeNote(size);
     pair.worstBands = reading.worstBands;
     pair.measures = reading.measures;
     pair.measures->scope = scopeOf(infos[0], requests[0].frame, infos[1], requests[1].frame);

@@ -36,6 +36,7 @@ private:
 
     const Arguments& arguments_;
     std::optional<texel::Rect> region_;
+    bool resizesB_;
     PairReader reader_;
     CommandEngine engine_;
 };

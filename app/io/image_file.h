@@ -144,8 +144,12 @@ ImageFile fileHolding(const texel::Image& pixels);
 /// "Only the layer diffuse was read." and the like, and the file's remarks.
 QStringList whatIsLeftUnread(const FileInfo& info, int frame);
 
-/// The space of an RGB matrix profile in an ICC file, for use as the display's.
-texel::ColorSpace readDisplayProfile(const Path& path);
+/// The space of an RGB matrix profile in an ICC file, for a display or to convert to.
+texel::ColorSpace readMatrixProfile(const Path& path);
+
+/// Colour at full resolution, or at half of it each way.
+enum class Chroma { Full, Halved };
+constexpr std::array<std::string_view, 2> chromaNames{"444", "420"};
 
 struct WriteOptions {
     /// 1 to 100, for lossy formats. JPEG defaults to 90; WebP, AVIF and JPEG XL are lossless at 100 and
@@ -160,6 +164,14 @@ struct WriteOptions {
     std::stop_token stop;
     /// One channel is written as one, not as RGB, where the format can. The default for data.
     std::optional<bool> keepsChannels;
+    /// Leaves out only what says where it was taken.
+    bool stripsLocation = false;
+    /// For lossy files. By default each format chooses.
+    std::optional<Chroma> chroma;
+    /// Takes the highest quality that fits, up to `quality`; an error if none does.
+    std::optional<std::int64_t> maxBytes;
+    /// Embeds a profile even for sRGB, which otherwise goes without saying.
+    bool tagsSrgb = false;
 };
 
 /// The depth nearest to `wanted` that the format named by the path's extension holds.
@@ -178,6 +190,30 @@ void checkWritable(const Path& path, texel::Size size, const WriteOptions& optio
 /// Gives sentences on what the format could not hold.
 QStringList writeImage(const Path& path, const texel::Image& image, const Metadata& metadata = {},
                        const WriteOptions& options = {});
+
+struct EncodedImage {
+    QByteArray bytes;
+    /// The one that `maxBytes` led to, or the one that was given.
+    std::optional<int> quality;
+    QStringList remarks;
+};
+
+/// What writeImage would put in a file with that extension. Errors give the cause only.
+EncodedImage encodeImage(const QString& extension, const texel::Image& image, const Metadata& metadata,
+                         const WriteOptions& options);
+
+struct OutputFormat {
+    /// The usual one first.
+    QStringList extensions;
+    QString title;
+    bool canBeLossy = false;
+    bool canBeLossless = true;
+    bool hasChromaChoice = false;
+};
+
+const std::vector<OutputFormat>& outputFormats();
+/// Null for an extension that cannot be written.
+const OutputFormat* outputFormatFor(const QString& extension);
 
 /// Lower case, without the dot; for dialogs and folder listings only, as reading goes by content.
 QStringList readableExtensions();

@@ -2,6 +2,7 @@
 #include "io/color/output_color.h"
 #include "io/metadata/exif.h"
 #include "io/metadata/geo_tags.h"
+#include "io/metadata/location.h"
 #include "io/metadata/xmp.h"
 #include "io/support/recast.h"
 
@@ -32,6 +33,9 @@ enum Holds : unsigned {
     Iptc = 512,
     GeoTags = 1024,
     ExrHeader = 2048,
+    Lossy = 4096,
+    OnlyLossy = 8192,
+    ChromaChoice = 16384,
 };
 
 template <typename... Depths>
@@ -62,12 +66,14 @@ struct Writer {
 
 constexpr Writer writers[] = {
     {"png", "PNG", writePng, setOf(U8, U16), photo | Alpha | Grey | Resolution | Comment | Texts},
-    {"jpg jpeg", "JPEG", writeJpeg, setOf(U8), photo | Grey | Resolution | Comment | Iptc, 0, 65500},
+    {"jpg jpeg", "JPEG", writeJpeg, setOf(U8),
+     photo | Grey | Resolution | Comment | Iptc | Lossy | OnlyLossy | ChromaChoice, 0, 65500},
     {"tif tiff", "TIFF", writeTiff, everyDepth,
      photo | Alpha | Grey | DataBands | Resolution | Iptc | GeoTags},
-    {"webp", "WebP", writeWebp, setOf(U8), photo | Alpha, 24, 16383},
-    {"avif", "AVIF", writeAvif, setOf(U8, U16), photo | Alpha | Grey, 36, 32768, 16384 * 16384},
-    {"jxl", "JPEG XL", writeJxl, setOf(U8, U16, F32), photo | Alpha | Grey, 72},
+    {"webp", "WebP", writeWebp, setOf(U8), photo | Alpha | Lossy, 24, 16383},
+    {"avif", "AVIF", writeAvif, setOf(U8, U16), photo | Alpha | Grey | Lossy | ChromaChoice, 36, 32768,
+     16384 * 16384},
+    {"jxl", "JPEG XL", writeJxl, setOf(U8, U16, F32), photo | Alpha | Grey | Lossy, 72},
     {"bmp", "BMP", writeBmp, setOf(U8), Profile | Alpha | Resolution, 0, texel::maxSide, 1'000'000'000},
     {"pfm", "PFM", writePfm, setOf(F32), Profile | Grey},
     {"exr", "OpenEXR", writeExr, setOf(F16, F32, U32),
@@ -188,6 +194,54 @@ QStringList lossesIn(const Writer& writer, const texel::Image& image, const Meta
     return remarks;
 }
 
+QStringList encodeInto(AtomicFile& file, const Writer& writer, const texel::Image& image,
+                       const Metadata& metadata, const WriteOptions& options) {
+    if (!writer.holds(image.format().depth, image.format().isData()))
+        throw texel::Error(std::string(writer.title) + " cannot hold pixels of this depth");
+    const texel::Image ready = forEncoder(writer, image);
+    Metadata embedded = options.strip            ? stripped(metadata)
+                        : options.stripsLocation ? withoutLocation(metadata)
+                                                 : metadata;
+    QStringList remarks;
+    const bool keeps = options.keepsChannels.value_or(image.format().isData());
+    const EncodeJob job{
+        ready,  embedded, options, file, channelsToStore(writer, ready.format(), keeps, options.background),
+        remarks};
+    embedded.iccProfile = outputProfile(image.format(), metadata.iccProfile, job.isGrey(), options.tagsSrgb);
+    embedded.xmp = withoutAttachments(embedded.xmp);
+    describeUpright(embedded, image.size());
+    remarks = lossesIn(writer, image, embedded);
+    // Lossy WebP always halves its colour, and nothing else without a choice does.
+    const bool isLossy = writer.holds(OnlyLossy) || (writer.holds(Lossy) && !job.lossless());
+    const bool halves = isLossy && writer.write == writeWebp;
+    if (options.chroma && !(isLossy && writer.holds(ChromaChoice)) &&
+        halves != (options.chroma == Chroma::Halved))
+        remarks << (halves ? Remark::tr("Lossy WebP always has chroma 420.")
+                           : Remark::tr("This %1 has no chroma 420.").arg(writer.title));
+    writer.write(job);
+    job.checkStop();
+    return remarks;
+}
+
+/// Files grow with their quality, so the range is halved until one is left.
+EncodedImage largestThatFits(int highest, std::int64_t limit,
+                             const std::function<EncodedImage(int quality)>& encode) {
+    EncodedImage best;
+    qsizetype least = 0;
+    for (int fits = 0, tooLarge = highest + 1; tooLarge - fits > 1;) {
+        const int quality = (fits + tooLarge) / 2;
+        EncodedImage trial = encode(quality);
+        least = least == 0 ? trial.bytes.size() : std::min(least, trial.bytes.size());
+        (trial.bytes.size() <= limit ? fits : tooLarge) = quality;
+        if (fits == quality)
+            best = std::move(trial);
+    }
+    if (best.bytes.isEmpty())
+        throw texel::Error("it does not fit in " + std::to_string(limit) +
+                           " bytes; the least size reached is " + std::to_string(least) + " bytes");
+    return best;
+}
+
 } // namespace
 
 texel::Depth storableDepth(const Path& path, texel::Depth wanted, bool isData) {
@@ -213,33 +267,53 @@ void checkWritable(const Path& path, texel::Size size, const WriteOptions& optio
     checkFileWritable(path, options.overwrite);
 }
 
+EncodedImage encodeImage(const QString& extension, const texel::Image& image, const Metadata& metadata,
+                         const WriteOptions& options) {
+    const Writer& writer = checkedWriter("image." + extension, image.size(), options);
+    const auto encode = [&](std::optional<int> quality) {
+        WriteOptions chosen = options;
+        chosen.quality = writer.holds(Lossy) ? quality : std::nullopt;
+        AtomicFile file;
+        const QStringList remarks = encodeInto(file, writer, image, metadata, chosen);
+        return EncodedImage{file.contents(), chosen.quality, remarks};
+    };
+    return options.maxBytes ? largestThatFits(writer.holds(Lossy) ? options.quality.value_or(100) : 1,
+                                              *options.maxBytes, encode)
+                            : encode(options.quality);
+}
+
 QStringList writeImage(const Path& path, const texel::Image& image, const Metadata& metadata,
                        const WriteOptions& options) {
     return namingFile(path, [&] {
         const Writer& writer = checkedWriter(path, image.size(), options);
-        if (!writer.holds(image.format().depth, image.format().isData()))
-            throw texel::Error(std::string(writer.title) + " cannot hold pixels of this depth");
-
-        const texel::Image ready = forEncoder(writer, image);
-        Metadata embedded = options.strip ? stripped(metadata) : metadata;
-        QStringList remarks;
-        const bool keeps = options.keepsChannels.value_or(image.format().isData());
         AtomicFile file(path, options.overwrite);
-        const EncodeJob job{ready,
-                            embedded,
-                            options,
-                            file,
-                            channelsToStore(writer, ready.format(), keeps, options.background),
-                            remarks};
-        embedded.iccProfile = outputProfile(image.format(), metadata.iccProfile, job.isGrey());
-        embedded.xmp = withoutAttachments(embedded.xmp);
-        describeUpright(embedded, image.size());
-        remarks = lossesIn(writer, image, embedded);
-        writer.write(job);
-        job.checkStop();
+        EncodedImage fitted;
+        if (options.maxBytes) {
+            fitted = encodeImage(path.extension(), image, metadata, options);
+            file.append(fitted.bytes);
+        }
+        const QStringList remarks =
+            options.maxBytes ? fitted.remarks : encodeInto(file, writer, image, metadata, options);
         file.commit();
         return remarks;
     });
+}
+
+const std::vector<OutputFormat>& outputFormats() {
+    static const auto formats = [] {
+        std::vector<OutputFormat> all;
+        for (const Writer& writer : writers)
+            all.push_back({QString(writer.extensions).split(' '), writer.title, writer.holds(Lossy),
+                           !writer.holds(OnlyLossy), writer.holds(ChromaChoice)});
+        return all;
+    }();
+    return formats;
+}
+
+const OutputFormat* outputFormatFor(const QString& extension) {
+    const auto found = std::ranges::find_if(
+        outputFormats(), [&](const OutputFormat& format) { return format.extensions.contains(extension); });
+    return found == outputFormats().end() ? nullptr : &*found;
 }
 
 QStringList writableExtensions() {

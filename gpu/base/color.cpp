@@ -15,6 +15,12 @@ TransferCurve TransferCurve::linear() {
     return TransferCurve(CurveParameters{});
 }
 
+TransferCurve TransferCurve::rec709() {
+    // With the constants rounded to 1.099 and 0.018, the two pieces would not meet.
+    constexpr double alpha = 1.099296826809442, beta = 0.018053968510807;
+    return TransferCurve({1 / 0.45, 1 / alpha, (alpha - 1) / alpha, 1 / 4.5, 4.5 * beta});
+}
+
 TransferCurve::TransferCurve(Tables tables) : tables_(std::make_shared<const Tables>(std::move(tables))) {
     for (const auto& table : *tables_)
         if (table.size() < 2 || !std::is_sorted(table.begin(), table.end()))
@@ -81,6 +87,11 @@ Matrix3 inverse(const Matrix3& matrix) {
 
 Matrix3 conversion(const ColorSpace& from, const ColorSpace& to) {
     return from.toSrgb == to.toSrgb ? identityMatrix : product(inverse(to.toSrgb), from.toSrgb);
+}
+
+std::array<double, 3> luminanceOf(const Matrix3& toSrgb) {
+    const Matrix3 weights = product({0.21263901, 0.71516868, 0.07219231}, toSrgb);
+    return {weights[0], weights[1], weights[2]};
 }
 
 } // namespace texel

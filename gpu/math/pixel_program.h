@@ -13,18 +13,20 @@ enum class Opcode {
     Gain,
     /// Colour times the weights of its column and its row, from two tables.
     Window,
-    /// Between working pixels and straight, encoded colour, which the next three work on.
+    /// Between working pixels and straight colour, through the curve if a is 1. The next four work on that.
     ToEncoded,
     ToWorking,
     Curve,
     Lookup1d,
     Lookup3d,
+    Levels,
     /// With a second image. Mix is a * first + b * second.
     Add,
     Difference,
     Mix,
     /// a is the ToneMap.
     ToneMap,
+    Matrix,
 };
 
 /// Where a colour falls in a table: colour * scale + offset, kept from 0 to `last`.
@@ -43,10 +45,41 @@ struct TableDomain {
     TEXEL_SHARED int below(float position) const { return int(position < last - 1 ? position : last - 1); }
 };
 
+struct Levels {
+    float low, scale, exponent;
+    /// A root is so steep at 0 that the rounding in a value that is truly `low` would show.
+    float noise;
+
+    TEXEL_SHARED Rgba operator()(Rgba p) const {
+        const auto level = [&](float value) {
+            const float unit = saturate((value - low) * scale);
+
+#ifdef __CUDA_ARCH__
+            const float power = __powf(unit, exponent);
+#else
+            const float power = exponent == 1 ? unit : powf(unit, exponent);
+#endif
+            return unit > noise ? power : 0;
+        };
+        return {level(p.r), level(p.g), level(p.b), p.a};
+    }
+};
+
+/// An instruction needs at most one, and a program must fit in a kernel's parameters.
+union Coefficients {
+    TableDomain domain;
+    Levels levels;
+    ColorMatrix matrix;
+};
+
 /// Without `keepsLight`, a pixel whose alpha is not positive has no colour, here and below.
 TEXEL_SHARED Rgba gain(Rgba p, float a, float b, bool keepsLight) {
     const float factor = p.a > 0 || keepsLight ? a : 0;
     return {p.r * factor + b * p.a, p.g * factor + b * p.a, p.b * factor + b * p.a, p.a};
+}
+
+TEXEL_SHARED Rgba transform(Rgba p, const ColorMatrix& matrix, bool keepsLight) {
+    return matrix(p.a > 0 || keepsLight ? p : scaleColor(p, 0));
 }
 
 TEXEL_SHARED Rgba toneMap(Rgba p, float map, bool keepsLight) {

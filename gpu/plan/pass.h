@@ -94,6 +94,10 @@ struct Pointwise {
     std::optional<Rect> wholeImage;
     /// The image is premultiplied, so colour under an alpha of 0 is light.
     bool keepsLight = false;
+    /// The primaries of its source.
+    Matrix3 toSrgb = identityMatrix;
+    /// The working light is encoded, but the pass before has left it linear to change its space.
+    bool encodesFirst = false;
     bool operator==(const Pointwise&) const = default;
 };
 

@@ -21,27 +21,36 @@ struct Instruction {
     float b = 0;
     /// Window uses both: across, then down.
     Table tables[2];
-    math::TableDomain domain{};
+    math::Coefficients coefficients{};
     /// Counts the pass's operands.
     int operand = -1;
 };
 
-/// The longest step is a table with a shaper, and the conversions around the two.
-constexpr int mostInstructions = 4 * mostFusedSteps;
+/// A table with a shaper takes four, but two in a row share the conversions around them.
+constexpr int mostInstructions = 3 * mostFusedSteps;
 
 /// What a per-pixel step adds its instructions to.
 class ProgramBuilder {
 public:
-    ProgramBuilder(Size tile, Rect whole) : size(tile), wholeImage(whole) {}
+    ProgramBuilder(const Pointwise& pointwise, Size tile)
+        : size(tile), wholeImage(pointwise.wholeImage.value_or(Rect::of(tile))),
+          workingIsEncoded(pointwise.workingIsEncoded), isData(pointwise.isData), toSrgb(pointwise.toSrgb) {}
 
     /// The pass may be only a tile; the image's place is seen from that.
     const Size size;
     const Rect wholeImage;
+    const bool workingIsEncoded;
+    const bool isData;
+    /// The primaries that the pixels have so far.
+    Matrix3 toSrgb;
     std::vector<Instruction> program;
 
     void add(const Instruction& instruction) { program.push_back(instruction); }
     /// One that works on straight, encoded colour.
     void addOnEncoded(const Instruction& instruction);
+    void addMatrix(const Matrix3& matrix);
+    /// Takes working pixels through the pass's curve, one way or the other.
+    void addChangeOfLight(Light to);
     /// One that reads the step's second image.
     void addWithOperand(math::Opcode opcode, float a = 0, float b = 0) {
         add({.opcode = opcode, .a = a, .b = b, .operand = operands_++});

@@ -18,6 +18,15 @@ bool hasRoomFor(const Pass& pass, const Step& step) {
             pass.size.pixels() * (std::ssize(pass.operands) + 1) <= mostOperandPixels);
 }
 
+bool usesCurve(const Step& step) {
+    return dynamic_cast<const PerPixelStep&>(definitionOf(step.kind)).worksOnEncoded();
+}
+
+/// A pass has one curve, which is settled by the first step that needs it.
+bool canUse(const Pointwise& pointwise, const TransferCurve& curve) {
+    return pointwise.curve == curve || std::ranges::none_of(pointwise.steps, usesCurve);
+}
+
 bool computes(const Pass& pass) {
     return !std::holds_alternative<Remap>(pass.operation);
 }
@@ -103,23 +112,48 @@ void Planner::allowAlpha() {
     plan_.format.hasAlpha = true;
 }
 
+Pointwise Planner::emptyPointwise() const {
+    if (source_.isData())
+        return {.workingIsEncoded = true, .isData = true};
+    return {.curve = plan_.format.space.curve,
+            .workingIsEncoded = light_ == Light::Encoded,
+            .keepsLight = source_.premultiplied,
+            .toSrgb = plan_.format.space.toSrgb};
+}
+
+void Planner::addChangeOfSpace(const Step& step, const ColorSpace& space) {
+    if (source_.isData())
+        throw Error(std::string(describe(step.kind).name) + ": the image is data, which has no colour space");
+    if (space == plan_.format.space)
+        return;
+    if (space.curve.tables())
+        allowColor();
+    addPerPixel(step);
+    plan_.format.space = space;
+    if (light_ == Light::Linear)
+        return;
+    Pointwise encoding = emptyPointwise();
+    encoding.encodesFirst = true;
+    append(encoding, size_);
+}
+
 void Planner::addPerPixel(const Step& step) {
     const SecondImage second = step.secondImage();
     if (second && second.format().channels > 2 && !second.format().isGrey)
         allowColor();
-    if (!plan_.passes.empty() && hasRoomFor(plan_.passes.back(), step)) {
+    const ColorSpace& space = plan_.format.space;
+    if (!plan_.passes.empty() && hasRoomFor(plan_.passes.back(), step) &&
+        (!usesCurve(step) || canUse(std::get<Pointwise>(plan_.passes.back().operation), space.curve))) {
         plan_.steps.back().push_back(currentStep_[0]);
         staysOneChannel_.back() = plan_.format.channels == 1;
-    } else if (source_.isData()) {
-        append(Pointwise{.workingIsEncoded = true, .isData = true}, size_);
     } else {
-        append(Pointwise{.curve = source_.space.curve,
-                         .workingIsEncoded = light_ == Light::Encoded,
-                         .keepsLight = source_.premultiplied},
-               size_);
+        append(emptyPointwise(), size_);
     }
     Pass& pass = plan_.passes.back();
-    std::get<Pointwise>(pass.operation).steps.push_back(step);
+    auto& pointwise = std::get<Pointwise>(pass.operation);
+    pointwise.steps.push_back(step);
+    if (usesCurve(step) && !source_.isData())
+        pointwise.curve = space.curve;
     if (!second)
         return;
 
@@ -129,9 +163,9 @@ void Planner::addPerPixel(const Step& step) {
         pass.operands.push_back({second, encodingOf(format)});
         return;
     }
-    const bool isAlike = !format.storesLight() && format.space == source_.space;
+    const bool isAlike = !format.storesLight() && format.space == space;
     pass.operands.push_back({second, encodingOf(format, isAlike ? light_ : Light::Linear),
-                             conversion(format.space, source_.space), !isAlike && light_ == Light::Encoded});
+                             conversion(format.space, space), !isAlike && light_ == Light::Encoded});
 }
 
 Planner::Precision Planner::precision() const {
@@ -140,7 +174,7 @@ Planner::Precision Planner::precision() const {
     const bool isLast = std::ranges::none_of(later_, &Step::enabled);
     Precision precision{{isLast && depth == Depth::U8 ? Depth::U8 : Depth::F32}, 1};
     if (light_ == Light::Linear && !source_.isData())
-        precision.result.curve = source_.space.curve;
+        precision.result.curve = plan_.format.space.curve;
     if (traitsOf(source_.depth).isFloat && !traitsOf(depth).isFloat)
         precision.headroom *= 1e4;
     // Floats keep their dark parts, which must be right beside a light that is ten million times as bright.
@@ -207,7 +241,7 @@ PassPlan Planner::finish(const RunOptions& options) {
         append(Convert{}, size_);
         Pass& pass = plan_.passes.back();
         pass.in = pass.out = {result.depth, TransferCurve::linear(), false, result.channels};
-        pass.in.curve = source_.space.curve;
+        pass.in.curve = result.space.curve;
     }
     return std::move(plan_);
 }

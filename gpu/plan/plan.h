@@ -42,6 +42,8 @@ public:
     void sharpenByLastPass(double amount) { plan_.passes.back().sharpening = amount; }
     /// Joins the pass before it, if that is of the same kind. The step's second image becomes an operand.
     void addPerPixel(const Step& step);
+    /// For a per-pixel step that takes linear light to this space. Later steps and the result are in it.
+    void addChangeOfSpace(const Step& step, const ColorSpace& space);
     /// Before a pass that may make a grey image coloured, or an opaque one transparent.
     void allowColor();
     void allowAlpha();
@@ -58,6 +60,7 @@ private:
 
     void plan(const Step& step, int index, std::span<const Step> later);
     void append(const Operation& operation, Size size);
+    Pointwise emptyPointwise() const;
     void chooseEncodings();
     void appendConversion();
     PassPlan finish(const RunOptions& options);

@@ -31,6 +31,8 @@ public:
     virtual Step forCopy(Step step, const SmallCopy& copy) const = 0;
     virtual void plan(const Step& step, Planner& planner) const = 0;
 
+    /// Only for steps whose values must agree with each other.
+    virtual void check(const Step&) const {}
     /// Only for steps whose values depend on the image.
     virtual Step toStartWith(Step step, Size) const { return step; }
     virtual Step fittedTo(Step step, Size) const { return step; }
@@ -40,6 +42,7 @@ public:
 class PerPixelStep : public StepDefinition {
 public:
     virtual void compile(const Step& step, ProgramBuilder& program) const = 0;
+    virtual bool worksOnEncoded() const { return false; }
 
     Size sizeAfter(const Step&, Size input) const override { return input; }
     std::optional<int> reach(const Step&) const override { return 0; }

@@ -1,4 +1,5 @@
 // Where a step keeps each type of parameter, and what each type allows.
+#include "steps/definition.h"
 #include "texel/error.h"
 #include "texel/step.h"
 
@@ -56,6 +57,16 @@ void checkPoints(const std::vector<double>& points) {
     }
 }
 
+std::vector<double> flattened(const NumberRows& points) {
+    std::vector<double> values;
+    for (const auto& point : points) {
+        if (point.size() != 2)
+            throw Error("each point is two numbers");
+        values.insert(values.end(), point.begin(), point.end());
+    }
+    return values;
+}
+
 void checkMatrix(const ParameterInfo& parameter, const NumberRows& rows) {
     for (const auto& row : rows) {
         if (row.size() != rows[0].size())
@@ -90,9 +101,11 @@ ParameterValue Step::get(std::string_view name) const {
     case Number:
     case Choice: return values[placeInValues(*this, name)];
     case ImageFile:
-    case TableFile: return file;
+    case TableFile:
+    case ProfileFile: return file;
     case Text:
     case Matrix:
+    case ChannelPoints:
         if (const auto found = others.find(name); found != others.end())
             return found->second;
         return parameter.type == Text ? ParameterValue(std::string()) : NumberRows();
@@ -112,16 +125,17 @@ void Step::set(std::string_view name, const ParameterValue& value) {
     case Number:
     case Choice: values[placeInValues(*this, name)] = as<double>(value, name); break;
     case ImageFile:
-    case TableFile: file = as<std::string>(value, name); break;
+    case TableFile:
+    case ProfileFile: file = as<std::string>(value, name); break;
     case Text: others[std::string(name)] = as<std::string>(value, name); break;
     case Matrix: others[std::string(name)] = as<NumberRows>(value, name); break;
-    case Points:
-        const auto& points = as<NumberRows>(value, name);
-        if (std::ranges::any_of(points, [](const auto& point) { return point.size() != 2; }))
-            throw Error("each point is two numbers");
-        values.clear();
-        for (const auto& point : points)
-            values.insert(values.end(), point.begin(), point.end());
+    case ChannelPoints:
+        if (const auto& points = as<NumberRows>(value, name); points.empty())
+            others.erase(std::string(name));
+        else
+            others[std::string(name)] = points;
+        break;
+    case Points: values = flattened(as<NumberRows>(value, name));
     }
 }
 
@@ -157,8 +171,17 @@ void validate(const Step& step) {
         case TableFile:
             if (step.table)
                 checkTable(*step.table);
+            break;
+        case ChannelPoints:
+            if (step.others.contains(parameter.name))
+                checkPoints(flattened(as<NumberRows>(step.get(parameter.name), parameter.name)));
+            break;
+        case ProfileFile:
+            if (step.space)
+                inverse(step.space->toSrgb);
         }
     }
+    detail::definitionOf(step.kind).check(step);
 }
 
 } // namespace texel

@@ -27,6 +27,14 @@ using StepTable = TableOf<StepDefinition
     , class BlendStep
     , class MedianStep
     , class ToneMapStep
+    , class ExposureStep
+    , class BalanceStep
+    , class SaturationStep
+    , class LevelsStep
+    , class ConvertStep
+    , class FitStep
+    , class CropRatioStep
+    , class StraightenStep
 >;
 // clang-format on
 

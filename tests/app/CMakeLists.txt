@@ -20,6 +20,8 @@ texelview_screen_test(wayland texelview_ui)
 texelview_screen_test(sizes texelview_io)
 texelview_screen_test(window texelview_ui)
 texelview_screen_test(workflow texelview_ui)
+texelview_screen_test(editing texelview_ui)
+texelview_screen_test(export texelview_ui)
 
 texelview_screen_test(data_files texelview_io PkgConfig::OPENEXR)
 texelview_screen_test(data_window texelview_ui PkgConfig::OPENEXR)

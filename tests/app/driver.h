@@ -6,6 +6,7 @@
 #include "ui/widgets/theme.h"
 
 #include <QApplication>
+#include <QComboBox>
 #include <QFileDialog>
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
@@ -56,24 +57,57 @@ public:
     QString label(int pane) { return scene().panes.at(pane).content.label; }
     QString text(const QString& label) { return find<QLabel>(label)->text(); }
 
-    /// Answers the file dialog that the next command opens.
-    static void willChoose(const QString& path, const std::function<void(QDialog&)>& answerNext = {}) {
-        QTimer::singleShot(0, [path, answerNext] {
-            auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
-            QVERIFY(dialog);
-            dialog->setOption(QFileDialog::DontConfirmOverwrite);
-            dialog->findChild<QWidget*>("fileNameEdit")->setProperty("text", path);
-            static_cast<QDialog*>(dialog)->accept();
-            if (answerNext)
-                QObject::connect(dialog, &QObject::destroyed, [answerNext] {
-                    QTimer::singleShot(0, [answerNext] {
-                        auto* next = qobject_cast<QDialog*>(QApplication::activeModalWidget());
-                        QVERIFY(next);
-                        answerNext(*next);
-                        next->accept();
-                    });
-                });
+    /// Acts in the dialog or the menu that opens next.
+    static void willAnswer(const std::function<void(QWidget&)>& answer) {
+        QTimer::singleShot(0, [answer] {
+            QWidget* open = QApplication::activePopupWidget() ? QApplication::activePopupWidget()
+                                                              : QApplication::activeModalWidget();
+            QVERIFY(open);
+            answer(*open);
+            // A check that fails must not leave it waiting.
+            if (QTest::currentTestFailed())
+                open->close();
         });
+    }
+
+    /// Answers the file dialog that the next command opens, after accepting any dialog before it.
+    static void willChoose(const QString& path, const std::function<void(QWidget&)>& answerFirst = {}) {
+        willAnswer([=](QWidget& open) {
+            if (auto* dialog = qobject_cast<QFileDialog*>(&open)) {
+                dialog->setOption(QFileDialog::DontConfirmOverwrite);
+                dialog->findChild<QWidget*>("fileNameEdit")->setProperty("text", path);
+            } else {
+                if (answerFirst)
+                    answerFirst(open);
+                willChoose(path);
+            }
+            static_cast<QDialog&>(open).accept();
+        });
+    }
+
+    /// As a click on that entry of a box would.
+    static void pick(QWidget& parent, const char* box, const QString& entry) {
+        auto* found = parent.findChild<QComboBox*>(box);
+        const int index = found->findText(entry, Qt::MatchStartsWith);
+        QVERIFY2(found->isVisible() && index >= 0, qPrintable(entry));
+        found->setCurrentIndex(index);
+        emit found->activated(index);
+    }
+
+    /// Opens the menu at a point of a widget, and takes that entry.
+    static void chooseInMenu(QWidget* widget, QPoint at, const QString& entry,
+                             const std::function<void()>& beforeEntry = {}) {
+        willAnswer([=](QWidget& menu) {
+            const auto actions = menu.actions();
+            const auto found = std::ranges::find(actions, entry, &QAction::iconText);
+            QVERIFY2(found != actions.end() && (*found)->isEnabled(), qPrintable(entry));
+            menu.close();
+            if (beforeEntry)
+                beforeEntry();
+            (*found)->trigger();
+        });
+        QContextMenuEvent event(QContextMenuEvent::Mouse, at, widget->mapToGlobal(at));
+        QApplication::sendEvent(widget, &event);
     }
 
     static void mouse(QWidget* widget, QEvent::Type type, QPointF at, Qt::MouseButtons held,

@@ -1,6 +1,6 @@
 // A made-up language goes the whole way: out of the source, through Qt's tools, and into the window.
 #include "app/driver.h"
-#include "ui/dialogs/batch_dialog.h"
+#include "ui/dialogs/export_dialog.h"
 #include "ui/shell/translation.h"
 
 #include <QComboBox>
@@ -58,13 +58,15 @@ private slots:
             if (info.syntax == Syntax::List)
                 user.trigger(QString("add-") + info.name.data());
         QVERIFY(user.settle());
-        QStringList texts = textsIn(user.window) + textsIn(BatchDialog(nullptr, {}, {}));
+        QStringList texts =
+            textsIn(user.window) + textsIn(ExportDialog(nullptr, user.workspace().images, {}, {}, true));
         for (const StepInfo& info : stepCatalog())
             user.steps().add(makeStep(info.kind));
         texts << textsIn(user.window);
 
         const QRegularExpression notWords(
-            "«.*»( \\(\\S+\\)$)?|<[^>]*>|\\S*1\\.png|\\./results|CPU \\(.*\\)|PSNR|SSIM|FLIP|PNG|RGB|\\b(" +
+            "«.*»( \\(\\S+\\)$)?|<[^>]*>|\\S*1\\.png|\\./results|CPU "
+            "\\(.*\\)|PSNR|SSIM|FLIP|PNG|RGB|JPEG|TIFF|WebP|AVIF|BMP|PFM|OpenEXR|NumPy|\\b(" +
                 io::writableExtensions().join('|') + ")\\b",
             QRegularExpression::DotMatchesEverythingOption);
         QStringList left;

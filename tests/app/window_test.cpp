@@ -154,8 +154,9 @@ private slots:
         user.steps().add(makeStep(StepKind::Scale, {0.5}));
         QVERIFY(user.settle());
         QCOMPARE(user.text("PSNR"), "–");
-        QTest::mouseClick(user.find<QPushButton>("resizeB"), Qt::LeftButton);
-        QVERIFY(user.settle());
+        const io::Recipe before = user.steps().recipe();
+        user.find<QAbstractButton>("resizeB")->click();
+        QVERIFY(user.settle() && user.steps().recipe() == before);
         QVERIFY(user.text("PSNR").endsWith(" dB"));
     }
 

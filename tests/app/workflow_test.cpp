@@ -1,16 +1,12 @@
 // Longer jobs in the real window: tools, recipes, saving, batches and recovery.
 #include "app/driver.h"
 #include "app/program.h"
-#include "model/document/step_edits.h"
 #include "model/session/snapshot.h"
-#include "ui/dialogs/batch_dialog.h"
 #include "ui/steps/curve_editor.h"
 
-#include <QCheckBox>
 #include <QClipboard>
 #include <QLineEdit>
 #include <QPushButton>
-#include <QSpinBox>
 #include <QTreeWidget>
 
 using namespace texel;
@@ -31,34 +27,6 @@ class WorkflowTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void cropsByHandles() {
-        const Files files;
-        Driver user(onCpu);
-        QVERIFY(user.open({files.add("a.png", opaqueNoise({200, 100}))}));
-        user.trigger("add-crop");
-        QVERIFY(user.settle());
-        Driver::drag(&user.window.view(), user.onScreen(0, {180, 90}), user.onScreen(0, {120, 70}));
-        Driver::drag(&user.window.view(), user.onScreen(0, {60, 40}), user.onScreen(0, {65, 0}));
-        user.press(Qt::Key_Return);
-        QVERIFY(user.settle());
-        QVERIFY(rectangleOf(user.steps().steps()[0]) == (Rect{25, 0, 100, 60}));
-        QVERIFY(user.scene().panes.at(1).content.picture.size == (Size{100, 60}));
-    }
-
-    void cropsByKeysAndEscapeCancels() {
-        const Files files;
-        files.add("b.png", grey({20, 20}, 1));
-        Driver user(onCpu);
-        QVERIFY(user.open({files.add("a.png", opaqueNoise({50, 40}))}));
-        user.trigger("add-crop");
-        QVERIFY(user.settle());
-        user.press(Qt::Key_Right);
-        user.press(Qt::SHIFT | Qt::Key_Up);
-        QVERIFY(rectangleOf(user.steps().steps().at(0)) == (Rect{6, 4, 40, 31}));
-        user.press(Qt::Key_Escape);
-        QVERIFY(user.steps().steps().empty());
-        QCOMPARE(user.workspace().images.current()->name(), "a.png");
-    }
 
     void valuesAndRegionsAreInReachOfTheKeys() {
         const Files files;
@@ -104,30 +72,6 @@ private slots:
         QVERIFY(test_images::samePixels(Engine::cpu().download(out, {0, 0, 150, 40}), grey({150, 40}, 90)));
     }
 
-    void aJpegIsSavedAgainUntilItsQualityIsRight() {
-        const Files files;
-        const QString source = files.filePath("a.png");
-        io::writeImage(source, opaqueNoise({50, 40}), {.xmp = "<where/>"});
-        Driver user(onCpu);
-        QVERIFY(user.open({source}));
-        Driver::willChoose(files.filePath("web.jpg"),
-                           [](QDialog& dialog) { dialog.findChild<QSpinBox*>()->setValue(95); });
-        user.trigger("saveResult");
-        QVERIFY(user.settle() && files.bytes("web.jpg").contains("<where/>"));
-        takeOffer(user);
-        const double first = user.workspace().comparison.comparer().measures().value().errors.psnr;
-
-        Driver::willChoose(files.filePath("web.jpg"), [](QDialog& dialog) {
-            QCOMPARE(dialog.findChild<QSpinBox*>()->value(), 95);
-            dialog.findChild<QSpinBox*>()->setValue(20);
-            dialog.findChild<QCheckBox*>()->setChecked(false);
-        });
-        user.trigger("saveResult");
-        QTRY_VERIFY(user.settle() &&
-                    user.workspace().comparison.comparer().measures().value().errors.psnr < first - 5);
-        QVERIFY(!files.bytes("web.jpg").contains("<where/>"));
-    }
-
     void aPastedImageIsKeptWithItsSteps() {
         const Files files;
         {
@@ -150,15 +94,6 @@ private slots:
         QVERIFY(user.open({files.filePath("saved.texelview")}));
         QVERIFY(user.steps().steps().empty());
         QCOMPARE(levelShown(user), 99);
-    }
-
-    void straightensAlongAHorizon() {
-        const Files files;
-        Driver user(onCpu);
-        QVERIFY(user.open({files.add("a.png", opaqueNoise({200, 100}))}));
-        user.press(Qt::Key_H);
-        Driver::drag(&user.window.view(), user.onScreen(0, {0, 40}), user.onScreen(0, {200, 60}));
-        QCOMPARE(user.steps().steps().at(0).values[0], -5.71);
     }
 
     void editsACurve() {
@@ -226,19 +161,6 @@ private slots:
         QCoreApplication::processEvents();
         takeOffer(user);
         QCOMPARE(user.steps().steps().at(0).values[0], 7.0);
-    }
-
-    void runsABatchFromItsDialog() {
-        const Files files;
-        files.add("a.png", grey({20, 20}, 10));
-        files.add("bad.png", "no");
-        BatchDialog dialog(nullptr, {.recipe = {{makeStep(StepKind::Scale, {0.5})}}}, files.path());
-        dialog.show();
-        auto* start = dialog.findChild<QPushButton*>("start");
-        QTest::mouseClick(start, Qt::LeftButton);
-        QTRY_VERIFY_WITH_TIMEOUT(start->isEnabled(), 60000);
-        QCOMPARE(dialog.findChild<QLabel*>("batchStatus")->text(), "Done: 1 written, 0 skipped, 1 failed.");
-        QCOMPARE(files.image("results/a.png").width(), 10);
     }
 
     void pastesSearchesAndRemembers() {

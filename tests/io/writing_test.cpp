@@ -156,14 +156,14 @@ private slots:
     void profilesAgreeWithQt() {
         const QByteArray adobeRgb = QColorSpace(QColorSpace::AdobeRgb).iccProfile();
         writeFile(path("display.icc"), adobeRgb, false);
-        const texel::Image image = gradient({8, 8}, {U8, readDisplayProfile(path("display.icc")), false});
+        const texel::Image image = gradient({8, 8}, {U8, readMatrixProfile(path("display.icc")), false});
         QCOMPARE(roundTrip("png", image, {adobeRgb}).metadata.iccProfile, adobeRgb);
         QCOMPARE_NE(roundTrip("png", image).metadata.iccProfile, adobeRgb);
         const QColor converted =
             QImage(path("image.png")).convertedToColorSpace(QColorSpace::SRgb).pixelColor(7, 0);
         COMPARE_NEAR(converted.red(), 255 * lookAt(image, 7, 0)[0], 1.0);
         QCOMPARE_GT(converted.red(), image.row<std::uint8_t>(0)[28] + 10);
-        VERIFY_FAILS(readDisplayProfile(path("image.png")), "not an ICC profile");
+        VERIFY_FAILS(readMatrixProfile(path("image.png")), "not an ICC profile");
     }
 
     void floatsAreNotClipped_data() { addFormats({"tif", "pfm", "exr"}); }

@@ -88,18 +88,20 @@ Verdict judge(const Image& result, const Image& source, std::span<const Step> st
     const bool workingIsEncoded = light == Light::Encoded && source.format().depth != Depth::F32;
     Picture picture = decode(source, light);
     Grid grid = Grid::whole(picture.size);
+    ColorSpace space = source.format().space;
     for (const Step& step : steps) {
         const Size size = sizeAfter(picture.size, step);
         const bool restKeepsPlaces = std::all_of(&step + 1, steps.data() + steps.size(),
                                                  [](const Step& later) { return reachOf(later) == 0; });
         grid = lines > 0 && restKeepsPlaces ? Grid::sparse(size, lines) : Grid::whole(size);
-        picture = apply(picture, step, grid,
-                        {source.format().space, workingIsEncoded, source.format().premultiplied});
+        picture = apply(picture, step, grid, {space, workingIsEncoded, source.format().premultiplied});
+        space = describe(step.kind).name == "convert" ? targetOf(step) : space;
     }
     if (picture.size != result.size())
         return {INFINITY, "the size is " + toString(result.size()) + ", not " + toString(picture.size)};
 
-    const Format& format = result.format();
+    Format format = result.format();
+    format.space = space;
     const double white = whiteOf(format.depth);
     double peak = 1e-30;
     for (const int y : grid.rows)

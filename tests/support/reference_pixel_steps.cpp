@@ -94,6 +94,51 @@ Color encoded(const TransferCurve& curve, Color color) {
     return {curve.toEncoded(color[0], 0), curve.toEncoded(color[1], 1), curve.toEncoded(color[2], 2)};
 }
 
+double throughCurves(const Step& step, double value, int channel) {
+    const auto& v = step.values;
+    if (describe(step.kind).name == "levels") {
+        // The way to linear light and back must not move a value off the black point.
+        const double unit = std::clamp((value - v[0]) / (v[1] - v[0]), 0.0, 1.0);
+        return unit < 1e-12 ? 0 : std::pow(unit, 1 / v[2]);
+    }
+    std::vector<double> own;
+    for (const ParameterValue rows = step.get(std::array{"red", "green", "blue"}[channel]);
+         const auto& point : std::get<NumberRows>(rows))
+        own.insert(own.end(), point.begin(), point.end());
+    return pchip(v, own.empty() ? value : pchip(own, value));
+}
+
+Color times(const Matrix3& m, Color c) {
+    return {m[0] * c[0] + m[1] * c[1] + m[2] * c[2], m[3] * c[0] + m[4] * c[1] + m[5] * c[2],
+            m[6] * c[0] + m[7] * c[1] + m[8] * c[2]};
+}
+
+/// Empty for any other step.
+std::function<Color(Color)> adjustment(const Step& step, const Meaning& meaning) {
+    const std::string_view name = describe(step.kind).name;
+    const auto& v = step.values;
+    if (name == "exposure" || name == "balance") {
+        const Color gains = name == "balance"
+                                ? Color{v[0], v[1], v[2]}
+                                : Color{std::pow(2, v[0]), std::pow(2, v[0]), std::pow(2, v[0])};
+        return [gains](Color c) { return Color{c[0] * gains[0], c[1] * gains[1], c[2] * gains[2]}; };
+    }
+    if (name == "saturation")
+        return [=](Color c) {
+            const auto [r, g, b] = times(meaning.space.toSrgb, c);
+            const double y = 0.212639 * r + 0.715169 * g + 0.072192 * b;
+            return Color{y + v[0] * (c[0] - y), y + v[0] * (c[1] - y), y + v[0] * (c[2] - y)};
+        };
+    if (name != "convert")
+        return {};
+    return [=, target = targetOf(step)](Color color) {
+        for (int c = 0; c < 3 && meaning.encoded; ++c)
+            color[c] = meaning.space.curve.toLinear(color[c], c);
+        color = times(inverse(target.toSrgb), times(meaning.space.toSrgb, color));
+        return meaning.encoded ? encoded(target.curve, color) : color;
+    };
+}
+
 Pixel throughTable(Pixel pixel, const Step& step, const Meaning& meaning) {
     const TransferCurve curve = meaning.encoded ? TransferCurve::linear() : meaning.space.curve;
     return onStraightColor(pixel, meaning, [&](Color color) {
@@ -101,7 +146,7 @@ Pixel throughTable(Pixel pixel, const Step& step, const Meaning& meaning) {
         if (step.table)
             color = throughPart(step.table->cube, throughPart(step.table->curves, color, false), true);
         for (int c = 0; c < 3; ++c)
-            color[c] = curve.toLinear(step.table ? color[c] : pchip(step.values, color[c]), c);
+            color[c] = curve.toLinear(step.table ? color[c] : throughCurves(step, color[c], c), c);
         return color;
     });
 }
@@ -124,9 +169,25 @@ Pixel combined(const Pixel& a, const Pixel& second, const Step& step, const Mean
 
 } // namespace
 
+ColorSpace targetOf(const Step& step) {
+    // The matrices that CSS Color 4 gives, by way of XYZ.
+    const std::array named{ColorSpace{},
+                           ColorSpace{TransferCurve::srgb(),
+                                      {1.22494018, -0.22494018, 0, -0.04205695, 1.04205695, 0, -0.01963755,
+                                       -0.07863605, 1.0982736}},
+                           ColorSpace{TransferCurve({.gamma = 563.0 / 256}),
+                                      {1.39835574, -0.39835574, 0, 0, 1, 0, 0, -0.04292899, 1.04292899}},
+                           ColorSpace{TransferCurve::rec709(),
+                                      {1.660491, -0.58764114, -0.07284986, -0.12455047, 1.1328999,
+                                       -0.00834942, -0.01815076, -0.1005789, 1.11872966}}};
+    return step.space ? *step.space : named.at(std::size_t(step.values[0]));
+}
+
 std::function<Pixel(Pixel, int, int)> pixelStep(const Step& step, Size size, const Meaning& meaning) {
     if (reachOf(step) != 0)
         throw std::logic_error("no reference defines " + std::string(describe(step.kind).name));
+    if (const auto change = adjustment(step, meaning))
+        return [=](Pixel pixel, int, int) { return onStraightColor(pixel, meaning, change); };
     if (step.image)
         return [=, second = decode(*step.image, Light::Linear)](Pixel pixel, int x, int y) {
             return combined(pixel, second.at(x, y), step, meaning);

@@ -19,6 +19,9 @@ std::function<Pixel(Pixel, int x, int y)> pixelStep(const texel::Step& step, tex
 /// The pixel that stands for place `i` along an axis, or -1 for a transparent one.
 int edgePixel(int i, int length, texel::Edge edge);
 
+/// The space that a convert step leads to.
+texel::ColorSpace targetOf(const texel::Step& step);
+
 /// One pixel of the result of a step that keeps the size.
 using Definition = std::function<Pixel(const Picture& source, const texel::Step& step, int x, int y)>;
 /// For a step whose reference lies with its own test.

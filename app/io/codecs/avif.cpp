@@ -178,9 +178,11 @@ std::unique_ptr<ImageDecoder> openAvif(const InputFile& source, const ReadOption
 void writeAvif(const EncodeJob& job) {
     const auto& [profile, exif, xmp] = std::tie(job.metadata.iccProfile, job.metadata.exif, job.metadata.xmp);
     const int depth = job.image.format().depth == texel::Depth::U8 ? 8 : 12;
-    const Owned<avifImage, avifImageDestroy> image(
-        allocated(avifImageCreate(job.image.width(), job.image.height(), depth,
-                                  job.isGrey() ? AVIF_PIXEL_FORMAT_YUV400 : AVIF_PIXEL_FORMAT_YUV444)));
+    const Owned<avifImage, avifImageDestroy> image(allocated(avifImageCreate(
+        job.image.width(), job.image.height(), depth,
+        job.isGrey()                                              ? AVIF_PIXEL_FORMAT_YUV400
+        : !job.lossless() && job.options.chroma == Chroma::Halved ? AVIF_PIXEL_FORMAT_YUV420
+                                                                  : AVIF_PIXEL_FORMAT_YUV444)));
     image->matrixCoefficients =
         job.lossless() && !job.isGrey() ? AVIF_MATRIX_COEFFICIENTS_IDENTITY : AVIF_MATRIX_COEFFICIENTS_BT601;
     if (profile.isEmpty()) {
@@ -203,8 +205,11 @@ void writeAvif(const EncodeJob& job) {
 
     const Owned<avifEncoder, avifEncoderDestroy> encoder(allocated(avifEncoderCreate()));
     encoder->maxThreads = threadCount();
-    encoder->speed = 8;
-    encoder->autoTiling = AVIF_TRUE;
+    // From 8 on, libaom encodes as for live video, which takes half as many bytes again. 7 takes a twentieth
+    // more than 6, in half the time.
+    const bool isLarge = job.image.size().pixels() > 6'000'000;
+    encoder->speed = job.lossless() ? 8 : isLarge ? 7 : 6;
+    encoder->autoTiling = job.lossless() || isLarge;
     encoder->minQuantizer = encoder->maxQuantizer =
         ((100 - job.options.quality.value_or(100)) * AVIF_QUANTIZER_WORST_QUALITY + 50) / 100;
     encoder->minQuantizerAlpha = encoder->maxQuantizerAlpha = AVIF_QUANTIZER_LOSSLESS;

@@ -75,7 +75,7 @@ ColorDescription describeCodePoints(int primaries, int transfer) {
     case 11:
     case 12:
     case 14:
-    case 15: use(rec709Curve(), "Rec. 709 curve"); break;
+    case 15: use(texel::TransferCurve::rec709(), "Rec. 709 curve"); break;
     case 4: use(gammaCurve(2.2), "gamma 2.2"); break;
     case 5: use(gammaCurve(2.8), "gamma 2.8"); break;
     case 7:
@@ -160,12 +160,6 @@ Matrix3 withoutRounding(Matrix3 toSrgb) {
 
 texel::TransferCurve gammaCurve(double gamma) {
     return texel::TransferCurve(texel::CurveParameters{.gamma = gamma});
-}
-
-texel::TransferCurve rec709Curve() {
-    // With the constants rounded to 1.099 and 0.018, the two pieces would not meet.
-    constexpr double alpha = 1.099296826809442, beta = 0.018053968510807;
-    return texel::TransferCurve({1 / 0.45, 1 / alpha, (alpha - 1) / alpha, 1 / 4.5, 4.5 * beta});
 }
 
 } // namespace texelview::io

@@ -50,7 +50,6 @@ std::optional<ColorDescription> describeGamma(std::optional<double> gamma,
 ColorDescription adobeRgb();
 
 texel::TransferCurve gammaCurve(double gamma);
-texel::TransferCurve rec709Curve();
 
 inline std::array<double, 3> transformed(const texel::Matrix3& m, const std::array<double, 3>& v) {
     return {m[0] * v[0] + m[1] * v[1] + m[2] * v[2], m[3] * v[0] + m[4] * v[1] + m[5] * v[2],

@@ -92,7 +92,7 @@ TransferCurve readCurve(cmsHPROFILE profile, const std::array<cmsTagSignature, 3
         }))
         return srgb;
 
-    std::vector candidates{TransferCurve::linear(), rec709Curve(), lightnessCurve(),
+    std::vector candidates{TransferCurve::linear(), texel::TransferCurve::rec709(), lightnessCurve(),
                            TransferCurve({1.8, 1, 0, 1.0 / 16, 1.0 / 32})};
     if (stated)
         candidates.insert(candidates.begin() + 1, *stated);
@@ -252,14 +252,14 @@ PixelTransform transformToSrgb(const QByteArray& profile, ColorModel model, texe
     };
 }
 
-texel::ColorSpace readDisplayProfile(const Path& path) {
+texel::ColorSpace readMatrixProfile(const Path& path) {
     return namingFile(path, [&] {
         const auto profile = parseProfile(readSmallFile(path));
         if (!profile)
             throw texel::Error("not an ICC profile");
         if (profile->model != ColorModel::Rgb || !profile->hasMatrix ||
             profile->description.hdr != HdrEncoding::None)
-            throw texel::Error("a display profile must be an RGB matrix profile, with primaries and curves");
+            throw texel::Error("it must be an RGB matrix profile, with primaries and curves");
         return profile->description.space;
     });
 }

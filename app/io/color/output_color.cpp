@@ -9,7 +9,7 @@ namespace texelview::io {
 
 using texel::TransferCurve;
 
-QByteArray outputProfile(const texel::Format& format, const QByteArray& kept, bool isGrey) {
+QByteArray outputProfile(const texel::Format& format, const QByteArray& kept, bool isGrey, bool tagsSrgb) {
     if (format.isData())
         return {};
     const bool isFloat = texel::traitsOf(format.depth).isFloat;
@@ -19,8 +19,8 @@ QByteArray outputProfile(const texel::Format& format, const QByteArray& kept, bo
     if (profile && profile->model == (isGrey ? ColorModel::Gray : ColorModel::Rgb) && !profile->hasTables &&
         profile->description.hdr == HdrEncoding::None && profile->description.space == space)
         return kept;
-    const bool isDefault =
-        space.toSrgb == texel::identityMatrix && (isFloat || space.curve == TransferCurve::srgb());
+    const bool isDefault = space.toSrgb == texel::identityMatrix &&
+                           (isFloat || (space.curve == TransferCurve::srgb() && !tagsSrgb));
     return isDefault ? QByteArray() : isGrey ? makeGreyProfile(space.curve) : makeProfile(space);
 }
 

@@ -11,7 +11,8 @@
 namespace texelview::io {
 
 /// The profile to embed: the kept one if it describes the pixels, none for sRGB, or else a new one.
-QByteArray outputProfile(const texel::Format& format, const QByteArray& kept, bool isGrey);
+QByteArray outputProfile(const texel::Format& format, const QByteArray& kept, bool isGrey,
+                         bool tagsSrgb = false);
 
 /// Lays an image over a colour in linear light, for formats without alpha.
 class Flattener {

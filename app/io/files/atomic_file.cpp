@@ -2,6 +2,7 @@
 
 #include "io/support/failure.h"
 
+#include <QFile>
 #include <QRandomGenerator>
 
 #include <cerrno>
@@ -10,6 +11,7 @@
 #include <utility>
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -81,6 +83,18 @@ AtomicFile::AtomicFile(const Path& path, bool overwrite) : overwrite_(overwrite)
     }
     if (descriptor_ < 0)
         fail();
+}
+
+AtomicFile::AtomicFile() : overwrite_(false), descriptor_(memfd_create("texelview", MFD_CLOEXEC)) {
+    if (descriptor_ < 0)
+        fail();
+}
+
+QByteArray AtomicFile::contents() const {
+    QFile file;
+    if (!file.open(descriptor_, QIODevice::ReadOnly))
+        fail();
+    return file.readAll();
 }
 
 AtomicFile::~AtomicFile() {

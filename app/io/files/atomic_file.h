@@ -21,6 +21,8 @@ void checkFileWritable(const Path& path, bool overwrite);
 class AtomicFile {
 public:
     AtomicFile(const Path& path, bool overwrite);
+    /// One in memory, which is read back and never committed.
+    AtomicFile();
     AtomicFile(const AtomicFile&) = delete;
     AtomicFile& operator=(const AtomicFile&) = delete;
     ~AtomicFile();
@@ -29,6 +31,7 @@ public:
     void writeAt(std::int64_t offset, const void* data, std::size_t count);
     void append(const void* data, std::size_t count) { writeAt(size_, data, count); }
     void append(const QByteArray& bytes) { append(bytes.constData(), bytes.size()); }
+    QByteArray contents() const;
     void commit();
 
 private:

@@ -210,6 +210,30 @@ void describeUpright(Metadata& metadata, texel::Size size) {
     }
 }
 
+QByteArray exifWithoutLocation(QByteArray exif) {
+    const Structure structure(exif);
+    const std::int64_t first = structure.first();
+    const ExifDirectory main = structure.directory(first);
+    const auto pointer = std::ranges::find(main, EXIF_TAG_GPS_INFO_IFD_POINTER, &ExifEntry::tag);
+    if (pointer == main.end() || pointer->value.size() > 4)
+        return exif;
+    const auto erase = [&](std::int64_t start, std::int64_t end) {
+        if (start >= 8 && start < exif.size())
+            std::fill(exif.begin() + start, exif.begin() + std::min<qsizetype>(end, exif.size()), 0);
+    };
+    const std::int64_t gps = numberOf(*pointer);
+    for (const ExifEntry& entry : structure.directory(gps))
+        erase(entry.offset, entry.offset + entry.value.size());
+    erase(gps, structure.linkAfter(gps) + 4);
+
+    // The entries after the pointer, and the link to the next directory, move up over it.
+    const std::int64_t entry = pointer->offset - 8;
+    const QByteArray rest = exif.mid(entry + entryBytes, structure.linkAfter(first) + 4 - entry - entryBytes);
+    exif.replace(entry, rest.size() + entryBytes, rest + QByteArray(entryBytes, 0));
+    return exif.replace(first, 2,
+                        structure.reordered(littleEndian(quint16(structure.number(first, 2) - 1)), 2));
+}
+
 QList<std::pair<QString, QString>> exifFields(const QByteArray& exif) {
     constexpr std::pair<ExifTag, const char*> shown[] = {
         {EXIF_TAG_MAKE, QT_TRANSLATE_NOOP("Exif", "Make")},

@@ -26,6 +26,9 @@ std::optional<QSizeF> exifDotsPerInch(const QByteArray& exif);
 /// show what a crop has removed. Exif is edited in place, as maker notes do not survive a move.
 void describeUpright(Metadata& metadata, texel::Size size);
 
+/// With the GPS directory and its values overwritten, and nothing else moved.
+QByteArray exifWithoutLocation(QByteArray exif);
+
 QList<std::pair<QString, QString>> exifFields(const QByteArray& exif);
 
 struct ExifEntry {

@@ -5,6 +5,32 @@
 
 namespace texelview::io {
 
+namespace {
+
+const QString placeName =
+    R"((?:GPS|Gps)\w*|City|State|Province\w*|Country\w*|Sub[lL]ocation|Location\w*|WorldRegion|\w*(?:Latitude|Longitude|Longtitude|Altitude))";
+
+/// As elements, and as attributes.
+void removeProperties(QString& text, const QString& names) {
+    const QString name = '(' + names + ')';
+    text.remove(QRegularExpression('<' + name + R"((?:\s[^>]*?)?(?:/>|>.*?</\1\s*>))",
+                                   QRegularExpression::DotMatchesEverythingOption));
+    text.remove(QRegularExpression(R"(\s)" + name + R"(\s*=\s*("[^"]*"|'[^']*'))"));
+}
+
+} // namespace
+
+bool namesAPlace(const QString& key) {
+    static const QRegularExpression place("(?:^|:)(?:" + placeName + ")$");
+    return key.contains(place);
+}
+
+QByteArray xmpWithoutLocation(const QByteArray& xmp) {
+    QString text = QString::fromLatin1(xmp);
+    removeProperties(text, R"((?!xmlns:)[\w.-]+:(?:)" + placeName + ')');
+    return text.toLatin1();
+}
+
 QByteArray withoutAttachments(const QByteArray& xmp) {
     // Prefixes are the writer's choice, so they are found by their namespaces.
     static const QRegularExpression declaration(
@@ -15,10 +41,7 @@ QByteArray withoutAttachments(const QByteArray& xmp) {
     QStringList names{R"(\w+:(?:MotionPhoto|MicroVideo)\w*)"};
     for (auto matches = declaration.globalMatch(text); matches.hasNext() && names.size() < 32;)
         names << QRegularExpression::escape(matches.next().captured(1)) + R"(:[\w.-]+)";
-    const QString name = '(' + names.join('|') + ')';
-    text.remove(QRegularExpression('<' + name + R"((?:\s[^>]*?)?(?:/>|>.*?</\1\s*>))",
-                                   QRegularExpression::DotMatchesEverythingOption));
-    text.remove(QRegularExpression(R"(\s)" + name + R"(\s*=\s*("[^"]*"|'[^']*'))"));
+    removeProperties(text, names.join('|'));
     return text.remove(declaration).toLatin1();
 }
 

@@ -36,8 +36,10 @@ ParameterValue valueIn(const Json& value, const ParameterInfo& parameter, const 
     case ParameterType::Choice: return double(value.choice(parameter.choices));
     case ParameterType::Text: return value.text().toStdString();
     case ParameterType::ImageFile:
-    case ParameterType::TableFile: return resolvedPath(value.text(), folder).bytes();
+    case ParameterType::TableFile:
+    case ParameterType::ProfileFile: return resolvedPath(value.text(), folder).bytes();
     case ParameterType::Points:
+    case ParameterType::ChannelPoints:
         for (const Json& point : value.items("point", 65536))
             rows.push_back(point.numbers(2));
         break;
@@ -54,8 +56,10 @@ QString jsonOf(const ParameterValue& value, const ParameterInfo& parameter, cons
     case ParameterType::Choice: return jsonText(text(parameter.choices[int(std::get<double>(value))]));
     case ParameterType::Text: return jsonText(typedText(value));
     case ParameterType::ImageFile:
-    case ParameterType::TableFile: return jsonText(storedPath(std::get<std::string>(value), folder));
+    case ParameterType::TableFile:
+    case ParameterType::ProfileFile: return jsonText(storedPath(std::get<std::string>(value), folder));
     case ParameterType::Points:
+    case ParameterType::ChannelPoints:
     case ParameterType::Matrix: break;
     }
     return "[[" + typedText(value).replace(',', ", ").replace(';', "], [") + "]]";
@@ -66,8 +70,9 @@ void readParameters(const Json& object, Step& step, const Path& folder) {
     for (const ParameterInfo& parameter : info.allParameters) {
         const QString key = text(parameter.name);
         // What a flag may leave out, a recipe may.
-        const bool isOptional = info.syntax == Syntax::Size ||
-                                (info.syntax != Syntax::Region && &parameter != info.allParameters.data());
+        const bool isOptional =
+            info.syntax == Syntax::Size ||
+            (info.syntax != Syntax::Region && &parameter - info.allParameters.data() >= leastValues(info));
         if (!isOptional || object.has(key))
             step.set(parameter.name, valueIn(object[key], parameter, folder));
         else if (parameter.followsPrevious)
@@ -98,8 +103,13 @@ Step stepIn(const Json& item, const Path& folder) {
 QString stepLine(const Step& step, const Path& folder) {
     const StepInfo& info = describe(step.kind);
     JsonFields fields{{"step", jsonText(text(info.name))}};
-    for (const ParameterInfo& parameter : info.allParameters)
-        fields.emplace_back(text(parameter.name), jsonOf(step.get(parameter.name), parameter, folder));
+    for (const ParameterInfo& parameter : info.allParameters) {
+        const bool isUnused =
+            (parameter.type == ParameterType::ChannelPoints && !step.others.contains(parameter.name)) ||
+            (parameter.type == ParameterType::ProfileFile && step.file.empty());
+        if (!isUnused)
+            fields.emplace_back(text(parameter.name), jsonOf(step.get(parameter.name), parameter, folder));
+    }
     if (info.filter)
         fields.emplace_back("filter", jsonText(text(filterNames[int(step.filter)])));
     if (info.edge)
@@ -180,6 +190,8 @@ void loadStepFile(Step& step) {
     const Path path = step.file;
     if (syntax == Syntax::ImageFile && !step.secondImage())
         step.reloadableImage = sharedContents<ReloadableImage>(path, [&] { return reloadableImageIn(path); });
+    if (usesProfile(step) && !step.space && !path.isEmpty())
+        step.space = readMatrixProfile(path);
     if (syntax == Syntax::TableFile && !step.table)
         step.table = sharedContents<ColorTable>(path, [&] {
             return std::make_shared<const ColorTable>(

@@ -47,6 +47,49 @@ Step withFile(const StepInfo& info, const QString& argument) {
     return step;
 }
 
+/// Sets of points between semicolons, each for all channels or for the one whose letter it starts with.
+Step withCurves(const StepInfo& info, const QString& argument) {
+    Step step = makeStep(info.kind);
+    for (const QString& curve : argument.split(';')) {
+        const QString letter = curve.contains('=') ? curve.section('=', 0, 0).trimmed().toLower() : QString();
+        const auto isMeant = [&](const ParameterInfo& each) {
+            return curve.contains('=') ? each.type == ParameterType::ChannelPoints &&
+                                             (text(each.name) == letter || text(each.name).left(1) == letter)
+                                       : each.type == ParameterType::Points;
+        };
+        const auto parameter = std::ranges::find_if(info.allParameters, isMeant);
+        NumberRows points;
+        for (const QString& point : curve.section('=', -1).split(',')) {
+            if (point.count(':') != 1 || parameter == info.allParameters.end())
+                refuseArgument(info, argument);
+            points.push_back(numbers(point.split(':')));
+        }
+        step.set(parameter->name, points);
+    }
+    return step;
+}
+
+QString curvesText(const Step& step) {
+    QStringList curves;
+    for (const ParameterInfo& parameter : describe(step.kind).allParameters)
+        if (const QString points = typedText(step.get(parameter.name)).replace(',', ':').replace(';', ',');
+            !points.isEmpty())
+            curves << (parameter.type == ParameterType::Points ? QString()
+                                                               : text(parameter.name).left(1) + '=') +
+                          points;
+    return curves.join(';');
+}
+
+/// The last choice stands for a file.
+Step withSpace(const StepInfo& info, const QString& argument) {
+    const std::span names = info.parameters[0].choices;
+    if (!argument.contains('.') && !argument.contains('/'))
+        return makeStep(info.kind, {double(parseChoice(argument, names.first(names.size() - 1)))});
+    Step step = makeStep(info.kind, {double(names.size() - 1)});
+    step.file = Path(argument).bytes();
+    return step;
+}
+
 Step unchecked(const StepInfo& info, const QString& argument) {
     switch (info.syntax) {
     case Syntax::None: break;
@@ -55,6 +98,8 @@ Step unchecked(const StepInfo& info, const QString& argument) {
         if (parts.size() > std::ssize(info.parameters))
             refuse(QString("expected %1, with a point for decimals, not \"%2\"")
                        .arg(text(info.argument), argument));
+        if (parts.size() < leastValues(info))
+            refuseArgument(info, argument);
         return makeStep(info.kind, numbers(parts));
     }
     case Syntax::Size:
@@ -64,15 +109,12 @@ Step unchecked(const StepInfo& info, const QString& argument) {
         return makeStep(info.kind, numbers(captures(info, argument, R"((\d+)[x×](\d+)\+(\d+)\+(\d+))")));
     case Syntax::Choice:
         return makeStep(info.kind, {double(parseChoice(argument, info.parameters[0].choices))});
-    case Syntax::Points: {
-        QStringList parts;
-        for (const QString& point : argument.split(',')) {
-            if (point.count(':') != 1)
-                refuseArgument(info, argument);
-            parts << point.split(':');
-        }
-        return makeStep(info.kind, numbers(parts));
+    case Syntax::Points: return withCurves(info, argument);
+    case Syntax::Ratio: {
+        const QStringList parts = captures(info, argument, R"(([\d.]+)\s*[:x×]\s*([\d.]+)(?:,\s*(auto))?)");
+        return makeStep(info.kind, {parseNumber(parts[0]), parseNumber(parts[1]), parts[2] == "0" ? 0.0 : 1});
     }
+    case Syntax::Space: return withSpace(info, argument);
     case Syntax::TableFile:
     case Syntax::ImageFile: return withFile(info, argument);
     }
@@ -150,6 +192,12 @@ const StepInfo* findStep(const QString& name) {
     return nullptr;
 }
 
+int leastValues(const StepInfo& info) {
+    return info.syntax == Syntax::List    ? int(text(info.argument).section('[', 0, 0).count(',')) + 1
+           : info.syntax == Syntax::Ratio ? 2
+                                          : 1;
+}
+
 Step parseStep(const StepInfo& info, const QString& argument) {
     Step step = unchecked(info, argument);
     validate(step);
@@ -164,19 +212,21 @@ QString stepArgument(const Step& step) {
     switch (info.syntax) {
     case Syntax::None: break;
     case Syntax::List:
-        if (values.size() == 2 && makeStep(step.kind, {step.values[0]}).values == step.values)
+        if (values.size() > leastValues(info) &&
+            makeStep(step.kind, {step.values.begin(), step.values.end() - 1}).values == step.values)
             values.removeLast();
         return values.join(',');
     case Syntax::Size:
         return (step.values[0] > 0 ? values[0] : "") + 'x' + (step.values[1] > 0 ? values[1] : "");
     case Syntax::Region: return QString("%1x%2+%3+%4").arg(values[0], values[1], values[2], values[3]);
+    case Syntax::Space:
+        if (usesProfile(step))
+            return (step.file.find_first_of("./") == std::string::npos ? "./" : "") +
+                   Path(step.file).stored();
+        [[fallthrough]];
     case Syntax::Choice: return text(info.parameters[0].choices[int(step.values[0])]);
-    case Syntax::Points: {
-        QStringList points;
-        for (qsizetype i = 0; i + 1 < values.size(); i += 2)
-            points << values[i] + ':' + values[i + 1];
-        return points.join(',');
-    }
+    case Syntax::Points: return curvesText(step);
+    case Syntax::Ratio: return values[0] + ':' + values[1] + (step.values[2] == 1 ? ",auto" : "");
     case Syntax::TableFile:
     case Syntax::ImageFile: return (QStringList{Path(step.file).stored()} + values).join(',');
     }

@@ -65,6 +65,12 @@ CommandEngine engineFor(const std::vector<Conversion>& conversions, const Proces
     return {settings.backend, 0, 0};
 }
 
+ProcessSettings settingsFor(const Path& input, ProcessSettings settings) {
+    if (const auto own = settings.ownRecipes.find(input.absolute()); own != settings.ownRecipes.end())
+        settings.recipe = io::withImagesLike(own->second, settings.read);
+    return settings;
+}
+
 /// Gives a remark for the user, if there is one.
 QString convert(const Conversion& conversion, const ProcessSettings& settings, const CommandEngine& engine) {
     const Path& input = conversion.input;
@@ -128,10 +134,20 @@ QString durationText(double seconds) {
     return QString("%1:%2").arg(whole / 60).arg(whole % 60, 2, 10, QChar('0'));
 }
 
-std::vector<Conversion> conversionsInto(const Path& folder, const Paths& inputs, const QString& extension) {
+QString standInFormat(const Path& input) {
+    const QString extension = input.extension();
+    return extension.startsWith("hei") ? "jpg" : extension == "gif" ? "png" : "tif";
+}
+
+std::vector<Conversion> conversionsInto(const Path& folder, const Paths& inputs, const QString& given,
+                                        bool replacesUnwritable) {
     std::vector<Conversion> conversions;
     std::map<Path, Path> inputOf;
     for (const Path& input : inputs) {
+        const QString extension =
+            given.isEmpty() && replacesUnwritable && !io::outputFormatFor(input.extension())
+                ? standInFormat(input)
+                : given;
         const Path output =
             folder / (extension.isEmpty() ? input.name()
                                           : input.name().withoutExtension().followedBy('.' + extension));
@@ -165,12 +181,13 @@ BatchOutcome runBatch(const std::vector<Conversion>& conversions, const ProcessS
         const auto& [input, output] = conversions[i];
         if (stop.stop_requested())
             return;
+        const std::int64_t bytesBefore = stampOf(input).bytes;
         bool wasWritten = false;
         QString failure;
         QString remark;
         try {
             wasWritten = settings.writeUnlessSkipped(
-                output, [&] { remark = convert(conversions[i], settings, engine); });
+                output, [&] { remark = convert(conversions[i], settingsFor(input, settings), engine); });
             if (!wasWritten && isSameFile(input, output))
                 remark = "It is its own output, which exists, so it was not processed.";
         } catch (const Cancelled&) {
@@ -181,6 +198,10 @@ BatchOutcome runBatch(const std::vector<Conversion>& conversions, const ProcessS
         const std::scoped_lock lock(mutex);
         if (!remark.isEmpty())
             outcome.remarks << input.shown() + ": " + remark;
+        if (wasWritten) {
+            outcome.bytesBefore += bytesBefore;
+            outcome.bytesAfter += stampOf(output).bytes;
+        }
         isDone[i] = failure.isEmpty();
         if (failure.isEmpty())
             ++(wasWritten ? outcome.written : outcome.skipped);

@@ -4,6 +4,8 @@
 #include "io/recipes/recipe.h"
 #include "model/batch/backend_choice.h"
 
+#include <map>
+
 namespace texelview {
 
 struct ProcessSettings {
@@ -16,6 +18,8 @@ struct ProcessSettings {
     bool skipExisting = false;
     /// Folders also yield what is not among io::usualExtensions().
     bool allTypes = false;
+    /// For inputs that have steps of their own, by their absolute paths.
+    std::map<Path, io::Recipe> ownRecipes;
 
     bool skips(const Path& output) const { return skipExisting && output.exists(); }
     /// False if the output was left as it is: under `skipExisting`, another worker may also have got there
@@ -35,9 +39,12 @@ struct Conversion {
     Path output;
 };
 
-/// Each input's namesake in `folder`, with `extension` if one is given. Throws if two would share a
-/// name.
-std::vector<Conversion> conversionsInto(const Path& folder, const Paths& inputs, const QString& extension);
+/// The extension for a file whose own format cannot be written.
+QString standInFormat(const Path& input);
+/// Each input's namesake in `folder`, with the given extension if there is one. Throws if two would share a
+/// name. With `replacesUnwritable`, an input whose own format cannot be written gets the nearest that can.
+std::vector<Conversion> conversionsInto(const Path& folder, const Paths& inputs, const QString& given,
+                                        bool replacesUnwritable = false);
 
 struct BatchProgress {
     int done = 0;
@@ -58,6 +65,9 @@ struct BatchOutcome {
     QStringList remarks;
     /// Those that failed, or that a stop came before.
     std::vector<Conversion> notDone;
+    /// Of the files that were written, and of their inputs.
+    std::int64_t bytesBefore = 0;
+    std::int64_t bytesAfter = 0;
 };
 
 /// Converts the files on all cores, each thread taking one from decoding to encoding, so that the three

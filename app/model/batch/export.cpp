@@ -5,6 +5,7 @@
 #include "io/support/recast.h"
 #include "io/support/samples.h"
 
+#include <texel/error.h>
 #include <texel/memory.h>
 #include <texel/statistics.h>
 #include <texel/view.h>
@@ -102,8 +103,8 @@ QStringList keepWhatIsTrue(io::Metadata& metadata, Rect before, const Image& res
 
 } // namespace
 
-QStringList exportResult(io::ImageFile file, const Path& output, const ProcessSettings& settings,
-                         const Processor& process) {
+PreparedResult prepareResult(io::ImageFile file, const Path& output, const ProcessSettings& settings,
+                             const Processor& process) {
     const Format source = file.image.format();
     const Rect place{file.image.origin().x, file.image.origin().y, file.image.width(), file.image.height()};
     const StepEffects effects = effectsOf(place.size(), settings.recipe.steps);
@@ -135,10 +136,35 @@ QStringList exportResult(io::ImageFile file, const Path& output, const ProcessSe
 
     remarks << keepWhatIsTrue(file.metadata, place, result,
                               depth == source.depth || depth == file.info.sampleDepth, effects);
+    return {std::move(result), std::move(file.metadata), remarks};
+}
+
+io::WriteOptions writeOptionsOf(const ProcessSettings& settings) {
+    io::WriteOptions options = settings.write;
+    options.tagsSrgb |= std::ranges::any_of(settings.recipe.steps, [](const Step& step) {
+        return step.enabled && describe(step.kind).syntax == Syntax::Space;
+    });
+    return options;
+}
+
+QStringList exportResult(io::ImageFile file, const Path& output, const ProcessSettings& settings,
+                         const Processor& process) {
+    const PreparedResult result = prepareResult(std::move(file), output, settings, process);
     QStringList unheld;
-    withHostMemory(io::encoderBytes(output, result.size()), settings.read.stop,
-                   [&] { unheld = io::writeImage(output, result, file.metadata, settings.write); });
-    return remarks + unheld;
+    withHostMemory(io::encoderBytes(output, result.image.size()), settings.read.stop, [&] {
+        unheld = io::writeImage(output, result.image, result.metadata, writeOptionsOf(settings));
+    });
+    return result.remarks + unheld;
+}
+
+Processor processorOn(const Engine& engine, const std::vector<Step>& steps) {
+    return [=](const Image& source, const RunOptions& options) {
+        try {
+            return engine.process(source, steps, options);
+        } catch (const DeviceError&) {
+            return Engine::cpu().process(source, steps, options);
+        }
+    };
 }
 
 QString losslessExtension(const Format& format) {

@@ -11,10 +11,24 @@ namespace texelview {
 /// Runs the settings' steps on an image.
 using Processor = std::function<texel::Image(const texel::Image&, const texel::RunOptions&)>;
 
-/// Writes a file's result, with as much of its type and metadata as is still true and fits the output. Gives
-/// sentences on the rest.
+/// A file's result as an output can hold it, with as much of its type and metadata as is still true.
+struct PreparedResult {
+    texel::Image image;
+    io::Metadata metadata;
+    /// Sentences on the rest.
+    QStringList remarks;
+};
+
+/// Of `output`, only the extension counts.
+PreparedResult prepareResult(io::ImageFile file, const Path& output, const ProcessSettings& settings,
+                             const Processor& process);
+/// The settings' own, and what their steps ask of the file.
+io::WriteOptions writeOptionsOf(const ProcessSettings& settings);
+/// Prepares and writes. Gives the remarks of both.
 QStringList exportResult(io::ImageFile file, const Path& output, const ProcessSettings& settings,
                          const Processor& process);
+/// Runs the steps on that engine, or on the CPU if it fails.
+Processor processorOn(const texel::Engine& engine, const std::vector<texel::Step>& steps);
 
 /// Of a format that loses nothing of such an image.
 QString losslessExtension(const texel::Format& format);

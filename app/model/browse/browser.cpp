@@ -181,9 +181,11 @@ void Browser::goTo(int index) {
 }
 
 void Browser::show(Document& document, const LoadedImage& image) {
-    document.setImage(image);
-    if (!keepsSteps)
-        document.steps().set({});
+    if (keepsSteps)
+        document.setImage(image);
+    else
+        images_.changeWithOwnSteps(document, image);
+    viewModel_.forgetModeIfAlone();
     viewModel_.setState(viewOnArrival());
 }
 

@@ -31,6 +31,8 @@ Comparison::Comparison(ImageSet& images, ViewModel& viewModel, const EngineHost&
             notifier_.post(tr("There is no such pixel."), Severity::Information);
     });
     connect(&probe_, &Probe::failed, &notifier, &Notifier::handle);
+    connect(&resizing_, &JobQueue::failed, &notifier, &Notifier::handle);
+    connect(&resizing_, &JobQueue::becameIdle, &comparer_, &Comparer::becameIdle);
 }
 
 void Comparison::setMeasuring(bool wanted) {
@@ -39,7 +41,7 @@ void Comparison::setMeasuring(bool wanted) {
 }
 
 bool Comparison::isBusy() const {
-    return engines_.isStarting() || comparer_.isBusy() || summaries_.isBusy() ||
+    return engines_.isStarting() || resizing_.isBusy() || comparer_.isBusy() || summaries_.isBusy() ||
            std::ranges::any_of(images_.all(), &Document::isBusy);
 }
 
@@ -47,7 +49,7 @@ QString Comparison::whyNotComparable() const {
     const Comparer::Pair& pair = comparer_.pair();
     if (!pair.a || !pair.b || pair.isComparable())
         return {};
-    if (!sizesDiffer())
+    if (pair.a.size() == pair.b.size())
         return tr("The channels differ: A has %1 and B has %2.")
             .arg(pair.a.format().ownChannels().size())
             .arg(pair.b.format().ownChannels().size());
@@ -55,8 +57,18 @@ QString Comparison::whyNotComparable() const {
 }
 
 bool Comparison::sizesDiffer() const {
-    const Comparer::Pair& pair = comparer_.pair();
-    return pair.a && pair.b && pair.a.size() != pair.b.size();
+    return sides_.a && sides_.b && sides_.a.size() != sides_.b.size();
+}
+
+void Comparison::findNonFinite(const ImageSource& source) {
+    if (images_.count() == 0)
+        return;
+    summaries_.setSide(images_.side(0).document->image().source.get() != &source);
+    const auto& summary = summaries_.summary();
+    const bool hasNan =
+        !summary || std::ranges::any_of(summary->sides[summaries_.side()].statistics,
+                                        [](const ChannelStatistics& each) { return each.nans > 0; });
+    summaries_.find(hasNan ? Sought::NotANumber : Sought::Infinite);
 }
 
 QString Comparison::scope() const {
@@ -74,22 +86,25 @@ QStringList Comparison::notes() const {
     const LoadedImage& b = images_.side(1).document->image();
     QStringList notes = io::whatIsLeftUnread(a.file.info, a.frame) +
                         io::whatIsLeftUnread(b.file.info, b.frame) + canvasNote(a.file, b.file);
+    if (viewModel_.state().resizesB && sizesDiffer())
+        notes << resizeNote(sides_.b.size());
     notes.removeDuplicates();
     return notes;
 }
 
-void Comparison::resizeBToMatchA() {
-    if (!sizesDiffer())
-        return;
-    const Size size = comparer_.pair().a.size();
-    const Step resize = makeStep(StepKind::Resize, {double(size.width), double(size.height)});
-    const ImageVersion b = images_.side(1);
-    if (b.isResult) {
-        images_.setCurrent(b.document);
-        return b.document->steps().add(resize);
-    }
-    // An original takes no steps, and its result may be A, so the resized one is an image of its own.
-    images_.setSide(1, {&images_.add(b.document->image(), {{resize}}), true});
+Surface Comparison::resizedB(const Comparer::Pair& pair) {
+    if (std::exchange(resizedFor_, pair) == pair)
+        return resized_;
+    resized_ = {};
+    resizing_.start([this, pair](const JobContext& context) {
+        const Step resize =
+            makeStep(StepKind::Resize, {double(pair.a.size().width), double(pair.a.size().height)});
+        context.deliver([this, resized = pair.engine->run(pair.b, {&resize, 1}, {.stop = context.stop})] {
+            resized_ = resized;
+            update();
+        });
+    });
+    return {};
 }
 
 void Comparison::update() {
@@ -97,14 +112,28 @@ void Comparison::update() {
         return side.document && side.document->engine() == engines_.engine() ? side.currentSurface()
                                                                              : Surface{};
     };
-    const Comparer::Pair pair{engines_.engine(), surfaceOf(images_.side(0)), surfaceOf(images_.side(1))};
+    const ViewMode mode = viewModel_.state().mode;
+    const bool overlays = (mode == ViewMode::Wipe || mode == ViewMode::Flicker) && images_.hasPair();
+    for (Document* document : images_.all())
+        document->setLinesUp(overlays && images_.side(0).document == document &&
+                             images_.side(1).document == document);
+
+    Comparer::Pair pair =
+        sides_ = {engines_.engine(), surfaceOf(images_.side(0)), surfaceOf(images_.side(1))};
+    if (viewModel_.state().resizesB && sizesDiffer()) {
+        pair.b = resizedB(sides_);
+    } else {
+        resizing_.cancel();
+        resizedFor_ = {};
+        resized_ = {};
+    }
     if (pair.a)
         keepMarksWithin(pair.a.size());
     const ViewState& view = viewModel_.state();
     std::optional<Comparer::MapRequest> map;
     if (view.mode == ViewMode::Difference)
         map = {view.map, view.gain};
-    comparer_.update(pair, view.region, measuring_, map);
+    comparer_.update(pair, view.region, measuring_ && hasPair(), map);
     summaries_.update(pair, view.region, measuring_);
     updateProbe();
 }

@@ -22,8 +22,11 @@ public:
     void setMeasuring(bool wanted);
     /// Empty when A and B have the same size and like channels, or are not known yet.
     QString whyNotComparable() const;
+    /// Before any resizing.
     bool sizesDiffer() const;
-    void resizeBToMatchA();
+    bool hasPair() const { return images_.hasPair(); }
+    /// Goes to the next NaN of that source, or to an infinity if it has none.
+    void findNonFinite(const ImageSource& source);
     /// For Measures::scope.
     QString scope() const;
     /// What is left unread of A and B, and how they are lined up.
@@ -37,6 +40,8 @@ signals:
 
 private:
     void update();
+    /// Empty until it is ready.
+    texel::Surface resizedB(const Comparer::Pair& pair);
     void keepMarksWithin(texel::Size size);
     void updateProbe();
     void jumpTo(texel::Difference difference, int rank, int count);
@@ -50,6 +55,11 @@ private:
     Probe probe_;
     Summaries summaries_;
     bool measuring_ = false;
+    /// The sides as they are, and B at the size of A.
+    Comparer::Pair sides_;
+    Comparer::Pair resizedFor_;
+    texel::Surface resized_;
+    LatestJob resizing_;
 };
 
 } // namespace texelview

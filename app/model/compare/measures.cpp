@@ -161,6 +161,10 @@ QString regionNote(texel::Rect region) {
         .arg(region.y);
 }
 
+QString resizeNote(Size sizeOfB) {
+    return Text::tr("B is %1, and is resized only to be measured.").arg(io::text(sizeOfB));
+}
+
 QStringList caveatsOf(const Measures& measures) {
     QStringList caveats;
     if (measures.errors.outOfRange)

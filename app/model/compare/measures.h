@@ -56,4 +56,6 @@ QStringList caveatsOf(const Measures& measures);
 
 QString regionNote(texel::Rect region);
 
+QString resizeNote(texel::Size sizeOfB);
+
 } // namespace texelview

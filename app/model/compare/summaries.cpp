@@ -21,6 +21,14 @@ Interval rangeOf(const std::array<Summaries::Side, 2>& sides) {
     return range.low > range.high || (fillsIt && !format.isData()) ? Interval{0, format.white()} : range;
 }
 
+/// A few bright lights would leave all the rest in the first bins of an even scale.
+bool hasOutliers(const Summaries::Side& side) {
+    return side.format.storesLight() &&
+           std::ranges::any_of(side.statistics, [](const ChannelStatistics& each) {
+               return each.most > 4 && each.most > 50 * std::abs(each.mean);
+           });
+}
+
 /// Integers get as many levels in every bin, or the plot would be a comb.
 std::pair<ValueAxis, int> axisFor(Interval range, Depth depth, bool isLogarithmic) {
     const double largest = std::max(std::abs(range.low), std::abs(range.high));
@@ -92,7 +100,9 @@ void Summaries::sum() {
                                 statistics(*pair.engine, images[i], optionsFor(i)),
                                 {},
                                 hasData ? 1 : images[i].format().white() / pair.a.format().white()};
-        const auto [axis, bins] = axisFor(rangeOf(summary.sides), pair.a.format().depth, isLogarithmic);
+        const auto [axis, bins] =
+            axisFor(rangeOf(summary.sides), pair.a.format().depth,
+                    summary.isLogarithmic = isLogarithmic.value_or(hasOutliers(summary.sides[0])));
         summary.axis = axis;
         for (const int i : {0, 1}) {
             const double unit = summary.sides[i].unit;

@@ -26,6 +26,7 @@ public:
         /// In A's numbers.
         texel::ValueAxis axis;
         std::array<Side, 2> sides;
+        bool isLogarithmic = false;
     };
 
     Summaries();
@@ -54,7 +55,8 @@ private:
     Comparer::Pair pair_;
     std::optional<texel::Rect> region_;
     bool isWanted_ = false;
-    bool isLogarithmic_ = false;
+    /// Until it is chosen, the values decide.
+    std::optional<bool> isLogarithmic_;
     int side_ = 0;
     std::optional<Summary> summary_;
     std::optional<std::pair<texel::Sought, texel::Point>> lastFound_;

@@ -12,7 +12,7 @@ Document::Document(LoadedImage image, io::Recipe recipe)
     : image_(std::move(image)), steps_(std::move(recipe)) {
     connect(&steps_, &StepStack::changed, this, &Document::recompute);
     connect(&job_, &JobQueue::failed, this, [this](const std::exception_ptr& failure) {
-        hasFailed_ = !isA<DeviceError>(failure);
+        failure_ = isA<DeviceError>(failure) ? QString() : messageOf(failure);
         emit failed(failure);
     });
     connect(&job_, &JobQueue::becameIdle, this, &Document::resultChanged);
@@ -70,7 +70,7 @@ void Document::setEngine(const std::optional<Engine>& engine) {
 }
 
 void Document::restart() {
-    original_ = result_ = {};
+    original_ = linedUp_ = result_ = {};
     lastRun_ = {};
     job_.cancel();
     evaluator_ = engine_ && isReadable() ? std::make_shared<Evaluator>(*engine_, canvas_) : nullptr;
@@ -84,22 +84,34 @@ void Document::restart() {
     recompute();
 }
 
-void Document::stopBefore(std::optional<int> step) {
-    stopBefore_ = step;
+void Document::setLabel(const QString& label) {
+    label_ = label.simplified();
+    emit imageChanged();
+}
+
+void Document::setLinesUp(bool linesUp) {
+    if (std::exchange(linesUp_, linesUp) == linesUp)
+        return;
+    linedUp_ = {};
     recompute();
+}
+
+void Document::stopBefore(std::optional<int> step) {
+    if (std::exchange(stopBefore_, step) != step)
+        recompute();
 }
 
 void Document::recompute() {
     isCurrent_ = false;
-    if (std::exchange(hasFailed_, false))
+    if (!std::exchange(failure_, {}).isEmpty())
         emit failureIsPast();
     io::Recipe shownRecipe = steps_.recipe();
     if (stopBefore_ && *stopBefore_ < std::ssize(shownRecipe.steps))
         shownRecipe.steps.resize(*stopBefore_);
     if (evaluator_) {
         job_.start([this, evaluator = evaluator_, image = image_, shownRecipe, isWhole = !stopBefore_,
-                    visible = visible_](const JobContext& context) {
-            evaluator->run(image, shownRecipe, isWhole, visible, context.stop,
+                    linesUp = linesUp_, visible = visible_](const JobContext& context) {
+            evaluator->run(image, shownRecipe, isWhole, linesUp, visible, context.stop,
                            [&](const Evaluator::Progress& progress) {
                                context.deliverAnyway([this, evaluator, progress, stop = context.stop] {
                                    if (evaluator == evaluator_)
@@ -112,6 +124,8 @@ void Document::recompute() {
 }
 
 void Document::receive(const Evaluator::Progress& progress, bool isLatest) {
+    if (!progress.original && linesUp_)
+        linedUp_ = progress.linedUp;
     if (progress.original) {
         original_ = progress.original;
 

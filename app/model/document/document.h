@@ -19,6 +19,12 @@ public:
     /// The file's name, after as many of its folders as setFoldersInName() asked for.
     QString name() const;
     void setFoldersInName(int count) { foldersInName_ = count; }
+    /// The user's own name for it; empty if there is none.
+    const QString& label() const { return label_; }
+    void setLabel(const QString& label);
+    /// What tells it from the other variants of its source; empty if there are none.
+    const QString& distinction() const { return distinction_; }
+    void setDistinction(const QString& distinction) { distinction_ = distinction; }
     bool isReadable() const { return image_.failure.isEmpty(); }
     StepStack& steps() { return steps_; }
     const StepStack& steps() const { return steps_; }
@@ -35,11 +41,16 @@ public:
     void setCanvas(std::optional<texel::Rect> canvas);
     /// Shows the image as it reaches a step instead of the result, until called with none.
     void stopBefore(std::optional<int> step);
+    /// Also keeps the original as the steps crop and turn it.
+    void setLinesUp(bool linesUp);
+    bool linesUp() const { return linesUp_; }
     /// The part of the result that is on screen, from 0 to 1; a preview covers only that.
     void setVisiblePart(QRectF part) { visible_ = part; }
 
     /// Empty until they have reached the engine. A result stays until the next one replaces it.
     const DisplayImage& original() const { return original_; }
+    /// Empty unless it is wanted, and the steps move pixels.
+    const DisplayImage& linedUp() const { return linedUp_; }
     const DisplayImage& result() const { return result_; }
     /// The steps only move pixels, so any NaN is still there.
     bool keepsValues() const;
@@ -48,7 +59,8 @@ public:
     /// The result is exact, and comes from the steps as they are now.
     bool isCurrent() const { return isCurrent_; }
     /// The steps as they are now could not run, so the result is from before.
-    bool hasFailed() const { return hasFailed_; }
+    bool hasFailed() const { return !failure_.isEmpty(); }
+    const QString& failure() const { return failure_; }
     const texel::RunResult& lastRun() const { return lastRun_; }
 
 signals:
@@ -68,6 +80,9 @@ private:
     LoadedImage image_;
     FileStamp lastSeenOnDisk_ = image_.stamp;
     int foldersInName_ = 0;
+    QString label_;
+    QString distinction_;
+    bool linesUp_ = false;
     StepStack steps_;
     std::optional<int> stopBefore_;
     std::optional<texel::Rect> canvas_;
@@ -76,10 +91,11 @@ private:
     /// Only the job's thread looks inside.
     std::shared_ptr<Evaluator> evaluator_;
     DisplayImage original_;
+    DisplayImage linedUp_;
 
     DisplayImage result_;
     bool isCurrent_ = false;
-    bool hasFailed_ = false;
+    QString failure_;
     texel::RunResult lastRun_;
     DisposableJob job_;
 };

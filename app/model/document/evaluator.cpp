@@ -11,6 +11,22 @@ using namespace texel;
 
 namespace {
 
+/// The steps that move pixels, less any last ones that only scale evenly: the view does that, and the
+/// original keeps its detail.
+io::Recipe geometryOf(io::Recipe recipe, Size source) {
+    auto& steps = recipe.steps;
+    std::erase_if(steps, [](const Step& step) { return !step.enabled || reachOf(step); });
+    while (!steps.empty() && describe(steps.back().kind).filter &&
+           describe(steps.back().kind).tool == ImageTool::None) {
+        const Size before = resultSize(source, std::span(steps).first(steps.size() - 1));
+        const Size after = resultSize(source, steps);
+        if (std::abs(double(after.width) * before.height / before.width - after.height) > 1)
+            break;
+        steps.pop_back();
+    }
+    return recipe;
+}
+
 /// Gives the cores to the preview's frame, and the slider time to move again, before the long run.
 void pause(const std::stop_token& stop) {
     std::mutex mutex;
@@ -27,8 +43,9 @@ Surface Evaluator::uploaded(const LoadedImage& image) const {
     return ahead ? ahead : engine_.upload(image.file.image);
 }
 
-void Evaluator::run(const LoadedImage& image, const io::Recipe& steps, bool isWhole, QRectF visible,
-                    const std::stop_token& stop, const std::function<void(const Progress&)>& report) {
+void Evaluator::run(const LoadedImage& image, const io::Recipe& steps, bool isWhole, bool linesUp,
+                    QRectF visible, const std::stop_token& stop,
+                    const std::function<void(const Progress&)>& report) {
     if (!source_ || image.stamp != revision_) {
         source_ = uploaded(image);
         revision_ = image.stamp;
@@ -37,10 +54,15 @@ void Evaluator::run(const LoadedImage& image, const io::Recipe& steps, bool isWh
         report({.original = original});
     }
     const io::Recipe& recipe = recipe_ = io::withImagesLike(steps, image.part());
+    const io::Recipe geometry = linesUp ? geometryOf(recipe, source_.size()) : io::Recipe{};
     const bool isSlow = needsPreview(engine_, source_.size(), recipe);
     if (isSlow && !canvas_) {
         const DisplayImage preview = makePreview(engine_, preview_, source_, recipe, visible);
-        report({.preview = preview});
+        Pipeline once(engine_, 0);
+        Progress early{.preview = preview};
+        if (!geometry.steps.empty())
+            early.linedUp = makePreview(engine_, once, source_, geometry, visible);
+        report(early);
         pause(stop);
     }
     // A run that is over in a moment is left to finish, or a steady drag would show nothing.
@@ -48,6 +70,9 @@ void Evaluator::run(const LoadedImage& image, const io::Recipe& steps, bool isWh
     done.run =
         exact_.run(source_, recipe.steps, {.light = recipe.light, .stop = isSlow ? stop : std::stop_token{}});
     done.run.surface = resultPlacedOn(engine_, done.run.surface, source_, isWhole ? canvas_ : std::nullopt);
+    if (!geometry.steps.empty())
+        done.linedUp =
+            DisplayImage::of(linedUp_.run(source_, geometry.steps, {.light = recipe.light}).surface);
     report(done);
 }
 

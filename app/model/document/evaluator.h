@@ -17,15 +17,18 @@ public:
 
         DisplayImage preview;
         texel::RunResult run;
+        /// With a preview or a run, if it was asked for and the steps move pixels.
+        DisplayImage linedUp;
     };
 
     /// With a canvas, what it reports lies on that.
     Evaluator(const texel::Engine& engine, std::optional<texel::Rect> canvas)
-        : engine_(engine), canvas_(canvas), exact_(engine, SIZE_MAX), preview_(engine, SIZE_MAX) {}
+        : engine_(engine), canvas_(canvas), exact_(engine, SIZE_MAX), preview_(engine, SIZE_MAX),
+          linedUp_(engine, SIZE_MAX) {}
 
     /// Reports the upload if there is one, a preview of the visible part if the steps are slow, and the
     /// result. Only that of the whole recipe is put on the canvas.
-    void run(const LoadedImage& image, const io::Recipe& steps, bool isWhole, QRectF visible,
+    void run(const LoadedImage& image, const io::Recipe& steps, bool isWhole, bool linesUp, QRectF visible,
              const std::stop_token& stop, const std::function<void(const Progress&)>& report);
 
 private:
@@ -39,6 +42,7 @@ private:
     FileStamp revision_;
     texel::Pipeline exact_;
     texel::Pipeline preview_;
+    texel::Pipeline linedUp_;
 };
 
 } // namespace texelview

@@ -2,6 +2,7 @@
 
 #include "base/messages.h"
 #include "model/compare/canvas.h"
+#include "model/document/variants.h"
 
 #include <QCoreApplication>
 
@@ -10,7 +11,8 @@
 namespace texelview {
 
 texel::Surface ImageVersion::currentSurface() const {
-    return document && (!isResult || document->isCurrent()) ? picture().surface : texel::Surface{};
+    return document && ((!isResult && !document->linesUp()) || document->isCurrent()) ? picture().surface
+                                                                                      : texel::Surface{};
 }
 
 QString ImageVersion::label() const {
@@ -19,8 +21,14 @@ QString ImageVersion::label() const {
         text += " · " + image.layer;
     else if (image.frame > 1)
         text = QCoreApplication::translate("Side", "%1 · frame %2").arg(text, QString::number(image.frame));
-    if (!isResult)
+    if (!isResult && document->linedUp())
+        text = QCoreApplication::translate("Side", "%1 (original, lined up)").arg(text);
+    else if (!isResult && document->hasActiveSteps())
         text = QCoreApplication::translate("Side", "%1 (original)").arg(text);
+    else if (!document->label().isEmpty())
+        text = document->label();
+    else if (isResult && document->hasActiveSteps() && !document->distinction().isEmpty())
+        text = document->distinction();
     else if (document->hasActiveSteps())
         text = QCoreApplication::translate("Side", "%1 (result)").arg(text);
     if (!document->isReadable() || document->lastSeenOnDisk() == document->image().stamp)
@@ -39,6 +47,14 @@ std::vector<Document*> ImageSet::all() const {
     std::vector<Document*> documents(documents_.size());
     std::ranges::transform(documents_, documents.begin(), &std::unique_ptr<Document>::get);
     return documents;
+}
+
+std::vector<ImageVersion> ImageSet::candidates() const {
+    std::vector<ImageVersion> others;
+    for (const auto& document : documents_)
+        if (const ImageVersion result{document.get(), true}; !result.showsSameAs(sides_[0]))
+            others.push_back(result);
+    return others;
 }
 
 Document* ImageSet::find(const Path& path) const {
@@ -72,7 +88,10 @@ Document& ImageSet::add(LoadedImage image, io::Recipe recipe) {
         lineUpSides();
         emit imageChanged();
     });
-    connect(&document.steps(), &StepStack::changed, this, &ImageSet::stepsChanged);
+    connect(&document.steps(), &StepStack::changed, this, [this] {
+        distinguishNames();
+        emit stepsChanged();
+    });
     connect(&document, &Document::resultChanged, this, &ImageSet::resultChanged);
     connect(&document, &Document::failed, this, &ImageSet::failed);
     connect(&document, &Document::failureIsPast, this, &ImageSet::failureIsPast);
@@ -81,10 +100,50 @@ Document& ImageSet::add(LoadedImage image, io::Recipe recipe) {
     const auto sidesBefore = sides_;
     if (count() == 1)
         current_ = &document;
-    if (count() <= 2)
+    // A variant joins its source, whose original stays the reference.
+    if (count() == 2 && at(0).image().source == document.image().source)
+        sides_ = {ImageVersion{&at(0), false}, ImageVersion{&document, true}};
+    else if (count() <= 2)
         chooseSides();
     announceList(currentBefore, sidesBefore);
     return document;
+}
+
+Document& ImageSet::addVariant(const Document& of, io::Recipe recipe) {
+    LoadedImage image = of.image();
+    if (const texel::Surface& pixels = of.original().surface;
+        pixels && of.engine() && pixels.size() == image.file.image.size())
+        image.uploaded = {*of.engine(), pixels};
+    return add(std::move(image), std::move(recipe));
+}
+
+void ImageSet::changeWithOwnSteps(Document& document, const LoadedImage& image) {
+    const Path left = document.path();
+    const auto waiting = parked_.extract(image.path);
+    document.setImage(image);
+    StepStack::History steps = document.steps().exchange(waiting ? waiting.mapped() : StepStack::History{});
+    if (steps.recipes.size() > 1 || !steps.now().steps.empty()) {
+        parked_[left] = std::move(steps);
+        emit stepsChanged();
+    }
+}
+
+std::map<Path, io::Recipe> ImageSet::parkedSteps() const {
+    std::map<Path, io::Recipe> recipes;
+    for (const auto& [path, history] : parked_)
+        if (!history.now().steps.empty())
+            recipes[path] = history.now();
+    return recipes;
+}
+
+void ImageSet::park(const Path& path, const io::Recipe& recipe) {
+    parked_[path] = {{recipe}};
+    emit stepsChanged();
+}
+
+void ImageSet::moveParkedSteps(const Path& from, const Path& to) {
+    if (auto steps = parked_.extract(from))
+        parked_[to] = std::move(steps.mapped());
 }
 
 void ImageSet::remove(const Document* document) {
@@ -94,6 +153,8 @@ void ImageSet::remove(const Document* document) {
     documents_.erase(documents_.begin() + index);
     const Document* currentBefore = current_;
     const auto sidesBefore = sides_;
+    if (documents_.empty())
+        parked_.clear();
     if (current_ == document)
         current_ = documents_.empty() ? nullptr : &at(std::min(index, count() - 1));
     if (sides_[0].document == document || sides_[1].document == document)
@@ -152,6 +213,15 @@ void ImageSet::distinguishNames() {
                std::ranges::any_of(documents_, isAlike))
             ++folders;
         document->setFoldersInName(folders);
+
+        std::vector<io::Recipe> recipes;
+        int place = 0;
+        for (const auto& other : documents_) {
+            place = other == document ? int(recipes.size()) : place;
+            if (other->image().source == document->image().source)
+                recipes.push_back(other->steps().recipe());
+        }
+        document->setDistinction(recipes.size() > 1 ? distinctionsOf(recipes)[place] : QString());
     }
 }
 

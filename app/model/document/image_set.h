@@ -2,6 +2,8 @@
 
 #include "model/document/document.h"
 
+#include <map>
+
 namespace texelview {
 
 /// An image's own pixels, or the result of its steps.
@@ -9,10 +11,19 @@ struct ImageVersion {
     Document* document = nullptr;
     bool isResult = true;
 
-    const DisplayImage& picture() const { return isResult ? document->result() : document->original(); }
+    const DisplayImage& picture() const {
+        return isResult              ? document->result()
+               : document->linedUp() ? document->linedUp()
+                                     : document->original();
+    }
     /// The picture's surface once it is exact and up to date; empty before.
     texel::Surface currentSurface() const;
     QString label() const;
+    /// Without steps, an image and its result are one.
+    bool showsSameAs(const ImageVersion& other) const {
+        return document == other.document &&
+               (isResult == other.isResult || !document || !document->hasActiveSteps());
+    }
     bool operator==(const ImageVersion&) const = default;
 };
 
@@ -39,13 +50,29 @@ public:
     /// 0 is A and 1 is B.
     const ImageVersion& side(int index) const { return sides_.at(index); }
 
+    /// Every result but A.
+    std::vector<ImageVersion> candidates() const;
+    /// A and B are not the same picture.
+    bool hasPair() const { return !sides_[0].showsSameAs(sides_[1]); }
+
     /// One image is compared with its result, and a second takes that result's place.
     Document& add(LoadedImage image, io::Recipe recipe);
+    /// Another image of the same source, which shares its pixels.
+    Document& addVariant(const Document& of, io::Recipe recipe);
     void remove(const Document* document);
     void clear();
     void setCurrent(Document* document);
     void setSide(int index, ImageVersion side);
     void swapSides();
+    /// Shows another file in the document with that file's own steps, and keeps those of the last for its
+    /// return.
+    void changeWithOwnSteps(Document& document, const LoadedImage& image);
+    /// The steps of files that are not open now.
+    std::map<Path, io::Recipe> parkedSteps() const;
+    void park(const Path& path, const io::Recipe& recipe);
+    /// The file has been given another name.
+    void moveParkedSteps(const Path& from, const Path& to);
+
     /// For all documents, and those to come.
     void setEngine(const std::optional<texel::Engine>& engine);
 
@@ -64,7 +91,7 @@ signals:
 private:
     void chooseSides();
     void lineUpSides();
-    /// Gives namesakes as many of their folders as tell them apart.
+    /// Gives namesakes as many of their folders as tell them apart, and variants what differs in their steps.
     void distinguishNames();
     void announceList(const Document* currentBefore, const std::array<ImageVersion, 2>& sidesBefore);
 
@@ -72,6 +99,7 @@ private:
     std::vector<std::unique_ptr<Document>> documents_;
     Document* current_ = nullptr;
     std::array<ImageVersion, 2> sides_;
+    std::map<Path, StepStack::History> parked_;
 };
 
 } // namespace texelview

@@ -1,4 +1,5 @@
 #include "model/document/step_edits.h"
+#include "io/recipes/step_text.h"
 
 #include <texel/error.h>
 
@@ -28,16 +29,50 @@ Step withRectangle(Step step, Rect rectangle, Size input) {
     return stepFittedTo(step, input);
 }
 
-io::Recipe straightened(io::Recipe recipe, QLineF line) {
-    // QLineF counts anticlockwise, so its angle is the clockwise turn that undoes the tilt.
-    const double turn = std::remainder(line.angle(), 90);
-    // Adding to a last rotation resamples once instead of twice.
-    auto& steps = recipe.steps;
-    if (steps.empty() || describe(steps.back().kind).tool != ImageTool::Horizon || !steps.back().enabled)
-        steps.push_back(
-            makeStep(std::ranges::find(stepCatalog(), ImageTool::Horizon, &StepInfo::tool)->kind));
-    steps.back().set("degrees", std::round((steps.back().number("degrees") + turn) * 100) / 100);
-    return recipe;
+StepKind stepWithTool(ImageTool tool) {
+    return std::ranges::find(stepCatalog(), tool, &StepInfo::tool)->kind;
+}
+
+StepFailure blame(Size source, std::span<const Step> steps, const QString& message) {
+    // What cannot even be planned is certain. Otherwise the message names the step, or it is the last.
+    std::optional<int> named;
+    int index = 0;
+    for (int i = 0; i < std::ssize(steps); ++i) {
+        if (!steps[i].enabled)
+            continue;
+        index = i;
+        if (!named && message.startsWith(io::text(describe(steps[i].kind).name) + ": "))
+            named = i;
+        try {
+            effectsOf(source, steps.first(i + 1));
+        } catch (const Error&) {
+            named = i;
+            break;
+        }
+    }
+    index = named.value_or(index);
+    QString cause = named ? message.section(": ", 1) : message;
+    return {index, cause.replace(0, 1, cause.left(1).toUpper()) + '.'};
+}
+
+Cast Cast::of(const Step& balance) {
+    const auto stops = [&](int channel) { return std::log2(std::max(balance.values[channel], 1e-6)); };
+    return {50 * (stops(0) - stops(2)), 100 * ((stops(0) + stops(2)) / 2 - stops(1))};
+}
+
+std::vector<double> Cast::gains() const {
+    std::vector gains{std::exp2(temperature / 100), std::exp2(-tint / 100), std::exp2(-temperature / 100)};
+    const std::array weights = luminanceOf(identityMatrix);
+    const double luminance = weights[0] * gains[0] + weights[1] * gains[1] + weights[2] * gains[2];
+    for (double& gain : gains)
+        gain = QString::number(gain / luminance, 'g', 5).toDouble();
+    return gains;
+}
+
+std::optional<std::vector<double>> gainsToGrey(const std::array<double, 3>& color) {
+    if (!std::ranges::all_of(color, [](double value) { return value > 0 && std::isfinite(value); }))
+        return {};
+    return Cast::of({.values = {color[1] / color[0], 1, color[1] / color[2]}}).gains();
 }
 
 } // namespace texelview

@@ -17,10 +17,10 @@ void StepStack::set(io::Recipe next) {
     if (next == recipe() || next.steps.size() > io::mostSteps)
         return;
     if (gesture_ != Gesture::Recorded)
-        history_.resize(++position_ + 1);
+        history_.recipes.resize(++history_.position + 1);
     if (gesture_ == Gesture::Begun)
         gesture_ = Gesture::Recorded;
-    history_[position_] = std::move(next);
+    history_.recipes[history_.position] = std::move(next);
     emit changed();
 }
 
@@ -49,8 +49,8 @@ void StepStack::move(int from, int to) {
 void StepStack::reset(int index, texel::Size input) {
     const Step& old = steps().at(index);
     Step fresh = stepToStartWith(old.kind, input);
-    std::tie(fresh.file, fresh.image, fresh.reloadableImage, fresh.table) =
-        std::tie(old.file, old.image, old.reloadableImage, old.table);
+    std::tie(fresh.file, fresh.image, fresh.reloadableImage, fresh.table, fresh.space) =
+        std::tie(old.file, old.image, old.reloadableImage, old.table, old.space);
     replace(index, fresh);
 }
 
@@ -70,7 +70,7 @@ void StepStack::undo() {
     if (!canUndo())
         return;
     endGesture();
-    --position_;
+    --history_.position;
     emit changed();
 }
 
@@ -78,8 +78,15 @@ void StepStack::redo() {
     if (!canRedo())
         return;
     endGesture();
-    ++position_;
+    ++history_.position;
     emit changed();
+}
+
+StepStack::History StepStack::exchange(History other) {
+    endGesture();
+    std::swap(history_, other);
+    emit changed();
+    return other;
 }
 
 } // namespace texelview

@@ -11,9 +11,16 @@ class StepStack : public QObject {
     Q_OBJECT
 
 public:
-    explicit StepStack(io::Recipe recipe = {}) : history_{std::move(recipe)} {}
+    struct History {
+        std::vector<io::Recipe> recipes{1};
+        std::size_t position = 0;
 
-    const io::Recipe& recipe() const { return history_[position_]; }
+        const io::Recipe& now() const { return recipes[position]; }
+    };
+
+    explicit StepStack(io::Recipe recipe = {}) : history_{{std::move(recipe)}} {}
+
+    const io::Recipe& recipe() const { return history_.now(); }
     const std::vector<texel::Step>& steps() const { return recipe().steps; }
 
     void set(io::Recipe recipe);
@@ -29,10 +36,12 @@ public:
     void beginGesture();
     void endGesture();
 
-    bool canUndo() const { return position_ > 0; }
-    bool canRedo() const { return position_ + 1 < history_.size(); }
+    bool canUndo() const { return history_.position > 0; }
+    bool canRedo() const { return history_.position + 1 < history_.recipes.size(); }
     void undo();
     void redo();
+    /// Takes on another image's steps with their undo, and gives its own.
+    History exchange(History other);
 
 signals:
     void changed();
@@ -41,8 +50,7 @@ private:
     template <typename Edit>
     void edit(Edit change);
 
-    std::vector<io::Recipe> history_;
-    std::size_t position_ = 0;
+    History history_;
     enum class Gesture { None, Begun, Recorded } gesture_ = Gesture::None;
 };
 

@@ -2,6 +2,8 @@
 
 #include "model/session/engine_host.h"
 
+#include <functional>
+
 namespace texelview {
 
 enum class Severity { Information, Warning, Error };
@@ -14,6 +16,8 @@ public:
     explicit Notifier(EngineHost& engines);
 
     void post(const QString& message, Severity severity) { emit posted(message, severity); }
+    /// Adds the natural next action to the last notice.
+    void offer(const QString& label, const std::function<void()>& action) { emit offered(label, action); }
     /// The last notice no longer holds.
     void withdraw() { emit withdrawn(); }
     /// Recovers from a GPU's failure, and reports any other.
@@ -21,6 +25,7 @@ public:
 
 signals:
     void posted(const QString& message, texelview::Severity severity);
+    void offered(const QString& label, const std::function<void()>& action);
     void withdrawn();
 
 private:

@@ -13,6 +13,12 @@ QString newName() {
     return QUuid::createUuid().toString(QUuid::Id128) + '.' + comparisonExtension;
 }
 
+std::vector<ImageRequest> withParked(const SavedComparison& comparison) {
+    std::vector<ImageRequest> all = comparison.images;
+    all.insert(all.end(), comparison.parked.begin(), comparison.parked.end());
+    return all;
+}
+
 void store(const Path& path, const std::optional<SavedComparison>& comparison) {
     if (comparison)
         writeComparison(path, *comparison);
@@ -99,7 +105,7 @@ void Recovery::keepPixels(const Path& path, const io::ImageFile& file) {
 void Recovery::look() {
     SavedComparison now = snapshotOf(images_, viewModel_.state());
     const bool hasUnsaved =
-        std::ranges::any_of(now.images, [this](const ImageRequest& image) { return isUnsaved(image); });
+        std::ranges::any_of(withParked(now), [this](const ImageRequest& image) { return isUnsaved(image); });
     for (int i = 0; i < std::ssize(now.images); ++i) {
         if (!now.images[i].path.isEmpty())
             continue;
@@ -109,12 +115,12 @@ void Recovery::look() {
             keepPixels(now.images[i].path, pasted.file);
     }
 
-    const auto isGone = [&](const ImageRequest& before) {
-        return isUnsaved(before) && std::ranges::none_of(now.images, [&](const ImageRequest& image) {
+    const auto isGone = [&, present = withParked(now)](const ImageRequest& before) {
+        return isUnsaved(before) && std::ranges::none_of(present, [&](const ImageRequest& image) {
                    return image.path == before.path || image.recipe == before.recipe;
                });
     };
-    if (unsaved_ && std::ranges::any_of(unsaved_->images, isGone)) {
+    if (unsaved_ && std::ranges::any_of(withParked(*unsaved_), isGone)) {
         leftOver_ = unsaved_;
         archiver_.run([this, path = folder_.filePath(offeredMark + newName()), closed = leftOver_] {
             try {

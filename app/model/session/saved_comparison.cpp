@@ -13,7 +13,7 @@ using io::jsonText;
 
 namespace {
 
-/// Version 2 adds an image's "data" and the view's "values". A file without them is written as version 1.
+/// A file that needs nothing of version 2 is written as version 1.
 constexpr int version = 2;
 
 template <typename Enum>
@@ -54,9 +54,40 @@ QString valuesLine(const ValueSettings& values) {
                          {"tonemap", nameOf(values.toneMap, toneMapNames)}});
 }
 
+std::vector<ImageRequest> imagesIn(const Json& list, const Path& folder) {
+    std::vector<ImageRequest> images;
+    for (const Json& image : list.items("image", 10000)) {
+        image.allowKeys({"file", "frame", "layer", "data", "label", "light", "steps"});
+        images.push_back({.path = io::resolvedPath(image["file"].text(), folder),
+                          .recipe = io::recipeIn(image, folder),
+                          .frame = image.has("frame") ? image["frame"].wholeNumber({1, 1e9}) : 1,
+                          .layer = image.has("layer") ? image["layer"].text() : QString(),
+                          .asData = image.has("data") && image["data"].boolean(),
+                          .label = image.has("label") ? image["label"].text() : QString()});
+    }
+    return images;
+}
+
+QString imageList(const std::vector<ImageRequest>& images, const Path& folder) {
+    QStringList blocks;
+    for (const ImageRequest& image : images) {
+        io::JsonFields fields{{"file", jsonText(io::storedPath(image.path, folder))}};
+        if (image.frame != 1)
+            fields.emplace_back("frame", jsonText(image.frame));
+        if (!image.layer.isEmpty())
+            fields.emplace_back("layer", jsonText(image.layer));
+        if (image.asData)
+            fields.emplace_back("data", "true");
+        if (!image.label.isEmpty())
+            fields.emplace_back("label", jsonText(image.label));
+        blocks << io::jsonBlock(fields + io::recipeFields(image.recipe, folder));
+    }
+    return io::jsonList(blocks);
+}
+
 ViewState viewIn(const Json& json) {
     json.allowKeys({"mode", "zoom", "centre", "match_sizes", "wipe", "flicker_shows_b", "map", "gain",
-                    "channel", "exposure", "pixel_values", "values", "region", "line"});
+                    "channel", "exposure", "pixel_values", "values", "region", "line", "resize_b"});
     ViewState view;
     const auto read = [&](const char* key, const auto& apply) {
         if (json.has(key))
@@ -80,6 +111,7 @@ ViewState viewIn(const Json& json) {
         view.centre = {n[0], n[1]};
     });
     read("match_sizes", [&](const Json& v) { view.matchSizes = v.boolean(); });
+    read("resize_b", [&](const Json& v) { view.resizesB = v.boolean(); });
     read("wipe", [&](const Json& v) { view.wipe = v.number({0, 1}); });
     read("flicker_shows_b", [&](const Json& v) { view.flickerShowsB = v.boolean(); });
     read("map", [&](const Json& v) { view.map = MapKind(v.choice(mapNames())); });
@@ -111,6 +143,8 @@ io::JsonFields viewFields(const ViewState& view) {
                           {"channel", nameOf(view.channel, channelNames)},
                           {"exposure", jsonText(view.exposure)},
                           {"pixel_values", jsonText(view.showsPixelValues)}};
+    if (view.resizesB)
+        fields.emplace_back("resize_b", "true");
     if (view.values != ValueSettings{})
         fields.emplace_back("values", valuesLine(view.values));
     if (const auto& r = view.region)
@@ -128,17 +162,11 @@ bool isComparisonFile(const Path& path) {
 
 SavedComparison parseComparison(const QString& text, const Path& folder) {
     const Json root = Json::parse(text, version);
-    root.allowKeys({"version", "images", "a", "b", "current", "view"});
+    root.allowKeys({"version", "images", "a", "b", "current", "view", "parked"});
     SavedComparison comparison;
-    for (const Json& image : root["images"].items("image", 10000)) {
-        image.allowKeys({"file", "frame", "layer", "data", "light", "steps"});
-        comparison.images.push_back({io::resolvedPath(image["file"].text(), folder),
-                                     io::recipeIn(image, folder),
-                                     image.has("frame") ? image["frame"].wholeNumber({1, 1e9}) : 1,
-                                     image.has("layer") ? image["layer"].text() : QString(),
-                                     {},
-                                     image.has("data") && image["data"].boolean()});
-    }
+    comparison.images = imagesIn(root["images"], folder);
+    if (root.has("parked"))
+        comparison.parked = imagesIn(root["parked"], folder);
     if (comparison.images.empty())
         root["images"].refuse("there must be at least one");
     const auto index = [&](const Json& value) {
@@ -160,31 +188,25 @@ SavedComparison readComparison(const Path& path) {
 
 void writeComparison(const Path& path, const SavedComparison& comparison) {
     const Path folder = io::baseFolderOf(path);
-    QStringList images;
-    for (const auto& [file, recipe, frame, layer, source, asData] : comparison.images) {
-        if (file.isEmpty())
-            throw Error(path.bytes() + ": a pasted image has no file to refer to; save it first");
-        io::JsonFields fields{{"file", jsonText(io::storedPath(file, folder))}};
-        if (frame != 1)
-            fields.emplace_back("frame", jsonText(frame));
-        if (!layer.isEmpty())
-            fields.emplace_back("layer", jsonText(layer));
-        if (asData)
-            fields.emplace_back("data", "true");
-        images << io::jsonBlock(fields + io::recipeFields(recipe, folder));
-    }
+    if (std::ranges::any_of(comparison.images, &Path::isEmpty, &ImageRequest::path))
+        throw Error(path.bytes() + ": a pasted image has no file to refer to; save it first");
     const auto side = [&](int i) {
         return io::jsonLine({{"image", jsonText(comparison.sides[i].image + 1)},
                              {"result", jsonText(comparison.sides[i].isResult)}});
     };
-    const bool fitsVersion1 = comparison.view.values == ValueSettings{} &&
-                              std::ranges::none_of(comparison.images, &ImageRequest::asData);
-    const io::JsonFields fields{{"version", jsonText(fitsVersion1 ? 1 : version)},
-                                {"images", io::jsonList(images)},
-                                {"a", side(0)},
-                                {"b", side(1)},
-                                {"current", jsonText(comparison.current + 1)},
-                                {"view", io::jsonBlock(viewFields(comparison.view))}};
+    const bool fitsVersion1 = comparison.view.values == ValueSettings{} && !comparison.view.resizesB &&
+                              comparison.parked.empty() &&
+                              std::ranges::none_of(comparison.images, [](const ImageRequest& image) {
+                                  return image.asData || !image.label.isEmpty();
+                              });
+    io::JsonFields fields{{"version", jsonText(fitsVersion1 ? 1 : version)},
+                          {"images", imageList(comparison.images, folder)},
+                          {"a", side(0)},
+                          {"b", side(1)},
+                          {"current", jsonText(comparison.current + 1)},
+                          {"view", io::jsonBlock(viewFields(comparison.view))}};
+    if (!comparison.parked.empty())
+        fields.emplace_back("parked", imageList(comparison.parked, folder));
     io::writeFile(path, io::jsonBlock(fields).toUtf8() + '\n', true);
 }
 

@@ -15,9 +15,14 @@ struct ImageRequest {
     /// In place of the path, for one that is open already. It is not saved.
     std::shared_ptr<ImageSource> source;
     bool asData = false;
+    QString label;
 
     io::ReadOptions part() const { return {.frame = frame, .layer = layer, .asData = asData}; }
 
+    bool readsSameAs(const ImageRequest& other) const {
+        return std::tie(path, frame, layer, source, asData) ==
+               std::tie(other.path, other.frame, other.layer, other.source, other.asData);
+    }
     bool operator==(const ImageRequest&) const = default;
 };
 
@@ -33,6 +38,8 @@ struct SavedComparison {
     std::array<SavedSide, 2> sides;
     int current = 0;
     ViewState view;
+    /// Files that were browsed away from, and have steps of their own.
+    std::vector<ImageRequest> parked;
 
     /// A or B; an original has no steps.
     ImageRequest side(int index) const {

@@ -9,19 +9,16 @@ namespace texelview {
 
 using namespace texel;
 
-void Saver::saveResult(const Document& document, const Path& path, ProcessSettings settings) {
+void Saver::saveResult(const Document& document, const Path& path, ProcessSettings settings,
+                       const std::vector<Step>& lastSteps) {
+    io::Recipe recipe = document.steps().recipe();
+    recipe.steps.insert(recipe.steps.end(), lastSteps.begin(), lastSteps.end());
     settings.write.keepsChannels = settings.write.keepsChannels.value_or(true);
-    save(path, [this, path, settings, image = document.image(), recipe = document.steps().recipe(),
+    save(path, [this, path, settings, image = document.image(), recipe,
                 engine = engines_.engine().value_or(Engine::cpu())]() mutable {
         io::checkWritable(path, resultSize(image.file.info.size, recipe.steps), settings.write);
         settings.recipe = io::withImagesLike(recipe, image.part());
-        const auto process = [&](const Image& source, const RunOptions& options) {
-            try {
-                return engine.process(source, settings.recipe.steps, options);
-            } catch (const DeviceError&) {
-                return Engine::cpu().process(source, settings.recipe.steps, options);
-            }
-        };
+        const Processor process = processorOn(engine, settings.recipe.steps);
         worker_.reply(
             [this, remarks = io::whatIsLeftUnread(image.file.info, image.frame) +
                              exportResult(image.file, path, settings, process)] { remarks_ = remarks; });

@@ -21,7 +21,8 @@ public:
         : images_(images), stage_(stage), engines_(engines) {}
 
     /// At full size, from the source and the steps as they are now: the pixels that `process` gives.
-    void saveResult(const Document& document, const Path& path, ProcessSettings settings);
+    void saveResult(const Document& document, const Path& path, ProcessSettings settings,
+                    const std::vector<texel::Step>& lastSteps = {});
     /// False, having said why, for an open image; unless it is only an earlier save, open to be looked at.
     bool checkTarget(const Path& path);
     /// Without a path, `work` writes nothing.

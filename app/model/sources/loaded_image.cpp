@@ -43,12 +43,12 @@ LoadedImage pastedImage(Image pixels) {
     return pastedImage(io::fileHolding(std::move(pixels).frozen()));
 }
 
-LoadedImage pastedImage(io::ImageFile file) {
+LoadedImage pastedImage(io::ImageFile file, std::int64_t bytes) {
     // Only its first frame and layer were taken.
     file.info.remarks = io::whatIsLeftUnread(file.info, 1);
     file.info.frameCount = 1;
     file.info.layers.clear();
-    return loadImage(std::make_shared<PastedSource>(std::move(file)), {});
+    return loadImage(std::make_shared<PastedSource>(std::move(file), bytes), {});
 }
 
 Path pastedFileName(const LoadedImage& image) {

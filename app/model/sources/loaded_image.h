@@ -38,7 +38,7 @@ LoadedImage loadImage(const Path& path, const io::ReadOptions& options);
 
 LoadedImage unreadableImage(const Path& path, const QString& layer, const QString& message);
 LoadedImage pastedImage(texel::Image pixels);
-LoadedImage pastedImage(io::ImageFile file);
+LoadedImage pastedImage(io::ImageFile file, std::int64_t bytes = 0);
 /// A name under which a pasted image can be kept: each has its own.
 Path pastedFileName(const LoadedImage& image);
 /// To a path that ends in that name.

@@ -8,9 +8,9 @@ namespace texelview {
 
 using namespace texel;
 
-PastedSource::PastedSource(io::ImageFile file) : file_(std::move(file)) {
+PastedSource::PastedSource(io::ImageFile file, std::int64_t bytes) : file_(std::move(file)) {
     const qint64 now = QDateTime::currentMSecsSinceEpoch();
-    pasted_ = {.seconds = now / 1000, .nanoseconds = now % 1000 * 1'000'000};
+    pasted_ = {.bytes = bytes, .seconds = now / 1000, .nanoseconds = now % 1000 * 1'000'000};
 }
 
 QString PastedSource::name() const {

@@ -10,7 +10,8 @@ namespace texelview {
 /// Its revision is the time of the paste.
 class PastedSource : public ImageSource {
 public:
-    explicit PastedSource(io::ImageFile file);
+    /// `bytes` is the size of what it was decoded from, where that matters.
+    explicit PastedSource(io::ImageFile file, std::int64_t bytes = 0);
 
     Path fileOf(int) const override { return {}; }
     QString name() const override;

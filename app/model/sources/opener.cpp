@@ -107,20 +107,30 @@ JobQueue::Work Opener::reading(const std::vector<ImageRequest>& requests, const 
         };
 
         constexpr int atOnce = 4;
-        std::vector<std::future<LoadedImage>> reads;
+        std::vector<std::shared_future<LoadedImage>> reads;
         std::vector<Opened> images;
         QStringList failures;
         for (int i = 0; i < count; ++i) {
-            while (std::ssize(reads) < std::min(i + atOnce, count))
+            while (std::ssize(reads) < std::min(i + atOnce, count)) {
+                // Variants are decoded once.
+                const int next = int(reads.size());
+                const auto twin = std::ranges::find_if(requests,
+                                                       [&](const ImageRequest& other) {
+                                                           return other.readsSameAs(requests[next]);
+                                                       }) -
+                                  requests.begin();
                 reads.push_back(
-                    std::async(std::launch::async | std::launch::deferred, load, int(reads.size())));
+                    twin < next ? reads[twin]
+                                : std::async(std::launch::async | std::launch::deferred, load, next).share());
+            }
             try {
-                images.push_back({i, reads[i].get(), withStepFiles(requests[i].recipe, failures)});
+                images.push_back(
+                    {i, reads[i].get(), withStepFiles(requests[i].recipe, failures), requests[i].label});
             } catch (const std::exception&) {
                 const QString message = messageOf(std::current_exception());
                 if (unreadable == Unreadable::Show)
                     images.push_back({i, unreadableImage(requests[i].path, requests[i].layer, message),
-                                      withStepFiles(requests[i].recipe, failures)});
+                                      withStepFiles(requests[i].recipe, failures), requests[i].label});
                 else
                     failures << message;
             }
@@ -141,6 +151,7 @@ void Opener::place(const std::vector<Opened>& images, bool keepOthers) {
         ViewState view = viewModel_.state();
         view.zoom.reset();
         view.clearMarks();
+        view.resizesB = false;
         if (view.values.mode == RangeMode::Manual)
             view.values.mode = RangeMode::ByFile;
         viewModel_.setState(view);
@@ -148,7 +159,8 @@ void Opener::place(const std::vector<Opened>& images, bool keepOthers) {
     if (images_.count() == 0)
         engines_.retryCuda();
     for (const Opened& each : images)
-        images_.add(each.image, each.recipe);
+        images_.add(each.image, each.recipe).setLabel(each.label);
+    viewModel_.forgetModeIfAlone();
 }
 
 void Opener::open(const std::vector<ImageRequest>& requests, bool keepOthers, Unreadable unreadable) {
@@ -183,6 +195,15 @@ void Opener::restore(const SavedComparison& saved) {
             emit opened();
         },
         salvages_ ? Unreadable::Show : Unreadable::Report);
+    commands_.add([this, parked = saved.parked](const JobContext& context) {
+        QStringList failures;
+        for (const ImageRequest& image : parked)
+            context.deliver([this, path = image.path, recipe = withStepFiles(image.recipe, failures)] {
+                images_.park(path, recipe);
+            });
+        if (!failures.isEmpty())
+            refuse(failures.join("; "));
+    });
 }
 
 void Opener::open(const Paths& paths, bool keepOthers) {
@@ -245,12 +266,14 @@ void Opener::warnAbout(const LoadedImage& image) {
     if (!image.file.damage.isEmpty())
         notifier_.post(tr("%1 is only partly shown, as %2.").arg(image.path.shown(), image.file.damage),
                        Severity::Warning);
-    else if (image.file.nonFinitePixels > 0)
+    else if (image.file.nonFinitePixels > 0) {
         notifier_.post(tr("%1 has pixels with a NaN or an infinity (%2). They are shown in magenta, "
                           "and count as 0 in steps.")
                            .arg(image.path.shown(), QString::number(image.file.nonFinitePixels)),
                        Severity::Warning);
-    else if (!image.file.info.remarks.isEmpty())
+        notifier_.offer(tr("Go to the first"),
+                        [this, source = image.source] { emit nonFiniteWanted(*source); });
+    } else if (!image.file.info.remarks.isEmpty())
         notifier_.post((image.path.isEmpty() ? image.source->name() : image.path.name().shown()) + ": " +
                            image.file.info.remarks.join(' '),
                        Severity::Information);

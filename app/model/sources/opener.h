@@ -20,6 +20,7 @@ public:
         int request;
         LoadedImage image;
         io::Recipe recipe;
+        QString label;
     };
     using Receiver = std::function<void(const std::vector<Opened>&)>;
 
@@ -61,6 +62,7 @@ signals:
     void changed();
     /// open() or restore() has put its images in the workspace.
     void opened();
+    void nonFiniteWanted(const texelview::ImageSource& source);
 
 private:
     JobQueue::Work reading(const std::vector<ImageRequest>& requests, const Receiver& receiver,

@@ -18,8 +18,9 @@ Size gridOf(ViewMode mode, int count) {
 }
 
 /// A subject's zoom as a multiple of the first one's.
-double relativeZoom(const ViewState& view, const DisplayImage& first, const DisplayImage& picture) {
-    if (!view.matchSizes || !first)
+double relativeZoom(const ViewState& view, const DisplayImage& first, const PaneContent& content) {
+    const DisplayImage& picture = content.picture;
+    if (!(view.matchSizes || content.matchesFirst) || !first)
         return 1;
     return std::min(double(first.size.width) / picture.size.width,
                     double(first.size.height) / picture.size.height);
@@ -28,11 +29,22 @@ double relativeZoom(const ViewState& view, const DisplayImage& first, const Disp
 /// What the largest subject covers at a zoom of 1.
 QSizeF extent(const ViewState& view, const std::vector<PaneContent>& contents) {
     QSizeF largest(1, 1);
-    for (const auto& [picture, label, values] : contents)
-        if (picture)
+    for (const PaneContent& content : contents)
+        if (const DisplayImage& picture = content.picture)
             largest = largest.expandedTo(QSizeF(picture.size.width, picture.size.height) *
-                                         relativeZoom(view, contents[0].picture, picture));
+                                         relativeZoom(view, contents[0].picture, content));
     return largest;
+}
+
+double fittingZoom(QSizeF image, Size cell, Size grid, int margin) {
+    const auto within = [&](int across, int down) {
+        return std::min(std::max(cell.width - 2 * margin - across, 1) / image.width(),
+                        std::max(cell.height - 2 * margin - down, 1) / image.height());
+    };
+    const double zoom = within(grid.width > 1 ? gutter : 0, grid.height > 1 ? gutter : 0);
+    // Pixels that stay whole are worth more than the gutter.
+    const double tight = within(0, 0);
+    return std::exp2(std::round(std::log2(tight))) == tight || std::round(tight) == tight ? tight : zoom;
 }
 
 QPointF middleOf(Rect area) {
@@ -121,8 +133,7 @@ Scene layOut(Size size, const ViewState& view, std::vector<PaneContent> contents
     const Size grid = gridOf(view.mode, count);
     const Size cell{std::max(size.width / grid.width, 1), std::max(size.height / grid.height, 1)};
     const QSizeF largest = extent(view, contents);
-    const double zoom =
-        view.zoom.value_or(std::min(cell.width / largest.width(), cell.height / largest.height()));
+    const double zoom = view.zoom.value_or(fittingZoom(largest, cell, grid, view.margin));
 
     for (int i = 0; i < count; ++i) {
         const int place = i % int(grid.pixels());
@@ -137,7 +148,7 @@ Scene layOut(Size size, const ViewState& view, std::vector<PaneContent> contents
         if (view.mode == ViewMode::Flicker && count == 2 && i != int(view.flickerShowsB))
             pane.clip = {};
         if (const DisplayImage& picture = pane.content.picture) {
-            const double own = zoom * relativeZoom(view, contents[0].picture, picture);
+            const double own = zoom * relativeZoom(view, contents[0].picture, pane.content);
             const QSizeF shown(picture.size.width * own, picture.size.height * own);
             const QPointF corner = middleOf(area) - QPointF(scene.view.centre.x() * shown.width(),
                                                             scene.view.centre.y() * shown.height());

@@ -8,11 +8,16 @@
 
 namespace texelview {
 
+/// Between panes, in device pixels.
+constexpr int gutter = 6;
+
 /// Something to show in a pane. Without a picture, the label is all there is.
 struct PaneContent {
     DisplayImage picture;
     QString label;
     PaneValues values;
+    /// Shown at the first one's size, whatever the view says.
+    bool matchesFirst = false;
 
     bool operator==(const PaneContent&) const = default;
 };

@@ -23,11 +23,15 @@ std::vector<ImageVersion> Stage::sidesShown() const {
         return {{images_.current(), true}};
     if (viewModel_.state().mode != ViewMode::Grid || images_.count() == 1)
         return {images_.side(0), images_.side(1)};
-    // The page of nine that holds the image being edited.
-    const int first = images_.indexOf(images_.current()) / largestGrid * largestGrid;
-    std::vector<ImageVersion> sides;
-    for (int i = first; i < std::min(first + largestGrid, images_.count()); ++i)
-        sides.push_back({&images_.at(i), true});
+    // The reference, and the page of the others that holds the image being edited.
+    const std::vector<ImageVersion> others = images_.candidates();
+    constexpr int page = largestGrid - 1;
+    const int place =
+        int(std::ranges::find(others, images_.current(), &ImageVersion::document) - others.begin());
+    const int first = place < std::ssize(others) ? place / page * page : 0;
+    std::vector sides{images_.side(0)};
+    sides.insert(sides.end(), others.begin() + first,
+                 others.begin() + std::min(first + page, int(others.size())));
     return sides;
 }
 
@@ -68,7 +72,8 @@ std::vector<PaneContent> Stage::contents() const {
             paneValuesFor(side.document->image().opening, viewModel_.state().values, isA ? 0 : 1);
         values.look.marksNonFinite = side.document->image().file.nonFinitePixels > 0 &&
                                      (!side.isResult || side.document->keepsValues());
-        contents.push_back({isOnEngine ? side.picture() : DisplayImage{}, label, values});
+        contents.push_back({isOnEngine ? side.picture() : DisplayImage{}, label, values,
+                            side.document->linesUp() || (isPaired && viewModel_.state().resizesB)});
     }
     return contents;
 }

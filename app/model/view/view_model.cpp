@@ -15,6 +15,9 @@ ViewModel::ViewModel(const ImageSet& images) : images_(images) {
 ViewMode ViewModel::naturalMode() const {
     if (images_.count() > 2)
         return ViewMode::Grid;
+    // Two variants of one source come with their original.
+    if (images_.count() == 2 && images_.at(0).image().source == images_.at(1).image().source)
+        return ViewMode::Grid;
     const bool hasSteps = images_.current() && !images_.current()->steps().steps().empty();
     return images_.count() == 2 || hasSteps ? ViewMode::SideBySide : ViewMode::Single;
 }
@@ -36,6 +39,30 @@ void ViewModel::setState(ViewState next) {
 void ViewModel::chooseMode(ViewMode mode) {
     modeIsChosen_ = true;
     set(&ViewState::mode, mode);
+}
+
+void ViewModel::forgetModeIfAlone() {
+    modeIsChosen_ &= images_.count() != 1 || images_.hasPair();
+    setState(state_);
+}
+
+void ViewModel::beginEditing(int margin) {
+    chosenBeforeEditing_ = std::exchange(modeIsChosen_, true) ? std::optional(state_.mode) : std::nullopt;
+    ViewState next = state_;
+    next.mode = ViewMode::Single;
+    next.zoom.reset();
+    next.margin = margin;
+    setState(next);
+}
+
+void ViewModel::endEditing() {
+    ViewState next = state_;
+    next.margin = 0;
+    if (next.mode == ViewMode::Single) {
+        modeIsChosen_ = chosenBeforeEditing_.has_value();
+        next.mode = chosenBeforeEditing_.value_or(next.mode);
+    }
+    setState(next);
 }
 
 void ViewModel::setFlickerTimer(bool running) {

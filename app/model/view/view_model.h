@@ -24,6 +24,11 @@ public:
     }
     /// Until this is called, the mode follows from how many images and steps there are.
     void chooseMode(ViewMode mode);
+    /// Goes back to that for an image that has nothing to be compared with.
+    void forgetModeIfAlone();
+    /// For a tool: shows the image being edited alone and whole, and afterwards the view as it was.
+    void beginEditing(int margin);
+    void endEditing();
     bool flickersByTimer() const { return flickerTimer_.isActive(); }
     void setFlickerTimer(bool running);
     void setDisplaySpace(const texel::ColorSpace& space);
@@ -59,6 +64,7 @@ private:
     const ImageSet& images_;
     ViewState state_;
     bool modeIsChosen_ = false;
+    std::optional<ViewMode> chosenBeforeEditing_;
     texel::ColorSpace display_;
     Ranges rangesShown_;
     std::optional<QPointF> cursor_;

@@ -49,6 +49,10 @@ struct ViewState {
     QPointF centre{0.5, 0.5};
     /// Shows the other images at the first one's size on screen instead of at its zoom.
     bool matchSizes = false;
+    /// Measures a B of another size at A's, which changes no result.
+    bool resizesB = false;
+    /// Device pixels that a fitted image leaves free around it, for a tool's handles.
+    int margin = 0;
 
     double wipe = 0.5;
     bool flickerShowsB = false;

@@ -1,4 +1,5 @@
 #include "ui/dialogs/command_palette.h"
+#include "ui/widgets/dialog.h"
 
 #include <QApplication>
 #include <QDialog>
@@ -11,13 +12,12 @@
 namespace texelview {
 namespace {
 
-class Palette : public QDialog {
+class Palette : public Dialog {
     Q_DECLARE_TR_FUNCTIONS(Palette)
 
 public:
-    Palette(QWidget* parent, QList<QAction*> actions) : QDialog(parent), actions_(std::move(actions)) {
-        setWindowTitle(tr("Commands"));
-        resize(560, 440);
+    Palette(QWidget* parent, QList<QAction*> actions)
+        : Dialog(parent, tr("Commands and keys"), {600, 480}), actions_(std::move(actions)) {
         search_->setPlaceholderText(tr("Search commands"));
         search_->setAccessibleName(search_->placeholderText());
         search_->installEventFilter(this);
@@ -36,9 +36,8 @@ public:
             item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
             item->setDisabled(!action->isEnabled());
         }
-        auto* column = new QVBoxLayout(this);
-        column->addWidget(search_);
-        column->addWidget(list_);
+        column().addWidget(search_);
+        column().addWidget(list_);
         connect(search_, &QLineEdit::textChanged, this, &Palette::filter);
         connect(search_, &QLineEdit::returnPressed, this, &QDialog::accept);
         connect(list_, &QTreeWidget::itemClicked, this, &QDialog::accept);
@@ -60,10 +59,7 @@ private:
         QTreeWidgetItem* first = nullptr;
         for (int i = 0; i < list_->topLevelItemCount(); ++i) {
             QTreeWidgetItem* item = list_->topLevelItem(i);
-            const QString line = item->text(0) + ' ' + item->text(1) + ' ' + actions_[i]->objectName();
-            item->setHidden(!std::ranges::all_of(text.split(' '), [&](const QString& word) {
-                return line.contains(word, Qt::CaseInsensitive);
-            }));
+            item->setHidden(!matches(*actions_[i], text, item->text(0) + ' ' + item->text(1)));
             first = first || item->isHidden() || item->isDisabled() ? first : item;
         }
         list_->setCurrentItem(first);

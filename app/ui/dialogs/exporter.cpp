@@ -3,20 +3,14 @@
 #include "base/messages.h"
 #include "io/qt_image.h"
 #include "model/batch/export.h"
+#include "ui/dialogs/export_dialog.h"
 #include "ui/dialogs/file_dialogs.h"
-#include "ui/dialogs/save_options.h"
 #include "ui/viewport/overlay.h"
 
 #include <QApplication>
-#include <QCheckBox>
 #include <QClipboard>
-#include <QDialog>
-#include <QDialogButtonBox>
-#include <QLabel>
 #include <QPainter>
 #include <QPointer>
-#include <QPushButton>
-#include <QVBoxLayout>
 
 namespace texelview {
 
@@ -75,92 +69,97 @@ Exporter::Exporter(ImageSet& images, ViewModel& viewModel, Comparison& compariso
 
 Path Exporter::askForPath(const QString& title, const QString& suffix, const QString& extension) {
     const Path image = images_.current()->path();
-    const QString kind = suffix + extension;
-    const Path last = lastPaths_.value(kind);
-    Path suggestion =
-        nameBeside(image, '-' + suffix + '.' + (lastPaths_.contains(kind) ? last.extension() : extension));
-    if (lastPaths_.contains(kind) && last.folder() != lastImageFolder_)
-        suggestion = last.folder() / suggestion.name();
+    Path suggestion = nameBeside(image, '-' + suffix + '.' + extension);
+    if (!lastFolder_.isEmpty() && lastFolder_ != lastImageFolder_)
+        suggestion = lastFolder_ / suggestion.name();
     const Path path = askWhereToSave(view_.window(), title, suggestion,
                                      tr("Images (*.%1)").arg(io::writableExtensions().join(" *.")));
     if (path.isEmpty() || !saver_.checkTarget(path))
         return {};
     lastImageFolder_ = image.folder();
-    return lastPaths_[kind] = path;
+    lastFolder_ = path.folder();
+    return path;
 }
 
-void Exporter::askToSaveResult() {
+void Exporter::askToExport(bool isBatch) {
     const QPointer<Document> document = images_.current();
-    const Path path =
-        askForPath(tr("Save the result"), "result", losslessExtension(document->image().file.image.format()));
-    if (path.isEmpty() || !document)
-        return;
-    const auto options =
-        askForSaveOptions(view_.window(), path, document->image().file.metadata, settings_.write);
-    if (!options || !document || !document->isReadable())
+    ExportChoices choices;
+    QString extension;
+    {
+        ExportDialog dialog(view_.window(), images_, viewModel_.look().display, settings_, isBatch);
+        connect(&dialog, &ExportDialog::encodingKept, this,
+                [this](const LoadedImage& image, const QString& label) {
+                    images_.add(image, {}).setLabel(label);
+                });
+        if (dialog.exec() != QDialog::Accepted)
+            return;
+        choices = dialog.choices();
+        extension = dialog.extension();
+    }
+    const Path path = askForPath(tr("Export"), "result", extension);
+    if (path.isEmpty() || !document || !document->isReadable())
         return;
     ProcessSettings settings = settings_;
-    settings.write = *options;
-    saver_.saveResult(*document, path, settings);
+    // A name of another format outranks the panel's, and is lossless where that format can be.
+    if (io::outputFormatFor(path.extension()) != io::outputFormatFor(extension))
+        choices.isLossless |= !io::outputFormatFor(extension)->canBeLossy;
+    settings.write = choices.optionsFor(path.extension(), settings.write);
+    saver_.saveResult(*document, path, settings, choices.lastSteps(document->image().file.info.isData));
 }
 
-void Exporter::askToSaveScreenshot() {
-    const QImage image = view_.capture();
-    if (const Path path = askForPath(tr("Save a screenshot"), "view", "png"); !path.isEmpty())
-        saver_.save(path, [=, space = viewModel_.look().display, settings = settings_] {
-            writeScreenshot(path, image, space, settings);
-        });
+void Exporter::askForScreenshot(bool isWhole) {
+    const bool hasMetrics = comparison_.hasPair() && comparison_.whyNotComparable().isEmpty() &&
+                            viewModel_.state().mode != ViewMode::Single;
+    ScreenshotDialog dialog(
+        view_.window(), view_.capture(), view_.contentBox(),
+        [this](ComparisonOptions options) { return wholeView(options); }, isWhole, hasMetrics);
+    if (dialog.exec() != QDialog::Accepted)
+        return;
+    const Path path = dialog.copies() ? Path()
+                                      : askForPath(tr("Save the screenshot"),
+                                                   dialog.isWhole() ? "comparison" : "view", "png");
+    if (path.isEmpty() && !dialog.copies())
+        return;
+    if (dialog.isWhole())
+        return exportComparison(path, dialog.options());
+    if (dialog.copies())
+        return copy(dialog.onScreen());
+    saver_.save(path, [path, image = dialog.onScreen(), space = viewModel_.look().display,
+                       settings = settings_] { writeScreenshot(path, image, space, settings); });
 }
 
-void Exporter::copyScreenshot() {
+void Exporter::copy(const QImage& screen) {
     // The clipboard carries no profile, so the display's values go back to sRGB.
     const Engine cpu = Engine::cpu();
-    const Surface shown = cpu.upload(io::fromQImage(view_.capture(), false, viewModel_.look().display));
+    const Surface shown = cpu.upload(io::fromQImage(screen, false, viewModel_.look().display));
     const Size size = shown.size();
     const Pane pane{shown, {0, 0, double(size.width), double(size.height)}, Rect::of(size)};
     QApplication::clipboard()->setImage(io::toQImage(cpu.download(renderView(cpu, size, {&pane, 1}))));
     notifier_.post(tr("The view is on the clipboard."), Severity::Information);
 }
 
-void Exporter::askToExportComparison() {
-    QDialog dialog(view_.window());
-    dialog.setWindowTitle(tr("Export at full resolution"));
-    auto* labels = new QCheckBox(tr("&Labels"));
-    auto* metrics = new QCheckBox(tr("&Metrics"));
-    labels->setChecked(true);
-    metrics->setEnabled(comparison_.whyNotComparable().isEmpty());
-    metrics->setChecked(metrics->isEnabled() && viewModel_.state().mode != ViewMode::Single);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
-    bool copies = false;
-    connect(buttons->addButton(tr("&Copy"), QDialogButtonBox::AcceptRole), &QPushButton::clicked, &dialog,
-            [&] { copies = true; });
-    connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
-    auto* column = new QVBoxLayout(&dialog);
-    column->addWidget(new QLabel(tr("This view, with every image whole and at 100%.")));
-    for (QWidget* widget : std::initializer_list<QWidget*>{labels, metrics, buttons})
-        column->addWidget(widget);
-    if (dialog.exec() != QDialog::Accepted)
-        return;
-    const Path path = copies ? Path() : askForPath(dialog.windowTitle(), "comparison", "png");
-    if (copies || !path.isEmpty())
-        exportComparison(path, {labels->isChecked(), metrics->isChecked()});
-}
-
 void Exporter::exportComparison(const Path& path, ComparisonOptions options) {
     // A preview, or a map that is being redone, must not end up in the file.
-    saver_.saveWhenSettled(path, [=, this] { return prepareComparison(path, options); });
+    saver_.saveWhenSettled(path, [=, this] {
+        return [path, draw = wholeView(options), saver = &saver_, settings = settings_] {
+            if (!path.isEmpty())
+                return writeScreenshot(path, draw(), {}, settings);
+            QMetaObject::invokeMethod(
+                saver, [image = draw()] { QApplication::clipboard()->setImage(image); },
+                Qt::QueuedConnection);
+        };
+    });
 }
 
-Saver::Work Exporter::prepareComparison(const Path& path, ComparisonOptions options) {
+std::function<QImage()> Exporter::wholeView(ComparisonOptions options) const {
     ViewState view = viewModel_.state();
     view.zoom = 1;
     view.centre = {0.5, 0.5};
     Look look = viewModel_.look();
     look.display = {};
-    return [=, saver = &saver_, contents = stage_.contents(), pair = comparison_.comparer().pair(),
+    return [=, contents = stage_.contents(), pair = comparison_.comparer().pair(),
             metrics = comparison_.comparer().metrics(), scope = comparison_.scope(),
-            notes = comparison_.notes(), settings = settings_] {
+            notes = comparison_.notes()] {
         if (contents.empty() || !pair.engine)
             refuse(tr("There is nothing to export: the images have been closed."));
         const RenderedFrame frame =
@@ -174,11 +173,7 @@ Saver::Work Exporter::prepareComparison(const Path& path, ComparisonOptions opti
                 options.metrics ? captionFor(pair, metrics, view.region, scope, notes) : QString();
             !caption.isEmpty())
             image = withCaptionBelow(image, caption, scale);
-        if (path.isEmpty())
-            QMetaObject::invokeMethod(
-                saver, [image] { QApplication::clipboard()->setImage(image); }, Qt::QueuedConnection);
-        else
-            writeScreenshot(path, image, {}, settings);
+        return image;
     };
 }
 

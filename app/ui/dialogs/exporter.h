@@ -6,6 +6,7 @@
 #include "model/session/saver.h"
 #include "model/view/stage.h"
 #include "model/view/view_model.h"
+#include "ui/dialogs/screenshot_dialog.h"
 #include "ui/viewport/image_view.h"
 
 namespace texelview {
@@ -18,24 +19,20 @@ class Exporter : public QObject {
     Q_OBJECT
 
 public:
-    struct ComparisonOptions {
-        bool labels = true;
-        bool metrics = true;
-    };
-
     Exporter(ImageSet& images, ViewModel& viewModel, Comparison& comparison, Stage& stage, Notifier& notifier,
              ImageView& view, Saver& saver, ProcessSettings settings);
 
-    void askToSaveResult();
-    void askToSaveScreenshot();
-    void copyScreenshot();
-    void askToExportComparison();
+    void askToExport(bool isBatch);
+    void askForScreenshot(bool isWhole);
+    void copyScreenshot() { copy(view_.capture()); }
     /// Every image whole at 100%, whatever the window's size. An empty path means the clipboard.
     void exportComparison(const Path& path, ComparisonOptions options);
 
 private:
-    Saver::Work prepareComparison(const Path& path, ComparisonOptions options);
-    /// Suggests the last save's folder and format. Empty if the user gave up.
+    void copy(const QImage& screen);
+    /// Work for any thread.
+    std::function<QImage()> wholeView(ComparisonOptions options) const;
+    /// Suggests the last save's folder. Empty if the user gave up.
     Path askForPath(const QString& title, const QString& suffix, const QString& extension);
 
     ImageSet& images_;
@@ -46,8 +43,7 @@ private:
     ImageView& view_;
     Saver& saver_;
     ProcessSettings settings_;
-    /// By what was saved and its usual format, so that an earlier JPEG does not suggest clipping floats.
-    QHash<QString, Path> lastPaths_;
+    Path lastFolder_;
     /// A save beside its image suggests the same for the next image, not that folder.
     Path lastImageFolder_;
 };

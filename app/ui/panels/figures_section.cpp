@@ -6,10 +6,10 @@
 #include "ui/panels/panel_parts.h"
 #include "ui/widgets/theme.h"
 
+#include <QCheckBox>
 #include <QCoreApplication>
 #include <QGridLayout>
 #include <QMenu>
-#include <QPushButton>
 
 namespace texelview {
 namespace {
@@ -47,7 +47,7 @@ QWidget* makeMetricChooser(Comparer& comparer) {
     }
     button->setMenu(menu);
     button->setPopupMode(QToolButton::InstantPopup);
-    button->setStyleSheet("::menu-indicator { image: none; }");
+
     button->setEnabled(!menu->isEmpty());
     return button;
 }
@@ -56,8 +56,7 @@ QLayout* makeJumpRow(const QList<QAction*>& jumps) {
     auto* row = new QHBoxLayout;
     row->setSpacing(0);
     for (QAction* action : jumps) {
-        auto* button = new QToolButton;
-        button->setDefaultAction(action);
+        QToolButton* button = buttonFor(action);
         button->setToolButtonStyle(action == jumps.first() ? Qt::ToolButtonTextBesideIcon
                                                            : Qt::ToolButtonIconOnly);
         row->addWidget(button, action == jumps.first(), Qt::AlignLeft);
@@ -89,12 +88,12 @@ void showFigures(const std::vector<FigureRow>& rows, const Comparison& compariso
 } // namespace
 
 QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const QList<QAction*>& jumps) {
-    auto* section = new QWidget;
+    auto* section = new Section("figures", Text::tr("A against B"));
     QLabel* scope = figureLabel("hint");
     scope->setToolTip(
         Text::tr("Shift+drag on the image to measure a region; Esc goes back to the whole image"));
-    beginSection(section, Text::tr("A against B"), scope)
-        ->addWidget(makeMetricChooser(comparison.comparer()));
+    section->header().addWidget(scope, 1);
+    section->header().addWidget(makeMetricChooser(comparison.comparer()));
 
     auto* grid = new QGridLayout;
     grid->setVerticalSpacing(3);
@@ -113,20 +112,27 @@ QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const 
     }
     QLabel* remarks = paragraph();
     remarks->setAccessibleName(Text::tr("Remarks"));
-    auto* resize = new QPushButton(Text::tr("Resize B to match A"));
+    auto* resize = new QCheckBox(Text::tr("Resize B to match A"));
+    resize->setToolTip(Text::tr("Only to measure it. What is exported stays as it is."));
     resize->setObjectName("resizeB");
     resize->setFocusPolicy(Qt::TabFocus);
-    QObject::connect(resize, &QPushButton::clicked, &comparison, &Comparison::resizeBToMatchA);
-    auto* column = static_cast<QVBoxLayout*>(section->layout());
-    column->addLayout(grid);
+    QObject::connect(resize, &QCheckBox::clicked, &viewModel,
+                     [&](bool isOn) { viewModel.set(&ViewState::resizesB, isOn); });
+    QVBoxLayout* column = &section->body();
+    auto* figures = new QWidget;
+    grid->setContentsMargins({});
+    figures->setLayout(grid);
+    column->addWidget(figures);
     column->addWidget(remarks);
     column->addWidget(resize);
-    column->addLayout(makeJumpRow(jumps));
+    grid->addLayout(makeJumpRow(jumps), int(rows.size()), 0, 1, 2);
 
     const auto refresh = [=, &comparison, &viewModel] {
         const std::optional<Measures>& measures = comparison.comparer().measures();
         const QString obstacle = comparison.whyNotComparable();
         const bool isComing = obstacle.isEmpty() && comparison.isBusy();
+        section->setVisible(comparison.hasPair());
+        resize->setChecked(viewModel.state().resizesB);
         showFigures(rows, comparison, isComing);
         const auto& region = viewModel.state().region;
         scope->setText(region ? Text::tr("%1×%2 region").arg(region->width).arg(region->height)
@@ -136,6 +142,7 @@ QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const 
             remarks->setText(measures ? (caveatsOf(*measures) + comparison.notes()).join(' ') : obstacle);
             remarks->setVisible(!remarks->text().isEmpty());
             resize->setVisible(comparison.sizesDiffer());
+            figures->setVisible(obstacle.isEmpty());
         }
     };
     QObject::connect(&comparison, &Comparison::figuresChanged, section, refresh);

@@ -67,6 +67,11 @@ Filmstrip::Filmstrip(Browser& browser) {
     setModel(new Thumbnails(browser, thumbnailSize * devicePixelRatio(), this));
     setFixedHeight(thumbnailSize.height() + 2 * padding + QFontMetrics(small).height() + 9);
 
+    setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(this, &QWidget::customContextMenuRequested, this, [this, &browser](QPoint at) {
+        if (const int row = indexAt(at).row(); row >= 0)
+            emit menuWanted(browser.paths().value(row), viewport()->mapToGlobal(at));
+    });
     connect(this, &QListView::pressed, &browser,
             [&browser](const QModelIndex& index) { browser.goTo(index.row()); });
     connect(&browser, &Browser::moved, this, [this, &browser] {
@@ -76,6 +81,12 @@ Filmstrip::Filmstrip(Browser& browser) {
             scrollTo(index, PositionAtCenter);
         }
     });
+}
+
+void Filmstrip::mousePressEvent(QMouseEvent* event) {
+    // A menu is about its own file, and leaves the current one as it is.
+    if (event->button() == Qt::LeftButton)
+        QListView::mousePressEvent(event);
 }
 
 void Filmstrip::wheelEvent(QWheelEvent* event) {

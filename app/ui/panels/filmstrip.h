@@ -13,8 +13,12 @@ class Filmstrip : public QListView {
 public:
     explicit Filmstrip(Browser& browser);
 
+signals:
+    void menuWanted(const texelview::Path& path, QPoint onScreen);
+
 protected:
     void wheelEvent(QWheelEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
 };
 
 } // namespace texelview

@@ -21,14 +21,16 @@ ImageList::ImageList(ImageSet& images, Opener& opener, const QList<QAction*>& ac
     auto* header = new QHBoxLayout;
     header->setSpacing(0);
     header->addWidget(plainLabel(tr("Images"), "heading"), 1);
-    for (QAction* action : actions) {
-        auto* button = new QToolButton;
-        button->setDefaultAction(action);
-        header->addWidget(button);
-    }
+    for (QAction* action : actions)
+        header->addWidget(buttonFor(action));
 
     tree_->setAccessibleName(tr("Open images"));
     connect(tree_, &QTreeWidget::itemClicked, this, [this] { focusImage(this); });
+    tree_->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(tree_, &QWidget::customContextMenuRequested, this, [this](QPoint at) {
+        if (const int row = tree_->indexAt(at).row(); row >= 0)
+            emit menuWanted(ImageVersion(rows_.at(row)), tree_->viewport()->mapToGlobal(at));
+    });
     tree_->setColumnCount(3);
     tree_->setHeaderHidden(true);
     tree_->setRootIsDecorated(false);
@@ -81,8 +83,13 @@ void ImageList::refresh() {
     ImageSet& images = images_;
     std::vector<ImageVersion> rows;
     for (Document* document : images.all()) {
+        // Variants share one original.
         const ImageVersion original{document, false};
-        if (document->hasActiveSteps() || images.side(0) == original || images.side(1) == original)
+        const bool isFirstOfSource = std::ranges::none_of(rows, [&](const ImageVersion& row) {
+            return row.document->image().source == document->image().source;
+        });
+        if (document->hasActiveSteps() &&
+            (isFirstOfSource || images.side(0) == original || images.side(1) == original))
             rows.push_back(original);
         rows.push_back({document, true});
     }
@@ -90,6 +97,8 @@ void ImageList::refresh() {
     if (std::exchange(rows_, rows) != rows)
         rebuild();
 
+    for (const int side : {0, 1})
+        tree_->setColumnHidden(side + 1, rows_.size() < 2);
     const int selected = tree_->indexOfTopLevelItem(tree_->currentItem());
     for (int i = 0; i < std::ssize(rows_); ++i) {
         QTreeWidgetItem* item = tree_->topLevelItem(i);
@@ -97,7 +106,7 @@ void ImageList::refresh() {
         item->setToolTip(0, plainToolTip(rows_[i].document->path().shown()));
         for (const int side : {0, 1})
             static_cast<QToolButton*>(tree_->itemWidget(item, side + 1))
-                ->setChecked(images.side(side) == rows_[i]);
+                ->setChecked(images.side(side).showsSameAs(rows_[i]));
         if (rows_[i] == ImageVersion{images.current(), true} &&
             (selected < 0 || rows_[selected].document != images.current()))
             tree_->setCurrentItem(item);

@@ -19,6 +19,9 @@ class ImageList : public QWidget {
 public:
     ImageList(ImageSet& images, Opener& opener, const QList<QAction*>& actions);
 
+signals:
+    void menuWanted(const texelview::ImageVersion& image, QPoint onScreen);
+
 private:
     void refresh();
     void rebuild();

@@ -1,20 +1,38 @@
 #include "ui/panels/measure_panel.h"
+#include "base/connections.h"
+#include "ui/widgets/section.h"
 
 #include <QVBoxLayout>
 
 namespace texelview {
 
-QWidget* makeMeasurePanel(Comparison& comparison, ViewModel& viewModel, const QList<QAction*>& jumps) {
+QWidget* makeMeasurePanel(ImageSet& images, Comparison& comparison, ViewModel& viewModel,
+                          const QList<QAction*>& jumps) {
     auto* panel = new QWidget;
     auto* column = new QVBoxLayout(panel);
-    column->setContentsMargins(12, 8, 12, 10);
-    column->setSpacing(10);
-    column->addWidget(makeFiguresSection(comparison, viewModel, jumps));
-    column->addWidget(makePixelSection(comparison));
-    column->addWidget(makeHistogramSection(comparison.summaries(), viewModel), 10);
-    column->addWidget(makeStatisticsSection(comparison.summaries(), viewModel));
-    column->addWidget(makeProfileSection(comparison, viewModel), 10);
+    column->setContentsMargins(6, 6, 10, 8);
+    column->setSpacing(4);
+    Section* display = makeDisplaySection(comparison.summaries(), viewModel);
+    Section* statistics = makeStatisticsSection(comparison, viewModel);
+    for (QWidget* section : std::initializer_list<QWidget*>{
+             makeFiguresSection(comparison, viewModel, jumps), makeProfileSection(comparison, viewModel),
+             makeHistogramSection(comparison, viewModel), display, makePixelSection(comparison), statistics,
+             makeCameraSection(images)})
+        column->addWidget(section);
     column->addStretch();
+
+    // An ordinary picture has little use for these two.
+    const auto fold = [=, &images, &viewModel] {
+        const bool isTechnical = std::ranges::any_of(images.all(), [](const Document* document) {
+            const io::FileInfo& info = document->image().file.info;
+            return info.isData || traitsOf(info.depth).isFloat || document->image().opening != Opening::None;
+        });
+        display->suggestOpen(isTechnical || viewModel.state().values != ValueSettings{});
+        statistics->suggestOpen(isTechnical);
+    };
+    connectAll(panel, fold, images, &ImageSet::listChanged, &ImageSet::imageChanged);
+    QObject::connect(&viewModel, &ViewModel::changed, panel, fold);
+    fold();
     panel->setMinimumWidth(
         panel->fontMetrics().horizontalAdvance("Deviation -0.0000 -0.0000 -0.0000 -0.0000") + 40);
     return panel;

@@ -27,8 +27,7 @@ Fields fieldsOf(const Document& document) {
     const Fields fields{
         {Text::tr("Name"), document.name()},
         {Text::tr("Folder"), isFile ? document.path().folder().shown() : QString()},
-        {Text::tr("File size"),
-         isFile ? QLocale().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat) : QString()},
+        {Text::tr("File size"), isFile ? bytesText(bytes) : QString()},
         {Text::tr("Modified"),
          isFile ? QDateTime::fromSecsSinceEpoch(seconds).toString("yyyy-MM-dd hh:mm:ss") : QString()},
         {Text::tr("Format"), info.format.toUpper()},

@@ -1,5 +1,7 @@
 #include "ui/panels/panel_parts.h"
 
+#include "model/compare/pixel_value.h"
+#include "ui/widgets/dialog.h"
 #include "ui/widgets/plot.h"
 #include "ui/widgets/theme.h"
 
@@ -19,12 +21,10 @@ struct Text {
 void enlarge(Plot& plot) {
     auto* dialog = plot.findChild<QDialog*>();
     if (!dialog) {
-        dialog = new QDialog(&plot);
-        dialog->setWindowTitle(plot.accessibleName());
-        dialog->resize(900, 520);
+        dialog = new Dialog(&plot, plot.accessibleName(), {900, 520});
         auto* large = new Plot(plot.accessibleName(), {});
         large->setFont(QApplication::font());
-        (new QVBoxLayout(dialog))->addWidget(large);
+        dialog->layout()->addWidget(large);
         plot.mirrorIn(*large);
         QObject::connect(&plot, &Plot::changed, large, [&plot, large] { plot.mirrorIn(*large); });
         QObject::connect(large, &Plot::rangeDragged, &plot, &Plot::rangeDragged);
@@ -44,16 +44,13 @@ QLabel* figureLabel(const char* role, const QString& text) {
     return label;
 }
 
-QHBoxLayout* beginSection(QWidget* section, const QString& title, QLabel* aside) {
-    auto* column = new QVBoxLayout(section);
-    column->setContentsMargins({});
-    column->setSpacing(4);
-    auto* row = new QHBoxLayout;
-    row->setSpacing(1);
-    row->addWidget(plainLabel(title, "heading"));
-    row->addWidget(aside, 1);
-    column->addLayout(row);
-    return row;
+QString fittingText(long double value, const QWidget& panel, int columns) {
+    const QFontMetrics metrics = panel.fontMetrics();
+    int digits = 6;
+    while (digits > 1 && metrics.horizontalAdvance(valueText(value, digits)) >
+                             metrics.horizontalAdvance("-0.0000") * 4 / columns)
+        --digits;
+    return valueText(value, digits);
 }
 
 QToolButton* textButton(const QString& name, const QString& text, const QString& description) {

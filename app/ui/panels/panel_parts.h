@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/widgets/section.h"
+
 #include <texel/image.h>
 
 #include <QBoxLayout>
@@ -14,9 +16,8 @@ class Plot;
 /// Right-aligned, selectable, and never the reason why the panel grows.
 QLabel* figureLabel(const char* role = "", const QString& text = {});
 
-/// A column for the section, whose first row it gives. That holds the title and `aside`.
-QHBoxLayout* beginSection(QWidget* section, const QString& title, QLabel* aside);
-
+/// With as many digits as one of so many columns of the panel has room for.
+QString fittingText(long double value, const QWidget& panel, int columns);
 QToolButton* textButton(const QString& name, const QString& text, const QString& description);
 
 /// Buttons that switch the plot to a log scale, copy it as CSV, and enlarge it. Their names start with its

@@ -22,26 +22,23 @@ QString nameOf(const QString& inA, const QString& inB) {
 } // namespace
 
 QWidget* makePixelSection(Comparison& comparison) {
-    auto* section = new QWidget;
+    auto* section = new Section("pixel", Text::tr("Pixel"));
     QLabel* position = figureLabel("hint");
-    beginSection(section, Text::tr("Pixel"), position);
+    section->header().addWidget(position, 1);
     auto* grid = new QGridLayout;
     grid->setVerticalSpacing(2);
     grid->setHorizontalSpacing(2);
-    static_cast<QVBoxLayout*>(section->layout())->addLayout(grid);
+    section->body().addLayout(grid);
 
-    // For each row: its name, A, B and their difference.
+    // For each channel, across: its name, and below that A, B and their difference.
     std::array<std::array<QLabel*, 4>, 4> cells{};
-    const QString titles[]{"A", "B", "B − A"};
-    for (int row = 0; row < 4; ++row) {
-        grid->addWidget(cells[row][0] = plainLabel({}, "hint"), row + 1, 0);
-        cells[row][0]->setMaximumWidth(70);
-    }
+    const std::array titles{plainLabel("A", "hint"), plainLabel("B", "hint"), plainLabel("B − A", "hint")};
+    for (int row = 0; row < 4; ++row)
+        grid->addWidget(cells[row][0] = figureLabel("hint"), 0, row + 1);
     for (int column = 0; column < 3; ++column) {
-        grid->addWidget(figureLabel("hint", titles[column]), 0, column + 1);
-        grid->setColumnStretch(column + 1, 1);
+        grid->addWidget(titles[column], column + 1, 0);
         for (int row = 0; row < 4; ++row) {
-            grid->addWidget(cells[row][column + 1] = figureLabel(), row + 1, column + 1);
+            grid->addWidget(cells[row][column + 1] = figureLabel(), column + 1, row + 1);
             cells[row][column + 1]->setObjectName(QString("value%1%2").arg(row).arg(column));
         }
     }
@@ -53,6 +50,9 @@ QWidget* makePixelSection(Comparison& comparison) {
                                   : QString());
         const auto [a, b] = reading.value_or(Probe::Reading{}).values;
         const std::array names{rowNames(pair.a.format()), rowNames(pair.b.format())};
+        const auto count = std::max<std::ptrdiff_t>(4 - std::ranges::count(names[0], QString()), 1);
+        for (QLabel* title : titles)
+            title->setVisible(comparison.hasPair());
         for (int row = 0; row < 4; ++row) {
             const auto difference = a && b ? PixelValue::difference(*a, *b, row) : std::nullopt;
             const std::array numbers{a ? std::optional(a->channels[row]) : std::nullopt,
@@ -60,18 +60,22 @@ QWidget* makePixelSection(Comparison& comparison) {
             for (int column = 0; column < 3; ++column) {
                 const auto& number = numbers[column];
                 const QString sign = column == 2 && number > 0 && std::isfinite(*number) ? "+" : "";
-                cells[row][column + 1]->setText(number ? sign + valueText(*number) : "–");
+                cells[row][column + 1]->setText(number ? sign + fittingText(*number, *section, int(count))
+                                                       : "–");
                 cells[row][column + 1]->setToolTip(number ? valueText(*number, 17) : QString());
             }
             // The rows stay as they are while a result is on its way.
             if (!pair.a || !pair.b)
                 continue;
             cells[row][0]->setText(nameOf(names[0][row], names[1][row]));
-            for (QLabel* cell : cells[row])
-                cell->setVisible(!cells[row][0]->text().isEmpty());
+            const bool isUsed = !cells[row][0]->text().isEmpty();
+            grid->setColumnStretch(row + 1, isUsed);
+            for (int line = 0; line < 4; ++line)
+                cells[row][line]->setVisible(isUsed && (line < 2 || comparison.hasPair()));
         }
     };
     QObject::connect(&comparison.probe(), &Probe::changed, section, refresh);
+    QObject::connect(&comparison, &Comparison::figuresChanged, section, refresh);
     refresh();
     return section;
 }

@@ -45,18 +45,19 @@ PlotData plotOf(const Probe::Profile& profile, const Comparer::Pair& pair, doubl
 } // namespace
 
 QWidget* makeProfileSection(Comparison& comparison, const ViewModel& viewModel) {
-    auto* section = new QWidget;
-    auto* plot = new Plot(Text::tr("Line profile"), Text::tr("Ctrl+drag a line on the image"));
+    auto* section = new Section("profile", Text::tr("Line profile"));
+    auto* plot = new Plot(Text::tr("Line profile"), "…");
     plot->setObjectName("profile");
-    plot->setMaximumHeight(150);
-    addPlotButtons(*beginSection(section, plot->accessibleName(), figureLabel("hint")), *plot);
-    section->layout()->addWidget(plot);
+    plot->setFixedHeight(120);
+    section->header().addStretch();
+    addPlotButtons(section->header(), *plot);
+    section->body().addWidget(plot);
     const auto refresh = [=, &comparison, &viewModel] {
         const auto& line = viewModel.state().line;
         const Comparer::Pair& pair = comparison.comparer().pair();
         if (!line || (pair.a && pair.b && !comparison.probe().isBusy()))
             plot->display(line ? plotOf(comparison.probe().profile(), pair, line->length()) : PlotData());
-        plot->setMinimumHeight(line ? 100 : 36);
+        section->setVisible(line.has_value());
     };
     QObject::connect(&comparison.probe(), &Probe::changed, section, refresh);
     refresh();

@@ -102,13 +102,10 @@ void addRow(QGridLayout& grid, const Row& row, Summaries& summaries, const ViewM
             if (i >= statistics.size())
                 continue;
             const double value = row.value(statistics[i]);
-            // As many digits as the column has room for.
-            int digits = 6;
-            while (digits > 1 &&
-                   cells[i]->fontMetrics().horizontalAdvance(valueText(value, digits)) >
-                       cells[i]->fontMetrics().horizontalAdvance("-0.0000") * 4 / int(statistics.size()))
-                --digits;
-            cells[i]->setText(row.isPossible || statistics[i].count > 0 ? valueText(value, digits) : "–");
+
+            cells[i]->setText(row.isPossible || statistics[i].count > 0
+                                  ? fittingText(value, *title, int(statistics.size()))
+                                  : "–");
             cells[i]->setToolTip(valueText(value, 12));
         }
     });
@@ -116,9 +113,11 @@ void addRow(QGridLayout& grid, const Row& row, Summaries& summaries, const ViewM
 
 } // namespace
 
-QWidget* makeStatisticsSection(Summaries& summaries, const ViewModel& viewModel) {
-    auto* section = new QWidget;
-    QHBoxLayout* header = beginSection(section, Text::tr("Statistics"), figureLabel("hint"));
+Section* makeStatisticsSection(Comparison& comparison, const ViewModel& viewModel) {
+    Summaries& summaries = comparison.summaries();
+    auto* section = new Section("statistics", Text::tr("Statistics"));
+    QHBoxLayout* header = &section->header();
+    header->addStretch();
     QToolButton* brightest =
         textButton("find-brightest", Text::tr("Brightest"), Text::tr("Go to the brightest pixel (J)"));
     brightest->setProperty("isLink", true);
@@ -133,13 +132,15 @@ QWidget* makeStatisticsSection(Summaries& summaries, const ViewModel& viewModel)
         button->setCheckable(true);
         button->setChecked(side == summaries.side());
         sides->addButton(button, side);
+        QObject::connect(&comparison, &Comparison::figuresChanged, button,
+                         [&comparison, button] { button->setVisible(comparison.hasPair()); });
         header->addWidget(button);
     }
     QObject::connect(sides, &QButtonGroup::idClicked, &summaries, &Summaries::setSide);
 
     auto* grid = new QGridLayout;
     grid->setSpacing(1);
-    static_cast<QVBoxLayout*>(section->layout())->addLayout(grid);
+    section->body().addLayout(grid);
     for (std::size_t i = 0; i < 4; ++i) {
         QLabel* name = figureLabel("hint");
         grid->addWidget(name, 0, int(i) + 1);

@@ -50,4 +50,12 @@ void Commands::refresh() const {
         condition();
 }
 
+bool matches(const QAction& action, const QString& words, const QString& more) {
+    const QString line = QStringList{action.iconText(), action.objectName().remove("add-"),
+                                     action.property("otherNames").toString(), more}
+                             .join(' ');
+    return std::ranges::all_of(words.split(' '),
+                               [&](const QString& word) { return line.contains(word, Qt::CaseInsensitive); });
+}
+
 } // namespace texelview

@@ -40,4 +40,7 @@ private:
     std::vector<std::function<void()>> conditions_;
 };
 
+/// Whether each word is in a command's name, its other names, or `more`.
+bool matches(const QAction& action, const QString& words, const QString& more = {});
+
 } // namespace texelview

@@ -78,7 +78,10 @@ void FileCommands::fill(QMenu* menu, Commands& commands, Exporter& exporter) {
         .enabledIf([this] { return recovery_ && recovery_->leftOver(); });
     commands
         .add(menu, "closeImage", tr("&Close the image"), "Ctrl+W",
-             [this] { images_.remove(images_.current()); })
+             [this] {
+                 images_.remove(images_.current());
+                 viewModel_.forgetModeIfAlone();
+             })
         .icon("close")
         .enabledIf(hasImage);
     menu->addSeparator();
@@ -99,23 +102,29 @@ void FileCommands::fill(QMenu* menu, Commands& commands, Exporter& exporter) {
         .enabledIf([this] { return images_.canEdit() && !images_.current()->path().isEmpty(); })
         .checkedIf([=, this] { return hasImage() && images_.current()->image().asData; });
     menu->addSeparator();
-    commands.add(menu, "saveResult", tr("&Save the result…"), "Ctrl+S", [&] { exporter.askToSaveResult(); })
+    const auto canEdit = [this] { return images_.canEdit(); };
+    commands.add(menu, "saveResult", tr("&Export…"), "Ctrl+S", [&] { exporter.askToExport(false); })
         .icon("save")
-        .enabledIf([this] { return images_.canEdit(); });
+        .enabledIf(canEdit)
+        .action()
+        ->setProperty("otherNames", tr("save as"));
+    commands
+        .add(menu, "batch", tr("Export many f&iles…"), "Ctrl+Shift+B", [&] { exporter.askToExport(true); })
+        .enabledIf(canEdit);
     commands
         .add(menu, "saveComparison", tr("Save the co&mparison…"), "Ctrl+D", [this] { askToSaveComparison(); })
         .enabledIf(hasImage);
     commands
         .add(menu, "saveScreenshot", tr("Save a sc&reenshot…"), "Ctrl+Shift+S",
-             [&] { exporter.askToSaveScreenshot(); })
+             [&] { exporter.askForScreenshot(false); })
         .icon("screenshot")
         .enabledIf(hasImage);
     commands
         .add(menu, "copyScreenshot", tr("Cop&y a screenshot"), "Ctrl+C", [&] { exporter.copyScreenshot(); })
         .enabledIf(hasImage);
     commands
-        .add(menu, "exportComparison", tr("&Export the view at full resolution…"), "Ctrl+Shift+E",
-             [&] { exporter.askToExportComparison(); })
+        .add(menu, "exportComparison", tr("Save the &view at full resolution…"), "Ctrl+Shift+E",
+             [&] { exporter.askForScreenshot(true); })
         .enabledIf(hasImage);
     menu->addSeparator();
     commands.add(menu, "quit", tr("&Quit"), "Ctrl+Q", [this] { notices_.window()->close(); });
@@ -126,8 +135,7 @@ void FileCommands::open(const Paths& paths, bool keepOthers, const ImageRequest&
     try {
         if (paths.size() == 1 && isComparisonFile(paths[0])) {
             const SavedComparison saved = readComparison(paths[0]);
-            for (const ImageRequest& image : saved.images)
-                markStepsSaved(image.recipe);
+            markStepsSaved(saved);
             restore(saved);
         } else {
             // `texelview *.jpg` must not read a whole shoot into memory.
@@ -243,8 +251,7 @@ void FileCommands::askToSaveComparison() {
             writePasted(comparison.images[i].path, image.file);
         }
         writeComparison(path, comparison);
-        for (const Document* document : images_.all())
-            markStepsSaved(document->steps().recipe());
+        markStepsSaved(comparison);
         remember({path});
         notifier_.post(tr("Saved %1").arg(path.shown()), Severity::Information);
     } catch (const std::exception&) {
@@ -267,7 +274,13 @@ void FileCommands::restoreUnsavedSteps() {
         restore(*saved);
 }
 
-void FileCommands::markStepsSaved(const io::Recipe& recipe) {
+void FileCommands::markStepsSaved(const SavedComparison& comparison) {
+    for (const auto* images : {&comparison.images, &comparison.parked})
+        for (const ImageRequest& image : *images)
+            markRecipeSaved(image.recipe);
+}
+
+void FileCommands::markRecipeSaved(const io::Recipe& recipe) {
     if (recovery_)
         recovery_->markSaved(recipe);
 }

@@ -30,9 +30,10 @@ public:
     /// Files or pixels, dropped or pasted. They join the open images, which loses no steps.
     void take(const QMimeData& data);
     void offerUnsavedSteps();
-    void markStepsSaved(const io::Recipe& recipe);
+    void markRecipeSaved(const io::Recipe& recipe);
 
 private:
+    void markStepsSaved(const SavedComparison& comparison);
     QString nearestFolder() const;
     void askForFolder(bool keepOthers);
     void askToOpen(bool keepOthers);

@@ -1,12 +1,12 @@
 // The part of MainWindow that declares its menus.
 #include "ui/dialogs/command_palette.h"
+#include "ui/dialogs/help.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/view_menus.h"
 #include "ui/steps/step_panel.h"
 
 #include <QFileDialog>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QSettings>
 
 namespace texelview {
@@ -20,6 +20,7 @@ void MainWindow::makeMenus() {
                     workspace_.comparison, *input_);
     fillBrowseMenu(menuBar()->addMenu(tr("&Browse")));
     fillWindowMenu(menuBar()->addMenu(tr("&Window")));
+    fillHelpMenu(menuBar()->addMenu(tr("&Help")));
 }
 
 Commands::Builder MainWindow::addSetting(QMenu* menu, const char* name, const QString& text, const char* keys,
@@ -54,7 +55,7 @@ void MainWindow::fillBrowseMenu(QMenu* menu) {
     add("lastImage", tr("&Last image"), "End", [this] { browser_.goTo(int(browser_.paths().size())); });
     menu->addSeparator();
     addSetting(menu, "keepZoom", tr("Keep the &zoom"), "K", browser_.keepsZoom);
-    addSetting(menu, "keepSteps", tr("Keep the &steps"), "Shift+K", browser_.keepsSteps);
+    addSetting(menu, "keepSteps", tr("Carry the &steps from image to image"), "Shift+K", browser_.keepsSteps);
     connect(
         addSetting(menu, "walkInStep", tr("&Walk the folders of A and B in step"), "", browser_.walksInStep)
             .action(),
@@ -94,7 +95,7 @@ void MainWindow::fillWindowMenu(QMenu* menu) {
 
     commands_.add(menu, "escape", tr("&Clear marks and messages"), "Esc", [this] {
         opener_.cancel();
-        steps_.cancelTool();
+        steps_.tools().cancel();
         notices_->hide();
         view_->setFocus();
         ViewState view = workspace_.viewModel.state();
@@ -103,20 +104,35 @@ void MainWindow::fillWindowMenu(QMenu* menu) {
             commands_["fullScreen"]->trigger();
         workspace_.viewModel.setState(view);
     });
-    commands_.add(menu, "commands", tr("Help: all commands and &keys…"), "Ctrl+K; F1; ?",
+}
+
+void MainWindow::fillHelpMenu(QMenu* menu) {
+    commands_.add(menu, "manual", tr("&Manual"), "Shift+F1", [this] { showManual(this); });
+    commands_.add(menu, "commands", tr("All commands and &keys…"), "Ctrl+K; F1; ?",
                   [this] { showCommandPalette(this, commands_); });
-    commands_.add(menu, "about", tr("&About Texelview"), "", [this] {
-        QMessageBox::about(
-            this, tr("About Texelview"),
-            tr("<b>Texelview %1</b><p>See what a filter does to an image, and how two images differ.")
-                .arg(TEXELVIEW_VERSION));
-    });
+    commands_.add(menu, "about", tr("&About Texelview"), "", [this] { showAbout(this); });
+}
+
+void MainWindow::showViewMenu(QPoint at) {
+    const Scene scene = view_->scene();
+    const ScenePane* pane = scene.paneAt(view_->toFrame(at));
+    const std::vector<ImageVersion> shown = workspace_.stage.sidesShown();
+    if (shown.empty())
+        return;
+    QMenu menu(this);
+    for (const char* name : {"fit", "actual", "cropTool", "saveResult", "copyScreenshot"})
+        menu.addAction(commands_[name]);
+    menu.addSeparator();
+    // A map belongs to B.
+    const bool isMap = scene.panes.size() < shown.size();
+    imageMenus_.fill(menu, shown[(pane ? pane - scene.panes.data() : 0) + isMap]);
+    menu.exec(view_->mapToGlobal(at));
 }
 
 void MainWindow::useDisplayProfile(const Path& path) {
     try {
         workspace_.viewModel.setDisplaySpace(path.isEmpty() ? texel::ColorSpace{}
-                                                            : io::readDisplayProfile(path));
+                                                            : io::readMatrixProfile(path));
         QSettings().setValue("displayProfile", path.stored());
     } catch (const std::exception&) {
         workspace_.notifier.handle(std::current_exception());

@@ -8,14 +8,15 @@
 #include "ui/shell/status_bar.h"
 #include "ui/shell/view_controls.h"
 #include "ui/shell/welcome.h"
+#include "ui/steps/crop_bar.h"
 #include "ui/steps/step_panel.h"
 #include "ui/viewport/view_input.h"
+#include "ui/widgets/theme.h"
 
-#include <QDockWidget>
 #include <QDropEvent>
+#include <QMenu>
 #include <QMenuBar>
 #include <QScreen>
-#include <QScrollArea>
 #include <QSettings>
 #include <QStackedLayout>
 #include <QToolBar>
@@ -31,8 +32,7 @@ MainWindow::MainWindow(const Options& options)
                 workspace_.notifier, *view_, saver_, options.settings),
       files_(workspace_.images, workspace_.viewModel, workspace_.notifier, opener_, *notices_,
              options.isUnattended),
-      steps_(workspace_.images, workspace_.viewModel, workspace_.notifier, opener_, *view_, *notices_,
-             options.settings) {
+      steps_(workspace_.images, workspace_.viewModel, workspace_.notifier, opener_, *view_, *notices_) {
     setStatusBar(makeStatusBar(workspace_.images, workspace_.engines, opener_, saver_, *view_));
     makeMenus();
     makeCentre();
@@ -41,14 +41,18 @@ MainWindow::MainWindow(const Options& options)
     setAcceptDrops(true);
 
     connect(&workspace_.notifier, &Notifier::posted, notices_, &NoticeBar::post);
+    connect(&workspace_.notifier, &Notifier::offered, notices_, &NoticeBar::offer);
+    connect(&opener_, &Opener::nonFiniteWanted, this,
+            [this](const ImageSource& source) { workspace_.comparison.findNonFinite(source); });
     connect(&workspace_.notifier, &Notifier::withdrawn, notices_, &QWidget::hide);
     connect(&workspace_.stage, &Stage::changed, this, &MainWindow::refresh);
     connect(&opener_, &Opener::changed, this, &MainWindow::refresh);
     connect(&browser_, &Browser::moved, this, &MainWindow::refresh);
+    connect(&steps_.tools().cropTool(), &CropTool::changed, this, &MainWindow::refresh);
     connect(&saver_, &Saver::finished, this, &MainWindow::announceSave);
     if (const auto* application = qobject_cast<Application*>(qApp))
         connect(application, &Application::failed, &workspace_.notifier, &Notifier::handle);
-    connect(&steps_, &StepCommands::recipeSaved, &files_, &FileCommands::markStepsSaved);
+    connect(&steps_, &StepCommands::recipeSaved, &files_, &FileCommands::markRecipeSaved);
     connect(view_, &ImageView::becameIdle, this, &MainWindow::checkSettled);
     connect(&browser_, &Browser::arrived, view_, &ImageView::requestFrame);
 
@@ -74,12 +78,12 @@ MainWindow::MainWindow(const Options& options)
 
 MainWindow::~MainWindow() {
     // The widgets refer to the models, so they must go first.
-    for (QObject* model :
-         std::initializer_list<QObject*>{&workspace_.images, &workspace_.viewModel, &workspace_.comparison,
-                                         &workspace_.stage, &workspace_.notifier, &opener_, &browser_})
+    for (QObject* model : std::initializer_list<QObject*>{
+             &workspace_.images, &workspace_.viewModel, &workspace_.comparison, &workspace_.stage,
+             &workspace_.notifier, &opener_, &browser_, &steps_.tools().cropTool()})
         model->disconnect();
-    qDeleteAll(std::array<QWidget*, 6>{stepsDock_, measuresDock_, metadataDock_, tools_, statusBar(),
-                                       centralWidget()});
+    panels_.reset();
+    qDeleteAll(std::array<QWidget*, 3>{tools_, statusBar(), centralWidget()});
 }
 
 void MainWindow::makeCentre() {
@@ -91,12 +95,21 @@ void MainWindow::makeCentre() {
     pages_ = new QStackedLayout(centre_);
     pages_->addWidget(view_);
     pages_->addWidget(welcome);
-    filmstrip_ = new Filmstrip(browser_);
+    view_->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(view_, &QWidget::customContextMenuRequested, this, &MainWindow::showViewMenu);
+    auto* filmstrip = new Filmstrip(browser_);
+    filmstrip_ = filmstrip;
+    connect(filmstrip, &Filmstrip::menuWanted, this, [this](const Path& path, QPoint at) {
+        QMenu menu(this);
+        imageMenus_.fill(menu, path);
+        menu.exec(at);
+    });
 
     setCentralWidget(new QWidget);
     auto* column = new QVBoxLayout(centralWidget());
     column->setContentsMargins({});
     column->setSpacing(0);
+    column->addWidget(makeCropBar(steps_.tools().cropTool(), commands_["straighten"]));
     column->addWidget(centre_, 1);
     column->addWidget(filmstrip_);
 }
@@ -109,7 +122,7 @@ void MainWindow::makeToolBar() {
     setContextMenuPolicy(Qt::NoContextMenu);
     bar->addActions({commands_["open"], commands_["saveResult"], commands_["saveScreenshot"]});
     bar->addSeparator();
-    bar->addActions({commands_["undo"], commands_["redo"]});
+    bar->addActions({commands_["undo"], commands_["redo"], commands_["cropTool"]});
     bar->addSeparator();
     addViewControls(*bar, commands_, workspace_.images, workspace_.viewModel, *input_, *view_);
     auto* spring = new QWidget;
@@ -119,33 +132,19 @@ void MainWindow::makeToolBar() {
 }
 
 void MainWindow::makePanels() {
-    const auto dock = [this](const char* name, Qt::DockWidgetArea area, QWidget* content) {
-        auto* panel = new QDockWidget;
-        panel->setObjectName(name);
-        panel->setFeatures(QDockWidget::NoDockWidgetFeatures);
-        panel->setTitleBarWidget(new QWidget);
-        panel->setWidget(content);
-        addDockWidget(area, panel);
-        return panel;
-    };
-    auto* left = new QWidget;
-    auto* column = new QVBoxLayout(left);
-    column->setContentsMargins({});
-    column->addWidget(new ImageList(workspace_.images, opener_,
-                                    {commands_["swap"], commands_["addImages"], commands_["closeImage"]}));
-    column->addWidget(stepPanel_ = new StepPanel(workspace_.images, steps_), 1);
-    stepsDock_ = dock("steps", Qt::LeftDockWidgetArea, left);
-
-    auto* right = new QScrollArea;
-    right->setWidget(
-        makeMeasurePanel(workspace_.comparison, workspace_.viewModel,
-                         {commands_["worst"], commands_["previousDifference"], commands_["nextDifference"]}));
-    right->setWidgetResizable(true);
-    right->setFocusPolicy(Qt::NoFocus);
-    right->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    right->setMinimumWidth(right->widget()->minimumWidth() + 8);
-    measuresDock_ = dock("measures", Qt::RightDockWidgetArea, right);
-    metadataDock_ = dock("metadata", Qt::RightDockWidgetArea, makeMetadataPanel(workspace_.images));
+    auto* list = new ImageList(workspace_.images, opener_,
+                               {commands_["swap"], commands_["addImages"], commands_["closeImage"]});
+    connect(list, &ImageList::menuWanted, this, [this](const ImageVersion& image, QPoint at) {
+        QMenu menu(this);
+        imageMenus_.fill(menu, image);
+        menu.exec(at);
+    });
+    stepPanel_ = new StepPanel(workspace_.images, steps_);
+    panels_.emplace(
+        *this, list, stepPanel_,
+        makeMeasurePanel(workspace_.images, workspace_.comparison, workspace_.viewModel,
+                         {commands_["worst"], commands_["previousDifference"], commands_["nextDifference"]}),
+        makeMetadataPanel(workspace_.images));
 }
 
 void MainWindow::refresh() {
@@ -159,12 +158,9 @@ void MainWindow::refresh() {
     const bool showsPanels = showsImages && !isFullScreen();
     for (QWidget* bar : std::initializer_list<QWidget*>{menuBar(), tools_, statusBar()})
         bar->setVisible(!isFullScreen());
-    stepsDock_->setVisible(showsPanels && showsSteps_);
-    measuresDock_->setVisible(showsPanels && showsMeasures_);
-    const bool metadataAppears = showsPanels && showsMetadata_ && metadataDock_->isHidden();
-    metadataDock_->setVisible(showsPanels && showsMetadata_);
-    if (metadataAppears)
-        resizeDocks({measuresDock_, metadataDock_}, {height() / 2, height() / 2}, Qt::Vertical);
+    panels_->display(showsPanels && showsSteps_,
+                     showsPanels && showsMeasures_ && !steps_.tools().cropTool().framing(),
+                     showsPanels && showsMetadata_);
     filmstrip_->setVisible(showsPanels && showsFilmstrip_ && !options_.isUnattended &&
                            browser_.paths().size() > 1);
 
@@ -173,7 +169,7 @@ void MainWindow::refresh() {
         title += tr(" (%1 of %2)").arg(browser_.position() + 1).arg(browser_.paths().size());
     setWindowTitle(title);
     commands_.refresh();
-    workspace_.comparison.setMeasuring(!measuresDock_->isHidden() && !options_.isUnattended);
+    workspace_.comparison.setMeasuring(panels_->showsMeasures() && !options_.isUnattended);
     checkSettled();
 }
 
@@ -216,19 +212,12 @@ void MainWindow::announceSave(const Path& path, const QString& failure, const QS
         workspace_.notifier.post(tr("The comparison is on the clipboard."), Severity::Information);
     } else {
         workspace_.notifier.post(
-            tr("Saved %1 (%2)")
-                    .arg(path.name().shown(),
-                         locale().formattedDataSize(stampOf(path).bytes, 1, QLocale::DataSizeSIFormat)) +
+            tr("Saved %1 (%2)").arg(path.name().shown(), bytesText(stampOf(path).bytes)) +
                 (remarks.isEmpty() ? "" : ". " + remarks.join(' ')),
             remarks.isEmpty() ? Severity::Information : Severity::Warning);
-        if (io::writableExtensions().contains(path.extension()) && !workspace_.images.find(path)) {
-            notices_->offer(tr("Open as B"), [this, path] {
-                opener_.read({{path}}, [this](const auto& images) {
-                    for (const Opener::Opened& each : images)
-                        workspace_.images.setSide(1, {&workspace_.images.add(each.image, {})});
-                });
-            });
-        }
+        if (io::outputFormatFor(path.extension()) && !workspace_.images.find(path))
+            notices_->offer(tr("Open as B"), [this, path] { imageMenus_.compareAsB(path); });
+        notices_->offer(tr("Show in its folder"), [path] { ImageMenus::showInFolder(path); });
     }
     if (closesAfterSaving_ && !saver_.isBusy())
         close();
@@ -260,8 +249,10 @@ void MainWindow::checkSettled() {
         emit settled();
 }
 
-QImage MainWindow::screenshot() {
-    return workspace_.images.current() ? view_->capture() : centralWidget()->grab().toImage();
+QImage MainWindow::screenshot(bool trims) {
+    if (!workspace_.images.current())
+        return centralWidget()->grab().toImage();
+    return trims ? view_->capture().copy(view_->contentBox()) : view_->capture();
 }
 
 } // namespace texelview

@@ -4,6 +4,8 @@
 #include "model/session/workspace.h"
 #include "model/sources/reloader.h"
 #include "ui/shell/file_commands.h"
+#include "ui/shell/image_menus.h"
+#include "ui/shell/side_panels.h"
 #include "ui/steps/step_commands.h"
 
 #include <QMainWindow>
@@ -44,7 +46,7 @@ public:
     void setImageArea(texel::Size size);
     /// Nothing is being read, computed, drawn or written.
     bool isSettled() const;
-    QImage screenshot();
+    QImage screenshot(bool trims = false);
 
 signals:
     void settled();
@@ -59,6 +61,8 @@ private:
     void makeMenus();
     void fillBrowseMenu(QMenu* menu);
     void fillWindowMenu(QMenu* menu);
+    void fillHelpMenu(QMenu* menu);
+    void showViewMenu(QPoint at);
     /// A command that switches a setting, which is remembered under the command's name.
     Commands::Builder addSetting(QMenu* menu, const char* name, const QString& text, const char* keys,
                                  bool& setting);
@@ -84,13 +88,12 @@ private:
     Exporter exporter_;
     FileCommands files_;
     StepCommands steps_;
+    ImageMenus imageMenus_{workspace_.images, workspace_.viewModel, workspace_.notifier, opener_, *this};
     QStackedLayout* pages_ = nullptr;
     QWidget* filmstrip_ = nullptr;
     StepPanel* stepPanel_ = nullptr;
     QToolBar* tools_ = nullptr;
-    QDockWidget* stepsDock_ = nullptr;
-    QDockWidget* measuresDock_ = nullptr;
-    QDockWidget* metadataDock_ = nullptr;
+    std::optional<SidePanels> panels_;
 
     bool showsSteps_ = true;
     bool showsMeasures_ = true;

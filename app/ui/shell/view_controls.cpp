@@ -19,15 +19,6 @@ struct Text {
     Q_DECLARE_TR_FUNCTIONS(ViewControls)
 };
 
-QComboBox* choiceBox(const QString& name, const QStringList& choices) {
-    auto* box = new QComboBox;
-    box->addItems(choices);
-    box->setAccessibleName(name);
-    box->setToolTip(name);
-    box->setFocusPolicy(Qt::TabFocus);
-    return box;
-}
-
 } // namespace
 
 void addViewControls(QToolBar& bar, const Commands& commands, ImageSet& images, ViewModel& viewModel,
@@ -38,24 +29,34 @@ void addViewControls(QToolBar& bar, const Commands& commands, ImageSet& images, 
     bar.addActions({commands["fit"], commands["actual"]});
     auto* zoom = new NumberBox(Text::tr("Zoom"), {zoomRange.low * 100, zoomRange.high * 100}, 1, "%");
     zoom->setToolTip(Text::tr("Zoom, in the screen's own pixels"));
+    bar.addWidget(plainLabel(Text::tr("Zoom")));
     bar.addWidget(zoom);
     bar.addSeparator();
 
-    auto* map = choiceBox(Text::tr("What the map shows"), mapLabels());
+    auto* map = choiceBox("map", Text::tr("What the map shows"), mapLabels());
     auto* gain = new NumberBox(Text::tr("Gain"), gainRange, 1, "×");
-    auto* channel =
-        choiceBox(Text::tr("The channel shown; steps and measures still use all"), channelLabels());
-    auto* exposure = new NumberBox(Text::tr("Exposure"), exposureRange, 2, "EV");
-    exposure->setToolTip(Text::tr("Brightens or darkens the display only"));
+    auto* channel = choiceBox("channel", Text::tr("The channel shown; steps and measures still use all"),
+                              channelLabels());
+    auto* exposure = new NumberBox(Text::tr("View exposure"), exposureRange, 2, "EV");
+    exposure->setToolTip(
+        Text::tr("Brightens or darkens the view only: it is not a step, and is not exported"));
     exposure->setSingleStep(0.5);
-    const QList<QAction*> forMaps{bar.addWidget(map), bar.addWidget(plainLabel(Text::tr("Gain"))),
-                                  bar.addWidget(gain)};
-    const QList<QAction*> forImages{bar.addWidget(channel), bar.addWidget(plainLabel(Text::tr("Exposure"))),
+    const QList<QAction*> forMaps{bar.addWidget(plainLabel(Text::tr("Map"))), bar.addWidget(map),
+                                  bar.addWidget(plainLabel(Text::tr("Gain"))), bar.addWidget(gain)};
+    const QList<QAction*> forImages{bar.addWidget(plainLabel(Text::tr("Show"))), bar.addWidget(channel),
+                                    bar.addWidget(plainLabel(Text::tr("View exposure"))),
                                     bar.addWidget(exposure)};
+    for (QComboBox* box : {map, channel})
+        box->setFocusPolicy(Qt::TabFocus);
+    auto* keep = new QToolButton;
+    keep->setObjectName("makeItAStep");
+    keep->setText(Text::tr("Make it a step"));
+    keep->setProperty("isLink", true);
+    QObject::connect(keep, &QToolButton::clicked, commands["keepExposure"], &QAction::trigger);
+    const QList<QAction*> forExposure{bar.addWidget(keep)};
     QList<QAction*> forFlicker{bar.addSeparator()};
     for (const char* name : {"flip", "flickerTimer"}) {
-        auto* button = new QToolButton;
-        button->setDefaultAction(commands[name]);
+        QToolButton* button = buttonFor(commands[name]);
         button->setIconSize(bar.iconSize());
         forFlicker << bar.addWidget(button);
     }
@@ -78,9 +79,11 @@ void addViewControls(QToolBar& bar, const Commands& commands, ImageSet& images, 
         gain->display(state.gain);
         channel->setCurrentIndex(int(state.channel));
         exposure->display(state.exposure);
-        for (const auto& [actions, isShown] : {std::pair{forMaps, state.mode == ViewMode::Difference},
-                                               {forImages, state.mode != ViewMode::Difference},
-                                               {forFlicker, state.mode == ViewMode::Flicker}})
+        for (const auto& [actions, isShown] :
+             {std::pair{forMaps, state.mode == ViewMode::Difference},
+              {forImages, state.mode != ViewMode::Difference},
+              {forExposure, state.mode != ViewMode::Difference && state.exposure != 0},
+              {forFlicker, state.mode == ViewMode::Flicker}})
             for (QAction* action : actions)
                 action->setVisible(isShown);
         for (QWidget* control : std::initializer_list<QWidget*>{zoom, channel, exposure})

@@ -116,7 +116,7 @@ void fillCompareMenu(QMenu* menu, Commands& commands, ImageSet& images, ViewMode
     const auto isIn = [&](ViewMode mode) { return [&, mode] { return viewModel.state().mode == mode; }; };
     commands.add(menu, "swap", Text::tr("S&wap A and B"), "X", [&] { images.swapSides(); })
         .icon("swap")
-        .enabledIf(hasImage);
+        .enabledIf([&] { return images.hasPair(); });
     commands
         .add(menu, "flip", Text::tr("&Flicker to the other image"), "T",
              [&] {
@@ -192,8 +192,11 @@ void fillCompareMenu(QMenu* menu, Commands& commands, ImageSet& images, ViewMode
         .add(menu, "profileRow", Text::tr("Profile the &middle row (or Ctrl+drag a line)"), "Shift+V",
              [&] { input.profileVisibleRow(); })
         .enabledIf(hasImage);
-    commands.add(menu, "resizeB", Text::tr("Resi&ze B to match A"), "", [&] { comparison.resizeBToMatchA(); })
-        .enabledIf([&] { return !comparison.whyNotComparable().isEmpty(); });
+    commands
+        .add(menu, "resizeB", Text::tr("Resi&ze B to match A"), "",
+             [&] { viewModel.set(&ViewState::resizesB, !viewModel.state().resizesB); })
+        .enabledIf([&] { return comparison.sizesDiffer() || viewModel.state().resizesB; })
+        .checkedIf([&] { return viewModel.state().resizesB; });
 }
 
 } // namespace texelview

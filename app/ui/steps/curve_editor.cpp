@@ -27,8 +27,10 @@ CurveEditor::CurveEditor() {
                   "choose, arrows move, Insert adds, Delete removes."));
 }
 
-void CurveEditor::display(const std::vector<double>& points) {
-    points_ = points;
+void CurveEditor::display(const Curves& curves, int edited) {
+    curves_ = curves;
+    channel_ = edited;
+    points_ = curves[edited].empty() ? identity : curves[edited];
     chosen_ = std::min(chosen_, count() - 1);
     update();
 }
@@ -69,7 +71,13 @@ void CurveEditor::paintEvent(QPaintEvent*) {
         painter.drawLine(map.map(QLineF(at, 0, at, 1)));
         painter.drawLine(map.map(QLineF(0, at, 1, at)));
     }
-    painter.setPen(QPen(palette().text().color(), 1.5));
+    constexpr QRgb colors[]{0xe2e2e2, 0xf07068, 0x6cd07c, 0x70a4ff};
+    for (int i = 0; i < std::ssize(curves_); ++i) {
+        painter.setPen(QColor(colors[i]).darker(170));
+        if (i != channel_ && !curves_[i].empty())
+            painter.drawPolyline(map.map(graph(texel::sampleCurve(curves_[i], 256))));
+    }
+    painter.setPen(QPen(QColor(colors[channel_]), 1.5));
     painter.drawPolyline(map.map(graph(texel::sampleCurve(points_, 256))));
     for (int i = 0; i < count(); ++i) {
         painter.setBrush(QColor(i == chosen_ ? 0x4f8fe0 : 0x222222));

@@ -13,7 +13,11 @@ class CurveEditor : public QWidget {
 
 public:
     CurveEditor();
-    void display(const std::vector<double>& points);
+    /// The x and y of each point: for all channels, and then for red, green and blue, which may have none.
+    using Curves = std::array<std::vector<double>, 4>;
+    static inline const std::vector<double> identity{0, 0, 1, 1};
+
+    void display(const Curves& curves, int edited);
     void setHistogram(const texel::Histogram& histogram);
 
 signals:
@@ -36,7 +40,9 @@ private:
     void moveChosen(QPointF to);
     void removeChosen();
 
-    std::vector<double> points_{0, 0, 1, 1};
+    Curves curves_;
+    int channel_ = 0;
+    std::vector<double> points_ = identity;
     std::array<double, 256> bars_{};
     int chosen_ = 0;
 };

@@ -1,11 +1,9 @@
 #include "ui/steps/step_card.h"
 
 #include "io/recipes/step_text.h"
-#include "model/document/preview.h"
 #include "model/document/step_edits.h"
 #include "ui/shell/application.h"
 #include "ui/shell/translation.h"
-#include "ui/steps/curve_editor.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/value_editor.h"
 
@@ -13,6 +11,7 @@
 #include <QComboBox>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QStyle>
 #include <QVBoxLayout>
 
 namespace texelview {
@@ -36,52 +35,100 @@ QString millisecondsText(double milliseconds) {
     return QString("%1 ms").arg(milliseconds, 0, 'f', milliseconds < 10 ? 2 : 0);
 }
 
-StepCard::StepCard(Document& document, int index)
-    : document_(document), stack_(document.steps()), index_(index), kind_(step().kind),
-      time_(plainLabel({}, "hint")) {
+StepCard::StepCard(Document& document, int index, StepTools& tools)
+    : document_(document), stack_(document.steps()), index_(index), kind_(step().kind), tools_(tools),
+      content_(new QWidget), body_(new QVBoxLayout(content_)),
+      fold_(iconButton("down", tr("Fold or unfold this step"))), summary_(plainLabel({}, "hint")),
+      time_(plainLabel({}, "hint")), failure_(paragraph({}, "failure")) {
     const StepInfo& info = describe(kind_);
     setObjectName("card");
-    auto* content = new QWidget;
-    auto* body = new QVBoxLayout(content);
-    body->setContentsMargins(0, 0, 4, 0);
-    refreshers_.emplace_back([this, content] { content->setEnabled(step().enabled); });
+    body_->setContentsMargins(6, 0, 4, 2);
+    body_->setSpacing(4);
     auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(10, 5, 6, 9);
+    column->setContentsMargins(4, 4, 6, 4);
     column->setSpacing(4);
     column->addLayout(makeHeader());
-    column->addWidget(content);
+    column->addWidget(makeFailure());
+    column->addWidget(content_);
 
-    auto* footer = new QHBoxLayout;
-    for (const ParameterInfo& parameter : info.allParameters) {
-        switch (parameter.type) {
-        case ParameterType::Number: addNumber(parameter, *body); break;
-        case ParameterType::Choice:
-            footer->addWidget(makeChoice(
-                engineWords(parameter.label), wordsFor(parameter.choiceLabels),
-                [&] { return int(step().number(parameter.name)); },
-                [&](Step& s, int i) { s.set(parameter.name, double(i)); }));
-            break;
-        case ParameterType::Text:
-        case ParameterType::Matrix: body->addWidget(makeTextField(parameter)); break;
-        case ParameterType::Points: body->addWidget(makeCurve()); break;
-        case ParameterType::ImageFile:
-        case ParameterType::TableFile: body->addWidget(makeFileButton()); break;
-        }
-    }
-    if (info.tool == ImageTool::Rectangle)
-        footer->addWidget(makeToolButton());
+    if (info.tool == ImageTool::GreyPoint)
+        addBalance();
+    else
+        for (const ParameterInfo& parameter : info.allParameters)
+            addParameter(parameter);
     if (info.filter)
-        footer->addWidget(makeChoice(
+        addChoice(
             tr("Filter"), wordsFor(filterNames), [this] { return int(step().filter); },
-            [](Step& s, int i) { s.filter = Filter(i); }));
+            [](Step& s, int i) { s.filter = Filter(i); });
     if (info.edge)
-        footer->addWidget(makeChoice(
-            tr("What lies beyond the edge"), wordsFor(edgeNames), [this] { return int(step().edge); },
-            [](Step& s, int i) { s.edge = Edge(i); }));
-    footer->addStretch();
-    footer->addWidget(time_);
-    body->addLayout(footer);
+        addChoice(
+            tr("Edges"), wordsFor(edgeNames), [this] { return int(step().edge); },
+            [](Step& s, int i) { s.edge = Edge(i); });
+    addToolButtons();
+
+    // The time shares the last row, where that has room.
+    auto* last =
+        body_->isEmpty() ? nullptr : qobject_cast<QHBoxLayout*>(body_->itemAt(body_->count() - 1)->layout());
+    if (!last)
+        body_->addLayout(last = new QHBoxLayout);
+    last->addWidget(time_, 0, Qt::AlignRight);
+    time_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    time_->setMinimumWidth(fontMetrics().horizontalAdvance("00.00 ms"));
     time_->setToolTip(tr("The time that this step took"));
+    setFolded(false);
+}
+
+void StepCard::addParameter(const ParameterInfo& parameter) {
+    const QString label = engineWords(parameter.label);
+    switch (parameter.type) {
+    case ParameterType::Number: return addNumber(parameter);
+    case ParameterType::Choice:
+        return addChoice(
+            label, wordsFor(parameter.choiceLabels), [&] { return int(step().number(parameter.name)); },
+            [&](Step& s, int i) { s.set(parameter.name, double(i)); });
+    case ParameterType::Text:
+    case ParameterType::Matrix: return addRow(label, makeTextField(parameter));
+    case ParameterType::Points: return addCurve();
+    case ParameterType::ChannelPoints: return;
+    case ParameterType::ImageFile:
+    case ParameterType::TableFile:
+    case ParameterType::ProfileFile: return addFileButton(parameter);
+    }
+}
+
+void StepCard::addRow(const QString& label, QWidget* control) {
+    auto* row = new QHBoxLayout;
+    row->setSpacing(6);
+    row->addWidget(rowLabel(label));
+    row->addWidget(control, 1);
+    body_->addLayout(row);
+}
+
+QWidget* StepCard::makeFailure() {
+    auto* mark = new QLabel;
+    mark->setPixmap(icon("warning").pixmap(QSize(16, 16), devicePixelRatio()));
+    auto* repair = new QPushButton(tr("Make it fit"));
+    connect(repair, &QPushButton::clicked, this, [this] { edit([](Step&) {}); });
+    refreshers_.emplace_back(
+        [this, repair] { repair->setVisible(stepFittedTo(step(), inputSize()) != step()); });
+    auto* widget = new QWidget;
+    auto* grid = new QGridLayout(widget);
+    grid->setContentsMargins(6, 0, 4, 2);
+    grid->addWidget(mark, 0, 0, Qt::AlignTop);
+    grid->addWidget(failure_, 0, 1);
+    grid->addWidget(repair, 1, 1, Qt::AlignLeft);
+    grid->setColumnStretch(1, 1);
+    return widget;
+}
+
+void StepCard::setFolded(bool isFolded) {
+    content_->setVisible(!isFolded);
+    summary_->setText(
+        isFolded ? fontMetrics().elidedText(io::stepArgument(step()).section('/', -1), Qt::ElideRight, 84)
+                 : QString());
+    fold_->setIcon(icon(isFolded ? "right" : "down"));
+    for (const char* name : {"up", "down", "reset"})
+        findChild<QToolButton*>(name, Qt::FindDirectChildrenOnly)->setVisible(!isFolded);
 }
 
 void StepCard::edit(const std::function<void(Step&)>& change) {
@@ -95,47 +142,20 @@ Size StepCard::inputSize() const {
     return sizeBefore(source, stack_.steps(), index_).value_or(source);
 }
 
-QWidget* StepCard::makeToolButton() {
-    auto* button = new QPushButton(tr("Drag on the image"));
-    connect(button, &QPushButton::clicked, this, [this] { emit handlesWanted(index_); });
-    return button;
-}
-
-QWidget* StepCard::makeFileButton() {
+void StepCard::addFileButton(const ParameterInfo& parameter) {
     auto* button = new QPushButton(icon("open"), {});
     button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     connect(button, &QPushButton::clicked, this, [this] { emit fileWanted(index_); });
-    refreshers_.emplace_back([this, button] {
+    addRow(engineWords(parameter.label), button);
+    refreshers_.emplace_back([this, button, &parameter] {
         const Path path = step().file;
         button->setText(
-            fontMetrics().elidedText(path.name().shown(), Qt::ElideMiddle, 190).replace('&', "&&"));
+            path.isEmpty()
+                ? tr("Choose…")
+                : fontMetrics().elidedText(path.name().shown(), Qt::ElideMiddle, 110).replace('&', "&&"));
         button->setToolTip(plainToolTip(path.shown()));
+        button->setEnabled(parameter.type != ParameterType::ProfileFile || io::usesProfile(step()));
     });
-    return button;
-}
-
-QWidget* StepCard::makeCurve() {
-    auto* editor = new CurveEditor;
-    connect(editor, &CurveEditor::dragStarted, &stack_, &StepStack::beginGesture);
-    connect(editor, &CurveEditor::dragEnded, &stack_, &StepStack::endGesture);
-    connect(editor, &CurveEditor::edited, this,
-            [this](const std::vector<double>& points) { edit([&](Step& s) { s.values = points; }); });
-    refreshers_.emplace_back([this, editor, counted = std::pair<Surface, io::Recipe>()]() mutable {
-        editor->display(step().values);
-        const std::pair input{
-            document_.original().surface,
-            io::Recipe{{stack_.steps().begin(), stack_.steps().begin() + index_}, stack_.recipe().light}};
-        if (!input.first || std::exchange(counted, input) == input)
-            return;
-        // Of what reaches this step; a preview of it has the same shape.
-        histogram_.start([editor, input, engine = *document_.engine()](const JobContext& context) {
-            Pipeline pipeline(engine, 0);
-            const Surface small =
-                makePreview(engine, pipeline, input.first, input.second, {0, 0, 1, 1}).surface;
-            context.deliver([editor, bins = histogram(engine, small)] { editor->setHistogram(bins); });
-        });
-    });
-    return editor;
 }
 
 QLayout* StepCard::makeHeader() {
@@ -148,7 +168,13 @@ QLayout* StepCard::makeHeader() {
 
     auto* header = new QHBoxLayout;
     header->setSpacing(0);
-    header->addWidget(enabled, 1);
+    fold_->setObjectName("fold");
+    connect(fold_, &QToolButton::clicked, this, [this] { setFolded(!isFolded()); });
+    summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    summary_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    header->addWidget(fold_);
+    header->addWidget(enabled);
+    header->addWidget(summary_, 1);
     const auto add = [&](const char* iconName, const QString& description, const auto& action) {
         QToolButton* button = iconButton(iconName, description);
         connect(button, &QToolButton::clicked, this, action);
@@ -161,8 +187,7 @@ QLayout* StepCard::makeHeader() {
             stack_.move(index_, index_ + distance);
         };
     };
-    if (info.tool == ImageTool::Horizon)
-        add("level", tr("Straighten: drag along a horizon (H)"), [this] { emit horizonWanted(); });
+
     QToolButton* up = add("up", tr("Run this step earlier"), moveBy(-1, "up"));
     QToolButton* down = add("down", tr("Run this step later"), moveBy(1, "down"));
     add("reset", tr("Reset this step"), [this] { stack_.reset(index_, inputSize()); });
@@ -188,13 +213,10 @@ QWidget* StepCard::makeTextField(const ParameterInfo& parameter) {
     return field;
 }
 
-void StepCard::addNumber(const ParameterInfo& info, QVBoxLayout& body) {
+void StepCard::addNumber(const ParameterInfo& info) {
     const auto& numbers = describe(kind_).parameters;
     const auto parameter = std::ranges::find(numbers, info.name, &ParameterInfo::name) - numbers.begin();
-    auto* editor = new ValueEditor(info);
-    body.addWidget(editor);
-    connect(editor, &ValueEditor::dragStarted, &stack_, &StepStack::beginGesture);
-    connect(editor, &ValueEditor::dragEnded, &stack_, &StepStack::endGesture);
+    ValueEditor* editor = addEditor(info);
     refreshers_.emplace_back([=, this, sides = info.sliderEndInSides] {
         if (sides != Point{})
             editor->setSliderEnd(sides.x * inputSize().width + sides.y * inputSize().height);
@@ -214,7 +236,7 @@ void StepCard::addNumber(const ParameterInfo& info, QVBoxLayout& body) {
     auto* link = new QCheckBox(tr("Keep proportions"));
     link->setObjectName("linked");
     link->setChecked(true);
-    body.addWidget(link);
+    body_->addWidget(link);
     connect(link, &QCheckBox::clicked, this, [this, parameter](bool on) {
         if (on)
             edit([&](Step& s) { s.values[parameter] = s.values[parameter - 1]; });
@@ -225,20 +247,25 @@ void StepCard::addNumber(const ParameterInfo& info, QVBoxLayout& body) {
     });
 }
 
-QWidget* StepCard::makeChoice(const QString& name, const QStringList& choices,
-                              const std::function<int()>& get, const std::function<void(Step&, int)>& set) {
-    auto* box = new QComboBox;
-    box->addItems(choices);
-    box->setToolTip(name);
-    box->setAccessibleName(name);
-    ignoreWheelUnlessFocused(box);
+void StepCard::addChoice(const QString& label, const QStringList& choices, const std::function<int()>& get,
+                         const std::function<void(Step&, int)>& set) {
+    QComboBox* box = choiceBox({}, label, choices);
+    box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     connect(box, &QComboBox::activated, this,
             [this, set](int choice) { edit([&](Step& s) { set(s, choice); }); });
     refreshers_.emplace_back([box, get] { box->setCurrentIndex(get()); });
-    return box;
+    addRow(label, box);
 }
 
-void StepCard::refresh(std::optional<double> milliseconds) {
+void StepCard::refresh(std::optional<double> milliseconds, const QString& failure) {
+    content_->setEnabled(step().enabled);
+    setFolded(isFolded());
+    failure_->setText(failure);
+    failure_->parentWidget()->setVisible(!failure.isEmpty());
+    if (property("fails").toBool() == failure.isEmpty()) {
+        setProperty("fails", !failure.isEmpty());
+        style()->polish(this);
+    }
     for (const auto& refresher : refreshers_)
         refresher();
     time_->setText(milliseconds && step().enabled ? millisecondsText(*milliseconds) : QString());

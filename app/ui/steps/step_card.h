@@ -5,46 +5,62 @@
 #include <QFrame>
 
 class QLabel;
+class QToolButton;
 class QVBoxLayout;
 
 namespace texelview {
+
+class StepTools;
+class ValueEditor;
 
 /// The controls of the step at one place in a stack, built from the step's description.
 class StepCard : public QFrame {
     Q_OBJECT
 
 public:
-    StepCard(Document& document, int index);
+    StepCard(Document& document, int index, StepTools& tools);
 
     texel::StepKind kind() const { return kind_; }
-    /// Shows the step as it is now.
-    void refresh(std::optional<double> milliseconds);
+    /// Shows the step as it is now, and why it cannot run if that is so.
+    void refresh(std::optional<double> milliseconds, const QString& failure);
+    bool isFolded() const { return content_->isHidden(); }
+    void setFolded(bool isFolded);
 
 signals:
     /// Before the step moves to another place, where another card will show it.
     void moving(int to, const QString& buttonName);
     void fileWanted(int index);
-    void handlesWanted(int index);
-    void horizonWanted();
 
 private:
     const texel::Step& step() const { return stack_.steps().at(index_); }
     void edit(const std::function<void(texel::Step&)>& change);
     texel::Size inputSize() const;
     QLayout* makeHeader();
-    QWidget* makeCurve();
-    QWidget* makeFileButton();
-    QWidget* makeToolButton();
+    QWidget* makeFailure();
+    void addParameter(const texel::ParameterInfo& parameter);
+    void addRow(const QString& label, QWidget* control);
+    void addNumber(const texel::ParameterInfo& info);
+    void addChoice(const QString& label, const QStringList& choices, const std::function<int()>& get,
+                   const std::function<void(texel::Step&, int)>& set);
+    void addFileButton(const texel::ParameterInfo& parameter);
     QWidget* makeTextField(const texel::ParameterInfo& parameter);
-    void addNumber(const texel::ParameterInfo& info, QVBoxLayout& body);
-    QWidget* makeChoice(const QString& name, const QStringList& choices, const std::function<int()>& get,
-                        const std::function<void(texel::Step&, int)>& set);
+    // In step_card_editors.cpp.
+    void addCurve();
+    void addBalance();
+    void addToolButtons();
+    ValueEditor* addEditor(const texel::ParameterInfo& parameter);
 
     Document& document_;
     StepStack& stack_;
     int index_;
     texel::StepKind kind_;
+    StepTools& tools_;
+    QWidget* content_;
+    QVBoxLayout* body_;
+    QToolButton* fold_;
+    QLabel* summary_;
     QLabel* time_;
+    QLabel* failure_;
     /// Each puts one control in line with the step.
     std::vector<std::function<void()>> refreshers_;
     DisposableJob histogram_;

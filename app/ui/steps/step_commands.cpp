@@ -3,9 +3,9 @@
 #include "io/recipes/step_text.h"
 #include "model/batch/export.h"
 #include "model/document/step_edits.h"
-#include "ui/dialogs/batch_dialog.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/shell/translation.h"
+#include "ui/steps/step_picker.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -16,11 +16,9 @@ namespace texelview {
 using namespace texel;
 
 StepCommands::StepCommands(ImageSet& images, ViewModel& viewModel, Notifier& notifier, Opener& opener,
-                           ImageView& view, NoticeBar& notices, ProcessSettings settings)
-    : images_(images), notifier_(notifier), opener_(opener), parent_(view), notices_(notices),
-      settings_(std::move(settings)), tools_(new StepTools(images, viewModel, view)) {
-    connect(tools_, &StepTools::finished, &notices, &QWidget::hide);
-}
+                           ImageView& view, NoticeBar& notices)
+    : images_(images), notifier_(notifier), opener_(opener), parent_(view), viewModel_(viewModel),
+      tools_(new StepTools(images, viewModel, view, notices)) {}
 
 void StepCommands::fill(QMenu* menu, Commands& commands) {
     const auto hasImage = [this] { return images_.canEdit(); };
@@ -33,23 +31,37 @@ void StepCommands::fill(QMenu* menu, Commands& commands) {
         .enabledIf([=, this] { return hasImage() && document().steps().canRedo(); });
     menu->addSeparator();
 
-    addMenu_ = menu->addMenu(tr("&Add"));
-    addMenu_->setToolTipsVisible(true);
-    std::multimap<StepGroup, const StepInfo*> byGroup;
-    for (const StepInfo& info : stepCatalog())
-        byGroup.emplace(info.group, &info);
-    for (const auto& [group, info] : byGroup) {
-        if (byGroup.lower_bound(group)->second == info)
-            addMenu_->addSeparator();
-        commands
-            .add(addMenu_, "add-" + io::text(info->name),
-                 engineWords(info->label) + (io::takesFile(*info) ? "…" : ""), io::text(info->shortcut),
-                 [this, kind = info->kind] { add(kind); })
-            .enabledIf(hasImage)
-            .action()
-            ->setToolTip(engineWords(info->help));
+    std::map<StepGroup, QMenu*> groups;
+    for (const StepGroup group :
+         {StepGroup::Geometry, StepGroup::Color, StepGroup::Filter, StepGroup::SecondImage, StepGroup::Other})
+        (groups[group] = menu->addMenu(titleOf(group)))->setToolTipsVisible(true);
+    for (const StepInfo& info : stepCatalog()) {
+        addActions_ << commands
+                           .add(groups[info.group], "add-" + io::text(info.name),
+                                engineWords(info.label) + (io::takesFile(info) ? "…" : ""),
+                                io::text(info.shortcut), [this, kind = info.kind] { add(kind); })
+                           .enabledIf(hasImage)
+                           .action();
+        addActions_.last()->setToolTip(engineWords(info.help));
+        addActions_.last()->setProperty("otherNames", engineWords(info.otherNames));
     }
-    commands.add(menu, "straighten", tr("S&traighten"), "H", [this] { straighten(); }).enabledIf(hasImage);
+    menu->addSeparator();
+    commands
+        .add(menu, "cropTool", tr("Crop and strai&ghten"), "Shift+C",
+             [this] { tools_->cropTool().framing() ? tools_->finish() : tools_->crop(); })
+        .icon("crop")
+        .enabledIf(hasImage)
+        .checkedIf([this] { return tools_->cropTool().framing().has_value(); });
+
+    commands.add(menu, "straighten", tr("S&traighten along a horizon"), "H", [this] { tools_->straighten(); })
+        .enabledIf(hasImage);
+    commands
+        .add(menu, "keepExposure", tr("Make the view's e&xposure a step"), "",
+             [this] {
+                 document().steps().add(makeStep(stepKindNamed("exposure"), {viewModel_.state().exposure}));
+                 viewModel_.set(&ViewState::exposure, 0.0);
+             })
+        .enabledIf([=, this] { return hasImage() && viewModel_.state().exposure != 0; });
     commands
         .add(menu, "clearSteps", tr("Remove a&ll"), "Ctrl+Shift+Del", [this] { document().steps().set({}); })
         .enabledIf(hasSteps);
@@ -69,16 +81,6 @@ void StepCommands::fill(QMenu* menu, Commands& commands) {
     commands
         .add(menu, "copyCommand", tr("&Copy as command line"), "Ctrl+Shift+C", [this] { copyCommandLine(); })
         .enabledIf(hasImage);
-    commands
-        .add(menu, "batch", tr("Run on &many files…"), "Ctrl+Shift+B",
-             [this] {
-                 ProcessSettings settings = settings_;
-                 settings.recipe = document().steps().recipe();
-                 settings.read.asData = document().image().asData;
-                 BatchDialog(parent_.window(), settings, document().path().folder(), images_.filesRead())
-                     .exec();
-             })
-        .enabledIf(hasImage);
 }
 
 void StepCommands::add(StepKind kind) {
@@ -89,9 +91,10 @@ void StepCommands::add(StepKind kind) {
     if (io::takesFile(describe(kind)))
         return withFile(step, [](StepStack& steps, const Step& loaded) { steps.add(loaded); });
     tools_->finish();
-    stack.add(step);
-    if (describe(kind).tool == ImageTool::Rectangle && index < std::ssize(stack.steps()))
-        startCropping(index, true);
+    if (describe(kind).tool == ImageTool::Rectangle)
+        tools_->crop(index);
+    else
+        stack.add(step);
 }
 
 void StepCommands::withFile(Step step, const std::function<void(StepStack&, const Step&)>& use) {
@@ -100,6 +103,7 @@ void StepCommands::withFile(Step step, const std::function<void(StepStack&, cons
         &parent_, engineWords(describe(step.kind).label),
         (step.file.empty() ? target->path() : step.file).absolute().folder().stored(),
         describe(step.kind).syntax == Syntax::TableFile ? tr("Colour tables (*.cube);;All files (*)")
+        : io::usesProfile(step)                         ? tr("Profiles (*.icc *.icm);;All files (*)")
                                                         : imageFilter());
     if (path.isEmpty())
         return;
@@ -116,20 +120,6 @@ void StepCommands::askForStepFile(int index) {
         if (index < std::ssize(steps.steps()) && steps.steps()[index].kind == loaded.kind)
             steps.replace(index, loaded);
     });
-}
-
-void StepCommands::startCropping(int index, bool isNew) {
-    tools_->startCropping(index, isNew);
-    notices_.post(tr("Drag, or use the arrows and Shift. Enter keeps, Esc cancels."), Severity::Information);
-    notices_.keepLow();
-    notices_.offer(tr("Done"), [this] { tools_->finish(); });
-}
-
-void StepCommands::straighten() {
-    tools_->startStraightening();
-    notices_.post(tr("Drag along a line that should be level or upright."), Severity::Information);
-    notices_.keepLow();
-    notices_.offer(tr("Cancel"), [this] { tools_->finish(); });
 }
 
 void StepCommands::askToSaveRecipe() {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "model/batch/batch.h"
 #include "model/document/image_set.h"
 #include "model/session/notifier.h"
 #include "model/sources/opener.h"
@@ -11,28 +10,26 @@
 
 namespace texelview {
 
-/// The Steps menu: adding steps, their files, recipes and batches.
+/// The Steps menu: adding steps, their files, and recipes.
 class StepCommands : public QObject {
     Q_OBJECT
 
 public:
     StepCommands(ImageSet& images, ViewModel& viewModel, Notifier& notifier, Opener& opener, ImageView& view,
-                 NoticeBar& notices, ProcessSettings settings);
+                 NoticeBar& notices);
 
     void fill(QMenu* menu, Commands& commands);
-    QMenu* addMenu() const { return addMenu_; }
+    /// Indexed by StepKind.
+    const QList<QAction*>& addActions() const { return addActions_; }
+    StepTools& tools() const { return *tools_; }
 
     /// For the step at `index` of the current image.
     void askForStepFile(int index);
-    void cropOnImage(int index) { startCropping(index, false); }
-    void straighten();
-    void cancelTool() { tools_->cancel(); }
 
 signals:
     void recipeSaved(const texelview::io::Recipe& recipe);
 
 private:
-    void startCropping(int index, bool isNew);
     Document& document() const { return *images_.current(); }
     void add(texel::StepKind kind);
     /// Reads the file in the background, and hands the step to `use` if its image is still open.
@@ -44,10 +41,9 @@ private:
     Notifier& notifier_;
     Opener& opener_;
     QWidget& parent_;
-    NoticeBar& notices_;
-    ProcessSettings settings_;
+    ViewModel& viewModel_;
     StepTools* tools_;
-    QMenu* addMenu_ = nullptr;
+    QList<QAction*> addActions_;
 };
 
 } // namespace texelview

@@ -1,10 +1,13 @@
 #include "ui/steps/step_panel.h"
 
 #include "base/connections.h"
+#include "model/document/step_edits.h"
+#include "ui/steps/step_picker.h"
 #include "ui/widgets/keys.h"
 #include "ui/widgets/theme.h"
 
 #include <QComboBox>
+#include <QEvent>
 #include <QPushButton>
 #include <QScrollArea>
 #include <QScrollBar>
@@ -14,14 +17,15 @@ namespace texelview {
 
 StepPanel::StepPanel(ImageSet& images, StepCommands& commands)
     : images_(images), commands_(commands), scroll_(new QScrollArea), list_(new QVBoxLayout),
-      hint_(paragraph(
-          tr("Add a step to see what it does, beside the original. The file itself is never changed."))),
-      light_(new QComboBox) {
+      hint_(paragraph(tr("Add a step to see what it does. The file itself never changes."))),
+      light_(new QComboBox), lightRow_(new QWidget) {
+    ignoreWheelUnlessFocused(light_);
     auto* add = new QPushButton(icon("add"), tr("Add step"));
     add->setObjectName("addStep");
     add->setFocusPolicy(Qt::TabFocus);
-    add->setMenu(commands.addMenu());
-    light_->addItems({tr("Linear light"), tr("Encoded")});
+    connect(add, &QPushButton::clicked, this,
+            [add, &commands] { showStepPicker(*add, commands.addActions()); });
+    light_->addItems({tr("linear light"), tr("encoded values")});
     light_->setAccessibleName(tr("Working light"));
     light_->setToolTip(tr("Linear light mixes colours as a lens does. Encoded filters the stored values, as "
                           "most libraries do."));
@@ -31,7 +35,7 @@ StepPanel::StepPanel(ImageSet& images, StepCommands& commands)
     auto* header = new QHBoxLayout;
     header->setContentsMargins(10, 8, 10, 2);
     header->addWidget(plainLabel(tr("Steps"), "heading"), 1);
-    header->addWidget(light_);
+
     header->addWidget(add);
 
     auto* content = new QWidget;
@@ -39,8 +43,15 @@ StepPanel::StepPanel(ImageSet& images, StepCommands& commands)
     inner->setContentsMargins(10, 0, 10, 10);
     inner->addLayout(list_);
     inner->addWidget(hint_);
+    auto* lightRow = new QHBoxLayout(lightRow_);
+    lightRow->setContentsMargins({});
+    lightRow->addWidget(plainLabel(tr("Steps work on"), "hint"));
+    lightRow->addWidget(light_, 1);
+    inner->addWidget(lightRow_);
     inner->addStretch();
     scroll_->setWidget(content);
+    content->installEventFilter(this);
+    scroll_->setMinimumHeight(1);
     scroll_->setWidgetResizable(true);
     scroll_->setFocusPolicy(Qt::NoFocus);
     scroll_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -66,19 +77,27 @@ void StepPanel::refresh() {
         !std::ranges::equal(cards_, steps, {}, &StepCard::kind, &texel::Step::kind))
         rebuild();
     hint_->setVisible(cards_.empty());
+    lightRow_->setVisible(!cards_.empty());
     if (!current)
         return;
 
     light_->setCurrentIndex(int(current->steps().recipe().light));
+    const StepFailure failure = current->hasFailed()
+                                    ? blame(current->image().file.info.size, steps, current->failure())
+                                    : StepFailure{};
     const std::vector<double>& times = current->lastRun().stepMilliseconds;
     for (std::size_t i = 0; i < cards_.size(); ++i)
-        cards_[i]->refresh(times.size() == cards_.size() ? std::optional(times[i]) : std::nullopt);
+        cards_[i]->refresh(times.size() == cards_.size() ? std::optional(times[i]) : std::nullopt,
+                           failure.index == int(i) ? failure.cause : QString());
     if (const auto followed = std::exchange(followed_, {}))
         cards_.at(followed->first)->findChild<QToolButton*>(followed->second)->setFocus();
 }
 
 void StepPanel::rebuild() {
     const std::size_t before = cards_.size();
+    QList<std::pair<texel::StepKind, bool>> folded;
+    for (const StepCard* card : cards_)
+        folded.emplace_back(card->kind(), card->isFolded());
     // Later, as one of their buttons may be what brought this about; and silent until then.
     for (StepCard* card : std::exchange(cards_, {})) {
         for (QObject* control : card->findChildren<QObject*>())
@@ -91,13 +110,12 @@ void StepPanel::rebuild() {
         card->deleteLater();
     }
     for (int i = 0; document_ && i < std::ssize(document_->steps().steps()); ++i) {
-        auto* card = cards_.emplace_back(new StepCard(*document_, i));
+        auto* card = cards_.emplace_back(new StepCard(*document_, i, commands_.tools()));
         connect(card, &StepCard::moving, this, [this](int to, const QString& button) {
             followed_ = {to, button};
         });
         connect(card, &StepCard::fileWanted, &commands_, &StepCommands::askForStepFile, Qt::QueuedConnection);
-        connect(card, &StepCard::handlesWanted, &commands_, &StepCommands::cropOnImage);
-        connect(card, &StepCard::horizonWanted, &commands_, &StepCommands::straighten);
+        card->setFolded(folded.size() > i && folded[i].first == card->kind() && folded[i].second);
         list_->addWidget(card);
     }
     QWidget* previous = findChild<QWidget*>("addStep");
@@ -108,6 +126,18 @@ void StepPanel::rebuild() {
                 setTabOrder(std::exchange(previous, control), control);
     revealsLast_ = cards_.size() == before + 1;
     revealLast();
+}
+
+int StepPanel::wantedHeight() const {
+    const QLayout* content = scroll_->widget()->layout();
+    return scroll_->y() + std::max(content->totalHeightForWidth(width()),
+                                   content->hasHeightForWidth() ? 0 : content->totalSizeHint().height());
+}
+
+bool StepPanel::eventFilter(QObject*, QEvent* event) {
+    if (event->type() == QEvent::LayoutRequest)
+        emit contentsChanged();
+    return false;
 }
 
 void StepPanel::revealLast() {

@@ -19,6 +19,14 @@ public:
     StepPanel(ImageSet& images, StepCommands& commands);
 
     void focusLastStep();
+    /// At which nothing has to scroll.
+    int wantedHeight() const;
+
+signals:
+    void contentsChanged();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     void refresh();
@@ -33,6 +41,7 @@ private:
     QVBoxLayout* list_;
     QLabel* hint_;
     QComboBox* light_;
+    QWidget* lightRow_;
     bool revealsLast_ = false;
     /// The button that keeps the keyboard's focus while its step moves.
     std::optional<std::pair<int, QString>> followed_;

@@ -1,12 +1,6 @@
 #include "ui/steps/step_tools.h"
 
-#include "base/connections.h"
 #include "model/document/step_edits.h"
-#include "ui/widgets/keys.h"
-
-#include <QMouseEvent>
-#include <QPainter>
-#include <QPainterPath>
 
 namespace texelview {
 
@@ -14,225 +8,114 @@ using namespace texel;
 
 namespace {
 
-QRectF onFrame(const ScenePane& pane, Rect rect) {
-    return {pane.toFrame(QPointF(rect.x, rect.y)), pane.toFrame(QPointF(rect.right(), rect.bottom()))};
-}
-
-Qt::CursorShape cursorFor(Qt::Edges edges) {
-    const bool across = edges.testAnyFlags(Qt::LeftEdge | Qt::RightEdge);
-    const bool down = edges.testAnyFlags(Qt::TopEdge | Qt::BottomEdge);
-    if (across && down)
-        return edges.testFlag(Qt::LeftEdge) == edges.testFlag(Qt::TopEdge) ? Qt::SizeFDiagCursor
-                                                                           : Qt::SizeBDiagCursor;
-    return across ? Qt::SizeHorCursor : down ? Qt::SizeVerCursor : Qt::SizeAllCursor;
+/// The mean of a few pixels, which evens out noise, in the light that the steps work in. Black outside the
+/// image.
+std::array<double, 3> colorAround(const Engine& engine, const DisplayImage& picture, QPointF point,
+                                  Light light) {
+    const Size size = picture.surface.size();
+    const int x =
+        int((point.x() / picture.size.width - picture.part.x()) / picture.part.width() * size.width);
+    const int y =
+        int((point.y() / picture.size.height - picture.part.y()) / picture.part.height() * size.height);
+    const Rect patch = intersection({x - 2, y - 2, 5, 5}, Rect::of(size));
+    const Format& format = picture.surface.format();
+    if (patch.empty() || format.isData())
+        return {};
+    const Image pixels = Engine::cpu().process(engine.download(picture.surface, patch), {},
+                                               {.depth = Depth::F32, .asRgba = true});
+    std::array<double, 3> mean{};
+    for (int c = 0; c < 3; ++c) {
+        for (int i = 0; i < patch.size().pixels(); ++i)
+            mean[c] += pixels.number(i % patch.width, i / patch.width, c) / double(patch.size().pixels());
+        if (light == Light::Encoded && !format.storesLight())
+            mean[c] = format.space.curve.toEncoded(mean[c], c);
+    }
+    return mean;
 }
 
 } // namespace
 
-StepTools::StepTools(ImageSet& images, ViewModel& viewModel, ImageView& view)
-    : QObject(&view), images_(images), viewModel_(viewModel), view_(view) {
-    view.installEventFilter(this);
-    view.paintTool = [this](QPainter& painter, const Scene& scene) { paint(painter, scene); };
-    connectAll(this, &StepTools::check, images, &ImageSet::currentChanged, &ImageSet::imageChanged,
-               &ImageSet::stepsChanged);
-    connect(&viewModel, &ViewModel::modeChanged, this, &StepTools::check);
+StepTools::StepTools(ImageSet& images, ViewModel& viewModel, ImageView& view, NoticeBar& notices)
+    : QObject(&view), images_(images), viewModel_(viewModel), notices_(notices),
+      crop_(new CropTool(images, viewModel, view)), pointer_(new PointerTool(view)) {
+    view.paintTool = [this](QPainter& painter, const Scene& scene) {
+        crop_->paint(painter, scene);
+        pointer_->paint(painter);
+    };
+    const auto keepOffHandles = [this] { notices_.keepOff(crop_->handles()); };
+    connect(crop_, &CropTool::changed, this, keepOffHandles);
+    connect(&view, &ImageView::frameShown, this, keepOffHandles);
+    connect(pointer_, &PointerTool::finished, &notices, &QWidget::hide);
+    connect(&images, &ImageSet::currentChanged, pointer_, &PointerTool::finish);
 }
 
-void StepTools::startCropping(int index, bool isNew) {
+void StepTools::crop(std::optional<int> index) {
     finish();
-    modeBefore_ = viewModel_.state().mode;
-    viewModel_.chooseMode(ViewMode::Single);
-    viewModel_.set(&ViewState::zoom, std::nullopt);
-    cropIndex_ = index;
-    cropped_ = images_.current();
-    croppedPath_ = cropped_->path();
-    cropBefore_ = isNew ? std::nullopt : std::optional(cropped_->steps().steps().at(index));
-    cropped_->stopBefore(index);
-    view_.setFocus();
+    const io::Recipe& recipe = images_.current()->steps().recipe();
+    const Size source = images_.current()->image().file.info.size;
+    crop_->start(index ? Framing(recipe, *index, source) : Framing::last(recipe, source));
 }
 
-void StepTools::startStraightening() {
+void StepTools::ask(const QString& instruction, PointerTool::Gesture gesture,
+                    const PointerTool::Receiver& receiver) {
+    pointer_->start(gesture, receiver);
+    notices_.post(instruction, Severity::Information);
+    notices_.offer(tr("Cancel"), [this] { pointer_->finish(); });
+    notices_.keep();
+}
+
+void StepTools::straighten() {
+    ask(tr("Drag along a line that should be level or upright."), PointerTool::Gesture::Line,
+        [this](const ScenePane& pane, QLineF line) {
+            if (crop_->framing())
+                return crop_->edit([&](Framing& framing) { framing.level(line); });
+            Document& document = *images_.current();
+            Framing framing = Framing::last(document.steps().recipe(), document.image().file.info.size);
+            // A line on the original is measured before any tilt.
+            if (pane.content.picture == document.original())
+                framing.setTilt(0);
+            framing.level(line);
+            document.steps().set(framing.recipe());
+        });
+}
+
+void StepTools::pickGrey(int index) {
     finish();
-    isStraightening_ = true;
-    view_.setCursor(Qt::CrossCursor);
-    view_.setFocus();
+    const QPointer<Document> document = images_.current();
+    viewModel_.beginEditing(0);
+    document->stopBefore(index);
+    ask(tr("Click on something that should be grey or white."), PointerTool::Gesture::Click,
+        [=, this](const ScenePane& pane, QLineF click) {
+            StepStack& stack = document->steps();
+            if (index >= std::ssize(stack.steps()) ||
+                describe(stack.steps()[index].kind).tool != ImageTool::GreyPoint)
+                return;
+            if (const auto gains = gainsToGrey(
+                    colorAround(*document->engine(), pane.content.picture, click.p1(), stack.recipe().light)))
+                return stack.replace(index, makeStep(stack.steps()[index].kind, *gains));
+            notices_.post(tr("That spot lacks red, green or blue, so it cannot become grey."),
+                          Severity::Warning);
+            notices_.offer(tr("Pick another"), [=, this] {
+                if (document == images_.current())
+                    pickGrey(index);
+            });
+        });
+    const auto showResult = [this, document] {
+        viewModel_.endEditing();
+        if (document)
+            document->stopBefore({});
+    };
+    connect(pointer_, &PointerTool::finished, this, showResult, Qt::SingleShotConnection);
 }
 
 void StepTools::finish() {
-    const bool wasActive = std::exchange(isStraightening_, false) || modeBefore_;
-    drag_.reset();
-    const std::optional<ViewMode> mode = std::exchange(modeBefore_, {});
-    if (const QPointer<Document> document = std::exchange(cropped_, nullptr)) {
-        document->steps().endGesture();
-        document->stopBefore({});
-    }
-    if (mode && viewModel_.state().mode == ViewMode::Single)
-        viewModel_.chooseMode(*mode);
-    view_.repaintOverlay();
-    if (wasActive)
-        emit finished();
+    pointer_->finish();
+    crop_->finish();
 }
 
 void StepTools::cancel() {
-    const QPointer<Document> document = cropped_;
-    finish();
-    if (document && cropBefore_)
-        document->steps().replace(cropIndex_, *cropBefore_);
-    else if (document)
-        document->steps().remove(cropIndex_);
-}
-
-void StepTools::check() {
-    if (!cropped_)
-        return;
-    const auto& steps = cropped_->steps().steps();
-    if (cropped_ != images_.current() || cropped_->path() != croppedPath_ ||
-        viewModel_.state().mode != ViewMode::Single || cropIndex_ >= std::ssize(steps) ||
-        describe(steps[cropIndex_].kind).tool != ImageTool::Rectangle)
-        finish();
-    view_.repaintOverlay();
-}
-
-const ScenePane* StepTools::cropPane(const Scene& scene) const {
-    return cropped_ && scene.panes.size() == 1 ? scene.paneAt({}) : nullptr;
-}
-
-Qt::Edges StepTools::edgesNear(const ScenePane& pane, QPointF point) const {
-    const QRectF box = onFrame(pane, rectangleOf(cropped_->steps().steps()[cropIndex_]));
-    const double reach = 10 * view_.devicePixelRatio();
-    Qt::Edges edges;
-    edges.setFlag(Qt::LeftEdge, point.x() < std::min(box.left() + reach, box.center().x()));
-    edges.setFlag(Qt::RightEdge, point.x() > std::max(box.right() - reach, box.center().x()));
-    edges.setFlag(Qt::TopEdge, point.y() < std::min(box.top() + reach, box.center().y()));
-    edges.setFlag(Qt::BottomEdge, point.y() > std::max(box.bottom() - reach, box.center().y()));
-    return edges;
-}
-
-bool StepTools::eventFilter(QObject*, QEvent* event) {
-    if (!cropped_ && !isStraightening_)
-        return false;
-    const QEvent::Type type = event->type();
-    if (type == QEvent::KeyPress || type == QEvent::ShortcutOverride)
-        return key(*static_cast<QKeyEvent*>(event));
-    if (type != QEvent::MouseButtonPress && type != QEvent::MouseMove && type != QEvent::MouseButtonRelease)
-        return false;
-    const auto& mouse = *static_cast<QMouseEvent*>(event);
-    // The middle button still pans.
-    if ((mouse.buttons() | mouse.button()).testFlag(Qt::MiddleButton))
-        return false;
-    const QPointF point = view_.toFrame(mouse.position());
-    if (type == QEvent::MouseButtonPress)
-        drag_ = QLineF(point, point);
-    if (drag_)
-        drag_->setP2(point);
-    if (cropped_)
-        dragCrop(type, point);
-    else
-        dragHorizon(type, point);
-    if (type == QEvent::MouseButtonRelease)
-        drag_.reset();
-    view_.repaintOverlay();
-    return true;
-}
-
-bool StepTools::key(QKeyEvent& event) {
-    const QPoint way = arrowDirection(event.key());
-    const Scene scene = view_.scene();
-    const ScenePane* pane = cropPane(scene);
-    const bool finishes = event.key() == Qt::Key_Return || event.key() == Qt::Key_Enter;
-    if (!finishes && (!pane || way.isNull()))
-        return false;
-    // Accepting the override keeps the arrows from browsing.
-    event.accept();
-    if (event.type() == QEvent::ShortcutOverride)
-        return true;
-    if (finishes) {
-        finish();
-        return true;
-    }
-    const Step step = cropped_->steps().steps()[cropIndex_];
-    const QPoint by = way * int(std::ceil(4 * view_.devicePixelRatio() / pane->zoom()));
-    const auto [x, y, width, height] = rectangleOf(step);
-    const Rect crop = event.modifiers().testFlag(Qt::ShiftModifier)
-                          ? Rect{x, y, width + by.x(), height + by.y()}
-                          : Rect{x + by.x(), y + by.y(), width, height};
-    cropped_->steps().replace(cropIndex_, withRectangle(step, crop, pane->content.picture.size));
-    return true;
-}
-
-void StepTools::dragCrop(QEvent::Type type, QPointF point) {
-    const Scene scene = view_.scene();
-    const ScenePane* pane = cropPane(scene);
-    if (!pane)
-        return;
-    StepStack& stack = cropped_->steps();
-    if (!drag_ || type == QEvent::MouseButtonPress) {
-        edges_ = edgesNear(*pane, point);
-        cropAtPress_ = rectangleOf(stack.steps()[cropIndex_]);
-        view_.setCursor(cursorFor(edges_));
-        if (drag_)
-            stack.beginGesture();
-        return;
-    }
-
-    const Size size = pane->content.picture.size;
-    const QPoint moved = ((drag_->p2() - drag_->p1()) / pane->zoom()).toPoint();
-    const Rect& was = cropAtPress_;
-    const auto edge = [&](Qt::Edge which, int at, int by, int low, int high) {
-        return edges_.testFlag(which) ? std::max(low, std::min(at + by, high)) : at;
-    };
-    const int left = edge(Qt::LeftEdge, was.x, moved.x(), 0, was.right() - 1);
-    const int top = edge(Qt::TopEdge, was.y, moved.y(), 0, was.bottom() - 1);
-    const int right = edge(Qt::RightEdge, was.right(), moved.x(), was.x + 1, size.width);
-    const int bottom = edge(Qt::BottomEdge, was.bottom(), moved.y(), was.y + 1, size.height);
-    const Rect crop = edges_ ? Rect{left, top, right - left, bottom - top}
-                             : Rect{was.x + moved.x(), was.y + moved.y(), was.width, was.height};
-    stack.replace(cropIndex_, withRectangle(stack.steps()[cropIndex_], crop, size));
-    if (type == QEvent::MouseButtonRelease)
-        stack.endGesture();
-}
-
-void StepTools::dragHorizon(QEvent::Type type, QPointF point) {
-    Document* document = images_.current();
-    if (type != QEvent::MouseButtonRelease || !drag_ || drag_->length() < 8 || !document)
-        return;
-    io::Recipe recipe = document->steps().recipe();
-    // A line on the original is measured before any turn that the steps have already made.
-    const Scene scene = view_.scene();
-    const ScenePane* pane = scene.paneAt(point);
-    if (pane && pane->content.picture == document->original() && !recipe.steps.empty() &&
-        describe(recipe.steps.back().kind).tool == ImageTool::Horizon)
-        recipe.steps.back().set("degrees", std::round(recipe.steps.back().number("degrees") / 90) * 90);
-    document->steps().set(straightened(recipe, *drag_));
-    finish();
-}
-
-void StepTools::paint(QPainter& painter, const Scene& scene) const {
-    const double unit = view_.devicePixelRatio();
-    if (isStraightening_ && drag_) {
-        painter.setRenderHint(QPainter::Antialiasing);
-        for (const QPen& pen : {QPen(QColor(0, 0, 0, 140), 4 * unit), QPen(QColor(0xffd24a), 1.5 * unit)}) {
-            painter.setPen(pen);
-            painter.drawLine(*drag_);
-        }
-    }
-    const ScenePane* pane = cropPane(scene);
-    if (!pane)
-        return;
-    const QRectF box = onFrame(*pane, rectangleOf(cropped_->steps().steps()[cropIndex_]));
-    QPainterPath outside;
-    outside.addRect(onFrame(*pane, Rect::of(pane->content.picture.size)));
-    outside.addRect(box);
-    painter.fillPath(outside, QColor(0, 0, 0, 150));
-    painter.setPen(QPen(Qt::white, unit));
-    painter.setBrush(Qt::NoBrush);
-    painter.drawRect(box);
-    painter.setPen(QPen(Qt::black, unit));
-    painter.setBrush(Qt::white);
-    for (const double x : {box.left(), box.center().x(), box.right()})
-        for (const double y : {box.top(), box.center().y(), box.bottom()})
-            if (QPointF(x, y) != box.center())
-                painter.drawRect(QRectF(x - 4 * unit, y - 4 * unit, 8 * unit, 8 * unit));
+    if (!pointer_->finish())
+        crop_->cancel();
 }
 
 } // namespace texelview

@@ -1,57 +1,35 @@
 #pragma once
 
-#include "model/document/image_set.h"
-#include "model/view/view_model.h"
-#include "ui/viewport/image_view.h"
-
-#include <QEvent>
-#include <QPointer>
+#include "ui/steps/crop_tool.h"
+#include "ui/viewport/pointer_tool.h"
+#include "ui/widgets/notice_bar.h"
 
 namespace texelview {
 
-/// Steps that are set by dragging on the image: a crop's handles, and a horizon to straighten.
+/// The ways to set a step of the current image on the image itself.
 class StepTools : public QObject {
     Q_OBJECT
 
 public:
-    StepTools(ImageSet& images, ViewModel& viewModel, ImageView& view);
+    StepTools(ImageSet& images, ViewModel& viewModel, ImageView& view, NoticeBar& notices);
 
-    /// Shows the image as it reaches that step of the current image, with handles.
-    void startCropping(int index, bool isNew);
-    void startStraightening();
+    CropTool& cropTool() const { return *crop_; }
+    /// Around that step; at the end of the steps, anew; and without one, as the result is framed now.
+    void crop(std::optional<int> index = {});
+    void straighten();
+    void pickGrey(int index);
+    /// Asks for a gesture, with an instruction that stays until it is made.
+    void ask(const QString& instruction, PointerTool::Gesture gesture, const PointerTool::Receiver& receiver);
+
     void finish();
-    /// Also puts a crop back as it was, or removes a new one.
     void cancel();
 
-signals:
-    void finished();
-
-protected:
-    bool eventFilter(QObject* watched, QEvent* event) override;
-
 private:
-    void check();
-    const ScenePane* cropPane(const Scene& scene) const;
-    Qt::Edges edgesNear(const ScenePane& pane, QPointF point) const;
-    bool key(QKeyEvent& event);
-    void dragCrop(QEvent::Type type, QPointF point);
-    void dragHorizon(QEvent::Type type, QPointF point);
-    void paint(QPainter& painter, const Scene& scene) const;
-
     ImageSet& images_;
     ViewModel& viewModel_;
-    ImageView& view_;
-    QPointer<Document> cropped_;
-    Path croppedPath_;
-    int cropIndex_ = 0;
-    /// Empty for a new step.
-    std::optional<texel::Step> cropBefore_;
-    std::optional<ViewMode> modeBefore_;
-    bool isStraightening_ = false;
-    /// In the frame's pixels, while a button is down.
-    std::optional<QLineF> drag_;
-    texel::Rect cropAtPress_;
-    Qt::Edges edges_;
+    NoticeBar& notices_;
+    CropTool* crop_;
+    PointerTool* pointer_;
 };
 
 } // namespace texelview

@@ -121,6 +121,12 @@ QImage ImageView::capture() {
     return image;
 }
 
+QRect ImageView::contentBox() const {
+    QImage nothing(1, 1, QImage::Format_RGB32);
+    QPainter painter(&nothing);
+    return paintOverlay(painter, frame_, {.scale = devicePixelRatio()});
+}
+
 void ImageView::paintOver(QPainter& painter) const {
     if (paintTool && !isCapturing_) {
         painter.save();

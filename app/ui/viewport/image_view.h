@@ -38,6 +38,8 @@ public:
     const QString& pathRemark() const { return pathRemark_; }
     /// What is on screen, less the crosshair.
     QImage capture();
+    /// The part of that which holds the images and their labels.
+    QRect contentBox() const;
 
     /// Drawn over the images and under their labels, in the frame's pixels.
     std::function<void(QPainter&, const Scene&)> paintTool;

@@ -33,12 +33,15 @@ public:
         : painter_(painter), frame_(frame), scene_(frame.scene), view_(frame.scene.view), options_(options),
           unit_(options.scale) {}
 
+    QRectF covered() const { return covered_; }
+
     void paint() {
         for (std::size_t i = 0; i < scene_.panes.size(); ++i) {
             const ScenePane& pane = scene_.panes[i];
             if (pane.clip.empty())
                 continue;
             painter_.setClipRect(rectOf(pane.clip));
+            covered_ |= pane.content.picture ? imageRect(pane) & rectOf(pane.clip) : rectOf(pane.clip);
             if (!pane.content.picture) {
                 setFontSize(14);
                 painter_.setPen(QColor(0xb4b4b4));
@@ -76,6 +79,7 @@ private:
     }
 
     void plate(const QRectF& box) {
+        covered_ |= box;
         painter_.setRenderHint(QPainter::Antialiasing);
         painter_.setPen(Qt::NoPen);
         painter_.setBrush(shade);
@@ -91,24 +95,38 @@ private:
             painter_.fontMetrics().elidedText(text, Qt::ElideMiddle, int(box.width() - 2 * margin())));
     }
 
-    /// In a corner that the image leaves free, shortened if that helps; otherwise at the top.
+    /// Against the image, on a side where there is room; otherwise in its corner.
     void paintLabel(const ScenePane& pane, bool atRight) {
         const QRectF area = rectOf(pane.area);
-        const QRectF image = imageRect(pane);
+        const QRectF image = imageRect(pane) & area;
+        const double gap = margin() / 2;
         QRectF box = pillFor(pane.content.label, pane.clip.width - 2 * margin());
-        const double beside =
-            (atRight ? area.right() - image.right() : image.left() - area.left()) - 1.5 * margin();
+        const double beside = (atRight ? area.right() - image.right() : image.left() - area.left()) - 2 * gap;
         const double above = image.top() - area.top() - box.height();
         const double below = area.bottom() - image.bottom() - box.height();
-        double top = area.top() + margin();
+        double inset = 0;
+        double top = image.top();
         if (above >= 0)
-            top = area.top() + std::min(margin(), std::floor(above / 2));
+            top -= box.height() + std::min(gap, above);
         else if (beside < box.width() && below >= 0)
-            top = area.bottom() - box.height() - std::min(margin(), std::floor(below / 2));
-        else if (beside >= 70 * unit_)
+            top = image.bottom() + std::min(gap, below);
+        else if (beside >= std::min(70 * unit_, box.width())) {
+            // Alone, the image is named elsewhere too, and needs no stump of a label.
+            if (scene_.view.mode == ViewMode::Single && beside < 0.8 * box.width())
+                return;
             box.setWidth(std::min(box.width(), beside));
-        box.moveTopLeft({atRight ? area.right() - margin() - box.width() : area.left() + margin(), top});
-        if (box.width() > 3 * margin())
+            inset = -box.width() - gap;
+            top += image.top() - area.top() < gap ? gap : 0;
+        } else {
+            inset = margin();
+            top += margin();
+        }
+        const QRectF clip = rectOf(pane.clip);
+        const double left = atRight ? image.right() - inset - box.width() : image.left() + inset;
+        box.moveTopLeft(
+            {std::round(std::max(std::min(left, clip.right() - gap - box.width()), clip.left() + gap)),
+             std::round(top)});
+        if (box.width() > 3 * margin() && scene_.view.margin == 0)
             pill(box, pane.content.label);
     }
 
@@ -213,14 +231,19 @@ private:
     void paintDividers() {
         for (const ScenePane& pane : scene_.panes) {
             const QRectF area = rectOf(pane.area);
-            // An image that ends just there would lose its last pixels to the line.
+            // An image that ends within the gutter would lose its last pixels to it.
             const QRectF image = imageRect(pane);
-            if (area.right() + area.width() <= scene_.size.width &&
-                std::abs(image.right() - area.right()) >= 1)
-                painter_.fillRect(QRectF(area.right() - 1, area.top(), 1, area.height()), QColor(0x101010));
-            if (area.bottom() + area.height() <= scene_.size.height &&
-                std::abs(image.bottom() - area.bottom()) >= 1)
-                painter_.fillRect(QRectF(area.left(), area.bottom() - 1, area.width(), 1), QColor(0x101010));
+            const auto hasRoom = [](double end, double border) {
+                return end <= border - gutter / 2.0 + 1 || end >= border + 1;
+            };
+            if (area.right() + area.width() <= scene_.size.width && hasRoom(image.right(), area.right()))
+                painter_.fillRect(
+                    QRectF(area.right() - gutter / 2.0 + 1, area.top(), gutter - 2, area.height()),
+                    QColor(0x141414));
+            if (area.bottom() + area.height() <= scene_.size.height && hasRoom(image.bottom(), area.bottom()))
+                painter_.fillRect(
+                    QRectF(area.left(), area.bottom() - gutter / 2.0 + 1, area.width(), gutter - 2),
+                    QColor(0x141414));
         }
         if (view_.mode != ViewMode::Wipe || scene_.panes.size() != 2)
             return;
@@ -292,14 +315,17 @@ private:
     const ViewState& view_;
     const OverlayOptions& options_;
     double unit_;
+    QRectF covered_;
 };
 
 } // namespace
 
-void paintOverlay(QPainter& painter, const RenderedFrame& frame, const OverlayOptions& options) {
+QRect paintOverlay(QPainter& painter, const RenderedFrame& frame, const OverlayOptions& options) {
     painter.save();
-    Overlay(painter, frame, options).paint();
+    Overlay overlay(painter, frame, options);
+    overlay.paint();
     painter.restore();
+    return overlay.covered().toAlignedRect() & QRect(0, 0, frame.scene.size.width, frame.scene.size.height);
 }
 
 } // namespace texelview

@@ -2,6 +2,8 @@
 
 #include "model/view/frame_renderer.h"
 
+#include <QRect>
+
 class QPainter;
 
 namespace texelview {
@@ -16,6 +18,7 @@ struct OverlayOptions {
 };
 
 /// Everything that lies over the images. The painter works in the frame's pixels. Any thread will do.
-void paintOverlay(QPainter& painter, const RenderedFrame& frame, const OverlayOptions& options);
+/// Gives the box around the images and their labels.
+QRect paintOverlay(QPainter& painter, const RenderedFrame& frame, const OverlayOptions& options);
 
 } // namespace texelview

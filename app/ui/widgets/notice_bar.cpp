@@ -4,6 +4,7 @@
 
 #include <QAccessible>
 #include <QEvent>
+#include <QGraphicsOpacityEffect>
 #include <QHBoxLayout>
 #include <QPushButton>
 #include <QStyle>
@@ -11,24 +12,31 @@
 namespace texelview {
 
 NoticeBar::NoticeBar(QWidget* parent)
-    : QFrame(parent), text_(paragraph({}, "noticeText")), button_(new QPushButton) {
+    : QFrame(parent), text_(paragraph({}, "noticeText")), offers_(new QHBoxLayout) {
     setObjectName("notice");
-    button_->setFocusPolicy(Qt::TabFocus);
     text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     QToolButton* dismiss = iconButton("close", tr("Dismiss"));
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(12, 6, 6, 6);
     row->addWidget(text_, 1);
-    row->addWidget(button_);
+    row->addLayout(offers_);
     row->addWidget(dismiss);
 
-    fade_.setSingleShot(true);
-    connect(&fade_, &QTimer::timeout, this, &QWidget::hide);
-    connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
-    connect(button_, &QPushButton::clicked, this, [this] {
-        hide();
-        std::exchange(action_, {})();
+    setGraphicsEffect(new QGraphicsOpacityEffect);
+    fade_.setTargetObject(graphicsEffect());
+    fade_.setPropertyName("opacity");
+    fade_.setStartValue(1.0);
+    fade_.setEndValue(0.0);
+    fade_.setDuration(400);
+    stay_.setSingleShot(true);
+    connect(&stay_, &QTimer::timeout, this, [this] {
+        if (underMouse())
+            return stay_.start(2000);
+        graphicsEffect()->setEnabled(true);
+        fade_.start();
     });
+    connect(&fade_, &QPropertyAnimation::finished, this, &QWidget::hide);
+    connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
     parent->installEventFilter(this);
     hide();
 }
@@ -40,12 +48,18 @@ void NoticeBar::post(const QString& message, Severity severity) {
     setProperty("severity", int(severity));
     style()->unpolish(this);
     style()->polish(this);
-    button_->hide();
-    isLow_ = false;
-    if (severity == Severity::Information)
-        fade_.start(6000);
+    // Later, as one of them may be what led to this.
+    for (QPushButton* offer : findChildren<QPushButton*>()) {
+        offer->setParent(nullptr);
+        offer->deleteLater();
+    }
+    fade_.stop();
+    graphicsEffect()->setEnabled(false);
+    const int readingTime = 50 * int(text_->text().size());
+    if (severity == Severity::Error)
+        keep();
     else
-        fade_.stop();
+        stay_.start(readingTime + (severity == Severity::Warning ? 9000 : 4000));
     place();
     show();
     raise();
@@ -53,26 +67,37 @@ void NoticeBar::post(const QString& message, Severity severity) {
     QAccessible::updateAccessibility(&alert);
 }
 
-void NoticeBar::offer(const QString& label, std::function<void()> action) {
-    action_ = std::move(action);
-    button_->setText(label);
-    button_->show();
-    fade_.stop();
+void NoticeBar::offer(const QString& label, const std::function<void()>& action) {
+    auto* button = new QPushButton(label);
+    button->setFocusPolicy(Qt::TabFocus);
+    offers_->addWidget(button);
+    button->show();
+    connect(button, &QPushButton::clicked, this, [this, action] {
+        hide();
+        action();
+    });
+    if (stay_.isActive())
+        stay_.start(stay_.interval() + 5000);
     place();
 }
 
-void NoticeBar::keepLow() {
-    isLow_ = true;
-    place();
+void NoticeBar::keepOff(const QList<QRect>& handles) {
+    if (std::exchange(handles_, handles) != handles)
+        place();
 }
 
 void NoticeBar::place() {
-    const int buttons = 64 + (button_->isHidden() ? 0 : button_->sizeHint().width() + 8);
-    const int wanted = std::min(
-        {fontMetrics().horizontalAdvance(text_->text()) + buttons, 760, parentWidget()->width() - 32});
-    const int tall = std::max(layout()->totalHeightForWidth(wanted), 36);
-    setGeometry((parentWidget()->width() - wanted) / 2, parentWidget()->height() - tall - (isLow_ ? 2 : 56),
-                wanted, tall);
+    const QSize room = parentWidget()->size();
+    const int buttons = 72 + offers_->sizeHint().width();
+    const int wide =
+        std::min({fontMetrics().horizontalAdvance(text_->text()) + buttons, 760, room.width() - 32});
+    const int tall = std::max(layout()->totalHeightForWidth(wide), 36);
+    // It starts above the wipe's grip.
+    QRect box((room.width() - wide) / 2, room.height() - tall - 56, wide, tall);
+    while (box.top() > 8 &&
+           std::ranges::any_of(handles_, [&](const QRect& handle) { return handle.intersects(box); }))
+        box.translate(0, -8);
+    setGeometry(box);
 }
 
 bool NoticeBar::eventFilter(QObject*, QEvent* event) {

@@ -3,14 +3,15 @@
 #include "model/session/notifier.h"
 
 #include <QFrame>
+#include <QPropertyAnimation>
 #include <QTimer>
 
 class QLabel;
-class QPushButton;
 
 namespace texelview {
 
-/// One message, floating at the foot of its parent. Information fades; the rest waits to be read.
+/// One message, floating over its parent. An error waits to be read, and the rest fade unless they are
+/// pointed at.
 class NoticeBar : public QFrame {
     Q_OBJECT
 
@@ -18,10 +19,12 @@ public:
     explicit NoticeBar(QWidget* parent);
 
     void post(const QString& message, Severity severity);
-    /// Adds a button to the message on show, which then stays.
-    void offer(const QString& label, std::function<void()> action);
-    /// Moves the message on show to the very foot, out of a tool's way.
-    void keepLow();
+    /// Adds a button to the message on show.
+    void offer(const QString& label, const std::function<void()>& action);
+    /// The message on show is an instruction or a question, and does not fade.
+    void keep() { stay_.stop(); }
+    /// Places in the parent that it must not cover.
+    void keepOff(const QList<QRect>& handles);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -30,10 +33,10 @@ private:
     void place();
 
     QLabel* text_;
-    QPushButton* button_;
-    std::function<void()> action_;
-    bool isLow_ = false;
-    QTimer fade_;
+    QLayout* offers_;
+    QList<QRect> handles_;
+    QTimer stay_;
+    QPropertyAnimation fade_;
 };
 
 } // namespace texelview

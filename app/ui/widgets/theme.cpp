@@ -3,8 +3,11 @@
 #include "ui/shell/translation.h"
 
 #include <QApplication>
+#include <QComboBox>
 #include <QFile>
+#include <QHeaderView>
 #include <QPainter>
+#include <QProxyStyle>
 #include <QScreen>
 
 namespace texelview {
@@ -20,6 +23,58 @@ protected:
             return false;
         event->ignore();
         return true;
+    }
+};
+
+/// Gives Qt's own dialogs our icons.
+class Style : public QProxyStyle {
+public:
+    Style() : QProxyStyle("Fusion") {}
+
+    QIcon standardIcon(StandardPixmap which, const QStyleOption* option,
+                       const QWidget* widget) const override {
+        switch (which) {
+        case SP_ArrowBack:
+        case SP_FileDialogBack: return icon("left");
+        case SP_ArrowForward: return icon("right");
+        case SP_FileDialogToParent: return icon("up");
+        case SP_FileDialogNewFolder: return icon("add");
+        case SP_FileDialogListView: return icon("grid");
+        case SP_FileDialogDetailedView: return icon("list");
+        case SP_FileIcon:
+        case SP_FileLinkIcon: return icon("file");
+        case SP_DirIcon:
+        case SP_DirHomeIcon:
+        case SP_DirOpenIcon:
+        case SP_DirClosedIcon:
+        case SP_DirLinkIcon:
+        case SP_ComputerIcon:
+        case SP_DriveHDIcon: return icon("folder");
+        case SP_MessageBoxWarning:
+        case SP_MessageBoxCritical: return icon("warning");
+        case SP_LineEditClearButton: return icon("close");
+        default: return QProxyStyle::standardIcon(which, option, widget);
+        }
+    }
+
+    using QProxyStyle::polish;
+    void polish(QWidget* widget) override {
+        QProxyStyle::polish(widget);
+        // A file dialog's sizes and dates would be cut short.
+        if (auto* header = qobject_cast<QHeaderView*>(widget);
+            header && header->count() > 0 && widget->window()->inherits("QFileDialog")) {
+            header->setStretchLastSection(false);
+            header->setResizeContentsPrecision(50);
+            header->setSectionResizeMode(QHeaderView::ResizeToContents);
+            header->setSectionResizeMode(0, QHeaderView::Stretch);
+        }
+    }
+
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* result) const override {
+        return hint == SH_DialogButtonBox_ButtonsHaveIcons
+                   ? 0
+                   : QProxyStyle::styleHint(hint, option, widget, result);
     }
 };
 
@@ -48,7 +103,7 @@ void setUpApplication() {
     QApplication::setApplicationVersion(TEXELVIEW_VERSION);
     QApplication::setDesktopFileName("texelview");
     installTranslation();
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(new Style);
     QApplication::setPalette(neutralPalette());
     QApplication::setWindowIcon(icon("texelview"));
     if (QFile sheet(":/theme.qss"); sheet.open(QIODevice::ReadOnly))
@@ -56,7 +111,12 @@ void setUpApplication() {
 }
 
 QIcon icon(const QString& name) {
-    QIcon result(":/icons/" + name + ".svg");
+    static QHash<QString, QIcon> made;
+    if (made.contains(name))
+        return made[name];
+    if (made.isEmpty())
+        qAddPostRoutine([] { made.clear(); });
+    QIcon& result = made[name] = QIcon(":/icons/" + name + ".svg");
     // The style's own greying barely shows on icons that are grey already.
     QPixmap faint(80, 80);
     faint.fill(Qt::transparent);
@@ -95,6 +155,26 @@ QToolButton* iconButton(const QString& iconName, const QString& description) {
     button->setToolTip(description);
     button->setAccessibleName(description);
     return button;
+}
+
+QComboBox* choiceBox(const QString& name, const QString& description, const QStringList& choices) {
+    auto* box = new QComboBox;
+    box->setObjectName(name);
+    box->addItems(choices);
+    box->setAccessibleName(description);
+    box->setToolTip(description);
+    ignoreWheelUnlessFocused(box);
+    return box;
+}
+
+QToolButton* buttonFor(QAction* action) {
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    return button;
+}
+
+QString bytesText(std::int64_t bytes) {
+    return QLocale().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);
 }
 
 QString plainToolTip(const QString& text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QComboBox>
 #include <QIcon>
 #include <QLabel>
 #include <QToolButton>
@@ -17,6 +18,9 @@ QLabel* plainLabel(const QString& text = {}, const char* role = "");
 /// The same, in as many lines as it needs.
 QLabel* paragraph(const QString& text = {}, const char* role = "hint");
 QToolButton* iconButton(const QString& iconName, const QString& description);
+QComboBox* choiceBox(const QString& name, const QString& description, const QStringList& choices);
+QToolButton* buttonFor(QAction* action);
+QString bytesText(std::int64_t bytes);
 QString plainToolTip(const QString& text);
 
 /// So that scrolling a panel does not change the controls that pass under the mouse.

@@ -52,12 +52,21 @@ QValidator::State NumberBox::validate(QString& text, int& position) const {
     return QDoubleSpinBox::validate(text.replace(',', '.'), position);
 }
 
+QLabel* rowLabel(const QString& text) {
+    QLabel* label = plainLabel(text, "hint");
+    label->setMinimumWidth(
+        std::max(label->fontMetrics().horizontalAdvance("Channel"), label->sizeHint().width()));
+    return label;
+}
+
 ValueEditor::ValueEditor(const texel::ParameterInfo& parameter)
     : parameter_(parameter), slider_(new QSlider(Qt::Horizontal)) {
     const QString label = engineWords(parameter.label);
     setObjectName(io::text(parameter.name));
     box_ = new NumberBox(label, parameter.range, parameter.whole ? 0 : 6, io::text(parameter.unit));
-    box_->setSingleStep(parameter.whole || parameter.usualRange.high > 20 ? 1 : 0.05);
+    box_->setSingleStep(parameter.unit == "°"                               ? 0.1
+                        : parameter.whole || parameter.usualRange.high > 20 ? 1
+                                                                            : 0.05);
     if (parameter.whole && parameter.range.low == 0 && parameter.range.high > texel::maxSide)
         box_->setSpecialValueText(tr("auto"));
     slider_->setRange(0, sliderSteps);
@@ -66,10 +75,10 @@ ValueEditor::ValueEditor(const texel::ParameterInfo& parameter)
     slider_->setAccessibleName(label);
     ignoreWheelUnlessFocused(slider_);
 
-    QLabel* name = plainLabel(label, "hint");
-    name->setMinimumWidth(fontMetrics().horizontalAdvance("Amount"));
+    QLabel* name = rowLabel(label);
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins({});
+    row->setSpacing(6);
     row->addWidget(name);
     row->addWidget(slider_, 1);
     row->addWidget(box_);

@@ -4,6 +4,7 @@
 
 #include <QDoubleSpinBox>
 
+class QLabel;
 class QSlider;
 
 namespace texelview {
@@ -24,6 +25,9 @@ protected:
     QString textFromValue(double value) const override;
     QValidator::State validate(QString& text, int& position) const override;
 };
+
+/// Wide enough that the controls of a card line up.
+QLabel* rowLabel(const QString& text);
 
 /// A step's parameter: its name, a slider over its usual range and a box for any value.
 class ValueEditor : public QWidget {

@@ -26,6 +26,8 @@ public:
 
     static TransferCurve srgb();
     static TransferCurve linear();
+    /// The camera curve of Rec. 709 and Rec. 2020.
+    static TransferCurve rec709();
     explicit TransferCurve(const CurveParameters& parameters) : parameters_(parameters) {}
     /// Tables cost an extra pass on each side of the steps, so give parameters where they fit.
     explicit TransferCurve(Tables tables);
@@ -63,6 +65,8 @@ struct ColorSpace {
 
 /// From the linear RGB of one space to that of another.
 Matrix3 conversion(const ColorSpace& from, const ColorSpace& to);
+/// What linear red, green and blue of those primaries count for in luminance.
+std::array<double, 3> luminanceOf(const Matrix3& toSrgb);
 
 /// Ways to bring any amount of light into 0 to 1.
 enum class ToneMap { None, Reinhard, Aces };

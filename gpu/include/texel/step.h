@@ -13,6 +13,8 @@
 #include <variant>
 #include <vector>
 
+#include <texel/color.h>
+
 namespace texel {
 
 /// A place in stepCatalog(). Steps that have no name here are found with stepKindNamed().
@@ -71,6 +73,8 @@ struct Step {
 
     /// Parameters of text, and matrices, by name.
     std::map<std::string, ParameterValue, std::less<>> others;
+    /// Of the profile that `file` names.
+    std::optional<ColorSpace> space;
 
     /// Any parameter, by its name. These throw for a name that the step does not have, or a value of another
     /// type.
@@ -89,7 +93,18 @@ struct Interval {
     bool operator==(const Interval&) const = default;
 };
 
-enum class ParameterType { Number, Choice, Text, Matrix, Points, ImageFile, TableFile };
+/// A step may do without the last two, which are then empty.
+enum class ParameterType {
+    Number,
+    Choice,
+    Text,
+    Matrix,
+    Points,
+    ImageFile,
+    TableFile,
+    ChannelPoints,
+    ProfileFile
+};
 
 struct ParameterInfo {
     /// The key in a recipe.
@@ -115,13 +130,15 @@ struct ParameterInfo {
 };
 
 /// How a step's values are written after its flag.
-enum class Syntax { None, List, Size, Region, Choice, Points, TableFile, ImageFile };
+enum class Syntax { None, List, Size, Region, Choice, Points, TableFile, ImageFile, Ratio, Space };
 
 /// The groups of the menu, in its order.
 enum class StepGroup { Geometry, Filter, Color, SecondImage, Other };
 
-/// A way to set a step by dragging on the image: its "x", "y", "width" and "height", or its "degrees".
-enum class ImageTool { None, Rectangle, Horizon };
+/// A way to set a step besides its sliders. Rectangle is dragged on the image as "x", "y", "width" and
+/// "height", and Shape is a centred one. Horizon and QuarterTurns set "degrees", and GreyPoint a gain for
+/// each channel.
+enum class ImageTool { None, Rectangle, Shape, Horizon, QuarterTurns, GreyPoint };
 
 /// Everything that the panel, the flags, the help and recipes know about a kind of step.
 struct StepInfo {
@@ -143,6 +160,8 @@ struct StepInfo {
     StepGroup group = StepGroup::Other;
     std::string_view shortcut;
     ImageTool tool = ImageTool::None;
+    /// What else people call it, for searching.
+    std::string_view otherNames;
 };
 
 std::span<const StepInfo> stepCatalog();

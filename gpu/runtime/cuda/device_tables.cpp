@@ -114,7 +114,7 @@ KernelOutput DeviceTables::target(const detail::Plane& plane, const detail::Enco
 Program DeviceTables::program(const detail::Pass& pass, std::span<const detail::PlanePtr> operands) {
     const auto& pointwise = std::get<detail::Pointwise>(pass.operation);
     Program program{.curve = curve(pointwise.curve)->curve,
-                    .workingIsEncoded = pointwise.workingIsEncoded,
+
                     .isData = pointwise.isData,
                     .keepsLight = pointwise.keepsLight};
     program.inverse = inverseOf(program.curve, 1);
@@ -122,9 +122,9 @@ Program DeviceTables::program(const detail::Pass& pass, std::span<const detail::
         const auto make = [&] { return room_.insist([&] { return TableTexture(table, stream_); }); };
         return table.values ? textures_.get(table, make)->object() : 0;
     };
-    for (const auto& [opcode, a, b, tables, domain, operand] : compile(pointwise, pass.size)) {
+    for (const auto& [opcode, a, b, tables, coefficients, operand] : compile(pointwise, pass.size)) {
         DeviceInstruction& instruction = program.instructions[program.length++];
-        instruction = {opcode, operand, a, b, {texture(tables[0]), texture(tables[1])}, domain};
+        instruction = {opcode, operand, a, b, {texture(tables[0]), texture(tables[1])}, coefficients};
         if (opcode == math::Opcode::Curve && program.stagedFloats + tables[0].size() < mostStagedFloats)
             instruction.stagedAt =
                 std::exchange(program.stagedFloats, program.stagedFloats + tables[0].size() + 1);

@@ -13,8 +13,7 @@ using math::Opcode;
 class RowMachine {
 public:
     RowMachine(const detail::Pointwise& pointwise, const Job& job)
-        : job_(job), curve_(pointwise.curve), workingIsEncoded_(pointwise.workingIsEncoded),
-          isData_(pointwise.isData), keepsLight_(pointwise.keepsLight) {
+        : job_(job), curve_(pointwise.curve), isData_(pointwise.isData), keepsLight_(pointwise.keepsLight) {
         for (const detail::Operand& operand : job.pass.operands)
             operandDecoders_.emplace_back(operand.encoding);
     }
@@ -31,7 +30,7 @@ public:
                 each(function);
         };
         const float* table = instruction.tables[0].values ? instruction.tables[0].values->data() : nullptr;
-        const math::TableDomain domain = instruction.domain;
+        const math::Coefficients numbers = instruction.coefficients;
         const auto color = [table](int i) {
             return Rgba{table[4 * i], table[4 * i + 1], table[4 * i + 2], table[4 * i + 3]};
         };
@@ -41,6 +40,12 @@ public:
         switch (instruction.opcode) {
         case Opcode::Gain: eachColor([=](Rgba p) { return math::gain(p, a, b, keepsLight); }); break;
         case Opcode::ToneMap: eachColor([=](Rgba p) { return math::toneMap(p, a, keepsLight); }); break;
+        case Opcode::Matrix:
+            each([=, isReal = keepsLight || isData_](Rgba p) {
+                return math::transform(p, numbers.matrix, isReal);
+            });
+            break;
+        case Opcode::Levels: eachColor(numbers.levels); break;
         case Opcode::Window:
             each([across = table + at.x, down = (*instruction.tables[1].values)[at.y],
                   isData = isData_](Rgba p) mutable {
@@ -50,23 +55,25 @@ public:
             break;
         case Opcode::ToEncoded:
             eachColor([=](Rgba p) { return math::toStraight(p, keepsLight); });
-            if (!workingIsEncoded_)
+            if (a != 0)
                 applyCurve(curve_, true, row);
             break;
         case Opcode::ToWorking:
-            if (!workingIsEncoded_)
+            if (a != 0)
                 applyCurve(curve_, false, row);
             eachColor([](Rgba p) { return math::fromStraight(p); });
             break;
         case Opcode::Curve:
             eachColor([&](Rgba p) {
-                return math::lookUp1d(p, domain, [table](int i) {
+                return math::lookUp1d(p, numbers.domain, [table](int i) {
                     return Rgba{table[i], table[i], table[i], 0};
                 });
             });
             break;
-        case Opcode::Lookup1d: eachColor([&](Rgba p) { return math::lookUp1d(p, domain, color); }); break;
-        case Opcode::Lookup3d: each([&](Rgba p) { return math::lookUp3d(p, domain, color); }); break;
+        case Opcode::Lookup1d:
+            eachColor([&](Rgba p) { return math::lookUp1d(p, numbers.domain, color); });
+            break;
+        case Opcode::Lookup3d: each([&](Rgba p) { return math::lookUp3d(p, numbers.domain, color); }); break;
         case Opcode::Add:
         case Opcode::Difference:
         case Opcode::Mix:
@@ -97,7 +104,7 @@ private:
 
     const Job& job_;
     const TransferCurve& curve_;
-    bool workingIsEncoded_;
+
     bool isData_;
     bool keepsLight_;
     std::vector<RowDecoder> operandDecoders_;

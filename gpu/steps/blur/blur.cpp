@@ -54,7 +54,8 @@ public:
                 .argument = "SIGMA",
                 .edge = Edge::Clamp,
                 .allParameters = {sigma(2)},
-                .shortcut = "Ctrl+B"};
+                .shortcut = "Ctrl+B",
+                .otherNames = "soften, smooth, low pass"};
     }
     bool magnifiesErrors() const override { return false; }
     void plan(const Step& step, Planner& planner) const override { addBlur(step, planner, 1); }
@@ -75,7 +76,8 @@ public:
                                    .range = {-100, 100},
                                    .usualRange = {0, 4},
                                    .initial = 1}},
-                .shortcut = "Ctrl+U"};
+                .shortcut = "Ctrl+U",
+                .otherNames = "unsharp mask, clarity, detail"};
     }
     bool magnifiesErrors() const override { return true; }
 

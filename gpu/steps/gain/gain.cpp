@@ -7,21 +7,23 @@ namespace texel::detail {
 class GainStep : public PerPixelStep {
 public:
     StepInfo describe() const override {
-        return {
-            .name = "gain",
-            .label = "Gain",
-            .help = "Multiply colour by A and add B",
-            .syntax = Syntax::List,
-            .argument = "A[,B]",
-            .allParameters = {
-                {.name = "factor",
-                 .label = "Factor",
-                 .unit = "×",
-                 .range = {-1e9, 1e9},
-                 .usualRange = {0.0625, 16},
-                 .initial = 1,
-                 .logarithmic = true},
-                {.name = "offset", .label = "Offset", .range = {-1e9, 1e9}, .usualRange = {-0.36, 0.36}}}};
+        return {.name = "gain",
+                .label = "Gain",
+                .help = "Multiply colour by A and add B",
+                .syntax = Syntax::List,
+                .argument = "A[,B]",
+                .allParameters = {{.name = "factor",
+                                   .label = "Factor",
+                                   .unit = "×",
+                                   .range = {-1e9, 1e9},
+                                   .usualRange = {0.0625, 16},
+                                   .initial = 1,
+                                   .logarithmic = true},
+                                  {.name = "offset",
+                                   .label = "Offset",
+                                   .range = {-1e9, 1e9},
+                                   .usualRange = {-0.36, 0.36}}},
+                .otherNames = "multiply, offset, bias"};
     }
     StepGroup group() const override { return StepGroup::Color; }
     bool magnifiesErrors() const override { return true; }

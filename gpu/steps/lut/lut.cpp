@@ -12,7 +12,7 @@ Instruction lookup(math::Opcode opcode, const std::shared_ptr<const ColorTable>&
     instruction.tables[0] = {{owner, &part.entries}, 4};
     const auto scale = [&](int c) { return float(1 / (part.high[c] - part.low[c])); };
     const auto offset = [&](int c) { return float(-part.low[c] / (part.high[c] - part.low[c])); };
-    instruction.domain = {
+    instruction.coefficients.domain = {
         {scale(0), scale(1), scale(2)}, {offset(0), offset(1), offset(2)}, float(part.size - 1)};
     return instruction;
 }
@@ -27,10 +27,13 @@ public:
                 .help = "Map encoded colours through a 1D or 3D table",
                 .syntax = Syntax::TableFile,
                 .argument = "FILE.cube",
-                .allParameters = {{.name = "file", .label = "File", .type = ParameterType::TableFile}}};
+                .allParameters = {{.name = "file", .label = "File", .type = ParameterType::TableFile}},
+                .otherNames = "LUT, cube, grade, look, film"};
     }
     StepGroup group() const override { return StepGroup::Color; }
     bool magnifiesErrors() const override { return true; }
+
+    bool worksOnEncoded() const override { return true; }
 
     void plan(const Step& step, Planner& planner) const override {
         if (!step.table)

@@ -25,7 +25,8 @@ public:
                                    .range = {0, 50},
                                    .usualRange = {0, 10},
                                    .initial = 1,
-                                   .whole = true}}};
+                                   .whole = true}},
+                .otherNames = "denoise, noise reduction, despeckle, hot pixels"};
     }
     StepGroup group() const override { return StepGroup::Filter; }
     int radius(const Step& step) const override { return int(step.number("radius")); }

@@ -63,7 +63,8 @@ public:
                                    .whole = true,
                                    .choices = {"h", "v"},
                                    .choiceLabels = {"horizontal", "vertical"},
-                                   .type = ParameterType::Choice}}};
+                                   .type = ParameterType::Choice}},
+                .otherNames = "mirror"};
     }
     StepGroup group() const override { return StepGroup::Geometry; }
     Size sizeAfter(const Step&, Size input) const override { return input; }
@@ -89,7 +90,8 @@ public:
                 .allParameters = {length("width", "Width", 1, {1, 0}), length("height", "Height", 1, {0, 1}),
                                   length("x", "Left", 0, {1, 0}), length("y", "Top", 0, {0, 1})},
                 .shortcut = "Ctrl+Shift+X",
-                .tool = ImageTool::Rectangle};
+                .tool = ImageTool::Rectangle,
+                .otherNames = "trim, cut, frame"};
     }
     StepGroup group() const override { return StepGroup::Geometry; }
     Size sizeAfter(const Step& step, Size input) const override {
@@ -122,6 +124,64 @@ public:
     }
 };
 
+class CropRatioStep : public MoveStep {
+public:
+    StepInfo describe() const override {
+        const auto side = [](std::string_view name, std::string_view label, double initial) {
+            return ParameterInfo{.name = name,
+                                 .label = label,
+                                 .range = {1e-6, 1e9},
+                                 .usualRange = {1, 19},
+                                 .initial = initial};
+        };
+        return {.name = "crop-ratio",
+                .label = "Crop to a ratio",
+                .help = "Keep the largest centred part of this shape; auto turns it to suit each image",
+                .syntax = Syntax::Ratio,
+                .argument = "W:H[,auto]",
+                .allParameters = {side("width", "Width", 3),
+                                  side("height", "Height", 2),
+                                  {.name = "orientation",
+                                   .label = "Turned",
+                                   .range = {0, 1},
+                                   .whole = true,
+                                   .choices = {"fixed", "auto"},
+                                   .choiceLabels = {"never", "to suit the image"},
+                                   .type = ParameterType::Choice}},
+                .tool = ImageTool::Shape,
+                .otherNames = "aspect, square, shape, 3:2, 4:3, 16:9"};
+    }
+
+    StepGroup group() const override { return StepGroup::Geometry; }
+
+    Size sizeAfter(const Step& step, Size input) const override {
+        double width = step.number("width");
+        double height = step.number("height");
+        if (step.number("orientation") == 1 && (width - height) * (input.width - input.height) < 0)
+            std::swap(width, height);
+        const auto side = [](double exact, int most) {
+            return int(std::clamp<double>(std::floor(exact + 0.5 + 1e-9), 1, most));
+        };
+        return {side(input.height * width / height, input.width),
+                side(input.width * height / width, input.height)};
+    }
+
+    std::optional<int> reach(const Step&) const override { return {}; }
+    Step forCopy(Step step, const SmallCopy&) const override { return step; }
+
+    void plan(const Step&, Planner& planner) const override {
+        const Size from = planner.input();
+        const Size to = planner.output();
+        planner.add(Remap{.origin = {(from.width - to.width) / 2, (from.height - to.height) / 2}}, to);
+    }
+
+    Step toStartWith(Step step, Size) const override {
+        step.set("orientation", 1.0);
+        return step;
+    }
+};
+
+template const StepDefinition& listed<StepDefinition, CropRatioStep>();
 template const StepDefinition& listed<StepDefinition, CopyStep>();
 template const StepDefinition& listed<StepDefinition, FlipStep>();
 template const StepDefinition& listed<StepDefinition, CropStep>();

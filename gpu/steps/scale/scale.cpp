@@ -35,7 +35,7 @@ ParameterInfo length(std::string_view name, std::string_view label, Point slider
 
 } // namespace
 
-/// The two differ only in how the size is given.
+/// They differ only in how the size is given.
 class ResamplingStep : public StepDefinition {
 public:
     StepGroup group() const override { return StepGroup::Geometry; }
@@ -72,7 +72,8 @@ public:
                 .filter = Filter::Lanczos,
                 .edge = Edge::Clamp,
                 .allParameters = {factor("x", "Width", false), factor("y", "Height", true)},
-                .shortcut = "Ctrl+L"};
+                .shortcut = "Ctrl+L",
+                .otherNames = "enlarge, shrink, zoom, upscale, downscale, resample"};
     }
 
     Size sizeAfter(const Step& step, Size input) const override {
@@ -91,7 +92,8 @@ public:
                 .argument = "WxH|Wx|xH",
                 .filter = Filter::Lanczos,
                 .edge = Edge::Clamp,
-                .allParameters = {length("width", "Width", {2, 0}), length("height", "Height", {0, 2})}};
+                .allParameters = {length("width", "Width", {2, 0}), length("height", "Height", {0, 2})},
+                .otherNames = "size, enlarge, shrink, resample"};
     }
 
     Size sizeAfter(const Step& step, Size input) const override {
@@ -109,6 +111,35 @@ public:
     }
 };
 
+class FitStep : public ResamplingStep {
+public:
+    StepInfo describe() const override {
+        return {.name = "fit",
+                .label = "Fit within",
+                .help = "Shrink to fit a size, keeping the proportions; never enlarge",
+                .syntax = Syntax::Size,
+                .argument = "WxH",
+                .filter = Filter::Lanczos,
+                .edge = Edge::Clamp,
+                .allParameters = {length("width", "Width", {1, 1}), length("height", "Height", {1, 1})},
+                .otherNames = "long edge, thumbnail, shrink, limit, web size"};
+    }
+
+    Size sizeAfter(const Step& step, Size input) const override {
+        const auto ratio = [&](std::string_view name, int side) {
+            return step.number(name) > 0 ? step.number(name) / side : 1;
+        };
+        const double factor = std::min({ratio("width", input.width), ratio("height", input.height), 1.0});
+        return checkedSize(roundedSide(input.width * factor), roundedSide(input.height * factor));
+    }
+
+    Step toStartWith(Step step, Size input) const override {
+        step.values.assign(2, std::min(2048, std::max(input.width, input.height)));
+        return step;
+    }
+};
+
+template const StepDefinition& listed<StepDefinition, FitStep>();
 template const StepDefinition& listed<StepDefinition, ScaleStep>();
 template const StepDefinition& listed<StepDefinition, ResizeStep>();
 

@@ -18,7 +18,8 @@ public:
                                    .whole = true,
                                    .choices = {"reinhard", "aces"},
                                    .choiceLabels = {"Reinhard", "ACES"},
-                                   .type = ParameterType::Choice}}};
+                                   .type = ParameterType::Choice}},
+                .otherNames = "HDR, highlights, filmic"};
     }
 
     StepGroup group() const override { return StepGroup::Color; }

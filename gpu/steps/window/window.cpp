@@ -35,7 +35,8 @@ public:
                                    .range = {1e-6, 1e6},
                                    .usualRange = {0.05, 2},
                                    .initial = 0.4,
-                                   .logarithmic = true}}};
+                                   .logarithmic = true}},
+                .otherNames = "vignette, taper"};
     }
     StepGroup group() const override { return StepGroup::Color; }
     bool magnifiesErrors() const override { return false; }

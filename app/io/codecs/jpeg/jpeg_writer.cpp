@@ -74,7 +74,7 @@ private:
             }
             jpeg_set_quality(&info_, quality, TRUE);
             // From here on, halved colour would be the largest error.
-            if (quality >= 90)
+            if (job.options.chroma ? job.options.chroma == Chroma::Full : quality >= 90)
                 info_.comp_info[0].h_samp_factor = info_.comp_info[0].v_samp_factor = 1;
             info_.restart_in_rows = 1;
             jpeg_start_compress(&info_, TRUE);

@@ -84,7 +84,7 @@ private:
         const auto& image = job_.image;
         auto* settings = allocated(JxlEncoderFrameSettingsCreate(encoder_.get(), nullptr));
         check(JxlEncoderFrameSettingsSetOption(settings, JXL_ENC_FRAME_SETTING_EFFORT,
-                                               job_.lossless() ? 3 : 5));
+                                               job_.lossless() ? 3 : 7));
         check(JxlEncoderFrameSettingsSetOption(settings, JXL_ENC_FRAME_SETTING_KEEP_INVISIBLE,
                                                job_.lossless()));
         // Quality 90 is distance 1, at which differences are just too small to see.

@@ -92,6 +92,14 @@ __device__ __forceinline__ void runTile(const Reader<D>& reader, const KernelOut
         case Opcode::ToneMap:
             eachColor([&](Rgba p, int) { return math::toneMap(p, instruction.a, keepsLight); });
             break;
+        case Opcode::Matrix:
+            each([&](Rgba p, int) {
+                return math::transform(p, instruction.coefficients.matrix, keepsLight || IsData);
+            });
+            break;
+        case Opcode::Levels:
+            eachColor([&](Rgba p, int) { return instruction.coefficients.levels(p); });
+            break;
         case Opcode::Window:
             eachColor([&, across = tex1D<float>(table, u)](Rgba p, int i) {
                 return math::scaleColor(p, across * tex1D<float>(instruction.tables[1], v(i)));
@@ -99,11 +107,11 @@ __device__ __forceinline__ void runTile(const Reader<D>& reader, const KernelOut
             break;
         case Opcode::ToEncoded:
             eachColor([&](Rgba p, int) { return math::toStraight(p, keepsLight); });
-            if (!program.workingIsEncoded)
+            if (instruction.a != 0)
                 eachColor([&](Rgba p, int) { return encodeColor(program, p); });
             break;
         case Opcode::ToWorking:
-            if (!program.workingIsEncoded)
+            if (instruction.a != 0)
                 eachColor([&](Rgba p, int) { return decodeColor(program.curve, p); });
             eachColor([&](Rgba p, int) { return keepsLight ? math::fromStraight(p) : math::premultiply(p); });
             break;
@@ -111,7 +119,7 @@ __device__ __forceinline__ void runTile(const Reader<D>& reader, const KernelOut
             if (instruction.stagedAt >= 0) {
                 eachColor([&](Rgba p, int) {
                     const auto curved = [&](float value) {
-                        const float position = __saturatef(value) * instruction.domain.last;
+                        const float position = __saturatef(value) * instruction.coefficients.domain.last;
                         const float biased = __fadd_rd(position, roundingBias);
                         const float* below =
                             stagedCurves + instruction.stagedAt + (__float_as_int(biased) & 0xffff);
@@ -124,16 +132,17 @@ __device__ __forceinline__ void runTile(const Reader<D>& reader, const KernelOut
             // The table is so fine that the texture unit's 8-bit weights are ample between its samples.
             eachColor([&](Rgba p, int) {
                 const auto curved = [&](float value) {
-                    return tex1D<float>(table, __saturatef(value) * instruction.domain.last + 0.5F);
+                    return tex1D<float>(table,
+                                        __saturatef(value) * instruction.coefficients.domain.last + 0.5F);
                 };
                 return Rgba{curved(p.r), curved(p.g), curved(p.b), p.a};
             });
             break;
         case Opcode::Lookup1d:
-            eachColor([&](Rgba p, int) { return math::lookUp1d(p, instruction.domain, color); });
+            eachColor([&](Rgba p, int) { return math::lookUp1d(p, instruction.coefficients.domain, color); });
             break;
         case Opcode::Lookup3d:
-            each([&](Rgba p, int) { return math::lookUp3d(p, instruction.domain, color); });
+            each([&](Rgba p, int) { return math::lookUp3d(p, instruction.coefficients.domain, color); });
             break;
         case Opcode::Add:
         case Opcode::Difference:
@@ -169,7 +178,7 @@ __global__ void __launch_bounds__(blockWidth* blockHeight, 4)
     for (int index = 0; index < program.length; ++index) {
         const DeviceInstruction& instruction = program.instructions[index];
         // One past the end too, for the last sample to lean on.
-        for (int i = thread; instruction.stagedAt >= 0 && i <= int(instruction.domain.last) + 1;
+        for (int i = thread; instruction.stagedAt >= 0 && i <= int(instruction.coefficients.domain.last) + 1;
              i += blockWidth * blockHeight)
             stagedCurves[instruction.stagedAt + i] = tex1D<float>(instruction.tables[0], float(i) + 0.5F);
     }

@@ -20,7 +20,7 @@ struct DeviceInstruction {
     int operand;
     float a, b;
     cudaTextureObject_t tables[2];
-    math::TableDomain domain;
+    math::Coefficients coefficients;
     /// Where a curve lies in shared memory; -1 for one that does not fit.
     int stagedAt = -1;
 };
@@ -36,7 +36,7 @@ struct Program {
     Curve curve;
     /// The inverse of `curve`, where it is a formula, for a white of 1.
     LevelFormula inverse;
-    bool workingIsEncoded;
+
     bool isData;
     bool keepsLight;
 };

@@ -3,53 +3,49 @@
 #include "base/job_queue.h"
 #include "model/batch/batch.h"
 
-#include <QDialog>
+#include <QWidget>
 
-class QCheckBox;
 class QComboBox;
 class QLabel;
 class QLineEdit;
 class QPlainTextEdit;
 class QProgressBar;
-class QPushButton;
-class QSpinBox;
 
 namespace texelview {
 
-/// Runs a recipe on many files, as `process` does.
-class BatchDialog : public QDialog {
+/// Which files a batch takes and where it puts them, and how it is going.
+class BatchPanel : public QWidget {
     Q_OBJECT
 
 public:
     /// `openFiles` are never written to.
-    BatchDialog(QWidget* parent, ProcessSettings settings, const Path& folder, Paths openFiles = {});
+    BatchPanel(const Path& folder, Paths openFiles, bool filesHaveOwnSteps);
 
-    /// Stops a batch that is running, and otherwise closes.
-    void reject() override;
+    bool usesOwnSteps() const;
+    /// Without an extension, each file keeps its format.
+    void start(ProcessSettings settings, const QString& extension);
+    void cancel() { job_.cancel(); }
+    bool isBusy() const { return job_.isBusy(); }
+
+signals:
+    void busyChanged();
 
 private:
-    QLayout* makeForm(const Path& folder);
-    void start();
+    QLayout* makeFields(const Path& folder, bool filesHaveOwnSteps);
     void showProgress(const BatchProgress& progress);
     void showOutcome(const BatchOutcome& outcome, bool wasStopped);
-    void refresh();
 
-    ProcessSettings settings_;
     Paths openFiles_;
     /// Empty while the input is the folder named in its field.
     Paths files_;
-    QWidget* form_;
+    QWidget* fields_;
     QLineEdit* input_;
     QLineEdit* output_;
-    QComboBox* format_;
-    QSpinBox* quality_;
+    QComboBox* steps_;
     QComboBox* existing_;
-    QCheckBox* keepMetadata_;
     QProgressBar* bar_;
     QLabel* status_;
     QPlainTextEdit* failures_;
-    QPushButton* start_;
-    QPushButton* close_;
     LatestJob job_;
 };
 

@@ -1,0 +1,85 @@
+#include "model/batch/export_choices.h"
+
+#include "model/batch/export.h"
+
+#include <QSettings>
+
+namespace texelview {
+
+using namespace texel;
+
+ExportChoices ExportChoices::remembered(const io::WriteOptions& given) {
+    const QSettings settings;
+    const auto within = [&](const char* key, int least, int most) {
+        const int value = settings.value(key, least - 1).toInt();
+        return value >= least && value <= most ? std::optional(value) : std::nullopt;
+    };
+    ExportChoices choices;
+    if (const QString format = settings.value("export/format").toString(); io::outputFormatFor(format))
+        choices.format = format;
+    choices.quality = given.quality.value_or(within("quality", 1, 100).value_or(choices.quality));
+    choices.isLossless = given.quality ? given.quality == 100
+                                       : settings.value("export/lossless", choices.quality == 100).toBool();
+    choices.maxKilobytes = given.maxBytes
+                               ? int(std::clamp<std::int64_t>(*given.maxBytes / 1000, 1, 1'000'000))
+                               : within("export/kilobytes", 1, 1'000'000);
+    const auto chroma = within("export/chroma", 0, 1);
+    choices.chroma = given.chroma || !chroma ? given.chroma : io::Chroma(*chroma);
+    choices.longEdge = within("export/longEdge", 1, maxSide);
+    choices.space =
+        within("export/space", 0, int(describe(stepKindNamed("convert")).parameters[0].range.high) - 1);
+    if (given.strip || !settings.value("keepMetadata", true).toBool())
+        choices.metadata = Metadata::None;
+    else if (given.stripsLocation || !settings.value("export/keepLocation", true).toBool())
+        choices.metadata = Metadata::WithoutLocation;
+    return choices;
+}
+
+void ExportChoices::remember() const {
+    QSettings settings;
+    settings.setValue("export/format", format);
+    settings.setValue("quality", quality);
+    settings.setValue("export/lossless", isLossless);
+    settings.setValue("export/kilobytes", maxKilobytes.value_or(-1));
+    settings.setValue("export/chroma", chroma ? int(*chroma) : -1);
+    settings.setValue("export/longEdge", longEdge.value_or(-1));
+    settings.setValue("export/space", space.value_or(-1));
+    settings.setValue("keepMetadata", metadata != Metadata::None);
+    settings.setValue("export/keepLocation", metadata == Metadata::Keep);
+}
+
+QString ExportChoices::extensionFor(const io::ImageFile& source, const Path& path) const {
+    if (!format.isEmpty())
+        return format;
+    if (io::outputFormatFor(path.extension()))
+        return path.extension();
+    return path.isEmpty() || traitsOf(source.info.depth).isFloat || source.info.isData
+               ? losslessExtension(source.image.format())
+               : standInFormat(path);
+}
+
+io::WriteOptions ExportChoices::optionsFor(const QString& extension, io::WriteOptions options) const {
+    const io::OutputFormat* known = io::outputFormatFor(extension);
+    const bool isLossy = !known || (known->canBeLossy && !(isLossless && known->canBeLossless));
+    // 100 would make some formats lossless, unsaid.
+    const int highest = known && !known->canBeLossless ? 100 : 99;
+    options.quality = !isLossy ? 100 : maxKilobytes ? highest : std::min(quality, highest);
+    options.maxBytes =
+        isLossy && maxKilobytes ? std::optional(*maxKilobytes * std::int64_t{1000}) : std::nullopt;
+    options.chroma = isLossy && known && known->hasChromaChoice ? chroma : std::nullopt;
+    options.strip = metadata == Metadata::None;
+    options.stripsLocation = metadata == Metadata::WithoutLocation;
+    options.keepsChannels = options.keepsChannels.value_or(true);
+    return options;
+}
+
+std::vector<Step> ExportChoices::lastSteps(bool isData) const {
+    std::vector<Step> steps;
+    if (longEdge)
+        steps.push_back(makeStep(stepKindNamed("fit"), {double(*longEdge), double(*longEdge)}));
+    if (space && !isData)
+        steps.push_back(makeStep(stepKindNamed("convert"), {double(*space)}));
+    return steps;
+}
+
+} // namespace texelview

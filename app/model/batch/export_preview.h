@@ -1,0 +1,49 @@
+#pragma once
+
+#include "base/job_queue.h"
+#include "model/batch/export.h"
+#include "model/sources/loaded_image.h"
+
+namespace texelview {
+
+/// Encodes an image in the background, and reads the bytes back. The newest request wins.
+class ExportPreview : public QObject {
+    Q_OBJECT
+
+public:
+    struct Outcome {
+        /// What went into the encoder, and what came out of the decoder.
+        LoadedImage before;
+        LoadedImage after;
+        qsizetype bytes = 0;
+        std::optional<int> quality;
+        QStringList remarks;
+    };
+
+    ExportPreview(texel::Engine engine, LoadedImage image);
+
+    /// The settings hold all the steps.
+    void request(const QString& extension, const ProcessSettings& settings);
+    bool isBusy() const { return job_.isBusy(); }
+
+signals:
+    void ready(const texelview::ExportPreview::Outcome& outcome);
+    void failed(const std::exception_ptr& failure);
+    void becameIdle();
+
+private:
+    /// The last result of the steps, so that another quality only encodes again.
+    struct Prepared {
+        QString extension;
+        io::Recipe recipe;
+        PreparedResult result;
+        LoadedImage shown;
+    };
+
+    texel::Engine engine_;
+    LoadedImage image_;
+    std::shared_ptr<const Prepared> prepared_;
+    DisposableJob job_;
+};
+
+} // namespace texelview

@@ -1,0 +1,192 @@
+#include "ui/dialogs/export_form.h"
+
+#include "base/messages.h"
+#include "ui/widgets/dialog.h"
+#include "ui/widgets/theme.h"
+
+#include <QCheckBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QRegularExpression>
+#include <QSlider>
+#include <QSpinBox>
+
+namespace texelview {
+
+ExportForm::ExportForm(const ExportChoices& choices, QString sourceExtension)
+    : choices_(choices), sourceExtension_(std::move(sourceExtension)), form_(makeForm()) {
+    setLayout(form_);
+    addFormat();
+    addQuality();
+    QWidget* limit = addAmount("maxSize", tr("At &most"),
+                               {tr("Any size"), "50 kB", "100 kB", "200 kB", "500 kB", "1000 kB", "2000 kB"},
+                               "kB", choices_.maxKilobytes);
+    limit->setToolTip(tr("Takes the highest quality that fits this size"));
+    addChoice(
+        "chroma", tr("C&hroma"), {tr("To suit the quality"), tr("4:4:4, full colour"), tr("4:2:0, smaller")},
+        [this] { return choices_.chroma ? int(*choices_.chroma) + 1 : 0; },
+        [this](int i) { choices_.chroma = i > 0 ? std::optional(io::Chroma(i - 1)) : std::nullopt; });
+    addAmount("longEdge", tr("&Long edge"),
+              {tr("Full size"), "4096 px", "3000 px", "2048 px", "1600 px", "1080 px", "800 px"}, "px",
+              choices_.longEdge)
+        ->setToolTip(tr("A smaller image is never enlarged"));
+
+    QStringList spaces{tr("As the source")};
+    for (const std::string_view label : describe(texel::stepKindNamed("convert")).parameters[0].choiceLabels)
+        spaces << engineWords(label);
+    spaces.removeLast();
+    addChoice(
+        "space", tr("&Colour space"), spaces, [this] { return choices_.space.value_or(-1) + 1; },
+        [this](int i) { choices_.space = i > 0 ? std::optional(i - 1) : std::nullopt; });
+    addChoice(
+        "metadata", tr("Meta&data"), {tr("Keep all"), tr("Without location"), tr("None")},
+        [this] { return int(choices_.metadata); },
+        [this](int i) { choices_.metadata = ExportChoices::Metadata(i); });
+
+    refreshers_.emplace_back([this, limit] {
+        const io::OutputFormat* format = io::outputFormatFor(extension());
+        form_->setRowVisible(limit, isLossy());
+        form_->setRowVisible(findChild<QWidget*>("chroma"), isLossy() && format && format->hasChromaChoice);
+    });
+    announce();
+}
+
+QString ExportForm::extension() const {
+    return !choices_.format.isEmpty() || isBatch_ ? choices_.format : sourceExtension_;
+}
+
+bool ExportForm::isLossy() const {
+    const io::OutputFormat* format = io::outputFormatFor(extension());
+    return !format || (format->canBeLossy && !(choices_.isLossless && format->canBeLossless));
+}
+
+void ExportForm::setBatch(bool isBatch) {
+    isBatch_ = isBatch;
+    announce();
+}
+
+void ExportForm::showQuality(int quality) {
+    qualityFound_ = quality;
+    for (const auto& refresher : refreshers_)
+        refresher();
+}
+
+void ExportForm::announce() {
+    for (const auto& refresher : refreshers_)
+        refresher();
+    emit changed();
+}
+
+void ExportForm::addFormat() {
+    QStringList titles{QString()};
+    QStringList extensions{QString()};
+    for (const io::OutputFormat& format : io::outputFormats()) {
+        titles << format.title;
+        extensions << format.extensions[0];
+    }
+    addChoice(
+        "format", tr("&Format"), titles, [=, this] { return int(extensions.indexOf(choices_.format)); },
+        [=, this](int i) { choices_.format = extensions[i]; });
+
+    auto* lossless = new QCheckBox(tr("L&ossless"));
+    lossless->setObjectName("lossless");
+    QLabel* kind = plainLabel({}, "hint");
+    form_->addRow(QString(), lossless);
+    form_->addRow(QString(), kind);
+    connect(lossless, &QCheckBox::toggled, this, [this](bool isOn) {
+        choices_.isLossless = isOn;
+        announce();
+    });
+    refreshers_.emplace_back([=, this] {
+        const io::OutputFormat* format = io::outputFormatFor(extension());
+        const bool canBeEither = format && format->canBeLossy && format->canBeLossless;
+        findChild<QComboBox*>("format")->setItemText(
+            0, isBatch_ ? tr("As each source")
+                        : tr("As the source: %1").arg(io::outputFormatFor(sourceExtension_)->title));
+        const QSignalBlocker blocker(lossless);
+        lossless->setChecked(choices_.isLossless);
+        kind->setText(!format              ? tr("Lossy where the format can be")
+                      : format->canBeLossy ? tr("Always lossy")
+                                           : tr("Always lossless"));
+        form_->setRowVisible(lossless, canBeEither);
+        form_->setRowVisible(kind, !canBeEither);
+    });
+}
+
+void ExportForm::addQuality() {
+    auto* slider = new QSlider(Qt::Horizontal);
+    auto* box = new QSpinBox;
+    slider->setObjectName("quality");
+    slider->setAccessibleName(tr("Quality"));
+    slider->setPageStep(5);
+    box->setAccessibleName(slider->accessibleName());
+    box->setButtonSymbols(QSpinBox::NoButtons);
+    box->setKeyboardTracking(false);
+    auto* both = new QWidget;
+    auto* row = new QHBoxLayout(both);
+    row->setContentsMargins({});
+    row->addWidget(slider, 1);
+    row->addWidget(box);
+    both->setFocusProxy(slider);
+    form_->addRow(tr("&Quality"), both);
+
+    const auto choose = [this](int quality) {
+        choices_.quality = quality;
+        choices_.maxKilobytes.reset();
+        announce();
+    };
+    connect(slider, &QSlider::valueChanged, this, choose);
+    connect(box, &QSpinBox::valueChanged, this, choose);
+    refreshers_.emplace_back([=, this] {
+        const std::array blockers{QSignalBlocker(slider), QSignalBlocker(box)};
+        const int highest = *ExportChoices{.quality = 100}.optionsFor(extension(), {}).quality;
+        const int quality =
+            choices_.maxKilobytes ? qualityFound_.value_or(choices_.quality) : choices_.quality;
+        slider->setRange(1, highest);
+        box->setRange(1, highest);
+        slider->setValue(quality);
+        box->setValue(quality);
+        form_->setRowVisible(both, isLossy());
+    });
+}
+
+void ExportForm::addChoice(const char* name, const QString& label, const QStringList& texts,
+                           const std::function<int()>& get, const std::function<void(int)>& set) {
+    QComboBox* box = choiceBox(name, QString(label).remove('&'), texts);
+    box->setMaxVisibleItems(16);
+    box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    form_->addRow(label, box);
+    connect(box, &QComboBox::activated, this, [this, set](int index) {
+        set(index);
+        announce();
+    });
+    refreshers_.emplace_back([box, get] { box->setCurrentIndex(get()); });
+}
+
+QWidget* ExportForm::addAmount(const char* name, const QString& label, const QStringList& texts,
+                               const QString& unit, std::optional<int>& amount) {
+    QComboBox* box = choiceBox(name, QString(label).remove('&'), texts);
+    box->setEditable(true);
+    box->setCompleter(nullptr);
+    box->setInsertPolicy(QComboBox::NoInsert);
+    form_->addRow(label, box);
+    const auto take = [this, box, &amount] {
+        static const QRegularExpression form(R"(^\s*(\d+(?:[.,]\d+)?)\s*(m?))");
+        const auto match = form.match(box->currentText().toLower());
+        const double number =
+            match.captured(1).replace(',', '.').toDouble() * (match.captured(2).isEmpty() ? 1 : 1000);
+        const auto next = number >= 1 ? std::optional(int(std::min(number, 1e6))) : std::nullopt;
+        box->lineEdit()->setModified(false);
+        if (std::exchange(amount, next) != next)
+            announce();
+    };
+    connect(box, &QComboBox::activated, this, take);
+    connect(box->lineEdit(), &QLineEdit::editingFinished, this, take);
+    refreshers_.emplace_back([=, &amount] {
+        if (!box->lineEdit()->isModified())
+            box->setEditText(amount ? QString("%1 %2").arg(*amount).arg(unit) : texts[0]);
+    });
+    return box;
+}
+
+} // namespace texelview

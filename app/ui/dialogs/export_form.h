@@ -1,0 +1,48 @@
+#pragma once
+
+#include "model/batch/export_choices.h"
+
+#include <QWidget>
+
+class QFormLayout;
+
+namespace texelview {
+
+/// The controls of ExportChoices. It offers only what the format has.
+class ExportForm : public QWidget {
+    Q_OBJECT
+
+public:
+    /// `sourceExtension` is what the source's own format comes to.
+    ExportForm(const ExportChoices& choices, QString sourceExtension);
+
+    const ExportChoices& choices() const { return choices_; }
+    /// Empty for a batch in which each file keeps its own.
+    QString extension() const;
+    void setBatch(bool isBatch);
+    /// The one that a target size has led to.
+    void showQuality(int quality);
+
+signals:
+    void changed();
+
+private:
+    void addFormat();
+    void addQuality();
+    void addChoice(const char* name, const QString& label, const QStringList& texts,
+                   const std::function<int()>& get, const std::function<void(int)>& set);
+    /// A box of usual amounts, in which any other may be typed. Its first entry stands for none.
+    QWidget* addAmount(const char* name, const QString& label, const QStringList& texts, const QString& unit,
+                       std::optional<int>& amount);
+    void announce();
+    bool isLossy() const;
+
+    ExportChoices choices_;
+    QString sourceExtension_;
+    bool isBatch_ = false;
+    std::optional<int> qualityFound_;
+    QFormLayout* form_;
+    std::vector<std::function<void()>> refreshers_;
+};
+
+} // namespace texelview

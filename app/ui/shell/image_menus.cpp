@@ -1,0 +1,110 @@
+#include "ui/shell/image_menus.h"
+
+#include "ui/widgets/dialog.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QDesktopServices>
+#include <QMenu>
+#include <QUrl>
+
+#include <cstdio>
+#include <fcntl.h>
+
+namespace texelview {
+
+ImageMenus::ImageMenus(ImageSet& images, ViewModel& viewModel, Notifier& notifier, Opener& opener,
+                       QWidget& window)
+    : images_(images), viewModel_(viewModel), notifier_(notifier), opener_(opener), window_(window) {}
+
+void ImageMenus::fill(QMenu& menu, const ImageVersion& image) {
+    // Each is dropped if its image closes while the menu is open.
+    Document* document = image.document;
+    for (const int side : {0, 1})
+        menu.addAction(side == 0 ? tr("Compare as &A") : tr("Compare as &B"), document,
+                       [=, this] { images_.setSide(side, image); })
+            ->setEnabled(!images_.side(side).showsSameAs(image));
+    menu.addSeparator();
+    menu.addAction(tr("&Duplicate as variant"), document, [=, this] { duplicate(*document); })
+        ->setEnabled(document->isReadable());
+    menu.addAction(tr("&Rename…"), document, [=, this] { askForLabel(*document); })
+        ->setEnabled(image.isResult || !document->hasActiveSteps());
+    addPathCommands(menu, document->path());
+    menu.addSeparator();
+    menu.addAction(tr("&Close"), document, [=, this] {
+        images_.remove(document);
+        viewModel_.forgetModeIfAlone();
+    });
+}
+
+void ImageMenus::fill(QMenu& menu, const Path& path) {
+    menu.addAction(tr("Compare as &B"), this, [=, this] { compareAsB(path); });
+    menu.addAction(tr("&Duplicate as variant"), this, [=, this] {
+        if (const Document* open = images_.find(path))
+            return duplicate(*open);
+        opener_.read({{path, images_.current()->steps().recipe()}}, [this](const auto& images) {
+            for (const Opener::Opened& each : images)
+                images_.setCurrent(&images_.add(each.image, each.recipe));
+        });
+    });
+    menu.addAction(tr("&Rename the file…"), this, [=, this] { askToRenameFile(path); });
+    addPathCommands(menu, path);
+}
+
+void ImageMenus::addPathCommands(QMenu& menu, const Path& path) {
+    menu.addAction(tr("Copy the &path"), this, [path] { QApplication::clipboard()->setText(path.shown()); })
+        ->setEnabled(!path.isEmpty());
+    menu.addAction(tr("Show in its &folder"), this, [path] { showInFolder(path); })
+        ->setEnabled(!path.isEmpty());
+}
+
+void ImageMenus::duplicate(const Document& document) {
+    images_.setCurrent(&images_.addVariant(document, document.steps().recipe()));
+}
+
+void ImageMenus::askForLabel(Document& document) {
+    const QPointer<Document> target = &document;
+    if (const auto label = askForText(&window_, tr("Rename"), tr("&Label"), ImageVersion{&document}.label());
+        label && target)
+        target->setLabel(*label);
+}
+
+void ImageMenus::compareAsB(const Path& path) {
+    if (Document* open = images_.find(path))
+        return images_.setSide(1, {open});
+    opener_.read({{path}}, [this](const auto& images) {
+        for (const Opener::Opened& each : images)
+            images_.setSide(1, {&images_.add(each.image, {})});
+    });
+}
+
+void ImageMenus::showInFolder(const Path& path) {
+    QDesktopServices::openUrl(QUrl::fromEncoded(
+        "file://" + QByteArray::fromStdString(path.absolute().folder().bytes()).toPercentEncoding("/")));
+}
+
+void ImageMenus::askToRenameFile(const Path& path) {
+    const auto name = askForText(&window_, tr("Rename"), tr("&File name"), path.name().stored());
+    if (!name || name->isEmpty() || *name == path.name().stored())
+        return;
+    const Path target = path.folder() / *name;
+    if (name->contains('/'))
+        return notifier_.post(tr("A file's name cannot hold a slash."), Severity::Error);
+    if (renameat2(AT_FDCWD, path.c_str(), AT_FDCWD, target.c_str(), RENAME_NOREPLACE) != 0)
+        return notifier_.post(
+            tr("%1 cannot become %2: %3").arg(path.name().shown(), *name, qt_error_string()),
+            Severity::Error);
+    images_.moveParkedSteps(path, target);
+    for (Document* document : images_.all()) {
+        if (document->path() != path)
+            continue;
+        const LoadedImage& old = document->image();
+        opener_.read({{.path = target, .frame = old.frame, .layer = old.layer, .asData = old.asData}},
+                     [open = QPointer(document)](const auto& images) {
+                         if (open && !images.empty())
+                             open->setImage(images[0].image);
+                     });
+    }
+}
+
+} // namespace texelview

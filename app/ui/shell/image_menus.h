@@ -1,0 +1,37 @@
+#pragma once
+
+#include "model/sources/opener.h"
+
+class QMenu;
+
+namespace texelview {
+
+/// What can be done with one image, wherever it is pointed at.
+class ImageMenus : public QObject {
+    Q_OBJECT
+
+public:
+    ImageMenus(ImageSet& images, ViewModel& viewModel, Notifier& notifier, Opener& opener, QWidget& window);
+
+    void fill(QMenu& menu, const ImageVersion& image);
+    /// For a file, which need not be open.
+    void fill(QMenu& menu, const Path& path);
+
+    void duplicate(const Document& document);
+    void askForLabel(Document& document);
+    /// Joins the open images, if it is not among them.
+    void compareAsB(const Path& path);
+    static void showInFolder(const Path& path);
+
+private:
+    void addPathCommands(QMenu& menu, const Path& path);
+    void askToRenameFile(const Path& path);
+
+    ImageSet& images_;
+    ViewModel& viewModel_;
+    Notifier& notifier_;
+    Opener& opener_;
+    QWidget& window_;
+};
+
+} // namespace texelview

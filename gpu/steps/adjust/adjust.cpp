@@ -1,0 +1,144 @@
+// The everyday corrections of a photograph.
+#include "base/listed.h"
+#include "plan/pixel_program.h"
+#include "steps/definition.h"
+
+#include <cmath>
+
+#include <texel/error.h>
+
+namespace texel::detail {
+
+class AdjustingStep : public PerPixelStep {
+public:
+    StepGroup group() const override { return StepGroup::Color; }
+    bool magnifiesErrors() const override { return true; }
+};
+
+class ExposureStep : public AdjustingStep {
+public:
+    StepInfo describe() const override {
+        return {.name = "exposure",
+                .label = "Exposure",
+                .help = "Brighten or darken by so many stops",
+                .syntax = Syntax::List,
+                .argument = "EV",
+                .allParameters = {{.name = "stops",
+                                   .label = "Stops",
+                                   .unit = "EV",
+                                   .range = {-30, 30},
+                                   .usualRange = {-3.6, 3.6}}},
+                .otherNames = "brightness, brighten, lighten, darken"};
+    }
+
+    void compile(const Step& step, ProgramBuilder& program) const override {
+        program.add({math::Opcode::Gain, float(std::exp2(step.number("stops")))});
+    }
+};
+
+class BalanceStep : public AdjustingStep {
+public:
+    StepInfo describe() const override {
+        const auto gain = [](std::string_view name, std::string_view label) {
+            return ParameterInfo{.name = name,
+                                 .label = label,
+                                 .range = {0, 1e6},
+                                 .usualRange = {0.25, 4},
+                                 .initial = 1,
+                                 .logarithmic = true};
+        };
+        return {.name = "balance",
+                .label = "White balance",
+                .help = "Multiply red, green and blue, each by its own gain",
+                .syntax = Syntax::List,
+                .argument = "R,G,B",
+                .allParameters = {gain("red", "Red"), gain("green", "Green"), gain("blue", "Blue")},
+                .tool = ImageTool::GreyPoint,
+                .otherNames = "temperature, tint, warm, cool, colour cast, color cast, grey, gray"};
+    }
+
+    void plan(const Step& step, Planner& planner) const override {
+        if (step.values[0] != step.values[1] || step.values[1] != step.values[2])
+            planner.allowColor();
+        planner.addPerPixel(step);
+    }
+
+    void compile(const Step& step, ProgramBuilder& program) const override {
+        program.addMatrix({step.number("red"), 0, 0, 0, step.number("green"), 0, 0, 0, step.number("blue")});
+    }
+};
+
+class SaturationStep : public AdjustingStep {
+public:
+    StepInfo describe() const override {
+        return {.name = "saturation",
+                .label = "Saturation",
+                .help = "Scale each colour's distance from its luminance; 0 gives grey",
+                .syntax = Syntax::List,
+                .argument = "S",
+                .allParameters = {{.name = "factor",
+                                   .label = "Factor",
+                                   .unit = "×",
+                                   .range = {-100, 100},
+                                   .usualRange = {0, 2.4},
+                                   .initial = 1}},
+                .otherNames =
+                    "vibrance, vivid, black and white, monochrome, greyscale, grayscale, desaturate"};
+    }
+
+    void compile(const Step& step, ProgramBuilder& program) const override {
+        const double factor = step.number("factor");
+        const std::array luminance = luminanceOf(program.toSrgb);
+        Matrix3 matrix{};
+        for (int i = 0; i < 9; ++i)
+            matrix[i] = std::lerp(luminance[i % 3], identityMatrix[i], factor);
+        program.addMatrix(matrix);
+    }
+};
+
+class LevelsStep : public AdjustingStep {
+public:
+    StepInfo describe() const override {
+        return {.name = "levels",
+                .label = "Levels",
+                .help = "Make encoded LOW black and HIGH white; a GAMMA above 1 brightens between",
+                .syntax = Syntax::List,
+                .argument = "LOW,HIGH[,GAMMA]",
+                .allParameters =
+                    {{.name = "low", .label = "Black", .range = {-1e30, 1e30}, .usualRange = {0, 0.9}},
+                     {.name = "high",
+                      .label = "White",
+                      .range = {-1e30, 1e30},
+                      .usualRange = {0.1, 1},
+                      .initial = 1},
+                     {.name = "gamma",
+                      .label = "Gamma",
+                      .range = {0.01, 100},
+                      .usualRange = {0.25, 4},
+                      .initial = 1,
+                      .logarithmic = true}},
+                .otherNames = "contrast, black point, white point, gamma, stretch, normalise, normalize"};
+    }
+
+    bool worksOnEncoded() const override { return true; }
+
+    void check(const Step& step) const override {
+        if (float(step.number("low")) == float(step.number("high")))
+            throw Error("black and white must be different values");
+    }
+
+    void compile(const Step& step, ProgramBuilder& program) const override {
+        const double scale = 1 / (step.number("high") - step.number("low"));
+        const double noise = program.isData ? 0 : 3e-6 * std::abs(scale * step.number("low"));
+        program.addOnEncoded({.opcode = math::Opcode::Levels,
+                              .coefficients = {.levels = {float(step.number("low")), float(scale),
+                                                          float(1 / step.number("gamma")), float(noise)}}});
+    }
+};
+
+template const StepDefinition& listed<StepDefinition, ExposureStep>();
+template const StepDefinition& listed<StepDefinition, BalanceStep>();
+template const StepDefinition& listed<StepDefinition, SaturationStep>();
+template const StepDefinition& listed<StepDefinition, LevelsStep>();
+
+} // namespace texel::detail

@@ -1,0 +1,297 @@
+// Preparing pictures for others, by flags and in the export panel.
+#include "app/driver.h"
+#include "app/files.h"
+#include "app/program.h"
+#include "io/color/icc_profile.h"
+#include "io/metadata/exif.h"
+#include "io/qt_image.h"
+#include "io/recipes/step_text.h"
+#include "ui/dialogs/encoding_view.h"
+#include "ui/dialogs/export_dialog.h"
+#include "ui/widgets/picture_view.h"
+
+#include <QCheckBox>
+#include <QPushButton>
+#include <QSlider>
+#include <QtEndian>
+
+using namespace texel;
+using namespace texelview;
+
+namespace {
+
+Image photo(Size size = {160, 120}, const ColorSpace& space = {}) {
+    return test_images::photoLike(size, {.space = space, .hasAlpha = false});
+}
+
+/// Says where it was taken in every way that a JPEG can, and by whom.
+io::Metadata located() {
+    const auto text = [](std::uint16_t tag, const QByteArray& value) {
+        return io::ExifEntry{tag, 2, std::uint32_t(value.size() + 1), value + '\0'};
+    };
+    const auto number = [](quint32 value) {
+        QByteArray bytes(4, 0);
+        qToLittleEndian(value, bytes.data());
+        return bytes;
+    };
+    const QByteArray angle =
+        number(48) + number(1) + number(51) + number(1) + number(0x53504721) + number(100000000);
+    QByteArray exif =
+        QByteArray("II*\0\0\0\0\0", 8) +
+        io::serializeDirectory({text(1, "N"), {2, 5, 3, angle}, text(3, "E"), {4, 5, 3, angle}}, 8);
+    exif.replace(4, 4, number(quint32(exif.size())));
+    exif += io::serializeDirectory({text(0x110, "Boxcam"), {0x8825, 4, 1, number(8)}, text(0x9c9d, "After")},
+                                   exif.size());
+    return {
+        .exif = exif,
+        .xmp =
+            R"(<rdf:Description xmlns:photoshop="x" photoshop:City="Paris" exif:GPSLatitude='48,51N' xmp:Rating="4"><Iptc4xmpExt:LocationShown><rdf:Bag><rdf:li>Paris</rdf:li></rdf:Bag></Iptc4xmpExt:LocationShown><dc:title>Tower</dc:title></rdf:Description>)",
+        .iptc = QByteArray("\x1c\x02\x5a\0\5Paris\x1c\x02\x19\0\4iron", 19)};
+}
+
+bool tellsWhere(const QByteArray& file) {
+    return file.contains("Paris") || file.contains("48,51N") || file.contains("!GPS");
+}
+
+const ExportPreview::Outcome* encoded(QWidget& dialog) {
+    const auto& outcome = dialog.findChild<EncodingView*>()->outcome();
+    return QTest::qWaitFor([&] { return outcome.has_value(); }, 60000) ? &*outcome : nullptr;
+}
+
+} // namespace
+
+class ExportTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void onlyTheLocationIsStripped() {
+        const Files files;
+        io::writeImage(files.filePath("a.jpg"), photo(), located());
+        for (const QString format : {"jpg", "png", "tif", "webp", "avif", "jxl"}) {
+            QCOMPARE(Run(files, {"process", "a.jpg", "-o", "kept." + format}).outcome(), "0");
+            QCOMPARE(Run(files, {"process", "a.jpg", "-o", "out." + format, "--strip-location"}).outcome(),
+                     "0");
+            QVERIFY2(tellsWhere(files.bytes("kept." + format)) && !tellsWhere(files.bytes("out." + format)),
+                     qPrintable(format));
+            const io::Metadata left = io::readImage(files.filePath("out." + format)).metadata;
+            QCOMPARE(left.fields, (QList<std::pair<QString, QString>>{{"Camera", "Boxcam"}}));
+            QVERIFY(left.xmp.contains(R"(xmlns:photoshop="x" xmp:Rating="4"><dc:title>Tower)"));
+        }
+        const io::Metadata left = io::readImage(files.filePath("out.jpg")).metadata;
+        QVERIFY(left.iptc.contains("iron") && io::firstDirectoryValue(left.exif, 0x9c9d).startsWith("After"));
+    }
+
+    void aSizeLimitTakesTheHighestQualityThatFits() {
+        const Files files;
+        const Image image = photo();
+        files.add("a.png", image);
+        for (const QString format : {"jpg", "webp", "avif", "jxl"}) {
+            const auto bytesAt = [&](int quality) {
+                return io::encodeImage(format, image, {}, {.quality = quality}).bytes.size();
+            };
+            const qsizetype limit = bytesAt(70) + 1;
+            const io::EncodedImage fitted = io::encodeImage(format, image, {}, {.maxBytes = limit});
+            QVERIFY(fitted.bytes.size() <= limit && bytesAt(fitted.quality.value() + 1) > limit);
+            QCOMPARE(Run(files, {"process", "a.png", "-o", "out." + format, "--max-bytes",
+                                 QString::number(double(limit) / 1000) + 'k'})
+                         .outcome(),
+                     "0");
+            QCOMPARE(files.bytes("out." + format), fitted.bytes);
+            QVERIFY(Run(files, {"process", "a.png", "-o", "no." + format, "--max-bytes", "40"})
+                        .refused("the least size reached is "));
+            QVERIFY(!QFile::exists(files.filePath("no." + format)));
+        }
+        QVERIFY(Run(files, "process a.png -o no.png --max-bytes 1k").refused("least size"));
+        QVERIFY(Run(files, "process a.png -o no.jpg --max-bytes lots").refused("--max-bytes"));
+    }
+
+    void chromaIsHalvedOnlyWhereAsked() {
+        const Files files;
+        files.add("a.png", test_images::painted({64, 64}, {.hasAlpha = false}, [](int x, int) {
+                      return reference::Pixel{{x % 2 * 0.6, 0.3, (x + 1) % 2 * 0.6, 1}};
+                  }));
+        for (const QString format : {"jpg", "avif"}) {
+            const auto psnr = [&](const QString& chroma) {
+                Run(files,
+                    {"process", "a.png", "-o", chroma + '.' + format, "--quality", "85", "--chroma", chroma});
+                return Run(files, {"compare", "a.png", chroma + '.' + format, "--json"})
+                    .json()["psnr"]
+                    .toDouble();
+            };
+            QCOMPARE_GT(psnr("444"), psnr("420") + 10);
+        }
+        QVERIFY(Run(files, "process a.png -o a.webp --quality 80 --chroma 444")
+                    .output.contains("always has chroma 420"));
+    }
+
+    void aConvertedOutputIsTaggedAndLooksTheSame() {
+        const Files files;
+        files.add("a.png", photo());
+        files.add("wide.icc", io::makeProfile(io::adobeRgb().space));
+        for (const auto& [space, name] : {std::pair<QString, QString>{"srgb", "sRGB"},
+                                          {"Display-P3", "Display P3"},
+                                          {"adobe-rgb", "Adobe RGB"},
+                                          {"rec2020", "Rec. 2020"},
+                                          {"wide.icc", "Adobe RGB"}}) {
+            QCOMPARE(Run(files, {"process", "a.png", "-o", "out.png", "--overwrite", "--depth", "16",
+                                 "--convert", space, "--save-recipe", "r.json"})
+                         .outcome(),
+                     "0");
+            QVERIFY2(io::readInfo(files.filePath("out.png")).profile.startsWith(name), qPrintable(space));
+            QCOMPARE(Run(files, "compare a.png out.png --max-error 0.003").outcome(), "0");
+            QCOMPARE(
+                Run(files, "process a.png -o again.png --overwrite --depth 16 --recipe r.json").outcome(),
+                "0");
+            QCOMPARE(files.bytes("again.png"), files.bytes("out.png"));
+        }
+        QVERIFY(Run(files, "process a.png -o no.png --convert cmyk").refused("is not one of srgb"));
+        QVERIFY(Run(files, "process a.png -o no.png --convert a.png").refused("not an ICC profile"));
+    }
+
+    void newFlagsAreTypedAsTheyAreShown() {
+        for (const auto& [name, argument] : {std::pair{"curve", "0:0,1:1;r=0:0.1,1:1;b=0:0,0.5:0.6,1:1"},
+                                             {"crop-ratio", "16:9,auto"},
+                                             {"crop-ratio", "1.91:1"},
+                                             {"levels", "0,1"},
+                                             {"levels", "0.1,0.9,2"},
+                                             {"balance", "1,1,1"},
+                                             {"convert", "./profile"}}) {
+            const Step step = io::parseStep(*io::findStep(name), argument);
+            QCOMPARE(io::stepArgument(step), argument);
+            const QString stored =
+                io::jsonBlock(io::JsonFields{{"version", "1"}} + io::recipeFields({{step}}, "."));
+            QVERIFY(io::parseRecipe(stored, ".").steps[0].others == step.others);
+        }
+        for (const auto& [name, argument] : {std::pair{"curve", "x=0:0,1:1"},
+                                             {"curve", "r=1:1,0:0"},
+                                             {"crop-ratio", "3"},
+                                             {"crop-ratio", "0:2"},
+                                             {"levels", "0.5"},
+                                             {"balance", "1,2"}})
+            QVERIFY_THROWS_EXCEPTION(Error, io::parseStep(*io::findStep(name), argument));
+    }
+
+    void thePanelShowsWhatItWillSaveAndRemembers() {
+        const Files files;
+        Driver user(onCpu);
+        QVERIFY(user.open({files.add("a.png", photo())}));
+        qsizetype shown = 0;
+        Driver::willChoose(files.filePath("web.avif"), [&](QWidget& dialog) {
+            QVERIFY(encoded(dialog) &&
+                    dialog.findChild<QLabel*>("encodedSize")->text().contains("PNG, lossless"));
+            QTRY_COMPARE(dialog.findChild<QLabel*>("encodedFigures")->text(), "Every pixel is identical.");
+            Driver::pick(dialog, "format", "AVIF");
+            for (const int quality : {100, 20, 80, 55})
+                dialog.findChild<QSlider*>("quality")->setValue(quality);
+            QVERIFY(encoded(dialog) && encoded(dialog)->quality == 55);
+            QTRY_VERIFY(dialog.findChild<QLabel*>("encodedFigures")->text().contains("PSNR"));
+            shown = encoded(dialog)->bytes;
+        });
+        user.trigger("saveResult");
+        QVERIFY(user.settle());
+        QCOMPARE(files.bytes("web.avif").size(), shown);
+
+        Driver::willAnswer([&](QWidget& dialog) {
+            QVERIFY(encoded(dialog) && encoded(dialog)->bytes == shown);
+            dialog.findChild<QPushButton*>("keepEncoding")->click();
+            QCOMPARE(dialog.findChild<QSlider*>("quality")->maximum(), 99);
+            dialog.findChild<QCheckBox*>("lossless")->click();
+            QTRY_COMPARE_WITH_TIMEOUT(dialog.findChild<QLabel*>("encodedFigures")->text(),
+                                      "Every pixel is identical.", 60000);
+            dialog.close();
+        });
+        user.trigger("saveResult");
+        QVERIFY(user.settle());
+        QCOMPARE(user.label(1), "B  AVIF, quality 55");
+    }
+
+    void theSettingsOfTheFirstReleaseStillCount() {
+        const Driver::FreshStart fresh(true);
+        QSettings().setValue("quality", 100);
+        QSettings().setValue("keepMetadata", false);
+        QVERIFY(
+            ExportChoices::remembered({}) ==
+            (ExportChoices{.quality = 100, .isLossless = true, .metadata = ExportChoices::Metadata::None}));
+    }
+
+    void aMixedFolderIsPreparedForTheWeb() {
+        const Files files;
+        io::writeImage(files.filePath("1.jpg"), photo({1200, 900}), located());
+        io::writeImage(files.filePath("2.png"), photo({900, 1200}, io::adobeRgb().space), located());
+        files.add("3.png", "no");
+        Driver user(onCpu);
+        QVERIFY(user.open({files.filePath("1.jpg")}));
+        user.trigger("cropTool");
+        Driver::pick(user.window, "cropRatio", "3:2");
+        user.press(Qt::Key_Return);
+        Driver::willAnswer([&](QWidget& dialog) {
+            for (const auto& [box, entry] : {std::pair{"format", "JPEG"},
+                                             {"longEdge", "800"},
+                                             {"space", "sRGB"},
+                                             {"metadata", "Without"},
+                                             {"maxSize", "50"}})
+                Driver::pick(dialog, box, entry);
+            auto* start = dialog.findChild<QPushButton*>("accept");
+            start->click();
+            QTRY_VERIFY_WITH_TIMEOUT(start->isEnabled(), 60000);
+            const auto total = [&](const char* a, const char* b) {
+                return QLocale().formattedDataSize(files.bytes(a).size() + files.bytes(b).size(), 1,
+                                                   QLocale::DataSizeSIFormat);
+            };
+            QCOMPARE(dialog.findChild<QLabel*>("batchStatus")->text(),
+                     QString("Done: 2 written, 0 skipped, 1 failed.\n%1 before, %2 after.")
+                         .arg(total("1.jpg", "2.png"), total("results/1.jpg", "results/2.jpg")));
+            dialog.close();
+        });
+        user.trigger("batch");
+        for (const auto& [name, size] :
+             {std::pair{"results/1.jpg", Size{800, 533}}, {"results/2.jpg", {533, 800}}}) {
+            const io::FileInfo info = io::readInfo(files.filePath(name));
+            QVERIFY(info.size == size && info.profile == "sRGB");
+            QVERIFY(files.bytes(name).contains("Boxcam") && !tellsWhere(files.bytes(name)) &&
+                    files.bytes(name).size() <= 50000);
+        }
+    }
+
+    void aBatchCanGiveEachFileItsOwnSteps() {
+        const Files files;
+        for (const char* name : {"2.png", "3.png"})
+            files.add(name, photo());
+        Driver user(onCpu);
+        QVERIFY(user.open({files.add("1.png", photo())}));
+        user.trigger("keepSteps");
+        user.steps().add(makeStep(StepKind::Scale, {0.5}));
+        user.press(Qt::Key_Right);
+        QVERIFY(user.settle());
+        user.steps().add(makeStep(StepKind::Scale, {0.25}));
+        ExportDialog dialog(nullptr, user.workspace().images, {}, {}, true);
+        dialog.accept();
+        QTRY_VERIFY_WITH_TIMEOUT(dialog.findChild<QPushButton*>("accept")->isEnabled(), 60000);
+        QCOMPARE((QList{files.image("results/1.png").width(), files.image("results/2.png").width(),
+                        files.image("results/3.png").width()}),
+                 (QList{80, 40, 160}));
+    }
+
+    void aScreenshotIsTrimmedAsItsPreviewShows() {
+        const Files files;
+        Driver user(onCpu);
+        QVERIFY(user.open({files.add("a.png", photo())}));
+        user.trigger("actual");
+        QVERIFY(user.settle());
+        QImage preview;
+        Driver::willChoose(files.filePath("view.png"), [&](QWidget& dialog) {
+            dialog.findChild<QCheckBox*>("trim")->click();
+            QTRY_VERIFY(!(preview = dialog.findChild<PictureView*>()->picture()).isNull());
+        });
+        user.trigger("saveScreenshot");
+        QVERIFY(user.settle());
+        QCOMPARE(io::toQImage(files.image("view.png")), preview.convertToFormat(QImage::Format_RGBX8888));
+        // The image, and its label above it.
+        QCOMPARE(preview.size(), QSize(160, 120 + 26));
+        QCOMPARE(Run(files, "a.png --zoom 100 --trim --screenshot flag.png").outcome(), "0");
+        QVERIFY(files.image("flag.png").size() == (Size{160, 146}));
+    }
+};
+
+TEXELVIEW_WINDOW_TEST_MAIN(ExportTest)
+#include "export_test.moc"
