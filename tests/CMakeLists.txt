@@ -51,7 +51,7 @@ file(GLOB own_tests CONFIGURE_DEPENDS steps/*_test.cpp metrics/*_test.cpp)
 set(own_names)
 foreach(file IN LISTS own_tests)
     string(REGEX REPLACE ".*/(.*)_test.cpp" "\\1" name ${file})
-    texelview_test(${name} SOURCES ${file} LIBRARIES test_support)
+    texelview_test(${name} SOURCES ${file} LIBRARIES test_support texelview_io)
     list(APPEND own_names ${name})
 endforeach()
 

@@ -76,9 +76,10 @@ QByteArray reportPicture(const Engine& engine, const Surface& image, const Value
 QByteArray toHtml(const Report& report) {
     constexpr qsizetype mostPictureBytes = 30'000'000;
     const auto& [a, b, results, metrics, givenRemarks, map, gain, picturesOf] = report;
-    const QString legend = QString("Error (%1): %2 <b style=\"background:linear-gradient(90deg,%3)\"></b> %4")
-                               .arg(io::text(mapNames()[int(map)]), QString::number(lowestInMap(map, gain)),
-                                    gradientOf(map), QString::number(1 / gain));
+    const QString legend =
+        QString("Error (%1): %2 <b style=\"background:linear-gradient(90deg,%3)\"></b> %4")
+            .arg(io::text(mapNames()[int(map)]), QString::number(rangeOfMap(map, gain).low), gradientOf(map),
+                 QString::number(rangeOfMap(map, gain).high));
     QString headings;
     for (const MetricInfo* metric : metrics)
         headings += element("th", labelOf(*metric));

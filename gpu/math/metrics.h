@@ -54,4 +54,35 @@ TEXEL_SHARED Rgba wideDifference(const NumberRule& ruleA, const Samples& a, cons
     return {lane(0), lane(1), lane(2), lane(3)};
 }
 
+/// Rec. 601's studio swing, of encoded values.
+TEXEL_SHARED float luma(Rgba p) {
+    return (16 + 65.481F * p.r + 128.553F * p.g + 24.966F * p.b) * (1 / 255.0F);
+}
+
+TEXEL_SHARED Rgba saturated(Rgba p) {
+    return {saturate(p.r), saturate(p.g), saturate(p.b), saturate(p.a)};
+}
+
+/// Linear sRGB to XYZ, each divided by that of white.
+template <typename V>
+TEXEL_SHARED void relativeXyz(V r, V g, V b, V (&xyz)[3]) {
+    xyz[0] = 0.43389506F * r + 0.37623195F * g + 0.18987299F * b;
+    xyz[1] = 0.21263683F * r + 0.71518298F * g + 0.07218019F * b;
+    xyz[2] = 0.01775243F * r + 0.10946797F * g + 0.87277960F * b;
+}
+
+/// Linear sRGB to CIELAB, under D65.
+template <typename Maths, typename V>
+TEXEL_SHARED void toLab(V r, V g, V b, V (&lab)[3]) {
+    V f[3];
+    relativeXyz(r, g, b, f);
+    TEXEL_UNROLL
+    for (V& value : f)
+        value =
+            value > 216 / 24389.0F ? Maths::pow(value, V{} + 1 / 3.0F) : value * (841 / 108.0F) + 4 / 29.0F;
+    lab[0] = 116.0F * f[1] - 16.0F;
+    lab[1] = 500.0F * (f[0] - f[1]);
+    lab[2] = 200.0F * (f[1] - f[2]);
+}
+
 } // namespace texel::math

@@ -22,6 +22,8 @@ public:
     const Engine& engine() const { return engine_; }
     const MeasureOptions& options() const { return options_; }
     Size size() const { return region_.size(); }
+    /// Those of Reading::Light.
+    Matrix3 primariesToSrgb() const { return holdsData() ? identityMatrix : a_.format().space.toSrgb; }
 
     Totals totals(const Survey& survey, Reading reading = Reading::EncodedSrgb) {
         return run(survey, reading, false).totals;

@@ -15,6 +15,12 @@ using MetricTable = TableOf<MetricDefinition
     , class Mae
     , class MaxAbs
     , class RelMse
+    , class PsnrY
+    , class SsimY
+    , class MsSsim
+    , class DeltaE
+    , class Ssimulacra2
+    , class HdrFlip
 >;
 // clang-format on
 

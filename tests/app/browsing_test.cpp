@@ -165,7 +165,7 @@ private slots:
         }
         user.press(Qt::Key_Right);
         QCOMPARE(levelShown(user, 1), 2);
-        QCOMPARE(user.notices, QStringList());
+        QCOMPARE(user.notices.join('|'), "");
     }
 };
 

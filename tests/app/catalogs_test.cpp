@@ -10,13 +10,16 @@
 using namespace texel;
 using namespace texelview;
 
+/// Large enough for every metric.
+constexpr Size size{180, 176};
+
 class CatalogsTest : public QObject {
     Q_OBJECT
 
 private slots:
     void initTestCase() {
-        files_.add("a.png", opaqueNoise({40, 30}, 1));
-        files_.add("b.png", opaqueNoise({40, 30}, 2));
+        files_.add("a.png", opaqueNoise(size, 1));
+        files_.add("b.png", opaqueNoise(size, 2));
         files_.add("t.cube", "LUT_1D_SIZE 2\n1 1 1\n0 0 0\n");
         help_ = Run(files_, "--help").output;
     }
@@ -26,7 +29,7 @@ private slots:
         QVERIFY(user.open({files_.filePath("a.png")}));
         for (const StepInfo& info : stepCatalog()) {
             const QString name = io::text(info.name);
-            Step step = stepToStartWith(info.kind, {40, 30});
+            Step step = stepToStartWith(info.kind, size);
             if (io::takesFile(info))
                 step.file =
                     files_.filePath(info.syntax == Syntax::TableFile ? "t.cube" : "b.png").toStdString();

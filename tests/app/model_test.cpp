@@ -148,7 +148,7 @@ private slots:
         Document& first = images.add({}, {});
         QVERIFY(images.side(0) == (ImageVersion{&first, false}) &&
                 images.side(1) == (ImageVersion{&first, true}));
-        Document& second = images.add({}, {});
+        Document& second = images.add(pastedImage(grey({2, 2}, 0)), {});
         QVERIFY(images.side(0) == (ImageVersion{&first, true}) &&
                 images.side(1) == (ImageVersion{&second, true}));
         images.remove(&first);

@@ -65,7 +65,7 @@ private slots:
         texts << textsIn(user.window);
 
         const QRegularExpression notWords(
-            "«.*»( \\(\\S+\\)$)?|<[^>]*>|\\S*1\\.png|\\./results|CPU "
+            "«.*»( \\(\\S+\\)$)?|<[^>]*>|\\S*1\\.png|^/\\S+$|CPU "
             "\\(.*\\)|PSNR|SSIM|FLIP|PNG|RGB|JPEG|TIFF|WebP|AVIF|BMP|PFM|OpenEXR|NumPy|\\b(" +
                 io::writableExtensions().join('|') + ")\\b",
             QRegularExpression::DotMatchesEverythingOption);

@@ -139,7 +139,7 @@ private slots:
     void measuresFollowTheStepsAndAreNeverStale() {
         START_WINDOW();
         QVERIFY(user.open({files.add("a.png", opaqueNoise({120, 90}))}));
-        QCOMPARE(user.text("PSNR"), "identical");
+        QVERIFY(!user.find<QLabel>("PSNR")->isVisible());
         user.press(Qt::CTRL | Qt::Key_B);
         QCOMPARE(user.text("PSNR"), "…");
         QVERIFY(user.settle());

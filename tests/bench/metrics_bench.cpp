@@ -32,6 +32,24 @@ void addMetric(const std::string& name, const Engine& engine, const Measure& mea
     });
 }
 
+/// The tests hold these to their references. Here a patch must agree with the CPU.
+void addPerceptual(const std::string& prefix, const Engine& engine, const std::string& key, Depth depth) {
+    add(prefix + key + (depth == Depth::F32 ? " of floats" : ""), engine.isCuda() ? 15 : 1, [=]() -> Trial {
+        const Surface a = engine.upload(image(size8k, depth, false));
+        const Surface b = engine.run(a, std::array{step(StepKind::Blur, {1})});
+        const Rect patch{5000, 3000, 300, 200};
+        const Engine cpu = Engine::cpu();
+        const double wanted =
+            Measurer(cpu, cpu.upload(engine.download(a, patch)), cpu.upload(engine.download(b, patch)))
+                .value(key)
+                .value_or(NAN);
+        if (const double got = Measurer(engine, a, b, {.region = patch}).value(key).value_or(NAN);
+            !(std::abs(got / wanted - 1) < 1e-3))
+            throw Error(text(got) + " is not " + text(wanted));
+        return [=] { return wallMilliseconds([&] { Measurer(engine, a, b).value(key); }); };
+    });
+}
+
 /// By the wall clock, beside the copy step on the same image. A region keeps the result from being
 /// remembered.
 void addStatistics(const std::string& prefix, const Engine& engine, const std::string& name,
@@ -80,6 +98,11 @@ void addMetricBenchmarks(const Engine& engine) {
     addMetric(
         prefix + "flip", engine, [=](const auto&... pair) { return measureFlip(engine, pair...); },
         [](const reference::Metrics& m) { return m.flip; }, 0.0005);
+    for (const char* key : {"psnr_y", "ssim_y", "ms_ssim", "delta_e", "ssimulacra2"})
+        addPerceptual(prefix, engine, key, Depth::U8);
+    for (const char* key : {"flip", "hdr_flip"})
+        addPerceptual(prefix, engine, key, Depth::F32);
+    add({"HDR-FLIP: time over FLIP's", prefix + "hdr_flip of floats", prefix + "flip of floats"});
     addStatistics(prefix, engine, "8-bit RGBA", {Depth::U8});
     addStatistics(prefix, engine, "16-bit RGBA", {Depth::U16});
     addStatistics(prefix, engine, "float RGBA", {Depth::F32});

@@ -67,8 +67,9 @@ std::span<const std::string_view> mapNames() {
     return names;
 }
 
-double lowestInMap(MapKind kind, double gain) {
-    return mapCatalog()[int(kind)].isSigned ? -1 / gain : 0;
+Interval rangeOfMap(MapKind kind, double gain) {
+    const MapInfo& map = mapCatalog()[int(kind)];
+    return {map.isSigned ? -map.fullScale / gain : 0, map.fullScale / gain};
 }
 
 std::optional<double> Measures::operator[](std::string_view key) const {
@@ -82,9 +83,8 @@ Measures measureAll(const Engine& engine, const Surface& a, const Surface& b, co
     const Size size = options.region ? options.region->size() : a.size();
     Measures measures{measurer.errors(), {}, size.pixels()};
     for (const MetricInfo* metric : metrics) {
-        // Identical pairs are the usual case in a test suite, and need no filtering. The other metrics see
-        // colour under an alpha of 0 too.
-        const bool isKnown = metric->isStandard && measures.errors.differingPixels == 0 &&
+        // Identical pairs are the usual case in a test suite, and need no filtering.
+        const bool isKnown = !metric->readsStoredNumbers && measures.errors.differingPixels == 0 &&
                              std::min(size.width, size.height) >= metric->leastSide;
         measures.values.emplace_back(metric, isKnown ? metric->whenIdentical : measurer.value(metric->key));
     }

@@ -16,8 +16,8 @@ MetricList withStandardMetrics(const MetricList& more = {});
 MetricList parseMetrics(const QString& text);
 /// Indexed by MapKind.
 std::span<const std::string_view> mapNames();
-/// What the start of a map's colour scale stands for.
-double lowestInMap(texel::MapKind kind, double gain);
+/// What the ends of a map's colour scale stand for.
+texel::Interval rangeOfMap(texel::MapKind kind, double gain);
 
 /// Every figure for a pair of images.
 struct Measures {

@@ -57,8 +57,7 @@ public:
         if (options_.annotations)
             paintDividers();
         if (options_.annotations && view_.mode == ViewMode::Difference && scene_.paneAt({}))
-            paintLegend(scene_.panes[0], false, colorScale(view_.map),
-                        {lowestInMap(view_.map, view_.gain), 1 / view_.gain},
+            paintLegend(scene_.panes[0], false, colorScale(view_.map), rangeOfMap(view_.map, view_.gain),
                         engineWords(mapCatalog()[int(view_.map)].legend));
     }
 

@@ -32,6 +32,8 @@ struct MapInfo {
     std::string_view legend;
     std::string_view shortcut;
     bool isSigned = false;
+    /// The error at the end of its colours, at a gain of 1.
+    double fullScale = 1;
 };
 
 enum class Better { Higher, Lower };
@@ -59,6 +61,8 @@ struct MetricInfo {
     bool isStandard = false;
     std::vector<MapInfo> maps;
     Pooling pooling = Pooling::Worst;
+    /// It can find a difference where no pixel counts as differing, such as under an alpha of 0.
+    bool readsStoredNumbers = false;
 };
 
 std::span<const MetricInfo> metricCatalog();

@@ -13,7 +13,8 @@ public:
                 .label = "MAE",
                 .help = "Mean absolute error of the image's own channels, in the numbers that A stores",
                 .digits = 6,
-                .pooling = Pooling::Mean};
+                .pooling = Pooling::Mean,
+                .readsStoredNumbers = true};
     }
 
     double measure(Surveyor& pair) const override {
@@ -27,7 +28,8 @@ public:
         return {.key = "max_abs",
                 .label = "Largest B − A",
                 .help = "The largest difference of any own channel, in the numbers that A stores",
-                .digits = 6};
+                .digits = 6,
+                .readsStoredNumbers = true};
     }
 
     double measure(Surveyor& pair) const override {

@@ -3,6 +3,7 @@
 #include "base/build.h"
 #include "base/listed.h"
 #include "metrics/definition.h"
+#include "metrics/flip/exposures.h"
 #include "metrics/flip/flip_kernels.h"
 #include "runtime/host/survey_job.h"
 #include "texel/error.h"
@@ -26,25 +27,35 @@ Taps balanced(Taps weights) {
 
 class FlipSum : public Survey {
 public:
-    explicit FlipSum(const MeasureOptions& options) : filters_(options.pixelsPerDegree) {}
+    explicit FlipSum(const MeasureOptions& options, Exposures exposures = {})
+        : filters_(options.pixelsPerDegree), exposures_(std::move(exposures)) {}
 
     int reach() const override { return filters_.color.radius(); }
     int grain() const override { return 1; }
 
     Totals onHost(const host::SurveyJob& job) const override {
+        const auto& kernels = host::fastest<host::FlipKernels>();
+        const host::RowPair rows = rowsOf(job, exposures_.empty());
+        std::vector<host::RowPair> versions;
+        versions.reserve(exposures_.size() + 1);
+        for (const math::ColorMatrix& exposure : exposures_)
+            versions.push_back(
+                rows.then([&](math::Rgba* pixels, int count) { kernels.expose(pixels, count, exposure); }));
+        if (versions.empty())
+            versions.push_back(rows.then(kernels.decode));
         const auto& [color, feature] = filters_;
-        return {{sumOverWindows(job, host::fastest<host::FlipKernels>(), {&color, &feature, &color, &feature},
-                                0)}};
+        return {{sumOverWindows(job, versions, kernels, {&color, &feature, &color, &feature}, 0)[0]}};
     }
 
     Totals onCuda(cuda::SurveyJob& job) const override {
         if constexpr (builtWithCuda)
-            return {{flipSumOnCuda(job, filters_)}};
+            return {{flipSumOnCuda(job, filters_, exposures_)}};
         return {};
     }
 
 private:
     FlipFilters filters_;
+    Exposures exposures_;
 };
 
 } // namespace
@@ -96,6 +107,28 @@ public:
     PlanePtr map(Surveyor& pair, int) const override { return pair.map(FlipSum(pair.options())); }
 };
 
+class HdrFlip : public MetricDefinition {
+public:
+    MetricInfo describe() const override {
+        return {.key = "hdr_flip",
+                .label = "HDR-FLIP",
+                .help = "FLIP at every exposure from A's highlights to its shadows: 0 is identical",
+                .notation = Notation::Decimals,
+                .digits = 5,
+                .maps = {{"hdr_flip", "HDR-FLIP", "HDR-FLIP"}}};
+    }
+
+    double measure(Surveyor& pair) const override {
+        return pair.totals(FlipSum(pair.options(), exposuresFor(pair)), Reading::Light).sums[0] /
+               double(pair.size().pixels());
+    }
+
+    PlanePtr map(Surveyor& pair, int) const override {
+        return pair.map(FlipSum(pair.options(), exposuresFor(pair)), Reading::Light);
+    }
+};
+
+template const MetricDefinition& listed<MetricDefinition, HdrFlip>();
 template const MetricDefinition& listed<MetricDefinition, Flip>();
 
 } // namespace texel::detail

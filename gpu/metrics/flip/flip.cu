@@ -19,6 +19,11 @@ struct FlipWork {
     /// Colour across, colour down, feature across, feature down: each 2 * radius + 1 long.
     const Rgba* weights;
     Rgba* scratch;
+    /// For HDR-FLIP: this round's exposure, and the strip's largest errors so far.
+    math::ColorMatrix exposure;
+    float* largest;
+    bool isFirst;
+    bool isLast;
 };
 
 int stripHeight(Size region) {
@@ -31,6 +36,7 @@ __device__ __forceinline__ Rgba* scratchRow(const FlipWork& work, int width, int
 }
 
 /// Scratch row 0 is `radius` rows above the strip's `top`.
+template <bool IsHdr>
 __global__ void __launch_bounds__(threads)
     filterAcross(const __grid_constant__ Pair pair, FlipWork work, int top) {
     extern __shared__ Rgba opponents[];
@@ -41,8 +47,11 @@ __global__ void __launch_bounds__(threads)
     for (int i = threadIdx.x; i < 2 * span; i += threads) {
         const int x =
             clampedTo(blockIdx.x * threads - work.radius + (i < span ? i : i - span), region.x, region.width);
-        const Rgba p = i < span ? fetchMeasured(pair.a, x, y) : fetchMeasured(pair.b, x, y);
-        const auto light = [](float encoded) { return math::decodeSrgb<FastMaths>(__saturatef(encoded)); };
+        const MeasuredSource& image = i < span ? pair.a : pair.b;
+        const Rgba p = IsHdr ? work.exposure(fetchStored(image.source, x, y)) : fetchMeasured(image, x, y);
+        const auto light = [](float value) {
+            return IsHdr ? math::flipToneMap(value) : math::decodeSrgb<FastMaths>(__saturatef(value));
+        };
         opponents[i] = math::flipOpponents({light(p.r), light(p.g), light(p.b), 1});
     }
     __syncthreads();
@@ -100,7 +109,13 @@ __global__ void __launch_bounds__(threads)
         const float colors[2][4]{{a.r, a.g, a.b, a.a}, {b.r, b.g, b.b, b.a}};
         const float features[2][4]{{edgesA.r, edgesA.g, edgesA.b, edgesA.a},
                                    {edgesB.r, edgesB.g, edgesB.b, edgesB.a}};
-        const float error = math::flipError<FastMaths>(colors, features);
+        float error = math::flipError<FastMaths>(colors, features);
+        if (!work.isFirst)
+            error = fmaxf(error, work.largest[(first + i) * width + column]);
+        if (!work.isLast) {
+            work.largest[(first + i) * width + column] = error;
+            continue;
+        }
         sum += error;
         if (pair.map)
             store(pair.map, column, top + first + i, error);
@@ -111,7 +126,8 @@ __global__ void __launch_bounds__(threads)
 } // namespace
 } // namespace texel::cuda
 
-double texel::detail::flipSumOnCuda(cuda::SurveyJob& job, const FlipFilters& filters) {
+double texel::detail::flipSumOnCuda(cuda::SurveyJob& job, const FlipFilters& filters,
+                                    const Exposures& exposures) {
     using namespace cuda;
     const Size size = job.pair.region.size();
     const int radius = filters.color.radius();
@@ -119,16 +135,24 @@ double texel::detail::flipSumOnCuda(cuda::SurveyJob& job, const FlipFilters& fil
     for (const auto* part :
          {&filters.color.across, &filters.color.down, &filters.feature.across, &filters.feature.down})
         weights.insert(weights.end(), part->begin(), part->end());
-    const FlipWork work{radius, job.upload(weights),
-                        job.scratch<Rgba>(std::size_t(stripHeight(size) + 2 * radius) * planes * size.width)};
+    FlipWork work{radius, job.upload(weights),
+                  job.scratch<Rgba>(std::size_t(stripHeight(size) + 2 * radius) * planes * size.width)};
     double* sum = job.zeroed<double>(1);
+    if (!exposures.empty())
+        work.largest = job.scratch<float>(std::size_t(stripHeight(size)) * size.width);
+    const auto across = exposures.empty() ? filterAcross<false> : filterAcross<true>;
     const std::size_t shared = 2 * (threads + 2 * radius) * sizeof(Rgba);
     for (int top = 0; top < size.height; top += stripHeight(size)) {
         const int height = std::min(stripHeight(size), size.height - top);
-        filterAcross<<<gridFor({size.width, height + 2 * radius}, threads, 1), threads, shared, job.stream>>>(
-            job.pair, work, top);
-        filterDown<<<gridFor({size.width, height}, 32, threads / 32 * rowsPerThread), threads, 0,
-                     job.stream>>>(job.pair, work, top, height, sum);
+        for (std::size_t i = 0; i == 0 || i < exposures.size(); ++i) {
+            work.exposure = exposures.empty() ? math::ColorMatrix{} : exposures[i];
+            work.isFirst = i == 0;
+            work.isLast = i + 1 >= exposures.size();
+            across<<<gridFor({size.width, height + 2 * radius}, threads, 1), threads, shared, job.stream>>>(
+                job.pair, work, top);
+            filterDown<<<gridFor({size.width, height}, 32, threads / 32 * rowsPerThread), threads, 0,
+                         job.stream>>>(job.pair, work, top, height, sum);
+        }
         job.endBand();
     }
     return job.read(sum, 1)[0];

@@ -12,6 +12,10 @@ struct FlipFilters {
     LaneFilter feature;
 };
 
-double flipSumOnCuda(cuda::SurveyJob& job, const FlipFilters& filters);
+/// Each exposure takes Reading::Light to the linear sRGB that is then tone-mapped, and a pixel has its
+/// largest error under any. Without exposures, it is LDR-FLIP of encoded sRGB.
+using Exposures = std::vector<math::ColorMatrix>;
+
+double flipSumOnCuda(cuda::SurveyJob& job, const FlipFilters& filters, const Exposures& exposures);
 
 } // namespace texel::detail

@@ -6,6 +6,10 @@
 namespace texel::host {
 
 struct FlipKernels : WindowKernels {
+    /// Both give the clipped linear light that `prepare` takes.
+    void (*decode)(Rgba* pixels, int count);
+    void (*expose)(Rgba* pixels, int count, const math::ColorMatrix& exposure);
+
     static const FlipKernels baseline, avx2;
 };
 

@@ -5,12 +5,11 @@
 // LDR-FLIP (Andersson et al. 2020), less its filters.
 namespace texel::math {
 
-/// Linear sRGB to XYZ, each divided by that of white.
+/// ACES as Narkowicz fitted it, which is how HDR-FLIP looks at exposed light.
 template <typename V>
-TEXEL_SHARED void relativeXyz(V r, V g, V b, V (&xyz)[3]) {
-    xyz[0] = 0.43389506F * r + 0.37623195F * g + 0.18987299F * b;
-    xyz[1] = 0.21263683F * r + 0.71518298F * g + 0.07218019F * b;
-    xyz[2] = 0.01775243F * r + 0.10946797F * g + 0.87277960F * b;
+TEXEL_SHARED V flipToneMap(V light) {
+    const V x = 0.6F * (light > 0.0F ? (light < 1e9F ? light : V{} + 1e9F) : V{});
+    return clipped(x * (2.51F * x + 0.03F) / (x * (2.43F * x + 0.59F) + 0.14F));
 }
 
 /// What FLIP filters: luminance, red-green, and blue-yellow twice, as its filter is two Gaussians.
@@ -23,15 +22,9 @@ TEXEL_SHARED Rgba flipOpponents(Rgba linear) {
 /// CIELAB with its chroma scaled by lightness, for the Hunt effect.
 template <typename Maths, typename V>
 TEXEL_SHARED void huntLab(V r, V g, V b, V (&lab)[3]) {
-    V f[3];
-    relativeXyz(r, g, b, f);
-    TEXEL_UNROLL
-    for (V& value : f)
-        value =
-            value > 216 / 24389.0F ? Maths::pow(value, V{} + 1 / 3.0F) : value * (841 / 108.0F) + 4 / 29.0F;
-    lab[0] = 116.0F * f[1] - 16.0F;
-    lab[1] = 5.0F * lab[0] * (f[0] - f[1]);
-    lab[2] = 2.0F * lab[0] * (f[1] - f[2]);
+    toLab<Maths>(r, g, b, lab);
+    lab[1] *= 0.01F * lab[0];
+    lab[2] *= 0.01F * lab[0];
 }
 
 /// `colors` are each image's filtered flipOpponents(); `features` its edge across and down, then its

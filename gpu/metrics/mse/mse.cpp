@@ -13,7 +13,8 @@ public:
                 .label = "MSE",
                 .help = "Mean squared error of the image's own channels, in the numbers that A stores",
                 .digits = 6,
-                .pooling = Pooling::Mean};
+                .pooling = Pooling::Mean,
+                .readsStoredNumbers = true};
     }
 
     double measure(Surveyor& pair) const override {

@@ -13,7 +13,8 @@ public:
                 .label = "Relative MSE",
                 .help = "The mean of (B − A)² / (A² + 0.01) in linear light, as renders are judged",
                 .digits = 6,
-                .pooling = Pooling::Mean};
+                .pooling = Pooling::Mean,
+                .readsStoredNumbers = true};
     }
 
     double measure(Surveyor& pair) const override {

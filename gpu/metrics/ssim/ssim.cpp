@@ -13,31 +13,39 @@ constexpr int radius = math::ssimRadius;
 
 class SsimLoss : public Survey {
 public:
-    explicit SsimLoss(int lanes) : lanes_(lanes) {
-        const Taps window = normalised(gaussian(offsets(radius), 1.5 * 1.5));
-        window_.across = window_.down = inLanes(window, window, window, window);
-    }
+    /// With no lanes, it is that of luma.
+    explicit SsimLoss(int lanes) : lanes_(lanes) {}
 
     int reach() const override { return radius; }
     int grain() const override { return 1; }
 
     Totals onHost(const host::SurveyJob& job) const override {
-        return {
-            {sumOverWindows(job, host::fastest<host::SsimKernels>(), std::vector(lanes_, &window_), radius)}};
+        const auto toLuma = [](math::Rgba* pixels, int count) {
+            for (math::Rgba& p : std::span(pixels, count))
+                p.r = math::luma(math::saturated(p));
+        };
+        const LaneFilter window = ssimWindow();
+        return {{sumOverWindows(job, {lanes_ > 0 ? rowsOf(job) : rowsOf(job).then(toLuma)},
+                                host::fastest<host::SsimKernels>().mean,
+                                std::vector(std::max(lanes_, 1), &window), radius)[0]}};
     }
 
     Totals onCuda(cuda::SurveyJob& job) const override {
         if constexpr (builtWithCuda)
-            return {{ssimLossOnCuda(job, lanes_, window_)}};
+            return {{ssimLossOnCuda(job, lanes_)}};
         return {};
     }
 
 private:
     int lanes_;
-    LaneFilter window_;
 };
 
 } // namespace
+
+LaneFilter ssimWindow() {
+    const Taps window = normalised(gaussian(offsets(radius), 1.5 * 1.5));
+    return {inLanes(window, window, window, window), inLanes(window, window, window, window)};
+}
 
 class Ssim : public MetricDefinition {
 public:
@@ -56,13 +64,35 @@ public:
     }
 
     double measure(Surveyor& pair) const override {
-        const Size windows{pair.size().width - 2 * radius, pair.size().height - 2 * radius};
-        return 1 - pair.totals(SsimLoss(pair.srgbLanes())).sums[0] / double(windows.pixels());
+        return 1 - pair.totals(SsimLoss(pair.srgbLanes())).sums[0] / ssimWindowsIn(pair.size());
     }
 
     PlanePtr map(Surveyor& pair, int) const override { return pair.map(SsimLoss(pair.srgbLanes())); }
 };
 
+class SsimY : public MetricDefinition {
+public:
+    MetricInfo describe() const override {
+        return {.key = "ssim_y",
+                .label = "SSIM (Y)",
+                .help = "SSIM of luma alone, as in super-resolution papers",
+                .better = Better::Higher,
+                .notation = Notation::Decimals,
+                .digits = 5,
+                .whenIdentical = 1,
+                .leastSide = 2 * radius + 1,
+                .maps = {{"ssim_y", "SSIM (Y)", "1 − SSIM of luma"}},
+                .pooling = Pooling::Mean};
+    }
+
+    double measure(Surveyor& pair) const override {
+        return 1 - pair.totals(SsimLoss(0)).sums[0] / ssimWindowsIn(pair.size());
+    }
+
+    PlanePtr map(Surveyor& pair, int) const override { return pair.map(SsimLoss(0)); }
+};
+
+template const MetricDefinition& listed<MetricDefinition, SsimY>();
 template const MetricDefinition& listed<MetricDefinition, Ssim>();
 
 } // namespace texel::detail

@@ -1,7 +1,9 @@
 #include "metrics/ssim/ssim.h"
-#include "metrics/ssim/ssim_maths.h"
+
 #include "runtime/cuda/kernels/convolution.cuh"
-#include "runtime/cuda/kernels/metrics.cuh"
+#include "runtime/cuda/kernels/pyramid.cuh"
+
+#include <numeric>
 
 namespace texel::cuda {
 namespace {
@@ -14,90 +16,193 @@ constexpr int rowsRead = blockRows + 2 * radius;
 constexpr int run = (blockColumns - 2 * radius) / (blockColumns / blockRows);
 constexpr int tileWidth = run * (blockColumns / blockRows);
 
-__device__ __forceinline__ float channelOf(Rgba p, int channel) {
-    return __saturatef(channel == 0 ? p.r : channel == 1 ? p.g : channel == 2 ? p.b : p.a);
-}
+// A source has fetch(), for what it reads once for all channels, and then channel().
 
-/// Out of line, as it is unrolled for every row.
-__device__ __noinline__ float2 fetchChannel(const Pair& pair, int x, int y, int channel) {
-    return {channelOf(fetchMeasured(pair.a, x, y), channel), channelOf(fetchMeasured(pair.b, x, y), channel)};
-}
+/// Two images of any kind.
+struct AnyPixels {
+    Pair pair;
+    bool isLuma;
 
-__device__ __forceinline__ float channel8(unsigned texel, int channel) {
-    const unsigned level = __byte_perm(texel, 255, channel == 3 ? 0x5554 : 0x5550 + channel);
-    return __fmul_rn(float(level * (texel >> 24)), 1.0F / (255 * 255));
-}
+    __host__ __device__ Size size() const { return {pair.region.width, pair.region.height}; }
 
-/// Built like the Gaussian's kernel, with one channel's four moments in place of a pixel.
-template <bool Plain8>
+    __device__ __forceinline__ PixelPair pixels(int x, int y) const {
+        x += pair.region.x;
+        y += pair.region.y;
+        return {math::saturated(fetchMeasured(pair.a, x, y)), math::saturated(fetchMeasured(pair.b, x, y))};
+    }
+
+    __device__ __forceinline__ uint2 fetch(int, int) const { return {}; }
+
+    /// Out of line, as it is unrolled for every row.
+    __device__ __noinline__ float2 channel(uint2, int x, int y, int index) const {
+        const auto of = [&](Rgba p) {
+            return isLuma ? math::luma(p) : index == 0 ? p.r : index == 1 ? p.g : index == 2 ? p.b : p.a;
+        };
+        const auto [a, b] = pixels(x, y);
+        return {of(a), of(b)};
+    }
+};
+
+/// Two 8-bit sRGB images.
+struct PlainPixels {
+    cudaTextureObject_t a;
+    cudaTextureObject_t b;
+    Rect region;
+
+    __host__ __device__ Size size() const { return {region.width, region.height}; }
+
+    __device__ __forceinline__ uint2 fetch(int x, int y) const {
+        const float u = float(region.x + x) + 0.5F;
+        const float v = float(region.y + y) + 0.5F;
+        return {tex2D<unsigned>(a, u, v), tex2D<unsigned>(b, u, v)};
+    }
+
+    static __device__ __forceinline__ float valueOf(unsigned texel, int index) {
+        const unsigned level = __byte_perm(texel, 255, index == 3 ? 0x5554 : 0x5550 + index);
+        return __fmul_rn(float(level * (texel >> 24)), 1.0F / (255 * 255));
+    }
+
+    __device__ __forceinline__ float2 channel(uint2 texels, int, int, int index) const {
+        return {valueOf(texels.x, index), valueOf(texels.y, index)};
+    }
+
+    __device__ __forceinline__ PixelPair pixels(int x, int y) const {
+        const auto of = [](unsigned p) {
+            return Rgba{valueOf(p, 0), valueOf(p, 1), valueOf(p, 2), valueOf(p, 3)};
+        };
+        const uint2 texels = fetch(x, y);
+        return {of(texels.x), of(texels.y)};
+    }
+};
+
+struct CoarsePixels : Level {
+    __device__ __forceinline__ uint2 fetch(int, int) const { return {}; }
+    __device__ __forceinline__ float2 channel(uint2, int x, int y, int index) const {
+        return __ldg(&at(x, y, index));
+    }
+};
+
+enum class Term { Whole, WholeAndMap, Contrast };
+
+/// Built like the Gaussian's kernel, with one channel's four moments in place of a pixel. Each channel has a
+/// total.
+template <typename Source, Term T>
 __global__ void __launch_bounds__(blockColumns, 3)
-    ssimLoss(const __grid_constant__ Pair pair, int channels,
-             const __grid_constant__ HalfKernel<radius> window, double* total) {
+    ssimLoss(const __grid_constant__ Source source, int channels,
+             const __grid_constant__ HalfKernel<radius> window, double* totals, cudaSurfaceObject_t map) {
     __shared__ Rgba filtered[blockRows][blockColumns + 1];
-    const Rect& region = pair.region;
+    __shared__ float ofWarps[4][blockColumns / 32];
+    const Size size = source.size();
     const int left = blockIdx.x * tileWidth;
     const int top = blockIdx.y * blockRows;
-    const int x = clampedTo(left - radius + threadIdx.x, region.x, region.width);
-    const auto yOf = [&](int row) { return clampedTo(top - radius + row, region.y, region.height); };
+    const int x = clampedTo(left - radius + threadIdx.x, 0, size.width);
+    const auto yOf = [&](int row) { return clampedTo(top - radius + row, 0, size.height); };
     const int row = threadIdx.x % blockRows;
     const int start = threadIdx.x / blockRows * run;
+    const int y = top + row;
+    // Of this thread's outputs, those whose windows fit.
+    const int firstCounted = radius - left - start;
+    const int endCounted = y >= radius && y < size.height - radius ? size.width - radius - left - start : 0;
 
     uint2 texels[rowsRead];
-    if constexpr (Plain8) {
 #pragma unroll
-        for (int i = 0; i < rowsRead; ++i)
-            texels[i] = {tex2D<unsigned>(pair.a.source.texture, float(x) + 0.5F, float(yOf(i)) + 0.5F),
-                         tex2D<unsigned>(pair.b.source.texture, float(x) + 0.5F, float(yOf(i)) + 0.5F)};
-    }
+    for (int i = 0; i < rowsRead; ++i)
+        texels[i] = source.fetch(x, yOf(i));
+
     float losses[run]{};
 #pragma unroll 1
     for (int channel = 0; channel < channels; ++channel) {
         Rgba down[blockRows];
 #pragma unroll
         for (int i = 0; i < rowsRead; ++i) {
-            const float2 values = Plain8
-                                      ? float2{channel8(texels[i].x, channel), channel8(texels[i].y, channel)}
-                                      : fetchChannel(pair, x, yOf(i), channel);
+            const float2 values = source.channel(texels[i], x, yOf(i), channel);
             convolve(math::ssimMoments(values.x, values.y), i, window, down);
             if (i >= 2 * radius)
                 filtered[i - 2 * radius][threadIdx.x] = down[i - 2 * radius];
         }
         __syncthreads();
+
         Rgba means[run];
+        float sum = 0;
 #pragma unroll
         for (int i = 0; i < run + 2 * radius; ++i) {
             convolve(filtered[row][start + i], i, window, means);
-            if (const int done = i - 2 * radius; done >= 0)
-                losses[done] += math::ssimLoss(means[done].r, means[done].g, means[done].b, means[done].a);
+            if (const int done = i - 2 * radius; done >= 0) {
+                const Rgba m = means[done];
+                const float loss = T == Term::Contrast ? math::contrastLoss(m.r, m.g, m.b, m.a)
+                                                       : math::ssimLoss(m.r, m.g, m.b, m.a);
+                losses[done] += loss;
+                sum += done >= firstCounted && done < endCounted ? loss : 0;
+            }
         }
+        for (int distance = 16; distance > 0; distance /= 2)
+            sum += __shfl_down_sync(~0U, sum, distance);
+        if (threadIdx.x % 32 == 0)
+            ofWarps[channel][threadIdx.x / 32] = sum;
         __syncthreads();
     }
 
-    const int y = top + row;
-    const float share = 1.0F / float(channels);
-    float sum = 0;
-#pragma unroll
-    for (int i = 0; i < run; ++i) {
-        const int column = left + start + i;
-        if (column >= radius && column < region.width - radius && y >= radius && y < region.height - radius)
-            sum += losses[i] * share;
-        if (pair.map && column < region.width && y < region.height)
-            store(pair.map, column, y, losses[i] * share);
+    if (threadIdx.x < channels) {
+        double sum = 0;
+        for (const float part : ofWarps[threadIdx.x])
+            sum += part;
+        atomicAdd(totals + threadIdx.x, sum);
     }
-    addToTotal(total, sum);
+    if constexpr (T == Term::WholeAndMap) {
+#pragma unroll
+        for (int i = 0; i < run; ++i)
+            if (left + start + i < size.width && y < size.height)
+                store(map, left + start + i, y, losses[i] / float(channels));
+    }
+}
+
+template <Term T, typename Source>
+void addLosses(SurveyJob& job, const Source& source, int channels, double* totals) {
+    static const auto half = [] {
+        const detail::LaneFilter window = detail::ssimWindow();
+        HalfKernel<radius> kernel{};
+        for (int i = 0; i <= radius; ++i)
+            kernel.weights[i] = window.across[radius + i].r;
+        return kernel;
+    }();
+    ssimLoss<Source, T><<<gridFor(source.size(), tileWidth, blockRows), blockColumns, 0, job.stream>>>(
+        source, channels, half, totals, job.pair.map);
+}
+
+template <typename Work>
+auto withSource(const Pair& pair, bool isLuma, Work work) {
+    return isPlain8(pair) && !isLuma
+               ? work(PlainPixels{pair.a.source.texture, pair.b.source.texture, pair.region})
+               : work(AnyPixels{pair, isLuma});
 }
 
 } // namespace
 } // namespace texel::cuda
 
-double texel::detail::ssimLossOnCuda(cuda::SurveyJob& job, int lanes, const LaneFilter& window) {
+double texel::detail::ssimLossOnCuda(cuda::SurveyJob& job, int lanes) {
     using namespace cuda;
-    HalfKernel<radius> half{};
-    for (int i = 0; i <= radius; ++i)
-        half.weights[i] = window.across[radius + i].r;
-    double* sum = job.zeroed<double>(1);
-    const auto kernel = isPlain8(job.pair) ? ssimLoss<true> : ssimLoss<false>;
-    kernel<<<gridFor(job.pair.region.size(), tileWidth, blockRows), blockColumns, 0, job.stream>>>(
-        job.pair, lanes, half, sum);
-    return job.read(sum, 1)[0];
+    const int channels = std::max(lanes, 1);
+    double* totals = job.zeroed<double>(4);
+    withSource(job.pair, lanes == 0, [&](const auto& source) {
+        job.pair.map ? addLosses<Term::WholeAndMap>(job, source, channels, totals)
+                     : addLosses<Term::Whole>(job, source, channels, totals);
+    });
+    const std::vector<double> sums = job.read(totals, channels);
+    return std::reduce(sums.begin(), sums.end()) / channels;
+}
+
+texel::detail::Totals texel::detail::msSsimLossesOnCuda(cuda::SurveyJob& job, int lanes) {
+    using namespace cuda;
+    double* totals = job.zeroed<double>(4 * msSsimScales);
+    const auto nextAfter = [&](const auto& source, int scale) {
+        addLosses<Term::Contrast>(job, source, lanes, totals + 4 * scale);
+        const Size half{std::max(source.size().width / 2, 1), std::max(source.size().height / 2, 1)};
+        return CoarsePixels{halved(job, source, half, std::max(lanes, 3))};
+    };
+    CoarsePixels level =
+        withSource(job.pair, false, [&](const auto& source) { return nextAfter(source, 0); });
+    for (int scale = 1; scale + 1 < msSsimScales; ++scale)
+        level = nextAfter(level, scale);
+    addLosses<Term::Whole>(job, level, lanes, totals + 4 * (msSsimScales - 1));
+    return {job.read(totals, 4 * msSsimScales)};
 }

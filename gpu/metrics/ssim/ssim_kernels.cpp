@@ -20,6 +20,18 @@ void prepareSsim(const Rgba* a, const Rgba* b, int count, Rgba* planes, int pitc
     }
 }
 
+template <bool ContrastOnly>
+void finishEach(const Rgba* planes, int pitch, int channels, int count, float* out) {
+    for (int c = 0; c < channels; ++c) {
+        for (int i = 0; i < count; i += lanes) {
+            Floats m[4];
+            loadChannels(planes + c * pitch + i, m);
+            store(out + c * count + i, ContrastOnly ? math::contrastLoss(m[0], m[1], m[2], m[3])
+                                                    : math::ssimLoss(m[0], m[1], m[2], m[3]));
+        }
+    }
+}
+
 void finishSsim(const Rgba* planes, int pitch, int channels, int count, float* out) {
     for (int i = 0; i < count; i += lanes) {
         Floats loss{};
@@ -34,6 +46,7 @@ void finishSsim(const Rgba* planes, int pitch, int channels, int count, float* o
 
 } // namespace
 
-const SsimKernels SsimKernels::TEXEL_INSTRUCTION_SET{{prepareSsim, finishSsim}};
+const SsimKernels SsimKernels::TEXEL_INSTRUCTION_SET{
+    {prepareSsim, finishSsim}, {prepareSsim, finishEach<false>, 4}, {prepareSsim, finishEach<true>, 4}};
 
 } // namespace texel::host

@@ -5,7 +5,10 @@
 
 namespace texel::host {
 
-struct SsimKernels : WindowKernels {
+struct SsimKernels {
+    /// The mean loss of the channels; and each one's loss, or that of its contrast alone.
+    WindowKernels mean, each, contrast;
+
     static const SsimKernels baseline, avx2;
 };
 

@@ -28,4 +28,11 @@ TEXEL_SHARED V ssimLoss(V sum, V difference, V sumSquared, V differenceSquared) 
            (lightScale * contrastScale);
 }
 
+/// The same without the term for brightness.
+template <typename V>
+TEXEL_SHARED V contrastLoss(V sum, V difference, V sumSquared, V differenceSquared) {
+    const V spread = differenceSquared - difference * difference;
+    return 2.0F * spread / (sumSquared - sum * sum + spread + 2 * 0.03F * 0.03F);
+}
+
 } // namespace texel::math

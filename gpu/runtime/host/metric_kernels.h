@@ -23,8 +23,11 @@ struct MetricKernels {
 struct WindowKernels {
     /// Fills four planes, `pitch` apart, with what the metric filters.
     void (*prepare)(const Rgba* a, const Rgba* b, int count, Rgba* planes, int pitch);
-    /// Turns the filtered planes into one error for each pixel.
+    /// Turns the filtered planes into `outputs` rows of errors.
     void (*finish)(const Rgba* planes, int pitch, int planeCount, int count, float* errors);
+    int outputs = 1;
 };
+
+using PixelKernel = void (*)(const Rgba* a, const Rgba* b, int count, float* errors);
 
 } // namespace texel::host

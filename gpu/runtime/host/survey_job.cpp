@@ -11,13 +11,59 @@ detail::Encoding multiplied(detail::Encoding encoding, bool byAlpha) {
     return encoding;
 }
 
-/// A run of a row, with the region's edge pixels repeated past its ends.
-void readClamped(const MetricRows& rows, Rect region, int x, int y, int count, Rgba* out) {
-    const int before = std::max(region.x - x, 0);
-    const int inside = std::min(x + count, region.right()) - (x + before);
-    rows.read(x + before, std::clamp(y, region.y, region.bottom() - 1), inside, out + before);
+/// A run of a row, with the edge pixels repeated past its ends.
+void readClamped(const RowPair& images, int side, int x, int y, int count, Rgba* out) {
+    const int before = std::max(-x, 0);
+    const int inside = std::min(x + count, images.size.width) - (x + before);
+    images.read(side, x + before, std::clamp(y, 0, images.size.height - 1), inside, out + before);
     std::fill_n(out, before, out[before]);
     std::fill(out + before + inside, out + count, out[before + inside - 1]);
+}
+
+int inWholeBlocks(int count) {
+    return (count + metricBlock - 1) / metricBlock * metricBlock;
+}
+
+/// Raises `errors` to those of one version. It has a row for each row of the tile and each of the kernels'
+/// outputs. Only a ring of filtered rows is kept.
+void filterTile(const RowPair& images, Rect part, const WindowKernels& kernels,
+                const std::vector<const detail::LaneFilter*>& filters, float* errors) {
+    const auto filterLanes = fastest<MetricKernels>().filterLanes;
+    const int planes = int(filters.size());
+    const int radius = filters[0]->radius();
+    const int taps = 2 * radius + 1;
+    const int width = inWholeBlocks(part.width);
+    const int span = width + 2 * radius;
+    const int pitch = (span + 7) / 8 * 8 + 4;
+    const Scratch scratch(std::size_t(pitch) * (10 + planes * taps));
+    Rgba* const first = scratch.data();
+    Rgba* const second = first + pitch;
+    Rgba* const prepared = second + pitch;
+    Rgba* const filtered = prepared + 4 * pitch;
+    const auto ring = [&](int plane, int row) { return filtered + (4 + plane * taps + row) * pitch; };
+    std::vector<const Rgba*> rows(taps);
+    std::vector<float> found(std::size_t(width) * kernels.outputs);
+
+    for (int done = 0; done < part.height + 2 * radius; ++done) {
+        readClamped(images, 0, part.x - radius, part.y - radius + done, span, first);
+        readClamped(images, 1, part.x - radius, part.y - radius + done, span, second);
+        kernels.prepare(first, second, span, prepared, pitch);
+        const int newest = done % taps;
+        for (int plane = 0; plane < planes; ++plane) {
+            std::iota(rows.begin(), rows.end(), prepared + plane * pitch);
+            filterLanes(rows.data(), filters[plane]->across.data(), taps, width, ring(plane, newest));
+        }
+        if (done < 2 * radius)
+            continue;
+        for (int plane = 0; plane < planes; ++plane) {
+            for (int tap = 0, row = newest; tap < taps; ++tap)
+                rows[tap] = ring(plane, row = row + 1 == taps ? 0 : row + 1);
+            filterLanes(rows.data(), filters[plane]->down.data(), taps, width, filtered + plane * pitch);
+        }
+        kernels.finish(filtered, pitch, planes, width, found.data());
+        errors = std::transform(found.begin(), found.end(), errors, errors,
+                                [](float error, float before) { return before > error ? before : error; });
+    }
 }
 
 } // namespace
@@ -52,57 +98,91 @@ const Rgba* MetricRows::floats(int x, int y, int count, Rgba* spare) const {
     return spare;
 }
 
-// Tiles keep only a ring of rows, so memory does not follow the image.
-double sumOverWindows(const SurveyJob& job, const WindowKernels& kernels,
-                      const std::vector<const detail::LaneFilter*>& filters, int border) {
+RowPair RowPair::then(const std::function<void(Rgba*, int)>& change) const {
+    return {size, [before = read, change](int side, int x, int y, int count, Rgba* out) {
+                before(side, x, y, count, out);
+                out[count] = {};
+                change(out, count);
+            }};
+}
+
+RowPair rowsOf(const SurveyJob& job, bool multiplyByAlpha) {
+    const Rect region = job.comparison.region;
+    const std::array rows{MetricRows(job.comparison.a, multiplyByAlpha),
+                          MetricRows(job.comparison.b, multiplyByAlpha)};
+    return {region.size(), [=](int side, int x, int y, int count, Rgba* out) {
+                rows[side].read(region.x + x, region.y + y, count, out);
+            }};
+}
+
+RowPair halved(const RowPair& images, Size half, const std::stop_token& stop) {
+    std::array halves{Image(half, {Depth::F32}), Image(half, {Depth::F32})};
+    forEachTile(Rect::of(half), stripFor(Rect::of(half)), stop, [&](Rect part) {
+        const Scratch upper(2 * std::size_t(part.width));
+        const Scratch lower(2 * std::size_t(part.width));
+        for (int y = part.y; y < part.bottom(); ++y) {
+            for (const int side : {0, 1}) {
+                readClamped(images, side, 2 * part.x, 2 * y, 2 * part.width, upper.data());
+                readClamped(images, side, 2 * part.x, 2 * y + 1, 2 * part.width, lower.data());
+                Rgba* out = halves[side].row<Rgba>(y) + part.x;
+                for (int x = 0; x < 2 * part.width; x += 2)
+                    *out++ = (upper.data()[x] + upper.data()[x + 1] + lower.data()[x] + lower.data()[x + 1]) *
+                             0.25F;
+            }
+        }
+    });
+    return {half, [halves](int side, int x, int y, int count, Rgba* out) {
+                std::copy_n(halves[side].row<Rgba>(y) + x, count, out);
+            }};
+}
+
+std::array<double, 4> sumOverWindows(const SurveyJob& job, const std::vector<RowPair>& versions,
+                                     const WindowKernels& kernels,
+                                     const std::vector<const detail::LaneFilter*>& filters, int border) {
+    const Rect whole = Rect::of(versions[0].size);
+    const Rect counted = detail::grown(whole, -border);
+    const Rect region = job.comparison.region;
+    std::array<double, 4> totals{};
+    std::mutex mutex;
+    forEachTile(whole, {96, 24 * (2 * filters[0]->radius() + 1)}, job.stop, [&](Rect part) {
+        const int width = inWholeBlocks(part.width);
+        std::vector<float> errors(std::size_t(width) * part.height * kernels.outputs, -INFINITY);
+        for (const RowPair& images : versions)
+            filterTile(images, part, kernels, filters, errors.data());
+
+        std::array<double, 4> sums{};
+        for (int y = part.y; y < part.bottom(); ++y) {
+            const float* row = &errors[std::size_t(y - part.y) * width * kernels.outputs];
+            if (float* map = job.mapAt(region.x + part.x, region.y + y))
+                std::copy_n(row, part.width, map);
+            const Rect run = intersection({part.x, y, part.width, 1}, counted);
+            for (int output = 0; output < kernels.outputs && !run.empty(); ++output, row += width)
+                sums[output] += std::reduce(row + (run.x - part.x), row + (run.right() - part.x));
+        }
+        const std::scoped_lock lock(mutex);
+        std::ranges::transform(totals, sums, totals.begin(), std::plus{});
+    });
+    return totals;
+}
+
+double sumOverPixels(const SurveyJob& job, PixelKernel errors) {
     const MetricRows a(job.comparison.a, true);
     const MetricRows b(job.comparison.b, true);
-    const auto filterLanes = fastest<MetricKernels>().filterLanes;
-    const Rect region = job.comparison.region;
-    const Rect counted{region.x + border, region.y + border, region.width - 2 * border,
-                       region.height - 2 * border};
-    const int planes = int(filters.size());
-    const int radius = filters[0]->radius();
-    const int taps = 2 * radius + 1;
     double total = 0;
     std::mutex mutex;
-
-    forEachTile(region, {96, 24 * taps}, job.stop, [&](Rect part) {
-        const int width = (part.width + metricBlock - 1) / metricBlock * metricBlock;
-        const int span = width + 2 * radius;
-        const int pitch = (span + 7) / 8 * 8 + 4;
-        const Scratch scratch(std::size_t(pitch) * (10 + planes * taps));
-        Rgba* const first = scratch.data();
-        Rgba* const second = first + pitch;
-        Rgba* const prepared = second + pitch;
-        Rgba* const filtered = prepared + 4 * pitch;
-        const auto ring = [&](int plane, int row) { return filtered + (4 + plane * taps + row) * pitch; };
-        std::vector<const Rgba*> rows(taps);
-        std::vector<float> errors(width);
+    forEachTile(job.comparison.region, stripFor(job.comparison.region), job.stop, [&](Rect part) {
+        const int width = inWholeBlocks(part.width);
+        std::vector<Rgba> first(width + 1);
+        std::vector<Rgba> second(width + 1);
+        std::vector<float> row(width);
         double sum = 0;
-
-        for (int done = 0; done < part.height + 2 * radius; ++done) {
-            readClamped(a, region, part.x - radius, part.y - radius + done, span, first);
-            readClamped(b, region, part.x - radius, part.y - radius + done, span, second);
-            kernels.prepare(first, second, span, prepared, pitch);
-            const int newest = done % taps;
-            for (int plane = 0; plane < planes; ++plane) {
-                std::iota(rows.begin(), rows.end(), prepared + plane * pitch);
-                filterLanes(rows.data(), filters[plane]->across.data(), taps, width, ring(plane, newest));
-            }
-            const int y = part.y + done - 2 * radius;
-            if (y < part.y)
-                continue;
-            for (int plane = 0; plane < planes; ++plane) {
-                for (int tap = 0, row = newest; tap < taps; ++tap)
-                    rows[tap] = ring(plane, row = row + 1 == taps ? 0 : row + 1);
-                filterLanes(rows.data(), filters[plane]->down.data(), taps, width, filtered + plane * pitch);
-            }
-            kernels.finish(filtered, pitch, planes, width, errors.data());
-            if (const Rect run = intersection({part.x, y, part.width, 1}, counted); !run.empty())
-                sum += std::reduce(&errors[run.x - part.x], &errors[run.x - part.x] + run.width);
+        for (int y = part.y; y < part.bottom(); ++y) {
+            a.read(part.x, y, part.width, first.data());
+            b.read(part.x, y, part.width, second.data());
+            errors(first.data(), second.data(), width, row.data());
+            sum += std::reduce(row.begin(), row.begin() + part.width);
             if (float* map = job.mapAt(part.x, y))
-                std::copy_n(errors.data(), part.width, map);
+                std::copy_n(row.data(), part.width, map);
         }
         const std::scoped_lock lock(mutex);
         total += sum;

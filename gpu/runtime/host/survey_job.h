@@ -5,6 +5,8 @@
 #include "runtime/host/host_plane.h"
 #include "runtime/host/metric_kernels.h"
 #include "runtime/host/tiles.h"
+#include <array>
+#include <functional>
 
 // What a metric has to work with on the CPU.
 namespace texel::host {
@@ -39,10 +41,30 @@ private:
     RowDecoder decode_;
 };
 
-/// Makes up to four planes from the two images, filters each, and turns those into an error. Gives the sum of
-/// the errors that are `border` or more from the region's edge.
-double sumOverWindows(const SurveyJob& job, const WindowKernels& kernels,
-                      const std::vector<const detail::LaneFilter*>& filters, int border);
+/// Two images as runs of pixels, counted from their corner.
+struct RowPair {
+    Size size;
+    /// Side 0 is A. `out` must have room for one pixel more.
+    std::function<void(int side, int x, int y, int count, Rgba* out)> read;
+
+    /// The same after `change` has had each run, which it may round up to an even length.
+    RowPair then(const std::function<void(Rgba* pixels, int count)>& change) const;
+};
+
+/// The job's region.
+RowPair rowsOf(const SurveyJob& job, bool multiplyByAlpha = true);
+/// The means of 2 x 2 pixels, held in memory. Where `half` is rounded up, the last row and column repeat.
+RowPair halved(const RowPair& images, Size half, const std::stop_token& stop);
+
+/// Makes up to four planes from two images, filters each, and turns those into errors. Of several versions of
+/// the images, each pixel takes its largest error. Gives the sums of the errors that are `border` or more
+/// from the edge, and maps the first.
+std::array<double, 4> sumOverWindows(const SurveyJob& job, const std::vector<RowPair>& versions,
+                                     const WindowKernels& kernels,
+                                     const std::vector<const detail::LaneFilter*>& filters, int border);
+
+/// The sum of an error that each pixel has by itself, which it also maps.
+double sumOverPixels(const SurveyJob& job, PixelKernel errors);
 
 inline math::Samples samplesAt(const detail::MeasuredImage& image, int x, int y) {
     const HostPlane& plane = hostPlane(*image.plane);

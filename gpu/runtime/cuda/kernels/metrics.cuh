@@ -165,4 +165,30 @@ detail::Totals sumOverSamples(SurveyJob& job, ErrorOf error, unsigned lanes) {
     return {job.read(sum, 1), job.read(largest, 1)[0].value()};
 }
 
+template <typename ErrorOf>
+__global__ void __launch_bounds__(sumThreads)
+    sumPixels(const __grid_constant__ Pair pair, ErrorOf errorOf, double* sum) {
+    const int column = blockIdx.x * sumThreads + threadIdx.x;
+    const int x = pair.region.x + column;
+    const int end = column < pair.region.width ? min((blockIdx.y + 1) * sumRows, pair.region.height) : 0;
+    float mine = 0;
+    for (int row = blockIdx.y * sumRows; row < end; ++row) {
+        const float error = errorOf(fetchMeasured(pair.a, x, pair.region.y + row),
+                                    fetchMeasured(pair.b, x, pair.region.y + row));
+        mine += error;
+        if (pair.map)
+            store(pair.map, column, row, error);
+    }
+    addToTotal(sum, mine);
+}
+
+/// The sum of an error that each pixel has by itself, which it also maps.
+template <typename ErrorOf>
+double sumOverPixels(SurveyJob& job, ErrorOf errorOf) {
+    double* sum = job.zeroed<double>(1);
+    sumPixels<<<gridFor(job.pair.region.size(), sumThreads, sumRows), sumThreads, 0, job.stream>>>(
+        job.pair, errorOf, sum);
+    return job.read(sum, 1)[0];
+}
+
 } // namespace texel::cuda

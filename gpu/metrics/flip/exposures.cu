@@ -1,0 +1,47 @@
+#include "metrics/flip/exposures.h"
+
+#include "runtime/cuda/kernels/metrics.cuh"
+
+namespace texel::cuda {
+namespace {
+
+using detail::LuminanceDigit;
+
+constexpr int threads = 256;
+constexpr int rows = 128;
+
+__global__ void __launch_bounds__(threads)
+    countDigits(const __grid_constant__ KernelInput image, Rect region, LuminanceDigit digit,
+                unsigned* totals, Maximum* largest) {
+    __shared__ unsigned counts[LuminanceDigit::values];
+    for (int i = threadIdx.x; i < LuminanceDigit::values; i += threads)
+        counts[i] = 0;
+    __syncthreads();
+    const int x = blockIdx.x * threads + threadIdx.x;
+    const int end = x < region.width ? min((blockIdx.y + 1) * rows, region.height) : 0;
+    float most = 0;
+    for (int y = blockIdx.y * rows; y < end; ++y) {
+        const float luminance = digit.luminanceOf(fetchStored(image, region.x + x, region.y + y));
+        most = fmaxf(most, luminance);
+        if (const int value = digit.of(luminance); value >= 0)
+            atomicAdd(&counts[value], 1);
+    }
+    offerTo(largest, most);
+    __syncthreads();
+    for (int i = threadIdx.x; i < LuminanceDigit::values; i += threads)
+        if (counts[i] > 0)
+            atomicAdd(totals + i, counts[i]);
+}
+
+} // namespace
+} // namespace texel::cuda
+
+texel::detail::Totals texel::detail::countDigitsOnCuda(cuda::SurveyJob& job, const LuminanceDigit& digit) {
+    using namespace cuda;
+    unsigned* totals = job.zeroed<unsigned>(LuminanceDigit::values);
+    Maximum* largest = job.zeroed<Maximum>(1);
+    countDigits<<<gridFor(job.pair.region.size(), threads, rows), threads, 0, job.stream>>>(
+        job.pair.a.source, job.pair.region, digit, totals, largest);
+    const std::vector<unsigned> counts = job.read(totals, LuminanceDigit::values);
+    return {{counts.begin(), counts.end()}, job.read(largest, 1)[0].value()};
+}

@@ -1,0 +1,167 @@
+#include "metrics/ssimulacra2/ssimulacra2.h"
+
+#include "base/build.h"
+#include "base/listed.h"
+#include "metrics/definition.h"
+#include "metrics/ssimulacra2/ssimulacra2_kernels.h"
+#include "runtime/host/survey_job.h"
+#include "texel/memory.h"
+
+#include <cmath>
+
+namespace texel::detail {
+
+namespace {
+
+using host::SsimulacraKernels;
+
+constexpr int radius = math::ssimulacraRadius;
+constexpr int leastSide = 8;
+constexpr int mostScales = 6;
+
+// The published weights, a row for each channel and scale. A small image, which has fewer scales, takes the
+// first rows in turn.
+// clang-format off
+constexpr double weights[3 * mostScales * math::ssimulacraSums]{
+    0, 0.000737660671, 0, 0, 0.000779348168, 0,
+    0, 0.000437115573, 0, 1.10417264, 0.000662848341, 0.000152316328,
+    0, 0.00164064375, 0, 1.84224555, 11.4411726, 0,
+    0.000798910944, 0.000176816438, 0, 1.8787595, 10.9490699, 0,
+    0.000728934699, 0.967793708, 0, 0.000140034243, 0.998176698, 0.000319497559,
+    0.000455099211, 0, 0, 0.00136487662, 0, 0,
+    0, 0, 0, 7.46689033, 0, 17.445834,
+    0.000623560163, 0, 0, 6.68367815, 0.00037724408, 1.02788994,
+    225.205153, 0, 0, 19.2132382, 0.00114015246, 0.00123775564,
+    176.393176, 0, 0, 24.43301, 0.285208026, 0.000448543692,
+    0, 0, 0, 34.7790634, 44.8356253, 0,
+    0, 0, 0, 0, 0, 0,
+    0, 0.000868055657, 0, 0, 0, 0,
+    0, 0.000531319187, 0, 0.000165338142, 0, 0,
+    0, 0, 0, 0.00041791718, 0.00172908282, 0,
+    0.00208270058, 0, 0, 8.82698276, 23.1924334, 0,
+    95.1080499, 0.986397803, 0.983438279, 0.0012286405, 171.266726, 0.980785887,
+    0, 0, 0, 0.000513006459, 0, 0.000108540579,
+};
+// clang-format on
+
+/// In bands, as the blur runs the whole way along each row, and then down each column.
+void addScale(const host::RowPair& light, const std::stop_token& stop, std::span<double> totals) {
+    using math::Rgba;
+    const auto& kernels = host::fastest<SsimulacraKernels>();
+    const int width = light.size.width;
+    const int height = light.size.height;
+    const int band = std::min(height + radius, std::max(16, 4 * usableCores()));
+    const int ringRows = band + math::ssimulacraDelay;
+    const int pitch = (width + 7) / 8 * 8 + 2 * host::metricBlock + 4;
+    const std::size_t rowPixels = std::size_t(pitch) * (2 + math::ssimulacraMoments);
+    // The last row stays zeros, for what lies above and below the image.
+    std::vector<Rgba> ring((ringRows + 1) * rowPixels);
+    const auto rowAt = [&](int y) {
+        return &ring[(y >= 0 && y < height ? y % ringRows : ringRows) * rowPixels + host::metricBlock];
+    };
+    const host::Scratch state(std::size_t(pitch) * SsimulacraKernels::stateSize);
+    std::fill_n(state.data(), std::size_t(pitch) * SsimulacraKernels::stateSize, Rgba{});
+
+    std::mutex mutex;
+    for (int top = 0; top < height + radius; top += band) {
+        host::forEachTile({0, top, 1, std::clamp(height - top, 0, band)}, {1, 1}, stop, [&](Rect row) {
+            for (const int side : {0, 1}) {
+                light.read(side, 0, row.y, width, rowAt(row.y) + side * pitch);
+                std::fill_n(rowAt(row.y) + side * pitch + width, host::metricBlock, Rgba{});
+                kernels.toXyb(rowAt(row.y) + side * pitch, width);
+            }
+            kernels.blurAcross(rowAt(row.y), pitch, width);
+        });
+        host::forEachTile(
+            {0, top, width, std::min(band, height + radius - top)}, {128, band}, stop, [&](Rect part) {
+                std::array<double, sumsPerScale> sums{};
+                for (int y = part.y; y < part.bottom(); ++y)
+                    kernels.blurDown(rowAt(y) + part.x, rowAt(y - math::ssimulacraDelay) + part.x,
+                                     y < radius ? nullptr : rowAt(y - radius) + part.x, pitch, part.width,
+                                     state.data() + std::size_t(part.x) * SsimulacraKernels::stateSize,
+                                     sums.data());
+                const std::scoped_lock lock(mutex);
+                std::ranges::transform(sums, totals, totals.begin(), std::plus{});
+            });
+    }
+}
+
+class ScaleErrors : public Survey {
+public:
+    ScaleErrors(int scales, float background) : scales_(scales), background_(background) {}
+
+    int reach() const override { return radius * grain(); }
+    int grain() const override { return 1 << (scales_ - 1); }
+
+    Totals onHost(const host::SurveyJob& job) const override {
+        host::RowPair light = rowsOf(job).then([this](math::Rgba* pixels, int count) {
+            host::fastest<SsimulacraKernels>().toLight(pixels, count, background_);
+        });
+        Totals totals{std::vector<double>(std::size_t(scales_) * sumsPerScale)};
+        for (int scale = 0; scale < scales_; ++scale) {
+            if (scale > 0)
+                light = halved(light, halfRoundedUp(light.size), job.stop);
+            addScale(light, job.stop, std::span(totals.sums).subspan(std::size_t(scale) * sumsPerScale));
+        }
+        return totals;
+    }
+
+    Totals onCuda(cuda::SurveyJob& job) const override {
+        if constexpr (builtWithCuda)
+            return ssimulacraSumsOnCuda(job, scales_, background_);
+        return {};
+    }
+
+private:
+    int scales_;
+    float background_;
+};
+
+double scoreOver(Surveyor& pair, float background) {
+    std::vector sizes{pair.size()};
+    while (sizes.size() < mostScales && Size{leastSide, leastSide}.fitsIn(sizes.back()))
+        sizes.push_back(halfRoundedUp(sizes.back()));
+    const std::vector<double> sums = pair.totals(ScaleErrors(int(sizes.size()), background)).sums;
+
+    double loss = 0;
+    const double* weight = weights;
+    for (int c = 0; c < 3; ++c) {
+        for (std::size_t scale = 0; scale < sizes.size(); ++scale) {
+            for (int i = 0; i < math::ssimulacraSums; ++i) {
+                const double mean = std::abs(sums[scale * sumsPerScale + c * math::ssimulacraSums + i]) /
+                                    double(sizes[scale].pixels());
+                loss += *weight++ * (i < 3 ? mean : std::pow(mean, 0.25));
+            }
+        }
+    }
+    loss *= 0.9562382616834844;
+    loss *= 2.326765642916932 + loss * (-0.020884521182843837 + loss * 6.248496625763138e-5);
+    return 100 - 10 * std::pow(loss, 0.6276336467831387);
+}
+
+} // namespace
+
+class Ssimulacra2 : public MetricWithoutMap {
+public:
+    MetricInfo describe() const override {
+        return {.key = "ssimulacra2",
+                .label = "SSIMULACRA 2",
+                .help = "Perceived quality of a compressed image: 90 looks the same, 70 is good, 50 is fair",
+                .better = Better::Higher,
+                .notation = Notation::Decimals,
+                .digits = 2,
+                .whenIdentical = 100,
+                .leastSide = leastSide};
+    }
+
+    double measure(Surveyor& pair) const override {
+        // Transparency is judged over a dark and a light ground, and the worse counts.
+        if (pair.srgbLanes() == 4 && pair.errors().hasTransparency)
+            return std::min(scoreOver(pair, 0.1F), scoreOver(pair, 0.9F));
+        return scoreOver(pair, 0);
+    }
+};
+
+template const MetricDefinition& listed<MetricDefinition, Ssimulacra2>();
+
+} // namespace texel::detail

@@ -1,0 +1,112 @@
+#pragma once
+
+#include "math/metrics.h"
+
+// SSIMULACRA 2.1 (Sneyers 2023), less its weights.
+//
+// Its blur is Charalampidis's recursive Gaussian (2016): three oscillators, each driven by the sum of the
+// pixel that enters the window and the one that has left it. Nine taps would give the same but for rounding.
+// That rounding is part of the published scores, though: without it, a JPEG of quality 95 scores 3 higher. So
+// the recursion is kept, in floats, and across it takes four pixels at a stride, as the metric's own program
+// does.
+namespace texel::math {
+
+/// Output n is driven by inputs n + ssimulacraRadius and n + ssimulacraRadius - ssimulacraDelay.
+constexpr int ssimulacraRadius = 4;
+constexpr int ssimulacraDelay = 10;
+
+TEXEL_SHARED constexpr double oscillatorGain(int index) {
+    return index == 0 ? 0.055295235731 : index == 1 ? -0.058836687014 : 0.0129558191;
+}
+
+/// Where an oscillator is, `steps` - 1 pixels after a push of 1.
+TEXEL_SHARED constexpr double oscillation(int index, int steps) {
+    const double c = index == 0 ? 1.90211303259 : index == 1 ? 1.175570504585 : 0;
+    return steps == 1   ? 1
+           : steps == 2 ? c
+           : steps == 3 ? c * c - 1
+           : steps == 4 ? c * (c * c - 2)
+                        : c * c * (c * c - 3) + 1;
+}
+
+template <typename V>
+struct RecursiveBlur {
+    V last[3];
+    V before[3];
+
+    TEXEL_SHARED V next(V drive) {
+        TEXEL_UNROLL
+        for (int k = 0; k < 3; ++k) {
+            const V coasting = float(oscillation(k, 2)) * last[k] - before[k];
+            before[k] = last[k];
+            last[k] = float(oscillatorGain(k)) * drive + coasting;
+        }
+        return last[0] + (last[1] + last[2]);
+    }
+
+    TEXEL_SHARED void nextFour(const V* drives, V* out) {
+        V values[3][4];
+        TEXEL_UNROLL
+        for (int k = 0; k < 3; ++k) {
+            TEXEL_UNROLL
+            for (int j = 0; j < 4; ++j) {
+                V value = drives[0] * float(oscillatorGain(k) * oscillation(k, j + 1));
+                TEXEL_UNROLL
+                for (int i = 1; i <= j; ++i)
+                    value += drives[i] * float(oscillatorGain(k) * oscillation(k, j + 1 - i));
+                value -= before[k] * float(oscillation(k, j + 1));
+                values[k][j] = value + last[k] * float(oscillation(k, j + 2));
+            }
+            before[k] = values[k][2];
+            last[k] = values[k][3];
+        }
+        TEXEL_UNROLL
+        for (int j = 0; j < 4; ++j)
+            out[j] = values[0][j] + (values[1][j] + values[2][j]);
+    }
+};
+
+/// What is blurred: A, B, their squares and their product.
+constexpr int ssimulacraMoments = 5;
+
+template <typename V>
+TEXEL_SHARED V ssimulacraMoment(int index, V a, V b) {
+    return index == 0 ? a : index == 1 ? b : (index == 3 ? b : a) * (index == 2 ? a : b);
+}
+
+/// Linear sRGB to JPEG XL's XYB, moved to about 0 to 1.
+template <typename Maths, typename V>
+TEXEL_SHARED void toXyb(V r, V g, V b, V (&xyb)[3]) {
+    constexpr float bias = 0.0037930733F;
+    constexpr float biasRoot = 0.15595420F;
+    const V l = Maths::pow(0.30F * r + 0.622F * g + 0.078F * b + bias, V{} + 1 / 3.0F);
+    const V m = Maths::pow(0.23F * r + 0.692F * g + 0.078F * b + bias, V{} + 1 / 3.0F);
+    const V s = Maths::pow(0.24342269F * r + 0.20476744F * g + 0.55180987F * b + bias, V{} + 1 / 3.0F);
+    xyb[0] = 7.0F * (l - m) + 0.42F;
+    xyb[1] = 0.5F * (l + m) + (0.01F - biasRoot);
+    xyb[2] = s - 0.5F * (l + m) + 0.55F;
+}
+
+/// For each channel and scale: the sums of three errors (structure, ringing and blur), then of their fourth
+/// powers.
+constexpr int ssimulacraSums = 6;
+
+/// `means` are the blurred moments at the pixel, and `counts` is 1 or 0.
+template <typename V>
+TEXEL_SHARED void addSsimulacraErrors(V a, V b, const V (&means)[ssimulacraMoments], V counts,
+                                      V (&sums)[ssimulacraSums]) {
+    const V shift = (means[0] - means[1]) * (means[0] - means[1]);
+    const V shared = 2.0F * (means[4] - means[0] * means[1]) + 0.0009F;
+    const V all = (means[2] - means[0] * means[0]) + (means[3] - means[1] * means[1]) + 0.0009F;
+    const V detailOfA = absolute(a - means[0]);
+    const V gained = (absolute(b - means[1]) - detailOfA) / (1.0F + detailOfA);
+    const V errors[]{(all - shared + shift * shared) / all, gained, -gained};
+    TEXEL_UNROLL
+    for (int i = 0; i < 3; ++i) {
+        const V error = larger(errors[i], V{}) * counts;
+        sums[i] += error;
+        sums[3 + i] += (error * error) * (error * error);
+    }
+}
+
+} // namespace texel::math
