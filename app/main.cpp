@@ -23,6 +23,7 @@ int run(const Arguments& arguments) {
     case Command::Process: return runProcess(arguments);
     case Command::Compare: return runCompare(arguments);
     case Command::Info: return runInfo(arguments);
+    case Command::Figure: return runFigure(arguments);
     case Command::Window: break;
     }
     return texelview::runWindow(arguments);

@@ -41,8 +41,11 @@ void applyView(const cli::Arguments& arguments, Workspace& workspace) {
         view.values.mode = *range ? RangeMode::Manual : RangeMode::Auto;
         view.values.ranges.fill(range->value_or(texel::Interval{0, 1}));
     }
+    view.matching = arguments.matchingOver(view.matching);
+    for (const texel::MetricInfo* metric : arguments.metrics)
+        if (!metric->isStandard)
+            view.metrics[metric] = true;
     workspace.viewModel.setState(view);
-    workspace.comparison.comparer().setMetrics(arguments.metrics);
     if (arguments.mode)
         workspace.viewModel.chooseMode(*arguments.mode);
 }

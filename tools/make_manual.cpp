@@ -25,7 +25,8 @@ texelview \- process and compare images on the GPU or the CPU
 .nf
 \fBtexelview\fR [\fIFILE\fR|\fIFOLDER\fR...] [\fISTEPS\fR] [\fIOPTIONS\fR]
 \fBtexelview process\fR \fIIN\fR... \fB\-o\fR \fIOUT\fR [\fISTEPS\fR] [\fIOPTIONS\fR]
-\fBtexelview compare\fR \fIA B\fR [\fIOPTIONS\fR]
+\fBtexelview compare\fR \fIA B\fR... [\fIOPTIONS\fR]
+\fBtexelview figure\fR \fIIN\fR... \fB\-o\fR \fIOUT\fR [\fIOPTIONS\fR]
 \fBtexelview info\fR [\fIFILE\fR] [\fB\-\-json\fR]
 .fi
 .SH DESCRIPTION
@@ -34,7 +35,9 @@ The commands need no display.
 .B process
 runs steps on files, folders, or a list of names on standard input (\fB\-\fR).
 .B compare
-measures two images, two folders or a saved comparison.
+measures images or folders against the first, or a saved comparison.
+.B figure
+sets images side by side, with labels, insets and numbers.
 .B info
 describes a file, or the back end in use.
 .SH STEPS
@@ -63,7 +66,8 @@ QString completion() {
         {"--light", texel::lightNames},   {"--depth", depthNames},
         {"--view", viewModeNames},        {"--display", displayPathNames},
         {"--backend", backendNames},      {"--map-kind", texelview::mapNames()},
-        {"--chroma", io::chromaNames},    {"--metrics", metrics}};
+        {"--chroma", io::chromaNames},    {"--metrics", metrics},
+        {"--pair", cli::pairingNames}};
     for (const texel::StepInfo& info : texel::stepCatalog())
         if (info.syntax == texel::Syntax::Choice)
             choices.emplace_back("--" + io::text(info.name), info.parameters[0].choices);
@@ -77,8 +81,11 @@ QString completion() {
 
     QString flags;
     using enum cli::Command;
-    for (const auto& [pattern, command] :
-         {std::pair{"process", Process}, {"compare", Compare}, {"info", Info}, {"*", Window}}) {
+    for (const auto& [pattern, command] : {std::pair{"process", Process},
+                                           {"compare", Compare},
+                                           {"figure", Figure},
+                                           {"info", Info},
+                                           {"*", Window}}) {
         QStringList words;
         for (const texel::StepInfo& info : texel::stepCatalog())
             if ((cli::withSteps & in(command)) != 0)
@@ -95,7 +102,7 @@ QString completion() {
 %1    esac
     [[ -z $words && $2 == -* ]] && case ${COMP_WORDS[1]} in
 %2    esac
-    [[ -z $words ]] && ((COMP_CWORD == 1)) && words='process compare info' && compopt -o filenames 2>/dev/null
+    [[ -z $words ]] && ((COMP_CWORD == 1)) && words='process compare figure info' && compopt -o filenames 2>/dev/null
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2"; ((COMP_CWORD == 1)) && compgen -f -- "$2")
 }
 complete -o default -F _texelview texelview

@@ -2,6 +2,7 @@
 
 #include <QString>
 
+#include "texel/error.h"
 #include <exception>
 
 namespace texelview {

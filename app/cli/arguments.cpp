@@ -10,7 +10,7 @@ using namespace texel;
 
 namespace {
 
-const QStringList commandNames{"the window", "process", "compare", "info"};
+const QStringList commandNames{"the window", "process", "compare", "info", "figure"};
 
 const Option* findOption(const QString& flag) {
     const QString name = flag == "-o" ? "--output" : flag == "-h" ? "--help" : flag;
@@ -103,8 +103,8 @@ QString helpText() {
         "Usage:\n"
         "  texelview [FILE|FOLDER...] [STEPS] [OPTIONS]       open the window\n"
         "  texelview process IN... -o OUT [STEPS] [OPTIONS]   IN may be a folder, or - for a list on stdin\n"
-        "  texelview compare A B [OPTIONS]                    two images or two folders; or one saved "
-        "comparison\n"
+        "  texelview compare A B... [OPTIONS]                 images or folders against the first\n"
+        "  texelview figure IN... -o OUT [OPTIONS]            labelled panes with insets, as PNG or PDF\n"
         "  texelview info [FILE] [--stats] [--json]           a file, or the back end\n"
         "\nSteps, which run in the order typed:\n";
     for (const StepInfo& info : stepCatalog())

@@ -1,22 +1,16 @@
 #pragma once
 
 #include "model/batch/batch.h"
+#include "model/compare/matching.h"
 #include "model/compare/measures.h"
+#include "model/rank/pair_result.h"
 #include "model/view/view_state.h"
 
 #include <set>
 
 namespace texelview::cli {
 
-enum class Command { Window, Process, Compare, Info };
-
-struct Threshold {
-    const texel::MetricInfo* metric;
-    bool isLeast;
-    double limit;
-    /// The option, up to its number.
-    QString asTyped;
-};
+enum class Command { Window, Process, Compare, Info, Figure };
 
 struct Arguments {
     Command command = Command::Window;
@@ -40,6 +34,22 @@ struct Arguments {
     Path map;
     Path report;
     Path csv;
+    Path junit;
+    bool pairsByPrefix = false;
+    Matching matching;
+    /// The options outrank what a saved comparison says.
+    Matching matchingOver(Matching saved) const {
+        return {saved.resizesB, saved.aligns || matching.aligns,
+                matching.border > 0 ? matching.border : saved.border,
+                matching.mask.isEmpty() ? saved.mask : matching.mask};
+    }
+
+    QStringList labels;
+    std::vector<texel::Rect> insets;
+    std::optional<int> figureWidth;
+    std::optional<QColor> background;
+    /// As --metrics lists them, without the standard ones; empty if it is not given.
+    std::optional<MetricList> namedMetrics;
 
     std::optional<ViewMode> mode;
     /// Empty when not given, and holding nothing for `fit`.

@@ -12,5 +12,6 @@ constexpr int exitError = 2;
 int runProcess(const Arguments& arguments);
 int runCompare(const Arguments& arguments);
 int runInfo(const Arguments& arguments);
+int runFigure(const Arguments& arguments);
 
 } // namespace texelview::cli

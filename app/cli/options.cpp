@@ -2,6 +2,7 @@
 
 #include "base/messages.h"
 #include "io/recipes/step_text.h"
+#include "model/document/step_edits.h"
 
 #include <QRegularExpression>
 
@@ -17,7 +18,8 @@ constexpr unsigned window = in(Command::Window);
 constexpr unsigned process = in(Command::Process);
 constexpr unsigned compare = in(Command::Compare);
 constexpr unsigned info = in(Command::Info);
-constexpr unsigned writing = window | process | compare;
+constexpr unsigned figure = in(Command::Figure);
+constexpr unsigned writing = window | process | compare | figure;
 constexpr unsigned all = writing | info;
 
 void addRecipe(Arguments& arguments, const QString& path) {
@@ -74,7 +76,7 @@ void setFormat(Arguments& arguments, const QString& value) {
 }
 
 void setBackground(Arguments& arguments, const QString& value) {
-    arguments.settings.write.background = QColor::fromString(value);
+    arguments.background = arguments.settings.write.background = QColor::fromString(value);
     if (!arguments.settings.write.background.isValid())
         refuse(QString("\"%1\" is not a colour; give a name or #RRGGBB").arg(value));
 }
@@ -92,6 +94,23 @@ void addMetrics(Arguments& arguments, const QString& list) {
     MetricList wanted = parseMetrics(list);
     wanted.insert(wanted.end(), arguments.metrics.begin(), arguments.metrics.end());
     arguments.metrics = withStandardMetrics(wanted);
+}
+
+void nameMetrics(Arguments& arguments, const QString& list) {
+    MetricList named = arguments.namedMetrics.value_or(MetricList());
+    if (arguments.command != Command::Figure || list != "none") {
+        addMetrics(arguments, list);
+        for (const MetricInfo* metric : parseMetrics(list))
+            if (std::ranges::count(named, metric) == 0)
+                named.push_back(metric);
+    }
+    arguments.namedMetrics = named;
+}
+
+void addInset(Arguments& arguments, const QString& value) {
+    if (arguments.insets.size() == mostInsets)
+        refuse(QString("a figure has at most %1").arg(mostInsets));
+    arguments.insets.push_back(rectangleOf(io::parseStep(describe(StepKind::Crop), value)));
 }
 
 void addRequirement(Arguments& arguments, const QString& value) {
@@ -131,7 +150,7 @@ const std::vector<OptionGroup>& optionGroups() {
             {"--save-recipe", "FILE", withSteps, "Write all the steps to one", SET(saveRecipe = v)},
         }},
         {"Files", {
-            {"--output", "OUT", process, "Also -o. A file, or with several inputs a folder", SET(output = v)},
+            {"--output", "OUT", process | figure, "Also -o. A file, or with several inputs a folder", SET(output = v)},
             {"--format", "EXT", process, "The type of the files in an output folder", setFormat},
             {"--depth", "8|16|half|float", withSteps, "Default: the input's, where the format holds it",
              SET(settings.depth = Depth(parseChoice(v, depthNames)))},
@@ -142,7 +161,7 @@ const std::vector<OptionGroup>& optionGroups() {
             {"--max-bytes", "N", withSteps, "The highest quality that fits; N may end in k or M", setMaxBytes},
             {"--chroma", "444|420", withSteps, "Full or halved colour, in lossy JPEG and AVIF",
              SET(settings.write.chroma = io::Chroma(parseChoice(v, io::chromaNames)))},
-            {"--background", "COLOUR", withSteps, "Behind transparency in a format without it; default white",
+            {"--background", "COLOUR", withSteps | figure, "Behind a figure, or transparency in a format without it; default white",
              setBackground},
             {"--strip", nullptr, withSteps, "Leave out the camera's metadata", SET(settings.write.strip = true)},
             {"--strip-location", nullptr, withSteps, "Leave out only GPS and place names", SET(settings.write.stripsLocation = true)},
@@ -178,7 +197,7 @@ const std::vector<OptionGroup>& optionGroups() {
         }},
         {"Comparing (a broken threshold gives exit status 1)", {
             {"--all", nullptr, compare, "Every layer and frame, each as a pair", SET(allParts = true)},
-            {"--metrics", "LIST|all", compare | window, "Measure these too; their keys are below", addMetrics},
+            {"--metrics", "LIST|all", compare | window | figure, "Measure these too; in a figure, only these, or none. Keys are below", nameMetrics},
             {"--require", "KEY>=X|KEY<=X", compare, "A threshold on any metric; may be repeated", addRequirement},
             {"--min-psnr", "DB", compare, "The least PSNR that passes", LIMIT("psnr", "--min-psnr", parseNumber(v))},
             {"--min-ssim", "X", compare, "The least SSIM", LIMIT("ssim", "--min-ssim", parseNumber(v, {-1, 1}))},
@@ -189,6 +208,11 @@ const std::vector<OptionGroup>& optionGroups() {
              LIMIT("differing_pixels", "--max-differing", io::parseWholeNumber(v, {0, 2e9}))},
             {"--ppd", "X", compare, "FLIP's pixels per degree; default 67",
              SET(pixelsPerDegree = parseNumber(v, pixelsPerDegreeRange))},
+            {"--border", "N", compare | window | figure, "Leave out N pixels on each side", SET(matching.border = io::parseWholeNumber(v, {0, maxSide}))},
+            {"--mask", "FILE", compare | window | figure, "Ignore differences where this image is not black", SET(matching.mask = v)},
+            {"--align", nullptr, compare | window | figure, "Find B's shift in whole pixels, and measure the overlap", SET(matching.aligns = true)},
+            {"--pair", "name|prefix", compare, "With prefix, a cat_x4.png that is left over meets cat.png",
+             SET(pairsByPrefix = parseChoice(v, pairingNames) == 1)},
             {"--map", "OUT", compare, "Save the error map; for two folders, a folder of them", SET(map = v)},
             {"--map-kind", "NAME", compare | window, "The map; their names are below. Default: absolute",
              SET(mapKind = MapKind(parseChoice(v, mapNames())))},
@@ -196,6 +220,12 @@ const std::vector<OptionGroup>& optionGroups() {
              SET(mapGain = parseNumber(v, gainRange))},
             {"--report", "OUT.html", compare, "Save one self-contained page, worst pair first", SET(report = v)},
             {"--csv", "OUT", compare, "Save the figures as a table", SET(csv = v)},
+            {"--junit", "OUT", compare, "Save one test case for each pair", SET(junit = v)},
+        }},
+        {"Figures", {
+            {"--label", "TEXT", figure, "For the next input that has none", SET(labels << readable(v))},
+            {"--inset", "WxH+X+Y", figure, "A part to enlarge under every pane; may be repeated", addInset},
+            {"--width", "N", figure, "In pixels; default 1800", SET(figureWidth = io::parseWholeNumber(v, figureWidthRange))},
         }},
         {"General", {
             {"--backend", "auto|cuda|cpu", all, "cuda fails with the reason instead of falling back",

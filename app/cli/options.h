@@ -26,6 +26,8 @@ struct OptionGroup {
 /// The commands that take steps.
 constexpr unsigned withSteps = in(Command::Window) | in(Command::Process);
 
+constexpr std::array<std::string_view, 2> pairingNames{"name", "prefix"};
+
 /// Every option but the steps, which describe themselves.
 const std::vector<OptionGroup>& optionGroups();
 

@@ -10,7 +10,7 @@ void checkOutputs(const Arguments& arguments, const Paths& inputs, const Paths& 
     const ProcessSettings& settings = arguments.settings;
     io::FileClaims claims;
     claims.read(inputs + arguments.recipesRead + io::filesOf(settings.recipe) +
-                Paths{arguments.displayProfile});
+                Paths{arguments.displayProfile, arguments.matching.mask});
     for (const Conversion& conversion : conversions)
         claims.read({conversion.input});
 
@@ -24,7 +24,8 @@ void checkOutputs(const Arguments& arguments, const Paths& inputs, const Paths& 
             stepImages << step.file;
     for (const auto& [input, output] : conversions)
         write(output, stepImages + Paths{input});
-    for (const Path& output : maps + Paths{arguments.screenshot, arguments.report, arguments.csv})
+    for (const Path& output :
+         maps + Paths{arguments.screenshot, arguments.report, arguments.csv, arguments.junit})
         write(output, {});
     write(arguments.saveRecipe, arguments.recipesRead);
 

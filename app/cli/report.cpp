@@ -1,19 +1,13 @@
 #include "cli/report.h"
 
 #include "base/messages.h"
-#include "io/qt_image.h"
-#include "io/recipes/step_text.h"
-#include "model/view/display_range.h"
+#include "cli/report_pictures.h"
 
-#include <QBuffer>
 #include <QFile>
-
-#include <cmath>
+#include <QIODevice>
+#include <QString>
 
 namespace texelview::cli {
-
-using namespace texel;
-
 namespace {
 
 QString element(const char* tag, const QString& text, const QString& attributes = {}) {
@@ -24,96 +18,168 @@ QString statusOf(const PairResult& result) {
     return element("span", result.verdict(), QString(" class=\"status %1\"").arg(result.status()));
 }
 
-QString tableRow(const PairResult& result, int index, bool hasSection, std::size_t figures) {
-    const QString acrossFigures = QString(R"( colspan="%1" class="why")").arg(figures);
-    QString row = "<tr><td>" +
-                  (hasSection ? element("a", result.title(), QString(" href=\"#pair%1\"").arg(index))
-                              : result.title().toHtmlEscaped()) +
-                  "</td><td>" + statusOf(result) + "</td>";
-    if (!result.measures)
-        return row + element("td", result.error, acrossFigures) + "</tr>\n";
-    for (const auto& [name, value] : figuresOf(*result.measures))
-        row += element("td", value);
-    row += "</tr>\n";
-    if (const QString remarks = result.remarks().join(' '); !hasSection && !remarks.isEmpty())
-        row += "<tr><td></td><td></td>" + element("td", remarks, acrossFigures) + "</tr>\n";
-    return row;
+/// The page sorts by this, the better first.
+QString sortKey(const Score& score) {
+    return QString(R"( data-key="%1")").arg(std::clamp(score.badness(), -1e300, 1e300), 0, 'g', 12);
 }
 
-QString gradientOf(MapKind kind) {
-    QStringList stops;
-    for (int i = 0; i < 256; i += 15)
-        stops << QColor(colorScale(kind)[i][0], colorScale(kind)[i][1], colorScale(kind)[i][2]).name();
-    return stops.join(',');
+QString cellsOf(const Scores& scores) {
+    QString cells;
+    for (const Score& score : scores)
+        cells += element("td", score.text(), sortKey(score) + (score.isBest ? R"( class="best")" : ""));
+    return cells;
 }
 
-QByteArray section(const PairResult& result, const ReportPictures& pictures, int index,
-                   const QString& legend) {
-    const auto& [a, b, map] = pictures;
-    return QString(R"(<section id="pair%1"><h2>%2 %3</h2>%4<div class="pictures">
-<figure><div class="wipe"><img alt="A" src="%5"><img alt="B" src="%6"><i></i></div>
-<figcaption>A <input type="range" min="0" max="100" step="any" value="50" aria-label="Wipe between A and B"> B</figcaption></figure>
-<figure><img alt="Error map" src="%7"><figcaption>%8</figcaption></figure></div></section>
-)")
-        .arg(QString::number(index), result.title().toHtmlEscaped(), statusOf(result),
-             element("p", result.remarks().join(' ')), a, b, map, legend)
-        .toUtf8();
-}
+class Page {
+public:
+    explicit Page(const Report& report)
+        : report_(report), metrics_(report.settings.metrics), remarks_(report.remarks) {}
+
+    QByteArray html() {
+        const std::vector<Standing> standings = ranked(standingsOf(report_.candidates, metrics_), metrics_);
+        addSections(standings);
+        QString tables = areSeveral() ? ranking(standings) : QString();
+        for (const Standing& each : standings)
+            tables += pairTable(each);
+
+        QFile file(":/report.html");
+        [[maybe_unused]] const bool isBuiltIn = file.open(QIODevice::ReadOnly);
+        const QString page = QString::fromUtf8(file.readAll());
+        const Candidate& first = report_.candidates[0];
+        const QString title = report_.reference.shown() + " (A) against " +
+                              (areSeveral() ? QString("%1 candidates").arg(standings.size()) : first.name) +
+                              " (B)";
+        const QString summary = areSeveral()
+                                    ? QString("Ranked by mean %1; each one's worst pairs come first.")
+                                          .arg(labelOf(*leadingMetric(metrics_)))
+                                    : summaryOf(first.pairs) + ". The worst come first.";
+        // One call fills every place, so that a % in a file's name is never taken for another.
+        return page.section("%4", 0, 0)
+                   .arg(title.toHtmlEscaped(), summary + ' ' + remarks_.join(' ').toHtmlEscaped(), tables)
+                   .toUtf8() +
+               sections_ + page.section("%4", 1).toUtf8();
+    }
+
+private:
+    bool areSeveral() const { return report_.candidates.size() > 1; }
+
+    /// The worst of every candidate before the second worst of any.
+    void addSections(const std::vector<Standing>& standings) {
+        std::size_t most = 0;
+        for (const Candidate& candidate : report_.candidates)
+            most = std::max(most, candidate.pairs.size());
+        int leftOut = 0;
+        for (std::size_t i = 0; i < most; ++i) {
+            for (const Standing& each : standings) {
+                const auto& [name, pairs] = report_.candidates[each.index];
+                if (i < pairs.size() && deservesPictures(pairs[i]) && !addSection(pairs[i], name))
+                    ++leftOut;
+            }
+        }
+        if (leftOut > 0)
+            remarks_.prepend(
+                QString("Only the worst have pictures: those of %1 more that differ are left out.")
+                    .arg(leftOut));
+    }
+
+    bool deservesPictures(const PairResult& pair) const {
+        return pair.measures ? pair.measures->errors.differingPixels > 0 ||
+                                   (!report_.reference.isFolder() && !pair.part)
+                             : pair.sizesDiffer;
+    }
+
+    bool addSection(const PairResult& pair, const QString& candidate) {
+        constexpr qsizetype mostPictureBytes = 30'000'000;
+        if (sections_.size() >= mostPictureBytes)
+            return false;
+        QString pictures;
+        try {
+            report_.measurer.show(pair, [&](const PairMeasurer::Shown& shown) {
+                pictures = picturesOf(shown, report_.settings.mapKind, report_.settings.mapGain);
+            });
+        } catch (const std::exception&) {
+            remarks_ << messageOf(std::current_exception()) + '.';
+            return false;
+        }
+        const QString anchor = QString("pair%1").arg(anchors_.size());
+        anchors_[&pair] = anchor;
+        const QString title =
+            areSeveral() && report_.reference.isFolder() ? candidate + ": " + pair.title() : pair.title();
+        sections_ += QString("<section id=\"%1\"><h2>%2 %3</h2>%4%5</section>\n")
+                         .arg(anchor, title.toHtmlEscaped(), statusOf(pair),
+                              element("p", pair.remarks().join(' ')), pictures)
+                         .toUtf8();
+        return true;
+    }
+
+    QString table(const QString& first, const QString& second, const QString& bodies) const {
+        QString headings = element("th", first) + element("th", second);
+        for (const texel::MetricInfo* metric : metrics_)
+            headings += element("th", labelOf(*metric));
+        return "<table>\n<thead><tr>" + headings + "</tr></thead>\n" + bodies + "</table>\n";
+    }
+
+    QString wideCell(const QString& text) const {
+        return element("td", text, QString(R"( colspan="%1" class="why")").arg(metrics_.size()));
+    }
+
+    /// A row and its remarks stay together when the table is sorted.
+    QString rowGroup(const QString& cells, const QStringList& remarks, const char* tag = "tbody") const {
+        const QString more =
+            remarks.isEmpty() ? "" : "<tr><td></td><td></td>" + wideCell(remarks.join(' ')) + "</tr>";
+        return QString("<%1><tr>%2</tr>%3</%1>\n").arg(tag, cells, more);
+    }
+
+    QString ranking(const std::vector<Standing>& standings) const {
+        QString bodies;
+        for (const Standing& each : standings) {
+            const auto& [name, pairs] = report_.candidates[each.index];
+            bodies += rowGroup(
+                "<td>" + element("a", name, QString(" href=\"#candidate%1\"").arg(each.index)) + "</td>" +
+                    element("td", QString("%1 of %2").arg(each.measured).arg(pairs.size())) +
+                    cellsOf(each.means),
+                each.caveats);
+        }
+        return "<div id=\"ranking\">" + table("Candidate", "Pairs", bodies) + "</div>";
+    }
+
+    QString pairRow(const PairResult& pair) const {
+        const auto anchor = anchors_.find(&pair);
+        QString cells =
+            "<td>" +
+            (anchor != anchors_.end() ? element("a", pair.title(), " href=\"#" + anchor->second + '"')
+                                      : pair.title().toHtmlEscaped()) +
+            "</td><td>" + statusOf(pair) + "</td>";
+        if (!pair.measures)
+            return rowGroup(cells + wideCell(pair.error), {});
+        const Scores scores = scoresOf(pair.measures, metrics_);
+        for (int i = 0; const auto& [name, value] : figuresOf(*pair.measures))
+            cells += element("td", value, sortKey(scores[i++]));
+        return rowGroup(cells, anchor != anchors_.end() ? QStringList() : pair.remarks());
+    }
+
+    QString pairTable(const Standing& standing) const {
+        const auto& [name, pairs] = report_.candidates[standing.index];
+        QString bodies;
+        for (const PairResult& pair : pairs)
+            bodies += pairRow(pair);
+        if (standing.measured > 1)
+            bodies += rowGroup("<td>Mean</td><td></td>" + cellsOf(standing.means), standing.caveats, "tfoot");
+        return (areSeveral() ? element("h2", name, QString(" id=\"candidate%1\"").arg(standing.index)) : "") +
+               table("Name", "Status", bodies);
+    }
+
+    const Report& report_;
+    const MetricList& metrics_;
+    QStringList remarks_;
+    QByteArray sections_;
+    std::map<const PairResult*, QString> anchors_;
+};
 
 } // namespace
 
-QByteArray reportPicture(const Engine& engine, const Surface& image, const ValueLook& values) {
-    constexpr double longestSide = 1024;
-    const auto [width, height] = image.size();
-    const double zoom = std::min(1.0, longestSide / std::max(width, height));
-    const Size size{int(std::ceil(width * zoom)), int(std::ceil(height * zoom))};
-
-    QBuffer png;
-    io::toQImage(smallPicture(engine, image, size, values)).save(&png, "PNG");
-    return "data:image/png;base64," + png.data().toBase64();
-}
-
 QByteArray toHtml(const Report& report) {
-    constexpr qsizetype mostPictureBytes = 30'000'000;
-    const auto& [a, b, results, metrics, givenRemarks, map, gain, picturesOf] = report;
-    const QString legend =
-        QString("Error (%1): %2 <b style=\"background:linear-gradient(90deg,%3)\"></b> %4")
-            .arg(io::text(mapNames()[int(map)]), QString::number(rangeOfMap(map, gain).low), gradientOf(map),
-                 QString::number(rangeOfMap(map, gain).high));
-    QString headings;
-    for (const MetricInfo* metric : metrics)
-        headings += element("th", labelOf(*metric));
-    QString rows;
-    QByteArray sections;
-    QStringList remarks = givenRemarks;
-    int leftOut = 0;
-    for (int i = 0; i < std::ssize(results); ++i) {
-        const PairResult& result = results[i];
-        const bool deservesPictures =
-            result.measures ? result.measures->errors.differingPixels > 0 || (!a.isFolder() && !result.part)
-                            : result.sizesDiffer;
-        const qsizetype before = sections.size();
-        try {
-            if (deservesPictures && before < mostPictureBytes)
-                sections += section(result, picturesOf(result), i, legend);
-        } catch (const std::exception&) {
-            remarks << messageOf(std::current_exception()) + '.';
-        }
-        leftOut += deservesPictures && sections.size() == before;
-        rows += tableRow(result, i, sections.size() > before, metrics.size());
-    }
-    if (leftOut > 0)
-        remarks.prepend(
-            QString("Only the worst have pictures: those of %1 more that differ are left out.").arg(leftOut));
-
-    QFile file(":/report.html");
-    [[maybe_unused]] const bool isBuiltIn = file.open(QIODevice::ReadOnly);
-    const QString page = QString::fromUtf8(file.readAll());
-    // One call fills every place, so that a % in a file's name is never taken for another.
-    const QString top = page.section("%7", 0, 0)
-                            .arg(a.shown().toHtmlEscaped(), b.shown().toHtmlEscaped(), summaryOf(results),
-                                 headings, rows, remarks.join(' ').toHtmlEscaped());
-    return top.toUtf8() + sections + page.section("%7", 1).toUtf8();
+    return Page(report).html();
 }
 
 } // namespace texelview::cli

@@ -22,6 +22,8 @@ texelview_screen_test(window texelview_ui)
 texelview_screen_test(workflow texelview_ui)
 texelview_screen_test(editing texelview_ui)
 texelview_screen_test(export texelview_ui)
+texelview_screen_test(ranking texelview_io)
+texelview_screen_test(series texelview_ui)
 
 texelview_screen_test(data_files texelview_io PkgConfig::OPENEXR)
 texelview_screen_test(data_window texelview_ui PkgConfig::OPENEXR)

@@ -125,6 +125,13 @@ bool isNaturallyBefore(const Path& a, const Path& b) {
     return sortKey(a) < sortKey(b);
 }
 
+Paths inNaturalOrder(const Paths& names) {
+    QMap<QString, Path> sorted;
+    for (const Path& name : names)
+        sorted[sortKey(name)] = name;
+    return sorted.values();
+}
+
 std::vector<NamePair> pairByName(const Paths& inA, const Paths& inB) {
     const std::array names{QSet(inA.begin(), inA.end()), QSet(inB.begin(), inB.end())};
     QHash<Path, std::array<Paths, 2>> groups;
@@ -142,6 +149,24 @@ std::vector<NamePair> pairByName(const Paths& inA, const Paths& inB) {
             pairs[sortKey(name)] = {Path(), name};
     }
     return {pairs.begin(), pairs.end()};
+}
+
+std::vector<NamePair> pairByPrefix(const Paths& inA, const Paths& inB) {
+    QHash<Path, Path> byStem;
+    for (const Path& name : inA)
+        byStem.insert(name.withoutExtension(), name);
+    std::vector<NamePair> pairs = pairByName(inA, inB);
+    QSet<Path> met;
+    for (auto& [a, b] : pairs) {
+        // A prefix stays within the file's own folder.
+        for (std::string start = b.withoutExtension().bytes();
+             a.isEmpty() && !start.empty() && start.back() != '/'; start.pop_back())
+            a = byStem.value(start);
+        if (!b.isEmpty())
+            met << a;
+    }
+    std::erase_if(pairs, [&](const NamePair& pair) { return pair[1].isEmpty() && met.contains(pair[0]); });
+    return pairs;
 }
 
 bool hasUsualType(const Paths& names) {

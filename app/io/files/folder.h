@@ -24,6 +24,7 @@ struct FolderTree {
 FolderTree treeOf(const Path& folder);
 
 bool isNaturallyBefore(const Path& a, const Path& b);
+Paths inNaturalOrder(const Paths& names);
 
 /// One name from each of two folders; empty where that folder has no match.
 using NamePair = std::array<Path, 2>;
@@ -31,6 +32,9 @@ using NamePair = std::array<Path, 2>;
 /// In natural order. By name; and what is left over, by name without the extension, so that a.png meets
 /// a.jpg.
 std::vector<NamePair> pairByName(const Paths& inA, const Paths& inB);
+/// The same; and what is then left of B meets the longest name in A that starts its own, so that cat_x4.png
+/// meets cat.png.
+std::vector<NamePair> pairByPrefix(const Paths& inA, const Paths& inB);
 
 /// Whether any is among usualExtensions().
 bool hasUsualType(const Paths& names);

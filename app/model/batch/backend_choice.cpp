@@ -25,6 +25,13 @@ CommandEngine::CommandEngine(BackendChoice choice, double cpuSeconds, double byt
         cuda_ = std::async(std::launch::async, Engine::cuda, choice.device);
 }
 
+CommandEngine::CommandEngine(const Engine& engine) : mayFallBack_(true) {
+    std::promise<Engine> started;
+    started.set_value(engine);
+    if (engine.isCuda())
+        cuda_ = started.get_future();
+}
+
 void CommandEngine::require() const {
     if (!mayFallBack_)
         cuda_.get();

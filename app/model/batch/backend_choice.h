@@ -22,6 +22,8 @@ class CommandEngine {
 public:
     /// `cpuSeconds` and `bytesMoved` describe the whole command.
     CommandEngine(BackendChoice choice, double cpuSeconds, double bytesMoved);
+    /// One that has started already.
+    explicit CommandEngine(const texel::Engine& engine);
 
     /// Under `auto`, work that the GPU fails at runs again on the CPU. `sizes` are those of its images.
     /// Gives a sentence for the user if the work took that slower way or ran in tiles, and else nothing.

@@ -3,60 +3,31 @@
 #include "base/connections.h"
 #include "io/files/folder.h"
 
-#include <QPointer>
+#include <QScopedValueRollback>
+#include <QSet>
 
 namespace texelview {
 namespace {
 
-Path folderOf(const Document* document) {
-    return document && !document->path().isEmpty() ? document->path().folder() : Path();
+/// The same file opened twice under the same steps is two images, of which one can stay as the reference.
+bool isVariantOf(const Document& document, const Document& leader) {
+    return &document == &leader || (document.image().source == leader.image().source &&
+                                    document.steps().recipe() != leader.steps().recipe());
+}
+
+Paths pathsOf(const QList<QPointer<Document>>& documents) {
+    Paths paths;
+    for (const Document* document : documents)
+        paths << (document ? document->path() : Path());
+    return paths;
 }
 
 } // namespace
 
-Listing Listing::of(const Path& folder, const Path& partnerFolder) {
-    Listing listing;
-    const Paths names = folder.isEmpty() ? Paths() : io::imagesIn(folder);
-    if (partnerFolder.isEmpty()) {
-        for (const Path& name : names)
-            listing.paths << folder / name;
-        return listing;
-    }
-    const Paths others = io::imagesIn(partnerFolder);
-    std::vector<io::NamePair> pairs = io::pairByName(names, others);
-    if (std::ssize(pairs) == names.size() + others.size()) {
-        pairs.clear();
-        for (qsizetype i = 0; i < std::max(names.size(), others.size()); ++i)
-            pairs.push_back({names.value(i), others.value(i)});
-    }
-    for (const auto& [name, other] : pairs) {
-        listing.paths << folder / (name.isEmpty() ? other : name);
-        listing.partners << partnerFolder / (other.isEmpty() ? name : other);
-    }
-    return listing;
-}
-
-Paths firstImages(const Paths& paths, const Path& open) {
-    Paths files;
-    for (const Path& path : paths)
-        files << io::expandFolders({path}).first();
-    const bool arePaired = std::ranges::all_of(paths, &Path::isFolder) && paths.size() + !open.isEmpty() == 2;
-    if (!arePaired)
-        return files;
-    const Listing walk = Listing::of(open.isEmpty() ? paths[0] : open.folder(), paths.last());
-    for (qsizetype i = 0; i < walk.paths.size(); ++i) {
-        if (walk.paths[i] == open)
-            return {walk.partners[i]};
-        if (open.isEmpty() && walk.paths[i].exists() && walk.partners[i].exists())
-            return {walk.paths[i], walk.partners[i]};
-    }
-    return files;
-}
-
 Browser::Browser(ImageSet& images, ViewModel& viewModel, Stage& stage, Notifier& notifier, Opener& opener)
     : images_(images), viewModel_(viewModel), notifier_(notifier), opener_(opener), ahead_(stage) {
-    connectAll(this, &Browser::follow, images, &ImageSet::currentChanged, &ImageSet::sidesChanged,
-               &ImageSet::imageChanged);
+    connectAll(this, &Browser::follow, images, &ImageSet::listChanged, &ImageSet::currentChanged,
+               &ImageSet::sidesChanged, &ImageSet::imageChanged);
     relist_.setSingleShot(true);
     connect(&relist_, &QTimer::timeout, this, &Browser::list);
     connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, [this] {
@@ -67,35 +38,62 @@ Browser::Browser(ImageSet& images, ViewModel& viewModel, Stage& stage, Notifier&
     connect(&lister_, &JobQueue::becameIdle, this, &Browser::moved);
 }
 
-Document* Browser::partner() const {
-    const ImageSet& images = images_;
-    Document* a = images.side(0).document;
-    Document* b = images.side(1).document;
-    Document* other = images.current() == a ? b : images.current() == b ? a : nullptr;
-    return walksInStep && folderOf(other) != folderOf(images.current()) && !folderOf(other).isEmpty()
-               ? other
-               : nullptr;
+QList<QPointer<Document>> Browser::candidates() const {
+    Document* current = images_.current();
+    if (!current || !walksInStep)
+        return current ? QList<QPointer<Document>>{current} : QList<QPointer<Document>>();
+    QList<QPointer<Document>> found;
+    std::vector<Document*> all = images_.all();
+    all.insert(all.begin(), {images_.side(0).document, current});
+    for (Document* document : all)
+        if (std::ranges::none_of(found, [&](const Document* other) {
+                return other->image().source == document->image().source;
+            }))
+            found << (document->image().source == current->image().source && !isVariantOf(*current, *document)
+                          ? current
+                          : document);
+    // Which of the others is being edited must not change the tracks' order.
+    std::sort(found.begin() + 1, found.end(),
+              [&](const Document* a, const Document* b) { return images_.indexOf(a) < images_.indexOf(b); });
+    return found;
+}
+
+const Listing::Track* Browser::trackOf(const Document* document) const {
+    for (int i = 0; document && i < std::min<qsizetype>(leaders_.size(), std::ssize(listing_.tracks)); ++i)
+        if (leaders_[i] && isVariantOf(*document, *leaders_[i]))
+            return &listing_.tracks[i];
+    return nullptr;
 }
 
 void Browser::follow() {
-    const Document* current = images_.current();
-    const std::array folders{folderOf(current), folderOf(partner())};
-    const Path path = current ? current->path() : Path();
-    const auto stampOfFile = [](const Document* document) {
-        return document ? document->lastSeenOnDisk() : FileStamp{};
-    };
-    const std::array stamps{stampOfFile(current), stampOfFile(partner())};
+    if (isArriving_)
+        return;
+    const QList<QPointer<Document>> documents = candidates();
+    Paths folders;
+    std::vector<FileStamp> stamps;
+    for (const Document* document : documents) {
+        folders << (document->path().isEmpty() ? Path() : document->path().folder());
+        stamps.push_back(document->lastSeenOnDisk());
+    }
     const bool isRewritten = std::exchange(stamps_, stamps) != stamps;
-    if (std::exchange(folders_, folders) != folders) {
-        currentPath_ = path;
+    const bool isAnother = std::exchange(current_, images_.current()) != images_.current();
+    const Path path = current_ ? current_->path() : Path();
+    const bool hasMoved = std::exchange(currentPath_, path) != path;
+    if (documents != candidates_ || folders != folders_ || (isAnother && !trackOf(current_))) {
+        candidates_ = documents;
+        folders_ = folders;
+        leaders_.clear();
         listing_ = {};
-        partnerFollows_.reset();
-        position_ = -1;
+        locate();
         emit listed();
         list();
-    } else if (std::exchange(currentPath_, path) != path) {
+    } else if (isAnother) {
+        locate();
+        emit listed();
+        emit moved();
+    } else if (hasMoved) {
         if (!opener_.isBusy() || position_ < 0)
-            position_ = int(paths().indexOf(path));
+            locate();
         emit moved();
     } else if (isRewritten) {
         // Its folder may have been deleted and made again, which ends the watch on it.
@@ -103,34 +101,57 @@ void Browser::follow() {
     }
 }
 
+void Browser::locate() {
+    const Listing::Track* track = trackOf(current_);
+    paths_ = track ? track->paths : Paths();
+    position_ = int(paths_.indexOf(currentPath_));
+}
+
 void Browser::list() {
-    const Path partnerPath = partner() ? partner()->path() : Path();
     if (!watcher_.directories().isEmpty())
         watcher_.removePaths(watcher_.directories());
-    for (const Path& folder : folders_)
+    for (const Path& folder : QSet(folders_.begin(), folders_.end()))
         if (!folder.isEmpty())
             watcher_.addPath(folder.stored());
-    lister_.start([this, folders = folders_, follows = partnerFollows_, path = currentPath_,
-                   partnerPath](const JobContext& context) {
-        Listing listing = Listing::of(folders[0], follows.value_or(true) ? folders[1] : Path());
-        // A file that merely lies in another folder, such as a saved result, stays where it is.
-        const bool isPair =
-            follows.value_or(listing.partners.value(listing.paths.indexOf(path)) == partnerPath);
-        if (!isPair && !listing.partners.isEmpty())
-            listing = Listing::of(folders[0], {});
-        context.deliver([this, listing, isPair] {
-            partnerFollows_ = isPair;
-            if (std::exchange(listing_, listing) == listing)
-                return;
-            position_ = int(paths().indexOf(currentPath_));
-            emit listed();
-            readAhead();
+    const bool isDecided = !leaders_.isEmpty();
+    const QList<QPointer<Document>> documents = isDecided ? leaders_ : candidates_;
+    const auto current =
+        int(std::ranges::find_if(
+                documents,
+                [&](const Document* each) { return each && current_ && isVariantOf(*current_, *each); }) -
+            documents.begin());
+    lister_.start([=, this, files = pathsOf(documents)](const JobContext& context) {
+        Listing listing = Listing::of(files, isDecided);
+        // The image being edited walks alone if it is no counterpart of A.
+        if (current < files.size() &&
+            std::ranges::count(listing.tracks, current, &Listing::Track::file) == 0) {
+            listing = Listing::of({files[current]});
+            for (Listing::Track& track : listing.tracks)
+                track.file = current;
+        }
+        context.deliver([this, listing, documents]() mutable {
+            leaders_.clear();
+            for (Listing::Track& track : listing.tracks)
+                leaders_ << documents[std::exchange(track.file, int(leaders_.size()))];
+            if (std::exchange(listing_, listing) != listing) {
+                locate();
+                emit listed();
+                readAhead();
+            }
+            emit relisted();
         });
     });
 }
 
-Paths Browser::pathsAt(int index) const {
-    return paths().mid(index, 1) + listing_.partners.mid(index, 1);
+std::vector<Move> Browser::movesTo(int index) const {
+    std::vector<Move> moves;
+    for (Document* document : images_.all())
+        if (const Listing::Track* track = trackOf(document))
+            moves.push_back({document,
+                             {.path = track->paths.value(index),
+                              .layer = document->image().layer,
+                              .asData = document->image().asData}});
+    return moves;
 }
 
 void Browser::step(int direction) {
@@ -151,48 +172,58 @@ void Browser::goTo(int index) {
     emit moved();
     notifier_.withdraw();
 
-    const Paths wanted = pathsAt(index);
-    const std::array<QPointer<Document>, 2> documents{images_.current(), partner()};
+    const std::vector<Move> moves = movesTo(index);
     std::vector<ImageRequest> requests;
     std::vector<Opener::Opened> ready;
-    for (int i = 0; i < wanted.size(); ++i) {
-        requests.push_back({.path = wanted[i],
-                            .layer = documents[i] ? documents[i]->image().layer : QString(),
-                            .asData = documents[i] && documents[i]->image().asData});
-        if (const auto image = ahead_.find(wanted[i]);
-            image && requests[i].layer.isEmpty() && !requests[i].asData)
-            ready.push_back({i, *image});
+    for (const auto& [document, request] : moves) {
+        if (const auto image = ahead_.find(request))
+            ready.push_back({int(requests.size()), *image});
+        requests.push_back(request);
     }
-    const auto receive = [this, documents](const std::vector<Opener::Opened>& images) {
-        for (const Opener::Opened& each : images)
-            if (documents[each.request])
-                show(*documents[each.request], each.image);
-        emit arrived();
-    };
     if (ready.size() == requests.size()) {
         opener_.cancelBrowsing();
-        receive(ready);
+        show(moves, ready);
         for (const Opener::Opened& each : ready)
             opener_.warnAbout(each.image);
     } else {
         ahead_.cancel();
-        opener_.browse(requests, receive);
+        opener_.browse(requests, [this, moves](const auto& images) { show(moves, images); });
     }
 }
 
-void Browser::show(Document& document, const LoadedImage& image) {
-    if (keepsSteps)
-        document.setImage(image);
-    else
-        images_.changeWithOwnSteps(document, image);
+void Browser::arriveAt(int index, const std::vector<LoadedImage>& images) {
+    opener_.cancelBrowsing();
+    position_ = index;
+    std::vector<Opener::Opened> ready;
+    ready.reserve(images.size());
+    for (const LoadedImage& image : images)
+        ready.push_back({int(ready.size()), image});
+    show(movesTo(index), ready);
+}
+
+void Browser::show(const std::vector<Move>& moves, const std::vector<Opener::Opened>& images) {
+    {
+        // Half way, variants would seem to be images of their own.
+        const QScopedValueRollback arriving(isArriving_, true);
+        for (const Opener::Opened& each : images) {
+            const Move& move = moves[each.request];
+            const auto isTwin = [&](const Move& other) { return other.request.path == move.request.path; };
+            if (move.document && (keepsSteps || std::ranges::count_if(moves, isTwin) > 1))
+                move.document->setImage(each.image);
+            else if (move.document)
+                images_.changeWithOwnSteps(*move.document, each.image);
+        }
+    }
+    follow();
     viewModel_.forgetModeIfAlone();
     viewModel_.setState(viewOnArrival());
+    emit arrived();
 }
 
 ViewState Browser::viewOnArrival() const {
     ViewState view = viewModel_.state();
     view.marker.reset();
-    if (!keepsZoom)
+    if (!keepsZoom && readsAhead_)
         view.zoom.reset();
     return view;
 }
@@ -202,15 +233,31 @@ void Browser::frameWasShown(texel::Size size, const texel::Look& look) {
     readAhead();
 }
 
+void Browser::setReadingAhead(bool isOn) {
+    readsAhead_ = isOn;
+    if (isOn)
+        readAhead();
+    else
+        ahead_.cancel();
+}
+
 void Browser::readAhead() {
-    if (!screen_ || opener_.isBusy())
+    if (!screen_ || !readsAhead_ || opener_.isBusy())
         return;
-    QList<Paths> places;
-    for (const int offset : {direction_, -direction_, 2 * direction_})
-        if (const int index = position_ + offset; position_ >= 0 && index >= 0 && index < paths().size())
-            places << pathsAt(index);
-    ahead_.prepare(
-        {places, {images_.current(), partner()}, viewOnArrival(), screen_->first, screen_->second});
+    ReadAhead::Forecast forecast{
+        .view = viewOnArrival(), .frameSize = screen_->first, .look = screen_->second};
+    for (const int offset : {direction_, -direction_, 2 * direction_}) {
+        const int index = position_ + offset;
+        if (position_ < 0 || index < 0 || index >= paths().size())
+            continue;
+        forecast.documents.clear();
+        Paths& place = forecast.places.emplace_back();
+        for (const auto& [document, request] : movesTo(index)) {
+            forecast.documents.push_back(document);
+            place << request.path;
+        }
+    }
+    ahead_.prepare(forecast);
 }
 
 } // namespace texelview

@@ -4,10 +4,13 @@ namespace texelview {
 
 using namespace texel;
 
-std::optional<LoadedImage> ImageCache::find(const Path& path) {
-    const FileStamp stamp = stampOf(path);
+std::optional<LoadedImage> ImageCache::find(const ImageRequest& request) {
+    const FileStamp stamp = stampOf(request.path);
+    const ImageRequest wanted{
+        .path = request.path, .frame = request.frame, .layer = request.layer, .asData = request.asData};
     const std::scoped_lock lock(mutex_);
-    const auto found = std::ranges::find(entries_, path, &Entry::path);
+    const auto found =
+        std::ranges::find_if(entries_, [&](const Entry& entry) { return entry.request.readsSameAs(wanted); });
     const auto kept = found == entries_.end() ? nullptr : found->image.get();
     if (!kept || kept->stamp != stamp)
         return {};
@@ -19,18 +22,16 @@ std::optional<LoadedImage> ImageCache::find(const Path& path) {
 }
 
 void ImageCache::add(LoadedImage image) {
-    // Small images cost little memory but an array each.
-    constexpr std::size_t mostImages = 32;
     const std::size_t bytes = image.file.image.bytes();
-    Entry entry{image.path};
+    Entry entry{{.path = image.path, .frame = image.frame, .layer = image.layer, .asData = image.asData}};
     if (const auto uploaded = std::exchange(image.uploaded, std::nullopt))
         entry.uploaded = {uploaded->first.budget(),
                           std::make_shared<const std::pair<Engine, Surface>>(*uploaded), bytes};
     entry.image = {hostBudget(), std::make_shared<const LoadedImage>(std::move(image)), bytes};
     const std::scoped_lock lock(mutex_);
-    entries_.remove_if([&](const Entry& old) { return old.path == entry.path; });
+    entries_.remove_if([&](const Entry& old) { return old.request.readsSameAs(entry.request); });
     entries_.push_front(std::move(entry));
-    entries_.resize(std::min(entries_.size(), mostImages));
+    entries_.resize(std::min(entries_.size(), mostImages_));
 }
 
 bool ImageCache::hasRoomFor(const io::FileInfo& info, int count) {

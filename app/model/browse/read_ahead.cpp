@@ -34,7 +34,7 @@ void ReadAhead::read() {
     reading_.start([this, paths, engine = *engine_](const JobContext& context) {
         for (int i = 0; i < paths.size() && !context.stop.stop_requested(); ++i) {
             try {
-                std::optional<LoadedImage> image = cache_.find(paths[i]);
+                std::optional<LoadedImage> image = cache_.find({paths[i]});
                 if (image ? bool(image->uploadOn(engine))
                           : !ImageCache::hasRoomFor(io::readInfo(paths[i]), i + 2))
                     continue;
@@ -56,12 +56,13 @@ void ReadAhead::draw() {
         for (const ImageVersion& side : stage_.sidesShown()) {
             const auto index =
                 std::ranges::find(forecast_.documents, side.document) - forecast_.documents.begin();
-            const auto image = index < place.size() ? cache_.find(place[index]) : std::nullopt;
+            const auto image = index < place.size() ? cache_.find({place[index]}) : std::nullopt;
             contents.push_back({image                  ? DisplayImage::of(image->uploadOn(*engine_))
                                 : index < place.size() ? DisplayImage{}
                                                        : side.picture()});
         }
-        if (forecast_.view.mode != ViewMode::Difference &&
+        // A grid is laid out around its scores.
+        if (forecast_.view.mode != ViewMode::Difference && forecast_.view.mode != ViewMode::Grid &&
             std::ranges::all_of(contents, [](const PaneContent& s) { return bool(s.picture); }))
             requests.push_back({*engine_, forecast_.frameSize,
                                 layOut(forecast_.frameSize, forecast_.view, contents).enginePanes(),

@@ -11,9 +11,9 @@ class ReadAhead : public QObject {
 
 public:
     struct Forecast {
-        /// The likeliest first. Each has a path for each of `documents`, or only for the first.
+        /// The likeliest first. Each has a path for each of `documents`.
         QList<Paths> places;
-        std::array<const Document*, 2> documents{};
+        std::vector<const Document*> documents;
         /// As it will be on arriving.
         ViewState view;
         texel::Size frameSize;
@@ -24,7 +24,7 @@ public:
 
     void prepare(const Forecast& forecast);
     void cancel();
-    std::optional<LoadedImage> find(const Path& path) { return cache_.find(path); }
+    std::optional<LoadedImage> find(const ImageRequest& request) { return cache_.find(request); }
     bool isBusy() const { return reading_.isBusy() || drawing_.isBusy() || pause_.isActive(); }
 
 private:
@@ -34,7 +34,8 @@ private:
     Stage& stage_;
     Forecast forecast_;
     std::optional<texel::Engine> engine_;
-    ImageCache cache_;
+    /// Small images cost little memory but an array each.
+    ImageCache cache_{48};
     QTimer pause_;
     LatestJob reading_;
     LatestJob drawing_;

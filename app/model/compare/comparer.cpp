@@ -13,14 +13,15 @@ Comparer::Comparer() {
     }
 }
 
-void Comparer::update(const Pair& pair, std::optional<Rect> region, bool wantsMeasures,
-                      std::optional<MapRequest> map) {
+void Comparer::update(const Pair& pair, std::optional<Rect> region, const MetricList& metrics,
+                      bool wantsMeasures, std::optional<MapRequest> map) {
     if (pair.engine != pair_.engine || !map)
         map_ = {};
     if (pair != pair_ || !map || !mapRequest_ || map->kind != mapRequest_->kind)
         mapValues_ = {};
     const bool newPair = std::exchange(pair_, pair) != pair;
     const bool newRegion = std::exchange(region_, region) != region;
+    const bool newMetrics = std::exchange(metrics_, metrics) != metrics;
     const bool newWish = std::exchange(wantsMeasures_, wantsMeasures) != wantsMeasures;
     const bool newMap = std::exchange(mapRequest_, map) != map;
     if (newPair || newRegion) {
@@ -29,19 +30,14 @@ void Comparer::update(const Pair& pair, std::optional<Rect> region, bool wantsMe
         differences_.reset();
         finding_.cancel();
     }
-    if (newPair || newRegion || (newWish && !measures_))
+    if (newMetrics)
+        measures_.reset();
+    if (newPair || newRegion || newMetrics || (newWish && !measures_))
         measure();
     if (newPair || newMap)
         makeMap();
-    if (newPair || newRegion)
+    if (newPair || newRegion || newMetrics)
         emit measuresChanged();
-}
-
-void Comparer::setMetrics(const MetricList& metrics) {
-    metrics_ = withStandardMetrics(metrics);
-    measures_.reset();
-    measure();
-    emit measuresChanged();
 }
 
 void Comparer::measure() {

@@ -31,11 +31,10 @@ public:
     Comparer();
 
     /// Work is only done for what is wanted.
-    void update(const Pair& pair, std::optional<texel::Rect> region, bool wantsMeasures,
-                std::optional<MapRequest> map);
+    void update(const Pair& pair, std::optional<texel::Rect> region, const MetricList& metrics,
+                bool wantsMeasures, std::optional<MapRequest> map);
 
     const MetricList& metrics() const { return metrics_; }
-    void setMetrics(const MetricList& metrics);
 
     const Pair& pair() const { return pair_; }
     /// Empty unless they belong to the pair and the region as they are now.

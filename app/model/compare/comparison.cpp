@@ -31,8 +31,9 @@ Comparison::Comparison(ImageSet& images, ViewModel& viewModel, const EngineHost&
             notifier_.post(tr("There is no such pixel."), Severity::Information);
     });
     connect(&probe_, &Probe::failed, &notifier, &Notifier::handle);
-    connect(&resizing_, &JobQueue::failed, &notifier, &Notifier::handle);
-    connect(&resizing_, &JobQueue::becameIdle, &comparer_, &Comparer::becameIdle);
+    connect(&matcher_, &Matcher::failed, &notifier, &Notifier::handle);
+    connect(&matcher_, &Matcher::changed, this, &Comparison::update);
+    connect(&matcher_, &Matcher::changed, &comparer_, &Comparer::becameIdle);
 }
 
 void Comparison::setMeasuring(bool wanted) {
@@ -41,14 +42,14 @@ void Comparison::setMeasuring(bool wanted) {
 }
 
 bool Comparison::isBusy() const {
-    return engines_.isStarting() || resizing_.isBusy() || comparer_.isBusy() || summaries_.isBusy() ||
+    return engines_.isStarting() || matcher_.isBusy() || comparer_.isBusy() || summaries_.isBusy() ||
            std::ranges::any_of(images_.all(), &Document::isBusy);
 }
 
 QString Comparison::whyNotComparable() const {
     const Comparer::Pair& pair = comparer_.pair();
     if (!pair.a || !pair.b || pair.isComparable())
-        return {};
+        return matcher_.problem();
     if (pair.a.size() == pair.b.size())
         return tr("The channels differ: A has %1 and B has %2.")
             .arg(pair.a.format().ownChannels().size())
@@ -86,25 +87,11 @@ QStringList Comparison::notes() const {
     const LoadedImage& b = images_.side(1).document->image();
     QStringList notes = io::whatIsLeftUnread(a.file.info, a.frame) +
                         io::whatIsLeftUnread(b.file.info, b.frame) + canvasNote(a.file, b.file);
-    if (viewModel_.state().resizesB && sizesDiffer())
-        notes << resizeNote(sides_.b.size());
+    notes << matcher_.matched().notes;
+    if (const Path& mask = viewModel_.state().matching.mask; !mask.isEmpty())
+        notes << tr("Masked by %1.").arg(mask.name().shown());
     notes.removeDuplicates();
     return notes;
-}
-
-Surface Comparison::resizedB(const Comparer::Pair& pair) {
-    if (std::exchange(resizedFor_, pair) == pair)
-        return resized_;
-    resized_ = {};
-    resizing_.start([this, pair](const JobContext& context) {
-        const Step resize =
-            makeStep(StepKind::Resize, {double(pair.a.size().width), double(pair.a.size().height)});
-        context.deliver([this, resized = pair.engine->run(pair.b, {&resize, 1}, {.stop = context.stop})] {
-            resized_ = resized;
-            update();
-        });
-    });
-    return {};
 }
 
 void Comparison::update() {
@@ -118,24 +105,30 @@ void Comparison::update() {
         document->setLinesUp(overlays && images_.side(0).document == document &&
                              images_.side(1).document == document);
 
-    Comparer::Pair pair =
-        sides_ = {engines_.engine(), surfaceOf(images_.side(0)), surfaceOf(images_.side(1))};
-    if (viewModel_.state().resizesB && sizesDiffer()) {
-        pair.b = resizedB(sides_);
-    } else {
-        resizing_.cancel();
-        resizedFor_ = {};
-        resized_ = {};
-    }
+    sides_ = {engines_.engine(), surfaceOf(images_.side(0)), surfaceOf(images_.side(1))};
+    matcher_.update(sides_, viewModel_.state().matching);
+    const Comparer::Pair pair = matcher_.pair();
+    if (pair.b || !viewModel_.state().matching.aligns)
+        shift_ = matcher_.matched().shift;
     if (pair.a)
         keepMarksWithin(pair.a.size());
     const ViewState& view = viewModel_.state();
     std::optional<Comparer::MapRequest> map;
     if (view.mode == ViewMode::Difference)
         map = {view.map, view.gain};
-    comparer_.update(pair, view.region, measuring_ && hasPair(), map);
-    summaries_.update(pair, view.region, measuring_);
+    const auto holdsLight = [&](int side) {
+        const Document* document = images_.side(side).document;
+        return document && document->isReadable() && document->image().file.image.format().storesLight();
+    };
+    const std::optional<Rect> part = region();
+    comparer_.update(part && part->empty() ? Comparer::Pair{pair.engine, pair.a} : pair, part,
+                     liveMetrics(view.metrics, holdsLight(0) && holdsLight(1)), measuring_ && hasPair(), map);
+    summaries_.update(unmasked(), view.region, measuring_);
     updateProbe();
+}
+
+Comparer::Pair Comparison::unmasked() const {
+    return sizesDiffer() && viewModel_.state().matching.resizesB ? matcher_.pair() : sides_;
 }
 
 void Comparison::keepMarksWithin(Size size) {
@@ -156,7 +149,7 @@ void Comparison::updateProbe() {
         inA = QPointF(cursor->x() * size.width, cursor->y() * size.height);
     else if (view.marker)
         inA = QPointF(view.marker->x + 0.5, view.marker->y + 0.5);
-    probe_.update(comparer_.pair(), inA, view.line);
+    probe_.update(shift() == Point{} ? unmasked() : matcher_.pair(), inA, view.line);
 }
 
 void Comparison::jumpTo(Difference difference, int rank, int count) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/compare/matcher.h"
 #include "model/compare/probe.h"
 #include "model/compare/summaries.h"
 #include "model/session/notifier.h"
@@ -20,6 +21,14 @@ public:
     Summaries& summaries() { return summaries_; }
 
     void setMeasuring(bool wanted);
+    /// Those that are live for A and B.
+    const MetricList& metrics() const { return comparer_.metrics(); }
+    /// What is measured of the matched pair; empty for all of it.
+    std::optional<texel::Rect> region() const {
+        return sharedRegion(matcher_.matched().region, viewModel_.state().region);
+    }
+    /// B's, while it is aligned. The last one holds until the next is found.
+    texel::Point shift() const { return shift_.value_or(texel::Point{}); }
     /// Empty when A and B have the same size and like channels, or are not known yet.
     QString whyNotComparable() const;
     /// Before any resizing.
@@ -40,8 +49,8 @@ signals:
 
 private:
     void update();
-    /// Empty until it is ready.
-    texel::Surface resizedB(const Comparer::Pair& pair);
+    /// For readouts, which show B's own values.
+    Comparer::Pair unmasked() const;
     void keepMarksWithin(texel::Size size);
     void updateProbe();
     void jumpTo(texel::Difference difference, int rank, int count);
@@ -55,11 +64,10 @@ private:
     Probe probe_;
     Summaries summaries_;
     bool measuring_ = false;
-    /// The sides as they are, and B at the size of A.
+    /// As they are, before any matching.
     Comparer::Pair sides_;
-    Comparer::Pair resizedFor_;
-    texel::Surface resized_;
-    LatestJob resizing_;
+    Matcher matcher_;
+    std::optional<texel::Point> shift_;
 };
 
 } // namespace texelview

@@ -22,16 +22,10 @@ QString figureOf(const MetricInfo& metric, std::optional<double> value, const Me
         return Text::tr("too small");
     if (std::isinf(*value) && *value == metric.whenIdentical)
         return measures.errors.differingPixels == 0 ? identicalText(measures) : Text::tr("no finite error");
-    QString figure;
-    switch (metric.notation) {
-    case Notation::Decimals: figure = QString::number(*value, 'f', metric.digits); break;
-    case Notation::SignificantDigits: figure = QString::number(*value, 'g', metric.digits); break;
-    case Notation::PixelCount:
-        figure = QString::number(qint64(*value));
-        if (const double percent = 100 * *value / double(measures.pixels); percent >= 0.1)
-            figure += QString(" (%1%)").arg(percent, 0, 'f', 1);
-    }
-    return (figure + ' ' + io::text(metric.unit)).trimmed();
+    const double percent =
+        metric.notation == Notation::PixelCount ? 100 * *value / double(measures.pixels) : 0;
+    return numberOf(metric, *value) +
+           (percent >= 0.1 ? QString(" (%1%)").arg(percent, 0, 'f', 1) : QString());
 }
 
 } // namespace
@@ -146,6 +140,39 @@ QString labelOf(const MetricInfo& metric) {
     return engineWords(metric.label);
 }
 
+QString numberOf(const MetricInfo& metric, double value) {
+    const QString figure = metric.notation == Notation::Decimals ? QString::number(value, 'f', metric.digits)
+                           : metric.notation == Notation::SignificantDigits
+                               ? QString::number(value, 'g', metric.digits)
+                               : QString::number(value, 'f', value == std::floor(value) ? 0 : 1);
+    return (figure + ' ' + io::text(metric.unit)).trimmed();
+}
+
+QString explanationOf(const MetricInfo& metric) {
+    return engineWords(metric.help) + ". " +
+           (metric.better == Better::Higher ? Text::tr("Higher is better.") : Text::tr("Lower is better."));
+}
+
+MetricList liveMetrics(const MetricChoices& choices, bool areFloats) {
+    MetricList live;
+    for (const MetricInfo& metric : metricCatalog()) {
+        // The standard ones clip at white, and would pass a light that is ten times too bright.
+        const bool isUsual =
+            metric.isStandard || (areFloats && (metric.key == "hdr_flip" || metric.key == "relmse"));
+        if (const auto chosen = choices.find(&metric); chosen == choices.end() ? isUsual : chosen->second)
+            live.push_back(&metric);
+    }
+    return live;
+}
+
+MetricList headlineMetrics(const MetricList& metrics) {
+    MetricList few = metrics;
+    std::erase_if(few, [](const MetricInfo* metric) {
+        return metric->key == "max_error" || metric->key == "differing_pixels";
+    });
+    return few.empty() ? metrics : few;
+}
+
 Figures figuresOf(const Measures& measures) {
     Figures figures;
     for (const auto& [metric, value] : measures.values)
@@ -159,10 +186,6 @@ QString regionNote(texel::Rect region) {
         .arg(region.height)
         .arg(region.x)
         .arg(region.y);
-}
-
-QString resizeNote(Size sizeOfB) {
-    return Text::tr("B is %1, and is resized only to be measured.").arg(io::text(sizeOfB));
 }
 
 QStringList caveatsOf(const Measures& measures) {

@@ -5,6 +5,7 @@
 #include <texel/metrics.h>
 
 #include <QStringList>
+#include <map>
 
 namespace texelview {
 
@@ -14,6 +15,13 @@ using MetricList = std::vector<const texel::MetricInfo*>;
 MetricList withStandardMetrics(const MetricList& more = {});
 /// Keys with commas between them, or "all".
 MetricList parseMetrics(const QString& text);
+
+/// The metrics that the user has switched on or off.
+using MetricChoices = std::map<const texel::MetricInfo*, bool>;
+/// Those that the window measures.
+MetricList liveMetrics(const MetricChoices& choices, bool areFloats);
+/// Those that are worth the room under a picture.
+MetricList headlineMetrics(const MetricList& metrics);
 /// Indexed by MapKind.
 std::span<const std::string_view> mapNames();
 /// What the ends of a map's colour scale stand for.
@@ -47,6 +55,10 @@ QString identicalText(const Measures& measures);
 
 /// For people to read.
 QString labelOf(const texel::MetricInfo& metric);
+/// With its unit.
+QString numberOf(const texel::MetricInfo& metric, double value);
+/// What it means, and which way is better.
+QString explanationOf(const texel::MetricInfo& metric);
 /// Labels and values.
 using Figures = QList<std::pair<QString, QString>>;
 Figures figuresOf(const Measures& measures);
@@ -55,7 +67,5 @@ Figures figuresOf(const Measures& measures);
 QStringList caveatsOf(const Measures& measures);
 
 QString regionNote(texel::Rect region);
-
-QString resizeNote(texel::Size sizeOfB);
 
 } // namespace texelview

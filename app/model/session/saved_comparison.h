@@ -47,9 +47,9 @@ struct SavedComparison {
         image.recipe = sides[index].isResult ? image.recipe : io::Recipe{};
         return image;
     }
-    /// The images, and the files of their steps.
+    /// The images, the files of their steps, and any mask.
     Paths files() const {
-        Paths all;
+        Paths all{view.matching.mask};
         for (const ImageRequest& image : images)
             all << image.path << io::filesOf(image.recipe);
         return all;

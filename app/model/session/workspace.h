@@ -13,7 +13,8 @@ struct Workspace {
     ImageSet images;
     ViewModel viewModel{images};
     Comparison comparison{images, viewModel, engines, notifier};
-    Stage stage{images, viewModel, comparison, engines};
+    Scoreboard scoreboard{images, viewModel, comparison, engines, notifier};
+    Stage stage{images, viewModel, comparison, scoreboard, engines};
 };
 
 } // namespace texelview

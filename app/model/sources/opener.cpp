@@ -151,7 +151,9 @@ void Opener::place(const std::vector<Opened>& images, bool keepOthers) {
         ViewState view = viewModel_.state();
         view.zoom.reset();
         view.clearMarks();
-        view.resizesB = false;
+        view.matching = {};
+        view.figure.insets.clear();
+        view.figure.referenceLabel.clear();
         if (view.values.mode == RangeMode::Manual)
             view.values.mode = RangeMode::ByFile;
         viewModel_.setState(view);
@@ -213,17 +215,26 @@ void Opener::open(const Paths& paths, bool keepOthers) {
     open(requests, keepOthers);
 }
 
-void Opener::reopen(Document& document, int frame, const QString& layer, std::optional<bool> asData) {
+QList<QPointer<Document>> Opener::thoseThatFollow(Document& document, int frame, const QString& layer,
+                                                  bool onlyVariants) const {
     QList<QPointer<Document>> targets{&document};
-    for (const int side : {0, 1}) {
-        Document* other = images_.side(1 - side).document;
-        const io::FileInfo& info = other->image().file.info;
-        const bool hasThatPart =
-            layer.isEmpty() ? info.frameCount > 1 && frame <= info.frameCount : info.layers.contains(layer);
-        if (images_.side(side).document == &document && other != &document && hasThatPart && !asData &&
-            other->path() != document.path())
+    for (Document* other : images_.all()) {
+        const LoadedImage& own = other->image();
+        const bool hasThatPart = layer.isEmpty()
+                                     ? own.file.info.frameCount > 1 && frame <= own.file.info.frameCount
+                                     : own.file.info.layers.contains(layer);
+        // The same file is otherwise opened twice to compare two of its parts.
+        const bool isVariant =
+            own.source == document.image().source && other->steps().recipe() != document.steps().recipe() &&
+            std::tie(own.frame, own.layer) == std::tie(document.image().frame, document.image().layer);
+        if (isVariant || (hasThatPart && !onlyVariants && own.path != document.path()))
             targets << other;
     }
+    return targets;
+}
+
+void Opener::reopen(Document& document, int frame, const QString& layer, std::optional<bool> asData) {
+    const QList<QPointer<Document>> targets = thoseThatFollow(document, frame, layer, asData.has_value());
     std::erase_if(wantedParts_,
                   [&](const auto& wish) { return !wish.first || targets.contains(wish.first); });
     for (Document* target : targets)

@@ -37,9 +37,11 @@ public:
     void open(const Paths& paths, bool keepOthers);
     /// Replaces everything. When salvaging, a file that cannot be read keeps its place, empty.
     void restore(const SavedComparison& saved);
-    /// Another frame or layer of an open file, under the same steps. The file that it is compared with
-    /// follows.
+    /// Another frame or layer of an open file, under the same steps. Other files that have it follow.
     void reopen(Document& document, int frame, const QString& layer, std::optional<bool> asData = {});
+    /// The document, its variants, and the other files that have that part.
+    QList<QPointer<Document>> thoseThatFollow(Document& document, int frame, const QString& layer,
+                                              bool onlyVariants = false) const;
     void stepFrame(Document& document, int step);
     void read(const std::vector<ImageRequest>& requests, const Receiver& receiver,
               Unreadable unreadable = Unreadable::Report);

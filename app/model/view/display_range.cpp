@@ -105,4 +105,14 @@ Image smallPicture(const Engine& engine, const Surface& image, Size size, const 
     return engine.download(renderView(engine, size, {&pane, 1}, look));
 }
 
+Image partPicture(const Engine& engine, const Surface& image, Rect part, const ValueLook& values,
+                  const Look& look) {
+    const Pane pane{
+        image,
+        {-double(part.x), -double(part.y), double(image.size().width), double(image.size().height)},
+        Rect::of(part.size()),
+        values};
+    return engine.download(renderView(engine, part.size(), {&pane, 1}, look));
+}
+
 } // namespace texelview

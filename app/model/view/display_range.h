@@ -39,5 +39,8 @@ void findRanges(const texel::Engine& engine, std::span<const RangedPane> panes, 
 /// The image whole, at this size.
 texel::Image smallPicture(const texel::Engine& engine, const texel::Surface& image, texel::Size size,
                           const texel::ValueLook& values, const texel::Look& look = {});
+/// A part of it at 100%.
+texel::Image partPicture(const texel::Engine& engine, const texel::Surface& image, texel::Rect part,
+                         const texel::ValueLook& values, const texel::Look& look = {});
 
 } // namespace texelview

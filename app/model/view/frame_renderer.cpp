@@ -16,7 +16,8 @@ RenderedFrame frameOf(const Surface& drawn, const Engine& engine, const Scene& s
         const DisplayImage& picture = pane.content.picture;
         const Rect visible = pane.visiblePixels();
         const bool wanted = scene.view.showsPixelValues && scene.view.mode != ViewMode::Difference &&
-                            !visible.empty() && picture.isExact && pane.zoom() >= valuesZoom;
+                            !pane.content.isMap && !visible.empty() && picture.isExact &&
+                            pane.zoom() >= valuesZoom;
         frame.pixels.push_back(wanted ? engine.download(picture.surface, visible) : Image{});
     }
     return frame;
@@ -28,7 +29,7 @@ RenderedFrame renderFrame(const Engine& engine, Scene scene, const Look& look, b
     std::vector<RangedPane> panes;
     panes.reserve(scene.panes.size());
     for (ScenePane& pane : scene.panes)
-        panes.push_back({pane.content.picture.surface, pane.content.values});
+        panes.push_back({pane.content.isMap ? Surface{} : pane.content.picture.surface, pane.content.values});
     findRanges(engine, panes, scene.view);
     return frameOf(renderView(engine, scene.size, scene.enginePanes(), look), engine, scene, keepOnDevice);
 }

@@ -47,6 +47,19 @@ double fittingZoom(QSizeF image, Size cell, Size grid, int margin) {
     return std::exp2(std::round(std::log2(tight))) == tight || std::round(tight) == tight ? tight : zoom;
 }
 
+int footerFor(const std::vector<PaneContent>& contents, Size cell) {
+    constexpr double scoreWidth = 125;
+    double height = 0;
+    for (const PaneContent& content : contents) {
+        const auto& [scores, problem, bytes, scale] = content.footer;
+        const int across = std::max(int(cell.width / scale / scoreWidth), 1);
+        if (!scores.empty())
+            height =
+                std::max(height, (footerLine * std::ceil(double(scores.size() + 1) / across) + 10) * scale);
+    }
+    return std::min(int(height), cell.height / 3);
+}
+
 QPointF middleOf(Rect area) {
     return {area.x + area.width / 2.0, area.y + area.height / 2.0};
 }
@@ -132,13 +145,15 @@ Scene layOut(Size size, const ViewState& view, std::vector<PaneContent> contents
     const int count = int(contents.size());
     const Size grid = gridOf(view.mode, count);
     const Size cell{std::max(size.width / grid.width, 1), std::max(size.height / grid.height, 1)};
+    scene.footer = footerFor(contents, cell);
+    const Size room{cell.width, cell.height - scene.footer};
     const QSizeF largest = extent(view, contents);
-    const double zoom = view.zoom.value_or(fittingZoom(largest, cell, grid, view.margin));
+    const double zoom = view.zoom.value_or(fittingZoom(largest, room, grid, view.margin));
 
     for (int i = 0; i < count; ++i) {
         const int place = i % int(grid.pixels());
-        const Rect area{place % grid.width * cell.width, place / grid.width * cell.height, cell.width,
-                        cell.height};
+        const Rect area{place % grid.width * cell.width, place / grid.width * cell.height, room.width,
+                        room.height};
         ScenePane pane{contents[i], area, area};
         if (view.mode == ViewMode::Wipe && count == 2) {
             const int divider = int(std::lround(view.wipe * size.width));
@@ -150,8 +165,10 @@ Scene layOut(Size size, const ViewState& view, std::vector<PaneContent> contents
         if (const DisplayImage& picture = pane.content.picture) {
             const double own = zoom * relativeZoom(view, contents[0].picture, pane.content);
             const QSizeF shown(picture.size.width * own, picture.size.height * own);
-            const QPointF corner = middleOf(area) - QPointF(scene.view.centre.x() * shown.width(),
-                                                            scene.view.centre.y() * shown.height());
+            const QPointF corner =
+                middleOf(area) -
+                QPointF(scene.view.centre.x() * shown.width(), scene.view.centre.y() * shown.height()) -
+                QPointF(pane.content.shift.x, pane.content.shift.y) * own;
             // On the screen's grid, so that 100% shows every pixel as it is.
             pane.placement = {std::floor(corner.x() + 0.25), std::floor(corner.y() + 0.25), shown.width(),
                               shown.height()};

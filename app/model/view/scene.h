@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/compare/scores.h"
 #include "model/document/display_image.h"
 #include "model/view/display_range.h"
 #include "model/view/view_state.h"
@@ -11,6 +12,9 @@ namespace texelview {
 /// Between panes, in device pixels.
 constexpr int gutter = 6;
 
+/// Of a line under a pane, in the desktop's pixels.
+constexpr int footerLine = 17;
+
 /// Something to show in a pane. Without a picture, the label is all there is.
 struct PaneContent {
     DisplayImage picture;
@@ -18,6 +22,21 @@ struct PaneContent {
     PaneValues values;
     /// Shown at the first one's size, whatever the view says.
     bool matchesFirst = false;
+    /// It is moved back by this many of its pixels, to lie as the first does.
+    texel::Point shift;
+
+    /// What stands under a pane of the grid.
+    struct Footer {
+        Scores scores;
+        /// In their place.
+        QString problem;
+        /// Of its file; 0 if it has none.
+        std::int64_t bytes = 0;
+        double textScale = 1;
+
+        bool operator==(const Footer&) const = default;
+    } footer;
+    bool isMap = false;
 
     bool operator==(const PaneContent&) const = default;
 };
@@ -43,6 +62,8 @@ struct Scene {
     texel::Size size;
     ViewState view;
     std::vector<ScenePane> panes;
+    /// The height that is kept free below each pane's area.
+    int footer = 0;
 
     /// The first pane's.
     double zoom() const;

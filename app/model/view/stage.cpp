@@ -7,8 +7,10 @@ namespace texelview {
 using namespace texel;
 
 Stage::Stage(const ImageSet& images, const ViewModel& viewModel, const Comparison& comparison,
-             const EngineHost& engines)
-    : images_(images), viewModel_(viewModel), comparison_(comparison), engines_(engines) {
+             const Scoreboard& scoreboard, const EngineHost& engines)
+    : images_(images), viewModel_(viewModel), comparison_(comparison), scoreboard_(scoreboard),
+      engines_(engines) {
+    connect(&scoreboard, &Scoreboard::changed, this, &Stage::changed);
     connectAll(this, &Stage::changed, images, &ImageSet::listChanged, &ImageSet::currentChanged,
                &ImageSet::sidesChanged, &ImageSet::imageChanged, &ImageSet::resultChanged);
     connectAll(this, &Stage::changed, comparison.comparer(), &Comparer::mapChanged, &Comparer::becameIdle);
@@ -23,15 +25,8 @@ std::vector<ImageVersion> Stage::sidesShown() const {
         return {{images_.current(), true}};
     if (viewModel_.state().mode != ViewMode::Grid || images_.count() == 1)
         return {images_.side(0), images_.side(1)};
-    // The reference, and the page of the others that holds the image being edited.
-    const std::vector<ImageVersion> others = images_.candidates();
-    constexpr int page = largestGrid - 1;
-    const int place =
-        int(std::ranges::find(others, images_.current(), &ImageVersion::document) - others.begin());
-    const int first = place < std::ssize(others) ? place / page * page : 0;
-    std::vector sides{images_.side(0)};
-    sides.insert(sides.end(), others.begin() + first,
-                 others.begin() + std::min(first + page, int(others.size())));
+    std::vector sides = scoreboard_.page();
+    sides.insert(sides.begin(), images_.side(0));
     return sides;
 }
 
@@ -73,9 +68,38 @@ std::vector<PaneContent> Stage::contents() const {
         values.look.marksNonFinite = side.document->image().file.nonFinitePixels > 0 &&
                                      (!side.isResult || side.document->keepsValues());
         contents.push_back({isOnEngine ? side.picture() : DisplayImage{}, label, values,
-                            side.document->linesUp() || (isPaired && viewModel_.state().resizesB)});
+                            side.document->linesUp() || (isPaired && viewModel_.state().matching.resizesB)});
+        if (isPaired && !isA && side == images_.side(1))
+            contents.back().shift = comparison_.shift();
     }
+    if (viewModel_.state().mode == ViewMode::Grid)
+        addScores(contents, sides);
     return contents;
+}
+
+void Stage::addScores(std::vector<PaneContent>& contents, const std::vector<ImageVersion>& sides) const {
+    const std::vector<Scoreboard::Result> results = scoreboard_.results();
+    if (results.empty() || results.size() + 1 != contents.size())
+        return;
+    for (std::size_t i = 0; i < contents.size(); ++i) {
+        PaneContent& pane = contents[i];
+        const Document& document = *sides[i].document;
+        pane.footer.textScale = textScale_;
+        // What steps make of a file has no size.
+        if (!sides[i].isResult || !document.hasActiveSteps())
+            pane.footer.bytes = document.image().stamp.bytes;
+        if (i == 0 || !document.isReadable())
+            continue;
+        const auto& [scores, problem, map, shift] = results[i - 1];
+        std::tie(pane.footer.scores, pane.footer.problem, pane.shift) = std::tie(scores, problem, shift);
+        if (viewModel_.state().gridShowsMaps && map && problem.isEmpty()) {
+            pane = {.picture = map,
+                    .label = pane.label,
+                    .values = {.side = 1},
+                    .footer = pane.footer,
+                    .isMap = true};
+        }
+    }
 }
 
 std::optional<Scene> Stage::scene(Size size) const {

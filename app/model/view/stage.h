@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/compare/comparison.h"
+#include "model/compare/scoreboard.h"
 #include "model/view/frame_request.h"
 #include "model/view/scene.h"
 
@@ -12,7 +13,7 @@ class Stage : public QObject {
 
 public:
     Stage(const ImageSet& images, const ViewModel& viewModel, const Comparison& comparison,
-          const EngineHost& engines);
+          const Scoreboard& scoreboard, const EngineHost& engines);
 
     const std::optional<texel::Engine>& engine() const { return engines_.engine(); }
     std::vector<ImageVersion> sidesShown() const;
@@ -22,20 +23,27 @@ public:
     /// Tells each document what part of it this scene shows, which is all that its previews then cover.
     void limitPreviewsTo(const Scene& scene);
     FramesAhead& framesAhead() { return framesAhead_; }
-    bool isBusy() const { return comparison_.isBusy() || comparison_.probe().isBusy(); }
+    bool isBusy() const {
+        return comparison_.isBusy() || comparison_.probe().isBusy() || scoreboard_.isBusy();
+    }
+    /// Device pixels to one of the desktop's.
+    void setTextScale(double scale) { textScale_ = scale; }
 
 signals:
     /// The scene may be another, or work for it has ended.
     void changed();
 
 private:
+    void addScores(std::vector<PaneContent>& contents, const std::vector<ImageVersion>& sides) const;
     PaneContent mapContent(const std::vector<ImageVersion>& sides) const;
 
     const ImageSet& images_;
     const ViewModel& viewModel_;
     const Comparison& comparison_;
+    const Scoreboard& scoreboard_;
     const EngineHost& engines_;
     FramesAhead framesAhead_;
+    double textScale_ = 1;
 };
 
 } // namespace texelview

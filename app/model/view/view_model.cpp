@@ -80,7 +80,7 @@ void ViewModel::setDisplaySpace(const texel::ColorSpace& space) {
 }
 
 texel::Look ViewModel::look() const {
-    if (state_.mode == ViewMode::Difference)
+    if (state_.showsMaps())
         return {.display = display_};
     return {.exposure = state_.exposure, .channel = state_.channel, .display = display_};
 }

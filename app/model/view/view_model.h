@@ -47,6 +47,13 @@ public:
         setState(next);
     }
 
+    template <typename Value>
+    void setMatching(Value Matching::*field, Value value) {
+        ViewState next = state_;
+        next.matching.*field = value;
+        setState(next);
+    }
+
     /// From 0 to 1 across the image under the mouse.
     const std::optional<QPointF>& cursor() const { return cursor_; }
     void setCursor(std::optional<QPointF> cursor);

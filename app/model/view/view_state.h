@@ -3,6 +3,8 @@
 #include <texel/metrics.h>
 #include <texel/view.h>
 
+#include "model/compare/matching.h"
+#include "model/figure/figure_choices.h"
 #include <QLineF>
 
 namespace texelview {
@@ -49,8 +51,11 @@ struct ViewState {
     QPointF centre{0.5, 0.5};
     /// Shows the other images at the first one's size on screen instead of at its zoom.
     bool matchSizes = false;
-    /// Measures a B of another size at A's, which changes no result.
-    bool resizesB = false;
+    Matching matching;
+    MetricChoices metrics;
+    /// The grid shows each candidate's map in place of its picture.
+    bool gridShowsMaps = false;
+    FigureChoices figure;
     /// Device pixels that a fitted image leaves free around it, for a tool's handles.
     int margin = 0;
 
@@ -68,6 +73,10 @@ struct ViewState {
     std::optional<texel::Rect> region;
     std::optional<QLineF> line;
     std::optional<texel::Point> marker;
+
+    bool showsMaps() const {
+        return mode == ViewMode::Difference || (mode == ViewMode::Grid && gridShowsMaps);
+    }
 
     void clearMarks() {
         region.reset();

@@ -4,6 +4,7 @@
 #include "io/qt_image.h"
 #include "model/batch/export.h"
 #include "ui/dialogs/export_dialog.h"
+#include "ui/dialogs/figure_dialog.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/viewport/overlay.h"
 
@@ -72,8 +73,10 @@ Path Exporter::askForPath(const QString& title, const QString& suffix, const QSt
     Path suggestion = nameBeside(image, '-' + suffix + '.' + extension);
     if (!lastFolder_.isEmpty() && lastFolder_ != lastImageFolder_)
         suggestion = lastFolder_ / suggestion.name();
-    const Path path = askWhereToSave(view_.window(), title, suggestion,
-                                     tr("Images (*.%1)").arg(io::writableExtensions().join(" *.")));
+    const Path path =
+        askWhereToSave(view_.window(), title, suggestion,
+                       extension == "pdf" ? tr("PDF (*.pdf)")
+                                          : tr("Images (*.%1)").arg(io::writableExtensions().join(" *.")));
     if (path.isEmpty() || !saver_.checkTarget(path))
         return {};
     lastImageFolder_ = image.folder();
@@ -128,6 +131,17 @@ void Exporter::askForScreenshot(bool isWhole) {
                        settings = settings_] { writeScreenshot(path, image, space, settings); });
 }
 
+void Exporter::askForFigure() {
+    FigureDialog dialog(view_.window(), images_, viewModel_, comparison_, stage_);
+    if (dialog.exec() != QDialog::Accepted || images_.count() == 0)
+        return;
+    const Path path = askForPath(tr("Save the figure"), "figure", dialog.extension());
+    if (!path.isEmpty() && images_.count() > 0)
+        saver_.save(path, [path, make = dialog.figure(), options = settings_.write] {
+            writeFigure(path, make(), options);
+        });
+}
+
 void Exporter::copy(const QImage& screen) {
     // The clipboard carries no profile, so the display's values go back to sRGB.
     const Engine cpu = Engine::cpu();
@@ -157,9 +171,12 @@ std::function<QImage()> Exporter::wholeView(ComparisonOptions options) const {
     view.centre = {0.5, 0.5};
     Look look = viewModel_.look();
     look.display = {};
-    return [=, contents = stage_.contents(), pair = comparison_.comparer().pair(),
-            metrics = comparison_.comparer().metrics(), scope = comparison_.scope(),
-            notes = comparison_.notes()] {
+    view.region = comparison_.region();
+    std::vector<PaneContent> contents = stage_.contents();
+    for (PaneContent& content : contents)
+        content.footer = {};
+    return [=, pair = comparison_.comparer().pair(), metrics = comparison_.comparer().metrics(),
+            scope = comparison_.scope(), notes = comparison_.notes()] {
         if (contents.empty() || !pair.engine)
             refuse(tr("There is nothing to export: the images have been closed."));
         const RenderedFrame frame =

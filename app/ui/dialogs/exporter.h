@@ -24,6 +24,7 @@ public:
 
     void askToExport(bool isBatch);
     void askForScreenshot(bool isWhole);
+    void askForFigure();
     void copyScreenshot() { copy(view_.capture()); }
     /// Every image whole at 100%, whatever the window's size. An empty path means the clipboard.
     void exportComparison(const Path& path, ComparisonOptions options);

@@ -24,23 +24,20 @@ struct FigureRow {
     QLabel* value;
 };
 
-QWidget* makeMetricChooser(Comparer& comparer) {
-    QToolButton* button = iconButton("add", Text::tr("More measures"));
+QWidget* makeMetricChooser(const Comparer& comparer, ViewModel& viewModel) {
+    QToolButton* button = iconButton("add", Text::tr("Choose the measures"));
     auto* menu = new QMenu(button);
     menu->setToolTipsVisible(true);
     for (const texel::MetricInfo& metric : texel::metricCatalog()) {
-        if (metric.isStandard)
-            continue;
+
         QAction* action = menu->addAction(labelOf(metric), [&](bool isWanted) {
-            MetricList metrics = comparer.metrics();
-            std::erase(metrics, &metric);
-            if (isWanted)
-                metrics.push_back(&metric);
-            comparer.setMetrics(metrics);
+            MetricChoices choices = viewModel.state().metrics;
+            choices[&metric] = isWanted;
+            viewModel.set(&ViewState::metrics, choices);
         });
         action->setObjectName("measure-" + io::text(metric.key));
         action->setCheckable(true);
-        action->setToolTip(engineWords(metric.help));
+        action->setToolTip(explanationOf(metric));
         QObject::connect(menu, &QMenu::aboutToShow, action, [&, action] {
             action->setChecked(std::ranges::count(comparer.metrics(), &metric) > 0);
         });
@@ -93,7 +90,7 @@ QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const 
     scope->setToolTip(
         Text::tr("Shift+drag on the image to measure a region; Esc goes back to the whole image"));
     section->header().addWidget(scope, 1);
-    section->header().addWidget(makeMetricChooser(comparison.comparer()));
+    section->header().addWidget(makeMetricChooser(comparison.comparer(), viewModel));
 
     auto* grid = new QGridLayout;
     grid->setVerticalSpacing(3);
@@ -104,7 +101,7 @@ QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const 
         row.name->setToolTip(
             metric.key == "max_error"
                 ? Text::tr("Of any channel of any pixel, in A's own numbers, as in the pixel readout")
-                : engineWords(metric.help));
+                : explanationOf(metric));
         row.value->setObjectName(labelOf(metric));
         grid->addWidget(row.name, int(rows.size()), 0);
         grid->addWidget(row.value, int(rows.size()), 1);
@@ -117,7 +114,7 @@ QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const 
     resize->setObjectName("resizeB");
     resize->setFocusPolicy(Qt::TabFocus);
     QObject::connect(resize, &QCheckBox::clicked, &viewModel,
-                     [&](bool isOn) { viewModel.set(&ViewState::resizesB, isOn); });
+                     [&](bool isOn) { viewModel.setMatching(&Matching::resizesB, isOn); });
     QVBoxLayout* column = &section->body();
     auto* figures = new QWidget;
     grid->setContentsMargins({});
@@ -132,11 +129,13 @@ QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const 
         const QString obstacle = comparison.whyNotComparable();
         const bool isComing = obstacle.isEmpty() && comparison.isBusy();
         section->setVisible(comparison.hasPair());
-        resize->setChecked(viewModel.state().resizesB);
+        resize->setChecked(viewModel.state().matching.resizesB);
         showFigures(rows, comparison, isComing);
         const auto& region = viewModel.state().region;
         scope->setText(region ? Text::tr("%1×%2 region").arg(region->width).arg(region->height)
-                              : Text::tr("whole image"));
+                       : viewModel.state().matching.border > 0
+                           ? Text::tr("less a border of %1").arg(viewModel.state().matching.border)
+                           : Text::tr("whole image"));
         // While figures are on their way the remarks stay, so that the panel does not jump under a slider.
         if (measures || !isComing) {
             remarks->setText(measures ? (caveatsOf(*measures) + comparison.notes()).join(' ') : obstacle);

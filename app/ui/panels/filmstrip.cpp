@@ -17,7 +17,8 @@ constexpr int padding = 5;
 /// Its size is fixed, so that laying out ten thousand asks for none of their thumbnails.
 class Cell : public QStyledItemDelegate {
 public:
-    using QStyledItemDelegate::QStyledItemDelegate;
+    Cell(const Sequence& sequence, const Ranking& ranking, QObject* parent)
+        : QStyledItemDelegate(parent), sequence_(sequence), ranking_(ranking) {}
 
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex&) const override {
         return thumbnailSize + QSize(2 * padding, 2 * padding + option.fontMetrics.height());
@@ -40,6 +41,15 @@ public:
             place.moveCenter(box.center());
             painter->drawImage(place, image);
         }
+        if (const Ranking::Verdict verdict =
+                sequence_.isOfFrames() ? Ranking::Verdict::Unknown : ranking_.verdictAt(index.row());
+            verdict >= Ranking::Verdict::Differs) {
+            const QRect badge(box.right() - 15, box.top(), 16, 16);
+            const bool differs = verdict == Ranking::Verdict::Differs;
+            painter->fillRect(badge, QColor(differs ? 0xf0c060 : 0xe05850));
+            painter->setPen(differs ? Qt::black : Qt::white);
+            painter->drawText(badge, Qt::AlignCenter, differs ? "≠" : "!");
+        }
         painter->setPen(isChosen ? Qt::white : option.palette.placeholderText().color());
         painter->drawText(
             option.rect.adjusted(0, 0, 0, -2), Qt::AlignHCenter | Qt::AlignBottom,
@@ -47,12 +57,15 @@ public:
     }
 
 private:
+    const Sequence& sequence_;
+    const Ranking& ranking_;
     QIcon unreadable_ = icon("close");
 };
 
 } // namespace
 
-Filmstrip::Filmstrip(Browser& browser) {
+Filmstrip::Filmstrip(Browser& browser, const Sequence& sequence, const Ranking& ranking) {
+    connect(&ranking, &Ranking::progressed, viewport(), qOverload<>(&QWidget::update));
     setObjectName("filmstrip");
     setAccessibleName(tr("Images in this folder"));
     QFont small = font();
@@ -63,7 +76,7 @@ Filmstrip::Filmstrip(Browser& browser) {
     setHorizontalScrollMode(ScrollPerPixel);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setFocusPolicy(Qt::NoFocus);
-    setItemDelegate(new Cell(this));
+    setItemDelegate(new Cell(sequence, ranking, this));
     setModel(new Thumbnails(browser, thumbnailSize * devicePixelRatio(), this));
     setFixedHeight(thumbnailSize.height() + 2 * padding + QFontMetrics(small).height() + 9);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/browse/browser.h"
+#include "model/rank/ranking.h"
 
 #include <QListView>
 
@@ -11,7 +12,8 @@ class Filmstrip : public QListView {
     Q_OBJECT
 
 public:
-    explicit Filmstrip(Browser& browser);
+    /// The ranking marks the places that differ, unless its places are frames.
+    Filmstrip(Browser& browser, const Sequence& sequence, const Ranking& ranking);
 
 signals:
     void menuWanted(const texelview::Path& path, QPoint onScreen);

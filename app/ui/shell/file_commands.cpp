@@ -126,6 +126,10 @@ void FileCommands::fill(QMenu* menu, Commands& commands, Exporter& exporter) {
         .add(menu, "exportComparison", tr("Save the &view at full resolution…"), "Ctrl+Shift+E",
              [&] { exporter.askForScreenshot(true); })
         .enabledIf(hasImage);
+    commands.add(menu, "figure", tr("Make a fi&gure…"), "Ctrl+G", [&] { exporter.askForFigure(); })
+        .enabledIf(canEdit)
+        .action()
+        ->setProperty("otherNames", tr("paper insets PDF"));
     menu->addSeparator();
     commands.add(menu, "quit", tr("&Quit"), "Ctrl+Q", [this] { notices_.window()->close(); });
 }

@@ -1,5 +1,6 @@
 #include "ui/shell/image_menus.h"
 
+#include "ui/dialogs/sweep_dialog.h"
 #include "ui/widgets/dialog.h"
 
 #include <QApplication>
@@ -49,6 +50,26 @@ void ImageMenus::fill(QMenu& menu, const Path& path) {
     });
     menu.addAction(tr("&Rename the file…"), this, [=, this] { askToRenameFile(path); });
     addPathCommands(menu, path);
+}
+
+void ImageMenus::fill(QMenu* menu, Commands& commands) {
+    const auto canEdit = [this] { return images_.canEdit(); };
+    menu->addSeparator();
+    commands
+        .add(menu, "duplicate", tr("Duplicate as &variant"), "Ctrl+Shift+D",
+             [this] { duplicate(*images_.current()); })
+        .enabledIf(canEdit);
+    commands
+        .add(menu, "sweep", tr("S&weep a setting into variants…"), "Ctrl+Shift+W",
+             [this] { askToSweep(&window_, images_); })
+        .enabledIf([=, this] {
+            return canEdit() &&
+                   std::ranges::any_of(images_.current()->steps().steps(), [](const texel::Step& step) {
+                       return step.enabled && !describe(step.kind).parameters.empty();
+                   });
+        });
+    commands.add(menu, "rename", tr("Re&name the image…"), "F2", [this] { askForLabel(*images_.current()); })
+        .enabledIf(canEdit);
 }
 
 void ImageMenus::addPathCommands(QMenu& menu, const Path& path) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/sources/opener.h"
+#include "ui/shell/commands.h"
 
 class QMenu;
 
@@ -16,6 +17,9 @@ public:
     void fill(QMenu& menu, const ImageVersion& image);
     /// For a file, which need not be open.
     void fill(QMenu& menu, const Path& path);
+
+    /// The commands that make variants of the image being edited.
+    void fill(QMenu* menu, Commands& commands);
 
     void duplicate(const Document& document);
     void askForLabel(Document& document);

@@ -13,7 +13,9 @@ namespace texelview {
 
 void MainWindow::makeMenus() {
     files_.fill(menuBar()->addMenu(tr("&File")), commands_, exporter_);
-    steps_.fill(menuBar()->addMenu(tr("&Steps")), commands_);
+    QMenu* steps = menuBar()->addMenu(tr("&Steps"));
+    steps_.fill(steps, commands_);
+    imageMenus_.fill(steps, commands_);
     fillViewMenu(menuBar()->addMenu(tr("&View")), commands_, workspace_.images, workspace_.viewModel,
                  *input_);
     fillCompareMenu(menuBar()->addMenu(tr("&Compare")), commands_, workspace_.images, workspace_.viewModel,
@@ -54,11 +56,12 @@ void MainWindow::fillBrowseMenu(QMenu* menu) {
     add("firstImage", tr("&First image"), "Home", [this] { browser_.goTo(0); });
     add("lastImage", tr("&Last image"), "End", [this] { browser_.goTo(int(browser_.paths().size())); });
     menu->addSeparator();
+    series_.fill(menu, commands_);
+    menu->addSeparator();
     addSetting(menu, "keepZoom", tr("Keep the &zoom"), "K", browser_.keepsZoom);
     addSetting(menu, "keepSteps", tr("Carry the &steps from image to image"), "Shift+K", browser_.keepsSteps);
     connect(
-        addSetting(menu, "walkInStep", tr("&Walk the folders of A and B in step"), "", browser_.walksInStep)
-            .action(),
+        addSetting(menu, "walkInStep", tr("&Walk all folders in step"), "", browser_.walksInStep).action(),
         &QAction::triggered, &browser_, &Browser::follow);
 }
 

@@ -18,6 +18,7 @@
 #include <QMenuBar>
 #include <QScreen>
 #include <QSettings>
+#include <QSplitter>
 #include <QStackedLayout>
 #include <QToolBar>
 
@@ -47,6 +48,8 @@ MainWindow::MainWindow(const Options& options)
     connect(&workspace_.notifier, &Notifier::withdrawn, notices_, &QWidget::hide);
     connect(&workspace_.stage, &Stage::changed, this, &MainWindow::refresh);
     connect(&opener_, &Opener::changed, this, &MainWindow::refresh);
+    connect(&series_, &Series::changed, this, &MainWindow::refresh);
+    series_.player().isShown = [this] { return view_->isSettled(); };
     connect(&browser_, &Browser::moved, this, &MainWindow::refresh);
     connect(&steps_.tools().cropTool(), &CropTool::changed, this, &MainWindow::refresh);
     connect(&saver_, &Saver::finished, this, &MainWindow::announceSave);
@@ -78,9 +81,10 @@ MainWindow::MainWindow(const Options& options)
 
 MainWindow::~MainWindow() {
     // The widgets refer to the models, so they must go first.
-    for (QObject* model : std::initializer_list<QObject*>{
-             &workspace_.images, &workspace_.viewModel, &workspace_.comparison, &workspace_.stage,
-             &workspace_.notifier, &opener_, &browser_, &steps_.tools().cropTool()})
+    for (QObject* model :
+         std::initializer_list<QObject*>{&workspace_.images, &workspace_.viewModel, &workspace_.comparison,
+                                         &workspace_.stage, &workspace_.notifier, &opener_, &browser_,
+                                         &series_, &workspace_.scoreboard, &steps_.tools().cropTool()})
         model->disconnect();
     panels_.reset();
     qDeleteAll(std::array<QWidget*, 3>{tools_, statusBar(), centralWidget()});
@@ -97,7 +101,7 @@ void MainWindow::makeCentre() {
     pages_->addWidget(welcome);
     view_->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(view_, &QWidget::customContextMenuRequested, this, &MainWindow::showViewMenu);
-    auto* filmstrip = new Filmstrip(browser_);
+    auto* filmstrip = new Filmstrip(browser_, series_.sequence(), series_.ranking());
     filmstrip_ = filmstrip;
     connect(filmstrip, &Filmstrip::menuWanted, this, [this](const Path& path, QPoint at) {
         QMenu menu(this);
@@ -110,7 +114,13 @@ void MainWindow::makeCentre() {
     column->setContentsMargins({});
     column->setSpacing(0);
     column->addWidget(makeCropBar(steps_.tools().cropTool(), commands_["straighten"]));
-    column->addWidget(centre_, 1);
+    auto* split = new QSplitter(Qt::Vertical);
+    split->setChildrenCollapsible(false);
+    split->addWidget(centre_);
+    split->addWidget(series_.makeTable(commands_));
+    split->setStretchFactor(0, 1);
+    column->addWidget(split, 1);
+    column->addWidget(series_.makeTimeline(commands_));
     column->addWidget(filmstrip_);
 }
 
@@ -128,7 +138,7 @@ void MainWindow::makeToolBar() {
     auto* spring = new QWidget;
     spring->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     bar->addWidget(spring);
-    bar->addAction(commands_["measures"]);
+    bar->addActions({commands_["ranking"], commands_["measures"]});
 }
 
 void MainWindow::makePanels() {
@@ -161,15 +171,18 @@ void MainWindow::refresh() {
     panels_->display(showsPanels && showsSteps_,
                      showsPanels && showsMeasures_ && !steps_.tools().cropTool().framing(),
                      showsPanels && showsMetadata_);
-    filmstrip_->setVisible(showsPanels && showsFilmstrip_ && !options_.isUnattended &&
-                           browser_.paths().size() > 1);
+    series_.display(showsPanels, !options_.isUnattended);
+    // Its thumbnails would take the cores from a sequence that plays.
+    filmstrip_->setVisible(showsPanels && showsFilmstrip_ && !series_.player().isPlaying() &&
+                           !options_.isUnattended && browser_.paths().size() > 1);
 
     QString title = current ? QString(current->name()).replace("[*]", "[*][*]") : QString();
     if (browser_.position() >= 0 && browser_.paths().size() > 1)
         title += tr(" (%1 of %2)").arg(browser_.position() + 1).arg(browser_.paths().size());
     setWindowTitle(title);
     commands_.refresh();
-    workspace_.comparison.setMeasuring(panels_->showsMeasures() && !options_.isUnattended);
+    workspace_.comparison.setMeasuring(panels_->showsMeasures() && !options_.isUnattended &&
+                                       !series_.player().isPlaying());
     checkSettled();
 }
 

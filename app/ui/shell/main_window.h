@@ -5,6 +5,7 @@
 #include "model/sources/reloader.h"
 #include "ui/shell/file_commands.h"
 #include "ui/shell/image_menus.h"
+#include "ui/shell/series.h"
 #include "ui/shell/side_panels.h"
 #include "ui/steps/step_commands.h"
 
@@ -37,6 +38,7 @@ public:
     Workspace& workspace() { return workspace_; }
     Opener& opener() { return opener_; }
     Browser& browser() { return browser_; }
+    Series& series() { return series_; }
     ImageView& view() { return *view_; }
     Exporter& exporter() { return exporter_; }
 
@@ -78,6 +80,7 @@ private:
     Opener opener_{workspace_.images, workspace_.viewModel, workspace_.engines, workspace_.notifier};
     Saver saver_{workspace_.images, workspace_.stage, workspace_.engines};
     Browser browser_{workspace_.images, workspace_.viewModel, workspace_.stage, workspace_.notifier, opener_};
+    Series series_{workspace_, browser_, opener_};
     std::optional<Reloader> reloader_;
     Commands commands_{*this};
 
@@ -91,6 +94,7 @@ private:
     ImageMenus imageMenus_{workspace_.images, workspace_.viewModel, workspace_.notifier, opener_, *this};
     QStackedLayout* pages_ = nullptr;
     QWidget* filmstrip_ = nullptr;
+
     StepPanel* stepPanel_ = nullptr;
     QToolBar* tools_ = nullptr;
     std::optional<SidePanels> panels_;

@@ -33,6 +33,10 @@ void addViewControls(QToolBar& bar, const Commands& commands, ImageSet& images, 
     bar.addWidget(zoom);
     bar.addSeparator();
 
+    QToolButton* maps = buttonFor(commands["gridMaps"]);
+
+    maps->setToolButtonStyle(Qt::ToolButtonTextOnly);
+    const QList<QAction*> forGrid{bar.addWidget(maps)};
     auto* map = choiceBox("map", Text::tr("What the map shows"), mapLabels());
     auto* gain = new NumberBox(Text::tr("Gain"), gainRange, 1, "×");
     auto* channel = choiceBox("channel", Text::tr("The channel shown; steps and measures still use all"),
@@ -79,11 +83,11 @@ void addViewControls(QToolBar& bar, const Commands& commands, ImageSet& images, 
         gain->display(state.gain);
         channel->setCurrentIndex(int(state.channel));
         exposure->display(state.exposure);
-        for (const auto& [actions, isShown] :
-             {std::pair{forMaps, state.mode == ViewMode::Difference},
-              {forImages, state.mode != ViewMode::Difference},
-              {forExposure, state.mode != ViewMode::Difference && state.exposure != 0},
-              {forFlicker, state.mode == ViewMode::Flicker}})
+        for (const auto& [actions, isShown] : {std::pair{forMaps, state.showsMaps()},
+                                               {forImages, !state.showsMaps()},
+                                               {forExposure, !state.showsMaps() && state.exposure != 0},
+                                               {forGrid, state.mode == ViewMode::Grid},
+                                               {forFlicker, state.mode == ViewMode::Flicker}})
             for (QAction* action : actions)
                 action->setVisible(isShown);
         for (QWidget* control : std::initializer_list<QWidget*>{zoom, channel, exposure})

@@ -1,10 +1,13 @@
 #include "ui/shell/view_menus.h"
 
 #include "io/recipes/step_text.h"
+#include "ui/dialogs/file_dialogs.h"
 #include "ui/shell/translation.h"
 #include "ui/viewport/view_input.h"
+#include "ui/widgets/dialog.h"
 
 #include <QCoreApplication>
+#include <QFileDialog>
 
 namespace texelview {
 
@@ -43,6 +46,46 @@ void addChoices(QMenu* menu, Commands& commands, ViewModel& viewModel, Value Val
             .add(menu, prefix + io::text(names[i]), labels[i], "",
                  [=, &viewModel] { viewModel.setValues(field, Value(i)); })
             .checkedIf([=, &viewModel] { return viewModel.state().values.*field == Value(i); });
+}
+
+void fillMatchingMenu(QMenu* menu, Commands& commands, const ImageSet& images, ViewModel& viewModel,
+                      const Comparison& comparison) {
+    const Matching& matching = viewModel.state().matching;
+    const auto hasImage = [&] { return images.count() > 0; };
+    commands
+        .add(menu, "resizeB", Text::tr("Resi&ze B to match A"), "",
+             [&] { viewModel.setMatching(&Matching::resizesB, !matching.resizesB); })
+        .enabledIf([&] { return comparison.sizesDiffer() || matching.resizesB; })
+        .checkedIf([&] { return matching.resizesB; });
+    commands
+        .add(menu, "align", Text::tr("&Align B with A"), "Shift+A",
+             [&] { viewModel.setMatching(&Matching::aligns, !matching.aligns); })
+        .enabledIf(hasImage)
+        .checkedIf([&] { return matching.aligns; });
+    commands
+        .add(menu, "mask", Text::tr("Ignore what a mas&k covers…"), "",
+             [&, menu] {
+                 const Path path =
+                     matching.mask.isEmpty()
+                         ? QFileDialog::getOpenFileName(
+                               menu->parentWidget(),
+                               Text::tr("Choose a mask: where it is not black, nothing differs"),
+                               images.current()->path().folder().stored(), imageFilter())
+                         : QString();
+                 viewModel.setMatching(&Matching::mask, path);
+             })
+        .enabledIf(hasImage)
+        .checkedIf([&] { return !matching.mask.isEmpty(); });
+    commands
+        .add(menu, "border", Text::tr("Leave o&ut a border…"), "",
+             [&, menu] {
+                 if (const auto text =
+                         askForText(menu->parentWidget(), Text::tr("Leave out"),
+                                    Text::tr("&Pixels on each side"), QString::number(matching.border)))
+                     viewModel.setMatching(&Matching::border, io::parseWholeNumber(*text, {0, maxSide}));
+             })
+        .enabledIf(hasImage)
+        .checkedIf([&] { return matching.border > 0; });
 }
 
 } // namespace
@@ -147,13 +190,27 @@ void fillCompareMenu(QMenu* menu, Commands& commands, ImageSet& images, ViewMode
                  io::text(mapCatalog()[i].shortcut),
                  [&, i] {
                      viewModel.set(&ViewState::map, MapKind(i));
-                     viewModel.chooseMode(ViewMode::Difference);
+                     if (viewModel.state().mode == ViewMode::Grid)
+                         viewModel.set(&ViewState::gridShowsMaps, true);
+                     else
+                         viewModel.chooseMode(ViewMode::Difference);
                  })
             .enabledIf(hasImage)
-            .checkedIf([&, i] {
-                return viewModel.state().mode == ViewMode::Difference && viewModel.state().map == MapKind(i);
-            });
+            .checkedIf(
+                [&, i] { return viewModel.state().showsMaps() && viewModel.state().map == MapKind(i); });
     }
+    commands
+        .add(menu, "gridMaps", Text::tr("Maps in the &grid"), "Shift+G",
+             [&] {
+                 viewModel.set(&ViewState::gridShowsMaps,
+                               viewModel.state().mode != ViewMode::Grid || !viewModel.state().gridShowsMaps);
+                 viewModel.chooseMode(ViewMode::Grid);
+             })
+        .icon("difference")
+        .enabledIf(hasImage)
+        .checkedIf(
+            [&] { return viewModel.state().mode == ViewMode::Grid && viewModel.state().gridShowsMaps; });
+    const auto showsMaps = [&] { return viewModel.state().showsMaps(); };
     const auto scalingGain = [&](double factor) {
         return [&, factor] {
             viewModel.set(&ViewState::gain,
@@ -161,9 +218,9 @@ void fillCompareMenu(QMenu* menu, Commands& commands, ImageSet& images, ViewMode
         };
     };
     commands.add(menu, "moreGain", Text::tr("&Double the map's gain"), "]", scalingGain(2))
-        .enabledIf(isIn(ViewMode::Difference));
+        .enabledIf(showsMaps);
     commands.add(menu, "lessGain", Text::tr("&Halve the map's gain"), "[", scalingGain(0.5))
-        .enabledIf(isIn(ViewMode::Difference));
+        .enabledIf(showsMaps);
     menu->addSeparator();
 
     const auto canJump = [&, hasImage] { return hasImage() && comparison.whyNotComparable().isEmpty(); };
@@ -192,11 +249,7 @@ void fillCompareMenu(QMenu* menu, Commands& commands, ImageSet& images, ViewMode
         .add(menu, "profileRow", Text::tr("Profile the &middle row (or Ctrl+drag a line)"), "Shift+V",
              [&] { input.profileVisibleRow(); })
         .enabledIf(hasImage);
-    commands
-        .add(menu, "resizeB", Text::tr("Resi&ze B to match A"), "",
-             [&] { viewModel.set(&ViewState::resizesB, !viewModel.state().resizesB); })
-        .enabledIf([&] { return comparison.sizesDiffer() || viewModel.state().resizesB; })
-        .checkedIf([&] { return viewModel.state().resizesB; });
+    fillMatchingMenu(menu, commands, images, viewModel, comparison);
 }
 
 } // namespace texelview

@@ -88,6 +88,7 @@ Look ImageView::look() const {
 }
 
 void ImageView::requestFrame() {
+    stage_.setTextScale(devicePixelRatio());
     if (const std::optional<Scene> scene = stage_.scene(framePixels())) {
         stage_.limitPreviewsTo(*scene);
         renderer_.request(*stage_.engine(), *scene, look(), best_ == DisplayPath::Interop);

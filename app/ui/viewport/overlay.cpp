@@ -2,6 +2,7 @@
 
 #include "base/messages.h"
 #include "model/compare/probe.h"
+#include "ui/widgets/theme.h"
 
 #include <QCoreApplication>
 #include <QPainter>
@@ -54,9 +55,12 @@ public:
             }
         }
         painter_.setClipping(false);
+        for (const ScenePane& pane : scene_.panes)
+            if (options_.annotations && scene_.footer > 0 && pane.content.picture)
+                paintFooter(pane);
         if (options_.annotations)
             paintDividers();
-        if (options_.annotations && view_.mode == ViewMode::Difference && scene_.paneAt({}))
+        if (options_.annotations && view_.showsMaps() && scene_.paneAt({}))
             paintLegend(scene_.panes[0], false, colorScale(view_.map), rangeOfMap(view_.map, view_.gain),
                         engineWords(mapCatalog()[int(view_.map)].legend));
     }
@@ -129,6 +133,46 @@ private:
             pill(box, pane.content.label);
     }
 
+    void paintFooter(const ScenePane& pane) {
+        const auto& [scores, problem, bytes, scale] = pane.content.footer;
+        const QRectF area = rectOf(pane.area);
+        const QRectF image = imageRect(pane) & area;
+        const QRectF room(area.left() + margin(), (image.isEmpty() ? area : image).bottom() + 3 * unit_,
+                          area.width() - 2 * margin(), scene_.footer - 3 * unit_);
+        setFontSize(12);
+        QList<std::pair<QString, QColor>> items;
+        if (!problem.isEmpty())
+            items.emplace_back(problem, 0xf0b070);
+        for (const Score& score : problem.isEmpty() ? scores : Scores())
+            items.emplace_back((score.isBest ? "★ " : "") + labelOf(*score.metric) + ' ' + score.text(),
+                               score.isBest ? 0x8fdc9f : 0xd0d0d0);
+        if (bytes > 0)
+            items.emplace_back(bytesText(bytes), 0x9c9c9c);
+
+        const auto widthOf = [&](const QString& text) {
+            return painter_.fontMetrics().horizontalAdvance(text) + 1.5 * margin();
+        };
+        for (QRectF line(room.topLeft(), QSizeF(room.width(), footerLine * unit_));
+             !items.isEmpty() && line.bottom() <= room.bottom(); line.translate(0, line.height())) {
+            double width = 0;
+            int count = 0;
+            while (count < items.size() &&
+                   (count == 0 || width + widthOf(items[count].first) <= line.width() + 1.5 * margin()))
+                width += widthOf(items[count++].first);
+            for (double left = std::max(line.center().x() - width / 2 + 0.75 * margin(), line.left());
+                 count > 0; --count) {
+                const auto [text, color] = items.takeFirst();
+                painter_.setPen(color);
+                QRectF drawn;
+                painter_.drawText(QRectF(QPointF(left, line.top()), line.bottomRight()), Qt::AlignVCenter,
+                                  painter_.fontMetrics().elidedText(text, Qt::ElideRight, int(line.width())),
+                                  &drawn);
+                covered_ |= drawn;
+                left += widthOf(text);
+            }
+        }
+    }
+
     /// Light on dark, so that it shows on any image.
     template <typename Draw>
     void outlined(const QColor& color, Draw draw) {
@@ -143,7 +187,8 @@ private:
         const Size first = scene_.panes[0].content.picture.size;
         const Size own = pane.content.picture.size;
         const auto place = [&](QPointF p) {
-            return pane.toFrame({p.x() * own.width / first.width, p.y() * own.height / first.height});
+            return pane.toFrame({p.x() * own.width / first.width + pane.content.shift.x,
+                                 p.y() * own.height / first.height + pane.content.shift.y});
         };
         const auto box = [&](Rect r) {
             return QRectF(place(QPointF(r.x, r.y)), place(QPointF(r.right(), r.bottom())));
@@ -229,7 +274,7 @@ private:
 
     void paintDividers() {
         for (const ScenePane& pane : scene_.panes) {
-            const QRectF area = rectOf(pane.area);
+            const QRectF area = rectOf(pane.area).adjusted(0, 0, 0, scene_.footer);
             // An image that ends within the gutter would lose its last pixels to it.
             const QRectF image = imageRect(pane);
             const auto hasRoom = [](double end, double border) {

@@ -2,6 +2,7 @@
 
 #include "base/messages.h"
 
+#include <QMouseEvent>
 #include <QPainter>
 
 namespace texelview {
@@ -30,10 +31,49 @@ void PictureView::request(const std::function<QImage()>& draw) {
     });
 }
 
+QRect PictureView::area() const {
+    return rect().adjusted(0, 0, 0, picture_.isNull() ? 0 : -fontMetrics().height() - 6);
+}
+
+QSize PictureView::sizeShown() const {
+    const QSize room = (area().size() - QSize(20, 20)) * devicePixelRatio();
+    return picture_.size().scaled(room.boundedTo(picture_.size()), Qt::KeepAspectRatio).expandedTo({1, 1});
+}
+
+QRect PictureView::place() const {
+    QRect box({}, sizeShown() / devicePixelRatio());
+    box.moveCenter(area().center());
+    return box;
+}
+
+void PictureView::allowDragging() {
+    takesDrags_ = true;
+    setCursor(Qt::CrossCursor);
+}
+
+void PictureView::mousePressEvent(QMouseEvent* event) {
+    if (takesDrags_ && !picture_.isNull() && event->button() == Qt::LeftButton)
+        drag_ = QLineF(event->position(), event->position());
+}
+
+void PictureView::mouseMoveEvent(QMouseEvent* event) {
+    if (drag_)
+        drag_->setP2(event->position());
+    update();
+}
+
+void PictureView::mouseReleaseEvent(QMouseEvent*) {
+    const auto inPicture = [&](QPointF at) {
+        return (at - place().topLeft()) * picture_.width() / place().width();
+    };
+    if (const auto line = std::exchange(drag_, std::nullopt))
+        emit dragged(inPicture(line->p1()), inPicture(line->p2()));
+    update();
+}
+
 void PictureView::paintEvent(QPaintEvent*) {
     QPainter painter(this);
-    const QRect area = rect().adjusted(0, 0, 0, picture_.isNull() ? 0 : -fontMetrics().height() - 6);
-    painter.fillRect(area, QColor(0x141414));
+    painter.fillRect(area(), QColor(0x141414));
     painter.setPen(palette().placeholderText().color());
     painter.drawText(rect(),
                      Qt::AlignHCenter | Qt::TextWordWrap |
@@ -41,16 +81,14 @@ void PictureView::paintEvent(QPaintEvent*) {
                      caption_);
     if (picture_.isNull())
         return;
-    const QSize room = (area.size() - QSize(20, 20)) * devicePixelRatio();
-    const QSize size =
-        picture_.size().scaled(room.boundedTo(picture_.size()), Qt::KeepAspectRatio).expandedTo({1, 1});
-    if (scaled_.size() != size)
-        scaled_ = picture_.scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
-    QRect place({}, size / devicePixelRatio());
-    place.moveCenter(area.center());
-    painter.drawImage(place, scaled_);
+    if (scaled_.size() != sizeShown())
+        scaled_ = picture_.scaled(sizeShown(), Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+    painter.drawImage(place(), scaled_);
     painter.setPen(QColor(0x4c4c4c));
-    painter.drawRect(place.adjusted(-1, -1, 0, 0));
+    painter.drawRect(place().adjusted(-1, -1, 0, 0));
+    painter.setPen(QColor(0xffd24a));
+    if (drag_)
+        painter.drawRect(QRectF(drag_->p1(), drag_->p2()).normalized());
 }
 
 } // namespace texelview

@@ -19,10 +19,29 @@ public:
     /// Null until that of the last request is there.
     QImage picture() const { return job_.isBusy() ? QImage() : picture_; }
 
+    /// Of a point of the picture, in this widget.
+    QPointF placeOf(QPointF inPicture) const {
+        return place().topLeft() + inPicture * place().width() / picture_.width();
+    }
+    void allowDragging();
+
+signals:
+    /// In the picture's pixels.
+    void dragged(QPointF from, QPointF to);
+
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
 
 private:
+    QRect area() const;
+    QSize sizeShown() const;
+    QRect place() const;
+
+    bool takesDrags_ = false;
+    std::optional<QLineF> drag_;
     QImage picture_;
     QImage scaled_;
     QString caption_;

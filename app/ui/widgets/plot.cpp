@@ -44,7 +44,13 @@ void Plot::mirrorIn(Plot& other) const {
     other.layOut();
 }
 
+void Plot::setMarker(double place) {
+    marker_ = place;
+    update();
+}
+
 void Plot::layOut() {
+    curves_ = {};
     y_ = data_.yAxis(isLogarithmic_);
     update();
     emit changed();
@@ -85,6 +91,13 @@ QStringList Plot::readout() const {
         return {};
     const std::size_t index = placeUnderMouse();
     QStringList lines{data_.xName + ' ' + valueText(data_.places[index], 4)};
+    if (marker_) {
+        QStringList named;
+        for (const PlotData::Series& each : data_.series)
+            named << each.name + ' ' +
+                         (std::isfinite(each.values[index]) ? valueText(each.values[index], 4) : "–");
+        return lines << named.join("   ");
+    }
     for (const int side : {0, 1}) {
         QStringList values;
         for (const PlotData::Series& each : data_.series)
@@ -107,11 +120,15 @@ std::optional<double> Plot::endOpposite(double x) const {
 
 void Plot::mousePressEvent(QMouseEvent* event) {
     anchor_ = endOpposite(event->position().x()).value_or(valueAt(event->position().x()));
+    if (marker_)
+        mouseMoveEvent(event);
 }
 
 void Plot::mouseMoveEvent(QMouseEvent* event) {
     const double x = event->position().x();
     mouseX_ = x;
+    if (marker_ && !data_.places.empty() && event->buttons().testFlag(Qt::LeftButton))
+        emit picked(data_.places[placeUnderMouse()]);
     setCursor(endOpposite(x) ? Qt::SplitHCursor : Qt::ArrowCursor);
     if (const double value = valueAt(x); takesRange_ && !data_.places.empty() &&
                                          event->buttons().testFlag(Qt::LeftButton) && value != anchor_ &&
@@ -140,9 +157,23 @@ void Plot::paintEvent(QPaintEvent*) {
         painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, whenEmpty_);
         return;
     }
-    paintAxes(painter);
-    for (const PlotData::Series& each : data_.series)
-        paintSeries(painter, each);
+    if (curves_.size() != size() * devicePixelRatio()) {
+        curves_ = QPixmap(size() * devicePixelRatio());
+        curves_.setDevicePixelRatio(devicePixelRatio());
+        curves_.fill(Qt::transparent);
+        QPainter still(&curves_);
+        still.setRenderHint(QPainter::Antialiasing);
+        still.setFont(font());
+        still.setPen(Qt::NoPen);
+        still.setBrush(painter.brush());
+        still.drawRoundedRect(rect(), 4, 4);
+        paintAxes(still);
+        for (const PlotData::Series& each : data_.series)
+            paintSeries(still, each);
+    }
+    painter.drawPixmap(0, 0, curves_);
+    if (marker_)
+        painter.fillRect(QRectF(xOf(*marker_) - 1, 2, 2, area().bottom()), QColor(0xffd24a));
     paintRange(painter);
     paintReadout(painter);
 }
@@ -151,7 +182,7 @@ void Plot::paintAxes(QPainter& painter) const {
     const QRectF box = area();
     const QColor grid(255, 255, 255, 22);
     painter.setPen(QColor(0x9c9c9c));
-    for (const double tick : ticksOf(y_, height() / 40 + 1)) {
+    for (const double tick : data_.series.empty() ? std::vector<double>() : ticksOf(y_, height() / 40 + 1)) {
         const double y = std::round(box.top() + box.height() * yOf(tick));
         painter.fillRect(QRectF(box.left(), y, box.width(), 1), grid);
         painter.drawText(QRectF(0, y - 10, box.left() - 4, 20), Qt::AlignRight | Qt::AlignVCenter,

@@ -2,6 +2,7 @@
 
 #include "ui/widgets/plot_data.h"
 
+#include <QPixmap>
 #include <QWidget>
 
 namespace texelview {
@@ -18,6 +19,8 @@ public:
     void setLogarithmic(bool isLogarithmic);
     /// Lets a range be dragged out along the x axis, and shows it with a handle at each end.
     void allowRange(std::optional<texel::Interval> range);
+    /// Shows a line at that place, and lets the mouse pick another.
+    void setMarker(double place);
     /// Makes another plot show what this one does.
     void mirrorIn(Plot& other) const;
 
@@ -29,6 +32,7 @@ signals:
     void changed();
     void rangeDragged(texel::Interval range);
     void doubleClicked();
+    void picked(double place);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -59,6 +63,9 @@ private:
     /// The end that stays while the other is dragged.
     double anchor_ = 0;
     std::optional<double> mouseX_;
+    std::optional<double> marker_;
+    /// The axes and curves, which a moving marker leaves as they are.
+    QPixmap curves_;
 };
 
 } // namespace texelview

@@ -1,4 +1,4 @@
-#include "cli/pair_measurer.h"
+#include "model/rank/pair_measurer.h"
 
 #include "base/messages.h"
 #include "io/files/atomic_file.h"
@@ -6,22 +6,11 @@
 #include "model/compare/canvas.h"
 #include "model/view/display_range.h"
 
-namespace texelview::cli {
+namespace texelview {
 
 using namespace texel;
 
 namespace {
-
-CommandEngine engineFor(const ProcessSettings& settings, const std::vector<PairResult>& pairs) {
-    constexpr double secondsPerPixelAndCore = 8e-8;
-    double pixels = 0;
-    try {
-        if (Engine::cudaMayWork())
-            pixels = double(io::readInfo(pairs[0].pathA, settings.read).size.pixels()) * double(pairs.size());
-    } catch (const std::exception&) { // Reported in its turn.
-    }
-    return {settings.backend, pixels * secondsPerPixelAndCore / usableCores(), pixels * 8};
-}
 
 bool hasSteps(const PairReader::Requests& requests) {
     return !requests[0].recipe.steps.empty() || !requests[1].recipe.steps.empty();
@@ -73,6 +62,7 @@ struct PairMeasurer::Reading {
     std::vector<bool> differs;
     QStringList notes;
     QString worstBands;
+    std::optional<Point> shift;
 
     std::int64_t join(const Reading& other) {
         differs.resize(std::max(differs.size(), other.differs.size()));
@@ -82,12 +72,6 @@ struct PairMeasurer::Reading {
     }
 };
 
-PairMeasurer::PairMeasurer(const Arguments& arguments, const std::vector<PairResult>& pairs,
-                           const std::optional<SavedComparison>& saved)
-    : arguments_(arguments), region_(saved ? saved->view.region : std::nullopt),
-      resizesB_(saved && saved->view.resizesB), reader_(arguments.settings.read, saved),
-      engine_(engineFor(arguments.settings, pairs)) {}
-
 QString PairMeasurer::withSurfaces(const Requests& requests, const PairReader::Files& files,
                                    const Work& work) const {
     const std::optional<Rect> canvas = sharedCanvas(files[0], files[1]);
@@ -96,13 +80,15 @@ QString PairMeasurer::withSurfaces(const Requests& requests, const PairReader::F
         const auto result = [&](int i) {
             const Surface source = engine.upload(files[i].image);
             const auto& [steps, light] = requests[i].recipe;
-            Surface whole = resultPlacedOn(engine, engine.run(source, steps, {light}), source, canvas);
-            if (resizesB_ && !canvas && whole.size() != size)
-                whole = engine.run(
-                    whole, std::array{makeStep(StepKind::Resize, {double(size.width), double(size.height)})});
-            return engine.run(whole, {}, {.region = region_});
+            return resultPlacedOn(
+                engine, engine.run(source, steps, {.light = light, .stop = settings_.files.read.stop}),
+                source, canvas);
         };
-        work(engine, result(0), result(1));
+        Matched pair = match(engine, result(0), result(1), settings_.matching, settings_.files.read.stop);
+        const RunOptions part{.region = sharedRegion(pair.region, settings_.region)};
+        for (Surface* image : {&pair.a, &pair.b})
+            *image = engine.run(*image, {}, part);
+        work(engine, pair);
     });
 }
 
@@ -115,19 +101,22 @@ PairMeasurer::Reading PairMeasurer::measureOnce(const Requests& requests, const 
                    .arg(requests[0].path.shown(), files[0].info.channelNames.join(", "),
                         requests[1].path.shown(), files[1].info.channelNames.join(", ")));
     Reading reading{.channels = int(files[0].info.channelNames.size())};
-    reading.notes << withSurfaces(
-        requests, files, [&](const Engine& engine, const Surface& a, const Surface& b) {
-            reading.measures =
-                measureAll(engine, a, b, arguments_.metrics, {.pixelsPerDegree = arguments_.pixelsPerDegree});
-            if (wantsMap)
-                reading.map = engine.download(mapOf(engine, a, b));
-            if (!isOneOfSeveral || reading.measures.errors.differingPixels == 0)
-                return;
-            const Image errors = engine.download(Measurer(engine, a, b).map(MapKind::Absolute));
-            reading.differs.resize(errors.size().pixels());
-            std::transform(errors.row<float>(0), errors.row<float>(errors.height()), reading.differs.begin(),
-                           [](float error) { return error != 0; });
-        });
+    const QString detour = withSurfaces(requests, files, [&](const Engine& engine, const Matched& pair) {
+        const auto& [a, b, region, shift, notes] = pair;
+        std::tie(reading.shift, reading.notes) = std::tie(shift, notes);
+        reading.measures =
+            measureAll(engine, a, b, settings_.metrics,
+                       {.pixelsPerDegree = settings_.pixelsPerDegree, .stop = settings_.files.read.stop});
+        if (wantsMap)
+            reading.map = engine.download(mapOf(engine, a, b));
+        if (!isOneOfSeveral || reading.measures.errors.differingPixels == 0)
+            return;
+        const Image errors = engine.download(Measurer(engine, a, b).map(MapKind::Absolute));
+        reading.differs.resize(errors.size().pixels());
+        std::transform(errors.row<float>(0), errors.row<float>(errors.height()), reading.differs.begin(),
+                       [](float error) { return error != 0; });
+    });
+    reading.notes << detour;
     return reading;
 }
 
@@ -187,24 +176,25 @@ void PairMeasurer::addOtherBands(Reading& reading, Requests requests, const Pair
 }
 
 Surface PairMeasurer::mapOf(const Engine& engine, const Surface& a, const Surface& b) const {
-    return errorMap(engine, a, b, mapKind(), mapGain(), {.pixelsPerDegree = arguments_.pixelsPerDegree});
+    return errorMap(engine, a, b, settings_.mapKind, settings_.mapGain,
+                    {.pixelsPerDegree = settings_.pixelsPerDegree});
 }
 
 void PairMeasurer::measure(PairResult& pair, const Path& mapPath) {
-    const ProcessSettings& settings = arguments_.settings;
+    const ProcessSettings& settings = settings_.files;
     const bool wantsMap = !mapPath.isEmpty() && settings.writeUnlessSkipped(mapPath, [&] {
         io::checkFileWritable(mapPath, settings.write.overwrite);
     });
     const Requests requests = reader_.requestsFor(pair);
     PairReader::Infos infos = reader_.infos(requests);
     // Before any pixel is read, unless the windows of OpenEXR files may yet line them up.
-    if (!resizesB_ && (infos[0].format != "exr" || infos[1].format != "exr"))
+    if (!settings_.matching.resizesB && (infos[0].format != "exr" || infos[1].format != "exr"))
         checkSizes(pair, requests, infos);
     Reading reading;
     {
         const PairReader::Files files = reader_.read(requests);
         infos = {files[0].info, files[1].info};
-        if (!resizesB_ && !sharedCanvas(files[0], files[1]))
+        if (!settings_.matching.resizesB && !sharedCanvas(files[0], files[1]))
             checkSizes(pair, requests, infos);
         reading = measureOnce(requests, files, wantsMap);
         reading.notes << canvasNote(files[0], files[1]);
@@ -240,24 +230,24 @@ void PairMeasurer::measure(PairResult& pair, const Path& mapPath) {
             pair.frame = requests[side].frame;
     }
     pair.notes = notesOn(requests, infos) + reading.notes;
-    if (region_)
-        pair.notes << regionNote(*region_);
-    if (const Size size = resultSize(infos[1].size, requests[1].recipe.steps);
-        resizesB_ && size != resultSize(infos[0].size, requests[0].recipe.steps))
-        pair.notes << resizeNote(size);
+    if (settings_.region)
+        pair.notes << regionNote(*settings_.region);
+    pair.shift = reading.shift;
     pair.worstBands = reading.worstBands;
     pair.measures = reading.measures;
     pair.measures->scope = scopeOf(infos[0], requests[0].frame, infos[1], requests[1].frame);
-    pair.brokenThresholds = brokenThresholds(reading.measures, arguments_.thresholds);
+    pair.brokenThresholds = brokenThresholds(reading.measures, settings_.thresholds);
 }
 
-ReportPictures PairMeasurer::picturesOf(const PairResult& pair) {
+void PairMeasurer::show(const PairResult& pair, const std::function<void(const Shown&)>& draw) {
     Requests requests = reader_.requestsFor(pair);
     if (!pair.worstBands.isEmpty())
         requests[0].layer = requests[1].layer = pair.worstBands;
     const PairReader::Files files = reader_.read(requests);
-    ReportPictures pictures;
-    withSurfaces(requests, files, [&](const Engine& engine, const Surface& first, const Surface& second) {
+
+    withSurfaces(requests, files, [&](const Engine& engine, const Matched& matched) {
+        const Surface& first = matched.a;
+        const Surface& second = matched.b;
         std::array<PaneValues, 2> values;
         for (const int side : {0, 1}) {
             values[side] = paneValuesFor(openingOf(files[side]), {}, side);
@@ -266,10 +256,44 @@ ReportPictures PairMeasurer::picturesOf(const PairResult& pair) {
         findRanges(engine, std::array{RangedPane{first, values[0]}, RangedPane{second, values[1]}}, {});
         const auto [a, b] =
             first.size() == second.size() ? std::array{first, second} : fromTopLeft(engine, {first, second});
-        pictures = {reportPicture(engine, a, values[0].look), reportPicture(engine, b, values[1].look),
-                    reportPicture(engine, mapOf(engine, a, b))};
+        draw({engine, {a, b, mapOf(engine, a, b)}, {values[0].look, values[1].look}});
     });
-    return pictures;
 }
 
-} // namespace texelview::cli
+CommandEngine engineToMeasure(const MeasureSettings& settings, const Path& first, std::size_t pairs) {
+    // Each of the perceptual metrics costs about as much as the standard ones together.
+    const double secondsPerPixelAndCore =
+        8e-8 * double(1 + std::ranges::count_if(settings.metrics, [](const MetricInfo* metric) {
+                          return !metric->isStandard && (metric->leastSide > 1 || !metric->maps.empty());
+                      }));
+    double pixels = 0;
+    try {
+        if (Engine::cudaMayWork())
+            pixels = double(io::readInfo(first, settings.files.read).size.pixels()) * double(pairs);
+    } catch (const std::exception&) {
+        // Reported in its turn.
+    }
+    return {settings.files.backend, pixels * secondsPerPixelAndCore / usableCores(), pixels * 8};
+}
+
+void measureRow(PairMeasurer& measurer, const std::vector<PairResult*>& row, const std::stop_token& stop,
+                const std::function<Path(const PairResult&)>& mapOf) {
+    measurer.reader().keepReference(row.size() > 1);
+    for (PairResult* pair : row) {
+        try {
+            if (!pair->isPending())
+                continue;
+            const io::FileInfo info = measurer.reader().infos(measurer.reader().requestsFor(*pair))[0];
+            // Both images, their decoders, and the planes of floats that the metrics keep.
+            withHostMemory(info.size.pixels() * (4 * info.pixelBytes() + 16), stop,
+                           [&] { measurer.measure(*pair, mapOf ? mapOf(*pair) : Path()); });
+        } catch (const Cancelled&) {
+            throw;
+        } catch (const std::exception&) {
+            pair->error = messageOf(std::current_exception());
+        }
+    }
+    measurer.reader().keepReference(false);
+}
+
+} // namespace texelview

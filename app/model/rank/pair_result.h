@@ -1,13 +1,19 @@
 #pragma once
 
-#include "cli/arguments.h"
 #include "model/compare/measures.h"
+#include "model/session/saved_comparison.h"
 
-#include <QJsonObject>
+namespace texelview {
 
-namespace texelview::cli {
+struct Threshold {
+    const texel::MetricInfo* metric;
+    bool isLeast;
+    double limit;
+    /// The option, up to its number.
+    QString asTyped;
+};
 
-/// What `compare` found for one pair of files.
+/// What was found for one pair of files.
 struct PairResult {
     Path name;
     /// Empty for a file that one folder lacks.
@@ -19,6 +25,9 @@ struct PairResult {
     QStringList brokenThresholds;
     /// On what was measured, and how.
     QStringList notes;
+    /// Each side's part and steps, where the options do not say all.
+    std::optional<std::array<ImageRequest, 2>> given;
+    std::optional<texel::Point> shift;
 
     /// What --all has chosen of the two files.
     struct Part {
@@ -36,6 +45,7 @@ struct PairResult {
     /// The error is only that, so there are pictures to show.
     bool sizesDiffer = false;
 
+    bool isPending() const { return !measures && error.isEmpty(); }
     QString title() const {
         return part && !part->name.isEmpty() ? name.shown() + " · " + part->name : name.shown();
     }
@@ -56,11 +66,4 @@ void sortWorstFirst(std::vector<PairResult>& results);
 /// "12 pairs: 9 identical, 2 pass, 1 fail"
 QString summaryOf(const std::vector<PairResult>& results);
 
-QJsonObject toJson(const PairResult& result);
-QByteArray toCsv(const std::vector<PairResult>& results, const MetricList& metrics);
-
-void printPair(const PairResult& pair, bool json);
-void printFolders(const std::vector<PairResult>& pairs, const MetricList& metrics, const QStringList& remarks,
-                  bool json);
-
-} // namespace texelview::cli
+} // namespace texelview

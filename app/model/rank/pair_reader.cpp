@@ -1,10 +1,11 @@
-#include "cli/pair_reader.h"
+#include "model/rank/pair_reader.h"
 
 #include "base/messages.h"
+#include "model/sources/image_source.h"
 
 #include <future>
 
-namespace texelview::cli {
+namespace texelview {
 namespace {
 
 /// Namesakes; and the first of each, as their pictures, if neither has one. A side without a layer has
@@ -27,34 +28,52 @@ std::vector<std::array<std::optional<QString>, 2>> pairLayers(QStringList a, QSt
 
 io::ImageReader& PairReader::readerOf(int side, const Path& path) {
     if (!readers_[side] || readers_[side]->first != path)
-        readers_[side].emplace(path, io::ImageReader(path));
+        readers_[side].emplace(path, io::ImageReader(path, options_.stop));
     return readers_[side]->second;
 }
 
+io::FileInfo PairReader::infoOf(int side, const ImageRequest& request) {
+    if (request.path.isEmpty() && request.source)
+        return request.source->read(request.part()).info;
+    return readerOf(side, request.path).info(request.part());
+}
+
 PairReader::Infos PairReader::infos(const Requests& requests) {
-    const auto infoOf = [&](int side) {
-        return readerOf(side, requests[side].path).info(requests[side].part());
-    };
-    return {infoOf(0), infoOf(1)};
+    return {infoOf(0, requests[0]), infoOf(1, requests[1])};
+}
+
+void PairReader::keepReference(bool keeps) {
+    keepsReference_ = keeps;
+    reference_.reset();
 }
 
 PairReader::Files PairReader::read(const Requests& requests) {
     const auto fileOf = [&](int side) {
-        io::ImageFile file = readerOf(side, requests[side].path).read(requests[side].part());
+        const ImageRequest& request = requests[side];
+        io::ReadOptions part = request.part();
+        part.stop = options_.stop;
+        if (request.path.isEmpty() && request.source)
+            return request.source->read(part);
+        io::ImageFile file = readerOf(side, request.path).read(part);
         // Some decoders hold as much memory as the image.
         if (file.info.frameCount == 1)
             readers_[side].reset();
         return file;
     };
-    auto second = std::async(std::launch::async | std::launch::deferred, fileOf, 1);
-    return {fileOf(0), second.get()};
+    std::future<io::ImageFile> second;
+    if (!requests[1].readsSameAs(requests[0]))
+        second = std::async(std::launch::async | std::launch::deferred, fileOf, 1);
+    const io::ImageFile first =
+        reference_ && reference_->first.readsSameAs(requests[0]) ? reference_->second : fileOf(0);
+    if (keepsReference_)
+        reference_ = {requests[0], first};
+    return {first, second.valid() ? second.get() : first};
 }
 
 PairReader::Requests PairReader::requestsFor(const PairResult& pair) {
     Requests requests{ImageRequest{pair.pathA, {}, options_.frame, options_.layer},
                       ImageRequest{pair.pathB, {}, options_.frame, options_.layer}};
-    if (saved_)
-        requests = {saved_->side(0), saved_->side(1)};
+    requests = pair.given.value_or(requests);
     for (const int side : {0, 1}) {
         ImageRequest& request = requests[side];
         request.asData |= options_.asData;
@@ -81,11 +100,11 @@ PairReader::Requests PairReader::requestsFor(const PairResult& pair) {
 
 std::vector<PairResult> PairReader::partsOf(const PairResult& pair) {
     const std::array paths{pair.pathA, pair.pathB};
-    const auto infoOf = [&](int side, int frame) {
+    const auto infoAt = [&](int side, int frame) {
         return readerOf(side, paths[side])
-            .info({.frame = frame, .asData = options_.asData || (saved_ && saved_->side(side).asData)});
+            .info({.frame = frame, .asData = options_.asData || (pair.given && (*pair.given)[side].asData)});
     };
-    const std::array counts{infoOf(0, 1).frameCount, infoOf(1, 1).frameCount};
+    const std::array counts{infoAt(0, 1).frameCount, infoAt(1, 1).frameCount};
     const int frames = std::max(counts[0], counts[1]);
     std::vector<PairResult> parts;
     for (int frame = 1; frame <= frames; ++frame) {
@@ -109,7 +128,7 @@ std::vector<PairResult> PairReader::partsOf(const PairResult& pair) {
             add({}, false, frame > counts[0] ? 0 : 1);
             continue;
         }
-        const auto layers = pairLayers(infoOf(0, frame).layers, infoOf(1, frame).layers);
+        const auto layers = pairLayers(infoAt(0, frame).layers, infoAt(1, frame).layers);
         for (const auto& [a, b] : layers)
             add({a.value_or(""), b.value_or("")}, layers.size() > 1,
                 a && b ? std::nullopt : std::optional(a ? 1 : 0));
@@ -117,4 +136,4 @@ std::vector<PairResult> PairReader::partsOf(const PairResult& pair) {
     return parts;
 }
 
-} // namespace texelview::cli
+} // namespace texelview

@@ -1,21 +1,18 @@
 #pragma once
 
-#include "cli/arguments.h"
-#include "cli/pair_result.h"
+#include "model/rank/pair_result.h"
 #include "model/session/saved_comparison.h"
 
-namespace texelview::cli {
+namespace texelview {
 
-/// Chooses and reads the parts of files that `compare` sets against each other.
+/// Chooses and reads the parts of files that are set against each other.
 class PairReader {
 public:
     using Requests = std::array<ImageRequest, 2>;
     using Infos = std::array<io::FileInfo, 2>;
     using Files = std::array<io::ImageFile, 2>;
 
-    /// A saved comparison, if there is one, gives the one pair's parts and steps.
-    PairReader(io::ReadOptions options, std::optional<SavedComparison> saved)
-        : options_(std::move(options)), saved_(std::move(saved)) {}
+    explicit PairReader(io::ReadOptions options) : options_(std::move(options)) {}
 
     /// One pair for each frame and layer of either file. One that only one side has is an error.
     std::vector<PairResult> partsOf(const PairResult& pair);
@@ -23,14 +20,18 @@ public:
     Requests requestsFor(const PairResult& pair);
     Infos infos(const Requests& requests);
     Files read(const Requests& requests);
+    /// While this is on, A is read only once for all that are set against it.
+    void keepReference(bool keeps);
 
 private:
     /// It stays open, so that the next frame costs one frame.
     io::ImageReader& readerOf(int side, const Path& path);
+    io::FileInfo infoOf(int side, const ImageRequest& request);
 
     io::ReadOptions options_;
-    std::optional<SavedComparison> saved_;
+    bool keepsReference_ = false;
+    std::optional<std::pair<ImageRequest, io::ImageFile>> reference_;
     std::array<std::optional<std::pair<Path, io::ImageReader>>, 2> readers_;
 };
 
-} // namespace texelview::cli
+} // namespace texelview

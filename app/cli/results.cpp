@@ -1,0 +1,205 @@
+#include "cli/results.h"
+
+#include "base/csv.h"
+#include "cli/terminal.h"
+#include "io/recipes/step_text.h"
+
+#include <QJsonArray>
+#include <QJsonObject>
+#include <QJsonValue>
+#include <QList>
+#include <QString>
+#include <QXmlStreamWriter>
+
+#include <cmath>
+
+namespace texelview::cli {
+namespace {
+
+using Rows = QList<std::pair<QString, QString>>;
+
+QJsonObject toJson(const PairResult& result) {
+    QJsonObject object{{"status", result.status()},
+                       {"remarks", QJsonArray::fromStringList(result.remarks())}};
+    if (!result.layer.isEmpty())
+        object["layer"] = result.layer;
+    if (result.frame)
+        object["frame"] = *result.frame;
+    if (result.shift)
+        object["shift"] = QJsonArray{result.shift->x, result.shift->y};
+    if (!result.measures)
+        return object;
+    const texel::PixelErrors& errors = result.measures->errors;
+    for (const auto& [metric, value] : result.measures->values)
+        object[io::text(metric->key)] = value && std::isfinite(*value) ? *value : QJsonValue();
+    object["non_finite_pixels"] = qint64(errors.nonFinitePixels);
+    object["clipped"] = errors.outOfRange;
+    return object;
+}
+
+QJsonObject toJson(const Candidate& candidate, const Standing& standing) {
+    QJsonArray pairs;
+    for (const PairResult& pair : candidate.pairs) {
+        QJsonObject object = toJson(pair);
+        object["name"] = pair.title();
+        pairs << object;
+    }
+    QJsonObject mean;
+    for (const auto& [metric, value, isBest] : standing.means)
+        mean[io::text(metric->key)] = value && std::isfinite(*value) ? *value : QJsonValue();
+    return {{"pairs", pairs},
+            {"mean", mean},
+            {"measured", standing.measured},
+            {"left_out", QJsonArray::fromStringList(standing.caveats)},
+            {"summary", summaryOf(candidate.pairs)}};
+}
+
+QString columns(const QString& status, const Figures& figures, const QStringList& remarks = {}) {
+    QString line = status.leftJustified(9);
+    for (const auto& [label, value] : figures)
+        line += ' ' + value.rightJustified(std::max<qsizetype>(label.size(), 10) + 1);
+    return remarks.isEmpty() ? line : line + "  " + remarks.join(' ');
+}
+
+QString headings(const QString& status, const MetricList& metrics) {
+    Figures labels;
+    for (const texel::MetricInfo* metric : metrics)
+        labels.emplace_back(labelOf(*metric), labelOf(*metric));
+    return columns(status, labels);
+}
+
+Figures meansOf(const Standing& standing) {
+    Figures figures;
+    for (const Score& score : standing.measured > 0 ? standing.means : Scores())
+        figures.emplace_back(labelOf(*score.metric), (score.isBest ? "*" : "") + score.text());
+    return figures;
+}
+
+void printPairs(const Candidate& candidate, const Standing& standing, const MetricList& metrics) {
+    Rows rows{{"Name", headings("Status", metrics)}};
+    for (const PairResult& pair : candidate.pairs)
+        rows.emplace_back(
+            pair.title(),
+            columns(pair.status(), pair.measures ? figuresOf(*pair.measures) : Figures(), pair.remarks()));
+    if (standing.measured > 1)
+        rows.emplace_back("Mean", columns({}, meansOf(standing), standing.caveats));
+    printTable(rows);
+}
+
+void printRanking(const std::vector<Candidate>& candidates, const std::vector<Standing>& standings,
+                  const MetricList& metrics) {
+    Rows rows{{"Candidate", headings("Pairs", metrics)}};
+    for (const Standing& each : ranked(standings, metrics)) {
+        const auto& [name, pairs] = candidates[each.index];
+        rows.emplace_back(name,
+                          columns(QString("%1 of %2").arg(each.measured).arg(pairs.size()), meansOf(each),
+                                  pairs.size() == 1 ? pairs[0].remarks() : each.caveats));
+    }
+    printTable(rows);
+    print(QString("Ranked by mean %1; * marks the best.\n").arg(labelOf(*leadingMetric(metrics))));
+}
+
+} // namespace
+
+void printPair(const PairResult& pair, bool json) {
+    if (json)
+        return print(toJson(pair));
+    printTable(figuresOf(*pair.measures));
+    for (const QString& remark : pair.remarks())
+        print(printable(remark) + '\n');
+}
+
+void printMany(const std::vector<Candidate>& candidates, const MetricList& metrics,
+               const QStringList& remarks, bool json) {
+    const std::vector<Standing> standings = standingsOf(candidates, metrics);
+    const bool areSeveral = candidates.size() > 1;
+    if (json) {
+        QJsonArray all;
+        for (const Standing& each : standings) {
+            QJsonObject object = toJson(candidates[each.index], each);
+            if (areSeveral)
+                object["name"] = candidates[each.index].name;
+            all << object;
+        }
+        QJsonObject root = areSeveral ? QJsonObject{{"candidates", all}} : all[0].toObject();
+        root["remarks"] = QJsonArray::fromStringList(remarks);
+        return print(root);
+    }
+    for (const Standing& each : standings) {
+        const Candidate& candidate = candidates[each.index];
+        if (areSeveral && candidate.pairs.size() == 1)
+            continue;
+        if (areSeveral)
+            print(printable(candidate.name + ", " + summaryOf(candidate.pairs)) + '\n');
+        printPairs(candidate, each, metrics);
+        if (areSeveral)
+            print("\n");
+    }
+    if (areSeveral)
+        printRanking(candidates, standings, metrics);
+    for (const QString& remark : remarks)
+        print(printable(remark) + '\n');
+    if (!areSeveral)
+        print(summaryOf(candidates[0].pairs) + '\n');
+}
+
+QByteArray toCsv(const std::vector<Candidate>& candidates, const MetricList& metrics) {
+    const bool areSeveral = candidates.size() > 1;
+    QStringList keys;
+    for (const texel::MetricInfo* metric : metrics)
+        keys << io::text(metric->key);
+    QString table =
+        QString(areSeveral ? "candidate," : "") + "name,status," + keys.join(',') + ",remarks\r\n";
+    for (const auto& [name, pairs] : candidates) {
+        for (const PairResult& pair : pairs) {
+            const QJsonObject object = toJson(pair);
+            QStringList cells{csvText(pair.title()), pair.status()};
+            if (areSeveral)
+                cells.prepend(csvText(name));
+            for (const QString& key : keys)
+                cells << (object[key].isDouble() ? io::numberText(object[key].toDouble()) : "");
+            table += cells.join(',') + ',' + csvText(pair.remarks().join(' ')) + "\r\n";
+        }
+    }
+    // Excel reads UTF-8 only after a byte-order mark, which plain ASCII can do without.
+    const QByteArray bytes = table.toUtf8();
+    return bytes.size() == table.size() ? bytes : "\xEF\xBB\xBF" + bytes;
+}
+
+QByteArray toJunit(const std::vector<Candidate>& candidates) {
+    QByteArray bytes;
+    QXmlStreamWriter xml(&bytes);
+    xml.setAutoFormatting(true);
+    xml.writeStartDocument();
+    xml.writeStartElement("testsuites");
+    for (const auto& [name, pairs] : candidates) {
+        xml.writeStartElement("testsuite");
+        // XML has no way to write a control character.
+        xml.writeAttribute("name", printable(name));
+        xml.writeAttribute("tests", QString::number(pairs.size()));
+        xml.writeAttribute("failures",
+                           QString::number(std::ranges::count(pairs, "fail", &PairResult::status)));
+        xml.writeAttribute("errors", QString::number(std::ranges::count_if(
+                                         pairs, [](const PairResult& pair) { return !pair.measures; })));
+        for (const PairResult& pair : pairs) {
+            xml.writeStartElement("testcase");
+            xml.writeAttribute("classname", printable(name));
+            xml.writeAttribute("name", printable(pair.title()));
+            if (!pair.measures || !pair.brokenThresholds.isEmpty()) {
+                xml.writeEmptyElement(pair.measures ? "failure" : "error");
+                xml.writeAttribute("message",
+                                   printable(pair.measures ? pair.brokenThresholds.join(' ') : pair.error));
+            }
+            QStringList lines;
+            for (const auto& [label, value] : pair.measures ? figuresOf(*pair.measures) : Figures())
+                lines << printable(label + ' ' + value);
+            xml.writeTextElement("system-out", lines.join('\n') + '\n' + printable(pair.remarks().join(' ')));
+            xml.writeEndElement();
+        }
+        xml.writeEndElement();
+    }
+    xml.writeEndDocument();
+    return bytes;
+}
+
+} // namespace texelview::cli

@@ -1,0 +1,80 @@
+#include "model/browse/sequence.h"
+
+#include "base/connections.h"
+
+#include <QStringList>
+
+namespace texelview {
+
+Sequence::Sequence(ImageSet& images, Browser& browser, Opener& opener)
+    : images_(images), browser_(browser), opener_(opener) {
+    connectAll(this, &Sequence::changed, images, &ImageSet::currentChanged, &ImageSet::imageChanged);
+    connectAll(this, &Sequence::changed, browser, &Browser::listed, &Browser::moved);
+}
+
+bool Sequence::isOfFrames() const {
+    return images_.current() && images_.current()->image().file.info.frameCount > 1;
+}
+
+bool Sequence::hasSeveralTracks() const {
+    const std::vector<Move> moves = movesTo(0);
+    return std::ranges::any_of(moves,
+                               [&](const Move& move) { return move.request.path != moves[0].request.path; });
+}
+
+int Sequence::count() const {
+    return isOfFrames() ? images_.current()->image().file.info.frameCount : int(browser_.paths().size());
+}
+
+int Sequence::position() const {
+    return isOfFrames() ? images_.current()->image().frame - 1 : browser_.position();
+}
+
+QString Sequence::nameAt(int index) const {
+    return isOfFrames() ? tr("Frame %1").arg(index + 1)
+                        : browser_.listing().tracks.at(0).paths.at(index).name().shown();
+}
+
+QString Sequence::nameOf(const ImageVersion& image) const {
+    const Document& document = *image.document;
+    const Listing::Track* track = isOfFrames() ? nullptr : browser_.trackOf(&document);
+    const bool hasSteps = image.isResult && document.hasActiveSteps();
+    if (!document.label().isEmpty() && (image.isResult || !document.hasActiveSteps()))
+        return document.label();
+    QStringList parts;
+    if (!hasSteps || document.distinction().isEmpty() || hasSeveralTracks())
+        parts << (track ? track->name : document.name());
+    if (hasSteps)
+        parts << (document.distinction().isEmpty() ? tr("result") : document.distinction());
+    return parts.join(", ");
+}
+
+std::vector<Move> Sequence::movesTo(int index) const {
+    if (!isOfFrames())
+        return browser_.movesTo(index);
+    std::vector<Move> moves;
+    for (Document* document : opener_.thoseThatFollow(*images_.current(), 1, {})) {
+        const LoadedImage& image = document->image();
+        moves.push_back({document, {image.path, {}, index + 1, image.layer, image.source, image.asData}});
+    }
+    return moves;
+}
+
+void Sequence::goTo(int index) {
+    if (isOfFrames())
+        opener_.reopen(*images_.current(), std::clamp(index + 1, 1, count()),
+                       images_.current()->image().layer);
+    else
+        browser_.goTo(index);
+}
+
+void Sequence::arriveAt(int index, const std::vector<LoadedImage>& images) {
+    if (!isOfFrames())
+        return browser_.arriveAt(index, images);
+    // A shorter file stays at its last frame.
+    for (int i = 0; const Move& move : movesTo(index))
+        if (const LoadedImage& image = images.at(i++); image.failure.isEmpty())
+            move.document->setImage(image);
+}
+
+} // namespace texelview

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "model/browse/browser.h"
+
+#include <QObject>
+#include <QString>
+
+namespace texelview {
+
+/// The places that the open images go through together: the frames of the one being edited if it has several,
+/// and otherwise the files of its folder.
+class Sequence : public QObject {
+    Q_OBJECT
+
+public:
+    Sequence(ImageSet& images, Browser& browser, Opener& opener);
+
+    bool isOfFrames() const;
+    /// Frames, or files that are numbered like them.
+    bool isPlayable() const { return isOfFrames() || browser_.listing().isNumbered(); }
+    /// Several files take part at each place.
+    bool hasSeveralTracks() const;
+    int count() const;
+    /// From 0; -1 for a file that is not in the listing.
+    int position() const;
+    QString nameAt(int index) const;
+    /// What tells an image from the others at every place.
+    QString nameOf(const ImageVersion& image) const;
+
+    std::vector<Move> movesTo(int index) const;
+    void goTo(int index);
+    /// With images that have been read already, one for each move.
+    void arriveAt(int index, const std::vector<LoadedImage>& images);
+
+signals:
+    void changed();
+
+private:
+    ImageSet& images_;
+    Browser& browser_;
+    Opener& opener_;
+};
+
+} // namespace texelview

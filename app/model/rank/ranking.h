@@ -1,0 +1,102 @@
+#pragma once
+
+#include "model/browse/sequence.h"
+#include "model/compare/comparison.h"
+#include "model/rank/candidates.h"
+#include "model/rank/pair_measurer.h"
+
+#include <QList>
+#include <QObject>
+#include <QPointer>
+#include <QStringList>
+#include <QTimer>
+
+namespace texelview {
+
+/// Measures every candidate against A at every place of the sequence, in the background and as `compare`
+/// does.
+class Ranking : public QObject {
+    Q_OBJECT
+
+public:
+    Ranking(const ImageSet& images, const ViewModel& viewModel, const Comparison& comparison,
+            const EngineHost& engines, const Browser& browser, const Sequence& sequence);
+
+    /// It only works while it is wanted, and waits between places while it is paused.
+    void setWanted(bool isWanted);
+    void setPaused(bool isPaused) { isPaused_ = isPaused; }
+
+    /// Each has a pair for every place.
+    const std::vector<Candidate>& candidates() const { return candidates_; }
+    /// The open image of a candidate; null once that has been closed.
+    Document* documentOf(int candidate) const { return documents_.value(candidate); }
+    const MetricList& metrics() const { return plan_.metrics; }
+    int places() const { return candidates_.empty() ? 0 : int(candidates_[0].pairs.size()); }
+    int placesDone() const { return done_; }
+    bool isBusy() const { return job_.isBusy() || soon_.isActive(); }
+
+    enum class Verdict { Unknown, Identical, Differs, Unmeasured };
+    /// The worst of the candidates'.
+    Verdict verdictAt(int place) const;
+    /// The next place that differs or cannot be measured, going round.
+    std::optional<int> nextDiffering(int from, int direction) const;
+    /// Of any candidate, by that metric.
+    std::optional<int> worstPlace(const texel::MetricInfo& metric) const;
+
+signals:
+    /// Other candidates, places or metrics.
+    void aboutToReset();
+    void wasReset();
+    /// More results, a few times a second.
+    void progressed();
+
+private:
+    /// All that decides the table, but for the files' contents.
+    struct Plan {
+        /// A's and then the candidates', at the first place.
+        std::vector<ImageRequest> first;
+        QStringList names;
+        Listing listing;
+        int count = 0;
+        MetricList metrics;
+        Matching matching;
+        std::optional<texel::Rect> region;
+
+        bool operator==(const Plan&) const = default;
+    };
+    /// A result, and the state of the two files that it came from.
+    struct Known {
+        PairResult result;
+        std::array<FileStamp, 2> stamps;
+    };
+    struct Memory;
+
+    std::vector<ImageVersion> versions() const;
+    std::vector<ImageRequest> requestsAt(const std::vector<ImageVersion>& versions, int place) const;
+    Plan plan() const;
+    void look();
+    void rebuild();
+    void measure();
+
+    const ImageSet& images_;
+    const ViewModel& viewModel_;
+    const Comparison& comparison_;
+    const EngineHost& engines_;
+    const Browser& browser_;
+    const Sequence& sequence_;
+
+    Plan plan_;
+    std::vector<Candidate> candidates_;
+    QList<QPointer<Document>> documents_;
+    int done_ = 0;
+    bool isWanted_ = false;
+    bool filesMayHaveChanged_ = false;
+    std::atomic<bool> isPaused_ = false;
+    /// Only the job looks inside.
+    std::shared_ptr<Memory> memory_;
+    QTimer soon_;
+    QTimer announcing_;
+    LatestJob job_;
+};
+
+} // namespace texelview
