@@ -1,4 +1,4 @@
-// Browsing in the real window, from the key to the painted frame: texelview-browse-bench cpu|cuda [raster]
+// Browsing and playing in the real window: texelview-browse-bench cpu|cuda [raster] [long]
 #include "app/driver.h"
 
 #include <QElapsedTimer>
@@ -7,6 +7,8 @@
 #include <cstdio>
 
 #include <texel/error.h>
+#include <fstream>
+#include <unistd.h>
 
 using namespace texel;
 using namespace texelview;
@@ -110,6 +112,43 @@ void timeFolder(const MainWindow::Options& options, int count) {
     report("End, to the last image", last);
 }
 
+double residentMegabytes() {
+    std::ifstream pages("/proc/self/statm");
+    double all = 0;
+    double resident = 0;
+    pages >> all >> resident;
+    return resident * double(sysconf(_SC_PAGESIZE)) / 1e6;
+}
+
+/// Plays two 1080p sequences side by side, once round and then for `timed` frames.
+void timePlayback(const MainWindow::Options& options, int count, int timed) {
+    const Files a;
+    const Files b;
+    fill(a, {1920, 1080}, count);
+    fill(b, {1920, 1080}, count);
+    Driver user(options);
+    user.window.resize(1920, 1080);
+    user.window.open({a.path(), b.path()});
+    rest(user);
+    Player& player = user.window.series().player();
+    player.framesPerSecond = 1000;
+    QEventLoop loop;
+    QElapsedTimer clock;
+    int shown = 0;
+    double peak = 0;
+    QObject::connect(&user.window.browser(), &Browser::arrived, &loop, [&] {
+        peak = std::max(peak, residentMegabytes());
+        if (++shown == count)
+            clock.start();
+        if (shown == count + timed)
+            loop.quit();
+    });
+    user.trigger("play");
+    loop.exec();
+    std::printf("Two sequences of %d frames: %.0f frames a second, at most %.0f MB of a budget of %.0f\n", count,
+                timed * 1e9 / double(clock.nsecsElapsed()), peak, double(hostBudget().limit()) / 1e6);
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
@@ -121,8 +160,13 @@ int main(int argc, char** argv) try {
             QCoreApplication::arguments().contains("raster") ? DisplayPath::Raster : DisplayPath::Auto};
     if (onCuda)
         demandCuda(0);
-    timeNextImage(options);
-    timeFolder(options, 10);
+    if (QCoreApplication::arguments().contains("long")) {
+timePlayback(options, 10000, 200);
+return 0;
+}
+timeNextImage(options);
+timePlayback(options, 48, 480);
+timeFolder(options, 10);
     timeFolder(options, 10000);
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

@@ -2,7 +2,8 @@
 foreach(name parsers images)
     if(TEXELVIEW_SANITIZE MATCHES fuzzer)
         add_executable(fuzz_${name} ${name}_fuzzer.cpp ${PROJECT_SOURCE_DIR}/app/model/compare/measures.cpp
-                       ${PROJECT_SOURCE_DIR}/app/model/session/saved_comparison.cpp)
+                       ${PROJECT_SOURCE_DIR}/app/model/session/saved_comparison.cpp
+                       ${PROJECT_SOURCE_DIR}/app/model/session/saved_view.cpp)
         target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
     else()
         add_library(fuzz_${name} OBJECT ${name}_fuzzer.cpp)
