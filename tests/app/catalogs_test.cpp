@@ -80,8 +80,9 @@ private slots:
             QVERIFY(user.settle() && figure->isVisible());
             // The panel gives the largest error in the readout's numbers.
             const double shown = key == "max_error" ? 255 * value : value;
-            QVERIFY2(std::abs(figure->text().section(' ', 0, 0).toDouble() - shown) < 0.006,
-                     qPrintable(figure->text()));
+            const QString number = figure->text().section(' ', 0, 0);
+            QCOMPARE(number, QString::number(shown, 'f', int(number.section('.', 1).size())));
+            QVERIFY2(std::abs(number.toDouble() / shown - 1) < 0.02, qPrintable(number));
         }
         QVERIFY(
             Run(files_, "compare a.png b.png --metrics psnr,nope").refused("\"nope\" is not one of psnr"));

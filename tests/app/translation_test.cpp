@@ -64,11 +64,11 @@ private slots:
             user.steps().add(makeStep(info.kind));
         texts << textsIn(user.window);
 
-        const QRegularExpression notWords(
-            "«.*»( \\(\\S+\\)$)?|<[^>]*>|\\S*1\\.png|^/\\S+$|CPU "
-            "\\(.*\\)|PSNR|SSIM|FLIP|PNG|RGB|JPEG|TIFF|WebP|AVIF|BMP|PFM|OpenEXR|NumPy|\\b(" +
-                io::writableExtensions().join('|') + ")\\b",
-            QRegularExpression::DotMatchesEverythingOption);
+        const QRegularExpression notWords("«.*»( \\(\\S+\\)$)?|<[^>]*>|\\S*1\\.png|^/\\S+$|CPU "
+                                          "\\(.*\\)|PSNR|SSIM|FLIP|PNG|RGB|JPEG|TIFF|WebP|AVIF|BMP|PFM|"
+                                          "OpenEXR|NumPy|CSV|Markdown|LaTeX|\\b(" +
+                                              io::writableExtensions().join('|') + ")\\b",
+                                          QRegularExpression::DotMatchesEverythingOption);
         QStringList left;
         for (const QString& text : texts)
             if (QString(text).remove(notWords).contains(QRegularExpression("[A-Za-z]{3}")))

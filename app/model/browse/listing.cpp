@@ -33,6 +33,10 @@ Paths withPattern(Paths names, const QString& pattern) {
     return names;
 }
 
+bool isWhole(const io::NamePair& pair) {
+    return !pair[0].isEmpty() && !pair[1].isEmpty();
+}
+
 /// For each of the first's names, the other's.
 using Counterparts = QHash<Path, Path>;
 
@@ -51,7 +55,7 @@ Counterparts byName(const Paths& first, const Paths& other, const Path& open) {
     };
     const auto own = std::ranges::find(pairs, open, [](const io::NamePair& pair) { return pair[1]; });
     for (const io::NamePair& pair : pairs)
-        if (!pair[0].isEmpty() && !pair[1].isEmpty() &&
+        if (isWhole(pair) &&
             (!found.contains(pair[0]) || (own != pairs.end() && endingOf(pair) == endingOf(*own))))
             found[pair[0]] = pair[1];
     // One such file is more likely a saved result than a run.
@@ -126,7 +130,12 @@ Listing Listing::of(const Paths& files, bool follows) {
         // A file that merely lies in another folder, such as a saved result, stays where it is.
         if (!follows && found.value(files[0].name(), files[0].name()) != file.name())
             continue;
-        const QSet<Path> paired(found.begin(), found.end());
+        QSet<Path> paired(found.begin(), found.end());
+        // Beside a cat_x4 that is followed, cat_x2 is another candidate and not a file that A lacks.
+        if (std::ranges::none_of(io::pairByName(names, own), isWhole))
+            for (const io::NamePair& pair : io::pairByPrefix(names, own))
+                if (isWhole(pair))
+                    paired << pair[1];
         for (const Path& name : isRun ? Paths() : own)
             if (!paired.contains(name) && !found.contains(name))
                 extras.insert(name);

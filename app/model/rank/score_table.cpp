@@ -24,8 +24,8 @@ struct Markup {
 };
 
 QString markdownText(const QString& text) {
-    static const QRegularExpression special(R"([\\`*_\[\]<>|~&$#!])");
-    return text.simplified().replace(special, R"(\\0)");
+    static const QRegularExpression special(R"(([\\`*_\[\]<>|~&$#!]))");
+    return text.simplified().replace(special, R"(\\1)");
 }
 
 QString latexText(const QString& text) {

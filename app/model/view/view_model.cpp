@@ -16,7 +16,8 @@ ViewMode ViewModel::naturalMode() const {
     if (images_.count() > 2)
         return ViewMode::Grid;
     // Two variants of one source come with their original.
-    if (images_.count() == 2 && images_.at(0).image().source == images_.at(1).image().source)
+    if (images_.count() == 2 && images_.at(0).image().source == images_.at(1).image().source &&
+        images_.at(0).steps().recipe() != images_.at(1).steps().recipe())
         return ViewMode::Grid;
     const bool hasSteps = images_.current() && !images_.current()->steps().steps().empty();
     return images_.count() == 2 || hasSteps ? ViewMode::SideBySide : ViewMode::Single;

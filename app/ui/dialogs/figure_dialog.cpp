@@ -161,7 +161,7 @@ void FigureDialog::takeDrag(QPointF from, QPointF to) {
     const Size source = shown.panes[0].image.size();
     change([&](FigureChoices& next) {
         for (int pane = 0; pane < std::ssize(shown.panes); ++pane) {
-            for (int i = 0; i < std::ssize(next.insets); ++i)
+            for (int i = 0; i < std::ssize(shown.view.figure.insets); ++i)
                 if (layout.inset(pane, i).contains(from.toPoint()))
                     return void(next.insets.erase(next.insets.begin() + i));
             const QRectF box = layout.picture(pane);

@@ -83,6 +83,11 @@ RankingPanel::RankingPanel(ImageSet& images, Sequence& sequence, const Ranking& 
                                            24);
         if (ranking_.candidates().size() == 1)
             view_->expandAll();
+        // The best first, until the user sorts it otherwise.
+        if (const MetricList& all = ranking_.metrics();
+            ranking_.candidates().size() > 1 && view_->header()->sortIndicatorSection() == 0)
+            view_->sortByColumn(int(std::ranges::find(all, leadingMetric(all)) - all.begin()) + 1,
+                                Qt::AscendingOrder);
         showProgress();
     });
     showProgress();

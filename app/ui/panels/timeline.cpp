@@ -91,7 +91,8 @@ void Timeline::showPlace() {
 }
 
 void Timeline::plotMetric() {
-    PlotData curves{.xName = tr("frame"), .x = {{1, double(std::max(sequence_.count(), 2))}}};
+    PlotData curves{
+        .xName = tr("frame"), .x = {{1, double(std::max(sequence_.count(), 2))}}, .placesAreWhole = true};
     curves.places.resize(sequence_.count());
     std::iota(curves.places.begin(), curves.places.end(), 1);
     const texel::MetricInfo* plotted = ranking_.places() == sequence_.count() ? metric() : nullptr;

@@ -14,6 +14,8 @@ Series::Series(Workspace& workspace, Browser& browser, Opener& opener)
       ranking_(workspace.images, workspace.viewModel, workspace.comparison, workspace.engines, browser,
                sequence_) {
     connect(&player_, &Player::changed, this, &Series::changed);
+    lookAgain_.setSingleShot(true);
+    connect(&lookAgain_, &QTimer::timeout, this, &Series::changed);
     connect(&ranking_, &Ranking::progressed, this, &Series::changed);
 }
 
@@ -93,7 +95,11 @@ void Series::display(bool showsPanels, bool isAttended) {
     table_->setVisible(showsPanels && showsTable_);
     // Hiding the panels for a while keeps what has been measured.
     ranking_.setWanted(showsTable_ || (isAttended && (wantsTimeline() || sequence_.hasSeveralTracks())));
-    ranking_.setPaused(player_.isPlaying() || opener_.isBusy() || workspace_.stage.isBusy());
+    const bool givesWay = opener_.isBusy() || workspace_.stage.isBusy();
+    ranking_.setPaused(player_.isPlaying() || givesWay);
+    // Not all of the stage's work announces its end.
+    if (givesWay)
+        lookAgain_.start(100);
     workspace_.scoreboard.setMeasuring(!player_.isPlaying());
 }
 

@@ -44,6 +44,7 @@ private:
     Sequence sequence_;
     Player player_;
     Ranking ranking_;
+    QTimer lookAgain_;
     Timeline* timeline_ = nullptr;
     RankingPanel* table_ = nullptr;
     bool showsTable_ = false;

@@ -109,8 +109,9 @@ QWidget* StepCard::makeFailure() {
     mark->setPixmap(icon("warning").pixmap(QSize(16, 16), devicePixelRatio()));
     auto* repair = new QPushButton(tr("Make it fit"));
     connect(repair, &QPushButton::clicked, this, [this] { edit([](Step&) {}); });
-    refreshers_.emplace_back(
-        [this, repair] { repair->setVisible(stepFittedTo(step(), inputSize()) != step()); });
+    refreshers_.emplace_back([this, repair] {
+        repair->setVisible(document_.isReadable() && stepFittedTo(step(), inputSize()) != step());
+    });
     auto* widget = new QWidget;
     auto* grid = new QGridLayout(widget);
     grid->setContentsMargins(6, 0, 4, 2);

@@ -190,6 +190,8 @@ void Plot::paintAxes(QPainter& painter) const {
     }
     double freeFrom = 0;
     for (const double tick : ticksOf(data_.x, int(box.width() / 70) + 1)) {
+        if (data_.placesAreWhole && tick != std::round(tick))
+            continue;
         const double x = std::round(xOf(tick));
         const double wide = fontMetrics().horizontalAdvance(tickText(tick));
         const double left = std::min(x - wide / 2, width() - wide - 3);

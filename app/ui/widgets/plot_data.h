@@ -29,6 +29,8 @@ struct PlotData {
     std::vector<Series> series;
     /// The values are counts in bins: they start at 0, and are drawn as steps.
     bool areCounts = false;
+    /// As frames are, so that no tick lies between two.
+    bool placesAreWhole = false;
 
     /// One that holds the values. The end bins of counts, where clipped pixels gather, do not set the scale.
     texel::ValueAxis yAxis(bool isLogarithmic) const;
