@@ -19,7 +19,7 @@ add_library(texel STATIC ${sources})
 add_library(texel::texel ALIAS texel)
 target_compile_features(texel PUBLIC cxx_std_20)
 target_include_directories(texel PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
-target_link_libraries(texel PRIVATE OpenCVCore::core TBB::tbb Threads::Threads)
+target_link_libraries(texel PRIVATE OpenCVCore::imgproc OpenCVCore::core TBB::tbb Threads::Threads ${CMAKE_DL_LIBS})
 
 foreach(header IN LISTS TEXELVIEW_STANDARD_HEADERS)
     string(REPLACE ">" "$<ANGLE-R>" header ${header})

@@ -13,13 +13,15 @@ enum class Opcode {
     Gain,
     /// Colour times the weights of its column and its row, from two tables.
     Window,
-    /// Between working pixels and straight colour, through the curve if a is 1. The next four work on that.
+    /// Between working pixels and straight colour, through the curve if a is 1. The next five work on that.
     ToEncoded,
     ToWorking,
     Curve,
     Lookup1d,
     Lookup3d,
     Levels,
+    /// b where a colour is at least a, and otherwise 0.
+    Threshold,
     /// With a second image. Mix is a * first + b * second.
     Add,
     Difference,
@@ -64,6 +66,10 @@ struct Levels {
         return {level(p.r), level(p.g), level(p.b), p.a};
     }
 };
+
+TEXEL_SHARED Rgba threshold(Rgba p, float least, float white) {
+    return {p.r >= least ? white : 0, p.g >= least ? white : 0, p.b >= least ? white : 0, p.a};
+}
 
 /// An instruction needs at most one, and a program must fit in a kernel's parameters.
 union Coefficients {

@@ -5,9 +5,11 @@
 #ifdef __CUDACC__
 #define TEXEL_SHARED __host__ __device__ __forceinline__
 #define TEXEL_UNROLL _Pragma("unroll")
+#define TEXEL_NO_UNROLL _Pragma("unroll 1")
 #else
 #define TEXEL_SHARED inline __attribute__((always_inline))
 #define TEXEL_UNROLL _Pragma("GCC unroll 16")
+#define TEXEL_NO_UNROLL _Pragma("GCC unroll 1")
 #endif
 
 namespace texel::math {

@@ -72,8 +72,8 @@ Rect sourceNeeded(const Pass& pass, Size source) {
                   return Rect{std::min(a.x, b.x), std::min(a.y, b.y), std::abs(a.x - b.x) + 1,
                               std::abs(a.y - b.y) + 1};
               },
-              [&](const Convert&) { return part; }, [&](const Pointwise&) { return part; },
-              [&](const Colorize&) { return part; }},
+              [&](const WholeImage&) { return Rect::of(source); }, [&](const Convert&) { return part; },
+              [&](const Pointwise&) { return part; }, [&](const Colorize&) { return part; }},
         pass.operation);
 }
 

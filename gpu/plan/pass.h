@@ -75,9 +75,30 @@ struct Rotate {
 struct Neighbourhood {
     Step step;
     int reach;
-    /// It only picks among values, so on an opaque image it gives the same in any light.
-    bool onlySelects;
+    /// The lanes that say something: 1 for one channel, and 3 where the fourth is always 1.
+    int lanes = 4;
+    /// It only picks among the values of an opaque image, so it takes and leaves them as they are stored.
+    bool picksStored = false;
+    /// It reads and writes any encoding by itself, NaN and infinity included.
+    bool seesNonFinite = false;
+    /// The three colour lanes repeat one channel.
+    bool isGrey = false;
+    /// As in Pointwise.
+    bool isData = false;
+    bool keepsLight = false;
+    bool workingIsEncoded = false;
+    TransferCurve curve = TransferCurve::linear();
+    std::optional<Rect> wholeImage;
+
+    bool hasAlpha() const { return lanes == 4 && !isData; }
     bool operator==(const Neighbourhood&) const = default;
+};
+
+/// A step whose every pixel depends on all of its source's luminance. It gives one channel of floats.
+struct WholeImage {
+    Step step;
+    std::array<float, 3> luminance;
+    bool operator==(const WholeImage&) const = default;
 };
 
 /// Steps that look at one pixel at a time.
@@ -98,6 +119,8 @@ struct Pointwise {
     Matrix3 toSrgb = identityMatrix;
     /// The working light is encoded, but the pass before has left it linear to change its space.
     bool encodesFirst = false;
+    /// For data, the number that stands for white.
+    float white = 1;
     bool operator==(const Pointwise&) const = default;
 };
 
@@ -121,7 +144,8 @@ struct Operand {
     bool operator==(const Operand&) const = default;
 };
 
-using Operation = std::variant<Remap, Convert, Resample, Rotate, Neighbourhood, Pointwise, Colorize>;
+using Operation =
+    std::variant<Remap, Convert, Resample, Rotate, Neighbourhood, WholeImage, Pointwise, Colorize>;
 
 /// One trip over an image. Steps are planned as passes, and passes are all that a back end implements.
 struct Pass {

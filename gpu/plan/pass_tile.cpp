@@ -3,6 +3,8 @@
 #include "math/edge.h"
 #include "plan/rotation.h"
 
+#include "plan/backend.h"
+#include "texel/error.h"
 #include <cstring>
 
 namespace texel::detail {
@@ -32,9 +34,14 @@ Span narrowTo(AxisFilter& filter, Span outputs, int largest) {
 PassTile tileOf(const Pass& pass, Rect part, Size source, Size largest) {
     PassTile tile{pass, part, Rect::of(part.size())};
     tile.pass.needed = part;
+    tile.operands = part;
     const auto copiedFor = [&](Rect read) {
         return rectOf(copied({read.x, read.width}, source.width, largest.width),
                       copied({read.y, read.height}, source.height, largest.height));
+    };
+    const auto seenFrom = [&](Rect from, std::optional<Rect> place) {
+        const Rect whole = place.value_or(Rect::of(pass.size));
+        return Rect{whole.x - from.x, whole.y - from.y, whole.width, whole.height};
     };
     Size size = part.size();
     std::visit(
@@ -56,17 +63,17 @@ PassTile tileOf(const Pass& pass, Rect part, Size source, Size largest) {
                   tile.wanted = {part.x - tile.source.x, part.y - tile.source.y, part.width, part.height};
                   tile.edgeX = tile.edgeY = filter.step.edge;
                   size = tile.source.size();
+                  tile.operands = tile.source;
+                  filter.wholeImage = seenFrom(tile.source, filter.wholeImage);
               },
               [&](Remap& remap) {
                   tile.source = sourceNeeded(tile.pass, source);
                   const Point first = remap.sourceOf(part.x, part.y);
                   remap.origin = {first.x - tile.source.x, first.y - tile.source.y};
               },
-              [&](Pointwise& pointwise) {
-                  const Rect whole = pointwise.wholeImage.value_or(Rect::of(pass.size));
-                  pointwise.wholeImage = {whole.x - part.x, whole.y - part.y, whole.width, whole.height};
-              },
-              [](Convert&) {}, [](Colorize&) {}},
+              [&](Pointwise& pointwise) { pointwise.wholeImage = seenFrom(part, pointwise.wholeImage); },
+              [](WholeImage&) { throw Error("a pass over the whole image has no tiles"); }, [](Convert&) {},
+              [](Colorize&) {}},
         tile.pass.operation);
     tile.pass.size = size;
     tile.pass.needed = Rect::of(size);
@@ -89,6 +96,12 @@ Image cutOut(const Image& image, Rect region, Edge edgeX, Edge edgeY) {
         }
     }
     return tile;
+}
+
+Image runOnHost(const Pass& pass, const Image& source, const std::stop_token& stop) {
+    const auto queue = Access::backend(Engine::cpu()).begin(stop);
+    return queue->download(*queue->run(pass, *queue->upload(source)), Rect::of(pass.size),
+                           pass.out.storage());
 }
 
 } // namespace texel::detail

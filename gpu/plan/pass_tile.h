@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plan/pass.h"
+#include <stop_token>
 
 namespace texel::detail {
 
@@ -13,6 +14,8 @@ struct PassTile {
     Rect wanted;
     Edge edgeX = Edge::Clamp;
     Edge edgeY = Edge::Clamp;
+    /// What to copy from each operand, under the same edge rules.
+    Rect operands;
 };
 
 /// Along an axis on which the whole source is within `largest`, the edge rule is left to the pass.
@@ -20,5 +23,8 @@ PassTile tileOf(const Pass& pass, Rect part, Size source, Size largest);
 
 /// A copy of a region, which may reach past the image.
 Image cutOut(const Image& image, Rect region, Edge edgeX = Edge::Clamp, Edge edgeY = Edge::Clamp);
+
+/// For a pass that the GPU can do neither whole nor in tiles.
+Image runOnHost(const Pass& pass, const Image& source, const std::stop_token& stop = {});
 
 } // namespace texel::detail

@@ -27,8 +27,18 @@ bool canUse(const Pointwise& pointwise, const TransferCurve& curve) {
     return pointwise.curve == curve || std::ranges::none_of(pointwise.steps, usesCurve);
 }
 
+bool movesPixels(const Pass& pass) {
+    return std::holds_alternative<Remap>(pass.operation);
+}
+
+bool picksStored(const Pass& pass) {
+    const auto* filter = std::get_if<Neighbourhood>(&pass.operation);
+    return filter && filter->picksStored;
+}
+
+/// Any other pass leaves its pixels in the encoding that they came in.
 bool computes(const Pass& pass) {
-    return !std::holds_alternative<Remap>(pass.operation);
+    return !movesPixels(pass) && !picksStored(pass);
 }
 
 void widen(Format& format) {
@@ -42,7 +52,7 @@ void widen(Format& format) {
 } // namespace
 
 Planner::Planner(Size size, const Format& format, Point origin, const RunOptions& options)
-    : plan_{.format = format, .origin = origin}, source_(format),
+    : plan_{.format = format, .origin = origin}, source_(format), wantedDepth_(options.depth),
       light_(format.storesLight() || format.isData() ? Light::Linear : options.light), size_(size),
       output_(size) {
     Format& result = plan_.format;
@@ -69,6 +79,8 @@ void Planner::plan(const Step& step, int index, std::span<const Step> later) {
     const auto* remap = std::get_if<Remap>(&plan_.passes.back().operation);
     const bool onlyShifts = remap && *remap == Remap{.origin = remap->origin};
     plan_.keepsPlaces &= onlyShifts;
+    if (!onlyShifts && plan_.format.spectrumSize && plan_.lastSpectrum != index)
+        plan_.format.spectrumSize = Size{};
     plan_.origin =
         onlyShifts ? Point{plan_.origin.x + remap->origin.x, plan_.origin.y + remap->origin.y} : Point{};
 }
@@ -80,16 +92,61 @@ void Planner::append(const Operation& operation, Size size) {
     size_ = size;
 }
 
+void Planner::allowForEdge(Edge edge) {
+    if (edge != Edge::Transparent || source_.isData())
+        return;
+    // Zeros are only transparent in pixels that have an alpha.
+    const bool isDecoded = std::ranges::any_of(openPasses(), computes);
+    const bool lacksAlpha = isDecoded ? staysOneChannel_.back() : source_.channels % 2 == 1;
+    allowAlpha();
+    if (lacksAlpha)
+        append(Convert{}, size_);
+}
+
 void Planner::add(const Operation& operation, Size size, Edge edge) {
-    if (edge == Edge::Transparent && !source_.isData()) {
-        // Zeros are only transparent in pixels that have an alpha.
-        const bool isDecoded = std::ranges::any_of(plan_.passes, computes);
-        const bool lacksAlpha = isDecoded ? staysOneChannel_.back() : source_.channels % 2 == 1;
-        allowAlpha();
-        if (lacksAlpha)
-            append(Convert{}, size_);
-    }
+    allowForEdge(edge);
     append(operation, size);
+}
+
+void Planner::addNeighbourhood(Neighbourhood filter, bool onlySelects) {
+    const SecondImage second = filter.step.secondImage();
+    if (second && second.format().channels > 2 && !second.format().isGrey)
+        allowColor();
+    if (filter.reach > 0)
+        allowForEdge(filter.step.edge);
+    const Format& format = plan_.format;
+    const bool hasFour = format.isData() ? format.channels == 4 : format.mayBeTransparent();
+    const Pointwise meaning = emptyPointwise();
+    filter.lanes = format.channels == 1 ? 1 : hasFour ? 4 : 3;
+    filter.picksStored =
+        onlySelects && !format.mayBeTransparent() && std::ranges::none_of(openPasses(), computes);
+    filter.isGrey = format.channels == 1 || (!format.isData() && (format.isGrey || format.channels == 2));
+    filter.isData = meaning.isData;
+    filter.keepsLight = meaning.keepsLight;
+    filter.workingIsEncoded = meaning.workingIsEncoded;
+    filter.curve = meaning.curve;
+    append(filter, size_);
+    if (second)
+        plan_.passes.back().operands.push_back(operandFor(second));
+}
+
+void Planner::addSpectrum(const Step& step) {
+    const auto [red, green, blue] =
+        luminanceOf(source_.isData() ? identityMatrix : plan_.format.space.toSrgb);
+    append(WholeImage{step, {float(red), float(green), float(blue)}}, size_);
+    const Format spectrum{.depth = Depth::F32,
+                          .hasAlpha = false,
+                          .channels = 1,
+                          .meaning = SampleMeaning::Data,
+                          .channelNames = {"dB"},
+                          .spectrumSize = size_};
+    chooseEncodings(encodingOf(spectrum));
+    source_ = spectrum;
+    settled_ = plan_.passes.size();
+    light_ = Light::Linear;
+    plan_.format = source_;
+    plan_.format.depth = wantedDepth_.value_or(Depth::F32);
+    plan_.lastSpectrum = currentStep_[0];
 }
 
 void Planner::allowColor() {
@@ -112,9 +169,19 @@ void Planner::allowAlpha() {
     plan_.format.hasAlpha = true;
 }
 
+void Planner::allowChannels(int count) {
+    if (Format& format = plan_.format; format.isData() && format.channels < count) {
+        format.channels = count;
+        format.channelNames = {};
+    }
+    allowColor();
+    if (count == 4)
+        allowAlpha();
+}
+
 Pointwise Planner::emptyPointwise() const {
     if (source_.isData())
-        return {.workingIsEncoded = true, .isData = true};
+        return {.workingIsEncoded = true, .isData = true, .white = float(traitsOf(plan_.format.depth).white)};
     return {.curve = plan_.format.space.curve,
             .workingIsEncoded = light_ == Light::Encoded,
             .keepsLight = source_.premultiplied,
@@ -154,18 +221,20 @@ void Planner::addPerPixel(const Step& step) {
     pointwise.steps.push_back(step);
     if (usesCurve(step) && !source_.isData())
         pointwise.curve = space.curve;
-    if (!second)
-        return;
+    if (second)
+        pass.operands.push_back(operandFor(second));
+}
 
-    Format format = second.format();
+Operand Planner::operandFor(const SecondImage& image) const {
+    Format format = image.format();
     if (source_.isData() || format.isData()) {
         format.meaning = SampleMeaning::Data;
-        pass.operands.push_back({second, encodingOf(format)});
-        return;
+        return {image, encodingOf(format)};
     }
+    const ColorSpace& space = plan_.format.space;
     const bool isAlike = !format.storesLight() && format.space == space;
-    pass.operands.push_back({second, encodingOf(format, isAlike ? light_ : Light::Linear),
-                             conversion(format.space, space), !isAlike && light_ == Light::Encoded});
+    return {image, encodingOf(format, isAlike ? light_ : Light::Linear), conversion(format.space, space),
+            !isAlike && light_ == Light::Encoded};
 }
 
 Planner::Precision Planner::precision() const {
@@ -187,12 +256,11 @@ Planner::Precision Planner::precision() const {
     return precision;
 }
 
-void Planner::chooseEncodings() {
-    auto remaining = std::ranges::count_if(plan_.passes, computes);
-    const bool isLoneTrip = remaining == 1;
+void Planner::chooseEncodings(const Encoding& last) {
+    auto remaining = std::ranges::count_if(openPasses(), computes);
     Encoding current = encodingOf(source_, light_);
     Encoding stepInput = current;
-    for (std::size_t i = 0; i < plan_.passes.size(); ++i) {
+    for (std::size_t i = settled_; i < plan_.passes.size(); ++i) {
         Pass& pass = plan_.passes[i];
         pass.in = current;
         if (plan_.startsStep(i))
@@ -200,12 +268,9 @@ void Planner::chooseEncodings() {
         if (pass.sharpening)
             pass.operands = {{.encoding = stepInput}};
         if (computes(pass))
-            current =
-                --remaining == 0 ? encodingOf(plan_.format, light_) : workingEncoding(staysOneChannel_[i]);
+            current = --remaining == 0 ? last : workingEncoding(staysOneChannel_[i]);
         pass.out = current;
-        const auto* filter = std::get_if<Neighbourhood>(&pass.operation);
-        if (filter && filter->onlySelects && isLoneTrip && pass.in == pass.out &&
-            !plan_.format.mayBeTransparent())
+        if (picksStored(pass))
             pass.in.curve = pass.out.curve = TransferCurve::linear();
     }
 }
@@ -231,11 +296,11 @@ PassPlan Planner::finish(const RunOptions& options) {
     Format& result = plan_.format;
     if (options.asRgba && !result.isData())
         widen(result);
-    const bool onlyMoves = std::ranges::none_of(plan_.passes, computes);
-    if (!onlyMoves)
+    if (!std::ranges::all_of(plan_.passes, movesPixels))
         result.noData.reset();
-    chooseEncodings();
-    if (onlyMoves && (result.depth != source_.depth || result.channels != source_.channels)) {
+    chooseEncodings(encodingOf(result, light_));
+    if (std::ranges::none_of(openPasses(), computes) &&
+        (result.depth != source_.depth || result.channels != source_.channels)) {
         appendConversion();
     } else if (result.storesLight() && light_ == Light::Encoded) {
         append(Convert{}, size_);
@@ -264,5 +329,12 @@ void narrow(PassPlan& plan) {
 
 texel::StepEffects texel::effectsOf(Size source, std::span<const Step> steps) {
     const detail::PassPlan plan = detail::makePlan(source, {}, {}, steps, {});
-    return {std::ranges::none_of(plan.passes, detail::computes), plan.keepsPlaces};
+    const auto last = std::find_if_not(plan.passes.rbegin(), plan.passes.rend(), detail::movesPixels);
+    const auto* filter =
+        last == plan.passes.rend() ? nullptr : std::get_if<detail::Neighbourhood>(&last->operation);
+    return {last == plan.passes.rend(), plan.keepsPlaces, filter && filter->seesNonFinite, plan.lastSpectrum};
+}
+
+texel::Format texel::resultFormat(Size size, const Format& format, std::span<const Step> steps) {
+    return detail::makePlan(size, format, {}, steps, {}).format;
 }

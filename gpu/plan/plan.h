@@ -13,6 +13,7 @@ struct PassPlan {
     Format format;
     Point origin;
     bool keepsPlaces = true;
+    std::optional<int> lastSpectrum;
 
     bool startsStep(std::size_t pass) const {
         return pass == 0 || pass >= steps.size() || steps[pass] != steps[pass - 1];
@@ -42,11 +43,18 @@ public:
     void sharpenByLastPass(double amount) { plan_.passes.back().sharpening = amount; }
     /// Joins the pass before it, if that is of the same kind. The step's second image becomes an operand.
     void addPerPixel(const Step& step);
+    /// Of `filter`, the step gives the first two fields and `seesNonFinite`. Its second image becomes an
+    /// operand.
+    void addNeighbourhood(Neighbourhood filter, bool onlySelects);
+    /// Later steps and the result have its one channel of data.
+    void addSpectrum(const Step& step);
     /// For a per-pixel step that takes linear light to this space. Later steps and the result are in it.
     void addChangeOfSpace(const Step& step, const ColorSpace& space);
     /// Before a pass that may make a grey image coloured, or an opaque one transparent.
     void allowColor();
     void allowAlpha();
+    /// Before a pass that computes so many channels, each in its own way.
+    void allowChannels(int count);
 
     /// An approximation must stay unseen in pixels stored as `result`, even when magnified `headroom` times.
     struct Precision {
@@ -61,12 +69,18 @@ private:
     void plan(const Step& step, int index, std::span<const Step> later);
     void append(const Operation& operation, Size size);
     Pointwise emptyPointwise() const;
-    void chooseEncodings();
+    Operand operandFor(const SecondImage& image) const;
+    /// Those whose encodings are still to be chosen.
+    std::span<Pass> openPasses() { return std::span(plan_.passes).subspan(settled_); }
+    void allowForEdge(Edge edge);
+    void chooseEncodings(const Encoding& last);
     void appendConversion();
     PassPlan finish(const RunOptions& options);
 
     PassPlan plan_;
     Format source_;
+    std::optional<Depth> wantedDepth_;
+    std::size_t settled_ = 0;
     Light light_;
     Size size_;
     Size output_;

@@ -51,6 +51,8 @@ public:
     PlanePtr run(const Pass& pass, const Plane& source, std::span<const PlanePtr> operands) override {
         if (fits(source.size) && fits(pass.size))
             return queue_->run(pass, source, operands);
+        if (std::holds_alternative<WholeImage>(pass.operation))
+            return upload(runOnHost(pass, pixelsOf(source)));
         Run job{pass, pixelsOf(source), {}, Image(pass.size, pass.out.storage())};
         for (const PlanePtr& operand : operands)
             job.operands.push_back(pixelsOf(*operand));
@@ -116,7 +118,7 @@ private:
         if (const PassTile tile = tileFor(part); fits(part.size()) && fits(tile.source.size())) {
             std::vector<PlanePtr> operands(job.operands.size());
             std::ranges::transform(job.operands, operands.begin(), [&](const Image& operand) {
-                return queue_->upload(cutOut(operand, part));
+                return queue_->upload(cutOut(operand, tile.operands, tile.edgeX, tile.edgeY));
             });
             const PlanePtr source = queue_->upload(cutOut(job.source, tile.source, tile.edgeX, tile.edgeY));
             return job.result.paste(pixelsOf(*queue_->run(tile.pass, *source, operands)).part(tile.wanted),

@@ -3,10 +3,10 @@
 #include "plan/plan.h"
 
 namespace texel::host {
-struct Patch;
+struct Job;
 }
 namespace texel::cuda {
-struct BandJob;
+class FilterJob;
 }
 
 namespace texel::detail {
@@ -51,29 +51,44 @@ public:
     void plan(const Step& step, Planner& planner) const override { planner.addPerPixel(step); }
 };
 
-/// Computes each pixel from the working pixels in a square around it. Decoding, edges, tiles, bands and
-/// cancelling are done for it.
+/// Computes each pixel from the working pixels in a square around it. runtime/host/patches.h and
+/// runtime/cuda/filter_job.h do its decoding, edges, bands and cancelling.
 class NeighbourhoodStep : public StepDefinition {
 public:
     virtual int radius(const Step& step) const = 0;
-    /// Whether each value of the result is one of its source's.
-    virtual bool onlySelects() const = 0;
-    virtual void onHost(const Step& step, const host::Patch& patch) const = 0;
-    virtual void onCuda(const Step& step, const cuda::BandJob& job) const = 0;
+    virtual void onHost(const Neighbourhood& filter, const host::Job& job) const = 0;
+    virtual void onCuda(const Neighbourhood& filter, cuda::FilterJob& job) const = 0;
 
+    StepGroup group() const override { return StepGroup::Filter; }
     Size sizeAfter(const Step&, Size input) const final { return input; }
     std::optional<int> reach(const Step& step) const final { return radius(step); }
-    void plan(const Step& step, Planner& planner) const final {
-        if (radius(step) > 0)
-            planner.add(Neighbourhood{step, radius(step), onlySelects()}, planner.input(), step.edge);
+    void plan(const Step& step, Planner& planner) const override {
+        planner.addNeighbourhood({step, radius(step)}, false);
     }
 };
+
+/// Computes each pixel from all of them.
+class WholeImageStep : public StepDefinition {
+public:
+    virtual void onHost(const WholeImage& whole, const host::Job& job) const = 0;
+    /// False where the GPU cannot do it, which leaves it to the host.
+    virtual bool onCuda(const WholeImage& whole, cuda::FilterJob& job) const = 0;
+};
+
+/// Throws if the step's file has not been read.
+SecondImage secondImageOf(const Step& step);
+/// The step with its second image at the copy's size.
+Step withSecondImageFor(Step step, const SmallCopy& copy);
 
 /// Throws for a kind that is not in the table.
 const StepDefinition& definitionOf(StepKind kind);
 
 inline const NeighbourhoodStep& definitionOf(const Neighbourhood& filter) {
     return dynamic_cast<const NeighbourhoodStep&>(definitionOf(filter.step.kind));
+}
+
+inline const WholeImageStep& definitionOf(const WholeImage& whole) {
+    return dynamic_cast<const WholeImageStep&>(definitionOf(whole.step.kind));
 }
 
 } // namespace texel::detail

@@ -70,7 +70,9 @@ std::vector<double> flattened(const NumberRows& points) {
 void checkMatrix(const ParameterInfo& parameter, const NumberRows& rows) {
     for (const auto& row : rows) {
         if (row.size() != rows[0].size())
-            throw Error("the rows of " + std::string(parameter.name) + " must be of one length");
+            throw Error("row " + std::to_string(&row - rows.data() + 1) + " has " +
+                        std::to_string(row.size()) + " numbers, but row 1 has " +
+                        std::to_string(rows[0].size()));
         for (const double value : row)
             checkNumber(parameter, value);
     }

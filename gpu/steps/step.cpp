@@ -22,6 +22,22 @@ Size sizeAfter(const Step& step, Size input) {
 
 } // namespace
 
+SecondImage detail::secondImageOf(const Step& step) {
+    if (!step.secondImage())
+        throw Error(std::string(describe(step.kind).name) + ": its file has not been read: " + step.file);
+    return step.secondImage();
+}
+
+Step detail::withSecondImageFor(Step step, const SmallCopy& copy) {
+    // It only has to look right for a moment, and nearest reads the least of it.
+    Step resize = makeStep(StepKind::Resize, {double(copy.size.width), double(copy.size.height)});
+    resize.filter = Filter::Nearest;
+    step.image =
+        std::make_shared<const Image>(Engine::cpu().process(secondImageOf(step).pixels(), {&resize, 1}));
+    step.reloadableImage = nullptr;
+    return step;
+}
+
 Size resultSize(Size source, std::span<const Step> steps) {
     for (const Step& step : steps)
         source = step.enabled ? sizeAfter(step, source) : source;

@@ -35,6 +35,14 @@ using StepTable = TableOf<StepDefinition
     , class FitStep
     , class CropRatioStep
     , class StraightenStep
+    , class ErodeStep
+    , class DilateStep
+    , class BilateralStep
+    , class KernelStep
+    , class SobelStep
+    , class ThresholdStep
+    , class FormulaStep
+    , class SpectrumStep
 >;
 // clang-format on
 

@@ -70,6 +70,9 @@ struct Format {
     std::uint32_t storedWhite = 0;
     /// The finite number that stands for a missing sample.
     std::optional<double> noData;
+    /// For a spectrum: the size that it was taken at, which with the origin gives a pixel's frequency. 0x0
+    /// once a step has moved its pixels.
+    std::optional<Size> spectrumSize;
 
     int pixelBytes() const { return channels * traitsOf(depth).bytes; }
     bool isData() const { return meaning == SampleMeaning::Data; }

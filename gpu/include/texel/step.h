@@ -130,7 +130,20 @@ struct ParameterInfo {
 };
 
 /// How a step's values are written after its flag.
-enum class Syntax { None, List, Size, Region, Choice, Points, TableFile, ImageFile, Ratio, Space };
+enum class Syntax {
+    None,
+    List,
+    Size,
+    Region,
+    Choice,
+    Points,
+    TableFile,
+    ImageFile,
+    Ratio,
+    Space,
+    Kernel,
+    Formula
+};
 
 /// The groups of the menu, in its order.
 enum class StepGroup { Geometry, Filter, Color, SecondImage, Other };
@@ -216,9 +229,15 @@ struct StepEffects {
     bool keepsValues = true;
     /// Each pixel lies where it did in the larger picture, as after a blur or a crop.
     bool keepsPlaces = true;
+    /// The last step that computes passes NaN and infinity on, and may make them.
+    bool givesNonFinite = false;
+    /// Past this step, the pixels are no longer a picture of the source but its spectrum.
+    std::optional<int> lastSpectrum;
 };
 
 /// Throws like resultSize().
 StepEffects effectsOf(Size source, std::span<const Step> steps);
+/// Of the result, unless another depth is asked for.
+Format resultFormat(Size size, const Format& format, std::span<const Step> steps);
 
 } // namespace texel

@@ -1,5 +1,7 @@
 #include "runtime/cuda/cuda_queue.h"
 
+#include "plan/pass_tile.h"
+#include "runtime/cuda/filter_job.h"
 #include "runtime/cuda/survey_job.h"
 #include "steps/definition.h"
 #include "texel/error.h"
@@ -26,7 +28,9 @@ bool fitsTile(const AxisFilter& filter) {
 }
 
 bool takesAnyEncoding(const Pass& pass) {
-    return std::holds_alternative<Remap>(pass.operation) || std::holds_alternative<Convert>(pass.operation);
+    const auto* filter = std::get_if<Neighbourhood>(&pass.operation);
+    return std::holds_alternative<Remap>(pass.operation) || std::holds_alternative<Convert>(pass.operation) ||
+           (filter && filter->seesNonFinite);
 }
 
 bool suitsKernels(const Encoding& encoding) {
@@ -34,8 +38,7 @@ bool suitsKernels(const Encoding& encoding) {
 }
 
 bool readsItsSource(const Pass& pass) {
-    const bool needsFloats = std::holds_alternative<Neighbourhood>(pass.operation);
-    return takesAnyEncoding(pass) || (suitsKernels(pass.in) && (!needsFloats || pass.in.depth == Depth::F32));
+    return takesAnyEncoding(pass) || suitsKernels(pass.in);
 }
 
 } // namespace
@@ -124,23 +127,35 @@ PlanePtr CudaQueue::run(const Pass& pass, const Plane& source, std::span<const P
               [&](const Convert&) { launchConvert(in, out, stream_); },
               [&](const Resample& resample) { launch(resample, in, out); },
               [&](const Rotate& rotate) { launchRotate(in, out, rotate, stream_); },
-              [&](const Neighbourhood& filter) { launch(filter, in, out); },
+              [&](const Neighbourhood& filter) { launch(filter, pass, in, out, operands); },
+              [&](const WholeImage& whole) { run(whole, pass, source, *result); },
               [&](const Pointwise&) { launchPointwise(in, out, tables_.program(pass, operands), stream_); },
               [&](const Colorize& colorize) { launchColorize(in, out, colorize.colors, stream_); }},
         pass.operation);
     return result;
 }
 
-void CudaQueue::launch(const Neighbourhood& filter, const KernelInput& source, const KernelOutput& target) {
-    const NeighbourhoodStep& definition = definitionOf(filter);
-    // A few milliseconds each, unless that is too few pixels to fill the GPU.
-    const double pixels = std::max(0x1p18, 0x1p28 / definition.cost(filter.step));
-    const int rows = int(std::min<double>(pixels / target.size.width + 1, target.size.height));
-    for (int top = 0; top < target.size.height; top += rows) {
-        const Rect band{0, top, target.size.width, std::min(rows, target.size.height - top)};
-        definition.onCuda(filter.step, {source, target, band, filter.step.edge, stream_});
-        endBand(stream_, stop_);
-    }
+void CudaQueue::launch(const Neighbourhood& filter, const Pass& pass, const KernelInput& source,
+                       const KernelOutput& target, std::span<const PlanePtr> operands) {
+    std::vector<KernelInput> others(operands.size());
+    for (std::size_t i = 0; i < operands.size(); ++i)
+        others[i] = tables_.source(*operands[i], pass.operands[i].encoding);
+    FilterJob job(lane_, pass, {source, target, Rect::of(target.size), filter.step.edge, filter.lanes},
+                  others, stop_);
+    definitionOf(filter).onCuda(filter, job);
+    check(cudaGetLastError());
+}
+
+void CudaQueue::run(const WholeImage& whole, const Pass& pass, const Plane& source, const Plane& result) {
+    FilterJob job(lane_, pass,
+                  {tables_.source(source, pass.in), tables_.target(result, pass.out), Rect::of(pass.size),
+                   Edge::Clamp, 1},
+                  {}, stop_);
+    if (definitionOf(whole).onCuda(whole, job))
+        return;
+    const Image pixels = download(source, Rect::of(source.size), source.storage());
+    check(cudaStreamSynchronize(stream_));
+    copyIn(runOnHost(pass, pixels, stop_), result, {});
 }
 
 void CudaQueue::launch(const Resample& resample, const KernelInput& source, const KernelOutput& target) {

@@ -27,7 +27,10 @@ private:
     /// The same work as two simpler passes, where no kernel does it in one.
     std::optional<std::pair<detail::Pass, detail::Pass>> inTwo(const detail::Pass& pass);
     void launch(const detail::Resample& resample, const KernelInput& source, const KernelOutput& target);
-    void launch(const detail::Neighbourhood& filter, const KernelInput& source, const KernelOutput& target);
+    void launch(const detail::Neighbourhood& filter, const detail::Pass& pass, const KernelInput& source,
+                const KernelOutput& target, std::span<const detail::PlanePtr> operands);
+    void run(const detail::WholeImage& whole, const detail::Pass& pass, const detail::Plane& source,
+             const detail::Plane& result);
 
     CudaLane& lane_;
     std::scoped_lock<std::mutex> turn_;

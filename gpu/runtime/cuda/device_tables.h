@@ -18,6 +18,7 @@ public:
     KernelInput source(const detail::Plane& plane, const detail::Encoding& encoding);
     KernelOutput target(const detail::Plane& plane, const detail::Encoding& encoding);
     Weights weights(const detail::AxisFilter& filter, detail::Axis axis);
+    Curve curveOf(const TransferCurve& transfer) { return curve(transfer)->curve; }
     /// For a Pointwise pass.
     Program program(const detail::Pass& pass, std::span<const detail::PlanePtr> operands);
 

@@ -63,8 +63,9 @@ void readSamples(const Encoding& encoding, const std::byte* stored, int count, R
     });
 }
 
-RowDecoder::RowDecoder(const Encoding& encoding) : encoding_(encoding) {
-    if (!encoding.hasOwnKernels())
+RowDecoder::RowDecoder(const Encoding& encoding, bool keepsNonFinite)
+    : encoding_(encoding), keepsNonFinite_(keepsNonFinite && traitsOf(encoding.depth).isFloat) {
+    if (!encoding.hasOwnKernels() || keepsNonFinite_)
         return;
     decode_ = rowKernels().decode[kernelIndex(encoding)];
     tables_.straight = encoding.straight;
@@ -92,7 +93,8 @@ void RowDecoder::decodeAnyLayout(const std::byte* stored, int count, Rgba* out, 
     for (int done = 0; done < count; done += chunk) {
         const std::span part(pixels.data(), std::min(chunk, count - done));
         readSamples(encoding_, stored + done * pixelBytes, int(part.size()), part.data());
-        std::ranges::transform(part, part.begin(), [](Rgba p) { return math::finitePart(p); });
+        if (!keepsNonFinite_)
+            std::ranges::transform(part, part.begin(), [](Rgba p) { return math::finitePart(p); });
         if (isCurved)
             applyCurve(encoding_.curve, false, part);
         for (const Rgba& pixel : part)

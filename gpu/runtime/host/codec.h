@@ -13,7 +13,7 @@ class HostPlane;
 /// Turns stored rows into working pixels.
 class RowDecoder {
 public:
-    explicit RowDecoder(const detail::Encoding& encoding);
+    explicit RowDecoder(const detail::Encoding& encoding, bool keepsNonFinite = false);
 
     void operator()(const void* stored, int count, Rgba* out, int outStride = 1) const {
         if (decode_)
@@ -28,6 +28,7 @@ private:
     void decodeAnyLayout(const std::byte* stored, int count, Rgba* out, int outStride) const;
 
     detail::Encoding encoding_;
+    bool keepsNonFinite_;
     RowKernels::Decode decode_ = nullptr;
     DecodeTables tables_{};
     std::shared_ptr<const std::vector<float>> storage_;

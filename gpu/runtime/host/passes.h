@@ -19,6 +19,7 @@ void run(const detail::Resample& resample, const Job& job);
 void run(const detail::Pointwise& pointwise, const Job& job);
 void run(const detail::Rotate& rotate, const Job& job);
 void run(const detail::Neighbourhood& filter, const Job& job);
+void run(const detail::WholeImage& whole, const Job& job);
 void run(const detail::Colorize& colorize, const Job& job);
 
 void compose(HostPlane& frame, std::uint32_t background, std::span<const detail::Layer> layers,

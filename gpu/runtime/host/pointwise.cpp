@@ -46,6 +46,7 @@ public:
             });
             break;
         case Opcode::Levels: eachColor(numbers.levels); break;
+        case Opcode::Threshold: eachColor([=](Rgba p) { return math::threshold(p, a, b); }); break;
         case Opcode::Window:
             each([across = table + at.x, down = (*instruction.tables[1].values)[at.y],
                   isData = isData_](Rgba p) mutable {

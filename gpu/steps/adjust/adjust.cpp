@@ -136,9 +136,33 @@ public:
     }
 };
 
+class ThresholdStep : public AdjustingStep {
+public:
+    StepInfo describe() const override {
+        return {.name = "threshold",
+                .label = "Threshold",
+                .help = "Make encoded values from T up white, and the rest black",
+                .syntax = Syntax::List,
+                .argument = "T",
+                .allParameters = {{.name = "level",
+                                   .label = "Level",
+                                   .range = {-1e30, 1e30},
+                                   .usualRange = {0, 1},
+                                   .initial = 0.5}},
+                .otherNames = "binarise, binarize, mask, segment"};
+    }
+    bool worksOnEncoded() const override { return true; }
+    void compile(const Step& step, ProgramBuilder& program) const override {
+        // A colour that is exactly at the level must still be so after its trip through linear light.
+        const double slack = program.isData ? 0 : 5e-6 * std::abs(step.number("level"));
+        program.addOnEncoded({math::Opcode::Threshold, float(step.number("level") - slack), program.white});
+    }
+};
+
 template const StepDefinition& listed<StepDefinition, ExposureStep>();
 template const StepDefinition& listed<StepDefinition, BalanceStep>();
 template const StepDefinition& listed<StepDefinition, SaturationStep>();
 template const StepDefinition& listed<StepDefinition, LevelsStep>();
+template const StepDefinition& listed<StepDefinition, ThresholdStep>();
 
 } // namespace texel::detail

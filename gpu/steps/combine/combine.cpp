@@ -15,12 +15,6 @@ StepInfo withFile(std::string_view name, std::string_view label, std::string_vie
             .allParameters = {{.name = "file", .label = "File", .type = ParameterType::ImageFile}}};
 }
 
-SecondImage secondImageOf(const Step& step) {
-    if (!step.secondImage())
-        throw Error(std::string(describe(step.kind).name) + ": its file has not been read: " + step.file);
-    return step.secondImage();
-}
-
 } // namespace
 
 /// Combines each pixel with that of a second image.
@@ -28,16 +22,9 @@ class CombiningStep : public PerPixelStep {
 public:
     StepGroup group() const override { return StepGroup::SecondImage; }
 
-    /// The second image only has to look right for a moment, and nearest reads the least of it.
     Step forCopy(Step step, const SmallCopy& copy) const override {
-        Step resize = makeStep(StepKind::Resize, {double(copy.size.width), double(copy.size.height)});
-        resize.filter = Filter::Nearest;
-        step.image =
-            std::make_shared<const Image>(Engine::cpu().process(secondImageOf(step).pixels(), {&resize, 1}));
-        step.reloadableImage = nullptr;
-        return step;
+        return withSecondImageFor(std::move(step), copy);
     }
-
     void plan(const Step& step, Planner& planner) const override {
         if (secondImageOf(step).format().mayBeTransparent() && takesOnAlpha())
             planner.allowAlpha();

@@ -65,13 +65,14 @@ struct KernelOutput : SampleLayout {
     LevelFormula levels;
 };
 
-/// Some rows of a neighbourhood step's work. Its kernel reads with fetchWorking(), and writes with write().
-struct BandJob {
+/// Some rows of a neighbourhood step's work. Its kernel reads with a TileReader, and writes with write().
+struct Band {
     KernelInput source;
     KernelOutput target;
-    Rect band;
+    Rect rows;
     Edge edge;
-    cudaStream_t stream;
+    /// As in detail::Neighbourhood.
+    int lanes;
 };
 
 /// Outputs that share their loads: across, a 16-byte store of 8-bit pixels; down, a thread's sums.

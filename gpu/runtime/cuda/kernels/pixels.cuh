@@ -44,13 +44,6 @@ __device__ __forceinline__ Rgba decodeFloats(const KernelInput& source, float4 t
     return math::scaleColor(pixel, source.straight ? pixel.a : 1);
 }
 
-/// Any pixel, within the image or not.
-__device__ __forceinline__ Rgba fetchWorking(const BandJob& job, int x, int y) {
-    const Size size = job.source.size;
-    return decodeFloats(job.source, tex2D<float4>(job.source.texture, coordinate(x, size.width, job.edge),
-                                                  coordinate(y, size.height, job.edge)));
-}
-
 /// Reads working pixels through a texture. Fetching and decoding are apart, so that a kernel can have
 /// many fetches under way before it needs the first.
 template <Depth D>

@@ -100,6 +100,9 @@ __device__ __forceinline__ void runTile(const Reader<D>& reader, const KernelOut
         case Opcode::Levels:
             eachColor([&](Rgba p, int) { return instruction.coefficients.levels(p); });
             break;
+        case Opcode::Threshold:
+            eachColor([&](Rgba p, int) { return math::threshold(p, instruction.a, instruction.b); });
+            break;
         case Opcode::Window:
             eachColor([&, across = tex1D<float>(table, u)](Rgba p, int i) {
                 return math::scaleColor(p, across * tex1D<float>(instruction.tables[1], v(i)));

@@ -1,0 +1,81 @@
+#include "base/build.h"
+#include "base/listed.h"
+#include "steps/definition.h"
+#include "steps/formula/program.h"
+
+namespace texel::detail {
+
+namespace {
+
+std::shared_ptr<const FormulaCode> codeOf(const Step& step) {
+    return compileFormula(step.others.contains("expression") ? std::get<std::string>(step.get("expression"))
+                                                             : "v");
+}
+
+} // namespace
+
+class FormulaStep : public NeighbourhoodStep {
+public:
+    StepInfo describe() const override {
+        const auto slider = [](std::string_view name) {
+            return ParameterInfo{.name = name, .label = name, .range = {-1e30, 1e30}, .usualRange = {0, 1}};
+        };
+        return {.name = "formula",
+                .label = "Formula",
+                .help = "Compute each colour channel, or with ; between, red, green, blue and alpha",
+                .syntax = Syntax::Formula,
+                .argument = "EXPR",
+                .edge = Edge::Clamp,
+                .allParameters = {{.name = "expression", .label = "Formula", .type = ParameterType::Text},
+                                  slider("p1"),
+                                  slider("p2"),
+                                  slider("p3"),
+                                  slider("p4"),
+                                  {.name = "with", .label = "With", .type = ParameterType::ImageFile}},
+                .otherNames = "expression, maths, math, calculator, shader, invert, swap channels"};
+    }
+    StepGroup group() const override { return StepGroup::Other; }
+    void check(const Step& step) const override { codeOf(step); }
+    Step toStartWith(Step step, Size) const override {
+        step.set("expression", "v");
+        return step;
+    }
+    int radius(const Step& step) const override { return codeOf(step)->tree.reach; }
+    double cost(const Step& step) const override { return 1 + double(codeOf(step)->tree.nodes.size()) / 20; }
+    bool magnifiesErrors() const override { return true; }
+    Step forCopy(Step step, const SmallCopy& copy) const override {
+        step.others[realSizeKey] = NumberRows{{double(copy.realSize.width), double(copy.realSize.height)}};
+        return step.secondImage() ? withSecondImageFor(step, copy) : step;
+    }
+    void plan(const Step& step, Planner& planner) const override {
+        const auto code = codeOf(step);
+        Neighbourhood filter{.step = step, .reach = code->tree.reach, .seesNonFinite = true};
+        filter.step.others.try_emplace("expression", "v");
+        if (!code->tree.needs.secondImage) {
+            filter.step.image = nullptr;
+            filter.step.reloadableImage = nullptr;
+        } else if (!step.secondImage() && step.file.empty()) {
+            throw Error("formula: it reads a second image, and has none; --with names one");
+        } else {
+            secondImageOf(step);
+        }
+        if (const int expressions = int(code->tree.roots.size()); expressions > 1)
+            planner.allowChannels(expressions);
+        planner.addNeighbourhood(filter, false);
+    }
+    void onHost(const Neighbourhood& filter, const host::Job& job) const override {
+        formulaOnHost(filter, job);
+    }
+    void onCuda(const Neighbourhood& filter, cuda::FilterJob& job) const override {
+        if constexpr (builtWithCuda)
+            formulaOnCuda(filter, job);
+    }
+};
+
+template const StepDefinition& listed<StepDefinition, FormulaStep>();
+
+} // namespace texel::detail
+
+texel::FormulaNeeds texel::needsOfFormula(std::string_view text) {
+    return detail::compileFormula(std::string(text))->tree.needs;
+}

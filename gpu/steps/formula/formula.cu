@@ -1,0 +1,219 @@
+#include "runtime/cuda/kernels/curve.cuh"
+#include "runtime/cuda/kernels/tile.cuh"
+#include "steps/formula/program.h"
+
+namespace texel::cuda {
+
+namespace {
+
+using math::FormulaOp;
+
+/// Pixels side by side that a thread runs each instruction on, which spreads the cost of choosing it.
+constexpr int run = 2 * groupWidth;
+constexpr int blockWidth = 32;
+constexpr int blockHeight = 16;
+constexpr int threads = blockWidth / run * blockHeight;
+constexpr int tilesPerBlock = 4;
+
+struct FormulaImage {
+    KernelInput source;
+    bool changesPrimaries;
+    bool encodes;
+    math::ColorMatrix matrix;
+};
+
+struct Formula {
+    const math::FormulaInstruction* instructions;
+    int length;
+    int results;
+    math::FormulaAxis columns;
+    math::FormulaAxis rows;
+    FormulaImage images[2];
+    Curve curve;
+    bool isData;
+    bool keepsLight;
+    /// As nearly all are, so that they need not go the long way.
+    bool readsBytes;
+    bool writesUsually;
+};
+
+__device__ __noinline__ Rgba readPixel(const Formula& formula, int which, Edge edge, int x, int y) {
+    const FormulaImage& image = formula.images[which];
+    const KernelInput& source = image.source;
+    x = math::edgeIndex(x, source.size.width, edge);
+    y = math::edgeIndex(y, source.size.height, edge);
+    if (x < 0 || y < 0)
+        return {};
+    Rgba p = fetchRaw(source, x, y);
+    if (source.curve.tables[0] || source.curve.knee != INFINITY)
+        p = {toLinear(source.curve, 0, p.r), toLinear(source.curve, 1, p.g), toLinear(source.curve, 2, p.b),
+             p.a};
+    p = math::straightForFormula(p, source.straight, source.isData);
+    p = image.changesPrimaries ? image.matrix(p) : p;
+    if (!image.encodes)
+        return p;
+    return {toEncodedUnclipped(formula.curve, 0, p.r), toEncodedUnclipped(formula.curve, 1, p.g),
+            toEncodedUnclipped(formula.curve, 2, p.b), p.a};
+}
+
+__device__ __noinline__ void writePixel(const KernelOutput& target, int x, int y, Rgba p) {
+    if (x < target.size.width)
+        writeAnyEncoding(target, x, y, p);
+}
+
+/// A value for each of a thread's pixels.
+struct Values {
+    float at[run];
+
+    template <typename Function>
+    __device__ __forceinline__ void set(Function function) {
+#pragma unroll
+        for (int i = 0; i < run; ++i)
+            at[i] = function(i);
+    }
+};
+
+/// Slots are numbered when the formula runs, so they cannot be registers. Each thread has its own.
+extern __shared__ float4 slots[];
+
+__device__ __forceinline__ Values loadSlot(int slot) {
+    const float4 p = slots[2 * slot * threads + threadIdx.x];
+    const float4 q = slots[(2 * slot + 1) * threads + threadIdx.x];
+    return {{p.x, p.y, p.z, p.w, q.x, q.y, q.z, q.w}};
+}
+
+__device__ __forceinline__ void storeSlot(int slot, const Values& v) {
+    slots[2 * slot * threads + threadIdx.x] = {v.at[0], v.at[1], v.at[2], v.at[3]};
+    slots[(2 * slot + 1) * threads + threadIdx.x] = {v.at[4], v.at[5], v.at[6], v.at[7]};
+}
+
+__device__ __forceinline__ void loadOwnPixels(const Band& band, const Formula& formula, const float* light8,
+                                              int x, int y) {
+    Rgba pixels[run];
+    if (formula.readsBytes) {
+        unsigned texels[run];
+#pragma unroll
+        for (int i = 0; i < run; ++i)
+            texels[i] = tex2D<unsigned>(band.source.texture, float(x) + (0.5F + i), float(y) + 0.5F);
+#pragma unroll
+        for (int i = 0; i < run; ++i) {
+            const unsigned t = texels[i] >> 24 != 0 ? texels[i] : 0;
+            pixels[i] = {light8[t & 255], light8[t >> 8 & 255], light8[t >> 16 & 255],
+                         band.lanes == 4 ? float(t >> 24) * (1.0F / 255) : 1};
+        }
+    } else {
+#pragma unroll
+        for (int i = 0; i < run; ++i)
+            pixels[i] = readPixel(formula, 0, Edge::Clamp, x + i, y);
+    }
+#pragma unroll
+    for (int lane = 0; lane < 4; ++lane) {
+        Values values;
+        values.set([&](int i) { return laneOf(pixels[i], lane); });
+        storeSlot(lane, values);
+    }
+}
+
+__device__ __forceinline__ void runProgram(const Band& band, const Formula& formula, int x, int y) {
+    Values a{};
+    for (int index = 0; index < formula.length; ++index) {
+        const auto next = math::sameBits<math::FormulaInstruction>(
+            __ldg(reinterpret_cast<const uint4*>(formula.instructions) + index));
+        if (next.op == FormulaOp::Store) {
+            storeSlot(next.slot, a);
+        } else if (next.op == FormulaOp::Fetch) {
+            a.set([&](int i) {
+                return laneOf(readPixel(formula, next.image, band.edge, x + i + next.dx, y + next.dy),
+                              next.channel);
+            });
+        } else if (next.op == FormulaOp::Column || next.op == FormulaOp::Row) {
+            a.set(
+                [&](int i) { return next.op == FormulaOp::Row ? formula.rows(y) : formula.columns(x + i); });
+        } else {
+            Values b;
+            if (next.slot >= 0)
+                b = loadSlot(next.slot);
+            else
+                b.set([&](int) { return next.constant; });
+            if (next.isSwapped) {
+                const Values first = b;
+                b = a;
+                a = first;
+            }
+            math::withOperation(next.op, [&](auto function) {
+                // The compiler drops this load from the operations that do not use it.
+                const Values c = loadSlot(next.thirdSlot);
+                a.set([&](int i) { return function(a.at[i], b.at[i], c.at[i]); });
+            });
+        }
+    }
+}
+
+__device__ __forceinline__ void writeResults(const Band& band, const Formula& formula, int x, int y) {
+    const auto result = [&](int c) {
+        return loadSlot(c < formula.results ? math::firstResultSlot + c : c == 3 ? 3 : math::firstResultSlot);
+    };
+    const Values channels[]{result(0), result(1), result(2), result(3)};
+    Rgba pixels[run];
+#pragma unroll
+    for (int i = 0; i < run; ++i)
+        pixels[i] = math::workingOfFormula(
+            {channels[0].at[i], channels[1].at[i], channels[2].at[i], channels[3].at[i]}, formula.isData,
+            formula.keepsLight);
+    if (formula.writesUsually) {
+        writeGroup(band.target, x / groupWidth, y, pixels);
+        writeGroup(band.target, x / groupWidth + 1, y, pixels + groupWidth);
+    } else {
+#pragma unroll
+        for (int i = 0; i < run; ++i)
+            writePixel(band.target, x + i, y, pixels[i]);
+    }
+}
+
+__global__ void __launch_bounds__(threads)
+    evaluate(const __grid_constant__ Band band, const __grid_constant__ Formula formula) {
+    __shared__ float light8[256];
+    for (int level = threadIdx.x; level < 256; level += threads)
+        light8[level] = __ldg(band.source.light8 + level);
+    __syncthreads();
+    const int y = band.rows.y + blockIdx.y * blockHeight + threadIdx.x / (blockWidth / run);
+    const int left = blockIdx.x * tilesPerBlock * blockWidth;
+    const int end = y < band.rows.bottom() ? min(left + tilesPerBlock * blockWidth, band.rows.right()) : 0;
+    for (int x = left + threadIdx.x % (blockWidth / run) * run; x < end; x += blockWidth) {
+        loadOwnPixels(band, formula, light8, x, y);
+        runProgram(band, formula, x, y);
+        writeResults(band, formula, x, y);
+    }
+}
+
+} // namespace
+
+} // namespace texel::cuda
+
+void texel::detail::formulaOnCuda(const Neighbourhood& filter, cuda::FilterJob& job) {
+    using namespace cuda;
+    const FormulaProgram program(filter, job.pass.size);
+    const auto isUsual = [](const Encoding& encoding) {
+        return encoding.hasOwnKernels() && !encoding.curve.tables();
+    };
+    Formula formula{job.upload(program.instructions),
+                    int(program.instructions.size()),
+                    program.results,
+                    program.columns,
+                    program.rows,
+                    {{job.whole.source}},
+                    job.curveOf(filter.curve),
+                    filter.isData,
+                    filter.keepsLight,
+                    isUsual(job.pass.in) && job.pass.in.depth == Depth::U8,
+                    isUsual(job.pass.out)};
+    if (!job.operands.empty()) {
+        const Operand& second = job.pass.operands[0];
+        formula.images[1] = {job.operands[0], second.matrix != identityMatrix, second.encodes,
+                             toColorMatrix(second.matrix)};
+    }
+    job.forEachBand(job.whole, 100 + 40.0 * formula.length, [&](const Band& band) {
+        evaluate<<<gridFor(band.rows.size(), tilesPerBlock * blockWidth, blockHeight), threads,
+                   program.slots * threads * sizeof(Values), job.stream>>>(band, formula);
+    });
+}

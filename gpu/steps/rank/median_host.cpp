@@ -1,0 +1,118 @@
+#include "runtime/host/patches.h"
+#include "steps/rank/median_kernels.h"
+#include "steps/rank/network.h"
+#include "steps/rank/rank.h"
+#include <bit>
+#include <opencv2/imgproc.hpp>
+
+namespace texel::detail {
+
+namespace {
+
+using host::MedianKernels;
+
+cv::Mat byNetwork(const cv::Mat& source, int radius) {
+    cv::Mat roomy;
+    cv::copyMakeBorder(source, roomy, 0, MedianKernels::rows, 0, 8, cv::BORDER_CONSTANT);
+    const cv::Size size(source.cols - 2 * radius, source.rows - 2 * radius);
+    cv::Mat result(size.height + MedianKernels::rows, size.width + 8, source.type());
+    const auto medians = host::fastest<MedianKernels>().byRadius[radius - MedianKernels::leastRadius];
+    for (int y = 0; y < size.height; y += MedianKernels::rows)
+        medians(roomy.ptr<float>(y), roomy.step1(), source.channels(), size.width * source.channels(),
+                result.ptr<float>(y), result.step1());
+    return result({{}, size});
+}
+
+/// The values in a square, as a bit for each rank among those of the whole tile. The median moves little from
+/// one square to the next, so it is sought from where it was.
+class RankSet {
+public:
+    explicit RankSet(std::size_t ranks) : words_(ranks / 64 + 1) {}
+
+    void add(int rank) { toggle(rank, 1); }
+    void remove(int rank) { toggle(rank, -1); }
+
+    /// The member that has so many below it.
+    int select(int below) {
+        while (before_ > below)
+            before_ -= std::popcount(words_[--word_]);
+        while (before_ + std::popcount(words_[word_]) <= below)
+            before_ += std::popcount(words_[word_++]);
+        std::uint64_t bits = words_[word_];
+        for (int i = before_; i < below; ++i)
+            bits &= bits - 1;
+        return 64 * word_ + std::countr_zero(bits);
+    }
+
+private:
+    void toggle(int rank, int change) {
+        words_[rank >> 6] ^= std::uint64_t{1} << (rank & 63);
+        before_ += rank >> 6 < word_ ? change : 0;
+    }
+
+    std::vector<std::uint64_t> words_;
+    int word_ = 0;
+    /// The members in the words before that one.
+    int before_ = 0;
+};
+
+void laneByRanks(const cv::Mat& source, int lane, int radius, cv::Mat& result) {
+    const int channels = source.channels();
+    std::vector<std::uint64_t> order(source.total());
+    for (std::size_t i = 0; i < order.size(); ++i)
+        order[i] = std::uint64_t{math::rankKey(source.ptr<float>()[i * channels + lane])} << 32 | i;
+    std::ranges::sort(order);
+    cv::Mat1i ranks(source.size());
+    for (int rank = 0; const std::uint64_t entry : order)
+        ranks[0][std::uint32_t(entry)] = rank++;
+
+    const int side = 2 * radius + 1;
+    RankSet square(order.size());
+    for (int i = 0; i < side * side; ++i)
+        square.add(ranks(i / side, i % side));
+    // The square snakes through the tile.
+    for (int y = 0, x = 0; y < result.rows; ++y) {
+        for (const int step = y % 2 == 0 ? 1 : -1;; x += step) {
+            result.ptr<float>(y)[x * channels + lane] =
+                math::valueOfRankKey(order[square.select(side * side / 2)] >> 32);
+            if (x + step < 0 || x + step == result.cols)
+                break;
+            const int* leaving = &ranks(y, step > 0 ? x : x + side - 1);
+            for (int i = 0; i < side; ++i, leaving += ranks.cols) {
+                square.remove(*leaving);
+                square.add(leaving[step * side]);
+            }
+        }
+        for (int i = 0; i < side && y + 1 < result.rows; ++i) {
+            square.remove(ranks(y, x + i));
+            square.add(ranks(y + side, x + i));
+        }
+    }
+}
+
+} // namespace
+
+void medianOnHost(const Neighbourhood& filter, const host::Job& job) {
+    const int radius = filter.reach;
+    // Past 5 x 5, OpenCV takes only bytes, of any number of channels but two.
+    const bool areBytes = filter.picksStored && job.pass.in.depth == Depth::U8 && job.pass.in.channels != 2;
+    const host::FilterRows rows(filter, job, radius <= 2 || areBytes);
+    if (radius <= 2 || areBytes)
+        return rows.forEachPatch(radius <= 2 ? Size{1024, 64} : Size{512 - 2 * radius, 512},
+                                 [&](const cv::Mat& source) {
+                                     cv::Mat result;
+                                     cv::medianBlur(source, result, 2 * radius + 1);
+                                     return rows.inner(result);
+                                 });
+    if (radius <= MedianKernels::largestRadius)
+        return rows.forEachPatch({128, 64}, [&](const cv::Mat& source) { return byNetwork(source, radius); });
+    const int side = std::clamp(6 * radius, 48, 128);
+    rows.forEachPatch({side, side}, [&](const cv::Mat& source) {
+        cv::Mat result = cv::Mat::zeros(rows.inner(source).size(), source.type());
+        for (int lane = 0; lane < filter.lanes; ++lane)
+            laneByRanks(source, lane, radius, result);
+        return result;
+    });
+}
+
+} // namespace texel::detail
