@@ -37,7 +37,9 @@ void applyView(const cli::Arguments& arguments, Workspace& workspace) {
     view.matchSizes |= arguments.matchSizes;
     view.values.map = arguments.colorMap.value_or(view.values.map);
     view.values.toneMap = arguments.toneMap.value_or(view.values.toneMap);
-    if (const auto& range = arguments.displayRange) {
+    // Left to itself, a spectrum takes a colour map.
+if (arguments.colorMap == texel::ColorMap::Grey && std::ranges::count(arguments.settings.recipe.steps, texel::stepKindNamed("spectrum"), &texel::Step::kind) > 0) view.values.mode = RangeMode::Auto;
+if (const auto& range = arguments.displayRange) {
         view.values.mode = *range ? RangeMode::Manual : RangeMode::Auto;
         view.values.ranges.fill(range->value_or(texel::Interval{0, 1}));
     }

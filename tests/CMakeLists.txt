@@ -24,7 +24,7 @@ function(texelview_test name)
 endfunction()
 
 add_library(test_support STATIC
-    support/reference.cpp support/reference_metrics.cpp support/reference_pixel_steps.cpp
+    support/reference.cpp support/reference_filters.cpp  support/reference_metrics.cpp support/reference_pixel_steps.cpp
     support/reference_steps.cpp support/test_images.cpp)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC texel)

@@ -28,7 +28,8 @@ void addStep(Arguments& arguments, const StepInfo& info, const QString& value) {
         step.filter = arguments.filter.value_or(step.filter);
     if (info.edge)
         step.edge = arguments.edge.value_or(step.edge);
-    arguments.settings.recipe.steps.push_back(std::move(step));
+    arguments.with.applyTo(step); arguments.params.applyTo(step);
+arguments.settings.recipe.steps.push_back(std::move(step));
 }
 
 /// Takes the option at the front of `words`, and its value.
@@ -63,6 +64,17 @@ void takeOption(Arguments& arguments, QStringList& words) {
     }
 }
 
+void checkFormulas(const Arguments& arguments) {
+    bool hasFormula = false;
+    for (const Step& step : arguments.settings.recipe.steps) {
+        hasFormula |= describe(step.kind).syntax == Syntax::Formula;
+        if (step.enabled && io::needsOf(step).secondImage && step.file.empty())
+            refuse("--formula: it reads a second image, which --with must name");
+    }
+    if (!hasFormula && (arguments.with.isGiven() || arguments.params.isGiven()))
+        refuse(QString(arguments.with.isGiven() ? "--with" : "--params") + ": there is no --formula for it");
+}
+
 QString helpLine(const QString& flag, const QString& argument, const QString& help) {
     return QString("  %1 %2\n").arg((flag + ' ' + argument).leftJustified(25), help);
 }
@@ -88,7 +100,8 @@ Arguments parseArguments(const QStringList& allWords) {
     }
     for (const QString& word : words.mid(1))
         arguments.inputs << word;
-    if (arguments.recipeLights.size() > 1 && !arguments.lightIsGiven)
+    checkFormulas(arguments);
+if (arguments.recipeLights.size() > 1 && !arguments.lightIsGiven)
         refuse("--recipe: the recipes work in different lights; choose one with --light");
     if (arguments.allParts &&
         (arguments.settings.read.frame != 1 || !arguments.settings.read.layer.isEmpty()))

@@ -5,6 +5,8 @@
 #include "model/compare/measures.h"
 #include "model/rank/pair_result.h"
 #include "model/view/view_state.h"
+#include "cli/formula_option.h"
+#include "io/recipes/step_text.h"
 
 #include <set>
 
@@ -73,6 +75,8 @@ struct Arguments {
     /// For the steps still to come.
     std::optional<texel::Filter> filter;
     std::optional<texel::Edge> edge;
+FormulaOption with{[](const texel::Step& step) { return io::needsOf(step).secondImage; }};
+FormulaOption params{[](const texel::Step& step) { return io::needsOf(step).sliders != texel::FormulaNeeds{}.sliders; }};
 };
 
 /// `words` come after the program's name, as losslessText() gives them.

@@ -37,6 +37,22 @@ void setLight(Arguments& arguments, const QString& value) {
     arguments.lightIsGiven = true;
 }
 
+void setWith(Arguments& arguments, const QString& path) {
+    Step loaded = makeStep(stepKindNamed("formula"));
+    loaded.file = Path(path).bytes();
+    io::loadStepFile(loaded);
+    arguments.with.give([loaded](Step& step) { step.file = loaded.file; step.reloadableImage = loaded.reloadableImage; }, arguments.settings.recipe.steps);
+}
+
+void setParams(Arguments& arguments, const QString& list) {
+    std::vector<double> values;
+    for (const QString& value : list.split(','))
+        values.push_back(parseNumber(value, {-1e30, 1e30}));
+    if (values.size() > 4) refuse(QString("expected at most four numbers, not \"%1\"").arg(list));
+    values.resize(4);
+    arguments.params.give([values](Step& step) { step.values = values; }, arguments.settings.recipe.steps);
+}
+
 void setZoom(Arguments& arguments, const QString& value) {
     QString percent = value.trimmed().toLower();
     if (percent.endsWith('%'))
@@ -144,7 +160,9 @@ const std::vector<OptionGroup>& optionGroups() {
              SET(filter = Filter(parseChoice(v, filterNames)))},
             {"--edge", "NAME", withSteps, "clamp, mirror, wrap or transparent, for the steps after it",
              SET(edge = Edge(parseChoice(v, edgeNames)))},
-            {"--light", "linear|encoded", withSteps, "Work on linear light (default) or on the stored values",
+            {"--with", "FILE", withSteps, "The second image of a formula", setWith},
+        {"--params", "P1[,P2,P3,P4]", withSteps, "The sliders of a formula; default 0", setParams},
+        {"--light", "linear|encoded", withSteps, "Work on linear light (default) or on the stored values",
              setLight},
             {"--recipe", "FILE", withSteps, "Take steps, and the light, from a JSON file", addRecipe},
             {"--save-recipe", "FILE", withSteps, "Write all the steps to one", SET(saveRecipe = v)},

@@ -2,6 +2,7 @@
 
 #include "io/files/atomic_file.h"
 #include "io/files/file_claims.h"
+#include "io/recipes/step_text.h"
 
 namespace texelview::cli {
 
@@ -20,7 +21,7 @@ void checkOutputs(const Arguments& arguments, const Paths& inputs, const Paths& 
     };
     Paths stepImages;
     for (const texel::Step& step : settings.recipe.steps)
-        if (describe(step.kind).syntax == texel::Syntax::ImageFile)
+        if (io::readsSecondImage(step))
             stepImages << step.file;
     for (const auto& [input, output] : conversions)
         write(output, stepImages + Paths{input});

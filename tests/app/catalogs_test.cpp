@@ -89,13 +89,7 @@ private slots:
         QVERIFY(Run(files_, "compare a.png b.png --require psnr=3").refused("KEY>=X"));
     }
 
-    void textAndMatricesAreTypedAsTheyAreShown() {
-        const ParameterInfo matrix{.name = "weights", .type = ParameterType::Matrix};
-        QVERIFY(io::parseTyped(matrix, "1, 2.5; -3,4;") == ParameterValue(NumberRows{{1, 2.5}, {-3, 4}}));
-        QCOMPARE(io::typedText(NumberRows{{1, 2.5}, {-3, 4}}), "1,2.5;-3,4");
-        QCOMPARE(io::typedText(io::parseTyped({.type = ParameterType::Text}, "v; é")), "v; é");
-        QVERIFY_THROWS_EXCEPTION(Error, io::parseTyped(matrix, "1,x"));
-    }
+    
 
 private:
     Files files_;

@@ -2,7 +2,7 @@ find_package(benchmark REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(PNG_PEERS REQUIRED IMPORTED_TARGET libpng spng)
 
-add_executable(texelview-bench cpu_bench.cpp decode_bench.cpp interaction_bench.cpp main.cpp metrics_bench.cpp
+add_executable(texelview-bench cpu_bench.cpp decode_bench.cpp filter_bench.cpp interaction_bench.cpp main.cpp metrics_bench.cpp
                process_bench.cpp suite.cpp)
 target_link_libraries(texelview-bench PRIVATE
                       test_support texelview_model benchmark::benchmark OpenCVCore::imgproc OpenCVCore::core

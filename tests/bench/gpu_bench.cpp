@@ -8,7 +8,7 @@ using peers::NppFilter;
 
 namespace {
 
-const std::string floorName = "cuda/floor/device copy";
+
 
 Image source8k() {
     return image(size8k);

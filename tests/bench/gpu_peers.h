@@ -15,5 +15,11 @@ Trial nppRotate(const texel::Image& image, double degrees, texel::Size canvas, N
 Trial nppResize(const texel::Image& image, texel::Size size, NppFilter filter);
 /// Cut at 3 sigma.
 Trial nppGaussian(const texel::Image& image, double sigma);
+/// Over a square of this side.
+Trial nppMedian(const texel::Image& image, int side);
+Trial nppErode(const texel::Image& image, int side);
+Trial nppConvolve(const texel::Image& image, int side);
+/// On three channels, which is the most that it takes.
+Trial nppBilateral(const texel::Image& image, int side);
 
 } // namespace bench::peers

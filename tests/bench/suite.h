@@ -11,6 +11,7 @@ namespace bench {
 constexpr texel::Size size8k{7680, 4320};
 constexpr texel::Size size4k{3840, 2160};
 constexpr texel::Size size1080p{1920, 1080};
+constexpr const char* floorName = "cuda/floor/device copy";
 
 /// Does the work once, and gives its milliseconds.
 using Trial = std::function<double()>;
@@ -52,6 +53,8 @@ std::string text(double number);
 
 void addGpuBenchmarks(const texel::Engine& engine);
 void addCpuBenchmarks();
+void addGpuFilterBenchmarks(const texel::Engine& engine);
+void addCpuFilterBenchmarks();
 void addDecodeBenchmarks();
 void addProcessBenchmarks();
 void addMetricBenchmarks(const texel::Engine& engine);

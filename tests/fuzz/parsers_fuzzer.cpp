@@ -3,8 +3,10 @@
 #include "io/recipes/cube.h"
 #include "io/recipes/step_text.h"
 #include "model/session/saved_comparison.h"
+#include "io/recipes/kernel_text.h"
 
 #include <texel/error.h>
+#include <texel/engine.h>
 
 using namespace texelview;
 
@@ -39,6 +41,18 @@ void fuzzTable(const QString& text) {
             std::ssize(cube.entries) == 4 * cube.size * cube.size * cube.size);
 }
 
+void fuzzKernel(const QString& text) {
+    const texel::NumberRows rows = io::parseKernelText(text).rows;
+    require(!rows.empty() && rows.front().size() == rows.back().size());
+}
+
+/// What is accepted must also run.
+void fuzzFormula(const QString& text) {
+    const texel::Step step = io::parseStep(*io::findStep("formula"), text);
+    std::array<float, 4> pixel{0.25, -1, 3, 1};
+    texel::Engine::cpu().process(texel::Image::wrap(pixel.data(), {1, 1}, {texel::Depth::F32}, sizeof pixel), {&step, 1});
+}
+
 void fuzzComparison(const QString& text) {
     const SavedComparison saved = parseComparison(text, {});
     require(saved.sides[1].image < std::ssize(saved.images) && saved.current < std::ssize(saved.images));
@@ -47,7 +61,7 @@ void fuzzComparison(const QString& text) {
 } // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
-    for (const auto parser : {fuzzStep, fuzzRecipe, fuzzTable, fuzzComparison}) {
+    for (const auto parser : {fuzzStep, fuzzRecipe, fuzzTable, fuzzKernel, fuzzFormula, fuzzComparison}) {
         try {
             parser(QString::fromUtf8(data, qsizetype(size)));
         } catch (const texel::Error&) { // A refusal is a right answer.

@@ -1,4 +1,5 @@
 #include "support/reference_steps.h"
+#include "support/reference_filters.h"
 
 #include <algorithm>
 #include <cmath>
@@ -167,7 +168,9 @@ Picture apply(const Picture& source, const Step& step, const Grid& grid, const M
     const Size size = sizeAfter(source.size, step);
     if (const auto own = definitions.find(step.kind); own != definitions.end())
         return perPixel(size, grid, [&](int x, int y) { return own->second(source, step, x, y); });
-    switch (step.kind) {
+    if (const Definition filter = filterDefinition(describe(step.kind).name, meaning))
+return perPixel(size, grid, [&](int x, int y) { return filter(source, step, x, y); });
+switch (step.kind) {
     case StepKind::Copy: return source;
     case StepKind::Scale:
     case StepKind::Resize:

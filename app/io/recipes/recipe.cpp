@@ -5,6 +5,7 @@
 #include "io/recipes/cube.h"
 #include "io/recipes/step_text.h"
 #include "io/support/failure.h"
+#include "io/recipes/kernel_text.h"
 
 #include <QRegularExpression>
 
@@ -106,7 +107,9 @@ QString stepLine(const Step& step, const Path& folder) {
     for (const ParameterInfo& parameter : info.allParameters) {
         const bool isUnused =
             (parameter.type == ParameterType::ChannelPoints && !step.others.contains(parameter.name)) ||
-            (parameter.type == ParameterType::ProfileFile && step.file.empty());
+            (parameter.type == ParameterType::Matrix && !step.others.contains(parameter.name)) ||
+(parameter.type == ParameterType::ProfileFile && step.file.empty()) ||
+(parameter.type == ParameterType::ImageFile && step.file.empty() && !takesFile(info));
         if (!isUnused)
             fields.emplace_back(text(parameter.name), jsonOf(step.get(parameter.name), parameter, folder));
     }
@@ -126,6 +129,14 @@ QString quoted(QString word) {
     if (readable(word) == word)
         return '\'' + word.replace('\'', R"('\'')") + '\'';
     return "$'" + readable(word.replace('\\', R"(\\)").replace('\'', R"(\')")) + '\'';
+}
+
+QStringList flagsBeforeFormula(const Step& step) {
+    const FormulaNeeds needs = needsOf(step);
+    QStringList flags;
+    if (needs.secondImage) flags << "--with" << Path(step.file).stored();
+    if (std::ranges::count(needs.sliders, true) > 0) flags << "--params" << typedText(NumberRows{step.values});
+    return flags;
 }
 
 /// Steps that name one file, in one state, share what was read from it.
@@ -188,7 +199,10 @@ Path resolvedPath(const QString& stored, const Path& folder) {
 void loadStepFile(Step& step) {
     const Syntax syntax = describe(step.kind).syntax;
     const Path path = step.file;
-    if (syntax == Syntax::ImageFile && !step.secondImage())
+    if (syntax == Syntax::Kernel && !path.isEmpty() && !step.others.contains("weights"))
+ namingFile(path, [&] { setKernel(step, parseKernelText(readText(path))); });
+const bool namesImage = syntax == Syntax::ImageFile || (syntax == Syntax::Formula && !path.isEmpty());
+if (namesImage && !step.secondImage())
         step.reloadableImage = sharedContents<ReloadableImage>(path, [&] { return reloadableImageIn(path); });
     if (usesProfile(step) && !step.space && !path.isEmpty())
         step.space = readMatrixProfile(path);
@@ -283,15 +297,15 @@ QString commandLineFor(const Recipe& recipe, const Path& input, const QStringLis
     std::optional<Edge> edge;
     for (const Step& step : recipe.steps) {
         const StepInfo& info = describe(step.kind);
-        if (!step.enabled || stepArgument(step) == "x")
+        if (!step.enabled || (info.syntax == Syntax::Size && stepArgument(step) == "x"))
             continue;
         if (info.filter && filter.value_or(*info.filter) != step.filter)
             words << "--filter" << text(filterNames[int(filter.emplace(step.filter))]);
         if (info.edge && edge.value_or(*info.edge) != step.edge)
             words << "--edge" << text(edgeNames[int(edge.emplace(step.edge))]);
-        words << "--" + text(info.name);
-        if (info.syntax != Syntax::None)
-            words << stepArgument(step);
+        words << flagsBeforeFormula(step) << "--" + text(info.name);
+if (stepArgument(step).startsWith("--")) words.last() += '=' + stepArgument(step);
+else if (info.syntax != Syntax::None) words << stepArgument(step);
     }
     std::ranges::transform(words, words.begin(), quoted);
     return words.join(' ');

@@ -2,6 +2,7 @@
 
 #include "base/messages.h"
 #include "base/path.h"
+#include "io/recipes/kernel_text.h"
 
 #include <QLocale>
 #include <QRegularExpression>
@@ -90,6 +91,21 @@ Step withSpace(const StepInfo& info, const QString& argument) {
     return step;
 }
 
+Step withKernel(const StepInfo& info, const QString& argument) {
+    Step step = makeStep(info.kind);
+    if (looksLikeKernel(argument))
+        setKernel(step, parseKernelArgument(argument));
+    else
+        step.file = Path(argument).bytes();
+    return step;
+}
+
+QString kernelText(const Step& step) {
+    const QString weights = typedText(step.get("weights"));
+    const double divisor = step.number("divisor");
+    return (weights.isEmpty() ? "1" : weights) + (divisor == 1 ? QString() : '/' + numberText(divisor));
+}
+
 Step unchecked(const StepInfo& info, const QString& argument) {
     switch (info.syntax) {
     case Syntax::None: break;
@@ -115,6 +131,8 @@ Step unchecked(const StepInfo& info, const QString& argument) {
         return makeStep(info.kind, {parseNumber(parts[0]), parseNumber(parts[1]), parts[2] == "0" ? 0.0 : 1});
     }
     case Syntax::Space: return withSpace(info, argument);
+case Syntax::Kernel: return withKernel(info, argument);
+case Syntax::Formula: { Step step = makeStep(info.kind); step.set("expression", argument.toStdString()); return step; }
     case Syntax::TableFile:
     case Syntax::ImageFile: return withFile(info, argument);
     }
@@ -164,13 +182,13 @@ int parseChoice(const QString& typed, std::span<const std::string_view> names) {
     return int(index);
 }
 
-ParameterValue parseTyped(const ParameterInfo& parameter, const QString& typed) {
-    if (parameter.type == ParameterType::Text)
-        return typed.toStdString();
-    NumberRows rows;
-    for (const QString& row : typed.split(';', Qt::SkipEmptyParts))
-        rows.push_back(numbers(row.split(',')));
-    return rows;
+bool readsSecondImage(const Step& step) {
+    const Syntax syntax = describe(step.kind).syntax;
+    return syntax == Syntax::ImageFile || (syntax == Syntax::Formula && needsOf(step).secondImage);
+}
+
+FormulaNeeds needsOf(const Step& step) {
+    return step.others.contains("expression") ? needsOfFormula(std::get<std::string>(step.get("expression"))) : FormulaNeeds{};
 }
 
 QString typedText(const ParameterValue& value) {
@@ -226,6 +244,8 @@ QString stepArgument(const Step& step) {
         [[fallthrough]];
     case Syntax::Choice: return text(info.parameters[0].choices[int(step.values[0])]);
     case Syntax::Points: return curvesText(step);
+case Syntax::Kernel: return kernelText(step);
+case Syntax::Formula: return typedText(step.get("expression"));
     case Syntax::Ratio: return values[0] + ':' + values[1] + (step.values[2] == 1 ? ",auto" : "");
     case Syntax::TableFile:
     case Syntax::ImageFile: return (QStringList{Path(step.file).stored()} + values).join(',');

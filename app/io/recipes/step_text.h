@@ -3,6 +3,7 @@
 #include <texel/step.h>
 
 #include <QStringList>
+#include <texel/formula.h>
 
 // Steps and their values as people type them. Errors give the cause; the caller adds where it was.
 namespace texelview::io {
@@ -30,6 +31,9 @@ inline bool takesFile(const texel::StepInfo& info) {
     return info.syntax == texel::Syntax::TableFile || info.syntax == texel::Syntax::ImageFile;
 }
 
+/// Nothing, for a step that is no formula.
+texel::FormulaNeeds needsOf(const texel::Step& step);
+bool readsSecondImage(const texel::Step& step);
 /// Whether it converts to the space of its file, instead of to one that has a name.
 inline bool usesProfile(const texel::Step& step) {
     const texel::StepInfo& info = describe(step.kind);
@@ -44,7 +48,7 @@ texel::Step parseStep(const texel::StepInfo& info, const QString& argument);
 QString stepArgument(const texel::Step& step);
 
 /// Text as it is, or a matrix with commas between its numbers and semicolons between its rows.
-texel::ParameterValue parseTyped(const texel::ParameterInfo& parameter, const QString& typed);
+
 QString typedText(const texel::ParameterValue& value);
 
 } // namespace texelview::io

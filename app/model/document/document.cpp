@@ -30,12 +30,11 @@ bool Document::isTiled() const {
     return engine_ && (engine_->needsTiles(original_.size) || engine_->needsTiles(result_.size));
 }
 
-bool Document::keepsValues() const {
+bool Document::mayShowNonFinite() const {
     try {
-        return effectsOf(image_.file.info.size, steps_.steps()).keepsValues;
-    } catch (const Error&) {
-        return true;
-    }
+        const StepEffects effects = effectsOf(image_.file.info.size, steps_.steps());
+        return effects.givesNonFinite || (effects.keepsValues && image_.file.nonFinitePixels > 0);
+    } catch (const Error&) { return image_.file.nonFinitePixels > 0; }
 }
 
 void Document::setCanvas(std::optional<Rect> canvas) {

@@ -52,8 +52,8 @@ public:
     /// Empty unless it is wanted, and the steps move pixels.
     const DisplayImage& linedUp() const { return linedUp_; }
     const DisplayImage& result() const { return result_; }
-    /// The steps only move pixels, so any NaN is still there.
-    bool keepsValues() const;
+    /// In its result: the steps make NaN or infinity, or pass on the image's.
+bool mayShowNonFinite() const;
     bool isTiled() const;
     bool isBusy() const { return job_.isBusy(); }
     /// The result is exact, and comes from the steps as they are now.

@@ -13,6 +13,17 @@ namespace {
 /// The most pixels that any step of a preview makes.
 constexpr double pixelBudget = 1.5e6;
 
+/// A reduced copy has other frequencies. A part has the same ones, less finely. The last step is the spectrum.
+Surface spectrumOfTheMiddle(const Engine& engine, const Surface& source, std::span<const Step> steps, Light light) {
+    const Size whole = resultSize(source.size(), steps);
+    const double share = std::min(1.0, std::sqrt(pixelBudget / 4 / double(whole.pixels())));
+    const double width = std::ceil(whole.width * share);
+    const double height = std::ceil(whole.height * share);
+    std::vector cropped(steps.begin(), steps.end());
+    cropped.insert(cropped.end() - 1, makeStep(StepKind::Crop, {width, height, std::floor((whole.width - width) / 2), std::floor((whole.height - height) / 2)}));
+    return engine.run(source, cropped, {.light = light});
+}
+
 } // namespace
 
 bool needsPreview(const Engine& engine, Size source, const io::Recipe& recipe) {
@@ -25,11 +36,14 @@ DisplayImage makePreview(const Engine& engine, Pipeline& pipeline, const Surface
         return std::max(1.0,
                         std::sqrt(double(size.pixels()) * visible.width() * visible.height() / pixelBudget));
     };
-    const Surface start = reduced(engine, source, int(std::ceil(std::log2(shrinkFor(source.size())) - 0.25)));
-    Size full = source.size();
+    const std::span all(recipe.steps);
+const int done = effectsOf(source.size(), all).lastSpectrum.value_or(-1) + 1;
+const Surface start = done > 0 ? spectrumOfTheMiddle(engine, source, all.first(done), recipe.light) : reduced(engine, source, int(std::ceil(std::log2(shrinkFor(source.size())) - 0.25)));
+const Format& kind = (done > 0 ? start : source).format();
+Size full = resultSize(source.size(), all.first(done));
     Size small = start.size();
     std::vector<Step> steps;
-    for (const Step& step : recipe.steps) {
+    for (const Step& step : all.subspan(done)) {
         if (!step.enabled)
             continue;
         const Size after = resultSize(full, {&step, 1});
@@ -47,13 +61,13 @@ DisplayImage makePreview(const Engine& engine, Pipeline& pipeline, const Surface
             .toAlignedRect()
             .adjusted(-1, -1, 1, 1) &
         QRect(0, 0, small.width, small.height);
-    const RunOptions options{recipe.light, source.format().depth,
+    const RunOptions options{recipe.light, kind.depth,
                              Rect{part.x(), part.y(), part.width(), part.height()}};
     // The reduced copy has 1 for the type's white, and knows nothing of the file's.
-    const bool hasOwnWhite = source.format().storedWhite != 0;
+    const bool hasOwnWhite = kind.storedWhite != 0;
     const Surface result = pipeline.run(start, steps, options).surface;
     Format format = result.format();
-    format.storedWhite = source.format().storedWhite;
+    format.storedWhite = kind.storedWhite;
     return {hasOwnWhite ? engine.upload(engine.download(result).withFormat(format)) : result,
             full,
             {part.x() / width, part.y() / height, part.width() / width, part.height() / height},

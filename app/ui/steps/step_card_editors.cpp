@@ -7,6 +7,9 @@
 #include "ui/steps/step_tools.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/value_editor.h"
+#include "ui/steps/formula_editor.h"
+#include "ui/steps/kernel_editor.h"
+#include "io/recipes/step_text.h"
 
 #include <QBoxLayout>
 #include <QPushButton>
@@ -66,6 +69,24 @@ void StepCard::addCurve() {
             context.deliver([editor, bins = histogram(engine, small)] { editor->setHistogram(bins); });
         });
     });
+}
+
+void StepCard::addKernel() {
+    auto* editor = new KernelEditor;
+    body_->addWidget(editor);
+    connect(editor, &KernelEditor::edited, this, [this](const io::TypedKernel& kernel) { edit([&](Step& s) { io::setKernel(s, kernel); }); });
+    refreshers_.emplace_back([this, editor] { editor->display({std::get<NumberRows>(step().get("weights")), step().number("divisor")}); });
+}
+
+void StepCard::addFormula() {
+    auto* editor = new FormulaEditor;
+    body_->addWidget(editor);
+    connect(editor, &FormulaEditor::typingStarted, &stack_, &StepStack::beginGesture);
+    connect(editor, &FormulaEditor::typingEnded, &stack_, &StepStack::endGesture);
+    connect(editor, &FormulaEditor::edited, this, [this](const QString& formula, std::optional<double> p1) {
+        edit([&](Step& s) { s.set("expression", formula.toStdString()); s.set("p1", p1.value_or(s.number("p1"))); });
+    });
+    refreshers_.emplace_back([this, editor] { editor->display(io::stepArgument(step())); });
 }
 
 void StepCard::addBalance() {
