@@ -38,8 +38,11 @@ void applyView(const cli::Arguments& arguments, Workspace& workspace) {
     view.values.map = arguments.colorMap.value_or(view.values.map);
     view.values.toneMap = arguments.toneMap.value_or(view.values.toneMap);
     // Left to itself, a spectrum takes a colour map.
-if (arguments.colorMap == texel::ColorMap::Grey && std::ranges::count(arguments.settings.recipe.steps, texel::stepKindNamed("spectrum"), &texel::Step::kind) > 0) view.values.mode = RangeMode::Auto;
-if (const auto& range = arguments.displayRange) {
+    if (arguments.colorMap == texel::ColorMap::Grey &&
+        std::ranges::count(arguments.settings.recipe.steps, texel::stepKindNamed("spectrum"),
+                           &texel::Step::kind) > 0)
+        view.values.mode = RangeMode::Auto;
+    if (const auto& range = arguments.displayRange) {
         view.values.mode = *range ? RangeMode::Manual : RangeMode::Auto;
         view.values.ranges.fill(range->value_or(texel::Interval{0, 1}));
     }

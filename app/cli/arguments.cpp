@@ -28,8 +28,9 @@ void addStep(Arguments& arguments, const StepInfo& info, const QString& value) {
         step.filter = arguments.filter.value_or(step.filter);
     if (info.edge)
         step.edge = arguments.edge.value_or(step.edge);
-    arguments.with.applyTo(step); arguments.params.applyTo(step);
-arguments.settings.recipe.steps.push_back(std::move(step));
+    arguments.with.applyTo(step);
+    arguments.params.applyTo(step);
+    arguments.settings.recipe.steps.push_back(std::move(step));
 }
 
 /// Takes the option at the front of `words`, and its value.
@@ -101,7 +102,7 @@ Arguments parseArguments(const QStringList& allWords) {
     for (const QString& word : words.mid(1))
         arguments.inputs << word;
     checkFormulas(arguments);
-if (arguments.recipeLights.size() > 1 && !arguments.lightIsGiven)
+    if (arguments.recipeLights.size() > 1 && !arguments.lightIsGiven)
         refuse("--recipe: the recipes work in different lights; choose one with --light");
     if (arguments.allParts &&
         (arguments.settings.read.frame != 1 || !arguments.settings.read.layer.isEmpty()))

@@ -1,12 +1,12 @@
 #pragma once
 
+#include "cli/formula_option.h"
+#include "io/recipes/step_text.h"
 #include "model/batch/batch.h"
 #include "model/compare/matching.h"
 #include "model/compare/measures.h"
 #include "model/rank/pair_result.h"
 #include "model/view/view_state.h"
-#include "cli/formula_option.h"
-#include "io/recipes/step_text.h"
 
 #include <set>
 
@@ -75,8 +75,9 @@ struct Arguments {
     /// For the steps still to come.
     std::optional<texel::Filter> filter;
     std::optional<texel::Edge> edge;
-FormulaOption with{[](const texel::Step& step) { return io::needsOf(step).secondImage; }};
-FormulaOption params{[](const texel::Step& step) { return io::needsOf(step).sliders != texel::FormulaNeeds{}.sliders; }};
+    FormulaOption with{[](const texel::Step& step) { return io::needsOf(step).secondImage; }};
+    FormulaOption params{
+        [](const texel::Step& step) { return io::needsOf(step).sliders != texel::FormulaNeeds{}.sliders; }};
 };
 
 /// `words` come after the program's name, as losslessText() gives them.

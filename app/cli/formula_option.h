@@ -1,10 +1,10 @@
 #pragma once
 
-#include <texel/step.h>
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <span>
-#include <algorithm>
+#include <texel/step.h>
 
 namespace texelview::cli {
 

@@ -41,14 +41,20 @@ void setWith(Arguments& arguments, const QString& path) {
     Step loaded = makeStep(stepKindNamed("formula"));
     loaded.file = Path(path).bytes();
     io::loadStepFile(loaded);
-    arguments.with.give([loaded](Step& step) { step.file = loaded.file; step.reloadableImage = loaded.reloadableImage; }, arguments.settings.recipe.steps);
+    arguments.with.give(
+        [loaded](Step& step) {
+            step.file = loaded.file;
+            step.reloadableImage = loaded.reloadableImage;
+        },
+        arguments.settings.recipe.steps);
 }
 
 void setParams(Arguments& arguments, const QString& list) {
     std::vector<double> values;
     for (const QString& value : list.split(','))
         values.push_back(parseNumber(value, {-1e30, 1e30}));
-    if (values.size() > 4) refuse(QString("expected at most four numbers, not \"%1\"").arg(list));
+    if (values.size() > 4)
+        refuse(QString("expected at most four numbers, not \"%1\"").arg(list));
     values.resize(4);
     arguments.params.give([values](Step& step) { step.values = values; }, arguments.settings.recipe.steps);
 }

@@ -181,7 +181,11 @@ void Planner::allowChannels(int count) {
 
 Pointwise Planner::emptyPointwise() const {
     if (source_.isData())
-        return {.workingIsEncoded = true, .isData = true, .white = float(std::max(traitsOf(plan_.format.depth).isFloat ? traitsOf(source_.depth).white : 0, traitsOf(plan_.format.depth).white))};
+        return {.workingIsEncoded = true,
+                .isData = true,
+                .white =
+                    float(std::max(traitsOf(plan_.format.depth).isFloat ? traitsOf(source_.depth).white : 0,
+                                   traitsOf(plan_.format.depth).white))};
     return {.curve = plan_.format.space.curve,
             .workingIsEncoded = light_ == Light::Encoded,
             .keepsLight = source_.premultiplied,

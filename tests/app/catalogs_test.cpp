@@ -89,8 +89,6 @@ private slots:
         QVERIFY(Run(files_, "compare a.png b.png --require psnr=3").refused("KEY>=X"));
     }
 
-    
-
 private:
     Files files_;
     QString help_;

@@ -8,8 +8,6 @@ using peers::NppFilter;
 
 namespace {
 
-
-
 Image source8k() {
     return image(size8k);
 }

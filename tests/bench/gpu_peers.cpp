@@ -152,8 +152,9 @@ namespace {
 /// NPP's filters without a border rule read past their region, so that lies within the image.
 struct InnerRegion {
     InnerRegion(const Image& image, int side)
-        : from(deviceBuffer(image.bytes(), image.row(0))), to(deviceBuffer(image.bytes())), pitch(int(image.rowBytes())),
-          size{image.width() - side + 1, image.height() - side + 1}, window{side, side}, anchor{side / 2, side / 2},
+        : from(deviceBuffer(image.bytes(), image.row(0))), to(deviceBuffer(image.bytes())),
+          pitch(int(image.rowBytes())), size{image.width() - side + 1, image.height() - side + 1},
+          window{side, side}, anchor{side / 2, side / 2},
           first(static_cast<std::byte*>(from.get()) + anchor.y * pitch + anchor.x * 4) {}
 
     Buffer from;
@@ -172,27 +173,32 @@ Trial nppMedian(const Image& image, int side) {
     std::size_t bytes = 0;
     nppCall("nppif", "nppiFilterMedianGetBufferSize_8u_C4R_Ctx", {}, in.size, in.window, &bytes)();
     const Buffer scratch = deviceBuffer(bytes + 1);
-    return timed(nppCall("nppif", "nppiFilterMedian_8u_C4R_Ctx", {in.from, in.to, scratch}, in.first, in.pitch, in.to.get(), in.pitch, in.size, in.window, in.anchor, scratch.get()));
+    return timed(nppCall("nppif", "nppiFilterMedian_8u_C4R_Ctx", {in.from, in.to, scratch}, in.first,
+                         in.pitch, in.to.get(), in.pitch, in.size, in.window, in.anchor, scratch.get()));
 }
 
 Trial nppErode(const Image& image, int side) {
     const InnerRegion in(image, side);
     const std::vector<std::uint8_t> ones(std::size_t(side) * side, 1);
     const Buffer mask = deviceBuffer(ones.size(), ones.data());
-    return timed(nppCall("nppim", "nppiErode_8u_C4R_Ctx", {in.from, in.to, mask}, in.first, in.pitch, in.to.get(), in.pitch, in.size, mask.get(), in.window, in.anchor));
+    return timed(nppCall("nppim", "nppiErode_8u_C4R_Ctx", {in.from, in.to, mask}, in.first, in.pitch,
+                         in.to.get(), in.pitch, in.size, mask.get(), in.window, in.anchor));
 }
 
 Trial nppConvolve(const Image& image, int side) {
     const InnerRegion in(image, side);
     const std::vector weights(std::size_t(side) * side, 1.0F / float(side * side));
     const Buffer kernel = deviceBuffer(weights.size() * sizeof(float), weights.data());
-    return timed(nppCall("nppif", "nppiFilter32f_8u_C4R_Ctx", {in.from, in.to, kernel}, in.first, in.pitch, in.to.get(), in.pitch, in.size, kernel.get(), in.window, in.anchor));
+    return timed(nppCall("nppif", "nppiFilter32f_8u_C4R_Ctx", {in.from, in.to, kernel}, in.first, in.pitch,
+                         in.to.get(), in.pitch, in.size, kernel.get(), in.window, in.anchor));
 }
 
 Trial nppBilateral(const Image& image, int side) {
     constexpr int replicateBorder = 2;
     const InnerRegion in(image, side);
-    return timed(nppCall("nppif", "nppiFilterBilateralGaussBorder_8u_C3R_Ctx", {in.from, in.to}, in.from.get(), in.pitch, image.size(), Point{}, in.to.get(), in.pitch, image.size(), side / 2, 1, 650.0F, float(side * side) / 36, replicateBorder));
+    return timed(nppCall("nppif", "nppiFilterBilateralGaussBorder_8u_C3R_Ctx", {in.from, in.to},
+                         in.from.get(), in.pitch, image.size(), Point{}, in.to.get(), in.pitch, image.size(),
+                         side / 2, 1, 650.0F, float(side * side) / 36, replicateBorder));
 }
 
 } // namespace bench::peers

@@ -9,7 +9,8 @@ int main(int argc, char** argv) {
     try {
         const texel::Engine gpu = texel::Engine::cuda();
         std::printf("GPU: %s\n", gpu.deviceName().c_str());
-        bench::addGpuBenchmarks(gpu);bench::addGpuFilterBenchmarks(gpu);
+        bench::addGpuBenchmarks(gpu);
+        bench::addGpuFilterBenchmarks(gpu);
         bench::addInteractionBenchmarks(gpu);
         bench::addMetricBenchmarks(gpu);
     } catch (const texel::DeviceError& error) {
@@ -17,7 +18,8 @@ int main(int argc, char** argv) {
     }
 #endif
     std::printf("%s\n", texel::Engine::cpu().deviceName().c_str());
-    bench::addCpuBenchmarks();bench::addCpuFilterBenchmarks();
+    bench::addCpuBenchmarks();
+    bench::addCpuFilterBenchmarks();
     bench::addInteractionBenchmarks(texel::Engine::cpu());
     bench::addMetricBenchmarks(texel::Engine::cpu());
     bench::addDecodeBenchmarks();

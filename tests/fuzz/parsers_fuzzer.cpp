@@ -1,12 +1,12 @@
 // Feeds any bytes to the parsers of steps, recipes, tables and saved comparisons. They may refuse with an
 // Error; what they accept must be valid, and must survive being written and read again.
 #include "io/recipes/cube.h"
+#include "io/recipes/kernel_text.h"
 #include "io/recipes/step_text.h"
 #include "model/session/saved_comparison.h"
-#include "io/recipes/kernel_text.h"
 
-#include <texel/error.h>
 #include <texel/engine.h>
+#include <texel/error.h>
 
 using namespace texelview;
 
@@ -50,7 +50,8 @@ void fuzzKernel(const QString& text) {
 void fuzzFormula(const QString& text) {
     const texel::Step step = io::parseStep(*io::findStep("formula"), text);
     std::array<float, 4> pixel{0.25, -1, 3, 1};
-    texel::Engine::cpu().process(texel::Image::wrap(pixel.data(), {1, 1}, {texel::Depth::F32}, sizeof pixel), {&step, 1});
+    texel::Engine::cpu().process(texel::Image::wrap(pixel.data(), {1, 1}, {texel::Depth::F32}, sizeof pixel),
+                                 {&step, 1});
 }
 
 void fuzzComparison(const QString& text) {

@@ -45,8 +45,10 @@ Pixel bilateral(const Picture& source, const Step& step, int x, int y, const Mea
             const Pixel pixel = pixelAt(source, step, x + dx, y + dy);
             Pixel apart = guide(pixel);
             apart.add(centre, -1);
-            const double squared = apart[0] * apart[0] + apart[1] * apart[1] + apart[2] * apart[2] + apart[3] * apart[3];
-            const double weight = std::exp(-(dx * dx + dy * dy) / (2 * sigma * sigma) - squared / (2 * range * range));
+            const double squared =
+                apart[0] * apart[0] + apart[1] * apart[1] + apart[2] * apart[2] + apart[3] * apart[3];
+            const double weight =
+                std::exp(-(dx * dx + dy * dy) / (2 * sigma * sigma) - squared / (2 * range * range));
             sum.add(pixel, weight);
             total += weight;
         }
@@ -56,7 +58,8 @@ Pixel bilateral(const Picture& source, const Step& step, int x, int y, const Mea
     return mean;
 }
 
-Pixel correlated(const Picture& source, const Step& step, int x, int y, const NumberRows& weights, double divisor) {
+Pixel correlated(const Picture& source, const Step& step, int x, int y, const NumberRows& weights,
+                 double divisor) {
     const int top = y - int(weights.size()) / 2;
     const int left = x - int(weights[0].size()) / 2;
     Pixel sum{};
@@ -77,7 +80,8 @@ Pixel correlated(const Picture& source, const Step& step, int x, int y, const Nu
 Pixel sobel(const Picture& source, const Step& step, int x, int y) {
     const Pixel across = correlated(source, step, x, y, {{-1, 0, 1}, {-2, 0, 2}, {-1, 0, 1}}, 8);
     const Pixel down = correlated(source, step, x, y, {{-1, -2, -1}, {0, 0, 0}, {1, 2, 1}}, 8);
-    return {{std::hypot(across[0], down[0]), std::hypot(across[1], down[1]), std::hypot(across[2], down[2]), across[3]}};
+    return {{std::hypot(across[0], down[0]), std::hypot(across[1], down[1]), std::hypot(across[2], down[2]),
+             across[3]}};
 }
 
 } // namespace
@@ -92,10 +96,13 @@ Definition filterDefinition(std::string_view stepName, const Meaning& meaning) {
     if (stepName == "median" || stepName == "erode" || stepName == "dilate")
         return ranked(stepName == "median" ? 0.5 : stepName == "erode" ? 0 : 1);
     if (stepName == "bilateral")
-        return [meaning](const Picture& source, const Step& step, int x, int y) { return bilateral(source, step, x, y, meaning); };
+        return [meaning](const Picture& source, const Step& step, int x, int y) {
+            return bilateral(source, step, x, y, meaning);
+        };
     if (stepName == "kernel")
         return [](const Picture& source, const Step& step, int x, int y) {
-            return correlated(source, step, x, y, std::get<NumberRows>(step.others.at("weights")), step.number("divisor"));
+            return correlated(source, step, x, y, std::get<NumberRows>(step.others.at("weights")),
+                              step.number("divisor"));
         };
     return stepName == "sobel" ? sobel : Definition();
 }

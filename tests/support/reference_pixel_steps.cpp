@@ -96,8 +96,9 @@ Color encoded(const TransferCurve& curve, Color color) {
 
 double throughCurves(const Step& step, double value, int channel) {
     const auto& v = step.values;
-    if (describe(step.kind).name == "threshold") return value >= v[0] ? 1 : 0;
-if (describe(step.kind).name == "levels") {
+    if (describe(step.kind).name == "threshold")
+        return value >= v[0] ? 1 : 0;
+    if (describe(step.kind).name == "levels") {
         // The way to linear light and back must not move a value off the black point.
         const double unit = std::clamp((value - v[0]) / (v[1] - v[0]), 0.0, 1.0);
         return unit < 1e-12 ? 0 : std::pow(unit, 1 / v[2]);

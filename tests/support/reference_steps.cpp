@@ -169,8 +169,8 @@ Picture apply(const Picture& source, const Step& step, const Grid& grid, const M
     if (const auto own = definitions.find(step.kind); own != definitions.end())
         return perPixel(size, grid, [&](int x, int y) { return own->second(source, step, x, y); });
     if (const Definition filter = filterDefinition(describe(step.kind).name, meaning))
-return perPixel(size, grid, [&](int x, int y) { return filter(source, step, x, y); });
-switch (step.kind) {
+        return perPixel(size, grid, [&](int x, int y) { return filter(source, step, x, y); });
+    switch (step.kind) {
     case StepKind::Copy: return source;
     case StepKind::Scale:
     case StepKind::Resize:

@@ -1,9 +1,9 @@
 #include "io/recipes/kernel_text.h"
 #include "base/messages.h"
 #include "io/recipes/step_text.h"
-#include <texel/error.h>
 #include <QRegularExpression>
 #include <algorithm>
+#include <texel/error.h>
 
 namespace texelview::io {
 namespace {
@@ -105,6 +105,9 @@ TypedKernel parseKernelText(QString text) {
 }
 
 void setKernel(texel::Step& step, const TypedKernel& kernel) {
-step.set("weights", kernel.rows); step.set("divisor", kernel.divisor); validate(step); }
+    step.set("weights", kernel.rows);
+    step.set("divisor", kernel.divisor);
+    validate(step);
+}
 
 } // namespace texelview::io

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <texel/step.h>
 #include <QString>
+#include <texel/step.h>
 
 namespace texelview::io {
 

@@ -3,9 +3,9 @@
 #include "io/files/atomic_file.h"
 #include "io/image_file.h"
 #include "io/recipes/cube.h"
+#include "io/recipes/kernel_text.h"
 #include "io/recipes/step_text.h"
 #include "io/support/failure.h"
-#include "io/recipes/kernel_text.h"
 
 #include <QRegularExpression>
 
@@ -108,8 +108,8 @@ QString stepLine(const Step& step, const Path& folder) {
         const bool isUnused =
             (parameter.type == ParameterType::ChannelPoints && !step.others.contains(parameter.name)) ||
             (parameter.type == ParameterType::Matrix && !step.others.contains(parameter.name)) ||
-(parameter.type == ParameterType::ProfileFile && step.file.empty()) ||
-(parameter.type == ParameterType::ImageFile && step.file.empty() && !takesFile(info));
+            (parameter.type == ParameterType::ProfileFile && step.file.empty()) ||
+            (parameter.type == ParameterType::ImageFile && step.file.empty() && !takesFile(info));
         if (!isUnused)
             fields.emplace_back(text(parameter.name), jsonOf(step.get(parameter.name), parameter, folder));
     }
@@ -134,8 +134,10 @@ QString quoted(QString word) {
 QStringList flagsBeforeFormula(const Step& step) {
     const FormulaNeeds needs = needsOf(step);
     QStringList flags;
-    if (needs.secondImage) flags << "--with" << Path(step.file).stored();
-    if (std::ranges::count(needs.sliders, true) > 0) flags << "--params" << typedText(NumberRows{step.values});
+    if (needs.secondImage)
+        flags << "--with" << Path(step.file).stored();
+    if (std::ranges::count(needs.sliders, true) > 0)
+        flags << "--params" << typedText(NumberRows{step.values});
     return flags;
 }
 
@@ -200,9 +202,9 @@ void loadStepFile(Step& step) {
     const Syntax syntax = describe(step.kind).syntax;
     const Path path = step.file;
     if (syntax == Syntax::Kernel && !path.isEmpty() && !step.others.contains("weights"))
- namingFile(path, [&] { setKernel(step, parseKernelText(readText(path))); });
-const bool namesImage = syntax == Syntax::ImageFile || (syntax == Syntax::Formula && !path.isEmpty());
-if (namesImage && !step.secondImage())
+        namingFile(path, [&] { setKernel(step, parseKernelText(readText(path))); });
+    const bool namesImage = syntax == Syntax::ImageFile || (syntax == Syntax::Formula && !path.isEmpty());
+    if (namesImage && !step.secondImage())
         step.reloadableImage = sharedContents<ReloadableImage>(path, [&] { return reloadableImageIn(path); });
     if (usesProfile(step) && !step.space && !path.isEmpty())
         step.space = readMatrixProfile(path);
@@ -304,8 +306,10 @@ QString commandLineFor(const Recipe& recipe, const Path& input, const QStringLis
         if (info.edge && edge.value_or(*info.edge) != step.edge)
             words << "--edge" << text(edgeNames[int(edge.emplace(step.edge))]);
         words << flagsBeforeFormula(step) << "--" + text(info.name);
-if (stepArgument(step).startsWith("--")) words.last() += '=' + stepArgument(step);
-else if (info.syntax != Syntax::None) words << stepArgument(step);
+        if (stepArgument(step).startsWith("--"))
+            words.last() += '=' + stepArgument(step);
+        else if (info.syntax != Syntax::None)
+            words << stepArgument(step);
     }
     std::ranges::transform(words, words.begin(), quoted);
     return words.join(' ');

@@ -131,8 +131,12 @@ Step unchecked(const StepInfo& info, const QString& argument) {
         return makeStep(info.kind, {parseNumber(parts[0]), parseNumber(parts[1]), parts[2] == "0" ? 0.0 : 1});
     }
     case Syntax::Space: return withSpace(info, argument);
-case Syntax::Kernel: return withKernel(info, argument);
-case Syntax::Formula: { Step step = makeStep(info.kind); step.set("expression", argument.toStdString()); return step; }
+    case Syntax::Kernel: return withKernel(info, argument);
+    case Syntax::Formula: {
+        Step step = makeStep(info.kind);
+        step.set("expression", argument.toStdString());
+        return step;
+    }
     case Syntax::TableFile:
     case Syntax::ImageFile: return withFile(info, argument);
     }
@@ -188,7 +192,8 @@ bool readsSecondImage(const Step& step) {
 }
 
 FormulaNeeds needsOf(const Step& step) {
-    return step.others.contains("expression") ? needsOfFormula(std::get<std::string>(step.get("expression"))) : FormulaNeeds{};
+    return step.others.contains("expression") ? needsOfFormula(std::get<std::string>(step.get("expression")))
+                                              : FormulaNeeds{};
 }
 
 QString typedText(const ParameterValue& value) {
@@ -244,8 +249,8 @@ QString stepArgument(const Step& step) {
         [[fallthrough]];
     case Syntax::Choice: return text(info.parameters[0].choices[int(step.values[0])]);
     case Syntax::Points: return curvesText(step);
-case Syntax::Kernel: return kernelText(step);
-case Syntax::Formula: return typedText(step.get("expression"));
+    case Syntax::Kernel: return kernelText(step);
+    case Syntax::Formula: return typedText(step.get("expression"));
     case Syntax::Ratio: return values[0] + ':' + values[1] + (step.values[2] == 1 ? ",auto" : "");
     case Syntax::TableFile:
     case Syntax::ImageFile: return (QStringList{Path(step.file).stored()} + values).join(',');

@@ -81,7 +81,8 @@ QString convert(const Conversion& conversion, const ProcessSettings& settings, c
     const Size size = io::namingFile(input, [&] { return resultSize(info.size, steps); });
     io::checkWritable(output, size, settings.write);
     const bool isSpectrum = effectsOf(info.size, steps).lastSpectrum.has_value();
-const Depth depth = outputDepth(output, isSpectrum ? Depth::F32 : info.depth, settings.depth, isSpectrum || info.isData);
+    const Depth depth =
+        outputDepth(output, isSpectrum ? Depth::F32 : info.depth, settings.depth, isSpectrum || info.isData);
     QStringList remarks;
     withHostMemory(peakBytes(info, steps, output, depth), settings.read.stop, [&] {
         // Some decoders hold as much memory as the image. One is opened again if this runs again.

@@ -38,12 +38,15 @@ Depth depthForSteps(const Format& source, Depth output, StepEffects effects) {
 
 Interval rangeOf(const Format& format, std::span<const Step> steps) {
     constexpr Interval decibels{-120, 0};
-    const auto last = std::find_if(steps.rbegin(), steps.rend(), [](const Step& step) { return step.enabled; });
-    return last != steps.rend() && describe(last->kind).name == "spectrum" ? decibels : typeRange({format.depth});
+    const auto last =
+        std::find_if(steps.rbegin(), steps.rend(), [](const Step& step) { return step.enabled; });
+    return last != steps.rend() && describe(last->kind).name == "spectrum" ? decibels
+                                                                           : typeRange({format.depth});
 }
 
 /// `source` is the type that the numbers came from, and `from` the range that integers should hold of them.
-Image withOutputType(const Image& result, Depth source, Interval from, Depth output, bool wasAsked, QStringList& remarks) {
+Image withOutputType(const Image& result, Depth source, Interval from, Depth output, bool wasAsked,
+                     QStringList& remarks) {
     const Interval to = typeRange({output});
     if (!isFloat(output) && (isFloat(source) || from.low < to.low || from.high > to.high)) {
         const double low = isFloat(source) ? 0 : to.low;
@@ -65,7 +68,8 @@ QStringList lossesOfValues(const io::ImageFile& file, Depth output, bool wasAske
     QStringList remarks;
     if (file.nonFinitePixels > 0 && !((effects.keepsValues || effects.givesNonFinite) && isFloat(output)))
         remarks << Text::tr("Its NaNs and infinities were not kept (pixels: %1).").arg(file.nonFinitePixels);
-    if (isFloat(output) || effects.lastSpectrum) return remarks;
+    if (isFloat(output) || effects.lastSpectrum)
+        return remarks;
     const auto leavesRange = [](const ChannelStatistics& each) { return each.least < 0 || each.most > 1; };
     if (isFloat(format.depth) && effects.keepsValues &&
         std::ranges::any_of(statistics(Engine::cpu(), Engine::cpu().upload(file.image)), leavesRange))
@@ -109,10 +113,12 @@ QStringList keepWhatIsTrue(io::Metadata& metadata, Rect before, const Image& res
 
 PreparedResult prepareResult(io::ImageFile file, const Path& output, const ProcessSettings& settings,
                              const Processor& process) {
-    
+
     const Rect place{file.image.origin().x, file.image.origin().y, file.image.width(), file.image.height()};
     const StepEffects effects = effectsOf(place.size(), settings.recipe.steps);
-const Format source = effects.lastSpectrum ? resultFormat(place.size(), file.image.format(), settings.recipe.steps) : file.image.format();
+    const Format source = effects.lastSpectrum
+                              ? resultFormat(place.size(), file.image.format(), settings.recipe.steps)
+                              : file.image.format();
     // Halves are read as floats, and go back to halves if they are still the same.
     const bool wasHalf = file.info.sampleDepth == Depth::F16 && !file.info.isConverted && effects.keepsValues;
     const Depth depth =
@@ -137,7 +143,8 @@ const Format source = effects.lastSpectrum ? resultFormat(place.size(), file.ima
         result = Engine::cpu().process(io::Flattener(result, settings.write.background).whole(), {},
                                        {.depth = depth});
     else if (result.format().depth != depth)
-        result = withOutputType(result, source.depth, rangeOf(source, settings.recipe.steps), depth, settings.depth.has_value(), remarks);
+        result = withOutputType(result, source.depth, rangeOf(source, settings.recipe.steps), depth,
+                                settings.depth.has_value(), remarks);
 
     remarks << keepWhatIsTrue(file.metadata, place, result,
                               depth == source.depth || depth == file.info.sampleDepth, effects);

@@ -34,7 +34,9 @@ bool Document::mayShowNonFinite() const {
     try {
         const StepEffects effects = effectsOf(image_.file.info.size, steps_.steps());
         return effects.givesNonFinite || (effects.keepsValues && image_.file.nonFinitePixels > 0);
-    } catch (const Error&) { return image_.file.nonFinitePixels > 0; }
+    } catch (const Error&) {
+        return image_.file.nonFinitePixels > 0;
+    }
 }
 
 void Document::setCanvas(std::optional<Rect> canvas) {

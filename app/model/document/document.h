@@ -53,7 +53,7 @@ public:
     const DisplayImage& linedUp() const { return linedUp_; }
     const DisplayImage& result() const { return result_; }
     /// In its result: the steps make NaN or infinity, or pass on the image's.
-bool mayShowNonFinite() const;
+    bool mayShowNonFinite() const;
     bool isTiled() const;
     bool isBusy() const { return job_.isBusy(); }
     /// The result is exact, and comes from the steps as they are now.

@@ -15,7 +15,8 @@ namespace {
 /// original keeps its detail.
 io::Recipe geometryOf(io::Recipe recipe, Size source) {
     auto& steps = recipe.steps;
-if (effectsOf(source, steps).lastSpectrum) return {};
+    if (effectsOf(source, steps).lastSpectrum)
+        return {};
     std::erase_if(steps, [](const Step& step) { return !step.enabled || reachOf(step); });
     while (!steps.empty() && describe(steps.back().kind).filter &&
            describe(steps.back().kind).tool == ImageTool::None) {

@@ -13,14 +13,18 @@ namespace {
 /// The most pixels that any step of a preview makes.
 constexpr double pixelBudget = 1.5e6;
 
-/// A reduced copy has other frequencies. A part has the same ones, less finely. The last step is the spectrum.
-Surface spectrumOfTheMiddle(const Engine& engine, const Surface& source, std::span<const Step> steps, Light light) {
+/// A reduced copy has other frequencies. A part has the same ones, less finely. The last step is the
+/// spectrum.
+Surface spectrumOfTheMiddle(const Engine& engine, const Surface& source, std::span<const Step> steps,
+                            Light light) {
     const Size whole = resultSize(source.size(), steps);
     const double share = std::min(1.0, std::sqrt(pixelBudget / 4 / double(whole.pixels())));
     const double width = std::ceil(whole.width * share);
     const double height = std::ceil(whole.height * share);
     std::vector cropped(steps.begin(), steps.end());
-    cropped.insert(cropped.end() - 1, makeStep(StepKind::Crop, {width, height, std::floor((whole.width - width) / 2), std::floor((whole.height - height) / 2)}));
+    cropped.insert(cropped.end() - 1,
+                   makeStep(StepKind::Crop, {width, height, std::floor((whole.width - width) / 2),
+                                             std::floor((whole.height - height) / 2)}));
     return engine.run(source, cropped, {.light = light});
 }
 
@@ -37,10 +41,12 @@ DisplayImage makePreview(const Engine& engine, Pipeline& pipeline, const Surface
                         std::sqrt(double(size.pixels()) * visible.width() * visible.height() / pixelBudget));
     };
     const std::span all(recipe.steps);
-const int done = effectsOf(source.size(), all).lastSpectrum.value_or(-1) + 1;
-const Surface start = done > 0 ? spectrumOfTheMiddle(engine, source, all.first(done), recipe.light) : reduced(engine, source, int(std::ceil(std::log2(shrinkFor(source.size())) - 0.25)));
-const Format& kind = (done > 0 ? start : source).format();
-Size full = resultSize(source.size(), all.first(done));
+    const int done = effectsOf(source.size(), all).lastSpectrum.value_or(-1) + 1;
+    const Surface start =
+        done > 0 ? spectrumOfTheMiddle(engine, source, all.first(done), recipe.light)
+                 : reduced(engine, source, int(std::ceil(std::log2(shrinkFor(source.size())) - 0.25)));
+    const Format& kind = (done > 0 ? start : source).format();
+    Size full = resultSize(source.size(), all.first(done));
     Size small = start.size();
     std::vector<Step> steps;
     for (const Step& step : all.subspan(done)) {
@@ -61,8 +67,7 @@ Size full = resultSize(source.size(), all.first(done));
             .toAlignedRect()
             .adjusted(-1, -1, 1, 1) &
         QRect(0, 0, small.width, small.height);
-    const RunOptions options{recipe.light, kind.depth,
-                             Rect{part.x(), part.y(), part.width(), part.height()}};
+    const RunOptions options{recipe.light, kind.depth, Rect{part.x(), part.y(), part.width(), part.height()}};
     // The reduced copy has 1 for the type's white, and knows nothing of the file's.
     const bool hasOwnWhite = kind.storedWhite != 0;
     const Surface result = pipeline.run(start, steps, options).surface;

@@ -27,7 +27,8 @@ void Figure::measure(const MetricList& metrics, const std::stop_token& stop) {
     const Surface& reference = panes.at(0).image;
     for (Pane& pane : panes) {
         const bool isReference = &pane == panes.data();
-        pane.values = paneValuesFor(openingOf(pane.image.format(), pane.opening), view.values, isReference ? 0 : 1);
+        pane.values =
+            paneValuesFor(openingOf(pane.image.format(), pane.opening), view.values, isReference ? 0 : 1);
         ranged.push_back({pane.image, pane.values});
         pane.scores.clear();
         if (isReference || !pane.image || !reference || metrics.empty())

@@ -68,11 +68,13 @@ PaneValues paneValuesFor(Opening opening, const ValueSettings& settings, int sid
     const bool isByFile = settings.mode == RangeMode::ByFile;
     if (settings.map == ColorMap::Labels)
         return values;
-    if (isByFile && opening == Opening::Spectrum && settings.map == ColorMap::Grey) values.look.map = ColorMap::Magma;
-if (settings.mode == RangeMode::Manual)
+    if (isByFile && opening == Opening::Spectrum && settings.map == ColorMap::Grey)
+        values.look.map = ColorMap::Magma;
+    if (settings.mode == RangeMode::Manual)
         values.look.range = settings.ranges[settings.isShared ? 0 : side];
     else if (settings.mode == RangeMode::Auto ||
-             (isByFile && (opening == Opening::Auto || opening == Opening::Spectrum || settings.map == ColorMap::Diverging)))
+             (isByFile && (opening == Opening::Auto || opening == Opening::Spectrum ||
+                           settings.map == ColorMap::Diverging)))
         values.findsRange = true;
     else if (isByFile && opening == Opening::ZeroToOne)
         values.look.range = {0, 1};
@@ -84,7 +86,8 @@ void findRanges(const Engine& engine, std::span<const RangedPane> panes, const V
     const auto shares = [&](const RangedPane& a, const RangedPane& b) {
         const Format& first = a.image.format();
         const Format& second = b.image.format();
-        const bool isOneKind = first.spectrumSize.has_value() == second.spectrumSize.has_value() && (first.white() == second.white() || (first.isData() && second.isData()));
+        const bool isOneKind = first.spectrumSize.has_value() == second.spectrumSize.has_value() &&
+                               (first.white() == second.white() || (first.isData() && second.isData()));
         return a.image && b.image && (&a == &b || (view.values.isShared && isOneKind));
     };
     for (const RangedPane& pane : panes) {

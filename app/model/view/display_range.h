@@ -15,7 +15,9 @@ enum class Opening { None, ZeroToOne, Auto, Spectrum };
 /// May look at every pixel.
 Opening openingOf(const io::ImageFile& file);
 /// For what steps have made of a file.
-inline Opening openingOf(const texel::Format& result, Opening file) { return result.spectrumSize ? Opening::Spectrum : file; }
+inline Opening openingOf(const texel::Format& result, Opening file) {
+    return result.spectrumSize ? Opening::Spectrum : file;
+}
 
 /// How a pane shows its values.
 struct PaneValues {

@@ -64,8 +64,10 @@ std::vector<PaneContent> Stage::contents() const {
             label = tr("%1, preview").arg(label);
         const bool isOnEngine = side.document->engine() == engines_.engine();
         PaneValues values =
-            paneValuesFor(openingOf(side.picture().surface.format(), side.document->image().opening), viewModel_.state().values, isA ? 0 : 1);
-        values.look.marksNonFinite = side.isResult ? side.document->mayShowNonFinite() : side.document->image().file.nonFinitePixels > 0;
+            paneValuesFor(openingOf(side.picture().surface.format(), side.document->image().opening),
+                          viewModel_.state().values, isA ? 0 : 1);
+        values.look.marksNonFinite = side.isResult ? side.document->mayShowNonFinite()
+                                                   : side.document->image().file.nonFinitePixels > 0;
         contents.push_back({isOnEngine ? side.picture() : DisplayImage{}, label, values,
                             side.document->linesUp() || (isPaired && viewModel_.state().matching.resizesB)});
         if (isPaired && !isA && side == images_.side(1))

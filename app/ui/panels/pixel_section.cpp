@@ -21,7 +21,9 @@ QString frequencyText(const texel::Surface& spectrum, texel::Point place, texel:
         const int zero = all / 2;
         return QString::number((std::floor((at + 0.5) * own / length) + origin - zero) / all, 'f', 4);
     };
-    return Text::tr("%1, %2 cycles/px").arg(along(place.x, size.width, spectrum.size().width, spectrum.origin().x, whole.width), along(place.y, size.height, spectrum.size().height, spectrum.origin().y, whole.height));
+    return Text::tr("%1, %2 cycles/px")
+        .arg(along(place.x, size.width, spectrum.size().width, spectrum.origin().x, whole.width),
+             along(place.y, size.height, spectrum.size().height, spectrum.origin().y, whole.height));
 }
 
 /// Both, where the two images call the row differently.
@@ -39,9 +41,9 @@ QWidget* makePixelSection(Comparison& comparison) {
     grid->setVerticalSpacing(2);
     grid->setHorizontalSpacing(2);
     section->body().addLayout(grid);
-QLabel* frequency = figureLabel("hint");
-frequency->setObjectName("frequency");
-section->body().addWidget(frequency);
+    QLabel* frequency = figureLabel("hint");
+    frequency->setObjectName("frequency");
+    section->body().addWidget(frequency);
 
     // For each channel, across: its name, and below that A, B and their difference.
     std::array<std::array<QLabel*, 4>, 4> cells{};
@@ -62,9 +64,11 @@ section->body().addWidget(frequency);
         position->setText(reading ? QString("%1, %2").arg(reading->position.x).arg(reading->position.y)
                                   : QString());
         const texel::Surface& spectrum = pair.b.format().spectrumSize ? pair.b : pair.a;
-frequency->setVisible(spectrum.format().spectrumSize.value_or(texel::Size{}).pixels() > 0);
-frequency->setText(reading && !frequency->isHidden() ? frequencyText(spectrum, reading->position, pair.a.size()) : "–");
-const auto [a, b] = reading.value_or(Probe::Reading{}).values;
+        frequency->setVisible(spectrum.format().spectrumSize.value_or(texel::Size{}).pixels() > 0);
+        frequency->setText(reading && !frequency->isHidden()
+                               ? frequencyText(spectrum, reading->position, pair.a.size())
+                               : "–");
+        const auto [a, b] = reading.value_or(Probe::Reading{}).values;
         const std::array names{rowNames(pair.a.format()), rowNames(pair.b.format())};
         const auto count = std::max<std::ptrdiff_t>(4 - std::ranges::count(names[0], QString()), 1);
         for (QLabel* title : titles)

@@ -1,10 +1,10 @@
 #include "ui/steps/formula_editor.h"
 #include "ui/widgets/theme.h"
-#include <texel/formula.h>
 #include <QBoxLayout>
 #include <QFontDatabase>
 #include <QMenu>
 #include <QPlainTextEdit>
+#include <texel/formula.h>
 
 namespace texelview {
 
@@ -20,14 +20,16 @@ FormulaEditor::FormulaEditor() : field_(new QPlainTextEdit), problem_(paragraph(
                           "abs min max clamp mix floor round sqrt exp log log2 pow sin cos atan2 isnan\n"
                           "Put ; between formulas for red, green, blue and alpha."));
     pause_.setSingleShot(true);
-connect(&pause_, &QTimer::timeout, this, &FormulaEditor::typingEnded);
+    connect(&pause_, &QTimer::timeout, this, &FormulaEditor::typingEnded);
     setFocusProxy(field_);
     connect(field_, &QPlainTextEdit::textChanged, this, [this] {
-        if (!markErrors() || field_->toPlainText() == lastGood_) return;
-if (!pause_.isActive()) emit typingStarted();
-pause_.start(700);
-lastGood_ = field_->toPlainText();
-emit edited(lastGood_, {});
+        if (!markErrors() || field_->toPlainText() == lastGood_)
+            return;
+        if (!pause_.isActive())
+            emit typingStarted();
+        pause_.start(700);
+        lastGood_ = field_->toPlainText();
+        emit edited(lastGood_, {});
     });
     problem_->hide();
     auto* row = new QHBoxLayout;
@@ -73,7 +75,8 @@ bool FormulaEditor::markErrors() {
     try {
         texel::needsOfFormula(field_->toPlainText().toStdString());
     } catch (const texel::FormulaError& error) {
-        QTextEdit::ExtraSelection& mark = marks.emplace_back(QTextEdit::ExtraSelection{QTextCursor(field_->document()), {}});
+        QTextEdit::ExtraSelection& mark =
+            marks.emplace_back(QTextEdit::ExtraSelection{QTextCursor(field_->document()), {}});
         // Where something is missing at the end, the last character stands for it.
         mark.cursor.setPosition(std::max(0, std::min(error.column, int(field_->toPlainText().size())) - 1));
         mark.cursor.movePosition(QTextCursor::NextCharacter, QTextCursor::KeepAnchor);
@@ -85,7 +88,5 @@ bool FormulaEditor::markErrors() {
     problem_->setVisible(!marks.isEmpty());
     return marks.isEmpty();
 }
-
-
 
 } // namespace texelview

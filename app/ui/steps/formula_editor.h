@@ -1,8 +1,8 @@
 #pragma once
 
+#include <QTimer>
 #include <QWidget>
 #include <optional>
-#include <QTimer>
 
 class QLabel;
 class QPlainTextEdit;
@@ -23,17 +23,15 @@ signals:
     /// An example comes with a value for its slider.
     void edited(const QString& formula, std::optional<double> p1);
     /// Around each burst of edits, which should undo as one.
-void typingStarted();
+    void typingStarted();
     void typingEnded();
-
-
 
 private:
     QWidget* makeExamples();
     bool markErrors();
 
     QString lastGood_;
-QTimer pause_;
+    QTimer pause_;
     QPlainTextEdit* field_;
     QLabel* problem_;
 };

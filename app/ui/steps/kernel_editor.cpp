@@ -45,7 +45,8 @@ TypedKernel normalised(TypedKernel kernel) {
 } // namespace
 
 KernelEditor::KernelEditor()
-    : columns_(makeSide(tr("Columns"))), rows_(makeSide(tr("Rows"))), grid_(new QTableWidget), problem_(paragraph({}, "failure")) {
+    : columns_(makeSide(tr("Columns"))), rows_(makeSide(tr("Rows"))), grid_(new QTableWidget),
+      problem_(paragraph({}, "failure")) {
     grid_->setObjectName("weights");
     grid_->setAccessibleName(tr("Weights"));
     grid_->setToolTip(tr("Type a weight, or paste a whole kernel"));
@@ -85,7 +86,9 @@ QSpinBox* KernelEditor::makeSide(const QString& name) {
     box->setButtonSymbols(QAbstractSpinBox::NoButtons);
     box->setAlignment(Qt::AlignCenter);
     ignoreWheelUnlessFocused(box);
-    connect(box, &QSpinBox::valueChanged, this, [this] { offer([this] { return resized(kernel_, columns_->value() | 1, rows_->value() | 1); }); });
+    connect(box, &QSpinBox::valueChanged, this, [this] {
+        offer([this] { return resized(kernel_, columns_->value() | 1, rows_->value() | 1); });
+    });
     return box;
 }
 
@@ -101,10 +104,12 @@ QLayout* KernelEditor::makeButtons() {
         {tr("Motion, across"), "1,1,1,1,1,1,1/7"},
         {tr("Motion, diagonal"), "1,0,0,0,0;0,1,0,0,0;0,0,1,0,0;0,0,0,1,0;0,0,0,0,1/5"}};
     for (const auto& [name, weights] : kernels)
-        presets->menu()->addAction(name, this, [this, typed = weights] { offer([&] { return io::parseKernelArgument(typed); }); });
+        presets->menu()->addAction(
+            name, this, [this, typed = weights] { offer([&] { return io::parseKernelArgument(typed); }); });
     presets->menu()->addSeparator();
     presets->menu()->addAction(tr("Paste weights"), this, &KernelEditor::paste);
-    presets->menu()->addAction(tr("Divide by their sum"), this, [this] { offer([this] { return normalised(kernel_); }); });
+    presets->menu()->addAction(tr("Divide by their sum"), this,
+                               [this] { offer([this] { return normalised(kernel_); }); });
     auto* row = new QHBoxLayout;
     row->addWidget(columns_);
     row->addWidget(plainLabel("×", "hint"));
@@ -139,7 +144,8 @@ void KernelEditor::display(const TypedKernel& given) {
         }
     }
     const int bar = width > mostCellsShown ? grid_->horizontalScrollBar()->sizeHint().height() : 0;
-    grid_->setFixedHeight(std::min(height, mostCellsShown) * grid_->verticalHeader()->defaultSectionSize() + bar + 2);
+    grid_->setFixedHeight(std::min(height, mostCellsShown) * grid_->verticalHeader()->defaultSectionSize() +
+                          bar + 2);
 }
 
 void KernelEditor::offer(const std::function<TypedKernel()>& make) {
@@ -167,7 +173,8 @@ bool KernelEditor::eventFilter(QObject*, QEvent* event) {
     const auto& key = static_cast<const QKeyEvent&>(*event);
     const bool pastes = key.matches(QKeySequence::Paste);
     // Digits, signs and arrows are the window's keys elsewhere.
-    if (event->type() == QEvent::ShortcutOverride && (pastes || !key.modifiers().testFlag(Qt::ControlModifier)))
+    if (event->type() == QEvent::ShortcutOverride &&
+        (pastes || !key.modifiers().testFlag(Qt::ControlModifier)))
         event->accept();
     if (event->type() == QEvent::KeyPress && pastes)
         paste();

@@ -54,7 +54,8 @@ StepCard::StepCard(Document& document, int index, StepTools& tools)
     if (info.tool == ImageTool::GreyPoint)
         addBalance();
     else
-        for (const ParameterInfo& parameter : info.allParameters) addParameter(parameter);
+        for (const ParameterInfo& parameter : info.allParameters)
+            addParameter(parameter);
     if (info.filter)
         addChoice(
             tr("Filter"), wordsFor(filterNames), [this] { return int(step().filter); },
@@ -80,17 +81,23 @@ StepCard::StepCard(Document& document, int index, StepTools& tools)
 void StepCard::addParameter(const ParameterInfo& parameter) {
     const QString label = engineWords(parameter.label);
     switch (parameter.type) {
-    case ParameterType::Number: addNumber(parameter);
-if (describe(kind_).syntax == Syntax::Formula) showLastRowIf([&] { return io::needsOf(step()).sliders.at(parameter.name.back() - '1'); });
-return;
+    case ParameterType::Number:
+        addNumber(parameter);
+        if (describe(kind_).syntax == Syntax::Formula)
+            showLastRowIf([&] { return io::needsOf(step()).sliders.at(parameter.name.back() - '1'); });
+        return;
     case ParameterType::Choice:
         return addChoice(
             label, wordsFor(parameter.choiceLabels), [&] { return int(step().number(parameter.name)); },
             [&](Step& s, int i) { s.set(parameter.name, double(i)); });
-    case ParameterType::Text: return addFormula(); case ParameterType::Matrix: return addKernel();
+    case ParameterType::Text: return addFormula();
+    case ParameterType::Matrix: return addKernel();
     case ParameterType::Points: return addCurve();
     case ParameterType::ChannelPoints: return;
-    case ParameterType::ImageFile: addFileButton(parameter); return showLastRowIf([this] { return io::readsSecondImage(step()); }); case ParameterType::TableFile:
+    case ParameterType::ImageFile:
+        addFileButton(parameter);
+        return showLastRowIf([this] { return io::readsSecondImage(step()); });
+    case ParameterType::TableFile:
     case ParameterType::ProfileFile: return addFileButton(parameter);
     }
 }
@@ -106,7 +113,8 @@ void StepCard::addRow(const QString& label, QWidget* control) {
 void StepCard::showLastRowIf(const std::function<bool()>& isWanted) {
     QLayoutItem* last = body_->itemAt(body_->count() - 1);
     refreshers_.emplace_back([last, isWanted] {
-        if (last->widget()) last->widget()->setVisible(isWanted());
+        if (last->widget())
+            last->widget()->setVisible(isWanted());
         for (int i = 0; last->layout() && i < last->layout()->count(); ++i)
             last->layout()->itemAt(i)->widget()->setVisible(isWanted());
     });
@@ -133,8 +141,9 @@ QWidget* StepCard::makeFailure() {
 void StepCard::setFolded(bool isFolded) {
     content_->setVisible(!isFolded);
     const bool isPath = io::takesFile(describe(kind_)) || io::usesProfile(step());
-const QString argument = isFolded ? io::stepArgument(step()).section('/', isPath ? -1 : 0).simplified() : QString();
-summary_->setText(fontMetrics().elidedText(argument, Qt::ElideRight, 84));
+    const QString argument =
+        isFolded ? io::stepArgument(step()).section('/', isPath ? -1 : 0).simplified() : QString();
+    summary_->setText(fontMetrics().elidedText(argument, Qt::ElideRight, 84));
     fold_->setIcon(icon(isFolded ? "right" : "down"));
     for (const char* name : {"up", "down", "reset"})
         findChild<QToolButton*>(name, Qt::FindDirectChildrenOnly)->setVisible(!isFolded);
@@ -207,8 +216,6 @@ QLayout* StepCard::makeHeader() {
     });
     return header;
 }
-
-
 
 void StepCard::addNumber(const ParameterInfo& info) {
     const auto& numbers = describe(kind_).parameters;

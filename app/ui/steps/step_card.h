@@ -43,13 +43,13 @@ private:
     void addChoice(const QString& label, const QStringList& choices, const std::function<int()>& get,
                    const std::function<void(texel::Step&, int)>& set);
     void addFileButton(const texel::ParameterInfo& parameter);
-    
+
     // In step_card_editors.cpp.
     void addCurve();
     void addBalance();
-void addKernel();
-void addFormula();
-void showLastRowIf(const std::function<bool()>& isWanted);
+    void addKernel();
+    void addFormula();
+    void showLastRowIf(const std::function<bool()>& isWanted);
     void addToolButtons();
     ValueEditor* addEditor(const texel::ParameterInfo& parameter);
 

@@ -1,15 +1,15 @@
 // The part of StepCard that has controls for particular kinds of step.
 #include "base/messages.h"
+#include "io/recipes/step_text.h"
 #include "model/document/preview.h"
 #include "model/document/step_edits.h"
 #include "ui/steps/curve_editor.h"
+#include "ui/steps/formula_editor.h"
+#include "ui/steps/kernel_editor.h"
 #include "ui/steps/step_card.h"
 #include "ui/steps/step_tools.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/value_editor.h"
-#include "ui/steps/formula_editor.h"
-#include "ui/steps/kernel_editor.h"
-#include "io/recipes/step_text.h"
 
 #include <QBoxLayout>
 #include <QPushButton>
@@ -74,8 +74,11 @@ void StepCard::addCurve() {
 void StepCard::addKernel() {
     auto* editor = new KernelEditor;
     body_->addWidget(editor);
-    connect(editor, &KernelEditor::edited, this, [this](const io::TypedKernel& kernel) { edit([&](Step& s) { io::setKernel(s, kernel); }); });
-    refreshers_.emplace_back([this, editor] { editor->display({std::get<NumberRows>(step().get("weights")), step().number("divisor")}); });
+    connect(editor, &KernelEditor::edited, this,
+            [this](const io::TypedKernel& kernel) { edit([&](Step& s) { io::setKernel(s, kernel); }); });
+    refreshers_.emplace_back([this, editor] {
+        editor->display({std::get<NumberRows>(step().get("weights")), step().number("divisor")});
+    });
 }
 
 void StepCard::addFormula() {
@@ -84,7 +87,10 @@ void StepCard::addFormula() {
     connect(editor, &FormulaEditor::typingStarted, &stack_, &StepStack::beginGesture);
     connect(editor, &FormulaEditor::typingEnded, &stack_, &StepStack::endGesture);
     connect(editor, &FormulaEditor::edited, this, [this](const QString& formula, std::optional<double> p1) {
-        edit([&](Step& s) { s.set("expression", formula.toStdString()); s.set("p1", p1.value_or(s.number("p1"))); });
+        edit([&](Step& s) {
+            s.set("expression", formula.toStdString());
+            s.set("p1", p1.value_or(s.number("p1")));
+        });
     });
     refreshers_.emplace_back([this, editor] { editor->display(io::stepArgument(step())); });
 }

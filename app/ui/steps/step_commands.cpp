@@ -107,7 +107,10 @@ void StepCommands::withFile(Step step, const std::function<void(StepStack&, cons
                                                         : imageFilter());
     if (path.isEmpty())
         return;
-    step.image = nullptr; step.reloadableImage = nullptr; step.table = nullptr; step.space.reset();
+    step.image = nullptr;
+    step.reloadableImage = nullptr;
+    step.table = nullptr;
+    step.space.reset();
     step.file = path.toStdString();
     opener_.readStepFile(step, [=](const Step& loaded) {
         if (target)

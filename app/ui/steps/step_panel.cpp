@@ -150,7 +150,8 @@ void StepPanel::focusLastStep() {
     if (!cards_.empty()) {
         const auto controls = cards_.back()->findChildren<QWidget*>();
         const auto value = std::ranges::find_if(controls, [](const QWidget* control) {
-            return control->inherits("QAbstractSpinBox") || control->inherits("texelview::CurveEditor") || control->inherits("QPlainTextEdit");
+            return control->inherits("QAbstractSpinBox") || control->inherits("texelview::CurveEditor") ||
+                   control->inherits("QPlainTextEdit");
         });
         target = value != controls.end() && (*value)->isEnabled()
                      ? *value

@@ -1,4 +1,4 @@
-#include "gpu/runtime/cuda/filter_job.h"
+#include "runtime/cuda/filter_job.h"
 
 #include "runtime/cuda/cuda_backend.h"
 

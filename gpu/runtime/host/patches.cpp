@@ -1,4 +1,4 @@
-#include "gpu/runtime/host/patches.h"
+#include "runtime/host/patches.h"
 
 #include "math/edge.h"
 #include "runtime/host/tiles.h"

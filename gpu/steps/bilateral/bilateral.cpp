@@ -1,4 +1,4 @@
-#include "gpu/steps/bilateral/bilateral.h"
+#include "steps/bilateral/bilateral.h"
 
 #include "base/build.h"
 #include "base/listed.h"

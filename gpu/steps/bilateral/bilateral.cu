@@ -1,4 +1,4 @@
-#include "gpu/steps/bilateral/bilateral.h"
+#include "steps/bilateral/bilateral.h"
 
 #include "runtime/cuda/kernels/curve.cuh"
 #include "runtime/cuda/kernels/tile.cuh"

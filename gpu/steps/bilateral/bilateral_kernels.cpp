@@ -1,4 +1,4 @@
-#include "gpu/steps/bilateral/bilateral_kernels.h"
+#include "steps/bilateral/bilateral_kernels.h"
 
 #include "runtime/host/vectors.h"
 

@@ -1,4 +1,4 @@
-#include "gpu/steps/formula/formula_kernels.h"
+#include "steps/formula/formula_kernels.h"
 
 #include "runtime/host/vectors.h"
 

@@ -1,4 +1,4 @@
-#include "gpu/steps/formula/program.h"
+#include "steps/formula/program.h"
 
 #include "base/recent_cache.h"
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "gpu/steps/formula/syntax.h"
+#include "steps/formula/syntax.h"
 
 #include <algorithm>
 #include <charconv>

@@ -1,4 +1,4 @@
-#include "gpu/steps/kernel/kernel.h"
+#include "steps/kernel/kernel.h"
 
 #include "base/build.h"
 #include "base/listed.h"

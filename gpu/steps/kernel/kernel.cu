@@ -1,4 +1,4 @@
-#include "gpu/steps/kernel/kernel.h"
+#include "steps/kernel/kernel.h"
 
 #include "runtime/cuda/kernels/curve.cuh"
 #include "runtime/cuda/kernels/tile.cuh"

@@ -10,7 +10,7 @@ namespace texel::detail {
 namespace {
 
 /// OpenCV's time grows with the radius, and past this the two sweeps are quicker.
-constexpr int largestDirectRadius = 4;
+constexpr int largestOpenCvRadius = 4;
 
 /// The extreme of each square in two sweeps over the image, whose time hardly depends on the radius.
 template <typename Sample>
@@ -19,8 +19,8 @@ public:
     using Choose = void (*)(const Sample*, std::size_t, const Sample*, std::size_t, Sample*, std::size_t, int,
                             int, void*);
 
-    Sweeps(const Neighbourhood& filter, const host::Job& job, const host::FilterRows& rows, Choose choose)
-        : filter_(filter), job_(job), rows_(rows), choose_(choose), side_(2 * filter.reach + 1),
+    Sweeps(const Neighbourhood& filter, const host::Job& job, const host::FilterRows& rows, Choose function)
+        : filter_(filter), job_(job), rows_(rows), choose_(function), side_(2 * filter.reach + 1),
           channels_(CV_MAT_CN(rows.type())), read_(sourceNeeded(job.pass, job.source.size)),
           between_({job.pass.needed.width, read_.height},
                    {.depth = sizeof(Sample) == 4 ? Depth::F32 : job.pass.in.depth, .channels = channels_}) {}
@@ -96,7 +96,7 @@ private:
 void extremeOnHost(const Neighbourhood& filter, Extreme extreme, const host::Job& job) {
     const host::FilterRows rows(filter, job, true);
     const bool isLeast = extreme == Extreme::Least;
-    if (filter.reach <= largestDirectRadius) {
+    if (filter.reach <= largestOpenCvRadius) {
         const cv::Mat square = cv::Mat::ones(2 * filter.reach + 1, 2 * filter.reach + 1, CV_8U);
         return rows.forEachPatch({8192 / CV_ELEM_SIZE(rows.type()), 48}, [&](const cv::Mat& source) {
             cv::Mat result;

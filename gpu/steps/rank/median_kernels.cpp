@@ -1,4 +1,4 @@
-#include "gpu/steps/rank/median_kernels.h"
+#include "steps/rank/median_kernels.h"
 
 #include "runtime/host/vectors.h"
 #include "steps/rank/network.h"

@@ -1,5 +1,5 @@
 // The steps that pick one of the values in a square, by its rank.
-#include "gpu/steps/rank/rank.h"
+#include "steps/rank/rank.h"
 
 #include "base/build.h"
 #include "base/listed.h"

@@ -1,4 +1,4 @@
-#include "gpu/steps/spectrum/spectrum.h"
+#include "steps/spectrum/spectrum.h"
 
 #include "base/build.h"
 #include "base/listed.h"

@@ -1,4 +1,4 @@
-#include "gpu/steps/spectrum/spectrum.h"
+#include "steps/spectrum/spectrum.h"
 
 #include "runtime/cuda/kernels/tile.cuh"
 #include "steps/spectrum/fft.h"
