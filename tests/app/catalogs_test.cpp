@@ -34,8 +34,8 @@ private slots:
                 step.file =
                     files_.filePath(info.syntax == Syntax::TableFile ? "t.cube" : "b.png").toStdString();
             io::loadStepFile(step);
-            QStringList words{"process",       "a.png",        "-o",       name + ".png",
-                              "--save-recipe", name + ".json", "--" + name};
+            const QString output = name + (resultFormat(size, {}, {&step, 1}).isData() ? ".npy" : ".png");
+            QStringList words{"process", "a.png", "-o", output, "--save-recipe", name + ".json", "--" + name};
             if (info.syntax != Syntax::None)
                 words << io::stepArgument(step);
             QCOMPARE(Run(files_, words).outcome(), "0");
@@ -46,7 +46,7 @@ private slots:
             QVERIFY(user.settle() && user.find<QAction>("add-" + name) &&
                     user.window.findChild<StepCard*>()->kind() == info.kind);
             const Image shown = Engine::cpu().download(user.workspace().images.current()->result().surface);
-            QVERIFY2(test_images::samePixels(shown, files_.image(name + ".png")), qPrintable(name));
+            QVERIFY2(test_images::samePixels(shown, files_.image(output)), qPrintable(name));
         }
     }
 

@@ -1,4 +1,5 @@
 #include "engine/trials.h"
+#include "io/support/recast.h"
 #include "plan/tiled_queue.h"
 #include "support/engines.h"
 #include "support/reference_filters.h"
@@ -44,7 +45,7 @@ Image dataOf(const Image& rgba, int channels, Depth depth) {
         for (int x = 0; x < rgba.width(); ++x)
             for (int c = 0; c < channels; ++c)
                 floats.row<float>(y)[x * channels + c] = float(rgba.number(x, y, c));
-    return io::recast(floats, depth).image;
+    return texelview::io::recast(floats, depth).image;
 }
 
 } // namespace
@@ -253,4 +254,3 @@ private slots:
 
 QTEST_APPLESS_MAIN(FiltersTest)
 #include "filters_test.moc"
-#include "io/support/recast.h"

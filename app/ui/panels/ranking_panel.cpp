@@ -9,6 +9,7 @@
 #include <QClipboard>
 #include <QFontMetrics>
 #include <QHBoxLayout>
+#include <QHeaderView>
 #include <QLabel>
 #include <QModelIndexList>
 #include <QProgressBar>

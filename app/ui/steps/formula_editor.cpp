@@ -4,6 +4,7 @@
 #include <QFontDatabase>
 #include <QMenu>
 #include <QPlainTextEdit>
+#include <QPushButton>
 #include <texel/formula.h>
 
 namespace texelview {
