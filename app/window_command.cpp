@@ -11,6 +11,7 @@
 
 #include <texel/error.h>
 
+#include <texel/memory.h>
 #include <unistd.h>
 
 namespace texelview {
@@ -67,6 +68,26 @@ bool checkScreenshot(const cli::Arguments& arguments) {
     return true;
 }
 
+/// One frame seldom repays the start of CUDA and OpenGL.
+BackendChoice backendForScreenshot(const cli::Arguments& arguments) {
+    BackendChoice choice = arguments.settings.backend;
+    if (choice.kind != BackendKind::Auto || arguments.display != DisplayPath::Auto ||
+        !texel::Engine::cudaMayWork())
+        return choice;
+    try {
+        Workload work;
+        for (const Path& input : arguments.inputs) {
+            const texel::Size size = io::readInfo(input, arguments.settings.read).size;
+            work.cpuSeconds +=
+                estimatedCoreSeconds(size, arguments.settings.recipe.steps) / texel::usableCores();
+        }
+        choice.kind = work.repaysCuda() ? BackendKind::Auto : BackendKind::Cpu;
+    } catch (const std::exception&) {
+        // A saved comparison, or something that the window will refuse.
+    }
+    return choice;
+}
+
 /// A screenshot reads only the image that it shows of a folder, and a window may browse to any.
 Paths filesRead(const cli::Arguments& arguments) {
     Paths files = arguments.inputs;
@@ -101,7 +122,15 @@ int runWindow(const cli::Arguments& arguments) {
     if (!isUnattended)
         cli::saveRecipe(arguments);
 
-    MainWindow window({arguments.settings, arguments.display, isUnattended});
+    ProcessSettings settings = arguments.settings;
+    if (isUnattended)
+        settings.backend = backendForScreenshot(arguments);
+    MainWindow window({.settings = settings,
+                       .display = arguments.display,
+                       .isUnattended = isUnattended,
+                       .tcp = arguments.tcp});
+    if (arguments.isLive)
+        window.live().listen(arguments.tcp);
     Workspace& workspace = window.workspace();
     if (!arguments.displayProfile.isEmpty())
         workspace.viewModel.setDisplaySpace(display);

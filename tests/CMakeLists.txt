@@ -65,6 +65,14 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(OPENEXR REQUIRED IMPORTED_TARGET OpenEXR)
 
 add_subdirectory(app)
+# Debian's own Python is the one that has Debian's NumPy.
+find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
+add_test(NAME python COMMAND xvfb-run --auto-servernum ${PYTHON} -B -m unittest WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/python)
+set_property(TEST python PROPERTY ENVIRONMENT QT_QPA_PLATFORM=xcb ASAN_OPTIONS=detect_leaks=0
+    PYTHONPATH=${PROJECT_SOURCE_DIR}/clients/python TEXELVIEW_PROGRAM=$<TARGET_FILE:texelview>)
+if(TEXELVIEW_HAS_CUDA)
+    add_subdirectory(${PROJECT_SOURCE_DIR}/examples/live_renderer live_renderer)
+endif()
 add_subdirectory(fuzz)
 add_subdirectory(io)
 add_subdirectory(bench)

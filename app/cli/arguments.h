@@ -5,6 +5,7 @@
 #include "model/batch/batch.h"
 #include "model/compare/matching.h"
 #include "model/compare/measures.h"
+#include "model/live/live_server.h"
 #include "model/rank/pair_result.h"
 #include "model/view/view_state.h"
 
@@ -68,6 +69,8 @@ struct Arguments {
     bool trims = false;
     DisplayPath display = DisplayPath::Auto;
     Path displayProfile;
+    bool isLive = false;
+    std::optional<TcpAddress> tcp;
 
     /// --light outranks a recipe's, wherever it stands.
     bool lightIsGiven = false;

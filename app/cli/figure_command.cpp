@@ -128,7 +128,7 @@ int runFigure(const Arguments& arguments) {
 
     QStringList remarks;
     QStringList failures;
-    CommandEngine(settings.backend, 0, 0).use({}, [&](const Engine& engine) {
+    CommandEngine(settings.backend, {}).use({}, [&](const Engine& engine) {
         Figure figure{engine, {}, viewOf(arguments, saved ? saved->view : ViewState{})};
         for (const ImageRequest& request : requests)
             figure.panes.push_back(load(engine, request, remarks));

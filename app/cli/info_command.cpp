@@ -64,7 +64,7 @@ QList<std::pair<QString, Fields>> statisticsOf(const io::ImageFile& file, const 
     const Image image = file.info.isConverted ? io::readImage(arguments.inputs[0], stored).image : file.image;
     Statistics all;
     // Reading it is most of the work, so the GPU never repays its start.
-    CommandEngine(arguments.settings.backend, 0, 0).use({image.size()}, [&](const Engine& engine) {
+    CommandEngine(arguments.settings.backend, {}).use({image.size()}, [&](const Engine& engine) {
         all = statistics(engine, engine.upload(image));
     });
     QList<std::pair<QString, Fields>> channels;

@@ -86,6 +86,19 @@ void setDisplayRange(Arguments& arguments, const QString& value) {
     *arguments.displayRange = {parseNumber(ends[0]), parseNumber(ends[1])};
 }
 
+void setListen(Arguments& arguments, const QString& value) {
+    const QString host = value.section(':', 0, -2).remove('[').remove(']');
+    arguments.isLive = true;
+    arguments.tcp = {.port = io::parseWholeNumber(value.section(':', -1), {1, 65535})};
+    if (!host.isEmpty() && host != "localhost")
+        arguments.tcp->host = host;
+}
+
+void setDevice(Arguments& arguments, const QString& value) {
+    arguments.settings.backend.device = io::parseWholeNumber(value, {0, 1023});
+    arguments.settings.backend.isDeviceChosen = true;
+}
+
 void setChannels(Arguments& arguments, const QString& value) {
     arguments.settings.write.keepsChannels =
         parseChoice(value, std::array<std::string_view, 2>{"keep", "rgb"}) == 0;
@@ -187,7 +200,8 @@ const std::vector<OptionGroup>& optionGroups() {
              SET(settings.write.chroma = io::Chroma(parseChoice(v, io::chromaNames)))},
             {"--background", "COLOUR", withSteps | figure, "Behind a figure, or transparency in a format without it; default white",
              setBackground},
-            {"--strip", nullptr, withSteps, "Leave out the camera's metadata", SET(settings.write.strip = true)},
+            {"--fast", nullptr, withSteps, "Decode a JPEG that is shrunk first at a reduced size; not bit-exact", SET(settings.isFast = true)},
+        {"--strip", nullptr, withSteps, "Leave out the camera's metadata", SET(settings.write.strip = true)},
             {"--strip-location", nullptr, withSteps, "Leave out only GPS and place names", SET(settings.write.stripsLocation = true)},
             {"--overwrite", nullptr, writing, "Replace an existing output", SET(settings.write.overwrite = true)},
             {"--skip-existing", nullptr, writing, "Leave an existing output as it is",
@@ -209,7 +223,9 @@ const std::vector<OptionGroup>& optionGroups() {
             {"--size", "WxH", window, "Of the image area, in device pixels", setSize},
             {"--screenshot", "OUT", window, "Save the image area once it is finished, and exit", SET(screenshot = v)},
             {"--trim", nullptr, window, "Cut the screenshot down to its images and their labels", SET(trims = true)},
-            {"--display", "NAME", window, "How frames reach the screen: auto, interop, opengl or raster",
+            {"--live", nullptr, window, "Take images from running programs", SET(isLive = true)},
+        {"--listen", "[ADDRESS:]PORT", window, "Also from tev's clients, whose usual port is 14158", setListen},
+        {"--display", "NAME", window, "How frames reach the screen: auto, interop, opengl or raster",
              SET(display = DisplayPath(parseChoice(v, displayPathNames)))},
             {"--display-range", "auto|LOW,HIGH", window, "The values that are shown as black and white",
              setDisplayRange},
@@ -254,8 +270,7 @@ const std::vector<OptionGroup>& optionGroups() {
         {"General", {
             {"--backend", "auto|cuda|cpu", all, "cuda fails with the reason instead of falling back",
              SET(settings.backend.kind = BackendKind(parseChoice(v, backendNames)))},
-            {"--device", "N", all, "The GPU, from 0",
-             SET(settings.backend.device = io::parseWholeNumber(v, {0, 1023}))},
+            {"--device", "N", all, "The GPU, from 0; a batch otherwise takes them all", setDevice},
             {"--json", nullptr, compare | info, "Print JSON", SET(json = true)},
             {"--stats", nullptr, info, "Add each channel's range, mean, deviation and odd values", SET(stats = true)},
             {"--help", nullptr, all, "Also -h. Print this", SET(help = true)},

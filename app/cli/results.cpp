@@ -27,13 +27,9 @@ QJsonObject toJson(const PairResult& result) {
         object["frame"] = *result.frame;
     if (result.shift)
         object["shift"] = QJsonArray{result.shift->x, result.shift->y};
-    if (!result.measures)
-        return object;
-    const texel::PixelErrors& errors = result.measures->errors;
-    for (const auto& [metric, value] : result.measures->values)
-        object[io::text(metric->key)] = value && std::isfinite(*value) ? *value : QJsonValue();
-    object["non_finite_pixels"] = qint64(errors.nonFinitePixels);
-    object["clipped"] = errors.outOfRange;
+    const QJsonObject measures = result.measures ? jsonOf(*result.measures) : QJsonObject();
+    for (const QString& key : measures.keys())
+        object[key] = measures[key];
     return object;
 }
 

@@ -6,6 +6,8 @@ pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET
     libwebpmux OpenEXR>=3)
 
 texelview_part(io)
+# The header for senders also defines what they send.
+target_include_directories(texelview_io PUBLIC ${PROJECT_SOURCE_DIR}/clients/cpp)
 target_link_libraries(texelview_io PUBLIC texelview_base Qt6::Gui PRIVATE GIF::GIF PkgConfig::CODECS Threads::Threads)
 target_precompile_headers(texelview_io PRIVATE ${TEXELVIEW_STANDARD_HEADERS} <QColor> <QStringList> <QtEndian>)
 

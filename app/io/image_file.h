@@ -115,6 +115,8 @@ struct ReadOptions {
     std::function<void(double)> progress;
     /// The stored numbers of the file's own channels, with no colour applied.
     bool asData = false;
+    /// 2, 4 or 8 has a JPEG decoded so many times smaller, which is quicker. Other formats ignore it.
+    int shrink = 1;
 };
 
 /// An open file. It keeps its place in an animation, so that the next frame costs one frame. For one thread

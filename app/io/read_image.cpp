@@ -140,7 +140,8 @@ struct OpenFile {
         // It is only kept if all goes well.
         std::unique_ptr<ImageDecoder> current = std::move(decoder);
         try {
-            const std::tuple part{options.frame, options.layer, options.asData, options.salvage};
+            const std::tuple part{options.frame, options.layer, options.asData, options.salvage,
+                                  options.shrink};
             const bool isReady = current && std::exchange(undecoded, std::nullopt) == part;
             if (!isReady && (!current || !current->seek(frameIndex(options, current->header().frameCount))))
                 current = reader.open(source, options);
@@ -197,7 +198,7 @@ struct OpenFile {
     const Reader reader;
     std::unique_ptr<ImageDecoder> decoder;
     /// The part whose header the decoder has just read, so that its pixels need no second opening.
-    std::optional<std::tuple<int, QString, bool, bool>> undecoded;
+    std::optional<std::tuple<int, QString, bool, bool, int>> undecoded;
 };
 
 } // namespace

@@ -11,8 +11,7 @@
 namespace texel::detail {
 namespace {
 
-/// An even function, sampled finely enough to be within 1e-7 between samples. A slider rebuilds some
-/// 300,000 weights on every move, and sin() and exp() would take longer than the GPU's whole run.
+/// An even function, sampled finely enough to be within 1e-7 between samples, as sin() and exp() are slow.
 class SampledKernel {
 public:
     template <typename Function>
@@ -35,21 +34,6 @@ private:
 
 double sinc(double x) {
     return x == 0 ? 1 : std::sin(std::numbers::pi * x) / (std::numbers::pi * x);
-}
-
-double catmullRom(double position) {
-    const double x = std::abs(position);
-    return x < 1 ? (1.5 * x - 2.5) * x * x + 1 : ((2.5 - 0.5 * x) * x - 4) * x + 2;
-}
-
-double centreOf(const AxisFilter& filter, int output) {
-    return filter.origin + (output + 0.5) * filter.step;
-}
-
-/// Without SSE4.1, std::floor is several times slower.
-int floorOf(double value) {
-    const int whole = int(value);
-    return whole - (value < whole);
 }
 
 Span fold(Span span, int length, Edge edge) {
@@ -128,20 +112,11 @@ AxisFilter scalingFilter(Filter filter, int sourceLength, int length, double ori
             edge};
 }
 
-Span reachOf(const AxisFilter& filter, Span outputs) {
-    const double low = centreOf(filter, outputs.first);
-    const double high = centreOf(filter, outputs.first + outputs.count - 1);
-    const bool nearest = filter.kernel == Kernel::Nearest;
-    const int first = floorOf(nearest ? low + math::nearestNudge : low - filter.reach + 0.5);
-    const int last = nearest ? floorOf(high + math::nearestNudge) : -floorOf(1.5 - high - filter.reach);
-    return {first, last - first + 1};
-}
-
 Span sourceSpan(const AxisFilter& filter, Span outputs) {
     return fold(reachOf(filter, outputs), filter.sourceLength, filter.edge);
 }
 
-WeightTable tabulate(const AxisFilter& filter, Span outputs, int groupSize) {
+WeightTable spansOf(const AxisFilter& filter, Span outputs, int groupSize) {
     WeightTable table{.groupSize = groupSize};
     table.spans.reserve(outputs.count / groupSize + 1);
     for (int done = 0; done < outputs.count; done += groupSize) {
@@ -149,6 +124,11 @@ WeightTable tabulate(const AxisFilter& filter, Span outputs, int groupSize) {
             sourceSpan(filter, {outputs.first + done, std::min(groupSize, outputs.count - done)}));
         table.stride = std::max(table.stride, table.spans.back().count);
     }
+    return table;
+}
+
+WeightTable tabulate(const AxisFilter& filter, Span outputs, int groupSize) {
+    WeightTable table = spansOf(filter, outputs, groupSize);
     table.weights.resize(table.spans.size() * table.stride * groupSize);
 
     switch (filter.kernel) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "math/interpolation.h"
 #include "texel/sampling.h"
 
 #include <vector>
@@ -53,9 +54,35 @@ struct WeightTable {
 
 /// The first group starts with the first of `outputs`.
 WeightTable tabulate(const AxisFilter& filter, Span outputs, int groupSize);
+/// The same without its weights.
+WeightTable spansOf(const AxisFilter& filter, Span outputs, int groupSize);
+
+template <typename Number>
+TEXEL_SHARED Number catmullRom(Number position) {
+    const Number x = position < 0 ? -position : position;
+    return x < 1 ? ((3 * x - 5) * x * x + 2) / 2 : ((5 - x) * x / 2 - 4) * x + 2;
+}
+
+/// Rounded after the product on both back ends, so that they agree on a sample's taps.
+TEXEL_SHARED double centreOf(const AxisFilter& filter, int output) {
+#ifdef __CUDA_ARCH__
+    return filter.origin + __dmul_rn(output + 0.5, filter.step);
+#else
+    return filter.origin + (output + 0.5) * filter.step;
+#endif
+}
 
 /// The pixels within reach of a run of outputs, before the edge rule.
-Span reachOf(const AxisFilter& filter, Span outputs);
+TEXEL_SHARED Span reachOf(const AxisFilter& filter, Span outputs) {
+    // Without SSE4.1, std::floor is several times slower.
+    const auto floorOf = [](double value) { return int(value) - (value < int(value)); };
+    const double low = centreOf(filter, outputs.first);
+    const double high = centreOf(filter, outputs.first + outputs.count - 1);
+    const bool nearest = filter.kernel == Kernel::Nearest;
+    const int first = floorOf(nearest ? low + math::nearestNudge : low - filter.reach + 0.5);
+    const int last = nearest ? floorOf(high + math::nearestNudge) : -floorOf(1.5 - high - filter.reach);
+    return {first, last - first + 1};
+}
 
 /// The source pixels that a run of outputs reads.
 Span sourceSpan(const AxisFilter& filter, Span outputs);

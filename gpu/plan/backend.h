@@ -47,6 +47,8 @@ public:
     virtual PlanePtr upload(const Image& image) = 0;
     /// A copy with a rectangle replaced.
     virtual PlanePtr patched(const Plane& plane, const Image& patch, Point at) = 0;
+    /// For a plane that nothing else has. False if it cannot be changed.
+    virtual bool patchInPlace(Plane& plane, const Image& patch, Point at) = 0;
     virtual Image download(const Plane& plane, Rect region, const Format& format) = 0;
     /// `operands` are the planes of the pass's own.
     virtual PlanePtr run(const Pass& pass, const Plane& source, std::span<const PlanePtr> operands = {}) = 0;
@@ -84,6 +86,7 @@ public:
 std::shared_ptr<Backend> makeHostBackend();
 std::shared_ptr<Backend> makeCudaBackend(int device);
 bool cudaDriverIsPresent();
+int countCudaDevices();
 
 /// What a reduced copy averages: light, stored numbers, or a mask of the pixels that have no usable value.
 enum class Reduction { Light, Numbers, NonFinite, NoData };

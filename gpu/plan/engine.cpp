@@ -28,6 +28,12 @@ detail::Lane laneFor(Size download) {
     return download.pixels() <= aFramesWorth ? detail::Lane::View : detail::Lane::Work;
 }
 
+Rect around(Rect a, Rect b) {
+    const Point corner{std::min(a.x, b.x), std::min(a.y, b.y)};
+    return {corner.x, corner.y, std::max(a.right(), b.right()) - corner.x,
+            std::max(a.bottom(), b.bottom()) - corner.y};
+}
+
 /// The image may share the surface's pixels.
 Image pixelsOf(const Engine& engine, const Surface& surface, Rect region, detail::Lane lane) {
     const auto& data = Access::data(engine, surface);
@@ -93,6 +99,10 @@ bool Engine::cudaMayWork() {
     return detail::cudaDriverIsPresent();
 }
 
+int Engine::cudaDeviceCount() {
+    return detail::countCudaDevices();
+}
+
 bool Engine::isCuda() const {
     return backend_->isCuda();
 }
@@ -124,18 +134,35 @@ Surface Engine::upload(const Image& image) const {
 }
 
 Surface Engine::update(const Surface& surface, const Image& patch, Point at) const {
+    return update(Surface(surface), patch, at);
+}
+
+Surface Engine::update(Surface&& surface, const Image& patch, Point at) const {
     const auto& old = Access::data(*this, surface);
     if (!patch || patch.format().depth != old.format.depth || patch.format().channels != old.format.channels)
         throw Error("a patch must have its image's depth and channels");
     auto data = std::make_shared<detail::SurfaceData>();
     data->changed = checkedRegion({at.x, at.y, patch.width(), patch.height()}, surface.size());
-    const auto queue = backend_->begin();
     data->backend = backend_;
-    data->plane = queue->patched(*old.plane, patch, at);
-    queue->finish();
     data->format = old.format;
     data->origin = old.origin;
-    data->parent = Access::shared(surface);
+    const bool isLastCopy = Access::shared(surface).use_count() == 1 && old.plane.use_count() == 1;
+    const bool needsNoCopy = patch.size() == surface.size() &&
+                             (capabilities().hasOwnMemory ? !needsTiles(patch.size()) : patch.isFrozen());
+    // A program may be waiting for this, so it does not queue behind steps.
+    const auto queue = backend_->begin({}, detail::Lane::View);
+    if (needsNoCopy) {
+        data->plane = queue->upload(patch);
+    } else if (isLastCopy && queue->patchInPlace(const_cast<detail::Plane&>(*old.plane), patch, at)) {
+        data->plane = old.plane;
+        data->parent = old.parent;
+        data->changed = around(old.changed, data->changed);
+    } else {
+        data->plane = queue->patched(*old.plane, patch, at);
+        data->parent = Access::shared(surface);
+    }
+    queue->finish();
+    surface = {};
     return Access::surface(std::move(data));
 }
 

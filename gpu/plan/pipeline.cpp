@@ -181,8 +181,8 @@ Pipeline::~Pipeline() = default;
 RunResult Pipeline::run(const Surface& source, std::span<const Step> steps, const RunOptions& options) {
     State& state = *state_;
     const Capabilities can = state.engine.capabilities();
-    PassPlan plan =
-        makePlan(source.size(), Access::data(state.engine, source).format, source.origin(), steps, options);
+    PassPlan plan = makePlan(source.size(), Access::data(state.engine, source).format, source.origin(), steps,
+                             options, can);
     if (can.computesParts)
         narrow(plan);
     if (source != state.source)

@@ -241,6 +241,12 @@ Operand Planner::operandFor(const SecondImage& image) const {
             !isAlike && light_ == Light::Encoded};
 }
 
+int Planner::widestDirectBlur() const {
+    const bool isAsStored = source_.depth == Depth::U8 && encodingOf(source_).hasOwnKernels() &&
+                            std::ranges::none_of(plan_.passes, computes);
+    return isAsStored && !source_.space.curve.tables() ? widestDirectBlur_ : 0;
+}
+
 Planner::Precision Planner::precision() const {
     const Depth depth = plan_.format.depth;
     // Only the last step may lean on the coarseness of 8 bits.
@@ -316,8 +322,9 @@ PassPlan Planner::finish(const RunOptions& options) {
 }
 
 PassPlan makePlan(Size size, const Format& format, Point origin, std::span<const Step> steps,
-                  const RunOptions& options) {
+                  const RunOptions& options, const Capabilities& engine) {
     Planner planner(size, format, origin, options);
+    planner.widestDirectBlur_ = engine.widestDirectBlur;
     for (int i = 0; i < std::ssize(steps); ++i)
         if (steps[i].enabled)
             planner.plan(steps[i], i, steps.subspan(i + 1));

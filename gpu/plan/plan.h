@@ -23,7 +23,7 @@ struct PassPlan {
 /// The passes that carry out the steps. Pixels keep the source's encoding until the first pass that
 /// computes, and take the result's in the last, so a lone step makes one trip and a chain rounds once.
 PassPlan makePlan(Size size, const Format& format, Point origin, std::span<const Step> steps,
-                  const RunOptions& options);
+                  const RunOptions& options, const Capabilities& engine = {});
 
 /// Marks the part of each pass that the passes after it read.
 void narrow(PassPlan& plan);
@@ -56,6 +56,9 @@ public:
     /// Before a pass that computes so many channels, each in its own way.
     void allowChannels(int count);
 
+    /// The engine's, if the step gets the source's own 8-bit pixels; otherwise 0.
+    int widestDirectBlur() const;
+
     /// An approximation must stay unseen in pixels stored as `result`, even when magnified `headroom` times.
     struct Precision {
         Encoding result;
@@ -64,7 +67,8 @@ public:
     Precision precision() const;
 
 private:
-    friend PassPlan makePlan(Size, const Format&, Point, std::span<const Step>, const RunOptions&);
+    friend PassPlan makePlan(Size, const Format&, Point, std::span<const Step>, const RunOptions&,
+                             const Capabilities&);
 
     void plan(const Step& step, int index, std::span<const Step> later);
     void append(const Operation& operation, Size size);
@@ -80,6 +84,7 @@ private:
     PassPlan plan_;
     Format source_;
     std::optional<Depth> wantedDepth_;
+    int widestDirectBlur_ = 0;
     std::size_t settled_ = 0;
     Light light_;
     Size size_;

@@ -41,6 +41,10 @@ public:
         return upload(copy);
     }
 
+    bool patchInPlace(Plane& plane, const Image& patch, Point at) override {
+        return fits(plane.size) && queue_->patchInPlace(plane, patch, at);
+    }
+
     Image download(const Plane& plane, Rect region, const Format& format) override {
         if (fits(plane.size))
             return queue_->download(plane, region, format);

@@ -21,6 +21,7 @@ texelview_screen_test(sizes texelview_io)
 texelview_screen_test(window texelview_ui)
 texelview_screen_test(workflow texelview_ui)
 texelview_screen_test(editing texelview_ui)
+texelview_screen_test(live texelview_ui)
 texelview_screen_test(typed_steps texelview_ui)
 texelview_screen_test(export texelview_ui)
 texelview_screen_test(ranking texelview_io)
@@ -51,4 +52,4 @@ if(TEXELVIEW_HAS_CUDA)
 endif()
 
 # These load display drivers. What one holds when it is unloaded counts as leaked, and cannot be suppressed by name.
-set_property(TEST cli data_window faults wayland window APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+set_property(TEST cli data_window faults live wayland window APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)

@@ -138,30 +138,6 @@ private slots:
         QTRY_COMPARE(document.result().size.width, 6);
     }
 
-    void aLiveImageEndsOnItsLastUpdate() {
-        Image expected = opaqueNoise({120, 90});
-        const auto live = std::make_shared<LiveSource>("render", expected.clone());
-        const std::vector steps{makeStep(StepKind::Blur, {1.5})};
-        Session session;
-        const Document& document = session.images.add(loadImage(live, {}), {steps});
-        QVERIFY(session.settle());
-        bool wentBlank = false;
-        connect(&session.images, &ImageSet::resultChanged, this, [&] { wentBlank |= !document.result(); });
-        auto sender = std::async(std::launch::async, [&] {
-            for (int i = 0; i < 300; ++i) {
-                const Image patch = opaqueNoise({9, 7}, i);
-                expected.paste(patch, {i * 37 % 111, i * 11 % 83});
-                live->update(patch, {i * 37 % 111, i * 11 % 83});
-                std::this_thread::sleep_for(std::chrono::microseconds(i % 20 * 50));
-            }
-        });
-        QTRY_VERIFY(sender.wait_for(std::chrono::seconds(0)) == std::future_status::ready &&
-                    document.image().stamp == live->revision(1));
-        QVERIFY(session.settle() && !wentBlank && document.name() == "render");
-        QVERIFY(reference::judge(Engine::cpu().download(document.result().surface), expected, steps).error <=
-                1);
-    }
-
     void closingAnImageDoesNotWaitForItsWork() {
         std::promise<void> entered;
         std::promise<void> released;

@@ -17,6 +17,13 @@ endif()
 add_executable(texelview-browse-bench browse_bench.cpp)
 target_link_libraries(texelview-browse-bench PRIVATE test_support texelview_ui Qt6::Test)
 
+add_executable(texelview-live-bench live_bench.cpp)
+target_link_libraries(texelview-live-bench PRIVATE test_support texelview_ui Qt6::Test)
+if(TEXELVIEW_HAS_CUDA)
+    target_compile_definitions(texelview-live-bench PRIVATE TEXELVIEW_HAS_CUDA)
+    target_link_libraries(texelview-live-bench PRIVATE CUDA::cudart_static)
+endif()
+
 pkg_check_modules(VIPS QUIET IMPORTED_TARGET vips-cpp)
 if(VIPS_FOUND)
     add_executable(texelview-vips-peer vips_peer.cpp)

@@ -68,7 +68,8 @@ void addOtherImages(const Engine& engine, const std::string& prefix) {
 /// OpenCV gets a strip for each core, as most of these filters use only one.
 void addAgainstOpenCv(const std::string& what, const Step& ours, int type,
                       const std::function<void(const cv::Mat&, cv::Mat)>& theirs) {
-    addSteps("cpu/filter/" + what, Engine::cpu(), opaque, {ours});
+    addSteps("cpu/filter/" + what, Engine::cpu(),
+             [type] { return image(size8k, type == CV_32FC4 ? Depth::F32 : Depth::U8, false); }, {ours});
     add("cpu/filter/opencv/" + what, 3, [=]() -> Trial {
         Image pixels = opaque();
         cv::Mat source(pixels.height(), pixels.width(), CV_8UC4, pixels.row(0));

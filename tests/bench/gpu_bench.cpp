@@ -48,7 +48,7 @@ void addMainRows(const Engine& engine) {
         addSteps("cuda/main/" + what, engine, source8k, {step(StepKind::Blur, {sigma})});
         addNpp(what, [=] { return peers::nppGaussian(source8k(), sigma); });
         add({what + ": speed over NPP's", "cuda/npp/" + what, "cuda/main/" + what, 0, sigma <= 2 ? 2.0 : 0});
-        add({what + ": time over the floor", "cuda/main/" + what, floorName, 4});
+        add({what + ": time over the floor", "cuda/main/" + what, floorName, 2.5});
     }
 }
 
@@ -76,11 +76,10 @@ void addPixelSteps(const Engine& engine) {
 }
 
 void addSweeps(const Engine& engine) {
-    for (const double sigma :
-         {0.5, 1.5, 2.5, 2.7, 2.8, 3.0, 3.3, 3.6, 4.0, 7.0, 14.0, 15.0, 18.0, 50.0, 300.0, 1000.0}) {
+    for (const double sigma : {0.5, 1.5, 2.5, 3.0, 4.0, 6.0, 7.0, 14.0, 15.0, 18.0, 50.0, 300.0, 1000.0}) {
         const std::string what = "blur " + text(sigma);
         addSteps("cuda/sweep/" + what, engine, source8k, {step(StepKind::Blur, {sigma})});
-        add({what + ": time over the floor", "cuda/sweep/" + what, floorName, 4});
+        add({what + ": time over the floor", "cuda/sweep/" + what, floorName, 2.5});
     }
     for (const double factor : {0.002, 0.01, 0.05, 0.08, 0.085, 0.12, 0.17, 0.33, 0.5, 0.7, 0.95, 1.05, 1.4})
         addSteps("cuda/sweep/scale " + text(factor), engine, source8k, {step(StepKind::Scale, {factor})});

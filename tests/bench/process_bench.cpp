@@ -12,6 +12,7 @@
 #include <QTemporaryDir>
 
 #include <filesystem>
+#include <texel/parallel.h>
 
 namespace bench {
 
@@ -49,18 +50,99 @@ QString folderOfJpegs(int count) {
 
 /// Each run starts with an empty output folder. The first prints its peak memory, where GNU time is there to
 /// tell.
-Trial command(const QString& name, const QStringList& arguments) {
+Trial command(const QString& name, const QStringList& arguments, bool printsMemory = true) {
     const auto once = [](const QString& executable, const QStringList& words) {
         QDir(scratch("out")).removeRecursively();
         QDir().mkdir(scratch("out"));
         return wallMilliseconds([&] {
-            if (QProcess::execute(executable, words) != 0)
+            QProcess process;
+            process.setStandardOutputFile(QProcess::nullDevice());
+            process.setProcessChannelMode(QProcess::ForwardedErrorChannel);
+            process.start(executable, words);
+            if (!process.waitForFinished(-1) || process.exitStatus() != QProcess::NormalExit ||
+                process.exitCode() != 0)
                 throw Error(executable.toStdString() + " failed");
         });
     };
-    if (const QString time = program("time"); !time.isEmpty())
+    if (const QString time = program("time"); printsMemory && !time.isEmpty())
         once(time, QStringList{"-f", "  peak memory %M KB", program(name)} + arguments);
     return [=] { return once(program(name), arguments); };
+}
+
+QString folderOfLinks(const QString& extension, int count) {
+    QString folder = scratch(extension + QString::number(count));
+    if (QDir().mkdir(folder))
+        for (int i = 0; i < count; ++i)
+            QFile::link(inputFile(extension, size1080p),
+                        QString("%1/%2.%3").arg(folder).arg(i).arg(extension));
+    return folder;
+}
+
+/// On each back end, and with the ratio that `auto` must keep.
+void addOnEachBackend(const std::string& name, int repetitions,
+                      const std::function<QStringList()>& arguments) {
+    for (const char* backend : {"cpu", "cuda", "auto"})
+        if (Engine::cudaMayWork() || backend == std::string("cpu"))
+            add(name + '/' + backend, repetitions,
+                [=] { return command("texelview", arguments() << "--backend" << backend, false); });
+    for (const char* backend : {"cpu", "cuda"})
+        add({name + ": time with auto over that with " + backend, name + "/auto", name + '/' + backend, 1.1});
+}
+
+void addFloor(const std::string& name, int count, const std::function<std::function<void(int)>()>& prepare) {
+    add(name + "/floor", 2, [=]() -> Trial {
+        return [=, work = prepare()] {
+            return wallMilliseconds([&] { parallelFor(count, [&](int i, int) { work(i); }); });
+        };
+    });
+    add({name + ": time on CUDA over the floor", name + "/cuda", name + "/floor"});
+}
+
+/// What users wait for, beside only reading and writing the same files on all cores.
+void addJobs() {
+    addOnEachBackend("job/compare 300 pairs", 2, [] {
+        return QStringList{"compare", folderOfLinks("png", 300), folderOfLinks("jpg", 300)};
+    });
+    addFloor("job/compare 300 pairs", 600, [] {
+        return [files = QStringList{inputFile("png", size1080p), inputFile("jpg", size1080p)}](int i) {
+            io::readImage(files[i % 2]);
+        };
+    });
+    const auto shrink = [] {
+        return QStringList{"process", folderOfJpegs(1000), "-o", scratch("out"), "--resize",
+                           "1600x",   "--sharpen",         "1"};
+    };
+    addOnEachBackend("job/1000 JPEGs", 2, shrink);
+    addOnEachBackend("job/1000 JPEGs, fast", 2, [=] { return shrink() << "--fast"; });
+    addFloor("job/1000 JPEGs", 1000, [] {
+        QDir().mkdir(scratch("out"));
+        return
+            [input = inputFile("jpg", {4000, 3000}), small = image({1600, 1200}, Depth::U8, false)](int i) {
+                io::readImage(input);
+                io::writeImage(scratch(QString("out/%1.jpg").arg(i)), small, {}, {.overwrite = true});
+            };
+    });
+    addOnEachBackend("job/8K screenshot", 3, [] {
+        return QStringList{inputFile("jpg"), "--screenshot", scratch("out/shot.png")};
+    });
+    addOnEachBackend("job/compare an 8K pair", 3, [] {
+        return QStringList{"compare", inputFile("png"), inputFile("jpg")};
+    });
+    addOnEachBackend("job/compare a tiny pair", 3, [] {
+        return QStringList{"compare", inputFile("png", {16, 16}), inputFile("jpg", {16, 16})};
+    });
+}
+
+/// Against libvips's own commands.
+void addAgainstVips(const std::string& what, const std::function<QStringList()>& ours, const QString& peer,
+                    const std::function<QStringList()>& theirs, double target) {
+    add("process/ours/" + what, 9, [=] {
+        return command("texelview", QStringList{"process", "--backend", "cpu"} + ours());
+    });
+    if (!program(peer).isEmpty())
+        add("process/vips/" + what, 9, [=] { return command(peer, theirs()); });
+    add({what + ": speed over " + peer.toStdString() + "'s", "process/vips/" + what, "process/ours/" + what,
+         0, target});
 }
 
 void addPair(const QString& extension, const QString& step, const QString& value) {
@@ -87,16 +169,31 @@ void addProcessBenchmarks() {
         addPair(extension, "blur", "2");
     }
     addPair("jpg", "rotate", "30");
-    // What a user of libvips calls for a small copy. It decodes a JPEG at a reduced size, and filters encoded
-    // values.
-    if (!program("vipsthumbnail").isEmpty()) {
-        add("process/vips/thumbnail", 3, [] {
-            return command("vipsthumbnail",
-                           {inputFile("jpg"), "-s", "1920x", "-o", scratch("out/result.jpg[Q=90]")});
-        });
-        add({"jpg scale 0.25: speed over vipsthumbnail's", "process/vips/thumbnail",
-             "process/ours/jpg scale 0.25"});
-    }
+    // vipsthumbnail decodes a JPEG at a reduced size, and filters encoded values.
+    for (const QStringList& flags : {QStringList(), QStringList("--fast")})
+        addAgainstVips(
+            "thumbnail" + flags.join("").toStdString(),
+            [=] {
+                return QStringList{inputFile("jpg"), "-o", scratch("out/small.jpg"), "--resize", "400x"} +
+                       flags;
+            },
+            "vipsthumbnail",
+            [] {
+                return QStringList{inputFile("jpg"), "-s", "400x", "-o", scratch("out/small.jpg[Q=90]")};
+            },
+            flags.isEmpty() ? 0 : 1);
+    addAgainstVips(
+        "encoded blur 5",
+        [] {
+            return QStringList{inputFile("tif"), "-o", scratch("out/soft.tif"), "--light", "encoded",
+                               "--blur",         "5"};
+        },
+        "vips",
+        [] {
+            return QStringList{"gaussblur", inputFile("tif"), scratch("out/soft.tif"), "5"};
+        },
+        1.5);
+    addJobs();
 
     for (const char* backend : {"auto", "cpu"})
         add(std::string("process/small job/") + backend, 11, [=] {
@@ -111,8 +208,7 @@ void addProcessBenchmarks() {
                                      "1600x", "--sharpen", "1", "--backend", backend});
     };
     add("batch/ours/200 files", 3, [=] { return batch(200, "auto"); });
-    add("batch/long/2000 files", 2, [=] { return batch(2000, "auto"); });
-    add("batch/cpu/200 files", 3, [=] { return batch(200, "cpu"); });
+
     if (program("vipsthumbnail").isEmpty())
         return;
     // One process a core, each with a share of the files, is how libvips uses all cores best.

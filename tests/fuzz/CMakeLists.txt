@@ -1,5 +1,5 @@
 # Only the "fuzz" preset links them; elsewhere they are compiled, so that they cannot rot.
-foreach(name parsers images)
+foreach(name parsers images live)
     if(TEXELVIEW_SANITIZE MATCHES fuzzer)
         add_executable(fuzz_${name} ${name}_fuzzer.cpp ${PROJECT_SOURCE_DIR}/app/model/compare/measures.cpp
                        ${PROJECT_SOURCE_DIR}/app/model/session/saved_comparison.cpp

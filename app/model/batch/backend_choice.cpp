@@ -1,6 +1,7 @@
 #include "model/batch/backend_choice.h"
 
 #include <texel/error.h>
+#include <texel/memory.h>
 
 namespace texelview {
 
@@ -14,20 +15,35 @@ Engine demandCuda(int device) {
     }
 }
 
-CommandEngine::CommandEngine(BackendChoice choice, double cpuSeconds, double bytesMoved)
+bool Workload::repaysCuda() const {
+    constexpr double startSeconds = 0.35;
+    constexpr double exitSeconds = 0.12;
+    constexpr double pixelsDecodedPerSecond = 1.2e8;
+    constexpr double bytesPerSecond = 8e9;
+    const double unhidden = std::max(startSeconds - double(pixels) / pixelsDecodedPerSecond, 0.0);
+    return cpuSeconds > unhidden + exitSeconds + bytesMoved / bytesPerSecond / std::min(jobs, usableCores());
+}
+
+CommandEngine::CommandEngine(BackendChoice choice, const Workload& work)
     : mayFallBack_(choice.kind != BackendKind::Cuda) {
-    constexpr double startAndExitSeconds = 0.6;
-    constexpr double bytesPerSecond = 6e9;
-    const bool repays = cpuSeconds > startAndExitSeconds + bytesMoved / bytesPerSecond;
-    if (choice.kind == BackendKind::Cuda)
-        cuda_ = std::async(std::launch::async, demandCuda, choice.device);
-    else if (choice.kind == BackendKind::Auto && repays && Engine::cudaMayWork())
-        cuda_ = std::async(std::launch::async, Engine::cuda, choice.device);
+    if (choice.kind == BackendKind::Cpu || (mayFallBack_ && !(work.repaysCuda() && Engine::cudaMayWork())))
+        return;
+    cuda_ = std::async(std::launch::async, [choice, work] {
+        try {
+            const bool takesAll = !choice.isDeviceChosen && choice.device == 0;
+            return EnginePool::start(takesAll ? std::nullopt : std::optional(choice.device), work.jobs,
+                                     work.pixels);
+        } catch (const DeviceError& error) {
+            if (choice.kind == BackendKind::Cuda)
+                throw Error(std::string("--backend cuda: ") + error.what());
+            throw;
+        }
+    });
 }
 
 CommandEngine::CommandEngine(const Engine& engine) : mayFallBack_(true) {
-    std::promise<Engine> started;
-    started.set_value(engine);
+    std::promise<std::shared_ptr<EnginePool>> started;
+    started.set_value(std::make_shared<EnginePool>(std::vector{engine}));
     if (engine.isCuda())
         cuda_ = started.get_future();
 }
@@ -43,7 +59,7 @@ QString CommandEngine::use(std::initializer_list<Size> sizes,
     std::optional<Engine> gpu;
     try {
         if (cuda_.valid()) {
-            work(gpu.emplace(std::shared_future(cuda_).get()));
+            std::shared_future(cuda_).get()->use([&](const Engine& engine) { work(gpu.emplace(engine)); });
             const bool isTiled = std::ranges::any_of(sizes, [&](Size size) { return gpu->needsTiles(size); });
             return isTiled ? "The GPU worked in tiles, as the image is larger than its arrays." : QString();
         }

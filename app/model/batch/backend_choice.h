@@ -4,6 +4,7 @@
 
 #include <QString>
 
+#include "model/batch/engine_pool.h"
 #include <future>
 
 namespace texelview {
@@ -14,14 +15,28 @@ constexpr std::array<std::string_view, 3> backendNames{"auto", "cuda", "cpu"};
 struct BackendChoice {
     BackendKind kind = BackendKind::Auto;
     int device = 0;
+    /// Otherwise a batch takes all GPUs.
+    bool isDeviceChosen = false;
+};
+
+/// All that a command will ask of its engine.
+struct Workload {
+    /// What the CPU would take.
+    double cpuSeconds = 0;
+    double bytesMoved = 0;
+    /// Of the first input, whose decoding hides some of CUDA's start.
+    std::int64_t pixels = 0;
+    /// Those that may run side by side.
+    int jobs = 1;
+
+    bool repaysCuda() const;
 };
 
 /// The engine for a command. CUDA takes a while to start, so it starts in the background, beside the
 /// decoding, and under `auto` only for work that is long enough to repay it. Thread-safe.
 class CommandEngine {
 public:
-    /// `cpuSeconds` and `bytesMoved` describe the whole command.
-    CommandEngine(BackendChoice choice, double cpuSeconds, double bytesMoved);
+    CommandEngine(BackendChoice choice, const Workload& work);
     /// One that has started already.
     explicit CommandEngine(const texel::Engine& engine);
 
@@ -34,7 +49,7 @@ public:
 
 private:
     bool mayFallBack_;
-    std::shared_future<texel::Engine> cuda_;
+    std::shared_future<std::shared_ptr<EnginePool>> cuda_;
 };
 
 /// Engine::cuda, with a failure that names the option.

@@ -4,6 +4,7 @@
 #include "io/recipes/step_text.h"
 #include "io/support/failure.h"
 #include "model/batch/export.h"
+#include "model/batch/reduced_decoding.h"
 
 #include <texel/error.h>
 #include <texel/memory.h>
@@ -49,20 +50,23 @@ void holdImagesThatAreOutputs(io::Recipe& recipe, const std::vector<Conversion>&
 }
 
 /// Judges the whole batch by its first file.
-CommandEngine engineFor(const std::vector<Conversion>& conversions, const ProcessSettings& settings) {
+CommandEngine engineFor(const std::vector<Conversion>& conversions, const ProcessSettings& given) {
+    const int count = int(conversions.size());
     try {
-        if (settings.backend.kind == BackendKind::Auto && Engine::cudaMayWork()) {
-            const io::FileInfo info = io::readInfo(conversions.at(0).input, settings.read);
+        if (given.backend.kind != BackendKind::Cpu && Engine::cudaMayWork()) {
+            io::ImageReader reader(conversions.at(0).input, given.read.stop);
+            const ProcessSettings settings = withReducedDecoding(given, reader);
+            const io::FileInfo info = reader.info(settings.read);
             const auto& steps = settings.recipe.steps;
-            const auto count = double(conversions.size());
             const auto pixels = double(info.size.pixels() + resultSize(info.size, steps).pixels());
-            // In a batch, one file's transfers hide behind the others' decoding.
-            return {settings.backend, count * estimatedCoreSeconds(info.size, steps) / usableCores(),
-                    pixels * info.pixelBytes()};
+            return {settings.backend,
+                    {count * estimatedCoreSeconds(info.size, steps) / usableCores(),
+                     count * pixels * info.pixelBytes(), info.size.pixels(), count}};
         }
-    } catch (const std::exception&) { // Reported in its turn.
+    } catch (const std::exception&) {
+        // Reported in its turn.
     }
-    return {settings.backend, 0, 0};
+    return {given.backend, {.jobs = count}};
 }
 
 ProcessSettings settingsFor(const Path& input, ProcessSettings settings) {
@@ -72,11 +76,12 @@ ProcessSettings settingsFor(const Path& input, ProcessSettings settings) {
 }
 
 /// Gives a remark for the user, if there is one.
-QString convert(const Conversion& conversion, const ProcessSettings& settings, const CommandEngine& engine) {
+QString convert(const Conversion& conversion, const ProcessSettings& given, const CommandEngine& engine) {
     const Path& input = conversion.input;
     const Path& output = conversion.output;
+    std::optional<io::ImageReader> reader(std::in_place, input, given.read.stop);
+    const ProcessSettings settings = withReducedDecoding(given, *reader);
     const auto& steps = settings.recipe.steps;
-    std::optional<io::ImageReader> reader(std::in_place, input, settings.read.stop);
     const io::FileInfo info = reader->info(settings.read);
     const Size size = io::namingFile(input, [&] { return resultSize(info.size, steps); });
     io::checkWritable(output, size, settings.write);
@@ -91,16 +96,18 @@ QString convert(const Conversion& conversion, const ProcessSettings& settings, c
         engine.require();
         remarks = io::whatIsLeftUnread(file.info, settings.read.frame);
         QString detour;
-        remarks << exportResult(std::move(file), output, settings,
-                                [&](const Image& image, const RunOptions& options) {
-                                    Image result;
-                                    detour = io::namingFile(input, [&] {
-                                        return engine.use({info.size, size}, [&](const Engine& chosen) {
-                                            result = chosen.process(image, steps, options);
-                                        });
-                                    });
-                                    return result;
-                                });
+        remarks << exportResult(
+            std::move(file), output, settings, [&](Image&& image, const RunOptions& options) {
+                Image result;
+                detour = io::namingFile(input, [&] {
+                    return engine.use({info.size, size}, [&](const Engine& chosen) {
+                        // The CPU may have to take over from a GPU, so only it may use the source up.
+                        result = chosen.isCuda() ? chosen.process(image, steps, options)
+                                                 : chosen.process(std::move(image), steps, options);
+                    });
+                });
+                return result;
+            });
         remarks << detour;
     });
     return remarks.join(' ').trimmed();

@@ -20,6 +20,8 @@ struct ProcessSettings {
     bool allTypes = false;
     /// For inputs that have steps of their own, by their absolute paths.
     std::map<Path, io::Recipe> ownRecipes;
+    /// Allows decoding that is not bit-exact.
+    bool isFast = false;
 
     bool skips(const Path& output) const { return skipExisting && output.exists(); }
     /// False if the output was left as it is: under `skipExisting`, another worker may also have got there

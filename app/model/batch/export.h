@@ -9,7 +9,7 @@
 namespace texelview {
 
 /// Runs the settings' steps on an image.
-using Processor = std::function<texel::Image(const texel::Image&, const texel::RunOptions&)>;
+using Processor = std::function<texel::Image(texel::Image&&, const texel::RunOptions&)>;
 
 /// A file's result as an output can hold it, with as much of its type and metadata as is still true.
 struct PreparedResult {

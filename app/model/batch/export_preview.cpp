@@ -19,7 +19,7 @@ void ExportPreview::request(const QString& extension, const ProcessSettings& giv
         if (!prepared) {
             const std::vector<Step> steps = io::withImagesLike(settings.recipe, image.part()).steps;
             PreparedResult result =
-                prepareResult(image.file, "image." + extension, settings, processorOn(engine, steps));
+                prepareResult(image.fileOnHost(), "image." + extension, settings, processorOn(engine, steps));
             result.image = std::move(result.image).frozen();
             prepared = std::make_shared<const Prepared>(
                 Prepared{extension, settings.recipe, result, pastedImage(result.image)});

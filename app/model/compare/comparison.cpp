@@ -57,6 +57,11 @@ QString Comparison::whyNotComparable() const {
     return tr("The sizes differ: A is %1 and B is %2.").arg(io::text(pair.a.size()), io::text(pair.b.size()));
 }
 
+bool Comparison::isLive() const {
+    return images_.count() > 0 && (images_.side(0).document->image().source->isLive() ||
+                                   images_.side(1).document->image().source->isLive());
+}
+
 bool Comparison::sizesDiffer() const {
     return sides_.a && sides_.b && sides_.a.size() != sides_.b.size();
 }

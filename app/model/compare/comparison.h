@@ -34,6 +34,8 @@ public:
     /// Before any resizing.
     bool sizesDiffer() const;
     bool hasPair() const { return images_.hasPair(); }
+    /// A program may change A or B at any time.
+    bool isLive() const;
     /// Goes to the next NaN of that source, or to an infinity if it has none.
     void findNonFinite(const ImageSource& source);
     /// For Measures::scope.

@@ -200,4 +200,12 @@ QStringList caveatsOf(const Measures& measures) {
     return caveats;
 }
 
+QJsonObject jsonOf(const Measures& measures) {
+    QJsonObject object{{"non_finite_pixels", qint64(measures.errors.nonFinitePixels)},
+                       {"clipped", measures.errors.outOfRange}};
+    for (const auto& [metric, value] : measures.values)
+        object[io::text(metric->key)] = value && std::isfinite(*value) ? *value : QJsonValue();
+    return object;
+}
+
 } // namespace texelview

@@ -4,6 +4,7 @@
 
 #include <texel/metrics.h>
 
+#include <QJsonObject>
 #include <QStringList>
 #include <map>
 
@@ -50,6 +51,8 @@ Measures pooled(const std::vector<std::pair<Measures, int>>& parts, std::int64_t
 /// For Measures::scope.
 QString scopeOf(const io::FileInfo& a, int frameOfA, const io::FileInfo& b, int frameOfB);
 
+/// Each metric by its key, null where it has no finite value.
+QJsonObject jsonOf(const Measures& measures);
 /// "identical", and where.
 QString identicalText(const Measures& measures);
 

@@ -45,13 +45,17 @@ void Document::setCanvas(std::optional<Rect> canvas) {
 }
 
 void Document::setImage(LoadedImage image) {
-    const bool isPatch =
-        evaluator_ && image.source == image_.source && image.source->changedSince(image_.stamp);
+    const bool isUpdate = evaluator_ && image.source == image_.source && image.source->isLive() &&
+                          hasActiveSteps() &&
+                          std::tie(image.frame, image.layer, image.file.info.size) ==
+                              std::tie(image_.frame, image_.layer, image_.file.info.size) &&
+                          image.stamp != image_.stamp;
     // Any canvas was for the old pixels; whoever hears of the new ones sets it again.
     canvas_.reset();
     image_ = std::move(image);
     lastSeenOnDisk_ = image_.stamp;
-    if (isPatch)
+    // The result stays until the next, which may be made from it.
+    if (isUpdate)
         recompute();
     else
         restart();
@@ -79,7 +83,7 @@ void Document::restart() {
     if (const Surface ahead = evaluator_ && !canvas_ ? image_.uploadOn(*engine_) : Surface{}) {
         original_ = DisplayImage::of(ahead);
         result_ = hasActiveSteps() ? DisplayImage{} : original_;
-    } else {
+    } else if (!image_.isHeld()) {
         image_.uploaded.reset();
     }
     recompute();

@@ -39,15 +39,14 @@ void pause(const std::stop_token& stop) {
 } // namespace
 
 Surface Evaluator::uploaded(const LoadedImage& image) const {
-    if (const auto changed = source_ ? image.source->changedSince(revision_) : std::nullopt)
-        return engine_.update(source_, image.file.image.part(*changed), {changed->x, changed->y});
     const Surface ahead = image.uploadOn(engine_);
-    return ahead ? ahead : engine_.upload(image.file.image);
+    return ahead ? ahead : engine_.upload(image.fileOnHost().image);
 }
 
 void Evaluator::run(const LoadedImage& image, const io::Recipe& steps, bool isWhole, bool linesUp,
                     QRectF visible, const std::stop_token& stop,
                     const std::function<void(const Progress&)>& report) {
+    const bool isUpdate = source_ && image.stamp != revision_;
     if (!source_ || image.stamp != revision_) {
         source_ = uploaded(image);
         revision_ = image.stamp;
@@ -58,7 +57,8 @@ void Evaluator::run(const LoadedImage& image, const io::Recipe& steps, bool isWh
     const io::Recipe& recipe = recipe_ = io::withImagesLike(steps, image.part());
     const io::Recipe geometry = linesUp ? geometryOf(recipe, source_.size()) : io::Recipe{};
     const bool isSlow = needsPreview(engine_, source_.size(), recipe);
-    if (isSlow && !canvas_) {
+    // A live image keeps its last result instead, or it would flicker.
+    if (isSlow && !canvas_ && !isUpdate) {
         const DisplayImage preview = makePreview(engine_, preview_, source_, recipe, visible);
         Pipeline once(engine_, 0);
         Progress early{.preview = preview};

@@ -263,17 +263,19 @@ void PairMeasurer::show(const PairResult& pair, const std::function<void(const S
 CommandEngine engineToMeasure(const MeasureSettings& settings, const Path& first, std::size_t pairs) {
     // Each of the perceptual metrics costs about as much as the standard ones together.
     const double secondsPerPixelAndCore =
-        8e-8 * double(1 + std::ranges::count_if(settings.metrics, [](const MetricInfo* metric) {
-                          return !metric->isStandard && (metric->leastSide > 1 || !metric->maps.empty());
-                      }));
-    double pixels = 0;
+        1.5e-7 * double(1 + std::ranges::count_if(settings.metrics, [](const MetricInfo* metric) {
+                            return !metric->isStandard && (metric->leastSide > 1 || !metric->maps.empty());
+                        }));
+    std::int64_t pixels = 0;
     try {
         if (Engine::cudaMayWork())
-            pixels = double(io::readInfo(first, settings.files.read).size.pixels()) * double(pairs);
+            pixels = io::readInfo(first, settings.files.read).size.pixels();
     } catch (const std::exception&) {
         // Reported in its turn.
     }
-    return {settings.files.backend, pixels * secondsPerPixelAndCore / usableCores(), pixels * 8};
+    const double all = double(pixels) * double(pairs);
+    return {settings.files.backend,
+            {all * secondsPerPixelAndCore / usableCores(), all * 8, pixels, int(pairs)}};
 }
 
 void measureRow(PairMeasurer& measurer, const std::vector<PairResult*>& row, const std::stop_token& stop,

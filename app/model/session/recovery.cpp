@@ -111,7 +111,7 @@ void Recovery::look() {
             continue;
         const LoadedImage& pasted = images_.at(i).image();
         now.images[i].path = Path(folder_.path()) / pastedFileName(pasted);
-        if (hasUnsaved)
+        if (hasUnsaved && !pasted.source->isLive())
             keepPixels(now.images[i].path, pasted.file);
     }
 

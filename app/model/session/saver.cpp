@@ -19,9 +19,10 @@ void Saver::saveResult(const Document& document, const Path& path, ProcessSettin
         io::checkWritable(path, resultSize(image.file.info.size, recipe.steps), settings.write);
         settings.recipe = io::withImagesLike(recipe, image.part());
         const Processor process = processorOn(engine, settings.recipe.steps);
-        worker_.reply(
-            [this, remarks = io::whatIsLeftUnread(image.file.info, image.frame) +
-                             exportResult(image.file, path, settings, process)] { remarks_ = remarks; });
+        worker_.reply([this, remarks = io::whatIsLeftUnread(image.file.info, image.frame) +
+                                       exportResult(image.fileOnHost(), path, settings, process)] {
+            remarks_ = remarks;
+        });
     });
 }
 

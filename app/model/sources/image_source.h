@@ -1,8 +1,17 @@
 #pragma once
 
 #include "io/image_file.h"
+#include <texel/engine.h>
 
 namespace texelview {
+
+struct HeldImage {
+    texel::Engine engine;
+    texel::Surface surface;
+    /// Its image has the size and the format, and says that it is in device memory. It cannot be read.
+    io::ImageFile file;
+    FileStamp stamp;
+};
 
 /// Where a document's pixels come from. Any thread may call it.
 class ImageSource {
@@ -17,10 +26,10 @@ public:
     virtual FileStamp revision(int frame) const = 0;
     virtual io::ImageFile read(const io::ReadOptions& options) = 0;
 
-    /// A rectangle that holds every change since then, if it knows one.
-    virtual std::optional<texel::Rect> changedSince(const FileStamp&) const { return {}; }
-    /// One that knows when it changes calls this then, on any thread. Others are polled.
-    virtual void setListener(const std::function<void()>&) {}
+    /// A running program changes it, and it is never written to disk unasked.
+    virtual bool isLive() const { return false; }
+    /// For one whose pixels lie on an engine: what read() would give, without fetching them from there.
+    virtual std::optional<HeldImage> held(const io::ReadOptions&) { return {}; }
 };
 
 } // namespace texelview

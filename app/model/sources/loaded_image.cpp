@@ -1,5 +1,6 @@
 #include "model/sources/loaded_image.h"
 
+#include "io/support/recast.h"
 #include "model/batch/export.h"
 #include "model/sources/file_sources.h"
 #include "model/sources/memory_sources.h"
@@ -7,12 +8,42 @@
 #include <QDateTime>
 
 #include <cmath>
+#include <texel/statistics.h>
 
 namespace texelview {
 
 using namespace texel;
 
+namespace {
+
+LoadedImage loadHeld(const std::shared_ptr<ImageSource>& source, const io::ReadOptions& options,
+                     HeldImage held) {
+    if (traitsOf(held.surface.format().depth).isFloat)
+        for (const ChannelStatistics& each : statistics(held.engine, held.surface))
+            held.file.nonFinitePixels = std::max(held.file.nonFinitePixels, each.nans + each.infinities);
+    return {.source = source,
+            .frame = std::min(options.frame, held.file.info.frameCount),
+            .layer = held.file.info.layer == options.layer ? options.layer : QString(),
+            .file = held.file,
+            .opening = openingOf(held.file, [&] { return std::pair(held.engine, held.surface); }),
+            .stamp = held.stamp,
+            .uploaded = {{held.engine, held.surface}}};
+}
+
+} // namespace
+
+io::ImageFile LoadedImage::fileOnHost() const {
+    io::ImageFile whole = file;
+    if (isHeld()) {
+        whole.image = uploaded->first.download(uploaded->second).frozen();
+        whole.nonFinitePixels = file.nonFinitePixels > 0 ? io::countNonFinite(whole.image) : 0;
+    }
+    return whole;
+}
+
 LoadedImage loadImage(const std::shared_ptr<ImageSource>& source, const io::ReadOptions& options) {
+    if (const std::optional<HeldImage> held = source->held(options))
+        return loadHeld(source, options, *held);
     const FileStamp stamp = source->revision(options.frame);
     io::ImageFile file = source->read(options);
     const Opening opening = openingOf(file);

@@ -26,6 +26,10 @@ struct LoadedImage {
     bool asData = false;
 
     io::ReadOptions part() const { return {.frame = frame, .layer = layer, .asData = asData}; }
+    /// Its pixels are only in `uploaded`, as a live image's are.
+    bool isHeld() const { return file.image.memoryKind() == texel::MemoryKind::Device; }
+    /// With its pixels on the host, wherever they lie.
+    io::ImageFile fileOnHost() const;
 
     /// Empty unless it was uploaded to this engine.
     texel::Surface uploadOn(const texel::Engine& engine) const {

@@ -1,10 +1,12 @@
 #include "model/sources/opener.h"
 
 #include "base/messages.h"
+#include "io/qt_image.h"
 #include "io/support/failure.h"
 #include "model/sources/file_sources.h"
 
 #include <atomic>
+#include <filesystem>
 #include <future>
 #include <numeric>
 
@@ -165,10 +167,32 @@ void Opener::place(const std::vector<Opened>& images, bool keepOthers) {
     viewModel_.forgetModeIfAlone();
 }
 
+void Opener::glimpse(const ImageRequest& request) {
+    glimpsing_.start([this, request, look = viewModel_.look()](const JobContext& context) {
+        constexpr std::int64_t leastPixels = 20'000'000;
+        // A pipe keeps its reader waiting.
+        if (!std::filesystem::is_regular_file(request.path.native()))
+            return;
+        const io::ReadOptions options{.frame = request.frame, .stop = context.stop, .shrink = 8};
+        io::ImageReader reader(request.path, context.stop);
+        if (const io::FileInfo info = reader.info(options);
+            info.format != "jpeg" || info.size.pixels() * 64 < leastPixels)
+            return;
+        const texel::Surface small = texel::Engine::cpu().upload(reader.read(options).image);
+        context.deliver([this, picture = io::toQImage(partPicture(texel::Engine::cpu(), small,
+                                                                  texel::Rect::of(small.size()), {}, look))] {
+            emit glimpsed(picture);
+        });
+    });
+}
+
 void Opener::open(const std::vector<ImageRequest>& requests, bool keepOthers, Unreadable unreadable) {
+    if (salvages_ && !keepOthers && requests.size() == 1)
+        glimpse(requests[0]);
     read(
         requests,
         [this, keepOthers](const std::vector<Opened>& images) {
+            glimpsing_.cancel();
             if (images.empty())
                 return;
             place(images, keepOthers);
@@ -267,6 +291,7 @@ void Opener::stepFrame(Document& document, int step) {
 }
 
 void Opener::cancel() {
+    glimpsing_.cancel();
     commands_.cancel();
     browsing_.cancel();
     changingParts_.cancel();

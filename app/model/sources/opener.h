@@ -6,6 +6,7 @@
 #include "model/session/saved_comparison.h"
 #include "model/view/view_model.h"
 
+#include <QImage>
 #include <QPointer>
 
 namespace texelview {
@@ -61,6 +62,8 @@ public:
 signals:
     /// From 0 to 1.
     void progressed(double fraction);
+    /// A small picture of a large file that is still being opened.
+    void glimpsed(const QImage& picture);
     void changed();
     /// open() or restore() has put its images in the workspace.
     void opened();
@@ -70,6 +73,7 @@ private:
     JobQueue::Work reading(const std::vector<ImageRequest>& requests, const Receiver& receiver,
                            Unreadable unreadable);
     void announceStart();
+    void glimpse(const ImageRequest& request);
     void place(const std::vector<Opened>& images, bool keepOthers);
 
     ImageSet& images_;
@@ -82,6 +86,7 @@ private:
     JobQueue commands_;
     LatestJob browsing_;
     LatestJob changingParts_;
+    DisposableJob glimpsing_;
 };
 
 } // namespace texelview

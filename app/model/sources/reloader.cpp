@@ -52,31 +52,12 @@ Reloader::Reloader(ImageSet& images, Notifier& notifier) : images_(images), noti
     connect(&watcher_, &QFileSystemWatcher::fileChanged, this, &Reloader::checkSoon);
     // A file that is replaced by renaming, or deleted and made again, only shows in its folder.
     connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, &Reloader::checkSoon);
-    connect(&job_, &JobQueue::becameIdle, this, [this] {
-        if (isAnnounced_)
-            check();
-    });
     connectAll(this, &Reloader::follow, images, &ImageSet::listChanged, &ImageSet::imageChanged);
     follow();
 }
 
-Reloader::~Reloader() {
-    listenTo({});
-}
-
-void Reloader::listenTo(const std::vector<Document*>& documents) {
-    for (const auto& source : std::exchange(sources_, {}))
-        source->setListener({});
-    for (const Document* document : documents) {
-        sources_.emplace_back(document->image().source)->setListener([this] {
-            if (!isAnnounced_.exchange(true))
-                QMetaObject::invokeMethod(this, &Reloader::check, Qt::QueuedConnection);
-        });
-    }
-}
-
 void Reloader::follow() {
-    listenTo(images_.all());
+
     QSet<QString> paths;
     for (const Document* document : images_.all())
         if (!document->path().isEmpty())
@@ -106,12 +87,13 @@ void Reloader::check() {
     // A long read is not cut short by every change in a busy folder.
     if (job_.isBusy())
         return checkSoon();
-    isAnnounced_ = false;
+
     watch();
     std::vector<Watched> files;
     for (Document* document : images_.all())
-        files.push_back(
-            {document, document->image().source, document->image().part(), document->lastSeenOnDisk()});
+        if (!document->image().source->isLive())
+            files.push_back(
+                {document, document->image().source, document->image().part(), document->lastSeenOnDisk()});
     if (files.empty())
         return;
     job_.start([this, files](const JobContext& context) {

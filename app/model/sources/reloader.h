@@ -16,20 +16,16 @@ class Reloader : public QObject {
 
 public:
     Reloader(ImageSet& images, Notifier& notifier);
-    ~Reloader() override;
 
 private:
     void follow();
-    void listenTo(const std::vector<Document*>& documents);
+
     void checkSoon();
     void watch();
     void check();
 
     ImageSet& images_;
     Notifier& notifier_;
-    std::vector<std::shared_ptr<ImageSource>> sources_;
-    /// A source has said that it changed, and no check has begun since.
-    std::atomic<bool> isAnnounced_ = false;
     QSet<QString> paths_;
     QFileSystemWatcher watcher_;
     QTimer next_;

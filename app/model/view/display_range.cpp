@@ -46,6 +46,10 @@ Interval usable(Interval span, ColorMap map) {
 } // namespace
 
 Opening openingOf(const io::ImageFile& file) {
+    return openingOf(file, [&] { return std::pair(Engine::cpu(), Engine::cpu().upload(file.image)); });
+}
+
+Opening openingOf(const io::ImageFile& file, const std::function<std::pair<Engine, Surface>()>& pixels) {
     const Format& format = file.image.format();
     const bool isGrey16 = !format.isData() && format.depth == Depth::U16 && format.storedWhite == 0 &&
                           (format.isGrey || format.channels < 3);
@@ -55,7 +59,8 @@ Opening openingOf(const io::ImageFile& file) {
         return Opening::None;
     if (format.isData() && !traitsOf(format.depth).isFloat)
         return Opening::Auto;
-    const Interval span = spanOf(Engine::cpu(), Engine::cpu().upload(file.image));
+    const auto [engine, surface] = pixels();
+    const Interval span = spanOf(engine, surface);
     if (isGrey16)
         return span.high < 4096 ? Opening::Auto : Opening::None;
     return span.low < 0 || span.high > 1 ? Opening::Auto

@@ -14,6 +14,9 @@ enum class Opening { None, ZeroToOne, Auto, Spectrum };
 
 /// May look at every pixel.
 Opening openingOf(const io::ImageFile& file);
+/// For one whose pixels are on an engine.
+Opening openingOf(const io::ImageFile& file,
+                  const std::function<std::pair<texel::Engine, texel::Surface>()>& pixels);
 /// For what steps have made of a file.
 inline Opening openingOf(const texel::Format& result, Opening file) {
     return result.spectrumSize ? Opening::Spectrum : file;

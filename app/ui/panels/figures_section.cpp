@@ -130,7 +130,9 @@ QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const 
         const bool isComing = obstacle.isEmpty() && comparison.isBusy();
         section->setVisible(comparison.hasPair());
         resize->setChecked(viewModel.state().matching.resizesB);
-        showFigures(rows, comparison, isComing);
+        // Those of a live image stay until the next, or they could never be read.
+        if (measures || !isComing || !comparison.isLive())
+            showFigures(rows, comparison, isComing);
         const auto& region = viewModel.state().region;
         scope->setText(region ? Text::tr("%1×%2 region").arg(region->width).arg(region->height)
                        : viewModel.state().matching.border > 0

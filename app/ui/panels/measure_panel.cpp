@@ -15,9 +15,9 @@ QWidget* makeMeasurePanel(ImageSet& images, Comparison& comparison, ViewModel& v
     Section* display = makeDisplaySection(comparison.summaries(), viewModel);
     Section* statistics = makeStatisticsSection(comparison, viewModel);
     for (QWidget* section : std::initializer_list<QWidget*>{
-             makeFiguresSection(comparison, viewModel, jumps), makeProfileSection(comparison, viewModel),
-             makeHistogramSection(comparison, viewModel), display, makePixelSection(comparison), statistics,
-             makeCameraSection(images)})
+             makeFiguresSection(comparison, viewModel, jumps), makeConvergenceSection(images, comparison),
+             makeProfileSection(comparison, viewModel), makeHistogramSection(comparison, viewModel), display,
+             makePixelSection(comparison), statistics, makeCameraSection(images)})
         column->addWidget(section);
     column->addStretch();
 

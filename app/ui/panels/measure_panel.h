@@ -16,6 +16,7 @@ QWidget* makeMeasurePanel(ImageSet& images, Comparison& comparison, ViewModel& v
 
 // Its sections, from the top. Each has a file.
 QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const QList<QAction*>& jumps);
+QWidget* makeConvergenceSection(const ImageSet& images, const Comparison& comparison);
 QWidget* makePixelSection(Comparison& comparison);
 QWidget* makeHistogramSection(Comparison& comparison, ViewModel& viewModel);
 QWidget* makeCameraSection(ImageSet& images);

@@ -252,7 +252,7 @@ void FileCommands::askToSaveComparison() {
             if (!image.path.isEmpty())
                 continue;
             comparison.images[i].path = nameBeside(path, '-' + pastedFileName(image).stored());
-            writePasted(comparison.images[i].path, image.file);
+            writePasted(comparison.images[i].path, image.fileOnHost());
         }
         writeComparison(path, comparison);
         markStepsSaved(comparison);

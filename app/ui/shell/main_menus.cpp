@@ -1,6 +1,7 @@
 // The part of MainWindow that declares its menus.
 #include "ui/dialogs/command_palette.h"
 #include "ui/dialogs/help.h"
+#include "ui/shell/live_controls.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/view_menus.h"
 #include "ui/steps/step_panel.h"
@@ -21,6 +22,7 @@ void MainWindow::makeMenus() {
     fillCompareMenu(menuBar()->addMenu(tr("&Compare")), commands_, workspace_.images, workspace_.viewModel,
                     workspace_.comparison, *input_);
     fillBrowseMenu(menuBar()->addMenu(tr("&Browse")));
+    fillLiveMenu(menuBar()->addMenu(tr("&Live")), commands_, live_, workspace_.images, options_.tcp);
     fillWindowMenu(menuBar()->addMenu(tr("&Window")));
     fillHelpMenu(menuBar()->addMenu(tr("&Help")));
 }

@@ -5,11 +5,13 @@
 #include "ui/panels/measure_panel.h"
 #include "ui/panels/metadata_panel.h"
 #include "ui/shell/application.h"
+#include "ui/shell/live_controls.h"
 #include "ui/shell/status_bar.h"
 #include "ui/shell/view_controls.h"
 #include "ui/shell/welcome.h"
 #include "ui/steps/crop_bar.h"
 #include "ui/steps/step_panel.h"
+#include "ui/viewport/glimpse.h"
 #include "ui/viewport/view_input.h"
 #include "ui/widgets/theme.h"
 
@@ -40,6 +42,7 @@ MainWindow::MainWindow(const Options& options)
     makeToolBar();
     makePanels();
     setAcceptDrops(true);
+    connectLive();
 
     connect(&workspace_.notifier, &Notifier::posted, notices_, &NoticeBar::post);
     connect(&workspace_.notifier, &Notifier::offered, notices_, &NoticeBar::offer);
@@ -80,14 +83,31 @@ MainWindow::MainWindow(const Options& options)
 }
 
 MainWindow::~MainWindow() {
+    live_.stopListening();
     // The widgets refer to the models, so they must go first.
-    for (QObject* model :
-         std::initializer_list<QObject*>{&workspace_.images, &workspace_.viewModel, &workspace_.comparison,
-                                         &workspace_.stage, &workspace_.notifier, &opener_, &browser_,
-                                         &series_, &workspace_.scoreboard, &steps_.tools().cropTool()})
+    for (QObject* model : std::initializer_list<QObject*>{
+             &workspace_.images, &workspace_.viewModel, &workspace_.comparison, &workspace_.stage,
+             &workspace_.notifier, &opener_, &browser_, &series_, &live_, &workspace_.scoreboard,
+             &steps_.tools().cropTool()})
         model->disconnect();
     panels_.reset();
     qDeleteAll(std::array<QWidget*, 3>{tools_, statusBar(), centralWidget()});
+}
+
+void MainWindow::connectLive() {
+    QWidget* status = makeLiveStatus(live_);
+    statusBar()->insertPermanentWidget(1, status);
+    status->hide();
+    live_.firstRecipe = options_.settings.recipe;
+    live_.capture = [this]() -> std::function<void(const Path&)> {
+        if (opener_.isBusy() || !view_->isSettled())
+            return {};
+        ProcessSettings settings = options_.settings;
+        settings.write.overwrite = true;
+        return [settings, image = screenshot(), space = workspace_.viewModel.look().display](
+                   const Path& path) { writeScreenshot(path, image, space, settings); };
+    };
+    connect(&live_, &LiveImages::changed, this, &MainWindow::refresh);
 }
 
 void MainWindow::makeCentre() {
@@ -99,6 +119,7 @@ void MainWindow::makeCentre() {
     pages_ = new QStackedLayout(centre_);
     pages_->addWidget(view_);
     pages_->addWidget(welcome);
+    addGlimpse(*view_, opener_);
     view_->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(view_, &QWidget::customContextMenuRequested, this, &MainWindow::showViewMenu);
     auto* filmstrip = new Filmstrip(browser_, series_.sequence(), series_.ranking());
@@ -249,7 +270,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 bool MainWindow::isSettled() const {
-    return hasOpened_ && !opener_.isBusy() && !saver_.isBusy() && !browser_.isBusy() && view_->isSettled();
+    return hasOpened_ && !opener_.isBusy() && !saver_.isBusy() && !browser_.isBusy() && !live_.isBusy() &&
+           view_->isSettled();
 }
 
 void MainWindow::checkSettled() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/browse/browser.h"
+#include "model/live/live_images.h"
 #include "model/session/workspace.h"
 #include "model/sources/reloader.h"
 #include "ui/shell/file_commands.h"
@@ -30,6 +31,8 @@ public:
         /// For a screenshot: nothing is remembered or restored, and a damaged file is refused.
         bool isUnattended = false;
         CudaSource cuda;
+        /// Where to listen for tev's clients, once that is switched on.
+        std::optional<TcpAddress> tcp;
     };
 
     explicit MainWindow(const Options& options);
@@ -39,6 +42,7 @@ public:
     Opener& opener() { return opener_; }
     Browser& browser() { return browser_; }
     Series& series() { return series_; }
+    LiveImages& live() { return live_; }
     ImageView& view() { return *view_; }
     Exporter& exporter() { return exporter_; }
 
@@ -71,6 +75,7 @@ private:
     void useDisplayProfile(const Path& path);
     void makeToolBar();
     void makePanels();
+    void connectLive();
     void announceSave(const Path& path, const QString& failure, const QStringList& remarks);
     void refresh();
     void checkSettled();
@@ -81,6 +86,7 @@ private:
     Saver saver_{workspace_.images, workspace_.stage, workspace_.engines};
     Browser browser_{workspace_.images, workspace_.viewModel, workspace_.stage, workspace_.notifier, opener_};
     Series series_{workspace_, browser_, opener_};
+    LiveImages live_{workspace_, opener_};
     std::optional<Reloader> reloader_;
     Commands commands_{*this};
 

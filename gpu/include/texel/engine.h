@@ -51,6 +51,9 @@ struct Capabilities {
     bool computesParts;
     /// Roughly, in CPU cores.
     double speed;
+    /// The radius up to which it blurs 8-bit images sooner directly than on a coarse grid, if that is
+    /// unusual.
+    int widestDirectBlur = 0;
 };
 
 /// The CPU or one GPU. Copies share it, and any number of threads may call it at once. Every call has
@@ -62,6 +65,8 @@ public:
     static Engine cuda(int device = 0);
     /// Quick, as it does not start CUDA: false means that cuda() would certainly fail.
     static bool cudaMayWork();
+    /// Throws like cuda().
+    static int cudaDeviceCount();
 
     bool isCuda() const;
     Capabilities capabilities() const;
@@ -80,6 +85,8 @@ public:
     /// The surface with one rectangle replaced. A Pipeline that last ran on `surface` redoes only what that
     /// touches.
     Surface update(const Surface& surface, const Image& patch, Point at) const;
+    /// Given the surface's last copy, it takes time in proportion to the patch.
+    Surface update(Surface&& surface, const Image& patch, Point at) const;
     Image download(const Surface& surface) const;
     Image download(Surface&& surface) const;
     Image download(const Surface& surface, Rect region) const;
@@ -87,6 +94,8 @@ public:
     Surface run(const Surface& source, std::span<const Step> steps, const RunOptions& options = {}) const;
     /// Upload, run and download.
     Image process(const Image& source, std::span<const Step> steps, const RunOptions& options = {}) const;
+    /// Given the only copy of a large image, the CPU may write the result over it, and need no room for both.
+    Image process(Image&& source, std::span<const Step> steps, const RunOptions& options = {}) const;
 
     bool operator==(const Engine&) const = default;
 

@@ -148,9 +148,10 @@ public:
     Image thawed() &&;
     bool isFrozen() const { return isFrozen_; }
 
-private:
+    /// Nothing else has its pixels.
     bool isSoleOwner() const { return ownsPixels_ && pixels_.use_count() == 1 && stride_ == rowBytes(); }
 
+private:
     Size size_;
     Format format_;
     Point origin_;

@@ -1,10 +1,11 @@
 #include "metrics/flip/flip.h"
 #include "metrics/flip/flip_maths.h"
+#include "metrics/flip/fused.cuh"
 #include "runtime/cuda/kernels/metrics.cuh"
 
 #include <algorithm>
 
-// The radius follows the viewing distance, so the two directions are kernels of their own.
+// For any viewing distance and any image, the two directions are kernels of their own.
 namespace texel::cuda {
 namespace {
 
@@ -19,11 +20,7 @@ struct FlipWork {
     /// Colour across, colour down, feature across, feature down: each 2 * radius + 1 long.
     const Rgba* weights;
     Rgba* scratch;
-    /// For HDR-FLIP: this round's exposure, and the strip's largest errors so far.
-    math::ColorMatrix exposure;
-    float* largest;
-    bool isFirst;
-    bool isLast;
+    FlipRound round;
 };
 
 int stripHeight(Size region) {
@@ -48,7 +45,8 @@ __global__ void __launch_bounds__(threads)
         const int x =
             clampedTo(blockIdx.x * threads - work.radius + (i < span ? i : i - span), region.x, region.width);
         const MeasuredSource& image = i < span ? pair.a : pair.b;
-        const Rgba p = IsHdr ? work.exposure(fetchStored(image.source, x, y)) : fetchMeasured(image, x, y);
+        const Rgba p =
+            IsHdr ? work.round.exposure(fetchStored(image.source, x, y)) : fetchMeasured(image, x, y);
         const auto light = [](float value) {
             return IsHdr ? math::flipToneMap(value) : math::decodeSrgb<FastMaths>(__saturatef(value));
         };
@@ -105,22 +103,44 @@ __global__ void __launch_bounds__(threads)
     for (int i = 0; i < rowsPerThread; ++i) {
         if (i >= rows)
             break;
-        const auto& [a, edgesA, b, edgesB] = sums[i];
-        const float colors[2][4]{{a.r, a.g, a.b, a.a}, {b.r, b.g, b.b, b.a}};
-        const float features[2][4]{{edgesA.r, edgesA.g, edgesA.b, edgesA.a},
-                                   {edgesB.r, edgesB.g, edgesB.b, edgesB.a}};
-        float error = math::flipError<FastMaths>(colors, features);
-        if (!work.isFirst)
-            error = fmaxf(error, work.largest[(first + i) * width + column]);
-        if (!work.isLast) {
-            work.largest[(first + i) * width + column] = error;
-            continue;
-        }
-        sum += error;
-        if (pair.map)
-            store(pair.map, column, top + first + i, error);
+        sum += work.round.record(pair, sums[i], (first + i) * width + column, column, top + first + i);
     }
     addToTotal(total, sum);
+}
+
+using StripLauncher = std::function<void(const FlipRound& round, int top, int height)>;
+
+StripLauncher inTwoKernels(SurveyJob& job, const detail::FlipFilters& filters, bool isHdr, double* sum) {
+    const int width = job.pair.region.width;
+    const int radius = filters.color.radius();
+    std::vector<Rgba> weights;
+    for (const auto* part :
+         {&filters.color.across, &filters.color.down, &filters.feature.across, &filters.feature.down})
+        weights.insert(weights.end(), part->begin(), part->end());
+    const Rgba* onDevice = job.upload(weights);
+    Rgba* scratch =
+        job.scratch<Rgba>(std::size_t(stripHeight(job.pair.region.size()) + 2 * radius) * planes * width);
+    return [=, &job](const FlipRound& round, int top, int height) {
+        const FlipWork work{radius, onDevice, scratch, round};
+        const auto across = isHdr ? filterAcross<true> : filterAcross<false>;
+        across<<<gridFor({width, height + 2 * radius}, threads, 1), threads,
+                 2 * (threads + 2 * radius) * sizeof(Rgba), job.stream>>>(job.pair, work, top);
+        filterDown<<<gridFor({width, height}, 32, threads / 32 * rowsPerThread), threads, 0, job.stream>>>(
+            job.pair, work, top, height, sum);
+    };
+}
+
+StripLauncher inOneKernel(SurveyJob& job, const detail::FlipFilters& filters, bool isHdr, double* sum) {
+    FusedWeights weights{};
+    for (int plane = 0; const auto* filter : {&filters.color, &filters.feature}) {
+        std::ranges::copy(filter->across, weights.across[plane] + fusedRadius - filter->radius());
+        std::ranges::copy(filter->down, weights.down[plane++] + fusedRadius - filter->radius());
+    }
+    return [=, &job](const FlipRound& round, int top, int height) {
+        const auto kernel = isHdr ? fusedFlip<Depth::F32> : fusedFlip<Depth::U8>;
+        kernel<<<gridFor({job.pair.region.width, height}, fusedColumns, fusedRows), fusedThreads, 0,
+                 job.stream>>>(job.pair, weights, round, top, height, sum);
+    };
 }
 
 } // namespace
@@ -130,29 +150,21 @@ double texel::detail::flipSumOnCuda(cuda::SurveyJob& job, const FlipFilters& fil
                                     const Exposures& exposures) {
     using namespace cuda;
     const Size size = job.pair.region.size();
-    const int radius = filters.color.radius();
-    std::vector<Rgba> weights;
-    for (const auto* part :
-         {&filters.color.across, &filters.color.down, &filters.feature.across, &filters.feature.down})
-        weights.insert(weights.end(), part->begin(), part->end());
-    FlipWork work{radius, job.upload(weights),
-                  job.scratch<Rgba>(std::size_t(stripHeight(size) + 2 * radius) * planes * size.width)};
+    const auto holdsFloats = [](const MeasuredSource& image) {
+        return image.source.depth == Depth::F32 && image.source.isPacked;
+    };
+    const bool isHdr = !exposures.empty();
+    const bool isUsual = filters.color.radius() <= fusedRadius &&
+                         (isHdr ? holdsFloats(job.pair.a) && holdsFloats(job.pair.b) : isPlain8(job.pair));
+    const int rows = isUsual ? std::min(8 * stripHeight(size), size.height) : stripHeight(size);
     double* sum = job.zeroed<double>(1);
-    if (!exposures.empty())
-        work.largest = job.scratch<float>(std::size_t(stripHeight(size)) * size.width);
-    const auto across = exposures.empty() ? filterAcross<false> : filterAcross<true>;
-    const std::size_t shared = 2 * (threads + 2 * radius) * sizeof(Rgba);
-    for (int top = 0; top < size.height; top += stripHeight(size)) {
-        const int height = std::min(stripHeight(size), size.height - top);
-        for (std::size_t i = 0; i == 0 || i < exposures.size(); ++i) {
-            work.exposure = exposures.empty() ? math::ColorMatrix{} : exposures[i];
-            work.isFirst = i == 0;
-            work.isLast = i + 1 >= exposures.size();
-            across<<<gridFor({size.width, height + 2 * radius}, threads, 1), threads, shared, job.stream>>>(
-                job.pair, work, top);
-            filterDown<<<gridFor({size.width, height}, 32, threads / 32 * rowsPerThread), threads, 0,
-                         job.stream>>>(job.pair, work, top, height, sum);
-        }
+    const auto launch =
+        isUsual ? inOneKernel(job, filters, isHdr, sum) : inTwoKernels(job, filters, isHdr, sum);
+    float* largest = isHdr ? job.scratch<float>(std::size_t(rows) * size.width) : nullptr;
+    for (int top = 0; top < size.height; top += rows) {
+        for (std::size_t i = 0; i == 0 || i < exposures.size(); ++i)
+            launch({isHdr ? exposures[i] : math::ColorMatrix{}, largest, i == 0, i + 1 >= exposures.size()},
+                   top, std::min(rows, size.height - top));
         job.endBand();
     }
     return job.read(sum, 1)[0];

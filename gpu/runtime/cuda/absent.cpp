@@ -2,6 +2,7 @@
 #include "plan/backend.h"
 #include "texel/error.h"
 #include "texel/gl_presenter.h"
+#include "texel/shared_buffer.h"
 
 namespace texel {
 namespace {
@@ -16,8 +17,20 @@ std::shared_ptr<detail::Backend> detail::makeCudaBackend(int) {
     refuse();
 }
 
+int detail::countCudaDevices() {
+    refuse();
+}
+
 bool detail::cudaDriverIsPresent() {
     return false;
+}
+
+std::optional<DeviceId> deviceIdOf(const Engine&) {
+    return {};
+}
+
+SharedBuffer makeSharedBuffer(const Engine&, std::size_t) {
+    refuse();
 }
 
 struct GlPresenter::State {};

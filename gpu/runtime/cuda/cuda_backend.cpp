@@ -14,6 +14,11 @@ Size largestArray(const cudaDeviceProp& properties) {
             std::min(properties.maxTexture2D[1], properties.maxSurface2D[1])};
 }
 
+/// Some cards of the generation before have none, and only imitate them.
+bool hasTensorCores(const cudaDeviceProp& properties) {
+    return properties.major >= 8;
+}
+
 std::string versionText(int version) {
     return std::to_string(version / 1000) + '.' + std::to_string(version % 1000 / 10);
 }
@@ -54,8 +59,8 @@ void tryAKernel(CudaBackend& backend) {
 
 CudaBackend::CudaBackend(int deviceIndex, const cudaDeviceProp& properties)
     : device(deviceIndex), name(properties.name), multiprocessors(properties.multiProcessorCount),
-      work(device, false, largestArray(properties), room),
-      view(device, true, largestArray(properties), room) {}
+      work(device, false, largestArray(properties), room, hasTensorCores(properties)),
+      view(device, true, largestArray(properties), room, hasTensorCores(properties)) {}
 
 CudaBackend::~CudaBackend() {
     checkRelease(cudaSetDevice(device));
@@ -86,6 +91,10 @@ std::shared_ptr<Backend> makeCudaBackend(int device) {
     auto backend = std::make_shared<cuda::CudaBackend>(device, properties);
     cuda::tryAKernel(*backend);
     return backend;
+}
+
+int countCudaDevices() {
+    return cuda::countDevices();
 }
 
 bool cudaDriverIsPresent() {

@@ -1,21 +1,24 @@
 #pragma once
 
 #include "runtime/cuda/device_tables.h"
+#include "runtime/cuda/staging.h"
 
 namespace texel::cuda {
 
 /// A stream, and all that is only safe in its order. Callers take turns.
 struct CudaLane {
-    CudaLane(int device, bool isUrgent, Size largest, DeviceRoom& room)
-        : stream(makeStream(isUrgent)), arrays(device, stream, largest, room), memory(device, stream, room),
-          tables(room, memory, stream) {}
+    CudaLane(int device, bool isUrgent, Size largest, DeviceRoom& room, bool takesTensorCores)
+        : hasTensorCores(takesTensorCores), stream(makeStream(isUrgent)),
+          arrays(device, stream, largest, room), memory(device, stream, room), tables(room, memory, stream) {}
     std::size_t bytes() const { return arrays.bytes() + memory.bytes(); }
 
+    const bool hasTensorCores;
     std::mutex turn;
     Stream stream;
     ArrayPool arrays;
     DeviceMemory memory;
     DeviceTables tables;
+    Staging staging{stream};
     std::vector<Event> events;
 };
 
@@ -27,7 +30,9 @@ public:
     ~CudaBackend() override;
 
     bool isCuda() const override { return true; }
-    Capabilities capabilities() const override { return {true, false, 8.0 * multiprocessors}; }
+    Capabilities capabilities() const override {
+        return {true, false, 8.0 * multiprocessors, work.hasTensorCores ? widestTensorBlur : 0};
+    }
     std::string deviceName() const override { return name; }
     std::size_t deviceBytes() const override { return work.bytes() + view.bytes(); }
     Size largestPlane() const override { return work.arrays.largest(); }

@@ -16,9 +16,16 @@ bool isIdentity(const AxisFilter& filter) {
     return filter == identityFilter(filter.length);
 }
 
-bool isSmallGaussian(const AxisFilter& filter) {
-    return filter.kernel == Kernel::Gaussian && filter.step == 1 && filter.origin == 0 &&
-           filter.reach < largestDirectRadius + 1;
+bool isGaussianWithin(const detail::Resample& resample, int radius) {
+    return std::ranges::all_of(std::array{resample.x, resample.y}, [&](const AxisFilter& filter) {
+        return filter.kernel == Kernel::Gaussian && filter.step == 1 && filter.origin == 0 &&
+               filter.reach < radius + 1;
+    });
+}
+
+/// A half cannot hold the darkest levels of a steeper curve.
+bool suitsHalves(const KernelInput& source, const KernelOutput& target) {
+    return source.depth == Depth::U8 && target.depth == Depth::U8 && source.curve.gamma < 2.7F;
 }
 
 /// Whether a group's taps fit the tiled kernel, and leave it more work than margin.
@@ -53,11 +60,7 @@ PlanePtr CudaQueue::newPlane(Size size, const Format& format) {
 }
 
 void CudaQueue::copyIn(const Image& image, const Plane& plane, Point at) {
-    const auto kind =
-        image.memoryKind() == MemoryKind::Device ? cudaMemcpyDeviceToDevice : cudaMemcpyHostToDevice;
-    check(cudaMemcpy2DToArrayAsync(arrayOf(plane).array, std::size_t(at.x) * plane.pixelBytes, at.y,
-                                   image.row(0), image.stride(), image.rowBytes(), image.height(), kind,
-                                   stream_));
+    lane_.staging.upload(image, arrayOf(plane).array, at);
 }
 
 PlanePtr CudaQueue::upload(const Image& image) {
@@ -73,11 +76,14 @@ PlanePtr CudaQueue::patched(const Plane& plane, const Image& patch, Point at) {
     return copy;
 }
 
+bool CudaQueue::patchInPlace(Plane& plane, const Image& patch, Point at) {
+    copyIn(patch, plane, at);
+    return true;
+}
+
 Image CudaQueue::download(const Plane& plane, Rect region, const Format& format) {
     Image image(region.size(), format);
-    check(cudaMemcpy2DFromArrayAsync(image.row(0), image.rowBytes(), arrayOf(plane).array,
-                                     std::size_t(region.x) * plane.pixelBytes, region.y, image.rowBytes(),
-                                     region.height, cudaMemcpyDeviceToHost, stream_));
+    lane_.staging.download(arrayOf(plane).array, {region.x, region.y}, image);
     return image;
 }
 
@@ -160,7 +166,9 @@ void CudaQueue::run(const WholeImage& whole, const Pass& pass, const Plane& sour
 
 void CudaQueue::launch(const Resample& resample, const KernelInput& source, const KernelOutput& target) {
     const auto& [x, y] = resample;
-    if (isSmallGaussian(x) && isSmallGaussian(y))
+    if (lane_.hasTensorCores && suitsHalves(source, target) && isGaussianWithin(resample, widestTensorBlur))
+        launchTensorGaussian(source, target, x, stream_);
+    else if (isGaussianWithin(resample, largestDirectRadius))
         launchGaussian(source, target, x, stream_);
     else if (!fitsTile(y))
         launchResampleDown(source, target, tables_.weights(y, Axis::Y), stream_);

@@ -11,6 +11,7 @@ public:
 
     detail::PlanePtr upload(const Image& image) override;
     detail::PlanePtr patched(const detail::Plane& plane, const Image& patch, Point at) override;
+    bool patchInPlace(detail::Plane& plane, const Image& patch, Point at) override;
     Image download(const detail::Plane& plane, Rect region, const Format& format) override;
     detail::PlanePtr run(const detail::Pass& pass, const detail::Plane& source,
                          std::span<const detail::PlanePtr> operands) override;

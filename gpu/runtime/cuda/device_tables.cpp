@@ -142,17 +142,26 @@ Program DeviceTables::program(const detail::Pass& pass, std::span<const detail::
 Weights DeviceTables::weights(const detail::AxisFilter& filter, detail::Axis axis) {
     const auto make = [&] {
         const bool across = axis == detail::Axis::X;
+        const int groupSize = across ? groupWidth : groupHeight;
+        // A thread's sum of more taps would be slow, and too coarse in floats.
+        const bool fillsOnDevice = filter.reach <= 64;
         const detail::WeightTable table =
-            tabulate(filter, {0, filter.length}, across ? groupWidth : groupHeight);
+            (fillsOnDevice ? detail::spansOf : detail::tabulate)(filter, {0, filter.length}, groupSize);
         const auto tiles = across ? columnTiles(table) : std::vector<ColumnTile>{};
         Packer packer;
         const std::size_t spans = packer.add(table.spans);
         const std::size_t firstTile = packer.add(tiles);
         const std::size_t weights = packer.add(table.weights);
         const DeviceMemory::Block block = memory_.upload(packer.bytes());
-        return StoredWeights{block,
+        StoredWeights stored{block,
                              {at<Span>(block, spans), at<float>(block, weights), table.stride,
                               int(table.spans.size()), at<ColumnTile>(block, firstTile), int(tiles.size())}};
+        if (fillsOnDevice) {
+            stored.filled = memory_.allocate(sizeof(float) * table.spans.size() * table.stride * groupSize);
+            stored.weights.weights = at<float>(stored.filled, 0);
+            launchTabulate(filter, groupSize, stored.weights, stream_);
+        }
+        return stored;
     };
     return weights_.get({filter, axis}, make)->weights;
 }

@@ -31,6 +31,8 @@ private:
     struct StoredWeights {
         DeviceMemory::Block block;
         Weights weights;
+        /// The weights themselves, if the device has worked them out.
+        DeviceMemory::Block filled;
     };
     std::shared_ptr<const StoredCurve> curve(const TransferCurve& curve);
 

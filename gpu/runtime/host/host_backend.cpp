@@ -21,6 +21,11 @@ public:
         return upload(copy);
     }
 
+    bool patchInPlace(detail::Plane& plane, const Image& patch, Point at) override {
+        static_cast<HostPlane&>(plane).paste(patch, at);
+        return true;
+    }
+
     Image download(const detail::Plane& plane, Rect region, const Format& format) override {
         const Image whole = hostPlane(plane).image().withFormat(format);
         return region == Rect::of(plane.size) ? whole : whole.part(region).clone();

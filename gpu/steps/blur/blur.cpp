@@ -21,7 +21,8 @@ ParameterInfo sigma(double initial) {
 bool addBlur(const Step& step, Planner& planner, double gain) {
     const auto [result, headroom] = planner.precision();
     const std::vector<Resample> resamples =
-        gaussianResamples(planner.input(), step.number("sigma"), step.edge, result, headroom * gain);
+        gaussianResamples(planner.input(), step.number("sigma"), step.edge, result, headroom * gain,
+                          planner.widestDirectBlur());
     for (const Resample& resample : resamples)
         planner.add(resample, {resample.x.length, resample.y.length}, step.edge);
     return !resamples.empty();

@@ -39,14 +39,14 @@ int directRadius(double sigma, double tail) {
 } // namespace
 
 std::vector<Resample> gaussianResamples(Size size, double sigma, Edge edge, const Encoding& result,
-                                        double headroom) {
+                                        double headroom, int widestDirect) {
     const double tail = std::max(tailAllowed(result) / headroom, 2e-10);
     const int radius = directRadius(sigma, tail);
     if (radius == 0)
         return {};
     // For 8 bits the grid below is coarser, and so is the faster way from a smaller radius on.
     const bool coarseLevels = result.depth == Depth::U8 && headroom == 1;
-    if (radius <= largestDirectRadius - (coarseLevels ? 2 : 0)) {
+    if (radius <= (coarseLevels ? std::max(largestDirectRadius - 2, widestDirect) : largestDirectRadius)) {
         const auto direct = [&](int length) {
             return AxisFilter{Kernel::Gaussian, length, length, 0, 1, sigma, radius + 0.5, edge};
         };

@@ -8,6 +8,6 @@ namespace texel::detail {
 /// matter. The approximations are sized to stay unseen in pixels stored as `result`, even
 /// when bright highlights or later steps magnify them `headroom` times.
 std::vector<Resample> gaussianResamples(Size size, double sigma, Edge edge, const Encoding& result,
-                                        double headroom);
+                                        double headroom, int widestDirect);
 
 } // namespace texel::detail

@@ -136,8 +136,8 @@ TEXEL_SHARED void withOperation(FormulaOp op, Each each) {
     case Divide:         TEXEL_GIVES(quotient(a, b));
     case Modulo:         TEXEL_GIVES(a - b * floorf(quotient(a, b)));
     case Power:          TEXEL_GIVES(rareOperation(Power, a, b));
-    case Min:            TEXEL_GIVES(a < b || !(fabsf(b) <= INFINITY) ? a : b);
-    case Max:            TEXEL_GIVES(a > b || !(fabsf(b) <= INFINITY) ? a : b);
+    case Min:            TEXEL_GIVES(a >= b || !(fabsf(a) <= INFINITY) ? b : a);
+    case Max:            TEXEL_GIVES(a <= b || !(fabsf(a) <= INFINITY) ? b : a);
     case Atan2:          TEXEL_GIVES(rareOperation(Atan2, a, b));
     case Less:           TEXEL_GIVES(a < b ? 1 : 0);
     case LessOrEqual:    TEXEL_GIVES(a <= b ? 1 : 0);

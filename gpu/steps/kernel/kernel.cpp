@@ -131,7 +131,7 @@ public:
         // From about this size OpenCV is quicker through the DFT, which it only uses on a whole matrix.
         const bool isLarge = factors.empty() && correlation.weights.values.size() > 300;
         const host::FilterRows rows(filter, job);
-        const int side = 8 * filter.reach + 128;
+        const int side = 512 - 2 * filter.reach;
         rows.forEachPatch(isLarge ? Size{side, side} : Size{256, 8 * filter.reach + 32},
                           [&](const cv::Mat& source) {
                               cv::Mat result;

@@ -94,11 +94,12 @@ void laneByRanks(const cv::Mat& source, int lane, int radius, cv::Mat& result) {
 
 void medianOnHost(const Neighbourhood& filter, const host::Job& job) {
     const int radius = filter.reach;
-    // Past 5 x 5, OpenCV takes only bytes, of any number of channels but two.
-    const bool areBytes = filter.picksStored && job.pass.in.depth == Depth::U8 && job.pass.in.channels != 2;
+    // Past 5 x 5, OpenCV takes only bytes, of any number of channels but two, and is slower than a network.
+    const bool areBytes = radius > MedianKernels::largestRadius && filter.picksStored &&
+                          job.pass.in.depth == Depth::U8 && job.pass.in.channels != 2;
     const host::FilterRows rows(filter, job, radius <= 2 || areBytes);
     if (radius <= 2 || areBytes)
-        return rows.forEachPatch(radius <= 2 ? Size{1024, 64} : Size{512 - 2 * radius, 512},
+        return rows.forEachPatch(radius <= 2 ? Size{4096, 32} : Size{512 - 2 * radius, 512},
                                  [&](const cv::Mat& source) {
                                      cv::Mat result;
                                      cv::medianBlur(source, result, 2 * radius + 1);

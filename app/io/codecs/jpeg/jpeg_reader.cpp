@@ -118,7 +118,8 @@ private:
 
 class JpegDecoder : public ImageDecoder {
 public:
-    JpegDecoder(const InputFile& source, const ReadOptions& options) : source_(source) {
+    JpegDecoder(const InputFile& source, const ReadOptions& options)
+        : source_(source), shrink_(options.shrink) {
         const std::vector<std::int64_t> frames = findJpegFrames(source, header_.remarks);
         header_.frameCount = int(frames.size());
         start_ = frames[frameIndex(options, header_.frameCount)];
@@ -138,7 +139,7 @@ public:
             throw;
         }
         const Owned<JOCTET, std::free> owner(profile);
-        header_.size = texel::checkedSize(info.image_width, info.image_height);
+        header_.size = sizeIn(info);
         header_.iccProfile = copyOf(profile, profileSize);
         if (info.jpeg_color_space == JCS_UNKNOWN)
             throw unsupported("JPEG with " + std::to_string(info.num_components) + " channels");
@@ -162,6 +163,11 @@ public:
     }
 
 private:
+    texel::Size sizeIn(const jpeg_decompress_struct& info) const {
+        const auto [width, height] = texel::checkedSize(info.image_width, info.image_height);
+        return {(width + shrink_ - 1) / shrink_, (height + shrink_ - 1) / shrink_};
+    }
+
     /// Phones write panoramas without the marker that ends a picture, and with data of their own behind it.
     void decodeUpTo(std::int64_t end, DecodeTarget& canvas) const {
         Decompressor jpeg(source_, start_, end, canvas.salvaging);
@@ -194,8 +200,10 @@ private:
         auto& info = jpeg.info;
         const bool isCmyk = header_.model == ColorModel::Cmyk;
         jpeg.errors.guard([&] { jpeg_read_header(&info, TRUE); });
-        if (texel::checkedSize(info.image_width, info.image_height) != header_.size)
+        if (sizeIn(info) != header_.size)
             throw Damaged("its size changed");
+        info.scale_num = 1;
+        info.scale_denom = shrink_;
         info.out_color_space = isCmyk ? JCS_CMYK : JCS_EXT_RGBA;
         jpeg.errors.guard([&] { jpeg_start_decompress(&info); });
         while (info.output_scanline < info.output_height) {
@@ -218,6 +226,7 @@ private:
     }
 
     const InputFile& source_;
+    int shrink_;
     std::int64_t start_ = 0;
     bool isHuffmanCoded_ = true;
 };

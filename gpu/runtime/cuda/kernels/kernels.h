@@ -119,6 +119,13 @@ void launchResampleAcross(const KernelInput& source, const KernelOutput& target,
 void launchGaussian(const KernelInput& source, const KernelOutput& target, const detail::AxisFilter& filter,
                     cudaStream_t stream);
 
+/// The same from 8 bits to 8 bits, up to this radius.
+constexpr int widestTensorBlur = 24;
+void launchTensorGaussian(const KernelInput& source, const KernelOutput& target,
+                          const detail::AxisFilter& filter, cudaStream_t stream);
+/// Fills in the weights of a table that has its spans.
+void launchTabulate(const detail::AxisFilter& filter, int groupSize, const Weights& table,
+                    cudaStream_t stream);
 void launchFill(const KernelOutput& frame, std::uint32_t pixel, cudaStream_t stream);
 void launchStencil(const KernelInput& mask, const KernelOutput& frame, Point position, std::uint32_t pixel,
                    cudaStream_t stream);

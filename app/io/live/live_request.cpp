@@ -1,0 +1,82 @@
+#include "io/live/live_request.h"
+#include "base/messages.h"
+
+namespace texelview::io {
+
+using namespace texel;
+
+namespace {
+
+constexpr std::uint32_t mostTextBytes = 8192;
+
+std::array<char, 2> codeOf(Depth depth) {
+    const SampleTraits& traits = traitsOf(depth);
+    return {traits.name[0], char('0' + traits.bytes)};
+}
+
+Depth depthOf(std::array<char, 2> code) {
+    for (int i = 0; i < std::ssize(sampleTraits); ++i)
+        if (code == codeOf(Depth(i)))
+            return Depth(i);
+    refuse("there is no such type of sample");
+}
+
+Format formatOf(const wire::Request& header, Depth depth) {
+    using client::Values;
+    if (header.channels < 1 || header.channels > 4)
+        refuse(QString("an image has 1 to 4 channels, not %1").arg(header.channels));
+    if (header.values > Values::Srgb)
+        refuse("the values must be data, linear or sRGB");
+    Format format{.depth = depth, .hasAlpha = header.channels % 2 == 0, .channels = header.channels};
+    if (header.values == Values::Data) {
+        format.meaning = SampleMeaning::Data;
+        format.hasAlpha = false;
+        if (header.channels == 1)
+            format.channelNames = {"Y"};
+    } else if (traitsOf(depth).isFloat) {
+        format.floatsAreEncoded = header.values == Values::Srgb;
+    } else if (header.values == Values::Linear) {
+        format.space.curve = TransferCurve::linear();
+    }
+    return format;
+}
+
+} // namespace
+
+LiveRequest readLiveRequest(const ReadBytes& read) {
+    wire::Request header;
+    read(&header, sizeof header);
+    if (header.signature != wire::signature || header.kind > wire::Kind::Buffer)
+        refuse("this is no request that this release knows");
+    if (header.textBytes > mostTextBytes)
+        refuse(QString("a name has at most %1 bytes").arg(mostTextBytes));
+    LiveRequest request{header.kind, QByteArray(header.textBytes, '\0')};
+    read(request.text.data(), header.textBytes);
+    if (header.kind != wire::Kind::Show && header.kind != wire::Kind::Update &&
+        header.kind != wire::Kind::Buffer)
+        return request;
+
+    request.size = checkedSize(header.width, header.height);
+    if (header.frames < 1 || header.frames > mostLiveFrames)
+        refuse(QString("a stack has 1 to %1 frames, not %2").arg(mostLiveFrames).arg(header.frames));
+    request.frames = header.frames;
+    const std::array code{header.type[0], header.type[1]};
+    request.isBoolean = code == std::array{'b', '1'};
+    request.format = formatOf(header, request.isBoolean ? Depth::U8 : depthOf(code));
+    if (std::min(header.x, header.y) < 0 || std::max(header.x, header.y) > maxSide)
+        refuse(QString("%1, %2 lies outside the image").arg(header.x).arg(header.y));
+    request.at = {header.x, header.y};
+    request.isInBuffer = header.isInBuffer != 0;
+    return request;
+}
+
+wire::Request shapeOf(const Image& frame, int frames, bool isBoolean) {
+    const auto [letter, digit] = codeOf(frame.format().depth);
+    return {.type = {isBoolean ? 'b' : letter, digit},
+            .frames = frames,
+            .height = frame.height(),
+            .width = frame.width(),
+            .channels = frame.format().channels};
+}
+
+} // namespace texelview::io

@@ -1,0 +1,36 @@
+#include "model/batch/reduced_decoding.h"
+
+namespace texelview {
+
+using namespace texel;
+
+ProcessSettings withReducedDecoding(ProcessSettings settings, io::ImageReader& reader) {
+    const auto first = std::ranges::find(settings.recipe.steps, true, &Step::enabled);
+    if (!settings.isFast || first == settings.recipe.steps.end())
+        return settings;
+    const StepInfo& kind = describe(first->kind);
+    const io::FileInfo info = reader.info(settings.read);
+    if (info.format != "jpeg" || !kind.filter || kind.tool != ImageTool::None ||
+        first->filter == Filter::Nearest)
+        return settings;
+
+    const Size wanted = resultSize(info.size, {&*first, 1});
+    const auto allows = [](int shrink, int length, int result) {
+        // The step's own filter must be left something to do, and more where the last reduced pixel is
+        // partial.
+        return length >= (length % shrink == 0 ? 1.2 : 2) * shrink * result;
+    };
+    for (const int shrink : {8, 4, 2}) {
+        if (allows(shrink, info.size.width, wanted.width) &&
+            allows(shrink, info.size.height, wanted.height)) {
+            Step resize = makeStep(StepKind::Resize, {double(wanted.width), double(wanted.height)});
+            std::tie(resize.filter, resize.edge) = std::tie(first->filter, first->edge);
+            *first = resize;
+            settings.read.shrink = shrink;
+            break;
+        }
+    }
+    return settings;
+}
+
+} // namespace texelview

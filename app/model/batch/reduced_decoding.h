@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/batch/batch.h"
+
+namespace texelview {
+
+/// Under --fast, for a JPEG that is first of all shrunk: settings that decode it at a half, a quarter or an
+/// eighth of its size, and come to a result of the same size. Otherwise the same settings.
+ProcessSettings withReducedDecoding(ProcessSettings settings, io::ImageReader& reader);
+
+} // namespace texelview

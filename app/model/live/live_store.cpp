@@ -1,0 +1,114 @@
+#include "model/live/live_store.h"
+#include "base/messages.h"
+#include <texel/memory.h>
+
+namespace texelview {
+
+using namespace texel;
+
+namespace {
+
+constexpr int mostImages = 256;
+
+[[noreturn]] void refuseBytes(std::size_t wanted, std::size_t budget) {
+    refuse(
+        QString("that would take %1 MB, and the memory budget is %2 MB").arg(wanted >> 20).arg(budget >> 20));
+}
+
+} // namespace
+
+void LiveStore::setEngine(const Engine& engine, bool isFinal) {
+    const std::scoped_lock lock(mutex_);
+    engine_ = engine;
+    engineIsFinal_ = isFinal;
+    engineChanged_.notify_all();
+}
+
+Engine LiveStore::engine() const {
+    const std::scoped_lock lock(mutex_);
+    return engine_;
+}
+
+Engine LiveStore::finalEngine(const std::stop_token& stop) const {
+    std::unique_lock lock(mutex_);
+    engineChanged_.wait(lock, stop, [this] { return engineIsFinal_; });
+    return engine_;
+}
+
+std::shared_ptr<void> LiveStore::reserve(std::size_t bytes) {
+    const std::size_t total = reserved_ += bytes;
+    std::shared_ptr<void> reservation(nullptr, [this, bytes](void*) { reserved_ -= bytes; });
+    if (total > hostBudget().limit())
+        refuseBytes(total, hostBudget().limit());
+    return reservation;
+}
+
+void LiveStore::checkRoom(const QString& name, std::size_t bytes, const Engine& engine) const {
+    int count = 1;
+    for (const auto& source : all()) {
+        if (source->name() != name) {
+            ++count;
+            bytes += source->bytes();
+        }
+    }
+    if (count > mostImages)
+        refuse(QString("there are at most %1 live images").arg(mostImages));
+    if (bytes > engine.budget().limit())
+        refuseBytes(bytes, engine.budget().limit());
+}
+
+void LiveStore::show(const QString& name, std::size_t bytes, const Engine& engine,
+                     const std::function<void(LiveSource::Contents&)>& make) {
+    const std::scoped_lock turn(showing_);
+    if (name.isEmpty())
+        refuse("an image needs a name");
+    checkRoom(name, bytes, engine);
+    if (const auto old = find(name)) {
+        old->change(engine, make);
+    } else {
+        LiveSource::Contents contents{engine};
+        make(contents);
+        const std::scoped_lock lock(mutex_);
+        sources_.push_back(std::make_shared<LiveSource>(name, std::move(contents)));
+    }
+    changed_();
+}
+
+void LiveStore::update(const QString& name, const Engine& engine,
+                       const std::function<void(LiveSource::Contents&)>& edit) {
+    at(name)->change(engine, edit);
+    changed_();
+}
+
+bool LiveStore::close(const QString& name) {
+    const auto source = find(name);
+    if (source)
+        close(*source);
+    return source != nullptr;
+}
+
+void LiveStore::close(const LiveSource& source) {
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(sources_, [&](const auto& each) { return each.get() == &source; });
+    changed_();
+}
+
+std::shared_ptr<LiveSource> LiveStore::find(const QString& name) const {
+    const std::scoped_lock lock(mutex_);
+    const auto found = std::ranges::find(sources_, name, &LiveSource::name);
+    return found == sources_.end() ? nullptr : *found;
+}
+
+std::shared_ptr<LiveSource> LiveStore::at(const QString& name) const {
+    auto source = find(name);
+    if (!source)
+        refuse(QString("there is no live image \"%1\"").arg(name));
+    return source;
+}
+
+std::vector<std::shared_ptr<LiveSource>> LiveStore::all() const {
+    const std::scoped_lock lock(mutex_);
+    return sources_;
+}
+
+} // namespace texelview

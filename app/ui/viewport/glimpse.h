@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/sources/opener.h"
+#include "ui/viewport/image_view.h"
+
+namespace texelview {
+
+/// Covers the view with a small picture of the file that is being opened, until that has been drawn.
+void addGlimpse(ImageView& view, const Opener& opener);
+
+} // namespace texelview

@@ -1,0 +1,103 @@
+"""The little that is needed of the CUDA driver. All work is on the legacy stream of the primary context."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ctypes import byref, c_uint64, c_void_p
+from functools import cache, cached_property
+from importlib import resources
+from typing import Any
+
+from numpy.typing import NDArray
+
+from ._error import Error
+
+_THREADS = 256
+
+
+class _Handle(ctypes.Structure):
+    _fields_ = (("bytes", ctypes.c_ubyte * 64),)
+
+
+@cache
+def _driver() -> ctypes.CDLL:
+    try:
+        return ctypes.CDLL("libcuda.so.1")
+    except OSError as error:
+        raise Error(f"an array on a GPU needs NVIDIA's driver: {error}") from error
+
+
+def _call(name: str, *arguments: object) -> None:
+    if status := getattr(_driver(), name)(*arguments):
+        cause = ctypes.c_char_p()
+        _driver().cuGetErrorString(status, byref(cause))
+        raise Error(f"{name}: {(cause.value or b'unknown error').decode()}")
+
+
+class Device:
+    def __init__(self, index: int) -> None:
+        handle = ctypes.c_int()
+        uuid = ctypes.create_string_buffer(16)
+        self._context = c_void_p()
+        _call("cuInit", 0)
+        _call("cuDeviceGet", byref(handle), index)
+        _call("cuDeviceGetUuid_v2", uuid, handle)
+        _call("cuDevicePrimaryCtxRetain", byref(self._context), handle)
+        self.uuid = uuid.raw
+
+    @contextmanager
+    def current(self) -> Iterator[None]:
+        _call("cuCtxPushCurrent_v2", self._context)
+        try:
+            yield
+        finally:
+            _call("cuCtxPopCurrent_v2", byref(c_void_p()))
+
+    def open(self, handle: bytes) -> int:
+        """The address of another process's memory."""
+        address = c_uint64()
+        with self.current():
+            _call("cuIpcOpenMemHandle_v2", byref(address), _Handle.from_buffer_copy(handle), 1)
+        return address.value
+
+    def close(self, address: int) -> None:
+        with self.current():
+            _call("cuIpcCloseMemHandle", c_uint64(address))
+
+    def pack(self, view: NDArray[Any], is_bfloat: bool, target: int) -> None:
+        """Copies four axes of any strides to an address, without gaps, and waits for it."""
+        with self.current():
+            if view.flags.c_contiguous and not is_bfloat:
+                _call("cuMemcpyDtoDAsync_v2", *map(c_uint64, (target, view.ctypes.data, view.nbytes)), None)
+            else:
+                size = 0 if is_bfloat else view.itemsize
+                numbers = (view.ctypes.data, target, view.size, size, *view.shape[1:], *view.strides)
+                values = [ctypes.c_int64(number) for number in numbers]
+                pointers = (c_void_p * len(values))(*map(ctypes.addressof, values))
+                blocks = -(-view.size // _THREADS)
+                _call("cuLaunchKernel", self._gather, blocks, 1, 1, _THREADS, 1, 1, 0, None, pointers, None)
+            _call("cuStreamSynchronize", None)
+
+    def download(self, view: NDArray[Any], is_bfloat: bool, target: NDArray[Any]) -> None:
+        packed = c_uint64()
+        with self.current():
+            _call("cuMemAlloc_v2", byref(packed), c_uint64(target.nbytes))
+            try:
+                self.pack(view, is_bfloat, packed.value)
+                _call("cuMemcpyDtoH_v2", c_void_p(target.ctypes.data), packed, c_uint64(target.nbytes))
+            finally:
+                _call("cuMemFree_v2", packed)
+
+    @cached_property
+    def _gather(self) -> c_void_p:
+        module, function = c_void_p(), c_void_p()
+        _call("cuModuleLoadData", byref(module), (resources.files("texelview") / "gather.ptx").read_bytes())
+        _call("cuModuleGetFunction", byref(function), module, b"gather")
+        return function
+
+
+@cache
+def device(index: int) -> Device:
+    return Device(index)

@@ -1,0 +1,146 @@
+// Times live images in the real window: texelview-live-bench cpu|cuda. The sender is a process of its own.
+#ifdef TEXELVIEW_HAS_CUDA
+#include <cuda_runtime.h>
+#endif
+
+#include "app/driver.h"
+#include "app/tev_sender.h"
+#include "bench/suite.h"
+
+#include <texelview.h>
+
+#include <QProcess>
+
+#include <thread>
+
+using namespace texelview;
+
+namespace {
+
+constexpr texel::Size size = bench::size4k;
+constexpr int rounds = 21;
+
+/// The same clock in every process.
+double now() {
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch())
+        .count();
+}
+
+double median(std::vector<double> values) {
+    std::ranges::sort(values);
+    return values.at(values.size() / 2);
+}
+
+double residentMegabytes() {
+    QFile pages("/proc/self/statm");
+    return pages.open(QIODevice::ReadOnly) ? pages.readAll().split(' ').value(1).toDouble() * 4096 / 1e6 : 0;
+}
+
+/// Sends once for each line on stdin, and prints when the call began and ended.
+void send(const QString& way, int port) {
+    const std::vector<float> frame(size.pixels() * 4, 0.5F);
+    const client::Pixels whole(frame.data(), size.width, size.height, 4);
+    const client::Pixels tile(frame.data(), 128, 128, 4);
+    client::Viewer viewer;
+    const TevSender tev(port);
+    std::function<void()> call = [&] { viewer.show("frame", whole, client::Values::Linear); };
+    if (way == "tile")
+        call = [&] { viewer.update("frame", tile, 512, 512); };
+    if (way == "flood")
+        call = [&] {
+            const auto start = std::chrono::steady_clock::now();
+            for (int i = 0; i < 250; ++i) {
+                viewer.update("frame", tile, i * 13, i * 7);
+                std::this_thread::sleep_until(start + std::chrono::milliseconds(i + 1));
+            }
+        };
+    if (way == "tev") {
+        call = [&,
+                message = QByteArray(TevBytes::about(6, "frame")
+                                         .add(4)
+                                         .text({"R", "G", "B", "A"})
+                                         .add(0, 0, size.width, size.height, 0L, 1L, 2L, 3L, 4L, 4L, 4L, 4L)
+                                         .floats(frame))] { tev.send(message); };
+        tev.send(TevBytes::create("frame", size.width, size.height, {"R", "G", "B", "A"}));
+    }
+#ifdef TEXELVIEW_HAS_CUDA
+    client::CudaViewer fromGpu;
+    if (float* memory = nullptr; way == "device" && cudaMalloc(&memory, frame.size() * 4) == cudaSuccess) {
+        cudaMemcpy(memory, frame.data(), frame.size() * 4, cudaMemcpyDefault);
+        call = [&, memory] {
+            fromGpu.showOnDevice("frame", {memory, size.width, size.height, 4}, nullptr,
+                                 client::Values::Linear);
+        };
+    }
+#endif
+    while (std::getchar() != EOF) {
+        const double start = now();
+        call();
+        std::printf("%f %f\n", start, now());
+        std::fflush(stdout);
+    }
+}
+
+void watch(Driver& user, const QString& way) {
+    QProcess sender;
+    sender.setProcessChannelMode(QProcess::ForwardedErrorChannel);
+    sender.start(QCoreApplication::applicationFilePath(),
+                 {"send", way, QString::number(user.window.live().server()->tcp()->port)});
+    QTest::qWait(1500);
+    QEventLoop loop;
+    double shown = 0;
+    double lastTick = 0;
+    double longestPause = 0;
+    QTimer ticks;
+    QObject::connect(&user.window.view(), &ImageView::frameShown, &loop, [&] { shown = now(); });
+    QObject::connect(&ticks, &QTimer::timeout, &loop, [&] {
+        longestPause = std::max(longestPause, now() - std::exchange(lastTick, now()));
+        if (sender.canReadLine() && shown > 0 && user.window.isSettled())
+            loop.quit();
+    });
+    ticks.start(1);
+    std::vector<double> held;
+    std::vector<double> untilShown;
+    double early = 0;
+    for (int round = 0; round < rounds; ++round) {
+        QTest::qWait(way == "flood" ? 0 : 100);
+        shown = 0;
+        lastTick = now();
+        sender.write("\n");
+        loop.exec();
+        const QByteArrayList times = sender.readLine().trimmed().split(' ');
+        held.push_back(times[1].toDouble() - times[0].toDouble());
+        untilShown.push_back(shown - times[0].toDouble());
+        if (round == 3)
+            std::tie(early, longestPause) = std::pair(residentMegabytes(), 0.0);
+    }
+    std::printf("%-7s sender held %8.2f ms, frame ready after %8.2f ms, longest pause %6.1f ms, %5.0f MB "
+                "then %5.0f MB\n",
+                qPrintable(way), median(held), median(untilShown), longestPause, early, residentMegabytes());
+    sender.closeWriteChannel();
+    sender.waitForFinished();
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    const QStringList words(argv + 1, argv + argc);
+    if (words.value(0) == "send") {
+        send(words.at(1), words.at(2).toInt());
+        return 0;
+    }
+    qunsetenv("TEXELVIEW_SOCKET");
+    const Desktop desktop(argc, argv);
+    const bool onCuda = words.contains("cuda");
+    Driver user({.settings = {.backend = {onCuda ? BackendKind::Cuda : BackendKind::Cpu}}});
+    user.window.resize(1920, 1080);
+    user.window.live().listen(TcpAddress{});
+    if (!user.open({}))
+        return 1;
+    for (const QString way : {"device", "host", "tile", "flood", "tev"})
+        if (onCuda || way != "device")
+            watch(user, way);
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+}

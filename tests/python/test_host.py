@@ -1,0 +1,150 @@
+import os
+import socket
+import stat
+import struct
+import tempfile
+import threading
+import unittest
+from unittest import mock
+
+import numpy as np
+import texelview
+from viewer import PROGRAM, start_viewer
+
+random = np.random.default_rng(1)
+
+
+class Foreign:
+    """An array of some other library, which only DLPack reaches."""
+
+    def __init__(self, array):
+        self.__dlpack__ = array.__dlpack__
+        self.__dlpack_device__ = array.__dlpack_device__
+
+
+class HostTest(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        start_viewer(cls.addClassCleanup, "--backend", "cpu")
+
+    def assert_holds(self, expected, name="image"):
+        found = texelview.fetch(name)
+        self.assertEqual((found.shape, found.dtype), (expected.shape, expected.dtype))
+        self.assertEqual(found.tobytes(), expected.tobytes())
+
+    def test_every_type_comes_back_bit_for_bit(self):
+        for code in ("u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "f2", "f4", "f8"):
+            for channels in (1, 2, 3, 4):
+                bits = random.integers(0, 256, (6, 7, channels * int(code[1])), np.uint8).view(code)
+                for values in ("data", "linear", "srgb"):
+                    texelview.show(bits, values=values)
+                    self.assert_holds(bits)
+        texelview.show(np.eye(5, dtype=bool))
+        self.assert_holds(np.eye(5, dtype=bool)[..., None])
+
+    def test_layouts_are_those_of_npy_files(self):
+        image = random.random((9, 8, 3), np.float32)
+        for sent, expected in (
+            (image.transpose(2, 0, 1), image),
+            (np.asfortranarray(image), image),
+            (image[::-1, ::-2], image[::-1, ::-2]),
+            (image.astype(">f4"), image),
+            (image[..., 0], image[..., :1]),
+            (image[:3], image[:3]),
+            (image.transpose(2, 0, 1)[None], image),
+            (np.stack([image, -image]), np.stack([image, -image])),
+            (Foreign(image.transpose(2, 0, 1)[:, 1:]), image[1:]),
+        ):
+            texelview.show(sent)
+            self.assert_holds(expected)
+
+    def test_updates_change_their_rectangle_only(self):
+        expected = np.zeros((40, 50, 3), np.uint16)
+        texelview.show(expected, "näme <b>")
+        for _ in range(200):
+            x, y = random.integers(0, 30, 2)
+            expected[y : y + 10, x : x + 20] = patch = random.integers(0, 65536, (10, 20, 3), np.uint16)
+            texelview.update("näme <b>", patch, x, y)
+        self.assert_holds(expected, "näme <b>")
+
+    def test_measures_are_those_of_compare(self):
+        texelview.show(np.full((20, 20), 0.5), "a")
+        texelview.show(np.full((20, 20), 0.6), "b")
+        figures = texelview.measure("a", "b", ["mae"])
+        self.assertAlmostEqual(figures["psnr"], 20, 3)
+        self.assertAlmostEqual(figures["mae"], 0.1, 5)
+        self.assertEqual(figures["differing_pixels"], 400)
+        self.assertIsNone(texelview.measure("a", "a")["psnr"])
+
+    def test_failures_give_their_cause_and_lose_nothing(self):
+        image = np.ones((8, 8, 1), np.float32)
+        texelview.show(image, "kept")
+        texelview.show(np.ones((9, 8), np.float32), "taller")
+        for call, cause in (
+            (lambda: texelview.update("kept", image, 1, 0), "does not lie within"),
+            (lambda: texelview.update("kept", image, -1, 0), "outside"),
+            (lambda: texelview.update("kept", image.astype(float)), "float64"),
+            (lambda: texelview.update("absent", image), "absent"),
+            (lambda: texelview.close("absent"), "absent"),
+            (lambda: texelview.measure("kept", "taller"), "8x9"),
+            (lambda: texelview.measure("kept", "kept", ["nonsense"]), "nonsense"),
+            (lambda: texelview.show(np.ones(5)), "shape"),
+            (lambda: texelview.show(np.ones((5, 5), complex)), "complex"),
+            (lambda: texelview.show(image, values="rgb"), "srgb"),
+            (lambda: texelview.show(np.ones((1, 2**20 + 1), np.uint8)), "1048577"),
+            (lambda: texelview.screenshot("/absent/shot.png"), "absent"),
+        ):
+            with self.assertRaisesRegex(texelview.Error, cause):
+                call()
+        self.assert_holds(image, "kept")
+        texelview.close("kept")
+        self.assertRaises(texelview.Error, texelview.fetch, "kept")
+
+    def test_threads_take_turns(self):
+        def send(number):
+            for _ in range(20):
+                texelview.show(np.full((30, 30), number), f"thread {number}")
+
+        threads = [threading.Thread(target=send, args=(number,)) for number in range(3)]
+        for thread in threads:
+            thread.start()
+        for number, thread in enumerate(threads):
+            thread.join()
+            self.assert_holds(np.full((30, 30, 1), number), f"thread {number}")
+
+    def test_only_the_user_can_reach_the_socket(self):
+        self.assertEqual(stat.S_IMODE(os.stat(os.environ["TEXELVIEW_SOCKET"]).st_mode), 0o600)
+
+
+class LifeTest(unittest.TestCase):
+    def test_a_screenshot_shows_the_last_update(self):
+        start_viewer(self.addCleanup, "--backend", "cpu")
+        for level in range(100, 201):
+            texelview.show(np.full((64, 64), level, np.uint8))
+        with tempfile.TemporaryDirectory() as folder:
+            texelview.screenshot(f"{folder}/shot.npy")
+            shot = np.load(f"{folder}/shot.npy")
+        self.assertEqual(list(shot[shot.shape[0] // 2, shot.shape[1] // 2, :3]), [200] * 3)
+
+    def test_a_viewer_that_closes_raises(self):
+        viewer = start_viewer(self.addCleanup, "--backend", "cpu")
+        texelview.show(np.ones((8, 8)))
+        threading.Timer(0.2, viewer.kill).start()
+        with self.assertRaisesRegex(texelview.Error, "closed"):
+            while True:
+                texelview.show(np.ones((500, 500)))
+
+    def test_show_starts_a_viewer_in_place_of_a_dead_one(self):
+        dead = start_viewer(self.addCleanup, "--backend", "cpu")
+        dead.kill()
+        dead.wait()
+        for program, cause in (("/absent/texelview", "TEXELVIEW_PROGRAM"), ("false", "status 1")):
+            with mock.patch.dict(os.environ, TEXELVIEW_PROGRAM=program):
+                self.assertRaisesRegex(texelview.Error, cause, texelview.show, np.ones((8, 8)))
+        with mock.patch.dict(os.environ, TEXELVIEW_PROGRAM=PROGRAM):
+            texelview.show(np.ones((8, 8)))
+        with socket.socket(socket.AF_UNIX) as probe:
+            probe.connect(os.environ["TEXELVIEW_SOCKET"])
+            process = struct.unpack("iII", probe.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[0]
+        self.addCleanup(os.kill, process, 9)
+        self.assertEqual(texelview.fetch().sum(), 64)
