@@ -37,7 +37,7 @@ function(texel_kernel_set name)
     add_library(texel_${name} OBJECT ${kernel_sources})
     target_include_directories(texel_${name} PRIVATE . include)
     target_compile_definitions(texel_${name} PRIVATE TEXEL_INSTRUCTION_SET=${name})
-    target_compile_options(texel_${name} PRIVATE -ffp-contract=fast -fno-math-errno -fno-trapping-math ${ARGN})
+    target_compile_options(texel_${name} PRIVATE -ffp-contract=fast -fno-math-errno -fno-trapping-math -fopenmp-simd ${ARGN})
     target_sources(texel PRIVATE $<TARGET_OBJECTS:texel_${name}>)
 endfunction()
 

@@ -44,6 +44,7 @@ texelview_test(metrics SOURCES engine/metrics_test.cpp LIBRARIES test_support te
 
 texelview_test(images SOURCES engine/images_test.cpp LIBRARIES test_support)
 texelview_test(tiles SOURCES engine/tiles_test.cpp LIBRARIES test_support)
+texelview_test(transfers SOURCES engine/transfers_test.cpp LIBRARIES test_support)
 texelview_test(values SOURCES engine/values_test.cpp LIBRARIES test_support)
 
 # A step or a metric brings its reference and its test in one file, which needs no line here.

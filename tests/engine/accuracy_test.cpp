@@ -83,6 +83,15 @@ private slots:
                     trials.check(size, {with(makeStep(StepKind::Blur, {sigma}), Filter::Lanczos, edge)});
     }
 
+    void blursEightBitsAcrossStripsAndBlocks() {
+        FETCH_ENGINE();
+        Trials trials(engine);
+        for (const double sigma : {0.7, 2.0, 4.1, 6.0})
+            for (const Edge edge : edges)
+                trials.check(test_images::hostile({403, 277}, {}, 8),
+                             {with(makeStep(StepKind::Blur, {sigma}), Filter::Lanczos, edge)});
+    }
+
     void blursADarkSquareInWhite() {
         FETCH_ENGINE();
         Trials trials(engine);

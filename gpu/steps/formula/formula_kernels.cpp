@@ -40,9 +40,10 @@ void runProgram(const math::FormulaInstruction* instructions, int count, const F
             const float* b = next->isSwapped ? accumulator : operand;
             const float* c = at(next->thirdSlot);
             math::withOperation(isRow ? FormulaOp::Load : next->op, [=](auto function) {
-                float* __restrict result = spare;
+
+#pragma omp simd
                 for (int i = 0; i < formulaRun; ++i)
-                    result[i] = function(a[i], b[i], c[i]);
+                    spare[i] = function(a[i], b[i], c[i]);
             });
             accumulator = spare;
         }

@@ -103,7 +103,7 @@ public:
         return std::max(weights.rows, weights.cols) / 2;
     }
     double cost(const Step& step) const override {
-        return 1 + std::min(double(weightsOf(step).total()), 300.0) / 30;
+        return 1 + std::min(double(weightsOf(step).total()), 1200.0) / 30;
     }
     bool magnifiesErrors() const override { return true; }
 
@@ -129,7 +129,7 @@ public:
         const Correlation correlation = correlationOf(filter.step);
         const auto& factors = correlation.factors;
         // From about this size OpenCV is quicker through the DFT, which it only uses on a whole matrix.
-        const bool isLarge = factors.empty() && correlation.weights.values.size() > 300;
+        const bool isLarge = factors.empty() && correlation.weights.values.size() > 1200;
         const host::FilterRows rows(filter, job);
         const int side = 512 - 2 * filter.reach;
         rows.forEachPatch(isLarge ? Size{side, side} : Size{256, 8 * filter.reach + 32},

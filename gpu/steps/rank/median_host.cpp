@@ -94,15 +94,23 @@ void laneByRanks(const cv::Mat& source, int lane, int radius, cv::Mat& result) {
 
 void medianOnHost(const Neighbourhood& filter, const host::Job& job) {
     const int radius = filter.reach;
-    // Past 5 x 5, OpenCV takes only bytes, of any number of channels but two, and is slower than a network.
-    const bool areBytes = radius > MedianKernels::largestRadius && filter.picksStored &&
-                          job.pass.in.depth == Depth::U8 && job.pass.in.channels != 2;
+    // Past 5 x 5, OpenCV takes only bytes, of any number of channels but two, and up to 9 x 9 is slower than
+    // a network.
+    const bool areBytes =
+        radius > 4 && filter.picksStored && job.pass.in.depth == Depth::U8 && job.pass.in.channels != 2;
     const host::FilterRows rows(filter, job, radius <= 2 || areBytes);
     if (radius <= 2 || areBytes)
-        return rows.forEachPatch(radius <= 2 ? Size{4096, 32} : Size{512 - 2 * radius, 512},
+        return rows.forEachPatch(radius <= 2 ? Size{1024, 64} : Size{512 - 2 * radius, 512},
                                  [&](const cv::Mat& source) {
                                      cv::Mat result;
-                                     cv::medianBlur(source, result, 2 * radius + 1);
+                                     if (areBytes && filter.lanes == 3 && source.channels() == 4) {
+                                         cv::Mat colors;
+                                         cv::cvtColor(source, colors, cv::COLOR_RGBA2RGB);
+                                         cv::medianBlur(colors, result, 2 * radius + 1);
+                                         cv::cvtColor(result, result, cv::COLOR_RGB2RGBA);
+                                     } else {
+                                         cv::medianBlur(source, result, 2 * radius + 1);
+                                     }
                                      return rows.inner(result);
                                  });
     if (radius <= MedianKernels::largestRadius)

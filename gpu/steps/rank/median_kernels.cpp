@@ -33,7 +33,6 @@ void medians(const float* source, std::size_t sourcePitch, int channels, int cou
 
 } // namespace
 
-const MedianKernels MedianKernels::TEXEL_INSTRUCTION_SET{
-    {medians<7>, medians<9>, medians<11>, medians<13>, medians<15>}};
+const MedianKernels MedianKernels::TEXEL_INSTRUCTION_SET{{medians<7>, medians<9>, medians<11>}};
 
 } // namespace texel::host

@@ -12,7 +12,7 @@ struct MedianKernels {
                           float* result, std::size_t resultPitch);
     static constexpr int rows = 4;
     static constexpr int leastRadius = 3;
-    static constexpr int largestRadius = 7;
+    static constexpr int largestRadius = 5;
     Rows byRadius[largestRadius - leastRadius + 1];
     static const MedianKernels baseline, avx2;
 };

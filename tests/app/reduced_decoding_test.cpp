@@ -1,0 +1,52 @@
+// The quicker ways with a large JPEG.
+#include "app/driver.h"
+#include "app/files.h"
+#include "app/program.h"
+
+#include <sys/stat.h>
+
+using namespace texel;
+using namespace texelview;
+
+class ReducedDecodingTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void fastKeepsTheSizeAndNearlyThePixels() {
+        const Files files;
+        files.add("in.jpg", test_images::photoLike({1603, 1200}, {.hasAlpha = false}));
+        for (const QByteArray steps : {"--resize 400x", "--scale 0.05 --sharpen 0.5", "--fit 200x200"}) {
+            QCOMPARE(Run(files, "process in.jpg -o exact.png --overwrite " + steps).outcome(), "0");
+            QCOMPARE(Run(files, "process in.jpg -o fast.png --overwrite --fast " + steps).outcome(), "0");
+            const QJsonObject figures = Run(files, "compare exact.png fast.png --json").json();
+            QVERIFY2(figures["differing_pixels"].toInt() > 0 && figures["psnr"].toDouble() > 33, steps);
+        }
+        for (const QByteArray steps :
+             {"--scale 0.6", "--blur 1 --scale 0.1", "--filter nearest --scale 0.1", "--rotate 3"}) {
+            QCOMPARE(Run(files, "process in.jpg -o exact.png --overwrite " + steps).outcome(), "0");
+            QCOMPARE(Run(files, "process in.jpg -o fast.png --overwrite --fast " + steps).outcome(), "0");
+            QCOMPARE(files.bytes("fast.png"), files.bytes("exact.png"));
+        }
+        QVERIFY(Run(files, "compare in.jpg in.jpg --fast").refused("--fast"));
+    }
+
+    void aGlimpseCoversTheWaitAndThenGoes() {
+        const Files files;
+        const QString path = files.add("large.jpg", grey({5600, 4000}, 90));
+        Driver user(onCpu);
+        // Something else keeps the real image waiting, as on a slow disk.
+        const QByteArray pipe = files.filePath("pipe").toUtf8();
+        QCOMPARE(mkfifo(pipe, 0600), 0);
+        user.window.opener().read({{Path(pipe.toStdString())}}, [](const auto&) {});
+        user.window.open({path});
+        auto* glimpse = user.find<QWidget>("glimpse");
+        QTRY_VERIFY(glimpse->isVisible());
+        QCOMPARE(qRed(glimpse->grab().toImage().pixel(glimpse->rect().center())), 90);
+        files.add("pipe", QByteArray("no image"));
+        QVERIFY(user.settle() && user.workspace().images.count() == 1);
+        QVERIFY(!glimpse->isVisible());
+    }
+};
+
+TEXELVIEW_WINDOW_TEST_MAIN(ReducedDecodingTest)
+#include "reduced_decoding_test.moc"
