@@ -1,7 +1,7 @@
 #include "methods.h"
 #include "program.h"
-#include "texel/alignment.h"
 #include "report_driver.h"
+#include "texel/alignment.h"
 
 #include <QFile>
 #include <QImage>

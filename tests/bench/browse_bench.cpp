@@ -6,8 +6,8 @@
 
 #include <cstdio>
 
-#include <texel/error.h>
 #include <fstream>
+#include <texel/error.h>
 #include <unistd.h>
 
 using namespace texel;
@@ -145,8 +145,8 @@ void timePlayback(const MainWindow::Options& options, int count, int timed) {
     });
     user.trigger("play");
     loop.exec();
-    std::printf("Two sequences of %d frames: %.0f frames a second, at most %.0f MB of a budget of %.0f\n", count,
-                timed * 1e9 / double(clock.nsecsElapsed()), peak, double(hostBudget().limit()) / 1e6);
+    std::printf("Two sequences of %d frames: %.0f frames a second, at most %.0f MB of a budget of %.0f\n",
+                count, timed * 1e9 / double(clock.nsecsElapsed()), peak, double(hostBudget().limit()) / 1e6);
 }
 
 } // namespace
@@ -161,12 +161,12 @@ int main(int argc, char** argv) try {
     if (onCuda)
         demandCuda(0);
     if (QCoreApplication::arguments().contains("long")) {
-timePlayback(options, 10000, 200);
-return 0;
-}
-timeNextImage(options);
-timePlayback(options, 48, 480);
-timeFolder(options, 10);
+        timePlayback(options, 10000, 200);
+        return 0;
+    }
+    timeNextImage(options);
+    timePlayback(options, 48, 480);
+    timeFolder(options, 10);
     timeFolder(options, 10000);
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

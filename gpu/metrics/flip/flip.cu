@@ -100,11 +100,9 @@ __global__ void __launch_bounds__(threads)
     }
     float sum = 0;
 #pragma unroll
-    for (int i = 0; i < rowsPerThread; ++i) {
-        if (i >= rows)
-            break;
-        sum += work.round.record(pair, sums[i], (first + i) * width + column, column, top + first + i);
-    }
+    for (int i = 0; i < rowsPerThread; ++i)
+        if (i < rows)
+            sum += work.round.record(pair, sums[i], (first + i) * width + column, column, top + first + i);
     addToTotal(total, sum);
 }
 
