@@ -41,7 +41,7 @@ struct Arguments {
     bool pairsByPrefix = false;
     Matching matching;
     /// The options outrank what a saved comparison says.
-    Matching matchingOver(Matching saved) const {
+    Matching matchingOver(const Matching& saved) const {
         return {saved.resizesB, saved.aligns || matching.aligns,
                 matching.border > 0 ? matching.border : saved.border,
                 matching.mask.isEmpty() ? saved.mask : matching.mask};

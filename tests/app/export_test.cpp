@@ -112,8 +112,10 @@ private slots:
                   }));
         for (const QString format : {"jpg", "avif"}) {
             const auto psnr = [&](const QString& chroma) {
-                Run(files,
-                    {"process", "a.png", "-o", chroma + '.' + format, "--quality", "85", "--chroma", chroma});
+                QCOMPARE(Run(files, {"process", "a.png", "-o", chroma + '.' + format, "--quality", "85",
+                                     "--chroma", chroma})
+                             .outcome(),
+                         "0");
                 return Run(files, {"compare", "a.png", chroma + '.' + format, "--json"})
                     .json()["psnr"]
                     .toDouble();
@@ -281,7 +283,8 @@ private slots:
         QImage preview;
         Driver::willChoose(files.filePath("view.png"), [&](QWidget& dialog) {
             dialog.findChild<QCheckBox*>("trim")->click();
-            QTRY_VERIFY(!(preview = dialog.findChild<PictureView*>()->picture()).isNull());
+            QTRY_VERIFY(!dialog.findChild<PictureView*>()->picture().isNull());
+            preview = dialog.findChild<PictureView*>()->picture();
         });
         user.trigger("saveScreenshot");
         QVERIFY(user.settle());

@@ -12,6 +12,7 @@
 
 #include <future>
 #include <list>
+#include <texel/memory.h>
 #include <thread>
 
 using namespace texel;
@@ -173,6 +174,9 @@ private slots:
         const int port = listen(user);
         const TevSender good(port);
         good.send(TevBytes::create("t", 2, 1, {"Y"}));
+        // This one announces all the room that there is, and sends nothing.
+        const TevSender silent(port);
+        silent.send(TevBytes(0).add(quint32(hostBudget().limit()), char(6)).bytes.mid(1));
         QTRY_COMPARE(numbersOf(user).size(), 2);
         const auto strided = [](long offset, long stride) {
             return TevBytes::about(6, "t").add(1).text({"Y"}).add(0, 0, 2, 1, offset, stride).floats({1, 2});
@@ -211,6 +215,17 @@ private slots:
         showGrey(viewers.front(), "early", 50);
         QCOMPARE(levelShown(user), 50);
         QCOMPARE(user.window.live().server()->senders().size(), 64);
+    }
+
+    void aPortThatIsTakenLeavesTheOtherSenders() {
+        START_WINDOW();
+        user.window.live().listen({});
+        client::Viewer viewer;
+        const io::Socket taken = io::Socket::listenOn("127.0.0.1", 0);
+        QVERIFY_THROWS_EXCEPTION(Error, user.window.live().listen(TcpAddress{.port = taken.port()}));
+        QVERIFY(TevSender(listen(user)).isConnected);
+        showGrey(viewer, "image", 50);
+        QCOMPARE(levelShown(user), 50);
     }
 
     void aSecondWindowLeavesTheFirstOnesSocket() {

@@ -26,9 +26,7 @@ private slots:
         files.add("in.png", opaqueNoise({20, 14}));
         QCOMPARE(Run(files, "process in.png -o typed.png --kernel 1,2,0;-1,4,1;0,0,1/8").outcome(), "0");
         for (const char* text :
-             {"0.125,0.25,0\n-0.125,0.5,0.125\n0,0,0.125",
-              "\xEF\xBB\xBF"
-              "1;2;0\r\n\r\n-1;4;1\r\n0;0;1\r\n/8\r\n",
+             {"0.125,0.25,0\n-0.125,0.5,0.125\n0,0,0.125", "\ufeff1;2;0\r\n\r\n-1;4;1\r\n0;0;1\r\n/8\r\n",
               "0,125;0,25;0\r-0,125;0,5;0,125\r0;0;0,125\r;;\r",
               "0,125\t0,25\t0\n−0,125\t0,5\t0,125\n0\t0\t0,125\n",
               "# a comment\n  1   2   0 \n -1   4   1\n  0   0   1\n / 8",

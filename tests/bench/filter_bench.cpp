@@ -57,12 +57,11 @@ void addOtherImages(const Engine& engine, const std::string& prefix) {
         {"median 3x3", rank("median", 3)},  {"median 7x7", rank("median", 7)},
         {"erode 25x25", rank("erode", 25)}, {"bilateral 7x7", bilateral(7)},
         {"kernel 7x7", kernel(7)},          {"formula", tenOperations()}};
-    for (const auto& [what, single] : steps) {
-        addSteps(prefix + "alpha/" + what, engine, [] { return image(size8k); }, {single});
-        addSteps(prefix + "16-bit/" + what, engine, [] { return image(size8k, Depth::U16, false); },
-                 {single});
-        addSteps(prefix + "float/" + what, engine, [] { return image(size8k, Depth::F32, false); }, {single});
-    }
+    for (const auto& [kind, depth] :
+         {std::pair{"alpha/", Depth::U8}, {"16-bit/", Depth::U16}, {"float/", Depth::F32}})
+        for (const auto& [what, single] : steps)
+            addSteps((prefix + kind).append(what), engine,
+                     [type = depth] { return image(size8k, type, type == Depth::U8); }, {single});
 }
 
 /// OpenCV gets a strip for each core, as most of these filters use only one.

@@ -80,7 +80,7 @@ Color throughPart(const ColorTable::Part& part, Color color, bool isCube) {
 }
 
 template <typename Change>
-Pixel onStraightColor(Pixel pixel, const Meaning& meaning, Change change) {
+Pixel onStraightColor(Pixel pixel, const Meaning& meaning, const Change& change) {
     if (meaning.keepsLight && pixel[3] <= 0 && (pixel[0] != 0 || pixel[1] != 0 || pixel[2] != 0)) {
         const Color light = change(Color{pixel[0], pixel[1], pixel[2]});
         return {{light[0], light[1], light[2], 0}};

@@ -99,7 +99,7 @@ void readOpen(Type type, Fields& fields, TevMessage& message) {
 
 } // namespace
 
-TevMessage readTevMessage(const ReadBytes& read, const std::function<void(std::size_t)>& reserve) {
+TevMessage readTevMessage(const ReadBytes& read, const std::function<void(std::size_t)>& checkLength) {
     std::array<uchar, 5> header{};
     read(header.data(), 4);
     const std::size_t length = qFromLittleEndian<quint32>(header.data());
@@ -112,7 +112,7 @@ TevMessage readTevMessage(const ReadBytes& read, const std::function<void(std::s
     const bool isUpdate = type == UpdateChannel || type == UpdatePlanes || type == UpdateStrided;
     if (!isUpdate && type != VectorGraphics && length > mostPlainBytes)
         refuse(QString("a message without pixels cannot be %1 bytes long").arg(length));
-    reserve(length);
+    checkLength(length);
     TevMessage message{.bytes = QByteArray(qsizetype(length - header.size()), Qt::Uninitialized)};
     read(message.bytes.data(), message.bytes.size());
     if (type == VectorGraphics || type == Reload)

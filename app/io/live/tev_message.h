@@ -38,7 +38,8 @@ struct TevMessage {
     }
 };
 
-/// `reserve` is told the length before memory is taken, and may throw. Throws an Error for a malformed one.
-TevMessage readTevMessage(const ReadBytes& read, const std::function<void(std::size_t)>& reserve);
+/// `checkLength` is told the length before memory is taken, and may throw. Throws an Error for a malformed
+/// one.
+TevMessage readTevMessage(const ReadBytes& read, const std::function<void(std::size_t)>& checkLength);
 
 } // namespace texelview::io

@@ -40,7 +40,7 @@ public:
     [[noreturn]] void refuse(const QString& cause) const;
     /// Runs `work`, and puts this place before what it throws.
     template <typename Work>
-    auto placing(Work work) const {
+    auto placing(const Work& work) const {
         try {
             return work();
         } catch (const std::exception& error) {

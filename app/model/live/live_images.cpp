@@ -26,7 +26,8 @@ LiveImages::LiveImages(Workspace& workspace, Opener& opener)
     // Queued, so that whoever else hears of the figures sees them before the next update clears them.
     connect(&workspace.comparison, &Comparison::figuresChanged, this, &LiveImages::catchUp,
             Qt::QueuedConnection);
-    connect(&opener, &Opener::changed, this, &LiveImages::catchUp, Qt::QueuedConnection);
+    retry_.setSingleShot(true);
+    connect(&retry_, &QTimer::timeout, this, &LiveImages::catchUp);
     connect(&loading_, &JobQueue::becameIdle, this, &LiveImages::catchUp);
     connect(&loading_, &JobQueue::becameIdle, this, &LiveImages::changed);
     connect(&loading_, &JobQueue::failed, &workspace.notifier, &Notifier::handle);
@@ -37,15 +38,17 @@ LiveImages::LiveImages(Workspace& workspace, Opener& opener)
 LiveImages::~LiveImages() = default;
 
 void LiveImages::listen(const std::optional<TcpAddress>& tcp) {
-    server_.reset();
-    server_ = std::make_unique<LiveServer>(tcp, store_, static_cast<LiveWindow&>(*this),
-                                           [this](const QString& problem) {
-                                               mailbox_.reply([this, problem] {
-                                                   if (!problem.isEmpty())
-                                                       workspace_.notifier.post(problem, Severity::Warning);
-                                                   emit changed();
-                                               });
-                                           });
+    const auto report = [this](const QString& problem) {
+        mailbox_.reply([this, problem] {
+            if (!problem.isEmpty())
+                workspace_.notifier.post(problem, Severity::Warning);
+            emit changed();
+        });
+    };
+    if (!server_)
+        server_ = std::make_unique<LiveServer>(tcp, store_, static_cast<LiveWindow&>(*this), report);
+    else
+        server_->setTcp(tcp);
     emit changed();
 }
 
@@ -72,9 +75,12 @@ void LiveImages::followEngine() {
 
 void LiveImages::catchUp() {
     const bool isHeldBack = std::ranges::any_of(screenshots_, &Screenshot::hasCaughtUp);
-    // Files that the window was started with come first, as they are the reference.
-    if (!hasNews_ || isHeldBack || loading_.isBusy() || opener_.isBusy() || workspace_.comparison.isBusy())
+
+    if (!hasNews_ || isHeldBack || loading_.isBusy())
         return;
+    // Files on their way come first, as they are the reference. Not every job says when it has ended.
+    if (opener_.isBusy() || workspace_.comparison.isBusy())
+        return retry_.start(20);
     hasNews_ = false;
     for (Screenshot& screenshot : screenshots_)
         screenshot.hasCaughtUp = true;

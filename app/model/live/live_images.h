@@ -19,7 +19,7 @@ public:
     LiveImages(Workspace& workspace, Opener& opener);
     ~LiveImages() override;
 
-    /// Throws if it cannot.
+    /// Throws if it cannot, and then goes on as before.
     void listen(const std::optional<TcpAddress>& tcp);
     /// The images stay.
     void stopListening();
@@ -78,6 +78,7 @@ private:
     bool isPaused_ = false;
     std::vector<Screenshot> screenshots_;
     QTimer screenshotTimer_;
+    QTimer retry_;
     JobQueue loading_;
     std::unique_ptr<LiveServer> server_;
 };

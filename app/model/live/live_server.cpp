@@ -17,34 +17,45 @@ constexpr int mostSenders = 64;
 
 LiveServer::LiveServer(const std::optional<TcpAddress>& tcp, LiveStore& store, LiveWindow& window,
                        Report report)
-    : store_(store), window_(window), report_(std::move(report)), path_(io::wire::socketPath()), tcp_(tcp) {
-    if (tcp_) {
-        listeners_.push_back(
-            io::namingFile(tcp_->text(), [&] { return io::Socket::listenOn(tcp_->host, tcp_->port); }));
-        tcp_->port = listeners_.back().port();
-    }
-    listeners_.push_front(io::namingFile(path_, [&] { return io::Socket::listenAt(path_); }));
-    for (const io::Socket& listener : listeners_)
-        acceptors_.emplace_back(
-            [this, &listener, serve = acceptors_.empty() ? serveOwnClient : serveTevClient] {
-                acceptAll(listener, serve);
-            });
+    : store_(store), window_(window), report_(std::move(report)), path_(io::wire::socketPath()) {
+    setTcp(tcp);
+    ownDoor_.emplace(*this, io::namingFile(path_, [&] { return io::Socket::listenAt(path_); }),
+                     serveOwnClient);
 }
 
 LiveServer::~LiveServer() {
     unlink(path_.c_str());
-    for (const io::Socket& listener : listeners_)
-        listener.shutDown();
-    acceptors_.clear();
+}
+
+void LiveServer::setTcp(std::optional<TcpAddress> tcp) {
+    if (tcp) {
+        io::Socket listener =
+            io::namingFile(tcp->text(), [&] { return io::Socket::listenOn(tcp->host, tcp->port); });
+        tcp->port = listener.port();
+        tevDoor_.emplace(*this, std::move(listener), serveTevClient);
+    } else {
+        tevDoor_.reset();
+    }
+    tcp_ = tcp;
+}
+
+QStringList LiveServer::senders() const {
+    return ownDoor_->senders() + (tevDoor_ ? tevDoor_->senders() : QStringList());
+}
+
+LiveServer::Door::Door(LiveServer& server, io::Socket listener, Serve serve)
+    : server_(server), listener_(std::move(listener)), serve_(serve) {}
+
+LiveServer::Door::~Door() {
+    listener_.shutDown();
+    acceptor_.join();
     for (Sender& sender : senders_) {
         sender.thread.request_stop();
         sender.socket.shutDown();
     }
-    for (Sender& sender : senders_)
-        sender.thread = {};
 }
 
-QStringList LiveServer::senders() const {
+QStringList LiveServer::Door::senders() const {
     const std::scoped_lock lock(mutex_);
     QStringList names;
     for (const Sender& sender : senders_)
@@ -53,48 +64,51 @@ QStringList LiveServer::senders() const {
     return names;
 }
 
-void LiveServer::acceptAll(const io::Socket& listener, Serve serve) {
+void LiveServer::Door::acceptAll() {
     for (bool isOpen = true; isOpen;) {
         try {
-            std::optional<io::Socket> socket = listener.accept();
+            std::optional<io::Socket> socket = listener_.accept();
             isOpen = socket.has_value();
             if (socket)
-                admit(std::move(*socket), serve);
+                admit(std::move(*socket));
         } catch (const std::exception&) {
-            report_(Text::tr("A sender was turned away: %1.").arg(messageOf(std::current_exception())));
+            server_.report_(
+                Text::tr("A sender was turned away: %1.").arg(messageOf(std::current_exception())));
         }
     }
 }
 
-void LiveServer::admit(io::Socket socket, Serve serve) {
+void LiveServer::Door::admit(io::Socket socket) {
     const QString name = readable(socket.peerName());
-    const std::scoped_lock lock(mutex_);
-    senders_.remove_if([](const Sender& sender) { return sender.isDone || !sender.thread.joinable(); });
-    if (senders_.size() >= mostSenders) {
-        const QByteArray cause = QString("there are at most %1 senders at once").arg(mostSenders).toUtf8();
-        if (const io::wire::Reply header{1, std::uint64_t(cause.size())}; serve == serveOwnClient) {
-            socket.write(&header, sizeof header);
-            socket.write(cause.data(), cause.size());
-        }
+    // A sender counts for as long as its thread holds this.
+    const std::shared_ptr<void> place(nullptr, [this](void*) { --server_.senderCount_; });
+    if (++server_.senderCount_ > mostSenders) {
+        const QString cause = QString("there are at most %1 senders at once").arg(mostSenders);
+        if (serve_ == serveOwnClient)
+            reply(socket, cause.toUtf8(), true);
         refuse(cause);
     }
+    const std::scoped_lock lock(mutex_);
+    senders_.remove_if([](const Sender& sender) { return sender.isDone || !sender.thread.joinable(); });
     senders_.push_back({std::move(socket), name});
-    Sender& sender = senders_.back();
-    sender.thread = std::jthread([this, &sender, serve](const std::stop_token& stop) {
-        report_({});
-        QString problem;
-        try {
-            serve({sender.socket, store_, window_, stop});
-        } catch (const std::exception&) {
-            problem = Text::tr("%1 was dropped: %2.").arg(sender.name, messageOf(std::current_exception()));
-        }
-        sender.socket.shutDown();
-        {
-            const std::scoped_lock leaving(mutex_);
-            sender.isDone = true;
-        }
-        report_(stop.stop_requested() ? QString() : problem);
-    });
+    senders_.back().thread = std::jthread(
+        [this, place, &sender = senders_.back()](const std::stop_token& stop) { serve(sender, stop); });
+}
+
+void LiveServer::Door::serve(Sender& sender, const std::stop_token& stop) {
+    server_.report_({});
+    QString problem;
+    try {
+        serve_({sender.socket, server_.store_, server_.window_, stop});
+    } catch (const std::exception&) {
+        problem = Text::tr("%1 was dropped: %2.").arg(sender.name, messageOf(std::current_exception()));
+    }
+    sender.socket.shutDown();
+    {
+        const std::scoped_lock lock(mutex_);
+        sender.isDone = true;
+    }
+    server_.report_(stop.stop_requested() ? QString() : problem);
 }
 
 } // namespace texelview

@@ -23,6 +23,9 @@ public:
     LiveServer(const std::optional<TcpAddress>& tcp, LiveStore& store, LiveWindow& window, Report report);
     ~LiveServer();
 
+    /// Clients of tev that were connected are dropped.
+    void setTcp(std::optional<TcpAddress> tcp);
+
     const Path& path() const { return path_; }
     const std::optional<TcpAddress>& tcp() const { return tcp_; }
     QStringList senders() const;
@@ -37,18 +40,35 @@ private:
         std::jthread thread;
     };
 
-    void acceptAll(const io::Socket& listener, Serve serve);
-    void admit(io::Socket socket, Serve serve);
+    /// A listening socket, and the senders that came through it.
+    class Door {
+    public:
+        Door(LiveServer& server, io::Socket listener, Serve serve);
+        ~Door();
+
+        QStringList senders() const;
+
+    private:
+        void acceptAll();
+        void admit(io::Socket socket);
+        void serve(Sender& sender, const std::stop_token& stop);
+
+        LiveServer& server_;
+        const io::Socket listener_;
+        const Serve serve_;
+        mutable std::mutex mutex_;
+        std::list<Sender> senders_;
+        std::jthread acceptor_{[this] { acceptAll(); }};
+    };
 
     LiveStore& store_;
     LiveWindow& window_;
     const Report report_;
     const Path path_;
     std::optional<TcpAddress> tcp_;
-    std::list<io::Socket> listeners_;
-    mutable std::mutex mutex_;
-    std::list<Sender> senders_;
-    std::vector<std::jthread> acceptors_;
+    std::atomic<int> senderCount_ = 0;
+    std::optional<Door> tevDoor_;
+    std::optional<Door> ownDoor_;
 };
 
 } // namespace texelview

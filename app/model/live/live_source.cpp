@@ -39,6 +39,15 @@ void LiveSource::change(const Engine& engine, const std::function<void(Contents&
     ++changes_;
 }
 
+void LiveSource::replace(const Engine& engine, const std::function<void(Contents&)>& make) {
+    const std::scoped_lock lock(mutex_);
+    Contents next = engine == contents_.engine ? contents_ : Contents{engine};
+    make(next);
+    contents_ = std::move(next);
+    bytes_ = bytesOf(contents_.parts);
+    ++changes_;
+}
+
 LiveSource::Contents LiveSource::contents() const {
     const std::scoped_lock lock(mutex_);
     return contents_;

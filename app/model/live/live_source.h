@@ -20,6 +20,8 @@ public:
 
     /// Moves them to that engine first, if they lie on another.
     void change(const texel::Engine& engine, const std::function<void(Contents&)>& edit);
+    /// The same, but parts on another engine are left behind: it may have failed.
+    void replace(const texel::Engine& engine, const std::function<void(Contents&)>& make);
     Contents contents() const;
     std::size_t bytes() const;
 

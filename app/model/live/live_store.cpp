@@ -1,5 +1,6 @@
 #include "model/live/live_store.h"
 #include "base/messages.h"
+#include "model/live/intake.h"
 #include <texel/memory.h>
 
 namespace texelview {
@@ -9,11 +10,6 @@ using namespace texel;
 namespace {
 
 constexpr int mostImages = 256;
-
-[[noreturn]] void refuseBytes(std::size_t wanted, std::size_t budget) {
-    refuse(
-        QString("that would take %1 MB, and the memory budget is %2 MB").arg(wanted >> 20).arg(budget >> 20));
-}
 
 } // namespace
 
@@ -35,14 +31,6 @@ Engine LiveStore::finalEngine(const std::stop_token& stop) const {
     return engine_;
 }
 
-std::shared_ptr<void> LiveStore::reserve(std::size_t bytes) {
-    const std::size_t total = reserved_ += bytes;
-    std::shared_ptr<void> reservation(nullptr, [this, bytes](void*) { reserved_ -= bytes; });
-    if (total > hostBudget().limit())
-        refuseBytes(total, hostBudget().limit());
-    return reservation;
-}
-
 void LiveStore::checkRoom(const QString& name, std::size_t bytes, const Engine& engine) const {
     int count = 1;
     for (const auto& source : all()) {
@@ -53,8 +41,7 @@ void LiveStore::checkRoom(const QString& name, std::size_t bytes, const Engine& 
     }
     if (count > mostImages)
         refuse(QString("there are at most %1 live images").arg(mostImages));
-    if (bytes > engine.budget().limit())
-        refuseBytes(bytes, engine.budget().limit());
+    checkBudget(bytes, engine.budget().limit());
 }
 
 void LiveStore::show(const QString& name, std::size_t bytes, const Engine& engine,
@@ -64,7 +51,7 @@ void LiveStore::show(const QString& name, std::size_t bytes, const Engine& engin
         refuse("an image needs a name");
     checkRoom(name, bytes, engine);
     if (const auto old = find(name)) {
-        old->change(engine, make);
+        old->replace(engine, make);
     } else {
         LiveSource::Contents contents{engine};
         make(contents);

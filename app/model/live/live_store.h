@@ -5,7 +5,7 @@
 
 namespace texelview {
 
-/// The live images by name, and the memory that senders may take. Any thread may call it.
+/// The live images by name. Any thread may call it.
 class LiveStore {
 public:
     /// `changed` is called after every change, on the sender's thread.
@@ -16,10 +16,7 @@ public:
     texel::Engine engine() const;
     texel::Engine finalEngine(const std::stop_token& stop) const;
 
-    /// Memory for a message on its way, until the result is dropped. Throws if the budget has no room.
-    std::shared_ptr<void> reserve(std::size_t bytes);
-
-    /// Makes or replaces an image of so many bytes. `make` gets the old parts, if there are any.
+    /// Makes or replaces an image of so many bytes. `make` gets any old parts that lie on that engine.
     void show(const QString& name, std::size_t bytes, const texel::Engine& engine,
               const std::function<void(LiveSource::Contents&)>& make);
     void update(const QString& name, const texel::Engine& engine,
@@ -46,7 +43,6 @@ private:
     texel::Engine engine_ = texel::Engine::cpu();
     bool engineIsFinal_ = false;
     std::vector<std::shared_ptr<LiveSource>> sources_;
-    std::atomic<std::size_t> reserved_ = 0;
 };
 
 } // namespace texelview

@@ -2,6 +2,7 @@
 #include "io/live/live_request.h"
 #include "io/recipes/step_text.h"
 #include "model/compare/measures.h"
+#include "model/live/intake.h"
 #include "model/live/sessions.h"
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -41,13 +42,11 @@ public:
         }
     }
 
+private:
     void reply(const QByteArray& contents = {}, bool hasFailed = false) const {
-        const wire::Reply header{hasFailed, std::uint64_t(contents.size())};
-        const QByteArray all = QByteArray(reinterpret_cast<const char*>(&header), sizeof header) + contents;
-        session_.socket.write(all.data(), all.size());
+        texelview::reply(session_.socket, contents, hasFailed);
     }
 
-private:
     /// A question that has no answer is no reason to drop the sender.
     void answer(const std::function<void()>& work) const {
         try {
@@ -62,7 +61,8 @@ private:
         const Engine engine = store_.engine();
         if (request.isInBuffer && request.bytes() > buffer_.bytes)
             refuse("the pixels reach past the shared buffer");
-        const auto reservation = store_.reserve(request.isInBuffer ? 0 : request.bytes());
+        Intake intake(session_.socket);
+        Intake::checkLength(request.isInBuffer ? 0 : request.bytes());
         const std::size_t frameBytes = request.bytes() / request.frames;
         std::vector<Image> frames(request.frames);
         for (std::size_t offset = 0; Image & frame : frames) {
@@ -73,7 +73,7 @@ private:
                                     MemoryKind::Device);
             } else {
                 frame = Image(request.size, request.format);
-                session_.socket.read(frame.row(0), frameBytes);
+                intake.read(frame.row(0), frameBytes);
                 frame = std::move(frame).frozen();
             }
         }
@@ -175,6 +175,12 @@ private:
 
 } // namespace
 
+void reply(const io::Socket& socket, const QByteArray& contents, bool hasFailed) {
+    const wire::Reply header{hasFailed, std::uint64_t(contents.size())};
+    const QByteArray all = QByteArray(reinterpret_cast<const char*>(&header), sizeof header) + contents;
+    socket.write(all.data(), all.size());
+}
+
 void serveOwnClient(const LiveSession& session) {
     OwnSession own(session);
     try {
@@ -183,7 +189,7 @@ void serveOwnClient(const LiveSession& session) {
     } catch (const std::exception&) {
         const std::exception_ptr failure = std::current_exception();
         try {
-            own.reply(messageOf(failure).toUtf8(), true);
+            reply(session.socket, messageOf(failure).toUtf8(), true);
         } catch (const Error&) {
             // The sender is gone.
         }

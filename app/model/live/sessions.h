@@ -29,6 +29,8 @@ struct LiveSession {
 };
 
 void serveOwnClient(const LiveSession& session);
+/// To one of those clients.
+void reply(const io::Socket& socket, const QByteArray& contents, bool hasFailed);
 /// It never writes to the socket, nor to a file.
 void serveTevClient(const LiveSession& session);
 

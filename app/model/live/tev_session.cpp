@@ -1,5 +1,6 @@
 #include "base/messages.h"
 #include "io/live/tev_message.h"
+#include "model/live/intake.h"
 #include "model/live/sessions.h"
 #include <QMap>
 #include <filesystem>
@@ -157,9 +158,9 @@ void serve(const TevMessage& message, const LiveSession& session) {
 
 void serveTevClient(const LiveSession& session) {
     while (session.socket.hasMore()) {
-        std::shared_ptr<void> reservation;
-        serve(io::readTevMessage([&](void* data, std::size_t bytes) { session.socket.read(data, bytes); },
-                                 [&](std::size_t bytes) { reservation = session.store.reserve(bytes); }),
+        Intake intake(session.socket);
+        serve(io::readTevMessage([&](void* data, std::size_t bytes) { intake.read(data, bytes); },
+                                 Intake::checkLength),
               session);
     }
 }

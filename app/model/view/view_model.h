@@ -19,7 +19,7 @@ public:
     template <typename Value, typename New>
     void set(Value ViewState::*field, New value) {
         ViewState next = state_;
-        next.*field = value;
+        next.*field = std::move(value);
         setState(next);
     }
     /// Until this is called, the mode follows from how many images and steps there are.
@@ -43,14 +43,14 @@ public:
     template <typename Value>
     void setValues(Value ValueSettings::*field, Value value) {
         ViewState next = state_;
-        next.values.*field = value;
+        next.values.*field = std::move(value);
         setState(next);
     }
 
     template <typename Value>
     void setMatching(Value Matching::*field, Value value) {
         ViewState next = state_;
-        next.matching.*field = value;
+        next.matching.*field = std::move(value);
         setState(next);
     }
 

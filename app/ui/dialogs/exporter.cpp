@@ -73,7 +73,7 @@ Path Exporter::askForPath(const QString& title, const QString& suffix, const QSt
     Path suggestion = nameBeside(image, '-' + suffix + '.' + extension);
     if (!lastFolder_.isEmpty() && lastFolder_ != lastImageFolder_)
         suggestion = lastFolder_ / suggestion.name();
-    const Path path =
+    Path path =
         askWhereToSave(view_.window(), title, suggestion,
                        extension == "pdf" ? tr("PDF (*.pdf)")
                                           : tr("Images (*.%1)").arg(io::writableExtensions().join(" *.")));

@@ -6,6 +6,7 @@
 #include "ui/widgets/theme.h"
 
 #include <QComboBox>
+#include <QCoreApplication>
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QFormLayout>

@@ -20,7 +20,7 @@ _LETTERS = {0: "i", 1: "u", 2: "f", _BFLOAT: "u", 6: "b"}
 _LEGACY_STREAM = 1
 
 
-@dataclass
+@dataclass(repr=False, eq=False)
 class Pixels:
     """NxHxWxC. On a GPU the view is only for its address and strides, and must not be read."""
 
