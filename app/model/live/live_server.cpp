@@ -43,8 +43,8 @@ QStringList LiveServer::senders() const {
     return ownDoor_->senders() + (tevDoor_ ? tevDoor_->senders() : QStringList());
 }
 
-LiveServer::Door::Door(LiveServer& server, io::Socket listener, Serve serve)
-    : server_(server), listener_(std::move(listener)), serve_(serve) {}
+LiveServer::Door::Door(LiveServer& server, io::Socket listener, Serve protocol)
+    : server_(server), listener_(std::move(listener)), serve_(protocol) {}
 
 LiveServer::Door::~Door() {
     listener_.shutDown();

@@ -43,7 +43,7 @@ private:
     /// A listening socket, and the senders that came through it.
     class Door {
     public:
-        Door(LiveServer& server, io::Socket listener, Serve serve);
+        Door(LiveServer& server, io::Socket listener, Serve protocol);
         ~Door();
 
         QStringList senders() const;
