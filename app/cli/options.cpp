@@ -200,7 +200,7 @@ const std::vector<OptionGroup>& optionGroups() {
              SET(settings.write.chroma = io::Chroma(parseChoice(v, io::chromaNames)))},
             {"--background", "COLOUR", withSteps | figure, "Behind a figure, or transparency in a format without it; default white",
              setBackground},
-            {"--fast", nullptr, withSteps, "Decode a JPEG that is shrunk first at a reduced size; not bit-exact", SET(settings.isFast = true)},
+            {"--fast", nullptr, withSteps, "Decode JPEGs on the GPU, or at a reduced size; not bit-exact", SET(settings.isFast = true)},
         {"--strip", nullptr, withSteps, "Leave out the camera's metadata", SET(settings.write.strip = true)},
             {"--strip-location", nullptr, withSteps, "Leave out only GPS and place names", SET(settings.write.stripsLocation = true)},
             {"--overwrite", nullptr, writing, "Replace an existing output", SET(settings.write.overwrite = true)},

@@ -119,6 +119,18 @@ struct ReadOptions {
     int shrink = 1;
 };
 
+/// A JPEG for another decoder to finish.
+struct UndecodedJpeg {
+    /// Its image has the upright size and the format, and no pixels.
+    ImageFile file;
+    QByteArray bytes;
+    /// Clockwise, to make it upright.
+    int degrees = 0;
+};
+
+/// Has a size and a format, says that it is in device memory, and cannot be read.
+texel::Image imageWithoutPixels(texel::Size size, const texel::Format& format);
+
 /// An open file. It keeps its place in an animation, so that the next frame costs one frame. For one thread
 /// at a time.
 class ImageReader {
@@ -127,6 +139,8 @@ public:
 
     FileInfo info(const ReadOptions& options = {});
     ImageFile read(const ReadOptions& options = {});
+    /// Empty unless it is one whole RGB picture that needs no conversion and no mirroring.
+    std::optional<UndecodedJpeg> undecodedJpeg(const ReadOptions& options);
 
 private:
     struct State;

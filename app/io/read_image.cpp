@@ -130,6 +130,15 @@ bool salvage(ImageDecoder& decoder, DecodeTarget& canvas) {
     }
 }
 
+void addMetadata(ImageFile& file, const Header& header, const InputColor& color) {
+    file.metadata = header.metadata;
+    file.metadata.iccProfile = color.keptProfile();
+    file.metadata.fields = exifFields(header.metadata.exif) + header.metadata.fields + header.metadata.texts;
+    if (auto& resolution = file.metadata.dotsPerInch; resolution && header.orientation >= 5)
+        resolution->transpose();
+    describeUpright(file.metadata, file.info.size);
+}
+
 struct OpenFile {
     OpenFile(const Path& file, const std::stop_token& stop)
         : source(file, checkPipe, stop), reader(readerFor(source)) {}
@@ -183,13 +192,7 @@ struct OpenFile {
         target.image = {};
         file.image = std::move(file.image).frozen();
         file.nonFinitePixels = countNonFinite(file.image);
-        file.metadata = header.metadata;
-        file.metadata.iccProfile = color.keptProfile();
-        file.metadata.fields =
-            exifFields(header.metadata.exif) + header.metadata.fields + header.metadata.texts;
-        if (auto& resolution = file.metadata.dotsPerInch; resolution && header.orientation >= 5)
-            resolution->transpose();
-        describeUpright(file.metadata, file.info.size);
+        addMetadata(file, header, color);
         target.advance(1);
         return file;
     }
@@ -222,6 +225,27 @@ ImageFile ImageReader::read(const ReadOptions& options) {
     return namingFile(path_, [&] {
         return state_->at(options, [&](ImageDecoder& decoder) { return state_->decode(decoder, options); });
     });
+}
+
+std::optional<UndecodedJpeg> ImageReader::undecodedJpeg(const ReadOptions& options) {
+    const FileInfo described = info(options);
+    const Header& header = state_->decoder->header();
+    const std::map<int, int> turns{{1, 0}, {3, 180}, {6, 90}, {8, 270}};
+    if (described.format != "jpeg" || described.frameCount > 1 || described.isConverted || described.isData ||
+        header.model != ColorModel::Rgb || !turns.contains(header.orientation))
+        return {};
+    const InputColor color(header, false);
+    UndecodedJpeg jpeg{
+        {imageWithoutPixels(described.size, color.format()), described}, {}, turns.at(header.orientation)};
+    jpeg.bytes = namingFile(path_, [&] { return state_->source.bytes(0, state_->source.size()); });
+    addMetadata(jpeg.file, header, color);
+    return jpeg.bytes.endsWith("\xff\xd9") ? std::optional(std::move(jpeg)) : std::nullopt;
+}
+
+texel::Image imageWithoutPixels(texel::Size size, const texel::Format& format) {
+    static double nothing;
+    return texel::Image::wrap(&nothing, size, format, std::size_t(size.width) * format.pixelBytes(),
+                              texel::MemoryKind::Device);
 }
 
 FileInfo readInfo(const Path& path, const ReadOptions& options) {

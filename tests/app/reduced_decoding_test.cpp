@@ -2,6 +2,7 @@
 #include "app/driver.h"
 #include "app/files.h"
 #include "app/program.h"
+#include "support/engines.h"
 
 #include <sys/stat.h>
 
@@ -16,18 +17,46 @@ private slots:
         const Files files;
         files.add("in.jpg", test_images::photoLike({1603, 1200}, {.hasAlpha = false}));
         for (const QByteArray steps : {"--resize 400x", "--scale 0.05 --sharpen 0.5", "--fit 200x200"}) {
-            QCOMPARE(Run(files, "process in.jpg -o exact.png --overwrite " + steps).outcome(), "0");
-            QCOMPARE(Run(files, "process in.jpg -o fast.png --overwrite --fast " + steps).outcome(), "0");
+            QCOMPARE(Run(files, "process in.jpg -o exact.png --overwrite --backend cpu " + steps).outcome(),
+                     "0");
+            QCOMPARE(
+                Run(files, "process in.jpg -o fast.png --overwrite --backend cpu --fast " + steps).outcome(),
+                "0");
             const QJsonObject figures = Run(files, "compare exact.png fast.png --json").json();
             QVERIFY2(figures["differing_pixels"].toInt() > 0 && figures["psnr"].toDouble() > 33, steps);
         }
         for (const QByteArray steps :
              {"--scale 0.6", "--blur 1 --scale 0.1", "--filter nearest --scale 0.1", "--rotate 3"}) {
-            QCOMPARE(Run(files, "process in.jpg -o exact.png --overwrite " + steps).outcome(), "0");
-            QCOMPARE(Run(files, "process in.jpg -o fast.png --overwrite --fast " + steps).outcome(), "0");
+            QCOMPARE(Run(files, "process in.jpg -o exact.png --overwrite --backend cpu " + steps).outcome(),
+                     "0");
+            QCOMPARE(
+                Run(files, "process in.jpg -o fast.png --overwrite --backend cpu --fast " + steps).outcome(),
+                "0");
             QCOMPARE(files.bytes("fast.png"), files.bytes("exact.png"));
         }
         QVERIFY(Run(files, "compare in.jpg in.jpg --fast").refused("--fast"));
+    }
+
+    void theGpuDecodesUprightAndLeavesDamageToLibjpeg() {
+        NEED_GPU(engines::cuda());
+        const Files files;
+        files.add("plain.jpg", test_images::photoLike({803, 601}, {.hasAlpha = false}));
+        const QByteArray plain = files.bytes("plain.jpg");
+        for (const int orientation : {1, 2, 3, 6, 8}) {
+            const QByteArray exif =
+                QByteArray::fromHex("ffe1002245786966000049492a00080000000100120103000100000000000000"
+                                    "00000000")
+                    .replace(28, 1, QByteArray(1, char(orientation)));
+            files.add("in.jpg", plain.left(2) + exif + plain.mid(2));
+            QCOMPARE(Run(files, "process in.jpg -o fast.png --overwrite --backend cuda --fast").outcome(),
+                     "0");
+            const QJsonObject figures = Run(files, "compare in.jpg fast.png --json").json();
+            QCOMPARE(files.image("fast.png").width(), orientation < 5 ? 803 : 601);
+            // A mirrored one is left to libjpeg.
+            QVERIFY(orientation == 2 ? figures["psnr"].isNull() : figures["psnr"].toDouble() > 40);
+        }
+        files.add("cut.jpg", plain.left(plain.size() / 2));
+        QVERIFY(Run(files, "process cut.jpg -o cut.png --backend cuda --fast").refused("damaged"));
     }
 
     void aGlimpseCoversTheWaitAndThenGoes() {

@@ -18,7 +18,7 @@ using namespace texelview;
 namespace {
 
 constexpr texel::Size size = bench::size4k;
-constexpr int rounds = 21;
+constexpr int rounds = 15;
 
 /// The same clock in every process.
 double now() {
@@ -65,11 +65,13 @@ void send(const QString& way, int port) {
     }
 #ifdef TEXELVIEW_HAS_CUDA
     client::CudaViewer fromGpu;
-    if (float* memory = nullptr; way == "device" && cudaMalloc(&memory, frame.size() * 4) == cudaSuccess) {
+    if (float* memory = nullptr;
+        way.startsWith("device") && cudaMalloc(&memory, frame.size() * 4) == cudaSuccess) {
         cudaMemcpy(memory, frame.data(), frame.size() * 4, cudaMemcpyDefault);
         call = [&, memory] {
-            fromGpu.showOnDevice("frame", {memory, size.width, size.height, 4}, nullptr,
-                                 client::Values::Linear);
+            for (int i = 0; i < (way == "device" ? 1 : 100); ++i)
+                fromGpu.showOnDevice("frame", {memory, size.width, size.height, 4}, nullptr,
+                                     client::Values::Linear);
         };
     }
 #endif
@@ -86,7 +88,7 @@ void watch(Driver& user, const QString& way) {
     sender.setProcessChannelMode(QProcess::ForwardedErrorChannel);
     sender.start(QCoreApplication::applicationFilePath(),
                  {"send", way, QString::number(user.window.live().server()->tcp()->port)});
-    QTest::qWait(1500);
+    QTest::qWait(700);
     QEventLoop loop;
     double shown = 0;
     double lastTick = 0;
@@ -114,7 +116,7 @@ void watch(Driver& user, const QString& way) {
         if (round == 3)
             std::tie(early, longestPause) = std::pair(residentMegabytes(), 0.0);
     }
-    std::printf("%-7s sender held %8.2f ms, frame ready after %8.2f ms, longest pause %6.1f ms, %5.0f MB "
+    std::printf("%-12s sender held %8.2f ms, frame ready after %8.2f ms, longest pause %6.1f ms, %5.0f MB "
                 "then %5.0f MB\n",
                 qPrintable(way), median(held), median(untilShown), longestPause, early, residentMegabytes());
     sender.closeWriteChannel();
@@ -137,8 +139,8 @@ int main(int argc, char** argv) try {
     user.window.live().listen(TcpAddress{});
     if (!user.open({}))
         return 1;
-    for (const QString way : {"device", "host", "tile", "flood", "tev"})
-        if (onCuda || way != "device")
+    for (const QString way : {"device", "device x 100", "host", "tile", "flood", "tev"})
+        if (onCuda || !way.startsWith("device"))
             watch(user, way);
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

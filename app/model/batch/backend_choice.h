@@ -46,6 +46,8 @@ public:
                 const std::function<void(const texel::Engine&)>& work) const;
     /// Throws now if CUDA was demanded and cannot start.
     void require() const;
+    /// Unless it fails.
+    bool usesGpu() const { return cuda_.valid(); }
 
 private:
     bool mayFallBack_;

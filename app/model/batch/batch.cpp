@@ -4,7 +4,7 @@
 #include "io/recipes/step_text.h"
 #include "io/support/failure.h"
 #include "model/batch/export.h"
-#include "model/batch/reduced_decoding.h"
+#include "model/batch/fast_decoding.h"
 
 #include <texel/error.h>
 #include <texel/memory.h>
@@ -54,13 +54,14 @@ CommandEngine engineFor(const std::vector<Conversion>& conversions, const Proces
     const int count = int(conversions.size());
     try {
         if (given.backend.kind != BackendKind::Cpu && Engine::cudaMayWork()) {
-            io::ImageReader reader(conversions.at(0).input, given.read.stop);
-            const ProcessSettings settings = withReducedDecoding(given, reader);
-            const io::FileInfo info = reader.info(settings.read);
-            const auto& steps = settings.recipe.steps;
+            const io::FileInfo info = io::readInfo(conversions.at(0).input, given.read);
+            const auto& steps = given.recipe.steps;
+            // With --fast a GPU takes the decoding of a JPEG too, which costs about as much as a step.
+            const double decoding =
+                given.isFast && info.format == "jpeg" ? 5e-9 * double(info.size.pixels()) : 0;
             const auto pixels = double(info.size.pixels() + resultSize(info.size, steps).pixels());
-            return {settings.backend,
-                    {count * estimatedCoreSeconds(info.size, steps) / usableCores(),
+            return {given.backend,
+                    {count * (decoding + estimatedCoreSeconds(info.size, steps)) / usableCores(),
                      count * pixels * info.pixelBytes(), info.size.pixels(), count}};
         }
     } catch (const std::exception&) {
@@ -73,6 +74,26 @@ ProcessSettings settingsFor(const Path& input, ProcessSettings settings) {
     if (const auto own = settings.ownRecipes.find(input.absolute()); own != settings.ownRecipes.end())
         settings.recipe = io::withImagesLike(own->second, settings.read);
     return settings;
+}
+
+/// Empty, with nothing written, if the GPU cannot decode it.
+std::optional<QStringList> exportByGpu(const Conversion& conversion, const io::UndecodedJpeg& jpeg,
+                                       const ProcessSettings& settings, const CommandEngine& engine) {
+    struct Undecodable {};
+    try {
+        return jpeg.file.info.remarks +
+               exportResult(jpeg.file, conversion.output, settings, [&](Image&&, const RunOptions& options) {
+                   Image result;
+                   io::namingFile(conversion.input, [&] {
+                       return engine.use({}, [&](const Engine& chosen) {
+                           result = processOnGpu(chosen, jpeg, settings.recipe.steps, options);
+                       });
+                   });
+                   return result ? result : throw Undecodable();
+               });
+    } catch (const Undecodable&) {
+        return {};
+    }
 }
 
 /// Gives a remark for the user, if there is one.
@@ -88,6 +109,9 @@ QString convert(const Conversion& conversion, const ProcessSettings& given, cons
     const bool isSpectrum = effectsOf(info.size, steps).lastSpectrum.has_value();
     const Depth depth =
         outputDepth(output, isSpectrum ? Depth::F32 : info.depth, settings.depth, isSpectrum || info.isData);
+    if (const auto jpeg = given.isFast && engine.usesGpu() ? reader->undecodedJpeg(given.read) : std::nullopt)
+        if (const auto said = exportByGpu(conversion, *jpeg, given, engine))
+            return said->join(' ').trimmed();
     QStringList remarks;
     withHostMemory(peakBytes(info, steps, output, depth), settings.read.stop, [&] {
         // Some decoders hold as much memory as the image. One is opened again if this runs again.

@@ -26,7 +26,7 @@ std::vector<Engine> enginesOn(int device, int most, std::int64_t pixels) {
 
 std::shared_ptr<EnginePool> EnginePool::start(std::optional<int> device, int jobs, std::int64_t pixels) {
     // A job spends most of its time on its files, so more would only stand idle.
-    constexpr int jobsPerEngine = 3;
+    constexpr int jobsPerEngine = 2;
     const int wanted = (std::min(jobs, usableCores()) + jobsPerEngine - 1) / jobsPerEngine;
     const int devices = device ? 1 : std::clamp(Engine::cudaDeviceCount(), 1, std::max(wanted, 1));
     const int each = std::max((wanted + devices - 1) / devices, 1);

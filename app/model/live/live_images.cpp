@@ -100,15 +100,18 @@ void LiveImages::catchUp() {
         const LoadedImage& old = document->image();
         if (isPaused_ || !old.source->isLive() || old.stamp == old.source->revision(old.frame))
             continue;
-        loading_.add([target = QPointer(document), source = old.source, part = old.part(),
+        loading_.add([this, target = QPointer(document), source = old.source, part = old.part(),
                       opening = old.opening](const JobContext& context) {
             LoadedImage image = loadImage(source, part);
             // A range that came and went with the values would flicker.
             if (opening == Opening::Auto && image.file.info.isData && traitsOf(image.file.info.depth).isFloat)
                 image.opening = opening;
-            context.deliver([target, part, image] {
-                if (target && target->image().frame == part.frame && target->image().layer == part.layer)
-                    target->setImage(image);
+            context.deliver([this, target, part, image] {
+                if (!target || target->image().frame != part.frame || target->image().layer != part.layer)
+                    return;
+                target->setImage(image);
+                if (!target->hasActiveSteps())
+                    emit arrived();
             });
         });
     }

@@ -42,6 +42,8 @@ public:
 signals:
     /// The server, its senders, the pause, or whether it is busy.
     void changed();
+    /// An update that needs no steps, and so can be drawn now.
+    void arrived();
 
 private:
     void openFile(const Path& path, const QString& layer) override;

@@ -14,12 +14,6 @@ std::size_t bytesOf(const std::vector<Surface>& parts) {
     return total;
 }
 
-Image withoutPixels(const Surface& surface) {
-    static double nothing;
-    return Image::wrap(&nothing, surface.size(), surface.format(),
-                       std::size_t(surface.size().width) * surface.format().pixelBytes(), MemoryKind::Device);
-}
-
 } // namespace
 
 LiveSource::LiveSource(QString name, Contents contents)
@@ -78,7 +72,7 @@ std::optional<HeldImage> LiveSource::held(const io::ReadOptions& options) {
     const int frames = layers.isEmpty() ? int(parts.size()) : 1;
     const auto index = layers.isEmpty() ? std::min(options.frame, frames) - 1
                                         : std::max<qsizetype>(layers.indexOf(options.layer), 0);
-    io::ImageFile file = io::fileHolding(withoutPixels(parts[index]));
+    io::ImageFile file = io::fileHolding(io::imageWithoutPixels(parts[index].size(), parts[index].format()));
     file.info.format = "live";
     file.info.frameCount = frames;
     file.info.layers = layers;

@@ -1,5 +1,6 @@
 #include "model/view/frame_renderer.h"
 
+#include <texel/error.h>
 #include <utility>
 
 namespace texelview {
@@ -39,7 +40,8 @@ FrameRenderer::FrameRenderer(const FramesAhead& ahead) : ahead_(ahead) {
     connect(&job_, &JobQueue::becameIdle, this, &FrameRenderer::becameIdle);
 }
 
-void FrameRenderer::request(const Engine& engine, const Scene& scene, const Look& look, bool keepOnDevice) {
+void FrameRenderer::request(const Engine& engine, const Scene& scene, const Look& look, bool keepOnDevice,
+                            bool isUrgent) {
     const Request request{engine, scene, look, keepOnDevice};
     if (request == last_)
         return;
@@ -51,6 +53,13 @@ void FrameRenderer::request(const Engine& engine, const Scene& scene, const Look
     if (const Surface drawn = ahead_.find({engine, scene.size, scene.enginePanes(), look});
         drawn && isInstant)
         return emit ready(frameOf(drawn, engine, scene, keepOnDevice));
+    if (isUrgent && keepOnDevice && engine.capabilities().hasOwnMemory && !job_.isBusy()) {
+        try {
+            return emit ready(renderFrame(engine, scene, look, keepOnDevice));
+        } catch (const Error&) {
+            return emit failed(std::current_exception());
+        }
+    }
     job_.start([this, request](const JobContext& context) {
         context.deliverAnyway(
             [this, frame = renderFrame(request.engine, request.scene, request.look, request.keepOnDevice)] {

@@ -32,7 +32,8 @@ public:
     explicit FrameRenderer(const FramesAhead& ahead);
 
     /// Does nothing if the frame would be the same as the last one asked for.
-    void request(const texel::Engine& engine, const Scene& scene, const texel::Look& look, bool keepOnDevice);
+    void request(const texel::Engine& engine, const Scene& scene, const texel::Look& look, bool keepOnDevice,
+                 bool isUrgent = false);
     bool isBusy() const { return job_.isBusy(); }
 
 signals:

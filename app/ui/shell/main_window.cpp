@@ -108,6 +108,7 @@ void MainWindow::connectLive() {
                    const Path& path) { writeScreenshot(path, image, space, settings); };
     };
     connect(&live_, &LiveImages::changed, this, &MainWindow::refresh);
+    connect(&live_, &LiveImages::arrived, view_, &ImageView::drawAtOnce);
 }
 
 void MainWindow::makeCentre() {

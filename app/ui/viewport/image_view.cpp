@@ -88,10 +88,18 @@ Look ImageView::look() const {
 }
 
 void ImageView::requestFrame() {
+    request(false);
+}
+
+void ImageView::drawAtOnce() {
+    request(true);
+}
+
+void ImageView::request(bool isUrgent) {
     stage_.setTextScale(devicePixelRatio());
     if (const std::optional<Scene> scene = stage_.scene(framePixels())) {
         stage_.limitPreviewsTo(*scene);
-        renderer_.request(*stage_.engine(), *scene, look(), best_ == DisplayPath::Interop);
+        renderer_.request(*stage_.engine(), *scene, look(), best_ == DisplayPath::Interop, isUrgent);
     }
     if (!renderer_.isBusy())
         emit becameIdle();

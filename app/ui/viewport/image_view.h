@@ -26,6 +26,8 @@ public:
     texel::Look look() const;
     /// Now, instead of after the events that wait.
     void requestFrame();
+    /// On this thread, where a GPU makes that quick, so that no painting of the panels comes first.
+    void drawAtOnce();
     /// Holds frames at exactly this size, which at a fractional scale no widget size may give.
     void fixFrameSize(texel::Size size);
 
@@ -61,6 +63,7 @@ private:
 
     void usePresenter(std::unique_ptr<Presenter> presenter);
     void scheduleFrame();
+    void request(bool isUrgent);
 
     Stage& stage_;
     ViewModel& viewModel_;

@@ -2,6 +2,7 @@
 #include "plan/backend.h"
 #include "texel/error.h"
 #include "texel/gl_presenter.h"
+#include "texel/jpeg.h"
 #include "texel/shared_buffer.h"
 
 namespace texel {
@@ -31,6 +32,10 @@ std::optional<DeviceId> deviceIdOf(const Engine&) {
 
 SharedBuffer makeSharedBuffer(const Engine&, std::size_t) {
     refuse();
+}
+
+Surface decodeJpeg(const Engine&, std::span<const std::byte>, Size, const ColorSpace&) {
+    return {};
 }
 
 struct GlPresenter::State {};

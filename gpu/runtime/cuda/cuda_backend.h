@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/cuda/device_tables.h"
+#include "runtime/cuda/jpeg_decoder.h"
 #include "runtime/cuda/staging.h"
 
 namespace texel::cuda {
@@ -45,6 +46,8 @@ public:
     DeviceRoom room;
     CudaLane work;
     CudaLane view;
+    /// For whoever has the work lane.
+    std::optional<JpegDecoder> jpeg;
 };
 
 } // namespace texel::cuda

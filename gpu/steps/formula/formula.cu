@@ -114,37 +114,54 @@ __device__ __forceinline__ void loadOwnPixels(const Band& band, const Formula& f
     }
 }
 
+/// `operand(i)` is that of pixel i.
+template <typename Operand>
+__device__ __forceinline__ void apply(const math::FormulaInstruction& instruction, Values& a,
+                                      Operand operand) {
+    math::withOperation(instruction.op, [&](auto function) {
+        // The compiler drops this load from the operations that do not use it.
+        const Values c = loadSlot(instruction.thirdSlot);
+        a.set([&](int i) { return function(a.at[i], operand(i), c.at[i]); });
+    });
+}
+
+/// The instructions that take a value from elsewhere than a slot.
+__device__ __forceinline__ void fetch(const Band& band, const Formula& formula,
+                                      const math::FormulaInstruction& instruction, Values& a, int x, int y) {
+    if (instruction.op == FormulaOp::Fetch)
+        a.set([&](int i) {
+            return laneOf(
+                readPixel(formula, instruction.image, band.edge, x + i + instruction.dx, y + instruction.dy),
+                instruction.channel);
+        });
+    else
+        a.set([&](int i) {
+            return instruction.op == FormulaOp::Row ? formula.rows(y) : formula.columns(x + i);
+        });
+}
+
+/// Constants and slots have a copy of the operations each, so that neither moves an operand first.
 __device__ __forceinline__ void runProgram(const Band& band, const Formula& formula, int x, int y) {
+    const auto* instructions = reinterpret_cast<const uint4*>(formula.instructions);
     Values a{};
-    for (int index = 0; index < formula.length; ++index) {
-        const auto next = math::sameBits<math::FormulaInstruction>(
-            __ldg(reinterpret_cast<const uint4*>(formula.instructions) + index));
+    uint4 ahead = __ldg(instructions);
+    for (int index = 1; index <= formula.length; ++index) {
+        const auto next = math::sameBits<math::FormulaInstruction>(ahead);
+        ahead = __ldg(instructions + min(index, formula.length - 1));
         if (next.op == FormulaOp::Store) {
             storeSlot(next.slot, a);
-        } else if (next.op == FormulaOp::Fetch) {
-            a.set([&](int i) {
-                return laneOf(readPixel(formula, next.image, band.edge, x + i + next.dx, y + next.dy),
-                              next.channel);
-            });
-        } else if (next.op == FormulaOp::Column || next.op == FormulaOp::Row) {
-            a.set(
-                [&](int i) { return next.op == FormulaOp::Row ? formula.rows(y) : formula.columns(x + i); });
+        } else if (next.op >= FormulaOp::Fetch && next.op <= FormulaOp::Row) {
+            fetch(band, formula, next, a, x, y);
+        } else if (next.slot < 0 && !next.isSwapped) {
+            apply(next, a, [&](int) { return next.constant; });
         } else {
-            Values b;
-            if (next.slot >= 0)
-                b = loadSlot(next.slot);
-            else
-                b.set([&](int) { return next.constant; });
+            Values b = loadSlot(max(next.slot, 0));
             if (next.isSwapped) {
-                const Values first = b;
-                b = a;
-                a = first;
+                const Values first = a;
+                a.set([&](int i) { return next.slot < 0 ? next.constant : b.at[i]; });
+                b = first;
             }
-            math::withOperation(next.op, [&](auto function) {
-                // The compiler drops this load from the operations that do not use it.
-                const Values c = loadSlot(next.thirdSlot);
-                a.set([&](int i) { return function(a.at[i], b.at[i], c.at[i]); });
-            });
+            apply(next, a, [&](int i) { return b.at[i]; });
         }
     }
 }

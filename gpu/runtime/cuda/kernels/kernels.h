@@ -119,8 +119,8 @@ void launchResampleAcross(const KernelInput& source, const KernelOutput& target,
 void launchGaussian(const KernelInput& source, const KernelOutput& target, const detail::AxisFilter& filter,
                     cudaStream_t stream);
 
-/// The same from 8 bits to 8 bits, up to this radius.
-constexpr int widestTensorBlur = 24;
+/// The same from 8 bits to 8 bits, up to this radius. Beyond it the coarse grid is as quick.
+constexpr int widestTensorBlur = 16;
 void launchTensorGaussian(const KernelInput& source, const KernelOutput& target,
                           const detail::AxisFilter& filter, cudaStream_t stream);
 /// Fills in the weights of a table that has its spans.

@@ -8,4 +8,8 @@ namespace texelview {
 /// eighth of its size, and come to a result of the same size. Otherwise the same settings.
 ProcessSettings withReducedDecoding(ProcessSettings settings, io::ImageReader& reader);
 
+/// The result of the steps, decoded by the GPU; empty if it cannot decode this file.
+texel::Image processOnGpu(const texel::Engine& engine, const io::UndecodedJpeg& jpeg,
+                          std::vector<texel::Step> steps, const texel::RunOptions& options);
+
 } // namespace texelview

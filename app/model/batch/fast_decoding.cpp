@@ -1,4 +1,5 @@
-#include "model/batch/reduced_decoding.h"
+#include "model/batch/fast_decoding.h"
+#include <texel/jpeg.h>
 
 namespace texelview {
 
@@ -31,6 +32,17 @@ ProcessSettings withReducedDecoding(ProcessSettings settings, io::ImageReader& r
         }
     }
     return settings;
+}
+
+Image processOnGpu(const Engine& engine, const io::UndecodedJpeg& jpeg, std::vector<Step> steps,
+                   const RunOptions& options) {
+    const Image& upright = jpeg.file.image;
+    const Size stored = jpeg.degrees % 180 == 0 ? upright.size() : Size{upright.height(), upright.width()};
+    const Surface pixels =
+        decodeJpeg(engine, std::as_bytes(std::span(jpeg.bytes)), stored, upright.format().space);
+    if (jpeg.degrees != 0)
+        steps.insert(steps.begin(), makeStep(StepKind::Rotate, {double(jpeg.degrees)}));
+    return pixels ? engine.download(engine.run(pixels, steps, options)) : Image();
 }
 
 } // namespace texelview
