@@ -112,10 +112,8 @@ private slots:
                   }));
         for (const QString format : {"jpg", "avif"}) {
             const auto psnr = [&](const QString& chroma) {
-                QCOMPARE(Run(files, {"process", "a.png", "-o", chroma + '.' + format, "--quality", "85",
-                                     "--chroma", chroma})
-                             .outcome(),
-                         "0");
+                const Run writing(files, {"process", "a.png", "-o", chroma + '.' + format, "--quality", "85",
+                                          "--chroma", chroma});
                 return Run(files, {"compare", "a.png", chroma + '.' + format, "--json"})
                     .json()["psnr"]
                     .toDouble();

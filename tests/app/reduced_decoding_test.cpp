@@ -52,8 +52,7 @@ private slots:
                      "0");
             const QJsonObject figures = Run(files, "compare in.jpg fast.png --json").json();
             QCOMPARE(files.image("fast.png").width(), orientation < 5 ? 803 : 601);
-            // A mirrored one is left to libjpeg.
-            QVERIFY(orientation == 2 ? figures["psnr"].isNull() : figures["psnr"].toDouble() > 40);
+            QVERIFY(figures.contains("max_error") && figures["max_error"].toDouble() < 8.0 / 255);
         }
         files.add("cut.jpg", plain.left(plain.size() / 2));
         QVERIFY(Run(files, "process cut.jpg -o cut.png --backend cuda --fast").refused("damaged"));

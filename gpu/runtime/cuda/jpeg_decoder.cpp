@@ -3,17 +3,32 @@
 #include "runtime/cuda/libraries.h"
 #include "texel/jpeg.h"
 #include <array>
+#include <map>
+#include <mutex>
 
 namespace texel::cuda {
 namespace {
 
+/// Several streams share the cores well. The JPEG hardware took one file at a time, at a third of the rate.
 constexpr int onCores = 2;
-constexpr int onHardware = 3;
 constexpr int interleavedRgb = 5;
 
 const Library& nvjpeg() {
     static const Library library("libnvjpeg.so." + std::to_string(CUDART_VERSION / 1000));
     return library;
+}
+
+/// The decoders of a GPU share one, which is kept. Null if there can be none.
+void* sharedHandle() {
+    static std::mutex mutex;
+    static std::map<int, void*> handles;
+    int device = 0;
+    check(cudaGetDevice(&device));
+    const std::scoped_lock lock(mutex);
+    const auto [entry, isNew] = handles.try_emplace(device);
+    if (isNew && nvjpeg()("nvjpegCreateEx", onCores, nullptr, nullptr, 0U, &entry->second) != 0)
+        entry->second = nullptr;
+    return entry->second;
 }
 
 /// The layout of nvjpegImage_t.
@@ -25,14 +40,11 @@ struct Planes {
 } // namespace
 
 JpegDecoder::JpegDecoder() {
-    for (const int backend : {onHardware, onCores}) {
-        if (nvjpeg() && open(backend))
-            return;
+    if (!nvjpeg() || !open())
         close();
-    }
 }
 
-bool JpegDecoder::open(int backend) {
+bool JpegDecoder::open() {
     const auto make = [this](void*& object, const char* create, const char* destroy, auto... arguments) {
         if (nvjpeg()(create, arguments..., &object) != 0)
             return false;
@@ -41,8 +53,8 @@ bool JpegDecoder::open(int backend) {
     };
     void* pinned = nullptr;
     void* onDevice = nullptr;
-    return make(library_, "nvjpegCreateEx", "nvjpegDestroy", backend, nullptr, nullptr, 0U) &&
-           make(decoder_, "nvjpegDecoderCreate", "nvjpegDecoderDestroy", library_, backend) &&
+    library_ = sharedHandle();
+    return library_ && make(decoder_, "nvjpegDecoderCreate", "nvjpegDecoderDestroy", library_, onCores) &&
            make(pinned, "nvjpegBufferPinnedCreate", "nvjpegBufferPinnedDestroy", library_, nullptr) &&
            make(onDevice, "nvjpegBufferDeviceCreate", "nvjpegBufferDeviceDestroy", library_, nullptr) &&
            make(state_, "nvjpegDecoderStateCreate", "nvjpegJpegStateDestroy", library_, decoder_) &&
@@ -86,7 +98,7 @@ texel::Surface texel::decodeJpeg(const Engine& engine, std::span<const std::byte
         if (!backend->jpeg)
             backend->jpeg.emplace();
         const cuda::DeviceMemory::Block pixels = backend->work.memory.allocate(3 * size.pixels());
-        // The hardware does not wait for the stream that the memory comes from.
+        // nvJPEG may also work outside the stream that the memory comes from.
         queue->finish();
         if (backend->jpeg->decode(file, size, pixels.get(), backend->work.stream))
             plane = queue->upload(

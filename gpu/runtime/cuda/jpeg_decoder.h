@@ -8,7 +8,7 @@
 
 namespace texel::cuda {
 
-/// nvJPEG, on the GPU's JPEG hardware where it has any, and otherwise on its cores. For one thread at a time.
+/// nvJPEG. For one thread at a time.
 class JpegDecoder {
 public:
     JpegDecoder();
@@ -20,7 +20,7 @@ public:
     bool decode(std::span<const std::byte> file, Size size, std::byte* pixels, cudaStream_t stream) const;
 
 private:
-    bool open(int backend);
+    bool open();
     void close();
 
     void* library_ = nullptr;

@@ -157,9 +157,9 @@ private:
         header_.hasAlpha = header_.premultiplied = !header_.isData && !layer_.channels[3].isEmpty();
         header_.model = layer_.isGray ? ColorModel::Gray : ColorModel::Rgb;
         if (header_.isData || (layer_.isGray && !header_.hasAlpha))
-            header_.channels =
-                int(std::ranges::stable_partition(layer_.channels, std::not_fn(&QString::isEmpty)).begin() -
-                    layer_.channels.begin());
+            header_.channels = int(std::stable_partition(layer_.channels.begin(), layer_.channels.end(),
+                                                         std::not_fn(&QString::isEmpty)) -
+                                   layer_.channels.begin());
         const auto isHalf = [&](const QString& name) {
             return name.isEmpty() ||
                    header.channels()[QString(layer_.prefix + name).toStdString()].type == Imf::HALF;
