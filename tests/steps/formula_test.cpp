@@ -62,6 +62,9 @@ private slots:
                                                      {"1<2==1", 1},
                                                      {"1||0&&0", 1},
                                                      {"!v", 0},
+                                                     {"-!-!v", -1},
+                                                     {"!!!v", 0},
+                                                     {"-+-v", 3},
                                                      {"0?1:0?2:3", 3},
                                                      {"v>=3", 1},
                                                      {"v!=3", 0},
@@ -164,6 +167,8 @@ private slots:
         while (sum.size() < 4095)
             sum += "+v";
         QCOMPARE(engine.process(numbers({1}), std::array{formula(sum)}).number(0, 0, 0), 2048);
+        std::ranges::replace(sum, '+', '^');
+        QCOMPARE(engine.process(numbers({1}), std::array{formula(sum)}).number(0, 0, 0), 1);
         QCOMPARE(
             engine.process(numbers({1}), std::array{formula(std::string(4095, '-') + 'v')}).number(0, 0, 0),
             -1);

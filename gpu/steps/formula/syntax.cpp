@@ -135,18 +135,42 @@ private:
         }
     }
 
-    int withSign() {
-        if (take("+"))
-            return withSign();
-        if (take("!"))
-            return add({Not}, {withSign()});
-        if (take("-")) {
-            const int operand = withSign();
-            const std::optional<float> value = valueOf(operand);
-            return value ? constant(-*value) : add({Negate}, {operand});
+    /// Any run of signs comes to at most two tests and a minus.
+    struct Signs {
+        bool isNegated = false;
+        int nots = 0;
+    };
+
+    Signs signs() {
+        Signs all;
+        while (sees("+") || sees("-") || sees("!")) {
+            const char sign = text_[at_++];
+            all.isNegated ^= sign == '-' && all.nots == 0;
+            all.nots = sign == '!' ? all.nots % 2 + 1 : all.nots;
         }
-        const int base = primary();
-        return take("^") ? power(base, withSign()) : base;
+        return all;
+    }
+
+    int applied(Signs signs, int node) {
+        for (int i = 0; i < signs.nots; ++i)
+            node = add({Not}, {node});
+        if (!signs.isNegated)
+            return node;
+        const std::optional<float> value = valueOf(node);
+        return value ? constant(-*value) : add({Negate}, {node});
+    }
+
+    /// In loops, as thousands of signs or powers would overflow a thread's stack.
+    int withSign() {
+        std::vector<std::pair<Signs, int>> tower;
+        do {
+            const Signs before = signs();
+            tower.emplace_back(before, primary());
+        } while (take("^"));
+        int node = applied(tower.back().first, tower.back().second);
+        for (tower.pop_back(); !tower.empty(); tower.pop_back())
+            node = applied(tower.back().first, power(tower.back().second, node));
+        return node;
     }
 
     int primary() {
