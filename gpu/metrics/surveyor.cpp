@@ -85,12 +85,12 @@ Surveyor::Surveyor(Engine engine, Surface a, Surface b, MeasureOptions options, 
     region_ = checkedRegion(options_.region.value_or(Rect::of(a_.size())), a_.size());
 }
 
-Findings Surveyor::run(const Survey& survey, Reading reading, bool wantsMap) {
+Findings Surveyor::run(const Survey& survey, Reading reading, bool wantsMap, Rect region) {
     const SurfaceData& a = Access::data(engine_, a_);
     const SurfaceData& b = Access::data(engine_, b_);
     const auto queue = Access::backend(engine_).begin(options_.stop, lane_);
     if (reading == Reading::EncodedSrgb)
-        return queue->survey(survey, inSrgb(a, b, region_), wantsMap);
+        return queue->survey(survey, inSrgb(a, b, region), wantsMap);
     const auto numbers = [&](const SurfaceData& image, PlanePtr& converted) {
         const Format& format = image.format;
         const bool isLight = format.storesLight() && (format.premultiplied || !format.mayBeTransparent()) &&
@@ -104,7 +104,7 @@ Findings Surveyor::run(const Survey& survey, Reading reading, bool wantsMap) {
         return asNumbers(*converted, converted->storage(), white);
     };
     std::array<PlanePtr, 2> converted;
-    return queue->survey(survey, {numbers(a, converted[0]), numbers(b, converted[1]), region_}, wantsMap);
+    return queue->survey(survey, {numbers(a, converted[0]), numbers(b, converted[1]), region}, wantsMap);
 }
 
 const PixelErrors& Surveyor::errors() {
@@ -128,6 +128,13 @@ int Surveyor::srgbLanes() {
     if (const int lanes = std::bit_width(ownLanes(true)); holdsData())
         return lanes == 1 ? 3 : lanes;
     const bool mayBeTransparent = a_.format().mayBeTransparent() || b_.format().mayBeTransparent();
+    if (!errors_ && mayBeTransparent) {
+        // Most images with transparency have some in any row, which saves looking at the rest.
+        const Rect row{region_.x, region_.y + region_.height / 2, region_.width, 1};
+        if (run(PixelErrorSurvey(false), Reading::EncodedSrgb, false, row)
+                .totals.sums[PixelErrorSurvey::Transparent] > 0)
+            return 4;
+    }
     return (mayBeTransparent || errors_) && errors().hasTransparency ? 4 : 3;
 }
 

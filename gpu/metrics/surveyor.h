@@ -26,10 +26,10 @@ public:
     Matrix3 primariesToSrgb() const { return holdsData() ? identityMatrix : a_.format().space.toSrgb; }
 
     Totals totals(const Survey& survey, Reading reading = Reading::EncodedSrgb) {
-        return run(survey, reading, false).totals;
+        return run(survey, reading, false, region_).totals;
     }
     PlanePtr map(const Survey& survey, Reading reading = Reading::EncodedSrgb) {
-        return run(survey, reading, true).map;
+        return run(survey, reading, true, region_).map;
     }
 
     /// Found once.
@@ -40,7 +40,7 @@ public:
     unsigned ownLanes(bool withAlpha) const;
 
 private:
-    Findings run(const Survey& survey, Reading reading, bool wantsMap);
+    Findings run(const Survey& survey, Reading reading, bool wantsMap, Rect region);
     bool holdsData() const { return a_.format().isData() || b_.format().isData(); }
 
     Engine engine_;

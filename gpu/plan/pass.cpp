@@ -32,19 +32,19 @@ Encoding encodingOf(const Format& format, Light light) {
 }
 
 std::pair<Pass, Pass> splitByAxis(const Pass& pass, Axis preferred) {
-    const auto& [x, y] = std::get<Resample>(pass.operation);
+    const auto& [x, y, allowsHalves] = std::get<Resample>(pass.operation);
     const bool xFirst = preferred == Axis::X ? 2 * x.step >= y.step : x.step > 2 * y.step;
     Pass first = pass;
     Pass second = pass;
     first.out = second.in = pass.between();
     first.sharpening.reset();
     if (xFirst) {
-        first.operation = Resample{x, identityFilter(y.sourceLength)};
-        second.operation = Resample{identityFilter(x.length), y};
+        first.operation = Resample{x, identityFilter(y.sourceLength), allowsHalves};
+        second.operation = Resample{identityFilter(x.length), y, allowsHalves};
         first.size.height = y.sourceLength;
     } else {
-        first.operation = Resample{identityFilter(x.sourceLength), y};
-        second.operation = Resample{x, identityFilter(y.length)};
+        first.operation = Resample{identityFilter(x.sourceLength), y, allowsHalves};
+        second.operation = Resample{x, identityFilter(y.length), allowsHalves};
         first.size.width = x.sourceLength;
     }
     first.needed = sourceNeeded(second, first.size);

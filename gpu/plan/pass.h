@@ -59,6 +59,8 @@ struct Convert {
 struct Resample {
     AxisFilter x;
     AxisFilter y;
+    /// No weight is negative, no value is far above white and the result is 8 bits, so that halves will do.
+    bool allowsHalves = false;
 
     bool operator==(const Resample&) const = default;
 };

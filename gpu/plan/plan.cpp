@@ -263,6 +263,12 @@ Planner::Precision Planner::precision() const {
             return step.enabled && definitionOf(step.kind).magnifiesErrors();
         }))
         precision.headroom *= 100;
+    precision.isBounded = !traitsOf(source_.depth).isFloat && !source_.isData() &&
+                          std::ranges::all_of(plan_.passes, [](const Pass& pass) {
+                              return !computes(pass) || std::holds_alternative<Convert>(pass.operation) ||
+                                     std::holds_alternative<Rotate>(pass.operation) ||
+                                     (std::holds_alternative<Resample>(pass.operation) && !pass.sharpening);
+                          });
     return precision;
 }
 

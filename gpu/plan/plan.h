@@ -63,6 +63,8 @@ public:
     struct Precision {
         Encoding result;
         double headroom;
+        /// The step's input is never far above white.
+        bool isBounded = false;
     };
     Precision precision() const;
 

@@ -67,6 +67,15 @@ private slots:
                                  {with(makeStep(StepKind::Rotate, {trials.pick(angles)}), filter, edge)});
     }
 
+    void rotatesEightBitsAwayFromTheEdges() {
+        FETCH_ENGINE();
+        Trials trials(engine);
+        for (const Filter filter : {Filter::Bilinear, Filter::Bicubic, Filter::Lanczos})
+            for (const double angle : {2.0, 37.0, 53.0, 117.0, 207.0, -45.0})
+                trials.check(test_images::hostile({150, 140}, {}, 3),
+                             {with(makeStep(StepKind::Rotate, {angle}), filter, Edge::Transparent)});
+    }
+
     void rotatesFarFromTheOrigin() {
         FETCH_ENGINE();
         Trials(engine).check(test_images::checkerboard({60001, 40}), {makeStep(StepKind::Rotate, {0.03})}, {},
@@ -86,10 +95,33 @@ private slots:
     void blursEightBitsAcrossStripsAndBlocks() {
         FETCH_ENGINE();
         Trials trials(engine);
-        for (const double sigma : {0.7, 2.0, 4.1, 6.0})
+        for (const double sigma : {0.7, 2.0, 4.1, 4.3, 6.0, 16.0})
             for (const Edge edge : edges)
                 trials.check(test_images::hostile({403, 277}, {}, 8),
                              {with(makeStep(StepKind::Blur, {sigma}), Filter::Lanczos, edge)});
+    }
+
+    void blursWidelyAfterOtherSteps() {
+        FETCH_ENGINE();
+        Trials trials(engine);
+        // The gain leaves values that a half cannot hold.
+        for (const Step& first : {makeStep(StepKind::Scale, {1.1}), makeStep(StepKind::Rotate, {30}),
+                                  makeStep(StepKind::Gain, {1e5})})
+            for (const double sigma : {5.0, 20.0})
+                trials.check(test_images::hostile({120, 90}, {}, 4),
+                             {first, makeStep(StepKind::Blur, {sigma})});
+        trials.check(test_images::photoLike({2300, 3}, {}), {makeStep(StepKind::Blur, {500})}, {}, 20);
+    }
+
+    void blursLeaveAFlatColourAsItIs() {
+        FETCH_ENGINE();
+        for (const double level : {0.004, 0.37, 0.71, 0.99, 1.0}) {
+            const Image image = test_images::flat({150, 70}, {{level, 1 - level, 1, 1}});
+            for (const double sigma : {1.0, 3.0, 4.4, 5.7, 9.0, 19.0, 230.0})
+                QVERIFY2(test_images::samePixels(
+                             engine.process(image, std::array{makeStep(StepKind::Blur, {sigma})}), image),
+                         qPrintable(QString("%1 at sigma %2").arg(level).arg(sigma)));
+        }
     }
 
     void blursADarkSquareInWhite() {

@@ -91,6 +91,27 @@ private slots:
                                   flat({20, 20}, {{1, 0.98, level, 1}}));
     }
 
+    void flatPatchesKeepTheirPrecision() {
+        FETCH_ENGINE();
+        // Each has no variance, beside a difference that tensor cores can just take, or cannot.
+        for (int level = 10; level < 250; level += 13) {
+            const auto stripes = [&](int phase) {
+                return test_images::painted({42, 230}, {.hasAlpha = false}, [&](int, int y) {
+                    const double value =
+                        ((y > 90 && y < 110) == phase
+                             ? level
+                             : std::min(level % 2 == 0 ? level + 35 : 255 - level / 2, 255)) /
+                        255.0;
+                    return reference::Pixel{{value, value, value, 1}};
+                });
+            };
+            const Image a = stripes(0);
+            const Image b = stripes(1);
+            COMPARE_NEAR(*measureSsim(engine, engine.upload(a), engine.upload(b)),
+                         *reference::measure(a, b, 10).ssim, 0.0001);
+        }
+    }
+
     void anOpaqueAlphaChannelIsNoTransparency() {
         FETCH_ENGINE();
         const Image black = flat({4, 4}, {{0, 0, 0, 1}}).withFormat({});

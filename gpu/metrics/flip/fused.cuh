@@ -79,6 +79,7 @@ __global__ void __launch_bounds__(fusedThreads, 3)
     fusedFlip(const __grid_constant__ Pair pair, const __grid_constant__ FusedWeights weights,
               const __grid_constant__ FlipRound round, int stripTop, int stripHeight, double* total) {
     __shared__ Rgba filtered[2][fusedRows][fusedThreads + 1];
+    static_assert(sizeof filtered <= mostSharedBytes);
     constexpr int rowsRead = fusedRows + 2 * fusedRadius;
     constexpr int ahead = D == Depth::U8 ? 12 : 5;
     const Rect& region = pair.region;

@@ -43,7 +43,7 @@ private:
 } // namespace
 
 LaneFilter ssimWindow() {
-    const Taps window = normalised(gaussian(offsets(radius), 1.5 * 1.5));
+    const Taps window = normalised(gaussian(offsets(radius), math::ssimSigma * math::ssimSigma));
     return {inLanes(window, window, window, window), inLanes(window, window, window, window)};
 }
 

@@ -1,5 +1,6 @@
 #include "metrics/ssim/ssim.h"
 
+#include "metrics/ssim/ssim_tensor.cuh"
 #include "runtime/cuda/kernels/convolution.cuh"
 #include "runtime/cuda/kernels/pyramid.cuh"
 
@@ -10,13 +11,16 @@ namespace {
 
 constexpr int radius = math::ssimRadius;
 constexpr int blockColumns = 128;
-constexpr int blockRows = 16;
+/// One of sixteen threads idles on the way across, as a row more would not fit.
+constexpr int blockRows = 15;
+constexpr int threadsPerRun = 16;
 constexpr int rowsRead = blockRows + 2 * radius;
 /// Outputs side by side that a thread makes, so that one round of the block covers the tile.
-constexpr int run = (blockColumns - 2 * radius) / (blockColumns / blockRows);
-constexpr int tileWidth = run * (blockColumns / blockRows);
+constexpr int run = (blockColumns - 2 * radius) / (blockColumns / threadsPerRun);
+constexpr int tileWidth = run * (blockColumns / threadsPerRun);
 
-// A source has fetch(), for what it reads once for all channels, and then channel().
+// A source has fetch(), for what it reads once for all channels, and then channel(). For tensor cores it also
+// has sumAndDifference(), which gives a + b - white and a - b.
 
 /// Two images of any kind.
 struct AnyPixels {
@@ -66,6 +70,20 @@ struct PlainPixels {
         return {valueOf(texels.x, index), valueOf(texels.y, index)};
     }
 
+    /// Each is one dot product of the two levels with the two alphas, added to the bits of a float.
+    __device__ __forceinline__ float2 sumAndDifference(uint2 texels, int, int, int index) const {
+        const unsigned alphas = __byte_perm(texels.x & 0xff000000, texels.y, 0x0703);
+        const unsigned levels = index == 3 ? 0xffff : __byte_perm(texels.x, texels.y, 0x40 + 0x11 * index);
+        const unsigned zero = __float_as_uint(roundingBias);
+        const unsigned sum = __dp2a_lo(alphas, levels, zero - 255 * 255);
+        // Against the complement of B's level, as the product has no minus.
+        const unsigned difference = __dp2a_lo(alphas, levels ^ 0xff00, zero - 255 * (texels.y >> 24));
+        return {__uint_as_float(sum) * sampleScale - roundingBias * sampleScale,
+                __uint_as_float(difference) * sampleScale - roundingBias * sampleScale};
+    }
+    static constexpr float sampleScale = 1.0F / 65536;
+    static constexpr float white = 255 * 255 * sampleScale;
+
     __device__ __forceinline__ PixelPair pixels(int x, int y) const {
         const auto of = [](unsigned p) {
             return Rgba{valueOf(p, 0), valueOf(p, 1), valueOf(p, 2), valueOf(p, 3)};
@@ -80,6 +98,12 @@ struct CoarsePixels : Level {
     __device__ __forceinline__ float2 channel(uint2, int x, int y, int index) const {
         return __ldg(&at(x, y, index));
     }
+
+    __device__ __forceinline__ float2 sumAndDifference(uint2, int x, int y, int index) const {
+        const float2 values = channel({}, x, y, min(index, channels - 1));
+        return {values.x + values.y - 1, values.x - values.y};
+    }
+    static constexpr float white = 1;
 };
 
 enum class Term { Whole, WholeAndMap, Contrast };
@@ -92,14 +116,15 @@ __global__ void __launch_bounds__(blockColumns, 3)
              const __grid_constant__ HalfKernel<radius> window, double* totals, cudaSurfaceObject_t map) {
     __shared__ Rgba filtered[blockRows][blockColumns + 1];
     __shared__ float ofWarps[4][blockColumns / 32];
+    static_assert(sizeof filtered + sizeof ofWarps <= mostSharedBytes);
     const Size size = source.size();
     const int left = blockIdx.x * tileWidth;
     const int top = blockIdx.y * blockRows;
     const int x = clampedTo(left - radius + threadIdx.x, 0, size.width);
     const auto yOf = [&](int row) { return clampedTo(top - radius + row, 0, size.height); };
-    const int row = threadIdx.x % blockRows;
-    const int start = threadIdx.x / blockRows * run;
-    const int y = top + row;
+    const int row = min(int(threadIdx.x) % threadsPerRun, blockRows - 1);
+    const int start = threadIdx.x / threadsPerRun * run;
+    const int y = threadIdx.x % threadsPerRun < blockRows ? top + row : size.height;
     // Of this thread's outputs, those whose windows fit.
     const int firstCounted = radius - left - start;
     const int endCounted = y >= radius && y < size.height - radius ? size.width - radius - left - start : 0;
@@ -156,8 +181,12 @@ __global__ void __launch_bounds__(blockColumns, 3)
     }
 }
 
+/// With a `meanShift` to add to, it may take tensor cores.
 template <Term T, typename Source>
-void addLosses(SurveyJob& job, const Source& source, int channels, double* totals) {
+void addLosses(SurveyJob& job, const Source& source, int channels, double* totals, double* meanShift) {
+    if constexpr (T != Term::WholeAndMap && !std::is_same_v<Source, AnyPixels>)
+        if (meanShift)
+            return addLossesOnTensorCores<T == Term::Contrast>(job, source, channels, totals, meanShift);
     static const auto half = [] {
         const detail::LaneFilter window = detail::ssimWindow();
         HalfKernel<radius> kernel{};
@@ -176,33 +205,51 @@ auto withSource(const Pair& pair, bool isLuma, Work work) {
                : work(AnyPixels{pair, isLuma});
 }
 
+/// The `count` totals of launch(totals, meanShift): from tensor cores, unless those turn out too coarse.
+template <typename Launch>
+std::vector<double> totalsOf(SurveyJob& job, int count, Launch launch) {
+    if (job.hasTensorCores) {
+        double* totals = job.zeroed<double>(count + 1);
+        launch(totals, totals + count);
+        if (const std::vector<double> sums = job.read(totals, count + 1); sums.back() <= largestShiftInHalves)
+            return {sums.begin(), sums.end() - 1};
+    }
+    double* totals = job.zeroed<double>(count);
+    launch(totals, nullptr);
+    return job.read(totals, count);
+}
+
 } // namespace
 } // namespace texel::cuda
 
 double texel::detail::ssimLossOnCuda(cuda::SurveyJob& job, int lanes) {
     using namespace cuda;
     const int channels = std::max(lanes, 1);
-    double* totals = job.zeroed<double>(4);
-    withSource(job.pair, lanes == 0, [&](const auto& source) {
-        job.pair.map ? addLosses<Term::WholeAndMap>(job, source, channels, totals)
-                     : addLosses<Term::Whole>(job, source, channels, totals);
+    const std::vector<double> sums = totalsOf(job, channels, [&](double* totals, double* meanShift) {
+        withSource(job.pair, lanes == 0, [&](const auto& source) {
+            job.pair.map ? addLosses<Term::WholeAndMap>(job, source, channels, totals, meanShift)
+                         : addLosses<Term::Whole>(job, source, channels, totals, meanShift);
+        });
     });
-    const std::vector<double> sums = job.read(totals, channels);
     return std::reduce(sums.begin(), sums.end()) / channels;
 }
 
 texel::detail::Totals texel::detail::msSsimLossesOnCuda(cuda::SurveyJob& job, int lanes) {
     using namespace cuda;
-    double* totals = job.zeroed<double>(4 * msSsimScales);
-    const auto nextAfter = [&](const auto& source, int scale) {
-        addLosses<Term::Contrast>(job, source, lanes, totals + 4 * scale);
+    std::vector<CoarsePixels> levels;
+    const auto halve = [&](const auto source) {
         const Size half{std::max(source.size().width / 2, 1), std::max(source.size().height / 2, 1)};
-        return CoarsePixels{halved(job, source, half, std::max(lanes, 3))};
+        levels.push_back({halved(job, source, half, std::max(lanes, 3))});
     };
-    CoarsePixels level =
-        withSource(job.pair, false, [&](const auto& source) { return nextAfter(source, 0); });
-    for (int scale = 1; scale + 1 < msSsimScales; ++scale)
-        level = nextAfter(level, scale);
-    addLosses<Term::Whole>(job, level, lanes, totals + 4 * (msSsimScales - 1));
-    return {job.read(totals, 4 * msSsimScales)};
+    withSource(job.pair, false, halve);
+    while (levels.size() + 1 < msSsimScales)
+        halve(levels.back());
+    return {totalsOf(job, 4 * msSsimScales, [&](double* totals, double* meanShift) {
+        withSource(job.pair, false, [&](const auto& source) {
+            addLosses<Term::Contrast>(job, source, lanes, totals, meanShift);
+        });
+        for (int scale = 1; scale + 1 < msSsimScales; ++scale)
+            addLosses<Term::Contrast>(job, levels[scale - 1], lanes, totals + 4 * scale, meanShift);
+        addLosses<Term::Whole>(job, levels.back(), lanes, totals + 4 * (msSsimScales - 1), meanShift);
+    })};
 }

@@ -24,8 +24,8 @@ cudaChannelFormatDesc channelsOf(ArrayLayout layout) {
 
 Array::Array(Size allocated, ArrayLayout elements) : capacity(allocated), layout(elements) {
     const cudaChannelFormatDesc channels = channelsOf(layout);
-    check(
-        cudaMallocArray(array.out(), &channels, capacity.width, capacity.height, cudaArraySurfaceLoadStore));
+    check(cudaMallocArray(array.out(), &channels, capacity.width, capacity.height,
+                          cudaArraySurfaceLoadStore | (gathers() ? cudaArrayTextureGather : 0)));
     surface = makeSurface(array);
     const cudaResourceDesc resource = resourceOf(array);
     cudaTextureDesc sampling{};

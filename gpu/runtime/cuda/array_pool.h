@@ -14,6 +14,10 @@ namespace texel::cuda {
 struct Array {
     Array(Size allocated, ArrayLayout elements);
     std::size_t bytes() const { return std::size_t(capacity.pixels()) * layout.elementBytes; }
+    /// Every supported GPU has this limit for it.
+    bool gathers() const {
+        return layout.elementBytes == 4 && !layout.holdsFloats && capacity.fitsIn({32768, 32768});
+    }
 
     /// In elements.
     Size capacity;

@@ -57,6 +57,15 @@ void tryAKernel(CudaBackend& backend) {
 
 } // namespace
 
+std::size_t sharedBytesPerBlock() {
+    int device = 0;
+    int bytes = 0;
+    check(cudaGetDevice(&device));
+    check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerMultiprocessor, device));
+    // More than 48 KB would have to be asked for.
+    return bytes >= 100 * 1024 ? 47 * 1024 : mostSharedBytes;
+}
+
 CudaBackend::CudaBackend(int deviceIndex, const cudaDeviceProp& properties)
     : device(deviceIndex), name(properties.name), multiprocessors(properties.multiProcessorCount),
       work(device, false, largestArray(properties), room, hasTensorCores(properties)),

@@ -103,7 +103,7 @@ std::optional<std::pair<Pass, Pass>> CudaQueue::inTwo(const Pass& pass) {
         return then({Pointwise{.mix = {{float(-*amount), float(1 + *amount)}}}, pass.size, pass.between(),
                      pass.out, pass.operands});
     if (const auto* resample = std::get_if<Resample>(&pass.operation)) {
-        const auto& [x, y] = *resample;
+        const auto& [x, y, allowsHalves] = *resample;
         if (!(fitsTile(x) && fitsTile(y)) && !isIdentity(x) && !isIdentity(y))
             return splitByAxis(pass, Axis::Y);
     }
@@ -165,18 +165,22 @@ void CudaQueue::run(const WholeImage& whole, const Pass& pass, const Plane& sour
 }
 
 void CudaQueue::launch(const Resample& resample, const KernelInput& source, const KernelOutput& target) {
-    const auto& [x, y] = resample;
+    const auto& [x, y, allowsHalves] = resample;
+    const bool inHalves = lane_.hasTensorCores && allowsHalves;
     if (lane_.hasTensorCores && suitsHalves(source, target) && isGaussianWithin(resample, widestTensorBlur))
         launchTensorGaussian(source, target, x, stream_);
     else if (isGaussianWithin(resample, largestDirectRadius))
         launchGaussian(source, target, x, stream_);
+    else if (inHalves && source.depth == Depth::F32 && target.depth == Depth::U8 && suitsTensorEnlarge(x) &&
+             suitsTensorEnlarge(y))
+        launchTensorEnlarge(source, target, resample, stream_);
     else if (!fitsTile(y))
-        launchResampleDown(source, target, tables_.weights(y, Axis::Y), stream_);
+        launchResampleDown(source, target, tables_.weights(y, Axis::Y), inHalves, stream_);
     else if (!fitsTile(x))
         launchResampleAcross(source, target, tables_.weights(x, Axis::X), stream_);
     else
         launchResampleTiles(source, target, tables_.weights(x, Axis::X), tables_.weights(y, Axis::Y),
-                            stream_);
+                            inHalves && y.step > 1, stream_);
 }
 
 PlanePtr CudaQueue::compose(Size size, std::uint32_t background, std::span<const Layer> layers,
@@ -209,7 +213,7 @@ Findings CudaQueue::survey(const Survey& survey, const Comparison& comparison, b
                     comparison.needsStoredCheck,
                     comparison.isWideData,
                     map ? cudaSurfaceObject_t(arrayOf(*map).surface) : 0};
-    SurveyJob job(pair, stream_, lane_.memory, stop_);
+    SurveyJob job(pair, stream_, lane_.hasTensorCores, lane_.memory, stop_);
     return {survey.onCuda(job), map};
 }
 

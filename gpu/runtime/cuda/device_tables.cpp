@@ -103,7 +103,8 @@ std::shared_ptr<const DeviceTables::StoredCurve> DeviceTables::curve(const Trans
 
 KernelInput DeviceTables::source(const detail::Plane& plane, const detail::Encoding& encoding) {
     const auto stored = curve(encoding.curve);
-    return {layoutOf(encoding), arrayOf(plane).texture, plane.size, stored->curve, stored->light8};
+    return {layoutOf(encoding), arrayOf(plane).texture, plane.size,
+            stored->curve,      stored->light8,         arrayOf(plane).gathers()};
 }
 
 KernelOutput DeviceTables::target(const detail::Plane& plane, const detail::Encoding& encoding) {
@@ -125,7 +126,8 @@ Program DeviceTables::program(const detail::Pass& pass, std::span<const detail::
     for (const auto& [opcode, a, b, tables, coefficients, operand] : compile(pointwise, pass.size)) {
         DeviceInstruction& instruction = program.instructions[program.length++];
         instruction = {opcode, operand, a, b, {texture(tables[0]), texture(tables[1])}, coefficients};
-        if (opcode == math::Opcode::Curve && program.stagedFloats + tables[0].size() < mostStagedFloats)
+        if (opcode == math::Opcode::Curve &&
+            (program.stagedFloats + tables[0].size()) * sizeof(float) < sharedBytesPerBlock())
             instruction.stagedAt =
                 std::exchange(program.stagedFloats, program.stagedFloats + tables[0].size() + 1);
     }

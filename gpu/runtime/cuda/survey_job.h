@@ -31,11 +31,14 @@ struct Pair {
 /// What a metric has to work with on the GPU. The memory that it gives lasts as long as it does.
 class SurveyJob {
 public:
-    SurveyJob(const Pair& images, cudaStream_t launchOn, DeviceMemory& memory, std::stop_token stop)
-        : pair(images), stream(launchOn), memory_(memory), stop_(std::move(stop)) {}
+    SurveyJob(const Pair& images, cudaStream_t launchOn, bool takesTensorCores, DeviceMemory& memory,
+              std::stop_token stop)
+        : pair(images), stream(launchOn), hasTensorCores(takesTensorCores), memory_(memory),
+          stop_(std::move(stop)) {}
 
     const Pair pair;
     const cudaStream_t stream;
+    const bool hasTensorCores;
 
     template <typename Value>
     Value* scratch(std::size_t count) {

@@ -10,8 +10,6 @@ namespace {
 constexpr int blockWidth = 32;
 constexpr int blockHeight = 16;
 constexpr int threads = blockWidth / groupWidth * blockHeight;
-/// A large square is taken in pieces, so that what a block reads for one fits in 48 KB.
-constexpr int largestPiece = 15;
 
 struct Bilateral {
     int radius;
@@ -118,13 +116,16 @@ __global__ void __launch_bounds__(threads)
 void texel::detail::bilateralOnCuda(const Neighbourhood& filter, Falloff falloff, cuda::FilterJob& job) {
     using namespace cuda;
     const int side = 2 * filter.reach + 1;
-    const int pieces = (side + largestPiece - 1) / largestPiece;
-    const int piece = (side + pieces - 1) / pieces;
+    // A large square is taken in pieces, so that what a block reads for one fits in shared memory.
+    const auto bytesFor = [](int piece) { return 2 * pixelsFor({piece, piece}) * sizeof(Rgba); };
+    int piece = side;
+    for (int pieces = 2; bytesFor(piece) > sharedBytesPerBlock(); ++pieces)
+        piece = (side + pieces - 1) / pieces;
     const Bilateral work{
         filter.reach, {piece, piece}, falloff, filter.workingIsEncoded, job.curveOf(filter.curve)};
     const auto kernel = filter.lanes == 4 ? bilateral<true> : bilateral<false>;
     job.forEachBand(job.whole, 20.0 * side * side, [&](const Band& band) {
-        kernel<<<gridFor(band.rows.size(), blockWidth, blockHeight), threads,
-                 2 * pixelsFor(work.piece) * sizeof(Rgba), job.stream>>>(band, work);
+        kernel<<<gridFor(band.rows.size(), blockWidth, blockHeight), threads, bytesFor(piece), job.stream>>>(
+            band, work);
     });
 }

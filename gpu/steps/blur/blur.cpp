@@ -19,10 +19,10 @@ ParameterInfo sigma(double initial) {
 
 /// False if sigma is too small to matter. The step itself magnifies the blur's errors `gain` times.
 bool addBlur(const Step& step, Planner& planner, double gain) {
-    const auto [result, headroom] = planner.precision();
-    const std::vector<Resample> resamples =
-        gaussianResamples(planner.input(), step.number("sigma"), step.edge, result, headroom * gain,
-                          planner.widestDirectBlur());
+    Planner::Precision precision = planner.precision();
+    precision.headroom *= gain;
+    const std::vector<Resample> resamples = gaussianResamples(
+        planner.input(), step.number("sigma"), step.edge, precision, planner.widestDirectBlur());
     for (const Resample& resample : resamples)
         planner.add(resample, {resample.x.length, resample.y.length}, step.edge);
     return !resamples.empty();

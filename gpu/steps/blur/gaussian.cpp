@@ -38,8 +38,9 @@ int directRadius(double sigma, double tail) {
 
 } // namespace
 
-std::vector<Resample> gaussianResamples(Size size, double sigma, Edge edge, const Encoding& result,
-                                        double headroom, int widestDirect) {
+std::vector<Resample> gaussianResamples(Size size, double sigma, Edge edge,
+                                        const Planner::Precision& precision, int widestDirect) {
+    const auto& [result, headroom, isBounded] = precision;
     const double tail = std::max(tailAllowed(result) / headroom, 2e-10);
     const int radius = directRadius(sigma, tail);
     if (radius == 0)
@@ -70,7 +71,10 @@ std::vector<Resample> gaussianResamples(Size size, double sigma, Edge edge, cons
         return AxisFilter{Kernel::Gaussian, coarse(length), length,         double(margin),
                           1 / spacing,      half / spacing, reach / spacing};
     };
-    return {{down(size.width), down(size.height)}, {up(size.width), up(size.height)}};
+    // A half cannot hold the darkest levels of a steeper curve.
+    const bool allowsHalves = coarseLevels && isBounded && tail > 5e-8;
+    return {{down(size.width), down(size.height), allowsHalves},
+            {up(size.width), up(size.height), allowsHalves}};
 }
 
 } // namespace texel::detail

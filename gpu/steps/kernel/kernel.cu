@@ -12,7 +12,7 @@ constexpr int blockHeight = 16;
 /// Outputs side by side that a thread makes.
 constexpr int run = 2 * groupWidth;
 constexpr int threads = blockWidth / run * blockHeight;
-/// A large kernel is laid on in pieces, so that what a block reads for one fits in 32 KB.
+/// A large kernel is laid on in pieces, so that what a block reads for one fits in shared memory.
 constexpr Size largestPiece{13, 11};
 
 /// Odd, which puts eight rows of a column in different banks.
@@ -119,13 +119,16 @@ void launchCorrelation(FilterJob& job, const Band& work, const detail::KernelWei
         const int pieces = (length + largest - 1) / largest;
         return (length + pieces - 1) / pieces;
     };
+    const int width = evenPiece(kernel.size.width, largestPiece.width);
+    const auto rowsThatFit = int(sharedBytesPerBlock() / (pitchFor(width | 1) * sizeof(Rgba)));
     launchPieces(job, work, kernel,
                  {.size = kernel.size,
-                  .pieceHeight = evenPiece(kernel.size.height, largestPiece.height),
+                  .pieceHeight = evenPiece(kernel.size.height,
+                                           std::min(largestPiece.height, rowsThatFit - blockHeight + 1)),
                   .alphaScale = alphaScale.value_or(1),
                   .keepsAlpha = !alphaScale,
                   .original = job.whole.source},
-                 evenPiece(kernel.size.width, largestPiece.width));
+                 width);
 }
 
 __global__ void __launch_bounds__(threads) sobel(const __grid_constant__ Band band, bool isData) {

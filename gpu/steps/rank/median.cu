@@ -45,6 +45,7 @@ __global__ void __launch_bounds__(128) medianByNetwork(const __grid_constant__ B
     constexpr int tile = tileSide<Radius>;
     __shared__ float source[4][height + 2 * Radius][pitch];
     __shared__ float result[4][height][width];
+    static_assert(sizeof source + sizeof result <= mostSharedBytes);
     const int left = blockIdx.x * width;
     const int top = band.rows.y + blockIdx.y * height;
     TileReader(band.source, band.edge)
@@ -156,7 +157,7 @@ void texel::detail::medianOnCuda(const Neighbourhood& filter, cuda::FilterJob& j
         return job.forEachBand(job.whole, 80.0 * radius * radius,
                                [&](const Band& band) { launchNetwork(band, radius, job.stream); });
     const int entries = (sortingSide + 2 * radius) * (sortingSide + 2 * radius);
-    const bool isShared = entries * sizeof(Entry) <= 30 * 1024;
+    const bool isShared = entries * sizeof(Entry) <= mostSharedBytes;
     // Few enough for their scratch to stay in the cache.
     const unsigned mostBlocks = isShared ? 1 << 20 : 256;
     Entry* scratch = isShared ? nullptr : job.scratch<Entry>(std::size_t(mostBlocks) * entries);

@@ -47,7 +47,7 @@ __device__ inline Texel<D> encodeStraight(const Curve& curve, Rgba p) {
     constexpr float white = D == Depth::U8 ? 255 : 65535;
     const Rgba encoded{toEncoded(curve, 0, p.r), toEncoded(curve, 1, p.g), toEncoded(curve, 2, p.b),
                        __saturatef(p.a)};
-    return packLevels<D>(encoded * white + Rgba{roundingBias, roundingBias, roundingBias, roundingBias});
+    return packLevels<D>(encoded * white + Rgba{levelBias<D>, levelBias<D>, levelBias<D>, levelBias<D>});
 }
 
 /// Out of line: it is the rare case, and kernels unroll many fetches.

@@ -9,7 +9,9 @@ namespace texel::cuda {
 namespace {
 
 constexpr int blockColumns = 128;
-constexpr int blockRows = 16;
+/// One of sixteen threads idles on the way across, as a row more would not fit.
+constexpr int blockRows = 15;
+constexpr int threadsPerRun = 16;
 /// Outputs side by side that a thread makes.
 constexpr int run = 2 * groupWidth;
 
@@ -25,6 +27,7 @@ __global__ void __launch_bounds__(blockColumns, 4)
     // The odd pitch puts eight rows of a column in different banks.
     __shared__ Rgba filtered[blockRows][blockColumns + 1];
     __shared__ alignas(16) float rowCoordinates[rowsRead];
+    static_assert(sizeof filtered + sizeof rowCoordinates <= mostSharedBytes);
 
     const int thread = threadIdx.x;
     const int left = blockIdx.x * runs * run;
@@ -51,12 +54,12 @@ __global__ void __launch_bounds__(blockColumns, 4)
     }
     __syncthreads();
 
-    const int row = thread % blockRows;
-    if (top + row >= target.size.height)
+    const int row = thread % threadsPerRun;
+    if (row == blockRows || top + row >= target.size.height)
         return;
 #pragma unroll 1
-    for (int start = thread / blockRows * run; start < runs * run && left + start < target.size.width;
-         start += blockColumns / blockRows * run) {
+    for (int start = thread / threadsPerRun * run; start < runs * run && left + start < target.size.width;
+         start += blockColumns / threadsPerRun * run) {
         Rgba sums[run];
 #pragma unroll
         for (int column = 0; column < run + 2 * Radius; ++column)

@@ -51,6 +51,8 @@ struct KernelInput : SampleLayout {
     Curve curve;
     /// The light of each 8-bit level.
     const float* light8;
+    /// Its array allows fetching 2 x 2 elements at once.
+    bool gathers;
 };
 
 /// level = light < knee ? slope * light : scale * light ^ exponent + offset, where white is 255 or 65535.
@@ -75,11 +77,16 @@ struct Band {
     int lanes;
 };
 
+/// What a block may take beside a Reader's table, so that two fit a multiprocessor with 64 KB.
+constexpr std::size_t mostSharedBytes = 31 * 1024;
+/// The same for the current GPU, which may have more.
+std::size_t sharedBytesPerBlock();
+
 /// Outputs that share their loads: across, a 16-byte store of 8-bit pixels; down, a thread's sums.
 constexpr int groupWidth = 4;
 constexpr int groupHeight = 8;
 /// The most source columns and rows that a block of the tiled resampler takes.
-constexpr int tileColumns = 256;
+constexpr int tileColumns = 246;
 constexpr int tileRows = 192;
 
 /// The groups of outputs that one block makes, and the source columns that they read.
@@ -107,12 +114,12 @@ void launchColorize(const KernelInput& source, const KernelOutput& target, const
 void launchRotate(const KernelInput& source, const KernelOutput& target, const detail::Rotate& rotate,
                   cudaStream_t stream);
 
-/// Both axes in one trip through shared memory.
+/// Both axes in one trip through shared memory. `inHalves` puts the way down on tensor cores.
 void launchResampleTiles(const KernelInput& source, const KernelOutput& target, const Weights& across,
-                         const Weights& down, cudaStream_t stream);
+                         const Weights& down, bool inHalves, cudaStream_t stream);
 /// One axis, for any number of taps.
 void launchResampleDown(const KernelInput& source, const KernelOutput& target, const Weights& down,
-                        cudaStream_t stream);
+                        bool inHalves, cudaStream_t stream);
 void launchResampleAcross(const KernelInput& source, const KernelOutput& target, const Weights& across,
                           cudaStream_t stream);
 /// The same small Gaussian on both axes.
@@ -123,6 +130,11 @@ void launchGaussian(const KernelInput& source, const KernelOutput& target, const
 constexpr int widestTensorBlur = 16;
 void launchTensorGaussian(const KernelInput& source, const KernelOutput& target,
                           const detail::AxisFilter& filter, cudaStream_t stream);
+/// Whether this axis of a Gaussian from floats to 8 bits enlarges enough for launchTensorEnlarge().
+bool suitsTensorEnlarge(const detail::AxisFilter& filter);
+void launchTensorEnlarge(const KernelInput& source, const KernelOutput& target,
+                         const detail::Resample& filters, cudaStream_t stream);
+
 /// Fills in the weights of a table that has its spans.
 void launchTabulate(const detail::AxisFilter& filter, int groupSize, const Weights& table,
                     cudaStream_t stream);

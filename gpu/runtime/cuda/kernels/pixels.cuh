@@ -51,9 +51,11 @@ class Reader {
 public:
     /// The whole block makes one, and passes a barrier before it decodes.
     __device__ __forceinline__ Reader(const KernelInput& source, int thread, int threads) : source_(source) {
-        if constexpr (D == Depth::U8)
-            for (int level = thread; level < 256; level += threads)
-                light8()[level] = __ldg(source.light8 + level);
+        if constexpr (D == Depth::U8) {
+#pragma unroll 1
+            for (int i = thread; i < 64; i += threads)
+                light8()[i] = __ldg(reinterpret_cast<const float4*>(source.light8) + i);
+        }
     }
 
     __device__ __forceinline__ Texel<D> fetch(float x, float y) const {
@@ -61,6 +63,22 @@ public:
     }
 
     __device__ __forceinline__ Rgba decode(Texel<D> texel) const {
+        if constexpr (D == Depth::F32)
+            return decodeFloats(source_, texel);
+        else
+            return math::premultiply(straight(texel));
+    }
+
+    /// decode() times a weight, which rides on the multiplication by alpha.
+    __device__ __forceinline__ Rgba weighted(Texel<D> texel, float weight) const {
+        if constexpr (D == Depth::F32)
+            return decode(texel) * weight;
+        else
+            return math::premultiply(straight(texel, weight));
+    }
+
+private:
+    __device__ __forceinline__ Rgba straight(Texel<D> texel, float opacity = 1) const {
         if constexpr (D == Depth::U8) {
             // One dot product picks a byte, scales it to a float's size and adds the table's address.
             const auto table = unsigned(__cvta_generic_to_shared(light8()));
@@ -68,18 +86,15 @@ public:
                 return *static_cast<const float*>(
                     __cvta_shared_to_generic(__dp4a(texel, 4U << 8 * byte, table)));
             };
-            return math::premultiply({light(0), light(1), light(2), float(texel >> 24) * (1.0F / 255)});
-        } else if constexpr (D == Depth::U16) {
-            return math::premultiply({light16(texel.x & 0xffff), light16(texel.x >> 16),
-                                      light16(texel.y & 0xffff), float(texel.y >> 16) * (1.0F / 65535)});
+            return {light(0), light(1), light(2), float(texel >> 24) * (opacity * (1.0F / 255))};
         } else {
-            return decodeFloats(source_, texel);
+            return {light16(texel.x & 0xffff), light16(texel.x >> 16), light16(texel.y & 0xffff),
+                    float(texel.y >> 16) * (opacity * (1.0F / 65535))};
         }
     }
 
-private:
-    static __device__ __forceinline__ float* light8() {
-        __shared__ float table[256];
+    static __device__ __forceinline__ float4* light8() {
+        __shared__ float4 table[64];
         return table;
     }
 
@@ -96,15 +111,34 @@ private:
 /// Adding this leaves a float's nearest whole number in its low bits, without a conversion.
 constexpr float roundingBias = 12582912.0F;
 
+/// Adding this leaves a rounded level in whole bytes of a float. That for 8 bits keeps a byte of fraction, so
+/// a curve's offset can be added with it.
+template <Depth D>
+constexpr float levelBias = D == Depth::U8 ? 32768.5F : roundingBias;
+
 template <Depth D>
 __device__ __forceinline__ Texel<D> packLevels(Rgba biased) {
     const auto join = [](float low, float high, unsigned bytes) {
         return __byte_perm(__float_as_uint(low), __float_as_uint(high), bytes);
     };
     if constexpr (D == Depth::U8)
-        return __byte_perm(join(biased.r, biased.g, 0x0040), join(biased.b, biased.a, 0x0040), 0x5410);
+        return __byte_perm(join(biased.r, biased.g, 0x0051), join(biased.b, biased.a, 0x0051), 0x5410);
     else
         return {join(biased.r, biased.g, 0x5410), join(biased.b, biased.a, 0x5410)};
+}
+
+template <Depth D>
+__device__ __forceinline__ Texel<D> levelsOf(const LevelFormula& formula, Rgba straight) {
+    constexpr float early = D == Depth::U8 ? levelBias<D> : 0;
+    const auto level = [&](float value) {
+        const float light = __saturatef(value);
+        const float curved = formula.scale * __powf(light, formula.exponent) + (formula.offset + early);
+        const float sum = light < formula.knee ? light * formula.slope + early : curved;
+        return D == Depth::U8 ? sum : sum + levelBias<D>;
+    };
+    constexpr float white = D == Depth::U8 ? 255 : 65535;
+    return packLevels<D>({level(straight.r), level(straight.g), level(straight.b),
+                          __saturatef(straight.a) * white + levelBias<D>});
 }
 
 template <Depth D>
@@ -113,15 +147,7 @@ __device__ __forceinline__ Texel<D> encode(const KernelOutput& target, Rgba pixe
         const Rgba p = target.straight ? math::unpremultiply(pixel) : pixel;
         return {p.r, p.g, p.b, p.a};
     } else {
-        const LevelFormula& formula = target.levels;
-        const auto level = [&](float value) {
-            const float light = __saturatef(value);
-            const float curved = formula.scale * __powf(light, formula.exponent) + formula.offset;
-            return (light < formula.knee ? light * formula.slope : curved) + roundingBias;
-        };
-        const Rgba p = math::unpremultiply(pixel);
-        constexpr float white = D == Depth::U8 ? 255 : 65535;
-        return packLevels<D>({level(p.r), level(p.g), level(p.b), __saturatef(p.a) * white + roundingBias});
+        return levelsOf<D>(target.levels, math::unpremultiply(pixel));
     }
 }
 

@@ -25,8 +25,6 @@ struct DeviceInstruction {
     int stagedAt = -1;
 };
 
-constexpr int mostStagedFloats = 10240;
-
 /// Passed by value, which puts the instructions and their coefficients in constant memory.
 struct Program {
     DeviceInstruction instructions[detail::mostInstructions];

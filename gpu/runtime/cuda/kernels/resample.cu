@@ -1,4 +1,4 @@
-#include "runtime/cuda/kernels/pixels.cuh"
+#include "runtime/cuda/kernels/pixel_blocks.cuh"
 
 // Separable filters from tables of weights. A thread spends each pixel that it loads on a whole group
 // of outputs, so the cost for each source pixel is the same at every scale.
@@ -9,6 +9,8 @@ using detail::Span;
 
 /// Fetches that a thread has under way.
 constexpr int batch = 4;
+constexpr int warpSize = 32;
+constexpr int tileThreads = 256;
 
 template <int Count>
 __device__ __forceinline__ void spread(Rgba pixel, const float4* weights, Rgba (&sums)[Count]) {
@@ -27,35 +29,38 @@ __device__ __forceinline__ const float4* weightsOf(const Weights& table, int gro
            std::size_t(group) * table.stride * (groupSize / 4);
 }
 
-/// A block makes groupHeight rows of a ColumnTile: first down, a thread to a source column, then across.
-template <Depth D>
-__global__ void __launch_bounds__(tileColumns, D == Depth::U8 ? 4 : 3)
-    resampleTiles(const __grid_constant__ KernelInput source, const __grid_constant__ KernelOutput target,
-                  const __grid_constant__ Weights across, const __grid_constant__ Weights down) {
-    // The odd pitch puts the eight rows of a column in different banks.
-    __shared__ Rgba filtered[groupHeight][tileColumns + 1];
-    __shared__ float4 rowWeights[2 * tileRows];
-    __shared__ alignas(16) float rowCoordinates[tileRows];
+/// The weights of a block's rows are done with before its filtered rows are written.
+union TileMemory {
+    struct {
+        float4 weights[2 * tileRows];
+        float coordinates[tileRows];
+    } rows;
+    /// The odd pitch puts the eight rows of a column in different banks.
+    Rgba filtered[groupHeight][tileColumns + 1];
+};
+static_assert(sizeof(TileMemory) <= mostSharedBytes);
 
+/// With a thread to a source column.
+template <Depth D>
+__device__ __forceinline__ void filterTileDown(const Reader<D>& reader, Size size, Span columns,
+                                               const Weights& down, TileMemory& memory) {
     const int thread = threadIdx.x;
-    const ColumnTile tile = across.tiles[blockIdx.x];
     const Span rows = down.spans[blockIdx.y];
-    const Reader<D> reader(source, thread, tileColumns);
-    for (int i = thread; i < 2 * down.stride; i += tileColumns)
-        rowWeights[i] = weightsOf(down, blockIdx.y, groupHeight)[i];
+    for (int i = thread; i < 2 * down.stride; i += tileThreads)
+        memory.rows.weights[i] = weightsOf(down, blockIdx.y, groupHeight)[i];
     if (thread < tileRows)
-        rowCoordinates[thread] =
-            thread < rows.count ? coordinate(rows.first + thread, source.size.height, Edge::Wrap) : -1;
+        memory.rows.coordinates[thread] =
+            thread < rows.count ? coordinate(rows.first + thread, size.height, Edge::Wrap) : -1;
     __syncthreads();
 
-    if (thread < tile.columns.count) {
-        const float x = coordinate(tile.columns.first + thread, source.size.width, Edge::Wrap);
-        Rgba sums[groupHeight]{};
+    Rgba sums[groupHeight]{};
+    if (thread < columns.count) {
+        const float x = coordinate(columns.first + thread, size.width, Edge::Wrap);
         Texel<D> next[batch];
         const auto fetchFrom = [&](int row) {
 #pragma unroll
             for (int i = 0; i < batch; ++i)
-                next[i] = reader.fetch(x, rowCoordinates[row + i]);
+                next[i] = reader.fetch(x, memory.rows.coordinates[row + i]);
         };
         fetchFrom(0);
         int row = 0;
@@ -67,15 +72,52 @@ __global__ void __launch_bounds__(tileColumns, D == Depth::U8 ? 4 : 3)
             fetchFrom(row + batch);
 #pragma unroll
             for (int i = 0; i < batch; ++i)
-                spread(pixels[i], rowWeights + 2 * (row + i), sums);
+                spread(pixels[i], memory.rows.weights + 2 * (row + i), sums);
         }
 #pragma unroll
         for (int i = 0; i < batch; ++i)
             if (row + i < rows.count)
-                spread(reader.decode(next[i]), rowWeights + 2 * (row + i), sums);
+                spread(reader.decode(next[i]), memory.rows.weights + 2 * (row + i), sums);
+    }
+    __syncthreads();
+    if (thread < columns.count) {
 #pragma unroll
         for (int i = 0; i < groupHeight; ++i)
-            filtered[i][thread] = sums[i];
+            memory.filtered[i][thread] = sums[i];
+    }
+}
+
+/// Whole warps, every `stride` taps from `first` on.
+template <Depth D, typename Put>
+__device__ __forceinline__ void reduceInHalves(const Reader<D>& reader, Size size, int left,
+                                               const Weights& down, int first, int stride, Put put) {
+    tensor::reduceRows(reader, size, left, down.spans[blockIdx.y],
+                       reinterpret_cast<const float*>(weightsOf(down, blockIdx.y, groupHeight)), first,
+                       stride, put);
+}
+
+/// A block makes groupHeight rows of a ColumnTile: first down, then across.
+template <Depth D, bool InHalves>
+__global__ void __launch_bounds__(tileThreads, D == Depth::U8 && !InHalves  ? 4
+                                               : D != Depth::U8 && InHalves ? 2
+                                                                            : 3)
+    resampleTiles(const __grid_constant__ KernelInput source, const __grid_constant__ KernelOutput target,
+                  const __grid_constant__ Weights across, const __grid_constant__ Weights down) {
+    __shared__ TileMemory memory;
+    auto& filtered = memory.filtered;
+    const int thread = threadIdx.x;
+    const ColumnTile tile = across.tiles[blockIdx.x];
+    const Reader<D> reader(source, thread, tileThreads);
+    if constexpr (InHalves) {
+        __syncthreads();
+        if (const int start = thread / warpSize * warpSize; start < tile.columns.count)
+            reduceInHalves(reader, source.size, tile.columns.first + start, down, 0, tensor::side,
+                           [&](int row, int column, Rgba sum) {
+                               if (start + column < tile.columns.count)
+                                   filtered[row][start + column] = sum;
+                           });
+    } else {
+        filterTileDown(reader, source.size, tile.columns, down, memory);
     }
     __syncthreads();
 
@@ -83,7 +125,7 @@ __global__ void __launch_bounds__(tileColumns, D == Depth::U8 ? 4 : 3)
     const int y = blockIdx.y * groupHeight + row;
     if (y >= target.size.height)
         return;
-    for (int i = thread / groupHeight; i < tile.groups.count; i += tileColumns / groupHeight) {
+    for (int i = thread / groupHeight; i < tile.groups.count; i += tileThreads / groupHeight) {
         const int group = tile.groups.first + i;
         const Span columns = across.spans[group];
         const Rgba* pixels = &filtered[row][columns.first - tile.columns.first];
@@ -110,25 +152,17 @@ __global__ void __launch_bounds__(tileColumns, D == Depth::U8 ? 4 : 3)
     }
 }
 
-constexpr int warpSize = 32;
+constexpr int downWarps = 6;
 
-/// A block makes groupHeight rows of 32 columns. Its warps take turns at the taps, so that even one
-/// output row keeps the GPU busy.
+/// This warp's share of the taps, for a column.
 template <Depth D>
-__global__ void __launch_bounds__(warpSize* groupHeight, 3)
-    resampleDown(const __grid_constant__ KernelInput source, const __grid_constant__ KernelOutput target,
-                 const __grid_constant__ Weights down) {
-    __shared__ Rgba parts[groupHeight][groupHeight][warpSize];
-    const int lane = threadIdx.x;
-    const int warp = threadIdx.y;
+__device__ __forceinline__ void filterColumn(const Reader<D>& reader, Size size, int x, const Weights& down,
+                                             Rgba (&sums)[groupHeight]) {
+    const int warp = threadIdx.x / warpSize;
     const Span rows = down.spans[blockIdx.y];
     const float4* weights = weightsOf(down, blockIdx.y, groupHeight);
-    const Reader<D> reader(source, warp * warpSize + lane, warpSize * groupHeight);
-    __syncthreads();
-
-    const int x = blockIdx.x * warpSize + lane;
-    const float u = x < source.size.width ? float(x) + 0.5F : -1;
-    const bool inside = rows.first >= 0 && rows.first + rows.count <= source.size.height;
+    const float u = x < size.width ? float(x) + 0.5F : -1;
+    const bool inside = rows.first >= 0 && rows.first + rows.count <= size.height;
     Texel<D> next[batch];
     const auto fetchFrom = [&](int tap) {
         float v[batch];
@@ -138,22 +172,21 @@ __global__ void __launch_bounds__(warpSize* groupHeight, 3)
         if (!inside) {
 #pragma unroll
             for (int i = 0; i < batch; ++i)
-                v[i] = coordinate(rows.first + tap + i, source.size.height, Edge::Wrap);
+                v[i] = coordinate(rows.first + tap + i, size.height, Edge::Wrap);
         }
 #pragma unroll
         for (int i = 0; i < batch; ++i)
             next[i] = reader.fetch(u, v[i]);
     };
-    Rgba sums[groupHeight]{};
     int tap = warp * batch;
     fetchFrom(tap);
     weights += 2 * tap;
-    for (; tap + batch <= rows.count; tap += groupHeight * batch, weights += 2 * groupHeight * batch) {
+    for (; tap + batch <= rows.count; tap += downWarps * batch, weights += 2 * downWarps * batch) {
         Rgba pixels[batch];
 #pragma unroll
         for (int i = 0; i < batch; ++i)
             pixels[i] = reader.decode(next[i]);
-        fetchFrom(tap + groupHeight * batch);
+        fetchFrom(tap + downWarps * batch);
 #pragma unroll
         for (int i = 0; i < batch; ++i) {
             const float4 w[2]{__ldg(weights + 2 * i), __ldg(weights + 2 * i + 1)};
@@ -164,18 +197,41 @@ __global__ void __launch_bounds__(warpSize* groupHeight, 3)
     for (int i = 0; i < batch - 1; ++i)
         if (tap + i < rows.count)
             spread(reader.decode(next[i]), weights + 2 * i, sums);
+}
+
+/// A block makes groupHeight rows of 32 columns. Its warps take turns at the taps, so that even one
+/// output row keeps the GPU busy.
+template <Depth D, bool InHalves>
+__global__ void __launch_bounds__(warpSize* downWarps, D != Depth::U8 && InHalves ? 2 : 4)
+    resampleDown(const __grid_constant__ KernelInput source, const __grid_constant__ KernelOutput target,
+                 const __grid_constant__ Weights down) {
+    __shared__ Rgba parts[downWarps][groupHeight][warpSize + 1];
+    static_assert(sizeof parts <= mostSharedBytes);
+    const int lane = threadIdx.x % warpSize;
+    const int warp = threadIdx.x / warpSize;
+    const int x = blockIdx.x * warpSize + lane;
+    const Reader<D> reader(source, threadIdx.x, warpSize * downWarps);
+    __syncthreads();
+    if constexpr (InHalves) {
+        reduceInHalves(reader, source.size, x - lane, down, warp * tensor::side, downWarps * tensor::side,
+                       [&](int row, int column, Rgba sum) { parts[warp][row][column] = sum; });
+    } else {
+        Rgba sums[groupHeight]{};
+        filterColumn(reader, source.size, x, down, sums);
 #pragma unroll
-    for (int i = 0; i < groupHeight; ++i)
-        parts[warp][i][lane] = sums[i];
+        for (int i = 0; i < groupHeight; ++i)
+            parts[warp][i][lane] = sums[i];
+    }
     __syncthreads();
 
-    Rgba total{};
+    for (int row = warp; row < groupHeight; row += downWarps) {
+        Rgba total{};
 #pragma unroll
-    for (int i = 0; i < groupHeight; ++i)
-        total = total + parts[i][warp][lane];
-    const int y = blockIdx.y * groupHeight + warp;
-    if (x < target.size.width && y < target.size.height)
-        write(target, x, y, total);
+        for (int i = 0; i < downWarps; ++i)
+            total = total + parts[i][row][lane];
+        if (const int y = blockIdx.y * groupHeight + row; x < target.size.width && y < target.size.height)
+            write(target, x, y, total);
+    }
 }
 
 constexpr int acrossRows = 4;
@@ -212,11 +268,22 @@ __global__ void __launch_bounds__(warpSize* acrossRows)
             spread(reader.decode(texels[i]), w + i, sums);
     }
 #pragma unroll
-    for (int distance = Lanes / 2; distance > 0; distance /= 2) {
+    for (int distance = min(Lanes, warpSize) / 2; distance > 0; distance /= 2) {
         const auto other = [&](float value) { return __shfl_xor_sync(~0U, value, distance); };
 #pragma unroll
         for (Rgba& sum : sums)
             sum = sum + Rgba{other(sum.r), other(sum.g), other(sum.b), other(sum.a)};
+    }
+    if constexpr (Lanes > warpSize) {
+        __shared__ Rgba ofWarps[acrossRows][groupWidth];
+#pragma unroll
+        for (int i = 0; i < groupWidth; ++i)
+            if (lane % warpSize == 0)
+                ofWarps[lane / warpSize][i] = sums[i];
+        __syncthreads();
+#pragma unroll
+        for (int i = groupWidth; i < acrossRows * groupWidth; ++i)
+            sums[i % groupWidth] = sums[i % groupWidth] + ofWarps[i / groupWidth][i % groupWidth];
     }
     if (lane == 0 && y < target.size.height)
         writeGroup(target, blockIdx.x, y, sums);
@@ -235,18 +302,20 @@ void launchAcross(const KernelInput& source, const KernelOutput& target, const W
 } // namespace
 
 void launchResampleTiles(const KernelInput& source, const KernelOutput& target, const Weights& across,
-                         const Weights& down, cudaStream_t stream) {
+                         const Weights& down, bool inHalves, cudaStream_t stream) {
     const dim3 grid(across.tileCount, down.groups);
     launchFor(source.depth, [&](auto depth) {
-        resampleTiles<depth.value><<<grid, tileColumns, 0, stream>>>(source, target, across, down);
+        const auto kernel = inHalves ? resampleTiles<depth.value, true> : resampleTiles<depth.value, false>;
+        kernel<<<grid, tileThreads, 0, stream>>>(source, target, across, down);
     });
 }
 
 void launchResampleDown(const KernelInput& source, const KernelOutput& target, const Weights& down,
-                        cudaStream_t stream) {
+                        bool inHalves, cudaStream_t stream) {
     const dim3 grid = gridFor(target.size, warpSize, groupHeight);
     launchFor(source.depth, [&](auto depth) {
-        resampleDown<depth.value><<<grid, dim3(warpSize, groupHeight), 0, stream>>>(source, target, down);
+        const auto kernel = inHalves ? resampleDown<depth.value, true> : resampleDown<depth.value, false>;
+        kernel<<<grid, warpSize * downWarps, 0, stream>>>(source, target, down);
     });
 }
 
@@ -254,8 +323,10 @@ void launchResampleAcross(const KernelInput& source, const KernelOutput& target,
                           cudaStream_t stream) {
     if (across.stride < 512)
         launchAcross<8>(source, target, across, stream);
-    else
+    else if (across.stride < 2048)
         launchAcross<warpSize>(source, target, across, stream);
+    else
+        launchAcross<warpSize * acrossRows>(source, target, across, stream);
 }
 
 } // namespace texel::cuda

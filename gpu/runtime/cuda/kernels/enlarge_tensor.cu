@@ -1,0 +1,93 @@
+// A wide Gaussian's way back from its coarse grid to 8 bits, on tensor cores.
+#include "runtime/cuda/kernels/pixel_blocks.cuh"
+#include <cmath>
+#include <numbers>
+
+namespace texel::cuda {
+namespace {
+
+using namespace tensor;
+
+constexpr int threads = 128;
+constexpr int blocksAcross = 2;
+constexpr int blocksDown = 8;
+
+/// Its samples sum to 1 within 0.000002 wherever they are taken, so it needs no table.
+struct Gaussian {
+    explicit Gaussian(const detail::AxisFilter& axis)
+        : filter(axis), step(float(axis.step)), reach(float(axis.reach)),
+          falloff(float(-std::numbers::log2e / (2 * axis.width * axis.width))),
+          peak(float(-std::log2(axis.width * std::sqrt(2 * std::numbers::pi)))) {}
+
+    /// weight(output, tap), counted from these two.
+    __device__ __forceinline__ auto from(int firstOutput, int firstTap) const {
+        const auto origin = float(detail::centreOf(filter, firstOutput) - 0.5 - firstTap);
+        return [this, origin](int output, int tap) {
+            const float distance = origin + (float(output) * step - float(tap));
+            return fabsf(distance) < reach ? exp2f(distance * distance * falloff + peak) : 0;
+        };
+    }
+
+    detail::AxisFilter filter;
+    float step, reach, falloff, peak;
+};
+
+/// A warp walks down a strip. One block of the source reaches all its width, and several blocks of its
+/// height.
+__global__ void __launch_bounds__(threads, 4)
+    enlargeOnTensorCores(const __grid_constant__ KernelInput source,
+                         const __grid_constant__ KernelOutput target, const __grid_constant__ Gaussian across,
+                         const __grid_constant__ Gaussian down) {
+    const Reader<Depth::F32> reader(source, threadIdx.x, threads);
+    const Place place;
+    const int left = (blockIdx.x * (threads / 32) + threadIdx.x / 32) * blocksAcross * side;
+    const int top = blockIdx.y * blocksDown * side;
+    if (left >= target.size.width)
+        return;
+    const int firstColumn = detail::reachOf(across.filter, {left, 1}).first;
+    WeightBlock weights[blocksAcross][1];
+#pragma unroll
+    for (int i = 0; i < blocksAcross; ++i)
+        weights[i][0] = weightsAcross(across.from(left + i * side, firstColumn));
+
+    PixelBlock filtered[blocksAcross][1]{};
+    int firstRow = 0;
+#pragma unroll 1
+    for (int y = top; y < min(top + blocksDown * side, target.size.height); y += side) {
+        if (const detail::Span rows = detail::reachOf(down.filter, {y, side});
+            y == top || rows.first + rows.count > firstRow + side) {
+            firstRow = rows.first;
+            float4 texels[2][4];
+#pragma unroll
+            for (int i = 0; i < 8; ++i)
+                texels[i / 4][i % 4] = reader.fetch(
+                    coordinate(firstColumn + place.member + i % 4 * 4, source.size.width, Edge::Clamp),
+                    coordinate(firstRow + place.group + i / 4 * 8, source.size.height, Edge::Clamp));
+            const PixelBlock coarse = decoded(reader, texels);
+#pragma unroll
+            for (int i = 0; i < blocksAcross; ++i)
+                filtered[i][0] = filteredAcross(weights[i], &coarse);
+        }
+        const WeightBlock vertical[]{weightsDown(down.from(y, firstRow))};
+#pragma unroll
+        for (int i = 0; i < blocksAcross; ++i)
+            filterDown(vertical, filtered[i], 1, target, left + i * side + 4 * place.member, y + place.group);
+    }
+}
+
+} // namespace
+
+bool suitsTensorEnlarge(const detail::AxisFilter& filter) {
+    return filter.kernel == detail::Kernel::Gaussian && filter.edge == Edge::Clamp && filter.width > 0.84 &&
+           (blocksAcross * side - 1) * filter.step + 2 * filter.reach < side;
+}
+
+void launchTensorEnlarge(const KernelInput& source, const KernelOutput& target,
+                         const detail::Resample& filters, cudaStream_t stream) {
+    const dim3 grid = gridFor(target.size, threads / 32 * blocksAcross * side, blocksDown * side);
+    enlargeOnTensorCores<<<grid, threads, 0, stream>>>(source, target, Gaussian(filters.x),
+                                                       Gaussian(filters.y));
+    check(cudaGetLastError());
+}
+
+} // namespace texel::cuda
