@@ -69,6 +69,7 @@ RowDecoder::RowDecoder(const Encoding& encoding, bool keepsNonFinite)
         return;
     decode_ = rowKernels().decode[kernelIndex(encoding)];
     tables_.straight = encoding.straight;
+    tables_.isLinear = encoding.curve == TransferCurve::linear();
     tables_.alpha8 = alpha8.data();
     if (encoding.depth == Depth::F32)
         return;

@@ -33,6 +33,12 @@ public:
 
     PlanePtr run(const detail::Pass& pass, const detail::Plane& source,
                  std::span<const PlanePtr> operands) override {
+        // The pass before a crop has made only what that keeps.
+        if (const auto* remap = std::get_if<detail::Remap>(&pass.operation);
+            remap && *remap == detail::Remap{.origin = remap->origin} && pass.size != source.size &&
+            hostPlane(source).held() ==
+                Rect{remap->origin.x, remap->origin.y, pass.size.width, pass.size.height})
+            return upload(hostPlane(source).image());
         auto target = std::make_shared<HostPlane>(pass);
         const Job job{pass, hostPlane(source), *target, stop_, operands};
         std::visit([&](const auto& operation) { host::run(operation, job); }, pass.operation);

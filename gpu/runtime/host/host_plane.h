@@ -16,6 +16,7 @@ public:
     explicit HostPlane(const detail::Pass& pass) : HostPlane(pass.size, pass.out.storage(), pass.needed) {}
 
     const Image& image() const { return image_; }
+    Rect held() const { return {origin_.x, origin_.y, image_.width(), image_.height()}; }
     void paste(const Image& patch, Point at) { image_.paste(patch, at); }
     const std::byte* at(int x, int y) const {
         return image_.row(y - origin_.y) + std::ptrdiff_t(x - origin_.x) * pixelBytes;

@@ -9,6 +9,19 @@ namespace {
 /// Floats are summed in runs of this many, or a million small terms would drown in their own total.
 constexpr int longestSum = 256;
 
+#ifdef __AVX2__
+/// Without a curve, two pixels at once are quicker than tables. Dividing gives the same floats as those hold.
+TEXEL_SHARED void decodeLinearPairs(const std::uint8_t*& in, int& count, Rgba*& out, int outStride) {
+    for (; count >= 2; count -= 2, in += 8, out += 2 * outStride) {
+        const Floats pair = _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadu_si64(in))) / 255.0F;
+        const Floats multiplied =
+            withAlphas(pair * __builtin_shufflevector(pair, pair, 3, 3, 3, 3, 7, 7, 7, 7), pair);
+        store(out, pixelOf(multiplied, 0));
+        store(out + outStride, pixelOf(multiplied, 1));
+    }
+}
+#endif
+
 template <typename Level>
 void decodeLevels(const void* stored, int count, const DecodeTables& tables, Rgba* out, int outStride) {
     const auto* in = static_cast<const Level*>(stored);
@@ -20,6 +33,11 @@ void decodeLevels(const void* stored, int count, const DecodeTables& tables, Rgb
             store(out, Floats4{red[in[0]], green[in[1]], blue[in[2]], alpha()});
         return;
     }
+#ifdef __AVX2__
+    if constexpr (sizeof(Level) == 1)
+        if (tables.isLinear)
+            decodeLinearPairs(in, count, out, outStride);
+#endif
 #pragma GCC unroll 4
     for (int i = 0; i < count; ++i, in += 4, out += outStride)
         store(out, withLanes(Floats4{1, 1, 1, 1}, red + in[0], green + in[1], blue + in[2]) * alpha());

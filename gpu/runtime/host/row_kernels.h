@@ -19,6 +19,8 @@ struct DecodeTables {
     /// 8 bits: the alpha of each level.
     const float* alpha8;
     bool straight;
+    /// The tables hold only level / white.
+    bool isLinear;
 };
 
 /// Either direction of a parametric transfer curve:
