@@ -1,6 +1,7 @@
 #include "cli/terminal.h"
 
 #include "base/messages.h"
+#include "io/support/failure.h"
 
 #include <QJsonDocument>
 
@@ -41,7 +42,9 @@ void printTable(const QList<std::pair<QString, QString>>& rows) {
 }
 
 void complain(const QString& message) {
-    toStandardError((isInteractive() ? clearLine : "") + "texelview: " + printable(message) + '\n');
+    const char* advice =
+        message.endsWith(io::AlreadyExists::cause) ? "; use --overwrite or --skip-existing" : "";
+    toStandardError((isInteractive() ? clearLine : "") + "texelview: " + printable(message) + advice + '\n');
 }
 
 QString printable(QString text) {

@@ -7,6 +7,14 @@
 
 #include <variant>
 
+// What a step with code of its own is given to run a pass.
+namespace texel::host {
+struct Job;
+}
+namespace texel::cuda {
+class FilterJob;
+}
+
 namespace texel::detail {
 
 /// How stored pixels become working pixels, or the reverse. The default is the working format itself.

@@ -2,13 +2,6 @@
 
 #include "plan/plan.h"
 
-namespace texel::host {
-struct Job;
-}
-namespace texel::cuda {
-class FilterJob;
-}
-
 namespace texel::detail {
 
 class ProgramBuilder;

@@ -44,7 +44,7 @@ private slots:
         row("process a.png", "-o OUT");
         row("process a.png -o out.xyz", "out.xyz");
         row("process a.png -o nowhere/out.png", "nowhere");
-        row("process a.png -o b.png", "b.png");
+        row("process a.png -o b.png", "b.png: the file already exists; use --overwrite");
         row("process a.png -o out.png --blur -1", "--blur: sigma must be from 0 to 1000");
         row("process a.png -o out.png --blur 1,5", "a point for decimals");
         row("process a.png -o out.png --blur nan", "not a number");

@@ -105,6 +105,19 @@ private slots:
         QTRY_COMPARE(user.text("mean0"), "13");
     }
 
+    void theNextNanMayBeInB() {
+        START_WINDOW();
+        const auto render = [&](const char* name, float odd) {
+            return writeLayeredExr(files.filePath(name), {"R", "G", "B"}, [&](const QString&, int x, int y) {
+                return x == 4 && y == 20 ? odd : 0.25F;
+            });
+        };
+        QVERIFY(user.open({render("expected.exr", 1), render("actual.exr", NAN)}));
+        user.trigger("nextNan");
+        QVERIFY(user.settle());
+        QVERIFY(user.workspace().viewModel.state().marker == (Point{4, 20}));
+    }
+
     void aStackHasASlider() {
         START_WINDOW();
         QByteArray samples;

@@ -1,5 +1,6 @@
 #include "driver.h"
 #include "methods.h"
+#include "model/document/variants.h"
 #include "model/rank/score_table.h"
 #include "model/session/snapshot.h"
 #include "program.h"
@@ -207,6 +208,13 @@ private slots:
         user.trigger("play");
         QTRY_VERIFY_WITH_TIMEOUT(!user.window.series().player().isPlaying(), 20000);
         QCOMPARE(levelShown(user, 2), 50);
+    }
+
+    void aVariantDoesNotSeemToLackASharedStep() {
+        const Step blur = makeStep(StepKind::Blur, {2});
+        const Step sharpen = makeStep(StepKind::Sharpen, {1});
+        QCOMPARE(distinctionsOf({{{blur}}, {{blur, sharpen}}, {}}),
+                 (QStringList{"Gaussian blur", "Gaussian blur + Sharpen", "no steps"}));
     }
 
     void aSweepMakesVariantsThatWalkTogether() {

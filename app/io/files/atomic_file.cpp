@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 
 [[noreturn]] void fail(int code = errno) {
     if (code == EEXIST)
-        throw AlreadyExists("the file already exists");
+        throw AlreadyExists(AlreadyExists::cause);
     throw texel::Error(code == ENOSPC ? "the disk is full"
                                       : "cannot write: " + std::generic_category().message(code));
 }

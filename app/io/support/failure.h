@@ -20,6 +20,7 @@ public:
 class AlreadyExists : public texel::Error {
 public:
     using Error::Error;
+    static constexpr const char* cause = "the file already exists";
 };
 
 /// A valid file of a variant that we do not read.

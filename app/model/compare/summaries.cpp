@@ -115,23 +115,31 @@ void Summaries::sum() {
     });
 }
 
-void Summaries::find(Sought sought, std::optional<int> channel) {
+void Summaries::find(Sought sought, std::optional<int> channel, bool triesBothSides) {
     const Surface image = side_ == 0 ? pair_.a : pair_.b;
     if (!image)
         return;
     const auto after =
         lastFound_ && lastFound_->first == sought ? std::optional(lastFound_->second) : std::nullopt;
-    finding_.start(
-        [=, this, engine = *pair_.engine,
-         region = image.size() == pair_.a.size() ? region_ : std::nullopt](const JobContext& context) {
-            context.deliver([this, sought, size = image.size(),
-                             position = findPixel(engine, image, sought, channel, after,
-                                                  {.region = region, .stop = context.stop})] {
-                if (position)
-                    lastFound_ = {sought, *position};
-                emit found(position, size);
-            });
+    finding_.start([=, this, pair = pair_, chosen = side_, region = region_](const JobContext& context) {
+        const auto search = [&](const Surface& surface, std::optional<Point> start) {
+            return findPixel(
+                *pair.engine, surface, sought, channel, start,
+                {.region = surface.size() == pair.a.size() ? region : std::nullopt, .stop = context.stop});
+        };
+        const Surface& other = chosen == 0 ? pair.b : pair.a;
+        std::optional<Point> position = search(image, after);
+        const bool turns = !position && triesBothSides && other && other != image;
+        if (turns)
+            position = search(other, {});
+        context.deliver([this, sought, position, turns, chosen, size = (turns ? other : image).size()] {
+            if (position && turns)
+                setSide(1 - chosen);
+            if (position)
+                lastFound_ = {sought, *position};
+            emit found(position, size);
         });
+    });
 }
 
 } // namespace texelview

@@ -41,8 +41,9 @@ public:
     /// The one whose statistics are looked at.
     int side() const { return side_; }
     void setSide(int side);
-    /// In that side. Answers with found(); asked again, it goes on to the next.
-    void find(texel::Sought sought, std::optional<int> channel = {});
+    /// In that side, or if it has none and `triesBothSides`, in the other. Answers with found(); asked again,
+    /// it goes on to the next.
+    void find(texel::Sought sought, std::optional<int> channel = {}, bool triesBothSides = false);
 
 signals:
     void changed();

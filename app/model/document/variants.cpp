@@ -90,9 +90,19 @@ QStringList distinctionsOf(const std::vector<io::Recipe>& recipes) {
                                 }) &&
             !all[i].empty())
             words << (recipes[i].light == Light::Linear ? Text::tr("linear light") : Text::tr("encoded"));
-        distinctions << (all[i].empty()    ? Text::tr("no steps")
-                         : words.isEmpty() ? engineWords(describe(all[i].back().kind).label)
-                                           : words.join(", "));
+        distinctions << words.join(", ");
+    }
+    // One that has only the shared steps is named after them, so the others must not seem to lack those.
+    QString shared;
+    for (std::size_t i = 0; i < all.size(); ++i)
+        if (!all[i].empty() && distinctions[qsizetype(i)].isEmpty())
+            shared = engineWords(describe(all[i].back().kind).label);
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        QString& name = distinctions[qsizetype(i)];
+        if (all[i].empty())
+            name = Text::tr("no steps");
+        else if (!shared.isEmpty())
+            name = name.isEmpty() ? shared : shared + " + " + name;
     }
     const QStringList plain = distinctions;
     for (int i = 0; i < plain.size(); ++i)

@@ -97,11 +97,14 @@ QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const 
     grid->setColumnStretch(1, 1);
     std::vector<FigureRow> rows;
     for (const texel::MetricInfo& metric : texel::metricCatalog()) {
-        const FigureRow row{&metric, plainLabel(labelOf(metric), "hint"), figureLabel()};
+        // Rankings and commands give it in sRGB from 0 to 1, so here it needs another name.
+        const bool isAsStored = metric.key == "max_error";
+        const FigureRow row{
+            &metric, plainLabel(isAsStored ? Text::tr("Largest stored error") : labelOf(metric), "hint"),
+            figureLabel()};
         row.name->setToolTip(
-            metric.key == "max_error"
-                ? Text::tr("Of any channel of any pixel, in A's own numbers, as in the pixel readout")
-                : explanationOf(metric));
+            isAsStored ? Text::tr("Of any channel of any pixel, in A's own numbers, as in the pixel readout")
+                       : explanationOf(metric));
         row.value->setObjectName(labelOf(metric));
         grid->addWidget(row.name, int(rows.size()), 0);
         grid->addWidget(row.value, int(rows.size()), 1);

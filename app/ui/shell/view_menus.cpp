@@ -238,7 +238,7 @@ void fillCompareMenu(QMenu* menu, Commands& commands, ImageSet& images, ViewMode
         .enabledIf(hasImage);
     commands
         .add(menu, "nextNan", Text::tr("Ne&xt NaN"), "Shift+J",
-             [&] { comparison.summaries().find(Sought::NotANumber); })
+             [&] { comparison.summaries().find(Sought::NotANumber, {}, true); })
         .enabledIf(hasImage);
     menu->addSeparator();
     commands

@@ -2,13 +2,6 @@
 
 #include "plan/pass.h"
 
-namespace texel::host {
-struct Job;
-}
-namespace texel::cuda {
-class FilterJob;
-}
-
 namespace texel::detail {
 
 /// A weight is 2 to the power of -(space * distance^2 + range * difference^2).

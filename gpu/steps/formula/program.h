@@ -4,13 +4,6 @@
 #include "steps/formula/syntax.h"
 #include <memory>
 
-namespace texel::host {
-struct Job;
-}
-namespace texel::cuda {
-class FilterJob;
-}
-
 namespace texel::detail {
 
 struct FormulaCode {

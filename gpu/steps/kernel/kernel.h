@@ -2,13 +2,6 @@
 
 #include "plan/pass.h"
 
-namespace texel::host {
-struct Job;
-}
-namespace texel::cuda {
-class FilterJob;
-}
-
 namespace texel::detail {
 
 /// Laid over a pixel as they stand, with the divisor applied.

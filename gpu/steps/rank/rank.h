@@ -2,13 +2,6 @@
 
 #include "plan/pass.h"
 
-namespace texel::host {
-struct Job;
-}
-namespace texel::cuda {
-class FilterJob;
-}
-
 namespace texel::detail {
 
 void medianOnHost(const Neighbourhood& filter, const host::Job& job);

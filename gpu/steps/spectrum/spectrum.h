@@ -4,13 +4,6 @@
 #include "plan/pass.h"
 #include <cmath>
 
-namespace texel::host {
-struct Job;
-}
-namespace texel::cuda {
-class FilterJob;
-}
-
 namespace texel::detail {
 
 /// False without cuFFT.
