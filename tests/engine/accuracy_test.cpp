@@ -113,6 +113,19 @@ private slots:
         trials.check(test_images::photoLike({2300, 3}, {}), {makeStep(StepKind::Blur, {500})}, {}, 20);
     }
 
+    void filtersRotatedImagesWithLargeEmptyCorners() {
+        FETCH_ENGINE();
+        Trials trials(engine);
+        const Image strip = test_images::photoLike({700, 30}, {.hasAlpha = false});
+        for (const double angle : {30.0, -50.0})
+            for (const Edge edge : {Edge::Clamp, Edge::Wrap})
+                for (const Step& next : {makeStep(StepKind::Blur, {5}), makeStep(StepKind::Blur, {15}),
+                                         makeStep(StepKind::Scale, {0.5})})
+                    trials.check(
+                        strip, {with(makeStep(StepKind::Rotate, {angle}), Filter::Lanczos, Edge::Transparent),
+                                with(next, Filter::Lanczos, edge)});
+    }
+
     void blursLeaveAFlatColourAsItIs() {
         FETCH_ENGINE();
         for (const double level : {0.004, 0.37, 0.71, 0.99, 1.0}) {

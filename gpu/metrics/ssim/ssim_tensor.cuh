@@ -22,7 +22,7 @@ constexpr int columnsRead = (blocksAcross + 1) * side;
 /// Rows that are taken at once, and how many such steps a window touches.
 constexpr int stepRows = 8;
 constexpr int stepsPerWindow = 3;
-constexpr int stripRows = 288;
+constexpr int blocksPerMultiprocessor = 3;
 constexpr int pixelsPerThread = columnsRead * stepRows / threads;
 
 struct HalfWindow {
@@ -116,8 +116,8 @@ __device__ __forceinline__ float2 halfLossAndShift(Rgba sums, float weight, floa
 /// A block walks down a strip of windows. All its threads decode a step's rows, and then each warp filters
 /// one channel of them.
 template <bool IsContrast, typename Source>
-__global__ void __launch_bounds__(threads, 3)
-    ssimOnTensorCores(const __grid_constant__ Source source, int channels,
+__global__ void __launch_bounds__(threads, blocksPerMultiprocessor)
+    ssimOnTensorCores(const __grid_constant__ Source source, int channels, int stripRows,
                       const __grid_constant__ HalfWindow window, double* totals, double* meanShift) {
     // Two steps by turns, and each channel. The pitch puts neighbouring rows in different banks.
     constexpr int pitch = columnsRead + 8;
@@ -234,6 +234,20 @@ __global__ void __launch_bounds__(threads, 3)
     }
 }
 
+/// Tall strips have less margin, and low ones leave less of the GPU idle in the last round.
+inline int stripRowsFor(Size windows) {
+    const std::int64_t resident = blocksPerMultiprocessor * multiprocessorCount();
+    const auto cost = [&](int rows) {
+        const dim3 grid = gridFor(windows, blocksAcross * side, rows);
+        return (std::int64_t(grid.x) * grid.y + resident - 1) / resident * (rows + stepsPerWindow * stepRows);
+    };
+    int best = 512;
+    for (int rows = best; rows >= 32; rows -= stepRows)
+        if (cost(rows) < cost(best))
+            best = rows;
+    return best;
+}
+
 } // namespace ssim_tensor
 
 /// The rounding of a window's loss grows with its shift, the square of the difference of its two means. Up to
@@ -248,10 +262,12 @@ void addLossesOnTensorCores(SurveyJob& job, const Source& source, int channels, 
     static const HalfWindow window = halfWindow();
     const Size windows{source.size().width - 2 * ssim_tensor::radius,
                        source.size().height - 2 * ssim_tensor::radius};
-    if (windows.width > 0 && windows.height > 0)
-        ssimOnTensorCores<IsContrast, Source>
-            <<<gridFor(windows, blocksAcross * side, stripRows), threads, 0, job.stream>>>(
-                source, channels, window, totals, meanShift);
+    if (windows.width <= 0 || windows.height <= 0)
+        return;
+    const int rows = stripRowsFor(windows);
+    ssimOnTensorCores<IsContrast, Source>
+        <<<gridFor(windows, blocksAcross * side, rows), threads, 0, job.stream>>>(source, channels, rows,
+                                                                                  window, totals, meanShift);
 }
 
 } // namespace texel::cuda

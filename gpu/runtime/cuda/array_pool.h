@@ -66,6 +66,8 @@ public:
 
     const Array& array() const { return array_; }
 
+    Occupied occupied;
+
 private:
     ArrayPool& pool_;
     Array array_;

@@ -19,6 +19,14 @@ bool hasTensorCores(const cudaDeviceProp& properties) {
     return properties.major >= 8;
 }
 
+int ofCurrentDevice(cudaDeviceAttr attribute) {
+    int device = 0;
+    int value = 0;
+    check(cudaGetDevice(&device));
+    check(cudaDeviceGetAttribute(&value, attribute, device));
+    return value;
+}
+
 std::string versionText(int version) {
     return std::to_string(version / 1000) + '.' + std::to_string(version % 1000 / 10);
 }
@@ -58,12 +66,13 @@ void tryAKernel(CudaBackend& backend) {
 } // namespace
 
 std::size_t sharedBytesPerBlock() {
-    int device = 0;
-    int bytes = 0;
-    check(cudaGetDevice(&device));
-    check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerMultiprocessor, device));
     // More than 48 KB would have to be asked for.
-    return bytes >= 100 * 1024 ? 47 * 1024 : mostSharedBytes;
+    return ofCurrentDevice(cudaDevAttrMaxSharedMemoryPerMultiprocessor) >= 100 * 1024 ? std::size_t{47} * 1024
+                                                                                      : mostSharedBytes;
+}
+
+int multiprocessorCount() {
+    return ofCurrentDevice(cudaDevAttrMultiProcessorCount);
 }
 
 CudaBackend::CudaBackend(int deviceIndex, const cudaDeviceProp& properties)

@@ -77,6 +77,7 @@ PlanePtr CudaQueue::patched(const Plane& plane, const Image& patch, Point at) {
 }
 
 bool CudaQueue::patchInPlace(Plane& plane, const Image& patch, Point at) {
+    static_cast<DevicePlane&>(plane).occupied = {};
     copyIn(patch, plane, at);
     return true;
 }
@@ -122,7 +123,7 @@ PlanePtr CudaQueue::run(const Pass& pass, const Plane& source, std::span<const P
     if (const auto two = inTwo(pass))
         return run(two->second, *run(two->first, source, operands), operands);
 
-    PlanePtr result = newPlane(pass.size, pass.out.storage());
+    const auto result = std::make_shared<DevicePlane>(lane_.arrays, pass.size, pass.out.storage());
     const KernelInput in = tables_.source(source, pass.in);
     const KernelOutput out = tables_.target(*result, pass.out);
     std::visit(
@@ -132,7 +133,12 @@ PlanePtr CudaQueue::run(const Pass& pass, const Plane& source, std::span<const P
               },
               [&](const Convert&) { launchConvert(in, out, stream_); },
               [&](const Resample& resample) { launch(resample, in, out); },
-              [&](const Rotate& rotate) { launchRotate(in, out, rotate, stream_); },
+              [&](const Rotate& rotate) {
+                  launchRotate(in, out, rotate, stream_);
+                  // One channel has no alpha, and its zeros are opaque.
+                  if (rotate.edge == Edge::Transparent && out.channels == 4)
+                      result->occupied = {rotate.rotation, source.size};
+              },
               [&](const Neighbourhood& filter) { launch(filter, pass, in, out, operands); },
               [&](const WholeImage& whole) { run(whole, pass, source, *result); },
               [&](const Pointwise&) { launchPointwise(in, out, tables_.program(pass, operands), stream_); },

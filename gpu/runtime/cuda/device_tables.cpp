@@ -103,8 +103,13 @@ std::shared_ptr<const DeviceTables::StoredCurve> DeviceTables::curve(const Trans
 
 KernelInput DeviceTables::source(const detail::Plane& plane, const detail::Encoding& encoding) {
     const auto stored = curve(encoding.curve);
-    return {layoutOf(encoding), arrayOf(plane).texture, plane.size,
-            stored->curve,      stored->light8,         arrayOf(plane).gathers()};
+    return {layoutOf(encoding),
+            arrayOf(plane).texture,
+            plane.size,
+            stored->curve,
+            stored->light8,
+            arrayOf(plane).gathers(),
+            static_cast<const DevicePlane&>(plane).occupied};
 }
 
 KernelOutput DeviceTables::target(const detail::Plane& plane, const detail::Encoding& encoding) {

@@ -52,6 +52,7 @@ __global__ void __launch_bounds__(threads, 4)
 
     PixelBlock filtered[blocksAcross][1]{};
     int firstRow = 0;
+    bool isClear = false;
 #pragma unroll 1
     for (int y = top; y < min(top + blocksDown * side, target.size.height); y += side) {
         if (const detail::Span rows = detail::reachOf(down.filter, {y, side});
@@ -64,9 +65,17 @@ __global__ void __launch_bounds__(threads, 4)
                     coordinate(firstColumn + place.member + i % 4 * 4, source.size.width, Edge::Clamp),
                     coordinate(firstRow + place.group + i / 4 * 8, source.size.height, Edge::Clamp));
             const PixelBlock coarse = decoded(reader, texels);
+            const auto& [upper, lower] = coarse.at[3];
+            isClear = __all_sync(~0U, (upper.at[0] | upper.at[1] | lower.at[0] | lower.at[1]) == 0);
 #pragma unroll
             for (int i = 0; i < blocksAcross; ++i)
                 filtered[i][0] = filteredAcross(weights[i], &coarse);
+        }
+        if (isClear) {
+#pragma unroll
+            for (int i = 0; i < blocksAcross; ++i)
+                storeBlock(target, left + i * side + 4 * place.member, y + place.group, {});
+            continue;
         }
         const WeightBlock vertical[]{weightsDown(down.from(y, firstRow))};
 #pragma unroll

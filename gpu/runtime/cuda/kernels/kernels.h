@@ -3,6 +3,7 @@
 #include "math/shading.h"
 #include "plan/pass.h"
 
+#include <cmath>
 #include <cuda_runtime_api.h>
 
 // What the C++ side hands to the kernels: plain views that own nothing, and one launcher for each.
@@ -45,6 +46,24 @@ struct SampleLayout {
     float perUnit;
 };
 
+/// Where a rotation has put its source; all else is transparent. The default leaves nothing out.
+struct Occupied {
+    math::Rotation rotation{};
+    Size source;
+
+    TEXEL_SHARED bool misses(Rect box) const {
+        constexpr double reach = 5;
+        const int x = box.x + box.width / 2;
+        const int y = box.y + box.height / 2;
+        const auto isBeyond = [&](double centre, double across, double down, int length) {
+            return fabs(2 * centre - length) >
+                   length + fabs(across) * box.width + fabs(down) * box.height + 2 * reach;
+        };
+        return isBeyond(rotation.sourceX(x, y), rotation.cosine, rotation.sine, source.width) ||
+               isBeyond(rotation.sourceY(x, y), rotation.sine, rotation.cosine, source.height);
+    }
+};
+
 struct KernelInput : SampleLayout {
     cudaTextureObject_t texture;
     Size size;
@@ -53,6 +72,7 @@ struct KernelInput : SampleLayout {
     const float* light8;
     /// Its array allows fetching 2 x 2 elements at once.
     bool gathers;
+    Occupied occupied;
 };
 
 /// level = light < knee ? slope * light : scale * light ^ exponent + offset, where white is 255 or 65535.
@@ -81,6 +101,7 @@ struct Band {
 constexpr std::size_t mostSharedBytes = 31 * 1024;
 /// The same for the current GPU, which may have more.
 std::size_t sharedBytesPerBlock();
+int multiprocessorCount();
 
 /// Outputs that share their loads: across, a 16-byte store of 8-bit pixels; down, a thread's sums.
 constexpr int groupWidth = 4;

@@ -44,7 +44,17 @@ __device__ __forceinline__ PixelBlock filteredAcross(const WeightBlock (&weights
     return result;
 }
 
-/// Writes four 8-bit pixels from `x` on, in rows `y` and `y + 8`. The sums are `scale` times too small.
+/// Four 8-bit pixels from `x` on, in rows `y` and `y + 8`.
+__device__ __forceinline__ void storeBlock(const KernelOutput& target, int x, int y,
+                                           const unsigned (&pixels)[2][4]) {
+#pragma unroll
+    for (int i = 0; i < 2; ++i)
+        if (x < target.size.width && y + 8 * i < target.size.height)
+            store(target.surface, x / 4, y + 8 * i,
+                  uint4{pixels[i][0], pixels[i][1], pixels[i][2], pixels[i][3]});
+}
+
+/// Ends with storeBlock(). The sums are `scale` times too small.
 template <int Window>
 __device__ __forceinline__ void filterDown(const WeightBlock (&weights)[Window],
                                            const PixelBlock (&source)[Window], float scale,
@@ -63,11 +73,7 @@ __device__ __forceinline__ void filterDown(const WeightBlock (&weights)[Window],
             pixels[i / 2][2 * half + i % 2] = levelsOf<Depth::U8>(target.levels, p);
         }
     }
-#pragma unroll
-    for (int i = 0; i < 2; ++i)
-        if (x < target.size.width && y + 8 * i < target.size.height)
-            store(target.surface, x / 4, y + 8 * i,
-                  uint4{pixels[i][0], pixels[i][1], pixels[i][2], pixels[i][3]});
+    storeBlock(target, x, y, pixels);
 }
 
 /// Filters the 32 columns from `left` down to the groupHeight rows that `weights` are for, taking a block of

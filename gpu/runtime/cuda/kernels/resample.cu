@@ -29,6 +29,13 @@ __device__ __forceinline__ const float4* weightsOf(const Weights& table, int gro
            std::size_t(group) * table.stride * (groupSize / 4);
 }
 
+/// Whether a block would read only the empty corners of a rotated image.
+__device__ __forceinline__ bool isBlank(const KernelInput& source, Span columns, Span rows) {
+    return columns.first >= 0 && columns.first + columns.count <= source.size.width && rows.first >= 0 &&
+           rows.first + rows.count <= source.size.height &&
+           source.occupied.misses({columns.first, rows.first, columns.count, rows.count});
+}
+
 /// The weights of a block's rows are done with before its filtered rows are written.
 union TileMemory {
     struct {
@@ -65,6 +72,13 @@ __device__ __forceinline__ void filterTileDown(const Reader<D>& reader, Size siz
         fetchFrom(0);
         int row = 0;
         for (; row + batch < rows.count; row += batch) {
+            // Half of a rotated image may be empty.
+            if constexpr (D == Depth::U8) {
+                if ((next[0] | next[1] | next[2] | next[3]) == 0) {
+                    fetchFrom(row + batch);
+                    continue;
+                }
+            }
             Rgba pixels[batch];
 #pragma unroll
             for (int i = 0; i < batch; ++i)
@@ -108,7 +122,10 @@ __global__ void __launch_bounds__(tileThreads, D == Depth::U8 && !InHalves  ? 4
     const int thread = threadIdx.x;
     const ColumnTile tile = across.tiles[blockIdx.x];
     const Reader<D> reader(source, thread, tileThreads);
-    if constexpr (InHalves) {
+    if (D == Depth::F32 && isBlank(source, tile.columns, down.spans[blockIdx.y])) {
+        for (int row = 0; row < groupHeight && thread < tile.columns.count; ++row)
+            filtered[row][thread] = {};
+    } else if constexpr (InHalves) {
         __syncthreads();
         if (const int start = thread / warpSize * warpSize; start < tile.columns.count)
             reduceInHalves(reader, source.size, tile.columns.first + start, down, 0, tensor::side,
@@ -212,7 +229,10 @@ __global__ void __launch_bounds__(warpSize* downWarps, D != Depth::U8 && InHalve
     const int x = blockIdx.x * warpSize + lane;
     const Reader<D> reader(source, threadIdx.x, warpSize * downWarps);
     __syncthreads();
-    if constexpr (InHalves) {
+    if (D == Depth::F32 && isBlank(source, {x - lane, warpSize}, down.spans[blockIdx.y])) {
+        for (int row = 0; row < groupHeight; ++row)
+            parts[warp][row][lane] = {};
+    } else if constexpr (InHalves) {
         reduceInHalves(reader, source.size, x - lane, down, warp * tensor::side, downWarps * tensor::side,
                        [&](int row, int column, Rgba sum) { parts[warp][row][column] = sum; });
     } else {

@@ -21,24 +21,30 @@ __device__ float weightAt(const AxisFilter& filter, float position) {
     return 1;
 }
 
-/// A thread for each output. The table starts as zeros.
+/// Threads that share the taps of an output.
+constexpr int lanes = 8;
+
+/// The table starts as zeros.
 __global__ void tabulate(const __grid_constant__ AxisFilter filter, int groupSize,
                          const __grid_constant__ Weights table) {
-    const int output = blockIdx.x * blockDim.x + threadIdx.x;
-    if (output >= filter.length)
-        return;
+    const int output = (blockIdx.x * blockDim.x + threadIdx.x) / lanes;
+    const int lane = threadIdx.x % lanes;
     const detail::Span taps = detail::reachOf(filter, {output, 1});
     const auto offset = float(taps.first + 0.5 - detail::centreOf(filter, output));
     const auto inverseWidth = float(1 / filter.width);
     const auto weight = [&](int tap) { return weightAt(filter, (offset + float(tap)) * inverseWidth); };
     float sum = 0;
-    for (int tap = 0; tap < taps.count; ++tap)
+    for (int tap = lane; tap < taps.count; tap += lanes)
         sum += weight(tap);
+    for (int distance = lanes / 2; distance > 0; distance /= 2)
+        sum += __shfl_xor_sync(~0U, sum, distance);
+    if (output >= filter.length)
+        return;
     const int group = output / groupSize;
     const detail::Span span = table.spans[group];
     float* own = const_cast<float*>(table.weights) + std::size_t(group) * table.stride * groupSize +
                  output % groupSize;
-    for (int tap = 0; tap < taps.count; ++tap)
+    for (int tap = lane; tap < taps.count; tap += lanes)
         if (const int pixel = math::edgeIndex(taps.first + tap, filter.sourceLength, filter.edge); pixel >= 0)
             if (const int place = math::floorModulo(pixel - span.first, filter.sourceLength);
                 place < span.count)
@@ -48,10 +54,11 @@ __global__ void tabulate(const __grid_constant__ AxisFilter filter, int groupSiz
 } // namespace
 
 void launchTabulate(const AxisFilter& filter, int groupSize, const Weights& table, cudaStream_t stream) {
-    constexpr int threads = 64;
+    constexpr int threads = 128;
     check(cudaMemsetAsync(const_cast<float*>(table.weights), 0,
                           sizeof(float) * table.groups * table.stride * groupSize, stream));
-    tabulate<<<(filter.length + threads - 1) / threads, threads, 0, stream>>>(filter, groupSize, table);
+    tabulate<<<(filter.length * lanes + threads - 1) / threads, threads, 0, stream>>>(filter, groupSize,
+                                                                                      table);
     check(cudaGetLastError());
 }
 
