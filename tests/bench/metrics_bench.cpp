@@ -37,7 +37,8 @@ void addPerceptual(const std::string& prefix, const Engine& engine, const std::s
     add(prefix + key + (depth == Depth::F32 ? " of floats" : ""), engine.isCuda() ? 15 : 1, [=]() -> Trial {
         const Surface a = engine.upload(image(size8k, depth, false));
         const Surface b = engine.run(a, std::array{step(StepKind::Blur, {1})});
-        const Rect patch{5000, 3000, 300, 200};
+        // SSIMULACRA 2 scores its own rounding, which evens out only over many pixels.
+        const Rect patch{5000, 3000, 1200, 800};
         const Engine cpu = Engine::cpu();
         const double wanted =
             Measurer(cpu, cpu.upload(engine.download(a, patch)), cpu.upload(engine.download(b, patch)))

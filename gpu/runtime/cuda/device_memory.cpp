@@ -37,9 +37,14 @@ DeviceMemory::Block DeviceMemory::allocate(std::size_t bytes) {
 }
 
 DeviceMemory::Block DeviceMemory::upload(std::span<const std::byte> bytes) {
-    Block block = allocateOn(uploadStream_, bytes.size());
-    check(cudaMemcpyAsync(block.get(), bytes.data(), bytes.size(), cudaMemcpyHostToDevice, uploadStream_));
-    check(cudaStreamSynchronize(uploadStream_));
+    // The driver queues a copy of so few bytes with its commands. With more it would wait for the stream's
+    // work.
+    constexpr std::size_t mostQueued = 64 << 10;
+    cudaStream_t stream = bytes.size() <= mostQueued ? workStream_ : uploadStream_;
+    Block block = allocateOn(stream, bytes.size());
+    check(cudaMemcpyAsync(block.get(), bytes.data(), bytes.size(), cudaMemcpyHostToDevice, stream));
+    if (stream != workStream_)
+        check(cudaStreamSynchronize(stream));
     return block;
 }
 

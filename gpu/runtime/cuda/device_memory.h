@@ -15,7 +15,7 @@ public:
 
     DeviceMemory(int device, cudaStream_t workStream, DeviceRoom& room);
 
-    /// Ready for any work launched afterwards. Uploads have their own stream, so that preparing one
+    /// Ready for any work launched afterwards. Large uploads have their own stream, so that preparing one
     /// pass does not wait for the pass before.
     Block upload(std::span<const std::byte> bytes);
     /// For the work stream.

@@ -102,7 +102,7 @@ constexpr int bicubicRows = 24;
 /// in bricks of 4 x 2 pixels, so every window has each bank twice, and each thread starts at a bank of its
 /// own.
 template <Depth D>
-__global__ void __launch_bounds__(bicubicRows* threadsPerRow, D == Depth::U8 ? 6 : 4)
+__global__ void __launch_bounds__(bicubicRows* threadsPerRow, D == Depth::F32 ? 5 : 6)
     rotateBicubic(const __grid_constant__ KernelInput source, const __grid_constant__ KernelOutput target,
                   const __grid_constant__ detail::Rotate rotate,
                   const __grid_constant__ Footprint footprint) {
