@@ -50,6 +50,8 @@ if(TEXELVIEW_HAS_CUDA)
     target_include_directories(test_gpu_faults PRIVATE ..)
     target_compile_definitions(test_gpu_faults PUBLIC TEXELVIEW_HAS_CUDA)
     target_link_libraries(test_faults PRIVATE test_gpu_faults)
+    # It fills the GPU's memory.
+    set_tests_properties(faults PROPERTIES RUN_SERIAL ON)
 endif()
 
 # These load display drivers. What one holds when it is unloaded counts as leaked, and cannot be suppressed by name.
