@@ -1,15 +1,18 @@
 #include "app/files.h"
 #include "io/files/folder.h"
 #include "model/document/preview.h"
+#include "model/live/live_server.h"
 #include "model/session/workspace.h"
 #include "model/sources/opener.h"
 
 #include <texel/error.h>
+#include <texelview.h>
 
 #include <QSemaphore>
 #include <QSignalSpy>
 #include <QTest>
 
+#include <future>
 #include <random>
 
 using namespace texel;
@@ -24,6 +27,14 @@ PaneContent content(Size size) {
 bool settle(Workspace& workspace, const Opener& opener) {
     return QTest::qWaitFor([&] { return !opener.isBusy() && !workspace.stage.isBusy(); }, 60000);
 }
+
+struct NoWindow : LiveWindow {
+    void openFile(const Path&, const QString&) override {}
+    void closeFile(const Path&) override {}
+    void bringForward(const QString&) override {}
+    LoadedImage openImage(const QString&, const std::stop_token&) override { throw Error("no window"); }
+    void saveScreenshot(const Path&, const std::stop_token&) override { throw Error("no window"); }
+};
 
 } // namespace
 
@@ -153,6 +164,42 @@ private slots:
                 images.side(1) == (ImageVersion{&second, true}));
         images.remove(&first);
         QVERIFY(images.current() == &second && images.side(0) == (ImageVersion{&second, false}));
+    }
+
+    // Here, as ThreadSanitizer cannot follow Qt's own threads in a window.
+    void sendersShareALiveImageThatIsBeingRead() {
+        constexpr int senderCount = 4;
+        constexpr int lastLevel = 60;
+        const Files files;
+        qputenv("TEXELVIEW_SOCKET", files.filePath("live.sock").toUtf8());
+        LiveStore store([] {});
+        store.setEngine(Engine::cpu(), true);
+        NoWindow window;
+        const LiveServer server({}, store, window, [](const QString&) {});
+        const auto pixelsOf = [](const Image& image) {
+            return client::Pixels{image.row<std::uint8_t>(0), image.width(), image.height(), 4,
+                                  image.stride()};
+        };
+        client::Viewer().show("shared", pixelsOf(grey({8, 2 * senderCount}, 0)));
+        std::array<std::future<void>, senderCount> senders;
+        for (int i = 0; i < senderCount; ++i)
+            senders[i] = std::async(std::launch::async, [&, i] {
+                for (int level = 1; level <= lastLevel; ++level) {
+                    client::Viewer viewer;
+                    viewer.show("own", pixelsOf(grey({3, 3}, level)));
+                    viewer.update("shared", pixelsOf(grey({8, 2}, level)), 0, 2 * i);
+                }
+            });
+        for (int i = 0; i < senderCount; ++i) {
+            while (senders[i].wait_for(std::chrono::milliseconds(1)) != std::future_status::ready) {
+                // No update is seen half done.
+                const Image seen = store.at("shared")->read({}).image;
+                QCOMPARE(seen.number(0, 2 * i, 0), seen.number(7, 2 * i + 1, 0));
+            }
+            senders[i].get();
+            QCOMPARE(store.at("shared")->read({}).image.number(7, 2 * i, 0), lastLevel);
+        }
+        QCOMPARE(store.all().size(), 2);
     }
 
     void foldersAreInNaturalOrder() {
