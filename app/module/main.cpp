@@ -83,7 +83,10 @@ int main(int argc, char** argv) {
     try {
         const std::span words(argv, argc);
         limit(RLIMIT_CORE, 0);
+        // AddressSanitizer's shadow memory would count.
+#ifndef __SANITIZE_ADDRESS__
         limit(RLIMIT_DATA, std::stoull(words[3]));
+#endif
         limitTimeFor(100 * file.st_size);
         if (words[1] == std::string("dicom"))
             readDicom(std::stoi(words[2]));

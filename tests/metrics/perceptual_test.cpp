@@ -8,6 +8,8 @@
 #include <texel/metrics.h>
 #include <texel/statistics.h>
 
+#include <opencv2/core/utility.hpp>
+
 #include <numbers>
 
 using namespace trials;
@@ -214,8 +216,12 @@ private slots:
         for (const auto& [name, expected] : {std::pair{"../cases/made/tree-q30.jpg", 45.632},
                                              {"../cases/made/tree-q75.jpg", 74.701},
                                              {"../cases/made/tree-q95.jpg", 91.522},
-                                             {"metrics/tree-test.png", -51.817}})
-            QCOMPARE_LT(std::abs(valueOf(engine, tree, read(name), "ssimulacra2") - expected), 0.25);
+                                             {"metrics/tree-test.png", -51.817}}) {
+            for (const bool hasAvx2 : {false, true}) {
+                cv::setUseOptimized(hasAvx2);
+                QCOMPARE_LT(std::abs(valueOf(engine, tree, read(name), "ssimulacra2") - expected), 0.25);
+            }
+        }
         QCOMPARE_LT(std::abs(valueOf(engine, read("metrics/camera.png"), read("metrics/camera-noisy.png"),
                                      "ssimulacra2") +
                              35.021),

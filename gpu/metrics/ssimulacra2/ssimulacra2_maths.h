@@ -2,6 +2,11 @@
 
 #include "math/metrics.h"
 
+#include <cmath>
+#ifdef __FMA__
+#include <immintrin.h>
+#endif
+
 // SSIMULACRA 2.1 (Sneyers 2023), less its weights.
 //
 // Its blur is Charalampidis's recursive Gaussian (2016): three oscillators, each driven by the sum of the
@@ -29,6 +34,26 @@ TEXEL_SHARED constexpr double oscillation(int index, int steps) {
                         : c * c * (c * c - 3) + 1;
 }
 
+/// a * b + c, rounded once whatever the compiler and the processor would do: the score moves by up to 0.6 if
+/// not.
+template <typename V>
+TEXEL_SHARED V fused(V a, double b, V c) {
+    if constexpr (sizeof(V) == sizeof(float)) {
+        return fmaf(a, float(b), c);
+    } else {
+#ifdef __FMA__
+        if constexpr (sizeof(V) == 16)
+            return _mm_fmadd_ps(a, _mm_set1_ps(float(b)), c);
+        else
+            return _mm256_fmadd_ps(a, _mm256_set1_ps(float(b)), c);
+#else
+        for (unsigned lane = 0; lane < sizeof(V) / sizeof(float); ++lane)
+            c[lane] = float(double(a[lane]) * float(b) + c[lane]);
+        return c;
+#endif
+    }
+}
+
 template <typename V>
 struct RecursiveBlur {
     V last[3];
@@ -37,9 +62,9 @@ struct RecursiveBlur {
     TEXEL_SHARED V next(V drive) {
         TEXEL_UNROLL
         for (int k = 0; k < 3; ++k) {
-            const V coasting = float(oscillation(k, 2)) * last[k] - before[k];
+            const V coasting = fused(last[k], oscillation(k, 2), -before[k]);
             before[k] = last[k];
-            last[k] = float(oscillatorGain(k)) * drive + coasting;
+            last[k] = fused(drive, oscillatorGain(k), coasting);
         }
         return last[0] + (last[1] + last[2]);
     }
@@ -53,9 +78,9 @@ struct RecursiveBlur {
                 V value = drives[0] * float(oscillatorGain(k) * oscillation(k, j + 1));
                 TEXEL_UNROLL
                 for (int i = 1; i <= j; ++i)
-                    value += drives[i] * float(oscillatorGain(k) * oscillation(k, j + 1 - i));
-                value -= before[k] * float(oscillation(k, j + 1));
-                values[k][j] = value + last[k] * float(oscillation(k, j + 2));
+                    value = fused(drives[i], oscillatorGain(k) * oscillation(k, j + 1 - i), value);
+                value = fused(before[k], -oscillation(k, j + 1), value);
+                values[k][j] = fused(last[k], oscillation(k, j + 2), value);
             }
             before[k] = values[k][2];
             last[k] = values[k][3];

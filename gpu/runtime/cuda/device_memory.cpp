@@ -37,8 +37,7 @@ DeviceMemory::Block DeviceMemory::allocate(std::size_t bytes) {
 }
 
 DeviceMemory::Block DeviceMemory::upload(std::span<const std::byte> bytes) {
-    // The driver queues a copy of so few bytes with its commands. With more it would wait for the stream's
-    // work.
+    // The driver queues a copy of so few bytes with its commands. More would wait for the stream.
     constexpr std::size_t mostQueued = 64 << 10;
     cudaStream_t stream = bytes.size() <= mostQueued ? workStream_ : uploadStream_;
     Block block = allocateOn(stream, bytes.size());

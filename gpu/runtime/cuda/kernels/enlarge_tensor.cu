@@ -32,8 +32,7 @@ struct Gaussian {
     float step, reach, falloff, peak;
 };
 
-/// A warp walks down a strip. One block of the source reaches all its width, and several blocks of its
-/// height.
+/// A warp walks down a strip. One block of the source reaches all its width, and several blocks down.
 __global__ void __launch_bounds__(threads, 4)
     enlargeOnTensorCores(const __grid_constant__ KernelInput source,
                          const __grid_constant__ KernelOutput target, const __grid_constant__ Gaussian across,

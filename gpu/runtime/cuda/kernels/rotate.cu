@@ -99,8 +99,7 @@ __global__ void __launch_bounds__(bilinearThreads)
 constexpr int bicubicRows = 24;
 
 /// Shared memory serves eight threads at once if their pixels lie in eight different banks. The patch is laid
-/// in bricks of 4 x 2 pixels, so every window has each bank twice, and each thread starts at a bank of its
-/// own.
+/// in bricks of 4 x 2 pixels, so every window has each bank twice, and each thread starts at its own.
 template <Depth D>
 __global__ void __launch_bounds__(bicubicRows* threadsPerRow, D == Depth::F32 ? 5 : 6)
     rotateBicubic(const __grid_constant__ KernelInput source, const __grid_constant__ KernelOutput target,

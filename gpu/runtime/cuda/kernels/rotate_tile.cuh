@@ -75,8 +75,7 @@ struct Split {
     float whole, fraction;
 };
 
-/// Side by side, a thread's pixels take one store. Interleaved, neighbouring threads read neighbouring
-/// pixels.
+/// Side by side, a thread's pixels take one store. Interleaved, neighbouring threads read close together.
 enum class Order { SideBySide, Interleaved };
 
 /// Calls `sample(x)` for this thread's pixels in row `y`, and writes what it returns.
