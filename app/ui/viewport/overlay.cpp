@@ -107,13 +107,16 @@ private:
         const double beside = (atRight ? area.right() - image.right() : image.left() - area.left()) - 2 * gap;
         const double above = image.top() - area.top() - box.height();
         const double below = area.bottom() - image.bottom() - box.height();
+        // Only their labels tell the panes of a grid apart, so those must stay readable.
+        const double least =
+            scene_.view.mode == ViewMode::Grid ? 0.8 * box.width() : std::min(70 * unit_, box.width());
         double inset = 0;
         double top = image.top();
         if (above >= 0)
             top -= box.height() + std::min(gap, above);
         else if (beside < box.width() && below >= 0)
             top = image.bottom() + std::min(gap, below);
-        else if (beside >= std::min(70 * unit_, box.width())) {
+        else if (beside >= least) {
             // Alone, the image is named elsewhere too, and needs no stump of a label.
             if (scene_.view.mode == ViewMode::Single && beside < 0.8 * box.width())
                 return;
