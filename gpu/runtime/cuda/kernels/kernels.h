@@ -3,6 +3,7 @@
 #include "math/shading.h"
 #include "plan/pass.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cuda_runtime_api.h>
 
@@ -13,7 +14,7 @@ namespace texel::cuda {
 struct Curve {
     float gamma, scale, offset, slope, knee;
     int tableSizes[3];
-    /// Null for a formula. Only the convert and compose kernels read tables.
+    /// Null for a formula. Kernels that use a Reader read no tables.
     const float* tables[3];
 };
 
@@ -32,7 +33,7 @@ struct ArrayLayout {
     bool operator==(const ArrayLayout&) const = default;
 };
 
-/// detail::Encoding on the device. Only conversions and metrics take one that has no kernels of its own.
+/// detail::Encoding on the device. A Reader takes only one that has kernels of its own.
 struct SampleLayout {
     Depth depth;
     std::uint8_t channels;
@@ -102,6 +103,17 @@ constexpr std::size_t mostSharedBytes = 31 * 1024;
 /// The same for the current GPU, which may have more.
 std::size_t sharedBytesPerBlock();
 int multiprocessorCount();
+
+/// For __launch_bounds__, which may not ask for more threads than a multiprocessor holds: 1024 on compute
+/// capability 7.5, and at least 1536 after it.
+constexpr int residentBlocks(int wanted, int threadsPerBlock) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+    constexpr int residentThreads = 1024;
+#else
+    constexpr int residentThreads = 1536;
+#endif
+    return std::min(wanted, residentThreads / threadsPerBlock);
+}
 
 /// Outputs that share their loads: across, a 16-byte store of 8-bit pixels; down, a thread's sums.
 constexpr int groupWidth = 4;

@@ -97,11 +97,12 @@ __global__ void __launch_bounds__(bilinearThreads)
 }
 
 constexpr int bicubicRows = 24;
+constexpr int bicubicThreads = bicubicRows * threadsPerRow;
 
 /// Shared memory serves eight threads at once if their pixels lie in eight different banks. The patch is laid
 /// in bricks of 4 x 2 pixels, so every window has each bank twice, and each thread starts at its own.
 template <Depth D>
-__global__ void __launch_bounds__(bicubicRows* threadsPerRow, D == Depth::F32 ? 5 : 6)
+__global__ void __launch_bounds__(bicubicThreads, residentBlocks(D == Depth::F32 ? 5 : 6, bicubicThreads))
     rotateBicubic(const __grid_constant__ KernelInput source, const __grid_constant__ KernelOutput target,
                   const __grid_constant__ detail::Rotate rotate,
                   const __grid_constant__ Footprint footprint) {
@@ -113,7 +114,7 @@ __global__ void __launch_bounds__(bicubicRows* threadsPerRow, D == Depth::F32 ? 
     const int y = blockIdx.y * bicubicRows + row;
     if (rotate.edge == Edge::Transparent && patch.misses(source.size))
         return clearRow(target, y);
-    decodePatch<bicubicRows * threadsPerRow, side, true, D>(
+    decodePatch<bicubicThreads, side, true, D>(
         source, rotate.edge, patch, pixels,
         [](unsigned u, unsigned v) { return v / 2 * 2 * side + u / 4 * 8 + v % 2 * 4 + u % 4; });
 
@@ -252,7 +253,7 @@ void launchRotate(const KernelInput& source, const KernelOutput& target, const d
         case Filter::Bilinear:
             return launch(rotateBilinear<D>, bilinearRows, bilinearThreads, footprint(bilinearRows));
         case Filter::Bicubic:
-            return launch(rotateBicubic<D>, bicubicRows, bicubicRows * threadsPerRow, footprint(bicubicRows));
+            return launch(rotateBicubic<D>, bicubicRows, bicubicThreads, footprint(bicubicRows));
         case Filter::Lanczos:
             return launch(rotateLanczos<D>, lanczosRows, lanczosRows * threadsPerRow, footprint(lanczosRows),
                           pitchFor(rotate.rotation, lanczosSide));
