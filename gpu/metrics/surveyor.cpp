@@ -112,12 +112,9 @@ const PixelErrors& Surveyor::errors() {
         return *errors_;
     using enum PixelErrorSurvey::Sum;
     const auto [sums, largest, places, maxima] = totals(PixelErrorSurvey(false));
-    errors_ = {0,
-               largest,
-               std::int64_t(sums[Differing]),
-               std::int64_t(sums[NonFinite]),
-               sums[Transparent] > 0 && !holdsData(),
-               sums[OutOfRange] > 0};
+    errors_ = {0, largest, std::int64_t(sums[Differing]), std::int64_t(sums[NonFinite]),
+               // Filtering leaves an opaque float image with an alpha that is 1 but for rounding.
+               sums[Transparent] > 0 && mayBeTransparent() && !holdsData(), sums[OutOfRange] > 0};
     // The square of a tiny error is 0 in floats.
     const double squared = std::max(sums[SquaredError], largest * largest);
     errors_->psnr = 10 * std::log10(double(size().pixels()) * srgbLanes() / squared);
@@ -127,15 +124,15 @@ const PixelErrors& Surveyor::errors() {
 int Surveyor::srgbLanes() {
     if (const int lanes = std::bit_width(ownLanes(true)); holdsData())
         return lanes == 1 ? 3 : lanes;
-    const bool mayBeTransparent = a_.format().mayBeTransparent() || b_.format().mayBeTransparent();
-    if (!errors_ && mayBeTransparent) {
+
+    if (!errors_ && mayBeTransparent()) {
         // Most images with transparency have some in any row, which saves looking at the rest.
         const Rect row{region_.x, region_.y + region_.height / 2, region_.width, 1};
         if (run(PixelErrorSurvey(false), Reading::EncodedSrgb, false, row)
                 .totals.sums[PixelErrorSurvey::Transparent] > 0)
             return 4;
     }
-    return (mayBeTransparent || errors_) && errors().hasTransparency ? 4 : 3;
+    return mayBeTransparent() && errors().hasTransparency ? 4 : 3;
 }
 
 unsigned Surveyor::ownLanes(bool withAlpha) const {

@@ -42,6 +42,7 @@ public:
 private:
     Findings run(const Survey& survey, Reading reading, bool wantsMap, Rect region);
     bool holdsData() const { return a_.format().isData() || b_.format().isData(); }
+    bool mayBeTransparent() const { return a_.format().mayBeTransparent() || b_.format().mayBeTransparent(); }
 
     Engine engine_;
     Surface a_;

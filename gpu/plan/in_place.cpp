@@ -14,16 +14,13 @@ std::optional<int> bandHeight(const Image& source, std::span<const Step> steps, 
     constexpr std::size_t leastBytes = 32 << 20;
     if (!source.isSoleOwner() || source.bytes() < leastBytes || options.region)
         return {};
-    int reach = 0;
+
     const detail::PassPlan plan = detail::makePlan(source.size(), source.format(), {}, steps, options);
-    for (const Step& step : steps) {
-        const std::optional<int> own = step.enabled ? reachOf(step) : 0;
-        if (!own || (*own > 0 && step.edge == Edge::Wrap))
-            return {};
-        reach += *own;
-    }
+    const std::optional<int> reach = detail::totalReach(steps);
+    if (!reach)
+        return {};
     // A band's margins are computed again for its neighbours, so they must be a small part of it.
-    const int height = std::max(source.height() / 16, 6 * reach);
+    const int height = std::max(source.height() / 16, 6 * *reach);
     const bool isStoredAlike =
         plan.format.depth == source.format().depth && plan.format.channels == source.format().channels;
     return isStoredAlike && !plan.passes.empty() && height > 0 && height <= source.height() / 6

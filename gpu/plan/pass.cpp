@@ -3,6 +3,7 @@
 #include "plan/rotation.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace texel::detail {
 namespace {
@@ -19,6 +20,17 @@ Rect inside(Span x, Span y, Size size, Edge edge) {
 }
 
 } // namespace
+
+bool Encoding::suitsGpuKernels() const {
+    if (!hasOwnKernels() || curve.tables())
+        return false;
+    const CurveParameters& p = curve.parameters();
+    const auto isLevel = [&](double light) {
+        const double level = (std::pow(light, 1 / p.gamma) - p.offset) / p.scale * unit();
+        return level > -0.25 && level < unit() + 0.25;
+    };
+    return depth == Depth::F32 || (isLevel(std::min(p.knee * p.slope, 1.0)) && isLevel(1) && p.knee <= 1);
+}
 
 Encoding encodingOf(const Format& format, Light light) {
     const bool isData = format.isData();

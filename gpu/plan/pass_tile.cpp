@@ -80,6 +80,22 @@ PassTile tileOf(const Pass& pass, Rect part, Size source, Size largest) {
     return tile;
 }
 
+std::optional<PassTile> onPartRead(const Pass& pass, Size source) {
+    PassTile tile{pass, {}, Rect::of(pass.size)};
+    auto* resample = std::get_if<Resample>(&tile.pass.operation);
+    if (!resample || resample->x.edge != Edge::Clamp || resample->y.edge != Edge::Clamp)
+        return {};
+    const auto narrow = [](AxisFilter& filter) {
+        const Span read = reachOf(filter, {0, filter.length});
+        const int first = std::clamp(read.first, 0, filter.sourceLength - 1);
+        filter.sourceLength = std::clamp(read.first + read.count, first + 1, filter.sourceLength) - first;
+        filter.origin -= first;
+        return Span{first, filter.sourceLength};
+    };
+    tile.source = rectOf(narrow(resample->x), narrow(resample->y));
+    return 2 * tile.source.size().pixels() < source.pixels() ? std::optional(tile) : std::nullopt;
+}
+
 Image cutOut(const Image& image, Rect region, Edge edgeX, Edge edgeY) {
     Image tile(region.size(), image.format());
     const std::size_t pixel = image.format().pixelBytes();

@@ -21,6 +21,9 @@ struct PassTile {
 /// Along an axis on which the whole source is within `largest`, the edge rule is left to the pass.
 PassTile tileOf(const Pass& pass, Rect part, Size source, Size largest);
 
+/// The whole pass on a copy of what it reads, for a Resample that reads less than half of its source.
+std::optional<PassTile> onPartRead(const Pass& pass, Size source);
+
 /// A copy of a region, which may reach past the image.
 Image cutOut(const Image& image, Rect region, Edge edgeX = Edge::Clamp, Edge edgeY = Edge::Clamp);
 

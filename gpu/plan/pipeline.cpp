@@ -31,15 +31,9 @@ std::size_t peakBytes(const PassPlan& plan) {
     return peak;
 }
 
-/// Empty where a step moves pixels, or brings in those of the far edge.
 std::optional<Rect> partAffected(Rect changed, Size size, std::span<const Step> steps) {
-    for (const Step& step : steps) {
-        const std::optional<int> reach = step.enabled ? reachOf(step) : 0;
-        if (!reach || (*reach > 0 && step.edge == Edge::Wrap))
-            return {};
-        changed = intersection(grown(changed, *reach), Rect::of(size));
-    }
-    return changed;
+    const std::optional<int> reach = detail::totalReach(steps);
+    return reach ? std::optional(intersection(grown(changed, *reach), Rect::of(size))) : std::nullopt;
 }
 
 } // namespace

@@ -110,8 +110,7 @@ void Planner::add(const Operation& operation, Size size, Edge edge) {
 
 void Planner::addNeighbourhood(Neighbourhood filter, bool onlySelects) {
     const SecondImage second = filter.step.secondImage();
-    if (second && second.format().channels > 2 && !second.format().isGrey)
-        allowColor();
+    allowColorOf(second);
     if (filter.reach > 0)
         allowForEdge(filter.step.edge);
     const Format& format = plan_.format;
@@ -159,6 +158,11 @@ void Planner::allowColor() {
     format.isGrey = false;
     if (colors < 3)
         format.channelNames = {};
+}
+
+void Planner::allowColorOf(const SecondImage& second) {
+    if (second && second.format().channels > 2 && !second.format().isGrey)
+        allowColor();
 }
 
 void Planner::allowAlpha() {
@@ -210,8 +214,10 @@ void Planner::addChangeOfSpace(const Step& step, const ColorSpace& space) {
 
 void Planner::addPerPixel(const Step& step) {
     const SecondImage second = step.secondImage();
-    if (second && second.format().channels > 2 && !second.format().isGrey)
-        allowColor();
+    allowColorOf(second);
+    if (second && second.format().isData() && second.format().channels == 4 && !source_.isData())
+        throw Error(std::string(describe(step.kind).name) +
+                    ": the second image is data, whose fourth channel is not alpha; take both as data");
     const ColorSpace& space = plan_.format.space;
     if (!plan_.passes.empty() && hasRoomFor(plan_.passes.back(), step) &&
         (!usesCurve(step) || canUse(std::get<Pointwise>(plan_.passes.back().operation), space.curve))) {
@@ -242,9 +248,9 @@ Operand Planner::operandFor(const SecondImage& image) const {
 }
 
 int Planner::widestDirectBlur() const {
-    const bool isAsStored = source_.depth == Depth::U8 && encodingOf(source_).hasOwnKernels() &&
+    const bool isAsStored = source_.depth == Depth::U8 && encodingOf(source_).suitsGpuKernels() &&
                             std::ranges::none_of(plan_.passes, computes);
-    return isAsStored && !source_.space.curve.tables() ? widestDirectBlur_ : 0;
+    return isAsStored ? widestDirectBlur_ : 0;
 }
 
 Planner::Precision Planner::precision() const {
@@ -340,6 +346,17 @@ PassPlan makePlan(Size size, const Format& format, Point origin, std::span<const
 void narrow(PassPlan& plan) {
     for (auto i = std::ssize(plan.passes) - 1; i > 0; --i)
         plan.passes[i - 1].needed = sourceNeeded(plan.passes[i], plan.passes[i - 1].size);
+}
+
+std::optional<int> totalReach(std::span<const Step> steps) {
+    int total = 0;
+    for (const Step& step : steps) {
+        const std::optional<int> reach = step.enabled ? reachOf(step) : 0;
+        if (!reach || (*reach > 0 && step.edge == Edge::Wrap))
+            return {};
+        total += *reach;
+    }
+    return total;
 }
 
 } // namespace texel::detail

@@ -76,6 +76,7 @@ private:
     void append(const Operation& operation, Size size);
     Pointwise emptyPointwise() const;
     Operand operandFor(const SecondImage& image) const;
+    void allowColorOf(const SecondImage& second);
     /// Those whose encodings are still to be chosen.
     std::span<Pass> openPasses() { return std::span(plan_.passes).subspan(settled_); }
     void allowForEdge(Edge edge);
@@ -96,5 +97,8 @@ private:
     std::vector<int> currentStep_;
     std::span<const Step> later_;
 };
+
+/// Empty where a step moves pixels, or brings in those of the far edge.
+std::optional<int> totalReach(std::span<const Step> steps);
 
 } // namespace texel::detail

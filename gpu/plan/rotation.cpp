@@ -21,8 +21,8 @@ Size rotatedSize(Size source, double degrees) {
     const auto [cosine, sine] = cosineAndSine(degrees);
     const double c = std::abs(cosine);
     const double s = std::abs(sine);
-    return checkedSize(std::ceil(source.width * c + source.height * s - 1e-6),
-                       std::ceil(source.width * s + source.height * c - 1e-6));
+    return {int(std::ceil(source.width * c + source.height * s - 1e-6)),
+            int(std::ceil(source.width * s + source.height * c - 1e-6))};
 }
 
 math::Rotation rotationOf(Size source, double degrees) {

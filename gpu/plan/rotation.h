@@ -6,6 +6,7 @@
 namespace texel::detail {
 
 /// The bounding box of an image turned by an angle.
+/// It may be past the limits of an image.
 Size rotatedSize(Size source, double degrees);
 
 /// Clockwise, centre on centre. Multiples of 90 degrees give exact whole coefficients.

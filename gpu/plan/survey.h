@@ -53,7 +53,7 @@ class Survey {
 public:
     virtual ~Survey() = default;
 
-    /// How far from a pixel it looks, at its coarsest scale. Only one that looks no further may give more
+    /// How far from a pixel it looks, at its coarsest scale. Only one with a reach of 0 may give more
     /// than sums.
     virtual int reach() const = 0;
     /// Tiles start at multiples of this: 1, or for a pyramid the side of its coarsest pixel.

@@ -27,7 +27,8 @@ int lengthOf(Rect rect, Axis axis) {
 
 class TiledQueue : public Queue {
 public:
-    TiledQueue(std::unique_ptr<Queue> queue, Size largest) : queue_(std::move(queue)), largest_(largest) {}
+    TiledQueue(std::unique_ptr<Queue> queue, Size largest, std::stop_token stop)
+        : queue_(std::move(queue)), largest_(largest), stop_(std::move(stop)) {}
 
     PlanePtr upload(const Image& image) override {
         return fits(image.size()) ? queue_->upload(image) : std::make_shared<LargePlane>(image);
@@ -56,7 +57,7 @@ public:
         if (fits(source.size) && fits(pass.size))
             return queue_->run(pass, source, operands);
         if (std::holds_alternative<WholeImage>(pass.operation))
-            return upload(runOnHost(pass, pixelsOf(source)));
+            return upload(runOnHost(pass, pixelsOf(source), stop_));
         Run job{pass, pixelsOf(source), {}, Image(pass.size, pass.out.storage())};
         for (const PlanePtr& operand : operands)
             job.operands.push_back(pixelsOf(*operand));
@@ -192,6 +193,7 @@ private:
 
     std::unique_ptr<Queue> queue_;
     Size largest_;
+    std::stop_token stop_;
 };
 
 class TiledBackend : public Backend {
@@ -207,7 +209,7 @@ public:
     Size largestPlane() const override { return largest_; }
     MemoryBudget& budget() override { return engine_.budget(); }
     std::unique_ptr<Queue> begin(std::stop_token stop, Lane lane) override {
-        return withTiles(Access::backend(engine_).begin(stop, lane), largest_);
+        return withTiles(Access::backend(engine_).begin(stop, lane), largest_, stop);
     }
 
 private:
@@ -221,8 +223,8 @@ Engine withTiles(const Engine& engine, Size largest) {
     return Access::engine(std::make_shared<TiledBackend>(engine, largest));
 }
 
-std::unique_ptr<Queue> withTiles(std::unique_ptr<Queue> queue, Size largest) {
-    return std::make_unique<TiledQueue>(std::move(queue), largest);
+std::unique_ptr<Queue> withTiles(std::unique_ptr<Queue> queue, Size largest, std::stop_token stop) {
+    return std::make_unique<TiledQueue>(std::move(queue), largest, std::move(stop));
 }
 
 } // namespace texel::detail

@@ -127,7 +127,8 @@ Surface colored(const Engine& engine, const Surface& map, MapKind kind, double g
     using namespace detail;
     if (map.format().depth != Depth::F32 || map.format().channels != 1)
         throw Error("a map is one channel of floats");
-    Colorize colorize{{float(gain / mapCatalog()[int(kind)].fullScale), isSigned(kind)}};
+    const bool hasSign = isSigned(kind); // It refuses a kind that does not exist.
+    Colorize colorize{{float(gain / mapCatalog()[int(kind)].fullScale), hasSign}};
     std::memcpy(colorize.colors.colors, colorScale(kind).data(), sizeof(ColorScale));
     const auto queue = Access::backend(engine).begin({}, Lane::View);
     PlanePtr plane = queue->run({colorize, map.size(), workingEncoding(true), {Depth::U8}},

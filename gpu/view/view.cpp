@@ -46,7 +46,7 @@ std::uint32_t pixelOf(std::array<std::uint8_t, 3> color) {
 
 void shadeAsColor(math::Shading& shading, const Format& format, const Look& look) {
     Matrix3 matrix = conversion(format.space, look.display);
-    const Matrix3 luminance = product({0.2126, 0.7152, 0.0722}, format.space.toSrgb);
+    const auto luminance = luminanceOf(format.space.toSrgb);
     for (int i = 0; i < 9; ++i) {
         if (look.channel == Channel::Luminance)
             matrix[i] = luminance[i % 3];
@@ -65,13 +65,14 @@ void shadeAsNumbers(math::Shading& shading, const Format& format, const ValueLoo
                    : values.map == ColorMap::Grey && look.channel == Channel::All ? Mode::Channels
                                                                                   : Mode::Mapped;
 
+    const auto [red, green, blue] = luminanceOf(format.isData() ? identityMatrix : format.space.toSrgb);
     const auto is = [&](Channel channel) { return float(look.channel == channel); };
     if (shading.mode == Mode::Channels)
         shading.weights = {1, 1, format.isData() && format.channels == 2 ? 0.0F : 1.0F, 1};
     else if (look.channel == Channel::All && (format.isData() || format.channels < 3 || format.isGrey))
         shading.weights = {1, 0, 0, 0};
     else if (look.channel == Channel::All || look.channel == Channel::Luminance)
-        shading.weights = {0.2126F, 0.7152F, 0.0722F, 0};
+        shading.weights = {float(red), float(green), float(blue), 0};
     else
         shading.weights = {is(Channel::Red), is(Channel::Green), is(Channel::Blue), is(Channel::Alpha)};
 

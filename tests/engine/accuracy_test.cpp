@@ -4,6 +4,7 @@
 #include <opencv2/core/utility.hpp>
 
 #include <cmath>
+#include <cstring>
 #include <random>
 
 using namespace texel;
@@ -270,6 +271,16 @@ private slots:
         off.row<std::uint8_t>(3)[13] += 2;
         QCOMPARE(reference::judge(grey, grey, {}).error, 0.0);
         QCOMPARE(reference::judge(off, grey, {}).error, 2.0);
+    }
+
+    void shrinksTheTallestArrayAcross() {
+        FETCH_ENGINE();
+        if (!onCuda)
+            QSKIP("the limit is that of a GPU's grid");
+        const Step resize = makeStep(StepKind::Resize, {2, 65536});
+        Image tall({2200, 65536}, {.hasAlpha = false});
+        std::memset(tall.row(0), 255, tall.bytes());
+        QCOMPARE(engine.process(tall, {&resize, 1}).number(1, 65535, 0), 255);
     }
 };
 

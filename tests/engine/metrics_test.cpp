@@ -222,6 +222,15 @@ private slots:
         QVERIFY(histogram(engine, surface) == expected);
         QVERIFY(histogram(engine, engine.run(surface, {}, {.depth = Depth::F32})) == expected);
     }
+
+    void aFilterGivesOpaqueFloatsNoTransparency() {
+        FETCH_ENGINE();
+        const Surface a = engine.upload(photoLike({97, 61}, {.depth = Depth::F32, .hasAlpha = false}));
+        for (const double sigma : {0.7, 2.0, 9.0}) {
+            const Step blur = makeStep(StepKind::Blur, {sigma});
+            QVERIFY(!measureErrors(engine, a, engine.run(a, {&blur, 1})).hasTransparency);
+        }
+    }
 };
 
 QTEST_APPLESS_MAIN(MetricsTest)

@@ -263,6 +263,44 @@ private slots:
             QVERIFY(marks >= 1 && marks <= 36);
         }
     }
+
+    void aCurveThatEndsShortOfWhiteDoesNotWrap() {
+        FETCH_ENGINE();
+        for (const Depth depth : {Depth::U8, Depth::U16}) {
+            for (const TransferCurve& usual : {TransferCurve::srgb(), TransferCurve::linear(),
+                                               TransferCurve::rec709(), TransferCurve({.gamma = 2.2})})
+                QVERIFY((detail::Encoding{depth, usual}.suitsGpuKernels()));
+            const Format format{depth, {TransferCurve({2.2, 0.94, 0.05, 0.08, 0.04})}, false};
+            const Image white = painted({40, 30}, format, [](int, int) {
+                return reference::Pixel{{1, 1, 1, 1}};
+            });
+            const Step gain = makeStep(StepKind::Gain, {2, 0});
+            for (const Step& step : {makeStep(StepKind::Copy), makeStep(StepKind::Blur, {2}),
+                                     makeStep(StepKind::Scale, {0.5, 0.5})})
+                QCOMPARE(engine.process(white, std::array{gain, step}).number(5, 5, 0), format.white());
+        }
+    }
+
+    void aViewOfAPartOfDataIsThatOfTheWhole() {
+        FETCH_ENGINE();
+        std::mt19937_64 random(8);
+        const Surface image = engine.upload(anyBits({300, 200}, dataFormat(Depth::U8, 3), random));
+        for (const double zoom : {0.7, 1.0, 1.5, 4.0}) {
+            const auto seen = [&](Rect part) {
+                const Pane pane{
+                    image, {double(-part.x), double(-part.y), 300 * zoom, 200 * zoom}, Rect::of(part.size())};
+                return engine.download(renderView(engine, part.size(), {&pane, 1}, {}));
+            };
+            const Size size{int(300 * zoom), int(200 * zoom)};
+            const Image whole = seen(Rect::of(size));
+            for (const Point corner : {Point{0, 0}, {70, 50}, {size.width - 40, size.height - 30}}) {
+                const Image part = seen({corner.x, corner.y, 40, 30});
+                for (int i = 0; i < 40 * 30 * 3; ++i)
+                    QVERIFY(std::abs(part.number(i % 40, i / 40 % 30, i / 1200) -
+                                     whole.number(corner.x + i % 40, corner.y + i / 40 % 30, i / 1200)) <= 1);
+            }
+        }
+    }
 };
 
 QTEST_APPLESS_MAIN(ValuesTest)

@@ -78,6 +78,15 @@ private slots:
             QVERIFY(fits(0) && !fits(2));
         }
     }
+
+    void straightenNeedsNoRoomForTheWholeCanvas() {
+        FETCH_ENGINE();
+        const Step straighten = makeStep(stepKindNamed("straighten"), {20});
+        const Image result =
+            engine.process(test_images::flat({80000, 20}, {{0.2, 0.2, 0.2, 1}}), {&straighten, 1});
+        QCOMPARE(result.height(), 1);
+        QCOMPARE(result.number(result.width() / 2, 0, 0), 51);
+    }
 };
 
 QTEST_APPLESS_MAIN(FramingTest)

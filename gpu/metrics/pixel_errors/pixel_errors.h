@@ -8,7 +8,7 @@ namespace texel::detail {
 /// size.
 class PixelErrorSurvey : public Survey {
 public:
-    /// The last two are only 0 or more.
+    /// Of the last two, all that counts is whether they are 0.
     enum Sum { SquaredError, Differing, NonFinite, Transparent, OutOfRange };
     /// It can name the worst pixel of each block of this side.
     static constexpr int block = 64;

@@ -3,6 +3,7 @@
 #include <texel/error.h>
 #include <texel/statistics.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace texel {
@@ -19,7 +20,7 @@ public:
         if (!channel && sought <= Sought::Brightest)
             std::erase_if(channels_, [&](int each) { return format.isAlpha(each); });
         if (!format.isData() && channels_.size() == 3)
-            luminance_ = product({0.2126, 0.7152, 0.0722}, format.space.toSrgb);
+            std::ranges::copy(luminanceOf(format.space.toSrgb), luminance_.begin());
     }
 
     double operator()(const math::Samples& samples) const {
@@ -44,7 +45,7 @@ private:
     math::NumberRule numbers_;
     double noData_;
     std::vector<int> channels_;
-    Matrix3 luminance_{1, 1, 1, 1};
+    std::array<double, 4> luminance_{1, 1, 1, 1};
 };
 
 } // namespace

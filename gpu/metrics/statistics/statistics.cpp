@@ -101,12 +101,12 @@ Statistics measure(const Engine& engine, const Surface& image, const MeasureOpti
     const Format& format = image.format();
     TallyRule rule{NoData(format), {}};
     Statistics all = tallyAround(surveyor, format, rule);
-    bool hasCancelled = false;
+    bool hasLostPrecision = false;
     for (const ChannelStatistics& each : all) {
-        hasCancelled |= each.least < each.most && each.deviation < 1e-3 * std::abs(each.mean);
+        hasLostPrecision |= each.least < each.most && each.deviation < 1e-3 * std::abs(each.mean);
         rule.pivots[each.channel] = traitsOf(format.depth).isFloat ? each.mean : std::round(each.mean);
     }
-    return hasCancelled ? tallyAround(surveyor, format, rule) : all;
+    return hasLostPrecision ? tallyAround(surveyor, format, rule) : all;
 }
 
 } // namespace

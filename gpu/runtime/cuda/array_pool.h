@@ -30,7 +30,7 @@ struct Array {
 };
 
 /// Allocating an array takes longer than a kernel, so arrays are reused. A released one may still be in
-/// use by the stream; that is safe because only the same stream writes to it.
+/// use by the stream; that is safe because its next writer is that stream, or has waited for it.
 class ArrayPool {
 public:
     ArrayPool(int device, cudaStream_t stream, Size largest, DeviceRoom& room);

@@ -88,8 +88,8 @@ CudaBackend::~CudaBackend() {
 
 std::unique_ptr<detail::Queue> CudaBackend::begin(std::stop_token stop, detail::Lane lane) {
     return detail::withTiles(
-        std::make_unique<CudaQueue>(device, lane == detail::Lane::View ? view : work, std::move(stop)),
-        largestPlane());
+        std::make_unique<CudaQueue>(device, lane == detail::Lane::View ? view : work, stop), largestPlane(),
+        stop);
 }
 
 } // namespace texel::cuda

@@ -40,12 +40,8 @@ bool takesAnyEncoding(const Pass& pass) {
            (filter && filter->seesNonFinite);
 }
 
-bool suitsKernels(const Encoding& encoding) {
-    return encoding.hasOwnKernels() && !encoding.curve.tables();
-}
-
 bool readsItsSource(const Pass& pass) {
-    return takesAnyEncoding(pass) || suitsKernels(pass.in);
+    return takesAnyEncoding(pass) || pass.in.suitsGpuKernels();
 }
 
 } // namespace
@@ -98,7 +94,7 @@ std::optional<std::pair<Pass, Pass>> CudaQueue::inTwo(const Pass& pass) {
         first.sharpening = second.operands.empty() ? pass.sharpening : std::nullopt;
         return std::pair{first, second};
     };
-    if (!suitsKernels(pass.out))
+    if (!pass.out.suitsGpuKernels())
         return then({Convert{}, pass.size, pass.between(), pass.out});
     if (const auto amount = pass.sharpening)
         return then({Pointwise{.mix = {{float(-*amount), float(1 + *amount)}}}, pass.size, pass.between(),
@@ -115,6 +111,12 @@ PlanePtr CudaQueue::run(const Pass& pass, const Plane& source, std::span<const P
     if (stop_.stop_requested())
         throw Cancelled();
     if (!readsItsSource(pass)) {
+        // A view reads a small part of a large image, which would take far more memory as floats.
+        if (const auto part = onPartRead(pass, source.size)) {
+            const Encoding same{.depth = source.depth, .channels = source.channels};
+            const Remap cut{{part->source.x, part->source.y}};
+            return run(part->pass, *run({cut, part->source.size(), same, same}, source, {}), operands);
+        }
         Pass fromWorking = pass;
         fromWorking.in = workingEncoding(pass.in.channels == 1);
         return run(fromWorking, *run({Convert{}, source.size, pass.in, fromWorking.in}, source, {}),

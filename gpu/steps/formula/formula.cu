@@ -210,9 +210,6 @@ __global__ void __launch_bounds__(threads)
 void texel::detail::formulaOnCuda(const Neighbourhood& filter, cuda::FilterJob& job) {
     using namespace cuda;
     const FormulaProgram program(filter, job.pass.size);
-    const auto isUsual = [](const Encoding& encoding) {
-        return encoding.hasOwnKernels() && !encoding.curve.tables();
-    };
     Formula formula{job.upload(program.instructions),
                     int(program.instructions.size()),
                     program.results,
@@ -222,8 +219,8 @@ void texel::detail::formulaOnCuda(const Neighbourhood& filter, cuda::FilterJob& 
                     job.curveOf(filter.curve),
                     filter.isData,
                     filter.keepsLight,
-                    isUsual(job.pass.in) && job.pass.in.depth == Depth::U8,
-                    isUsual(job.pass.out)};
+                    job.pass.in.suitsGpuKernels() && job.pass.in.depth == Depth::U8,
+                    job.pass.out.suitsGpuKernels()};
     if (!job.operands.empty()) {
         const Operand& second = job.pass.operands[0];
         formula.images[1] = {job.operands[0], second.matrix != identityMatrix, second.encodes,

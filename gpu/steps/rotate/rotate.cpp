@@ -54,7 +54,8 @@ public:
     }
 
     Size sizeAfter(const Step& step, Size input) const override {
-        return rotatedSize(input, step.number("degrees"));
+        const Size canvas = rotatedSize(input, step.number("degrees"));
+        return checkedSize(canvas.width, canvas.height);
     }
 };
 

@@ -341,9 +341,10 @@ void launchResampleDown(const KernelInput& source, const KernelOutput& target, c
 
 void launchResampleAcross(const KernelInput& source, const KernelOutput& target, const Weights& across,
                           cudaStream_t stream) {
+    constexpr int mostBlocksDown = 65535;
     if (across.stride < 512)
         launchAcross<8>(source, target, across, stream);
-    else if (across.stride < 2048)
+    else if (across.stride < 2048 || target.size.height > mostBlocksDown)
         launchAcross<warpSize>(source, target, across, stream);
     else
         launchAcross<warpSize * acrossRows>(source, target, across, stream);
