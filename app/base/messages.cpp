@@ -28,4 +28,8 @@ QString engineWords(std::string_view english) {
     return QCoreApplication::translate("Steps", std::string(english).c_str());
 }
 
+QString capitalized(QString text) {
+    return text.replace(0, 1, text.left(1).toUpper());
+}
+
 } // namespace texelview

@@ -13,6 +13,8 @@ namespace texelview {
 /// One line for the user.
 QString messageOf(const std::exception_ptr& failure);
 
+QString capitalized(QString text);
+
 template <typename Kind>
 bool isA(const std::exception_ptr& failure) {
     try {

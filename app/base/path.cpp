@@ -49,7 +49,11 @@ QString readable(const QString& lossless) {
         lossless, [](int byte) { return "\\x" + QString::number(byte, 16).toUpper().toStdString(); }));
 }
 
-Path::Path(const QString& text) : bytes_(withEscapes(text, [](int byte) { return char(byte); })) {}
+std::string losslessBytes(const QString& lossless) {
+    return withEscapes(lossless, [](int byte) { return char(byte); });
+}
+
+Path::Path(const QString& text) : bytes_(losslessBytes(text)) {}
 
 QString Path::shown() const {
     return readable(stored());

@@ -55,6 +55,7 @@ using Paths = QList<Path>;
 
 /// Text that holds any bytes: each that is not UTF-8 becomes a lone surrogate, as in Python.
 QString losslessText(std::string_view bytes);
+std::string losslessBytes(const QString& lossless);
 /// With those surrogates written out.
 QString readable(const QString& lossless);
 

@@ -28,6 +28,7 @@ void addStep(Arguments& arguments, const StepInfo& info, const QString& value) {
         step.filter = arguments.filter.value_or(step.filter);
     if (info.edge)
         step.edge = arguments.edge.value_or(step.edge);
+    arguments.awaitsFormula &= info.syntax != Syntax::Formula;
     arguments.with.applyTo(step);
     arguments.params.applyTo(step);
     arguments.settings.recipe.steps.push_back(std::move(step));
@@ -85,6 +86,8 @@ QString helpLine(const QString& flag, const QString& argument, const QString& he
 Arguments parseArguments(const QStringList& allWords) {
     Arguments arguments;
     QStringList words = allWords;
+    arguments.awaitsFormula = std::ranges::any_of(
+        words, [](const QString& word) { return word.section('=', 0, 0) == "--formula"; });
     if (const auto index = commandNames.indexOf(words.value(0)); index > 0) {
         arguments.command = Command(index);
         words.removeFirst();

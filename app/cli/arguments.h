@@ -78,6 +78,8 @@ struct Arguments {
     /// For the steps still to come.
     std::optional<texel::Filter> filter;
     std::optional<texel::Edge> edge;
+    /// Until the first --formula, --with and --params are meant for that, and not for a recipe's.
+    bool awaitsFormula = false;
     FormulaOption with{[](const texel::Step& step) { return io::needsOf(step).secondImage; }};
     FormulaOption params{
         [](const texel::Step& step) { return io::needsOf(step).sliders != texel::FormulaNeeds{}.sliders; }};

@@ -57,17 +57,15 @@ Fields fileFields(const io::ImageFile& file) {
 }
 
 /// For each channel's name.
-QList<std::pair<QString, Fields>> statisticsOf(const io::ImageFile& file, const Arguments& arguments) {
-    io::ReadOptions stored = arguments.settings.read;
-    stored.asData = true;
-    stored.layer = file.info.layersAreBands ? QString() : stored.layer;
-    const Image image = file.info.isConverted ? io::readImage(arguments.inputs[0], stored).image : file.image;
+using ChannelFields = QList<std::pair<QString, Fields>>;
+
+ChannelFields statisticsOf(const Image& image, const Arguments& arguments) {
     Statistics all;
     // Reading it is most of the work, so the GPU never repays its start.
     CommandEngine(arguments.settings.backend, {}).use({image.size()}, [&](const Engine& engine) {
         all = statistics(engine, engine.upload(image));
     });
-    QList<std::pair<QString, Fields>> channels;
+    ChannelFields channels;
     for (const ChannelStatistics& each : all) {
         const auto figure = [&](double value) {
             return each.count > 0 && std::isfinite(value) ? QJsonValue(value) : QJsonValue();
@@ -79,6 +77,23 @@ QList<std::pair<QString, Fields>> statisticsOf(const io::ImageFile& file, const 
         if (image.format().noData)
             fields.emplaceBack("no_data", qint64(each.missing));
         channels.emplaceBack(QString::fromStdString(image.format().nameOf(each.channel)), fields);
+    }
+    return channels;
+}
+
+ChannelFields statisticsOf(const io::ImageFile& file, const Arguments& arguments) {
+    if (!file.info.isConverted)
+        return statisticsOf(file.image, arguments);
+    io::ReadOptions options = arguments.settings.read;
+    options.asData = true;
+    options.layer = file.info.layersAreBands ? QString() : options.layer;
+    const io::ImageFile stored = io::readImage(arguments.inputs[0], options);
+    ChannelFields channels = statisticsOf(stored.image, arguments);
+    // The alpha beside four inks is a band of its own.
+    if (stored.info.layersAreBands && file.info.channelNames.size() == channels.size() + 1) {
+        options.layer = stored.info.layers.value(1);
+        const Image alpha = io::readImage(arguments.inputs[0], options).image;
+        channels.emplaceBack(file.info.channelNames.back(), statisticsOf(alpha, arguments).front().second);
     }
     return channels;
 }
@@ -103,7 +118,7 @@ Rows rowsOf(const Fields& fields) {
 }
 
 /// A heading, and a row for each channel.
-Rows rowsOf(const QList<std::pair<QString, Fields>>& channels) {
+Rows rowsOf(const ChannelFields& channels) {
     constexpr int width = 13;
     Rows rows{{"channel", {}}};
     for (const auto& [name, fields] : channels) {
@@ -120,8 +135,7 @@ Rows rowsOf(const QList<std::pair<QString, Fields>>& channels) {
 void describeFile(const Arguments& arguments) {
     // The whole file is read, so that a damaged one is not reported as sound.
     const io::ImageFile file = io::readImage(arguments.inputs[0], arguments.settings.read);
-    const auto channels =
-        arguments.stats ? statisticsOf(file, arguments) : QList<std::pair<QString, Fields>>();
+    const auto channels = arguments.stats ? statisticsOf(file, arguments) : ChannelFields();
     const QStringList remarks = io::whatIsLeftUnread(file.info, arguments.settings.read.frame);
     if (arguments.json) {
         QJsonObject object = objectOf(fileFields(file));

@@ -37,6 +37,10 @@ void setLight(Arguments& arguments, const QString& value) {
     arguments.lightIsGiven = true;
 }
 
+std::span<Step> stepsBefore(Arguments& arguments) {
+    return arguments.awaitsFormula ? std::span<Step>() : arguments.settings.recipe.steps;
+}
+
 void setWith(Arguments& arguments, const QString& path) {
     Step loaded = makeStep(stepKindNamed("formula"));
     loaded.file = Path(path).bytes();
@@ -46,7 +50,7 @@ void setWith(Arguments& arguments, const QString& path) {
             step.file = loaded.file;
             step.reloadableImage = loaded.reloadableImage;
         },
-        arguments.settings.recipe.steps);
+        stepsBefore(arguments));
 }
 
 void setParams(Arguments& arguments, const QString& list) {
@@ -56,7 +60,7 @@ void setParams(Arguments& arguments, const QString& list) {
     if (values.size() > 4)
         refuse(QString("expected at most four numbers, not \"%1\"").arg(list));
     values.resize(4);
-    arguments.params.give([values](Step& step) { step.values = values; }, arguments.settings.recipe.steps);
+    arguments.params.give([values](Step& step) { step.values = values; }, stepsBefore(arguments));
 }
 
 void setZoom(Arguments& arguments, const QString& value) {
@@ -100,8 +104,7 @@ void setDevice(Arguments& arguments, const QString& value) {
 }
 
 void setChannels(Arguments& arguments, const QString& value) {
-    arguments.settings.write.keepsChannels =
-        parseChoice(value, std::array<std::string_view, 2>{"keep", "rgb"}) == 0;
+    arguments.settings.write.keepsChannels = parseChoice(value, channelChoiceNames) == 0;
 }
 
 void setFormat(Arguments& arguments, const QString& value) {

@@ -27,6 +27,7 @@ struct OptionGroup {
 constexpr unsigned withSteps = in(Command::Window) | in(Command::Process);
 
 constexpr std::array<std::string_view, 2> pairingNames{"name", "prefix"};
+constexpr std::array<std::string_view, 2> channelChoiceNames{"keep", "rgb"};
 
 /// Every option but the steps, which describe themselves.
 const std::vector<OptionGroup>& optionGroups();

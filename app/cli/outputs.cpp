@@ -6,7 +6,7 @@
 
 namespace texelview::cli {
 
-void checkOutputs(const Arguments& arguments, const Paths& inputs, const Paths& maps,
+void checkOutputs(const Arguments& arguments, const Paths& inputs, const Paths& otherOutputs,
                   const std::vector<Conversion>& conversions) {
     const ProcessSettings& settings = arguments.settings;
     io::FileClaims claims;
@@ -26,7 +26,7 @@ void checkOutputs(const Arguments& arguments, const Paths& inputs, const Paths& 
     for (const auto& [input, output] : conversions)
         write(output, stepImages + Paths{input});
     for (const Path& output :
-         maps + Paths{arguments.screenshot, arguments.report, arguments.csv, arguments.junit})
+         otherOutputs + Paths{arguments.screenshot, arguments.report, arguments.csv, arguments.junit})
         write(output, {});
     write(arguments.saveRecipe, arguments.recipesRead);
 

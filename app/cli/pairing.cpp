@@ -4,7 +4,7 @@
 #include "io/files/folder.h"
 #include "model/rank/pair_reader.h"
 
-#include <QString>
+#include <QHash>
 
 namespace texelview::cli {
 namespace {
@@ -25,12 +25,16 @@ std::vector<PairResult> pairFolders(const std::array<Path, 2>& folders, const Ar
             remarks << QString("The link %1 leads back, and was not followed.")
                            .arg((folders[side] / link).shown());
     }
-    for (const auto& [a, b] :
-         (arguments.pairsByPrefix ? io::pairByPrefix : io::pairByName)(trees[0].images, trees[1].images)) {
+    const auto names =
+        (arguments.pairsByPrefix ? io::pairByPrefix : io::pairByName)(trees[0].images, trees[1].images);
+    QHash<Path, int> timesMet;
+    for (const auto& [a, b] : names)
+        ++timesMet[a];
+    for (const auto& [a, b] : names) {
         if (!a.isEmpty() && !b.isEmpty()) {
             // Several of B may share one prefix.
-            pairs.push_back(
-                {a.withoutExtension() == b.withoutExtension() ? a : b, folders[0] / a, folders[1] / b});
+            const bool hasNameOfA = a.withoutExtension() == b.withoutExtension() && timesMet[a] == 1;
+            pairs.push_back({hasNameOfA ? a : b, folders[0] / a, folders[1] / b});
             continue;
         }
         const int lacking = a.isEmpty() ? 0 : 1;
@@ -69,7 +73,8 @@ std::vector<PairResult> pairsOf(const Path& a, const Path& b, const Arguments& a
         return {PairResult{b.name(), a, b}};
     for (const Path& input : {a, b})
         if (!input.isFolder())
-            refuse(input.shown() + ": is not a folder, as the other input is");
+            refuse(input.shown() +
+                   (input.exists() ? ": is not a folder, as the other input is" : ": no such folder"));
     return pairFolders({a, b}, arguments, remarks);
 }
 

@@ -78,13 +78,18 @@ std::stop_token stopOnInterrupt() {
     sigaddset(&interrupts, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &interrupts, nullptr);
     const std::stop_source source;
-    std::thread([interrupts, source] {
+    std::thread waiter([interrupts, source] {
         int received = 0;
         sigwait(&interrupts, &received);
         source.request_stop();
         sigwait(&interrupts, &received);
         _exit(128 + received);
-    }).detach();
+    });
+    // A thread that is older than the mask may get the signal, and hands it on.
+    static const pthread_t waiting = waiter.native_handle();
+    for (const int interrupt : {SIGINT, SIGTERM})
+        std::signal(interrupt, [](int received) { pthread_kill(waiting, received); });
+    waiter.detach();
     return source.get_token();
 }
 

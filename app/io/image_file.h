@@ -90,6 +90,8 @@ struct Metadata {
     double pixelAspect = 1;
     /// Bytes of 0 and 1 that stand for NumPy's bool.
     bool isBoolean = false;
+    /// `fields` has some that no output can hold, such as a FITS file's cards or DICOM's tags.
+    bool hasHeaderFields = false;
 };
 
 struct ImageFile {
@@ -233,7 +235,7 @@ const OutputFormat* outputFormatFor(const QString& extension);
 
 /// Lower case, without the dot; for dialogs and folder listings only, as reading goes by content.
 QStringList readableExtensions();
-/// All but .npy and those of the OpenImageIO module, which tend to lie beside pictures without being wanted.
+/// All but .npy, FITS and those of the OpenImageIO module, which lie beside pictures without being wanted.
 QStringList usualExtensions();
 QStringList writableExtensions();
 

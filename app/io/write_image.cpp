@@ -73,7 +73,7 @@ constexpr Writer writers[] = {
     {"webp", "WebP", writeWebp, setOf(U8), photo | Alpha | Lossy, 24, 16383},
     {"avif", "AVIF", writeAvif, setOf(U8, U16), photo | Alpha | Grey | Lossy | ChromaChoice, 36, 32768,
      16384 * 16384},
-    {"jxl", "JPEG XL", writeJxl, setOf(U8, U16, F32), photo | Alpha | Grey | Lossy, 72},
+    {"jxl", "JPEG XL", writeJxl, setOf(U8, U16, F32), photo | Alpha | Grey | Lossy, losslessJxlBytesPerPixel},
     {"bmp", "BMP", writeBmp, setOf(U8), Profile | Alpha | Resolution, 0, texel::maxSide, 1'000'000'000},
     {"pfm", "PFM", writePfm, setOf(F32), Profile | Grey},
     {"exr", "OpenEXR", writeExr, setOf(F16, F32, U32),
@@ -186,9 +186,15 @@ QStringList lossesIn(const Writer& writer, const texel::Image& image, const Meta
     for (const auto& [feature, isThere, name] : all)
         if (isThere && !writer.holds(feature))
             lost << name;
+    if (metadata.hasHeaderFields)
+        lost << Remark::tr("the fields of its header");
     QStringList remarks;
     if (!lost.isEmpty())
         remarks << Remark::tr("Not carried to %1: %2.").arg(writer.title, lost.join("; "));
+    if (format.storedWhite != 0 && writer.write != writeNpy)
+        remarks << Remark::tr("Its values 0 to %1 became 0 to %2; read as data, they stay as they are.")
+                       .arg(format.storedWhite)
+                       .arg(texel::traitsOf(format.depth).white);
     if (format.isData() && format.channels == 4 && (!writer.holds(DataBands) || writer.holds(ExrHeader)))
         remarks << Remark::tr("%1 takes the fourth channel for alpha.").arg(writer.title);
     return remarks;
@@ -207,7 +213,10 @@ QStringList encodeInto(AtomicFile& file, const Writer& writer, const texel::Imag
     const EncodeJob job{
         ready,  embedded, options, file, channelsToStore(writer, ready.format(), keeps, options.background),
         remarks};
-    embedded.iccProfile = outputProfile(image.format(), metadata.iccProfile, job.isGrey(), options.tagsSrgb);
+    // Without a profile, a reader would believe the Exif.
+    embedded.iccProfile =
+        outputProfile(image.format(), metadata.iccProfile, job.isGrey(),
+                      options.tagsSrgb || (writer.holds(ExifAndXmp) && declaresAdobeRgb(embedded.exif)));
     embedded.xmp = withoutAttachments(embedded.xmp);
     describeUpright(embedded, image.size());
     remarks = lossesIn(writer, image, embedded);
@@ -223,13 +232,15 @@ QStringList encodeInto(AtomicFile& file, const Writer& writer, const texel::Imag
     return remarks;
 }
 
-/// Files grow with their quality, so the range is halved until one is left.
-EncodedImage largestThatFits(int highest, std::int64_t limit,
+/// Lossy files grow with their quality, so the range is halved until one is left.
+EncodedImage largestThatFits(const Writer& writer, int highest, std::int64_t limit,
                              const std::function<EncodedImage(int quality)>& encode) {
     EncodedImage best;
     qsizetype least = 0;
     for (int fits = 0, tooLarge = highest + 1; tooLarge - fits > 1;) {
-        const int quality = (fits + tooLarge) / 2;
+        // A lossless drawing may be smaller than any lossy one.
+        const bool triesLossless = tooLarge > 100 && !writer.holds(OnlyLossy);
+        const int quality = triesLossless ? 100 : (fits + tooLarge) / 2;
         EncodedImage trial = encode(quality);
         least = least == 0 ? trial.bytes.size() : std::min(least, trial.bytes.size());
         (trial.bytes.size() <= limit ? fits : tooLarge) = quality;
@@ -277,7 +288,7 @@ EncodedImage encodeImage(const QString& extension, const texel::Image& image, co
         const QStringList remarks = encodeInto(file, writer, image, metadata, chosen);
         return EncodedImage{file.contents(), chosen.quality, remarks};
     };
-    return options.maxBytes ? largestThatFits(writer.holds(Lossy) ? options.quality.value_or(100) : 1,
+    return options.maxBytes ? largestThatFits(writer, writer.holds(Lossy) ? options.quality.value_or(100) : 1,
                                               *options.maxBytes, encode)
                             : encode(options.quality);
 }

@@ -236,21 +236,23 @@ private slots:
 
     void anInterruptedBatchLeavesOnlyWholeFiles() {
         const Files files;
-        const QString first = files.add("in/0.png", opaqueNoise({900, 700}));
+        const QString first = files.add("in/0.png", opaqueNoise({1500, 1500}));
         for (int i = 1; i < 2000; ++i)
             QFile::link(first, files.filePath(QString("in/%1.png").arg(i)));
         QProcess process;
-        process.start(Run::program(),
-                      {"process", files.filePath("in"), "-o", files.filePath("out"), "--blur", "3"});
+        // Reading the step's image starts threads before the batch does.
+        process.start(Run::program(), {"process", files.filePath("in"), "-o", files.filePath("out"), "--blur",
+                                       "3", "--add", first});
         const auto written = [&] {
             return QDir(files.filePath("out")).entryList(QDir::Files | QDir::Hidden);
         };
         QTRY_VERIFY_WITH_TIMEOUT(written().size() > 1, 60000);
         kill(pid_t(process.processId()), SIGINT);
         QVERIFY(process.waitForFinished(60000));
+        QCOMPARE(process.exitStatus(), QProcess::NormalExit);
         QCOMPARE(process.exitCode(), 2);
         for (const QString& name : written())
-            QCOMPARE(files.image("out/" + name).width(), 900);
+            QCOMPARE(files.image("out/" + name).width(), 1500);
     }
 };
 

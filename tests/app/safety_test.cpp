@@ -227,6 +227,16 @@ private slots:
         QVERIFY2(run.refused("r.html"), qPrintable(run.outcome()));
         QVERIFY(run.output.contains("PSNR") && files.bytes("f.csv").contains("b.png"));
     }
+
+    void aRecipeSavedThroughALinkOpensByEitherName() {
+        const Files files;
+        files.add("a.png", grey({4, 4}, 10));
+        files.add("real/sub/other", QByteArray("x"));
+        files.link("link", "real/sub");
+        QCOMPARE(Run(files, "process --add a.png --save-recipe link/r.json").outcome(), "0");
+        for (const QByteArray name : {"link/r.json", "real/sub/r.json"})
+            QCOMPARE(Run(files, "process a.png -o b.png --overwrite --recipe " + name).outcome(), "0");
+    }
 };
 
 QTEST_GUILESS_MAIN(SafetyTest)

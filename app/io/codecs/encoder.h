@@ -44,4 +44,7 @@ struct EncodeJob {
 using Encode = void(const EncodeJob& job);
 Encode writePng, writeJpeg, writeTiff, writeWebp, writeBmp, writePfm, writeAvif, writeJxl, writeExr, writeNpy;
 
+/// What libjxl was measured to need.
+constexpr int losslessJxlBytesPerPixel = 72;
+
 } // namespace texelview::io

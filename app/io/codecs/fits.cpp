@@ -4,6 +4,7 @@
 
 #include <QMap>
 
+#include <QRegularExpression>
 #include <algorithm>
 #include <cstring>
 
@@ -126,6 +127,10 @@ private:
         header_.channels = 1;
         header_.channelNames[0] = "Y";
         header_.metadata.fields = unit.cards.mid(0, 1000);
+        static const QRegularExpression layout(
+            R"(^(SIMPLE|XTENSION|EXTEND|BITPIX|NAXIS\d*|[PG]COUNT|BZERO|BSCALE|BLANK)$)");
+        header_.metadata.hasHeaderFields =
+            std::ranges::any_of(unit.cards, [](const auto& card) { return !card.first.contains(layout); });
         offset_ = unit.dataOffset + plane * header_.size.pixels() * bytesPerSample(header_.depth);
     }
 

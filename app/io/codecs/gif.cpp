@@ -25,6 +25,7 @@ public:
     texel::Size screen() const { return {gif_->SWidth, gif_->SHeight}; }
     bool hasTransparency() const { return control_.TransparentColor != NO_TRANSPARENT_COLOR; }
     const QByteArray& profile() const { return profile_; }
+    const QByteArray& comment() const { return comment_; }
 
     /// Between frames.
     std::int64_t position() const { return reader_->position(); }
@@ -73,6 +74,9 @@ public:
     }
 
 private:
+    /// About what a JPEG can hold.
+    static constexpr int mostCommentBytes = 65000;
+
     static int read(GifFileType* gif, GifByteType* data, int count) {
         auto& reader = static_cast<GifStream*>(gif->UserData)->reader_;
         try {
@@ -103,7 +107,10 @@ private:
             DGifExtensionToGCB(block[0], block + 1, &control_);
         const bool isProfile =
             block && code == APPLICATION_EXT_FUNC_CODE && copyOf(block + 1, block[0]) == "ICCRGBG1012";
+        const bool isComment = code == COMMENT_EXT_FUNC_CODE && comment_.isEmpty();
         while (block) {
+            if (isComment && comment_.size() < mostCommentBytes)
+                comment_ += copyOf(block + 1, block[0]);
             check(DGifGetExtensionNext(gif_, &block));
             if (block && isProfile)
                 profile_ += copyOf(block + 1, block[0]);
@@ -127,6 +134,7 @@ private:
     GifFileType* gif_ = nullptr;
     GraphicsControlBlock control_{};
     QByteArray profile_;
+    QByteArray comment_;
 };
 
 class GifDecoder : public ImageDecoder {
@@ -160,6 +168,8 @@ public:
                                           std::max(size.height, frames_[0].area.bottom()));
         header_.frameCount = int(frames_.size());
         header_.iccProfile = stream.profile();
+        if (!stream.comment().isEmpty())
+            header_.metadata.texts.emplaceBack("Comment", losslessText(stream.comment().constData()));
         choose(frameIndex(options, header_.frameCount));
     }
 

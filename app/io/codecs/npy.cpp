@@ -3,6 +3,7 @@
 #include "io/codecs/encoder.h"
 #include "io/support/parallel.h"
 #include "io/support/recast.h"
+#include "io/support/samples.h"
 
 #include <QMap>
 #include <QRegularExpression>
@@ -16,20 +17,9 @@ namespace {
 
 constexpr QByteArrayView signature("\x93NUMPY", 6);
 
-/// Such as "f4".
-QString codeOf(texel::Depth depth) {
-    const texel::SampleTraits& traits = texel::traitsOf(depth);
-    return QString("%1%2")
-        .arg(traits.isFloat                  ? 'f'
-             : texel::isSignedInteger(depth) ? 'i'
-                                             : 'u')
-        .arg(traits.bytes);
-}
-
 texel::Depth depthOf(const QString& code) {
-    for (int i = 0; i < std::ssize(texel::sampleTraits); ++i)
-        if (code == codeOf(texel::Depth(i)))
-            return texel::Depth(i);
+    if (const auto depth = depthWithCode(code.toStdString()))
+        return *depth;
     const QMap<QChar, const char*> kinds{{'O', "objects"},   {'V', "records"},     {'c', "complex numbers"},
                                          {'S', "text"},      {'U', "text"},        {'M', "dates"},
                                          {'m', "durations"}, {'f', "long doubles"}};
@@ -175,7 +165,7 @@ void writeNpy(const EncodeJob& job) {
             {recast(job.image, format.depth, format.white() / texel::traitsOf(format.depth).white).image,
              job.metadata, job.options, job.file, job.channels, job.remarks});
     const QString code =
-        job.metadata.isBoolean && format.depth == texel::Depth::U8 ? "b1" : codeOf(format.depth);
+        job.metadata.isBoolean && format.depth == texel::Depth::U8 ? "b1" : codeOf(format.depth).c_str();
     QByteArray dictionary = QString("{'descr': '%1%2', 'fortran_order': False, 'shape': (%3, %4%5), }")
                                 .arg(code.endsWith('1') ? "|" : "<", code)
                                 .arg(job.image.height())

@@ -98,6 +98,7 @@ public:
                 readTextRow(words, stored);
             else
                 source_.read(offset_ + std::int64_t(y * stored.size()), stored.data(), stored.size());
+            checkRange(stored);
             const bool bottomUp = layout_.type == SampleType::Float;
             const void* samples =
                 widenSamples(layout_, stored.data(), std::size_t(width) * layout_.channels, scratch);
@@ -151,6 +152,13 @@ private:
         layout_.maximum = std::uint32_t(maximum);
         layout_.bits = maximum > 255 ? 16 : 8;
         layout_.bigEndian = true;
+    }
+
+    void checkRange(const std::vector<std::uint8_t>& stored) const {
+        for (std::size_t i = 0; header_.storedWhite != 0 && layout_.bits > 1 && i < stored.size();
+             i += layout_.bits / 8)
+            if ((layout_.bits == 8 ? stored[i] : qFromBigEndian<quint16>(&stored[i])) > layout_.maximum)
+                throw Damaged("a value is out of range");
     }
 
     /// Into the form that a binary file would hold.

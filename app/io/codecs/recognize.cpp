@@ -78,12 +78,12 @@ Reader readerFor(const InputFile& source) {
 }
 
 QStringList usualExtensions() {
-    return {"png", "apng", "jpg", "jpeg", "jpe", "jfif", "tif",  "tiff", "webp", "bmp", "gif", "pnm",
-            "pbm", "pgm",  "ppm", "pam",  "pfm", "avif", "heic", "heif", "hif",  "jxl", "exr", "hdr"};
+    return {"png", "apng", "jpg", "jpeg", "jpe", "jfif", "mpo",  "tif",  "tiff", "webp", "bmp", "gif", "pnm",
+            "pbm", "pgm",  "ppm", "pam",  "pfm", "avif", "heic", "heif", "hif",  "jxl",  "exr", "hdr"};
 }
 
 QStringList readableExtensions() {
-    return usualExtensions() + QStringList{"mpo", "npy", "fits", "fit", "fts"} + moduleExtensions();
+    return usualExtensions() + QStringList{"npy", "fits", "fit", "fts"} + moduleExtensions();
 }
 
 } // namespace texelview::io

@@ -5,6 +5,7 @@
 #include "io/support/samples.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 namespace texelview::io {
@@ -50,6 +51,15 @@ void divideByAlpha(Sample* rgba, int count) {
                 for (int c = 0; c < 3; ++c)
                     rgba[c] = alpha ? Sample(std::min((rgba[c] * white + alpha / 2) / alpha, white)) : 0;
     }
+}
+
+/// Whether dividing would clip.
+template <typename Sample>
+bool exceedsAlpha(const Sample* rgba, int count) {
+    for (; std::is_integral_v<Sample> && count > 0; --count, rgba += 4)
+        if (std::max({rgba[0], rgba[1], rgba[2]}) > rgba[3])
+            return true;
+    return false;
 }
 
 template <typename Sample>
@@ -209,6 +219,7 @@ texel::Image InputColor::convert(DecodeTarget& canvas) const {
         tableModel_ ? transformToSrgb(header_.iccProfile, *tableModel_, depth_) : nullptr;
     const int width = image.width();
     const Bands bands(image);
+    std::atomic<bool> isClipped = false;
     withSampleType(depth_, [&]<typename Sample>(Sample) {
         std::vector<float> hdrTable(toLinear && std::is_integral_v<Sample> ? std::size_t(opaque<Sample>) + 1
                                                                            : 0);
@@ -220,6 +231,8 @@ texel::Image InputColor::convert(DecodeTarget& canvas) const {
                 throw texel::Cancelled();
             for (int y = bands.top(band); y < bands.bottom(band); ++y) {
                 auto* row = image.row<Sample>(y);
+                if (divide && !isCmyk && exceedsAlpha(row, width))
+                    isClipped = true;
                 if (divide && isCmyk)
                     divideInksByAlpha(row, alpha + std::size_t(y) * width, width);
                 else if (divide)
@@ -235,6 +248,8 @@ texel::Image InputColor::convert(DecodeTarget& canvas) const {
             }
         });
     });
+    if (isClipped)
+        canvas.remarks << Remark::tr("Premultiplied colour that exceeds its alpha was clipped.");
     return result;
 }
 

@@ -205,7 +205,8 @@ std::optional<IccProfile> parseProfile(const QByteArray& bytes) {
         const auto space = readSpace(profile, result.model);
         result.description.space = space.value_or(texel::ColorSpace{});
         result.hasMatrix = space.has_value();
-        result.hasTables = cmsIsTag(profile, cmsSigAToB0Tag) || cmsIsTag(profile, cmsSigAToB1Tag);
+        result.hasTables = cmsReadTag(profile, cmsIsTag(profile, cmsSigAToB1Tag) ? cmsSigAToB1Tag
+                                                                                 : cmsSigAToB0Tag) != nullptr;
     }
     result.description.name = nameOf(profile);
     return result.hasMatrix || result.hasTables ? std::optional(result) : std::nullopt;

@@ -31,13 +31,6 @@ QString sortKey(const Path& path) {
     return key + QChar(0) + name;
 }
 
-void sortNaturally(Paths& paths) {
-    QMap<QString, Path> sorted;
-    for (const Path& path : paths)
-        sorted.insert(sortKey(path), path);
-    paths = sorted.values();
-}
-
 bool isUsual(const Path& name) {
     static const QStringList usual = usualExtensions();
     return usual.contains(name.extension());
@@ -67,8 +60,8 @@ Entries entriesOf(const Path& folder) {
         refuse(folder.shown() +
                ": the folder cannot be read: " + QString::fromStdString(error.code().message()));
     }
-    sortNaturally(entries.images);
-    sortNaturally(entries.folders);
+    entries.images = inNaturalOrder(entries.images);
+    entries.folders = inNaturalOrder(entries.folders);
     return entries;
 }
 
@@ -117,7 +110,7 @@ Paths imagesIn(const Path& folder) {
 
 FolderTree treeOf(const Path& folder) {
     FolderTree tree = TreeWalk(folder).tree;
-    sortNaturally(tree.images);
+    tree.images = inNaturalOrder(tree.images);
     return tree;
 }
 

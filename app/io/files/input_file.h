@@ -46,7 +46,7 @@ private:
 /// A whole recipe, table or profile, of at most 64 MB. Errors give the cause only.
 QByteArray readSmallFile(const Path& path);
 
-/// Reads on through a Source, for formats that are parsed a byte at a time.
+/// Reads on through an InputFile, for formats that are parsed a byte at a time.
 class ByteReader {
 public:
     explicit ByteReader(const InputFile& source, std::int64_t offset = 0)

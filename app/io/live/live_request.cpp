@@ -1,5 +1,6 @@
 #include "io/live/live_request.h"
 #include "base/messages.h"
+#include "io/support/samples.h"
 
 namespace texelview::io {
 
@@ -9,15 +10,9 @@ namespace {
 
 constexpr std::uint32_t mostTextBytes = 8192;
 
-std::array<char, 2> codeOf(Depth depth) {
-    const SampleTraits& traits = traitsOf(depth);
-    return {traits.name[0], char('0' + traits.bytes)};
-}
-
 Depth depthOf(std::array<char, 2> code) {
-    for (int i = 0; i < std::ssize(sampleTraits); ++i)
-        if (code == codeOf(Depth(i)))
-            return Depth(i);
+    if (const auto depth = depthWithCode({code.data(), code.size()}))
+        return *depth;
     refuse("there is no such type of sample");
 }
 
@@ -71,8 +66,8 @@ LiveRequest readLiveRequest(const ReadBytes& read) {
 }
 
 wire::Request shapeOf(const Image& frame, int frames, bool isBoolean) {
-    const auto [letter, digit] = codeOf(frame.format().depth);
-    return {.type = {isBoolean ? 'b' : letter, digit},
+    const std::string code = codeOf(frame.format().depth);
+    return {.type = {isBoolean ? 'b' : code[0], code[1]},
             .frames = frames,
             .height = frame.height(),
             .width = frame.width(),

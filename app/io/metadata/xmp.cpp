@@ -38,7 +38,7 @@ QByteArray withoutAttachments(const QByteArray& xmp) {
         R"(google\.com/photos/(1\.0/(container|depthmap|image)|dd))/[^"']*["'])");
     // Latin-1 carries any bytes there and back.
     QString text = QString::fromLatin1(xmp);
-    QStringList names{R"(\w+:(?:MotionPhoto|MicroVideo)\w*)"};
+    QStringList names{R"(\w+:(?:MotionPhoto|MicroVideo|Thumbnails)\w*)"};
     for (auto matches = declaration.globalMatch(text); matches.hasNext() && names.size() < 32;)
         names << QRegularExpression::escape(matches.next().captured(1)) + R"(:[\w.-]+)";
     removeProperties(text, names.join('|'));

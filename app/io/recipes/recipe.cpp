@@ -190,7 +190,9 @@ Path baseFolderOf(const Path& file) {
 }
 
 QString storedPath(const Path& path, const Path& folder) {
-    return Path(path.absolute().native().lexically_relative(folder.absolute().native())).stored();
+    const Path relative = path.absolute().native().lexically_relative(folder.absolute().native());
+    // From a folder that is a link, ".." depends on the name by which the file is opened later.
+    return (isSameFile(folder / relative, path) ? relative : path.absolute()).stored();
 }
 
 Path resolvedPath(const QString& stored, const Path& folder) {

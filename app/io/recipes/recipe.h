@@ -40,9 +40,9 @@ Recipe parseRecipe(const QString& text, const Path& folder);
 Recipe recipeIn(const Json& object, const Path& folder);
 JsonFields recipeFields(const Recipe& recipe, const Path& folder);
 
-/// Between a path as the program uses it and as a file in `folder` stores it.
 /// What the paths in a recipe or saved comparison are relative to.
 Path baseFolderOf(const Path& file);
+/// Between a path as the program uses it and as a file in `folder` stores it.
 QString storedPath(const Path& path, const Path& folder);
 Path resolvedPath(const QString& stored, const Path& folder);
 

@@ -161,4 +161,15 @@ void gatherChannels(const void* pixels, int count, int sampleBytes, int channels
                        : gather(std::uint64_t{});
 }
 
+std::string codeOf(texel::Depth depth) {
+    return {texel::traitsOf(depth).name[0], char('0' + bytesPerSample(depth))};
+}
+
+std::optional<texel::Depth> depthWithCode(std::string_view code) {
+    for (int i = 0; i < std::ssize(texel::sampleTraits); ++i)
+        if (code == codeOf(texel::Depth(i)))
+            return texel::Depth(i);
+    return {};
+}
+
 } // namespace texelview::io

@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <span>
 #include <type_traits>
 #include <vector>
@@ -26,6 +27,10 @@ inline QString nameOf(texel::Depth depth) {
     const std::string_view name = texel::traitsOf(depth).name;
     return QString::fromLatin1(name.data(), qsizetype(name.size()));
 }
+
+/// NumPy's short form, such as "f4".
+std::string codeOf(texel::Depth depth);
+std::optional<texel::Depth> depthWithCode(std::string_view code);
 
 /// Calls the visitor with a value of the sample type of a depth that files are read at.
 template <typename Visitor>

@@ -60,6 +60,15 @@ std::vector<ExrLayer> layersOfGroup(const ExrLayer& group, QStringList names) {
 
 } // namespace
 
+bool formOneLayer(const QStringList& channels) {
+    QStringList asStored = channels;
+    asStored.sort();
+    const auto read = layersOfGroup({}, asStored).front().channels;
+    QStringList found(read.begin(), read.end());
+    found.removeAll(QString());
+    return found == channels;
+}
+
 bool ExrLayer::isColor() const {
     static const QRegularExpression colorChannel("^(r|g|b|y|red|green|blue|)$",
                                                  QRegularExpression::CaseInsensitiveOption);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 
 #include <ImfMultiPartInputFile.h>
 
@@ -26,5 +26,8 @@ struct ExrLayer {
 
 /// The one that is likeliest to be the picture comes first.
 std::vector<ExrLayer> layersOf(const Imf::MultiPartInputFile& file);
+
+/// Whether channels of these names are read together, and in this order.
+bool formOneLayer(const QStringList& channels);
 
 } // namespace texelview::io

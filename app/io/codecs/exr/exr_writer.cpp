@@ -1,5 +1,6 @@
 #include "io/codecs/encoder.h"
 #include "io/codecs/exr/exr_attributes.h"
+#include "io/codecs/exr/exr_layers.h"
 #include "io/codecs/exr/exr_support.h"
 
 #include <ImfChannelList.h>
@@ -39,20 +40,21 @@ private:
     std::exception_ptr failure_;
 };
 
-/// The image's own, if it has them and its channels stay as they are.
+/// The image's own, if it has them, its channels stay as they are, and they will read back as they were.
 std::vector<std::string> namesFor(const EncodeJob& job) {
     const texel::Format& format = job.image.format();
     const bool areOwn =
         job.options.keepsChannels.value_or(format.isData()) && job.channels == format.ownChannels();
-    std::vector<std::string> names;
+    QStringList own;
+    QStringList usual;
     for (const int channel : job.channels) {
-        const std::string& own = format.channelNames[channel];
-        const bool isNamed = areOwn && !own.empty() && !QChar(own[0]).isDigit();
-        names.push_back(isNamed                   ? own
-                        : format.isAlpha(channel) ? "A"
-                        : job.isGrey()            ? "Y"
-                                                  : std::string(1, "RGBA"[names.size()]));
+        const std::string& name = format.channelNames[channel];
+        usual << (format.isAlpha(channel) ? "A" : job.isGrey() ? "Y" : QString("RGBA").mid(usual.size(), 1));
+        own << (name.empty() || QChar(name[0]).isDigit() ? usual.back() : QString::fromStdString(name));
     }
+    std::vector<std::string> names;
+    for (const QString& name : areOwn&& formOneLayer(own) ? own : usual)
+        names.push_back(name.toStdString());
     return names;
 }
 

@@ -114,7 +114,7 @@ void readJpegMetadata(const InputFile& source, std::int64_t start, Header& heade
         } else if (marker == JPEG_APP0 + 13 && data.startsWith(photoshopMark)) {
             resources += data.mid(photoshopMark.size());
         } else if (marker == JPEG_COM && !data.isEmpty()) {
-            metadata.texts.emplaceBack("Comment", QString::fromUtf8(data.constData()));
+            metadata.texts.emplaceBack("Comment", losslessText(data.constData()));
         } else if (marker == JPEG_APP0 && data.startsWith("JFIF") && data.size() >= 12 && data[7] != 0) {
             const QSizeF dots(qFromBigEndian<quint16>(data.constData() + 8),
                               qFromBigEndian<quint16>(data.constData() + 10));

@@ -99,7 +99,7 @@ private:
               metadata.iptc + QByteArray(metadata.iptc.size() % 2, 0), "IPTC");
         for (const auto& [key, text] : metadata.texts)
             if (key == "Comment")
-                write(JPEG_COM, {}, text.toUtf8(), "COM");
+                write(JPEG_COM, {}, QByteArray::fromStdString(losslessBytes(text)), "COM");
         if (const auto& profile = metadata.iccProfile; !profile.isEmpty())
             errors_.guard(
                 [&] { jpeg_write_icc_profile(&info_, bytesOf(profile), unsigned(profile.size())); });

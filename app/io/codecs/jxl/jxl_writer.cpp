@@ -111,7 +111,7 @@ private:
         if (divide && hasBareLight(image))
             job_.remarks << Remark::tr(
                 "Light under an alpha of 0 is lost, as the output's colour is not premultiplied.");
-        requireMemory(image.size(), job_.lossless() ? 72 : 56);
+        requireMemory(image.size(), job_.lossless() ? losslessJxlBytesPerPixel : 56);
         const auto format = pixelFormat(image.format().depth, job_.channelCount());
         check(JxlEncoderAddImageFrame(settings, &format, packed.empty() ? image.row(0) : packed.data(),
                                       rowBytes * image.height()));

@@ -27,6 +27,8 @@ public:
             else
                 said[key] = value;
         }
+        // The others list only how their pixels are stored, and the module itself tells of a camera's data.
+        header_.metadata.hasHeaderFields = plugin == std::string_view("dicom");
         header_.frameCount = said["frames"].toInt();
         frameIndex(options, header_.frameCount);
         header_.size = texel::checkedSize(said["width"].toDouble(), said["height"].toDouble());

@@ -39,6 +39,8 @@ void PngNotes::readText(const QByteArray& type, const png::Chunk& chunk, const Q
     const qsizetype start = type == "iTXt" ? data.indexOf('\0', data.indexOf('\0', key.size() + 3) + 1) + 1
                                            : key.size() + 1 + isCompressed;
     const QByteArray text = isCompressed ? inflateRest(chunk, start) : data.mid(start);
+    if (isCompressed && text.isEmpty())
+        return;
     // ImageMagick and Exiv2 keep metadata in "raw profiles": a name, a length, and then hex.
     const auto raw = [&] { return QByteArray::fromHex(text.trimmed().split('\n').mid(2).join()); };
     if (key == "XML:com.adobe.xmp")
@@ -66,6 +68,12 @@ QByteArray PngNotes::inflateRest(png::Chunk chunk, qsizetype prefix) {
         result += copyOf(piece.data(), count);
     }
     hasLostSome_ |= bytesLeftToInflate_ <= 0;
+    try {
+        inflater.finish();
+    } catch (const Damaged&) {
+        hasDamagedSome_ = true;
+        return {};
+    }
     return bytesLeftToInflate_ > 0 ? result : QByteArray();
 }
 
@@ -77,6 +85,8 @@ void PngNotes::describe(Header& header) const {
     header.color = codePoints_ || isSrgb_ ? codePoints_ : describeGamma(gamma_, primaries_);
     if (hasLostSome_)
         header.remarks << Remark::tr("Not all of its metadata was read, as there is too much.");
+    if (hasDamagedSome_)
+        header.remarks << Remark::tr("Its profile or a text in it is damaged, and was not read.");
 }
 
 } // namespace texelview::io
