@@ -62,12 +62,20 @@ QString completion() {
     std::vector<std::string_view> metrics{"all"};
     std::ranges::transform(texel::metricCatalog(), std::back_inserter(metrics), &texel::MetricInfo::key);
     std::vector<std::pair<QString, std::span<const std::string_view>>> choices{
-        {"--filter", texel::filterNames}, {"--edge", texel::edgeNames},
-        {"--light", texel::lightNames},   {"--depth", depthNames},
-        {"--view", viewModeNames},        {"--display", displayPathNames},
-        {"--backend", backendNames},      {"--map-kind", texelview::mapNames()},
-        {"--chroma", io::chromaNames},    {"--metrics", metrics},
-        {"--pair", cli::pairingNames}};
+        {"--filter", texel::filterNames},
+        {"--edge", texel::edgeNames},
+        {"--light", texel::lightNames},
+        {"--depth", depthNames},
+        {"--view", viewModeNames},
+        {"--display", displayPathNames},
+        {"--backend", backendNames},
+        {"--map-kind", texelview::mapNames()},
+        {"--chroma", io::chromaNames},
+        {"--metrics", metrics},
+        {"--pair", cli::pairingNames},
+        {"--channels", cli::channelChoiceNames},
+        {"--display-colormap", texel::colorMapNames},
+        {"--display-tonemap", texel::toneMapNames}};
     for (const texel::StepInfo& info : texel::stepCatalog())
         if (info.syntax == texel::Syntax::Choice)
             choices.emplace_back("--" + io::text(info.name), info.parameters[0].choices);

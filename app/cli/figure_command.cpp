@@ -3,6 +3,7 @@
 #include "cli/outputs.h"
 #include "cli/terminal.h"
 #include "io/files/atomic_file.h"
+#include "model/compare/canvas.h"
 #include "model/document/variants.h"
 #include "model/figure/figure.h"
 #include "model/sources/loaded_image.h"
@@ -58,7 +59,7 @@ QString usualLabel(const Path& path, const std::vector<ImageRequest>& all) {
         .shown();
 }
 
-Figure::Pane load(const Engine& engine, ImageRequest request, QStringList& remarks) {
+Figure::Pane load(const Engine& engine, ImageRequest request, ExrWindows& windows, QStringList& remarks) {
     Figure::Pane pane{request.label};
     try {
         const LoadedImage image = loadImage(request.path, request.part());
@@ -69,6 +70,8 @@ Figure::Pane load(const Engine& engine, ImageRequest request, QStringList& remar
             engine.run(engine.upload(image.file.image),
                        io::withImagesLike(request.recipe, request.part()).steps, {request.recipe.light});
         pane.opening = image.opening;
+        pane.hasNonFinite = image.file.nonFinitePixels > 0;
+        windows = ExrWindows::of(image.file);
         for (const QString& remark : io::whatIsLeftUnread(image.file.info, image.frame))
             remarks << request.path.shown() + ": " + remark;
     } catch (const DeviceError&) {
@@ -77,6 +80,16 @@ Figure::Pane load(const Engine& engine, ImageRequest request, QStringList& remar
         pane.problem = messageOf(std::current_exception());
     }
     return pane;
+}
+
+void lineUp(Figure& figure, const std::vector<ExrWindows>& windows) {
+    const std::optional<Rect> canvas = sharedCanvas(windows);
+    for (std::size_t i = 0; canvas && i < windows.size(); ++i) {
+        if (Figure::Pane& pane = figure.panes[i]; windows[i].sharesDisplayWith(windows[0])) {
+            pane.image = resultPlacedOn(figure.engine, pane.image, windows[i].data, canvas);
+            pane.within = partSpanned(canvas, windows[0], windows[i], figure.panes[0].image.size());
+        }
+    }
 }
 
 ViewState viewOf(const Arguments& arguments, ViewState view) {
@@ -130,8 +143,10 @@ int runFigure(const Arguments& arguments) {
     QStringList failures;
     CommandEngine(settings.backend, {}).use({}, [&](const Engine& engine) {
         Figure figure{engine, {}, viewOf(arguments, saved ? saved->view : ViewState{})};
+        std::vector<ExrWindows> windows;
         for (const ImageRequest& request : requests)
-            figure.panes.push_back(load(engine, request, remarks));
+            figure.panes.push_back(load(engine, request, windows.emplace_back(), remarks));
+        lineUp(figure, windows);
         const bool areFloats = std::ranges::all_of(figure.panes, [](const Figure::Pane& pane) {
             return !pane.image || pane.image.format().storesLight();
         });
@@ -140,6 +155,8 @@ int runFigure(const Arguments& arguments) {
         settings.writeUnlessSkipped(arguments.output,
                                     [&] { writeFigure(arguments.output, figure, settings.write); });
         for (const Figure::Pane& pane : figure.panes) {
+            for (const QString& caveat : pane.caveats)
+                remarks << pane.label + ": " + caveat;
             if (!pane.image)
                 failures << pane.problem;
             else if (!pane.problem.isEmpty())

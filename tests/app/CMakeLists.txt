@@ -27,6 +27,8 @@ texelview_screen_test(typed_steps texelview_ui)
 texelview_screen_test(export texelview_ui)
 texelview_screen_test(ranking texelview_io)
 texelview_screen_test(series texelview_ui)
+texelview_screen_test(lining_up texelview_ui)
+texelview_screen_test(losses texelview_io)
 
 texelview_screen_test(data_files texelview_io PkgConfig::OPENEXR)
 texelview_screen_test(data_window texelview_ui PkgConfig::OPENEXR)

@@ -1,6 +1,7 @@
 // Walking folders in the real window, while their files change.
 #include "app/driver.h"
 #include "app/program.h"
+#include "ui/widgets/plot.h"
 
 #include <QListView>
 
@@ -166,6 +167,66 @@ private slots:
         user.press(Qt::Key_Right);
         QCOMPARE(levelShown(user, 1), 2);
         QCOMPARE(user.notices.join('|'), "");
+    }
+
+    void dataStaysDataPastABadFileAndIsReadAhead() {
+        const Files files;
+        files.add("2.png", "no");
+        for (const int number : {1, 3, 4})
+            files.add(QString("%1.png").arg(number), grey({20, 20}, number));
+        Driver user(onCpu);
+        QVERIFY(user.open({}));
+        user.window.opener().open({ImageRequest{.path = files.filePath("1.png"), .asData = true}}, false);
+        for (int i = 0; i < 2; ++i) {
+            QVERIFY(user.settle());
+            user.press(Qt::Key_Right);
+        }
+        QVERIFY(user.settle());
+        QTRY_VERIFY(!user.window.browser().isReadingAhead());
+        user.press(Qt::Key_Right);
+        const Document& document = *user.workspace().images.current();
+        QCOMPARE(document.name(), "4.png");
+        QVERIFY(document.image().file.info.isData);
+    }
+
+    void aMissingFrameArrivesUnderAnyName() {
+        const Files files;
+        for (const char* name :
+             {"a_01.png", "a_02.png", "a_03.png", "b_01.png", "b_03.png", "x/1.png", "x/2.png", "y/1.tif"})
+            files.add(name, grey({20, 20}, 5));
+        for (const auto& [a, b, late] :
+             {std::tuple{"a_01.png", "b_01.png", "b_02.png"}, {"x/1.png", "y/1.tif", "y/2.tif"}}) {
+            Driver user(onCpu);
+            QVERIFY(user.open({files.filePath(a), files.filePath(b)}));
+            user.press(Qt::Key_Right);
+            QCOMPARE(levelShown(user, 1), -1);
+            files.add(late, grey({20, 20}, 7));
+            QTRY_COMPARE(levelShown(user, 1), 7);
+        }
+    }
+
+    void aLoneImageLeavesItsLabelBehind() {
+        const Files files;
+        files.add("2.png", grey({20, 20}, 2));
+        Driver user(onCpu);
+        QVERIFY(user.open({files.add("1.png", grey({20, 20}, 1))}));
+        user.workspace().images.current()->setLabel("first");
+        user.press(Qt::Key_Right);
+        QVERIFY(user.settle());
+        QCOMPARE(user.label(0), "2.png");
+    }
+
+    void aMissingFileHasNoLineProfile() {
+        const Files files;
+        for (const char* name : {"a/1.png", "a/2.png", "b/1.png"})
+            files.add(name, grey({20, 20}, 5));
+        Driver user(onCpu);
+        QVERIFY(user.open({files.filePath("a"), files.filePath("b")}));
+        user.workspace().viewModel.set(&ViewState::line, QLineF(1, 1, 15, 15));
+        const Plot& plot = *user.find<Plot>("profile");
+        QTRY_VERIFY(!plot.shown().places.empty());
+        user.press(Qt::Key_Right);
+        QTRY_VERIFY(plot.shown().places.empty());
     }
 };
 

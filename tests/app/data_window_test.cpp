@@ -143,6 +143,18 @@ private slots:
         QVERIFY(samePixels(pasted, deep));
         QCOMPARE(qRound(1000 * pasted.format().space.curve.toLinear(0.5)), 287);
     }
+
+    void theFirstNanOfAThirdImageIsFound() {
+        START_WINDOW();
+        const auto add = [&](const char* name, double odd) {
+            return files.add(
+                name, test_images::numbered({16, 16}, test_images::dataFormat(Depth::F32),
+                                            [=](int x, int y, int) { return x == 3 && y == 9 ? odd : 0; }));
+        };
+        QVERIFY(user.open({add("a.npy", 1), add("b.npy", 2), add("c.npy", NAN)}));
+        user.workspace().comparison.findNonFinite(*user.workspace().images.at(2).image().source);
+        QTRY_VERIFY(user.workspace().viewModel.state().marker == (Point{3, 9}));
+    }
 };
 
 TEXELVIEW_WINDOW_TEST_MAIN(DataWindowTest)

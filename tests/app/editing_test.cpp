@@ -284,6 +284,48 @@ private slots:
         notice->post("Failed", Severity::Error);
         QVERIFY(notice->isVisible() && !notice->graphicsEffect()->isEnabled());
     }
+
+    void aHorizonIsDrawnOnTheResultAlone() {
+        const Files files;
+        Driver user(onCpu);
+        QVERIFY(user.open({files.add("a.png", opaqueNoise({200, 100}))}));
+        user.trigger("add-flip");
+        user.press(Qt::Key_H);
+        QVERIFY(user.settle());
+        QCOMPARE(user.scene().panes.size(), 1);
+        dragOn(user, {0, 40}, {200, 60});
+        QCOMPARE(flagsOf(user), "--flip h --straighten -5.71");
+        QVERIFY(user.settle());
+        QCOMPARE(user.scene().panes.size(), 2);
+    }
+
+    void swappingEqualStepsLeavesNothingBehind() {
+        const Files files;
+        Driver user(onCpu);
+        QVERIFY(user.open({files.add("a.png", grey({16, 16}, 9))}));
+        user.trigger("add-blur");
+        user.trigger("add-blur");
+        QVERIFY(user.settle());
+        click(user.window.findChild<StepCard*>(), "down");
+        user.trigger("undo");
+        QVERIFY(user.settle());
+        QCOMPARE(user.notices, QStringList());
+    }
+
+    void aPanesMenuExportsThatPaneEvenFromItsFooter() {
+        const Files files;
+        Driver user(onCpu);
+        QVERIFY(user.open({files.add("a.png", grey({40, 30}, 1)), files.add("b.png", grey({40, 30}, 2)),
+                           files.add("c.png", grey({40, 30}, 3))}));
+        user.trigger("grid");
+        QVERIFY(user.settle());
+        const Rect area = user.scene().panes.at(1).area;
+        const QPoint footer = QPoint(area.x + 20, area.bottom() + 5) / user.window.devicePixelRatio();
+        Driver::chooseInMenu(&user.window.view(), footer, "Export…",
+                             [&] { Driver::willChoose(files.filePath("out.png")); });
+        QVERIFY(user.settle());
+        QCOMPARE(files.image("out.png").number(0, 0, 0), 2);
+    }
 };
 
 TEXELVIEW_WINDOW_TEST_MAIN(EditingTest)

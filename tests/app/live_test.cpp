@@ -237,6 +237,46 @@ private slots:
         showGrey(viewer, "image", 50);
         QTRY_COMPARE(user.workspace().images.count(), 1);
     }
+
+    void stacksStepAndPlayTogether() {
+        START_WINDOW();
+        listen(user);
+        client::Viewer viewer;
+        const Image frames = test_images::painted({16, 48}, {}, [](int, int y) {
+            const int frame = y / 16;
+            return reference::Pixel{{frame * 0.2, 0, 0, 1}};
+        });
+        // The C++ client knows no stacks, so it is handed their bytes as one wide image.
+        client::Pixels stack(frames.row<std::uint8_t>(0), 48, 16, 4);
+        stack.shape.width = 16;
+        stack.shape.frames = 3;
+        for (const char* name : {"a", "b"})
+            viewer.show(name, stack, client::Values::Srgb);
+        QTRY_COMPARE(user.workspace().images.count(), 2);
+        QVERIFY(user.settle());
+        user.press(Qt::Key_Period);
+        QCOMPARE((QList{levelShown(user, 0), levelShown(user, 1)}), (QList{51, 51}));
+        user.trigger("loop");
+        user.trigger("play");
+        QTRY_VERIFY(!user.window.series().player().isPlaying());
+        QCOMPARE((QList{levelShown(user, 0), levelShown(user, 1)}), (QList{102, 102}));
+        QCOMPARE(user.notices.filter("device memory"), QStringList());
+    }
+
+    void anImageMayCloseBehindTheExportDialog() {
+        START_WINDOW();
+        listen(user);
+        client::Viewer viewer;
+        showGrey(viewer, "a", 1);
+        QCOMPARE(levelShown(user), 1);
+        Driver::willAnswer([&](QWidget& dialog) {
+            viewer.close("a");
+            QTRY_COMPARE(user.workspace().images.count(), 0);
+            static_cast<QDialog&>(dialog).accept();
+        });
+        user.trigger("saveResult");
+        QVERIFY(user.notices.join(' ').contains("no longer open"));
+    }
 };
 
 TEXELVIEW_WINDOW_TEST_MAIN(LiveTest)

@@ -220,8 +220,6 @@ private slots:
                              "<i>Ours</i> & σ", "--metrics", "psnr"})
                      .outcome(),
                  "0");
-        if (QStandardPaths::findExecutable("pdftotext").isEmpty())
-            QSKIP("pdftotext is not installed.");
         const QString text = Run(files, {"f.pdf", "-"}, {}, {}, "pdftotext").output;
         QVERIFY2(text.contains("<i>Ours</i> & σ") && text.contains("PSNR 14.1") && !text.contains("SSIM"),
                  qPrintable(text));

@@ -123,21 +123,6 @@ private slots:
         QVERIFY(formats.contains({"avif", "gif", "webp", "tiff"}));
     }
 
-    void aSequenceStepsThroughItsFiles() {
-        const Files files;
-        const Paths paths{files.add("1.png", grey({4, 4}, 10)), files.add("2.bmp", grey({5, 4}, 20))};
-        Session session;
-        session.opener.open({ImageRequest{.source = std::make_shared<SequenceSource>(paths)}}, false);
-        QVERIFY(session.settle());
-        Document& document = *session.images.current();
-        session.opener.stepFrame(document, 1);
-        QVERIFY(session.settle());
-        QCOMPARE(document.name(), "2.bmp");
-        QVERIFY(samePixels(Engine::cpu().download(document.result().surface), grey({5, 4}, 20)));
-        files.add("2.bmp", grey({6, 4}, 30));
-        QTRY_COMPARE(document.result().size.width, 6);
-    }
-
     void closingAnImageDoesNotWaitForItsWork() {
         std::promise<void> entered;
         std::promise<void> released;

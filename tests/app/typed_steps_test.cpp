@@ -77,6 +77,10 @@ private slots:
             io::commandLineFor(io::readRecipe(files.filePath("r.json")), "a.png", {"-o", "again.png"});
         QCOMPARE(Run::inShell(files, "tv" + copied.mid(9)).outcome(), "0");
         QVERIFY(samePixels(files.image("again.png"), grey({4, 4}, 150)));
+        QCOMPARE(
+            Run(files, "process a.png -o more.png --recipe r.json --params 1.5 --formula v*p1").outcome(),
+            "0");
+        QVERIFY(samePixels(files.image("more.png"), grey({4, 4}, 225)));
     }
 
     void aSpectrumIsSavedAsDecibelsAndReadInCycles() {
@@ -140,6 +144,22 @@ private slots:
         grid->item(0, 2)->setText("x");
         QCOMPARE(io::stepArgument(user.steps().steps().at(0)), "1,-0.5,3,4,5");
         QCOMPARE(grid->item(0, 2)->text(), "3");
+        grid->setFocus();
+        QTest::keySequence(grid, Qt::Key_Escape);
+        QVERIFY(user.window.view().hasFocus());
+    }
+
+    void editsAfterAnUnfinishedFormulaUndoOneByOne() {
+        const Files files;
+        Driver user(onCpu);
+        QVERIFY(user.open({files.add("a.png", grey({16, 16}, 0))}));
+        user.trigger("add-formula");
+        QTest::keyClicks(user.find<QPlainTextEdit>("formula"), "2*");
+        user.trigger("add-blur");
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        user.trigger("add-scale");
+        user.trigger("undo");
+        QCOMPARE(user.steps().steps().size(), 2);
     }
 };
 

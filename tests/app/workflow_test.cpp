@@ -7,6 +7,8 @@
 #include <QClipboard>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QTextBlock>
+#include <QTextBrowser>
 #include <QTreeWidget>
 
 using namespace texel;
@@ -228,6 +230,45 @@ private slots:
                          !control->property("text").toString().isEmpty(),
                      control->metaObject()->className());
         }
+    }
+
+    void aGreyedCommandDoesNothing() {
+        Driver user(onCpu);
+        QVERIFY(user.open({}));
+        Driver::willAnswer([](QWidget& palette) {
+            auto* list = palette.findChild<QTreeWidget*>();
+            const QTreeWidgetItem* item = list->findItems("Next frame", Qt::MatchContains).at(0);
+            list->scrollToItem(item);
+            QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, list->visualItemRect(item).center());
+            const bool staysOpen = palette.isVisible();
+            static_cast<QDialog&>(palette).reject();
+            QVERIFY(staysOpen);
+        });
+        user.trigger("commands");
+    }
+
+    void theManualFollowsLinksToTheirHeadings() {
+        Driver user(onCpu);
+        user.trigger("manual");
+        auto* browser = user.window.findChild<QTextBrowser*>();
+        QVERIFY(QTest::qWaitForWindowExposed(browser->window()));
+        emit browser->anchorClicked(QUrl("performance.md#browsing"));
+        QCOMPARE(browser->cursorForPosition({30, 12}).block().text(), "Browsing");
+    }
+
+    void aTinyImagesZoomCanBeReadBack() {
+        const Files files;
+        Driver user(onCpu);
+        QVERIFY(user.open({files.add("a.png", grey({1, 1}, 9))}));
+        user.press(Qt::SHIFT | Qt::Key_Left);
+        QCOMPARE(user.workspace().viewModel.state().zoom, zoomRange.high);
+        Driver::willChoose(files.filePath("new.texelview"));
+        user.trigger("saveComparison");
+        QVERIFY(user.settle());
+        const QByteArray unclamped = files.bytes("new.texelview").replace("25600", "27000");
+        QVERIFY(unclamped.contains("27000"));
+        const SavedComparison saved = readComparison(files.add("old.texelview", unclamped));
+        QCOMPARE(saved.view.zoom, zoomRange.high);
     }
 };
 

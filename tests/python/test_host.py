@@ -93,6 +93,7 @@ class HostTest(unittest.TestCase):
             (lambda: texelview.show(image, values="rgb"), "srgb"),
             (lambda: texelview.show(np.ones((1, 2**20 + 1), np.uint8)), "1048577"),
             (lambda: texelview.screenshot("/absent/shot.png"), "absent"),
+            (lambda: texelview.update("kept", image, 1.5, 0), "whole numbers"),
         ):
             with self.assertRaisesRegex(texelview.Error, cause):
                 call()

@@ -2,8 +2,10 @@
 
 #include "io/color/output_color.h"
 #include "io/metadata/geo_tags.h"
+#include "io/recipes/step_text.h"
 #include "io/support/recast.h"
 #include "io/support/samples.h"
+#include "model/compare/canvas.h"
 
 #include <texel/error.h>
 #include <texel/memory.h>
@@ -36,12 +38,16 @@ Depth depthForSteps(const Format& source, Depth output, StepEffects effects) {
     return staysAsItIs ? source.depth : Depth::F32;
 }
 
-Interval rangeOf(const Format& format, std::span<const Step> steps) {
+Interval rangeOf(const Format& format, std::span<const Step> steps, StepEffects effects) {
     constexpr Interval decibels{-120, 0};
-    const auto last =
-        std::find_if(steps.rbegin(), steps.rend(), [](const Step& step) { return step.enabled; });
-    return last != steps.rend() && describe(last->kind).name == "spectrum" ? decibels
-                                                                           : typeRange({format.depth});
+    static const QStringList smoothing{"copy", "blur", "sharpen", "median", "erode", "dilate", "bilateral"};
+    const auto keepsUnits = [](const Step& step) {
+        const StepInfo& info = describe(step.kind);
+        return !step.enabled || info.group == StepGroup::Geometry || smoothing.contains(io::text(info.name));
+    };
+    return effects.lastSpectrum && std::ranges::all_of(steps.subspan(*effects.lastSpectrum + 1), keepsUnits)
+               ? decibels
+               : typeRange({format.depth});
 }
 
 /// `source` is the type that the numbers came from, and `from` the range that integers should hold of them.
@@ -68,11 +74,19 @@ QStringList lossesOfValues(const io::ImageFile& file, Depth output, bool wasAske
     QStringList remarks;
     if (file.nonFinitePixels > 0 && !((effects.keepsValues || effects.givesNonFinite) && isFloat(output)))
         remarks << Text::tr("Its NaNs and infinities were not kept (pixels: %1).").arg(file.nonFinitePixels);
+    const auto hasChannel = [&](auto isSuch) {
+        return std::ranges::any_of(statistics(Engine::cpu(), Engine::cpu().upload(file.image)), isSuch);
+    };
+    const auto exceedsFloats = [](const ChannelStatistics& each) {
+        return std::max(-each.least, each.most) > 1 << 24;
+    };
+    if (!effects.keepsValues && output == format.depth && traitsOf(output).bytes >= 4 &&
+        output != Depth::F32 && (isFloat(output) || hasChannel(exceedsFloats)))
+        remarks << Text::tr("Steps work in float32, which keeps about seven digits of its values.");
     if (isFloat(output) || effects.lastSpectrum)
         return remarks;
     const auto leavesRange = [](const ChannelStatistics& each) { return each.least < 0 || each.most > 1; };
-    if (isFloat(format.depth) && effects.keepsValues &&
-        std::ranges::any_of(statistics(Engine::cpu(), Engine::cpu().upload(file.image)), leavesRange))
+    if (isFloat(format.depth) && effects.keepsValues && hasChannel(leavesRange))
         remarks << Text::tr("Its values outside 0 to 1 were clipped.");
     else if (!wasAsked && !format.isData() && traitsOf(output).bytes < traitsOf(format.depth).bytes)
         remarks << Text::tr("Its values were rounded to %1.").arg(io::nameOf(output));
@@ -114,7 +128,7 @@ QStringList keepWhatIsTrue(io::Metadata& metadata, Rect before, const Image& res
 PreparedResult prepareResult(io::ImageFile file, const Path& output, const ProcessSettings& settings,
                              const Processor& process) {
 
-    const Rect place{file.image.origin().x, file.image.origin().y, file.image.width(), file.image.height()};
+    const Rect place = placeOf(file.image);
     const StepEffects effects = effectsOf(place.size(), settings.recipe.steps);
     const Format source = effects.lastSpectrum
                               ? resultFormat(place.size(), file.image.format(), settings.recipe.steps)
@@ -143,7 +157,7 @@ PreparedResult prepareResult(io::ImageFile file, const Path& output, const Proce
         result = Engine::cpu().process(io::Flattener(result, settings.write.background).whole(), {},
                                        {.depth = depth});
     else if (result.format().depth != depth)
-        result = withOutputType(result, source.depth, rangeOf(source, settings.recipe.steps), depth,
+        result = withOutputType(result, source.depth, rangeOf(source, settings.recipe.steps, effects), depth,
                                 settings.depth.has_value(), remarks);
 
     remarks << keepWhatIsTrue(file.metadata, place, result,

@@ -58,9 +58,14 @@ QString ExportChoices::extensionFor(const io::ImageFile& source, const Path& pat
                : standInFormat(path);
 }
 
+bool ExportChoices::isLossyIn(const QString& extension) const {
+    const io::OutputFormat* known = io::outputFormatFor(extension);
+    return !known || (known->canBeLossy && !(isLossless && known->canBeLossless));
+}
+
 io::WriteOptions ExportChoices::optionsFor(const QString& extension, io::WriteOptions options) const {
     const io::OutputFormat* known = io::outputFormatFor(extension);
-    const bool isLossy = !known || (known->canBeLossy && !(isLossless && known->canBeLossless));
+    const bool isLossy = isLossyIn(extension);
     // 100 would make some formats lossless, unsaid.
     const int highest = known && !known->canBeLossless ? 100 : 99;
     options.quality = !isLossy ? 100 : maxKilobytes ? highest : std::min(quality, highest);

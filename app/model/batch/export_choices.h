@@ -25,6 +25,7 @@ struct ExportChoices {
     void remember() const;
 
     QString extensionFor(const io::ImageFile& source, const Path& path) const;
+    bool isLossyIn(const QString& extension) const;
     /// Without an extension, for a batch in which each file keeps its own format.
     io::WriteOptions optionsFor(const QString& extension, io::WriteOptions options) const;
     /// They follow the image's own.

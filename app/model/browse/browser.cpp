@@ -107,6 +107,22 @@ void Browser::locate() {
     position_ = int(paths_.indexOf(currentPath_));
 }
 
+void Browser::fillGaps() {
+    if (leaders_.isEmpty() || !leaders_[0] || opener_.isBusy() || isPlaying_)
+        return;
+    std::vector<Move> moves = movesTo(int(listing_.tracks[0].paths.indexOf(leaders_[0]->path())));
+    std::erase_if(moves, [](const Move& move) {
+        return move.document->path().exists() || move.document->isReadable() || !move.request.path.exists();
+    });
+    std::vector<ImageRequest> requests(moves.size());
+    std::ranges::transform(moves, requests.begin(), &Move::request);
+    if (!moves.empty())
+        opener_.browse(requests, [this, moves](const auto& images) {
+            show(moves, images);
+            locate();
+        });
+}
+
 void Browser::list() {
     if (!watcher_.directories().isEmpty())
         watcher_.removePaths(watcher_.directories());
@@ -136,6 +152,7 @@ void Browser::list() {
             if (std::exchange(listing_, listing) != listing) {
                 locate();
                 emit listed();
+                fillGaps();
                 readAhead();
             }
             emit relisted();
@@ -208,6 +225,10 @@ void Browser::show(const std::vector<Move>& moves, const std::vector<Opener::Ope
         for (const Opener::Opened& each : images) {
             const Move& move = moves[each.request];
             const auto isTwin = [&](const Move& other) { return other.request.path == move.request.path; };
+            // Among variants and folders that walk in step, a label names the method; alone, it named the
+            // file.
+            if (move.document && leaders_.size() == 1 && moves.size() == 1)
+                move.document->setLabel({});
             if (move.document && (keepsSteps || std::ranges::count_if(moves, isTwin) > 1))
                 move.document->setImage(each.image);
             else if (move.document)
@@ -223,7 +244,7 @@ void Browser::show(const std::vector<Move>& moves, const std::vector<Opener::Ope
 ViewState Browser::viewOnArrival() const {
     ViewState view = viewModel_.state();
     view.marker.reset();
-    if (!keepsZoom && readsAhead_)
+    if (!keepsZoom && !isPlaying_)
         view.zoom.reset();
     return view;
 }
@@ -233,16 +254,16 @@ void Browser::frameWasShown(texel::Size size, const texel::Look& look) {
     readAhead();
 }
 
-void Browser::setReadingAhead(bool isOn) {
-    readsAhead_ = isOn;
-    if (isOn)
+void Browser::setPlaying(bool isPlaying) {
+    isPlaying_ = isPlaying;
+    if (!isPlaying)
         readAhead();
     else
         ahead_.cancel();
 }
 
 void Browser::readAhead() {
-    if (!screen_ || !readsAhead_ || opener_.isBusy())
+    if (!screen_ || isPlaying_ || opener_.isBusy())
         return;
     ReadAhead::Forecast forecast{
         .view = viewOnArrival(), .frameSize = screen_->first, .look = screen_->second};
@@ -251,10 +272,10 @@ void Browser::readAhead() {
         if (position_ < 0 || index < 0 || index >= paths().size())
             continue;
         forecast.documents.clear();
-        Paths& place = forecast.places.emplace_back();
+        std::vector<ImageRequest>& place = forecast.places.emplace_back();
         for (const auto& [document, request] : movesTo(index)) {
             forecast.documents.push_back(document);
-            place << request.path;
+            place.push_back(request);
         }
     }
     ahead_.prepare(forecast);

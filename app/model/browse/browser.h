@@ -48,8 +48,8 @@ public:
     bool isReadingAhead() const { return ahead_.isBusy(); }
     /// Nothing is read ahead until the image that was asked for is on screen.
     void frameWasShown(texel::Size size, const texel::Look& look);
-    /// Off while something else reads ahead.
-    void setReadingAhead(bool isOn);
+    /// A player reads ahead by itself, and keeps the zoom.
+    void setPlaying(bool isPlaying);
 
     bool keepsZoom = false;
     bool keepsSteps = true;
@@ -68,6 +68,8 @@ private:
     QList<QPointer<Document>> candidates() const;
     void list();
     void locate();
+    /// Replaces what was missing at this place with a file that has come under another name than was guessed.
+    void fillGaps();
     void show(const std::vector<Move>& moves, const std::vector<Opener::Opened>& images);
     ViewState viewOnArrival() const;
     void readAhead();
@@ -90,7 +92,7 @@ private:
     int position_ = -1;
     int direction_ = 1;
     bool isArriving_ = false;
-    bool readsAhead_ = true;
+    bool isPlaying_ = false;
     /// Of the last frame.
     std::optional<std::pair<texel::Size, texel::Look>> screen_;
 

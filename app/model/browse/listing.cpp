@@ -16,6 +16,7 @@ struct Numbering {
     /// The name with # in its place; empty if there is no number.
     QString pattern;
     qint64 number = -1;
+    QString digits;
 };
 
 Numbering numberingOf(const Path& path) {
@@ -24,7 +25,7 @@ Numbering numberingOf(const Path& path) {
     const auto match = last.match(stem);
     return match.hasMatch() ? Numbering{stem.left(match.capturedStart()) + '#' + match.captured(2) + '.' +
                                             path.extension(),
-                                        match.captured(1).toLongLong()}
+                                        match.captured(1).toLongLong(), match.captured(1)}
                             : Numbering{};
 }
 
@@ -155,9 +156,9 @@ Listing Listing::of(const Paths& files, bool follows) {
         for (const Path& place : places) {
             // The name that a missing one would have.
             const bool isRun = file > 0 && files[file].folder() == folder;
-            const Path usual = isRun ? Path(QString(name).replace(name.lastIndexOf('#'), 1,
-                                                                  QString::number(numberingOf(place).number)))
-                                     : place;
+            const Path usual =
+                isRun ? Path(QString(name).replace(name.lastIndexOf('#'), 1, numberingOf(place).digits))
+                      : place;
             track.paths << files[file].folder() / counterparts.value(place, usual);
         }
     }

@@ -26,7 +26,7 @@ void Player::setPlaying(bool isOn) {
         clock_.start();
     else
         clock_.stop();
-    browser_.setReadingAhead(!isOn);
+    browser_.setPlaying(isOn);
     restart();
     // From the last frame it starts again.
     if (isOn && shown_ == sequence_.count() - 1)
@@ -72,8 +72,10 @@ LoadedImage Player::read(const ImageRequest& request, const Engine& engine, cons
     } catch (const Cancelled&) {
         throw;
     } catch (const std::exception&) {
-        return unreadableImage(request.path, request.layer, messageOf(std::current_exception()));
+        return unreadableImage(request.path, request.part(), messageOf(std::current_exception()));
     }
+    if (image->isHeld())
+        return *image;
     image->uploaded = {engine, engine.upload(image->file.image)};
     cache_.add(*image);
     return *image;

@@ -26,20 +26,22 @@ void ReadAhead::cancel() {
 }
 
 void ReadAhead::read() {
-    Paths paths;
-    for (const Paths& place : forecast_.places)
-        paths << place;
+    std::vector<ImageRequest> requests;
+    for (const auto& place : forecast_.places)
+        requests.insert(requests.end(), place.begin(), place.end());
     if (!engine_)
         return;
-    reading_.start([this, paths, engine = *engine_](const JobContext& context) {
-        for (int i = 0; i < paths.size() && !context.stop.stop_requested(); ++i) {
+    reading_.start([this, requests, engine = *engine_](const JobContext& context) {
+        for (int i = 0; i < std::ssize(requests) && !context.stop.stop_requested(); ++i) {
             try {
-                std::optional<LoadedImage> image = cache_.find({paths[i]});
+                io::ReadOptions part = requests[i].part();
+                part.stop = context.stop;
+                std::optional<LoadedImage> image = cache_.find(requests[i]);
                 if (image ? bool(image->uploadOn(engine))
-                          : !ImageCache::hasRoomFor(io::readInfo(paths[i]), i + 2))
+                          : !ImageCache::hasRoomFor(io::readInfo(requests[i].path, part), i + 2))
                     continue;
                 if (!image)
-                    image = loadImage(paths[i], {.stop = context.stop});
+                    image = loadImage(requests[i].path, part);
                 image->uploaded = {engine, engine.upload(image->file.image)};
                 cache_.add(*image);
                 context.deliver([this] { draw(); });
@@ -51,15 +53,15 @@ void ReadAhead::read() {
 
 void ReadAhead::draw() {
     std::vector<FrameRequest> requests;
-    for (const Paths& place : engine_ ? forecast_.places : QList<Paths>()) {
+    for (const auto& place : engine_ ? forecast_.places : decltype(forecast_.places)()) {
         std::vector<PaneContent> contents;
         for (const ImageVersion& side : stage_.sidesShown()) {
             const auto index =
                 std::ranges::find(forecast_.documents, side.document) - forecast_.documents.begin();
-            const auto image = index < place.size() ? cache_.find({place[index]}) : std::nullopt;
-            contents.push_back({image                  ? DisplayImage::of(image->uploadOn(*engine_))
-                                : index < place.size() ? DisplayImage{}
-                                                       : side.picture()});
+            const auto image = index < std::ssize(place) ? cache_.find(place[index]) : std::nullopt;
+            contents.push_back({image                       ? DisplayImage::of(image->uploadOn(*engine_))
+                                : index < std::ssize(place) ? DisplayImage{}
+                                                            : side.picture()});
         }
         // A grid is laid out around its scores.
         if (forecast_.view.mode != ViewMode::Difference && forecast_.view.mode != ViewMode::Grid &&

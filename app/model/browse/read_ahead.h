@@ -11,8 +11,8 @@ class ReadAhead : public QObject {
 
 public:
     struct Forecast {
-        /// The likeliest first. Each has a path for each of `documents`.
-        QList<Paths> places;
+        /// The likeliest first. Each has a request for each of `documents`.
+        QList<std::vector<ImageRequest>> places;
         std::vector<const Document*> documents;
         /// As it will be on arriving.
         ViewState view;

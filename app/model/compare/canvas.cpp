@@ -16,21 +16,32 @@ struct Text {
     Q_DECLARE_TR_FUNCTIONS(Canvas)
 };
 
-Rect windowOf(const Image& image) {
-    return {image.origin().x, image.origin().y, image.width(), image.height()};
-}
-
 } // namespace
 
+std::optional<Rect> sharedCanvas(std::span<const ExrWindows> all) {
+    std::optional<Rect> canvas;
+    for (const ExrWindows& each : all) {
+        if (!each.sharesDisplayWith(all[0]) || each.data == all[0].data)
+            continue;
+        // OpenEXR keeps coordinates within half of an int's range.
+        const Rect box = canvas.value_or(all[0].data);
+        const Point corner{std::min(box.x, each.data.x), std::min(box.y, each.data.y)};
+        canvas = {corner.x, corner.y, std::max(box.right(), each.data.right()) - corner.x,
+                  std::max(box.bottom(), each.data.bottom()) - corner.y};
+    }
+    return canvas;
+}
+
 std::optional<Rect> sharedCanvas(const io::ImageFile& a, const io::ImageFile& b) {
-    const Rect first = windowOf(a.image);
-    const Rect second = windowOf(b.image);
-    if (!a.metadata.displayWindow || a.metadata.displayWindow != b.metadata.displayWindow || first == second)
+    return sharedCanvas(std::array{ExrWindows::of(a), ExrWindows::of(b)});
+}
+
+std::optional<Rect> partSpanned(std::optional<Rect> canvas, const ExrWindows& a, const ExrWindows& b,
+                                Size shown) {
+    const Rect box = sharedCanvas(std::array{a, b}).value_or(a.data);
+    if (!canvas || canvas == box || shown != canvas->size() || !a.sharesDisplayWith(b))
         return {};
-    // OpenEXR keeps coordinates within half of an int's range.
-    const Point corner{std::min(first.x, second.x), std::min(first.y, second.y)};
-    return Rect{corner.x, corner.y, std::max(first.right(), second.right()) - corner.x,
-                std::max(first.bottom(), second.bottom()) - corner.y};
+    return Rect{box.x - canvas->x, box.y - canvas->y, box.width, box.height};
 }
 
 QStringList canvasNote(const io::ImageFile& a, const io::ImageFile& b) {
@@ -51,25 +62,26 @@ QStringList canvasNote(const io::ImageFile& a, const io::ImageFile& b) {
     return notes;
 }
 
-Surface placedOn(const Engine& engine, const Surface& image, Rect canvas) {
-    const Format& format = image.format();
-    Image whole(checkedSize(canvas.width, canvas.height), format);
-    std::memset(whole.row(0), 0, whole.bytes());
-    if (format.isAlpha(format.channels - 1) && !format.hasAlpha) {
+Image blackImage(Size size, const Format& format, bool isOpaque) {
+    Image image(size, format);
+    std::memset(image.row(0), 0, image.bytes());
+    if (format.isAlpha(format.channels - 1) && (isOpaque || !format.hasAlpha)) {
         io::withSampleType(format.depth, [&]<typename Sample>(Sample) {
-            for (std::int64_t i = 1; i <= canvas.size().pixels(); ++i)
-                whole.row<Sample>(0)[i * format.channels - 1] = io::opaque<Sample>;
+            for (std::int64_t i = 1; i <= size.pixels(); ++i)
+                image.row<Sample>(0)[i * format.channels - 1] = io::opaque<Sample>;
         });
     }
+    return image;
+}
+
+Surface placedOn(const Engine& engine, const Surface& image, Rect canvas) {
+    Image whole = blackImage(checkedSize(canvas.width, canvas.height), image.format(), false);
     whole.paste(engine.download(image), {image.origin().x - canvas.x, image.origin().y - canvas.y});
     return engine.upload(std::move(whole).frozen());
 }
 
-Surface resultPlacedOn(const Engine& engine, const Surface& result, const Surface& source,
-                       std::optional<Rect> canvas) {
-    return canvas && result.size() == source.size() && result.origin() == source.origin()
-               ? placedOn(engine, result, *canvas)
-               : result;
+Surface resultPlacedOn(const Engine& engine, const Surface& result, Rect source, std::optional<Rect> canvas) {
+    return canvas && placeOf(result) == source ? placedOn(engine, result, *canvas) : result;
 }
 
 } // namespace texelview

@@ -45,10 +45,10 @@ void Comparer::measure() {
         return measuring_.cancel();
     measuring_.start([this, pair = pair_, region = region_, metrics = metrics_](const JobContext& context) {
         const MeasureOptions options{.region = region, .stop = context.stop};
-        const Measures all = measureAll(*pair.engine, pair.a, pair.b, metrics, options);
-        const auto largest = all.errors.differingPixels == 0
-                                 ? 0
-                                 : Measurer(*pair.engine, pair.a, pair.b, options).value("max_abs");
+        const Measures all = measureAll(*pair.engine, pair.a, pair.b, metrics, options, pair.asStored);
+        const auto [a, b] = pair.asStored[0] ? pair.asStored : std::array{pair.a, pair.b};
+        const auto largest =
+            all.errors.differingPixels == 0 ? 0 : Measurer(*pair.engine, a, b, options).value("max_abs");
         context.deliver([this, all, largest] {
             measures_ = all;
             largestDifference_ = largest;

@@ -16,6 +16,8 @@ public:
         /// Empty while either is being computed.
         texel::Surface a;
         texel::Surface b;
+        /// As in Matched.
+        std::array<texel::Surface, 2> asStored;
 
         bool isComparable() const {
             return a && b && a.size() == b.size() && haveLikeChannels(a.format(), b.format());

@@ -69,6 +69,12 @@ bool Comparison::sizesDiffer() const {
 void Comparison::findNonFinite(const ImageSource& source) {
     if (images_.count() == 0)
         return;
+    const auto holdsIt = [&](const Document* document) { return document->image().source.get() == &source; };
+    if (!holdsIt(images_.side(0).document) && !holdsIt(images_.side(1).document)) {
+        const std::vector<Document*> all = images_.all();
+        if (const auto found = std::ranges::find_if(all, holdsIt); found != all.end())
+            images_.setSide(1, {*found, false});
+    }
     summaries_.setSide(images_.side(0).document->image().source.get() != &source);
     const auto& summary = summaries_.summary();
     const bool hasNan =
@@ -100,18 +106,17 @@ QStringList Comparison::notes() const {
 }
 
 void Comparison::update() {
-    const auto surfaceOf = [&](const ImageVersion& side) {
-        return side.document && side.document->engine() == engines_.engine() ? side.currentSurface()
-                                                                             : Surface{};
-    };
     const ViewMode mode = viewModel_.state().mode;
     const bool overlays = (mode == ViewMode::Wipe || mode == ViewMode::Flicker) && images_.hasPair();
     for (Document* document : images_.all())
         document->setLinesUp(overlays && images_.side(0).document == document &&
                              images_.side(1).document == document);
 
-    sides_ = {engines_.engine(), surfaceOf(images_.side(0)), surfaceOf(images_.side(1))};
-    matcher_.update(sides_, viewModel_.state().matching);
+    sides_ = {engines_.engine(), images_.side(0).surfaceOn(engines_.engine()),
+              images_.side(1).surfaceOn(engines_.engine())};
+    Matching matching = viewModel_.state().matching;
+    matching.within = images_.partSpannedWith(images_.side(1));
+    matcher_.update(sides_, matching);
     const Comparer::Pair pair = matcher_.pair();
     if (pair.b || !viewModel_.state().matching.aligns)
         shift_ = matcher_.matched().shift;

@@ -9,8 +9,7 @@ Matcher::Matcher() {
     connect(&job_, &JobQueue::failed, this, [this](const std::exception_ptr& failure) {
         if (isA<texel::DeviceError>(failure))
             return emit failed(failure);
-        problem_ = messageOf(failure) + '.';
-        problem_[0] = problem_[0].toUpper();
+        problem_ = capitalized(messageOf(failure)) + '.';
     });
 }
 

@@ -19,7 +19,7 @@ public:
     void update(const Comparer::Pair& sides, const Matching& matching);
 
     /// B is empty while it is on its way, and if it cannot be matched.
-    Comparer::Pair pair() const { return {sides_.engine, matched_.a, matched_.b}; }
+    Comparer::Pair pair() const { return {sides_.engine, matched_.a, matched_.b, matched_.asStored}; }
     const Matched& matched() const { return matched_; }
     /// Why the mask or the border does not fit.
     const QString& problem() const { return problem_; }

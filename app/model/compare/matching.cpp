@@ -4,6 +4,7 @@
 #include "io/image_file.h"
 #include "io/recipes/step_text.h"
 #include "io/support/recast.h"
+#include "model/compare/canvas.h"
 #include "texel/alignment.h"
 #include "texel/metrics.h"
 #include "texel/parallel.h"
@@ -76,6 +77,19 @@ Image readMask(const Path& path, Size size, const std::stop_token& stop) {
     return mask;
 }
 
+/// `base` with the pixels of `image` wherever they count.
+Surface overlaid(const Engine& engine, Image base, const Image& image, Point shift, Rect overlap,
+                 const Image& mask) {
+    const std::ptrdiff_t bytes = base.format().pixelBytes();
+    parallelFor(overlap.height, [&](int row, int) {
+        const int y = overlap.y + row;
+        for (int x = overlap.x; x < overlap.right(); ++x)
+            if (!mask || isBlack(mask, x, y))
+                std::memcpy(base.row(y) + x * bytes, image.row(y + shift.y) + (x + shift.x) * bytes, bytes);
+    });
+    return engine.upload(std::move(base).frozen());
+}
+
 /// B moved onto A within the overlap, with A's own pixels under the mask and all around.
 void layOver(const Engine& engine, Matched& pair, Rect overlap, const Image& mask) {
     const auto both = storedAlike(engine, pair.a, pair.b);
@@ -83,19 +97,19 @@ void layOver(const Engine& engine, Matched& pair, Rect overlap, const Image& mas
     Format format = both[1].format();
     format.hasAlpha |= both[0].format().hasAlpha;
     format.isGrey &= both[0].format().isGrey;
-    Image merged = both[0].clone().withFormat(format).thawed();
-    const std::ptrdiff_t bytes = format.pixelBytes();
-    parallelFor(overlap.height, [&](int row, int) {
-        const int y = overlap.y + row;
-        for (int x = overlap.x; x < overlap.right(); ++x)
-            if (!mask || isBlack(mask, x, y))
-                std::memcpy(merged.row(y) + x * bytes, both[1].row(y + shift.y) + (x + shift.x) * bytes,
-                            bytes);
-    });
-    // Otherwise rounding alone could make a masked pixel differ.
-    if (traitsOf(format.depth).isFloat && !areStoredAlike(pair.a.format(), format))
-        pair.a = engine.upload(both[0]);
-    pair.b = engine.upload(std::move(merged).frozen());
+    if (traitsOf(format.depth).isFloat &&
+        !(areStoredAlike(pair.a.format(), format) && areStoredAlike(pair.b.format(), format))) {
+        // Black is the one value that all types share.
+        const auto overBlack = [&](const Surface& image, Point by) {
+            return overlaid(engine, blackImage(image.size(), image.format(), true), engine.download(image),
+                            by, overlap, mask);
+        };
+        pair.asStored = {overBlack(pair.a, {}), overBlack(pair.b, shift)};
+        // Otherwise rounding alone could make a masked pixel differ.
+        if (!areStoredAlike(pair.a.format(), format))
+            pair.a = engine.upload(both[0]);
+    }
+    pair.b = overlaid(engine, both[0].clone().withFormat(format).thawed(), both[1], shift, overlap, mask);
 }
 
 } // namespace
@@ -113,7 +127,8 @@ Matched match(const Engine& engine, const Surface& a, const Surface& b, const Ma
         return pair;
 
     if (matching.aligns)
-        pair.shift = findShift(engine.download(a), engine.download(pair.b), stop);
+        pair.shift = matching.knownShift ? *matching.knownShift
+                                         : findShift(engine.download(a), engine.download(pair.b), stop);
     const auto [dx, dy] = pair.shift.value_or(Point{});
     const Rect overlap = intersection(Rect::of(size), {-dx, -dy, size.width, size.height});
     if (dx != 0 || dy != 0)
@@ -123,10 +138,10 @@ Matched match(const Engine& engine, const Surface& a, const Surface& b, const Ma
         layOver(engine, pair, overlap, mask);
 
     const int border = matching.border;
-    const Rect inner{overlap.x + border, overlap.y + border, overlap.width - 2 * border,
-                     overlap.height - 2 * border};
+    const Rect outer = intersection(overlap, matching.within.value_or(overlap));
+    const Rect inner{outer.x + border, outer.y + border, outer.width - 2 * border, outer.height - 2 * border};
     if (inner.empty())
-        refuse(Text::tr("a border of %1 leaves nothing of %2").arg(border).arg(io::text(overlap.size())));
+        refuse(Text::tr("a border of %1 leaves nothing of %2").arg(border).arg(io::text(outer.size())));
     if (inner.size() != size)
         pair.region = inner;
     return pair;

@@ -15,6 +15,10 @@ struct Matching {
     int border = 0;
     /// B takes A's pixels where this image is not black.
     Path mask;
+    /// Set for one pair, never by the user: a shift that has been found on its other channels, and the part
+    /// of a canvas that its data windows span.
+    std::optional<texel::Point> knownShift;
+    std::optional<texel::Rect> within;
 
     bool operator==(const Matching&) const = default;
 };
@@ -29,6 +33,8 @@ struct Matched {
     std::optional<texel::Point> shift;
     /// Sentences on what was done.
     QStringList notes;
+    /// Where `a` had to take another type: the two in their own, for the metrics that read stored numbers.
+    std::array<texel::Surface, 2> asStored;
 };
 
 /// A pair that cannot be compared comes back as it is. Throws for a mask or a border that does not fit.

@@ -72,11 +72,16 @@ std::optional<double> Measures::operator[](std::string_view key) const {
 }
 
 Measures measureAll(const Engine& engine, const Surface& a, const Surface& b, const MetricList& metrics,
-                    const MeasureOptions& options) {
+                    const MeasureOptions& options, const std::array<Surface, 2>& asStored) {
     Measurer measurer(engine, a, b, options);
     const Size size = options.region ? options.region->size() : a.size();
     Measures measures{measurer.errors(), {}, size.pixels()};
     for (const MetricInfo* metric : metrics) {
+        if (metric->readsStoredNumbers && asStored[0]) {
+            measures.values.emplace_back(
+                metric, Measurer(engine, asStored[0], asStored[1], options).value(metric->key));
+            continue;
+        }
         // Identical pairs are the usual case in a test suite, and need no filtering.
         const bool isKnown = !metric->readsStoredNumbers && measures.errors.differingPixels == 0 &&
                              std::min(size.width, size.height) >= metric->leastSide;

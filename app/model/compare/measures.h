@@ -42,8 +42,10 @@ struct Measures {
     std::optional<double> operator[](std::string_view key) const;
 };
 
+/// See Matched::asStored.
 Measures measureAll(const texel::Engine& engine, const texel::Surface& a, const texel::Surface& b,
-                    const MetricList& metrics, const texel::MeasureOptions& options = {});
+                    const MetricList& metrics, const texel::MeasureOptions& options = {},
+                    const std::array<texel::Surface, 2>& asStored = {});
 
 /// The measures of several sets of channels of one picture as one; each comes with its count of channels.
 Measures pooled(const std::vector<std::pair<Measures, int>>& parts, std::int64_t differingPixels);

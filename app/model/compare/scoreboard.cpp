@@ -50,15 +50,16 @@ void Scoreboard::update() {
         connect(&entry.matcher, &Matcher::failed, &notifier_, &Notifier::handle);
         connect(&entry.comparer, &Comparer::failed, &notifier_, &Notifier::handle);
     }
-    const auto surfaceOf = [&](const ImageVersion& image) {
-        return image.document->engine() == engines_.engine() ? image.currentSurface() : Surface{};
-    };
     for (int i = 0; i < std::ssize(entries_); ++i) {
         auto& [matcher, comparer] = *entries_[i];
-        matcher.update(
-            i < used_ ? Comparer::Pair{engines_.engine(), surfaceOf(images_.side(0)), surfaceOf(shown[i])}
-                      : Comparer::Pair{},
-            view.matching);
+        Matching matching = view.matching;
+        if (i < used_)
+            matching.within = images_.partSpannedWith(shown[i]);
+        matcher.update(i < used_
+                           ? Comparer::Pair{engines_.engine(), images_.side(0).surfaceOn(engines_.engine()),
+                                            shown[i].surfaceOn(engines_.engine())}
+                           : Comparer::Pair{},
+                       matching);
         const std::optional<Rect> region = sharedRegion(matcher.matched().region, view.region);
         comparer.update(matcher.pair(), region, headlineMetrics(comparison_.metrics()),
                         isMeasuring_ && !(region && region->empty()),

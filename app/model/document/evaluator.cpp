@@ -71,7 +71,8 @@ void Evaluator::run(const LoadedImage& image, const io::Recipe& steps, bool isWh
     Progress done;
     done.run =
         exact_.run(source_, recipe.steps, {.light = recipe.light, .stop = isSlow ? stop : std::stop_token{}});
-    done.run.surface = resultPlacedOn(engine_, done.run.surface, source_, isWhole ? canvas_ : std::nullopt);
+    done.run.surface =
+        resultPlacedOn(engine_, done.run.surface, placeOf(source_), isWhole ? canvas_ : std::nullopt);
     if (!geometry.steps.empty())
         done.linedUp =
             DisplayImage::of(linedUp_.run(source_, geometry.steps, {.light = recipe.light}).surface);

@@ -9,10 +9,21 @@
 #include <utility>
 
 namespace texelview {
+namespace {
+
+ExrWindows windowsOf(const Document& document) {
+    return ExrWindows::of(document.image().file);
+}
+
+} // namespace
 
 texel::Surface ImageVersion::currentSurface() const {
     return document && ((!isResult && !document->linesUp()) || document->isCurrent()) ? picture().surface
                                                                                       : texel::Surface{};
+}
+
+texel::Surface ImageVersion::surfaceOn(const std::optional<texel::Engine>& engine) const {
+    return document && document->engine() == engine ? currentSurface() : texel::Surface{};
 }
 
 QString ImageVersion::label() const {
@@ -227,9 +238,24 @@ void ImageSet::distinguishNames() {
 
 void ImageSet::lineUpSides() {
     const auto [a, b] = std::pair(sides_[0].document, sides_[1].document);
-    const auto canvas = a && b ? sharedCanvas(a->image().file, b->image().file) : std::nullopt;
+    const bool areLinedUp = a && b && windowsOf(*a).sharesDisplayWith(windowsOf(*b));
+    std::vector<ExrWindows> all;
+    if (areLinedUp) {
+        all.push_back(windowsOf(*a));
+        for (const auto& document : documents_)
+            all.push_back(windowsOf(*document));
+    }
+    canvas_ = sharedCanvas(all);
     for (const auto& document : documents_)
-        document->setCanvas(document.get() == a || document.get() == b ? canvas : std::nullopt);
+        document->setCanvas(canvas_ && windowsOf(*document).sharesDisplayWith(all[0]) ? canvas_
+                                                                                      : std::nullopt);
+}
+
+std::optional<texel::Rect> ImageSet::partSpannedWith(const ImageVersion& other) const {
+    const texel::Surface a =
+        canvas_ && other.document && sides_[0].document ? sides_[0].currentSurface() : texel::Surface{};
+    return a ? partSpanned(canvas_, windowsOf(*sides_[0].document), windowsOf(*other.document), a.size())
+             : std::nullopt;
 }
 
 void ImageSet::chooseSides() {

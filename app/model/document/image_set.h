@@ -18,6 +18,8 @@ struct ImageVersion {
     }
     /// The picture's surface once it is exact and up to date; empty before.
     texel::Surface currentSurface() const;
+    /// Also empty while it lies on another engine.
+    texel::Surface surfaceOn(const std::optional<texel::Engine>& engine) const;
     QString label() const;
     /// Without steps, an image and its result are one.
     bool showsSameAs(const ImageVersion& other) const {
@@ -75,6 +77,8 @@ public:
 
     /// For all documents, and those to come.
     void setEngine(const std::optional<texel::Engine>& engine);
+    /// Where OpenEXR files lie on one canvas: the part of it on which A is measured against that image.
+    std::optional<texel::Rect> partSpannedWith(const ImageVersion& other) const;
 
 signals:
     /// An image was added or removed.
@@ -99,6 +103,7 @@ private:
     std::vector<std::unique_ptr<Document>> documents_;
     Document* current_ = nullptr;
     std::array<ImageVersion, 2> sides_;
+    std::optional<texel::Rect> canvas_;
     std::map<Path, StepStack::History> parked_;
 };
 

@@ -1,4 +1,5 @@
 #include "model/document/step_edits.h"
+#include "base/messages.h"
 #include "io/recipes/step_text.h"
 
 #include <texel/error.h>
@@ -52,7 +53,7 @@ StepFailure blame(Size source, std::span<const Step> steps, const QString& messa
     }
     index = named.value_or(index);
     QString cause = named ? message.section(": ", 1) : message;
-    return {index, cause.replace(0, 1, cause.left(1).toUpper()) + '.'};
+    return {index, capitalized(cause) + '.'};
 }
 
 Cast Cast::of(const Step& balance) {

@@ -16,7 +16,7 @@ struct Text {
 };
 
 QString capitalised(QString word) {
-    return word.replace(0, 1, word.left(1).toUpper());
+    return capitalized(word);
 }
 
 QString wordsFor(const Step& step, const ParameterInfo& parameter) {

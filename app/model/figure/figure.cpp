@@ -29,21 +29,26 @@ void Figure::measure(const MetricList& metrics, const std::stop_token& stop) {
         const bool isReference = &pane == panes.data();
         pane.values =
             paneValuesFor(openingOf(pane.image.format(), pane.opening), view.values, isReference ? 0 : 1);
+        pane.values.look.marksNonFinite = pane.hasNonFinite;
         ranged.push_back({pane.image, pane.values});
         pane.scores.clear();
         if (isReference || !pane.image || !reference || metrics.empty())
             continue;
-        const Matched pair = match(engine, reference, pane.image, view.matching, stop);
-        if (pair.b.size() != reference.size())
+        Matching matching = view.matching;
+        matching.within = pane.within;
+        const Matched pair = match(engine, reference, pane.image, matching, stop);
+        if (pair.b.size() != reference.size()) {
             pane.problem = Text::tr("another size: %1").arg(io::text(pair.b.size()));
-        else if (!haveLikeChannels(reference.format(), pair.b.format()))
+        } else if (!haveLikeChannels(reference.format(), pair.b.format())) {
             pane.problem = Text::tr("other channels");
-        else
-            rivals.push_back(
-                &(pane.scores =
-                      scoresOf(measureAll(engine, pair.a, pair.b, metrics,
-                                          {.region = sharedRegion(pair.region, view.region), .stop = stop}),
-                               metrics)));
+        } else {
+            const Measures measures =
+                measureAll(engine, pair.a, pair.b, metrics,
+                           {.region = sharedRegion(pair.region, view.region), .stop = stop}, pair.asStored);
+            pane.scores = scoresOf(measures, metrics);
+            pane.caveats = caveatsOf(measures);
+            rivals.push_back(&pane.scores);
+        }
     }
     markBest(rivals);
     findRanges(engine, ranged, view);

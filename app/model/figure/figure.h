@@ -20,8 +20,12 @@ struct Figure {
         Opening opening = Opening::None;
         /// Why it has no image, or no scores.
         QString problem;
+        bool hasNonFinite = false;
+        /// As in Matching.
+        std::optional<texel::Rect> within;
         PaneValues values;
         Scores scores;
+        QStringList caveats;
     };
 
     texel::Engine engine;

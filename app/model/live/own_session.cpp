@@ -1,6 +1,7 @@
 #include "base/messages.h"
 #include "io/live/live_request.h"
 #include "io/recipes/step_text.h"
+#include "model/compare/canvas.h"
 #include "model/compare/measures.h"
 #include "model/live/intake.h"
 #include "model/live/sessions.h"
@@ -148,18 +149,23 @@ private:
             session_.socket.write(frame.row(0), frame.bytes());
     }
 
-    Surface surfaceNamed(const QString& name, const Engine& engine) const {
+    LoadedImage imageNamed(const QString& name) const {
         const auto live = store_.find(name);
-        const LoadedImage image = live ? loadImage(live, {}) : session_.window.openImage(name, session_.stop);
-        const Surface there = image.uploadOn(engine);
-        return there ? there : engine.upload(image.fileOnHost().image);
+        return live ? loadImage(live, {}) : session_.window.openImage(name, session_.stop);
     }
 
     /// Two names, and the keys of more metrics.
     void measure(const QByteArrayList& words) const {
         const Engine engine = store_.engine();
-        const Surface a = surfaceNamed(liveName(words.value(0)), engine);
-        const Surface b = surfaceNamed(liveName(words.value(1)), engine);
+        const std::array images{imageNamed(liveName(words.value(0))), imageNamed(liveName(words.value(1)))};
+        const auto surfaceOf =
+            [&, canvas = sharedCanvas(images[0].file, images[1].file)](const LoadedImage& image) {
+                const Surface there = image.uploadOn(engine);
+                const Surface surface = there ? there : engine.upload(image.fileOnHost().image);
+                return canvas ? placedOn(engine, surface, *canvas) : surface;
+            };
+        const Surface a = surfaceOf(images[0]);
+        const Surface b = surfaceOf(images[1]);
         const MetricList more =
             words.value(2).isEmpty() ? MetricList() : parseMetrics(QString::fromUtf8(words[2]));
         const Measures measures =

@@ -73,7 +73,9 @@ struct PairMeasurer::Reading {
 };
 
 QString PairMeasurer::withSurfaces(const Requests& requests, const PairReader::Files& files,
-                                   const Work& work) const {
+                                   std::optional<Point> knownShift, const Work& work) const {
+    Matching matching = settings_.matching;
+    matching.knownShift = knownShift;
     const std::optional<Rect> canvas = sharedCanvas(files[0], files[1]);
     const Size size = resultSize(files[0].info.size, requests[0].recipe.steps);
     return engine_.use({files[0].info.size, files[1].info.size, size}, [&](const Engine& engine) {
@@ -82,18 +84,19 @@ QString PairMeasurer::withSurfaces(const Requests& requests, const PairReader::F
             const auto& [steps, light] = requests[i].recipe;
             return resultPlacedOn(
                 engine, engine.run(source, steps, {.light = light, .stop = settings_.files.read.stop}),
-                source, canvas);
+                placeOf(source), canvas);
         };
-        Matched pair = match(engine, result(0), result(1), settings_.matching, settings_.files.read.stop);
-        const RunOptions part{.region = sharedRegion(pair.region, settings_.region)};
-        for (Surface* image : {&pair.a, &pair.b})
-            *image = engine.run(*image, {}, part);
+        Matched pair = match(engine, result(0), result(1), matching, settings_.files.read.stop);
+        pair.region = sharedRegion(pair.region, settings_.region);
+        for (Surface* image : {&pair.a, &pair.b, &pair.asStored[0], &pair.asStored[1]})
+            if (*image)
+                *image = engine.run(*image, {}, {.region = pair.region});
         work(engine, pair);
     });
 }
 
 PairMeasurer::Reading PairMeasurer::measureOnce(const Requests& requests, const PairReader::Files& files,
-                                                bool wantsMap) const {
+                                                bool wantsMap, std::optional<Point> knownShift) const {
     const bool isOneOfSeveral = std::ranges::any_of(
         files, [](const io::ImageFile& file) { return file.info.layersAreBands || file.info.isConverted; });
     if (!haveLikeChannels(files[0].image.format(), files[1].image.format()))
@@ -101,21 +104,24 @@ PairMeasurer::Reading PairMeasurer::measureOnce(const Requests& requests, const 
                    .arg(requests[0].path.shown(), files[0].info.channelNames.join(", "),
                         requests[1].path.shown(), files[1].info.channelNames.join(", ")));
     Reading reading{.channels = int(files[0].info.channelNames.size())};
-    const QString detour = withSurfaces(requests, files, [&](const Engine& engine, const Matched& pair) {
-        const auto& [a, b, region, shift, notes] = pair;
-        std::tie(reading.shift, reading.notes) = std::tie(shift, notes);
-        reading.measures =
-            measureAll(engine, a, b, settings_.metrics,
-                       {.pixelsPerDegree = settings_.pixelsPerDegree, .stop = settings_.files.read.stop});
-        if (wantsMap)
-            reading.map = engine.download(mapOf(engine, a, b));
-        if (!isOneOfSeveral || reading.measures.errors.differingPixels == 0)
-            return;
-        const Image errors = engine.download(Measurer(engine, a, b).map(MapKind::Absolute));
-        reading.differs.resize(errors.size().pixels());
-        std::transform(errors.row<float>(0), errors.row<float>(errors.height()), reading.differs.begin(),
-                       [](float error) { return error != 0; });
-    });
+    const QString detour =
+        withSurfaces(requests, files, knownShift, [&](const Engine& engine, const Matched& pair) {
+            const auto& [a, b, region, shift, notes, asStored] = pair;
+            std::tie(reading.shift, reading.notes) = std::tie(shift, notes);
+            reading.measures = measureAll(
+                engine, a, b, settings_.metrics,
+                {.pixelsPerDegree = settings_.pixelsPerDegree, .stop = settings_.files.read.stop}, asStored);
+            if (Point& at = reading.measures.nonFiniteAt; region)
+                at = {at.x + region->x, at.y + region->y};
+            if (wantsMap)
+                reading.map = engine.download(mapOf(engine, a, b));
+            if (!isOneOfSeveral || reading.measures.errors.differingPixels == 0)
+                return;
+            const Image errors = engine.download(Measurer(engine, a, b).map(MapKind::Absolute));
+            reading.differs.resize(errors.size().pixels());
+            std::transform(errors.row<float>(0), errors.row<float>(errors.height()), reading.differs.begin(),
+                           [](float error) { return error != 0; });
+        });
     reading.notes << detour;
     return reading;
 }
@@ -136,7 +142,7 @@ void PairMeasurer::addStoredValues(Reading& reading, Requests requests, bool wan
                                                 .channels = format.channels,
                                                 .floatsAreEncoded = traitsOf(format.depth).isFloat});
     }
-    const Reading stored = measureOnce(requests, files, wantsMap);
+    const Reading stored = measureOnce(requests, files, wantsMap, reading.shift);
     const std::int64_t seen = reading.measures.errors.differingPixels;
     const std::int64_t all = reading.join(stored);
     if (all == seen)
@@ -162,7 +168,7 @@ void PairMeasurer::addOtherBands(Reading& reading, Requests requests, const Pair
     std::int64_t most = all;
     for (const QString& bands : infos[0].layers.mid(1)) {
         requests[0].layer = requests[1].layer = bands;
-        const Reading other = measureOnce(requests, reader_.read(requests), wantsMap);
+        const Reading other = measureOnce(requests, reader_.read(requests), wantsMap, reading.shift);
         parts.emplace_back(other.measures, other.channels);
         const std::int64_t count = other.measures.errors.differingPixels;
         if (count == 0)
@@ -245,7 +251,7 @@ void PairMeasurer::show(const PairResult& pair, const std::function<void(const S
         requests[0].layer = requests[1].layer = pair.worstBands;
     const PairReader::Files files = reader_.read(requests);
 
-    withSurfaces(requests, files, [&](const Engine& engine, const Matched& matched) {
+    withSurfaces(requests, files, pair.shift, [&](const Engine& engine, const Matched& matched) {
         const Surface& first = matched.a;
         const Surface& second = matched.b;
         std::array<PaneValues, 2> values;

@@ -48,8 +48,10 @@ private:
     struct Reading;
 
     /// Gives a note if the work took a slower way.
-    QString withSurfaces(const Requests& requests, const PairReader::Files& files, const Work& work) const;
-    Reading measureOnce(const Requests& requests, const PairReader::Files& files, bool wantsMap) const;
+    QString withSurfaces(const Requests& requests, const PairReader::Files& files,
+                         std::optional<texel::Point> knownShift, const Work& work) const;
+    Reading measureOnce(const Requests& requests, const PairReader::Files& files, bool wantsMap,
+                        std::optional<texel::Point> knownShift = {}) const;
     void addStoredValues(Reading& reading, Requests requests, bool wantsMap);
     void addOtherBands(Reading& reading, Requests requests, const PairReader::Infos& infos, bool wantsMap);
     texel::Surface mapOf(const texel::Engine& engine, const texel::Surface& a, const texel::Surface& b) const;

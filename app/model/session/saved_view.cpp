@@ -155,8 +155,8 @@ ViewState viewIn(const Json& json, const Path& folder) {
     read("zoom", [&](const Json& v) {
         if (v.isText())
             v.choice(std::array<std::string_view, 1>{"fit"});
-        else
-            view.zoom = v.number({zoomRange.low * 100, zoomRange.high * 100}) / 100;
+        else // Some files hold the zoom at which a tiny image fitted.
+            view.zoom = std::min(v.number({zoomRange.low * 100, 1e9}) / 100, zoomRange.high);
     });
     read("centre", [&](const Json& v) {
         const auto n = places(v, 2, 1);

@@ -24,17 +24,4 @@ private:
     FileStamp opened_;
 };
 
-/// Files that are the frames of one image.
-class SequenceSource : public ImageSource {
-public:
-    explicit SequenceSource(Paths files) : files_(std::move(files)) {}
-
-    Path fileOf(int frame) const override;
-    FileStamp revision(int frame) const override { return stampOf(fileOf(frame)); }
-    io::ImageFile read(const io::ReadOptions& options) override;
-
-private:
-    const Paths files_;
-};
-
 } // namespace texelview

@@ -61,13 +61,15 @@ LoadedImage loadImage(const Path& path, const io::ReadOptions& options) {
     return loadImage(std::make_shared<FileSource>(path), options);
 }
 
-LoadedImage unreadableImage(const Path& path, const QString& layer, const QString& message) {
+LoadedImage unreadableImage(const Path& path, const io::ReadOptions& part, const QString& message) {
     return {.source = std::make_shared<FileSource>(path),
             .path = path.absolute(),
-            .layer = layer,
+            .frame = part.frame,
+            .layer = part.layer,
             .stamp = stampOf(path),
             .failure =
-                message.startsWith(path.shown() + ": ") ? message.mid(path.shown().size() + 2) : message};
+                message.startsWith(path.shown() + ": ") ? message.mid(path.shown().size() + 2) : message,
+            .asData = part.asData};
 }
 
 LoadedImage pastedImage(Image pixels) {

@@ -7,7 +7,7 @@
 
 namespace texelview {
 
-/// A frame of a source, as it was read. The host keeps it, so that nothing is lost with the GPU.
+/// A frame of a source, as it was read. Unless it isHeld(), the host keeps it, and it outlives the GPU.
 struct LoadedImage {
     std::shared_ptr<ImageSource> source;
     /// Empty if it comes from no file.
@@ -40,7 +40,7 @@ struct LoadedImage {
 LoadedImage loadImage(const std::shared_ptr<ImageSource>& source, const io::ReadOptions& options);
 LoadedImage loadImage(const Path& path, const io::ReadOptions& options);
 
-LoadedImage unreadableImage(const Path& path, const QString& layer, const QString& message);
+LoadedImage unreadableImage(const Path& path, const io::ReadOptions& part, const QString& message);
 LoadedImage pastedImage(texel::Image pixels);
 LoadedImage pastedImage(io::ImageFile file, std::int64_t bytes = 0);
 /// A name under which a pasted image can be kept: each has its own.

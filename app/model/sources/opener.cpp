@@ -130,8 +130,8 @@ JobQueue::Work Opener::reading(const std::vector<ImageRequest>& requests, const 
                     {i, reads[i].get(), withStepFiles(requests[i].recipe, failures), requests[i].label});
             } catch (const std::exception&) {
                 const QString message = messageOf(std::current_exception());
-                if (unreadable == Unreadable::Show)
-                    images.push_back({i, unreadableImage(requests[i].path, requests[i].layer, message),
+                if (unreadable != Unreadable::Report)
+                    images.push_back({i, unreadableImage(requests[i].path, requests[i].part(), message),
                                       withStepFiles(requests[i].recipe, failures), requests[i].label});
                 else
                     failures << message;
@@ -220,7 +220,7 @@ void Opener::restore(const SavedComparison& saved) {
             viewModel_.setState(saved.view);
             emit opened();
         },
-        salvages_ ? Unreadable::Show : Unreadable::Report);
+        salvages_ ? Unreadable::Restore : Unreadable::Report);
     commands_.add([this, parked = saved.parked](const JobContext& context) {
         QStringList failures;
         for (const ImageRequest& image : parked)
@@ -251,7 +251,9 @@ QList<QPointer<Document>> Opener::thoseThatFollow(Document& document, int frame,
         const bool isVariant =
             own.source == document.image().source && other->steps().recipe() != document.steps().recipe() &&
             std::tie(own.frame, own.layer) == std::tie(document.image().frame, document.image().layer);
-        if (isVariant || (hasThatPart && !onlyVariants && own.path != document.path()))
+        const bool isAnother =
+            own.path.isEmpty() ? own.source != document.image().source : own.path != document.path();
+        if (isVariant || (hasThatPart && !onlyVariants && isAnother))
             targets << other;
     }
     return targets;
@@ -305,7 +307,8 @@ void Opener::warnAbout(const LoadedImage& image) {
     else if (image.file.nonFinitePixels > 0) {
         notifier_.post(tr("%1 has pixels with a NaN or an infinity (%2). They are shown in magenta, "
                           "and count as 0 in steps.")
-                           .arg(image.path.shown(), QString::number(image.file.nonFinitePixels)),
+                           .arg(image.path.isEmpty() ? image.source->name() : image.path.shown(),
+                                QString::number(image.file.nonFinitePixels)),
                        Severity::Warning);
         notifier_.offer(tr("Go to the first"),
                         [this, source = image.source] { emit nonFiniteWanted(*source); });

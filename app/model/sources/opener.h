@@ -25,8 +25,9 @@ public:
     };
     using Receiver = std::function<void(const std::vector<Opened>&)>;
 
-    /// What becomes of a file that cannot be read: an error, or an empty image that says why.
-    enum class Unreadable { Report, Show };
+    /// What becomes of a file that cannot be read: an error, or an empty image that says why. With Show, a
+    /// file that only lacks the layer gives its usual one.
+    enum class Unreadable { Report, Show, Restore };
 
     Opener(ImageSet& images, ViewModel& viewModel, EngineHost& engines, Notifier& notifier);
 

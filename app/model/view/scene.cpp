@@ -75,6 +75,11 @@ QPointF ScenePane::toImage(QPointF point) const {
     return (point - QPointF(placement.x, placement.y)) / zoom();
 }
 
+QPointF ScenePane::toUnit(QPointF point) const {
+    const QPointF own = toImage(point) - QPointF(content.shift.x, content.shift.y);
+    return {own.x() / content.picture.size.width, own.y() / content.picture.size.height};
+}
+
 QPointF ScenePane::toFrame(QPointF point) const {
     return point * zoom() + QPointF(placement.x, placement.y);
 }
@@ -122,7 +127,7 @@ ViewState Scene::panned(QPointF anchor, QPointF distance) const {
         return view;
     ViewState next = centredOn(view, view.centre - QPointF(distance.x() / pane->placement.width,
                                                            distance.y() / pane->placement.height));
-    next.zoom = zoom();
+    next.zoom = std::clamp(zoom(), zoomRange.low, zoomRange.high);
     return next;
 }
 

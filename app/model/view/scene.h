@@ -52,6 +52,8 @@ struct ScenePane {
     /// Between the frame's pixels and the image's.
     QPointF toImage(QPointF point) const;
     QPointF toFrame(QPointF point) const;
+    /// From 0 to 1 across the first image, on which an aligned one lies.
+    QPointF toUnit(QPointF point) const;
     /// The image's pixels that are at least partly in view.
     texel::Rect visiblePixels() const;
     bool operator==(const ScenePane&) const = default;

@@ -26,7 +26,7 @@ public:
     void chooseMode(ViewMode mode);
     /// Goes back to that for an image that has nothing to be compared with.
     void forgetModeIfAlone();
-    /// For a tool: shows the image being edited alone and whole, and afterwards the view as it was.
+    /// For a tool: shows the image being edited alone and whole, and afterwards goes back to the mode.
     void beginEditing(int margin);
     void endEditing();
     bool flickersByTimer() const { return flickerTimer_.isActive(); }

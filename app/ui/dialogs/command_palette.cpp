@@ -40,7 +40,10 @@ public:
         column().addWidget(list_);
         connect(search_, &QLineEdit::textChanged, this, &Palette::filter);
         connect(search_, &QLineEdit::returnPressed, this, &QDialog::accept);
-        connect(list_, &QTreeWidget::itemClicked, this, &QDialog::accept);
+        connect(list_, &QTreeWidget::itemClicked, this, [this](const QTreeWidgetItem* item) {
+            if (!item->isDisabled())
+                accept();
+        });
         filter({});
     }
 

@@ -33,6 +33,7 @@ ExportDialog::ExportDialog(QWidget* parent, const ImageSet& images, const texel:
       batch_(new BatchPanel(image_.path.isEmpty() ? Path() : image_.path.folder(), images.filesRead(),
                             !ownRecipes_.empty())) {
     settings_.read.asData = image_.asData;
+    settings_.read.layer = image_.layer;
     ownRecipes_[image_.path] = recipe_;
 
     auto* side = new QWidget;

@@ -56,8 +56,7 @@ QString ExportForm::extension() const {
 }
 
 bool ExportForm::isLossy() const {
-    const io::OutputFormat* format = io::outputFormatFor(extension());
-    return !format || (format->canBeLossy && !(choices_.isLossless && format->canBeLossless));
+    return choices_.isLossyIn(extension());
 }
 
 void ExportForm::setBatch(bool isBatch) {

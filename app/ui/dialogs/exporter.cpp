@@ -69,7 +69,8 @@ Exporter::Exporter(ImageSet& images, ViewModel& viewModel, Comparison& compariso
 }
 
 Path Exporter::askForPath(const QString& title, const QString& suffix, const QString& extension) {
-    const Path image = images_.current()->path();
+    // A sender may have closed its image behind a dialog.
+    const Path image = images_.current() ? images_.current()->path() : Path();
     Path suggestion = nameBeside(image, '-' + suffix + '.' + extension);
     if (!lastFolder_.isEmpty() && lastFolder_ != lastImageFolder_)
         suggestion = lastFolder_ / suggestion.name();
@@ -99,8 +100,11 @@ void Exporter::askToExport(bool isBatch) {
         choices = dialog.choices();
         extension = dialog.extension();
     }
-    const Path path = askForPath(tr("Export"), "result", extension);
-    if (path.isEmpty() || !document || !document->isReadable())
+    const auto isOpen = [&] { return document && document->isReadable(); };
+    const Path path = isOpen() ? askForPath(tr("Export"), "result", extension) : Path();
+    if (!isOpen())
+        return notifier_.post(tr("Nothing was exported, as the image is no longer open."), Severity::Warning);
+    if (path.isEmpty())
         return;
     ProcessSettings settings = settings_;
     // A name of another format outranks the panel's, and is lossless where that format can be.

@@ -190,7 +190,8 @@ std::function<Figure()> FigureDialog::figure() const {
                                 !document.isReadable()     ? document.image().failure
                                 : version.currentSurface() ? QString()
                                 : document.hasFailed()     ? document.failure()
-                                                           : tr("Not ready yet")});
+                                                           : tr("Not ready yet"),
+                                document.image().file.nonFinitePixels > 0, images_.partSpannedWith(version)});
     }
     return [wanted, chosen = metrics(), last = measured_]() mutable {
         const std::scoped_lock lock(last->mutex);

@@ -3,12 +3,14 @@
 #include "ui/widgets/dialog.h"
 #include "ui/widgets/theme.h"
 
+#include <QAbstractTextDocumentLayout>
 #include <QApplication>
 #include <QBoxLayout>
 #include <QDialogButtonBox>
 #include <QFile>
 #include <QListWidget>
 #include <QRegularExpression>
+#include <QScrollBar>
 #include <QTextBlock>
 #include <QTextBrowser>
 #include <QTextTable>
@@ -20,7 +22,9 @@ struct Text {
     Q_DECLARE_TR_FUNCTIONS(Help)
 };
 
-const QStringList pages{"window", "command-line", "formats", "recipes", "pixel-maths", "troubleshooting"};
+const QStringList pages{"window",     "walk-throughs",   "command-line", "live",
+                        "formats",    "recipes",         "pixel-maths",  "performance",
+                        "installing", "troubleshooting", "architecture"};
 
 /// Without its pictures, which show the window that is open beside it.
 QString markdownOf(const QString& page) {
@@ -50,6 +54,15 @@ void display(QTextBrowser& browser, const QString& page) {
     }
 }
 
+void scrollToHeading(QTextBrowser& browser, const QString& anchor) {
+    static const QRegularExpression punctuation(R"([^\w -])");
+    for (QTextBlock block = browser.document()->begin(); block.isValid(); block = block.next())
+        if (block.blockFormat().headingLevel() > 0 &&
+            block.text().toLower().remove(punctuation).replace(' ', '-') == anchor)
+            return browser.verticalScrollBar()->setValue(
+                int(browser.document()->documentLayout()->blockBoundingRect(block).top()));
+}
+
 } // namespace
 
 void showManual(QWidget* parent) {
@@ -70,9 +83,10 @@ void showManual(QWidget* parent) {
     dialog->column().addLayout(row);
     QObject::connect(contents, &QListWidget::currentRowChanged, browser,
                      [browser](int index) { display(*browser, pages.value(index)); });
-    QObject::connect(browser, &QTextBrowser::anchorClicked, contents, [contents](const QUrl& link) {
+    QObject::connect(browser, &QTextBrowser::anchorClicked, contents, [contents, browser](const QUrl& link) {
         if (const auto index = pages.indexOf(link.fileName().remove(".md")); index >= 0)
             contents->setCurrentRow(int(index));
+        scrollToHeading(*browser, link.fragment());
     });
     contents->setCurrentRow(0);
     dialog->show();

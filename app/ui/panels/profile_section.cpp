@@ -55,11 +55,15 @@ QWidget* makeProfileSection(Comparison& comparison, const ViewModel& viewModel) 
     const auto refresh = [=, &comparison, &viewModel] {
         const auto& line = viewModel.state().line;
         const Comparer::Pair& pair = comparison.comparer().pair();
-        if (!line || (pair.a && pair.b && !comparison.probe().isBusy()))
-            plot->display(line ? plotOf(comparison.probe().profile(), pair, line->length()) : PlotData());
+        // The last plot stays while the next is on its way.
+        if (const bool hasPair = pair.a && pair.b; !line || (!hasPair && !comparison.isBusy()))
+            plot->display({});
+        else if (hasPair && !comparison.probe().isBusy())
+            plot->display(plotOf(comparison.probe().profile(), pair, line->length()));
         section->setVisible(line.has_value());
     };
     QObject::connect(&comparison.probe(), &Probe::changed, section, refresh);
+    QObject::connect(&comparison, &Comparison::figuresChanged, section, refresh);
     refresh();
     return section;
 }

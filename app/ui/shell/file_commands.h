@@ -27,7 +27,7 @@ public:
     /// Images, folders (their first image) or one saved comparison. `pattern` gives all but the path.
     void open(const Paths& paths, bool keepOthers, const ImageRequest& pattern = {});
     static bool canTake(const QMimeData& data);
-    /// Files or pixels, dropped or pasted. They join the open images, which loses no steps.
+    /// What is dropped or pasted. Images join the open ones, a recipe is applied, and a comparison opens.
     void take(const QMimeData& data);
     void offerUnsavedSteps();
     void markRecipeSaved(const io::Recipe& recipe);

@@ -21,13 +21,13 @@ public:
     /// The commands that make variants of the image being edited.
     void fill(QMenu* menu, Commands& commands);
 
-    void duplicate(const Document& document);
-    void askForLabel(Document& document);
     /// Joins the open images, if it is not among them.
     void compareAsB(const Path& path);
     static void showInFolder(const Path& path);
 
 private:
+    void duplicate(const Document& document);
+    void askForLabel(Document& document);
     void addPathCommands(QMenu& menu, const Path& path);
     void askToRenameFile(const Path& path);
 

@@ -120,17 +120,29 @@ void MainWindow::fillHelpMenu(QMenu* menu) {
 
 void MainWindow::showViewMenu(QPoint at) {
     const Scene scene = view_->scene();
-    const ScenePane* pane = scene.paneAt(view_->toFrame(at));
     const std::vector<ImageVersion> shown = workspace_.stage.sidesShown();
     if (shown.empty())
         return;
-    QMenu menu(this);
-    for (const char* name : {"fit", "actual", "cropTool", "saveResult", "copyScreenshot"})
-        menu.addAction(commands_[name]);
-    menu.addSeparator();
+    const QPointF point = view_->toFrame(at);
+    const auto pane = std::ranges::find_if(scene.panes, [&](const ScenePane& each) {
+        const auto [x, y, width, height] = each.clip;
+        return QRectF(x, y, width, height + scene.footer).contains(point);
+    });
     // A map belongs to B.
     const bool isMap = scene.panes.size() < shown.size();
-    imageMenus_.fill(menu, shown[(pane ? pane - scene.panes.data() : 0) + isMap]);
+    const ImageVersion image = shown[(pane == scene.panes.end() ? 0 : pane - scene.panes.begin()) + isMap];
+    QMenu menu(this);
+    menu.addActions({commands_["fit"], commands_["actual"]});
+    for (QAction* command : {commands_["cropTool"], commands_["saveResult"]})
+        menu.addAction(command->icon(), command->text(), command->shortcut(), image.document,
+                       [=, this] {
+                           workspace_.images.setCurrent(image.document);
+                           command->trigger();
+                       })
+            ->setEnabled(image.document->isReadable());
+    menu.addAction(commands_["copyScreenshot"]);
+    menu.addSeparator();
+    imageMenus_.fill(menu, image);
     menu.exec(view_->mapToGlobal(at));
 }
 

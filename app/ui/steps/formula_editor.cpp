@@ -1,4 +1,5 @@
 #include "ui/steps/formula_editor.h"
+#include "base/messages.h"
 #include "ui/widgets/theme.h"
 #include <QBoxLayout>
 #include <QFontDatabase>
@@ -83,7 +84,7 @@ bool FormulaEditor::markErrors() {
         mark.cursor.movePosition(QTextCursor::NextCharacter, QTextCursor::KeepAnchor);
         mark.format.setBackground(QColor(0xb8, 0x45, 0x3e));
         const QString cause = error.what();
-        problem_->setText(cause.left(1).toUpper() + cause.mid(1) + '.');
+        problem_->setText(capitalized(cause) + '.');
     }
     field_->setExtraSelections(marks);
     problem_->setVisible(!marks.isEmpty());

@@ -174,8 +174,9 @@ bool KernelEditor::eventFilter(QObject*, QEvent* event) {
     const auto& key = static_cast<const QKeyEvent&>(*event);
     const bool pastes = key.matches(QKeySequence::Paste);
     // Digits, signs and arrows are the window's keys elsewhere.
-    if (event->type() == QEvent::ShortcutOverride &&
-        (pastes || !key.modifiers().testFlag(Qt::ControlModifier)))
+    const bool isWindows = key.modifiers().testFlag(Qt::ControlModifier) || key.key() == Qt::Key_Escape ||
+                           (key.key() >= Qt::Key_F1 && key.key() <= Qt::Key_F35);
+    if (event->type() == QEvent::ShortcutOverride && (pastes || !isWindows))
         event->accept();
     if (event->type() == QEvent::KeyPress && pastes)
         paste();

@@ -275,4 +275,15 @@ void StepCard::refresh(std::optional<double> milliseconds, const QString& failur
     time_->setText(milliseconds && step().enabled ? millisecondsText(*milliseconds) : QString());
 }
 
+void StepCard::beginGesture() {
+    stack_.beginGesture();
+    if (!endsGesture_)
+        endsGesture_ = connect(this, &QObject::destroyed, &stack_, &StepStack::endGesture);
+}
+
+void StepCard::endGesture() {
+    disconnect(std::exchange(endsGesture_, {}));
+    stack_.endGesture();
+}
+
 } // namespace texelview

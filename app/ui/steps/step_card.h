@@ -43,17 +43,22 @@ private:
     void addChoice(const QString& label, const QStringList& choices, const std::function<int()>& get,
                    const std::function<void(texel::Step&, int)>& set);
     void addFileButton(const texel::ParameterInfo& parameter);
+    void showLastRowIf(const std::function<bool()>& isWanted);
+    /// A gesture also ends with the card, or all later edits would undo as one.
+    void beginGesture();
+    void endGesture();
 
     // In step_card_editors.cpp.
     void addCurve();
     void addBalance();
     void addKernel();
     void addFormula();
-    void showLastRowIf(const std::function<bool()>& isWanted);
+
     void addToolButtons();
     ValueEditor* addEditor(const texel::ParameterInfo& parameter);
 
     Document& document_;
+    QMetaObject::Connection endsGesture_;
     StepStack& stack_;
     int index_;
     texel::StepKind kind_;

@@ -21,8 +21,8 @@ using namespace texel;
 ValueEditor* StepCard::addEditor(const ParameterInfo& parameter) {
     auto* editor = new ValueEditor(parameter);
     body_->addWidget(editor);
-    connect(editor, &ValueEditor::dragStarted, &stack_, &StepStack::beginGesture);
-    connect(editor, &ValueEditor::dragEnded, &stack_, &StepStack::endGesture);
+    connect(editor, &ValueEditor::dragStarted, this, &StepCard::beginGesture);
+    connect(editor, &ValueEditor::dragEnded, this, &StepCard::endGesture);
     return editor;
 }
 
@@ -45,8 +45,8 @@ void StepCard::addCurve() {
         editor->display(points, channel->currentIndex());
     };
     connect(channel, &QComboBox::currentIndexChanged, this, display);
-    connect(editor, &CurveEditor::dragStarted, &stack_, &StepStack::beginGesture);
-    connect(editor, &CurveEditor::dragEnded, &stack_, &StepStack::endGesture);
+    connect(editor, &CurveEditor::dragStarted, this, &StepCard::beginGesture);
+    connect(editor, &CurveEditor::dragEnded, this, &StepCard::endGesture);
     connect(editor, &CurveEditor::edited, this, [=, this, &curves](const std::vector<double>& points) {
         NumberRows rows;
         const bool doesNothing = channel->currentIndex() > 0 && points == CurveEditor::identity;
@@ -84,8 +84,8 @@ void StepCard::addKernel() {
 void StepCard::addFormula() {
     auto* editor = new FormulaEditor;
     body_->addWidget(editor);
-    connect(editor, &FormulaEditor::typingStarted, &stack_, &StepStack::beginGesture);
-    connect(editor, &FormulaEditor::typingEnded, &stack_, &StepStack::endGesture);
+    connect(editor, &FormulaEditor::typingStarted, this, &StepCard::beginGesture);
+    connect(editor, &FormulaEditor::typingEnded, this, &StepCard::endGesture);
     connect(editor, &FormulaEditor::edited, this, [this](const QString& formula, std::optional<double> p1) {
         edit([&](Step& s) {
             s.set("expression", formula.toStdString());

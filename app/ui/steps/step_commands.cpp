@@ -21,14 +21,14 @@ StepCommands::StepCommands(ImageSet& images, ViewModel& viewModel, Notifier& not
       tools_(new StepTools(images, viewModel, view, notices)) {}
 
 void StepCommands::fill(QMenu* menu, Commands& commands) {
-    const auto hasImage = [this] { return images_.canEdit(); };
-    const auto hasSteps = [=, this] { return hasImage() && !document().steps().steps().empty(); };
+    const auto canEdit = [this] { return images_.canEdit(); };
+    const auto hasSteps = [=, this] { return canEdit() && !document().steps().steps().empty(); };
     commands.add(menu, "undo", tr("&Undo"), "Ctrl+Z", [this] { document().steps().undo(); })
         .icon("undo")
-        .enabledIf([=, this] { return hasImage() && document().steps().canUndo(); });
+        .enabledIf([=, this] { return canEdit() && document().steps().canUndo(); });
     commands.add(menu, "redo", tr("&Redo"), "Ctrl+Shift+Z; Ctrl+Y", [this] { document().steps().redo(); })
         .icon("redo")
-        .enabledIf([=, this] { return hasImage() && document().steps().canRedo(); });
+        .enabledIf([=, this] { return canEdit() && document().steps().canRedo(); });
     menu->addSeparator();
 
     std::map<StepGroup, QMenu*> groups;
@@ -40,7 +40,7 @@ void StepCommands::fill(QMenu* menu, Commands& commands) {
                            .add(groups[info.group], "add-" + io::text(info.name),
                                 engineWords(info.label) + (io::takesFile(info) ? "…" : ""),
                                 io::text(info.shortcut), [this, kind = info.kind] { add(kind); })
-                           .enabledIf(hasImage)
+                           .enabledIf(canEdit)
                            .action();
         addActions_.last()->setToolTip(engineWords(info.help));
         addActions_.last()->setProperty("otherNames", engineWords(info.otherNames));
@@ -50,18 +50,18 @@ void StepCommands::fill(QMenu* menu, Commands& commands) {
         .add(menu, "cropTool", tr("Crop and strai&ghten"), "Shift+C",
              [this] { tools_->cropTool().framing() ? tools_->finish() : tools_->crop(); })
         .icon("crop")
-        .enabledIf(hasImage)
+        .enabledIf(canEdit)
         .checkedIf([this] { return tools_->cropTool().framing().has_value(); });
 
     commands.add(menu, "straighten", tr("S&traighten along a horizon"), "H", [this] { tools_->straighten(); })
-        .enabledIf(hasImage);
+        .enabledIf(canEdit);
     commands
         .add(menu, "keepExposure", tr("Make the view's e&xposure a step"), "",
              [this] {
                  document().steps().add(makeStep(stepKindNamed("exposure"), {viewModel_.state().exposure}));
                  viewModel_.set(&ViewState::exposure, 0.0);
              })
-        .enabledIf([=, this] { return hasImage() && viewModel_.state().exposure != 0; });
+        .enabledIf([=, this] { return canEdit() && viewModel_.state().exposure != 0; });
     commands
         .add(menu, "clearSteps", tr("Remove a&ll"), "Ctrl+Shift+Del", [this] { document().steps().set({}); })
         .enabledIf(hasSteps);
@@ -75,12 +75,12 @@ void StepCommands::fill(QMenu* menu, Commands& commands) {
                      !path.isEmpty())
                      opener_.applyRecipe(path);
              })
-        .enabledIf(hasImage);
+        .enabledIf(canEdit);
     commands.add(menu, "saveRecipe", tr("&Save as a recipe…"), "Ctrl+Alt+S", [this] { askToSaveRecipe(); })
         .enabledIf(hasSteps);
     commands
         .add(menu, "copyCommand", tr("&Copy as command line"), "Ctrl+Shift+C", [this] { copyCommandLine(); })
-        .enabledIf(hasImage);
+        .enabledIf(canEdit);
 }
 
 void StepCommands::add(StepKind kind) {

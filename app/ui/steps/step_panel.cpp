@@ -89,7 +89,8 @@ void StepPanel::refresh() {
     for (std::size_t i = 0; i < cards_.size(); ++i)
         cards_[i]->refresh(times.size() == cards_.size() ? std::optional(times[i]) : std::nullopt,
                            failure.index == int(i) ? failure.cause : QString());
-    if (const auto followed = std::exchange(followed_, {}))
+    // A swap of equal steps changes nothing, so its card may be gone by now.
+    if (const auto followed = std::exchange(followed_, {}); followed && followed->first < std::ssize(cards_))
         cards_.at(followed->first)->findChild<QToolButton*>(followed->second)->setFocus();
 }
 

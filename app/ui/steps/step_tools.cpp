@@ -65,18 +65,23 @@ void StepTools::ask(const QString& instruction, PointerTool::Gesture gesture,
 }
 
 void StepTools::straighten() {
+    pointer_->finish();
+    // In another pane, the line would be that of other steps or of another image.
+    const bool showsItAlone = !crop_->framing();
+    if (showsItAlone)
+        viewModel_.beginEditing(0);
     ask(tr("Drag along a line that should be level or upright."), PointerTool::Gesture::Line,
-        [this](const ScenePane& pane, QLineF line) {
+        [this](const ScenePane&, QLineF line) {
             if (crop_->framing())
                 return crop_->edit([&](Framing& framing) { framing.level(line); });
             Document& document = *images_.current();
             Framing framing = Framing::last(document.steps().recipe(), document.image().file.info.size);
-            // A line on the original is measured before any tilt.
-            if (pane.content.picture == document.original())
-                framing.setTilt(0);
             framing.level(line);
             document.steps().set(framing.recipe());
         });
+    if (showsItAlone)
+        connect(pointer_, &PointerTool::finished, &viewModel_, &ViewModel::endEditing,
+                Qt::SingleShotConnection);
 }
 
 void StepTools::pickGrey(int index) {

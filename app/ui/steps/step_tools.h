@@ -18,13 +18,13 @@ public:
     void crop(std::optional<int> index = {});
     void straighten();
     void pickGrey(int index);
-    /// Asks for a gesture, with an instruction that stays until it is made.
-    void ask(const QString& instruction, PointerTool::Gesture gesture, const PointerTool::Receiver& receiver);
-
     void finish();
     void cancel();
 
 private:
+    /// Asks for a gesture, with an instruction that stays until it is made.
+    void ask(const QString& instruction, PointerTool::Gesture gesture, const PointerTool::Receiver& receiver);
+
     ImageSet& images_;
     ViewModel& viewModel_;
     NoticeBar& notices_;

@@ -16,7 +16,7 @@ namespace texelview {
 namespace {
 
 class OpenGlPresenter : public QOpenGLWidget, public Presenter, private QOpenGLFunctions {
-    Q_DECLARE_TR_FUNCTIONS(GlCanvas)
+    Q_DECLARE_TR_FUNCTIONS(OpenGlPresenter)
 
 public:
     explicit OpenGlPresenter(PresenterClient& client) : client_(client) {}

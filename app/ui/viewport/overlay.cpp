@@ -109,7 +109,7 @@ private:
         const double below = area.bottom() - image.bottom() - box.height();
         // Only their labels tell the panes of a grid apart, so those must stay readable.
         const double least =
-            scene_.view.mode == ViewMode::Grid ? 0.8 * box.width() : std::min(70 * unit_, box.width());
+            scene_.view.mode == ViewMode::Grid ? box.width() : std::min(70 * unit_, box.width());
         double inset = 0;
         double top = image.top();
         if (above >= 0)
@@ -215,8 +215,9 @@ private:
         painter_.setRenderHint(QPainter::Antialiasing, false);
         if (options_.cursor && scene_.panes.size() > 1 &&
             pane.area != scene_.panes[pane.area == scene_.panes[0].area].area) {
-            const QPointF at =
-                pane.toFrame({options_.cursor->x() * own.width, options_.cursor->y() * own.height}).toPoint();
+            const QPointF at = pane.toFrame({options_.cursor->x() * own.width + pane.content.shift.x,
+                                             options_.cursor->y() * own.height + pane.content.shift.y})
+                                   .toPoint();
             outlined(Qt::white, [&] {
                 for (const QPointF way : {QPointF(1, 0), QPointF(-1, 0), QPointF(0, 1), QPointF(0, -1)})
                     painter_.drawLine(at + way * 4 * unit_, at + way * 11 * unit_);

@@ -61,8 +61,7 @@ void PointerTool::paint(QPainter& painter) const {
     painter.setBrush(Qt::NoBrush);
     for (const QPen& pen : {QPen(QColor(0, 0, 0, 140), 4 * unit), QPen(QColor(0xffd24a), 1.5 * unit)}) {
         painter.setPen(pen);
-        gesture_ == Gesture::Line ? painter.drawLine(*drag_)
-                                  : painter.drawRect(QRectF(drag_->p1(), drag_->p2()));
+        painter.drawLine(*drag_);
     }
 }
 

@@ -9,7 +9,7 @@ class PointerTool : public QObject {
     Q_OBJECT
 
 public:
-    enum class Gesture { Click, Line, Box };
+    enum class Gesture { Click, Line };
     /// The line is in the pixels of the pane's image.
     using Receiver = std::function<void(const ScenePane& pane, QLineF line)>;
 

@@ -6,7 +6,7 @@
 
 namespace texelview {
 
-/// What a canvas needs from the view that it paints for.
+/// What a presenter needs from the view that it paints for.
 class PresenterClient {
 public:
     virtual const RenderedFrame& frame() const = 0;

@@ -113,10 +113,9 @@ ViewInput::Drag ViewInput::dragFor(QPointF point, Qt::KeyboardModifiers modifier
 }
 
 QPointF ViewInput::inFirstImage(const Scene& scene, QPointF point) const {
-    const ScenePane& pane = *scene.paneAt(start_);
+    const QPointF unit = scene.paneAt(start_)->toUnit(point);
     const Size first = scene.panes[0].content.picture.size;
-    return {std::clamp((point.x() - pane.placement.x) / pane.placement.width, 0.0, 1.0) * first.width,
-            std::clamp((point.y() - pane.placement.y) / pane.placement.height, 0.0, 1.0) * first.height};
+    return {std::clamp(unit.x(), 0.0, 1.0) * first.width, std::clamp(unit.y(), 0.0, 1.0) * first.height};
 }
 
 void ViewInput::press(const QMouseEvent& event) {
@@ -160,8 +159,7 @@ void ViewInput::hover(QPointF point) {
     if (!pane)
         return;
     // The middle of the screen's pixel, which is what the frame sampled.
-    const QPointF unit((std::floor(point.x()) + 0.5 - pane->placement.x) / pane->placement.width,
-                       (std::floor(point.y()) + 0.5 - pane->placement.y) / pane->placement.height);
+    const QPointF unit = pane->toUnit({std::floor(point.x()) + 0.5, std::floor(point.y()) + 0.5});
     viewModel_.setCursor(QRectF(0, 0, 1, 1).contains(unit) ? std::optional(unit) : std::nullopt);
 }
 

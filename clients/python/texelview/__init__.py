@@ -38,7 +38,10 @@ def show(array: object, name: str = "image", values: Literal["data", "linear", "
 
 def update(name: str, array: object, x: int = 0, y: int = 0) -> None:
     """Replaces a rectangle of an image, from column `x` and row `y`, with an array of its type."""
-    at = (operator.index(x), operator.index(y))
+    try:
+        at = (operator.index(x), operator.index(y))
+    except TypeError:
+        raise Error(f"x and y must be whole numbers, not {x!r} and {y!r}") from None
     if not all(0 <= each < 2**31 for each in at):
         raise Error(f"{x}, {y} lies outside the image")
     text, pixels = _encoded(name), pixels_of(array)
