@@ -15,10 +15,6 @@ struct Text {
     Q_DECLARE_TR_FUNCTIONS(Variants)
 };
 
-QString capitalised(QString word) {
-    return capitalized(word);
-}
-
 QString wordsFor(const Step& step, const ParameterInfo& parameter) {
     const ParameterValue value = step.get(parameter.name);
     if (parameter.type == ParameterType::Choice)
@@ -72,9 +68,9 @@ QStringList distinctionsOf(const std::vector<io::Recipe>& recipes) {
                       step.get(parameter.name) == step.get(std::prev(&parameter)->name)))
                     own << wordsFor(step, parameter);
             if (differs([](const Step& each) { return each.filter; }))
-                own << capitalised(engineWords(filterNames[int(step.filter)]));
+                own << capitalized(engineWords(filterNames[int(step.filter)]));
             if (differs([](const Step& each) { return each.edge; }))
-                own << capitalised(engineWords(edgeNames[int(step.edge)]));
+                own << capitalized(engineWords(edgeNames[int(step.edge)]));
             // Those that have no steps at all are the source, and need not make the others name theirs.
             const bool isInAll =
                 std::ssize(others) == std::ranges::count(all, false, &std::vector<Step>::empty);
