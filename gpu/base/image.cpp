@@ -1,5 +1,6 @@
 #include "texel/image.h"
 
+#include "base/last_copy.h"
 #include "base/pixel_memory.h"
 #include "math/stored_numbers.h"
 #include "texel/error.h"
@@ -125,7 +126,7 @@ Image Image::frozen() && {
 }
 
 Image Image::thawed() && {
-    Image image = isSoleOwner() ? std::move(*this) : clone();
+    Image image = isSoleOwner() && detail::isLastCopy(pixels_) ? std::move(*this) : clone();
     image.isFrozen_ = false;
     return image;
 }

@@ -1,5 +1,6 @@
 #include "texel/engine.h"
 
+#include "base/last_copy.h"
 #include "plan/backend.h"
 #include "texel/error.h"
 #include "texel/pipeline.h"
@@ -146,7 +147,7 @@ Surface Engine::update(Surface&& surface, const Image& patch, Point at) const {
     data->backend = backend_;
     data->format = old.format;
     data->origin = old.origin;
-    const bool isLastCopy = Access::shared(surface).use_count() == 1 && old.plane.use_count() == 1;
+    const bool isLastCopy = detail::isLastCopy(Access::shared(surface)) && detail::isLastCopy(old.plane);
     const bool needsNoCopy = patch.size() == surface.size() &&
                              (capabilities().hasOwnMemory ? !needsTiles(patch.size()) : patch.isFrozen());
     // A program may be waiting for this, so it does not queue behind steps.
