@@ -3,6 +3,7 @@
 #include "app/files.h"
 #include "app/program.h"
 #include "io/color/icc_profile.h"
+#include "io/layered_exr.h"
 #include "io/metadata/exif.h"
 #include "io/qt_image.h"
 #include "io/recipes/step_text.h"
@@ -270,6 +271,23 @@ private slots:
         QCOMPARE((QList{files.image("results/1.png").width(), files.image("results/2.png").width(),
                         files.image("results/3.png").width()}),
                  (QList{80, 40, 160}));
+    }
+
+    void aBatchReadsTheLayerThatIsShown() {
+        const Files files;
+        for (const int frame : {1, 2})
+            writeLayeredExr(files.filePath(QString("%1.exr").arg(frame)),
+                            {"R", "G", "B", "diffuse.R", "diffuse.G", "diffuse.B"},
+                            [=](const QString& channel, int, int) {
+                                return channel.startsWith("diffuse") ? float(frame) / 4 : 9;
+                            });
+        Driver user({.settings = {.backend = {BackendKind::Cpu}, .read = {.layer = "diffuse"}}});
+        QVERIFY(user.open({files.filePath("1.exr")}));
+        ExportDialog dialog(nullptr, user.workspace().images, {}, {}, true);
+        dialog.accept();
+        QTRY_VERIFY_WITH_TIMEOUT(dialog.findChild<QPushButton*>("accept")->isEnabled(), 60000);
+        QCOMPARE(files.image("results/1.exr").number(0, 0, 0), 0.25);
+        QCOMPARE(files.image("results/2.exr").number(0, 0, 0), 0.5);
     }
 
     void aScreenshotIsTrimmedAsItsPreviewShows() {

@@ -63,6 +63,13 @@ private slots:
         QVERIFY(user.shows(1, engine.process(image, steps)));
         QVERIFY(user.text("statusTime").startsWith("Last run"));
 
+        const double lastRun = user.workspace().images.current()->lastRun().milliseconds;
+        for (const ViewMode mode : {ViewMode::Wipe, ViewMode::SideBySide}) {
+            user.workspace().viewModel.chooseMode(mode);
+            QVERIFY(user.settle());
+            QCOMPARE(user.workspace().images.current()->lastRun().milliseconds, lastRun);
+        }
+
         user.press(Qt::CTRL | Qt::Key_Z);
         QCOMPARE(user.steps().steps()[0].values[0], 2.0);
         user.press(Qt::CTRL | Qt::SHIFT | Qt::Key_Z);

@@ -102,6 +102,16 @@ private slots:
                                  withSmallArrays(engine).process(test_images::checkerboard({3, 701}), steps));
     }
 
+    void aSpectrumLeftToTheHostCanBeCancelled() {
+        FETCH_ENGINE();
+        const std::vector steps{makeStep(stepKindNamed("spectrum"))};
+        const std::stop_source stop;
+        stop.request_stop();
+        const Engine tiled = withSmallArrays(engine);
+        const Surface source = tiled.upload(test_images::checkerboard({233, 171}));
+        QVERIFY_THROWS_EXCEPTION(Cancelled, tiled.run(source, steps, {.stop = stop.get_token()}));
+    }
+
     void metricsAreThoseOfTheWhole() {
         FETCH_ENGINE();
         const Engine tiled = withSmallArrays(engine);

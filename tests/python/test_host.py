@@ -22,6 +22,24 @@ class Foreign:
         self.__dlpack_device__ = array.__dlpack_device__
 
 
+def write_placed_exr(path, left, side=20):
+    """A grey square in the top rows of a display window of 100 by 100, uncompressed."""
+    attributes = (
+        (b"channels", b"chlist", b"Y\0" + struct.pack("<4i", 2, 0, 1, 1) + b"\0"),
+        (b"compression", b"compression", b"\0"),
+        (b"dataWindow", b"box2i", struct.pack("<4i", left, 0, left + side - 1, side - 1)),
+        (b"displayWindow", b"box2i", struct.pack("<4i", 0, 0, 99, 99)),
+    )
+    header = struct.pack("<2i", 20000630, 2)
+    for name, kind, value in attributes:
+        header += name + b"\0" + kind + b"\0" + struct.pack("<i", len(value)) + value
+    header += b"\0"
+    rows = [struct.pack(f"<2i{side}f", y, 4 * side, *[0.5] * side) for y in range(side)]
+    offsets = (len(header) + 8 * side + y * len(rows[0]) for y in range(side))
+    with open(path, "wb") as file:
+        file.write(header + struct.pack(f"<{side}Q", *offsets) + b"".join(rows))
+
+
 class HostTest(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
@@ -126,6 +144,14 @@ class LifeTest(unittest.TestCase):
             texelview.screenshot(f"{folder}/shot.npy")
             shot = np.load(f"{folder}/shot.npy")
         self.assertEqual(list(shot[shot.shape[0] // 2, shot.shape[1] // 2, :3]), [200] * 3)
+
+    def test_open_files_are_measured_where_their_data_windows_put_them(self):
+        with tempfile.TemporaryDirectory() as folder:
+            write_placed_exr(f"{folder}/a.exr", 10)
+            write_placed_exr(f"{folder}/b.exr", 15)
+            start_viewer(self.addCleanup, "--backend", "cpu", f"{folder}/a.exr", f"{folder}/b.exr")
+            texelview.screenshot(f"{folder}/shot.png")
+            self.assertEqual(texelview.measure("a.exr", "b.exr")["differing_pixels"], 2 * 5 * 20)
 
     def test_a_viewer_that_closes_raises(self):
         viewer = start_viewer(self.addCleanup, "--backend", "cpu")

@@ -4,6 +4,8 @@
 
 #include <texel/error.h>
 
+#include <utility>
+
 namespace texelview {
 
 using namespace texel;
@@ -133,11 +135,13 @@ void Document::receive(const Evaluator::Progress& progress, bool isLatest) {
         linedUp_ = progress.linedUp;
     if (progress.original) {
         original_ = progress.original;
-
     } else if (progress.preview) {
         result_ = progress.preview;
     } else {
-        lastRun_ = progress.run;
+        // A result that was still there took no run.
+        const double earlier = std::exchange(lastRun_, progress.run).milliseconds;
+        if (lastRun_.milliseconds == 0)
+            lastRun_.milliseconds = earlier;
         result_ = DisplayImage::of(lastRun_.surface);
         isCurrent_ = isLatest && !stopBefore_;
     }
