@@ -51,6 +51,12 @@ TEXEL_SHARED Rgba unpremultiply(Rgba p) {
 #endif
 }
 
+/// Weights sum to 1 only within rounding, which must not make an opaque image count as transparent. This
+/// margin is half of a 16-bit level.
+TEXEL_SHARED Rgba settleAlpha(Rgba p) {
+    return {p.r, p.g, p.b, p.a > 1 - 0x1p-17F && p.a < 1 + 0x1p-17F ? 1 : p.a};
+}
+
 /// What divides a premultiplied colour, in which light under an alpha of 0 is real, as a flame's is.
 TEXEL_SHARED float lightAlpha(Rgba p) {
     return p.a > 0 ? p.a : 1;

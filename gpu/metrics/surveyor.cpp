@@ -112,9 +112,12 @@ const PixelErrors& Surveyor::errors() {
         return *errors_;
     using enum PixelErrorSurvey::Sum;
     const auto [sums, largest, places, maxima] = totals(PixelErrorSurvey(false));
-    errors_ = {0, largest, std::int64_t(sums[Differing]), std::int64_t(sums[NonFinite]),
-               // Filtering leaves an opaque float image with an alpha that is 1 but for rounding.
-               sums[Transparent] > 0 && mayBeTransparent() && !holdsData(), sums[OutOfRange] > 0};
+    errors_ = {0,
+               largest,
+               std::int64_t(sums[Differing]),
+               std::int64_t(sums[NonFinite]),
+               sums[Transparent] > 0 && mayBeTransparent() && !holdsData(),
+               sums[OutOfRange] > 0};
     // The square of a tiny error is 0 in floats.
     const double squared = std::max(sums[SquaredError], largest * largest);
     errors_->psnr = 10 * std::log10(double(size().pixels()) * srgbLanes() / squared);

@@ -27,6 +27,8 @@ struct Encoding {
     bool isData = false;
     /// Integers keep their numbers, instead of having 1 for white.
     bool isUnscaled = false;
+    /// Stores of floats go through math::settleAlpha().
+    bool settlesAlpha = false;
 
     /// RGBA of 8 bits, 16 bits and floats, and one channel of floats, have kernels of their own.
     bool hasOwnKernels() const {

@@ -41,6 +41,13 @@ bool computes(const Pass& pass) {
     return !movesPixels(pass) && !picksStored(pass);
 }
 
+/// Its alpha may be a weighted sum. A formula's is whatever was typed.
+bool mixesPixels(const Pass& pass) {
+    if (const auto* filter = std::get_if<Neighbourhood>(&pass.operation))
+        return !filter->picksStored && !filter->seesNonFinite;
+    return std::holds_alternative<Resample>(pass.operation) || std::holds_alternative<Rotate>(pass.operation);
+}
+
 void widen(Format& format) {
     format.hasAlpha = format.mayBeTransparent();
     if (std::exchange(format.channels, 4) >= 3)
@@ -282,6 +289,7 @@ void Planner::chooseEncodings(const Encoding& last) {
     auto remaining = std::ranges::count_if(openPasses(), computes);
     Encoding current = encodingOf(source_, light_);
     Encoding stepInput = current;
+    const bool givesFloatAlpha = !source_.isData() && last.channels % 2 == 0 && traitsOf(last.depth).isFloat;
     for (std::size_t i = settled_; i < plan_.passes.size(); ++i) {
         Pass& pass = plan_.passes[i];
         pass.in = current;
@@ -292,6 +300,7 @@ void Planner::chooseEncodings(const Encoding& last) {
         if (computes(pass))
             current = --remaining == 0 ? last : workingEncoding(staysOneChannel_[i]);
         pass.out = current;
+        pass.out.settlesAlpha = givesFloatAlpha && mixesPixels(pass);
         if (picksStored(pass))
             pass.in.curve = pass.out.curve = TransferCurve::linear();
     }

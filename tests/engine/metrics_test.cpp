@@ -4,6 +4,8 @@
 #include "support/reference_metrics.h"
 #include "support/test_images.h"
 
+#include <texel/statistics.h>
+
 #include <opencv2/core/utility.hpp>
 
 #include <cmath>
@@ -230,6 +232,42 @@ private slots:
             const Step blur = makeStep(StepKind::Blur, {sigma});
             QVERIFY(!measureErrors(engine, a, engine.run(a, {&blur, 1})).hasTransparency);
         }
+    }
+
+    void anAlphaOfOneSurvivesEveryFilter() {
+        FETCH_ENGINE();
+        const auto named = [](const char* name, std::vector<double> values) {
+            return makeStep(stepKindNamed(name), std::move(values));
+        };
+        const std::vector<std::vector<Step>> stacks{
+            {named("blur", {2})},           {named("blur", {30})},
+            {named("sharpen", {2, 10})},    {named("scale", {0.37, 0.02})},
+            {named("scale", {2.3, 2.3})},   {named("straighten", {3})},
+            {named("bilateral", {2, 0.1})}, {named("blur", {2}), named("gain", {2, 0})}};
+        for (const Format& format :
+             {Format{.depth = Depth::F32}, Format{.depth = Depth::F32, .premultiplied = true}}) {
+            const Surface source =
+                engine.upload(flat({297, 161}, {{0.2, 0.4, 3, 1}}, Depth::F32).withFormat(format));
+            for (const auto& steps : stacks) {
+                const Surface result = engine.run(source, steps);
+                const ChannelStatistics alpha = statistics(engine, result).at(3);
+                QVERIFY2(alpha.least == 1 && alpha.most == 1,
+                         std::string(describe(steps[0].kind).name).c_str());
+                QVERIFY(!measureErrors(engine, result, result).hasTransparency);
+            }
+        }
+    }
+
+    void aValueNearOneIsNotTakenForOpaque() {
+        FETCH_ENGINE();
+        const std::vector blur{makeStep(StepKind::Blur, {2})};
+        const auto fourthAfterBlur = [&](double value, SampleMeaning meaning) {
+            const Image source = flat({40, 40}, {{0, 0, 0, value}}, Depth::F32);
+            return engine.process(source.withFormat({.depth = Depth::F32, .meaning = meaning}), blur)
+                .number(20, 20, 3);
+        };
+        COMPARE_NEAR(fourthAfterBlur(65534 / 65535.0, SampleMeaning::Color), 65534 / 65535.0, 1e-6);
+        COMPARE_NEAR(fourthAfterBlur(0.999995, SampleMeaning::Data), 0.999995, 1e-6);
     }
 };
 

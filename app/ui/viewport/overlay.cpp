@@ -118,7 +118,7 @@ private:
             top = image.bottom() + std::min(gap, below);
         else if (beside >= least) {
             // Alone, the image is named elsewhere too, and needs no stump of a label.
-            if (scene_.view.mode == ViewMode::Single && beside < 0.8 * box.width())
+            if (scene_.panes.size() == 1 && beside < 0.8 * box.width())
                 return;
             box.setWidth(std::min(box.width(), beside));
             inset = -box.width() - gap;

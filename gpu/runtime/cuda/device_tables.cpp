@@ -114,7 +114,8 @@ KernelInput DeviceTables::source(const detail::Plane& plane, const detail::Encod
 
 KernelOutput DeviceTables::target(const detail::Plane& plane, const detail::Encoding& encoding) {
     const Curve c = curve(encoding.curve)->curve;
-    return {layoutOf(encoding), arrayOf(plane).surface, plane.size, c, inverseOf(c, float(encoding.unit()))};
+    return {layoutOf(encoding),   arrayOf(plane).surface, plane.size, c, inverseOf(c, float(encoding.unit())),
+            encoding.settlesAlpha};
 }
 
 Program DeviceTables::program(const detail::Pass& pass, std::span<const detail::PlanePtr> operands) {

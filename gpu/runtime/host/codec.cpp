@@ -128,6 +128,8 @@ RowEncoder::RowEncoder(const Encoding& encoding) : encoding_(encoding) {
 }
 
 void RowEncoder::operator()(Rgba* pixels, int count, void* stored) const {
+    if (encoding_.settlesAlpha)
+        std::transform(pixels, pixels + count, pixels, [](Rgba p) { return math::settleAlpha(p); });
     if (encode_ && !encoding_.curve.tables())
         return encode_(pixels, count, {formula_ ? &*formula_ : nullptr, encoding_.straight}, stored);
     if (encoding_.straight)

@@ -136,6 +136,8 @@ inline __device__ __noinline__ void storeAnyLayout(const KernelOutput& target, i
 
 /// A working pixel, with any NaN and infinity.
 __device__ inline void writeAnyEncoding(const KernelOutput& target, int x, int y, Rgba p) {
+    if (target.settlesAlpha)
+        p = math::settleAlpha(p);
     if (target.straight)
         p = math::unpremultiply(p);
     if (!target.hasOwnKernels)

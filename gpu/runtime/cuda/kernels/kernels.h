@@ -86,6 +86,8 @@ struct KernelOutput : SampleLayout {
     Size size;
     Curve curve;
     LevelFormula levels;
+    /// As in detail::Encoding.
+    bool settlesAlpha;
 };
 
 /// Some rows of a neighbourhood step's work. Its kernel reads with a TileReader, and writes with write().

@@ -144,6 +144,8 @@ __device__ __forceinline__ Texel<D> levelsOf(const LevelFormula& formula, Rgba s
 template <Depth D>
 __device__ __forceinline__ Texel<D> encode(const KernelOutput& target, Rgba pixel) {
     if constexpr (D == Depth::F32) {
+        if (target.settlesAlpha)
+            pixel = math::settleAlpha(pixel);
         const Rgba p = target.straight ? math::unpremultiply(pixel) : pixel;
         return {p.r, p.g, p.b, p.a};
     } else {
