@@ -190,6 +190,8 @@ struct WriteOptions {
     std::optional<std::int64_t> maxBytes;
     /// Embeds a profile even for sRGB, which otherwise goes without saying.
     bool tagsSrgb = false;
+    /// For an image that is still being computed; see texel::InPlaceRun. It is called before rows are read.
+    std::function<int(int count)> finishRows;
 };
 
 /// The depth nearest to `wanted` that the format named by the path's extension holds.

@@ -36,6 +36,8 @@ enum Holds : unsigned {
     Lossy = 4096,
     OnlyLossy = 8192,
     ChromaChoice = 16384,
+    /// Its encoder calls finishRows(). That pays where the disk, and not the encoding, takes the time.
+    RowsInOrder = 32768,
 };
 
 template <typename... Depths>
@@ -69,7 +71,7 @@ constexpr Writer writers[] = {
     {"jpg jpeg", "JPEG", writeJpeg, setOf(U8),
      photo | Grey | Resolution | Comment | Iptc | Lossy | OnlyLossy | ChromaChoice, 0, 65500},
     {"tif tiff", "TIFF", writeTiff, everyDepth,
-     photo | Alpha | Grey | DataBands | Resolution | Iptc | GeoTags},
+     photo | Alpha | Grey | DataBands | Resolution | Iptc | GeoTags | RowsInOrder},
     {"webp", "WebP", writeWebp, setOf(U8), photo | Alpha | Lossy, 24, 16383},
     {"avif", "AVIF", writeAvif, setOf(U8, U16), photo | Alpha | Grey | Lossy | ChromaChoice, 36, 32768,
      16384 * 16384},
@@ -204,6 +206,8 @@ QStringList encodeInto(AtomicFile& file, const Writer& writer, const texel::Imag
                        const Metadata& metadata, const WriteOptions& options) {
     if (!writer.holds(image.format().depth, image.format().isData()))
         throw texel::Error(std::string(writer.title) + " cannot hold pixels of this depth");
+    if (options.finishRows && !(writer.holds(RowsInOrder) && image.stride() == image.rowBytes()))
+        options.finishRows(image.height());
     const texel::Image ready = forEncoder(writer, image);
     Metadata embedded = options.strip            ? stripped(metadata)
                         : options.stripsLocation ? withoutLocation(metadata)

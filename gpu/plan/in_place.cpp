@@ -1,12 +1,15 @@
-// Steps that write their result over their source, a band at a time.
+#include "texel/in_place.h"
+
 #include "plan/backend.h"
 #include "plan/plan.h"
-#include "texel/pipeline.h"
 
 #include <algorithm>
 #include <utility>
 
 namespace texel {
+
+using detail::Access;
+
 namespace {
 
 /// The height of the bands in which the result can replace the source, if it can and that is worth it.
@@ -30,29 +33,45 @@ std::optional<int> bandHeight(const Image& source, std::span<const Step> steps, 
 
 } // namespace
 
-Image Engine::process(Image&& source, std::span<const Step> steps, const RunOptions& options) const {
+InPlaceRun::InPlaceRun(const Engine& engine, Image&& source, std::span<const Step> steps,
+                       const RunOptions& options)
+    : engine_(engine), steps_(steps.begin(), steps.end()), options_(options), pipeline_(engine, 0) {
     const std::optional<int> rows =
-        capabilities().hasOwnMemory ? std::nullopt : bandHeight(source, steps, options);
-    if (!rows)
-        return process(std::as_const(source), steps, options);
-
-    Image image = std::move(source).thawed();
-    const Surface whole =
-        detail::Access::surface(*this, backend_->begin()->upload(image), image.format(), image.origin());
-    Pipeline pipeline(*this, 0);
-    RunOptions band = options;
-    // A band is written once the next, which is the last to read its rows, has been computed.
-    Image waiting;
-    for (int top = 0; top < image.height(); top += *rows) {
-        band.region = {0, top, image.width(), std::min(*rows, image.height() - top)};
-        const Surface result = pipeline.run(whole, steps, band).surface;
-        if (waiting)
-            image.paste(waiting, {0, top - *rows});
-        waiting = backend_->begin()->download(*detail::Access::data(*this, result).plane,
-                                              Rect::of(result.size()), result.format());
+        engine.capabilities().hasOwnMemory ? std::nullopt : bandHeight(source, steps, options);
+    if (!rows) {
+        image_ = engine.process(std::as_const(source), steps, options);
+        finished_ = image_.height();
+        return;
     }
-    image.paste(waiting, {0, image.height() - waiting.height()});
-    return image.withFormat(waiting.format());
+    bandHeight_ = *rows;
+    const Image pixels = std::move(source).thawed();
+    source_ = Access::surface(engine, Access::backend(engine).begin()->upload(pixels), pixels.format(),
+                              pixels.origin());
+    image_ = pixels.withFormat(detail::makePlan(pixels.size(), pixels.format(), {}, steps, options).format);
+}
+
+int InPlaceRun::finishRows(int count) {
+    while (finished_ < std::min(count, image_.height())) {
+        const int top = finished_ + waiting_.height();
+        Image next;
+        if (top < image_.height()) {
+            options_.region = {0, top, image_.width(), std::min(bandHeight_, image_.height() - top)};
+            const Surface band = pipeline_.run(source_, steps_, options_).surface;
+            next = Access::backend(engine_).begin()->download(*Access::data(engine_, band).plane,
+                                                              Rect::of(band.size()), band.format());
+        }
+        if (waiting_)
+            image_.paste(waiting_, {0, finished_});
+        finished_ = top;
+        waiting_ = std::move(next);
+    }
+    return finished_;
+}
+
+Image Engine::process(Image&& source, std::span<const Step> steps, const RunOptions& options) const {
+    InPlaceRun run(*this, std::move(source), steps, options);
+    run.finishRows(run.image().height());
+    return run.image();
 }
 
 } // namespace texel

@@ -24,6 +24,33 @@ class SizesTest : public QObject {
 private slots:
     void initTestCase_data() { engines::addBackendRows(); }
 
+    void everyOutputWaitsForItsRows() {
+        FETCH_ENGINE();
+        const Files files;
+        const QByteArray backend = onCuda ? " --backend cuda" : " --backend cpu";
+        const Image source = numbered({3001, 2807});
+        files.add("in.tif", source);
+        const Image expected = engine.process(source, std::array{makeStep(StepKind::Blur, {2})});
+        for (const QByteArray name : {"out.tif", "out.bmp", "out.png"}) {
+            QCOMPARE(Run(files, "process in.tif --blur 2 -o " + name + backend).outcome(), "0");
+            QVERIFY2(test_images::samePixels(files.image(name), expected), name);
+        }
+
+        // These results are changed once more on their way out: flattened, and scaled to integers.
+        const Image floats =
+            test_images::hostile({1500, 1500}, {.depth = Depth::F32, .premultiplied = true}, 3);
+        files.add("light.exr", floats);
+        files.add("data.npy", floats.withFormat({.depth = Depth::F32, .meaning = SampleMeaning::Data}));
+        for (const auto& [input, output] :
+             {std::pair<QByteArray, QByteArray>{"light.exr", "jpg"}, {"data.npy", "tif --depth 16"}}) {
+            for (const QByteArray& command :
+                 {input + " --blur 1 -o soft-" + input, "soft-" + input + " -o twice." + output,
+                  input + " --blur 1 -o once." + output})
+                QCOMPARE(Run(files, "process " + command + backend).outcome(), "0");
+            QVERIFY2(files.bytes("once." + output.left(3)) == files.bytes("twice." + output.left(3)), input);
+        }
+    }
+
     void goAllTheWay_data() {
         QTest::addColumn<QSize>("dimensions");
         QTest::newRow("wider than a GL texture") << QSize(40000, 8);

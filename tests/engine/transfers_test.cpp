@@ -2,6 +2,7 @@
 #include "engine/trials.h"
 #include "support/engines.h"
 
+#include <texel/in_place.h>
 #include <texel/pipeline.h>
 
 using namespace trials;
@@ -35,6 +36,20 @@ private slots:
             const Image result = engine.process(std::move(own), steps);
             QVERIFY(samePixels(result, engine.process(large_, steps)));
             QCOMPARE(result.row(0) == pixels, !onCuda && edge != Edge::Wrap);
+        }
+    }
+
+    void finishedRowsAreThoseOfTheResult() {
+        FETCH_ENGINE();
+        const std::vector steps{makeStep(StepKind::Blur, {3})};
+        const Image expected = engine.process(large_, steps);
+        InPlaceRun run(engine, large_.clone(), steps);
+        QVERIFY(run.image().format() == expected.format());
+        QCOMPARE(run.finishRows(1) < large_.height(), !onCuda);
+        for (const int count : {1, 700, 300, large_.height() - 1, large_.height()}) {
+            const Rect done{0, 0, large_.width(), run.finishRows(count)};
+            QVERIFY(done.height >= count);
+            QVERIFY(samePixels(run.image().part(done).clone(), expected.part(done).clone()));
         }
     }
 

@@ -33,6 +33,11 @@ struct EncodeJob {
                        image.format().channels, channels, stored);
     }
 
+    /// An encoder that holds RowsInOrder asks for rows before it reads them. Gives how many it may read.
+    int finishRows(int count) const {
+        return options.finishRows ? options.finishRows(count) : image.height();
+    }
+
     /// For formats that can be either.
     bool lossless() const { return options.quality.value_or(100) == 100; }
     void checkStop() const {

@@ -7,6 +7,7 @@
 #include "model/batch/fast_decoding.h"
 
 #include <texel/error.h>
+#include <texel/in_place.h>
 #include <texel/memory.h>
 #include <texel/parallel.h>
 
@@ -120,18 +121,21 @@ QString convert(const Conversion& conversion, const ProcessSettings& given, cons
         engine.require();
         remarks = io::whatIsLeftUnread(file.info, settings.read.frame);
         QString detour;
-        remarks << exportResult(
-            std::move(file), output, settings, [&](Image&& image, const RunOptions& options) {
-                Image result;
-                detour = io::namingFile(input, [&] {
-                    return engine.use({info.size, size}, [&](const Engine& chosen) {
-                        // The CPU may have to take over from a GPU, so only it may use the source up.
-                        result = chosen.isCuda() ? chosen.process(image, steps, options)
-                                                 : chosen.process(std::move(image), steps, options);
-                    });
+        std::optional<InPlaceRun> onCpu;
+        ProcessSettings own = settings;
+        own.write.finishRows = [&](int count) { return onCpu ? onCpu->finishRows(count) : size.height; };
+        remarks << exportResult(std::move(file), output, own, [&](Image&& image, const RunOptions& options) {
+            Image result;
+            detour = io::namingFile(input, [&] {
+                return engine.use({info.size, size}, [&](const Engine& chosen) {
+                    // The CPU may have to take over from a GPU, so only it may use the source up.
+                    result = chosen.isCuda()
+                                 ? chosen.process(image, steps, options)
+                                 : onCpu.emplace(chosen, std::move(image), steps, options).image();
                 });
-                return result;
             });
+            return result;
+        });
         remarks << detour;
     });
     return remarks.join(' ').trimmed();

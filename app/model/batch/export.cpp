@@ -127,7 +127,6 @@ QStringList keepWhatIsTrue(io::Metadata& metadata, Rect before, const Image& res
 
 PreparedResult prepareResult(io::ImageFile file, const Path& output, const ProcessSettings& settings,
                              const Processor& process) {
-
     const Rect place = placeOf(file.image);
     const StepEffects effects = effectsOf(place.size(), settings.recipe.steps);
     const Format source = effects.lastSpectrum
@@ -153,6 +152,8 @@ PreparedResult prepareResult(io::ImageFile file, const Path& output, const Proce
                             .depth = flattens ? Depth::F32 : depthForSteps(source, depth, effects),
                             .stop = settings.read.stop,
                             .asRgba = flattens});
+    if (settings.write.finishRows && (flattens || result.format().depth != depth))
+        settings.write.finishRows(result.height());
     if (flattens)
         result = Engine::cpu().process(io::Flattener(result, settings.write.background).whole(), {},
                                        {.depth = depth});

@@ -31,6 +31,31 @@ void writeMetadata(const TiffHandle& tiff, const EncodeJob& job) {
     attach(TIFFTAG_GPSIFD, exif.gps);
 }
 
+/// Writes those that are finished, so that the disk works on them while the next are computed.
+void writeStrips(const TiffHandle& tiff, const EncodeJob& job, const Bands& strips) {
+    const std::size_t rowBytes = job.rowBytes();
+    std::vector<std::vector<std::uint8_t>> packed(threadCount());
+    for (int first = 0; first < strips.count();) {
+        const int finished = job.finishRows(strips.bottom(first));
+        const int end = finished < job.image.height() ? finished / strips.rows : strips.count();
+        parallelInOrder(
+            end - first,
+            [&](int index, int worker) {
+                job.checkStop();
+                const int top = strips.top(first + index);
+                const int bottom = strips.bottom(first + index);
+                packed[worker].resize(rowBytes * (bottom - top));
+                for (int y = top; y < bottom; ++y)
+                    job.packRow(y, &packed[worker][rowBytes * (y - top)]);
+            },
+            [&](int index, int worker) {
+                tiff.check(TIFFWriteRawStrip(tiff.get(), first + index, packed[worker].data(),
+                                             tmsize_t(packed[worker].size())) >= 0);
+            });
+        first = end;
+    }
+}
+
 } // namespace
 
 void writeTiff(const EncodeJob& job) {
@@ -59,19 +84,7 @@ void writeTiff(const EncodeJob& job) {
         set(tiff, TIFFTAG_EXTRASAMPLES, job.channelCount() - 1, bands.data());
     writeMetadata(tiff, job);
 
-    std::vector<std::vector<std::uint8_t>> packed(threadCount());
-    parallelInOrder(
-        strips.count(),
-        [&](int strip, int worker) {
-            job.checkStop();
-            packed[worker].resize(rowBytes * (strips.bottom(strip) - strips.top(strip)));
-            for (int y = strips.top(strip); y < strips.bottom(strip); ++y)
-                job.packRow(y, &packed[worker][rowBytes * (y - strips.top(strip))]);
-        },
-        [&](int strip, int worker) {
-            tiff.check(TIFFWriteRawStrip(tiff.get(), strip, packed[worker].data(),
-                                         tmsize_t(packed[worker].size())) >= 0);
-        });
+    writeStrips(tiff, job, strips);
     tiff.check(TIFFWriteDirectory(tiff.get()));
 }
 
