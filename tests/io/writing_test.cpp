@@ -16,13 +16,13 @@ using namespace texelview::io;
 using namespace texelview::io::test;
 using enum texel::Depth;
 
-static std::function<void()> onSync;
+/// Gives the error that the disk should report, or 0.
+static std::function<int()> onSync;
 
 /// Takes the C library's place.
 extern "C" int fdatasync(int descriptor) {
-    if (onSync)
-        onSync();
-    return fsync(descriptor);
+    errno = onSync ? onSync() : 0;
+    return errno == 0 ? fsync(descriptor) : -1;
 }
 
 class WritingTest : public QObject {
@@ -54,10 +54,26 @@ class WritingTest : public QObject {
 private slots:
     void aNewFileIsOnTheDiskBeforeItHasAName() {
         std::optional<bool> hadName;
-        onSync = [&] { hadName = QFile::exists(path("synced")); };
+        onSync = [&] {
+            hadName = QFile::exists(path("synced"));
+            return 0;
+        };
         writeFile(path("synced"), "text", false);
         onSync = nullptr;
         QVERIFY(hadName == false && QFile::exists(path("synced")));
+    }
+
+    void aFailureThatOnlyAnEarlySyncSeesKeepsTheOldFile() {
+        writeFile(path("large"), "old", false);
+        int syncs = 0;
+        onSync = [&] { return ++syncs == 1 ? ENOSPC : 0; };
+        const QString failure = failureOf([&] { writeFile(path("large"), QByteArray(9 << 20, 'x'), true); });
+        const int untilFailure = syncs;
+        writeFile(path("other"), QByteArray(9 << 20, 'x'), false);
+        onSync = nullptr;
+        QCOMPARE(failure, path("large") + ": the disk is full");
+        QCOMPARE(contentsOf(path("large")), "old");
+        QCOMPARE(syncs - untilFailure, 2);
     }
 
     void init() { folder_ = std::make_unique<QTemporaryDir>(); }

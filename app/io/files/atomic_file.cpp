@@ -27,6 +27,11 @@ namespace fs = std::filesystem;
                                       : "cannot write: " + std::generic_category().message(code));
 }
 
+void syncToDisk(int descriptor) {
+    if (fdatasync(descriptor) != 0 && errno != EINVAL)
+        fail();
+}
+
 /// Where the bytes go: writing through a symbolic link keeps the link.
 fs::path checkedTarget(const Path& path, bool overwrite) {
     std::error_code error;
@@ -98,6 +103,8 @@ QByteArray AtomicFile::contents() const {
 }
 
 AtomicFile::~AtomicFile() {
+    // Waits for it, as it uses the descriptor.
+    earlySync_ = {};
     close(descriptor_);
     if (!temporary_.isEmpty())
         unlink(temporary_.constData());
@@ -113,10 +120,20 @@ void AtomicFile::writeAt(std::int64_t offset, const void* data, std::size_t coun
             fail();
     }
     const std::int64_t before = std::exchange(size_, std::max(size_, offset + std::int64_t(count)));
-    // The disk can start on a large file now, which leaves commit() less to wait for.
+    // The disk can start on a large file now, which leaves commit() less to wait for. Only
+    // asking for write-back would leave the bytes in the disk's own cache.
     constexpr std::int64_t piece = 4 << 20;
-    if (size_ / piece > before / piece)
-        sync_file_range(descriptor_, 0, size_ / piece * piece, SYNC_FILE_RANGE_WRITE);
+    const bool isSyncing =
+        earlySync_.valid() && earlySync_.wait_for(std::chrono::seconds(0)) == std::future_status::timeout;
+    if (size_ / piece > before / piece && !isSyncing) {
+        finishEarlySync();
+        earlySync_ = std::async(syncToDisk, descriptor_);
+    }
+}
+
+void AtomicFile::finishEarlySync() const {
+    if (earlySync_.valid())
+        earlySync_.get();
 }
 
 bool AtomicFile::linkAs(const QByteArray& name) const {
@@ -136,8 +153,8 @@ bool AtomicFile::takeFreeName() {
 void AtomicFile::commit() {
     // Otherwise a power cut can leave a name on an empty file, which --skip-existing would take for done.
     // Network file systems also report a full disk no sooner than here.
-    if (fdatasync(descriptor_) != 0 && errno != EINVAL)
-        fail();
+    finishEarlySync();
+    syncToDisk(descriptor_);
     if (takeFreeName())
         return;
     if (struct stat old{}; stat(target_.constData(), &old) == 0) {

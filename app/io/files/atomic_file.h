@@ -5,6 +5,7 @@
 #include <QByteArray>
 
 #include <cstdint>
+#include <future>
 
 namespace texelview::io {
 
@@ -35,6 +36,7 @@ public:
     void commit();
 
 private:
+    void finishEarlySync() const;
     bool linkAs(const QByteArray& name) const;
     /// False if the name is taken.
     bool takeFreeName();
@@ -45,6 +47,8 @@ private:
     QByteArray temporary_;
     int descriptor_ = -1;
     std::int64_t size_ = 0;
+    /// Linux reports a failed write to one sync only, so this one's outcome counts too.
+    std::shared_future<void> earlySync_;
 };
 
 } // namespace texelview::io

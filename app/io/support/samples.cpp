@@ -58,6 +58,8 @@ void spread(const SampleLayout& layout, const Sample* in, int width, Sample* out
             out[0] = out[1] = out[2] = inverted ? Sample(opaque<Sample> - in[0]) : in[0];
             out[3] = alpha ? in[1] : opaque<Sample>;
         }
+    } else if (channels == 4 && (layout.alpha || layout.colors == 4)) {
+        std::memcpy(out, in, std::size_t(width) * 4 * sizeof(Sample));
     } else if (layout.alpha || layout.colors == 4) {
         for (int x = 0; x < width; ++x, in += channels, out += 4)
             std::memcpy(out, in, 4 * sizeof(Sample));
