@@ -118,7 +118,8 @@ private:
             top = image.bottom() + std::min(gap, below);
         else if (beside >= least) {
             // Alone, the image is named elsewhere too, and needs no stump of a label.
-            if (scene_.panes.size() == 1 && beside < 0.8 * box.width())
+            if ((view_.mode == ViewMode::Single || view_.mode == ViewMode::Difference) &&
+                beside < box.width())
                 return;
             box.setWidth(std::min(box.width(), beside));
             inset = -box.width() - gap;
