@@ -129,9 +129,12 @@ QString convert(const Conversion& conversion, const ProcessSettings& given, cons
             detour = io::namingFile(input, [&] {
                 return engine.use({info.size, size}, [&](const Engine& chosen) {
                     // The CPU may have to take over from a GPU, so only it may use the source up.
-                    result = chosen.isCuda()
-                                 ? chosen.process(image, steps, options)
-                                 : onCpu.emplace(chosen, std::move(image), steps, options).image();
+                    if (chosen.isCuda()) {
+                        result = chosen.process(image, steps, options);
+                    } else {
+                        onCpu = InPlaceRun(chosen, std::move(image), steps, options);
+                        result = onCpu->image();
+                    }
                 });
             });
             return result;
