@@ -8,12 +8,18 @@
 
 #include <cerrno>
 #include <cstdint>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
 #include <vector>
+
+// CUDA's, which may be built without their conversions to float.
+struct __half;
+struct __nv_bfloat16;
 
 namespace texelview::client {
 
@@ -27,6 +33,8 @@ constexpr std::uint32_t signature = 0x31565854;
 
 enum class Kind : std::uint32_t { Show, Update, Close, Fetch, Measure, Screenshot, Buffer };
 
+enum Flags : std::uint32_t { IsInBuffer = 1, MayReplaceFile = 2 };
+
 /// Followed by its text; and for Show and Update by the pixels without gaps, unless they are in the buffer.
 struct Request {
     std::uint32_t signature = wire::signature;
@@ -37,12 +45,15 @@ struct Request {
     std::int32_t frames = 1, height = 0, width = 0, channels = 0;
     std::int32_t x = 0, y = 0;
     Values values = Values::Data;
-    std::uint32_t isInBuffer = 0;
+    std::uint32_t flags = 0;
 };
+
+/// Missed says that the image is not there, or that an update does not lie within it.
+enum class Outcome : std::uint64_t { Done, Failed, Missed };
 
 /// Followed by so many bytes: the answer, or the cause of the failure.
 struct Reply {
-    std::uint64_t hasFailed = 0;
+    Outcome outcome = Outcome::Done;
     std::uint64_t bytes = 0;
 };
 
@@ -62,16 +73,16 @@ public:
 
 /// Interleaved samples, top row first.
 struct Pixels {
-    /// `Sample` is an integer or a float; any other type of two bytes counts as a half. A `pitch` of 0 means
+    /// `Sample` is an integer, a float, a half or a bfloat16, which is sent as a float. A `pitch` of 0 means
     /// no gaps between the rows.
     template <typename Sample>
     Pixels(const Sample* samples, int width, int height, int channels, std::size_t pitch = 0)
-        : first(samples), rowBytes(sizeof(Sample) * width * channels), stride(pitch > 0 ? pitch : rowBytes) {
-        static_assert(std::is_arithmetic_v<Sample> || sizeof(Sample) == 2, "pass a pointer to one sample");
+        : first(samples), rowBytes(sizeof(Sample) * width * channels), stride(pitch > 0 ? pitch : rowBytes),
+          isBfloat(holdsBfloat<Sample>()) {
         if (!samples || width < 1 || height < 1 || channels < 1 || stride < rowBytes)
             throw Error("pixels need an address, a size, and a pitch that holds a row");
         shape.type[0] = !std::is_integral_v<Sample> ? 'f' : std::is_signed_v<Sample> ? 'i' : 'u';
-        shape.type[1] = char('0' + sizeof(Sample));
+        shape.type[1] = char('0' + (isBfloat ? sizeof(float) : sizeof(Sample)));
         shape.width = width;
         shape.height = height;
         shape.channels = channels;
@@ -80,38 +91,56 @@ struct Pixels {
     const void* first;
     std::size_t rowBytes;
     std::size_t stride;
+    bool isBfloat;
     wire::Request shape;
+
+private:
+    template <typename Sample>
+    static bool holdsBfloat() {
+        if constexpr (std::is_integral_v<Sample> || std::is_same_v<Sample, __half>) {
+            return false;
+        } else if constexpr (std::is_same_v<Sample, __nv_bfloat16>) {
+            return true;
+        } else if constexpr (sizeof(Sample) == 2) {
+            // Each library has its own two types, so they are told apart by what they make of a bfloat16's 1.
+            const std::uint16_t bits = 0x3f80;
+            Sample one{};
+            std::memcpy(static_cast<void*>(&one), &bits, sizeof bits);
+            return static_cast<float>(one) == 1;
+        } else {
+            static_assert(std::is_floating_point_v<Sample>, "pass a pointer to one sample");
+            return false;
+        }
+    }
 };
 
-/// A connection, for one thread at a time. Calls return once the viewer holds the pixels, or throw an Error.
+/// A connection, for one thread at a time. Calls return true once the viewer holds the pixels. Where the
+/// viewer or the image has been closed, or an update lies outside the image, they warn once on stderr and
+/// return false; a viewer that listens later is used. Any other failure throws an Error.
 class Viewer {
 public:
-    explicit Viewer(const std::string& path = wire::socketPath())
-        : socket_(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
-        sockaddr_un address{};
-        address.sun_family = AF_UNIX;
-        path.copy(address.sun_path, sizeof address.sun_path - 1);
-        ucred peer{};
-        socklen_t length = sizeof peer;
-        if (connect(socket_, reinterpret_cast<sockaddr*>(&address), sizeof address) == 0 &&
-            getsockopt(socket_, SOL_SOCKET, SO_PEERCRED, &peer, &length) == 0 && peer.uid == geteuid())
-            return;
-        ::close(socket_);
-        throw Error("no viewer of yours listens on " + path + "; start texelview --live");
+    explicit Viewer(std::string path = wire::socketPath()) : path_(std::move(path)) {
+        if (!reconnect())
+            throw Error("no viewer of yours listens on " + path_ + "; start texelview --live");
     }
     Viewer(const Viewer&) = delete;
     Viewer& operator=(const Viewer&) = delete;
-    ~Viewer() { ::close(socket_); }
+    ~Viewer() { hangUp(); }
 
     /// Makes or replaces the image of that name.
-    void show(const std::string& name, const Pixels& pixels, Values values = Values::Data) {
-        ask(requestToShow(pixels, values), name, &pixels);
+    bool show(const std::string& name, const Pixels& pixels, Values values = Values::Data) {
+        return deliver(name, [&] { ask(requestToShow(pixels, values), name, &pixels); });
     }
     /// Replaces a rectangle of it.
-    void update(const std::string& name, const Pixels& pixels, int x, int y) {
-        ask(requestToUpdate(pixels, x, y), name, &pixels);
+    bool update(const std::string& name, const Pixels& pixels, int x, int y) {
+        return deliver(name, [&] { ask(requestToUpdate(pixels, x, y), name, &pixels); });
     }
-    void close(const std::string& name) { ask({wire::signature, wire::Kind::Close}, name); }
+    bool close(const std::string& name) {
+        return deliver(name, [&] { ask({wire::signature, wire::Kind::Close}, name); });
+    }
+
+    /// Throws in place of those warnings.
+    bool isStrict = false;
 
 protected:
     static wire::Request requestToShow(const Pixels& pixels, Values values) {
@@ -128,24 +157,100 @@ protected:
         return request;
     }
 
+    template <typename Send>
+    bool deliver(const std::string& name, Send send) {
+        // The first try may only find that the last viewer is gone.
+        for (int tries = 0; tries < 2 && (socket_ >= 0 || reconnect()); ++tries) {
+            try {
+                send();
+                return true;
+            } catch (const Missed& missed) {
+                return warn(name, missed);
+            } catch (const Closed&) {
+                hangUp();
+            }
+        }
+        return warn({}, Closed());
+    }
+
     std::string ask(wire::Request request, const std::string& text, const Pixels* pixels = nullptr) {
         request.textBytes = std::uint32_t(text.size());
         write(&request, sizeof request);
         write(text.data(), text.size());
-        const int rowsAtOnce = pixels && pixels->stride == pixels->rowBytes ? request.height : 1;
-        for (int y = 0; pixels && y < request.height; y += rowsAtOnce)
-            write(static_cast<const char*>(pixels->first) + y * pixels->stride,
-                  rowsAtOnce * pixels->rowBytes);
+        if (pixels)
+            writePixels(*pixels, request.height);
         wire::Reply reply;
         read(&reply, sizeof reply);
         std::string answer(reply.bytes, '\0');
         read(answer.data(), answer.size());
-        if (reply.hasFailed)
+        if (reply.outcome == wire::Outcome::Missed)
+            throw Missed(answer);
+        if (reply.outcome != wire::Outcome::Done)
             throw Error(answer);
         return answer;
     }
 
+    /// Counts the viewers that it has reached.
+    int connections() const { return connections_; }
+
 private:
+    struct Missed : Error {
+        using Error::Error;
+    };
+    struct Closed : Error {
+        Closed() : Error("the viewer has been closed") {}
+    };
+
+    bool reconnect() {
+        socket_ = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+        sockaddr_un address{};
+        address.sun_family = AF_UNIX;
+        path_.copy(address.sun_path, sizeof address.sun_path - 1);
+        ucred peer{};
+        socklen_t length = sizeof peer;
+        if (connect(socket_, reinterpret_cast<sockaddr*>(&address), sizeof address) != 0 ||
+            getsockopt(socket_, SOL_SOCKET, SO_PEERCRED, &peer, &length) != 0 || peer.uid != geteuid()) {
+            hangUp();
+            return false;
+        }
+        ++connections_;
+        warnedOf_.clear();
+        return true;
+    }
+
+    void hangUp() {
+        if (socket_ >= 0)
+            ::close(socket_);
+        socket_ = -1;
+    }
+
+    bool warn(const std::string& name, const Error& cause) {
+        if (isStrict)
+            throw cause;
+        if (warnedOf_.insert(name).second)
+            std::fprintf(stderr, "%s; carrying on\n", cause.what());
+        return false;
+    }
+
+    void writePixels(const Pixels& pixels, int height) const {
+        if (pixels.stride == pixels.rowBytes && !pixels.isBfloat)
+            return write(pixels.first, pixels.rowBytes * height);
+        // A bfloat16 is the top half of a float.
+        std::vector<std::uint32_t> floats(pixels.isBfloat ? pixels.rowBytes / 2 : 0);
+        for (int y = 0; y < height; ++y) {
+            const char* row = static_cast<const char*>(pixels.first) + y * pixels.stride;
+            for (std::size_t i = 0; i < floats.size(); ++i) {
+                std::uint16_t bits = 0;
+                std::memcpy(&bits, row + 2 * i, sizeof bits);
+                floats[i] = std::uint32_t{bits} << 16;
+            }
+            if (pixels.isBfloat)
+                write(floats.data(), 2 * pixels.rowBytes);
+            else
+                write(row, pixels.rowBytes);
+        }
+    }
+
     /// A viewer that hangs up says why first, so a failure is left for read() to find.
     void write(const void* data, std::size_t bytes) const {
         for (std::size_t done = 0; done < bytes;) {
@@ -163,28 +268,32 @@ private:
         for (std::size_t done = 0; done < bytes;) {
             const ssize_t got = recv(socket_, static_cast<char*>(data) + done, bytes - done, 0);
             if (got == 0 || (got < 0 && errno != EINTR))
-                throw Error("the viewer has closed the connection");
+                throw Closed();
             done += got > 0 ? got : 0;
         }
     }
 
-    int socket_;
+    std::string path_;
+    int socket_ = -1;
+    int connections_ = 0;
+    /// The names of images, and an empty one for the viewer.
+    std::set<std::string> warnedOf_;
 };
 
 #ifdef CUDART_VERSION
 /// Also takes pixels on the current device, after the work that `stream` has been given. They go through the
-/// host only if the viewer is on the CPU or on another GPU.
+/// host only if they are bfloat16, or the viewer is on the CPU or on another GPU.
 class CudaViewer : public Viewer {
 public:
     using Viewer::Viewer;
     ~CudaViewer() { closeBuffer(); }
 
-    void showOnDevice(const std::string& name, const Pixels& pixels, cudaStream_t stream,
+    bool showOnDevice(const std::string& name, const Pixels& pixels, cudaStream_t stream,
                       Values values = Values::Data) {
-        sendFromDevice(requestToShow(pixels, values), name, pixels, stream);
+        return deliver(name, [&] { sendFromDevice(requestToShow(pixels, values), name, pixels, stream); });
     }
-    void updateOnDevice(const std::string& name, const Pixels& pixels, int x, int y, cudaStream_t stream) {
-        sendFromDevice(requestToUpdate(pixels, x, y), name, pixels, stream);
+    bool updateOnDevice(const std::string& name, const Pixels& pixels, int x, int y, cudaStream_t stream) {
+        return deliver(name, [&] { sendFromDevice(requestToUpdate(pixels, x, y), name, pixels, stream); });
     }
 
 private:
@@ -216,24 +325,29 @@ private:
         const std::size_t bytes = pixels.rowBytes * request.height;
         int device = 0;
         check(cudaGetDevice(&device));
-        if (bytes > askedBytes_ || device != askedDevice_) {
+        if (!pixels.isBfloat &&
+            (bytes > askedBytes_ || device != askedDevice_ || connections() != askedOn_)) {
             askForBuffer(request, device);
             askedBytes_ = bytes;
             askedDevice_ = device;
+            askedOn_ = connections();
         }
-        onHost_.resize(buffer_ ? 0 : bytes);
-        check(cudaMemcpy2DAsync(buffer_ ? buffer_ : onHost_.data(), pixels.rowBytes, pixels.first,
+        const bool isInBuffer = buffer_ && !pixels.isBfloat;
+        onHost_.resize(isInBuffer ? 0 : bytes);
+        check(cudaMemcpy2DAsync(isInBuffer ? buffer_ : onHost_.data(), pixels.rowBytes, pixels.first,
                                 pixels.stride, pixels.rowBytes, request.height, cudaMemcpyDefault, stream));
         check(cudaStreamSynchronize(stream));
-        request.isInBuffer = buffer_ != nullptr;
+        if (isInBuffer)
+            request.flags = wire::IsInBuffer;
         pixels.first = onHost_.data();
         pixels.stride = pixels.rowBytes;
-        ask(request, name, buffer_ ? nullptr : &pixels);
+        ask(request, name, isInBuffer ? nullptr : &pixels);
     }
 
     void* buffer_ = nullptr;
     std::size_t askedBytes_ = 0;
     int askedDevice_ = -1;
+    int askedOn_ = 0;
     std::vector<char> onHost_;
 };
 #endif

@@ -9,6 +9,7 @@
 #include <texelview.h>
 
 #include <QDirIterator>
+#include <QFloat16>
 
 #include <future>
 #include <list>
@@ -25,8 +26,8 @@ client::Pixels pixelsOf(const Image& image) {
     return {image.row<std::uint8_t>(0), image.width(), image.height(), 4, image.stride()};
 }
 
-void showGrey(client::Viewer& viewer, const std::string& name, int level) {
-    viewer.show(name, pixelsOf(grey({16, 16}, level)), client::Values::Srgb);
+bool showGrey(client::Viewer& viewer, const std::string& name, int level) {
+    return viewer.show(name, pixelsOf(grey({16, 16}, level)), client::Values::Srgb);
 }
 
 int listen(Driver& user) {
@@ -66,8 +67,46 @@ private slots:
         QCOMPARE(levelShown(user), 77);
         QCOMPARE(user.label(0), "<b>x</b>");
         user.trigger("live");
-        QVERIFY_THROWS_EXCEPTION(client::Error, showGrey(viewer, "late", 1));
+        QVERIFY(!showGrey(viewer, "late", 1));
         QCOMPARE(levelShown(user), 77);
+    }
+
+    void aSenderOutlivesItsImageAndItsViewer() {
+        START_WINDOW();
+        listen(user);
+        client::Viewer viewer;
+        const Image tile = grey({4, 4}, 9);
+        QVERIFY(showGrey(viewer, "a", 1));
+        QVERIFY(!viewer.update("a", pixelsOf(tile), 13, 0));
+        QCOMPARE(levelShown(user), 1);
+        user.trigger("closeImage");
+        QVERIFY(!viewer.update("a", pixelsOf(tile), 0, 0));
+        QVERIFY(!viewer.close("a"));
+
+        user.window.live().stopListening();
+        QVERIFY(!showGrey(viewer, "a", 2));
+        viewer.isStrict = true;
+        QVERIFY_THROWS_EXCEPTION(client::Error, showGrey(viewer, "a", 2));
+        listen(user);
+        QVERIFY(showGrey(viewer, "a", 3));
+        QCOMPARE(levelShown(user), 3);
+        QCOMPARE(user.notices, QStringList());
+    }
+
+    void aBfloatIsNotTakenForAHalf() {
+        struct Bfloat {
+            std::uint16_t bits;
+            explicit operator float() const { return std::bit_cast<float>(std::uint32_t{bits} << 16); }
+        };
+        START_WINDOW();
+        listen(user);
+        client::Viewer viewer;
+        const std::array<Bfloat, 3> bfloats{{{0x3f80}, {0}, {0xc2f7}}};
+        viewer.show("a", {bfloats.data(), 1, 2, 1, 2 * sizeof(Bfloat)});
+        QTRY_COMPARE(numbersOf(user), std::vector<double>({1, -123.5}));
+        const qfloat16 half(0.25F);
+        viewer.show("a", {&half, 1, 1, 1});
+        QTRY_COMPARE(numbersOf(user), std::vector<double>{0.25});
     }
 
     void aFastSenderEndsOnItsLastUpdate() {
@@ -169,7 +208,44 @@ private slots:
         QCOMPARE(user.notices, QStringList());
     }
 
-    void aBadSenderIsDroppedAndTheRestGoOn() {
+    void aTevClientStaysWhereTevOnlyWarns() {
+        START_WINDOW();
+        const int port = listen(user);
+        TevSender(port).send(TevBytes::create("t", 2, 1, {"Y"}));
+        QTRY_COMPARE(numbersOf(user).size(), 2);
+        const auto tile = [](const char* image, const char* channel, int x, float value = 1) {
+            return TevBytes::about(3, image).text({channel}).add(x, 0, 2, 1).floats({value, value});
+        };
+        const auto strided = [](long offset, long stride) {
+            return TevBytes::about(6, "t").add(1).text({"Y"}).add(0, 0, 2, 1, offset, stride).floats({1, 2});
+        };
+        const std::pair<QByteArray, const char*> cases[]{
+            {tile("t", "Y", 1), "does not lie within"},
+            {tile("t", "Y", -1), "does not lie within"},
+            {tile("t", "Y", INT_MAX), "does not lie within"},
+            {tile("t", "Q", 0), "no channel"},
+            {tile("closed, or a file", "Y", 0), "no live image"},
+            {strided(1, 1), "reaches past"},
+            {strided(0, -1), "reaches past"},
+            {strided(1, INT64_MAX), "reaches past"},
+            {TevBytes::about(4, "t").add(2), "shorter"},
+            {TevBytes::about(99, "t"), "not known"},
+            {TevBytes::create("t", 1 << 20, 1 << 20, {"Y"}), "1048576"},
+            {TevBytes::create("t", 1 << 15, 1 << 15, QString("a b c d e f g h i j k l m n o p").split(' ')),
+             "budget"}};
+        for (double value = 1; const auto& [bytes, cause] : cases) {
+            const TevSender sender(port);
+            sender.send(bytes + bytes + QByteArray(tile("t", "Y", 0, float(++value))));
+            QTRY_COMPARE(numbersOf(user), std::vector<double>({value, value}));
+            QTRY_COMPARE(user.notices.size(), 1);
+            QVERIFY2(user.notices.takeFirst().contains(cause), cause);
+        }
+        TevSender(port).send(
+            TevBytes::about(5, "t").add(2).text({"Q", "Y"}).add(0, 0, 2, 1).floats({1, 2, 3, 4}));
+        QTRY_COMPARE(numbersOf(user), std::vector<double>({3, 4}));
+    }
+
+    void aSenderThatCannotBeFollowedIsDroppedAndTheRestGoOn() {
         START_WINDOW();
         const int port = listen(user);
         const TevSender good(port);
@@ -178,23 +254,12 @@ private slots:
         const TevSender silent(port);
         silent.send(TevBytes(0).add(quint32(hostBudget().limit()), char(6)).bytes.mid(1));
         QTRY_COMPARE(numbersOf(user).size(), 2);
-        const auto strided = [](long offset, long stride) {
-            return TevBytes::about(6, "t").add(1).text({"Y"}).add(0, 0, 2, 1, offset, stride).floats({1, 2});
-        };
-        const std::pair<QByteArray, const char*> cases[]{
-            {QByteArray(strided(0, 1)).chopped(3), "middle of a message"},
-            {strided(1, 1), "reaches past"},
-            {strided(0, -1), "reaches past"},
-            {strided(1, INT64_MAX), "reaches past"},
-            {TevBytes::about(3, "t").text({"Y"}).add(1, 0, 2, 1).floats({1, 2}), "does not lie within"},
-            {TevBytes::about(3, "t").text({"Q"}).add(0, 0, 1, 1).floats({1}), "no channel"},
-            {TevBytes::about(4, "t").add(2), "shorter"},
-            {TevBytes::create("t", 1 << 20, 1 << 20, {"Y"}), "1048576"},
-            {TevBytes::create("t", 1 << 15, 1 << 15, QString("a b c d e f g h i j k l m n o p").split(' ')),
-             "budget"},
-            {QByteArray("\xff\xff\xff\xff\6"), "budget"},
-            {QByteArray(4, '\0'), "0 bytes"},
-            {"GET / HTTP/1.1\r\n", "not tev's"}};
+        const QByteArray backwards =
+            TevBytes::about(6, "t").add(1).text({"Y"}).add(0, 0, 2, 1, 1L, -1L).floats({1, 2});
+        const std::pair<QByteArray, const char*> cases[]{{backwards.chopped(3), "middle of a message"},
+                                                         {QByteArray("\xff\xff\xff\xff\6"), "budget"},
+                                                         {QByteArray(4, '\0'), "0 bytes"},
+                                                         {"GET / HTTP/1.1\r\n", "not tev's"}};
         for (const auto& [bytes, cause] : cases) {
             const TevSender bad(port);
             bad.send(bytes);
@@ -203,7 +268,7 @@ private slots:
             QTRY_COMPARE(user.notices.size(), 1);
             QVERIFY2(user.notices.takeFirst().contains(cause), cause);
         }
-        good.send(strided(1, -1));
+        good.send(backwards);
         QTRY_COMPARE(numbersOf(user), std::vector<double>({2, 1}));
     }
 

@@ -33,7 +33,7 @@ struct NoWindow : LiveWindow {
     void closeFile(const Path&) override {}
     void bringForward(const QString&) override {}
     LoadedImage openImage(const QString&, const std::stop_token&) override { throw Error("no window"); }
-    void saveScreenshot(const Path&, const std::stop_token&) override { throw Error("no window"); }
+    void saveScreenshot(const Path&, bool, const std::stop_token&) override { throw Error("no window"); }
 };
 
 } // namespace

@@ -11,10 +11,10 @@ using namespace texelview;
 namespace {
 
 void fuzzTev(const io::ReadBytes& read, std::size_t available) {
-    const io::TevMessage message = io::readTevMessage(read, [&](std::size_t bytes) {
+    const io::TevMessage message = io::parseTevMessage(io::readTevPacket(read, [&](std::size_t bytes) {
         if (bytes > available)
             throw texel::Error("no room");
-    });
+    }));
     if (message.kind != io::TevMessage::Kind::Update)
         return;
     for (const io::TevMessage::Channel& channel : message.channels) {

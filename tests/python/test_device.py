@@ -35,6 +35,8 @@ class ThroughTheHostTest(unittest.TestCase):
         self.assert_sends(image.half().transpose(0, 1), IMAGE.astype(np.float16).swapaxes(0, 1))
         self.assert_sends(image.bfloat16(), image.bfloat16().float().numpy(force=True))
         self.assert_sends((image > 0.5)[:, ::2], IMAGE[:, ::2] > 0.5)
+        self.assert_sends((image * 1j).conj().imag, -IMAGE)
+        self.assert_sends((image.cpu() * 1j).conj().imag, -IMAGE)
         texelview.show(image)
         texelview.update("image", image[:5, :6] * 0, 7, 8)
         self.assertEqual(np.count_nonzero(texelview.fetch() == 0), 90)
@@ -68,3 +70,17 @@ class OnTheDeviceTest(ThroughTheHostTest):
         patch = mock.patch("texelview._cuda.Device.download", side_effect=AssertionError("it left the GPU"))
         patch.start()
         self.addCleanup(patch.stop)
+
+
+class ClosingTest(unittest.TestCase):
+    def test_training_goes_on_when_the_viewer_that_lent_memory_ends(self):
+        torch = need_gpu_library("torch")
+        viewer = start_viewer(self.addCleanup, "--backend", "cuda")
+        image = torch.tensor(IMAGE, device="cuda")
+        texelview.show(image)
+        viewer.kill()
+        viewer.wait()
+        self.assertWarns(RuntimeWarning, texelview.show, image)
+        start_viewer(self.addCleanup, "--backend", "cuda", on_same_socket=True)
+        texelview.show(image * 2, strict=True)
+        self.assertEqual(texelview.fetch().tobytes(), (IMAGE * 2).tobytes())

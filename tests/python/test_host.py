@@ -5,11 +5,14 @@ import struct
 import tempfile
 import threading
 import unittest
+import warnings
+from types import SimpleNamespace
 from unittest import mock
 
 import numpy as np
 import texelview
-from viewer import PROGRAM, start_viewer
+from texelview._arrays import pixels_of
+from viewer import PROGRAM, start_viewer, use_own_folder
 
 random = np.random.default_rng(1)
 
@@ -99,11 +102,11 @@ class HostTest(unittest.TestCase):
         texelview.show(image, "kept")
         texelview.show(np.ones((9, 8), np.float32), "taller")
         for call, cause in (
-            (lambda: texelview.update("kept", image, 1, 0), "does not lie within"),
-            (lambda: texelview.update("kept", image, -1, 0), "outside"),
+            (lambda: texelview.update("kept", image, 1, 0, strict=True), "does not lie within"),
+            (lambda: texelview.update("kept", image, -1, 2**40, strict=True), "does not lie within"),
             (lambda: texelview.update("kept", image.astype(float)), "float64"),
-            (lambda: texelview.update("absent", image), "absent"),
-            (lambda: texelview.close("absent"), "absent"),
+            (lambda: texelview.update("absent", image, strict=True), "absent"),
+            (lambda: texelview.close("absent", strict=True), "absent"),
             (lambda: texelview.measure("kept", "taller"), "8x9"),
             (lambda: texelview.measure("kept", "kept", ["nonsense"]), "nonsense"),
             (lambda: texelview.show(np.ones(5)), "shape"),
@@ -118,6 +121,75 @@ class HostTest(unittest.TestCase):
         self.assert_holds(image, "kept")
         texelview.close("kept")
         self.assertRaises(texelview.Error, texelview.fetch, "kept")
+
+    def test_a_closed_image_or_a_tile_over_the_edge_warns_once(self):
+        image = np.ones((8, 8, 1))
+        texelview.show(image, "edge")
+        with warnings.catch_warnings(record=True) as heard:
+            warnings.simplefilter("always")
+            for x in (1, 2, -3):
+                texelview.update("edge", image * 2, x, 0)
+                texelview.update("closed", image)
+                texelview.close("closed")
+        self.assertEqual([each.filename for each in heard], [__file__] * 2)
+        self.assert_holds(image, "edge")
+
+    def test_what_a_mask_hides_is_missing(self):
+        hidden = np.eye(5, 6, dtype=bool)[..., None]
+        numbers = np.full(hidden.shape, 51, np.uint8)
+        for array, values, expected in (
+            (numbers.astype(np.float16), "data", np.float16(51)),
+            (numbers, "data", np.float32(51)),
+            (numbers.astype(np.int32) + 2**24, "data", np.float64(2**24 + 51)),
+            (numbers, "srgb", np.float32(0.2)),
+        ):
+            texelview.show(np.ma.array(array, mask=hidden), values=values)
+            texelview.update("image", np.ma.array(array, mask=hidden)[:2])
+            self.assert_holds(np.where(hidden, np.nan, expected).astype(expected.dtype))
+        texelview.show(np.ma.array(numbers))
+        self.assert_holds(numbers)
+
+    def test_a_lazy_negation_is_made(self):
+        image = random.random((5, 6, 1))
+        lazy = Foreign(image)
+        lazy.resolve_neg = lambda: Foreign(-image)
+        texelview.show(lazy)
+        self.assert_holds(-image)
+
+    def test_other_makers_devices_go_through_the_host(self):
+        image = random.random((5, 6, 1))
+
+        def no_device():
+            raise BufferError("it lies on several")
+
+        rocm = {"__dlpack_device__": lambda: (10, 0), "__dlpack__": lambda: None}
+        for array in (
+            SimpleNamespace(**rocm, cpu=lambda: image),
+            SimpleNamespace(**rocm, get=lambda: image),
+            SimpleNamespace(__dlpack_device__=no_device, __dlpack__=lambda dl_device: image.__dlpack__()),
+        ):
+            texelview.show(np.zeros((5, 5)))
+            texelview.show(array)
+            self.assert_holds(image)
+
+    def test_a_tensor_is_taken_while_its_own_gpu_is_current(self):
+        image = random.random((5, 6, 1))
+        torch = mock.MagicMock()
+
+        class Tensor:
+            __module__ = "torch"
+
+            def __dlpack_device__(self):
+                return 2, 3
+
+            def __dlpack__(self, stream):
+                torch.cuda.device.assert_called_once_with(3)
+                torch.cuda.device.return_value.__enter__.assert_called_once()
+                torch.cuda.device.return_value.__exit__.assert_not_called()
+                return image.__dlpack__()
+
+        with mock.patch.dict("sys.modules", torch=torch), mock.patch("texelview._cuda.device") as device:
+            self.assertIs(pixels_of(Tensor()).device, device.return_value)
 
     def test_threads_take_turns(self):
         def send(number):
@@ -153,18 +225,44 @@ class LifeTest(unittest.TestCase):
             texelview.screenshot(f"{folder}/shot.png")
             self.assertEqual(texelview.measure("a.exr", "b.exr")["differing_pixels"], 2 * 5 * 20)
 
-    def test_a_viewer_that_closes_raises(self):
-        viewer = start_viewer(self.addCleanup, "--backend", "cpu")
+    def test_a_screenshot_replaces_only_its_own_files(self):
+        start_viewer(self.addCleanup, "--backend", "cpu")
         texelview.show(np.ones((8, 8)))
+        with tempfile.TemporaryDirectory() as folder:
+            path = f"{folder}/precious.npy"
+            for _ in range(2):
+                np.save(path, [1, 2, 3])
+                self.assertRaisesRegex(texelview.Error, "overwrite=True", texelview.screenshot, path)
+                self.assertEqual(list(np.load(path)), [1, 2, 3])
+                texelview.screenshot(path, overwrite=True)
+                texelview.screenshot(path)
+                self.assertEqual(np.load(path).ndim, 3)
+
+    def test_a_sender_outlives_its_viewer_and_finds_the_next(self):
+        viewer = start_viewer(self.addCleanup, "--backend", "cpu")
+        image = np.ones((500, 500))
+        texelview.show(image)
         threading.Timer(0.2, viewer.kill).start()
-        with self.assertRaisesRegex(texelview.Error, "closed"):
-            while True:
-                texelview.show(np.ones((500, 500)))
+        with warnings.catch_warnings(record=True) as heard, mock.patch("subprocess.Popen") as start:
+            warnings.simplefilter("always")
+            while not heard:
+                texelview.show(image)
+            texelview.show(image)
+            texelview.update("image", image)
+            texelview.close()
+            self.assertRaisesRegex(texelview.Error, "closed", texelview.show, image, strict=True)
+            self.assertRaisesRegex(texelview.Error, "closed", texelview.fetch)
+        self.assertEqual(len(heard), 1)
+        start.assert_not_called()
+        viewer.wait()
+        start_viewer(self.addCleanup, "--backend", "cpu", on_same_socket=True)
+        texelview.show(image, strict=True)
+        self.assertEqual(texelview.fetch().sum(), image.size)
 
     def test_show_starts_a_viewer_in_place_of_a_dead_one(self):
-        dead = start_viewer(self.addCleanup, "--backend", "cpu")
-        dead.kill()
-        dead.wait()
+        folder = use_own_folder(self.addCleanup)
+        with socket.socket(socket.AF_UNIX) as dead:
+            dead.bind(f"{folder}/live.sock")
         for program, cause in (("/absent/texelview", "TEXELVIEW_PROGRAM"), ("false", "status 1")):
             with mock.patch.dict(os.environ, TEXELVIEW_PROGRAM=program):
                 self.assertRaisesRegex(texelview.Error, cause, texelview.show, np.ones((8, 8)))

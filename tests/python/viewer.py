@@ -12,12 +12,18 @@ import texelview
 PROGRAM = os.environ.get("TEXELVIEW_PROGRAM", "texelview")
 
 
-def start_viewer(add_cleanup, *arguments):
+def use_own_folder(add_cleanup):
     folder = tempfile.TemporaryDirectory()
     add_cleanup(folder.cleanup)
     for variable in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         os.environ[variable] = folder.name
     os.environ["TEXELVIEW_SOCKET"] = f"{folder.name}/live.sock"
+    return folder.name
+
+
+def start_viewer(add_cleanup, *arguments, on_same_socket=False):
+    if not on_same_socket:
+        use_own_folder(add_cleanup)
     viewer = subprocess.Popen([PROGRAM, "--live", *arguments])
     add_cleanup(viewer.wait)
     add_cleanup(viewer.kill)

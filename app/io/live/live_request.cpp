@@ -45,7 +45,8 @@ LiveRequest readLiveRequest(const ReadBytes& read) {
         refuse("this is no request that this release knows");
     if (header.textBytes > mostTextBytes)
         refuse(QString("a name has at most %1 bytes").arg(mostTextBytes));
-    LiveRequest request{header.kind, QByteArray(header.textBytes, '\0')};
+    LiveRequest request{header.kind, QByteArray(header.textBytes, '\0'),
+                        (header.flags & wire::MayReplaceFile) != 0};
     read(request.text.data(), header.textBytes);
     if (header.kind != wire::Kind::Show && header.kind != wire::Kind::Update &&
         header.kind != wire::Kind::Buffer)
@@ -58,10 +59,8 @@ LiveRequest readLiveRequest(const ReadBytes& read) {
     const std::array code{header.type[0], header.type[1]};
     request.isBoolean = code == std::array{'b', '1'};
     request.format = formatOf(header, request.isBoolean ? Depth::U8 : depthOf(code));
-    if (std::min(header.x, header.y) < 0 || std::max(header.x, header.y) > maxSide)
-        refuse(QString("%1, %2 lies outside the image").arg(header.x).arg(header.y));
     request.at = {header.x, header.y};
-    request.isInBuffer = header.isInBuffer != 0;
+    request.isInBuffer = (header.flags & wire::IsInBuffer) != 0;
     return request;
 }
 

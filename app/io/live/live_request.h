@@ -18,10 +18,12 @@ constexpr int mostLiveFrames = 4096;
 struct LiveRequest {
     wire::Kind kind{};
     QByteArray text;
+    bool mayReplaceFile = false;
     /// The rest is for the kinds that describe pixels.
     texel::Size size;
     int frames = 1;
     texel::Format format;
+    /// Not yet checked against the image.
     texel::Point at;
     bool isBoolean = false;
     bool isInBuffer = false;

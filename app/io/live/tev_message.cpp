@@ -22,6 +22,10 @@ constexpr qsizetype mostNameBytes = 8192;
 /// Of a message that holds no pixels.
 constexpr std::size_t mostPlainBytes = 1 << 20;
 
+bool updatesPixels(int type) {
+    return type == UpdateChannel || type == UpdatePlanes || type == UpdateStrided;
+}
+
 class Fields {
 public:
     explicit Fields(const QByteArray& bytes) : bytes_(bytes) {}
@@ -59,8 +63,6 @@ public:
         const int y = hasCorner ? number<qint32>() : 0;
         const int width = number<qint32>();
         const texel::Size size = texel::checkedSize(width, number<qint32>());
-        if (std::min(x, y) < 0 || std::max(x, y) > texel::maxSide)
-            refuse(QString("%1, %2 lies outside the image").arg(x).arg(y));
         return {x, y, size.width, size.height};
     }
 
@@ -99,25 +101,34 @@ void readOpen(Type type, Fields& fields, TevMessage& message) {
 
 } // namespace
 
-TevMessage readTevMessage(const ReadBytes& read, const std::function<void(std::size_t)>& checkLength) {
+TevPacket readTevPacket(const ReadBytes& read, const std::function<void(std::size_t)>& checkLength) {
     std::array<uchar, 5> header{};
     read(header.data(), 4);
     const std::size_t length = qFromLittleEndian<quint32>(header.data());
     if (length < header.size())
         refuse(QString("a message cannot be %1 bytes long").arg(length));
     read(&header[4], 1);
-    if (header[4] > VectorGraphics)
+    const int type = header[4];
+    // Text, such as a browser's request, reads as a great length.
+    if (type > VectorGraphics && length > mostPlainBytes)
         refuse("this is not tev's protocol");
-    const auto type = Type(header[4]);
-    const bool isUpdate = type == UpdateChannel || type == UpdatePlanes || type == UpdateStrided;
-    if (!isUpdate && type != VectorGraphics && length > mostPlainBytes)
+    if (!updatesPixels(type) && type != VectorGraphics && length > mostPlainBytes)
         refuse(QString("a message without pixels cannot be %1 bytes long").arg(length));
     checkLength(length);
-    TevMessage message{.bytes = QByteArray(qsizetype(length - header.size()), Qt::Uninitialized)};
-    read(message.bytes.data(), message.bytes.size());
+    TevPacket packet{type, QByteArray(qsizetype(length - header.size()), Qt::Uninitialized)};
+    read(packet.fields.data(), packet.fields.size());
+    return packet;
+}
+
+TevMessage parseTevMessage(TevPacket packet) {
+    if (packet.type > VectorGraphics)
+        refuse(QString("messages of type %1 are not known").arg(packet.type));
+    const auto type = Type(packet.type);
     if (type == VectorGraphics || type == Reload)
         return {};
 
+    const bool isUpdate = updatesPixels(type);
+    TevMessage message{.bytes = std::move(packet.fields)};
     Fields fields(message.bytes);
     message.takesFocus = type != Close && fields.number<quint8>() != 0;
     message.name = fields.text();

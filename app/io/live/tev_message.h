@@ -23,7 +23,7 @@ struct TevMessage {
     bool takesFocus = false;
     /// Of an image or a file, as bytes.
     QByteArray name;
-    /// Of the image to create, or the part to update.
+    /// Of the image to create; or the part to update, not yet checked against the image.
     texel::Rect region;
     /// For Open, the one that is asked for, if any.
     std::vector<Channel> channels;
@@ -38,8 +38,15 @@ struct TevMessage {
     }
 };
 
-/// `checkLength` is told the length before memory is taken, and may throw. Throws an Error for a malformed
-/// one.
-TevMessage readTevMessage(const ReadBytes& read, const std::function<void(std::size_t)>& checkLength);
+struct TevPacket {
+    int type = 0;
+    QByteArray fields;
+};
+
+/// `checkLength` is told the length before memory is taken, and may throw. After an Error, the next packet
+/// cannot be found.
+TevPacket readTevPacket(const ReadBytes& read, const std::function<void(std::size_t)>& checkLength);
+/// Throws an Error for a malformed one.
+TevMessage parseTevMessage(TevPacket packet);
 
 } // namespace texelview::io

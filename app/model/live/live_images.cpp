@@ -14,6 +14,13 @@ Value await(std::future<Value> answer, const std::stop_token& stop) {
     return answer.get();
 }
 
+/// One update of a live image, which its sender can no longer reach.
+class KeptUpdate : public LiveSource {
+public:
+    using LiveSource::LiveSource;
+    bool isOnlyCopy() const override { return true; }
+};
+
 } // namespace
 
 LiveImages::LiveImages(Workspace& workspace, Opener& opener)
@@ -155,7 +162,7 @@ void LiveImages::keep(const Document& document) {
     const LoadedImage& image = document.image();
     const QString name = tr("%1, update %2").arg(document.name()).arg(image.stamp.inode);
     LoadedImage copy =
-        loadImage(std::make_shared<LiveSource>(name, LiveSource::Contents{image.uploaded->first,
+        loadImage(std::make_shared<KeptUpdate>(name, LiveSource::Contents{image.uploaded->first,
                                                                           {image.uploaded->second},
                                                                           image.file.metadata.isBoolean}),
                   {});
@@ -219,7 +226,7 @@ LoadedImage LiveImages::openImage(const QString& name, const std::stop_token& st
     return *image;
 }
 
-void LiveImages::saveScreenshot(const Path& path, const std::stop_token& stop) {
+void LiveImages::saveScreenshot(const Path& path, bool mayReplace, const std::stop_token& stop) {
     const Screenshot screenshot{path, std::make_shared<decltype(Screenshot::result)::element_type>()};
     auto answer = screenshot.result->get_future();
     mailbox_.reply([this, screenshot] {
@@ -228,7 +235,7 @@ void LiveImages::saveScreenshot(const Path& path, const std::stop_token& stop) {
         hasNews_ = true;
         catchUp();
     });
-    await(std::move(answer), stop)(path);
+    await(std::move(answer), stop)(path, mayReplace);
 }
 
 void LiveImages::takeScreenshots() {

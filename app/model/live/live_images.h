@@ -34,10 +34,12 @@ public:
     /// Opens a copy of it as it is now, which no sender can change.
     void keep(const Document& document);
 
+    using FrameWriter = std::function<void(const Path& path, bool mayReplace)>;
+
     /// For an image that arrives in an empty window.
     io::Recipe firstRecipe;
     /// Empty while the frame on screen is not final. Otherwise it gives work that writes the frame to a file.
-    std::function<std::function<void(const Path&)>()> capture;
+    std::function<FrameWriter()> capture;
 
 signals:
     /// The server, its senders, the pause, or whether it is busy.
@@ -50,11 +52,11 @@ private:
     void closeFile(const Path& path) override;
     void bringForward(const QString& name) override;
     LoadedImage openImage(const QString& name, const std::stop_token& stop) override;
-    void saveScreenshot(const Path& path, const std::stop_token& stop) override;
+    void saveScreenshot(const Path& path, bool mayReplace, const std::stop_token& stop) override;
 
     struct Screenshot {
         Path path;
-        std::shared_ptr<std::promise<std::function<void(const Path&)>>> result;
+        std::shared_ptr<std::promise<FrameWriter>> result;
         /// The updates from before it was asked for have been taken, and later ones wait.
         bool hasCaughtUp = false;
     };

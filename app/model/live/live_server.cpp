@@ -85,7 +85,7 @@ void LiveServer::Door::admit(io::Socket socket) {
     if (++server_.senderCount_ > mostSenders) {
         const QString cause = QString("there are at most %1 senders at once").arg(mostSenders);
         if (serve_ == serveOwnClient)
-            reply(socket, cause.toUtf8(), true);
+            reply(socket, cause.toUtf8(), io::wire::Outcome::Failed);
         refuse(cause);
     }
     const std::scoped_lock lock(mutex_);
@@ -99,7 +99,10 @@ void LiveServer::Door::serve(Sender& sender, const std::stop_token& stop) {
     server_.report_({});
     QString problem;
     try {
-        serve_({sender.socket, server_.store_, server_.window_, stop});
+        serve_({sender.socket, server_.store_, server_.window_, stop, [&](const QString& cause) {
+                    server_.report_(
+                        Text::tr("A message from %1 was passed over: %2.").arg(sender.name, cause));
+                }});
     } catch (const std::exception&) {
         problem = Text::tr("%1 was dropped: %2.").arg(sender.name, messageOf(std::current_exception()));
     }

@@ -13,6 +13,17 @@ constexpr int mostImages = 256;
 
 } // namespace
 
+void checkTile(Rect tile, Size image) {
+    if (tile.x < 0 || tile.y < 0 || tile.x > image.width - tile.width || tile.y > image.height - tile.height)
+        throw Missed(QString("a tile of %1x%2 at %3, %4 does not lie within the image, which is %5x%6")
+                         .arg(tile.width)
+                         .arg(tile.height)
+                         .arg(tile.x)
+                         .arg(tile.y)
+                         .arg(image.width)
+                         .arg(image.height));
+}
+
 void LiveStore::setEngine(const Engine& engine, bool isFinal) {
     const std::scoped_lock lock(mutex_);
     engine_ = engine;
@@ -89,7 +100,7 @@ std::shared_ptr<LiveSource> LiveStore::find(const QString& name) const {
 std::shared_ptr<LiveSource> LiveStore::at(const QString& name) const {
     auto source = find(name);
     if (!source)
-        refuse(QString("there is no live image \"%1\"").arg(name));
+        throw Missed(QString("there is no live image \"%1\"").arg(name));
     return source;
 }
 

@@ -2,8 +2,19 @@
 
 #include "model/live/live_source.h"
 #include <condition_variable>
+#include <texel/error.h>
 
 namespace texelview {
+
+/// The image is not there, as the user may have closed it; or an update does not lie within it. Neither ends
+/// a sender.
+class Missed : public texel::Error {
+public:
+    explicit Missed(const QString& cause) : Error(cause.toStdString()) {}
+};
+
+/// Throws Missed for a tile that is not wholly within an image of that size.
+void checkTile(texel::Rect tile, texel::Size image);
 
 /// The live images by name. Any thread may call it.
 class LiveStore {
@@ -27,7 +38,7 @@ public:
     void close(const LiveSource& source);
     /// Null if there is none.
     std::shared_ptr<LiveSource> find(const QString& name) const;
-    /// Throws if there is none.
+    /// Throws Missed if there is none.
     std::shared_ptr<LiveSource> at(const QString& name) const;
     /// The oldest first.
     std::vector<std::shared_ptr<LiveSource>> all() const;

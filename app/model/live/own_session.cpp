@@ -26,7 +26,10 @@ public:
             io::readLiveRequest([this](void* data, std::size_t bytes) { session_.socket.read(data, bytes); });
         switch (request.kind) {
         case wire::Kind::Show: return show(request);
-        case wire::Kind::Update: return update(request);
+        case wire::Kind::Update: {
+            const auto received = receive(request);
+            return answer([&] { update(request, received.first, received.second); });
+        }
         case wire::Kind::Buffer: return lendBuffer(request);
         case wire::Kind::Close:
             return answer([&] {
@@ -37,23 +40,26 @@ public:
         case wire::Kind::Measure: return answer([&] { measure(request.text.split('\0')); });
         case wire::Kind::Screenshot:
             return answer([&] {
-                session_.window.saveScreenshot(request.text.toStdString(), session_.stop);
+                session_.window.saveScreenshot(request.text.toStdString(), request.mayReplaceFile,
+                                               session_.stop);
                 reply();
             });
         }
     }
 
 private:
-    void reply(const QByteArray& contents = {}, bool hasFailed = false) const {
-        texelview::reply(session_.socket, contents, hasFailed);
+    void reply(const QByteArray& contents = {}, wire::Outcome outcome = wire::Outcome::Done) const {
+        texelview::reply(session_.socket, contents, outcome);
     }
 
     /// A question that has no answer is no reason to drop the sender.
     void answer(const std::function<void()>& work) const {
         try {
             work();
+        } catch (const Missed& missed) {
+            reply(missed.what(), wire::Outcome::Missed);
         } catch (const Error& error) {
-            reply(error.what(), true);
+            reply(error.what(), wire::Outcome::Failed);
         }
     }
 
@@ -97,9 +103,8 @@ private:
         reply();
     }
 
-    void update(const LiveRequest& request) {
-        const auto received = receive(request);
-        store_.update(liveName(request.text), received.second, [&](LiveSource::Contents& contents) {
+    void update(const LiveRequest& request, const std::vector<Image>& tiles, const Engine& engine) {
+        store_.update(liveName(request.text), engine, [&](LiveSource::Contents& contents) {
             const auto describe = [](std::size_t frames, const Format& format) {
                 return QString("%1%2 x %3")
                     .arg(frames > 1 ? QString("%1 frames of ").arg(frames) : QString())
@@ -110,9 +115,11 @@ private:
             if (const QString sent = describe(request.frames, request.format);
                 sent != own || !contents.parts.back().format().layer.empty())
                 refuse(QString("the image has %1, and the update %2").arg(own, sent));
+            checkTile({request.at.x, request.at.y, request.size.width, request.size.height},
+                      contents.parts[0].size());
             for (int i = 0; i < request.frames; ++i)
                 contents.parts[i] =
-                    contents.engine.update(std::move(contents.parts[i]), received.first[i], request.at);
+                    contents.engine.update(std::move(contents.parts[i]), tiles[i], request.at);
         });
         reply();
     }
@@ -142,7 +149,7 @@ private:
         for (Surface& part : parts)
             frames.push_back(engine.download(std::move(part)));
         const wire::Request shape = io::shapeOf(frames[0], int(frames.size()), isBoolean);
-        const wire::Reply header{0, sizeof shape + frames.size() * frames[0].bytes()};
+        const wire::Reply header{wire::Outcome::Done, sizeof shape + frames.size() * frames[0].bytes()};
         session_.socket.write(&header, sizeof header);
         session_.socket.write(&shape, sizeof shape);
         for (const Image& frame : frames)
@@ -181,8 +188,8 @@ private:
 
 } // namespace
 
-void reply(const io::Socket& socket, const QByteArray& contents, bool hasFailed) {
-    const wire::Reply header{hasFailed, std::uint64_t(contents.size())};
+void reply(const io::Socket& socket, const QByteArray& contents, wire::Outcome outcome) {
+    const wire::Reply header{outcome, std::uint64_t(contents.size())};
     const QByteArray all = QByteArray(reinterpret_cast<const char*>(&header), sizeof header) + contents;
     socket.write(all.data(), all.size());
 }
@@ -195,7 +202,7 @@ void serveOwnClient(const LiveSession& session) {
     } catch (const std::exception&) {
         const std::exception_ptr failure = std::current_exception();
         try {
-            reply(session.socket, messageOf(failure).toUtf8(), true);
+            reply(session.socket, messageOf(failure).toUtf8(), wire::Outcome::Failed);
         } catch (const Error&) {
             // The sender is gone.
         }

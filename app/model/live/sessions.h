@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/live/live_request.h"
 #include "io/live/socket.h"
 #include "model/live/live_store.h"
 #include "model/sources/loaded_image.h"
@@ -17,7 +18,7 @@ public:
     virtual void bringForward(const QString& name) = 0;
     /// By its name in the window. Throws if there is none.
     virtual LoadedImage openImage(const QString& name, const std::stop_token& stop) = 0;
-    virtual void saveScreenshot(const Path& path, const std::stop_token& stop) = 0;
+    virtual void saveScreenshot(const Path& path, bool mayReplace, const std::stop_token& stop) = 0;
 };
 
 /// One connection. Each of the two serves it until the sender hangs up, and throws to drop it.
@@ -26,11 +27,13 @@ struct LiveSession {
     LiveStore& store;
     LiveWindow& window;
     std::stop_token stop;
+    /// Tells the user of a message that was passed over.
+    std::function<void(const QString& cause)> warn;
 };
 
 void serveOwnClient(const LiveSession& session);
 /// To one of those clients.
-void reply(const io::Socket& socket, const QByteArray& contents, bool hasFailed);
+void reply(const io::Socket& socket, const QByteArray& contents, client::wire::Outcome outcome);
 /// It never writes to the socket, nor to a file.
 void serveTevClient(const LiveSession& session);
 

@@ -3,6 +3,8 @@
 #include "model/live/intake.h"
 #include "model/live/sessions.h"
 #include <QMap>
+#include <QRegularExpression>
+#include <QSet>
 #include <filesystem>
 
 namespace texelview {
@@ -117,17 +119,23 @@ void updateLayer(const TevMessage& message, const Engine& engine, Surface& layer
     layer = engine.update(std::move(layer), std::move(patch).frozen(), {region.x, region.y});
 }
 
+/// As in tev, the channels that the image has are updated even so.
 void update(const TevMessage& message, LiveStore& store) {
+    QStringList unknown;
     store.update(liveName(message.name), store.engine(), [&](LiveSource::Contents& contents) {
-        checkedRegion(message.region, contents.parts[0].size());
+        checkTile(message.region, contents.parts[0].size());
+        const auto holdsFloats = [](const Surface& part) { return part.format().depth == Depth::F32; };
         for (const TevMessage::Channel& channel : message.channels)
             if (std::ranges::none_of(contents.parts, [&](const Surface& part) {
-                    return part.format().depth == Depth::F32 && laneOf(channel.name, part.format());
+                    return holdsFloats(part) && laneOf(channel.name, part.format());
                 }))
-                refuse(QString("the image has no channel \"%1\" of floats").arg(readable(channel.name)));
+                unknown << readable(channel.name);
         for (Surface& layer : contents.parts)
-            updateLayer(message, contents.engine, layer);
+            if (holdsFloats(layer))
+                updateLayer(message, contents.engine, layer);
     });
+    if (!unknown.isEmpty())
+        refuse(QString("the image has no channel \"%1\" of floats").arg(unknown[0]));
 }
 
 void serve(const TevMessage& message, const LiveSession& session) {
@@ -157,11 +165,22 @@ void serve(const TevMessage& message, const LiveSession& session) {
 } // namespace
 
 void serveTevClient(const LiveSession& session) {
+    // A renderer sends the same mistake with every tile.
+    constexpr int mostWarnings = 8;
+    QSet<QString> warnings;
     while (session.socket.hasMore()) {
         Intake intake(session.socket);
-        serve(io::readTevMessage([&](void* data, std::size_t bytes) { intake.read(data, bytes); },
-                                 Intake::checkLength),
-              session);
+        io::TevPacket packet = io::readTevPacket(
+            [&](void* data, std::size_t bytes) { intake.read(data, bytes); }, Intake::checkLength);
+        try {
+            serve(io::parseTevMessage(std::move(packet)), session);
+        } catch (const Error& error) {
+            const QString kind = QString(error.what()).remove(QRegularExpression("[-0-9]"));
+            if (warnings.size() < mostWarnings && !warnings.contains(kind)) {
+                warnings << kind;
+                session.warn(error.what());
+            }
+        }
     }
 }
 

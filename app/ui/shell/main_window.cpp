@@ -99,13 +99,14 @@ void MainWindow::connectLive() {
     statusBar()->insertPermanentWidget(1, status);
     status->hide();
     live_.firstRecipe = options_.settings.recipe;
-    live_.capture = [this]() -> std::function<void(const Path&)> {
+    live_.capture = [this]() -> LiveImages::FrameWriter {
         if (opener_.isBusy() || !view_->isSettled())
             return {};
-        ProcessSettings settings = options_.settings;
-        settings.write.overwrite = true;
-        return [settings, image = screenshot(), space = workspace_.viewModel.look().display](
-                   const Path& path) { writeScreenshot(path, image, space, settings); };
+        return [settings = options_.settings, image = screenshot(),
+                space = workspace_.viewModel.look().display](const Path& path, bool mayReplace) mutable {
+            settings.write.overwrite = mayReplace;
+            writeScreenshot(path, image, space, settings);
+        };
     };
     connect(&live_, &LiveImages::changed, this, &MainWindow::refresh);
     connect(&live_, &LiveImages::arrived, view_, &ImageView::drawAtOnce);

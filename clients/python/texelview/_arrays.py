@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ctypes
+import sys
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
@@ -18,6 +20,7 @@ _ON_CUDA = (2, 13)
 _BFLOAT = 4
 _LETTERS = {0: "i", 1: "u", 2: "f", _BFLOAT: "u", 6: "b"}
 _LEGACY_STREAM = 1
+_UNREADABLE = (BufferError, RuntimeError, TypeError, ValueError)
 
 
 @dataclass(repr=False, eq=False)
@@ -70,14 +73,13 @@ _address_in = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char
 )
 
 
-def pixels_of(array: Any) -> Pixels:
+def pixels_of(array: Any, is_picture: bool = False) -> Pixels:
     try:
         if isinstance(array, np.ndarray) or not hasattr(array, "__dlpack__"):
-            view = np.asarray(array)
-            pixels = Pixels(view.view(np.uint16), True) if view.dtype.name == "bfloat16" else Pixels(view)
+            pixels = _through_numpy(array, is_picture)
         else:
-            pixels = _through_dlpack(array.detach() if hasattr(array, "detach") else array)
-    except (BufferError, RuntimeError, TypeError, ValueError) as error:
+            pixels = _through_dlpack(_resolved(array))
+    except _UNREADABLE as error:
         raise Error(f"this {type(array).__name__} cannot be read as an array: {error}") from error
     if pixels.view.dtype.kind not in "biuf" or pixels.view.itemsize > 8:
         raise Error(f"an array of {pixels.view.dtype} is no image")
@@ -85,18 +87,69 @@ def pixels_of(array: Any) -> Pixels:
     return pixels
 
 
+def _through_numpy(array: Any, is_picture: bool) -> Pixels:
+    if isinstance(array, (list, tuple)) and any(isinstance(each, np.ma.MaskedArray) for each in array):
+        array = np.ma.stack(array)
+    view = np.asarray(array)
+    if isinstance(array, np.ma.MaskedArray) and np.any(array.mask):
+        view = np.where(array.mask, np.array(np.nan, np.float16), _as_floats(view, is_picture))
+    return Pixels(view.view(np.uint16), True) if view.dtype.name == "bfloat16" else Pixels(view)
+
+
+def _as_floats(view: NDArray[Any], is_picture: bool) -> NDArray[Any]:
+    """Only floats can be missing. A picture's white is then 1."""
+    if view.dtype.kind in "fc":
+        return view
+    floats = view.astype(np.float32 if view.itemsize <= 2 else np.float64)
+    if is_picture and view.dtype.kind in "iu":
+        floats /= np.iinfo(view.dtype).max
+    return floats
+
+
+def _resolved(array: Any) -> Any:
+    """PyTorch keeps a tensor's history and its negation apart from its memory, and DLPack gives only that."""
+    for name in ("detach", "resolve_neg"):
+        array = getattr(array, name)() if hasattr(array, name) else array
+    return array
+
+
+def _on_its_device(array: Any, index: int) -> AbstractContextManager[object]:
+    """Libraries hand an array over only from their current device, or order it on that one's stream."""
+    for name, make_current in (("torch", "device"), ("cupy", "Device")):
+        if any(each.__module__.partition(".")[0] == name for each in type(array).__mro__):
+            context: AbstractContextManager[object] = getattr(sys.modules[name].cuda, make_current)(index)
+            return context
+    return nullcontext()
+
+
+def _through_the_host(array: Any) -> Pixels:
+    """From another maker's device, or from several devices."""
+    if hasattr(array, "cpu"):
+        return _from_capsule(array.cpu().__dlpack__(), array)
+    try:
+        capsule = array.__dlpack__(dl_device=(_ON_HOST[0], 0))
+    except _UNREADABLE:
+        # Older CuPy copies only when told to; JAX does so for NumPy.
+        return _through_numpy(array.get() if hasattr(array, "get") else array, False)
+    return _from_capsule(capsule, array)
+
+
 def _through_dlpack(array: Any) -> Pixels:
-    kind, index = array.__dlpack_device__()
-    device = None
-    if kind in _ON_CUDA:
-        device = _cuda.device(index)
-        with device.current():
-            # This makes the stream that copies wait for the one that produces.
-            capsule = array.__dlpack__(stream=_LEGACY_STREAM)
-    elif kind in _ON_HOST:
-        capsule = array.__dlpack__()
-    else:
-        raise Error("an array must be on the host or on a CUDA device")
+    try:
+        kind, index = array.__dlpack_device__()
+    except _UNREADABLE:
+        return _through_the_host(array)
+    if kind in _ON_HOST:
+        return _from_capsule(array.__dlpack__(), array)
+    if kind not in _ON_CUDA:
+        return _through_the_host(array)
+    device = _cuda.device(index)
+    with _on_its_device(array, index), device.current():
+        # This makes the stream that copies wait for the one that produces.
+        return _from_capsule(array.__dlpack__(stream=_LEGACY_STREAM), array, device)
+
+
+def _from_capsule(capsule: object, array: Any, device: _cuda.Device | None = None) -> Pixels:
     tensor = _Tensor.from_address(_address_in(capsule, b"dltensor"))
     if tensor.code not in _LETTERS or tensor.lanes != 1:
         raise Error(f"an array of {array.dtype} is no image")

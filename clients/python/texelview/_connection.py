@@ -6,21 +6,26 @@ import os
 import socket
 import struct
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from enum import IntEnum
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _cuda, _launch
 from ._arrays import Pixels
-from ._error import Error
+from ._error import ClosedError, Error, MissedError
 
 _SIGNATURE = 0x31565854
 _REQUEST = struct.Struct("=III4s6iII")
 _REPLY = struct.Struct("=QQ")
+_IS_IN_BUFFER = 1
+_MAY_REPLACE_FILE = 2
+_MISSED = 2
+
+_Answer = TypeVar("_Answer")
 
 
 class Kind(IntEnum):
@@ -49,6 +54,10 @@ class Connection:
         self._send(_header(kind, text))
         return self._read(self._reply_length())
 
+    def screenshot(self, path: bytes, may_replace: bool) -> None:
+        self._send(_header(Kind.SCREENSHOT, path, flags=_MAY_REPLACE_FILE * may_replace))
+        self._reply_length()
+
     def fetch(self, name: bytes) -> NDArray[Any]:
         self._send(_header(Kind.FETCH, name))
         self._reply_length()
@@ -62,7 +71,7 @@ class Connection:
     ) -> None:
         if pixels.device and (buffer := self._buffer_for(pixels, pixels.device)):
             pixels.device.pack(pixels.view, pixels.is_bfloat, buffer)
-            self._send(_header(kind, name, pixels, at, values, is_in_buffer=True))
+            self._send(_header(kind, name, pixels, at, values, flags=_IS_IN_BUFFER))
         else:
             self._send(_header(kind, name, pixels, at, values), pixels)
         self._reply_length()
@@ -93,9 +102,9 @@ class Connection:
                 self._socket.sendall(pixels.packed().reshape(-1).view(np.uint8).data, socket.MSG_NOSIGNAL)
 
     def _reply_length(self) -> int:
-        has_failed, length = _REPLY.unpack(self._read(_REPLY.size))
-        if has_failed:
-            raise Error(self._read(length).decode(errors="replace"))
+        outcome, length = _REPLY.unpack(self._read(_REPLY.size))
+        if outcome:
+            raise (MissedError if outcome == _MISSED else Error)(self._read(length).decode(errors="replace"))
         return int(length)
 
     def _read(self, length: int) -> bytearray:
@@ -109,7 +118,7 @@ class Connection:
             with suppress(ConnectionError):
                 count = self._socket.recv_into(rest)
             if count == 0:
-                raise Error("the viewer has closed the connection")
+                raise ClosedError("the viewer has been closed")
             rest = rest[count:]
 
 
@@ -119,14 +128,16 @@ def _header(
     pixels: Pixels | None = None,
     at: tuple[int, int] = (0, 0),
     values: int = 0,
-    is_in_buffer: bool = False,
+    flags: int = 0,
 ) -> bytes:
     code, shape = (pixels.dtype.str[1:].encode(), pixels.view.shape) if pixels else (b"", (0, 0, 0, 0))
-    return _REQUEST.pack(_SIGNATURE, kind, len(text), code, *shape, *at, values, is_in_buffer) + text
+    return _REQUEST.pack(_SIGNATURE, kind, len(text), code, *shape, *at, values, flags) + text
 
 
 _lock = threading.Lock()
 _current: Connection | None = None
+#: The sockets on which a viewer has listened. One that the user closed is not started again.
+_reached: set[str] = set()
 
 
 def _unlock_in_child() -> None:
@@ -137,21 +148,38 @@ def _unlock_in_child() -> None:
 os.register_at_fork(after_in_child=_unlock_in_child)
 
 
-@contextmanager
-def connected(may_start: bool = False) -> Iterator[Connection]:
-    """This process's connection, for one thread at a time."""
+def with_viewer(work: Callable[[Connection], _Answer], may_start: bool = False) -> _Answer:
+    """Gives `work` this process's connection, for one thread at a time."""
     global _current
     with _lock:
         path = _launch.socket_path()
-        # After any failure, an interrupt too, a message may be half sent, so it is not used again.
-        connection, _current = _current, None
-        if connection and connection.key != (os.getpid(), path):
-            connection.close()
-            connection = None
-        connection = connection or Connection(path, may_start)
+        earlier, _current = _current, None
+        if earlier and earlier.key == (os.getpid(), path):
+            # Another viewer may listen by now.
+            with suppress(ClosedError):
+                return _use(earlier, work)
+        elif earlier:
+            earlier.close()
         try:
-            yield connection
-        except BaseException:
-            connection.close()
+            connection = Connection(path, may_start and path not in _reached)
+        except ClosedError:
+            if path in _reached:
+                raise ClosedError("the viewer has been closed; texelview --live opens another") from None
             raise
+        _reached.add(path)
+        return _use(connection, work)
+
+
+def _use(connection: Connection, work: Callable[[Connection], _Answer]) -> _Answer:
+    global _current
+    try:
+        answer = work(connection)
+    except MissedError:
         _current = connection
+        raise
+    except BaseException:
+        # After any other failure, an interrupt too, a message may be half sent.
+        connection.close()
+        raise
+    _current = connection
+    return answer

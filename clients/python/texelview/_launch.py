@@ -10,7 +10,7 @@ import tempfile
 import threading
 import time
 
-from ._error import Error
+from ._error import ClosedError, Error
 
 _PATIENCE_SECONDS = 60
 
@@ -23,7 +23,7 @@ def socket_path() -> str:
 def connect(path: str, may_start: bool) -> socket.socket:
     connection = _try(path) or (_start(path) if may_start else None)
     if not connection:
-        raise Error(f"no viewer listens on {path}; start texelview --live")
+        raise ClosedError(f"no viewer listens on {path}; start texelview --live")
     _, user, _ = struct.unpack("iII", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))
     if user != os.geteuid():
         connection.close()
