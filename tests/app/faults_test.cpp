@@ -3,7 +3,9 @@
 #include "app/program.h"
 #include "app/stand_in_gpu.h"
 #include "support/engines.h"
+#include "support/needs.h"
 
+#include <QLibrary>
 #include <QOpenGLContext>
 #include <QOpenGLWidget>
 #include <QSignalSpy>
@@ -114,6 +116,7 @@ private slots:
 
     void aWindowDrawnByAnotherDriver() {
         NEED_GPU(engines::cuda());
+        NEED(QLibrary("GLX_mesa", 0).load(), "Mesa's GLX");
         qputenv("__GLX_VENDOR_LIBRARY_NAME", "mesa");
         const Run run(files_, "a.png --backend cuda --zoom 100 --size 150x200 --screenshot hybrid.png");
         const Run demanding(files_, "a.png --backend cuda --display interop --screenshot never.png");
@@ -314,7 +317,8 @@ private slots:
         NEED_GPU(hasInterop());
         Driver user(withSteps());
         QVERIFY(user.open({path_}) && !user.look().isNull());
-        QCOMPARE(user.window.view().path(), DisplayPath::Interop);
+        QVERIFY2(user.window.view().path() == DisplayPath::Interop,
+                 qPrintable(user.text("statusDevice") + ' ' + user.notices.join(' ')));
         QVERIFY(poisonCudaContext());
         checkCarriesOn(user, image_, "on the CPU");
     }

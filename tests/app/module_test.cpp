@@ -1,6 +1,7 @@
 // The formats of the optional module, and what happens without it.
 #include "app/program.h"
 #include "io/handmade_files.h"
+#include "support/needs.h"
 #include "support/public_samples.h"
 
 #include <QJsonArray>
@@ -11,8 +12,8 @@ using namespace texelview;
 using namespace texelview::io::test;
 
 #define NEED_MODULE()                                                                                        \
-    if (!QFile::exists(QCoreApplication::applicationDirPath() + "/../lib/texelview/texelview-oiio"))         \
-    QSKIP("needs the module that scripts/add-module builds")
+    NEED(QFile::exists(QCoreApplication::applicationDirPath() + "/../lib/texelview/texelview-oiio"),         \
+         "the module that scripts/add-module builds")
 
 class ModuleTest : public QObject {
     Q_OBJECT
@@ -71,6 +72,8 @@ private slots:
     }
 
     void everyTypeInTheDesktopEntryIsDefined() {
+        NEED(QFile::exists(TEXELVIEW_PACKAGING), "the source folder");
+        NEED_PROGRAM("update-mime-database");
         QFile entry(TEXELVIEW_PACKAGING "/texelview.desktop");
         QFile ours(TEXELVIEW_PACKAGING "/texelview.xml");
         QVERIFY(entry.open(QFile::ReadOnly) && ours.open(QFile::ReadOnly));

@@ -1,6 +1,7 @@
 #include "methods.h"
 #include "program.h"
 #include "report_driver.h"
+#include "support/needs.h"
 #include "texel/alignment.h"
 
 #include <QFile>
@@ -175,8 +176,7 @@ private slots:
     }
 
     void theReportWorksInABrowser() {
-        if (QStandardPaths::findExecutable("chromium").isEmpty())
-            QSKIP("Chromium is not installed.");
+        NEED_PROGRAM("chromium");
         const Files files;
         const Image truth = grey({3000, 1500}, 100);
         files.add("truth.png", truth);
@@ -193,7 +193,7 @@ private slots:
             "<b>one.png,far.png;far.png,<b>one.png;true;0;true;255;pixelated");
     }
 
-    void aFigureHasUnsmoothedInsetsAndRealText() {
+    void aFigureHasUnsmoothedInsets() {
         const Files files;
         files.add("a.png", withPixel(grey({64, 64}, 100), {11, 21}, 255));
         files.add("b.png", grey({64, 64}, 50));
@@ -215,7 +215,13 @@ private slots:
         QVERIFY(Run(files, "figure a.png b.png -o g.png --inset 9x9+60+0").refused("leaves the image"));
         QVERIFY(Run(files, "figure a.png gone.png b.png -o g.png").refused("gone.png"));
         QVERIFY(!files.bytes("g.png").isEmpty());
+    }
 
+    void aFigureHasRealText() {
+        NEED_PROGRAM("pdftotext");
+        const Files files;
+        files.add("a.png", grey({64, 64}, 100));
+        files.add("b.png", grey({64, 64}, 50));
         QCOMPARE(Run(files, {"figure", "a.png", "b.png", "-o", "f.pdf", "--label", "Truth", "--label",
                              "<i>Ours</i> & σ", "--metrics", "psnr"})
                      .outcome(),

@@ -1,9 +1,11 @@
 // A made-up language goes the whole way: out of the source, through Qt's tools, and into the window.
 #include "app/driver.h"
+#include "support/needs.h"
 #include "ui/dialogs/export_dialog.h"
 #include "ui/shell/translation.h"
 
 #include <QComboBox>
+#include <QLibraryInfo>
 #include <QProcess>
 #include <QTreeWidget>
 
@@ -37,6 +39,9 @@ class TranslationTest : public QObject {
 
 private slots:
     void noWordIsLeftInEnglish() {
+        NEED(QFile::exists(TEXELVIEW_TRANSLATE) && QFile::exists(TEXELVIEW_BUILD_DIR),
+             "the source and build folders");
+        NEED(QFile::exists(QLibraryInfo::path(QLibraryInfo::BinariesPath) + "/lupdate"), "Qt's lupdate");
         const QDir folder(qEnvironmentVariable("XDG_DATA_HOME") + "/texelview/translations");
         QVERIFY(folder.mkpath("."));
         QFile file(folder.filePath("texelview_de.ts"));

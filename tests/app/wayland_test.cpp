@@ -1,5 +1,6 @@
 // The window in a real compositor. Weston runs nested in the test's X server, where xdotool works its mouse.
 #include "app/driver.h"
+#include "support/needs.h"
 
 #include <QProcess>
 
@@ -10,6 +11,8 @@ class WaylandTest : public QObject {
 
 private slots:
     void theWheelZoomsAndPixelsAreTrue() {
+        NEED_PROGRAM("weston");
+        NEED_PROGRAM("xdotool");
         QCOMPARE(QGuiApplication::platformName(), "wayland");
         const Files files;
         const texel::Image image = opaqueNoise({200, 100});
@@ -31,6 +34,9 @@ private slots:
 };
 
 int main(int argc, char** argv) {
+    WaylandTest test;
+    if (QStandardPaths::findExecutable("weston").isEmpty())
+        return QTest::qExec(&test, argc, argv);
     const QTemporaryDir runtime;
     qputenv("XDG_RUNTIME_DIR", runtime.path().toUtf8());
     qunsetenv("WAYLAND_DISPLAY");
@@ -44,7 +50,6 @@ int main(int argc, char** argv) {
     qputenv("QT_QPA_PLATFORM", "wayland");
 
     const Desktop desktop(argc, argv);
-    WaylandTest test;
     return QTest::qExec(&test, argc, argv);
 }
 

@@ -219,7 +219,8 @@ private slots:
         QVERIFY(user.open({files.add("<b>a.png", opaqueNoise({60, 40}))}));
         user.press(Qt::CTRL | Qt::Key_R);
         const QImage before = user.look();
-        Driver::willChoose(files.add("notes.png", "not an image"));
+        // Beside the open image, it would bring up the filmstrip.
+        Driver::willChoose(files.add("elsewhere/notes.png", "not an image"));
         user.trigger("open");
         QCOMPARE(user.look(), before);
         QCOMPARE(user.notices.size(), 1);

@@ -1,6 +1,7 @@
 #include "io/files/atomic_file.h"
 #include "io/metadata/exif.h"
 #include "io/pixels.h"
+#include "support/needs.h"
 
 #include <QDir>
 #include <QImageReader>
@@ -85,7 +86,10 @@ private slots:
             QCOMPARE(levelsApart(file.image, readWithQt(path), visibleAt), 0);
     }
 
-    void meansMatchOtherDecoders_data() { addRowsOf(SAMPLE_MEANS); }
+    void meansMatchOtherDecoders_data() {
+        NEED(QFile::exists(SAMPLE_MEANS), "sample_means.tsv from the source folder");
+        addRowsOf(SAMPLE_MEANS);
+    }
     void meansMatchOtherDecoders() {
         QFETCH(QStringList, row);
         const texel::Image image = read(row[0]).image;
