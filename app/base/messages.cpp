@@ -28,6 +28,14 @@ QString engineWords(std::string_view english) {
     return QCoreApplication::translate("Steps", std::string(english).c_str());
 }
 
+QString firstFewOf(const QStringList& names) {
+    constexpr int few = 3;
+    if (names.size() <= few + 1)
+        return names.join(", ");
+    return QCoreApplication::translate("Messages", "%1 and %2 more")
+        .arg(names.first(few).join(", "), QString::number(names.size() - few));
+}
+
 QString capitalized(QString text) {
     return text.replace(0, 1, text.left(1).toUpper());
 }

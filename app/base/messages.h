@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 
 #include "texel/error.h"
 #include <exception>
@@ -14,6 +14,9 @@ namespace texelview {
 QString messageOf(const std::exception_ptr& failure);
 
 QString capitalized(QString text);
+
+/// "a, b, c and 4 more"
+QString firstFewOf(const QStringList& names);
 
 template <typename Kind>
 bool isA(const std::exception_ptr& failure) {

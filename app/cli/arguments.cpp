@@ -25,9 +25,9 @@ void addStep(Arguments& arguments, const StepInfo& info, const QString& value) {
     Step step = io::parseStep(info, value);
     io::loadStepFile(step);
     if (info.filter)
-        step.filter = arguments.filter.value_or(step.filter);
+        arguments.filter.applyTo(step.filter);
     if (info.edge)
-        step.edge = arguments.edge.value_or(step.edge);
+        arguments.edge.applyTo(step.edge);
     arguments.awaitsFormula &= info.syntax != Syntax::Formula;
     arguments.with.applyTo(step);
     arguments.params.applyTo(step);
@@ -77,6 +77,23 @@ void checkFormulas(const Arguments& arguments) {
         refuse(QString(arguments.with.isGiven() ? "--with" : "--params") + ": there is no --formula for it");
 }
 
+/// An option that no input could make apply is a mistake, and the result would not be what was meant.
+void checkEachOptionApplies(const Arguments& arguments) {
+    const bool makesMaps =
+        arguments.command != Command::Compare || !arguments.map.isEmpty() || !arguments.report.isEmpty();
+    const std::pair<bool, const char*> mistakes[]{
+        {arguments.filter.isIdle(),
+         "--filter: no step after it takes a filter; put it before the step that it is for"},
+        {arguments.edge.isIdle(),
+         "--edge: no step after it takes an edge rule; put it before the step that it is for"},
+        {arguments.mapKind && !makesMaps, "--map-kind: there is no --map or --report for it"},
+        {arguments.mapGain && !makesMaps, "--map-gain: there is no --map or --report for it"},
+        {arguments.trims && arguments.screenshot.isEmpty(), "--trim: there is no --screenshot for it"}};
+    for (const auto& [isMade, message] : mistakes)
+        if (isMade)
+            refuse(message);
+}
+
 QString helpLine(const QString& flag, const QString& argument, const QString& help) {
     return QString("  %1 %2\n").arg((flag + ' ' + argument).leftJustified(25), help);
 }
@@ -105,6 +122,7 @@ Arguments parseArguments(const QStringList& allWords) {
     for (const QString& word : words.mid(1))
         arguments.inputs << word;
     checkFormulas(arguments);
+    checkEachOptionApplies(arguments);
     if (arguments.recipeLights.size() > 1 && !arguments.lightIsGiven)
         refuse("--recipe: the recipes work in different lights; choose one with --light");
     if (arguments.allParts &&

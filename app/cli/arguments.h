@@ -15,6 +15,19 @@ namespace texelview::cli {
 
 enum class Command { Window, Process, Compare, Info, Figure };
 
+/// An option that holds for the steps after it.
+template <typename Value>
+struct StepOption {
+    std::optional<Value> value;
+    bool isUsed = false;
+
+    void applyTo(Value& setting) {
+        setting = value.value_or(setting);
+        isUsed = true;
+    }
+    bool isIdle() const { return value && !isUsed; }
+};
+
 struct Arguments {
     Command command = Command::Window;
     bool help = false;
@@ -76,8 +89,8 @@ struct Arguments {
     bool lightIsGiven = false;
     std::set<texel::Light> recipeLights;
     /// For the steps still to come.
-    std::optional<texel::Filter> filter;
-    std::optional<texel::Edge> edge;
+    StepOption<texel::Filter> filter;
+    StepOption<texel::Edge> edge;
     /// Until the first --formula, --with and --params are meant for that, and not for a recipe's.
     bool awaitsFormula = false;
     FormulaOption with{[](const texel::Step& step) { return io::needsOf(step).secondImage; }};

@@ -128,6 +128,13 @@ void setMaxBytes(Arguments& arguments, const QString& value) {
     arguments.settings.write.maxBytes = std::llround(unit * parseNumber(match.captured(1), {1 / unit, 1e12}));
 }
 
+/// Of several, the one that keeps least counts.
+template <io::KeptMetadata kept>
+void keepAtMost(Arguments& arguments, const QString&) {
+    std::optional<io::KeptMetadata>& metadata = arguments.settings.write.metadata;
+    metadata = std::max(metadata.value_or(kept), kept);
+}
+
 void addMetrics(Arguments& arguments, const QString& list) {
     MetricList wanted = parseMetrics(list);
     wanted.insert(wanted.end(), arguments.metrics.begin(), arguments.metrics.end());
@@ -179,9 +186,9 @@ const std::vector<OptionGroup>& optionGroups() {
     static const std::vector<OptionGroup> groups{
         {"For the steps", {
             {"--filter", "NAME", withSteps, "nearest, bilinear, bicubic or lanczos, for the steps after it",
-             SET(filter = Filter(parseChoice(v, filterNames)))},
+             SET(filter = {Filter(parseChoice(v, filterNames))})},
             {"--edge", "NAME", withSteps, "clamp, mirror, wrap or transparent, for the steps after it",
-             SET(edge = Edge(parseChoice(v, edgeNames)))},
+             SET(edge = {Edge(parseChoice(v, edgeNames))})},
             {"--with", "FILE", withSteps, "The second image of a formula", setWith},
         {"--params", "P1[,P2,P3,P4]", withSteps, "The sliders of a formula; default 0", setParams},
         {"--light", "linear|encoded", withSteps, "Work on linear light (default) or on the stored values",
@@ -204,8 +211,12 @@ const std::vector<OptionGroup>& optionGroups() {
             {"--background", "COLOUR", withSteps | figure, "Behind a figure, or transparency in a format without it; default white",
              setBackground},
             {"--fast", nullptr, withSteps, "Decode JPEGs on the GPU, or at a reduced size; not bit-exact", SET(settings.isFast = true)},
-        {"--strip", nullptr, withSteps, "Leave out the camera's metadata", SET(settings.write.strip = true)},
-            {"--strip-location", nullptr, withSteps, "Leave out only GPS and place names", SET(settings.write.stripsLocation = true)},
+            {"--keep-metadata", nullptr, withSteps, "Keep private and unknown metadata too, such as the location",
+             keepAtMost<io::KeptMetadata::All>},
+            {"--strip-location", nullptr, withSteps, "Leave out private and unknown metadata, and georeferencing",
+             keepAtMost<io::KeptMetadata::WithoutLocation>},
+            {"--strip", nullptr, withSteps, "Keep only the metadata that says what the pixels are",
+             keepAtMost<io::KeptMetadata::None>},
             {"--overwrite", nullptr, writing, "Replace an existing output", SET(settings.write.overwrite = true)},
             {"--skip-existing", nullptr, writing, "Leave an existing output as it is",
              SET(settings.skipExisting = true)},

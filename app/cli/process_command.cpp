@@ -4,6 +4,7 @@
 #include "cli/terminal.h"
 #include "io/files/atomic_file.h"
 #include "io/files/folder.h"
+#include "model/batch/export.h"
 
 #include <QDir>
 #include <QFile>
@@ -22,10 +23,39 @@ Paths namesOnStdin() {
         all = QTextStream(all).readAll().toUtf8();
     const bool hasLines = !all.contains('\0');
     Paths names;
-    for (const QByteArray& name : hasLines ? all.replace("\r\n", "\n").split('\n') : all.split('\0'))
-        if (!(hasLines ? name.trimmed() : name).isEmpty())
-            names << name.toStdString();
+    for (const QByteArray& entry : hasLines ? all.replace('\r', '\n').split('\n') : all.split('\0')) {
+        const Path literal = entry.toStdString();
+        // Spaces around a name count only if a file has them.
+        if (const Path name = hasLines && !literal.exists() ? entry.trimmed().toStdString() : literal;
+            !name.isEmpty())
+            names << name;
+    }
     return names;
+}
+
+/// A folder that is named like a file is seldom what was meant.
+void checkFolderName(const Path& output) {
+    static const QStringList videos{"mp4", "m4v",  "mov", "mkv", "webm", "avi",  "ts",
+                                    "mpg", "mpeg", "y4m", "ivf", "wmv",  "h264", "hevc"};
+    static const QStringList others{"pdf", "apng", "npz", "zip"};
+    const QString suffix = output.extension();
+    if (output.isFolder())
+        return;
+    if (videos.contains(suffix))
+        refuse(output.shown() + ": video is not written; for a folder of images, end the name with /");
+    if ((io::readableExtensions() + others).contains(suffix))
+        refuse(output.shown() +
+               ": the outputs go into a folder, a file each; for a folder of this name, end it with /");
+}
+
+/// Where every output has one format.
+void checkFormatTakesOptions(const Arguments& arguments, const QString& extension) {
+    const io::OutputFormat* format = io::outputFormatFor(extension);
+    if (format && !format->canBeLossy && arguments.settings.write.quality.value_or(100) < 100)
+        refuse(QString("--quality: %1 is always lossless").arg(format->title));
+    if (format && arguments.background && io::holdsAlpha("image." + extension))
+        refuse(
+            QString("--background: %1 keeps transparency, so nothing is laid behind it").arg(format->title));
 }
 
 QString shortSpelling(const QString& extension) {
@@ -51,10 +81,14 @@ Batch batchOf(const Arguments& arguments, QStringList& remarks) {
         !arguments.format.isEmpty() && !(io::usualExtensions() + io::writableExtensions()).contains(suffix);
     const bool toFolder = named.size() > 1 || arguments.inputsFromStdin || named[0].isFolder() ||
                           output.isFolder() || output.bytes().ends_with('/') || formatIsNotTheName;
-    if (toFolder)
-        return {conversionsInto(output, io::expandFolders(named, arguments.settings.allTypes, &remarks),
+    checkFormatTakesOptions(arguments, toFolder ? arguments.format : suffix);
+    if (toFolder) {
+        checkFolderName(output);
+        return {conversionsInto(output,
+                                io::expandFolders(named, arguments.settings.allTypes, &remarks, output),
                                 arguments.format),
                 output};
+    }
     if (!arguments.format.isEmpty() && shortSpelling(suffix) != shortSpelling(arguments.format))
         refuse(QString("--format: %1 contradicts the name %2").arg(arguments.format, output.shown()));
     return {{{named[0], output}}};
@@ -103,6 +137,8 @@ int runProcess(const Arguments& arguments) {
         complain(failure);
     for (const QString& remark : remarks + outcome.remarks)
         print(printable(remark) + '\n');
+    for (const QString& remark : remarksOf({.withheld = outcome.withheld}))
+        print(remark + (arguments.settings.write.metadata ? "\n" : " --keep-metadata keeps it.\n"));
     if (outcome.notDone.empty()) {
         saveRecipe(arguments);
         return exitDone;

@@ -2,7 +2,7 @@ find_package(GIF 5.1 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET
-    lcms2 libavif>=0.11 libexif libheif>=1.13 libisal libjpeg libjxl>=0.7 libtiff-4>=4.5 libwebp libwebpdemux
+    exempi-2.0 lcms2 libavif>=0.11 libexif libheif>=1.13 libisal libjpeg libjxl>=0.7 libtiff-4>=4.5 libwebp libwebpdemux
     libwebpmux OpenEXR>=3)
 
 texelview_part(io)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/path.h"
+#include "io/turn.h"
 
 #include <texel/image.h>
 
@@ -68,10 +69,21 @@ struct ExrAttribute {
     QByteArray value;
 };
 
+/// What has become of the places of the pixels that a file stores, from the least change to the most.
+enum class Geometry { Same, Scaled, Moved, Cut };
+
+/// How the pixels differ from those that the metadata was written for.
+struct Changes {
+    Geometry geometry = Geometry::Same;
+    QSizeF scale{1, 1};
+    bool hasOtherColorSpace = false;
+};
+
 /// What travels from an input to the outputs made from it.
 struct Metadata {
     /// Describes the pixels as delivered; empty when they were converted or had no profile.
     QByteArray iccProfile;
+    /// These two are as the file has them.
     QByteArray exif;
     QByteArray xmp;
     /// Camera, lens, exposure and so on, as name and value, for people to read.
@@ -92,6 +104,9 @@ struct Metadata {
     bool isBoolean = false;
     /// `fields` has some that no output can hold, such as a FITS file's cards or DICOM's tags.
     bool hasHeaderFields = false;
+    /// The file also has data of other programs, which is not read.
+    bool hasUnreadFields = false;
+    Changes changes;
 };
 
 struct ImageFile {
@@ -133,6 +148,9 @@ struct UndecodedJpeg {
 /// Has a size and a format, says that it is in device memory, and cannot be read.
 texel::Image imageWithoutPixels(texel::Size size, const texel::Format& format);
 
+struct EncodedImage;
+struct WriteOptions;
+
 /// An open file. It keeps its place in an animation, so that the next frame costs one frame. For one thread
 /// at a time.
 class ImageReader {
@@ -141,8 +159,13 @@ public:
 
     FileInfo info(const ReadOptions& options = {});
     ImageFile read(const ReadOptions& options = {});
-    /// Empty unless it is one whole RGB picture that needs no conversion and no mirroring.
+    /// Empty unless it is one whole picture in YCbCr that needs no conversion and no mirroring.
     std::optional<UndecodedJpeg> undecodedJpeg(const ReadOptions& options);
+    /// A JPEG of this one's coefficients. Where its blocks do not allow the turn, Exif records it.
+    EncodedImage turnedJpeg(Turn turn, const ReadOptions& read, const WriteOptions& write);
+    /// The pictures that a read leaves in the file, in words: other frames and layers, a gain map and the
+    /// like. Previews do not count.
+    QStringList otherParts(const ReadOptions& options);
 
 private:
     struct State;
@@ -169,25 +192,36 @@ texel::ColorSpace readMatrixProfile(const Path& path);
 enum class Chroma { Full, Halved };
 constexpr std::array<std::string_view, 2> chromaNames{"444", "420"};
 
+/// From the most to the least. No output holds a preview, or what the steps have made untrue.
+enum class KeptMetadata {
+    All,
+    /// The fields that are known, and not private.
+    Public,
+    /// The same, without georeferencing.
+    WithoutLocation,
+    /// Only what says what the pixels are.
+    None
+};
+
 struct WriteOptions {
     /// 1 to 100, for lossy formats. JPEG defaults to 90; WebP, AVIF and JPEG XL are lossless at 100 and
     /// by default.
     std::optional<int> quality;
     /// Lies behind transparency in formats without alpha.
     QColor background = Qt::white;
-    /// Leaves out the camera's metadata; the colour profile stays.
-    bool strip = false;
+    /// Public by default.
+    std::optional<KeptMetadata> metadata;
     /// Without it an existing file is an error.
     bool overwrite = false;
     std::stop_token stop;
     /// One channel is written as one, not as RGB, where the format can. The default for data.
     std::optional<bool> keepsChannels;
-    /// Leaves out only what says where it was taken.
-    bool stripsLocation = false;
     /// For lossy files. By default each format chooses.
     std::optional<Chroma> chroma;
     /// Takes the highest quality that fits, up to `quality`; an error if none does.
     std::optional<std::int64_t> maxBytes;
+    /// `quality` and `chroma` are only for a JPEG that has to be encoded again.
+    bool prefersCoefficients = false;
     /// Embeds a profile even for sRGB, which otherwise goes without saying.
     bool tagsSrgb = false;
     /// For an image that is still being computed; see texel::InPlaceRun. It is called before rows are read.
@@ -206,16 +240,22 @@ std::size_t encoderBytes(const Path& path, texel::Size size);
 /// hold, a missing or read-only folder, an existing file.
 void checkWritable(const Path& path, texel::Size size, const WriteOptions& options);
 
+struct WriteReport {
+    /// Sentences on what the output could not hold.
+    QStringList remarks;
+    /// The kinds of metadata that were left out as private or unknown, such as "location".
+    QStringList withheld;
+};
+
 /// Replaces the file in one step or leaves it as it was. The image must have a storable depth.
-/// Gives sentences on what the format could not hold.
-QStringList writeImage(const Path& path, const texel::Image& image, const Metadata& metadata = {},
+WriteReport writeImage(const Path& path, const texel::Image& image, const Metadata& metadata = {},
                        const WriteOptions& options = {});
 
 struct EncodedImage {
     QByteArray bytes;
     /// The one that `maxBytes` led to, or the one that was given.
     std::optional<int> quality;
-    QStringList remarks;
+    WriteReport report;
 };
 
 /// What writeImage would put in a file with that extension. Errors give the cause only.

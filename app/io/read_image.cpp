@@ -1,4 +1,5 @@
 #include "io/codecs/decoder.h"
+#include "io/codecs/jpeg/jpeg_turning.h"
 #include "io/codecs/recognize.h"
 #include "io/color/conversion.h"
 #include "io/metadata/exif.h"
@@ -136,7 +137,10 @@ void addMetadata(ImageFile& file, const Header& header, const InputColor& color)
     file.metadata.fields = exifFields(header.metadata.exif) + header.metadata.fields + header.metadata.texts;
     if (auto& resolution = file.metadata.dotsPerInch; resolution && header.orientation >= 5)
         resolution->transpose();
-    describeUpright(file.metadata, file.info.size);
+    // HEIC is turned by its library, and only Exif still tells of that.
+    if (header.orientation != 1 || exifOrientation(header.metadata.exif) != 1)
+        file.metadata.changes.geometry = Geometry::Moved;
+    file.metadata.changes.hasOtherColorSpace = color.isConverted();
 }
 
 struct OpenFile {
@@ -232,7 +236,7 @@ std::optional<UndecodedJpeg> ImageReader::undecodedJpeg(const ReadOptions& optio
     const Header& header = state_->decoder->header();
     const std::map<int, int> turns{{1, 0}, {3, 180}, {6, 90}, {8, 270}};
     if (described.format != "jpeg" || described.frameCount > 1 || described.isConverted || described.isData ||
-        header.model != ColorModel::Rgb || !turns.contains(header.orientation))
+        !header.isYCbCr || !turns.contains(header.orientation))
         return {};
     const InputColor color(header, false);
     UndecodedJpeg jpeg{
@@ -240,6 +244,26 @@ std::optional<UndecodedJpeg> ImageReader::undecodedJpeg(const ReadOptions& optio
     jpeg.bytes = namingFile(path_, [&] { return state_->source.bytes(0, state_->source.size()); });
     addMetadata(jpeg.file, header, color);
     return jpeg.bytes.endsWith("\xff\xd9") ? std::optional(std::move(jpeg)) : std::nullopt;
+}
+
+EncodedImage ImageReader::turnedJpeg(Turn turn, const ReadOptions& read, const WriteOptions& write) {
+    return namingFile(path_, [&] {
+        return state_->at(read, [&](const ImageDecoder& decoder) {
+            return io::turnedJpeg(state_->source, decoder.header(), turn, read, write);
+        });
+    });
+}
+
+QStringList ImageReader::otherParts(const ReadOptions& options) {
+    const FileInfo described = info(options);
+    QStringList parts;
+    if (described.frameCount > 1)
+        parts << Remark::tr("%1 of its %2 frames").arg(described.frameCount - 1).arg(described.frameCount);
+    if (const QStringList& layers = described.layers; layers.size() > 1)
+        parts << (described.layersAreBands ? Remark::tr("its bands other than %1")
+                                           : Remark::tr("its layers other than %1"))
+                     .arg(described.layer);
+    return parts + namingFile(path_, [&] { return state_->decoder->unreadParts(); });
 }
 
 texel::Image imageWithoutPixels(texel::Size size, const texel::Format& format) {

@@ -2,8 +2,7 @@
 #include "io/color/output_color.h"
 #include "io/metadata/exif.h"
 #include "io/metadata/geo_tags.h"
-#include "io/metadata/location.h"
-#include "io/metadata/xmp.h"
+#include "io/metadata/output_metadata.h"
 #include "io/support/recast.h"
 
 #include <texel/engine.h>
@@ -67,7 +66,7 @@ struct Writer {
 };
 
 constexpr Writer writers[] = {
-    {"png", "PNG", writePng, setOf(U8, U16), photo | Alpha | Grey | Resolution | Comment | Texts},
+    {"png", "PNG", writePng, setOf(U8, U16), photo | Alpha | Grey | Resolution | Comment | Texts | Iptc},
     {"jpg jpeg", "JPEG", writeJpeg, setOf(U8),
      photo | Grey | Resolution | Comment | Iptc | Lossy | OnlyLossy | ChromaChoice, 0, 65500},
     {"tif tiff", "TIFF", writeTiff, everyDepth,
@@ -136,19 +135,6 @@ std::vector<int> channelsToStore(const Writer& writer, const texel::Format& form
     return channels;
 }
 
-/// What --strip leaves: that which says what the pixels are, and nothing of where or by whom they were made.
-Metadata stripped(const Metadata& metadata) {
-    Metadata left{.dotsPerInch = metadata.dotsPerInch,
-                  .geoTags = metadata.geoTags,
-                  .displayWindow = metadata.displayWindow,
-                  .pixelAspect = metadata.pixelAspect,
-                  .isBoolean = metadata.isBoolean};
-    dropGeoreferencing(left);
-    std::ranges::copy_if(metadata.exrAttributes, std::back_inserter(left.exrAttributes),
-                         [](const ExrAttribute& each) { return each.name == "chromaticities"; });
-    return left;
-}
-
 /// Of the image as it was given.
 QStringList lossesIn(const Writer& writer, const texel::Image& image, const Metadata& metadata) {
     const texel::Format& format = image.format();
@@ -202,28 +188,26 @@ QStringList lossesIn(const Writer& writer, const texel::Image& image, const Meta
     return remarks;
 }
 
-QStringList encodeInto(AtomicFile& file, const Writer& writer, const texel::Image& image,
+WriteReport encodeInto(AtomicFile& file, const Writer& writer, const texel::Image& image,
                        const Metadata& metadata, const WriteOptions& options) {
     if (!writer.holds(image.format().depth, image.format().isData()))
         throw texel::Error(std::string(writer.title) + " cannot hold pixels of this depth");
     if (options.finishRows && !(writer.holds(RowsInOrder) && image.stride() == image.rowBytes()))
         options.finishRows(image.height());
     const texel::Image ready = forEncoder(writer, image);
-    Metadata embedded = options.strip            ? stripped(metadata)
-                        : options.stripsLocation ? withoutLocation(metadata)
-                                                 : metadata;
-    QStringList remarks;
+    OutputMetadata output =
+        metadataForOutput(metadata, options.metadata.value_or(KeptMetadata::Public), image.size());
+    Metadata& embedded = output.metadata;
+    QStringList& remarks = output.report.remarks;
     const bool keeps = options.keepsChannels.value_or(image.format().isData());
     const EncodeJob job{
         ready,  embedded, options, file, channelsToStore(writer, ready.format(), keeps, options.background),
         remarks};
     // Without a profile, a reader would believe the Exif.
     embedded.iccProfile =
-        outputProfile(image.format(), metadata.iccProfile, job.isGrey(),
+        outputProfile(image.format(), embedded.iccProfile, job.isGrey(),
                       options.tagsSrgb || (writer.holds(ExifAndXmp) && declaresAdobeRgb(embedded.exif)));
-    embedded.xmp = withoutAttachments(embedded.xmp);
-    describeUpright(embedded, image.size());
-    remarks = lossesIn(writer, image, embedded);
+    remarks << lossesIn(writer, image, embedded);
     // Lossy WebP always halves its colour, and nothing else without a choice does.
     const bool isLossy = writer.holds(OnlyLossy) || (writer.holds(Lossy) && !job.lossless());
     const bool halves = isLossy && writer.write == writeWebp;
@@ -233,7 +217,7 @@ QStringList encodeInto(AtomicFile& file, const Writer& writer, const texel::Imag
                            : Remark::tr("This %1 has no chroma 420.").arg(writer.title));
     writer.write(job);
     job.checkStop();
-    return remarks;
+    return output.report;
 }
 
 /// Lossy files grow with their quality, so the range is halved until one is left.
@@ -255,6 +239,12 @@ EncodedImage largestThatFits(const Writer& writer, int highest, std::int64_t lim
         throw texel::Error("it does not fit in " + std::to_string(limit) +
                            " bytes; the least size reached is " + std::to_string(least) + " bytes");
     return best;
+}
+
+QString qualityRemark(const Writer& writer, const EncodedImage& fitted) {
+    if (fitted.quality == 100 && !writer.holds(OnlyLossy))
+        return Remark::tr("It fits without loss, in %1 bytes.").arg(fitted.bytes.size());
+    return Remark::tr("It fits at quality %1, in %2 bytes.").arg(*fitted.quality).arg(fitted.bytes.size());
 }
 
 } // namespace
@@ -289,28 +279,31 @@ EncodedImage encodeImage(const QString& extension, const texel::Image& image, co
         WriteOptions chosen = options;
         chosen.quality = writer.holds(Lossy) ? quality : std::nullopt;
         AtomicFile file;
-        const QStringList remarks = encodeInto(file, writer, image, metadata, chosen);
-        return EncodedImage{file.contents(), chosen.quality, remarks};
+        const WriteReport report = encodeInto(file, writer, image, metadata, chosen);
+        return EncodedImage{file.contents(), chosen.quality, report};
     };
     return options.maxBytes ? largestThatFits(writer, writer.holds(Lossy) ? options.quality.value_or(100) : 1,
                                               *options.maxBytes, encode)
                             : encode(options.quality);
 }
 
-QStringList writeImage(const Path& path, const texel::Image& image, const Metadata& metadata,
+WriteReport writeImage(const Path& path, const texel::Image& image, const Metadata& metadata,
                        const WriteOptions& options) {
     return namingFile(path, [&] {
         const Writer& writer = checkedWriter(path, image.size(), options);
         AtomicFile file(path, options.overwrite);
-        EncodedImage fitted;
+        WriteReport report;
         if (options.maxBytes) {
-            fitted = encodeImage(path.extension(), image, metadata, options);
+            const EncodedImage fitted = encodeImage(path.extension(), image, metadata, options);
             file.append(fitted.bytes);
+            report = fitted.report;
+            if (fitted.quality)
+                report.remarks << qualityRemark(writer, fitted);
+        } else {
+            report = encodeInto(file, writer, image, metadata, options);
         }
-        const QStringList remarks =
-            options.maxBytes ? fitted.remarks : encodeInto(file, writer, image, metadata, options);
         file.commit();
-        return remarks;
+        return report;
     });
 }
 

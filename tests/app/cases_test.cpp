@@ -45,6 +45,31 @@ private slots:
         row("iOS 18", "tv compare $M/ios18-{control,layout}.heic 2>&1", "identical|libheif 1.18");
         row("Apple's PNG", "tv info $M/cgbi.png 2>&1", "Apple");
         row("stereo", "tv compare --all $P/sugarshack.mpo{,}", "2 pairs: 2 identical");
+        row("parts in place",
+            "for f in passes.exr eight-bands.tif one-directory-a.tif masked.tif spinner.gif; do cp $D/$f .; "
+            "tv process $f -o $f --overwrite 2>/dev/null; echo $?; cmp $f $D/$f; done",
+            "^2 2 2 2 2$");
+        row("a gain map in place", "cp $M/gain-map.jpg a.jpg; tv process a.jpg -o a.jpg --overwrite 2>&1",
+            "lose its HDR gain map");
+        row("a quarter turn",
+            "tv process $D/photo.jpg -o a.jpg --rotate 90; tv process a.jpg -o b.jpg --rotate 270; "
+            "tv compare $D/photo.jpg b.jpg",
+            "identical");
+        row("a maker note's preview",
+            R"(tv process $D/maker-preview.jpg -o a.jpg --crop 8x8+0+0 --keep-metadata; )"
+            R"(grep -ac Nikon a.jpg; grep -ao JFIF a.jpg)",
+            "^1 JFIF$");
+        row("Photoshop's thumbnail",
+            "tv process $D/photoshop-thumbnail.png -o a.png --crop 8x8+0+0 --keep-metadata; "
+            "grep -ac 'Raw profile' a.png",
+            "^0$");
+        row("places",
+            "for f in gps-gdal.tif places.exr drone.jpg; do for o in --strip --strip-location; do "
+            "tv process $D/$f -o $f --overwrite $o >/dev/null; grep -acE 'GPS|Some(town|land|where)|LRF' $f; "
+            "done; done",
+            "^0 0 0 0 0 0$");
+        row("a face",
+            "tv process $D/face-region.jpg -o a.jpg --crop 8x8+0+0; grep -acE 'Someone|GPano' a.jpg", " 0$");
         row("evidence",
             "tv compare $M/page-{expected,actual} --report a.html 2>&1; echo status $?; grep -o '<img' "
             "a.html",
@@ -54,6 +79,7 @@ private slots:
         FETCH_SAMPLES();
         QFETCH(QString, line);
         QFETCH(QString, pattern);
+        qputenv("D", (samples + "../cases/defaults").toUtf8());
         qputenv("M", (samples + "../cases/made").toUtf8());
         qputenv("P", (samples + "../cases/public").toUtf8());
         const Run run = Run::inShell(Files(), line);

@@ -11,6 +11,7 @@
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
 #include <QOpenGLFunctions>
+#include <QPushButton>
 #include <QSettings>
 #include <QSignalSpy>
 #include <QTest>
@@ -164,6 +165,15 @@ public:
 };
 
 inline const texelview::MainWindow::Options onCpu{.settings = {.backend = {texelview::BackendKind::Cpu}}};
+
+/// Clicks the first button of the notice.
+inline void takeOffer(Driver& user) {
+    QCoreApplication::processEvents();
+    auto* button = user.find<QWidget>("notice")->findChild<QPushButton*>();
+    QVERIFY(button && button->isVisible());
+    QTest::mouseClick(button, Qt::LeftButton);
+    QVERIFY(user.settle());
+}
 
 /// Of a pane that shows a flat grey; -1 where it shows no image.
 inline int levelShown(Driver& user, int pane = 0) {

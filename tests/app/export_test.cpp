@@ -25,33 +25,20 @@ Image photo(Size size = {160, 120}, const ColorSpace& space = {}) {
     return test_images::photoLike(size, {.space = space, .hasAlpha = false});
 }
 
-/// Says where it was taken in every way that a JPEG can, and by whom.
-io::Metadata located() {
-    const auto text = [](std::uint16_t tag, const QByteArray& value) {
-        return io::ExifEntry{tag, 2, std::uint32_t(value.size() + 1), value + '\0'};
-    };
-    const auto number = [](quint32 value) {
-        QByteArray bytes(4, 0);
-        qToLittleEndian(value, bytes.data());
-        return bytes;
-    };
-    const QByteArray angle =
-        number(48) + number(1) + number(51) + number(1) + number(0x53504721) + number(100000000);
-    QByteArray exif =
-        QByteArray("II*\0\0\0\0\0", 8) +
-        io::serializeDirectory({text(1, "N"), {2, 5, 3, angle}, text(3, "E"), {4, 5, 3, angle}}, 8);
-    exif.replace(4, 4, number(quint32(exif.size())));
-    exif += io::serializeDirectory({text(0x110, "Boxcam"), {0x8825, 4, 1, number(8)}, text(0x9c9d, "After")},
-                                   exif.size());
-    return {
-        .exif = exif,
-        .xmp =
-            R"(<rdf:Description xmlns:photoshop="x" photoshop:City="Paris" exif:GPSLatitude='48,51N' xmp:Rating="4"><Iptc4xmpExt:LocationShown><rdf:Bag><rdf:li>Paris</rdf:li></rdf:Bag></Iptc4xmpExt:LocationShown><dc:title>Tower</dc:title></rdf:Description>)",
-        .iptc = QByteArray("\x1c\x02\x5a\0\5Paris\x1c\x02\x19\0\4iron", 19)};
+/// Says where it was taken in every way that a JPEG can, and with what.
+void addLocated(const QString& path, const Image& image) {
+    const io::Exif exif{.main = {{0x110, io::ExifEntry::textType, 6, "Boxcam"}},
+                        .gps = {{0x1c, io::ExifEntry::bytesType, 5, "Paris"}}};
+    const QByteArray xmp =
+        "<rdf:RDF xmlns:rdf='http://www.w3.org/1999/02/22-rdf-syntax-ns#'><rdf:Description "
+        "xmlns:photoshop='http://ns.adobe.com/photoshop/1.0/' photoshop:City='Paris'/></rdf:RDF>";
+    io::writeImage(path, image,
+                   {.exif = exif.serialize(), .xmp = xmp, .iptc = QByteArray("\x1c\2\x5a\0\5Paris", 10)},
+                   {.metadata = io::KeptMetadata::All});
 }
 
 bool tellsWhere(const QByteArray& file) {
-    return file.contains("Paris") || file.contains("48,51N") || file.contains("!GPS");
+    return file.contains("Paris");
 }
 
 const ExportPreview::Outcome* encoded(QWidget& dialog) {
@@ -65,21 +52,32 @@ class ExportTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void onlyTheLocationIsStripped() {
+    void aTurnedPhotoLeavesTheWindowWithoutLossOrPrivateData() {
         const Files files;
-        io::writeImage(files.filePath("a.jpg"), photo(), located());
-        for (const QString format : {"jpg", "png", "tif", "webp", "avif", "jxl"}) {
-            QCOMPARE(Run(files, {"process", "a.jpg", "-o", "kept." + format}).outcome(), "0");
-            QCOMPARE(Run(files, {"process", "a.jpg", "-o", "out." + format, "--strip-location"}).outcome(),
-                     "0");
-            QVERIFY2(tellsWhere(files.bytes("kept." + format)) && !tellsWhere(files.bytes("out." + format)),
-                     qPrintable(format));
-            const io::Metadata left = io::readImage(files.filePath("out." + format)).metadata;
-            QCOMPARE(left.fields, (QList<std::pair<QString, QString>>{{"Camera", "Boxcam"}}));
-            QVERIFY(left.xmp.contains(R"(xmlns:photoshop="x" xmp:Rating="4"><dc:title>Tower)"));
-        }
-        const io::Metadata left = io::readImage(files.filePath("out.jpg")).metadata;
-        QVERIFY(left.iptc.contains("iron") && io::firstDirectoryValue(left.exif, 0x9c9d).startsWith("After"));
+        addLocated(files.filePath("a.jpg"), photo());
+        Driver user(onCpu);
+        QVERIFY(user.open({files.filePath("a.jpg")}));
+        user.steps().add(makeStep(StepKind::Rotate, {90}));
+        const auto exportTo = [&](const QString& name, const std::function<void(QWidget&)>& choose) {
+            Driver::willChoose(files.filePath(name), choose);
+            user.trigger("saveResult");
+            return user.settle() ? files.bytes(name) : QByteArray();
+        };
+        const QByteArray usual = exportTo("usual.jpg", [](QWidget& dialog) {
+            QVERIFY(encoded(dialog));
+            QVERIFY(dialog.findChild<QLabel*>("encodedSize")->text().contains("JPEG, not encoded again"));
+        });
+        QVERIFY(!tellsWhere(usual));
+        QVERIFY(user.text("noticeText").contains("left out: location"));
+        QCOMPARE(Run(files, "process usual.jpg -o back.jpg --rotate -90").outcome(), "0");
+        QVERIFY(test_images::samePixels(files.image("back.jpg"), files.image("a.jpg")));
+
+        const QByteArray chosen = exportTo("chosen.jpg", [](QWidget& dialog) {
+            Driver::pick(dialog, "metadata", "Keep all");
+            dialog.findChild<QSlider*>("quality")->setValue(20);
+        });
+        QCOMPARE(chosen.count("Paris"), 3);
+        QCOMPARE_LT(chosen.size(), usual.size());
     }
 
     void aSizeLimitTakesTheHighestQualityThatFits() {
@@ -210,15 +208,18 @@ private slots:
         const Driver::FreshStart fresh(true);
         QSettings().setValue("quality", 100);
         QSettings().setValue("keepMetadata", false);
-        QVERIFY(
-            ExportChoices::remembered({}) ==
-            (ExportChoices{.quality = 100, .isLossless = true, .metadata = ExportChoices::Metadata::None}));
+        QVERIFY(ExportChoices::remembered({}) ==
+                (ExportChoices{.quality = 100, .isLossless = true, .metadata = io::KeptMetadata::None}));
+        QSettings().setValue("keepMetadata", true);
+        QVERIFY(ExportChoices::remembered({}).metadata == io::KeptMetadata::Public);
+        QSettings().setValue("export/keepLocation", false);
+        QVERIFY(ExportChoices::remembered({}).metadata == io::KeptMetadata::WithoutLocation);
     }
 
     void aMixedFolderIsPreparedForTheWeb() {
         const Files files;
-        io::writeImage(files.filePath("1.jpg"), photo({1200, 900}), located());
-        io::writeImage(files.filePath("2.png"), photo({900, 1200}, io::adobeRgb().space), located());
+        addLocated(files.filePath("1.jpg"), photo({1200, 900}));
+        addLocated(files.filePath("2.png"), photo({900, 1200}, io::adobeRgb().space));
         files.add("3.png", "no");
         Driver user(onCpu);
         QVERIFY(user.open({files.filePath("1.jpg")}));
@@ -226,11 +227,8 @@ private slots:
         Driver::pick(user.window, "cropRatio", "3:2");
         user.press(Qt::Key_Return);
         Driver::willAnswer([&](QWidget& dialog) {
-            for (const auto& [box, entry] : {std::pair{"format", "JPEG"},
-                                             {"longEdge", "800"},
-                                             {"space", "sRGB"},
-                                             {"metadata", "Without"},
-                                             {"maxSize", "50"}})
+            for (const auto& [box, entry] :
+                 {std::pair{"format", "JPEG"}, {"longEdge", "800"}, {"space", "sRGB"}, {"maxSize", "50"}})
                 Driver::pick(dialog, box, entry);
             auto* start = dialog.findChild<QPushButton*>("accept");
             start->click();

@@ -94,15 +94,6 @@ private slots:
         }
     }
 
-    void noThumbnailShowsWhatACropRemoved() {
-        const Files files;
-        const QByteArray xmp =
-            "<a><xmp:Thumbnails><b>whole</b></xmp:Thumbnails><dc:title>kept</dc:title></a>";
-        files.add("a.png", greyPngWith(pngChunk("tEXt", QByteArray("XML:com.adobe.xmp") + '\0' + xmp)));
-        QCOMPARE(Run(files, "process a.png -o b.png --crop 1x1+0+0").outcome(), "0");
-        QCOMPARE(io::readImage(files.filePath("b.png")).metadata.xmp, "<a><dc:title>kept</dc:title></a>");
-    }
-
     void carriedExifDoesNotChangeTheColours() {
         const Files files;
         // The camera's directory, at 26, gives Adobe RGB as the colour space.

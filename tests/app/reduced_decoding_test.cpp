@@ -58,6 +58,20 @@ private slots:
         QVERIFY(Run(files, "process cut.jpg -o cut.png --backend cuda --fast").refused("damaged"));
     }
 
+    void aJpegCodedAsRgbKeepsItsColours() {
+        const Files files;
+        QByteArray jpeg =
+            io::encodeImage("jpg", test_images::photoLike({64, 48}, {.hasAlpha = false}), {}, {}).bytes;
+        files.add("usual.jpg", jpeg);
+        // Adobe's segment takes the place of JFIF's, and says that the channels are not transformed.
+        files.add("rgb.jpg", jpeg.replace(2, 18, QByteArray::fromHex("ffee000e41646f626500640000000000")));
+        QVERIFY(io::ImageReader(files.filePath("usual.jpg")).undecodedJpeg({}));
+        QVERIFY(!io::ImageReader(files.filePath("rgb.jpg")).undecodedJpeg({}));
+        NEED_GPU(engines::cuda());
+        QCOMPARE(Run(files, "process rgb.jpg -o fast.png --backend cuda --fast").outcome(), "0");
+        QVERIFY(test_images::samePixels(files.image("fast.png"), files.image("rgb.jpg")));
+    }
+
     void aGlimpseCoversTheWaitAndThenGoes() {
         const Files files;
         const QString path = files.add("large.jpg", grey({5600, 4000}, 90));

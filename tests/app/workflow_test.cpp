@@ -1,4 +1,4 @@
-// Longer jobs in the real window: tools, recipes, saving, batches and recovery.
+// Longer jobs in the real window: tools, recipes, saving and batches.
 #include "app/driver.h"
 #include "app/program.h"
 #include "model/session/snapshot.h"
@@ -13,17 +13,6 @@
 
 using namespace texel;
 using namespace texelview;
-
-namespace {
-
-void takeOffer(Driver& user) {
-    auto* button = user.find<QWidget>("notice")->findChild<QPushButton*>();
-    QVERIFY(button->isVisible());
-    QTest::mouseClick(button, Qt::LeftButton);
-    QVERIFY(user.settle());
-}
-
-} // namespace
 
 class WorkflowTest : public QObject {
     Q_OBJECT
@@ -134,35 +123,6 @@ private slots:
         QVERIFY(user.open({files.filePath("saved.texelview")}));
         QVERIFY(snapshotOf(user.workspace().images, user.workspace().viewModel.state()) == before);
         QVERIFY(!user.find<QAction>("restoreSteps")->isEnabled());
-    }
-
-    void unsavedStepsSurviveACrash() {
-        const Files files;
-        const QString path = files.add("a.png", grey({20, 20}, 10));
-        const QDir unsaved(qEnvironmentVariable("XDG_DATA_HOME") + "/texelview/unsaved");
-        const Driver::FreshStart fresh(true);
-        QProcess crashing;
-        crashing.start(Run::program(), {path, "--blur", "7", "--backend", "cpu"});
-        QTRY_VERIFY_WITH_TIMEOUT(!QDir(unsaved.path()).entryList({"*.texelview"}).isEmpty(), 60000);
-        crashing.kill();
-        QVERIFY(crashing.waitForFinished());
-
-        {
-            Driver ignoring(onCpu, false);
-            QVERIFY(ignoring.open({}));
-            QVERIFY(ignoring.text("noticeText").contains("unsaved steps"));
-        }
-        Driver user(onCpu, false);
-        QVERIFY(user.open({}));
-        QVERIFY(user.find<QWidget>("notice")->isHidden());
-        user.trigger("restoreSteps");
-        QVERIFY(user.settle());
-        QCOMPARE(user.steps().steps().at(0).values[0], 7.0);
-
-        QVERIFY(user.open({files.add("b.png", grey({20, 20}, 20))}));
-        QCoreApplication::processEvents();
-        takeOffer(user);
-        QCOMPARE(user.steps().steps().at(0).values[0], 7.0);
     }
 
     void pastesSearchesAndRemembers() {

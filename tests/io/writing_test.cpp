@@ -148,7 +148,8 @@ private slots:
                 const texel::Image image =
                     gradient({32, 32}, {storableDepth("a." + extension, depth), space, false});
                 const texel::Image back =
-                    roundTrip(extension, image, stale, {.quality = 100, .strip = true}).image;
+                    roundTrip(extension, image, stale, {.quality = 100, .metadata = KeptMetadata::None})
+                        .image;
                 QCOMPARE_LE(levelsApart(image, back, lookAt), extension == "jpg" ? 8 : 0.1);
             }
         }
@@ -219,13 +220,16 @@ private slots:
         const Metadata metadata{
             .exif = QByteArray::fromHex(
                 "4d4d002a 00000008 0002 010f 0002 00000004 466f6f00 0112 0003 00000001 00060000 00000000"),
-            .xmp = "<x tiff:Orientation='6'/>"};
+            .xmp = "<rdf:RDF xmlns:rdf='http://www.w3.org/1999/02/22-rdf-syntax-ns#'><rdf:Description "
+                   "xmlns:tiff='http://ns.adobe.com/tiff/1.0/' tiff:Orientation='6' "
+                   "tiff:Make='Foo'/></rdf:RDF>"};
         const texel::Image image = gradient({16, 8});
         const ImageFile kept = roundTrip(extension, image, metadata);
         QVERIFY(kept.image.size() == image.size());
         QCOMPARE(kept.metadata.fields, (QList<std::pair<QString, QString>>{{"Make", "Foo"}}));
-        QCOMPARE(kept.metadata.xmp, "<x tiff:Orientation='1'/>");
-        const ImageFile stripped = roundTrip(extension, image, metadata, {.strip = true});
+        QVERIFY(kept.metadata.xmp.contains("tiff:Make=\"Foo\""));
+        QVERIFY(!kept.metadata.xmp.contains("Orientation"));
+        const ImageFile stripped = roundTrip(extension, image, metadata, {.metadata = KeptMetadata::None});
         QVERIFY(stripped.metadata.exif.isEmpty() && stripped.metadata.xmp.isEmpty());
     }
 

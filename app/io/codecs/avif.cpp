@@ -86,7 +86,7 @@ void checkTransformsAreEssential(const QByteArray& file) {
 class AvifDecoder : public ImageDecoder {
 public:
     AvifDecoder(const InputFile& source, const ReadOptions& options)
-        : bytes_(source.all()), decoder_(allocated(avifDecoderCreate())) {
+        : source_(source), bytes_(source.all()), decoder_(allocated(avifDecoderCreate())) {
         decoder_->maxThreads = threadCount();
         decoder_->imageDimensionLimit = 0;
         // Files from older encoders break these rules, and every browser shows them.
@@ -104,8 +104,10 @@ public:
             (header_.model == ColorModel::Gray ||
              image.matrixCoefficients == AVIF_MATRIX_COEFFICIENTS_IDENTITY))
             header_.storedWhite = storedWhiteOf(int(image.depth), header_.depth);
-        if (boxIn(bytes_, "ftyp").contains("tmap"))
+        if (boxIn(bytes_, "ftyp").contains("tmap")) {
             header_.remarks << Remark::tr("Its HDR gain map is not read, and is dropped from any output.");
+            header_.unreadParts << Remark::tr("its HDR gain map");
+        }
         header_.frameCount = decoder_->imageCount;
         frame_ = frameIndex(options, header_.frameCount);
         header_.orientation = orientationOf(image);
@@ -118,6 +120,19 @@ public:
         header_.color = describeCodePoints(image.colorPrimaries, image.transferCharacteristics);
         header_.metadata.exif = bareExif(copyOf(image.exif.data, image.exif.size));
         header_.metadata.xmp = copyOf(image.xmp.data, image.xmp.size);
+    }
+
+    /// libavif sees only the primary item, and libheif all of them.
+    QStringList unreadParts() const override {
+        if (!header_.unreadParts.isEmpty() || header_.frameCount > 1)
+            return header_.unreadParts;
+        try {
+            const auto items = openHeic(source_, {});
+            return items->header().frameCount > 1 ? QStringList{Remark::tr("its other pictures")}
+                                                  : items->unreadParts();
+        } catch (const texel::Error&) {
+            return {Remark::tr("any other pictures in it, which libheif cannot list")};
+        }
     }
 
     bool seek(int frame) override {
@@ -159,6 +174,7 @@ private:
         throw Damaged(detail.isEmpty() ? avifResultToString(result) : detail.toStdString());
     }
 
+    const InputFile& source_;
     QByteArray bytes_;
     Owned<avifDecoder, avifDecoderDestroy> decoder_;
     int frame_ = 0;

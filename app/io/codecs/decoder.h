@@ -48,6 +48,10 @@ struct Header {
     /// Without the profile. Exif starts at its byte-order mark.
     Metadata metadata;
     QStringList remarks;
+    /// Pictures in the file that are neither frames, layers nor previews, as in "its gain map".
+    QStringList unreadParts;
+    /// A JPEG's colour is stored as brightness and two differences, not as RGB or inks.
+    bool isYCbCr = false;
 };
 
 /// Where a decoder puts its pixels.
@@ -95,6 +99,8 @@ public:
     /// Goes to another frame, counted from 0, for less than opening the file again would cost; or is false.
     virtual bool seek(int) { return false; }
     virtual void decode(DecodeTarget& canvas) = 0;
+    /// The header's, and any that only a longer search finds.
+    virtual QStringList unreadParts() const { return header_.unreadParts; }
 
 protected:
     Header header_;

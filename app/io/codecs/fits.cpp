@@ -69,9 +69,11 @@ public:
         // The planes of every image are frames.
         header_.frameCount = 0;
         bool hasOthers = false;
-        for (std::int64_t offset = 0; offset == 0 || (offset + blockBytes <= source.size() &&
-                                                      source.bytes(offset, 8) == "XTENSION");) {
-            const Unit unit(source, offset);
+        for (std::int64_t offset = 0; offset == 0 || startsExtension(offset);) {
+            const std::optional<Unit> found = unitAt(offset, options.salvage && header_.frameCount > 0);
+            if (!found)
+                break;
+            const Unit& unit = *found;
             end_ = unit.dataOffset + unit.dataBytes();
             offset = (end_ + blockBytes - 1) / blockBytes * blockBytes;
             hasOthers |= !unit.isImage() && unit.dataBytes() > 0;
@@ -85,8 +87,10 @@ public:
         if (header_.frameCount == 0)
             throw unsupported("FITS that holds only tables, spectra or compressed tiles");
         frameIndex(options, header_.frameCount);
-        if (hasOthers)
+        if (hasOthers) {
             header_.remarks << Remark::tr("Its tables are not read.");
+            header_.unreadParts << Remark::tr("its tables");
+        }
     }
 
     void checkLength() const override { source_.require(0, end_); }
@@ -103,9 +107,29 @@ public:
             }
             canvas.finishedRows(y + 1);
         }
+        if (!canvas.salvaging)
+            checkLength();
     }
 
 private:
+    /// Also where the file ends within that word.
+    bool startsExtension(std::int64_t offset) const {
+        const std::int64_t count = std::min<std::int64_t>(source_.size() - offset, 8);
+        return count > 0 && QByteArray("XTENSION").startsWith(source_.bytes(offset, count));
+    }
+
+    /// With `salvages`, a header that is cut short only ends the list, and is reported with the pixels.
+    std::optional<Unit> unitAt(std::int64_t offset, bool salvages) {
+        try {
+            return Unit(source_, offset);
+        } catch (const Damaged&) {
+            if (!salvages)
+                throw;
+            end_ = source_.size() + 1;
+            return {};
+        }
+    }
+
     void describe(const Unit& unit, int plane) {
         using enum texel::Depth;
         header_.size = texel::checkedSize(unit.number("NAXIS1"), unit.number("NAXIS2"));

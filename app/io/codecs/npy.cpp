@@ -62,10 +62,12 @@ public:
         return true;
     }
 
-    void checkLength() const override {
-        const double bytes = double(header_.size.pixels() * channel_.length) * header_.frameCount *
-                             bytesPerSample(header_.depth);
-        source_.require(offset_, std::int64_t(std::min(bytes, 1e18)));
+    void checkLength() const override { source_.require(offset_, dataBytes()); }
+
+    /// Saving again to an open file puts one array behind another.
+    QStringList unreadParts() const override {
+        return offset_ + dataBytes() < source_.size() ? QStringList{Remark::tr("the arrays behind its first")}
+                                                      : QStringList();
     }
 
     void decode(DecodeTarget& canvas) override {
@@ -100,6 +102,12 @@ public:
     }
 
 private:
+    std::int64_t dataBytes() const {
+        const double bytes = double(header_.size.pixels() * channel_.length) * header_.frameCount *
+                             bytesPerSample(header_.depth);
+        return std::int64_t(std::min(bytes, 1e18));
+    }
+
     /// What the pattern's group matches of the value.
     QString valueOf(const char* key, const char* pattern) const {
         const auto match =

@@ -79,8 +79,10 @@ public:
         offset_ = words.position();
         const std::int64_t end =
             offset_ + std::int64_t(layout_.rowBytes(header_.size.width)) * header_.size.height;
-        if (!isText_ && end + 8 <= source.size() && source.bytes(end, 1) == "P")
+        if (!isText_ && end + 8 <= source.size() && source.bytes(end, 1) == "P") {
             header_.remarks << Remark::tr("Only the first of its images is read.");
+            header_.unreadParts << Remark::tr("its other images");
+        }
     }
 
     void checkLength() const override {

@@ -7,6 +7,7 @@
 #include <texel/error.h>
 
 #include <QMap>
+#include <QRegularExpression>
 #include <QSet>
 
 #include <set>
@@ -102,6 +103,30 @@ private:
     std::set<std::string> visited_;
 };
 
+/// Whether a name's first `length` bytes end where a word or a number does. Names of enlarged images run on
+/// without a gap, as in babyx4 and cat4x.
+bool endsAWord(const std::string& name, std::size_t length) {
+    static const QRegularExpression factorFirst(R"(^\d+x(?![a-z]))"), factorLast(R"(^x\d)");
+    const QString start = losslessText(name.substr(0, length)), rest = losslessText(name.substr(length));
+    if (rest.isEmpty())
+        return true;
+    if (start.back().isDigit())
+        return !rest[0].isDigit();
+    if (!start.back().isLetter() || !rest[0].isLetterOrNumber())
+        return true;
+    return rest.contains(factorFirst) || rest.contains(factorLast) ||
+           (start.back().isLower() && rest[0].isUpper());
+}
+
+QString remarkOnSubfolders(const Path& folder, Paths names, const Path& output) {
+    names.removeIf([&](const Path& name) { return isSameFile(folder / name, output); });
+    QStringList shown;
+    for (const Path& name : names)
+        shown << name.shown();
+    return shown.isEmpty() ? QString()
+                           : Remark::tr("its subfolders were not entered: %1").arg(firstFewOf(shown));
+}
+
 } // namespace
 
 Paths imagesIn(const Path& folder) {
@@ -152,9 +177,11 @@ std::vector<NamePair> pairByPrefix(const Paths& inA, const Paths& inB) {
     QSet<Path> met;
     for (auto& [a, b] : pairs) {
         // A prefix stays within the file's own folder.
-        for (std::string start = b.withoutExtension().bytes();
-             a.isEmpty() && !start.empty() && start.back() != '/'; start.pop_back())
-            a = byStem.value(start);
+        const std::string stem = b.withoutExtension().bytes();
+        for (std::size_t length = stem.size(); a.isEmpty() && length > 0 && stem[length - 1] != '/'; --length)
+            if (const Path found = byStem.value(stem.substr(0, length));
+                !found.isEmpty() && endsAWord(stem, length))
+                a = found;
         if (!b.isEmpty())
             met << a;
     }
@@ -174,20 +201,24 @@ QStringList keepUsualTypes(Paths& names, const Path& folder) {
                 .arg(folder.shown(), QString::number(skipped))};
 }
 
-Paths expandFolders(const Paths& paths, bool allTypes, QStringList* remarks) {
+Paths expandFolders(const Paths& paths, bool allTypes, QStringList* remarks, const Path& output) {
     Paths files;
     for (const Path& path : paths) {
         if (!path.isFolder()) {
             files << path;
             continue;
         }
-        Paths names = imagesIn(path);
+        auto [names, folders] = entriesOf(path);
+        const QString unentered = remarkOnSubfolders(path, folders, output);
         if (const QStringList remark =
                 allTypes || !hasUsualType(names) ? QStringList() : keepUsualTypes(names, path);
             remarks)
             *remarks << remark;
         if (names.isEmpty())
-            refuse(path.shown() + ": the folder holds no images");
+            refuse(path.shown() + ": the folder holds no images" +
+                   (unentered.isEmpty() ? "" : ", and " + unentered));
+        if (remarks && !unentered.isEmpty())
+            *remarks << path.shown() + ": " + unentered + '.';
         for (const Path& name : names)
             files << path / name;
     }

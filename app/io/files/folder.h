@@ -32,8 +32,8 @@ using NamePair = std::array<Path, 2>;
 /// In natural order. By name; and what is left over, by name without the extension, so that a.png meets
 /// a.jpg.
 std::vector<NamePair> pairByName(const Paths& inA, const Paths& inB);
-/// The same; and what is then left of B meets the longest name in A that starts its own, so that cat_x4.png
-/// meets cat.png.
+/// The same; and what is then left of B meets the longest name in A that starts its own up to the end
+/// of a word or number, so that cat_x4.png meets cat.png, but img12_x4.png not img1.png.
 std::vector<NamePair> pairByPrefix(const Paths& inA, const Paths& inB);
 
 /// Whether any is among usualExtensions().
@@ -43,8 +43,9 @@ bool hasUsualType(const Paths& names);
 QStringList keepUsualTypes(Paths& names, const Path& folder);
 
 /// The paths, with each folder replaced by its images: by those of the usual types if it has any, unless all
-/// types are asked for. A folder without images is an error.
-Paths expandFolders(const Paths& paths, bool allTypes = false, QStringList* remarks = nullptr);
+/// types are asked for. A folder without images is an error. Subfolders other than `output` get a remark.
+Paths expandFolders(const Paths& paths, bool allTypes = false, QStringList* remarks = nullptr,
+                    const Path& output = {});
 
 /// Makes the folder, and those above it, if they are missing.
 void makeFolder(const Path& folder);

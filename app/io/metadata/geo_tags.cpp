@@ -1,9 +1,48 @@
 #include "io/metadata/geo_tags.h"
 
+#include <QXmlStreamReader>
+
 #include <cmath>
 #include <cstring>
 
 namespace texelview::io {
+namespace {
+
+/// Items with a role are a band's scale, offset, unit and name. Those of other domains than the first are
+/// whole records, such as a satellite's camera model or an XMP packet.
+Field fieldOfItem(const QXmlStreamAttributes& attributes) {
+    static const QStringList roles{"scale", "offset", "unittype", "description", "colorinterp"};
+    const QStringView domain = attributes.value("domain");
+    if (roles.contains(attributes.value("role")))
+        return {FieldKind::Pixels};
+    if (domain == u"RPC" || domain == u"GEOLOCATION")
+        return {FieldKind::Georeferencing, Needs::Places};
+    if (domain.startsWith(u"xml:"))
+        return {domain == u"xml:XMP" ? FieldKind::OfThisFile : FieldKind::Unknown};
+    return namedField(attributes.value("name").toString());
+}
+
+QByteArray siftedGdalItems(const QByteArray& xml, Sieve& sieve) {
+    QByteArray items;
+    QXmlStreamWriter writer(&items);
+    for (QXmlStreamReader reader(QByteArray(xml.constData())); !reader.atEnd();) {
+        if (reader.readNext() != QXmlStreamReader::StartElement || reader.name() != u"Item")
+            continue;
+        const QXmlStreamAttributes attributes = reader.attributes();
+        const QByteArray value = reader.readElementText(QXmlStreamReader::SkipChildElements).toUtf8();
+        if (!sieve.keeps(fieldOfItem(attributes), value, true))
+            continue;
+        writer.writeStartElement("Item");
+        for (const char* name : {"name", "sample", "role", "domain"})
+            if (attributes.hasAttribute(name))
+                writer.writeAttribute(name, attributes.value(name).toString());
+        writer.writeCharacters(QString::fromUtf8(sieve.cleaned(attributes.value("name").toString(), value)));
+        writer.writeEndElement();
+    }
+    return items.isEmpty() ? items : "<GDALMetadata>" + items + "</GDALMetadata>" + '\0';
+}
+
+} // namespace
 
 std::optional<double> noDataIn(const Metadata& metadata, texel::Depth depth) {
     const auto tag = std::ranges::find(metadata.geoTags, GdalNoData, &TiffTag::number);
@@ -42,6 +81,19 @@ void shiftGeoreferencing(Metadata& metadata, texel::Point corner) {
             v[i + 3] += v[i] * corner.x + v[i + 1] * corner.y;
         std::memcpy(value.data(), v.data(), v.size() * sizeof(double));
     }
+}
+
+std::vector<TiffTag> siftedGeoTags(const std::vector<TiffTag>& tags, Sieve& sieve) {
+    std::vector<TiffTag> kept;
+    for (TiffTag tag : tags) {
+        if (tag.number == GdalMetadata)
+            tag.value = siftedGdalItems(tag.value, sieve);
+        if (!tag.value.isEmpty() &&
+            sieve.keeps({tag.number < GdalMetadata ? FieldKind::Georeferencing : FieldKind::Pixels},
+                        tag.value))
+            kept.push_back(std::move(tag));
+    }
+    return kept;
 }
 
 } // namespace texelview::io

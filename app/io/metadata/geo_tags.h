@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/image_file.h"
+#include "io/metadata/sieve.h"
 
 #include <array>
 
@@ -30,5 +30,7 @@ bool dropValueTags(Metadata& metadata);
 
 /// For the part of the image that starts at `corner`.
 void shiftGeoreferencing(Metadata& metadata, texel::Point corner);
+
+std::vector<TiffTag> siftedGeoTags(const std::vector<TiffTag>& tags, Sieve& sieve);
 
 } // namespace texelview::io

@@ -1,16 +1,10 @@
 #pragma once
 
-#include <QByteArray>
-#include <QString>
+#include "io/metadata/sieve.h"
 
 namespace texelview::io {
 
-/// Without what points to data outside the packet, such as a gain map or a video behind the picture, which no
-/// output has.
-QByteArray withoutAttachments(const QByteArray& xmp);
-
-/// Of a property, with or without its prefix.
-bool namesAPlace(const QString& key);
-QByteArray xmpWithoutLocation(const QByteArray& xmp);
+/// A new packet of the properties that the sieve keeps; empty if there are none.
+QByteArray siftedXmp(const QByteArray& packet, Sieve& sieve);
 
 } // namespace texelview::io

@@ -1,10 +1,13 @@
 #include "model/batch/batch.h"
 
 #include "base/messages.h"
+#include "io/files/atomic_file.h"
 #include "io/recipes/step_text.h"
 #include "io/support/failure.h"
 #include "model/batch/export.h"
 #include "model/batch/fast_decoding.h"
+#include "model/batch/originals.h"
+#include "model/batch/step_changes.h"
 
 #include <texel/error.h>
 #include <texel/in_place.h>
@@ -71,34 +74,61 @@ CommandEngine engineFor(const std::vector<Conversion>& conversions, const Proces
     return {given.backend, {.jobs = count}};
 }
 
-ProcessSettings settingsFor(const Path& input, ProcessSettings settings) {
-    if (const auto own = settings.ownRecipes.find(input.absolute()); own != settings.ownRecipes.end())
+ProcessSettings settingsFor(const Conversion& conversion, ProcessSettings settings) {
+    if (const auto own = settings.ownRecipes.find(conversion.input.absolute());
+        own != settings.ownRecipes.end())
         settings.recipe = io::withImagesLike(own->second, settings.read);
+    // A file in another format is the same picture, and one that replaces its input is all that is left of
+    // it.
+    const bool onlyConverts = turnOf(settings.recipe.steps) && !settings.write.maxBytes;
+    if (!settings.write.metadata && (onlyConverts || isSameFile(conversion.input, conversion.output)))
+        settings.write.metadata = io::KeptMetadata::All;
     return settings;
 }
 
 /// Empty, with nothing written, if the GPU cannot decode it.
-std::optional<QStringList> exportByGpu(const Conversion& conversion, const io::UndecodedJpeg& jpeg,
-                                       const ProcessSettings& settings, const CommandEngine& engine) {
+std::optional<io::WriteReport> exportByGpu(const Conversion& conversion, const io::UndecodedJpeg& jpeg,
+                                           const ProcessSettings& settings, const CommandEngine& engine) {
     struct Undecodable {};
     try {
-        return jpeg.file.info.remarks +
-               exportResult(jpeg.file, conversion.output, settings, [&](Image&&, const RunOptions& options) {
-                   Image result;
-                   io::namingFile(conversion.input, [&] {
-                       return engine.use({}, [&](const Engine& chosen) {
-                           result = processOnGpu(chosen, jpeg, settings.recipe.steps, options);
-                       });
-                   });
-                   return result ? result : throw Undecodable();
-               });
+        return exportResult(jpeg.file, conversion.output, settings, [&](Image&&, const RunOptions& options) {
+            Image result;
+            io::namingFile(conversion.input, [&] {
+                return engine.use({}, [&](const Engine& chosen) {
+                    result = processOnGpu(chosen, jpeg, settings.recipe.steps, options);
+                });
+            });
+            return result ? result : throw Undecodable();
+        });
     } catch (const Undecodable&) {
         return {};
     }
 }
 
-/// Gives a remark for the user, if there is one.
-QString convert(const Conversion& conversion, const ProcessSettings& given, const CommandEngine& engine) {
+io::WriteReport writeTurnedJpeg(io::ImageReader& reader, io::Turn turn, const Path& output,
+                                const ProcessSettings& settings) {
+    // The coefficients twice, at two bytes each, and the file.
+    const io::FileInfo info = reader.info(settings.read);
+    io::WriteReport report;
+    withHostMemory(info.size.pixels() * info.channelNames.size() * 5, settings.read.stop, [&] {
+        const io::EncodedImage encoded = reader.turnedJpeg(turn, settings.read, settings.write);
+        io::writeFile(output, encoded.bytes, settings.write.overwrite);
+        report = encoded.report;
+    });
+    return report;
+}
+
+void checkNoSecondImageIsLost(const Path& output, const ProcessSettings& settings) {
+    for (const Step& step : settings.recipe.steps) {
+        if (io::readsSecondImage(step) && isSameFile(step.file, output)) {
+            io::ImageReader reader(output, settings.read.stop);
+            checkNoPartIsLost(reader, output, {});
+        }
+    }
+}
+
+io::WriteReport convert(const Conversion& conversion, const ProcessSettings& given,
+                        const CommandEngine& engine) {
     const Path& input = conversion.input;
     const Path& output = conversion.output;
     std::optional<io::ImageReader> reader(std::in_place, input, given.read.stop);
@@ -110,21 +140,37 @@ QString convert(const Conversion& conversion, const ProcessSettings& given, cons
     const bool isSpectrum = effectsOf(info.size, steps).lastSpectrum.has_value();
     const Depth depth =
         outputDepth(output, isSpectrum ? Depth::F32 : info.depth, settings.depth, isSpectrum || info.isData);
+    const auto withUnread = [&](io::WriteReport report) {
+        report.remarks = io::whatIsLeftUnread(info, settings.read.frame) + report.remarks;
+        return report;
+    };
+
+    const bool isInPlace = isSameFile(input, output);
+    if (isInPlace)
+        checkNoPartIsLost(*reader, output, settings);
+    else
+        checkNoSecondImageIsLost(output, settings);
+    if (const auto turn = losslessTurn(info, output.extension(), settings)) {
+        engine.require();
+        return withUnread(writeTurnedJpeg(*reader, *turn, output, settings));
+    }
+    if (isInPlace)
+        checkNoChannelIsLost(info, output, settings);
     if (const auto jpeg = given.isFast && engine.usesGpu() ? reader->undecodedJpeg(given.read) : std::nullopt)
-        if (const auto said = exportByGpu(conversion, *jpeg, given, engine))
-            return said->join(' ').trimmed();
-    QStringList remarks;
+        if (const auto report = exportByGpu(conversion, *jpeg, given, engine))
+            return withUnread(*report);
+    io::WriteReport report;
     withHostMemory(peakBytes(info, steps, output, depth), settings.read.stop, [&] {
         // Some decoders hold as much memory as the image. One is opened again if this runs again.
         io::ImageFile file = reader ? std::exchange(reader, std::nullopt)->read(settings.read)
                                     : io::readImage(input, settings.read);
         engine.require();
-        remarks = io::whatIsLeftUnread(file.info, settings.read.frame);
+        const QStringList unread = io::whatIsLeftUnread(file.info, settings.read.frame);
         QString detour;
         std::optional<InPlaceRun> onCpu;
         ProcessSettings own = settings;
         own.write.finishRows = [&](int count) { return onCpu ? onCpu->finishRows(count) : size.height; };
-        remarks << exportResult(std::move(file), output, own, [&](Image&& image, const RunOptions& options) {
+        report = exportResult(std::move(file), output, own, [&](Image&& image, const RunOptions& options) {
             Image result;
             detour = io::namingFile(input, [&] {
                 return engine.use({info.size, size}, [&](const Engine& chosen) {
@@ -139,9 +185,9 @@ QString convert(const Conversion& conversion, const ProcessSettings& given, cons
             });
             return result;
         });
-        remarks << detour;
+        report.remarks = unread + report.remarks + QStringList{detour};
     });
-    return remarks.join(' ').trimmed();
+    return report;
 }
 
 } // namespace
@@ -213,6 +259,7 @@ BatchOutcome runBatch(const std::vector<Conversion>& conversions, const ProcessS
         engine.require();
 
     std::map<int, QString> failures;
+    std::set<QString> withheld;
     std::vector<bool> isDone(total);
     std::mutex mutex;
     QElapsedTimer clock;
@@ -224,20 +271,22 @@ BatchOutcome runBatch(const std::vector<Conversion>& conversions, const ProcessS
         const std::int64_t bytesBefore = stampOf(input).bytes;
         bool wasWritten = false;
         QString failure;
-        QString remark;
+        io::WriteReport report;
         try {
-            wasWritten = settings.writeUnlessSkipped(
-                output, [&] { remark = convert(conversions[i], settingsFor(input, settings), engine); });
+            wasWritten = settings.writeUnlessSkipped(output, [&] {
+                report = convert(conversions[i], settingsFor(conversions[i], settings), engine);
+            });
             if (!wasWritten && isSameFile(input, output))
-                remark = "It is its own output, which exists, so it was not processed.";
+                report.remarks << "It is its own output, which exists, so it was not processed.";
         } catch (const Cancelled&) {
             return;
         } catch (const std::exception&) {
             failure = messageOf(std::current_exception());
         }
         const std::scoped_lock lock(mutex);
-        if (!remark.isEmpty())
+        if (const QString remark = report.remarks.join(' ').trimmed(); !remark.isEmpty())
             outcome.remarks << input.shown() + ": " + remark;
+        withheld.insert(report.withheld.begin(), report.withheld.end());
         if (wasWritten) {
             outcome.bytesBefore += bytesBefore;
             outcome.bytesAfter += stampOf(output).bytes;
@@ -253,6 +302,7 @@ BatchOutcome runBatch(const std::vector<Conversion>& conversions, const ProcessS
         if (progress)
             progress(state);
     });
+    outcome.withheld = {withheld.begin(), withheld.end()};
     for (const auto& [index, failure] : failures)
         outcome.failures << failure;
     for (int i = 0; i < total; ++i)

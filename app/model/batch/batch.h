@@ -65,6 +65,8 @@ struct BatchOutcome {
     QStringList failures;
     /// One line for each file that was read or written in part, ran in tiles, or was left to the CPU.
     QStringList remarks;
+    /// See io::WriteReport; of all the files together.
+    QStringList withheld;
     /// Those that failed, or that a stop came before.
     std::vector<Conversion> notDone;
     /// Of the files that were written, and of their inputs.

@@ -5,6 +5,7 @@
 #include "io/recipes/step_text.h"
 #include "io/support/recast.h"
 #include "io/support/samples.h"
+#include "model/batch/step_changes.h"
 #include "model/compare/canvas.h"
 
 #include <texel/error.h>
@@ -161,6 +162,10 @@ PreparedResult prepareResult(io::ImageFile file, const Path& output, const Proce
         result = withOutputType(result, source.depth, rangeOf(source, settings.recipe.steps, effects), depth,
                                 settings.depth.has_value(), remarks);
 
+    io::Changes& changes = file.metadata.changes;
+    changes.geometry = std::max(changes.geometry, geometryOf(place.size(), settings.recipe.steps));
+    changes.scale = {double(result.width()) / place.width, double(result.height()) / place.height};
+    changes.hasOtherColorSpace |= result.format().space != source.space;
     remarks << keepWhatIsTrue(file.metadata, place, result,
                               depth == source.depth || depth == file.info.sampleDepth, effects);
     return {std::move(result), std::move(file.metadata), remarks};
@@ -168,20 +173,25 @@ PreparedResult prepareResult(io::ImageFile file, const Path& output, const Proce
 
 io::WriteOptions writeOptionsOf(const ProcessSettings& settings) {
     io::WriteOptions options = settings.write;
-    options.tagsSrgb |= std::ranges::any_of(settings.recipe.steps, [](const Step& step) {
-        return step.enabled && describe(step.kind).syntax == Syntax::Space;
-    });
+    options.tagsSrgb |= convertsColor(settings.recipe.steps);
     return options;
 }
 
-QStringList exportResult(io::ImageFile file, const Path& output, const ProcessSettings& settings,
-                         const Processor& process) {
+io::WriteReport exportResult(io::ImageFile file, const Path& output, const ProcessSettings& settings,
+                             const Processor& process) {
     const PreparedResult result = prepareResult(std::move(file), output, settings, process);
-    QStringList unheld;
+    io::WriteReport report;
     withHostMemory(io::encoderBytes(output, result.image.size()), settings.read.stop, [&] {
-        unheld = io::writeImage(output, result.image, result.metadata, writeOptionsOf(settings));
+        report = io::writeImage(output, result.image, result.metadata, writeOptionsOf(settings));
     });
-    return result.remarks + unheld;
+    return {result.remarks + report.remarks, report.withheld};
+}
+
+QStringList remarksOf(const io::WriteReport& report) {
+    QStringList remarks = report.remarks;
+    if (!report.withheld.isEmpty())
+        remarks << Text::tr("Metadata that was left out: %1.").arg(report.withheld.join("; "));
+    return remarks;
 }
 
 Processor processorOn(const Engine& engine, const std::vector<Step>& steps) {

@@ -25,8 +25,10 @@ PreparedResult prepareResult(io::ImageFile file, const Path& output, const Proce
 /// The settings' own, and what their steps ask of the file.
 io::WriteOptions writeOptionsOf(const ProcessSettings& settings);
 /// Prepares and writes. Gives the remarks of both.
-QStringList exportResult(io::ImageFile file, const Path& output, const ProcessSettings& settings,
-                         const Processor& process);
+io::WriteReport exportResult(io::ImageFile file, const Path& output, const ProcessSettings& settings,
+                             const Processor& process);
+/// With the sentence on what was withheld, if anything was.
+QStringList remarksOf(const io::WriteReport& report);
 /// Runs the steps on that engine, or on the CPU if it fails.
 Processor processorOn(const texel::Engine& engine, const std::vector<texel::Step>& steps);
 

@@ -8,6 +8,19 @@ namespace texelview {
 
 using namespace texel;
 
+namespace {
+
+/// The first two keys are those of version 1, which wrote true for both unasked.
+io::KeptMetadata rememberedMetadata(const QSettings& settings) {
+    if (!settings.value("keepMetadata", true).toBool())
+        return io::KeptMetadata::None;
+    if (!settings.value("export/keepLocation", true).toBool())
+        return io::KeptMetadata::WithoutLocation;
+    return settings.value("export/keepPrivate").toBool() ? io::KeptMetadata::All : io::KeptMetadata::Public;
+}
+
+} // namespace
+
 ExportChoices ExportChoices::remembered(const io::WriteOptions& given) {
     const QSettings settings;
     const auto within = [&](const char* key, int least, int most) {
@@ -28,10 +41,8 @@ ExportChoices ExportChoices::remembered(const io::WriteOptions& given) {
     choices.longEdge = within("export/longEdge", 1, maxSide);
     choices.space =
         within("export/space", 0, int(describe(stepKindNamed("convert")).parameters[0].range.high) - 1);
-    if (given.strip || !settings.value("keepMetadata", true).toBool())
-        choices.metadata = Metadata::None;
-    else if (given.stripsLocation || !settings.value("export/keepLocation", true).toBool())
-        choices.metadata = Metadata::WithoutLocation;
+    choices.metadata = given.metadata.value_or(rememberedMetadata(settings));
+    choices.prefersCoefficients = !given.quality && !given.chroma;
     return choices;
 }
 
@@ -44,8 +55,9 @@ void ExportChoices::remember() const {
     settings.setValue("export/chroma", chroma ? int(*chroma) : -1);
     settings.setValue("export/longEdge", longEdge.value_or(-1));
     settings.setValue("export/space", space.value_or(-1));
-    settings.setValue("keepMetadata", metadata != Metadata::None);
-    settings.setValue("export/keepLocation", metadata == Metadata::Keep);
+    settings.setValue("keepMetadata", metadata != io::KeptMetadata::None);
+    settings.setValue("export/keepLocation", metadata <= io::KeptMetadata::Public);
+    settings.setValue("export/keepPrivate", metadata == io::KeptMetadata::All);
 }
 
 QString ExportChoices::extensionFor(const io::ImageFile& source, const Path& path) const {
@@ -72,8 +84,8 @@ io::WriteOptions ExportChoices::optionsFor(const QString& extension, io::WriteOp
     options.maxBytes =
         isLossy && maxKilobytes ? std::optional(*maxKilobytes * std::int64_t{1000}) : std::nullopt;
     options.chroma = isLossy && known && known->hasChromaChoice ? chroma : std::nullopt;
-    options.strip = metadata == Metadata::None;
-    options.stripsLocation = metadata == Metadata::WithoutLocation;
+    options.metadata = metadata;
+    options.prefersCoefficients = prefersCoefficients;
     options.keepsChannels = options.keepsChannels.value_or(true);
     return options;
 }

@@ -6,8 +6,6 @@ namespace texelview {
 
 /// What is chosen in the export panel, for one file or for many.
 struct ExportChoices {
-    enum class Metadata { Keep, WithoutLocation, None };
-
     /// An extension; empty for each source's own.
     QString format;
     int quality = 90;
@@ -18,7 +16,9 @@ struct ExportChoices {
     std::optional<int> longEdge;
     /// Among the convert step's choices.
     std::optional<int> space;
-    Metadata metadata = Metadata::Keep;
+    io::KeptMetadata metadata = io::KeptMetadata::Public;
+    /// A JPEG that is only turned is not encoded again. This is never remembered as off.
+    bool prefersCoefficients = true;
 
     /// As they were last time, unless the command line's options say otherwise.
     static ExportChoices remembered(const io::WriteOptions& given);

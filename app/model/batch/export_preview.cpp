@@ -1,8 +1,22 @@
 #include "model/batch/export_preview.h"
 
+#include "model/batch/originals.h"
+
 namespace texelview {
 
 using namespace texel;
+
+std::optional<io::EncodedImage> turnedJpegOf(const LoadedImage& image, const QString& extension,
+                                             const ProcessSettings& settings) {
+    const std::optional<io::Turn> turn = losslessTurn(image.file.info, extension, settings);
+    // A pipe cannot be read again.
+    std::error_code ignored;
+    if (!turn || !image.file.damage.isEmpty() ||
+        !std::filesystem::is_regular_file(image.path.native(), ignored) || stampOf(image.path) != image.stamp)
+        return {};
+    return io::ImageReader(image.path, settings.read.stop)
+        .turnedJpeg(*turn, {.frame = image.frame, .stop = settings.read.stop}, settings.write);
+}
 
 ExportPreview::ExportPreview(Engine engine, LoadedImage image)
     : engine_(std::move(engine)), image_(std::move(image)) {
@@ -26,13 +40,14 @@ void ExportPreview::request(const QString& extension, const ProcessSettings& giv
             context.deliverAnyway([this, prepared] { prepared_ = prepared; });
         }
         const auto& [pixels, metadata, remarks] = prepared->result;
+        const std::optional<io::EncodedImage> turned = turnedJpegOf(image, extension, settings);
         const io::EncodedImage encoded =
-            io::encodeImage(extension, pixels, metadata, writeOptionsOf(settings));
-        const io::ImageFile decoded =
-            io::readImageFrom(encoded.bytes, {.stop = context.stop, .asData = pixels.format().isData()});
-        context.deliver([this, outcome = Outcome{prepared->shown, pastedImage(decoded, encoded.bytes.size()),
-                                                 encoded.bytes.size(), encoded.quality,
-                                                 remarks + encoded.remarks}] { emit ready(outcome); });
+            turned ? *turned : io::encodeImage(extension, pixels, metadata, writeOptionsOf(settings));
+        const LoadedImage decoded = encodedImage(encoded.bytes, extension,
+                                                 {.stop = context.stop, .asData = pixels.format().isData()});
+        context.deliver(
+            [this, outcome = Outcome{prepared->shown, decoded, encoded.bytes.size(), encoded.quality,
+                                     remarks + remarksOf(encoded.report)}] { emit ready(outcome); });
     });
 }
 

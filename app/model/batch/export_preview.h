@@ -6,6 +6,11 @@
 
 namespace texelview {
 
+/// The image's file with its coefficients kept. Empty if the settings need another encoding, or the file no
+/// longer holds the pixels that were read.
+std::optional<io::EncodedImage> turnedJpegOf(const LoadedImage& image, const QString& extension,
+                                             const ProcessSettings& settings);
+
 /// Encodes an image in the background, and reads the bytes back. The newest request wins.
 class ExportPreview : public QObject {
     Q_OBJECT

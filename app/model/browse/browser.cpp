@@ -35,6 +35,8 @@ Browser::Browser(ImageSet& images, ViewModel& viewModel, Stage& stage, Notifier&
             relist_.start(400);
     });
     connect(&opener, &Opener::changed, this, &Browser::readAhead);
+    // Steps that were carried along would hide each file's own.
+    connect(&opener, &Opener::stepsParked, this, [this] { keepsSteps = false; });
     connect(&lister_, &JobQueue::becameIdle, this, &Browser::moved);
 }
 

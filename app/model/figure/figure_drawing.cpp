@@ -1,3 +1,4 @@
+#include "base/messages.h"
 #include "io/files/atomic_file.h"
 #include "io/qt_image.h"
 #include "model/figure/figure.h"
@@ -144,6 +145,20 @@ private:
     QPainter painter_;
 };
 
+/// A character that no font has is drawn as nothing, or as a box.
+void checkFontsHave(const QString& label) {
+    const QFontMetrics fonts{QFont()};
+    for (const char32_t character : label.simplified().toUcs4()) {
+        // Joiners and variation selectors only change their neighbours.
+        const bool isDrawn = QChar::category(character) != QChar::Other_Format &&
+                             !(character >= 0xfe00 && character <= 0xfe0f);
+        if (isDrawn && !fonts.inFontUcs4(character))
+            refuse(QString("no font here has U+%1, in the label \"%2\"; install one, such as Noto, or change "
+                           "the label")
+                       .arg(QString::number(character, 16).toUpper().rightJustified(4, '0'), label));
+    }
+}
+
 QByteArray pdfOf(const Figure& figure) {
     constexpr int dotsPerInch = 300;
     const FigureLayout layout(figure);
@@ -174,6 +189,8 @@ QImage drawFigure(const Figure& figure) {
 }
 
 void writeFigure(const Path& path, const Figure& figure, const io::WriteOptions& options) {
+    for (const Figure::Pane& pane : figure.panes)
+        checkFontsHave(pane.label);
     if (path.extension() == "pdf")
         return io::writeFile(path, pdfOf(figure), options.overwrite);
     const Image pixels = io::fromQImage(drawFigure(figure), figure.view.figure.background.alpha() < 255);

@@ -36,7 +36,9 @@ Recovery::Recovery(ImageSet& images, ViewModel& viewModel, Notifier& notifier, c
     findLeftOver();
     delay_.setSingleShot(true);
     connect(&delay_, &QTimer::timeout, this, [this] {
-        writer_.start([path = path_, comparison = unsaved_](const JobContext&) { store(path, comparison); });
+        writer_.start([path = path_, comparison = partToStore(unsaved_)](const JobContext&) {
+            store(path, comparison);
+        });
     });
     // Queued, so that replacing all images counts as one change.
     for (const auto signal : {&ImageSet::listChanged, &ImageSet::currentChanged, &ImageSet::sidesChanged,
@@ -49,7 +51,7 @@ Recovery::Recovery(ImageSet& images, ViewModel& viewModel, Notifier& notifier, c
 Recovery::~Recovery() {
     writer_.finish();
     try {
-        store(path_, unsaved_);
+        store(path_, partToStore(unsaved_));
     } catch (const std::exception&) { // Nobody is left to tell.
     }
 }
@@ -86,17 +88,60 @@ bool Recovery::takeOffer() {
            QFile::rename(std::exchange(unofferedPath_, {}), folder_.filePath(offeredMark + newName()));
 }
 
-bool Recovery::isUnsaved(const ImageRequest& image) const {
+SavedComparison Recovery::leftOver() const {
+    SavedComparison work = leftOver_.value();
+    const auto hasWork = [this](const ImageRequest& image) { return isLeftOverWork(image); };
+    const auto edited = std::ranges::find_if(work.parked, hasWork);
+    if (std::ranges::none_of(work.images, hasWork) && edited != work.parked.end()) {
+        // The images that were only being looked at give way to one that was edited.
+        work = {.images = {*edited}, .sides = {{{0, false}, {0, true}}}, .parked = work.parked};
+        std::erase(work.parked, work.images[0]);
+    }
+    return work;
+}
+
+QStringList Recovery::leftOverNames() const {
+    QStringList names;
+    for (const ImageRequest& image : withParked(leftOver_.value())) {
+        const bool isOurs = image.path.folder() == Path(folder_.path());
+        if (isLeftOverWork(image))
+            names << (!isOurs                 ? image.path.name().shown()
+                      : image.label.isEmpty() ? tr("an image without a file")
+                                              : "“" + image.label + "”");
+    }
+    names.removeDuplicates();
+    return names;
+}
+
+bool Recovery::isLeftOverWork(const ImageRequest& image) const {
+    return hasUnsavedSteps(image) || image.path.folder() == Path(folder_.path());
+}
+
+bool Recovery::hasUnsavedSteps(const ImageRequest& image) const {
     return !image.recipe.steps.empty() && std::ranges::count(saved_, image.recipe) == 0;
 }
 
-void Recovery::keepPixels(const Path& path, const io::ImageFile& file) {
+bool Recovery::hasUnsavedPixels(const ImageRequest& image) const {
+    return image.source &&
+           std::ranges::count(savedPixels_, image.source, &std::weak_ptr<ImageSource>::lock) == 0;
+}
+
+std::optional<SavedComparison> Recovery::partToStore(const std::optional<SavedComparison>& comparison) const {
+    const auto belongsOnDisk = [this](const ImageRequest& image) {
+        return hasUnsavedSteps(image) ||
+               (hasUnsavedPixels(image) && !image.source->encoding().bytes.isEmpty());
+    };
+    return comparison && std::ranges::any_of(withParked(*comparison), belongsOnDisk) ? comparison
+                                                                                     : std::nullopt;
+}
+
+void Recovery::keepPixels(const Path& path, const LoadedImage& image) {
     if (keptPixels_.contains(path))
         return;
     keptPixels_ << path;
-    archiver_.run([path, file] {
+    archiver_.run([path, image] {
         try {
-            writePasted(path, file);
+            writePasted(path, image);
         } catch (const std::exception&) { // The steps are kept even so, and the restore asks for a file.
         }
     });
@@ -104,36 +149,52 @@ void Recovery::keepPixels(const Path& path, const io::ImageFile& file) {
 
 void Recovery::look() {
     SavedComparison now = snapshotOf(images_, viewModel_.state());
-    const bool hasUnsaved =
-        std::ranges::any_of(withParked(now), [this](const ImageRequest& image) { return isUnsaved(image); });
     for (int i = 0; i < std::ssize(now.images); ++i) {
-        if (!now.images[i].path.isEmpty())
-            continue;
-        const LoadedImage& pasted = images_.at(i).image();
-        now.images[i].path = Path(folder_.path()) / pastedFileName(pasted);
-        if (hasUnsaved && !pasted.source->isLive())
-            keepPixels(now.images[i].path, pasted.file);
+        if (const LoadedImage& image = images_.at(i).image(); image.path.isEmpty()) {
+            now.images[i].path = Path(folder_.path()) / pastedFileName(image);
+            now.images[i].source = image.source->isOnlyCopy() ? image.source : nullptr;
+        }
     }
+    const bool isStored = partToStore(now).has_value();
+    for (int i = 0; isStored && i < std::ssize(now.images); ++i)
+        if (const LoadedImage& image = images_.at(i).image(); image.path.isEmpty() && !image.source->isLive())
+            keepPixels(now.images[i].path, image);
 
-    const auto isGone = [&, present = withParked(now)](const ImageRequest& before) {
-        return isUnsaved(before) && std::ranges::none_of(present, [&](const ImageRequest& image) {
-                   return image.path == before.path || image.recipe == before.recipe;
-               });
+    const std::vector<ImageRequest> present = withParked(now);
+    const auto isGone = [&](const ImageRequest& before) {
+        const auto hasItsSteps = [&](const ImageRequest& image) {
+            return image.path == before.path || image.recipe == before.recipe;
+        };
+        return (hasUnsavedSteps(before) && std::ranges::none_of(present, hasItsSteps)) ||
+               (hasUnsavedPixels(before) &&
+                std::ranges::count(present, before.source, &ImageRequest::source) == 0);
     };
     if (unsaved_ && std::ranges::any_of(withParked(*unsaved_), isGone)) {
         leftOver_ = unsaved_;
-        archiver_.run([this, path = folder_.filePath(offeredMark + newName()), closed = leftOver_] {
+        archiver_.run([this, path = folder_.filePath(offeredMark + newName()),
+                       closed = partToStore(leftOver_)] {
             try {
                 store(path, closed);
             } catch (const std::exception&) {
                 archiver_.reply([this, failure = std::current_exception()] { notifier_.handle(failure); });
             }
         });
-        emit stepsClosed();
+        emit workClosed();
     }
+    const bool hasUnsaved = std::ranges::any_of(present, [this](const ImageRequest& image) {
+        return hasUnsavedSteps(image) || hasUnsavedPixels(image);
+    });
     const std::optional<SavedComparison> next = hasUnsaved ? std::optional(now) : std::nullopt;
-    if (std::exchange(unsaved_, next) != next && !delay_.isActive())
+    const bool hasChanged = unsaved_ != next || wasStored_ != isStored;
+    unsaved_ = next;
+    wasStored_ = isStored;
+    if (hasChanged && !delay_.isActive())
         delay_.start(300);
+}
+
+void Recovery::markPixelsSaved(const std::shared_ptr<ImageSource>& pixels) {
+    savedPixels_.push_back(pixels);
+    look();
 }
 
 void Recovery::markSaved(const io::Recipe& recipe) {

@@ -10,7 +10,8 @@
 
 namespace texelview {
 
-/// Keeps unsaved steps on disk as saved comparisons, so that a crash or a hasty close does not lose them.
+/// Keeps unsaved steps and kept encodings on disk as saved comparisons, so that a crash or a hasty close does
+/// not lose them. Other pixels that come from no file are only held, for the way back.
 class Recovery : public QObject {
     Q_OBJECT
 
@@ -18,21 +19,31 @@ public:
     Recovery(ImageSet& images, ViewModel& viewModel, Notifier& notifier, const QString& folder);
     ~Recovery() override;
 
-    /// The latest unsaved steps whose images are no longer open, here or in another window.
-    const std::optional<SavedComparison>& leftOver() const { return leftOver_; }
+    /// The latest unsaved work whose images are no longer open, here or in another window.
+    bool hasLeftOver() const { return leftOver_.has_value(); }
+    /// It, with an image that has such work in view.
+    SavedComparison leftOver() const;
+    /// Of the images that the work is on.
+    QStringList leftOverNames() const;
     /// True once for each set of steps that a window left behind. They stay on disk after that.
     bool takeOffer();
-    /// These steps are safe in a file of the user's own.
+    /// These are safe in a file of the user's own.
     void markSaved(const io::Recipe& recipe);
+    void markPixelsSaved(const std::shared_ptr<ImageSource>& pixels);
 
 signals:
-    /// Images with unsaved steps have just been closed or replaced; leftOver() holds them.
-    void stepsClosed();
+    /// Images with unsaved work have just been closed or replaced; leftOver() holds them.
+    void workClosed();
 
 private:
     void findLeftOver();
-    bool isUnsaved(const ImageRequest& image) const;
-    void keepPixels(const Path& path, const io::ImageFile& file);
+    /// Also of a comparison that was read from the folder, where pixels without a file have been given one.
+    bool isLeftOverWork(const ImageRequest& image) const;
+    bool hasUnsavedSteps(const ImageRequest& image) const;
+    bool hasUnsavedPixels(const ImageRequest& image) const;
+    /// Empty if it has nothing that belongs on the disk.
+    std::optional<SavedComparison> partToStore(const std::optional<SavedComparison>& comparison) const;
+    void keepPixels(const Path& path, const LoadedImage& image);
     void look();
 
     ImageSet& images_;
@@ -44,7 +55,9 @@ private:
     QString unofferedPath_;
     std::optional<SavedComparison> leftOver_;
     std::optional<SavedComparison> unsaved_;
+    bool wasStored_ = false;
     std::vector<io::Recipe> saved_;
+    std::vector<std::weak_ptr<ImageSource>> savedPixels_;
     QTimer delay_;
     LatestJob writer_;
     Paths keptPixels_;

@@ -1,7 +1,8 @@
 #include "model/session/saver.h"
 
 #include "base/messages.h"
-#include "model/batch/export.h"
+#include "io/files/atomic_file.h"
+#include "model/batch/export_preview.h"
 
 #include <texel/error.h>
 
@@ -18,11 +19,16 @@ void Saver::saveResult(const Document& document, const Path& path, ProcessSettin
                 engine = engines_.engine().value_or(Engine::cpu())]() mutable {
         io::checkWritable(path, resultSize(image.file.info.size, recipe.steps), settings.write);
         settings.recipe = io::withImagesLike(recipe, image.part());
-        const Processor process = processorOn(engine, settings.recipe.steps);
+        io::WriteReport report;
+        if (const auto turned = turnedJpegOf(image, path.extension(), settings)) {
+            io::writeFile(path, turned->bytes, settings.write.overwrite);
+            report = turned->report;
+        } else {
+            report =
+                exportResult(image.fileOnHost(), path, settings, processorOn(engine, settings.recipe.steps));
+        }
         worker_.reply([this, remarks = io::whatIsLeftUnread(image.file.info, image.frame) +
-                                       exportResult(image.fileOnHost(), path, settings, process)] {
-            remarks_ = remarks;
-        });
+                                       remarksOf(report)] { remarks_ = remarks; });
     });
 }
 

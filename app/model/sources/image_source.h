@@ -13,6 +13,12 @@ struct HeldImage {
     FileStamp stamp;
 };
 
+/// The contents of a file that is not on the disk.
+struct Encoding {
+    QByteArray bytes;
+    QString extension;
+};
+
 /// Where a document's pixels come from. Any thread may call it.
 class ImageSource {
 public:
@@ -26,6 +32,10 @@ public:
     virtual FileStamp revision(int frame) const = 0;
     virtual io::ImageFile read(const io::ReadOptions& options) = 0;
 
+    /// What its pixels were decoded from, if it is a result of the export panel.
+    virtual Encoding encoding() const { return {}; }
+    /// No file and no sender can give its pixels again.
+    virtual bool isOnlyCopy() const { return false; }
     /// A running program changes it, and it is never written to disk unasked.
     virtual bool isLive() const { return false; }
     /// For one whose pixels lie on an engine: what read() would give, without fetching them from there.

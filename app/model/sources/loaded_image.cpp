@@ -1,5 +1,6 @@
 #include "model/sources/loaded_image.h"
 
+#include "io/files/atomic_file.h"
 #include "io/support/recast.h"
 #include "model/batch/export.h"
 #include "model/sources/file_sources.h"
@@ -76,23 +77,35 @@ LoadedImage pastedImage(Image pixels) {
     return pastedImage(io::fileHolding(std::move(pixels).frozen()));
 }
 
-LoadedImage pastedImage(io::ImageFile file, std::int64_t bytes) {
+LoadedImage pastedImage(io::ImageFile file) {
     // Only its first frame and layer were taken.
     file.info.remarks = io::whatIsLeftUnread(file.info, 1);
     file.info.frameCount = 1;
     file.info.layers.clear();
-    return loadImage(std::make_shared<PastedSource>(std::move(file), bytes), {});
+    return loadImage(std::make_shared<PastedSource>(std::move(file)), {});
+}
+
+LoadedImage encodedImage(const QByteArray& contents, const QString& extension,
+                         const io::ReadOptions& options) {
+    return loadImage(
+        std::make_shared<PastedSource>(io::readImageFrom(contents, options), Encoding{contents, extension}),
+        options);
 }
 
 Path pastedFileName(const LoadedImage& image) {
+    const Encoding encoding = image.source->encoding();
     return "pasted-" +
            QDateTime::fromMSecsSinceEpoch(image.stamp.seconds * 1000 + image.stamp.nanoseconds / 1'000'000)
                .toString("yyyyMMdd-hhmmss-zzz") +
-           '.' + losslessExtension(image.file.image.format());
+           '.' +
+           (encoding.bytes.isEmpty() ? losslessExtension(image.file.image.format()) : encoding.extension);
 }
 
-void writePasted(const Path& path, const io::ImageFile& file) {
-    io::writeImage(path, file.image, file.metadata, {.overwrite = true, .keepsChannels = true});
+void writePasted(const Path& path, const LoadedImage& image) {
+    if (const QByteArray bytes = image.source->encoding().bytes; !bytes.isEmpty())
+        return io::writeFile(path, bytes, true);
+    io::writeImage(path, image.fileOnHost().image, image.file.metadata,
+                   {.metadata = io::KeptMetadata::All, .overwrite = true, .keepsChannels = true});
 }
 
 } // namespace texelview

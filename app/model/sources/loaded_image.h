@@ -42,10 +42,13 @@ LoadedImage loadImage(const Path& path, const io::ReadOptions& options);
 
 LoadedImage unreadableImage(const Path& path, const io::ReadOptions& part, const QString& message);
 LoadedImage pastedImage(texel::Image pixels);
-LoadedImage pastedImage(io::ImageFile file, std::int64_t bytes = 0);
+LoadedImage pastedImage(io::ImageFile file);
+/// From the contents of a file with that extension, which it keeps.
+LoadedImage encodedImage(const QByteArray& contents, const QString& extension,
+                         const io::ReadOptions& options);
 /// A name under which a pasted image can be kept: each has its own.
 Path pastedFileName(const LoadedImage& image);
 /// To a path that ends in that name.
-void writePasted(const Path& path, const io::ImageFile& file);
+void writePasted(const Path& path, const LoadedImage& image);
 
 } // namespace texelview

@@ -7,9 +7,10 @@ namespace texelview {
 
 using namespace texel;
 
-PastedSource::PastedSource(io::ImageFile file, std::int64_t bytes) : file_(std::move(file)) {
+PastedSource::PastedSource(io::ImageFile file, Encoding encoding)
+    : file_(std::move(file)), encoding_(std::move(encoding)) {
     const qint64 now = QDateTime::currentMSecsSinceEpoch();
-    pasted_ = {.bytes = bytes, .seconds = now / 1000, .nanoseconds = now % 1000 * 1'000'000};
+    pasted_ = {.bytes = encoding_.bytes.size(), .seconds = now / 1000, .nanoseconds = now % 1000 * 1'000'000};
 }
 
 QString PastedSource::name() const {

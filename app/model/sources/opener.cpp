@@ -226,6 +226,7 @@ void Opener::restore(const SavedComparison& saved) {
         for (const ImageRequest& image : parked)
             context.deliver([this, path = image.path, recipe = withStepFiles(image.recipe, failures)] {
                 images_.park(path, recipe);
+                emit stepsParked();
             });
         if (!failures.isEmpty())
             refuse(failures.join("; "));

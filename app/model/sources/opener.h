@@ -68,6 +68,8 @@ signals:
     void changed();
     /// open() or restore() has put its images in the workspace.
     void opened();
+    /// A comparison has brought steps for files that are not open.
+    void stepsParked();
     void nonFiniteWanted(const texelview::ImageSource& source);
 
 private:

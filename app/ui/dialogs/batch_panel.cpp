@@ -3,6 +3,7 @@
 #include "base/messages.h"
 #include "io/files/file_claims.h"
 #include "io/files/folder.h"
+#include "model/batch/export.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/widgets/dialog.h"
 #include "ui/widgets/theme.h"
@@ -115,7 +116,7 @@ void BatchPanel::start(ProcessSettings settings, const QString& extension) {
             refuse(tr("Choose an output folder."));
         QStringList skipped;
         const std::vector<Conversion> conversions =
-            conversionsInto(output, io::expandFolders(inputs, false, &skipped), extension, true);
+            conversionsInto(output, io::expandFolders(inputs, false, &skipped, output), extension, true);
         for (const auto& [from, to] : conversions)
             if (isSameFile(from, to))
                 refuse(tr("%1 would be replaced by its own result. Choose another folder or format.")
@@ -132,7 +133,7 @@ void BatchPanel::start(ProcessSettings settings, const QString& extension) {
             runBatch(conversions, settings, context.stop, [&](const BatchProgress& progress) {
                 context.deliver([this, progress] { showProgress(progress); });
             });
-        outcome.remarks << skipped;
+        outcome.remarks << skipped << remarksOf({.withheld = outcome.withheld});
         context.deliverAnyway([this, outcome, wasStopped = context.stop.stop_requested()] {
             showOutcome(outcome, wasStopped);
         });

@@ -104,6 +104,8 @@ void EncodingView::request(const QString& extension, const ProcessSettings& sett
 
 QString EncodingView::title() const {
     const io::OutputFormat& format = *io::outputFormatFor(extension_);
+    if (!format.canBeLossless && !outcome_->quality)
+        return tr("%1, not encoded again").arg(format.title);
     const bool isLossless = format.canBeLossless && outcome_->quality.value_or(100) == 100;
     return isLossless ? tr("%1, lossless").arg(format.title)
                       : tr("%1, quality %2").arg(format.title).arg(*outcome_->quality);

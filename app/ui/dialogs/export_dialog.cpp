@@ -1,5 +1,6 @@
 #include "ui/dialogs/export_dialog.h"
 
+#include "model/batch/step_changes.h"
 #include "ui/dialogs/batch_panel.h"
 #include "ui/dialogs/encoding_view.h"
 #include "ui/widgets/theme.h"
@@ -12,14 +13,15 @@
 namespace texelview {
 namespace {
 
-ExportForm* formFor(const LoadedImage& image, const io::WriteOptions& given) {
+ExportForm* formFor(const LoadedImage& image, const io::Recipe& recipe, const io::WriteOptions& given) {
     ExportChoices choices = ExportChoices::remembered(given);
     // The JPEG chosen for an earlier photograph must not clip HDR or data.
     if (const io::FileInfo& info = image.file.info;
         (info.isData || traitsOf(info.depth).isFloat) && !choices.format.isEmpty() &&
         io::storableDepth("a." + choices.format, info.depth, info.isData) != info.depth)
         choices.format.clear();
-    return new ExportForm(choices, ExportChoices{}.extensionFor(image.file, image.path));
+    return new ExportForm(choices, ExportChoices{}.extensionFor(image.file, image.path),
+                          image.file.info.format == "jpeg" && !image.path.isEmpty() && turnOf(recipe.steps));
 }
 
 } // namespace
@@ -28,7 +30,7 @@ ExportDialog::ExportDialog(QWidget* parent, const ImageSet& images, const texel:
                            ProcessSettings settings, bool isBatch)
     : Dialog(parent, tr("Export"), {1400, 860}), settings_(std::move(settings)),
       image_(images.current()->image()), recipe_(images.current()->steps().recipe()),
-      ownRecipes_(images.parkedSteps()), form_(formFor(image_, settings_.write)),
+      ownRecipes_(images.parkedSteps()), form_(formFor(image_, recipe_, settings_.write)),
       encoding_(new EncodingView(images.current()->engine().value_or(texel::Engine::cpu()), image_, display)),
       batch_(new BatchPanel(image_.path.isEmpty() ? Path() : image_.path.folder(), images.filesRead(),
                             !ownRecipes_.empty())) {

@@ -13,10 +13,12 @@
 
 namespace texelview {
 
-ExportForm::ExportForm(const ExportChoices& choices, QString sourceExtension)
-    : choices_(choices), sourceExtension_(std::move(sourceExtension)), form_(makeForm()) {
+ExportForm::ExportForm(const ExportChoices& choices, QString sourceExtension, bool isTurnedJpeg)
+    : choices_(choices), sourceExtension_(std::move(sourceExtension)), isTurnedJpeg_(isTurnedJpeg),
+      form_(makeForm()) {
     setLayout(form_);
     addFormat();
+    addCoefficients();
     addQuality();
     QWidget* limit = addAmount("maxSize", tr("At &most"),
                                {tr("Any size"), "50 kB", "100 kB", "200 kB", "500 kB", "1000 kB", "2000 kB"},
@@ -25,7 +27,10 @@ ExportForm::ExportForm(const ExportChoices& choices, QString sourceExtension)
     addChoice(
         "chroma", tr("C&hroma"), {tr("To suit the quality"), tr("4:4:4, full colour"), tr("4:2:0, smaller")},
         [this] { return choices_.chroma ? int(*choices_.chroma) + 1 : 0; },
-        [this](int i) { choices_.chroma = i > 0 ? std::optional(io::Chroma(i - 1)) : std::nullopt; });
+        [this](int i) {
+            choices_.chroma = i > 0 ? std::optional(io::Chroma(i - 1)) : std::nullopt;
+            choices_.prefersCoefficients = false;
+        });
     addAmount("longEdge", tr("&Long edge"),
               {tr("Full size"), "4096 px", "3000 px", "2048 px", "1600 px", "1080 px", "800 px"}, "px",
               choices_.longEdge)
@@ -39,9 +44,14 @@ ExportForm::ExportForm(const ExportChoices& choices, QString sourceExtension)
         "space", tr("&Colour space"), spaces, [this] { return choices_.space.value_or(-1) + 1; },
         [this](int i) { choices_.space = i > 0 ? std::optional(i - 1) : std::nullopt; });
     addChoice(
-        "metadata", tr("Meta&data"), {tr("Keep all"), tr("Without location"), tr("None")},
+        "metadata", tr("Meta&data"),
+        {tr("Keep all"), tr("Without private data"), tr("Without georeferencing too"), tr("None")},
         [this] { return int(choices_.metadata); },
-        [this](int i) { choices_.metadata = ExportChoices::Metadata(i); });
+        [this](int i) { choices_.metadata = io::KeptMetadata(i); });
+    findChild<QWidget*>("metadata")
+        ->setToolTip(tr("Private data is the location, serial numbers, the camera owner's name, the people "
+                        "shown and maker "
+                        "notes. Fields that are not known go with it; the author and the copyright stay."));
 
     refreshers_.emplace_back([this, limit] {
         const io::OutputFormat* format = io::outputFormatFor(extension());
@@ -112,6 +122,25 @@ void ExportForm::addFormat() {
     });
 }
 
+void ExportForm::addCoefficients() {
+    auto* box = new QCheckBox(tr("Do &not encode a JPEG again"));
+    box->setObjectName("coefficients");
+    box->setToolTip(tr("A JPEG that is only turned or flipped keeps its own quality and size"));
+    form_->addRow(box);
+    connect(box, &QCheckBox::toggled, this, [this](bool isOn) {
+        choices_.prefersCoefficients = isOn;
+        announce();
+    });
+    refreshers_.emplace_back([=, this] {
+        const bool writesJpeg =
+            extension().isEmpty() || io::outputFormatFor(extension()) == io::outputFormatFor("jpg");
+        const bool changesPixels = choices_.maxKilobytes || !choices_.lastSteps(false).empty();
+        const QSignalBlocker blocker(box);
+        box->setChecked(choices_.prefersCoefficients);
+        form_->setRowVisible(box, (isTurnedJpeg_ || isBatch_) && writesJpeg && !changesPixels);
+    });
+}
+
 void ExportForm::addQuality() {
     auto* slider = new QSlider(Qt::Horizontal);
     auto* box = new QSpinBox;
@@ -132,6 +161,7 @@ void ExportForm::addQuality() {
     const auto choose = [this](int quality) {
         choices_.quality = quality;
         choices_.maxKilobytes.reset();
+        choices_.prefersCoefficients = false;
         announce();
     };
     connect(slider, &QSlider::valueChanged, this, choose);

@@ -13,8 +13,9 @@ class ExportForm : public QWidget {
     Q_OBJECT
 
 public:
-    /// `sourceExtension` is what the source's own format comes to.
-    ExportForm(const ExportChoices& choices, QString sourceExtension);
+    /// `sourceExtension` is what the source's own format comes to. `isTurnedJpeg` says that the source is a
+    /// JPEG whose steps would leave its coefficients.
+    ExportForm(const ExportChoices& choices, QString sourceExtension, bool isTurnedJpeg);
 
     const ExportChoices& choices() const { return choices_; }
     /// Empty for a batch in which each file keeps its own.
@@ -28,6 +29,7 @@ signals:
 
 private:
     void addFormat();
+    void addCoefficients();
     void addQuality();
     void addChoice(const char* name, const QString& label, const QStringList& texts,
                    const std::function<int()>& get, const std::function<void(int)>& set);
@@ -39,6 +41,7 @@ private:
 
     ExportChoices choices_;
     QString sourceExtension_;
+    bool isTurnedJpeg_;
     bool isBatch_ = false;
     std::optional<int> qualityFound_;
     QFormLayout* form_;

@@ -22,9 +22,9 @@ struct Text {
     Q_DECLARE_TR_FUNCTIONS(Help)
 };
 
-const QStringList pages{"window",     "walk-throughs",   "command-line", "live",
-                        "formats",    "recipes",         "pixel-maths",  "performance",
-                        "installing", "troubleshooting", "architecture"};
+const QStringList pages{"window",      "walk-throughs", "command-line",    "live",
+                        "formats",     "metadata",      "recipes",         "pixel-maths",
+                        "performance", "installing",    "troubleshooting", "architecture"};
 
 /// Without its pictures, which show the window that is open beside it.
 QString markdownOf(const QString& page) {

@@ -44,11 +44,12 @@ FileCommands::FileCommands(ImageSet& images, ViewModel& viewModel, Notifier& not
     recovery_ = std::make_unique<Recovery>(
         images, viewModel, notifier,
         QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/texelview/unsaved");
-    connect(recovery_.get(), &Recovery::stepsClosed, this, [this] {
+    connect(recovery_.get(), &Recovery::workClosed, this, [this] {
         if (!notices_.isHidden())
             return;
-        notices_.post(tr("Unsaved steps were closed with their image."), Severity::Information);
-        notices_.offer(tr("Bring them back"), [this] { restoreUnsavedSteps(); });
+        notices_.post(tr("Unsaved work was closed: %1.").arg(firstFewOf(recovery_->leftOverNames())),
+                      Severity::Information);
+        notices_.offer(tr("Bring it back"), [this] { restoreUnsavedSteps(); });
     });
 }
 
@@ -73,9 +74,8 @@ void FileCommands::fill(QMenu* menu, Commands& commands, Exporter& exporter) {
         else
             notifier_.post(tr("The clipboard holds no image."), Severity::Information);
     });
-    commands
-        .add(menu, "restoreSteps", tr("Bring back &unsaved steps…"), "", [this] { restoreUnsavedSteps(); })
-        .enabledIf([this] { return recovery_ && recovery_->leftOver(); });
+    commands.add(menu, "restoreSteps", tr("Bring back &unsaved work…"), "", [this] { restoreUnsavedSteps(); })
+        .enabledIf([this] { return recovery_ && recovery_->hasLeftOver(); });
     commands
         .add(menu, "closeImage", tr("&Close the image"), "Ctrl+W",
              [this] {
@@ -181,7 +181,7 @@ void FileCommands::restore(SavedComparison saved) {
         return found.isEmpty() ? path : found;
     };
     for (ImageRequest& image : saved.images) {
-        image.path = locate(image.path);
+        image.path = image.source ? image.path : locate(image.path);
         for (texel::Step& step : image.recipe.steps)
             if (!step.file.empty() && !step.secondImage() && !step.table)
                 step.file = locate(step.file).bytes();
@@ -252,10 +252,12 @@ void FileCommands::askToSaveComparison() {
             if (!image.path.isEmpty())
                 continue;
             comparison.images[i].path = nameBeside(path, '-' + pastedFileName(image).stored());
-            writePasted(comparison.images[i].path, image.fileOnHost());
+            writePasted(comparison.images[i].path, image);
         }
         writeComparison(path, comparison);
         markStepsSaved(comparison);
+        for (int i = 0; recovery_ && i < images_.count(); ++i)
+            recovery_->markPixelsSaved(images_.at(i).image().source);
         remember({path});
         notifier_.post(tr("Saved %1").arg(path.shown()), Severity::Information);
     } catch (const std::exception&) {
@@ -266,16 +268,15 @@ void FileCommands::askToSaveComparison() {
 void FileCommands::offerUnsavedSteps() {
     if (!recovery_ || !notices_.isHidden() || !recovery_->takeOffer())
         return;
-    notices_.post(tr("There are unsaved steps from last time, on %1.")
-                      .arg(recovery_->leftOver()->images[0].path.name().shown()),
+    notices_.post(tr("There is unsaved work from last time: %1.").arg(firstFewOf(recovery_->leftOverNames())),
                   Severity::Information);
-    notices_.offer(tr("Bring them back"), [this] { restoreUnsavedSteps(); });
+    notices_.offer(tr("Bring it back"), [this] { restoreUnsavedSteps(); });
 }
 
 void FileCommands::restoreUnsavedSteps() {
     notices_.hide();
-    if (const auto saved = recovery_->leftOver())
-        restore(*saved);
+    if (recovery_->hasLeftOver())
+        restore(recovery_->leftOver());
 }
 
 void FileCommands::markStepsSaved(const SavedComparison& comparison) {

@@ -102,8 +102,10 @@ void readAttributes(const Imf::Header& from, Header& header) {
     if (const auto matrix = matrixOf(from))
         header.color = ColorDescription{
             {texel::TransferCurve::linear(), *matrix}, HdrEncoding::None, "OpenEXR chromaticities"};
-    if (from.hasTileDescription() && from.tileDescription().mode != Imf::ONE_LEVEL)
+    if (from.hasTileDescription() && from.tileDescription().mode != Imf::ONE_LEVEL) {
         header.remarks << Remark::tr("Only the largest of its levels is read.");
+        header.unreadParts << Remark::tr("its smaller levels");
+    }
 }
 
 Imf::Header headerFor(const texel::Image& image, const Metadata& metadata) {

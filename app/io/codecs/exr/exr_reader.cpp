@@ -171,8 +171,10 @@ private:
         if (!isRgb && !layer_.isLuminanceChroma)
             std::ranges::transform(layer_.channels, header_.channelNames.begin(), &QString::toStdString);
         readAttributes(header, header_);
-        if (header.hasType() && Imf::isDeepData(header.type()))
+        if (header.hasType() && Imf::isDeepData(header.type())) {
             header_.remarks << Remark::tr("Its deep samples are flattened.");
+            header_.unreadParts << Remark::tr("its deep samples");
+        }
     }
 
     void decodeChannels(DecodeTarget& canvas) {

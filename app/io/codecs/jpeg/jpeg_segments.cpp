@@ -2,6 +2,7 @@
 
 #include "io/codecs/jpeg/jpeg_support.h"
 #include "io/metadata/exif.h"
+#include "io/metadata/iptc.h"
 
 #include <QtEndian>
 
@@ -44,21 +45,33 @@ bool mentions(const std::vector<Segment>& segments, std::initializer_list<const 
     });
 }
 
-bool mentionsGainMap(const std::vector<Segment>& segments) {
-    return mentions(segments, {"/hdr-gain-map/", "/HDRGainMap/", "urn:iso:std:iso:ts:21496"});
+using Words = std::initializer_list<const char*>;
+constexpr Words gainMapWords{"/hdr-gain-map/", "/HDRGainMap/", "urn:iso:std:iso:ts:21496"};
+constexpr Words appleMatteWords{"apple.com/pixeldatainfo", "apple.com/depthData"};
+constexpr Words googleDepthWords{"/depthmap/", "/photos/dd/"};
+
+/// Just past the marker that ends the first picture; or where its scans begin, if it has none.
+qsizetype endOfPicture(const QByteArray& file) {
+    constexpr int startOfScan = 0xda;
+    qsizetype firstScan = 0;
+    for (qsizetype at = 2; (at = file.indexOf('\xff', at)) >= 0 && at + 1 < file.size();) {
+        const int marker = bytesOf(file)[at + 1];
+        if (marker == JPEG_EOI)
+            return at + 2;
+        if (marker == startOfScan && firstScan == 0)
+            firstScan = at;
+        const bool hasLength = marker >= 0xc0 && marker != 0xff && (marker < JPEG_RST0 || marker > JPEG_EOI);
+        at += hasLength && at + 4 <= file.size() ? 2 + qFromBigEndian<quint16>(file.constData() + at + 2) : 1;
+    }
+    return firstScan;
 }
 
-/// Photoshop's resources are "8BIM", a number, a name and a length, each padded to an even size.
-QByteArray iptcIn(const QByteArray& resources) {
-    for (qsizetype at = 0; at + 12 <= resources.size() && resources.mid(at, 4) == "8BIM";) {
-        const qsizetype data = at + 10 + (bytesOf(resources)[at + 6] + 2) / 2 * 2;
-        const qsizetype size =
-            data <= resources.size() ? qFromBigEndian<quint32>(resources.constData() + data - 4) : 0;
-        if (qFromBigEndian<quint16>(resources.constData() + at + 4) == 0x0404)
-            return resources.mid(data, size);
-        at = data + size + size % 2;
-    }
-    return {};
+bool isThermal(const Segment& segment) {
+    // FLIR's cameras name their segments; DJI's fill the third kind with raw values.
+    constexpr qsizetype full = 65000;
+    return segment.data.startsWith("FLIR") ||
+           (segment.marker == JPEG_APP0 + 3 && segment.data.size() > full &&
+            !segment.data.startsWith("\xff\xd8"));
 }
 
 } // namespace
@@ -73,7 +86,9 @@ std::vector<std::int64_t> findJpegFrames(const InputFile& source, QStringList& r
         return each.marker == JPEG_APP0 + 2 && each.data.startsWith("MPF");
     });
     const QByteArray block = index == segments.end() ? QByteArray() : index->data.mid(4);
-    const QByteArray entries = firstDirectoryValue(block, entriesTag).left(1000 * entryBytes);
+    const DirectoryReader reader(block);
+    const QByteArray entries =
+        entryIn(reader.directory(reader.first()), entriesTag).value.left(1000 * entryBytes);
     for (qsizetype at = entryBytes; at + entryBytes <= entries.size(); at += entryBytes) {
         const auto number = [&](int field) {
             const char* bytes = entries.constData() + at + 4 * field;
@@ -85,22 +100,47 @@ std::vector<std::int64_t> findJpegFrames(const InputFile& source, QStringList& r
             (number(0) >> 16 & 255) == previewClass)
             continue;
         const std::vector<Segment> own = segmentsAt(source, start);
-        if (mentionsGainMap(own))
+        if (mentions(own, gainMapWords))
             hasGainMap = true;
-        else if (mentions(own, {"apple.com/pixeldatainfo", "apple.com/depthData"}))
+        else if (mentions(own, appleMatteWords))
             hasOther = true;
         else
             frames.push_back(start);
     }
-    if (hasGainMap || mentionsGainMap(segments))
+    if (hasGainMap || mentions(segments, gainMapWords))
         remarks << Remark::tr("Its HDR gain map is not read, and is dropped from any output.");
-    if (hasOther || mentions(segments, {"/depthmap/", "/photos/dd/"}))
+    if (hasOther || mentions(segments, googleDepthWords))
         remarks << Remark::tr("Its depth map or matte is not read.");
     if (mentions(segments, {"MotionPhoto=\"1", "MicroVideo=\"1", "MotionPhoto>1"}))
         remarks << Remark::tr("The video behind its picture is not read.");
     if (mentions(segments, {"http://ns.adobe.com/xmp/extension/"}))
         remarks << Remark::tr("Its extended XMP is not read.");
     return frames;
+}
+
+QStringList partsBehindJpeg(const InputFile& source) {
+    const std::vector<Segment> segments = segmentsAt(source, 0);
+    const QByteArray file = source.all();
+    const QByteArray trailer = file.mid(endOfPicture(file));
+    const auto trails = [&](Words words) {
+        return std::ranges::any_of(words, [&](const char* word) { return trailer.contains(word); });
+    };
+    // Editors often keep the words and drop the picture.
+    const bool hasPicture = trails({"\xff\xd8\xff", "\x89PNG"});
+    const bool hasExtendedXmp = mentions(segments, {"/xmp/extension/"});
+    QStringList parts;
+    if ((hasPicture && mentions(segments, gainMapWords)) || trails(gainMapWords))
+        parts << Remark::tr("its HDR gain map");
+    else if (((hasPicture || hasExtendedXmp) && mentions(segments, googleDepthWords)) ||
+             trails(appleMatteWords) || trails({"DualShot_", "DepthMap"}))
+        parts << Remark::tr("its depth map or matte");
+    else if (hasExtendedXmp && mentions(segments, {"/photos/1.0/image/"}))
+        parts << Remark::tr("its second picture");
+    if (trails({"ftypmp4", "ftypiso", "ftypqt"}))
+        parts << Remark::tr("the video behind its picture");
+    if (std::ranges::any_of(segments, isThermal))
+        parts << Remark::tr("its thermal image");
+    return parts;
 }
 
 void readJpegMetadata(const InputFile& source, std::int64_t start, Header& header) {
@@ -120,9 +160,11 @@ void readJpegMetadata(const InputFile& source, std::int64_t start, Header& heade
                               qFromBigEndian<quint16>(data.constData() + 10));
             if (!dots.isEmpty())
                 metadata.dotsPerInch = dots * (data[7] == 2 ? 2.54 : 1);
+        } else if (marker > JPEG_APP0 + 2 && marker < JPEG_APP0 + 13) {
+            metadata.hasUnreadFields = true;
         }
     }
-    metadata.iptc = iptcIn(resources);
+    readPhotoshopResources(resources, metadata);
     if (!metadata.dotsPerInch)
         metadata.dotsPerInch = exifDotsPerInch(metadata.exif);
     header.orientation = exifOrientation(metadata.exif);

@@ -9,6 +9,9 @@ namespace texelview::io {
 /// lists gets a remark.
 std::vector<std::int64_t> findJpegFrames(const InputFile& source, QStringList& remarks);
 
+/// Gain maps, depth maps, videos and the like, in words. It reads the whole file.
+QStringList partsBehindJpeg(const InputFile& source);
+
 /// Of the frame that starts there; all but the profile.
 void readJpegMetadata(const InputFile& source, std::int64_t start, Header& header);
 

@@ -90,6 +90,21 @@ public:
         checkLength();
     }
 
+    /// The layers of a still picture are otherwise merged into one frame.
+    QStringList unreadParts() const override {
+        const Owned<JxlDecoder, JxlDecoderDestroy> decoder(allocated(JxlDecoderCreate(nullptr)));
+        JxlDecoderSetCoalescing(decoder.get(), JXL_FALSE);
+        JxlDecoderSubscribeEvents(decoder.get(), JXL_DEC_FRAME);
+        JxlDecoderSetInput(decoder.get(), bytesOf(bytes_), bytes_.size());
+        int layers = 0;
+        while (JxlDecoderProcessInput(decoder.get()) == JXL_DEC_FRAME)
+            ++layers;
+        QStringList parts = header_.unreadParts;
+        if (layers > header_.frameCount)
+            parts << Remark::tr("its layers");
+        return parts;
+    }
+
 private:
     void start(int events) {
         decoder_.reset(allocated(JxlDecoderCreate(nullptr)));
@@ -135,8 +150,10 @@ private:
             header_.sampleDepth = texel::Depth::F16;
         if (info_.exponent_bits_per_sample == 0 && info_.bits_per_sample > 16)
             header_.remarks << Remark::tr("Its samples were rounded to 16 bits.");
-        if (info_.num_extra_channels > unsigned(header_.hasAlpha))
+        if (info_.num_extra_channels > unsigned(header_.hasAlpha)) {
             header_.remarks << Remark::tr("Its extra channels are not read.");
+            header_.unreadParts << Remark::tr("its extra channels");
+        }
         header_.premultiplied = info_.alpha_premultiplied && header_.depth == texel::Depth::F32;
     }
 
@@ -195,6 +212,8 @@ private:
             if (event == JXL_DEC_BOX) {
                 JxlBoxType type{};
                 JxlDecoderGetBoxType(decoder, type, JXL_TRUE);
+                if (copyOf(type, 4) == "jhgm")
+                    header_.unreadParts << Remark::tr("its HDR gain map");
                 box = copyOf(type, 4) == "Exif"   ? &header_.metadata.exif
                       : copyOf(type, 4) == "xml " ? &header_.metadata.xmp
                                                   : nullptr;

@@ -29,6 +29,8 @@ public:
         }
         // The others list only how their pixels are stored, and the module itself tells of a camera's data.
         header_.metadata.hasHeaderFields = plugin == std::string_view("dicom");
+        // A PSD has layers, and camera raw a sensor's values; the module gives only what they come to.
+        header_.unreadParts << Remark::tr("what only a %1 file can hold").arg(title);
         header_.frameCount = said["frames"].toInt();
         frameIndex(options, header_.frameCount);
         header_.size = texel::checkedSize(said["width"].toDouble(), said["height"].toDouble());

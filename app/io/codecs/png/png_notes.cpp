@@ -1,6 +1,7 @@
 #include "io/codecs/png/png_notes.h"
 
 #include "io/metadata/exif.h"
+#include "io/metadata/iptc.h"
 
 namespace texelview::io {
 
@@ -29,6 +30,12 @@ void PngNotes::read(const QByteArray& type, const png::Chunk& chunk, const QByte
         metadata_.exif = bareExif(data);
     else if (type == "tEXt" || type == "zTXt" || type == "iTXt")
         readText(type, chunk, data);
+    else if (type == "gdAT")
+        unreadParts_ << Remark::tr("its HDR gain map");
+    else if (type == "mkTS")
+        unreadParts_ << Remark::tr("the layers that Fireworks keeps in it");
+    else if (type == "caBX")
+        metadata_.hasUnreadFields = true;
 }
 
 void PngNotes::readText(const QByteArray& type, const png::Chunk& chunk, const QByteArray& data) {
@@ -49,6 +56,10 @@ void PngNotes::readText(const QByteArray& type, const png::Chunk& chunk, const Q
         metadata_.xmp = raw();
     else if (key == "Raw profile type exif" || key == "Raw profile type APP1")
         metadata_.exif = metadata_.exif.isEmpty() ? bareExif(raw()) : metadata_.exif;
+    else if (key == "Raw profile type 8bim" || (key == "Raw profile type iptc" && raw().startsWith("8BIM")))
+        readPhotoshopResources(raw(), metadata_);
+    else if (key == "Raw profile type iptc")
+        metadata_.iptc = raw();
     else if (metadata_.texts.size() < 1000)
         metadata_.texts.emplaceBack(QString::fromLatin1(key),
                                     type == "iTXt" ? QString::fromUtf8(text) : QString::fromLatin1(text));
@@ -79,6 +90,7 @@ QByteArray PngNotes::inflateRest(png::Chunk chunk, qsizetype prefix) {
 
 void PngNotes::describe(Header& header) const {
     header.metadata = metadata_;
+    header.unreadParts = unreadParts_;
     header.orientation = exifOrientation(metadata_.exif);
     // In the order in which the format ranks them.
     header.iccProfile = codePoints_ ? QByteArray() : metadata_.iccProfile;

@@ -20,6 +20,7 @@ private:
 
     const InputFile& source_;
     Metadata metadata_;
+    QStringList unreadParts_;
     std::optional<ColorDescription> codePoints_;
     std::optional<double> gamma_;
     std::optional<Primaries> primaries_;

@@ -2,6 +2,7 @@
 #include "io/codecs/png/png_filters.h"
 #include "io/codecs/png/png_stream.h"
 #include "io/color/color_description.h"
+#include "io/metadata/iptc.h"
 #include "io/support/parallel.h"
 #include "io/support/samples.h"
 
@@ -125,6 +126,12 @@ void writeResolutionAndTexts(AtomicFile& file, const Metadata& metadata) {
         writeChunk(file, isLatin1 ? "tEXt" : "iTXt",
                    key.toLatin1() + (isLatin1 ? '\0' + text.toLatin1() : QByteArray(5, 0) + text.toUtf8()));
     }
+    // As ImageMagick and ExifTool keep it: a name, a length, and then hex.
+    if (const QByteArray resources = photoshopResourcesOf(metadata.iptc); !resources.isEmpty())
+        writeChunk(file, "tEXt",
+                   QByteArray("Raw profile type iptc") + '\0' + "\nIPTC profile\n" +
+                       QByteArray::number(resources.size()).rightJustified(8) + '\n' + resources.toHex() +
+                       '\n');
 }
 
 void writePixels(const EncodeJob& job) {

@@ -1,15 +1,42 @@
 #include "io/codecs/tiff/tiff_pages.h"
-#include "io/metadata/exif.h"
+#include "io/metadata/directories.h"
+#include "io/support/words.h"
 
-#include <QtEndian>
+#include <QRegularExpression>
 
 #include <algorithm>
 #include <array>
 
 namespace texelview::io {
 
+namespace {
+
+bool hasTag(const TiffHandle& tiff, int number, std::uint32_t leastCount = 1) {
+    const TIFFField* field = TIFFFindField(tiff.get(), number, TIFF_ANY);
+    std::uint32_t count = 0;
+    const void* data = nullptr;
+    return field && TIFFFieldPassCount(field) && TIFFGetField(tiff.get(), number, &count, &data) &&
+           count >= leastCount;
+}
+
+/// ImageJ, tifffile, MetaMorph and SGI may keep many planes behind one directory.
+bool describesStack(const TiffHandle& tiff) {
+    constexpr int metaMorphPlanes = 33629;
+    static const QRegularExpression stack(R"(^ImageJ=.*\bimages=(?!1\b)\d|^\{.*"truncated": *true)",
+                                          QRegularExpression::DotMatchesEverythingOption);
+    const char* description = "";
+    TIFFGetField(tiff.get(), TIFFTAG_IMAGEDESCRIPTION, &description);
+    return QString(description).contains(stack) || hasTag(tiff, metaMorphPlanes, 2) ||
+           tiff.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH) > 1;
+}
+
+} // namespace
+
 TiffPages findPages(TiffHandle& tiff, bool salvage) {
     TiffPages pages;
+    const bool isStack = describesStack(tiff);
+    if (hasTag(tiff, TIFFTAG_IMAGESOURCEDATA))
+        pages.unreadParts << Remark::tr("the layers that Photoshop keeps in it");
     const toff_t first = TIFFCurrentDirOffset(tiff.get());
     std::uint16_t count = 0;
     const toff_t* offsets = nullptr;
@@ -19,8 +46,10 @@ TiffPages findPages(TiffHandle& tiff, bool salvage) {
     const auto visit = [&](bool wasRead) {
         pages.areCutShort |= tiff.hitEnd();
         tiff.check(wasRead || salvage || !tiff.hasError());
-        if (wasRead &&
-            !(tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)))
+        const auto kind = wasRead ? tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) : FILETYPE_REDUCEDIMAGE;
+        if (kind & FILETYPE_MASK)
+            pages.unreadParts << Remark::tr("its mask");
+        else if (!(kind & FILETYPE_REDUCEDIMAGE))
             pages.offsets.push_back(TIFFCurrentDirOffset(tiff.get()));
         tiff.forgetErrors();
         return wasRead;
@@ -28,11 +57,19 @@ TiffPages findPages(TiffHandle& tiff, bool salvage) {
     for (bool wasRead = true; visit(wasRead) && !TIFFLastDirectory(tiff.get());)
         wasRead = TIFFReadDirectory(tiff.get());
     // Cameras put a thumbnail first, and the picture in a directory below it.
-    for (const toff_t child : children)
+    for (const toff_t child : children) {
         if (pages.offsets.empty())
             visit(TIFFSetSubDirectory(tiff.get(), child));
+        else if (TIFFSetSubDirectory(tiff.get(), child) &&
+                 !(tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE))
+            pages.unreadParts << Remark::tr("the pictures below its first page");
+        tiff.forgetErrors();
+    }
     if (pages.offsets.empty())
         pages.offsets.push_back(first);
+    if (isStack && pages.offsets.size() == 1)
+        pages.unreadParts << Remark::tr("the other planes of its stack");
+    pages.unreadParts.removeDuplicates();
     return pages;
 }
 
@@ -43,7 +80,7 @@ bool holdsSensorData(const InputFile& source) {
     // By Exif's reader, as libtiff refuses many such directories.
     return std::ranges::any_of(leadingDirectories(source), [&](const ExifDirectory& directory) {
         return std::ranges::any_of(directory, [&](const ExifEntry& entry) {
-            const int value = qFromLittleEndian<quint16>(entry.value.leftJustified(2, 0).constData());
+            const int value = quint16(entry.number());
             return entry.tag == TIFFTAG_DNGVERSION ||
                    (entry.tag == TIFFTAG_PHOTOMETRIC && (value == filterArray || value == linearRaw)) ||
                    (entry.tag == TIFFTAG_COMPRESSION && std::ranges::count(makersCompressions, value) > 0);

@@ -11,6 +11,8 @@ struct TiffPages {
     std::vector<toff_t> offsets;
     /// A directory, or the value of a tag, runs past the end of the file.
     bool areCutShort = false;
+    /// See Header.
+    QStringList unreadParts;
 };
 
 /// Thumbnails, pyramid levels and masks are not pages. With `salvage`, a broken directory only ends the list.

@@ -58,6 +58,7 @@ public:
         const TiffPages pages = findPages(tiff, options.salvage);
         header_.frameCount = int(pages.offsets.size());
         page_ = pages.offsets[frameIndex(options, header_.frameCount)];
+        header_.unreadParts = pages.unreadParts;
         isCutShort_ = pages.areCutShort;
         tiff.check(TIFFSetSubDirectory(tiff.get(), page_));
         const bool extrasAreUnnamed = tiff.guessedExtraSamples();

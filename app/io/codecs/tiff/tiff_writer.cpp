@@ -15,7 +15,10 @@ void set(const TiffHandle& tiff, ttag_t tag, Values... values) {
 
 void writeMetadata(const TiffHandle& tiff, const EncodeJob& job) {
     writeTags(tiff, job.metadata);
-    const PortableExif exif = portableExif(job.metadata.exif);
+    const Exif whole = Exif::parse(job.metadata.exif);
+    const Exif exif = whole.forTiff();
+    if (whole.makerNote)
+        job.remarks << Remark::tr("Not carried to TIFF: the maker note.");
     for (const auto& entry : exif.main)
         set(tiff, entry.tag, entry.value.constData());
     if (TIFFIsBigTIFF(tiff.get()) && !(exif.camera.empty() && exif.gps.empty()))

@@ -1,0 +1,56 @@
+#include "io/metadata/iptc.h"
+
+#include "io/files/input_file.h"
+
+#include <QtEndian>
+
+namespace texelview::io {
+
+/// Each is "8BIM", a number, a name and a length, and is padded to an even size.
+void readPhotoshopResources(const QByteArray& resources, Metadata& metadata) {
+    constexpr int iptc = 0x0404, firstPath = 2000, lastPath = 2999;
+    for (qsizetype at = 0; at + 12 <= resources.size() && resources.mid(at, 4) == "8BIM";) {
+        const int number = qFromBigEndian<quint16>(resources.constData() + at + 4);
+        const qsizetype data = at + 10 + (bytesOf(resources)[at + 6] + 2) / 2 * 2;
+        const qsizetype size =
+            data <= resources.size() ? qFromBigEndian<quint32>(resources.constData() + data - 4) : 0;
+        if (number == iptc)
+            metadata.iptc = resources.mid(data, size);
+        metadata.hasUnreadFields |= number >= firstPath && number <= lastPath;
+        at = data + size + size % 2;
+    }
+}
+
+QByteArray photoshopResourcesOf(const QByteArray& iptc) {
+    const quint32 size = qToBigEndian(quint32(iptc.size()));
+    return iptc.isEmpty()
+               ? iptc
+               : QByteArray("8BIM\4\4\0\0", 8) + copyOf(&size, 4) + iptc + QByteArray(iptc.size() % 2, 0);
+}
+
+/// Each record is a mark, two numbers, a length and its bytes. A length with its top bit set counts the bytes
+/// of the real one.
+QByteArray siftedIptc(const QByteArray& iptc, Sieve& sieve) {
+    QByteArray kept;
+    bool saysAnything = false;
+    for (qsizetype at = 0; at + 5 <= iptc.size() && iptc[at] == 0x1c;) {
+        const int record = bytesOf(iptc)[at + 1], number = bytesOf(iptc)[at + 2];
+        qsizetype data = at + 5, size = qFromBigEndian<quint16>(iptc.constData() + at + 3);
+        if (size & 0x8000) {
+            const QByteArray length = iptc.mid(data, size & 0x7fff);
+            data += length.size();
+            size = length.toHex().toUInt(nullptr, 16);
+        }
+        if (data + size > iptc.size())
+            break;
+        if (sieve.keeps(iptcField(record, number), iptc.mid(data, size), true)) {
+            kept += iptc.mid(at, data + size - at);
+            // The rest only give the version and the character set.
+            saysAnything |= record == 2 && number != 0;
+        }
+        at = data + size;
+    }
+    return saysAnything ? kept : QByteArray();
+}
+
+} // namespace texelview::io

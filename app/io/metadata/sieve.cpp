@@ -1,0 +1,120 @@
+#include "io/metadata/sieve.h"
+
+#include "io/metadata/hidden_pictures.h"
+#include "io/support/words.h"
+
+namespace texelview::io {
+
+using enum FieldKind;
+
+namespace {
+
+QString asName(const QByteArray& value) {
+    return QString::fromUtf8(value).simplified().toCaseFolded();
+}
+
+} // namespace
+
+bool Sieve::keeps(Field field, const QByteArray& value, bool isText) {
+    const FieldKind kind = field.kind == Keyword ? kindOfKeyword(asName(value)) : field.kind;
+    if (kind == OfThisFile)
+        return false;
+    if (!allows(kind)) {
+        withheld_ << kind;
+        if (isText && !value.isEmpty() && (kind == Location || kind == People))
+            privateNames_[asName(value)] = kind;
+        return false;
+    }
+    if (!isTrue(field.needs)) {
+        // An output declares its own colours, so nothing is lost with the input's.
+        if (field.needs != Needs::ColorSpace)
+            untrue_ << (kind == People ? Remark::tr("the regions of faces")
+                                       : Remark::tr("fields about places and sizes in the picture"));
+        return false;
+    }
+    if (holdsPicture(value))
+        return false;
+    if (!field.isKnownAndOpen() && mayShowPicture(value)) {
+        lose(Remark::tr("unknown data that could show what was cut away"));
+        return false;
+    }
+    return true;
+}
+
+QByteArray Sieve::cleaned(const QString& name, const QByteArray& value) {
+    if (allows(Unknown))
+        return value;
+    // OpenImageIO's tools add their command line to their name.
+    const qsizetype command =
+        name.endsWith("Software", Qt::CaseInsensitive) || name == "CreatorTool" ? value.indexOf(" : ") : -1;
+    // Instruments fill these with all their settings, as JSON or XML.
+    const bool isNote =
+        name.endsWith("Description", Qt::CaseInsensitive) || name.contains("Comment", Qt::CaseInsensitive);
+    const bool isRecord = isNote && (value.contains("{\"") || value.contains("<?xml"));
+    if (command < 0 && !isRecord)
+        return value;
+    withheld_ << Unknown;
+    return isRecord ? QByteArray() : value.left(command);
+}
+
+void Sieve::lose(const QString& what) {
+    if (kept_ != KeptMetadata::None)
+        lost_ << what;
+}
+
+bool Sieve::mayShowPicture(const QByteArray& value) const {
+    return changes_.geometry == Geometry::Cut && hasRoomForPicture(value);
+}
+
+bool Sieve::allows(FieldKind kind) const {
+    switch (kept_) {
+    case KeptMetadata::All: return true;
+    case KeptMetadata::Public: return kind <= Georeferencing;
+    case KeptMetadata::WithoutLocation: return kind < Georeferencing;
+    case KeptMetadata::None: break;
+    }
+    return kind == Pixels;
+}
+
+bool Sieve::isTrue(Needs needs) const {
+    switch (needs) {
+    case Needs::ColorSpace: return !changes_.hasOtherColorSpace;
+    case Needs::Framing: return changes_.geometry <= Geometry::Scaled;
+    case Needs::Places: return changes_.geometry == Geometry::Same;
+    case Needs::Nothing: break;
+    }
+    return true;
+}
+
+/// Photo managers copy the names of people and places among the keywords, and some the coordinates.
+FieldKind Sieve::kindOfKeyword(const QString& keyword) const {
+    return keyword.startsWith("geo:") ? Location : privateNames_.value(keyword, Keyword);
+}
+
+QStringList Sieve::withheld() const {
+    const std::pair<FieldKind, QString> words[]{{Georeferencing, Remark::tr("georeferencing")},
+                                                {Location, Remark::tr("location")},
+                                                {Identifier, Remark::tr("serial numbers and identifiers")},
+                                                {Owner, Remark::tr("the camera owner's name")},
+                                                {People, Remark::tr("the people shown")},
+                                                {MakerNote, Remark::tr("maker notes")},
+                                                {Unknown, Remark::tr("unknown fields")}};
+    QStringList names;
+    for (const auto& [kind, name] : words)
+        if (kept_ != KeptMetadata::None && withheld_.contains(kind))
+            names << name;
+    return names;
+}
+
+QStringList Sieve::remarks() const {
+    QStringList sentences;
+    for (auto [form, names] : {std::pair{Remark::tr("Dropped, as no longer true: %1."), untrue_},
+                               {Remark::tr("Not carried: %1."), lost_}}) {
+        names.removeDuplicates();
+        if (!names.isEmpty())
+            sentences << form.arg(names.join("; "));
+    }
+    return sentences;
+}
+
+} // namespace texelview::io
