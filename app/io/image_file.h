@@ -106,6 +106,8 @@ struct Metadata {
     bool hasHeaderFields = false;
     /// The file also has data of other programs, which is not read.
     bool hasUnreadFields = false;
+    /// A JPEG's XMP goes on in further segments, which are not read.
+    bool hasExtendedXmp = false;
     Changes changes;
 };
 
@@ -220,6 +222,8 @@ struct WriteOptions {
     std::optional<Chroma> chroma;
     /// Takes the highest quality that fits, up to `quality`; an error if none does.
     std::optional<std::int64_t> maxBytes;
+    /// The input will be gone, so XMP that should be kept but cannot is an error.
+    bool replacesInput = false;
     /// `quality` and `chroma` are only for a JPEG that has to be encoded again.
     bool prefersCoefficients = false;
     /// Embeds a profile even for sRGB, which otherwise goes without saying.

@@ -195,8 +195,7 @@ WriteReport encodeInto(AtomicFile& file, const Writer& writer, const texel::Imag
     if (options.finishRows && !(writer.holds(RowsInOrder) && image.stride() == image.rowBytes()))
         options.finishRows(image.height());
     const texel::Image ready = forEncoder(writer, image);
-    OutputMetadata output =
-        metadataForOutput(metadata, options.metadata.value_or(KeptMetadata::Public), image.size());
+    OutputMetadata output = metadataForOutput(metadata, options, image.size());
     Metadata& embedded = output.metadata;
     QStringList& remarks = output.report.remarks;
     const bool keeps = options.keepsChannels.value_or(image.format().isData());
@@ -208,6 +207,8 @@ WriteReport encodeInto(AtomicFile& file, const Writer& writer, const texel::Imag
         outputProfile(image.format(), embedded.iccProfile, job.isGrey(),
                       options.tagsSrgb || (writer.holds(ExifAndXmp) && declaresAdobeRgb(embedded.exif)));
     remarks << lossesIn(writer, image, embedded);
+    embedded.exif = exifWithCredits(embedded.exif, writer.holds(Iptc) ? QByteArray() : embedded.iptc,
+                                    writer.holds(Texts) ? decltype(embedded.texts)() : embedded.texts);
     // Lossy WebP always halves its colour, and nothing else without a choice does.
     const bool isLossy = writer.holds(OnlyLossy) || (writer.holds(Lossy) && !job.lossless());
     const bool halves = isLossy && writer.write == writeWebp;

@@ -1,6 +1,7 @@
 #include "texel/gl_presenter.h"
 
 #include "runtime/cuda/cuda_backend.h"
+#include "runtime/cuda/current_device.h"
 #include "texel/error.h"
 
 #include <cuda_gl_interop.h>
@@ -44,7 +45,7 @@ void GlPresenter::present(const Surface& frame) {
     const detail::Plane& plane = *Access::data(state_->engine, frame).plane;
     if (plane.size != state_->size || plane.storage() != Format{})
         throw Error("the frame does not match the texture");
-    check(cudaSetDevice(state_->device));
+    enterDevice(state_->device);
     const cudaStream_t stream = state_->stream;
     cudaGraphicsResource_t resource = state_->texture;
     check(cudaGraphicsMapResources(1, &resource, stream));

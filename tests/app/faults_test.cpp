@@ -312,6 +312,20 @@ private slots:
         QVERIFY(test_images::samePixels(engine.download(updated), image));
     }
 
+    void anErrorOfOtherCodeIsNotTakenForOurs() {
+        NEED_GPU(hasInterop());
+        QVERIFY(leaveCudaError());
+        QVERIFY(test_images::samePixels(engines::cuda()->process(image_, userSteps),
+                                        Engine::cpu().process(image_, userSteps)));
+        Driver user(withSteps());
+        QVERIFY(user.open({path_}));
+        QVERIFY(leaveCudaError());
+        user.press(Qt::Key_0);
+        QVERIFY(user.shows(0, image_));
+        QCOMPARE(user.notices, QStringList());
+        QCOMPARE(user.window.view().path(), DisplayPath::Interop);
+    }
+
     // Last, as nothing can use the GPU after it.
     void aPoisonedCudaContext() {
         NEED_GPU(hasInterop());

@@ -2,6 +2,10 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
 namespace {
 
 __global__ void fault() {
@@ -15,14 +19,25 @@ bool poisonCudaContext() {
     return cudaDeviceSynchronize() != cudaSuccess;
 }
 
-std::shared_ptr<void> fillGpuMemory(std::size_t spared) {
-    std::size_t free = 0;
-    std::size_t total = 0;
+bool leaveCudaError() {
     void* memory = nullptr;
-    if (cudaMemGetInfo(&free, &total) != cudaSuccess || free <= spared ||
-        cudaMalloc(&memory, free - spared) != cudaSuccess)
-        return {};
-    return {memory, cudaFree};
+    return cudaMalloc(&memory, std::size_t{1} << 50) != cudaSuccess;
+}
+
+std::shared_ptr<void> fillGpuMemory(std::size_t spared) {
+    const auto blocks = std::make_shared<std::vector<std::shared_ptr<void>>>();
+    // After other work, not all that is free comes in one block.
+    for (std::size_t most = SIZE_MAX, free = 0, total = 0; most >= std::size_t{2} << 20;) {
+        if (cudaMemGetInfo(&free, &total) != cudaSuccess || free <= spared)
+            break;
+        most = std::min(most, free - spared);
+        if (void* memory = nullptr; cudaMalloc(&memory, most) == cudaSuccess)
+            blocks->emplace_back(memory, cudaFree);
+        else
+            most /= 2;
+    }
+    cudaGetLastError();
+    return blocks->empty() ? nullptr : blocks;
 }
 
 std::shared_ptr<void> copyToGpu(const void* data, std::size_t bytes) {

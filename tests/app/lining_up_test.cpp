@@ -2,6 +2,7 @@
 #include "app/driver.h"
 #include "app/program.h"
 #include "io/handmade_files.h"
+#include "support/needs.h"
 #include "support/numbers.h"
 
 #include <QJsonArray>
@@ -88,14 +89,17 @@ private slots:
         user.trigger("grid");
         QVERIFY(user.settle());
         QCOMPARE(user.workspace().comparison.comparer().measures().value()["psnr"], expected[0]);
-        QCOMPARE(Run(files, "figure a.exr b.exr c.exr -o f.pdf --metrics psnr").outcome(), "0");
-        const QString printed = Run::inShell(files, "pdftotext f.pdf -").output;
         for (const int i : {0, 1}) {
             const QString text = QString::number(expected[i], 'f', 2);
             QVERIFY2(user.scene().panes.at(i + 1).content.footer.scores.at(0).text().startsWith(text),
                      qPrintable(text));
-            QVERIFY2(printed.contains(text), qPrintable(printed));
         }
+
+        NEED_PROGRAM("pdftotext");
+        QCOMPARE(Run(files, "figure a.exr b.exr c.exr -o f.pdf --metrics psnr").outcome(), "0");
+        const QString printed = Run::inShell(files, "pdftotext f.pdf -").output;
+        for (const double psnr : expected)
+            QVERIFY2(printed.contains(QString::number(psnr, 'f', 2)), qPrintable(printed));
     }
 
     void pointingAtAnAlignedImageFindsThePixelOfA() {

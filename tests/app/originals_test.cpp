@@ -93,6 +93,9 @@ private slots:
         row("its HDR gain map", "a.jpg",
             jpeg + withSegment(jpeg, xmp + "http://ns.adobe.com/hdr-gain-map/1.0/"));
         row("the video behind", "a.jpg", jpeg + bigEndian({16}) + "ftypmp42");
+        row("the picture behind its first", "a.jpg", jpeg + jpeg);
+        row("its calibration", "a.tif",
+            tiffOf({{bytesTag(270, "ImageJ=1.5\nunit=um\n", ExifEntry::textType)}}));
         row("its thermal image", "a.jpg", withSegment(jpeg, "FLIR"));
         row("its transparency", "a.jpg",
             io::encodeImage("png", test_images::hostile({4, 4}, {}, 1), {}, {}).bytes);
@@ -113,6 +116,29 @@ private slots:
             QCOMPARE(files.bytes("in/" + name), contents);
         }
         QCOMPARE(Run(files, "process in --all-types -o out").outcome(), "0");
+    }
+
+    void xmpThatCannotBeReadIsNotWiped() {
+        const Files files;
+        for (const QByteArray& segment : {QByteArray("http://ns.adobe.com/xap/1.0/\0<cut", 33),
+                                          QByteArray("http://ns.adobe.com/xmp/extension/")}) {
+            files.add("a.jpg", withSegment(jpegOf({16, 16}), segment));
+            QVERIFY(Run(files, "process a.jpg -o a.jpg --overwrite --flip h").refused("would lose XMP"));
+            QCOMPARE(Run(files, "process a.jpg -o a.jpg --overwrite --strip-location").outcome(), "0");
+        }
+    }
+
+    void aGreyScanStaysGreyAndKeepsItsTags() {
+        const Files files;
+        files.add("a.tif", tiffOf({{bytesTag(269, "Ledger", ExifEntry::textType), shortTag(0x4746, 4),
+                                    bytesTag(0x9c9b, "Title!", 1)}}));
+        QCOMPARE(Run(files, "process a.tif -o a.tif --overwrite --flip h").outcome(), "0");
+        const io::ImageFile file = io::readImage(files.filePath("a.tif"));
+        QCOMPARE(file.info.channelNames, QStringList{"Y"});
+        const io::ExifDirectory tags = io::Exif::parse(file.metadata.exif).main;
+        QVERIFY(io::entryIn(tags, 269).value.startsWith("Ledger"));
+        QCOMPARE(io::entryIn(tags, 0x4746).number(), 4U);
+        QCOMPARE(io::entryIn(tags, 0x9c9b).value, "Title!");
     }
 
     void aStepsImageIsAnInputToo() {

@@ -59,14 +59,15 @@ private:
     QByteArray preview(const QByteArray& place) {
         const QByteArray marker = plant(Preview, place);
         return marker.isEmpty() ? marker
-                                : encoded(texelview::io::writeJpeg, {.texts = {{"Comment", marker}}});
+                                : encoded(texelview::io::writeJpeg, {.texts = {{"Comment", marker}}},
+                                          texel::Depth::U8, {24, 16});
     }
 
     static QByteArray encoded(texelview::io::Encode* write, const texelview::io::Metadata& asItIs,
-                              texel::Depth depth = texel::Depth::U8) {
+                              texel::Depth depth = texel::Depth::U8, texel::Size sides = size) {
         texelview::io::AtomicFile file;
         QStringList remarks;
-        write({test_images::photoLike(size, {.depth = depth, .hasAlpha = false}),
+        write({test_images::photoLike(sides, {.depth = depth, .hasAlpha = false}),
                asItIs,
                {},
                file,
@@ -82,7 +83,7 @@ private:
                 {std::uint16_t(tag), std::uint16_t(type), std::uint32_t(stored.size()), stored});
     }
 
-    texelview::io::Exif exif() {
+    texelview::io::Exif exif(bool isTiff = false) {
         texelview::io::Exif exif{.isBigEndian = isBigEndian_};
         add(exif.main, 0x13b, plant(Public, "Exif artist"));
         add(exif.main, 0x8298, plant(Public, "Exif copyright"));
@@ -95,6 +96,12 @@ private:
         add(exif.camera, 0xa435, plant(Private, "Exif lens serial"));
         add(exif.camera, 0xfe01, plant(Private, "an unknown Exif tag"));
         add(exif.camera, 0xfe02, preview("an unknown Exif tag"), Entry::bytesType);
+        if (QByteArray picture = preview("a table of numbers"); !picture.isEmpty()) {
+            picture.resize(picture.size() / 2 * 2);
+            Entry table{0xfe03, Entry::shortType, std::uint32_t(picture.size() / 2), picture};
+            table.value = table.stored(isBigEndian_ && !isTiff);
+            exif.camera.push_back(table);
+        }
         add(exif.gps, 0x1c, plant(Private, "Exif GPS"), Entry::bytesType);
         return exif;
     }
@@ -230,7 +237,7 @@ private:
 
     void makeTiff() {
         constexpr int bytesType = 1, pixelsAt = 8;
-        const texelview::io::Exif own = exif();
+        const texelview::io::Exif own = exif(true);
         Directory page = own.main;
         bytes = QByteArray("II*\0\0\0\0\0", pixelsAt) + QByteArray(size.pixels(), 'x');
         const auto append = [&](const Directory& directory) {

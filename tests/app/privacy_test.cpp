@@ -181,6 +181,43 @@ private slots:
         QCOMPARE(metadataAfter(files, "--keep-metadata --crop 4x4+0+0").exif, "");
     }
 
+    void aMakerNotesLastValueMayReachPastItsEnd() {
+        const Files files;
+        const QByteArray note = io::serializeDirectory({bytesEntry(6, "the lens")}, 100);
+        io::Exif exif{.makerNote = bytesEntry(0x927c, note.chopped(4))};
+        exif.makerNote->offset = 100;
+        files.add("a.png", greyPng(pngChunk("eXIf", exif.serialize() + note.right(4))));
+        QCOMPARE(io::Exif::parse(metadataAfter(files, "").exif).makerNote.value().value, note);
+    }
+
+    void keywordsDoNotGiveAwayWhoOrWhere() {
+        const Files files;
+        const auto bag = [](const QByteArray& name, const QByteArrayList& items) {
+            return '<' + name + " xmlns:lr='http://ns.adobe.com/lightroom/1.0/'><rdf:Bag><rdf:li>" +
+                   items.join("</rdf:li><rdf:li>") + "</rdf:li></rdf:Bag></" + name + '>';
+        };
+        io::writeImage(
+            files.filePath("a.png"), grey({8, 8}, 1),
+            {.xmp =
+                 packet(bag("dc:subject", {"Jürgen", "beach", "Sometown", "People/Anna", "geo:lat=48"}) +
+                        bag("lr:hierarchicalSubject", {"People|Jürgen", "Places|Sometown", "Scenes|beach"})),
+             .iptc = QByteArray("\x1c\2\x19\0\6J\xfcrgen\x1c\2\x19\0\5beach", 21)},
+            {.metadata = io::KeptMetadata::All});
+        const io::Metadata left = metadataAfter(files, "--scale 0.5");
+        QVERIFY2(left.xmp.contains("<rdf:li>beach<"), left.xmp);
+        QCOMPARE(left.xmp.count("<rdf:li>"), 1);
+        QCOMPARE(left.iptc, QByteArray("\x1c\2\x19\0\5beach", 10));
+    }
+
+    void theAuthorReachesAFormatWithoutTextOrIptc() {
+        const Files files;
+        io::writeImage(files.filePath("a.png"), grey({8, 8}, 1),
+                       {.texts = {{"Copyright", "Mine"}}, .iptc = QByteArray("\x1c\2\x50\0\2Me", 7)});
+        QCOMPARE(Run(files, "process a.png -o b.webp --scale 0.5").outcome(), "0");
+        QCOMPARE(io::readImage(files.filePath("b.webp")).metadata.fields,
+                 (QList<std::pair<QString, QString>>{{"Artist", "Me"}, {"Copyright", "Mine"}}));
+    }
+
     void georeferencingAndCalibrationAreNotPrivate() {
         const Files files;
         const QByteArray items =

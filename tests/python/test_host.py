@@ -144,10 +144,8 @@ class HostTest(unittest.TestCase):
             (numbers, "srgb", np.float32(0.2)),
         ):
             texelview.show(np.ma.array(array, mask=hidden), values=values)
-            texelview.update("image", np.ma.array(array, mask=hidden)[:2])
+            texelview.update("image", np.ma.array(array[:1, 1:]), 1, 0)
             self.assert_holds(np.where(hidden, np.nan, expected).astype(expected.dtype))
-        texelview.show(np.ma.array(numbers))
-        self.assert_holds(numbers)
 
     def test_a_lazy_negation_is_made(self):
         image = random.random((5, 6, 1))

@@ -128,8 +128,10 @@ public:
             return header_.unreadParts;
         try {
             const auto items = openHeic(source_, {});
-            return items->header().frameCount > 1 ? QStringList{Remark::tr("its other pictures")}
-                                                  : items->unreadParts();
+            // It also counts a grid's tiles, unless the file hides them.
+            const bool isGrid = boxIn(boxIn(bytes_, "meta").mid(4), "iref").contains("dimg");
+            return items->header().frameCount > 1 && !isGrid ? QStringList{Remark::tr("its other pictures")}
+                                                             : items->unreadParts();
         } catch (const texel::Error&) {
             return {Remark::tr("any other pictures in it, which libheif cannot list")};
         }

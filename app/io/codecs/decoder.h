@@ -48,7 +48,7 @@ struct Header {
     /// Without the profile. Exif starts at its byte-order mark.
     Metadata metadata;
     QStringList remarks;
-    /// Pictures in the file that are neither frames, layers nor previews, as in "its gain map".
+    /// What the file holds besides frames, layers and previews, and no output can, as in "its gain map".
     QStringList unreadParts;
     /// A JPEG's colour is stored as brightness and two differences, not as RGB or inks.
     bool isYCbCr = false;

@@ -40,6 +40,10 @@ std::uint32_t ExifEntry::number() const {
     return qFromLittleEndian<quint32>(value.leftJustified(4, 0).constData());
 }
 
+QByteArray ExifEntry::stored(bool isBigEndian) const {
+    return reordered(value, unitOfType(type), isBigEndian);
+}
+
 ExifEntry entryIn(const ExifDirectory& directory, int tag) {
     const auto found = std::ranges::find(directory, tag, &ExifEntry::tag);
     return found == directory.end() ? ExifEntry() : *found;
@@ -95,7 +99,7 @@ QByteArray serializeDirectory(ExifDirectory directory, std::int64_t offset, bool
     QByteArray table = number(std::ssize(directory), 2), values;
     const auto valuesOffset = offset + 2 + entryBytes * std::ssize(directory) + 4;
     for (const ExifEntry& entry : directory) {
-        const QByteArray value = reordered(entry.value, unitOfType(entry.type), isBigEndian);
+        const QByteArray value = entry.stored(isBigEndian);
         table += number(entry.tag, 2) + number(entry.type, 2) + number(entry.count, 4);
         if (value.size() <= 4) {
             table += value.leftJustified(4, 0);

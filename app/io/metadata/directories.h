@@ -21,6 +21,8 @@ struct ExifEntry {
                                    directoryType = 13;
     static ExifEntry ofNumber(int tag, std::uint32_t number, std::uint16_t type = longType);
     std::uint32_t number() const;
+    /// The value as it lies in a structure of that byte order.
+    QByteArray stored(bool isBigEndian) const;
 };
 using ExifDirectory = std::vector<ExifEntry>;
 

@@ -115,10 +115,20 @@ QByteArray Exif::serialize() const {
 Exif Exif::forTiff() const {
     Exif portable{.main = main, .camera = camera, .gps = gps};
     std::erase_if(portable.main, [](const ExifEntry& entry) {
-        constexpr std::array kept{EXIF_TAG_IMAGE_DESCRIPTION, EXIF_TAG_MAKE,      EXIF_TAG_MODEL,
-                                  EXIF_TAG_SOFTWARE,          EXIF_TAG_DATE_TIME, EXIF_TAG_ARTIST,
-                                  EXIF_TAG_COPYRIGHT};
-        return entry.type != EXIF_FORMAT_ASCII || std::ranges::count(kept, entry.tag) == 0;
+        constexpr int pageName = 0x11d, hostComputer = 0x13c, rating = 0x4746, ratingPercent = 0x4749;
+        constexpr std::array<int, 10> texts{EXIF_TAG_DOCUMENT_NAME,
+                                            EXIF_TAG_IMAGE_DESCRIPTION,
+                                            EXIF_TAG_MAKE,
+                                            EXIF_TAG_MODEL,
+                                            pageName,
+                                            EXIF_TAG_SOFTWARE,
+                                            EXIF_TAG_DATE_TIME,
+                                            EXIF_TAG_ARTIST,
+                                            hostComputer,
+                                            EXIF_TAG_COPYRIGHT};
+        const bool isWindows = entry.tag == rating || entry.tag == ratingPercent ||
+                               (entry.tag >= EXIF_TAG_XP_TITLE && entry.tag <= EXIF_TAG_XP_SUBJECT);
+        return entry.type == EXIF_FORMAT_ASCII ? std::ranges::count(texts, entry.tag) == 0 : !isWindows;
     });
     return portable;
 }

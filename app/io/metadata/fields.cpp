@@ -66,8 +66,9 @@ Field exifField(const QString& name) {
         {{Public, Needs::ColorSpace},
          "ColorSpace InteroperabilityIndex InteroperabilityVersion WhitePoint PrimaryChromaticities Gamma "
          "TransferFunction"},
-        {{Public, Needs::Places},
-         "SubjectArea SubjectLocation FocalPlaneXResolution FocalPlaneYResolution FocalPlaneResolutionUnit"},
+        {{Keyword}, "XPKeywords Keywords"},
+        {{Public, Needs::Places}, "SubjectArea SubjectLocation"},
+        {{Public, Needs::Scale}, "FocalPlaneXResolution FocalPlaneYResolution FocalPlaneResolutionUnit"},
         {{OfThisFile},
          "NewSubfileType ImageWidth ImageLength PixelXDimension PixelYDimension ExifImageWidth "
          "ExifImageLength RelatedImageWidth RelatedImageLength Orientation BitsPerSample Compression "

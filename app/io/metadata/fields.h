@@ -27,6 +27,8 @@ enum class FieldKind {
 enum class Needs {
     Nothing,
     ColorSpace,
+    /// The size of a pixel.
+    Scale,
     /// The whole picture, the same way up, at any size.
     Framing,
     /// Each pixel in its place.

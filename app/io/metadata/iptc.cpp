@@ -5,6 +5,36 @@
 #include <QtEndian>
 
 namespace texelview::io {
+namespace {
+
+struct Record {
+    int group;
+    int number;
+    QByteArray head;
+    QByteArray value;
+};
+
+/// Each is a mark, two numbers, a length and its bytes. A length with its top bit set counts the bytes of the
+/// real one.
+std::vector<Record> recordsOf(const QByteArray& iptc) {
+    std::vector<Record> records;
+    for (qsizetype at = 0; at + 5 <= iptc.size() && iptc[at] == 0x1c;) {
+        qsizetype data = at + 5, size = qFromBigEndian<quint16>(iptc.constData() + at + 3);
+        if (size & 0x8000) {
+            const QByteArray length = iptc.mid(data, size & 0x7fff);
+            data += length.size();
+            size = length.toHex().toUInt(nullptr, 16);
+        }
+        if (data + size > iptc.size())
+            break;
+        records.push_back(
+            {bytesOf(iptc)[at + 1], bytesOf(iptc)[at + 2], iptc.mid(at, data - at), iptc.mid(data, size)});
+        at = data + size;
+    }
+    return records;
+}
+
+} // namespace
 
 /// Each is "8BIM", a number, a name and a length, and is padded to an even size.
 void readPhotoshopResources(const QByteArray& resources, Metadata& metadata) {
@@ -28,27 +58,22 @@ QByteArray photoshopResourcesOf(const QByteArray& iptc) {
                : QByteArray("8BIM\4\4\0\0", 8) + copyOf(&size, 4) + iptc + QByteArray(iptc.size() % 2, 0);
 }
 
-/// Each record is a mark, two numbers, a length and its bytes. A length with its top bit set counts the bytes
-/// of the real one.
+QByteArray iptcValue(const QByteArray& iptc, int number) {
+    const std::vector<Record> records = recordsOf(iptc);
+    const auto found = std::ranges::find_if(
+        records, [&](const Record& each) { return each.group == 2 && each.number == number; });
+    return found == records.end() ? QByteArray() : found->value;
+}
+
 QByteArray siftedIptc(const QByteArray& iptc, Sieve& sieve) {
     QByteArray kept;
     bool saysAnything = false;
-    for (qsizetype at = 0; at + 5 <= iptc.size() && iptc[at] == 0x1c;) {
-        const int record = bytesOf(iptc)[at + 1], number = bytesOf(iptc)[at + 2];
-        qsizetype data = at + 5, size = qFromBigEndian<quint16>(iptc.constData() + at + 3);
-        if (size & 0x8000) {
-            const QByteArray length = iptc.mid(data, size & 0x7fff);
-            data += length.size();
-            size = length.toHex().toUInt(nullptr, 16);
-        }
-        if (data + size > iptc.size())
-            break;
-        if (sieve.keeps(iptcField(record, number), iptc.mid(data, size), true)) {
-            kept += iptc.mid(at, data + size - at);
+    for (const auto& [group, number, head, value] : recordsOf(iptc)) {
+        if (sieve.keeps(iptcField(group, number), value, true)) {
+            kept += head + value;
             // The rest only give the version and the character set.
-            saysAnything |= record == 2 && number != 0;
+            saysAnything |= group == 2 && number != 0;
         }
-        at = data + size;
     }
     return saysAnything ? kept : QByteArray();
 }

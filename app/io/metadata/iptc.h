@@ -10,6 +10,8 @@ void readPhotoshopResources(const QByteArray& resources, Metadata& metadata);
 /// Resources that hold only these records.
 QByteArray photoshopResourcesOf(const QByteArray& iptc);
 
+/// Of the first record about the picture that has this number.
+QByteArray iptcValue(const QByteArray& iptc, int number);
 QByteArray siftedIptc(const QByteArray& iptc, Sieve& sieve);
 
 } // namespace texelview::io

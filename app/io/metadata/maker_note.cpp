@@ -60,9 +60,24 @@ public:
         return note_.value.left(layout_.directoryAt) + directoryAt(at, at, 0);
     }
 
+    /// Of the bytes up to the end of its last value.
+    qsizetype usedLength() const {
+        std::int64_t end = 0;
+        for (const ExifEntry& entry : reader_.directory(start_ + layout_.directoryAt))
+            end = std::max<std::int64_t>(end, entry.offset + entry.value.size() - start_);
+        return end;
+    }
+
 private:
     QByteArray bytesAt(std::int64_t offset, std::int64_t count) const {
         return offset < start_ ? QByteArray() : note_.value.mid(offset - start_, count);
+    }
+
+    /// A camera's tables of wider numbers are long too, but are no pictures.
+    bool mayShowPicture(const ExifEntry& entry) const {
+        const QByteArray bytes = entry.stored(reader_.isBigEndian());
+        const bool isOfBytes = entry.count == bytes.size();
+        return isOfBytes ? !sieve_.keeps({FieldKind::MakerNote}, bytes) : holdsPicture(bytes);
     }
 
     QByteArray directoryAt(std::int64_t from, std::int64_t to, int parent) const {
@@ -75,7 +90,7 @@ private:
                 kept.push_back(ExifEntry::ofNumber(entry.tag, 0, ExifEntry::directoryType));
             } else if (entry.type != ExifEntry::directoryType &&
                        !(isPointer && std::ranges::count(layout_.pointers, parent << 16 | entry.tag) > 0) &&
-                       sieve_.keeps({FieldKind::MakerNote}, entry.value)) {
+                       !mayShowPicture(entry)) {
                 kept.push_back(entry);
             }
         }
@@ -100,15 +115,20 @@ private:
 
 } // namespace
 
-std::optional<ExifEntry> siftedMakerNote(ExifEntry note, Sieve& sieve) {
+std::optional<ExifEntry> siftedMakerNote(ExifEntry note, const QByteArray& block, Sieve& sieve) {
     if (!sieve.keeps({FieldKind::MakerNote}))
         return {};
     const Layout& layout = layoutOf(note.value);
-    if (holdsPicture(note.value) || sieve.mayShowPicture(note.value)) {
+    // Some cameras' last value reaches a little past the length that they state.
+    constexpr int mostOverhang = 64;
+    const ExifEntry longer{.value = block.mid(note.offset, note.value.size() + mostOverhang),
+                           .offset = note.offset};
+    note.value =
+        longer.value.left(std::max(note.value.size(), NoteWriter(longer, layout, sieve).usedLength()));
+    if (holdsPicture(note.value) || sieve.mayShowPicture(note.value))
         note.value = NoteWriter(note, layout, sieve).rewritten();
-        note.type = ExifEntry::bytesType;
-        note.count = std::uint32_t(note.value.size());
-    }
+    note.type = ExifEntry::bytesType;
+    note.count = std::uint32_t(note.value.size());
     if (note.value.isEmpty()) {
         sieve.lose(Remark::tr("a maker note that may hold a preview"));
         return {};

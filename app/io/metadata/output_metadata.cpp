@@ -7,7 +7,10 @@
 #include "io/metadata/xmp.h"
 #include "io/support/words.h"
 
+#include <texel/error.h>
+
 #include <QMap>
+#include <QStringDecoder>
 #include <QtEndian>
 
 #include <libexif/exif-tag.h>
@@ -29,12 +32,17 @@ QString nameOf(int tag, ExifIfd directory) {
     return others.value(tag);
 }
 
-ExifDirectory sifted(const ExifDirectory& entries, ExifIfd directory, Sieve& sieve) {
+ExifDirectory sifted(const Exif& exif, ExifDirectory Exif::*part, ExifIfd directory, Sieve& sieve) {
     ExifDirectory kept;
-    for (ExifEntry entry : entries) {
+    for (ExifEntry entry : exif.*part) {
         const QString name = nameOf(entry.tag, directory);
-        if (!sieve.keeps(directory == EXIF_IFD_GPS ? Field{FieldKind::Location} : exifField(name),
-                         entry.value))
+        const Field field = directory == EXIF_IFD_GPS ? Field{FieldKind::Location} : exifField(name);
+        // Windows writes its keywords in UTF-16.
+        const QByteArray bytes =
+            field.kind == FieldKind::Keyword
+                ? QString(QStringDecoder(QStringDecoder::Utf16LE)(entry.value)).remove(QChar(0)).toUtf8()
+                : entry.stored(exif.isBigEndian);
+        if (!sieve.keeps(field, bytes))
             continue;
         if (const QByteArray value = sieve.cleaned(name, entry.value); value != entry.value) {
             if (value.isEmpty() || entry.type != ExifEntry::textType)
@@ -47,13 +55,18 @@ ExifDirectory sifted(const ExifDirectory& entries, ExifIfd directory, Sieve& sie
     return kept;
 }
 
+void swapTags(ExifDirectory& directory, std::uint16_t one, std::uint16_t other) {
+    for (ExifEntry& entry : directory)
+        entry.tag = entry.tag == one ? other : entry.tag == other ? one : entry.tag;
+}
+
 QByteArray siftedExif(const QByteArray& block, Sieve& sieve, texel::Size size, int orientation) {
-    const Exif given = Exif::parse(bareExif(block));
-    Exif exif{sifted(given.main, EXIF_IFD_0, sieve),
-              sifted(given.camera, EXIF_IFD_EXIF, sieve),
-              sifted(given.interoperability, EXIF_IFD_INTEROPERABILITY, sieve),
-              sifted(given.gps, EXIF_IFD_GPS, sieve),
-              given.makerNote ? siftedMakerNote(*given.makerNote, sieve) : std::nullopt,
+    const Exif given = Exif::parse(block);
+    Exif exif{sifted(given, &Exif::main, EXIF_IFD_0, sieve),
+              sifted(given, &Exif::camera, EXIF_IFD_EXIF, sieve),
+              sifted(given, &Exif::interoperability, EXIF_IFD_INTEROPERABILITY, sieve),
+              sifted(given, &Exif::gps, EXIF_IFD_GPS, sieve),
+              given.makerNote ? siftedMakerNote(*given.makerNote, block, sieve) : std::nullopt,
               given.isBigEndian};
     const auto hadTag = [](const ExifDirectory& directory, int tag) {
         return entryIn(directory, tag).count > 0;
@@ -61,6 +74,12 @@ QByteArray siftedExif(const QByteArray& block, Sieve& sieve, texel::Size size, i
     if (!exif.camera.empty() && hadTag(given.camera, EXIF_TAG_PIXEL_X_DIMENSION)) {
         exif.camera.push_back(ExifEntry::ofNumber(EXIF_TAG_PIXEL_X_DIMENSION, size.width));
         exif.camera.push_back(ExifEntry::ofNumber(EXIF_TAG_PIXEL_Y_DIMENSION, size.height));
+    }
+    const texel::Size onItsSide{int(entryIn(given.camera, EXIF_TAG_PIXEL_Y_DIMENSION).number()),
+                                int(entryIn(given.camera, EXIF_TAG_PIXEL_X_DIMENSION).number())};
+    if (size == onItsSide && size.width != size.height) {
+        swapTags(exif.main, EXIF_TAG_X_RESOLUTION, EXIF_TAG_Y_RESOLUTION);
+        swapTags(exif.camera, EXIF_TAG_FOCAL_PLANE_X_RESOLUTION, EXIF_TAG_FOCAL_PLANE_Y_RESOLUTION);
     }
     if (orientation != 1 || (!exif.main.empty() && hadTag(given.main, EXIF_TAG_ORIENTATION)))
         exif.main.push_back(ExifEntry::ofNumber(EXIF_TAG_ORIENTATION, orientation, ExifEntry::shortType));
@@ -133,12 +152,21 @@ QByteArray siftedProfile(const QByteArray& profile, Sieve& sieve) {
 
 } // namespace
 
-OutputMetadata metadataForOutput(const Metadata& input, KeptMetadata kept, texel::Size size,
+OutputMetadata metadataForOutput(const Metadata& input, const WriteOptions& options, texel::Size size,
                                  int orientation) {
+    const KeptMetadata kept = options.metadata.value_or(KeptMetadata::Public);
     Sieve sieve(kept, input.changes);
+    const std::optional<QByteArray> xmp = siftedXmp(input.xmp, sieve);
+    if (options.replacesInput && kept == KeptMetadata::All && (!xmp || input.hasExtendedXmp))
+        throw texel::Error("replacing it would lose XMP that cannot be read; write to another file, or give "
+                           "--strip-location");
+    if (!xmp)
+        sieve.lose(Remark::tr("XMP that is damaged"));
+    if (input.hasUnreadFields && kept == KeptMetadata::All)
+        sieve.lose(Remark::tr("other programs' own data, such as paths or content credentials"));
+
     Metadata output{.iccProfile = siftedProfile(input.iccProfile, sieve),
-                    .exif = siftedExif(input.exif, sieve, size, orientation),
-                    .xmp = siftedXmp(input.xmp, sieve),
+                    .xmp = xmp.value_or(QByteArray()),
                     .dotsPerInch = input.dotsPerInch,
                     .texts = siftedTexts(input.texts, sieve),
                     .iptc = siftedIptc(input.iptc, sieve),
@@ -149,12 +177,29 @@ OutputMetadata metadataForOutput(const Metadata& input, KeptMetadata kept, texel
                     .isBoolean = input.isBoolean,
                     .hasHeaderFields = input.hasHeaderFields && kept != KeptMetadata::None};
     if (sieve.knowsPrivateNames()) {
-        output.xmp = siftedXmp(output.xmp, sieve);
+        output.xmp = siftedXmp(output.xmp, sieve).value_or(QByteArray());
         output.iptc = siftedIptc(output.iptc, sieve);
+        output.texts = siftedTexts(output.texts, sieve);
+        output.exrAttributes = siftedAttributes(output.exrAttributes, sieve);
     }
-    if (input.hasUnreadFields && kept == KeptMetadata::All)
-        sieve.lose(Remark::tr("other programs' own data, such as paths or content credentials"));
+    output.exif = siftedExif(bareExif(input.exif), sieve, size, orientation);
     return {std::move(output), {sieve.remarks(), sieve.withheld()}};
+}
+
+QByteArray exifWithCredits(const QByteArray& block, const QByteArray& iptc,
+                           const QList<std::pair<QString, QString>>& texts) {
+    constexpr int byLine = 80, copyrightNotice = 116;
+    Exif exif = Exif::parse(block);
+    const std::size_t before = exif.main.size();
+    for (const auto& [tag, record, key] : {std::tuple{EXIF_TAG_ARTIST, byLine, "Author"},
+                                           {EXIF_TAG_COPYRIGHT, copyrightNotice, "Copyright"}}) {
+        const auto text = std::ranges::find(texts, key, &std::pair<QString, QString>::first);
+        const QByteArray value = text == texts.end() ? iptcValue(iptc, record) : text->second.toUtf8();
+        if (!value.isEmpty() && entryIn(exif.main, tag).count == 0)
+            exif.main.push_back(
+                {std::uint16_t(tag), ExifEntry::textType, std::uint32_t(value.size() + 1), value + '\0'});
+    }
+    return exif.main.size() == before ? block : exif.serialize();
 }
 
 } // namespace texelview::io

@@ -9,20 +9,34 @@ using enum FieldKind;
 
 namespace {
 
-QString asName(const QByteArray& value) {
-    return QString::fromUtf8(value).simplified().toCaseFolded();
+/// A keyword, or a list or a path of them.
+QByteArrayList wordsOf(QByteArray text) {
+    QByteArrayList words = text.replace('/', '|').replace(';', '|').toLower().split('|');
+    for (QByteArray& word : words)
+        word = word.simplified();
+    return words;
+}
+
+/// Of a path such as People|Anna, in which photo managers keep keywords.
+FieldKind kindOfBranch(const QByteArrayList& path) {
+    static const QByteArrayList people{"people", "person", "persons"},
+        places{"places", "place", "location", "locations"};
+    return path.size() < 2            ? Keyword
+           : people.contains(path[0]) ? People
+           : places.contains(path[0]) ? Location
+                                      : Keyword;
 }
 
 } // namespace
 
 bool Sieve::keeps(Field field, const QByteArray& value, bool isText) {
-    const FieldKind kind = field.kind == Keyword ? kindOfKeyword(asName(value)) : field.kind;
+    const FieldKind kind = field.kind == Keyword ? kindOfKeyword(value) : field.kind;
     if (kind == OfThisFile)
         return false;
     if (!allows(kind)) {
         withheld_ << kind;
-        if (isText && !value.isEmpty() && (kind == Location || kind == People))
-            privateNames_[asName(value)] = kind;
+        if (isText && field.kind != Keyword)
+            notePrivateNames(value, kind);
         return false;
     }
     if (!isTrue(field.needs)) {
@@ -79,6 +93,9 @@ bool Sieve::allows(FieldKind kind) const {
 bool Sieve::isTrue(Needs needs) const {
     switch (needs) {
     case Needs::ColorSpace: return !changes_.hasOtherColorSpace;
+    case Needs::Scale:
+        return changes_.geometry != Geometry::Cut &&
+               qFuzzyCompare(changes_.scale.width() * changes_.scale.height(), 1);
     case Needs::Framing: return changes_.geometry <= Geometry::Scaled;
     case Needs::Places: return changes_.geometry == Geometry::Same;
     case Needs::Nothing: break;
@@ -86,9 +103,25 @@ bool Sieve::isTrue(Needs needs) const {
     return true;
 }
 
+void Sieve::notePrivateNames(const QByteArray& value, FieldKind kind) {
+    const QByteArrayList names = wordsOf(value);
+    kind = kind == Unknown ? kindOfBranch(names) : kind;
+    for (const QByteArray& name : names) {
+        // XMP is UTF-8, and IPTC often Latin-1.
+        if (!name.isEmpty() && (kind == Location || kind == People))
+            for (const QByteArray& spelling :
+                 {name, QString::fromUtf8(name).toLatin1(), QString::fromLatin1(name).toUtf8()})
+                privateNames_[spelling] = kind;
+    }
+}
+
 /// Photo managers copy the names of people and places among the keywords, and some the coordinates.
-FieldKind Sieve::kindOfKeyword(const QString& keyword) const {
-    return keyword.startsWith("geo:") ? Location : privateNames_.value(keyword, Keyword);
+FieldKind Sieve::kindOfKeyword(const QByteArray& keyword) const {
+    const QByteArrayList words = wordsOf(keyword);
+    for (const QByteArray& word : words)
+        if (word.startsWith("geo:") || privateNames_.contains(word))
+            return privateNames_.value(word, Location);
+    return kindOfBranch(words);
 }
 
 QStringList Sieve::withheld() const {

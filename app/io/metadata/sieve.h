@@ -32,11 +32,12 @@ public:
 private:
     bool allows(FieldKind kind) const;
     bool isTrue(Needs needs) const;
-    FieldKind kindOfKeyword(const QString& keyword) const;
+    void notePrivateNames(const QByteArray& value, FieldKind kind);
+    FieldKind kindOfKeyword(const QByteArray& keyword) const;
 
     KeptMetadata kept_;
     Changes changes_;
-    QHash<QString, FieldKind> privateNames_;
+    QHash<QByteArray, FieldKind> privateNames_;
     QSet<FieldKind> withheld_;
     QStringList untrue_;
     QStringList lost_;

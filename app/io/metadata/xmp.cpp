@@ -131,9 +131,9 @@ QByteArray serialized(const Packet& packet) {
 
 } // namespace
 
-QByteArray siftedXmp(const QByteArray& given, Sieve& sieve) {
+std::optional<QByteArray> siftedXmp(const QByteArray& given, Sieve& sieve) {
     if (given.isEmpty())
-        return {};
+        return given;
     // Exempi has one table of namespaces for the process, and prints its errors.
     static std::mutex mutex;
     const std::scoped_lock lock(mutex);
@@ -141,10 +141,8 @@ QByteArray siftedXmp(const QByteArray& given, Sieve& sieve) {
     static const bool hasStarted = xmp_init();
 
     const Packet packet(hasStarted && isShallow(given) ? xmp_new(given.constData(), given.size()) : nullptr);
-    if (!packet) {
-        sieve.lose(Remark::tr("XMP that is damaged"));
+    if (!packet)
         return {};
-    }
     bool keepsAny = false;
     for (const std::vector<Node>& property : propertiesOf(packet))
         keepsAny |= sift(packet, property, sieve);

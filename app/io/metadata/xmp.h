@@ -4,7 +4,8 @@
 
 namespace texelview::io {
 
-/// A new packet of the properties that the sieve keeps; empty if there are none.
-QByteArray siftedXmp(const QByteArray& packet, Sieve& sieve);
+/// A new packet of the properties that the sieve keeps; without bytes if there are none. Empty if it cannot
+/// be read.
+std::optional<QByteArray> siftedXmp(const QByteArray& packet, Sieve& sieve);
 
 } // namespace texelview::io

@@ -78,11 +78,15 @@ ProcessSettings settingsFor(const Conversion& conversion, ProcessSettings settin
     if (const auto own = settings.ownRecipes.find(conversion.input.absolute());
         own != settings.ownRecipes.end())
         settings.recipe = io::withImagesLike(own->second, settings.read);
+    io::WriteOptions& write = settings.write;
+    write.replacesInput = isSameFile(conversion.input, conversion.output);
+    if (write.replacesInput)
+        write.keepsChannels = write.keepsChannels.value_or(true);
     // A file in another format is the same picture, and one that replaces its input is all that is left of
     // it.
-    const bool onlyConverts = turnOf(settings.recipe.steps) && !settings.write.maxBytes;
-    if (!settings.write.metadata && (onlyConverts || isSameFile(conversion.input, conversion.output)))
-        settings.write.metadata = io::KeptMetadata::All;
+    const bool onlyConverts = turnOf(settings.recipe.steps) && !write.maxBytes;
+    if (!write.metadata && (onlyConverts || write.replacesInput))
+        write.metadata = io::KeptMetadata::All;
     return settings;
 }
 
@@ -145,7 +149,7 @@ io::WriteReport convert(const Conversion& conversion, const ProcessSettings& giv
         return report;
     };
 
-    const bool isInPlace = isSameFile(input, output);
+    const bool isInPlace = settings.write.replacesInput;
     if (isInPlace)
         checkNoPartIsLost(*reader, output, settings);
     else

@@ -115,7 +115,7 @@ void ExportForm::addFormat() {
         const QSignalBlocker blocker(lossless);
         lossless->setChecked(choices_.isLossless);
         kind->setText(!format              ? tr("Lossy where the format can be")
-                      : format->canBeLossy ? tr("Always lossy")
+                      : format->canBeLossy ? tr("Lossy when it is encoded")
                                            : tr("Always lossless"));
         form_->setRowVisible(lossless, canBeEither);
         form_->setRowVisible(kind, !canBeEither);

@@ -87,11 +87,12 @@ def screenshot(path: str | os.PathLike[str], overwrite: bool = False) -> None:
 
     Without `overwrite`, the only file that it replaces is an earlier screenshot by this process.
     """
+    path = os.fsdecode(path)
     target = os.path.realpath(path)
     existing = _stamp_of(target)
     may_replace = overwrite or (existing is not None and existing == _screenshots.get(target))
     if existing and not may_replace:
-        raise Error(f"{os.fspath(path)}: the file already exists; overwrite=True replaces it")
+        raise Error(f"{path}: the file already exists; overwrite=True replaces it")
     # The name that was given decides the format, also where it is a link.
     name = os.fsencode(os.path.join(os.getcwd(), path))
     with_viewer(lambda viewer: viewer.screenshot(name, bool(may_replace)))

@@ -91,7 +91,8 @@ def _through_numpy(array: Any, is_picture: bool) -> Pixels:
     if isinstance(array, (list, tuple)) and any(isinstance(each, np.ma.MaskedArray) for each in array):
         array = np.ma.stack(array)
     view = np.asarray(array)
-    if isinstance(array, np.ma.MaskedArray) and np.any(array.mask):
+    # Also where nothing is hidden, so that an image and its updates have one type.
+    if isinstance(array, np.ma.MaskedArray):
         view = np.where(array.mask, np.array(np.nan, np.float16), _as_floats(view, is_picture))
     return Pixels(view.view(np.uint16), True) if view.dtype.name == "bfloat16" else Pixels(view)
 

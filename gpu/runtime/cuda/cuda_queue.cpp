@@ -1,6 +1,7 @@
 #include "runtime/cuda/cuda_queue.h"
 
 #include "plan/pass_tile.h"
+#include "runtime/cuda/current_device.h"
 #include "runtime/cuda/filter_job.h"
 #include "runtime/cuda/survey_job.h"
 #include "steps/definition.h"
@@ -48,7 +49,7 @@ bool readsItsSource(const Pass& pass) {
 
 CudaQueue::CudaQueue(int device, CudaLane& lane, std::stop_token stop)
     : lane_(lane), turn_(lane.turn), stop_(std::move(stop)), stream_(lane.stream), tables_(lane.tables) {
-    check(cudaSetDevice(device));
+    enterDevice(device);
 }
 
 PlanePtr CudaQueue::newPlane(Size size, const Format& format) {

@@ -56,7 +56,9 @@ public:
                       [&](Decompressor& jpeg) { decodeRows(jpeg, canvas); });
     }
 
-    QStringList unreadParts() const override { return partsBehindJpeg(source_); }
+    QStringList unreadParts() const override {
+        return header_.frameCount > 1 ? QStringList() : partsBehindJpeg(source_);
+    }
 
 private:
     texel::Size sizeIn(const jpeg_decompress_struct& info) const {

@@ -50,54 +50,94 @@ constexpr Words gainMapWords{"/hdr-gain-map/", "/HDRGainMap/", "urn:iso:std:iso:
 constexpr Words appleMatteWords{"apple.com/pixeldatainfo", "apple.com/depthData"};
 constexpr Words googleDepthWords{"/depthmap/", "/photos/dd/"};
 
-/// Just past the marker that ends the first picture; or where its scans begin, if it has none.
-qsizetype endOfPicture(const QByteArray& file) {
+struct Extent {
+    /// Just past the marker that ends a picture; or where its scans begin, if it has none.
+    qsizetype end = 0;
+    std::int64_t pixels = 0;
+};
+
+Extent extentOfPicture(const QByteArray& file, qsizetype start) {
     constexpr int startOfScan = 0xda;
-    qsizetype firstScan = 0;
-    for (qsizetype at = 2; (at = file.indexOf('\xff', at)) >= 0 && at + 1 < file.size();) {
+    const auto numberAt = [&](qsizetype at) {
+        return at + 2 <= file.size() ? qFromBigEndian<quint16>(file.constData() + at) : 0;
+    };
+    Extent extent;
+    for (qsizetype at = start + 2; (at = file.indexOf('\xff', at)) >= 0 && at + 1 < file.size();) {
         const int marker = bytesOf(file)[at + 1];
         if (marker == JPEG_EOI)
-            return at + 2;
-        if (marker == startOfScan && firstScan == 0)
-            firstScan = at;
+            return {at + 2, extent.pixels};
+        if (marker == startOfScan && extent.end == 0)
+            extent.end = at;
+        // The starts of frames, but for the tables among them.
+        if (marker >> 4 == 0xc && (marker == 0xc0 || marker % 4 != 0) && extent.pixels == 0)
+            extent.pixels = std::int64_t{numberAt(at + 5)} * numberAt(at + 7);
         const bool hasLength = marker >= 0xc0 && marker != 0xff && (marker < JPEG_RST0 || marker > JPEG_EOI);
-        at += hasLength && at + 4 <= file.size() ? 2 + qFromBigEndian<quint16>(file.constData() + at + 2) : 1;
+        at += hasLength ? 2 + numberAt(at + 2) : 1;
     }
-    return firstScan;
+    return extent;
 }
 
+/// FLIR's and InfiRay's cameras name their segments; DJI's fill the third kind with raw values.
 bool isThermal(const Segment& segment) {
-    // FLIR's cameras name their segments; DJI's fill the third kind with raw values.
     constexpr qsizetype full = 65000;
-    return segment.data.startsWith("FLIR") ||
+    return segment.data.startsWith("FLIR") || segment.data.left(16).contains("IJPEG") ||
            (segment.marker == JPEG_APP0 + 3 && segment.data.size() > full &&
             !segment.data.startsWith("\xff\xd8"));
+}
+
+/// JPEG-HDR's ratio image, or JPEG XT's residual.
+bool isHdrLayer(const Segment& segment) {
+    return segment.marker == JPEG_APP0 + 11 &&
+           (segment.data.startsWith("HDR_RI") || segment.data.left(16).endsWith("RESI"));
+}
+
+struct IndexedPicture {
+    std::int64_t start;
+    bool isPreview;
+};
+
+/// Those after the first that a multi-picture index lists. Editors often keep it, and drop or move them.
+std::vector<IndexedPicture> indexedPictures(const std::vector<Segment>& segments) {
+    constexpr int entriesTag = 0xb002, entryBytes = 16, previewClass = 1;
+    const auto index = std::ranges::find_if(segments, [](const Segment& each) {
+        return each.marker == JPEG_APP0 + 2 && each.data.startsWith("MPF");
+    });
+    const DirectoryReader reader(index == segments.end() ? QByteArray() : index->data.mid(4));
+    const ExifEntry entries = entryIn(reader.directory(reader.first()), entriesTag);
+    std::vector<IndexedPicture> pictures;
+    const qsizetype count = std::min<qsizetype>(entries.value.size() / entryBytes, 1000);
+    for (qsizetype i = 1; i < count; ++i) {
+        const std::int64_t at = entries.offset + i * entryBytes;
+        pictures.push_back({index->offset + 4 + reader.number(at + 8, 4),
+                            (reader.number(at, 4) >> 16 & 255) == previewClass});
+    }
+    return pictures;
+}
+
+/// A preview is one that the index calls so, or else a JPEG that is smaller than the first.
+bool hasFurtherPicture(const QByteArray& file, Extent first, const std::vector<IndexedPicture>& index) {
+    const bool listsOthers = !std::ranges::all_of(index, &IndexedPicture::isPreview);
+    for (qsizetype at = first.end; (at = file.indexOf("\xff\xd8\xff", at)) >= 0;) {
+        const Extent next = extentOfPicture(file, at);
+        if (next.end == 0)
+            break;
+        const auto listed = std::ranges::find(index, at, &IndexedPicture::start);
+        if (listed != index.end() ? !listed->isPreview : listsOthers || next.pixels >= first.pixels)
+            return true;
+        at = next.end;
+    }
+    return file.indexOf("\x89PNG\r\n", first.end) >= 0;
 }
 
 } // namespace
 
 std::vector<std::int64_t> findJpegFrames(const InputFile& source, QStringList& remarks) {
-    constexpr int entriesTag = 0xb002, entryBytes = 16, previewClass = 1;
     const std::vector<Segment> segments = segmentsAt(source, 0);
     std::vector<std::int64_t> frames{0};
     bool hasGainMap = false;
     bool hasOther = false;
-    const auto index = std::ranges::find_if(segments, [](const Segment& each) {
-        return each.marker == JPEG_APP0 + 2 && each.data.startsWith("MPF");
-    });
-    const QByteArray block = index == segments.end() ? QByteArray() : index->data.mid(4);
-    const DirectoryReader reader(block);
-    const QByteArray entries =
-        entryIn(reader.directory(reader.first()), entriesTag).value.left(1000 * entryBytes);
-    for (qsizetype at = entryBytes; at + entryBytes <= entries.size(); at += entryBytes) {
-        const auto number = [&](int field) {
-            const char* bytes = entries.constData() + at + 4 * field;
-            return block[0] == 'M' ? qFromBigEndian<quint32>(bytes) : qFromLittleEndian<quint32>(bytes);
-        };
-        // Editors often keep the index and drop what it points to.
-        const std::int64_t start = index->offset + 4 + number(2);
-        if (start + 3 > source.size() || source.bytes(start, 3) != "\xff\xd8\xff" ||
-            (number(0) >> 16 & 255) == previewClass)
+    for (const auto [start, isPreview] : indexedPictures(segments)) {
+        if (isPreview || start + 3 > source.size() || source.bytes(start, 3) != "\xff\xd8\xff")
             continue;
         const std::vector<Segment> own = segmentsAt(source, start);
         if (mentions(own, gainMapWords))
@@ -121,7 +161,8 @@ std::vector<std::int64_t> findJpegFrames(const InputFile& source, QStringList& r
 QStringList partsBehindJpeg(const InputFile& source) {
     const std::vector<Segment> segments = segmentsAt(source, 0);
     const QByteArray file = source.all();
-    const QByteArray trailer = file.mid(endOfPicture(file));
+    const Extent first = extentOfPicture(file, 0);
+    const QByteArray trailer = file.mid(first.end);
     const auto trails = [&](Words words) {
         return std::ranges::any_of(words, [&](const char* word) { return trailer.contains(word); });
     };
@@ -129,13 +170,15 @@ QStringList partsBehindJpeg(const InputFile& source) {
     const bool hasPicture = trails({"\xff\xd8\xff", "\x89PNG"});
     const bool hasExtendedXmp = mentions(segments, {"/xmp/extension/"});
     QStringList parts;
-    if ((hasPicture && mentions(segments, gainMapWords)) || trails(gainMapWords))
+    if ((hasPicture && mentions(segments, gainMapWords)) || trails(gainMapWords) ||
+        std::ranges::any_of(segments, isHdrLayer))
         parts << Remark::tr("its HDR gain map");
     else if (((hasPicture || hasExtendedXmp) && mentions(segments, googleDepthWords)) ||
              trails(appleMatteWords) || trails({"DualShot_", "DepthMap"}))
         parts << Remark::tr("its depth map or matte");
-    else if (hasExtendedXmp && mentions(segments, {"/photos/1.0/image/"}))
-        parts << Remark::tr("its second picture");
+    else if ((hasExtendedXmp && mentions(segments, {"/photos/1.0/image/"})) ||
+             hasFurtherPicture(file, first, indexedPictures(segments)))
+        parts << Remark::tr("the picture behind its first");
     if (trails({"ftypmp4", "ftypiso", "ftypqt"}))
         parts << Remark::tr("the video behind its picture");
     if (std::ranges::any_of(segments, isThermal))
@@ -151,6 +194,8 @@ void readJpegMetadata(const InputFile& source, std::int64_t start, Header& heade
             metadata.exif = bareExif(data);
         } else if (marker == JPEG_APP0 + 1 && data.startsWith(xmpMark)) {
             metadata.xmp = data.mid(xmpMark.size());
+        } else if (marker == JPEG_APP0 + 1 && data.startsWith("http://ns.adobe.com/xmp/extension/")) {
+            metadata.hasExtendedXmp = true;
         } else if (marker == JPEG_APP0 + 13 && data.startsWith(photoshopMark)) {
             resources += data.mid(photoshopMark.size());
         } else if (marker == JPEG_COM && !data.isEmpty()) {

@@ -84,7 +84,7 @@ Metadata metadataOf(const Header& header, bool isTurned) {
     return metadata;
 }
 
-EncodedImage copyTurned(Decompressor& jpeg, const Header& header, Turn turn, KeptMetadata kept) {
+EncodedImage copyTurned(Decompressor& jpeg, const Header& header, Turn turn, const WriteOptions& options) {
     jpeg_decompress_struct& from = jpeg.info;
     jvirt_barray_ptr* stored = nullptr;
     jpeg.errors.guard([&] {
@@ -115,7 +115,7 @@ EncodedImage copyTurned(Decompressor& jpeg, const Header& header, Turn turn, Kep
         to.optimize_coding = TRUE;
         jpeg_write_coefficients(&to, blocks.data());
     });
-    auto [metadata, report] = metadataForOutput(metadataOf(header, turn != Turn{}), kept,
+    auto [metadata, report] = metadataForOutput(metadataOf(header, turn != Turn{}), options,
                                                 {int(to.image_width), int(to.image_height)},
                                                 ofBlocks == whole ? 1 : whole.orientation());
     output.writeMetadata(metadata, report.remarks);
@@ -132,9 +132,8 @@ EncodedImage turnedJpeg(const InputFile& source, const Header& header, Turn turn
     const std::int64_t start = findJpegFrames(source, known).at(read.frame - 1);
     DecodeTarget target(read);
     EncodedImage encoded;
-    readWholeJpeg(source, start, source.size(), target, [&](Decompressor& jpeg) {
-        encoded = copyTurned(jpeg, header, turn, write.metadata.value_or(KeptMetadata::Public));
-    });
+    readWholeJpeg(source, start, source.size(), target,
+                  [&](Decompressor& jpeg) { encoded = copyTurned(jpeg, header, turn, write); });
     encoded.report.remarks << target.remarks;
     return encoded;
 }

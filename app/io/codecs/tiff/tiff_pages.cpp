@@ -19,14 +19,18 @@ bool hasTag(const TiffHandle& tiff, int number, std::uint32_t leastCount = 1) {
            count >= leastCount;
 }
 
+QString descriptionOf(const TiffHandle& tiff) {
+    const char* description = "";
+    TIFFGetField(tiff.get(), TIFFTAG_IMAGEDESCRIPTION, &description);
+    return description;
+}
+
 /// ImageJ, tifffile, MetaMorph and SGI may keep many planes behind one directory.
 bool describesStack(const TiffHandle& tiff) {
     constexpr int metaMorphPlanes = 33629;
     static const QRegularExpression stack(R"(^ImageJ=.*\bimages=(?!1\b)\d|^\{.*"truncated": *true)",
                                           QRegularExpression::DotMatchesEverythingOption);
-    const char* description = "";
-    TIFFGetField(tiff.get(), TIFFTAG_IMAGEDESCRIPTION, &description);
-    return QString(description).contains(stack) || hasTag(tiff, metaMorphPlanes, 2) ||
+    return descriptionOf(tiff).contains(stack) || hasTag(tiff, metaMorphPlanes, 2) ||
            tiff.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH) > 1;
 }
 
@@ -35,6 +39,8 @@ bool describesStack(const TiffHandle& tiff) {
 TiffPages findPages(TiffHandle& tiff, bool salvage) {
     TiffPages pages;
     const bool isStack = describesStack(tiff);
+    static const QRegularExpression calibration(R"((?s)^ImageJ=.*\nunit=|<OME\b.*PhysicalSize)");
+    const bool isCalibrated = descriptionOf(tiff).contains(calibration);
     if (hasTag(tiff, TIFFTAG_IMAGESOURCEDATA))
         pages.unreadParts << Remark::tr("the layers that Photoshop keeps in it");
     const toff_t first = TIFFCurrentDirOffset(tiff.get());
@@ -69,6 +75,8 @@ TiffPages findPages(TiffHandle& tiff, bool salvage) {
         pages.offsets.push_back(first);
     if (isStack && pages.offsets.size() == 1)
         pages.unreadParts << Remark::tr("the other planes of its stack");
+    if (isCalibrated)
+        pages.unreadParts << Remark::tr("its calibration");
     pages.unreadParts.removeDuplicates();
     return pages;
 }

@@ -1,6 +1,7 @@
 #include "io/codecs/tiff/tiff_tags.h"
 
 #include "io/metadata/geo_tags.h"
+#include "io/metadata/iptc.h"
 
 #include <cmath>
 #include <span>
@@ -17,6 +18,27 @@ TiffTag listTag(const TiffHandle& tiff, int number) {
     if (!field || !TIFFFieldPassCount(field) || !TIFFGetField(tiff.get(), number, &count, &data))
         return {};
     return {number, TIFFFieldDataType(field), copyOf(data, std::size_t(count) * TIFFFieldSetGetSize(field))};
+}
+
+void setList(const TiffHandle& tiff, int number, const QByteArray& bytes) {
+    const TIFFField* field = TIFFFindField(tiff.get(), number, TIFF_ANY);
+    if (field && TIFFFieldPassCount(field) && !bytes.isEmpty())
+        tiff.check(TIFFSetField(tiff.get(), number, std::uint32_t(bytes.size() / TIFFFieldSetGetSize(field)),
+                                bytes.constData()));
+}
+
+/// Instruments and other programs have tags of their own, from this number on.
+bool hasUnreadTags(const TiffHandle& tiff) {
+    constexpr int firstPrivate = 32768, firstOfWindows = 40091, lastOfWindows = 40095;
+    constexpr std::array read{TIFFTAG_COPYRIGHT, TIFFTAG_RICHTIFFIPTC, TIFFTAG_PHOTOSHOP,
+                              TIFFTAG_EXIFIFD,   TIFFTAG_ICCPROFILE,   TIFFTAG_GPSIFD};
+    for (int i = 0; i < TIFFGetTagListCount(tiff.get()); ++i) {
+        const int number = int(TIFFGetTagListEntry(tiff.get(), i));
+        if (number >= firstPrivate && (number < firstOfWindows || number > lastOfWindows) &&
+            std::ranges::count(read, number) == 0 && std::ranges::count(geoTagNumbers, number) == 0)
+            return true;
+    }
+    return false;
 }
 
 /// Its samples are the image's, with no palette or formula between.
@@ -63,7 +85,10 @@ void readTags(const TiffHandle& tiff, Header& header) {
     if (header.model != ColorModel::Cmyk)
         header.color = declaredColor(tiff, header);
     metadata.xmp = listTag(tiff, TIFFTAG_XMLPACKET).value;
-    metadata.iptc = listTag(tiff, TIFFTAG_RICHTIFFIPTC).value;
+    metadata.hasUnreadFields = hasUnreadTags(tiff);
+    readPhotoshopResources(listTag(tiff, TIFFTAG_PHOTOSHOP).value, metadata);
+    if (const QByteArray iptc = listTag(tiff, TIFFTAG_RICHTIFFIPTC).value; !iptc.isEmpty())
+        metadata.iptc = iptc;
 
     const QSizeF dots(tiff.field<float>(TIFFTAG_XRESOLUTION), tiff.field<float>(TIFFTAG_YRESOLUTION));
     if (const int unit = tiff.field<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT);
@@ -79,24 +104,20 @@ void readTags(const TiffHandle& tiff, Header& header) {
         header.remarks << Remark::tr("Its georeferencing was not read, as the picture is stored turned.");
 }
 
+void writeOwnTag(const TiffHandle& tiff, const TiffTag& tag) {
+    static char name[] = "Other";
+    const TIFFFieldInfo info{
+        ttag_t(tag.number), TIFF_VARIABLE2, TIFF_VARIABLE2, TIFFDataType(tag.type), FIELD_CUSTOM, 1, 1, name};
+    TIFFMergeFieldInfo(tiff.get(), &info, 1);
+    setList(tiff, tag.number, tag.value);
+}
+
 void writeTags(const TiffHandle& tiff, const Metadata& metadata) {
-    const auto setList = [&](int number, const QByteArray& bytes) {
-        const TIFFField* field = TIFFFindField(tiff.get(), number, TIFF_ANY);
-        if (field && TIFFFieldPassCount(field) && !bytes.isEmpty())
-            tiff.check(TIFFSetField(tiff.get(), number,
-                                    std::uint32_t(bytes.size() / TIFFFieldSetGetSize(field)),
-                                    bytes.constData()));
-    };
-    setList(TIFFTAG_ICCPROFILE, metadata.iccProfile);
-    setList(TIFFTAG_XMLPACKET, metadata.xmp);
-    setList(TIFFTAG_RICHTIFFIPTC, metadata.iptc);
-    for (const auto& [number, type, value] : metadata.geoTags) {
-        static char name[] = "GeoTIFF";
-        const TIFFFieldInfo info{
-            ttag_t(number), TIFF_VARIABLE2, TIFF_VARIABLE2, TIFFDataType(type), FIELD_CUSTOM, 1, 1, name};
-        TIFFMergeFieldInfo(tiff.get(), &info, 1);
-        setList(number, value);
-    }
+    setList(tiff, TIFFTAG_ICCPROFILE, metadata.iccProfile);
+    setList(tiff, TIFFTAG_XMLPACKET, metadata.xmp);
+    setList(tiff, TIFFTAG_RICHTIFFIPTC, metadata.iptc);
+    for (const TiffTag& tag : metadata.geoTags)
+        writeOwnTag(tiff, tag);
     if (const auto& dots = metadata.dotsPerInch)
         tiff.check(TIFFSetField(tiff.get(), TIFFTAG_XRESOLUTION, dots->width()) &&
                    TIFFSetField(tiff.get(), TIFFTAG_YRESOLUTION, dots->height()) &&

@@ -9,6 +9,8 @@ namespace texelview::io {
 /// The header must already describe the samples.
 void readTags(const TiffHandle& tiff, Header& header);
 
+/// One that libtiff does not know.
+void writeOwnTag(const TiffHandle& tiff, const TiffTag& tag);
 void writeTags(const TiffHandle& tiff, const Metadata& metadata);
 
 } // namespace texelview::io

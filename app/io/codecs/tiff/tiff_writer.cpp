@@ -19,8 +19,12 @@ void writeMetadata(const TiffHandle& tiff, const EncodeJob& job) {
     const Exif exif = whole.forTiff();
     if (whole.makerNote)
         job.remarks << Remark::tr("Not carried to TIFF: the maker note.");
-    for (const auto& entry : exif.main)
-        set(tiff, entry.tag, entry.value.constData());
+    for (const auto& entry : exif.main) {
+        if (entry.type == ExifEntry::textType)
+            set(tiff, entry.tag, entry.value.constData());
+        else
+            writeOwnTag(tiff, {entry.tag, entry.type, entry.value});
+    }
     if (TIFFIsBigTIFF(tiff.get()) && !(exif.camera.empty() && exif.gps.empty()))
         job.remarks << Remark::tr("Past 4 GB, TIFF does not hold the exposure and GPS data.");
     // libtiff adds to the end of the file, so directories put there first are left alone.
