@@ -141,6 +141,7 @@ private slots:
         const QByteArray scaled = metadataAfter(files, "--keep-metadata --scale 0.5,2").xmp;
         for (const char* size : {"FullPanoWidthPixels=\"8\"", ":w=\"4\"", ":h=\"16\""})
             QVERIFY2(scaled.contains(size), scaled);
+        QVERIFY(metadataAfter(files, "--scale 0.5").xmp.contains("FullPanoWidthPixels=\"8\""));
         QVERIFY(
             metadataAfter(files, "--keep-metadata --exposure 1").xmp.contains("FullPanoWidthPixels=\"16\""));
         for (const QString step :

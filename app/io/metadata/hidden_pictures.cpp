@@ -46,17 +46,18 @@ QByteArrayList encodedRuns(const QByteArray& bytes) {
     return runs;
 }
 
+bool decodesToPicture(const QByteArray& run) {
+    // A word beside the code shifts it.
+    return std::ranges::any_of(std::array{0, 1, 2, 3}, [&](int shift) {
+        return holdsSignature(QByteArray::fromBase64(run.mid(shift))) ||
+               holdsSignature(QByteArray::fromHex(run.chopped(shift % 2)));
+    });
+}
+
 } // namespace
 
 bool holdsPicture(const QByteArray& bytes) {
-    return holdsSignature(bytes) || std::ranges::any_of(encodedRuns(bytes), [](const QByteArray& run) {
-               // A word beside the code shifts it.
-               for (int shift = 0; shift < 4; ++shift)
-                   if (holdsSignature(QByteArray::fromBase64(run.mid(shift))) ||
-                       holdsSignature(QByteArray::fromHex(run.chopped(shift % 2))))
-                       return true;
-               return false;
-           });
+    return holdsSignature(bytes) || std::ranges::any_of(encodedRuns(bytes), decodesToPicture);
 }
 
 bool hasRoomForPicture(const QByteArray& bytes) {

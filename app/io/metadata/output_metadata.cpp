@@ -177,10 +177,10 @@ OutputMetadata metadataForOutput(const Metadata& input, const WriteOptions& opti
                     .isBoolean = input.isBoolean,
                     .hasHeaderFields = input.hasHeaderFields && kept != KeptMetadata::None};
     if (sieve.knowsPrivateNames()) {
-        output.xmp = siftedXmp(output.xmp, sieve).value_or(QByteArray());
-        output.iptc = siftedIptc(output.iptc, sieve);
-        output.texts = siftedTexts(output.texts, sieve);
-        output.exrAttributes = siftedAttributes(output.exrAttributes, sieve);
+        output.xmp = siftedXmp(input.xmp, sieve).value_or(QByteArray());
+        output.iptc = siftedIptc(input.iptc, sieve);
+        output.texts = siftedTexts(input.texts, sieve);
+        output.exrAttributes = siftedAttributes(input.exrAttributes, sieve);
     }
     output.exif = siftedExif(bareExif(input.exif), sieve, size, orientation);
     return {std::move(output), {sieve.remarks(), sieve.withheld()}};

@@ -101,7 +101,7 @@ def _as_floats(view: NDArray[Any], is_picture: bool) -> NDArray[Any]:
     """Only floats can be missing. A picture's white is then 1."""
     if view.dtype.kind in "fc":
         return view
-    floats = view.astype(np.float32 if view.itemsize <= 2 else np.float64)
+    floats: NDArray[Any] = view.astype(np.float32 if view.itemsize <= 2 else np.float64)
     if is_picture and view.dtype.kind in "iu":
         floats /= np.iinfo(view.dtype).max
     return floats
