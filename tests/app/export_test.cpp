@@ -7,6 +7,7 @@
 #include "io/metadata/exif.h"
 #include "io/qt_image.h"
 #include "io/recipes/step_text.h"
+#include "support/engines.h"
 #include "ui/dialogs/encoding_view.h"
 #include "ui/dialogs/export_dialog.h"
 #include "ui/widgets/picture_view.h"
@@ -78,6 +79,28 @@ private slots:
         });
         QCOMPARE(chosen.count("Paris"), 3);
         QCOMPARE_LT(chosen.size(), usual.size());
+    }
+
+    void aPhotographGoesThroughTheGpuAndLeavesItsPlaceBehind() {
+        NEED_GPU(engines::cuda() && nvidiaDrawsWindows());
+        const Files files;
+        addLocated(files.filePath("a.jpg"), photo({640, 480}));
+        Driver user({.settings = {.backend = {BackendKind::Cuda}}, .display = DisplayPath::Interop});
+        QVERIFY(user.open({files.filePath("a.jpg")}));
+        const std::vector steps{makeStep(StepKind::Scale, {0.5}), makeStep(StepKind::Rotate, {10}),
+                                makeStep(StepKind::Blur, {2})};
+        user.steps().set({steps});
+        user.workspace().viewModel.chooseMode(ViewMode::SideBySide);
+        QVERIFY(!user.look().isNull());
+        QCOMPARE(user.scene().panes.size(), 2U);
+        QCOMPARE(user.window.view().path(), DisplayPath::Interop);
+        Driver::willChoose(files.filePath("web.png"));
+        user.trigger("saveResult");
+        QVERIFY(user.settle());
+        QCOMPARE_LE(reference::judge(files.image("web.png"), files.image("a.jpg"), steps).error, 1);
+        const io::Metadata left = io::readImage(files.filePath("web.png")).metadata;
+        QVERIFY(left.exif.contains("Boxcam"));
+        QVERIFY(!tellsWhere(left.exif + left.xmp + left.iptc));
     }
 
     void aSizeLimitTakesTheHighestQualityThatFits() {

@@ -22,16 +22,26 @@ bool blocksAllow(const jpeg_decompress_struct& info, Turn turn) {
            (!turn.flipsDown || (turn.transposes ? fillsAcross : fillsDown));
 }
 
-/// A mirror changes the sign of the odd frequencies.
-void turnBlock(const JBLOCK from, Turn turn, JBLOCK to) {
-    for (int v = 0; v < DCTSIZE; ++v) {
-        for (int u = 0; u < DCTSIZE; ++u) {
-            const JCOEF value = from[turn.transposes ? u * DCTSIZE + v : v * DCTSIZE + u];
-            const bool changesSign = (turn.flipsAcross && u % 2 == 1) != (turn.flipsDown && v % 2 == 1);
-            to[v * DCTSIZE + u] = changesSign ? JCOEF(-value) : value;
+/// Where each coefficient of a turned block comes from. A mirror changes the sign of the odd frequencies.
+class BlockTurn {
+public:
+    explicit BlockTurn(Turn turn) {
+        for (int i = 0; i < DCTSIZE2; ++i) {
+            const int u = i % DCTSIZE, v = i / DCTSIZE;
+            places_[i] = turn.transposes ? u * DCTSIZE + v : i;
+            signs_[i] = (turn.flipsAcross && u % 2 == 1) != (turn.flipsDown && v % 2 == 1) ? -1 : 1;
         }
     }
-}
+
+    void operator()(const JBLOCK from, JBLOCK to) const {
+        for (int i = 0; i < DCTSIZE2; ++i)
+            to[i] = JCOEF(from[places_[i]] * signs_[i]);
+    }
+
+private:
+    std::array<int, DCTSIZE2> places_{};
+    std::array<int, DCTSIZE2> signs_{};
+};
 
 /// One component's blocks, in memory that the decompressor owns.
 jvirt_barray_ptr turnedBlocks(Decompressor& jpeg, const jpeg_component_info& component,
@@ -41,6 +51,7 @@ jvirt_barray_ptr turnedBlocks(Decompressor& jpeg, const jpeg_component_info& com
     const unsigned width = turn.transposes ? component.height_in_blocks : component.width_in_blocks;
     const unsigned height = turn.transposes ? component.width_in_blocks : component.height_in_blocks;
     std::vector<JBLOCKROW> rows(component.height_in_blocks);
+    const BlockTurn turnBlock(turn);
     jvirt_barray_ptr turned = nullptr;
     jpeg.errors.guard([&] {
         // The compressor reads whole groups of blocks, also past the picture.
@@ -54,7 +65,7 @@ jvirt_barray_ptr turnedBlocks(Decompressor& jpeg, const jpeg_component_info& com
             const unsigned down = turn.flipsDown ? height - 1 - y : y;
             for (unsigned x = 0; x < width; ++x) {
                 const unsigned across = turn.flipsAcross ? width - 1 - x : x;
-                turnBlock(turn.transposes ? rows[across][down] : rows[down][across], turn, row[x]);
+                turnBlock(turn.transposes ? rows[across][down] : rows[down][across], row[x]);
             }
         }
     });
