@@ -10,10 +10,10 @@
 
 #include <exempi/xmp.h>
 
+#include <algorithm>
 #include <cmath>
 #include <iostream>
 #include <mutex>
-#include <ranges>
 
 namespace texelview::io {
 namespace {
@@ -95,7 +95,8 @@ bool sift(const Packet& packet, const std::vector<Node>& property, Sieve& sieve)
     if (!isKept)
         dropped = {&root};
     // From the end, so that the items before keep their numbers.
-    for (const Node* node : dropped | std::views::reverse)
+    std::ranges::reverse(dropped);
+    for (const Node* node : dropped)
         if (!xmp_delete_property(packet.get(), node->space, node->path))
             throw texel::Error("a field of its XMP cannot be removed");
     return isKept;
