@@ -5,6 +5,7 @@ option(TEXELVIEW_APP "Build the viewer; without it only the engine is built, and
        ${PROJECT_IS_TOP_LEVEL})
 option(TEXELVIEW_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(TEXELVIEW_CUDA "Build the CUDA back end where nvcc is found" ON)
+option(TEXELVIEW_UNITY "Compile the files of each folder as one" ON)
 option(TEXELVIEW_WERROR "Treat warnings as errors" OFF)
 set(TEXELVIEW_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -12,6 +13,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)

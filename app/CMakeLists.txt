@@ -1,7 +1,8 @@
-# Each folder is a target, and links only to those below it: ui and cli, then model, io and base.
+# Each folder is a target, and links only to those below it: ui to model, cli and model to core, and that to io and base.
 function(texelview_part name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/app/${name}/*.cpp)
     add_library(texelview_${name} STATIC ${sources})
+    texelview_join_folders(texelview_${name})
 endfunction()
 
 texelview_part(base)
@@ -11,13 +12,16 @@ target_link_libraries(texelview_base PUBLIC texel Qt6::Core)
 
 add_subdirectory(io)
 
+texelview_part(core)
+target_link_libraries(texelview_core PUBLIC texelview_io)
+target_compile_definitions(texelview_core PUBLIC TEXELVIEW_VERSION="${PROJECT_VERSION}")
+
 texelview_part(model)
-target_link_libraries(texelview_model PUBLIC texelview_io)
+target_link_libraries(texelview_model PUBLIC texelview_core)
+set_target_properties(texelview_model PROPERTIES AUTOMOC ON)
 
 texelview_part(cli)
-target_link_libraries(texelview_cli PUBLIC texelview_model)
-target_compile_definitions(texelview_model PUBLIC TEXELVIEW_VERSION="${PROJECT_VERSION}")
-set_target_properties(texelview_model PROPERTIES AUTOMOC ON)
+target_link_libraries(texelview_cli PUBLIC texelview_core)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 qt_add_resources(texelview_cli report PREFIX / BASE ${resources} FILES ${resources}/report.html)
@@ -30,10 +34,16 @@ qt_add_resources(texelview_ui theme PREFIX / BASE ${resources} FILES ${resources
 file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
 qt_add_resources(texelview_ui manual_pages PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${manual})
 
-target_precompile_headers(texelview_model PRIVATE ${TEXELVIEW_STANDARD_HEADERS} <QImage> <QJsonObject> <QTimer> <future>)
-target_precompile_headers(texelview_cli REUSE_FROM texelview_model)
+target_precompile_headers(texelview_core PRIVATE ${TEXELVIEW_STANDARD_HEADERS} <QImage> <QJsonObject> <QTimer> <future>)
+target_precompile_headers(texelview_model REUSE_FROM texelview_core)
+target_precompile_headers(texelview_cli REUSE_FROM texelview_core)
 target_precompile_headers(texelview_ui PRIVATE ${TEXELVIEW_STANDARD_HEADERS} <QApplication> <QJsonObject> <QLabel> <QMenu>
                           <QPainter> <QTimer> <QVBoxLayout> <future>)
+
+# These wait for the user or for the layers below, and optimising them further only slows the first build.
+foreach(part core model cli ui)
+    target_compile_options(texelview_${part} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
 
 add_executable(texelview main.cpp window_command.cpp)
 target_link_libraries(texelview PRIVATE texelview_cli texelview_ui)

@@ -3,8 +3,6 @@
 #include "cli/terminal.h"
 #include "window_command.h"
 
-#include <texel/memory.h>
-
 #include <malloc.h>
 #include <pthread.h>
 

@@ -2,16 +2,13 @@
 
 #include "base/messages.h"
 #include "cli/commands.h"
-#include "cli/outputs.h"
 #include "cli/terminal.h"
-#include "io/files/folder.h"
-#include "ui/shell/application.h"
+#include "io/color/icc_profile.h"
+#include "io/folder.h"
+#include "ui/desktop/application.h"
 #include "ui/shell/main_window.h"
 #include "ui/widgets/theme.h"
 
-#include <texel/error.h>
-
-#include <texel/memory.h>
 #include <unistd.h>
 
 namespace texelview {
@@ -174,7 +171,7 @@ int runWindow(const cli::Arguments& arguments) {
         cli::saveRecipe(arguments);
         for (const Document* document : workspace.images.all())
             if (const QStringList unread =
-                    io::whatIsLeftUnread(document->image().file.info, document->image().frame);
+                    io::whatIsLeftUnread(document->image().info, document->image().part.frame);
                 !unread.isEmpty())
                 cli::print(cli::printable(document->name() + ": " + unread.join(' ')) + '\n');
     }

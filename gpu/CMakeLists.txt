@@ -1,7 +1,8 @@
 # A file's name says how it is built, so that a new step or metric needs no line here:
 #   *.cu, *_cuda.cpp and runtime/cuda   only with CUDA
 #   *_kernels.cpp                       once for each instruction set
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cu)
 set(without_cuda ${CMAKE_CURRENT_SOURCE_DIR}/runtime/cuda/absent.cpp)
 list(REMOVE_ITEM sources ${without_cuda})
 function(texel_take result pattern)
@@ -11,7 +12,7 @@ function(texel_take result pattern)
     set(sources ${sources} PARENT_SCOPE)
     set(${result} ${taken} PARENT_SCOPE)
 endfunction()
-texel_take(cuda_sources "(\\.cu|_cuda\\.cpp|/runtime/cuda/[a-z_]+\\.cpp)$")
+texel_take(cuda_sources "(_cuda\\.cpp|/runtime/cuda/[a-z_]+\\.cpp)$")
 texel_take(kernel_sources "_kernels\\.cpp$")
 
 # Only include/ is public, so nothing outside can reach a back end, CUDA or OpenCV by accident.
@@ -48,6 +49,15 @@ endif()
 
 if(TEXELVIEW_HAS_CUDA)
     target_sources(texel PRIVATE ${cuda_sources})
+    # nvcc spends seven seconds on the standard headers of each file, and CMake cannot join them yet.
+    foreach(folder metrics runtime steps view)
+        set(kernels ${kernel_files})
+        list(FILTER kernels INCLUDE REGEX "^${folder}/")
+        list(TRANSFORM kernels REPLACE ".+" "#include \"\\0\"\n")
+        string(JOIN "" kernels ${kernels})
+        file(CONFIGURE OUTPUT ${folder}.cu CONTENT "${kernels}")
+        target_sources(texel PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${folder}.cu)
+    endforeach()
     # Programs that link the engine need no CUDA language of their own.
     set_target_properties(texel PROPERTIES CUDA_RUNTIME_LIBRARY None LINKER_LANGUAGE CXX)
     target_compile_options(texel PRIVATE
@@ -59,3 +69,4 @@ else()
     set_source_files_properties(${without_cuda} PROPERTIES
         COMPILE_DEFINITIONS "TEXEL_WHY_NO_CUDA=\"${TEXELVIEW_WHY_NO_CUDA}\"")
 endif()
+texelview_join_folders(texel)

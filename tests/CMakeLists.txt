@@ -33,15 +33,12 @@ add_executable(test_facade engine/facade_test.cpp)
 target_link_libraries(test_facade PRIVATE texel)
 add_test(NAME facade COMMAND test_facade)
 
-add_executable(test_release_0_1 engine/release_0_1_test.cpp)
-target_link_libraries(test_release_0_1 PRIVATE texel::opencv)
-add_test(NAME release_0_1 COMMAND test_release_0_1)
-
 texelview_test(accuracy SOURCES engine/accuracy_test.cpp LIBRARIES test_support OpenCVCore::core)
 texelview_test(budget SOURCES engine/budget_test.cpp LIBRARIES test_support)
 texelview_test(engine SOURCES engine/engine_test.cpp LIBRARIES test_support texel::opencv)
 texelview_test(metrics SOURCES engine/metrics_test.cpp LIBRARIES test_support texelview_io OpenCVCore::core)
 
+texelview_test(pair SOURCES engine/pair_test.cpp LIBRARIES test_support)
 texelview_test(images SOURCES engine/images_test.cpp LIBRARIES test_support)
 texelview_test(tiles SOURCES engine/tiles_test.cpp LIBRARIES test_support)
 texelview_test(transfers SOURCES engine/transfers_test.cpp LIBRARIES test_support)
@@ -65,10 +62,11 @@ add_test(NAME toolkits COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/toolkits ${CMAKE_COMM
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(OPENEXR REQUIRED IMPORTED_TARGET OpenEXR)
+pkg_check_modules(TIFF REQUIRED IMPORTED_TARGET libtiff-4)
 
-add_subdirectory(app)
 # Debian's own Python is the one that has Debian's NumPy.
 find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
+add_subdirectory(app)
 add_test(NAME python COMMAND xvfb-run --auto-servernum ${PYTHON} -B -m unittest WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/python)
 set_property(TEST python PROPERTY ENVIRONMENT QT_QPA_PLATFORM=xcb ASAN_OPTIONS=detect_leaks=0
     PYTHONPATH=${PROJECT_SOURCE_DIR}/clients/python TEXELVIEW_PROGRAM=$<TARGET_FILE:texelview>)

@@ -1,9 +1,9 @@
 // Writes what follows from the program's own options and steps: the man page, the bash completion, and the
 // steps' words in a form that lupdate finds. Usage: texelview-make-manual FOLDER
 #include "cli/options.h"
+#include "core/view/view_state.h"
 #include "io/files/atomic_file.h"
 #include "io/recipes/step_text.h"
-#include "model/view/view_state.h"
 
 using namespace texelview;
 
@@ -72,7 +72,7 @@ QString completion() {
         {"--map-kind", texelview::mapNames()},
         {"--chroma", io::chromaNames},
         {"--metrics", metrics},
-        {"--pair", cli::pairingNames},
+        {"--pair", pairingNames},
         {"--channels", cli::channelChoiceNames},
         {"--display-colormap", texel::colorMapNames},
         {"--display-tonemap", texel::toneMapNames}};
@@ -123,7 +123,7 @@ QString stepWords() {
     words.insert(words.end(), texel::edgeNames.begin(), texel::edgeNames.end());
     for (const texel::StepInfo& info : texel::stepCatalog()) {
         words.insert(words.end(), {info.label, info.help, info.otherNames});
-        for (const texel::ParameterInfo& parameter : info.allParameters) {
+        for (const texel::ParameterInfo& parameter : info.parameters) {
             words.push_back(parameter.label);
             words.insert(words.end(), parameter.choiceLabels.begin(), parameter.choiceLabels.end());
         }

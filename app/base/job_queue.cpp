@@ -32,7 +32,7 @@ void JobQueue::abandon() {
 
 void JobQueue::add(Work work) {
     waiting_.push_back(std::move(work));
-    if (!running_)
+    if (!isRunning())
         runNext();
 }
 
@@ -42,11 +42,8 @@ void JobQueue::cancel() {
 }
 
 void JobQueue::runNext() {
-    running_ = !waiting_.empty();
-    if (!running_) {
-        emit becameIdle();
-        return;
-    }
+    if (waiting_.empty())
+        return setWaiting(false);
     stop_ = {};
     const JobContext context(stop_.get_token(), *worker_);
     const auto end = [this, context](const std::exception_ptr& failure) {
@@ -68,6 +65,7 @@ void JobQueue::runNext() {
     } catch (const std::system_error&) {
         end(std::make_exception_ptr(texel::OutOfMemory("not enough memory to start a thread")));
     }
+    setWaiting(true);
 }
 
 } // namespace texelview

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/activity.h"
 #include "base/worker.h"
 
-#include <functional>
 #include <stop_token>
 
 namespace texelview {
@@ -24,7 +24,7 @@ private:
 };
 
 /// Runs commands off the UI thread, in order. Only cancel() drops one.
-class JobQueue : public QObject {
+class JobQueue : public Activity {
     Q_OBJECT
 
 public:
@@ -38,12 +38,10 @@ public:
     void cancel();
     /// Cancels, and waits until nothing runs.
     void finish();
-    bool isBusy() const { return running_; }
 
 signals:
     /// Not for work that was cancelled.
     void failed(const std::exception_ptr& failure);
-    void becameIdle();
 
 protected:
     /// Cancels, and leaves what runs to end by itself.
@@ -54,7 +52,6 @@ private:
 
     std::stop_source stop_;
     std::deque<Work> waiting_;
-    bool running_ = false;
     std::unique_ptr<Worker> worker_ = std::make_unique<Worker>();
 };
 

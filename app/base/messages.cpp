@@ -2,10 +2,6 @@
 
 #include "base/path.h"
 
-#include <texel/error.h>
-
-#include <QCoreApplication>
-
 namespace texelview {
 
 void refuse(const QString& message) {
@@ -32,8 +28,7 @@ QString firstFewOf(const QStringList& names) {
     constexpr int few = 3;
     if (names.size() <= few + 1)
         return names.join(", ");
-    return QCoreApplication::translate("Messages", "%1 and %2 more")
-        .arg(names.first(few).join(", "), QString::number(names.size() - few));
+    return Text::tr("%1 and %2 more").arg(names.first(few).join(", "), QString::number(names.size() - few));
 }
 
 QString capitalized(QString text) {

@@ -1,11 +1,17 @@
 #pragma once
 
+#include <QCoreApplication>
 #include <QStringList>
 
 #include "texel/error.h"
 #include <exception>
 
 namespace texelview {
+
+/// For the words of code that is no QObject.
+struct Text {
+    Q_DECLARE_TR_FUNCTIONS(Text)
+};
 
 /// Throws a texel::Error.
 [[noreturn]] void refuse(const QString& message);

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include <thread>
+
 namespace texelview {
 
 namespace {
@@ -14,14 +16,51 @@ Worker::Task takeFirst(std::deque<Worker::Task>& queue) {
     return task;
 }
 
+/// It grows when all its threads are taken, so that no job waits behind a slow one, and shrinks when they
+/// idle. QThreadPool would hide its locks from ThreadSanitizer, and a thread that cannot start from the
+/// caller.
+class SharedThreads {
+public:
+    static void start(Worker::Task task) {
+        // Never destroyed, as its threads outlive main().
+        static SharedThreads& pool = *new SharedThreads;
+        const std::scoped_lock lock(pool.mutex_);
+        if (pool.idle_ <= pool.tasks_.size()) {
+            std::thread(&SharedThreads::serve, &pool).detach();
+            ++pool.idle_;
+        }
+        pool.tasks_.push_back(std::move(task));
+        pool.wake_.notify_one();
+    }
+
+private:
+    void serve() {
+        std::unique_lock lock(mutex_);
+        while (wake_.wait_for(lock, std::chrono::seconds(10), [this] { return !tasks_.empty(); })) {
+            const Worker::Task task = takeFirst(tasks_);
+            --idle_;
+            lock.unlock();
+            task();
+            lock.lock();
+            ++idle_;
+        }
+        --idle_;
+    }
+
+    std::mutex mutex_;
+    std::condition_variable wake_;
+    std::deque<Worker::Task> tasks_;
+    std::size_t idle_ = 0;
+};
+
 } // namespace
 
 void Worker::run(Task task) {
-    if (!thread_.joinable())
-        thread_ = std::jthread([this](const std::stop_token& stop) { serve(stop); });
     const std::scoped_lock lock(mutex_);
+    if (!isServed_)
+        SharedThreads::start([this] { serve(); });
+    isServed_ = true;
     tasks_.push_back(std::move(task));
-    wake_.notify_one();
 }
 
 void Worker::reply(Task task) {
@@ -31,16 +70,19 @@ void Worker::reply(Task task) {
 }
 
 void Worker::finish() {
-    thread_ = {};
+    std::unique_lock lock(mutex_);
+    drained_.wait(lock, [this] { return !isServed_; });
 }
 
 void Worker::abandon(std::unique_ptr<Worker> worker) {
-    if (!worker->thread_.joinable())
-        return;
     Worker* orphan = worker.release();
     orphan->setParent(QCoreApplication::instance());
     orphan->isAbandoned_ = true;
-    orphan->run([orphan] { orphan->deleteLater(); });
+    const std::scoped_lock lock(orphan->mutex_);
+    if (orphan->isServed_)
+        orphan->tasks_.emplace_back([orphan] { orphan->deleteLater(); });
+    else
+        orphan->deleteLater();
 }
 
 void Worker::customEvent(QEvent*) {
@@ -51,14 +93,16 @@ void Worker::customEvent(QEvent*) {
         task();
 }
 
-void Worker::serve(const std::stop_token& stop) {
+void Worker::serve() {
     std::unique_lock lock(mutex_);
-    while (wake_.wait(lock, stop, [this] { return !tasks_.empty(); })) {
+    while (!tasks_.empty()) {
         Task task = takeFirst(tasks_);
         lock.unlock();
         std::exchange(task, nullptr)();
         lock.lock();
     }
+    isServed_ = false;
+    drained_.notify_all();
 }
 
 } // namespace texelview

@@ -7,12 +7,11 @@
 #include <functional>
 #include <memory>
 #include <mutex>
-#include <thread>
 
 namespace texelview {
 
-/// One background thread, and the way back from it to the UI thread. Both directions go through a
-/// std::mutex and not through Qt's queues, whose locks ThreadSanitizer cannot see.
+/// Tasks for threads that all workers share, and the way back from them to the UI thread. Both directions go
+/// through a std::mutex and not through Qt's queues, whose locks ThreadSanitizer cannot see.
 class Worker : public QObject {
 public:
     using Task = std::function<void()>;
@@ -32,14 +31,14 @@ protected:
     void customEvent(QEvent* event) override;
 
 private:
-    void serve(const std::stop_token& stop);
+    void serve();
 
     std::mutex mutex_;
-    std::condition_variable_any wake_;
+    std::condition_variable drained_;
     std::deque<Task> tasks_;
     std::deque<Task> replies_;
     bool isAbandoned_ = false;
-    std::jthread thread_;
+    bool isServed_ = false;
 };
 
 } // namespace texelview

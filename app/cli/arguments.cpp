@@ -2,7 +2,6 @@
 
 #include "base/messages.h"
 #include "cli/options.h"
-#include "io/recipes/step_text.h"
 
 namespace texelview::cli {
 
@@ -28,7 +27,7 @@ void addStep(Arguments& arguments, const StepInfo& info, const QString& value) {
         arguments.filter.applyTo(step.filter);
     if (info.edge)
         arguments.edge.applyTo(step.edge);
-    arguments.awaitsFormula &= info.syntax != Syntax::Formula;
+    arguments.awaitsFormula &= info.name != "formula";
     arguments.with.applyTo(step);
     arguments.params.applyTo(step);
     arguments.settings.recipe.steps.push_back(std::move(step));
@@ -69,8 +68,8 @@ void takeOption(Arguments& arguments, QStringList& words) {
 void checkFormulas(const Arguments& arguments) {
     bool hasFormula = false;
     for (const Step& step : arguments.settings.recipe.steps) {
-        hasFormula |= describe(step.kind).syntax == Syntax::Formula;
-        if (step.enabled && io::needsOf(step).secondImage && step.file.empty())
+        hasFormula |= describe(step.kind).name == "formula";
+        if (step.enabled && io::needsOf(step).secondImage && step.file().empty())
             refuse("--formula: it reads a second image, which --with must name");
     }
     if (!hasFormula && (arguments.with.isGiven() || arguments.params.isGiven()))
@@ -99,6 +98,13 @@ QString helpLine(const QString& flag, const QString& argument, const QString& he
 }
 
 } // namespace
+
+std::vector<ImageRequest> Arguments::requests() const {
+    std::vector<ImageRequest> all;
+    for (const Path& input : inputs)
+        all.push_back({input, {}, io::Part::of(settings.read)});
+    return all;
+}
 
 Arguments parseArguments(const QStringList& allWords) {
     Arguments arguments;

@@ -1,13 +1,12 @@
 #pragma once
 
 #include "cli/formula_option.h"
+#include "core/batch/batch.h"
+#include "core/live/live_server.h"
+#include "core/pairing/pairing.h"
+#include "core/sources/reading.h"
+#include "core/view/view_state.h"
 #include "io/recipes/step_text.h"
-#include "model/batch/batch.h"
-#include "model/compare/matching.h"
-#include "model/compare/measures.h"
-#include "model/live/live_server.h"
-#include "model/rank/pair_result.h"
-#include "model/view/view_state.h"
 
 #include <set>
 
@@ -44,14 +43,14 @@ struct Arguments {
     /// Every layer and frame.
     bool allParts = false;
 
-    std::vector<Threshold> thresholds;
+    std::vector<texel::Threshold> thresholds;
     MetricList metrics = withStandardMetrics();
     double pixelsPerDegree = 67;
     Path map;
     Path report;
     Path csv;
     Path junit;
-    bool pairsByPrefix = false;
+    Pairing pairing = Pairing::Name;
     Matching matching;
     /// The options outrank what a saved comparison says.
     Matching matchingOver(const Matching& saved) const {
@@ -59,6 +58,9 @@ struct Arguments {
                 matching.border > 0 ? matching.border : saved.border,
                 matching.mask.isEmpty() ? saved.mask : matching.mask};
     }
+
+    /// Each input, with the part that the options choose.
+    std::vector<ImageRequest> requests() const;
 
     QStringList labels;
     std::vector<texel::Rect> insets;

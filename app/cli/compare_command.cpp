@@ -1,23 +1,32 @@
 #include "base/messages.h"
 #include "cli/commands.h"
-#include "cli/outputs.h"
-#include "cli/pairing.h"
 #include "cli/report.h"
 #include "cli/results.h"
 #include "cli/terminal.h"
+#include "core/ranking/folder_pairs.h"
+#include "core/saved/saved_comparison.h"
 #include "io/files/atomic_file.h"
-#include "io/files/folder.h"
+#include "io/folder.h"
 #include "texel/parallel.h"
 
-#include <QByteArray>
-#include <QString>
-#include <QStringList>
-
-#include <mutex>
 #include <ranges>
 
 namespace texelview::cli {
 namespace {
+
+std::vector<ImageRequest> referenceFirst(const SavedComparison& saved) {
+    std::vector<ImageRequest> images = saved.images;
+    images.insert(images.begin(), saved.side(0));
+    return images;
+}
+
+/// A and B; --data holds for them too.
+std::vector<ImageRequest> sidesOf(const SavedComparison& saved, bool asData) {
+    std::vector sides{saved.side(0), saved.side(1)};
+    for (ImageRequest& side : sides)
+        side.part.asData |= asData;
+    return sides;
+}
 
 MeasureSettings settingsOf(const Arguments& arguments, const std::optional<SavedComparison>& saved) {
     return {arguments.settings,
@@ -27,7 +36,8 @@ MeasureSettings settingsOf(const Arguments& arguments, const std::optional<Saved
             arguments.mapKind.value_or(texel::MapKind::Absolute),
             arguments.mapGain.value_or(1),
             saved ? saved->view.region : std::nullopt,
-            arguments.matchingOver(saved ? saved->view.matching : Matching{})};
+            arguments.matchingOver(saved ? saved->view.matching : Matching{}),
+            saved ? canvasOf(referenceFirst(*saved)) : std::nullopt};
 }
 
 using MapPaths = std::map<const PairResult*, Path>;
@@ -40,9 +50,9 @@ MapPaths mapPathsOf(const Arguments& arguments, const std::vector<Candidate>& ca
         for (const PairResult& pair : candidates[i].pairs) {
             // A layer's name may hold anything.
             const QByteArray part =
-                pair.part && !pair.part->name.isEmpty()
-                    ? '.' + QString(pair.part->name).remove(',').toUtf8().toPercentEncoding(" ")
-                    : "";
+                pair.partName.value_or("").isEmpty()
+                    ? ""
+                    : '.' + QString(*pair.partName).remove(',').toUtf8().toPercentEncoding(" ");
             if (pair.isPending())
                 paths[&pair] = areMany ? folder / pair.name.followedBy(part.toStdString() + ".png") : folder;
         }
@@ -62,20 +72,23 @@ void measureOne(const Arguments& arguments, PairMeasurer& measurer, PairResult& 
 }
 
 void measureMany(const MeasureSettings& settings, const CommandEngine& engine,
-                 std::vector<Candidate>& candidates, const MapPaths& maps) {
+                 std::vector<Candidate>& candidates, const MapPaths& maps, OpenSources open) {
     engine.require();
     std::map<std::pair<Path, int>, std::vector<PairResult*>> byReference;
     for (Candidate& candidate : candidates)
         for (PairResult& pair : candidate.pairs)
-            byReference[{pair.pathA, pair.part ? pair.part->frame : 1}].push_back(&pair);
+            byReference[{pair.sides[0].path, (pair.sides[0].part.frame - 1) / pair.framesPerRun}].push_back(
+                &pair);
     std::vector<std::vector<PairResult*>> rows;
     std::ranges::move(byReference | std::views::values, std::back_inserter(rows));
 
-    std::vector<PairMeasurer> team(texel::usableCores(), {settings, engine});
+    std::vector<PairMeasurer> team{{settings, engine, std::move(open)}};
+    while (std::ssize(team) < texel::usableCores())
+        team.emplace_back(settings, engine);
     std::mutex mutex;
     int done = 0;
     texel::parallelFor(int(rows.size()), [&](int row, int worker) {
-        measureRow(team[worker], rows[row], {}, [&](const PairResult& pair) {
+        team[worker].measureRow(rows[row], [&](const PairResult& pair) {
             if (maps.empty())
                 return Path();
             io::makeFolder(maps.at(&pair).folder());
@@ -116,13 +129,16 @@ int runCompare(const Arguments& arguments) {
     const Path reference = saved ? saved->side(0).path : arguments.inputs[0];
 
     QStringList remarks;
-    std::vector<Candidate> candidates = candidatesFor(arguments, saved, remarks);
+    OpenSources open;
+    std::vector<Candidate> candidates =
+        candidatesFor(saved ? sidesOf(*saved, arguments.settings.read.asData) : arguments.requests(),
+                      {arguments.pairing, arguments.settings.allTypes, arguments.allParts}, open, remarks);
     const bool areMany = reference.isFolder() || arguments.allParts || candidates.size() > 1;
     const MapPaths maps = mapPathsOf(arguments, candidates, areMany);
     Paths inputs = arguments.inputs + (saved ? saved->files() : Paths());
     for (const Candidate& candidate : candidates)
         for (const PairResult& pair : candidate.pairs)
-            inputs << pair.pathA << pair.pathB;
+            inputs << pair.sides[0].path << pair.sides[1].path;
     const auto mapFiles = maps | std::views::values;
     checkOutputs(arguments, inputs, {mapFiles.begin(), mapFiles.end()});
 
@@ -136,9 +152,10 @@ int runCompare(const Arguments& arguments) {
 
     PairResult& first = candidates[0].pairs[0];
     const CommandEngine engine =
-        engineToMeasure(settings, first.pathA, candidates.size() * candidates[0].pairs.size());
+        engineToMeasure(settings, first.sides[0], candidates.size() * candidates[0].pairs.size());
     PairMeasurer measurer(settings, engine);
-    areMany ? measureMany(settings, engine, candidates, maps) : measureOne(arguments, measurer, first);
+    areMany ? measureMany(settings, engine, candidates, maps, std::move(open))
+            : measureOne(arguments, measurer, first);
 
     // The figures come first, and no output's failure takes another with it.
     std::exception_ptr failure;

@@ -1,17 +1,12 @@
 #include "base/messages.h"
 #include "cli/commands.h"
-#include "cli/outputs.h"
 #include "cli/terminal.h"
+#include "core/figure/figure.h"
+#include "core/saved/saved_comparison.h"
+#include "core/steps/variants.h"
 #include "io/files/atomic_file.h"
-#include "model/compare/canvas.h"
-#include "model/document/variants.h"
-#include "model/figure/figure.h"
-#include "model/sources/loaded_image.h"
 
-#include <QGuiApplication>
 #include <QMessageLogContext>
-#include <QString>
-#include <QStringList>
 
 namespace texelview::cli {
 namespace {
@@ -39,14 +34,6 @@ std::vector<ImageRequest> panesOf(const SavedComparison& saved) {
     return panes;
 }
 
-std::vector<ImageRequest> panesOf(const Arguments& arguments) {
-    const io::ReadOptions& read = arguments.settings.read;
-    std::vector<ImageRequest> panes;
-    for (const Path& input : arguments.inputs)
-        panes.push_back({input, {}, read.frame, read.layer, {}, read.asData});
-    return panes;
-}
-
 /// The file's name, or its folder's where the names are alike.
 QString usualLabel(const Path& path, const std::vector<ImageRequest>& all) {
     const auto isNamesake = [&](const ImageRequest& other) {
@@ -59,20 +46,12 @@ QString usualLabel(const Path& path, const std::vector<ImageRequest>& all) {
         .shown();
 }
 
-Figure::Pane load(const Engine& engine, ImageRequest request, ExrWindows& windows, QStringList& remarks) {
+Figure::Pane load(const Engine& engine, const ImageRequest& request, QStringList& remarks) {
     Figure::Pane pane{request.label};
     try {
-        const LoadedImage image = loadImage(request.path, request.part());
-        for (Step& step : request.recipe.steps)
-            if (step.enabled)
-                io::loadStepFile(step);
-        pane.image =
-            engine.run(engine.upload(image.file.image),
-                       io::withImagesLike(request.recipe, request.part()).steps, {request.recipe.light});
-        pane.opening = image.opening;
-        pane.hasNonFinite = image.file.nonFinitePixels > 0;
-        windows = ExrWindows::of(image.file);
-        for (const QString& remark : io::whatIsLeftUnread(image.file.info, image.frame))
+        Subject& subject = pane.subject = {readFrame(request.path, request.part.reading()), request.recipe};
+        subject.result = subject.resultOn(engine);
+        for (const QString& remark : io::whatIsLeftUnread(subject.frame.info, request.part.frame))
             remarks << request.path.shown() + ": " + remark;
     } catch (const DeviceError&) {
         throw;
@@ -80,16 +59,6 @@ Figure::Pane load(const Engine& engine, ImageRequest request, ExrWindows& window
         pane.problem = messageOf(std::current_exception());
     }
     return pane;
-}
-
-void lineUp(Figure& figure, const std::vector<ExrWindows>& windows) {
-    const std::optional<Rect> canvas = sharedCanvas(windows);
-    for (std::size_t i = 0; canvas && i < windows.size(); ++i) {
-        if (Figure::Pane& pane = figure.panes[i]; windows[i].sharesDisplayWith(windows[0])) {
-            pane.image = resultPlacedOn(figure.engine, pane.image, windows[i].data, canvas);
-            pane.within = partSpanned(canvas, windows[0], windows[i], figure.panes[0].image.size());
-        }
-    }
 }
 
 ViewState viewOf(const Arguments& arguments, ViewState view) {
@@ -113,7 +82,7 @@ int runFigure(const Arguments& arguments) {
     const auto saved = arguments.inputs.size() == 1 && isComparisonFile(arguments.inputs[0])
                            ? std::optional(readComparison(arguments.inputs[0]))
                            : std::nullopt;
-    std::vector<ImageRequest> requests = saved ? panesOf(*saved) : panesOf(arguments);
+    std::vector<ImageRequest> requests = saved ? panesOf(*saved) : arguments.requests();
     if (arguments.labels.size() > std::ssize(requests))
         refuse(QString("--label: there are %1 labels for %2 images")
                    .arg(arguments.labels.size())
@@ -143,12 +112,13 @@ int runFigure(const Arguments& arguments) {
     QStringList failures;
     CommandEngine(settings.backend, {}).use({}, [&](const Engine& engine) {
         Figure figure{engine, {}, viewOf(arguments, saved ? saved->view : ViewState{})};
-        std::vector<ExrWindows> windows;
+        std::vector<Windows> windows;
         for (const ImageRequest& request : requests)
-            figure.panes.push_back(load(engine, request, windows.emplace_back(), remarks));
-        lineUp(figure, windows);
+            windows.push_back(
+                figure.panes.emplace_back(load(engine, request, remarks)).subject.frame.info.windows);
+        figure.canvas = sharedCanvas(windows);
         const bool areFloats = std::ranges::all_of(figure.panes, [](const Figure::Pane& pane) {
-            return !pane.image || pane.image.format().storesLight();
+            return !pane.subject.result || pane.subject.frame.info.pixelFormat.storesLight();
         });
         figure.measure(figure.view.figure.metrics.value_or(
             headlineMetrics(liveMetrics(figure.view.metrics, areFloats))));

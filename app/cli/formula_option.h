@@ -1,9 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <functional>
-#include <optional>
-#include <span>
 #include <texel/step.h>
 
 namespace texelview::cli {

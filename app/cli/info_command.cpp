@@ -1,13 +1,9 @@
 #include "base/messages.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "io/recipes/step_text.h"
-#include "model/compare/pixel_value.h"
+#include "core/view/pixel_value.h"
 
-#include <texel/error.h>
 #include <texel/statistics.h>
-
-#include <QJsonArray>
 
 #include <cmath>
 
@@ -23,30 +19,30 @@ QJsonArray arrayOf(Rect rect) {
     return {rect.x, rect.y, rect.width, rect.height};
 }
 
-Fields fileFields(const io::ImageFile& file) {
+Fields fileFields(const Frame& file) {
     const io::FileInfo& info = file.info;
     const io::Metadata& metadata = file.metadata;
     Fields fields{{"width", info.size.width},
                   {"height", info.size.height},
-                  {"depth", traitsOf(info.depth).isFloat ? QJsonValue("float")
-                                                         : QJsonValue(8 * traitsOf(info.depth).bytes)},
+                  {"depth", traitsOf(info.pixelFormat.depth).isFloat
+                                ? QJsonValue("float")
+                                : QJsonValue(8 * traitsOf(info.pixelFormat.depth).bytes)},
                   {"sample_type", info.sampleType},
                   {"channels", QJsonArray::fromStringList(info.channelNames)},
-                  {"has_alpha", info.hasAlpha},
-                  {"data", info.isData},
+                  {"has_alpha", info.pixelFormat.mayBeTransparent()},
+                  {"data", info.pixelFormat.isData()},
                   {"format", info.format},
                   {"profile", info.profile.isEmpty() ? QJsonValue() : info.profile},
                   {"frames", info.frameCount},
                   {"layers", QJsonArray::fromStringList(info.layers)},
                   {"non_finite_pixels", qint64(file.nonFinitePixels)}};
-    const Format& format = file.image.format();
+    const Format& format = info.pixelFormat;
     if (format.storedWhite != 0)
         fields.emplaceBack("white", format.white());
     if (format.noData)
         fields.emplaceBack("no_data", *format.noData);
     if (metadata.displayWindow) {
-        fields.emplaceBack("data_window", arrayOf({file.image.origin().x, file.image.origin().y,
-                                                   info.size.width, info.size.height}));
+        fields.emplaceBack("data_window", arrayOf(info.windows.data));
         fields.emplaceBack("display_window", arrayOf(*metadata.displayWindow));
     }
     if (metadata.displayWindow || metadata.pixelAspect != 1)
@@ -81,18 +77,18 @@ ChannelFields statisticsOf(const Image& image, const Arguments& arguments) {
     return channels;
 }
 
-ChannelFields statisticsOf(const io::ImageFile& file, const Arguments& arguments) {
+ChannelFields statisticsOf(const Frame& file, const Arguments& arguments) {
     if (!file.info.isConverted)
-        return statisticsOf(file.image, arguments);
+        return statisticsOf(file.onHost, arguments);
     io::ReadOptions options = arguments.settings.read;
     options.asData = true;
     options.layer = file.info.layersAreBands ? QString() : options.layer;
-    const io::ImageFile stored = io::readImage(arguments.inputs[0], options);
-    ChannelFields channels = statisticsOf(stored.image, arguments);
+    const Frame stored = file.source->read(options);
+    ChannelFields channels = statisticsOf(stored.onHost, arguments);
     // The alpha beside four inks is a band of its own.
     if (stored.info.layersAreBands && file.info.channelNames.size() == channels.size() + 1) {
         options.layer = stored.info.layers.value(1);
-        const Image alpha = io::readImage(arguments.inputs[0], options).image;
+        const Image alpha = file.source->read(options).onHost;
         channels.emplaceBack(file.info.channelNames.back(), statisticsOf(alpha, arguments).front().second);
     }
     return channels;
@@ -132,9 +128,21 @@ Rows rowsOf(const ChannelFields& channels) {
     return rows;
 }
 
+/// With the count of all. Every pixel is read, so that a damaged file is not reported as sound.
+Frame lastBandOf(Source& source, const io::ReadOptions& options) {
+    Frame last;
+    forEachBand(source, options, [&](const Frame& band) {
+        const std::int64_t earlier = last.nonFinitePixels;
+        last = band;
+        last.nonFinitePixels += earlier;
+    });
+    return last;
+}
+
 void describeFile(const Arguments& arguments) {
-    // The whole file is read, so that a damaged one is not reported as sound.
-    const io::ImageFile file = io::readImage(arguments.inputs[0], arguments.settings.read);
+    const auto source = std::make_shared<FileSource>(arguments.inputs[0]);
+    const Frame file = arguments.stats ? source->read(arguments.settings.read)
+                                       : lastBandOf(*source, arguments.settings.read);
     const auto channels = arguments.stats ? statisticsOf(file, arguments) : ChannelFields();
     const QStringList remarks = io::whatIsLeftUnread(file.info, arguments.settings.read.frame);
     if (arguments.json) {

@@ -1,8 +1,7 @@
 #include "cli/options.h"
 
 #include "base/messages.h"
-#include "io/recipes/step_text.h"
-#include "model/document/step_edits.h"
+#include "core/steps/step_edits.h"
 
 #include <QRegularExpression>
 
@@ -13,14 +12,6 @@ using io::parseChoice;
 using io::parseNumber;
 
 namespace {
-
-constexpr unsigned window = in(Command::Window);
-constexpr unsigned process = in(Command::Process);
-constexpr unsigned compare = in(Command::Compare);
-constexpr unsigned info = in(Command::Info);
-constexpr unsigned figure = in(Command::Figure);
-constexpr unsigned writing = window | process | compare | figure;
-constexpr unsigned all = writing | info;
 
 void addRecipe(Arguments& arguments, const QString& path) {
     const io::Recipe read = io::readRecipe(path);
@@ -42,13 +33,13 @@ std::span<Step> stepsBefore(Arguments& arguments) {
 }
 
 void setWith(Arguments& arguments, const QString& path) {
-    Step loaded = makeStep(stepKindNamed("formula"));
-    loaded.file = Path(path).bytes();
+    Step loaded = makeStep("formula");
+    loaded.setFile(Path(path).bytes());
     io::loadStepFile(loaded);
     arguments.with.give(
         [loaded](Step& step) {
-            step.file = loaded.file;
-            step.reloadableImage = loaded.reloadableImage;
+            step.setFile(loaded.file());
+            step.image = loaded.image;
         },
         stepsBefore(arguments));
 }
@@ -59,8 +50,7 @@ void setParams(Arguments& arguments, const QString& list) {
         values.push_back(parseNumber(value, {-1e30, 1e30}));
     if (values.size() > 4)
         refuse(QString("expected at most four numbers, not \"%1\"").arg(list));
-    values.resize(4);
-    arguments.params.give([values](Step& step) { step.values = values; }, stepsBefore(arguments));
+    arguments.params.give([values](Step& step) { step.setNumbers(values); }, stepsBefore(arguments));
 }
 
 void setZoom(Arguments& arguments, const QString& value) {
@@ -165,14 +155,15 @@ void addRequirement(Arguments& arguments, const QString& value) {
         refuse(QString("expected KEY>=X or KEY<=X, in quotes, not \"%1\"").arg(value));
     const QString key = match.captured(1).toLower();
     addMetrics(arguments, key);
-    arguments.thresholds.push_back({&metricNamed(key.toStdString()), match.captured(2) == ">=",
-                                    parseNumber(match.captured(3)), "--require " + key + match.captured(2)});
+    arguments.thresholds.push_back({&metricNamed(key.toStdString()),
+                                    match.captured(2) == ">=", parseNumber(match.captured(3)),
+                                    QString("--require " + key + match.captured(2)).toStdString()});
 }
 
 /// The last of several counts.
-void setLimit(Arguments& arguments, std::string_view key, const QString& flag, double limit) {
+void setLimit(Arguments& arguments, std::string_view key, const std::string& flag, double limit) {
     const MetricInfo& metric = metricNamed(key);
-    std::erase_if(arguments.thresholds, [&](const Threshold& old) { return old.asTyped == flag + ' '; });
+    std::erase_if(arguments.thresholds, [&](const Threshold& old) { return old.name == flag + ' '; });
     arguments.thresholds.push_back({&metric, metric.better == Better::Higher, limit, flag + ' '});
 }
 
@@ -183,6 +174,13 @@ void setLimit(Arguments& arguments, std::string_view key, const QString& flag, d
 #define LIMIT(key, flag, value) [](Arguments& a, const QString& v) { setLimit(a, key, flag, value); }
 
 const std::vector<OptionGroup>& optionGroups() {
+    constexpr unsigned window = in(Command::Window);
+    constexpr unsigned process = in(Command::Process);
+    constexpr unsigned compare = in(Command::Compare);
+    constexpr unsigned info = in(Command::Info);
+    constexpr unsigned figure = in(Command::Figure);
+    constexpr unsigned writing = window | process | compare | figure;
+    constexpr unsigned all = writing | info;
     static const std::vector<OptionGroup> groups{
         {"For the steps", {
             {"--filter", "NAME", withSteps, "nearest, bilinear, bicubic or lanczos, for the steps after it",
@@ -265,8 +263,8 @@ const std::vector<OptionGroup>& optionGroups() {
             {"--border", "N", compare | window | figure, "Leave out N pixels on each side", SET(matching.border = io::parseWholeNumber(v, {0, maxSide}))},
             {"--mask", "FILE", compare | window | figure, "Ignore differences where this image is not black", SET(matching.mask = v)},
             {"--align", nullptr, compare | window | figure, "Find B's shift in whole pixels, and measure the overlap", SET(matching.aligns = true)},
-            {"--pair", "name|prefix", compare, "With prefix, a cat_x4.png that is left over meets cat.png",
-             SET(pairsByPrefix = parseChoice(v, pairingNames) == 1)},
+            {"--pair", "RULE", compare, "name, prefix, number or position: how files that are left over meet",
+             SET(pairing = Pairing(parseChoice(v, pairingNames)))},
             {"--map", "OUT", compare, "Save the error map; for two folders, a folder of them", SET(map = v)},
             {"--map-kind", "NAME", compare | window, "The map; their names are below. Default: absolute",
              SET(mapKind = MapKind(parseChoice(v, mapNames())))},

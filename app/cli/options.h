@@ -26,7 +26,6 @@ struct OptionGroup {
 /// The commands that take steps.
 constexpr unsigned withSteps = in(Command::Window) | in(Command::Process);
 
-constexpr std::array<std::string_view, 2> pairingNames{"name", "prefix"};
 constexpr std::array<std::string_view, 2> channelChoiceNames{"keep", "rgb"};
 
 /// Every option but the steps, which describe themselves.

@@ -1,8 +1,7 @@
-#include "cli/outputs.h"
+#include "cli/commands.h"
 
 #include "io/files/atomic_file.h"
 #include "io/files/file_claims.h"
-#include "io/recipes/step_text.h"
 
 namespace texelview::cli {
 
@@ -21,8 +20,8 @@ void checkOutputs(const Arguments& arguments, const Paths& inputs, const Paths& 
     };
     Paths stepImages;
     for (const texel::Step& step : settings.recipe.steps)
-        if (io::readsSecondImage(step))
-            stepImages << step.file;
+        if (readsSecondImage(step))
+            stepImages << step.file();
     for (const auto& [input, output] : conversions)
         write(output, stepImages + Paths{input});
     for (const Path& output :

@@ -1,10 +1,9 @@
 #include "base/messages.h"
 #include "cli/commands.h"
-#include "cli/outputs.h"
 #include "cli/terminal.h"
+#include "core/batch/export.h"
 #include "io/files/atomic_file.h"
-#include "io/files/folder.h"
-#include "model/batch/export.h"
+#include "io/folder.h"
 
 #include <QDir>
 #include <QFile>

@@ -1,11 +1,9 @@
 #include "cli/report.h"
 
 #include "base/messages.h"
-#include "cli/report_pictures.h"
 
 #include <QFile>
 #include <QIODevice>
-#include <QString>
 
 namespace texelview::cli {
 namespace {
@@ -84,7 +82,7 @@ private:
 
     bool deservesPictures(const PairResult& pair) const {
         return pair.measures ? pair.measures->errors.differingPixels > 0 ||
-                                   (!report_.reference.isFolder() && !pair.part)
+                                   (!report_.reference.isFolder() && !pair.partName)
                              : pair.sizesDiffer;
     }
 

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "model/rank/candidates.h"
-#include "model/rank/pair_measurer.h"
+#include "core/ranking/candidates.h"
+#include "core/ranking/pair_measurer.h"
 
 #include <QByteArray>
-#include <QStringList>
 
 namespace texelview::cli {
 
@@ -20,5 +19,8 @@ struct Report {
 
 /// One page that needs no other file.
 QByteArray toHtml(const Report& report);
+
+/// A pair's wipe and map as HTML, with a ring around each of its worst places.
+QString picturesOf(const PairMeasurer::Shown& pair, texel::MapKind map, double gain);
 
 } // namespace texelview::cli

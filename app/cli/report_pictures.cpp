@@ -1,13 +1,11 @@
-#include "cli/report_pictures.h"
+#include "cli/report.h"
 
 #include "io/qt_image.h"
 #include "io/recipes/step_text.h"
 
 #include <QBuffer>
-#include <QColor>
 #include <QRect>
 #include <QRectF>
-#include <QStringList>
 
 namespace texelview::cli {
 namespace {

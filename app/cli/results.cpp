@@ -4,11 +4,7 @@
 #include "cli/terminal.h"
 #include "io/recipes/step_text.h"
 
-#include <QJsonArray>
-#include <QJsonObject>
 #include <QJsonValue>
-#include <QList>
-#include <QString>
 #include <QXmlStreamWriter>
 
 #include <cmath>
@@ -21,12 +17,14 @@ using Rows = QList<std::pair<QString, QString>>;
 QJsonObject toJson(const PairResult& result) {
     QJsonObject object{{"status", result.status()},
                        {"remarks", QJsonArray::fromStringList(result.remarks())}};
-    if (!result.layer.isEmpty())
-        object["layer"] = result.layer;
-    if (result.frame)
-        object["frame"] = *result.frame;
-    if (result.shift)
-        object["shift"] = QJsonArray{result.shift->x, result.shift->y};
+    static const PairMeasures none;
+    const PairMeasures& found = result.measures ? *result.measures : none;
+    if (const QString& layer = result.partName ? result.layer : found.layer; !layer.isEmpty())
+        object["layer"] = layer;
+    if (result.partName || found.frame)
+        object["frame"] = found.frame.value_or(result.sides[0].part.frame);
+    if (found.shift)
+        object["shift"] = QJsonArray{found.shift->x, found.shift->y};
     const QJsonObject measures = result.measures ? jsonOf(*result.measures) : QJsonObject();
     for (const QString& key : measures.keys())
         object[key] = measures[key];

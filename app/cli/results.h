@@ -1,9 +1,8 @@
 #pragma once
 
-#include "model/rank/candidates.h"
+#include "core/ranking/candidates.h"
 
 #include <QByteArray>
-#include <QStringList>
 
 namespace texelview::cli {
 

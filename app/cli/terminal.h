@@ -1,8 +1,6 @@
 #pragma once
 
-#include "model/batch/batch.h"
-
-#include <QJsonObject>
+#include "core/batch/batch.h"
 
 namespace texelview::cli {
 

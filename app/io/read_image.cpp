@@ -1,20 +1,16 @@
-#include "io/codecs/decoder.h"
+#include "io/codecs/input_color.h"
 #include "io/codecs/jpeg/jpeg_turning.h"
-#include "io/codecs/recognize.h"
-#include "io/color/conversion.h"
+#include "io/formats.h"
+#include "io/image_file.h"
 #include "io/metadata/exif.h"
 #include "io/support/owned.h"
 #include "io/support/parallel.h"
 #include "io/support/recast.h"
-#include "io/support/samples.h"
 
 #include <QtEndian>
 
 #include <sys/mman.h>
 
-#include <algorithm>
-#include <atomic>
-#include <cmath>
 #include <cstdio>
 #include <cstring>
 
@@ -23,12 +19,12 @@ namespace {
 
 /// So that an endless one does not fill the disk.
 void checkPipe(std::string_view start, std::int64_t count) {
-    readerFor(start);
+    formatOf(FileStart{start});
     if (count > texel::maxPixels * 17)
         throw texel::Error("the pipe holds more than the largest image would");
 }
 
-std::string describe(const Reader& reader, const Damaged& damage) {
+std::string describe(const FileFormat& reader, const Damaged& damage) {
     return std::string("the ") + reader.title + " file is damaged: " + damage.what();
 }
 
@@ -42,20 +38,21 @@ texel::Size uprightSize(const Header& header) {
 }
 
 void describePixels(FileInfo& info, const texel::Format& format) {
-    info.depth = format.depth;
-    info.hasAlpha = format.mayBeTransparent();
-    info.channels = format.channels;
-    info.isData = format.isData();
+    info.pixelFormat = format;
     info.holdsNumbers |= format.isData();
     if (info.channelNames.isEmpty())
         for (const int channel : format.ownChannels())
             info.channelNames << QString::fromStdString(format.nameOf(channel));
 }
 
-FileInfo infoOf(const Header& header, const InputColor& color, const Reader& reader) {
+FileInfo headerInfo(const Header& header, const InputColor& color, const FileFormat& reader,
+                    std::int64_t bytes) {
     const texel::Depth own = header.sampleDepth.value_or(header.depth);
-    FileInfo info{.size = uprightSize(header),
-                  .format = reader.format,
+    const texel::Size size = uprightSize(header);
+    FileInfo info{.size = size,
+                  .windows = {header.metadata.displayWindow,
+                              {header.origin.x, header.origin.y, size.width, size.height}},
+                  .format = reader.name,
                   .profile = color.profileName(),
                   .frameCount = header.frameCount,
                   .layers = header.layers,
@@ -65,11 +62,14 @@ FileInfo infoOf(const Header& header, const InputColor& color, const Reader& rea
                   .sampleType = header.metadata.isBoolean ? "bool" : nameOf(own),
                   .holdsNumbers = header.holdsNumbers,
                   .isConverted = color.isConverted(),
-                  .remarks = header.remarks};
+                  .remarks = header.remarks,
+                  .tile = header.orientation == 1 ? header.tile : texel::Size{},
+                  .framesPerRun = reader.framesPerRun,
+                  .fileBytes = bytes};
     if (header.model == ColorModel::Cmyk && !color.format().isData())
         info.channelNames = QStringList{"C", "M", "Y", "K", "A"}.first(4 + header.hasAlpha);
     if (!header.iccProfile.isEmpty() && !color.format().isData() && !color.usesProfile())
-        info.remarks << Remark::tr("Its colour profile is broken or for other channels, and was not used.");
+        info.remarks << Text::tr("Its colour profile is broken or for other channels, and was not used.");
     describePixels(info, color.format());
     return info;
 }
@@ -77,7 +77,7 @@ FileInfo infoOf(const Header& header, const InputColor& color, const Reader& rea
 texel::Image upright(const texel::Image& stored, const Header& header) {
     const auto area = shownArea(header);
     const int orientation = header.orientation;
-    if (orientation == 1 && area.size() == stored.size())
+    if (orientation == 1 && (header.crop.empty() || area.size() == stored.size()))
         return stored;
     const bool fromRight = orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8;
     const bool fromBottom = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
@@ -131,7 +131,7 @@ bool salvage(ImageDecoder& decoder, DecodeTarget& canvas) {
     }
 }
 
-void addMetadata(ImageFile& file, const Header& header, const InputColor& color) {
+void addMetadata(Description& file, const Header& header, const InputColor& color) {
     file.metadata = header.metadata;
     file.metadata.iccProfile = color.keptProfile();
     file.metadata.fields = exifFields(header.metadata.exif) + header.metadata.fields + header.metadata.texts;
@@ -143,9 +143,23 @@ void addMetadata(ImageFile& file, const Header& header, const InputColor& color)
     file.metadata.changes.hasOtherColorSpace = color.isConverted();
 }
 
+/// The whole tiles that hold a region.
+texel::Rect tilesAround(texel::Rect region, const FileInfo& info) {
+    if (info.tile.pixels() == 0)
+        throw texel::Error("it has no tiles, and can only be read whole");
+    const auto [width, height] = info.tile;
+    texel::checkedRegion(region, info.size);
+    const texel::Point corner{region.x / width * width, region.y / height * height};
+    return texel::intersection({corner.x, corner.y, (region.right() - corner.x + width - 1) / width * width,
+                                (region.bottom() - corner.y + height - 1) / height * height},
+                               texel::Rect::of(info.size));
+}
+
+} // namespace
+
 struct OpenFile {
     OpenFile(const Path& file, const std::stop_token& stop)
-        : source(file, checkPipe, stop), reader(readerFor(source)) {}
+        : source(file, checkPipe, stop), reader(formatOf(source)) {}
 
     /// Runs `work` with the decoder at the frame, and with the errors that both kinds of reading share.
     template <typename Work>
@@ -155,8 +169,9 @@ struct OpenFile {
         try {
             const std::tuple part{options.frame, options.layer, options.asData, options.salvage,
                                   options.shrink};
-            const bool isReady = current && std::exchange(undecoded, std::nullopt) == part;
-            if (!isReady && (!current || !current->seek(frameIndex(options, current->header().frameCount))))
+            const bool isReady = current && undecoded == part;
+            undecoded.reset();
+            if (!isReady && (!current || !current->select(options)))
                 current = reader.open(source, options);
             frameIndex(options, current->header().frameCount);
             layerIndex(options, current->header().layers);
@@ -174,23 +189,26 @@ struct OpenFile {
         }
     }
 
-    ImageFile decode(ImageDecoder& from, const ReadOptions& options) const {
+    ImageFile decode(ImageDecoder& from, const ReadOptions& options) {
         const Header& header = from.header();
         const InputColor color(header, options.asData);
-        ImageFile file{.info = infoOf(header, color, reader)};
+        ImageFile file{{headerInfo(header, color, reader, source.size())}};
         DecodeTarget target(options);
         target.advance(0);
-        target.image = texel::Image(
-            header.size,
-            {.depth = header.depth, .hasAlpha = header.hasAlpha, .channels = header.channels.value_or(4)});
+        target.area = options.region ? tilesAround(*options.region, file.info) : texel::Rect::of(header.size);
         try {
-            from.decode(target);
+            fill(target, from);
         } catch (const Damaged& damage) {
             if (!options.salvage || !salvage(from, target))
                 throw;
             file.damage = QString::fromStdString(describe(reader, damage)).simplified();
         }
         file.image = upright(color.convert(target), header).withOrigin(header.origin);
+        if (const auto& part = options.region)
+            file.image =
+                file.image.withOrigin({target.area.x, target.area.y})
+                    .part({part->x - target.area.x, part->y - target.area.y, part->width, part->height})
+                    .clone();
         file.info.remarks << target.remarks;
         describePixels(file.info, file.image.format());
         target.image = {};
@@ -201,26 +219,41 @@ struct OpenFile {
         return file;
     }
 
+    void fill(DecodeTarget& target, ImageDecoder& from) {
+        const Header& header = from.header();
+        const ReadOptions& options = target.options();
+        const Part picture{options.frame, {}, options.asData};
+        if (auto ready = ahead.extract(header.layer); ready && picture == aheadOf && !options.region) {
+            target.image = std::move(ready.mapped());
+            return;
+        }
+        ahead.clear();
+        target.image = texel::Image(
+            target.area.size(),
+            {.depth = header.depth, .hasAlpha = header.hasAlpha, .channels = header.channels.value_or(4)});
+        from.decode(target);
+        ahead = std::move(target.laterLayers);
+        aheadOf = picture;
+    }
+
     const InputFile source;
-    const Reader reader;
+    const FileFormat& reader;
     std::unique_ptr<ImageDecoder> decoder;
+    /// The layers that were decoded with the last, and their frame.
+    std::map<QString, texel::Image> ahead;
+    Part aheadOf;
     /// The part whose header the decoder has just read, so that its pixels need no second opening.
     std::optional<std::tuple<int, QString, bool, bool, int>> undecoded;
 };
 
-} // namespace
-
-struct ImageReader::State : OpenFile {
-    using OpenFile::OpenFile;
-};
-
 ImageReader::ImageReader(const Path& path, const std::stop_token& stop)
-    : path_(path), state_(namingFile(path, [&] { return std::make_shared<State>(path, stop); })) {}
+    : path_(path), state_(namingFile(path, [&] { return std::make_shared<OpenFile>(path, stop); })) {}
 
 FileInfo ImageReader::info(const ReadOptions& options) {
     return namingFile(path_, [&] {
         return state_->at(options, [&](const ImageDecoder& decoder) {
-            return infoOf(decoder.header(), InputColor(decoder.header(), options.asData), state_->reader);
+            return headerInfo(decoder.header(), InputColor(decoder.header(), options.asData), state_->reader,
+                              state_->source.size());
         });
     });
 }
@@ -235,14 +268,13 @@ std::optional<UndecodedJpeg> ImageReader::undecodedJpeg(const ReadOptions& optio
     const FileInfo described = info(options);
     const Header& header = state_->decoder->header();
     const std::map<int, int> turns{{1, 0}, {3, 180}, {6, 90}, {8, 270}};
-    if (described.format != "jpeg" || described.frameCount > 1 || described.isConverted || described.isData ||
-        !header.isYCbCr || !turns.contains(header.orientation))
+    if (described.format != "jpeg" || described.frameCount > 1 || described.isConverted ||
+        described.pixelFormat.isData() || !header.isYCbCr || !turns.contains(header.orientation))
         return {};
     const InputColor color(header, false);
-    UndecodedJpeg jpeg{
-        {imageWithoutPixels(described.size, color.format()), described}, {}, turns.at(header.orientation)};
+    UndecodedJpeg jpeg{{described}, {}, turns.at(header.orientation)};
     jpeg.bytes = namingFile(path_, [&] { return state_->source.bytes(0, state_->source.size()); });
-    addMetadata(jpeg.file, header, color);
+    addMetadata(jpeg.description, header, color);
     return jpeg.bytes.endsWith("\xff\xd9") ? std::optional(std::move(jpeg)) : std::nullopt;
 }
 
@@ -258,18 +290,12 @@ QStringList ImageReader::otherParts(const ReadOptions& options) {
     const FileInfo described = info(options);
     QStringList parts;
     if (described.frameCount > 1)
-        parts << Remark::tr("%1 of its %2 frames").arg(described.frameCount - 1).arg(described.frameCount);
+        parts << Text::tr("%1 of its %2 frames").arg(described.frameCount - 1).arg(described.frameCount);
     if (const QStringList& layers = described.layers; layers.size() > 1)
-        parts << (described.layersAreBands ? Remark::tr("its bands other than %1")
-                                           : Remark::tr("its layers other than %1"))
+        parts << (described.layersAreBands ? Text::tr("its bands other than %1")
+                                           : Text::tr("its layers other than %1"))
                      .arg(described.layer);
     return parts + namingFile(path_, [&] { return state_->decoder->unreadParts(); });
-}
-
-texel::Image imageWithoutPixels(texel::Size size, const texel::Format& format) {
-    static double nothing;
-    return texel::Image::wrap(&nothing, size, format, std::size_t(size.width) * format.pixelBytes(),
-                              texel::MemoryKind::Device);
 }
 
 FileInfo readInfo(const Path& path, const ReadOptions& options) {
@@ -289,21 +315,21 @@ ImageFile readImageFrom(const QByteArray& contents, const ReadOptions& options) 
     return open.at(options, [&](ImageDecoder& decoder) { return open.decode(decoder, options); });
 }
 
-ImageFile fileHolding(const texel::Image& pixels) {
-    ImageFile file{pixels,
-                   {.size = pixels.size(),
-                    .sampleDepth = pixels.format().depth,
-                    .sampleType = nameOf(pixels.format().depth)}};
-    describePixels(file.info, pixels.format());
-    return file;
+FileInfo infoOf(texel::Rect place, const texel::Format& format) {
+    FileInfo info{.size = place.size(),
+                  .windows = {.data = place},
+                  .sampleDepth = format.depth,
+                  .sampleType = nameOf(format.depth)};
+    describePixels(info, format);
+    return info;
 }
 
 QStringList whatIsLeftUnread(const FileInfo& info, int frame) {
     QStringList sentences;
     if (info.layers.size() > 1)
-        sentences << Remark::tr("Only the layer %1 was read.").arg(info.layer);
+        sentences << Text::tr("Only the layer %1 was read.").arg(info.layer);
     if (info.frameCount > 1)
-        sentences << Remark::tr("Only frame %1 of %2 was read.").arg(frame).arg(info.frameCount);
+        sentences << Text::tr("Only frame %1 of %2 was read.").arg(frame).arg(info.frameCount);
     return sentences + info.remarks;
 }
 

@@ -1,14 +1,11 @@
-#include "io/codecs/encoder.h"
 #include "io/color/output_color.h"
+#include "io/formats.h"
+#include "io/image_file.h"
 #include "io/metadata/exif.h"
 #include "io/metadata/geo_tags.h"
 #include "io/metadata/output_metadata.h"
 #include "io/support/recast.h"
 
-#include <texel/engine.h>
-
-#include <algorithm>
-#include <cmath>
 #include <tuple>
 
 namespace texelview::io {
@@ -16,100 +13,34 @@ namespace {
 
 using enum texel::Depth;
 
-/// What a format holds besides RGB.
-enum Holds : unsigned {
-    Alpha = 1,
-    Grey = 2,
-    /// Data as it is. Its encoder takes any number of channels.
-    DataBands = 4,
-    /// Any choice of a colour's channels.
-    AnyChannels = 8,
-    Profile = 16,
-    ExifAndXmp = 32,
-    Resolution = 64,
-    Comment = 128,
-    Texts = 256,
-    Iptc = 512,
-    GeoTags = 1024,
-    ExrHeader = 2048,
-    Lossy = 4096,
-    OnlyLossy = 8192,
-    ChromaChoice = 16384,
-    /// Its encoder calls finishRows(). That pays where the disk, and not the encoding, takes the time.
-    RowsInOrder = 32768,
-};
-
-template <typename... Depths>
-constexpr unsigned setOf(Depths... depths) {
-    return ((1U << unsigned(depths)) | ...);
-}
-
-constexpr unsigned everyDepth = ~0U;
-constexpr unsigned photo = Profile | ExifAndXmp;
-
-struct Writer {
-    const char* extensions;
-    const char* title;
-    Encode* write;
-    unsigned depths;
-    unsigned features;
-    /// Measured, at its most demanding setting.
-    int workingBytesPerPixel = 0;
-    int maxSide = texel::maxSide;
-    std::int64_t maxPixels = texel::maxPixels;
-
-    bool holds(Holds feature) const { return (features & feature) != 0; }
-    /// OpenEXR's integers are not colour.
-    bool holds(texel::Depth depth, bool isData) const {
-        return (depths & setOf(depth)) != 0 && (isData || depth != U32 || !holds(ExrHeader));
-    }
-};
-
-constexpr Writer writers[] = {
-    {"png", "PNG", writePng, setOf(U8, U16), photo | Alpha | Grey | Resolution | Comment | Texts | Iptc},
-    {"jpg jpeg", "JPEG", writeJpeg, setOf(U8),
-     photo | Grey | Resolution | Comment | Iptc | Lossy | OnlyLossy | ChromaChoice, 0, 65500},
-    {"tif tiff", "TIFF", writeTiff, everyDepth,
-     photo | Alpha | Grey | DataBands | Resolution | Iptc | GeoTags | RowsInOrder},
-    {"webp", "WebP", writeWebp, setOf(U8), photo | Alpha | Lossy, 24, 16383},
-    {"avif", "AVIF", writeAvif, setOf(U8, U16), photo | Alpha | Grey | Lossy | ChromaChoice, 36, 32768,
-     16384 * 16384},
-    {"jxl", "JPEG XL", writeJxl, setOf(U8, U16, F32), photo | Alpha | Grey | Lossy, losslessJxlBytesPerPixel},
-    {"bmp", "BMP", writeBmp, setOf(U8), Profile | Alpha | Resolution, 0, texel::maxSide, 1'000'000'000},
-    {"pfm", "PFM", writePfm, setOf(F32), Profile | Grey},
-    {"exr", "OpenEXR", writeExr, setOf(F16, F32, U32),
-     Profile | Alpha | Grey | DataBands | AnyChannels | ExrHeader},
-    {"npy", "NumPy", writeNpy, everyDepth, Alpha | Grey | DataBands | AnyChannels},
-};
-
-const Writer& writerFor(const Path& path) {
+const FileFormat& writerFor(const Path& path) {
     const QString extension = path.extension();
-    for (const auto& writer : writers)
-        if (QString(writer.extensions).split(' ').contains(extension))
-            return writer;
+    for (const FileFormat& format : fileFormats())
+        if (format.output.write && format.extensions.contains(extension))
+            return format;
     const QString problem =
         extension.isEmpty() ? "the name has no extension" : "cannot write ." + extension + " files";
     throw texel::Error((problem + "; use one of " + writableExtensions().join(", ")).toStdString());
 }
 
-const Writer& checkedWriter(const Path& path, texel::Size size, const WriteOptions& options) {
-    const Writer& writer = writerFor(path);
+const FileFormat& checkedWriter(const Path& path, texel::Size size, const WriteOptions& options) {
+    const FileFormat& writer = writerFor(path);
     texel::checkedSize(size.width, size.height);
     const auto tooLarge = [&](std::int64_t limit, const char* unit) {
         return texel::Error(std::string(writer.title) + " cannot hold an image of " + texel::toString(size) +
                             " (its limit is " + std::to_string(limit) + unit);
     };
-    if (std::max(size.width, size.height) > writer.maxSide)
-        throw tooLarge(writer.maxSide, " pixels a side)");
-    if (size.pixels() > writer.maxPixels)
-        throw tooLarge(writer.maxPixels, " pixels)");
+    if (std::max(size.width, size.height) > writer.output.maxSide)
+        throw tooLarge(writer.output.maxSide, " pixels a side)");
+    if (size.pixels() > writer.output.maxPixels)
+        throw tooLarge(writer.output.maxPixels, " pixels)");
     if (options.quality && (*options.quality < 1 || *options.quality > 100))
         throw texel::Error("the quality must be from 1 to 100");
     return writer;
 }
 
 /// Encoders take RGBA or one channel of floats, unless they hold bands; and no gaps between rows.
-texel::Image forEncoder(const Writer& writer, const texel::Image& image) {
+texel::Image forEncoder(const FileFormat& writer, const texel::Image& image) {
     if (image.format().floatsAreEncoded || image.memoryKind() != texel::MemoryKind::Host)
         throw texel::Error("only an image in host memory can be written, and floats only if they are linear");
     texel::Format format = image.format();
@@ -121,7 +52,7 @@ texel::Image forEncoder(const Writer& writer, const texel::Image& image) {
     return (image.stride() == image.rowBytes() ? image : image.clone()).withFormat(format);
 }
 
-std::vector<int> channelsToStore(const Writer& writer, const texel::Format& format, bool keeps,
+std::vector<int> channelsToStore(const FileFormat& writer, const texel::Format& format, bool keeps,
                                  const QColor& background) {
     if (format.isData() ? keeps || format.channels > 1 : keeps && writer.holds(AnyChannels))
         return format.ownChannels();
@@ -136,7 +67,7 @@ std::vector<int> channelsToStore(const Writer& writer, const texel::Format& form
 }
 
 /// Of the image as it was given.
-QStringList lossesIn(const Writer& writer, const texel::Image& image, const Metadata& metadata) {
+QStringList lossesIn(const FileFormat& writer, const texel::Image& image, const Metadata& metadata) {
     const texel::Format& format = image.format();
     const auto hasText = [&](bool isComment) {
         // Programs leave their name and the time in whatever they save.
@@ -154,41 +85,41 @@ QStringList lossesIn(const Writer& writer, const texel::Image& image, const Meta
     const bool exifHasResolution = writer.holds(ExifAndXmp) && exifDotsPerInch(metadata.exif);
     const texel::Rect window{image.origin().x, image.origin().y, image.width(), image.height()};
     const std::tuple<Holds, bool, QString> all[]{
-        {Alpha, format.mayBeTransparent(), Remark::tr("transparency (the background shows through)")},
-        {Profile, !metadata.iccProfile.isEmpty(), Remark::tr("the colour profile")},
-        {ExifAndXmp, !metadata.exif.isEmpty() || !metadata.xmp.isEmpty(), Remark::tr("Exif and XMP data")},
-        {Resolution, dots != 72 && dots != 96 && !exifHasResolution, Remark::tr("the resolution")},
-        {Comment, hasText(true), Remark::tr("the comment")},
-        {Texts, hasText(false), Remark::tr("text fields")},
-        {Iptc, !metadata.iptc.isEmpty(), Remark::tr("IPTC data")},
-        {GeoTags, hasGeoTag(PixelScale, GeoText), Remark::tr("georeferencing")},
-        {GeoTags, hasGeoTag(GdalMetadata, GdalNoData), Remark::tr("the no-data value and GDAL's metadata")},
+        {Alpha, format.mayBeTransparent(), Text::tr("transparency (the background shows through)")},
+        {Profile, !metadata.iccProfile.isEmpty(), Text::tr("the colour profile")},
+        {ExifAndXmp, !metadata.exif.isEmpty() || !metadata.xmp.isEmpty(), Text::tr("Exif and XMP data")},
+        {Resolution, dots != 72 && dots != 96 && !exifHasResolution, Text::tr("the resolution")},
+        {Comment, hasText(true), Text::tr("the comment")},
+        {Texts, hasText(false), Text::tr("text fields")},
+        {Iptc, !metadata.iptc.isEmpty(), Text::tr("IPTC data")},
+        {GeoTags, hasGeoTag(PixelScale, GeoText), Text::tr("georeferencing")},
+        {GeoTags, hasGeoTag(GdalMetadata, GdalNoData), Text::tr("the no-data value and GDAL's metadata")},
         {ExrHeader, metadata.displayWindow.value_or(window) != window,
-         Remark::tr("the data and display windows")},
-        {ExrHeader, metadata.pixelAspect != 1, Remark::tr("the pixel aspect")},
+         Text::tr("the data and display windows")},
+        {ExrHeader, metadata.pixelAspect != 1, Text::tr("the pixel aspect")},
         {ExrHeader,
          std::ranges::any_of(metadata.exrAttributes,
                              [](const ExrAttribute& each) { return each.name != "chromaticities"; }),
-         Remark::tr("OpenEXR attributes")}};
+         Text::tr("OpenEXR attributes")}};
     QStringList lost;
     for (const auto& [feature, isThere, name] : all)
         if (isThere && !writer.holds(feature))
             lost << name;
     if (metadata.hasHeaderFields)
-        lost << Remark::tr("the fields of its header");
+        lost << Text::tr("the fields of its header");
     QStringList remarks;
     if (!lost.isEmpty())
-        remarks << Remark::tr("Not carried to %1: %2.").arg(writer.title, lost.join("; "));
-    if (format.storedWhite != 0 && writer.write != writeNpy)
-        remarks << Remark::tr("Its values 0 to %1 became 0 to %2; read as data, they stay as they are.")
+        remarks << Text::tr("Not carried to %1: %2.").arg(writer.title, lost.join("; "));
+    if (format.storedWhite != 0 && writer.output.write != writeNpy)
+        remarks << Text::tr("Its values 0 to %1 became 0 to %2; read as data, they stay as they are.")
                        .arg(format.storedWhite)
                        .arg(texel::traitsOf(format.depth).white);
     if (format.isData() && format.channels == 4 && (!writer.holds(DataBands) || writer.holds(ExrHeader)))
-        remarks << Remark::tr("%1 takes the fourth channel for alpha.").arg(writer.title);
+        remarks << Text::tr("%1 takes the fourth channel for alpha.").arg(writer.title);
     return remarks;
 }
 
-WriteReport encodeInto(AtomicFile& file, const Writer& writer, const texel::Image& image,
+WriteReport encodeInto(AtomicFile& file, const FileFormat& writer, const texel::Image& image,
                        const Metadata& metadata, const WriteOptions& options) {
     if (!writer.holds(image.format().depth, image.format().isData()))
         throw texel::Error(std::string(writer.title) + " cannot hold pixels of this depth");
@@ -211,18 +142,18 @@ WriteReport encodeInto(AtomicFile& file, const Writer& writer, const texel::Imag
                                     writer.holds(Texts) ? decltype(embedded.texts)() : embedded.texts);
     // Lossy WebP always halves its colour, and nothing else without a choice does.
     const bool isLossy = writer.holds(OnlyLossy) || (writer.holds(Lossy) && !job.lossless());
-    const bool halves = isLossy && writer.write == writeWebp;
+    const bool halves = isLossy && writer.output.write == writeWebp;
     if (options.chroma && !(isLossy && writer.holds(ChromaChoice)) &&
         halves != (options.chroma == Chroma::Halved))
-        remarks << (halves ? Remark::tr("Lossy WebP always has chroma 420.")
-                           : Remark::tr("This %1 has no chroma 420.").arg(writer.title));
-    writer.write(job);
+        remarks << (halves ? Text::tr("Lossy WebP always has chroma 420.")
+                           : Text::tr("This %1 has no chroma 420.").arg(writer.title));
+    writer.output.write(job);
     job.checkStop();
     return output.report;
 }
 
 /// Lossy files grow with their quality, so the range is halved until one is left.
-EncodedImage largestThatFits(const Writer& writer, int highest, std::int64_t limit,
+EncodedImage largestThatFits(const FileFormat& writer, int highest, std::int64_t limit,
                              const std::function<EncodedImage(int quality)>& encode) {
     EncodedImage best;
     qsizetype least = 0;
@@ -242,16 +173,16 @@ EncodedImage largestThatFits(const Writer& writer, int highest, std::int64_t lim
     return best;
 }
 
-QString qualityRemark(const Writer& writer, const EncodedImage& fitted) {
+QString qualityRemark(const FileFormat& writer, const EncodedImage& fitted) {
     if (fitted.quality == 100 && !writer.holds(OnlyLossy))
-        return Remark::tr("It fits without loss, in %1 bytes.").arg(fitted.bytes.size());
-    return Remark::tr("It fits at quality %1, in %2 bytes.").arg(*fitted.quality).arg(fitted.bytes.size());
+        return Text::tr("It fits without loss, in %1 bytes.").arg(fitted.bytes.size());
+    return Text::tr("It fits at quality %1, in %2 bytes.").arg(*fitted.quality).arg(fitted.bytes.size());
 }
 
 } // namespace
 
 texel::Depth storableDepth(const Path& path, texel::Depth wanted, bool isData) {
-    const Writer writer = namingFile(path, [&] { return writerFor(path); });
+    const FileFormat& writer = *namingFile(path, [&] { return &writerFor(path); });
     const texel::SampleTraits& traits = texel::traitsOf(wanted);
     const auto nearest = traits.isFloat || traits.bytes > 2 ? std::array{wanted, F32, U16, U8}
                          : traits.bytes == 2                ? std::array{wanted, U16, F32, U8}
@@ -264,8 +195,8 @@ bool holdsAlpha(const Path& path) {
 }
 
 std::size_t encoderBytes(const Path& path, texel::Size size) {
-    return namingFile(path,
-                      [&] { return std::size_t(size.pixels()) * writerFor(path).workingBytesPerPixel; });
+    return namingFile(
+        path, [&] { return std::size_t(size.pixels()) * writerFor(path).output.workingBytesPerPixel; });
 }
 
 void checkWritable(const Path& path, texel::Size size, const WriteOptions& options) {
@@ -275,7 +206,7 @@ void checkWritable(const Path& path, texel::Size size, const WriteOptions& optio
 
 EncodedImage encodeImage(const QString& extension, const texel::Image& image, const Metadata& metadata,
                          const WriteOptions& options) {
-    const Writer& writer = checkedWriter("image." + extension, image.size(), options);
+    const FileFormat& writer = checkedWriter("image." + extension, image.size(), options);
     const auto encode = [&](std::optional<int> quality) {
         WriteOptions chosen = options;
         chosen.quality = writer.holds(Lossy) ? quality : std::nullopt;
@@ -291,7 +222,7 @@ EncodedImage encodeImage(const QString& extension, const texel::Image& image, co
 WriteReport writeImage(const Path& path, const texel::Image& image, const Metadata& metadata,
                        const WriteOptions& options) {
     return namingFile(path, [&] {
-        const Writer& writer = checkedWriter(path, image.size(), options);
+        const FileFormat& writer = checkedWriter(path, image.size(), options);
         AtomicFile file(path, options.overwrite);
         WriteReport report;
         if (options.maxBytes) {
@@ -306,30 +237,6 @@ WriteReport writeImage(const Path& path, const texel::Image& image, const Metada
         file.commit();
         return report;
     });
-}
-
-const std::vector<OutputFormat>& outputFormats() {
-    static const auto formats = [] {
-        std::vector<OutputFormat> all;
-        for (const Writer& writer : writers)
-            all.push_back({QString(writer.extensions).split(' '), writer.title, writer.holds(Lossy),
-                           !writer.holds(OnlyLossy), writer.holds(ChromaChoice)});
-        return all;
-    }();
-    return formats;
-}
-
-const OutputFormat* outputFormatFor(const QString& extension) {
-    const auto found = std::ranges::find_if(
-        outputFormats(), [&](const OutputFormat& format) { return format.extensions.contains(extension); });
-    return found == outputFormats().end() ? nullptr : &*found;
-}
-
-QStringList writableExtensions() {
-    QStringList extensions;
-    for (const auto& writer : writers)
-        extensions += QString(writer.extensions).split(' ');
-    return extensions;
 }
 
 } // namespace texelview::io

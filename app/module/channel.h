@@ -11,14 +11,19 @@ extern const std::string inputPath;
 void say(const std::string& key, const std::string& value = {});
 void say(const std::string& key, double value);
 
-/// These end the process.
+/// Ends the process.
 [[noreturn]] void fail(const std::string& key, const std::string& why);
-/// Ends the description. If the pixels are wanted, sends what `read` puts in that many bytes.
-[[noreturn]] void offerPixels(std::size_t bytes, const std::function<void(void*)>& read);
-/// For a frame that the file does not have.
-[[noreturn]] void offerNothing();
 
-[[noreturn]] void readWithOpenImageIo(const std::string& plugin, int frame);
-[[noreturn]] void readDicom(int frame);
+/// What reads a frame, and the bytes that it needs.
+struct Pixels {
+    std::size_t bytes;
+    std::function<void(void*)> read;
+};
+
+/// Answers all requests, for a file of so many frames. `describe` says what one of them is.
+[[noreturn]] void serve(int frames, const std::function<Pixels(int frame)>& describe);
+
+[[noreturn]] void serveWithOpenImageIo(const std::string& plugin);
+[[noreturn]] void serveDicom();
 
 } // namespace texelview::module

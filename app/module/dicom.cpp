@@ -48,27 +48,8 @@ void copyGrey(const DiPixel& from, std::size_t count, int bytes, void* pixels) {
     }
 }
 
-} // namespace
-
-void readDicom(int frame) {
-    DJDecoderRegistration::registerCodecs();
-    DJLSDecoderRegistration::registerCodecs();
-    DcmRLEDecoderRegistration::registerCodecs();
-    DcmFileFormat file;
-    if (const OFCondition loaded = file.loadFile(inputPath.c_str()); loaded.bad())
-        fail("damage", loaded == EC_StreamNotifyClient || loaded == EC_InvalidStream ? "it is cut short"
-                                                                                     : loaded.text());
+Pixels describeFrame(DcmFileFormat& file, int frame) {
     DcmDataset& data = *file.getDataset();
-    if (!data.tagExists(DCM_PixelData))
-        fail("unsupported", "DICOM without integer pixels");
-    const DcmXfer syntax(data.getOriginalXfer());
-    if (syntax.isEncapsulated() && !DcmCodecList::canChangeCoding(syntax.getXfer(), EXS_LittleEndianExplicit))
-        fail("unsupported", std::string("DICOM in ") + syntax.getXferName());
-
-    const int frames = std::max(int(std::strtol(textIn(data, DCM_NumberOfFrames).c_str(), nullptr, 10)), 1);
-    say("frames", frames);
-    if (frame < 0 || frame >= frames)
-        offerNothing();
     const std::string model = textIn(data, DCM_PhotometricInterpretation);
     const bool isGrey = model.starts_with("MONOCHROME");
     const int allocated = numberIn(data, DCM_BitsAllocated);
@@ -95,9 +76,9 @@ void readDicom(int frame) {
           DCM_BitsStored, DCM_RescaleSlope, DCM_RescaleIntercept, DCM_WindowCenter, DCM_WindowWidth})
         say("field", std::string(DcmTag(tag).getTagName()) + '\t' + textIn(data, tag));
 
-    offerPixels(count * (isGrey ? 1 : 3) * bits / 8, [&](void* pixels) {
-        DicomImage image(&file, syntax.getXfer(),
-                         CIF_IgnoreModalityTransformation | CIF_UsePartialAccessToPixelData, frame, 1);
+    const auto read = [=, &file, syntax = data.getOriginalXfer()](void* pixels) {
+        DicomImage image(&file, syntax, CIF_IgnoreModalityTransformation | CIF_UsePartialAccessToPixelData,
+                         frame, 1);
         if (image.getStatus() == EIS_MemoryFailure)
             throw std::bad_alloc();
         if (image.getStatus() != EIS_Normal)
@@ -108,7 +89,29 @@ void readDicom(int frame) {
             copyGrey(*image.getInterData(), count, bits / 8, pixels);
         else if (image.getOutputData(pixels, count * 3 * bits / 8, bits) == 0)
             fail("damage", "its colours cannot be decoded");
-    });
+    };
+    return {count * (isGrey ? 1 : 3) * bits / 8, read};
+}
+
+} // namespace
+
+void serveDicom() {
+    DJDecoderRegistration::registerCodecs();
+    DJLSDecoderRegistration::registerCodecs();
+    DcmRLEDecoderRegistration::registerCodecs();
+    DcmFileFormat file;
+    if (const OFCondition loaded = file.loadFile(inputPath.c_str()); loaded.bad())
+        fail("damage", loaded == EC_StreamNotifyClient || loaded == EC_InvalidStream ? "it is cut short"
+                                                                                     : loaded.text());
+    DcmDataset& data = *file.getDataset();
+    if (!data.tagExists(DCM_PixelData))
+        fail("unsupported", "DICOM without integer pixels");
+    const DcmXfer syntax(data.getOriginalXfer());
+    if (syntax.isEncapsulated() && !DcmCodecList::canChangeCoding(syntax.getXfer(), EXS_LittleEndianExplicit))
+        fail("unsupported", std::string("DICOM in ") + syntax.getXferName());
+
+    const int frames = std::max(int(std::strtol(textIn(data, DCM_NumberOfFrames).c_str(), nullptr, 10)), 1);
+    serve(frames, [&](int frame) { return describeFrame(file, frame); });
 }
 
 } // namespace texelview::module

@@ -1,6 +1,7 @@
 #include "module/channel.h"
 #include "module/protocol.h"
 
+#include <ctime>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -30,7 +31,7 @@ void limit(int resource, rlim_t most) {
 
 /// A damaged file may send a decoder round in circles. No sound one comes near this.
 void limitTimeFor(std::size_t bytes) {
-    limit(RLIMIT_CPU, 20 + bytes / 200'000);
+    limit(RLIMIT_CPU, clock() / CLOCKS_PER_SEC + 20 + bytes / 200'000);
 }
 
 } // namespace
@@ -54,21 +55,24 @@ void fail(const std::string& key, const std::string& why) {
     _exit(0);
 }
 
-void offerNothing() {
-    fail("described", {});
-}
-
-void offerPixels(std::size_t bytes, const std::function<void(void*)>& read) {
-    say("described");
-    if (char request = 0; ::read(socketDescriptor, &request, 1) == 1) {
-        limitTimeFor(bytes);
+void serve(int frames, const std::function<Pixels(int frame)>& describe) {
+    Pixels described{};
+    for (std::int32_t request = 0; read(socketDescriptor, &request, sizeof request) == sizeof request;) {
+        if (request != pixelsRequest) {
+            say("frames", frames);
+            if (request < frames)
+                described = describe(request);
+            say("described");
+            continue;
+        }
+        limitTimeFor(described.bytes);
         // Untouched pages cost nothing, should the file hold less than it claims.
-        const std::unique_ptr<void, void (*)(void*)> pixels(std::calloc(bytes, 1), std::free);
+        const std::unique_ptr<void, void (*)(void*)> pixels(std::calloc(described.bytes, 1), std::free);
         if (!pixels)
             throw std::bad_alloc();
-        read(pixels.get());
+        described.read(pixels.get());
         say("pixels");
-        sendBytes(pixels.get(), bytes);
+        sendBytes(pixels.get(), described.bytes);
     }
     _exit(0);
 }
@@ -78,19 +82,19 @@ void offerPixels(std::size_t bytes, const std::function<void(void*)>& read) {
 int main(int argc, char** argv) {
     using namespace texelview::module;
     struct stat file {};
-    if (argc != 4 || fstat(fileDescriptor, &file) != 0)
+    if (argc != 3 || fstat(fileDescriptor, &file) != 0)
         return 2;
     try {
         const std::span words(argv, argc);
         limit(RLIMIT_CORE, 0);
         // AddressSanitizer's shadow memory would count.
 #ifndef __SANITIZE_ADDRESS__
-        limit(RLIMIT_DATA, std::stoull(words[3]));
+        limit(RLIMIT_DATA, std::stoull(words[2]));
 #endif
         limitTimeFor(100 * file.st_size);
         if (words[1] == std::string("dicom"))
-            readDicom(std::stoi(words[2]));
-        readWithOpenImageIo(words[1], std::stoi(words[2]));
+            serveDicom();
+        serveWithOpenImageIo(words[1]);
     } catch (const std::bad_alloc&) {
         fail("memory", {});
     } catch (const std::exception& error) {

@@ -52,32 +52,13 @@ void describeFields(const std::string& plugin, const OIIO::ImageSpec& spec) {
         say("dots", spec.get_float_attribute("XResolution"));
 }
 
-} // namespace
-
-void readWithOpenImageIo(const std::string& plugin, int frame) {
-    OIIO::attribute("threads", 1);
-    OIIO::ImageSpec wishes;
-    wishes["oiio:UnassociatedAlpha"] = 1;
-    const auto input = OIIO::ImageInput::create(plugin);
-    if (!input || input->format_name() != plugin)
-        fail("unsupported", "with this build of OpenImageIO, the format " + plugin);
-    OIIO::ImageSpec spec;
-    check(input->open(inputPath, spec, wishes), *input);
-
-    // The slices of a volume are frames too.
-    const int slices = std::max(spec.depth, 1);
-    int images = 1;
-    while (slices == 1 && images < 10000 && input->seek_subimage(images, 0))
-        ++images;
-    say("frames", images * slices);
-    if (frame < 0 || frame >= images * slices)
-        offerNothing();
+Pixels describeFrame(const std::string& plugin, OIIO::ImageInput& input, int frame, int slices) {
     const int image = frame / slices;
-    if (input->seek_subimage(image, 1))
+    if (input.seek_subimage(image, 1))
         say("unread", "levels");
-    input->geterror();
-    check(input->seek_subimage(image, 0), *input);
-    spec = input->spec();
+    input.geterror();
+    check(input.seek_subimage(image, 0), input);
+    const OIIO::ImageSpec spec = input.spec();
 
     const TypeDesc type = spec.format == TypeDesc::HALF ? TypeDesc::FLOAT : spec.format;
     const bool isSigned = type.is_signed();
@@ -99,14 +80,35 @@ void readWithOpenImageIo(const std::string& plugin, int frame) {
     describeColor(plugin, spec);
     describeFields(plugin, spec);
 
-    offerPixels(std::size_t(spec.width) * spec.height * spec.nchannels * type.size(), [&](void* pixels) {
-        check(slices == 1 ? input->read_image(image, 0, 0, spec.nchannels, type, pixels)
-                          : input->read_scanlines(0, 0, spec.y, spec.y + spec.height, spec.z + frame, 0,
-                                                  spec.nchannels, type, pixels),
-              *input);
+    const auto read = [=, &input](void* pixels) {
+        check(slices == 1 ? input.read_image(image, 0, 0, spec.nchannels, type, pixels)
+                          : input.read_scanlines(0, 0, spec.y, spec.y + spec.height, spec.z + frame, 0,
+                                                 spec.nchannels, type, pixels),
+              input);
         // Some readers report what they could not read, and carry on.
-        check(!input->has_error(), *input);
-    });
+        check(!input.has_error(), input);
+    };
+    return {std::size_t(spec.width) * spec.height * spec.nchannels * type.size(), read};
+}
+
+} // namespace
+
+void serveWithOpenImageIo(const std::string& plugin) {
+    OIIO::attribute("threads", 1);
+    OIIO::ImageSpec wishes;
+    wishes["oiio:UnassociatedAlpha"] = 1;
+    const auto input = OIIO::ImageInput::create(plugin);
+    if (!input || input->format_name() != plugin)
+        fail("unsupported", "with this build of OpenImageIO, the format " + plugin);
+    OIIO::ImageSpec spec;
+    check(input->open(inputPath, spec, wishes), *input);
+
+    // The slices of a volume are frames too.
+    const int slices = std::max(spec.depth, 1);
+    int images = 1;
+    while (slices == 1 && images < 10000 && input->seek_subimage(images, 0))
+        ++images;
+    serve(images * slices, [&](int frame) { return describeFrame(plugin, *input, frame, slices); });
 }
 
 } // namespace texelview::module

@@ -1,12 +1,9 @@
-#include "texel/image.h"
 
 #include "base/last_copy.h"
 #include "base/pixel_memory.h"
 #include "math/stored_numbers.h"
 #include "texel/error.h"
 #include "texel/parallel.h"
-
-#include <cstring>
 
 namespace texel {
 namespace {

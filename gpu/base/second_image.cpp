@@ -11,10 +11,19 @@ Kept<Image> keptOnHost(const Image& pixels) {
 
 } // namespace
 
-ReloadableImage::ReloadableImage(const Image& pixels, std::function<Image()> reload)
-    : size_(pixels.size()), format_(pixels.format()), reload_(std::move(reload)), kept_(keptOnHost(pixels)) {}
+SecondImage::SecondImage(const Image& pixels, std::function<Image()> reload)
+    : size_(pixels.size()), format_(pixels.format()), reload_(std::move(reload)) {
+    if (!pixels || pixels.memoryKind() != MemoryKind::Host)
+        throw Error("the second image must have pixels in host memory");
+    if (reload_)
+        kept_ = keptOnHost(pixels);
+    else
+        held_ = pixels;
+}
 
-Image ReloadableImage::pixels() const {
+Image SecondImage::pixels() const {
+    if (held_)
+        return held_;
     const std::scoped_lock lock(mutex_);
     if (const auto kept = kept_.get())
         return *kept;

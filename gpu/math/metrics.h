@@ -1,6 +1,5 @@
 #pragma once
 
-#include "math/rgba.h"
 #include "math/stored_numbers.h"
 
 // What metrics share. V is a float or a vector of them, and Maths supplies its pow() and sqrt().

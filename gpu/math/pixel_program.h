@@ -1,6 +1,5 @@
 #pragma once
 
-#include "math/rgba.h"
 #include "math/tone_map.h"
 
 #include <cmath>

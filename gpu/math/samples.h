@@ -4,7 +4,6 @@
 #include "texel/image.h"
 
 #include <cmath>
-#include <cstdint>
 #include <cstring>
 
 // Any type of sample and any number of channels, for the images that have no kernels of their own.

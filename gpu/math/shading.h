@@ -3,8 +3,6 @@
 #include "math/metrics.h"
 #include "math/tone_map.h"
 
-#include <cmath>
-
 namespace texel::math {
 
 /// Turns a pane's working pixels into opaque linear light for the display.

@@ -1,5 +1,4 @@
 // What the facade says of metrics, which it learns from their definitions.
-#include "texel/metrics.h"
 
 #include "metrics/definition.h"
 #include "texel/error.h"
@@ -67,25 +66,6 @@ Surface Measurer::map(MapKind kind) {
             return Access::surface(surveyor_->engine(), metricDefinitions()[i]->map(*surveyor_, int(index)),
                                    mapFormat);
     throw Error("there is no kind of map " + std::to_string(int(kind)));
-}
-
-PixelErrors measureErrors(const Engine& engine, const Surface& a, const Surface& b,
-                          const MeasureOptions& options) {
-    return Measurer(engine, a, b, options).errors();
-}
-
-std::optional<double> measureSsim(const Engine& engine, const Surface& a, const Surface& b,
-                                  const MeasureOptions& options) {
-    return Measurer(engine, a, b, options).value("ssim");
-}
-
-double measureFlip(const Engine& engine, const Surface& a, const Surface& b, const MeasureOptions& options) {
-    return Measurer(engine, a, b, options).value("flip").value();
-}
-
-Surface errorMap(const Engine& engine, const Surface& a, const Surface& b, MapKind kind, double gain,
-                 const MeasureOptions& options) {
-    return colored(engine, Measurer(engine, a, b, options).map(kind), kind, gain);
 }
 
 } // namespace texel

@@ -4,7 +4,6 @@
 #include "texel/error.h"
 
 #include <bit>
-#include <cmath>
 
 namespace texel::detail {
 namespace {

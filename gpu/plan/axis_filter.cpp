@@ -1,7 +1,6 @@
 #include "plan/axis_filter.h"
 
 #include "math/edge.h"
-#include "math/interpolation.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "math/interpolation.h"
-#include "texel/sampling.h"
 
 #include <vector>
 

@@ -2,12 +2,8 @@
 
 #include "math/shading.h"
 #include "plan/survey.h"
-#include "texel/engine.h"
 
 #include <texel/statistics.h>
-
-#include <map>
-#include <mutex>
 
 namespace texel::detail {
 

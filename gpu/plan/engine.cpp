@@ -1,4 +1,3 @@
-#include "texel/engine.h"
 
 #include "base/last_copy.h"
 #include "plan/backend.h"

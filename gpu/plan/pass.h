@@ -1,11 +1,8 @@
 #pragma once
 
-#include "math/interpolation.h"
 #include "math/map_colors.h"
 #include "plan/axis_filter.h"
 #include "texel/step.h"
-
-#include <variant>
 
 // What a step with code of its own is given to run a pass.
 namespace texel::host {
@@ -149,7 +146,7 @@ constexpr int mostFusedSteps = 8;
 /// A second input of a pass, of the output's size.
 struct Operand {
     /// Empty for the input of the step that the pass belongs to.
-    SecondImage image;
+    SecondImagePtr image;
     Encoding encoding;
     /// To the working primaries; and then through the curve, if the working light is encoded.
     Matrix3 matrix = identityMatrix;

@@ -5,7 +5,6 @@
 
 #include "plan/backend.h"
 #include "texel/error.h"
-#include <cstring>
 
 namespace texel::detail {
 

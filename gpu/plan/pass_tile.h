@@ -1,7 +1,6 @@
 #pragma once
 
 #include "plan/pass.h"
-#include <stop_token>
 
 namespace texel::detail {
 

@@ -25,7 +25,9 @@ std::size_t peakBytes(const PassPlan& plan) {
         const std::size_t result = pixels * pass.out.storage().pixelBytes();
         std::size_t operands = 0;
         for (const Operand& operand : pass.operands)
-            operands += operand.image.held ? 0 : pixels * operand.encoding.storage().pixelBytes();
+            operands += operand.image && !operand.image->canGiveWay()
+                            ? 0
+                            : pixels * operand.encoding.storage().pixelBytes();
         peak = std::max(peak, std::exchange(source, result) + result + operands);
     }
     return peak;
@@ -46,7 +48,7 @@ struct Pipeline::State {
         double milliseconds = 0;
     };
     struct Upload {
-        SecondImage image;
+        SecondImagePtr image;
         Kept<Plane> plane;
     };
 
@@ -82,13 +84,13 @@ struct Pipeline::State {
         });
     }
 
-    PlanePtr planeOf(const SecondImage& image, Queue& queue) {
+    PlanePtr planeOf(const SecondImagePtr& image, Queue& queue) {
         auto upload = std::ranges::find(uploads, image, &Upload::image);
         if (upload == uploads.end())
             upload = uploads.insert(upload, {image});
         PlanePtr plane = upload->plane.get();
         if (!plane) {
-            plane = queue.upload(image.pixels());
+            plane = queue.upload(image->pixels());
             upload->plane = {engine.budget(), plane, plane->bytes()};
         }
         return plane;

@@ -1,7 +1,7 @@
 #include "plan/pixel_program.h"
 
 #include "plan/backend.h"
-#include "steps/definition.h"
+#include "plan/step_definition.h"
 
 namespace texel::detail {
 

@@ -1,6 +1,6 @@
 #include "plan/plan.h"
 
-#include "steps/definition.h"
+#include "plan/step_definition.h"
 #include "texel/error.h"
 
 #include <algorithm>
@@ -14,7 +14,7 @@ bool hasRoomFor(const Pass& pass, const Step& step) {
     constexpr std::int64_t mostOperandPixels = 1 << 24;
     const auto* pointwise = std::get_if<Pointwise>(&pass.operation);
     return pointwise && pointwise->steps.size() < mostFusedSteps &&
-           (!step.reloadableImage || pass.operands.empty() ||
+           (!step.image || !step.image->canGiveWay() || pass.operands.empty() ||
             pass.size.pixels() * (std::ssize(pass.operands) + 1) <= mostOperandPixels);
 }
 
@@ -116,7 +116,7 @@ void Planner::add(const Operation& operation, Size size, Edge edge) {
 }
 
 void Planner::addNeighbourhood(Neighbourhood filter, bool onlySelects) {
-    const SecondImage second = filter.step.secondImage();
+    const SecondImagePtr second = filter.step.image;
     allowColorOf(second);
     if (filter.reach > 0)
         allowForEdge(filter.step.edge);
@@ -167,8 +167,8 @@ void Planner::allowColor() {
         format.channelNames = {};
 }
 
-void Planner::allowColorOf(const SecondImage& second) {
-    if (second && second.format().channels > 2 && !second.format().isGrey)
+void Planner::allowColorOf(const SecondImagePtr& second) {
+    if (second && second->format().channels > 2 && !second->format().isGrey)
         allowColor();
 }
 
@@ -220,9 +220,9 @@ void Planner::addChangeOfSpace(const Step& step, const ColorSpace& space) {
 }
 
 void Planner::addPerPixel(const Step& step) {
-    const SecondImage second = step.secondImage();
+    const SecondImagePtr second = step.image;
     allowColorOf(second);
-    if (second && second.format().isData() && second.format().channels == 4 && !source_.isData())
+    if (second && second->format().isData() && second->format().channels == 4 && !source_.isData())
         throw Error(std::string(describe(step.kind).name) +
                     ": the second image is data, whose fourth channel is not alpha; take both as data");
     const ColorSpace& space = plan_.format.space;
@@ -242,8 +242,8 @@ void Planner::addPerPixel(const Step& step) {
         pass.operands.push_back(operandFor(second));
 }
 
-Operand Planner::operandFor(const SecondImage& image) const {
-    Format format = image.format();
+Operand Planner::operandFor(const SecondImagePtr& image) const {
+    Format format = image->format();
     if (source_.isData() || format.isData()) {
         format.meaning = SampleMeaning::Data;
         return {image, encodingOf(format)};

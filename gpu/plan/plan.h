@@ -75,8 +75,8 @@ private:
     void plan(const Step& step, int index, std::span<const Step> later);
     void append(const Operation& operation, Size size);
     Pointwise emptyPointwise() const;
-    Operand operandFor(const SecondImage& image) const;
-    void allowColorOf(const SecondImage& second);
+    Operand operandFor(const SecondImagePtr& image) const;
+    void allowColorOf(const SecondImagePtr& second);
     /// Those whose encodings are still to be chosen.
     std::span<Pass> openPasses() { return std::span(plan_.passes).subspan(settled_); }
     void allowForEdge(Edge edge);

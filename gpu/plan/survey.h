@@ -62,6 +62,13 @@ public:
     virtual Totals onCuda(cuda::SurveyJob& job) const = 0;
 };
 
+/// One that takes each pixel by itself.
+class PixelSurvey : public Survey {
+public:
+    int reach() const final { return 0; }
+    int grain() const final { return 1; }
+};
+
 struct Findings {
     Totals totals;
     std::shared_ptr<const Plane> map;

@@ -1,7 +1,6 @@
-// Where a step keeps each type of parameter, and what each type allows.
-#include "steps/definition.h"
+// A step's parameters, and what each type allows.
+#include "plan/step_definition.h"
 #include "texel/error.h"
-#include "texel/step.h"
 
 #include <algorithm>
 #include <cmath>
@@ -12,20 +11,27 @@ namespace {
 
 using enum ParameterType;
 
-const ParameterInfo& parameterOf(const Step& step, std::string_view name) {
-    const auto& all = describe(step.kind).allParameters;
-    const auto found = std::ranges::find(all, name, &ParameterInfo::name);
-    if (found == all.end())
+template <typename AnyStep>
+auto& valueNamed(AnyStep& step, std::string_view name) {
+    const auto found = step.parameters.find(name);
+    if (found == step.parameters.end())
         throw Error(std::string(describe(step.kind).name) + " has no parameter \"" + std::string(name) + '"');
-    return *found;
+    return found->second;
 }
 
-std::size_t placeInValues(const Step& step, std::string_view name) {
-    const auto& numbers = describe(step.kind).parameters;
-    if (step.values.size() != numbers.size())
-        throw Error("takes " + std::to_string(numbers.size()) + " values, not " +
-                    std::to_string(step.values.size()));
-    return std::ranges::find(numbers, name, &ParameterInfo::name) - numbers.begin();
+ParameterValue initialValue(const ParameterInfo& parameter) {
+    if (parameter.isNumeric())
+        return parameter.initial;
+    if (parameter.isFile() || parameter.type == Text)
+        return std::string(parameter.initialText);
+    return parameter.type == Points ? NumberRows{{0, 0}, {1, 1}} : NumberRows();
+}
+
+/// Weights have no such parameter, and remember the file that they were read from even so.
+std::string fileKeyOf(const Step& step) {
+    const auto& parameters = describe(step.kind).parameters;
+    const auto found = std::ranges::find_if(parameters, &ParameterInfo::isFile);
+    return std::string(found == parameters.end() ? "file" : found->name);
 }
 
 template <typename Type>
@@ -96,26 +102,8 @@ void checkTable(const ColorTable& table) {
 
 } // namespace
 
-ParameterValue Step::get(std::string_view name) const {
-    const ParameterInfo& parameter = parameterOf(*this, name);
-    NumberRows points;
-    switch (parameter.type) {
-    case Number:
-    case Choice: return values[placeInValues(*this, name)];
-    case ImageFile:
-    case TableFile:
-    case ProfileFile: return file;
-    case Text:
-    case Matrix:
-    case ChannelPoints:
-        if (const auto found = others.find(name); found != others.end())
-            return found->second;
-        return parameter.type == Text ? ParameterValue(std::string()) : NumberRows();
-    case Points:
-        for (std::size_t i = 0; i + 1 < values.size(); i += 2)
-            points.push_back({values[i], values[i + 1]});
-    }
-    return points;
+const ParameterValue& Step::get(std::string_view name) const {
+    return valueNamed(*this, name);
 }
 
 double Step::number(std::string_view name) const {
@@ -123,60 +111,95 @@ double Step::number(std::string_view name) const {
 }
 
 void Step::set(std::string_view name, const ParameterValue& value) {
-    switch (parameterOf(*this, name).type) {
-    case Number:
-    case Choice: values[placeInValues(*this, name)] = as<double>(value, name); break;
-    case ImageFile:
-    case TableFile:
-    case ProfileFile: file = as<std::string>(value, name); break;
-    case Text: others[std::string(name)] = as<std::string>(value, name); break;
-    case Matrix: others[std::string(name)] = as<NumberRows>(value, name); break;
-    case ChannelPoints:
-        if (const auto& points = as<NumberRows>(value, name); points.empty())
-            others.erase(std::string(name));
-        else
-            others[std::string(name)] = points;
-        break;
-    case Points: values = flattened(as<NumberRows>(value, name));
+    ParameterValue& own = valueNamed(*this, name);
+    if (own.index() != value.index())
+        throw Error(std::string(name) + " is of another type");
+    own = value;
+}
+
+std::vector<double> Step::numbers() const {
+    std::vector<double> values;
+    for (const ParameterInfo& parameter : describe(kind).parameters) {
+        if (parameter.type == Points)
+            return flattened(as<NumberRows>(get(parameter.name), parameter.name));
+        if (parameter.isNumeric())
+            values.push_back(number(parameter.name));
+    }
+    return values;
+}
+
+void Step::setNumbers(const std::vector<double>& values) {
+    const StepInfo& info = describe(kind);
+    if (info.has(Points) && !values.empty()) {
+        NumberRows points((values.size() + 1) / 2);
+        for (std::size_t i = 0; i < values.size(); ++i)
+            points[i / 2].push_back(values[i]);
+        return set(info.parameters[0].name, points);
+    }
+    if (std::ssize(values) > info.numberCount())
+        throw Error(std::string(info.name) + ": takes " + std::to_string(info.numberCount()) +
+                    " values, not " + std::to_string(values.size()));
+    double last = 0;
+    for (std::size_t i = 0; const ParameterInfo& parameter : info.parameters) {
+        if (!parameter.isNumeric())
+            continue;
+        last = i < values.size() ? values[i++] : parameter.followsPrevious ? last : parameter.initial;
+        set(parameter.name, last);
     }
 }
 
-Step makeStep(StepKind kind, std::vector<double> values) {
+std::string Step::file() const {
+    const auto found = parameters.find(fileKeyOf(*this));
+    return found == parameters.end() ? std::string() : as<std::string>(found->second, found->first);
+}
+
+void Step::setFile(const std::string& name) {
+    parameters[fileKeyOf(*this)] = name;
+    image = nullptr;
+    table = nullptr;
+    space.reset();
+}
+
+Step makeStep(std::string_view name, const Parameters& parameters) {
+    const StepInfo& info = describe(stepKindNamed(name));
+    Step step = makeStep(info.kind);
+    for (const auto& [key, value] : parameters)
+        step.set(key, value);
+    for (const ParameterInfo& parameter : info.parameters)
+        if (parameter.followsPrevious && !parameters.contains(parameter.name))
+            step.set(parameter.name, step.get(std::prev(&parameter)->name));
+    return step;
+}
+
+Step makeStep(StepKind kind, const std::vector<double>& numbers) {
     const StepInfo& info = describe(kind);
-    if (values.empty() && std::ranges::count(info.allParameters, Points, &ParameterInfo::type) > 0)
-        values = {0, 0, 1, 1};
-    for (std::size_t i = values.size(); i < info.parameters.size(); ++i)
-        values.push_back(info.parameters[i].followsPrevious ? values.back() : info.parameters[i].initial);
-    return {.kind = kind,
-            .values = std::move(values),
-            .filter = info.filter.value_or(Filter::Lanczos),
-            .edge = info.edge.value_or(Edge::Clamp)};
+    Step step{kind, {}, info.filter.value_or(Filter::Lanczos), info.edge.value_or(Edge::Clamp)};
+    for (const ParameterInfo& parameter : info.parameters)
+        step.parameters.emplace(parameter.name, initialValue(parameter));
+    step.setNumbers(numbers);
+    return step;
 }
 
 void validate(const Step& step) {
     const StepInfo& info = describe(step.kind);
     if (std::size_t(step.filter) >= filterNames.size() || std::size_t(step.edge) >= edgeNames.size())
         throw Error("there is no such filter or edge rule");
-    if (info.syntax != Syntax::Points)
-        placeInValues(step, {});
-    for (const ParameterInfo& parameter : info.allParameters) {
+    for (const ParameterInfo& parameter : info.parameters) {
         switch (parameter.type) {
         case Number:
         case Choice: checkNumber(parameter, step.number(parameter.name)); break;
-        case Points: checkPoints(step.values); break;
+        case Points: checkPoints(step.numbers()); break;
+        case ImageFile:
         case Text: as<std::string>(step.get(parameter.name), parameter.name); break;
         case Matrix: checkMatrix(parameter, as<NumberRows>(step.get(parameter.name), parameter.name)); break;
-        case ImageFile:
-            if (step.image && (!*step.image || step.image->memoryKind() != MemoryKind::Host))
-                throw Error("the second image must have pixels in host memory");
-            break;
         case TableFile:
             if (step.table)
                 checkTable(*step.table);
             break;
         case ChannelPoints:
-            if (step.others.contains(parameter.name))
-                checkPoints(flattened(as<NumberRows>(step.get(parameter.name), parameter.name)));
+            if (const auto& points = as<NumberRows>(step.get(parameter.name), parameter.name);
+                !points.empty())
+                checkPoints(flattened(points));
             break;
         case ProfileFile:
             if (step.space)

@@ -1,5 +1,5 @@
 // What the facade says of a step, which it learns from the step's definition.
-#include "steps/definition.h"
+#include "plan/step_definition.h"
 #include "texel/error.h"
 
 namespace texel {
@@ -11,9 +11,10 @@ namespace {
 Size sizeAfter(const Step& step, Size input) {
     try {
         validate(step);
-        if (const SecondImage second = step.secondImage(); second && second.size() != input)
+        if (step.image && step.image->size() != input)
             throw Error("the sizes differ: the image is " + toString(input) + " and " +
-                        (step.file.empty() ? "the second" : step.file) + " is " + toString(second.size()));
+                        (step.file().empty() ? "the second" : step.file()) + " is " +
+                        toString(step.image->size()));
         return definitionOf(step.kind).sizeAfter(step, input);
     } catch (const Error& error) {
         throw Error(std::string(describe(step.kind).name) + ": " + error.what());
@@ -22,19 +23,18 @@ Size sizeAfter(const Step& step, Size input) {
 
 } // namespace
 
-SecondImage detail::secondImageOf(const Step& step) {
-    if (!step.secondImage())
-        throw Error(std::string(describe(step.kind).name) + ": its file has not been read: " + step.file);
-    return step.secondImage();
+const SecondImage& detail::secondImageOf(const Step& step) {
+    if (!step.image)
+        throw Error(std::string(describe(step.kind).name) + ": its file has not been read: " + step.file());
+    return *step.image;
 }
 
 Step detail::withSecondImageFor(Step step, const SmallCopy& copy) {
     // It only has to look right for a moment, and nearest reads the least of it.
     Step resize = makeStep(StepKind::Resize, {double(copy.size.width), double(copy.size.height)});
     resize.filter = Filter::Nearest;
-    step.image =
-        std::make_shared<const Image>(Engine::cpu().process(secondImageOf(step).pixels(), {&resize, 1}));
-    step.reloadableImage = nullptr;
+    step.image = std::make_shared<const SecondImage>(
+        Engine::cpu().process(secondImageOf(step).pixels(), {&resize, 1}));
     return step;
 }
 
@@ -47,6 +47,10 @@ Size resultSize(Size source, std::span<const Step> steps) {
 std::optional<int> reachOf(const Step& step) {
     validate(step);
     return definitionOf(step.kind).reach(step);
+}
+
+bool readsSecondImage(const Step& step) {
+    return definitionOf(step.kind).readsSecondImage(step);
 }
 
 double estimatedCoreSeconds(Size source, std::span<const Step> steps) {

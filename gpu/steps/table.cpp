@@ -1,5 +1,5 @@
 #include "base/table.h"
-#include "steps/definition.h"
+#include "plan/step_definition.h"
 #include "texel/error.h"
 
 #include <algorithm>
@@ -61,14 +61,18 @@ std::span<const StepInfo> stepCatalog() {
             StepInfo& info = all.emplace_back(definition->describe());
             info.kind = StepKind(all.size() - 1);
             info.group = definition->group();
-            std::ranges::copy_if(
-                info.allParameters, std::back_inserter(info.parameters), [](const ParameterInfo& each) {
-                    return each.type == ParameterType::Number || each.type == ParameterType::Choice;
-                });
         }
         return all;
     }();
     return catalog;
+}
+
+bool StepInfo::has(ParameterType type) const {
+    return std::ranges::count(parameters, type, &ParameterInfo::type) > 0;
+}
+
+int StepInfo::numberCount() const {
+    return int(std::ranges::count_if(parameters, &ParameterInfo::isNumeric));
 }
 
 const StepInfo& describe(StepKind kind) {

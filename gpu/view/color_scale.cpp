@@ -4,8 +4,6 @@
 #include <texel/view.h>
 
 #include <algorithm>
-#include <cmath>
-#include <cstring>
 #include <numbers>
 
 namespace texel {

@@ -2,7 +2,6 @@
 
 #include "runtime/cuda/cuda_backend.h"
 #include "runtime/cuda/current_device.h"
-#include "texel/error.h"
 
 #include <cuda_gl_interop.h>
 

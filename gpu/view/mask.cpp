@@ -7,12 +7,9 @@
 namespace texel::detail {
 namespace {
 
-class MaskSurvey : public Survey {
+class MaskSurvey : public PixelSurvey {
 public:
     explicit MaskSurvey(MaskRule rule) : rule_(rule) {}
-
-    int reach() const override { return 0; }
-    int grain() const override { return 1; }
 
     Totals onHost(const host::SurveyJob& job) const override {
         const MeasuredImage& image = job.comparison.a;

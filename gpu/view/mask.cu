@@ -5,12 +5,12 @@
 namespace texel::cuda {
 namespace {
 
-constexpr int blockWidth = 32;
-constexpr int blockHeight = 8;
+constexpr int maskWidth = 32;
+constexpr int maskHeight = 8;
 
 __global__ void mask(const __grid_constant__ Pair pair, detail::MaskRule rule) {
-    const int x = blockIdx.x * blockWidth + threadIdx.x;
-    const int y = blockIdx.y * blockHeight + threadIdx.y;
+    const int x = blockIdx.x * maskWidth + threadIdx.x;
+    const int y = blockIdx.y * maskHeight + threadIdx.y;
     if (x < pair.region.width && y < pair.region.height)
         store(pair.map, x, y,
               rule(pair.a.numbers, fetchSamples(pair.a.source, pair.region.x + x, pair.region.y + y)));
@@ -21,7 +21,7 @@ __global__ void mask(const __grid_constant__ Pair pair, detail::MaskRule rule) {
 
 void texel::detail::maskOnCuda(cuda::SurveyJob& job, MaskRule rule) {
     using namespace cuda;
-    mask<<<gridFor(job.pair.region.size(), blockWidth, blockHeight), dim3(blockWidth, blockHeight), 0,
+    mask<<<gridFor(job.pair.region.size(), maskWidth, maskHeight), dim3(maskWidth, maskHeight), 0,
            job.stream>>>(job.pair, rule);
     check(cudaGetLastError());
     check(cudaStreamSynchronize(job.stream));

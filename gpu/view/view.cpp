@@ -1,12 +1,9 @@
 #include "texel/view.h"
 
-#include "plan/backend.h"
 #include "view/reduction.h"
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
-#include <cstring>
 
 namespace texel {
 

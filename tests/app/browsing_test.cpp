@@ -32,7 +32,7 @@ private slots:
 
         user.press(Qt::Key_Home);
         QVERIFY(user.settle());
-        QTRY_VERIFY(!user.window.browser().isReadingAhead());
+        QTRY_VERIFY(!user.window.browser().readingAhead().isRunning());
         user.press(Qt::Key_Right);
         // Read and drawn ahead, it is there before a single event has been handled.
         const RenderedFrame& frame = static_cast<PresenterClient&>(user.window.view()).frame();
@@ -176,17 +176,18 @@ private slots:
             files.add(QString("%1.png").arg(number), grey({20, 20}, number));
         Driver user(onCpu);
         QVERIFY(user.open({}));
-        user.window.opener().open({ImageRequest{.path = files.filePath("1.png"), .asData = true}}, false);
+        user.window.opener().open({ImageRequest{.path = files.filePath("1.png"), .part = {.asData = true}}},
+                                  false);
         for (int i = 0; i < 2; ++i) {
             QVERIFY(user.settle());
             user.press(Qt::Key_Right);
         }
         QVERIFY(user.settle());
-        QTRY_VERIFY(!user.window.browser().isReadingAhead());
+        QTRY_VERIFY(!user.window.browser().readingAhead().isRunning());
         user.press(Qt::Key_Right);
         const Document& document = *user.workspace().images.current();
         QCOMPARE(document.name(), "4.png");
-        QVERIFY(document.image().file.info.isData);
+        QVERIFY(document.image().info.pixelFormat.isData());
     }
 
     void aMissingFrameArrivesUnderAnyName() {

@@ -30,9 +30,9 @@ private slots:
         for (const StepInfo& info : stepCatalog()) {
             const QString name = io::text(info.name);
             Step step = stepToStartWith(info.kind, size);
-            if (io::takesFile(info))
-                step.file =
-                    files_.filePath(info.syntax == Syntax::TableFile ? "t.cube" : "b.png").toStdString();
+            if (info.needsFile())
+                step.setFile(
+                    files_.filePath(info.syntax == Syntax::TableFile ? "t.cube" : "b.png").toStdString());
             io::loadStepFile(step);
             const QString output = name + (resultFormat(size, {}, {&step, 1}).isData() ? ".npy" : ".png");
             QStringList words{"process", "a.png", "-o", output, "--save-recipe", name + ".json", "--" + name};

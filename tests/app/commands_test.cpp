@@ -1,7 +1,6 @@
 // What the window is told to do happens, and never costs the user a file or the window.
 #include "app/driver.h"
-#include "model/session/recovery.h"
-#include "model/session/snapshot.h"
+#include "model/files/recovery.h"
 
 #include <QClipboard>
 #include <QMimeData>
@@ -52,7 +51,7 @@ private slots:
         QVERIFY(user.open({files.add("a.png", grey({2000, 2000}, 1))}));
         for (const char* name : {"b.png", "c.png"}) {
             Step step = makeStep(StepKind::Add);
-            step.file = files.add(name, grey({2000, 2000}, 2)).toStdString();
+            step.setFile(files.add(name, grey({2000, 2000}, 2)).toStdString());
             user.window.opener().readStepFile(step, [&](const Step& loaded) { user.steps().add(loaded); });
         }
         QVERIFY(user.settle());
@@ -66,7 +65,7 @@ private slots:
             Recovery recovery(workspace.images, workspace.viewModel, workspace.notifier,
                               files.filePath("unsaved"));
             for (int i = 1; i <= 10; ++i) {
-                workspace.images.add(loadImage(files.add(QString("%1.png").arg(i), grey({4, 4}, i)), {}),
+                workspace.images.add(readFrame(files.add(QString("%1.png").arg(i), grey({4, 4}, i)), {}),
                                      {{makeStep(StepKind::Blur, {double(i)})}});
                 recovery.markSaved({});
                 workspace.images.clear();
@@ -88,7 +87,7 @@ private slots:
         user.press(Qt::Key_Right);
         QCOMPARE(levelShown(user), 20);
         writeComparison(files.filePath("c.texelview"),
-                        snapshotOf(user.workspace().images, user.workspace().viewModel.state()));
+                        user.workspace().images.snapshot(user.workspace().viewModel.state()));
         QVERIFY(readComparison(files.filePath("c.texelview")).images.at(0).path == second);
     }
 
@@ -110,7 +109,7 @@ private slots:
         QVERIFY(user.open({files.add("a.png", grey({64, 64}, 10))}));
         files.link("link.texelview", "a.png");
         Step step = makeStep(StepKind::Add);
-        step.file = files.add("b.png", grey({64, 64}, 20)).toStdString();
+        step.setFile(files.add("b.png", grey({64, 64}, 20)).toStdString());
         io::loadStepFile(step);
         user.steps().add(step);
         const QByteArray before = files.bytes(target);

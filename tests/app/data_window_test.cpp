@@ -58,7 +58,7 @@ private slots:
         user.trigger("autoRange");
         user.trigger("colormap-viridis");
         QCOMPARE(user.colorAt(0, {0.5, 8.5}), qRgb(68, 1, 84));
-        QVERIFY(samePixels(user.workspace().images.current()->image().file.image, depthRamp()));
+        QVERIFY(samePixels(user.workspace().images.current()->image().pixels(), depthRamp()));
     }
 
     void plotsHaveTrueValuesAndCopyAsCsv() {
@@ -139,7 +139,7 @@ private slots:
         QVERIFY(user.open({}));
         user.trigger("paste");
         QVERIFY(user.settle());
-        const Image& pasted = user.workspace().images.current()->image().file.image;
+        const Image& pasted = user.workspace().images.current()->image().pixels();
         QVERIFY(samePixels(pasted, deep));
         QCOMPARE(qRound(1000 * pasted.format().space.curve.toLinear(0.5)), 287);
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/files.h"
-#include "ui/shell/application.h"
+#include "ui/desktop/application.h"
 #include "ui/shell/main_window.h"
 #include "ui/widgets/theme.h"
 
@@ -35,7 +35,7 @@ public:
 
     [[nodiscard]] bool settle() {
         QCoreApplication::processEvents();
-        return QTest::qWaitFor([this] { return window.isSettled(); }, 60000);
+        return QTest::qWaitFor([this] { return !window.work().isRunning(); }, 60000);
     }
     [[nodiscard]] bool open(const QStringList& paths) {
         window.open({paths.begin(), paths.end()});

@@ -1,8 +1,8 @@
 // A photographer's first minutes in the real window.
 #include "app/driver.h"
 #include "app/files.h"
-#include "model/document/framing.h"
-#include "model/document/step_edits.h"
+#include "core/steps/framing.h"
+#include "core/steps/step_edits.h"
 #include "ui/steps/curve_editor.h"
 #include "ui/steps/step_card.h"
 #include "ui/widgets/value_editor.h"

@@ -3,6 +3,7 @@
 #include "app/program.h"
 #include "app/stand_in_gpu.h"
 #include "support/engines.h"
+#include "support/measured.h"
 #include "support/needs.h"
 
 #include <QLibrary>
@@ -296,7 +297,7 @@ private slots:
         engine.upload(test_images::flat({8000, 8000}, {}, Depth::F32));
         const auto held = fillGpuMemory(4 << 20);
         QVERIFY(held);
-        QVERIFY(measureFlip(engine, a, b) > 0.1);
+        QVERIFY(flipOf(engine, a, b) > 0.1);
     }
 
     void anImageInDeviceMemoryNeverVisitsTheHost() {

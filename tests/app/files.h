@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/files/folder.h"
+#include "io/folder.h"
 #include "io/image_file.h"
 #include "support/test_images.h"
 

@@ -1,13 +1,16 @@
 // Every background job at once, without a window: the load that scripts/sanitize gives ThreadSanitizer.
 #include "app/files.h"
 #include "model/browse/browser.h"
+#include "model/browse/player.h"
 #include "model/browse/thumbnails.h"
-#include "model/session/recovery.h"
-#include "model/session/saver.h"
-#include "model/session/workspace.h"
-#include "model/sources/reloader.h"
+#include "model/files/recovery.h"
+#include "model/files/reloader.h"
+#include "model/files/saver.h"
+#include "model/rank/ranking.h"
 #include "model/view/frame_renderer.h"
+#include "model/view/workspace.h"
 
+#include <QSignalSpy>
 #include <QTest>
 
 #include <random>
@@ -74,7 +77,7 @@ private slots:
             QTest::qWait(int(random() % 4));
         }
 
-        QTRY_VERIFY_WITH_TIMEOUT(!opener.isBusy() && !saver.isBusy(), 60000);
+        QTRY_VERIFY_WITH_TIMEOUT(!opener.isRunning() && !saver.isRunning(), 60000);
         Document& last = workspace.images.at(1);
         const Step step = blur();
         last.steps().set({{step}});
@@ -84,6 +87,71 @@ private slots:
                 test_images::samePixels(Engine::cpu().download(last.result().surface), expected),
             60000);
         QCOMPARE(failures.join(""), "");
+    }
+
+    void aRankingFillsAroundPlayingAndPauses() {
+        const Files files;
+        constexpr int frames = 24;
+        for (int i = 0; i < frames; ++i) {
+            files.add(QString("a/%1.png").arg(i), grey({64, 64}, i));
+            files.add(QString("b/%1.png").arg(i), grey({64, 64}, 2 * i));
+        }
+        Workspace workspace({BackendKind::Cpu});
+        Opener opener(workspace.images, workspace.viewModel, workspace.engines, workspace.notifier);
+        Browser browser(workspace.images, workspace.viewModel, workspace.stage, workspace.notifier, opener);
+        Sequence sequence(workspace.images, browser, opener);
+        Player player(sequence, browser, workspace.engines, workspace.notifier);
+        Ranking ranking(workspace.images, workspace.viewModel, workspace.comparison, workspace.engines,
+                        browser, sequence);
+        player.waitFor(workspace.stage);
+        player.framesPerSecond = 200;
+        ranking.setWanted(true);
+        const QSignalSpy arrivals(&browser, &Browser::arrived);
+        opener.open(Paths{files.filePath("a/0.png"), files.filePath("b/0.png")}, false);
+        QTRY_COMPARE(sequence.count(), frames);
+
+        std::mt19937 random(6);
+        const std::vector<std::function<void()>> requests{
+            [&] { player.setPlaying(!player.isPlaying()); }, [&] { player.seek(int(random() % frames)); },
+            [&] { ranking.setPaused(random() % 2 == 0); },
+            [&] { workspace.viewModel.setMatching(&Matching::border, int(random() % 3)); }};
+        for (int turn = 0; turn < 200; ++turn) {
+            requests[random() % requests.size()]();
+            QTest::qWait(int(random() % 12));
+        }
+        QVERIFY(!arrivals.isEmpty());
+
+        player.setPlaying(false);
+        ranking.setPaused(true);
+        workspace.viewModel.setMatching(&Matching::border, 5);
+        QVERIFY(QSignalSpy(&ranking, &Ranking::wasReset).wait(60000));
+        QVERIFY(ranking.isRunning());
+        QCOMPARE(ranking.placesDone(), 0);
+        ranking.setPaused(false);
+        QVERIFY(QSignalSpy(&ranking, &Activity::ended).wait(60000));
+        QCOMPARE(ranking.placesDone(), frames);
+        for (int i = 0; const PairResult& pair : ranking.candidates().at(0).pairs) {
+            QCOMPARE(pair.measures.value().pixels, 54 * 54);
+            QCOMPARE(qRound(pair.measures->errors.maxError * 255), i++);
+        }
+    }
+
+    void aWholeEndsOnceAfterAllThatItsPartsSetOff() {
+        JobQueue first;
+        JobQueue second;
+        Activity whole;
+        whole.include({&first, &second});
+        QString order;
+        connect(&first, &Activity::ended, this, [&] {
+            order += "first ";
+            second.add([&](const JobContext& context) { context.deliver([&] { order += "second "; }); });
+        });
+        connect(&whole, &Activity::ended, this, [&] { order += "whole "; });
+        first.add([](const JobContext&) {});
+        Activity waiting;
+        waiting.after(whole, [&] { order += "after"; });
+        QVERIFY(QSignalSpy(&waiting, &Activity::ended).wait(60000));
+        QCOMPARE(order, "first second whole after");
     }
 
     void aBatchSharesItsFilesAmongThreads() {

@@ -38,7 +38,7 @@ int listen(Driver& user) {
 /// Empty until it has arrived.
 std::vector<double> numbersOf(Driver& user, const QString& layer = {}) {
     const Document* document = user.workspace().images.current();
-    const Image image = document ? document->image().source->read({.layer = layer}).image : Image();
+    const Image image = document ? document->image().source->read({.layer = layer}).pixels() : Image();
     std::vector<double> numbers;
     for (int y = 0; y < image.height(); ++y)
         for (int x = 0; x < image.width(); ++x)
@@ -134,7 +134,7 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(sender.wait_for(std::chrono::seconds(0)) == std::future_status::ready,
                                  60000);
         QVERIFY(user.settle() && !wentBlank);
-        QVERIFY(samePixels(document.image().fileOnHost().image, expected));
+        QVERIFY(samePixels(document.image().pixels(), expected));
         QVERIFY(
             reference::judge(document.engine()->download(document.result().surface), expected, steps).error <=
             1);
@@ -170,8 +170,8 @@ private slots:
         user.trigger("pauseLive");
         QVERIFY(user.settle());
         const ImageSet& images = user.workspace().images;
-        QCOMPARE(images.at(1).image().fileOnHost().image.number(0, 0, 0), 30);
-        QCOMPARE(images.at(2).image().fileOnHost().image.number(0, 0, 0), 101);
+        QCOMPARE(images.at(1).image().pixels().number(0, 0, 0), 30);
+        QCOMPARE(images.at(2).image().pixels().number(0, 0, 0), 101);
         viewer.close("render");
         QVERIFY(user.settle() && images.count() == 2);
     }

@@ -1,5 +1,6 @@
 // What a command cannot do as it was meant, it says.
 #include "app/program.h"
+#include "core/pairing/pairing.h"
 #include "io/handmade_files.h"
 
 #include <QTest>
@@ -69,8 +70,8 @@ private slots:
                                              {"cat4x.png", "cat.png"},
                                              {"catSR.png", "cat.png"},
                                              {"category.png", ""}}) {
-            const std::vector<io::NamePair> pairs = io::pairByPrefix(references, {name});
-            QVERIFY2(std::ranges::count(pairs, io::NamePair{expected, name}) == 1, name);
+            const std::vector<NamePair> pairs = pairFiles(references, {name}, Pairing::Prefix);
+            QVERIFY2(std::ranges::count(pairs, NamePair{expected, name}) == 1, name);
         }
     }
 

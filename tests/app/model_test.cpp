@@ -1,9 +1,11 @@
 #include "app/files.h"
-#include "io/files/folder.h"
-#include "model/document/preview.h"
-#include "model/live/live_server.h"
-#include "model/session/workspace.h"
-#include "model/sources/opener.h"
+#include "core/live/live_server.h"
+#include "core/sources/pasted.h"
+#include "core/steps/preview.h"
+#include "io/folder.h"
+#include "model/files/opener.h"
+#include "model/view/workspace.h"
+#include "support/measured.h"
 
 #include <texel/error.h>
 #include <texelview.h>
@@ -25,14 +27,14 @@ PaneContent content(Size size) {
 }
 
 bool settle(Workspace& workspace, const Opener& opener) {
-    return QTest::qWaitFor([&] { return !opener.isBusy() && !workspace.stage.isBusy(); }, 60000);
+    return QTest::qWaitFor([&] { return !opener.isRunning() && !workspace.stage.isRunning(); }, 60000);
 }
 
 struct NoWindow : LiveWindow {
     void openFile(const Path&, const QString&) override {}
     void closeFile(const Path&) override {}
     void bringForward(const QString&) override {}
-    LoadedImage openImage(const QString&, const std::stop_token&) override { throw Error("no window"); }
+    Frame openImage(const QString&, const std::stop_token&) override { throw Error("no window"); }
     void saveScreenshot(const Path&, bool, const std::stop_token&) override { throw Error("no window"); }
 };
 
@@ -80,7 +82,7 @@ private slots:
             });
         }
         gate.release(2);
-        QTRY_VERIFY(!job.isBusy());
+        QTRY_VERIFY(!job.isRunning());
         QCOMPARE(delivered, QList{4});
     }
 
@@ -120,7 +122,7 @@ private slots:
         const Size small = whole.surface.size();
         QVERIFY(!whole.isExact && whole.size == exact.size() && small.pixels() < exact.size().pixels() / 3);
         const std::array shrink{makeStep(StepKind::Resize, {double(small.width), double(small.height)})};
-        QVERIFY(measureErrors(engine, whole.surface, engine.run(exact, shrink)).psnr > 40);
+        QVERIFY(errorsOf(engine, whole.surface, engine.run(exact, shrink)).psnr > 40);
     }
 
     void aResultTooLargeIsRefusedAndTheLastOneKept() {
@@ -159,7 +161,7 @@ private slots:
         Document& first = images.add({}, {});
         QVERIFY(images.side(0) == (ImageVersion{&first, false}) &&
                 images.side(1) == (ImageVersion{&first, true}));
-        Document& second = images.add(pastedImage(grey({2, 2}, 0)), {});
+        Document& second = images.add(pastedFrame(grey({2, 2}, 0)), {});
         QVERIFY(images.side(0) == (ImageVersion{&first, true}) &&
                 images.side(1) == (ImageVersion{&second, true}));
         images.remove(&first);
@@ -193,11 +195,11 @@ private slots:
         for (int i = 0; i < senderCount; ++i) {
             while (senders[i].wait_for(std::chrono::milliseconds(1)) != std::future_status::ready) {
                 // No update is seen half done.
-                const Image seen = store.at("shared")->read({}).image;
+                const Image seen = store.at("shared")->read({}).pixels();
                 QCOMPARE(seen.number(0, 2 * i, 0), seen.number(7, 2 * i + 1, 0));
             }
             senders[i].get();
-            QCOMPARE(store.at("shared")->read({}).image.number(7, 2 * i, 0), lastLevel);
+            QCOMPARE(store.at("shared")->read({}).pixels().number(7, 2 * i, 0), lastLevel);
         }
         QCOMPARE(store.all().size(), 2);
     }

@@ -1,6 +1,6 @@
 // The formats of the optional module, and what happens without it.
 #include "app/program.h"
-#include "io/handmade_files.h"
+#include "io/many_parts.h"
 #include "support/needs.h"
 #include "support/public_samples.h"
 
@@ -61,6 +61,23 @@ private slots:
         files.add("short.tga", targaFile(3000, 3000, "few"));
         const Run run = Run::underMemoryCap(files, "info short.tga");
         QVERIFY2(run.refused("cut short"), qPrintable(run.outcome()));
+    }
+
+    void itStartsOnceForAllTheFramesOfAFile() {
+        NEED_MODULE();
+        const Files files;
+        files.add("bin/a.dcm", dicomFile(5));
+        files.add("bin/b.dcm", dicomFile(5, 1));
+        QVERIFY(QFile::copy(Run::program(), files.filePath("bin/texelview")));
+        const QString module = QCoreApplication::applicationDirPath() + "/../lib/texelview/texelview-oiio";
+        const QString script =
+            QString("#!/bin/sh\necho >>'%1'\nexec '%2' \"$@\"\n").arg(files.filePath("starts"), module);
+        QFile::setPermissions(files.add("lib/texelview/texelview-oiio", script.toUtf8()),
+                              QFile::ReadOwner | QFile::ExeOwner);
+        const Run run(files, {"compare", "bin/a.dcm", "bin/b.dcm", "--all", "--json"}, {}, {},
+                      files.filePath("bin/texelview"));
+        QCOMPARE(run.json()["summary"].toString(), "5 pairs: 4 identical, 1 pass");
+        QCOMPARE(files.bytes("starts").count('\n'), 2);
     }
 
     void withoutItTheMessageNamesTheFormatAndTheCure() {

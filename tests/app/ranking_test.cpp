@@ -2,7 +2,7 @@
 #include "program.h"
 #include "report_driver.h"
 #include "support/needs.h"
-#include "texel/alignment.h"
+#include "texel/pair.h"
 
 #include <QFile>
 #include <QImage>

@@ -34,11 +34,11 @@ private slots:
         QVERIFY(user.find<QWidget>("notice")->isHidden());
         user.trigger("restoreSteps");
         QVERIFY(user.settle());
-        QCOMPARE(user.steps().steps().at(0).values[0], 7.0);
+        QCOMPARE(user.steps().steps().at(0).numbers()[0], 7.0);
 
         QVERIFY(user.open({files.add("b.png", grey({20, 20}, 20))}));
         takeOffer(user);
-        QCOMPARE(user.steps().steps().at(0).values[0], 7.0);
+        QCOMPARE(user.steps().steps().at(0).numbers()[0], 7.0);
     }
 
     void theOfferNamesAndShowsThePhotosThatWereEdited() {
@@ -63,7 +63,7 @@ private slots:
         takeOffer(user);
         for (const double sigma : {1, 2}) {
             QCOMPARE(levelShown(user), sigma);
-            QCOMPARE(user.steps().steps().at(0).values[0], sigma);
+            QCOMPARE(user.steps().steps().at(0).numbers()[0], sigma);
             user.press(Qt::Key_Right);
         }
     }
@@ -73,7 +73,7 @@ private slots:
         qsizetype bytes = 0;
         const auto checkItIsBack = [&](Driver& user) {
             QCOMPARE(user.label(1), "B  JPEG, quality 90");
-            QCOMPARE(user.workspace().images.at(1).image().stamp.bytes, bytes);
+            QCOMPARE(user.workspace().images.at(1).image().info.fileBytes, bytes);
         };
         {
             Driver user(onCpu);

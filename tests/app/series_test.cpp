@@ -1,8 +1,7 @@
+#include "core/ranking/score_table.h"
+#include "core/steps/variants.h"
 #include "driver.h"
 #include "methods.h"
-#include "model/document/variants.h"
-#include "model/rank/score_table.h"
-#include "model/session/snapshot.h"
 #include "program.h"
 #include "ui/dialogs/figure_dialog.h"
 #include "ui/widgets/plot.h"
@@ -39,7 +38,7 @@ namespace {
     const Ranking& ranking = user.window.series().ranking();
     return user.settle() && QTest::qWaitFor(
                                 [&] {
-                                    return !ranking.isBusy() && ranking.places() > 0 &&
+                                    return !ranking.isRunning() && ranking.places() > 0 &&
                                            ranking.placesDone() == ranking.places();
                                 },
                                 60000);
@@ -163,6 +162,24 @@ private slots:
         QCOMPARE(openFiles(user), "run/ref_0140.png run/test_0140.png");
         Driver::drag(plot, {plot->xOf(100), 20}, {plot->xOf(33), 20});
         QCOMPARE(levelShown(user), 33);
+    }
+
+    void theWorstFrameIsWaitedForWhileTheRankingFills() {
+        const Files files;
+        addFrames(files, 200);
+        Driver user(onBest);
+        const Ranking& ranking = user.window.series().ranking();
+        int measuredWhenAsked = -1;
+        connect(&ranking, &Ranking::wasReset, &user.window, [&] {
+            if (ranking.places() < 200)
+                return;
+            measuredWhenAsked = ranking.placesDone();
+            user.trigger("worstFrame");
+        });
+        QVERIFY(user.open(folders(files, {"run/ref_0001.png", "run/test_0001.png"})));
+        QVERIFY(ranks(user));
+        QCOMPARE(measuredWhenAsked, 0);
+        QTRY_COMPARE(openFiles(user), "run/ref_0138.png run/test_0138.png");
     }
 
     void playingShowsEveryFrameInOrderAndLoops() {
@@ -303,7 +320,7 @@ private slots:
         QCOMPARE(view.figure.insets.size(), 1);
         const auto [x, y, width, height] = view.figure.insets[0];
         QCOMPARE(QRect(x, y, width, height), QRect(12, 10, 12, 10));
-        writeComparison(files.filePath("c.texelview"), snapshotOf(user.workspace().images, view));
+        writeComparison(files.filePath("c.texelview"), user.workspace().images.snapshot(view));
         QCOMPARE(Run(files, "figure c.texelview -o command.png").outcome(), "0");
         QVERIFY(files.image("command.png").size() == files.image("window.png").size());
         QCOMPARE(Run(files, "compare command.png window.png --min-psnr 35").outcome(), "0");

@@ -1,11 +1,11 @@
 // Where pixels come from, and what closing an image and stepping through frames cost.
 #include "app/files.h"
+#include "core/sources/file_source.h"
+#include "core/sources/pasted.h"
 #include "io/codecs/animation.h"
-#include "model/session/workspace.h"
-#include "model/sources/file_sources.h"
-#include "model/sources/memory_sources.h"
-#include "model/sources/opener.h"
-#include "model/sources/reloader.h"
+#include "model/files/opener.h"
+#include "model/files/reloader.h"
+#include "model/view/workspace.h"
 #include "support/public_samples.h"
 
 #include <texel/error.h>
@@ -25,7 +25,7 @@ namespace {
 struct Session : Workspace {
     Session() : Workspace({BackendKind::Cpu}) {}
     bool settle() const {
-        return QTest::qWaitFor([this] { return !opener.isBusy() && !stage.isBusy(); }, 60000);
+        return QTest::qWaitFor([this] { return !opener.isRunning() && !stage.isRunning(); }, 60000);
     }
 
     Opener opener{images, viewModel, engines, notifier};
@@ -111,11 +111,11 @@ private slots:
                 continue;
             }
             formats << info.format;
-            FileSource source(path);
+            const auto source = std::make_shared<FileSource>(path);
             for (const int step : {0, 1, 2, 1, 7, 0, 3, 3, 2}) {
                 const int frame = step % info.frameCount + 1;
                 const Image fresh = io::readImage(path, {frame}).image;
-                const Image kept = source.read({frame}).image;
+                const Image kept = source->read({frame}).onHost;
                 QVERIFY2(samePixels(kept, fresh) && kept.format() == fresh.format(),
                          qPrintable(name.shown()));
             }
@@ -128,7 +128,7 @@ private slots:
         std::promise<void> released;
         const Image second = grey({8, 8}, 1);
         Step add = makeStep(StepKind::Add);
-        add.reloadableImage = std::make_shared<const ReloadableImage>(second.clone(), [&] {
+        add.image = std::make_shared<const SecondImage>(second.clone(), [&] {
             entered.set_value();
             released.get_future().wait();
             return second.clone();
@@ -136,8 +136,8 @@ private slots:
         while (hostBudget().releaseOldest()) {
         }
         Session session;
-        session.images.add(pastedImage(second), {{add}});
-        const std::weak_ptr held = std::exchange(add.reloadableImage, nullptr);
+        session.images.add(pastedFrame(second), {{add}});
+        const std::weak_ptr held = std::exchange(add.image, nullptr);
         entered.get_future().wait();
         session.images.clear();
         QVERIFY(!held.expired());
@@ -147,8 +147,8 @@ private slots:
 
     void signalsSayWhatChanged() {
         Session session;
-        Document& first = session.images.add(pastedImage(grey({8, 8}, 1)), {});
-        Document& second = session.images.add(pastedImage(grey({8, 8}, 2)), {});
+        Document& first = session.images.add(pastedFrame(grey({8, 8}, 1)), {});
+        Document& second = session.images.add(pastedFrame(grey({8, 8}, 2)), {});
         QVERIFY(session.settle());
         QStringList heard;
         const auto listen = [&](const auto& model, auto signal, const char* name) {
@@ -164,7 +164,7 @@ private slots:
         session.images.setCurrent(&second);
         session.images.swapSides();
         first.steps().add(makeStep(StepKind::Copy));
-        first.setImage(pastedImage(grey({8, 8}, 3)));
+        first.setImage(pastedFrame(grey({8, 8}, 3)));
         QCOMPARE(heard, QStringList({"view", "current", "sides", "steps", "image"}));
     }
 

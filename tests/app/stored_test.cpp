@@ -1,7 +1,7 @@
 // What users store: recipes, colour tables and saved comparisons.
 #include "app/program.h"
+#include "core/saved/saved_comparison.h"
 #include "io/recipes/cube.h"
-#include "model/session/saved_comparison.h"
 
 #include <texel/error.h>
 
@@ -51,7 +51,7 @@ private slots:
         const StoredFiles files;
         const io::Recipe recipe = io::readRecipe(files.filePath("recipe-v1.json"));
         QCOMPARE(recipe.steps.size(), 15U);
-        QCOMPARE(recipe.steps[7].values, (std::vector<double>{20, 10, 3, 1}));
+        QCOMPARE(recipe.steps[7].numbers(), (std::vector<double>{20, 10, 3, 1}));
         io::writeRecipe(files.filePath("again.json"), recipe, false);
         QCOMPARE(files.bytes("again.json"), fixture("recipe-v1.json"));
     }
@@ -147,7 +147,7 @@ private slots:
     void version2OfAComparisonKeepsHowValuesAreShown() {
         const StoredFiles files;
         const SavedComparison saved = readComparison(files.filePath("comparison-v2.texelview"));
-        QVERIFY(saved.side(0).asData);
+        QVERIFY(saved.side(0).part.asData);
         QVERIFY(saved.view.values ==
                 (ValueSettings{
                     RangeMode::Manual, {{{0, 102}, {-5, 255}}}, false, ColorMap::Magma, ToneMap::Aces}));

@@ -1,8 +1,8 @@
 // A made-up language goes the whole way: out of the source, through Qt's tools, and into the window.
 #include "app/driver.h"
 #include "support/needs.h"
+#include "ui/desktop/translation.h"
 #include "ui/dialogs/export_dialog.h"
-#include "ui/shell/translation.h"
 
 #include <QComboBox>
 #include <QLibraryInfo>

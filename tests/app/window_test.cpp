@@ -56,8 +56,8 @@ private slots:
                              slider->height() / 2.0);
         Driver::drag(slider, handle, handle + QPointF(25, 0));
         const std::vector<Step> steps = user.steps().steps();
-        QVERIFY(steps[0].values[0] > 3);
-        QCOMPARE(steps[1].values, (std::vector{1.5, 1.5}));
+        QVERIFY(steps[0].numbers()[0] > 3);
+        QCOMPARE(steps[1].numbers(), (std::vector{1.5, 1.5}));
         const Engine engine = *user.workspace().engines.engine();
         QVERIFY(user.shows(0, image));
         QVERIFY(user.shows(1, engine.process(image, steps)));
@@ -71,7 +71,7 @@ private slots:
         }
 
         user.press(Qt::CTRL | Qt::Key_Z);
-        QCOMPARE(user.steps().steps()[0].values[0], 2.0);
+        QCOMPARE(user.steps().steps()[0].numbers()[0], 2.0);
         user.press(Qt::CTRL | Qt::SHIFT | Qt::Key_Z);
         QVERIFY(user.steps().steps() == steps);
 

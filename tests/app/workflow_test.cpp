@@ -1,7 +1,6 @@
 // Longer jobs in the real window: tools, recipes, saving and batches.
 #include "app/driver.h"
 #include "app/program.h"
-#include "model/session/snapshot.h"
 #include "ui/steps/curve_editor.h"
 
 #include <QClipboard>
@@ -32,7 +31,7 @@ private slots:
         user.press(Qt::Key_F6);
         QWidget* box = QApplication::focusWidget();
         QTest::keyClicks(box, "12\r");
-        QCOMPARE(user.steps().steps().back().values[0], 12.0);
+        QCOMPARE(user.steps().steps().back().numbers()[0], 12.0);
         QTRY_VERIFY(!box->visibleRegion().isEmpty());
         QVERIFY(user.window.view().hasFocus());
     }
@@ -96,7 +95,7 @@ private slots:
         auto* editor = user.window.findChild<CurveEditor*>();
         const QPointF middle = QRectF(editor->rect()).center();
         Driver::drag(editor, middle, middle - QPointF(0, (editor->height() - 12) / 4.0));
-        QCOMPARE(user.steps().steps()[0].values, (std::vector{0.0, 0.0, 0.5, 0.75, 1.0, 1.0}));
+        QCOMPARE(user.steps().steps()[0].numbers(), (std::vector{0.0, 0.0, 0.5, 0.75, 1.0, 1.0}));
         QCOMPARE(levelShown(user, 1), 192);
         QTest::keyClick(editor, Qt::Key_Delete);
         QCOMPARE(levelShown(user, 1), 128);
@@ -114,14 +113,14 @@ private slots:
                 user.press(keys);
             Driver::willChoose(files.filePath("saved.texelview"));
             user.trigger("saveComparison");
-            before = snapshotOf(user.workspace().images, user.workspace().viewModel.state());
+            before = user.workspace().images.snapshot(user.workspace().viewModel.state());
         }
         QVERIFY(QFile::rename(files.filePath("b.png"), files.filePath("moved.png")));
         before.images[1].path = files.filePath("moved.png");
         Driver user(onCpu, false);
         Driver::willChoose(files.filePath("moved.png"));
         QVERIFY(user.open({files.filePath("saved.texelview")}));
-        QVERIFY(snapshotOf(user.workspace().images, user.workspace().viewModel.state()) == before);
+        QVERIFY(user.workspace().images.snapshot(user.workspace().viewModel.state()) == before);
         QVERIFY(!user.find<QAction>("restoreSteps")->isEnabled());
     }
 

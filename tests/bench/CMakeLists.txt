@@ -3,10 +3,10 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(PNG_PEERS REQUIRED IMPORTED_TARGET libpng spng)
 
 add_executable(texelview-bench cpu_bench.cpp decode_bench.cpp filter_bench.cpp interaction_bench.cpp main.cpp metrics_bench.cpp
-               process_bench.cpp suite.cpp)
+               parts_bench.cpp process_bench.cpp suite.cpp)
 target_link_libraries(texelview-bench PRIVATE
                       test_support texelview_model benchmark::benchmark OpenCVCore::imgproc OpenCVCore::core
-                      PkgConfig::PNG_PEERS)
+                      PkgConfig::OPENEXR PkgConfig::PNG_PEERS PkgConfig::TIFF)
 if(TEXELVIEW_HAS_CUDA)
     target_sources(texelview-bench PRIVATE gpu_bench.cpp gpu_peers.cpp)
     target_compile_definitions(texelview-bench PRIVATE TEXELVIEW_HAS_CUDA)
@@ -15,7 +15,7 @@ if(TEXELVIEW_HAS_CUDA)
 endif()
 
 add_executable(texelview-browse-bench browse_bench.cpp)
-target_link_libraries(texelview-browse-bench PRIVATE test_support texelview_ui Qt6::Test)
+target_link_libraries(texelview-browse-bench PRIVATE test_support texelview_ui Qt6::Test PkgConfig::TIFF)
 
 add_executable(texelview-live-bench live_bench.cpp)
 target_link_libraries(texelview-live-bench PRIVATE test_support texelview_ui Qt6::Test)

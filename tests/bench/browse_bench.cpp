@@ -1,5 +1,6 @@
-// Browsing and playing in the real window: texelview-browse-bench cpu|cuda [raster] [long]
+// Browsing and playing in the real window: texelview-browse-bench cpu|cuda [raster] [long|beside]
 #include "app/driver.h"
+#include "io/many_parts.h"
 
 #include <QElapsedTimer>
 #include <QListView>
@@ -7,6 +8,7 @@
 #include <cstdio>
 
 #include <fstream>
+#include <sys/resource.h>
 #include <texel/error.h>
 #include <unistd.h>
 
@@ -37,7 +39,8 @@ double millisecondsToShow(Driver& user, const QString& path, const std::function
 }
 
 void rest(Driver& user) {
-    if (!user.settle() || !QTest::qWaitFor([&] { return !user.window.browser().isReadingAhead(); }, 60000))
+    if (!user.settle() ||
+        !QTest::qWaitFor([&] { return !user.window.browser().readingAhead().isRunning(); }, 60000))
         throw Error("the window does not settle");
     QTest::qWait(300);
 }
@@ -120,6 +123,23 @@ double residentMegabytes() {
     return resident * double(sysconf(_SC_PAGESIZE)) / 1e6;
 }
 
+/// The peak is the process's, so this runs alone.
+void timeBesideLargeFile(const MainWindow::Options& options, int side) {
+    const Files files;
+    io::test::writeTiffOf(files.filePath("b.tif"), {.side = side, .bands = 3, .tile = 256});
+    const QString small = files.add("a.png", grey({64, 64}, 9));
+    Driver user(options);
+    const double shown = millisecondsToShow(user, small, [&] { user.window.open({small}); });
+    rest(user);
+    const QAbstractItemModel* strip = user.find<QListView>("filmstrip")->model();
+    if (!QTest::qWaitFor([&] { return strip->index(1, 0).data(Qt::DecorationRole).isValid(); }, 120000))
+        throw Error("there is no thumbnail");
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    std::printf("A small image beside a tiled TIFF of %d pixels a side: shown in %.0f ms, at most %ld MB\n",
+                side, shown, usage.ru_maxrss / 1000);
+}
+
 /// Plays two 1080p sequences side by side, once round and then for `timed` frames.
 void timePlayback(const MainWindow::Options& options, int count, int timed) {
     const Files a;
@@ -162,6 +182,11 @@ int main(int argc, char** argv) try {
         demandCuda(0);
     if (QCoreApplication::arguments().contains("long")) {
         timePlayback(options, 10000, 200);
+        return 0;
+    }
+    if (QCoreApplication::arguments().contains("beside")) {
+        timeBesideLargeFile(options, 16384);
+        timeBesideLargeFile(options, 32768);
         return 0;
     }
     timeNextImage(options);

@@ -1,5 +1,5 @@
 #include "bench/suite.h"
-#include "model/document/preview.h"
+#include "core/steps/preview.h"
 
 #include <texel/error.h>
 #include <texel/pipeline.h>

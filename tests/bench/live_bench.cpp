@@ -1,4 +1,4 @@
-// Times live images in the real window: texelview-live-bench cpu|cuda. The sender is a process of its own.
+// Times live images in the real window: texelview-live-bench cpu|cuda [many]
 #ifdef TEXELVIEW_HAS_CUDA
 #include <cuda_runtime.h>
 #endif
@@ -36,7 +36,7 @@ double residentMegabytes() {
     return pages.open(QIODevice::ReadOnly) ? pages.readAll().split(' ').value(1).toDouble() * 4096 / 1e6 : 0;
 }
 
-/// Sends once for each line on stdin, and prints when the call began and ended.
+/// A process of its own, which sends once for each line on stdin, and prints when the call began and ended.
 void send(const QString& way, int port) {
     const std::vector<float> frame(size.pixels() * 4, 0.5F);
     const client::Pixels whole(frame.data(), size.width, size.height, 4);
@@ -97,7 +97,7 @@ void watch(Driver& user, const QString& way) {
     QObject::connect(&user.window.view(), &ImageView::frameShown, &loop, [&] { shown = now(); });
     QObject::connect(&ticks, &QTimer::timeout, &loop, [&] {
         longestPause = std::max(longestPause, now() - std::exchange(lastTick, now()));
-        if (sender.canReadLine() && shown > 0 && user.window.isSettled())
+        if (sender.canReadLine() && shown > 0 && !user.window.work().isRunning())
             loop.quit();
     });
     ticks.start(1);
@@ -123,6 +123,24 @@ void watch(Driver& user, const QString& way) {
     sender.waitForFinished();
 }
 
+/// Each has a name of its own.
+void timeManyImages(const MainWindow::Options& options, int count) {
+    Driver user(options);
+    user.window.live().listen({});
+    if (!user.open({}))
+        throw std::runtime_error("the window does not settle");
+    const double start = now();
+    const std::jthread sender([count] {
+        const std::vector<float> pixels(std::size_t{64} * 64 * 4, 0.5F);
+        client::Viewer viewer;
+        for (int i = 0; i < count; ++i)
+            viewer.show("image " + std::to_string(i), {pixels.data(), 64, 64, 4}, client::Values::Linear);
+    });
+    while (user.workspace().images.count() < count || user.window.work().isRunning())
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    std::printf("%3d small images shown after %6.0f ms\n", count, now() - start);
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
@@ -134,7 +152,14 @@ int main(int argc, char** argv) try {
     qunsetenv("TEXELVIEW_SOCKET");
     const Desktop desktop(argc, argv);
     const bool onCuda = words.contains("cuda");
-    Driver user({.settings = {.backend = {onCuda ? BackendKind::Cuda : BackendKind::Cpu}}});
+    const MainWindow::Options options{
+        .settings = {.backend = {onCuda ? BackendKind::Cuda : BackendKind::Cpu}}};
+    if (words.contains("many")) {
+        for (const int count : {25, 150, 250})
+            timeManyImages(options, count);
+        return 0;
+    }
+    Driver user(options);
     user.window.resize(1920, 1080);
     user.window.live().listen(TcpAddress{});
     if (!user.open({}))

@@ -24,5 +24,6 @@ int main(int argc, char** argv) {
     bench::addMetricBenchmarks(texel::Engine::cpu());
     bench::addDecodeBenchmarks();
     bench::addProcessBenchmarks();
+    bench::addPartsBenchmarks();
     return bench::run(argc, argv);
 }

@@ -1,4 +1,5 @@
 #include "bench/suite.h"
+#include "support/measured.h"
 #include "support/numbers.h"
 #include "support/reference_metrics.h"
 
@@ -90,14 +91,13 @@ void addStatistics(const std::string& prefix, const Engine& engine, const std::s
 void addMetricBenchmarks(const Engine& engine) {
     const std::string prefix = engine.isCuda() ? "cuda/metrics/" : "cpu/metrics/";
     addMetric(
-        prefix + "psnr", engine, [=](const auto&... pair) { return measureErrors(engine, pair...).psnr; },
+        prefix + "psnr", engine, [=](const auto&... pair) { return errorsOf(engine, pair...).psnr; },
         [](const reference::Metrics& m) { return m.errors.psnr; }, 0.001);
     addMetric(
-        prefix + "ssim", engine,
-        [=](const auto&... pair) { return measureSsim(engine, pair...).value_or(0); },
+        prefix + "ssim", engine, [=](const auto&... pair) { return ssimOf(engine, pair...).value_or(0); },
         [](const reference::Metrics& m) { return m.ssim.value_or(1); }, 0.0001);
     addMetric(
-        prefix + "flip", engine, [=](const auto&... pair) { return measureFlip(engine, pair...); },
+        prefix + "flip", engine, [=](const auto&... pair) { return flipOf(engine, pair...); },
         [](const reference::Metrics& m) { return m.flip; }, 0.0005);
     for (const char* key : {"psnr_y", "ssim_y", "ms_ssim", "delta_e", "ssimulacra2"})
         addPerceptual(prefix, engine, key, Depth::U8);

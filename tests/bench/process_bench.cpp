@@ -1,5 +1,5 @@
 // Whole processes, from file to file, against libvips.
-#include "bench/suite.h"
+#include "bench/programs.h"
 #include "io/image_file.h"
 #include "support/test_images.h"
 
@@ -7,11 +7,7 @@
 #include <texel/memory.h>
 
 #include <QDir>
-#include <QProcess>
-#include <QStandardPaths>
-#include <QTemporaryDir>
 
-#include <filesystem>
 #include <texel/parallel.h>
 
 namespace bench {
@@ -20,18 +16,6 @@ using namespace texel;
 namespace io = texelview::io;
 
 namespace {
-
-QString scratch(const QString& name) {
-    static const QTemporaryDir folder;
-    return folder.filePath(name);
-}
-
-/// Beside the benchmark, or on the path; empty if it is neither.
-QString program(const QString& name) {
-    const QString beside = QString::fromStdString(
-        std::filesystem::read_symlink("/proc/self/exe").replace_filename(name.toStdString()));
-    return QFile::exists(beside) ? beside : QStandardPaths::findExecutable(name);
-}
 
 QString inputFile(const QString& extension, Size size = size8k) {
     QString path = scratch(QString("in%1.%2").arg(size.width).arg(extension));
@@ -46,27 +30,6 @@ QString folderOfJpegs(int count) {
         for (int i = 0; i < count; ++i)
             QFile::link(inputFile("jpg", {4000, 3000}), QString("%1/%2.jpg").arg(folder).arg(i));
     return folder;
-}
-
-/// Each run starts with an empty output folder. The first prints its peak memory, where GNU time is there to
-/// tell.
-Trial command(const QString& name, const QStringList& arguments, bool printsMemory = true) {
-    const auto once = [](const QString& executable, const QStringList& words) {
-        QDir(scratch("out")).removeRecursively();
-        QDir().mkdir(scratch("out"));
-        return wallMilliseconds([&] {
-            QProcess process;
-            process.setStandardOutputFile(QProcess::nullDevice());
-            process.setProcessChannelMode(QProcess::ForwardedErrorChannel);
-            process.start(executable, words);
-            if (!process.waitForFinished(-1) || process.exitStatus() != QProcess::NormalExit ||
-                process.exitCode() != 0)
-                throw Error(executable.toStdString() + " failed");
-        });
-    };
-    if (const QString time = program("time"); printsMemory && !time.isEmpty())
-        once(time, QStringList{"-f", "  peak memory %M KB", program(name)} + arguments);
-    return [=] { return once(program(name), arguments); };
 }
 
 QString folderOfLinks(const QString& extension, int count) {

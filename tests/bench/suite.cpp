@@ -118,7 +118,7 @@ void addSteps(const std::string& name, const Engine& engine, const std::function
               const std::vector<Step>& steps) {
     add(name, engine.isCuda() ? 31 : 5, [=]() -> Trial {
         const Surface surface = engine.upload(source());
-        const bool isWide = steps.back().kind == StepKind::Blur && steps.back().values[0] > 30;
+        const bool isWide = steps.back().kind == StepKind::Blur && steps.back().numbers()[0] > 30;
         const auto verdict = reference::judge(engine.download(engine.run(surface, steps)), source(), steps,
                                               Light::Linear, isWide ? 3 : 12);
         if (verdict.error > 1)

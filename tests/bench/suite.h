@@ -57,6 +57,7 @@ void addGpuFilterBenchmarks(const texel::Engine& engine);
 void addCpuFilterBenchmarks();
 void addDecodeBenchmarks();
 void addProcessBenchmarks();
+void addPartsBenchmarks();
 void addMetricBenchmarks(const texel::Engine& engine);
 void addInteractionBenchmarks(const texel::Engine& engine);
 

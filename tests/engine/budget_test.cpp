@@ -86,8 +86,7 @@ private slots:
         int reloads = 0;
         std::vector steps{makeStep(StepKind::Blur, {1}), makeStep(StepKind::Add),
                           makeStep(StepKind::Blur, {2})};
-        steps[1].reloadableImage =
-            std::make_shared<ReloadableImage>(second, [&] { return ++reloads, second; });
+        steps[1].image = std::make_shared<SecondImage>(second, [&] { return ++reloads, second; });
         const Surface source = engine.upload(test_images::hostile({40, 30}, {}, 1));
         Pipeline pipeline(engine, SIZE_MAX);
         const Image first = engine.download(pipeline.run(source, steps).surface);

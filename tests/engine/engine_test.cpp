@@ -155,7 +155,7 @@ private slots:
         Pipeline pipeline(engine, 1 << 30);
         std::vector steps{makeStep(StepKind::Rotate, {10}), makeStep(StepKind::Blur, {1})};
         const double rotateTime = pipeline.run(source, steps).stepMilliseconds[0];
-        steps[1].values[0] = 7;
+        steps[1].setNumbers({7});
         const RunResult again = pipeline.run(source, steps);
         QCOMPARE(again.stepMilliseconds[0], rotateTime);
         QVERIFY(samePixels(engine.download(again.surface), engine.download(engine.run(source, steps))));

@@ -3,6 +3,7 @@
 #include <texel/error.h>
 #include <texel/gl_presenter.h>
 #include <texel/metrics.h>
+#include <texel/pair.h>
 #include <texel/pipeline.h>
 #include <texel/view.h>
 

@@ -1,6 +1,7 @@
 // Every type of sample and number of channels, borrowed memory, and updates of a rectangle.
 #include "engine/trials.h"
 #include "support/engines.h"
+#include "support/measured.h"
 
 #include <texel/metrics.h>
 #include <texel/pipeline.h>
@@ -165,7 +166,7 @@ private slots:
                                                                 .arg(channels)
                                                                 .arg(verdict.where.c_str())));
                 }
-                QCOMPARE(measureErrors(engine, engine.upload(image), engine.upload(twin)).differingPixels, 0);
+                QCOMPARE(errorsOf(engine, engine.upload(image), engine.upload(twin)).differingPixels, 0);
             }
         });
     }
@@ -195,8 +196,8 @@ private slots:
                             return x == 5 && y == 9 && c == channels - 1 ? value : 0;
                         }));
                 };
-                QCOMPARE(measureErrors(engine, with(0), with(NAN)).nonFinitePixels, 1);
-                QCOMPARE(measureErrors(engine, with(0), with(0.5)).maxError, 0.5);
+                QCOMPARE(errorsOf(engine, with(0), with(NAN)).nonFinitePixels, 1);
+                QCOMPARE(errorsOf(engine, with(0), with(0.5)).maxError, 0.5);
             }
         });
     }
@@ -266,7 +267,7 @@ private slots:
         step.table = std::make_shared<const ColorTable>(table);
         QVERIFY_THROWS_EXCEPTION(Error, validate(step));
         QVERIFY_THROWS_EXCEPTION(Error, validate({.kind = StepKind(999)}));
-        QVERIFY_THROWS_EXCEPTION(Error, validate({.kind = StepKind::Crop, .values = {1}}));
+        QVERIFY_THROWS_EXCEPTION(Error, validate({StepKind::Crop, {{"width", 1.0}}}));
         QVERIFY_THROWS_EXCEPTION(Error, sampleCurve(std::vector<double>{0, 0}, 9));
         QVERIFY_THROWS_EXCEPTION(Error, sampleCurve(std::vector<double>{1, 0, 0, 1}, 9));
         QVERIFY_THROWS_EXCEPTION(Error, sampleCurve(std::vector<double>{0, 0, 1, 1}, 1));

@@ -1,5 +1,6 @@
 #include "io/image_file.h"
 #include "support/engines.h"
+#include "support/measured.h"
 #include "support/public_samples.h"
 #include "support/reference_metrics.h"
 #include "support/test_images.h"
@@ -28,13 +29,13 @@ void checkAgainstReference(const Engine& engine, const Image& first, const Image
     const auto expected = reference::measure(first, second, ppd);
     const Surface a = engine.upload(first);
     const Surface b = engine.upload(second);
-    const PixelErrors errors = measureErrors(engine, a, b);
+    const PixelErrors errors = errorsOf(engine, a, b);
     COMPARE_NEAR(errors.psnr, expected.errors.psnr, 0.001);
     COMPARE_NEAR(errors.maxError, expected.errors.maxError, 1e-5);
     QCOMPARE(errors.differingPixels, expected.errors.differingPixels);
     QCOMPARE(errors.hasTransparency, expected.errors.hasTransparency);
-    COMPARE_NEAR(measureSsim(engine, a, b).value_or(9), expected.ssim.value_or(9), 0.0001);
-    COMPARE_NEAR(measureFlip(engine, a, b, {.pixelsPerDegree = ppd}), expected.flip, 0.0005);
+    COMPARE_NEAR(ssimOf(engine, a, b).value_or(9), expected.ssim.value_or(9), 0.0001);
+    COMPARE_NEAR(flipOf(engine, a, b, {.pixelsPerDegree = ppd}), expected.flip, 0.0005);
 }
 
 std::array<std::uint8_t, 4> colorAt(const Image& map, int x, int y) {
@@ -58,11 +59,11 @@ private slots:
         const auto open = [&](const char* name) {
             return engine.upload(texelview::io::readImage(samples + "metrics/" + name).image);
         };
-        COMPARE_NEAR(measureFlip(engine, open("tree-ref.png"), open("tree-test.png")), 0.133285, 0.0001);
+        COMPARE_NEAR(flipOf(engine, open("tree-ref.png"), open("tree-test.png")), 0.133285, 0.0001);
         const Surface camera = open("camera.png");
         const Surface noisy = open("camera-noisy.png");
-        COMPARE_NEAR(measureErrors(engine, camera, noisy).psnr, 22.409353, 0.001);
-        COMPARE_NEAR(measureSsim(engine, camera, noisy).value_or(0), 0.357959, 0.0001);
+        COMPARE_NEAR(errorsOf(engine, camera, noisy).psnr, 22.409353, 0.001);
+        COMPARE_NEAR(ssimOf(engine, camera, noisy).value_or(0), 0.357959, 0.0001);
     }
 
     void matchTheReference() {
@@ -109,7 +110,7 @@ private slots:
             };
             const Image a = stripes(0);
             const Image b = stripes(1);
-            COMPARE_NEAR(*measureSsim(engine, engine.upload(a), engine.upload(b)),
+            COMPARE_NEAR(*ssimOf(engine, engine.upload(a), engine.upload(b)),
                          *reference::measure(a, b, 10).ssim, 0.0001);
         }
     }
@@ -118,7 +119,7 @@ private slots:
         FETCH_ENGINE();
         const Image black = flat({4, 4}, {{0, 0, 0, 1}}).withFormat({});
         const PixelErrors errors =
-            measureErrors(engine, engine.upload(black), engine.upload(flat({4, 4}, {{1, 1, 1, 1}})));
+            errorsOf(engine, engine.upload(black), engine.upload(flat({4, 4}, {{1, 1, 1, 1}})));
         QVERIFY(!errors.hasTransparency);
         COMPARE_NEAR(errors.psnr, 0.0, 1e-5);
     }
@@ -128,7 +129,7 @@ private slots:
         const Surface image = engine.upload(hostile({50, 40}, {}, 1));
         for (const Depth depth : {Depth::U8, Depth::U16, Depth::F32}) {
             const Surface other = engine.run(image, {}, {.depth = depth});
-            const PixelErrors errors = measureErrors(engine, image, other);
+            const PixelErrors errors = errorsOf(engine, image, other);
             QCOMPARE(errors.differingPixels, 0);
             QVERIFY(std::isinf(errors.psnr) && !errors.outOfRange);
             QVERIFY(findDifferences(engine, image, other).empty());
@@ -141,12 +142,12 @@ private slots:
         broken.row<float>(3)[4 * 7] = NAN;
         const Surface a = engine.upload(flat({20, 20}, {{0, 2, 0, 1}}, Depth::F32));
         const Surface b = engine.upload(broken);
-        const PixelErrors errors = measureErrors(engine, a, b);
+        const PixelErrors errors = errorsOf(engine, a, b);
         QCOMPARE(errors.nonFinitePixels, 1);
         QCOMPARE(errors.differingPixels, 1);
         QVERIFY(errors.outOfRange);
         QVERIFY(findDifferences(engine, a, b).at(0).position == (Point{7, 3}));
-        QCOMPARE(measureErrors(engine, b, b).differingPixels, 0);
+        QCOMPARE(errorsOf(engine, b, b).differingPixels, 0);
     }
 
     void aRegionIsMeasuredAsItsOwnImage() {
@@ -156,10 +157,10 @@ private slots:
         const MeasureOptions options{.region = Rect{13, 21, 40, 30}};
         const auto expected =
             reference::measure(engine.download(a, *options.region), engine.download(b, *options.region));
-        COMPARE_NEAR(measureErrors(engine, a, b, options).psnr, expected.errors.psnr, 0.001);
-        COMPARE_NEAR(measureSsim(engine, a, b, options).value_or(9), expected.ssim.value_or(0), 0.0001);
-        COMPARE_NEAR(measureFlip(engine, a, b, options), expected.flip, 0.0005);
-        QVERIFY_THROWS_EXCEPTION(Error, measureErrors(engine, a, engine.upload(flat({9, 9}, {}))));
+        COMPARE_NEAR(errorsOf(engine, a, b, options).psnr, expected.errors.psnr, 0.001);
+        COMPARE_NEAR(ssimOf(engine, a, b, options).value_or(9), expected.ssim.value_or(0), 0.0001);
+        COMPARE_NEAR(flipOf(engine, a, b, options), expected.flip, 0.0005);
+        QVERIFY_THROWS_EXCEPTION(Error, errorsOf(engine, a, engine.upload(flat({9, 9}, {}))));
     }
 
     void differencesAreFoundAndMapped() {
@@ -176,7 +177,7 @@ private slots:
         COMPARE_NEAR(found[0].error, 0.2, 1e-6);
 
         const auto map = [&](MapKind kind, double gain) {
-            return engine.download(errorMap(engine, a, b, kind, gain));
+            return engine.download(coloredMapOf(engine, a, b, kind, gain));
         };
         QCOMPARE(colorAt(map(MapKind::Absolute, 2), 70, 9), colorScale(MapKind::Absolute)[102]);
         QCOMPARE(colorAt(map(MapKind::Signed, 1), 70, 9), colorScale(MapKind::Signed)[102]);
@@ -230,7 +231,7 @@ private slots:
         const Surface a = engine.upload(photoLike({97, 61}, {.depth = Depth::F32, .hasAlpha = false}));
         for (const double sigma : {0.7, 2.0, 9.0}) {
             const Step blur = makeStep(StepKind::Blur, {sigma});
-            QVERIFY(!measureErrors(engine, a, engine.run(a, {&blur, 1})).hasTransparency);
+            QVERIFY(!errorsOf(engine, a, engine.run(a, {&blur, 1})).hasTransparency);
         }
     }
 
@@ -253,7 +254,7 @@ private slots:
                 const ChannelStatistics alpha = statistics(engine, result).at(3);
                 QVERIFY2(alpha.least == 1 && alpha.most == 1,
                          std::string(describe(steps[0].kind).name).c_str());
-                QVERIFY(!measureErrors(engine, result, result).hasTransparency);
+                QVERIFY(!errorsOf(engine, result, result).hasTransparency);
             }
         }
     }

@@ -4,6 +4,7 @@
 #include "plan/tiled_queue.h"
 #include "runtime/host/survey_job.h"
 #include "support/engines.h"
+#include "support/measured.h"
 
 #include <texel/view.h>
 
@@ -104,7 +105,7 @@ private slots:
 
     void aSpectrumLeftToTheHostCanBeCancelled() {
         FETCH_ENGINE();
-        const std::vector steps{makeStep(stepKindNamed("spectrum"))};
+        const std::vector steps{makeStep("spectrum")};
         const std::stop_source stop;
         stop.request_stop();
         const Engine tiled = withSmallArrays(engine);
@@ -125,13 +126,13 @@ private slots:
                     return std::pair{metric(engine, whole[0], whole[1], {.region = region}),
                                      metric(tiled, large[0], large[1], {.region = region})};
                 };
-                const auto errors = both(measureErrors);
+                const auto errors = both(errorsOf);
                 QVERIFY(std::abs(errors.first.psnr - errors.second.psnr) < 1e-5);
                 QCOMPARE(errors.first.maxError, errors.second.maxError);
                 QCOMPARE(errors.first.differingPixels, errors.second.differingPixels);
-                const auto ssim = both(measureSsim);
+                const auto ssim = both(ssimOf);
                 QVERIFY(std::abs(ssim.first.value_or(9) - ssim.second.value_or(9)) < 1e-6);
-                const auto flip = both(measureFlip);
+                const auto flip = both(flipOf);
                 QVERIFY(flip.first > 0.01 && std::abs(flip.first - flip.second) < 1e-6);
                 const auto found = both(findDifferences);
                 QVERIFY(std::ranges::equal(found.first, found.second, {}, &Difference::position,
@@ -140,9 +141,9 @@ private slots:
                         histogram(tiled, large[0], {.region = region}));
                 for (const MapKind kind : {MapKind::Signed, MapKind::Ssim, MapKind::Flip}) {
                     const Image expected =
-                        engine.download(errorMap(engine, whole[0], whole[1], kind, 1, {region}));
+                        engine.download(coloredMapOf(engine, whole[0], whole[1], kind, 1, {region}));
                     const Image actual =
-                        tiled.download(errorMap(tiled, large[0], large[1], kind, 1, {region}));
+                        tiled.download(coloredMapOf(tiled, large[0], large[1], kind, 1, {region}));
                     // Neighbours on a colour scale are up to three levels apart.
                     QVERIFY(largestDifference(expected, actual) <= 3);
                 }

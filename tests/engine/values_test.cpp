@@ -2,6 +2,7 @@
 #include "engine/trials.h"
 #include "plan/tiled_queue.h"
 #include "support/engines.h"
+#include "support/measured.h"
 #include "support/numbers.h"
 
 #include <texel/statistics.h>
@@ -16,7 +17,7 @@ const Format light{.depth = Depth::F32, .premultiplied = true};
 const Format opaqueFloats{.depth = Depth::F32, .hasAlpha = false};
 
 PixelErrors errorsOf(const Engine& engine, const Image& a, const Image& b) {
-    return measureErrors(engine, engine.upload(a), engine.upload(b));
+    return Measurer(engine, engine.upload(a), engine.upload(b)).errors();
 }
 
 Image shown(const Engine& engine, const Surface& image, Size frame, const ValueLook& values,
@@ -99,7 +100,7 @@ private slots:
         const PixelErrors errors = errorsOf(engine, flame, nothing);
         QCOMPARE(errors.differingPixels, 144);
         QCOMPARE(std::lround(255 * errors.maxError), 243);
-        QCOMPARE_GT(measureFlip(engine, engine.upload(flame), engine.upload(nothing)), 0.5);
+        QCOMPARE_GT(flipOf(engine, engine.upload(flame), engine.upload(nothing)), 0.5);
         for (const Step& step :
              {makeStep(StepKind::Gain), makeStep(StepKind::Curve), makeStep(StepKind::Blur, {1})}) {
             const Image result = engine.process(flame, {&step, 1});

@@ -1,5 +1,6 @@
 // Feeds any bytes to the image formats and the metadata that we parse ourselves. They may refuse with an
 // Error.
+#include "io/image_file.h"
 #include "io/metadata/exif.h"
 #include "io/metadata/output_metadata.h"
 

@@ -1,9 +1,9 @@
 // Feeds any bytes to the parsers of steps, recipes, tables and saved comparisons. They may refuse with an
 // Error; what they accept must be valid, and must survive being written and read again.
+#include "core/saved/saved_comparison.h"
 #include "io/recipes/cube.h"
 #include "io/recipes/kernel_text.h"
 #include "io/recipes/step_text.h"
-#include "model/session/saved_comparison.h"
 
 #include <texel/engine.h>
 #include <texel/error.h>
@@ -22,7 +22,7 @@ void fuzzStep(const QString& text) {
     if (!info)
         return;
     const texel::Step step = io::parseStep(*info, text.section(' ', 1));
-    require(io::parseStep(*info, io::stepArgument(step)).values == step.values);
+    require(io::parseStep(*info, io::stepArgument(step)).numbers() == step.numbers());
     texel::resultSize({640, 480}, {&step, 1});
 }
 
@@ -31,8 +31,8 @@ void fuzzRecipe(const QString& text) {
     const io::Recipe recipe = io::parseRecipe(text, folder);
     const QString written =
         io::jsonBlock(io::JsonFields{{"version", "1"}} + io::recipeFields(recipe, folder));
-    require(std::ranges::equal(io::parseRecipe(written, folder).steps, recipe.steps, {}, &texel::Step::values,
-                               &texel::Step::values));
+    require(std::ranges::equal(io::parseRecipe(written, folder).steps, recipe.steps, {},
+                               &texel::Step::numbers, &texel::Step::numbers));
 }
 
 void fuzzTable(const QString& text) {

@@ -233,7 +233,7 @@ private slots:
         for (int frame = 1; frame <= 4; ++frame) {
             const ImageFile shown = read(file, {.frame = frame});
             QCOMPARE(redLevels(shown.image), expected[frame - 1]);
-            QCOMPARE(shown.info.hasAlpha, frame == 4);
+            QCOMPARE(shown.info.pixelFormat.mayBeTransparent(), frame == 4);
             QCOMPARE(shown.info.frameCount, 4);
         }
         ImageReader open(path_);

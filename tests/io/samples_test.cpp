@@ -69,9 +69,9 @@ private slots:
         QCOMPARE(toString(file.image.size()).c_str(), row[2] + 'x' + row[3]);
         const FileInfo info = readInfo(path);
         QVERIFY(info.size == file.image.size());
-        QCOMPARE(info.depth, file.image.format().depth);
-        QCOMPARE(info.hasAlpha, file.image.format().hasAlpha);
-        if (!info.hasAlpha)
+        QCOMPARE(info.pixelFormat.depth, file.image.format().depth);
+        QCOMPARE(info.pixelFormat.mayBeTransparent(), file.image.format().hasAlpha);
+        if (!info.pixelFormat.mayBeTransparent())
             COMPARE_NEAR(meanOf(file.image, info.size)[3], 255, 1e-6);
         if (row[4].startsWith("animated"))
             QCOMPARE_GT(info.frameCount, 1);
@@ -81,7 +81,8 @@ private slots:
             match.hasMatch())
             QCOMPARE(levelsApart(file.image, read("bmp/" + match.captured(1)).image, visibleAt), 0);
         // Qt applies no table-based profile and no 16-bit colour key; the table of means covers both.
-        const bool hasDeepKey = info.depth == texel::Depth::U16 && contentsOf(path).contains("tRNS");
+        const bool hasDeepKey =
+            info.pixelFormat.depth == texel::Depth::U16 && contentsOf(path).contains("tRNS");
         if (info.format == "png" && !row[0].contains("lut") && !hasDeepKey)
             QCOMPARE(levelsApart(file.image, readWithQt(path), visibleAt), 0);
     }

@@ -122,7 +122,8 @@ private slots:
         FETCH_ENGINE();
         const Image source = test_images::flat({3, 2}, {{0.2, 0.4, 0.6, 1}});
         Step step = formula("b; g2; r; 0.4");
-        step.image = std::make_shared<const Image>(test_images::flat({3, 2}, {{0, 0.8, 0, 0.5}}, Depth::U16));
+        step.image =
+            std::make_shared<const SecondImage>(test_images::flat({3, 2}, {{0, 0.8, 0, 0.5}}, Depth::U16));
         QVERIFY(test_images::samePixels(engine.process(source, {&step, 1}),
                                         test_images::flat({3, 2}, {{0.6, 0.8, 0.2, 0.4}})));
     }

@@ -101,7 +101,7 @@ Definition filterDefinition(std::string_view stepName, const Meaning& meaning) {
         };
     if (stepName == "kernel")
         return [](const Picture& source, const Step& step, int x, int y) {
-            return correlated(source, step, x, y, std::get<NumberRows>(step.others.at("weights")),
+            return correlated(source, step, x, y, std::get<NumberRows>(step.get("weights")),
                               step.number("divisor"));
         };
     return stepName == "sobel" ? sobel : Definition();

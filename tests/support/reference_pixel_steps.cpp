@@ -95,7 +95,7 @@ Color encoded(const TransferCurve& curve, Color color) {
 }
 
 double throughCurves(const Step& step, double value, int channel) {
-    const auto& v = step.values;
+    const auto v = step.numbers();
     if (describe(step.kind).name == "threshold")
         return value >= v[0] ? 1 : 0;
     if (describe(step.kind).name == "levels") {
@@ -118,7 +118,7 @@ Color times(const Matrix3& m, Color c) {
 /// Empty for any other step.
 std::function<Color(Color)> adjustment(const Step& step, const Meaning& meaning) {
     const std::string_view name = describe(step.kind).name;
-    const auto& v = step.values;
+    const auto v = step.numbers();
     if (name == "exposure" || name == "balance") {
         const Color gains = name == "balance"
                                 ? Color{v[0], v[1], v[2]}
@@ -162,7 +162,7 @@ Pixel combined(const Pixel& a, const Pixel& second, const Step& step, const Mean
         b = onStraightColor(b, meaning, [&](Color color) { return encoded(meaning.space.curve, color); });
     Pixel result{};
     for (int c = 0; c < 4; ++c)
-        result[c] = step.kind == StepKind::Blend ? std::lerp(a[c], b[c], step.values[0])
+        result[c] = step.kind == StepKind::Blend ? std::lerp(a[c], b[c], step.numbers()[0])
                     : c == 3                     ? std::max(a[c], b[c])
                     : step.kind == StepKind::Add ? a[c] + b[c]
                                                  : std::abs(a[c] - b[c]);
@@ -182,7 +182,7 @@ ColorSpace targetOf(const Step& step) {
                            ColorSpace{TransferCurve::rec709(),
                                       {1.660491, -0.58764114, -0.07284986, -0.12455047, 1.1328999,
                                        -0.00834942, -0.01815076, -0.1005789, 1.11872966}}};
-    return step.space ? *step.space : named.at(std::size_t(step.values[0]));
+    return step.space ? *step.space : named.at(std::size_t(step.numbers()[0]));
 }
 
 std::function<Pixel(Pixel, int, int)> pixelStep(const Step& step, Size size, const Meaning& meaning) {
@@ -191,11 +191,11 @@ std::function<Pixel(Pixel, int, int)> pixelStep(const Step& step, Size size, con
     if (const auto change = adjustment(step, meaning))
         return [=](Pixel pixel, int, int) { return onStraightColor(pixel, meaning, change); };
     if (step.image)
-        return [=, second = decode(*step.image, Light::Linear)](Pixel pixel, int x, int y) {
+        return [=, second = decode(step.image->pixels(), Light::Linear)](Pixel pixel, int x, int y) {
             return combined(pixel, second.at(x, y), step, meaning);
         };
     return [=](Pixel pixel, int x, int y) {
-        const auto& v = step.values;
+        const auto v = step.numbers();
         if (step.kind == StepKind::Gain)
             return onStraightColor(pixel, meaning, [&](Color c) {
                 // Light that covers nothing has no surface for the offset to lie on.

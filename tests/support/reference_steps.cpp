@@ -116,8 +116,8 @@ Picture blur(const Picture& source, double sigma, Edge edge, const Grid& grid) {
 }
 
 Picture rotate(const Picture& source, const Step& step, Size size, const Grid& grid) {
-    const double c = std::cos(step.values[0] * pi / 180);
-    const double s = std::sin(step.values[0] * pi / 180);
+    const double c = std::cos(step.numbers()[0] * pi / 180);
+    const double s = std::sin(step.numbers()[0] * pi / 180);
     return perPixel(size, grid, [&](int x, int y) {
         const double dx = x + 0.5 - size.width / 2.0;
         const double dy = y + 0.5 - size.height / 2.0;
@@ -147,7 +147,7 @@ void define(std::string_view stepName, const Definition& definition) {
 }
 
 Size sizeAfter(Size size, const Step& step) {
-    const auto& v = step.values;
+    const auto v = step.numbers();
     const auto side = [](double exact) { return std::max(1, int(std::floor(exact + 0.500000001))); };
     if (step.kind == StepKind::Scale)
         return {side(size.width * v[0]), side(size.height * v[1])};
@@ -178,22 +178,23 @@ Picture apply(const Picture& source, const Step& step, const Grid& grid, const M
             return filterTaps(step, (x + 0.5) * from / to, std::max(1.0, double(from) / to), from);
         });
     case StepKind::Rotate: return rotate(source, step, size, grid);
-    case StepKind::Blur: return blur(source, step.values[0], step.edge, grid);
+    case StepKind::Blur: return blur(source, step.numbers()[0], step.edge, grid);
     case StepKind::Sharpen:
         return perPixel(size, grid,
-                        [&, blurred = blur(source, step.values[0], step.edge, grid)](int x, int y) {
+                        [&, blurred = blur(source, step.numbers()[0], step.edge, grid)](int x, int y) {
                             Pixel sum{};
-                            sum.add(source.at(x, y), 1 + step.values[1]);
-                            sum.add(blurred.at(x, y), -step.values[1]);
+                            sum.add(source.at(x, y), 1 + step.numbers()[1]);
+                            sum.add(blurred.at(x, y), -step.numbers()[1]);
                             return sum;
                         });
     case StepKind::Flip:
         return perPixel(size, grid, [&](int x, int y) {
-            return step.values[0] == 0 ? source.at(size.width - 1 - x, y) : source.at(x, size.height - 1 - y);
+            return step.numbers()[0] == 0 ? source.at(size.width - 1 - x, y)
+                                          : source.at(x, size.height - 1 - y);
         });
     case StepKind::Crop:
         return perPixel(size, grid, [&](int x, int y) {
-            return source.at(x + int(step.values[2]), y + int(step.values[3]));
+            return source.at(x + int(step.numbers()[2]), y + int(step.numbers()[3]));
         });
     default:
         return perPixel(size, grid, [&, change = pixelStep(step, size, meaning)](int x, int y) {

@@ -93,7 +93,7 @@ Step tableStep(int curvesSize, int cubeSize) {
 
 Step withImage(StepKind kind, const Image& second, std::vector<double> values) {
     Step step = makeStep(kind, std::move(values));
-    step.image = std::make_shared<const Image>(second);
+    step.image = std::make_shared<const SecondImage>(second);
     return step;
 }
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <utility>
 
 namespace texelview::io {
 namespace {
@@ -102,8 +101,9 @@ void AnimationPlayer::play(texel::Image& canvas, std::span<const AnimationFrame>
             texel::Image pixels(frames[i].area.size(), canvas.format());
             decode(i, pixels);
             // Only now, so that a damaged file with a huge canvas fails before any of it is touched.
-            if (!std::exchange(isStarted, true))
+            if (!isStarted)
                 clear(canvas, whole);
+            isStarted = true;
             draw(canvas, frames[i], pixels, area);
         }
         if (isStarted && disposal == frames[i].disposal)

@@ -3,7 +3,6 @@
 #include <texel/image.h>
 #include <texel/memory.h>
 
-#include <functional>
 #include <map>
 #include <span>
 

@@ -3,7 +3,6 @@
 #include "io/metadata/exif.h"
 #include "io/support/owned.h"
 #include "io/support/parallel.h"
-#include "io/support/samples.h"
 
 #include <QRegularExpression>
 #include <QScopeGuard>
@@ -105,8 +104,8 @@ public:
              image.matrixCoefficients == AVIF_MATRIX_COEFFICIENTS_IDENTITY))
             header_.storedWhite = storedWhiteOf(int(image.depth), header_.depth);
         if (boxIn(bytes_, "ftyp").contains("tmap")) {
-            header_.remarks << Remark::tr("Its HDR gain map is not read, and is dropped from any output.");
-            header_.unreadParts << Remark::tr("its HDR gain map");
+            header_.remarks << Text::tr("Its HDR gain map is not read, and is dropped from any output.");
+            header_.unreadParts << Text::tr("its HDR gain map");
         }
         header_.frameCount = decoder_->imageCount;
         frame_ = frameIndex(options, header_.frameCount);
@@ -130,10 +129,10 @@ public:
             const auto items = openHeic(source_, {});
             // It also counts a grid's tiles, unless the file hides them.
             const bool isGrid = boxIn(boxIn(bytes_, "meta").mid(4), "iref").contains("dimg");
-            return items->header().frameCount > 1 && !isGrid ? QStringList{Remark::tr("its other pictures")}
+            return items->header().frameCount > 1 && !isGrid ? QStringList{Text::tr("its other pictures")}
                                                              : items->unreadParts();
         } catch (const texel::Error&) {
-            return {Remark::tr("any other pictures in it, which libheif cannot list")};
+            return {Text::tr("any other pictures in it, which libheif cannot list")};
         }
     }
 
@@ -217,7 +216,7 @@ void writeAvif(const EncodeJob& job) {
     // Its luma is a level short here and there.
     view.avoidLibYUV |= job.isGrey();
     if (depth == 12 && (job.image.format().storedWhite == 0 || job.image.format().storedWhite > 4095))
-        job.remarks << Remark::tr("AVIF holds 12 of the 16 bits.");
+        job.remarks << Text::tr("AVIF holds 12 of the 16 bits.");
     checkEncoding(avifImageRGBToYUV(image.get(), &view));
     job.checkStop();
 

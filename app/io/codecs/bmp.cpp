@@ -1,7 +1,6 @@
 #include "io/codecs/decoder.h"
 #include "io/codecs/encoder.h"
 #include "io/support/parallel.h"
-#include "io/support/samples.h"
 
 #include <QDataStream>
 #include <QIODevice>
@@ -9,7 +8,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 
 // Qt's reader darkens 16-bit files, ignores profiles and accepts files that are cut short.
 namespace texelview::io {
@@ -118,7 +116,7 @@ private:
     /// The end points are read as chromaticities, which is how they are written, whatever their names say.
     void readCalibration() {
         if (field<quint32>(70) == linkedProfile)
-            header_.remarks << Remark::tr("The colour profile that it links to is not read.");
+            header_.remarks << Text::tr("The colour profile that it links to is not read.");
         const auto end = [&](int index) {
             const auto part = [&](int i) { return double(field<qint32>(74 + 12 * index + 4 * i)); };
             const double sum = part(0) + part(1) + part(2);
@@ -144,7 +142,7 @@ private:
         const int widest = bitsOf(std::ranges::max(masks_, {}, bitsOf));
         header_.depth = widest > 8 ? texel::Depth::U16 : texel::Depth::U8;
         if (widest > 16)
-            header_.remarks << Remark::tr("Its samples were rounded to 16 bits.");
+            header_.remarks << Text::tr("Its samples were rounded to 16 bits.");
         if (std::ranges::all_of(masks_, [&](quint32 mask) { return mask == 0 || bitsOf(mask) == widest; }))
             header_.storedWhite = storedWhiteOf(widest, header_.depth);
     }

@@ -1,15 +1,13 @@
 #pragma once
 
+#include "base/messages.h"
 #include "io/color/icc_profile.h"
 #include "io/files/input_file.h"
-#include "io/image_file.h"
+#include "io/image/description.h"
+#include "io/image/options.h"
 #include "io/support/failure.h"
-#include "io/support/words.h"
 
-#include <array>
 #include <cmath>
-#include <memory>
-#include <mutex>
 
 namespace texelview::io {
 
@@ -52,6 +50,8 @@ struct Header {
     QStringList unreadParts;
     /// A JPEG's colour is stored as brightness and two differences, not as RGB or inks.
     bool isYCbCr = false;
+    /// See FileInfo. Such a decoder fills only DecodeTarget::area.
+    texel::Size tile;
 };
 
 /// Where a decoder puts its pixels.
@@ -69,12 +69,29 @@ public:
         reached_ = std::max(reached_, fraction);
     }
     void finishedRows(int rows) { advance(double(rows) / image.height()); }
+    const ReadOptions& options() const { return options_; }
     const std::stop_token& stop() const { return options_.stop; }
     bool stopRequested() const { return options_.stop.stop_requested(); }
     bool holdsPixels() const { return reached_ > 0; }
 
-    /// Of the header's size, depth and channels. In RGBA, grey is repeated three times; CMYK takes all four
-    /// channels, and 0 is no ink.
+    /// Adds an image to `laterLayers`, and gives it. Empty unless that is wanted, and there is room.
+    texel::Image addLaterLayer(const QString& name, texel::Depth depth, int channels) {
+        if (!options_.walksLayers || options_.salvage || options_.region)
+            return {};
+        if (!roomAhead_)
+            roomAhead_ = std::min<std::int64_t>(texel::availableMemory() / 4 / texel::usableCores(), 1 << 30);
+        *roomAhead_ -= image.size().pixels() * channels * texel::traitsOf(depth).bytes;
+        if (*roomAhead_ < 0)
+            return {};
+        return laterLayers[name] = texel::Image(image.size(), {.depth = depth, .channels = channels});
+    }
+
+    /// All of the frame, or whole tiles of it.
+    texel::Rect area;
+    /// The layers after the one asked for, where decoding them in the same pass saves time.
+    std::map<QString, texel::Image> laterLayers;
+    /// Of the area's size, and the header's depth and channels. In RGBA, grey is repeated three times; CMYK
+    /// takes all four channels, and 0 is no ink.
     texel::Image image;
     /// The alpha of a CMYK image, one sample a pixel, in the image's depth.
     std::vector<std::uint8_t> cmykAlpha;
@@ -87,23 +104,7 @@ private:
     const ReadOptions& options_;
     std::mutex mutex_;
     double reached_ = 0;
-};
-
-/// One open file. Construction reads the header and takes no memory for pixels.
-class ImageDecoder {
-public:
-    virtual ~ImageDecoder() = default;
-    const Header& header() const { return header_; }
-    /// Throws Damaged if the file is too short for the size that it claims.
-    virtual void checkLength() const {}
-    /// Goes to another frame, counted from 0, for less than opening the file again would cost; or is false.
-    virtual bool seek(int) { return false; }
-    virtual void decode(DecodeTarget& canvas) = 0;
-    /// The header's, and any that only a longer search finds.
-    virtual QStringList unreadParts() const { return header_.unreadParts; }
-
-protected:
-    Header header_;
+    std::optional<std::int64_t> roomAhead_;
 };
 
 /// The frame counted from 0, or an error if the file has no such frame.
@@ -113,6 +114,26 @@ inline int frameIndex(const ReadOptions& options, int frameCount) {
                            std::to_string(frameCount));
     return options.frame - 1;
 }
+
+/// One open file. Construction reads the header and takes no memory for pixels.
+class ImageDecoder {
+public:
+    virtual ~ImageDecoder() = default;
+    const Header& header() const { return header_; }
+    /// Throws Damaged if the file is too short for the size that it claims.
+    virtual void checkLength() const {}
+    /// Goes to another part for less than opening the file again would cost; or is false.
+    virtual bool select(const ReadOptions& options) { return seek(frameIndex(options, header_.frameCount)); }
+    virtual void decode(DecodeTarget& canvas) = 0;
+    /// The header's, and any that only a longer search finds.
+    virtual QStringList unreadParts() const { return header_.unreadParts; }
+
+protected:
+    /// For a format whose frames, counted from 0, differ in nothing else.
+    virtual bool seek(int) { return false; }
+
+    Header header_;
+};
 
 /// The place of the layer that is asked for, or an error that lists those that there are.
 inline int layerIndex(const ReadOptions& options, const QStringList& layers) {

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "base/messages.h"
 #include "io/files/atomic_file.h"
 #include "io/files/input_file.h"
-#include "io/image_file.h"
+#include "io/image/description.h"
+#include "io/image/options.h"
 #include "io/support/failure.h"
 #include "io/support/samples.h"
-#include "io/support/words.h"
 
 namespace texelview::io {
 

@@ -6,7 +6,6 @@
 
 #include <QRegularExpression>
 #include <algorithm>
-#include <cstring>
 
 namespace texelview::io {
 namespace {
@@ -88,8 +87,8 @@ public:
             throw unsupported("FITS that holds only tables, spectra or compressed tiles");
         frameIndex(options, header_.frameCount);
         if (hasOthers) {
-            header_.remarks << Remark::tr("Its tables are not read.");
-            header_.unreadParts << Remark::tr("its tables");
+            header_.remarks << Text::tr("Its tables are not read.");
+            header_.unreadParts << Text::tr("its tables");
         }
     }
 
@@ -144,7 +143,7 @@ private:
         flipsSign_ = bits > 0 && scale == 1 && zero == (bits == 8 ? -128 : std::exp2(bits - 1));
         header_.depth = flipsSign_ ? types[bits].second : types[bits].first;
         if (!flipsSign_ && (zero != 0 || scale != 1))
-            header_.remarks << Remark::tr("Its values are as stored, without BSCALE and BZERO.");
+            header_.remarks << Text::tr("Its values are as stored, without BSCALE and BZERO.");
         if (bits > 0 && !unit.text("BLANK").isEmpty())
             header_.noData = unit.number("BLANK") + (flipsSign_ ? zero : 0);
         header_.isData = true;

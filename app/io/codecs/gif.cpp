@@ -151,7 +151,7 @@ public:
                 starts_.push_back(start);
                 stream.skipPixels();
                 if (stream.position() == source.size()) {
-                    header_.remarks << Remark::tr(
+                    header_.remarks << Text::tr(
                         "It lacks the byte that ends a GIF, so later frames may be missing.");
                     break;
                 }

@@ -60,8 +60,8 @@ public:
         if (heif_image_handle_get_number_of_auxiliary_images(handle_.get(),
                                                              LIBHEIF_AUX_IMAGE_FILTER_OMIT_ALPHA) > 0 ||
             heif_image_handle_has_depth_image(handle_.get())) {
-            header_.remarks << Remark::tr("Its gain map, depth map or matte is not read.");
-            header_.unreadParts << Remark::tr("its gain map, depth map or matte");
+            header_.remarks << Text::tr("Its gain map, depth map or matte is not read.");
+            header_.unreadParts << Text::tr("its gain map, depth map or matte");
         }
         readColor();
         readMetadata();

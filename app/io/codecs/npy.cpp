@@ -3,7 +3,6 @@
 #include "io/codecs/encoder.h"
 #include "io/support/parallel.h"
 #include "io/support/recast.h"
-#include "io/support/samples.h"
 
 #include <QMap>
 #include <QRegularExpression>
@@ -66,7 +65,7 @@ public:
 
     /// Saving again to an open file puts one array behind another.
     QStringList unreadParts() const override {
-        return offset_ + dataBytes() < source_.size() ? QStringList{Remark::tr("the arrays behind its first")}
+        return offset_ + dataBytes() < source_.size() ? QStringList{Text::tr("the arrays behind its first")}
                                                       : QStringList();
     }
 

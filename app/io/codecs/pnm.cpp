@@ -1,12 +1,10 @@
 #include "io/codecs/decoder.h"
 #include "io/codecs/encoder.h"
 #include "io/color/output_color.h"
-#include "io/support/samples.h"
 
 #include <QtEndian>
 
 #include <algorithm>
-#include <cmath>
 
 // The Netpbm family: PBM, PGM and PPM in text and in binary, PAM, and PFM.
 namespace texelview::io {
@@ -80,8 +78,8 @@ public:
         const std::int64_t end =
             offset_ + std::int64_t(layout_.rowBytes(header_.size.width)) * header_.size.height;
         if (!isText_ && end + 8 <= source.size() && source.bytes(end, 1) == "P") {
-            header_.remarks << Remark::tr("Only the first of its images is read.");
-            header_.unreadParts << Remark::tr("its other images");
+            header_.remarks << Text::tr("Only the first of its images is read.");
+            header_.unreadParts << Text::tr("its other images");
         }
     }
 

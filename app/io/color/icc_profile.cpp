@@ -1,7 +1,6 @@
 #include "io/color/icc_profile.h"
 
 #include "io/files/input_file.h"
-#include "io/image_file.h"
 #include "io/support/failure.h"
 #include "io/support/owned.h"
 

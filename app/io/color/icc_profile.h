@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/path.h"
 #include "io/color/color_description.h"
 
 #include <texel/image.h>
@@ -7,7 +8,6 @@
 #include <QByteArray>
 
 #include <functional>
-#include <optional>
 
 namespace texelview::io {
 
@@ -25,6 +25,9 @@ struct IccProfile {
 
 /// Nothing for a profile that is broken or not for grey, RGB or CMYK.
 std::optional<IccProfile> parseProfile(const QByteArray& bytes);
+
+/// The space of an RGB matrix profile in an ICC file, for a display or to convert to.
+texel::ColorSpace readMatrixProfile(const Path& path);
 
 /// An RGB matrix profile.
 QByteArray makeProfile(const texel::ColorSpace& space);

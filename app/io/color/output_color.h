@@ -5,9 +5,6 @@
 #include <QByteArray>
 #include <QColor>
 
-#include <array>
-#include <cstdint>
-
 namespace texelview::io {
 
 /// The profile to embed: the kept one if it describes the pixels, none for sRGB, or else a new one.

@@ -38,7 +38,7 @@ std::shared_ptr<Copy> copyFor(int pipe) {
     return copies.back();
 }
 
-[[noreturn]] void fail() {
+[[noreturn]] void failToCopy() {
     throw texel::Error("the pipe cannot be copied to a temporary file: " +
                        std::generic_category().message(errno));
 }
@@ -48,7 +48,7 @@ Owned<std::FILE, std::fclose> drain(int pipe, const std::stop_token& stop, const
     constexpr std::size_t startLength = 256;
     Owned<std::FILE, std::fclose> file(std::tmpfile());
     if (!file)
-        fail();
+        failToCopy();
     std::string start;
     std::string piece(1 << 16, 0);
     for (std::int64_t count = 0; !stop.stop_requested();) {
@@ -60,9 +60,9 @@ Owned<std::FILE, std::fclose> drain(int pipe, const std::stop_token& stop, const
             if (start.size() == startLength)
                 check(start, count);
             if (std::fwrite(piece.data(), got, 1, file.get()) != 1 || std::fflush(file.get()) != 0)
-                fail();
+                failToCopy();
         } else if (got < 0 && errno != EAGAIN && errno != EINTR) {
-            fail();
+            failToCopy();
         } else if ((got == 0 && count > 0) || (poll(&watch, 1, 100) > 0 && (watch.revents & POLLIN) == 0)) {
             return file;
         }

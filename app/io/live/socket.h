@@ -1,7 +1,6 @@
 #pragma once
 
 #include "base/path.h"
-#include <QString>
 #include <optional>
 #include <utility>
 

@@ -2,9 +2,6 @@
 
 #include "io/files/input_file.h"
 
-#include <functional>
-#include <vector>
-
 // TIFF's directories of tagged values, which Exif, maker notes and a JPEG's index of pictures use too.
 namespace texelview::io {
 

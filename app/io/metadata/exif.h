@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/image_file.h"
+#include "io/image/description.h"
 #include "io/metadata/directories.h"
 
 // An Exif block is a TIFF structure, and starts here with its byte-order mark.

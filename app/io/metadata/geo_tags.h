@@ -2,8 +2,6 @@
 
 #include "io/metadata/sieve.h"
 
-#include <array>
-
 // GeoTIFF's tags, which place the pixels on the earth, and GDAL's two about their values.
 namespace texelview::io {
 

@@ -1,4 +1,4 @@
-#include "io/metadata/hidden_pictures.h"
+#include "io/metadata/carriers.h"
 
 #include <QByteArrayList>
 #include <QtEndian>

@@ -1,6 +1,4 @@
-#include "io/metadata/iptc.h"
-
-#include "io/files/input_file.h"
+#include "io/metadata/carriers.h"
 
 #include <QtEndian>
 

@@ -1,8 +1,7 @@
 // Ours, as libexif writes only a few makers' notes, and Exiv2 is under the GPL.
-#include "io/metadata/maker_note.h"
+#include "io/metadata/carriers.h"
 
-#include "io/metadata/hidden_pictures.h"
-#include "io/support/words.h"
+#include "base/messages.h"
 
 #include <algorithm>
 
@@ -130,7 +129,7 @@ std::optional<ExifEntry> siftedMakerNote(ExifEntry note, const QByteArray& block
     note.type = ExifEntry::bytesType;
     note.count = std::uint32_t(note.value.size());
     if (note.value.isEmpty()) {
-        sieve.lose(Remark::tr("a maker note that may hold a preview"));
+        sieve.lose(Text::tr("a maker note that may hold a preview"));
         return {};
     }
     if (layout.base)

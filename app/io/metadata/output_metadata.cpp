@@ -1,13 +1,9 @@
 #include "io/metadata/output_metadata.h"
 
+#include "base/messages.h"
+#include "io/metadata/carriers.h"
 #include "io/metadata/exif.h"
 #include "io/metadata/geo_tags.h"
-#include "io/metadata/iptc.h"
-#include "io/metadata/maker_note.h"
-#include "io/metadata/xmp.h"
-#include "io/support/words.h"
-
-#include <texel/error.h>
 
 #include <QMap>
 #include <QStringDecoder>
@@ -121,7 +117,7 @@ QByteArray siftedProfile(const QByteArray& profile, Sieve& sieve) {
             "view vued dmnd dmdd A2B0 A2B1 A2B2 B2A0 B2A1 B2A2 D2B0 D2B1 D2B2 D2B3 B2D0 B2D1 B2D2 B2D3 "
             "gamt pre0 pre1 pre2 rig0 rig2 ciis clro clrt clot targ arts aarg aagg aabg")
             .split(' ');
-    constexpr qsizetype headerBytes = 128, entryBytes = 12, idAt = 84, idBytes = 16;
+    constexpr qsizetype headerBytes = 128, ownBytes = 12, idAt = 84, idBytes = 16;
     const auto numberAt = [&](qsizetype at) {
         return qFromBigEndian<quint32>(profile.mid(at, 4).leftJustified(4, 0).constData());
     };
@@ -132,7 +128,7 @@ QByteArray siftedProfile(const QByteArray& profile, Sieve& sieve) {
     // The most that Little CMS reads.
     const qsizetype count = std::min(numberAt(headerBytes), 100U);
     QList<std::pair<QByteArray, QByteArray>> tags;
-    for (qsizetype i = 0, at = headerBytes + 4; i < count; ++i, at += entryBytes) {
+    for (qsizetype i = 0, at = headerBytes + 4; i < count; ++i, at += ownBytes) {
         const QByteArray name = profile.mid(at, 4), value = profile.mid(numberAt(at + 4), numberAt(at + 8));
         if (colorTags.contains(name) || sieve.keeps({FieldKind::Unknown}, value))
             tags.emplaceBack(name, value);
@@ -142,7 +138,7 @@ QByteArray siftedProfile(const QByteArray& profile, Sieve& sieve) {
     QByteArray table = number(tags.size()), values;
     for (const auto& [name, value] : tags) {
         table +=
-            name + number(headerBytes + 4 + entryBytes * tags.size() + values.size()) + number(value.size());
+            name + number(headerBytes + 4 + ownBytes * tags.size() + values.size()) + number(value.size());
         values += value + QByteArray(-value.size() & 3, 0);
     }
     QByteArray whole =
@@ -161,9 +157,9 @@ OutputMetadata metadataForOutput(const Metadata& input, const WriteOptions& opti
         throw texel::Error("replacing it would lose XMP that cannot be read; write to another file, or give "
                            "--strip-location");
     if (!xmp)
-        sieve.lose(Remark::tr("XMP that is damaged"));
+        sieve.lose(Text::tr("XMP that is damaged"));
     if (input.hasUnreadFields && kept == KeptMetadata::All)
-        sieve.lose(Remark::tr("other programs' own data, such as paths or content credentials"));
+        sieve.lose(Text::tr("other programs' own data, such as paths or content credentials"));
 
     Metadata output{.iccProfile = siftedProfile(input.iccProfile, sieve),
                     .xmp = xmp.value_or(QByteArray()),

@@ -1,7 +1,7 @@
 #include "io/metadata/sieve.h"
 
-#include "io/metadata/hidden_pictures.h"
-#include "io/support/words.h"
+#include "base/messages.h"
+#include "io/metadata/carriers.h"
 
 namespace texelview::io {
 
@@ -42,14 +42,14 @@ bool Sieve::keeps(Field field, const QByteArray& value, bool isText) {
     if (!isTrue(field.needs)) {
         // An output declares its own colours, so nothing is lost with the input's.
         if (field.needs != Needs::ColorSpace)
-            untrue_ << (kind == People ? Remark::tr("the regions of faces")
-                                       : Remark::tr("fields about places and sizes in the picture"));
+            untrue_ << (kind == People ? Text::tr("the regions of faces")
+                                       : Text::tr("fields about places and sizes in the picture"));
         return false;
     }
     if (holdsPicture(value))
         return false;
     if (!field.isKnownAndOpen() && mayShowPicture(value)) {
-        lose(Remark::tr("unknown data that could show what was cut away"));
+        lose(Text::tr("unknown data that could show what was cut away"));
         return false;
     }
     return true;
@@ -125,13 +125,13 @@ FieldKind Sieve::kindOfKeyword(const QByteArray& keyword) const {
 }
 
 QStringList Sieve::withheld() const {
-    const std::pair<FieldKind, QString> words[]{{Georeferencing, Remark::tr("georeferencing")},
-                                                {Location, Remark::tr("location")},
-                                                {Identifier, Remark::tr("serial numbers and identifiers")},
-                                                {Owner, Remark::tr("the camera owner's name")},
-                                                {People, Remark::tr("the people shown")},
-                                                {MakerNote, Remark::tr("maker notes")},
-                                                {Unknown, Remark::tr("unknown fields")}};
+    const std::pair<FieldKind, QString> words[]{{Georeferencing, Text::tr("georeferencing")},
+                                                {Location, Text::tr("location")},
+                                                {Identifier, Text::tr("serial numbers and identifiers")},
+                                                {Owner, Text::tr("the camera owner's name")},
+                                                {People, Text::tr("the people shown")},
+                                                {MakerNote, Text::tr("maker notes")},
+                                                {Unknown, Text::tr("unknown fields")}};
     QStringList names;
     for (const auto& [kind, name] : words)
         if (kept_ != KeptMetadata::None && withheld_.contains(kind))
@@ -141,8 +141,8 @@ QStringList Sieve::withheld() const {
 
 QStringList Sieve::remarks() const {
     QStringList sentences;
-    for (auto [form, names] : {std::pair{Remark::tr("Dropped, as no longer true: %1."), untrue_},
-                               {Remark::tr("Not carried: %1."), lost_}}) {
+    for (auto [form, names] : {std::pair{Text::tr("Dropped, as no longer true: %1."), untrue_},
+                               {Text::tr("Not carried: %1."), lost_}}) {
         names.removeDuplicates();
         if (!names.isEmpty())
             sentences << form.arg(names.join("; "));

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "io/image_file.h"
+#include "io/image/description.h"
+#include "io/image/options.h"
 #include "io/metadata/fields.h"
 
 #include <QSet>

@@ -1,9 +1,7 @@
-#include "io/metadata/xmp.h"
+#include "io/metadata/carriers.h"
 
+#include "base/messages.h"
 #include "io/support/owned.h"
-#include "io/support/words.h"
-
-#include <texel/error.h>
 
 #include <QScopeGuard>
 #include <QXmlStreamReader>
@@ -13,7 +11,6 @@
 #include <algorithm>
 #include <cmath>
 #include <iostream>
-#include <mutex>
 
 namespace texelview::io {
 namespace {

@@ -3,7 +3,6 @@
 #include "io/recipes/step_text.h"
 #include <QRegularExpression>
 #include <algorithm>
-#include <texel/error.h>
 
 namespace texelview::io {
 namespace {

@@ -1,15 +1,8 @@
 #include "io/recipes/recipe.h"
 
 #include "io/files/atomic_file.h"
-#include "io/image_file.h"
-#include "io/recipes/cube.h"
-#include "io/recipes/kernel_text.h"
 #include "io/recipes/step_text.h"
 #include "io/support/failure.h"
-
-#include <QRegularExpression>
-
-#include <map>
 
 namespace texelview::io {
 
@@ -21,7 +14,7 @@ constexpr int version = 1;
 
 QStringList keysOf(const StepInfo& info) {
     QStringList keys{"step"};
-    for (const ParameterInfo& parameter : info.allParameters)
+    for (const ParameterInfo& parameter : info.parameters)
         keys << text(parameter.name);
     if (info.filter)
         keys << "filter";
@@ -68,13 +61,9 @@ QString jsonOf(const ParameterValue& value, const ParameterInfo& parameter, cons
 
 void readParameters(const Json& object, Step& step, const Path& folder) {
     const StepInfo& info = describe(step.kind);
-    for (const ParameterInfo& parameter : info.allParameters) {
+    for (const ParameterInfo& parameter : info.parameters) {
         const QString key = text(parameter.name);
-        // What a flag may leave out, a recipe may.
-        const bool isOptional =
-            info.syntax == Syntax::Size ||
-            (info.syntax != Syntax::Region && &parameter - info.allParameters.data() >= leastValues(info));
-        if (!isOptional || object.has(key))
+        if (&parameter - info.parameters.data() < info.required || object.has(key))
             step.set(parameter.name, valueIn(object[key], parameter, folder));
         else if (parameter.followsPrevious)
             step.set(parameter.name, step.get(std::prev(&parameter)->name));
@@ -104,14 +93,12 @@ Step stepIn(const Json& item, const Path& folder) {
 QString stepLine(const Step& step, const Path& folder) {
     const StepInfo& info = describe(step.kind);
     JsonFields fields{{"step", jsonText(text(info.name))}};
-    for (const ParameterInfo& parameter : info.allParameters) {
-        const bool isUnused =
-            (parameter.type == ParameterType::ChannelPoints && !step.others.contains(parameter.name)) ||
-            (parameter.type == ParameterType::Matrix && !step.others.contains(parameter.name)) ||
-            (parameter.type == ParameterType::ProfileFile && step.file.empty()) ||
-            (parameter.type == ParameterType::ImageFile && step.file.empty() && !takesFile(info));
+    for (const ParameterInfo& parameter : info.parameters) {
+        const ParameterValue& value = step.get(parameter.name);
+        const bool isUnused = value == ParameterValue(NumberRows()) ||
+                              (parameter.isFile() && step.file().empty() && !info.needsFile());
         if (!isUnused)
-            fields.emplace_back(text(parameter.name), jsonOf(step.get(parameter.name), parameter, folder));
+            fields.emplace_back(text(parameter.name), jsonOf(value, parameter, folder));
     }
     if (info.filter)
         fields.emplace_back("filter", jsonText(text(filterNames[int(step.filter)])));
@@ -120,65 +107,6 @@ QString stepLine(const Step& step, const Path& folder) {
     if (!step.enabled)
         fields.emplace_back("enabled", "false");
     return jsonLine(fields);
-}
-
-QString quoted(QString word) {
-    static const QRegularExpression plain(QRegularExpression::anchoredPattern("[A-Za-z0-9_./:,+-]+"));
-    if (plain.match(word).hasMatch())
-        return word;
-    if (readable(word) == word)
-        return '\'' + word.replace('\'', R"('\'')") + '\'';
-    return "$'" + readable(word.replace('\\', R"(\\)").replace('\'', R"(\')")) + '\'';
-}
-
-QStringList flagsBeforeFormula(const Step& step) {
-    const FormulaNeeds needs = needsOf(step);
-    QStringList flags;
-    if (needs.secondImage)
-        flags << "--with" << Path(step.file).stored();
-    if (std::ranges::count(needs.sliders, true) > 0)
-        flags << "--params" << typedText(NumberRows{step.values});
-    return flags;
-}
-
-/// Steps that name one file, in one state, share what was read from it.
-template <typename Value, typename Read>
-std::shared_ptr<const Value> sharedContents(const Path& path, Read read, const std::string& part = {}) {
-    static std::mutex mutex;
-    static std::map<std::pair<std::string, FileStamp>, std::weak_ptr<const Value>> known;
-    const std::pair key{identityOf(path) + part, stampOf(path)};
-    std::unique_lock lock(mutex);
-    std::erase_if(known, [](const auto& entry) { return entry.second.expired(); });
-    std::shared_ptr<const Value> value = known[key].lock();
-    if (value)
-        return value;
-    lock.unlock();
-    value = read();
-    lock.lock();
-    known[key] = value;
-    return value;
-}
-
-std::shared_ptr<const ReloadableImage> reloadableImageIn(const Path& path, const ReadOptions& part = {}) {
-    const auto reload = [file = path.absolute(), stamp = stampOf(path), part] {
-        if (stampOf(file) != stamp)
-            throw Error(file.shown().toStdString() + ": the file has changed since its step read it");
-        return readImage(file, part).image;
-    };
-    return std::make_shared<const ReloadableImage>(readImage(path, part).image, reload);
-}
-
-bool readsAnImage(const Step& step) {
-    return step.enabled && step.reloadableImage && !step.file.empty();
-}
-
-/// As much of `wanted` as the file has.
-ReadOptions partOf(const Path& path, const ReadOptions& wanted) {
-    ImageReader reader(path);
-    ReadOptions part{.asData = wanted.asData};
-    part.frame = wanted.frame <= reader.info(part).frameCount ? wanted.frame : 1;
-    part.layer = reader.info(part).layers.contains(wanted.layer) ? wanted.layer : QString();
-    return part;
 }
 
 } // namespace
@@ -198,60 +126,6 @@ QString storedPath(const Path& path, const Path& folder) {
 Path resolvedPath(const QString& stored, const Path& folder) {
     return stored.startsWith('/') ? Path(stored)
                                   : Path((folder.absolute() / stored).native().lexically_normal());
-}
-
-void loadStepFile(Step& step) {
-    const Syntax syntax = describe(step.kind).syntax;
-    const Path path = step.file;
-    if (syntax == Syntax::Kernel && !path.isEmpty() && !step.others.contains("weights"))
-        namingFile(path, [&] { setKernel(step, parseKernelText(readText(path))); });
-    const bool namesImage = syntax == Syntax::ImageFile || (syntax == Syntax::Formula && !path.isEmpty());
-    if (namesImage && !step.secondImage())
-        step.reloadableImage = sharedContents<ReloadableImage>(path, [&] { return reloadableImageIn(path); });
-    if (usesProfile(step) && !step.space && !path.isEmpty())
-        step.space = readMatrixProfile(path);
-    if (syntax == Syntax::TableFile && !step.table)
-        step.table = sharedContents<ColorTable>(path, [&] {
-            return std::make_shared<const ColorTable>(
-                namingFile(path, [&] { return parseCube(readText(path)); }));
-        });
-}
-
-Recipe withImagesLike(Recipe recipe, const ReadOptions& wanted) {
-    const auto isFirst = [](const ReadOptions& part) {
-        return part.frame == 1 && part.layer.isEmpty() && !part.asData;
-    };
-    for (Step& step : recipe.steps) {
-        const ReadOptions part =
-            readsAnImage(step) && !isFirst(wanted) ? partOf(step.file, wanted) : ReadOptions{};
-        if (!isFirst(part))
-            step.reloadableImage = sharedContents<ReloadableImage>(
-                step.file, [&] { return reloadableImageIn(step.file, part); },
-                QString("\n%1\n%2\n%3").arg(part.frame).arg(int(part.asData)).arg(part.layer).toStdString());
-    }
-    return recipe;
-}
-
-QStringList remarksOnImages(const Recipe& recipe, const ReadOptions& wanted) {
-    QStringList remarks;
-    for (const Step& step : recipe.steps) {
-        if (!readsAnImage(step))
-            continue;
-        const ReadOptions part = partOf(step.file, wanted);
-        if (const QStringList unread = whatIsLeftUnread(readInfo(step.file, part), part.frame);
-            !unread.isEmpty())
-            remarks << Path(step.file).shown() + ": " + unread.join(' ');
-    }
-    remarks.removeDuplicates();
-    return remarks;
-}
-
-Paths filesOf(const Recipe& recipe) {
-    Paths files;
-    for (const Step& step : recipe.steps)
-        if (!step.file.empty())
-            files << step.file;
-    return files;
 }
 
 Recipe recipeIn(const Json& object, const Path& folder) {
@@ -290,31 +164,6 @@ void writeRecipe(const Path& path, const Recipe& recipe, bool overwrite) {
     const JsonFields fields =
         JsonFields{{"version", QString::number(version)}} + recipeFields(recipe, baseFolderOf(path));
     writeFile(path, jsonBlock(fields).toUtf8() + '\n', overwrite);
-}
-
-QString commandLineFor(const Recipe& recipe, const Path& input, const QStringList& options) {
-    QStringList words = QStringList{"texelview", "process", input.stored()} + options;
-    if (recipe.light != Light::Linear)
-        words << "--light" << text(lightNames[int(recipe.light)]);
-    // These two flags hold for all the steps after them.
-    std::optional<Filter> filter;
-    std::optional<Edge> edge;
-    for (const Step& step : recipe.steps) {
-        const StepInfo& info = describe(step.kind);
-        if (!step.enabled || (info.syntax == Syntax::Size && stepArgument(step) == "x"))
-            continue;
-        if (info.filter && filter.value_or(*info.filter) != step.filter)
-            words << "--filter" << text(filterNames[int(filter.emplace(step.filter))]);
-        if (info.edge && edge.value_or(*info.edge) != step.edge)
-            words << "--edge" << text(edgeNames[int(edge.emplace(step.edge))]);
-        words << flagsBeforeFormula(step) << "--" + text(info.name);
-        if (stepArgument(step).startsWith("--"))
-            words.last() += '=' + stepArgument(step);
-        else if (info.syntax != Syntax::None)
-            words << stepArgument(step);
-    }
-    std::ranges::transform(words, words.begin(), quoted);
-    return words.join(' ');
 }
 
 } // namespace texelview::io

@@ -21,10 +21,10 @@ void loadStepFile(texel::Step& step);
 
 /// The recipe with its steps' images read like the image that they meet: as data, and at the same frame and
 /// layer where they have them.
-Recipe withImagesLike(Recipe recipe, const ReadOptions& wanted);
+Recipe withImagesLike(Recipe recipe, const Part& wanted);
 
 /// What that leaves unread of them, each sentence after its file's name.
-QStringList remarksOnImages(const Recipe& recipe, const ReadOptions& wanted);
+QStringList remarksOnImages(const Recipe& recipe, const Part& wanted);
 
 /// The files that the steps name, switched on or not.
 Paths filesOf(const Recipe& recipe);

@@ -42,9 +42,9 @@ QStringList captures(const StepInfo& info, const QString& argument, const char* 
 Step withFile(const StepInfo& info, const QString& argument) {
     bool endsInNumber = false;
     const double last = argument.section(',', -1).toDouble(&endsInNumber);
-    const bool hasValue = !info.parameters.empty() && argument.contains(',') && endsInNumber;
+    const bool hasValue = info.numberCount() > 0 && argument.contains(',') && endsInNumber;
     Step step = hasValue ? makeStep(info.kind, {last}) : makeStep(info.kind);
-    step.file = Path(hasValue ? argument.section(',', 0, -2) : argument).bytes();
+    step.setFile(Path(hasValue ? argument.section(',', 0, -2) : argument).bytes());
     return step;
 }
 
@@ -58,10 +58,10 @@ Step withCurves(const StepInfo& info, const QString& argument) {
                                              (text(each.name) == letter || text(each.name).left(1) == letter)
                                        : each.type == ParameterType::Points;
         };
-        const auto parameter = std::ranges::find_if(info.allParameters, isMeant);
+        const auto parameter = std::ranges::find_if(info.parameters, isMeant);
         NumberRows points;
         for (const QString& point : curve.section('=', -1).split(',')) {
-            if (point.count(':') != 1 || parameter == info.allParameters.end())
+            if (point.count(':') != 1 || parameter == info.parameters.end())
                 refuseArgument(info, argument);
             points.push_back(numbers(point.split(':')));
         }
@@ -72,7 +72,7 @@ Step withCurves(const StepInfo& info, const QString& argument) {
 
 QString curvesText(const Step& step) {
     QStringList curves;
-    for (const ParameterInfo& parameter : describe(step.kind).allParameters)
+    for (const ParameterInfo& parameter : describe(step.kind).parameters)
         if (const QString points = typedText(step.get(parameter.name)).replace(',', ':').replace(';', ',');
             !points.isEmpty())
             curves << (parameter.type == ParameterType::Points ? QString()
@@ -87,7 +87,7 @@ Step withSpace(const StepInfo& info, const QString& argument) {
     if (!argument.contains('.') && !argument.contains('/'))
         return makeStep(info.kind, {double(parseChoice(argument, names.first(names.size() - 1)))});
     Step step = makeStep(info.kind, {double(names.size() - 1)});
-    step.file = Path(argument).bytes();
+    step.setFile(Path(argument).bytes());
     return step;
 }
 
@@ -96,7 +96,7 @@ Step withKernel(const StepInfo& info, const QString& argument) {
     if (looksLikeKernel(argument))
         setKernel(step, parseKernelArgument(argument));
     else
-        step.file = Path(argument).bytes();
+        step.setFile(Path(argument).bytes());
     return step;
 }
 
@@ -111,10 +111,10 @@ Step unchecked(const StepInfo& info, const QString& argument) {
     case Syntax::None: break;
     case Syntax::List: {
         const QStringList parts = argument.split(',');
-        if (parts.size() > std::ssize(info.parameters))
+        if (parts.size() > info.numberCount())
             refuse(QString("expected %1, with a point for decimals, not \"%2\"")
                        .arg(text(info.argument), argument));
-        if (parts.size() < leastValues(info))
+        if (parts.size() < info.required)
             refuseArgument(info, argument);
         return makeStep(info.kind, numbers(parts));
     }
@@ -132,11 +132,7 @@ Step unchecked(const StepInfo& info, const QString& argument) {
     }
     case Syntax::Space: return withSpace(info, argument);
     case Syntax::Kernel: return withKernel(info, argument);
-    case Syntax::Formula: {
-        Step step = makeStep(info.kind);
-        step.set("expression", argument.toStdString());
-        return step;
-    }
+    case Syntax::Formula: return makeStep(info.name, {{"expression", argument.toStdString()}});
     case Syntax::TableFile:
     case Syntax::ImageFile: return withFile(info, argument);
     }
@@ -186,14 +182,10 @@ int parseChoice(const QString& typed, std::span<const std::string_view> names) {
     return int(index);
 }
 
-bool readsSecondImage(const Step& step) {
-    const Syntax syntax = describe(step.kind).syntax;
-    return syntax == Syntax::ImageFile || (syntax == Syntax::Formula && needsOf(step).secondImage);
-}
-
 FormulaNeeds needsOf(const Step& step) {
-    return step.others.contains("expression") ? needsOfFormula(std::get<std::string>(step.get("expression")))
-                                              : FormulaNeeds{};
+    return step.parameters.contains("expression")
+               ? needsOfFormula(std::get<std::string>(step.get("expression")))
+               : FormulaNeeds{};
 }
 
 QString typedText(const ParameterValue& value) {
@@ -215,12 +207,6 @@ const StepInfo* findStep(const QString& name) {
     return nullptr;
 }
 
-int leastValues(const StepInfo& info) {
-    return info.syntax == Syntax::List    ? int(text(info.argument).section('[', 0, 0).count(',')) + 1
-           : info.syntax == Syntax::Ratio ? 2
-                                          : 1;
-}
-
 Step parseStep(const StepInfo& info, const QString& argument) {
     Step step = unchecked(info, argument);
     validate(step);
@@ -229,31 +215,31 @@ Step parseStep(const StepInfo& info, const QString& argument) {
 
 QString stepArgument(const Step& step) {
     const StepInfo& info = describe(step.kind);
+    const std::vector<double> given = step.numbers();
     QStringList values;
-    for (const double value : step.values)
+    for (const double value : given)
         values << numberText(value);
     switch (info.syntax) {
     case Syntax::None: break;
     case Syntax::List:
-        if (values.size() > leastValues(info) &&
-            makeStep(step.kind, {step.values.begin(), step.values.end() - 1}).values == step.values)
+        if (values.size() > info.required &&
+            makeStep(step.kind, {given.begin(), given.end() - 1}).numbers() == given)
             values.removeLast();
         return values.join(',');
-    case Syntax::Size:
-        return (step.values[0] > 0 ? values[0] : "") + 'x' + (step.values[1] > 0 ? values[1] : "");
+    case Syntax::Size: return (given[0] > 0 ? values[0] : "") + 'x' + (given[1] > 0 ? values[1] : "");
     case Syntax::Region: return QString("%1x%2+%3+%4").arg(values[0], values[1], values[2], values[3]);
     case Syntax::Space:
         if (usesProfile(step))
-            return (step.file.find_first_of("./") == std::string::npos ? "./" : "") +
-                   Path(step.file).stored();
+            return (step.file().find_first_of("./") == std::string::npos ? "./" : "") +
+                   Path(step.file()).stored();
         [[fallthrough]];
-    case Syntax::Choice: return text(info.parameters[0].choices[int(step.values[0])]);
+    case Syntax::Choice: return text(info.parameters[0].choices[int(given[0])]);
     case Syntax::Points: return curvesText(step);
     case Syntax::Kernel: return kernelText(step);
     case Syntax::Formula: return typedText(step.get("expression"));
-    case Syntax::Ratio: return values[0] + ':' + values[1] + (step.values[2] == 1 ? ",auto" : "");
+    case Syntax::Ratio: return values[0] + ':' + values[1] + (given[2] == 1 ? ",auto" : "");
     case Syntax::TableFile:
-    case Syntax::ImageFile: return (QStringList{Path(step.file).stored()} + values).join(',');
+    case Syntax::ImageFile: return (QStringList{Path(step.file()).stored()} + values).join(',');
     }
     return {};
 }

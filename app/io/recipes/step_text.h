@@ -27,21 +27,15 @@ int parseChoice(const QString& text, std::span<const std::string_view> names);
 /// Null for a name that is no step.
 const texel::StepInfo* findStep(const QString& name);
 
-inline bool takesFile(const texel::StepInfo& info) {
-    return info.syntax == texel::Syntax::TableFile || info.syntax == texel::Syntax::ImageFile;
-}
-
 /// Nothing, for a step that is no formula.
 texel::FormulaNeeds needsOf(const texel::Step& step);
-bool readsSecondImage(const texel::Step& step);
 /// Whether it converts to the space of its file, instead of to one that has a name.
 inline bool usesProfile(const texel::Step& step) {
     const texel::StepInfo& info = describe(step.kind);
-    return info.syntax == texel::Syntax::Space && step.values.at(0) == info.parameters[0].range.high;
+    return info.action == texel::StepAction::ConvertColor &&
+           step.numbers()[0] == info.parameters[0].range.high;
 }
 
-/// How many of its first parameters its flag must give.
-int leastValues(const texel::StepInfo& info);
 /// A valid step from the argument of its flag. A file that it names is not read.
 texel::Step parseStep(const texel::StepInfo& info, const QString& argument);
 /// The reverse; empty for a step that takes none.

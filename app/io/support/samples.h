@@ -4,13 +4,9 @@
 
 #include <QString>
 
-#include <array>
-#include <cstdint>
 #include <limits>
-#include <optional>
 #include <span>
 #include <type_traits>
-#include <vector>
 
 // Between the rows that files hold and rows of RGBA.
 namespace texelview::io {

@@ -1,7 +1,6 @@
 #include "model/browse/browser.h"
 
-#include "base/connections.h"
-#include "io/files/folder.h"
+#include "io/folder.h"
 
 #include <QScopedValueRollback>
 #include <QSet>
@@ -22,22 +21,28 @@ Paths pathsOf(const QList<QPointer<Document>>& documents) {
     return paths;
 }
 
+Paths foldersOf(const QList<QPointer<Document>>& documents) {
+    Paths folders = pathsOf(documents);
+    for (Path& path : folders)
+        path = path.isEmpty() ? path : path.folder();
+    return folders;
+}
+
 } // namespace
 
 Browser::Browser(ImageSet& images, ViewModel& viewModel, Stage& stage, Notifier& notifier, Opener& opener)
     : images_(images), viewModel_(viewModel), notifier_(notifier), opener_(opener), ahead_(stage) {
-    connectAll(this, &Browser::follow, images, &ImageSet::listChanged, &ImageSet::currentChanged,
-               &ImageSet::sidesChanged, &ImageSet::imageChanged);
-    relist_.setSingleShot(true);
-    connect(&relist_, &QTimer::timeout, this, &Browser::list);
-    connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, [this] {
-        if (!relist_.isActive())
-            relist_.start(400);
-    });
+    include({&lister_});
+    connectAll(this, &Browser::regroup, images, &ImageSet::listChanged, &ImageSet::sidesChanged);
+    connect(&images, &ImageSet::currentChanged, this, &Browser::followCurrent);
+    connect(&images, &ImageSet::fileReplaced, this, &Browser::followFile);
+    // Its folder may have been deleted and made again, which ends the watch on it.
+    connect(&images, &ImageSet::fileRewritten, this, &Browser::list, Qt::QueuedConnection);
+    connect(&watcher_, &QFileSystemWatcher::directoryChanged, &relist_, &Delay::start);
     connect(&opener, &Opener::changed, this, &Browser::readAhead);
     // Steps that were carried along would hide each file's own.
     connect(&opener, &Opener::stepsParked, this, [this] { keepsSteps = false; });
-    connect(&lister_, &JobQueue::becameIdle, this, &Browser::moved);
+    connect(this, &Activity::ended, this, &Browser::moved);
 }
 
 QList<QPointer<Document>> Browser::candidates() const {
@@ -46,6 +51,7 @@ QList<QPointer<Document>> Browser::candidates() const {
         return current ? QList<QPointer<Document>>{current} : QList<QPointer<Document>>();
     QList<QPointer<Document>> found;
     std::vector<Document*> all = images_.all();
+    std::erase_if(all, [](const Document* each) { return each->path().isEmpty(); });
     all.insert(all.begin(), {images_.side(0).document, current});
     for (Document* document : all)
         if (std::ranges::none_of(found, [&](const Document* other) {
@@ -67,50 +73,50 @@ const Listing::Track* Browser::trackOf(const Document* document) const {
     return nullptr;
 }
 
-void Browser::follow() {
-    if (isArriving_)
-        return;
+bool Browser::regroup() {
     const QList<QPointer<Document>> documents = candidates();
-    Paths folders;
-    std::vector<FileStamp> stamps;
-    for (const Document* document : documents) {
-        folders << (document->path().isEmpty() ? Path() : document->path().folder());
-        stamps.push_back(document->lastSeenOnDisk());
-    }
-    const bool isRewritten = std::exchange(stamps_, stamps) != stamps;
-    const bool isAnother = std::exchange(current_, images_.current()) != images_.current();
-    const Path path = current_ ? current_->path() : Path();
-    const bool hasMoved = std::exchange(currentPath_, path) != path;
-    if (documents != candidates_ || folders != folders_ || (isAnother && !trackOf(current_))) {
-        candidates_ = documents;
-        folders_ = folders;
-        leaders_.clear();
-        listing_ = {};
+    if (isArriving_ || (documents == candidates_ && foldersOf(documents) == folders_))
+        return false;
+    startOver();
+    return true;
+}
+
+void Browser::startOver() {
+    candidates_ = candidates();
+    folders_ = foldersOf(candidates_);
+    leaders_.clear();
+    listing_ = {};
+    locate();
+    emit listed();
+    list();
+}
+
+void Browser::followCurrent() {
+    if (regroup())
+        return;
+    if (!trackOf(images_.current()))
+        return startOver();
+    locate();
+    emit listed();
+    emit moved();
+}
+
+void Browser::followFile() {
+    if (isArriving_ || regroup())
+        return;
+    if (!opener_.isRunning() || position_ < 0)
         locate();
-        emit listed();
-        list();
-    } else if (isAnother) {
-        locate();
-        emit listed();
-        emit moved();
-    } else if (hasMoved) {
-        if (!opener_.isBusy() || position_ < 0)
-            locate();
-        emit moved();
-    } else if (isRewritten) {
-        // Its folder may have been deleted and made again, which ends the watch on it.
-        relist_.start(0);
-    }
+    emit moved();
 }
 
 void Browser::locate() {
-    const Listing::Track* track = trackOf(current_);
+    const Listing::Track* track = trackOf(images_.current());
     paths_ = track ? track->paths : Paths();
-    position_ = int(paths_.indexOf(currentPath_));
+    position_ = int(paths_.indexOf(currentPath()));
 }
 
 void Browser::fillGaps() {
-    if (leaders_.isEmpty() || !leaders_[0] || opener_.isBusy() || isPlaying_)
+    if (leaders_.isEmpty() || !leaders_[0] || opener_.isRunning() || isPlaying_)
         return;
     std::vector<Move> moves = movesTo(int(listing_.tracks[0].paths.indexOf(leaders_[0]->path())));
     std::erase_if(moves, [](const Move& move) {
@@ -133,11 +139,12 @@ void Browser::list() {
             watcher_.addPath(folder.stored());
     const bool isDecided = !leaders_.isEmpty();
     const QList<QPointer<Document>> documents = isDecided ? leaders_ : candidates_;
-    const auto current =
-        int(std::ranges::find_if(
-                documents,
-                [&](const Document* each) { return each && current_ && isVariantOf(*current_, *each); }) -
-            documents.begin());
+    const auto current = int(std::ranges::find_if(documents,
+                                                  [&](const Document* each) {
+                                                      return each && images_.current() &&
+                                                             isVariantOf(*images_.current(), *each);
+                                                  }) -
+                             documents.begin());
     lister_.start([=, this, files = pathsOf(documents)](const JobContext& context) {
         Listing listing = Listing::of(files, isDecided);
         // The image being edited walks alone if it is no counterpart of A.
@@ -151,7 +158,8 @@ void Browser::list() {
             leaders_.clear();
             for (Listing::Track& track : listing.tracks)
                 leaders_ << documents[std::exchange(track.file, int(leaders_.size()))];
-            if (std::exchange(listing_, listing) != listing) {
+            if (listing != listing_) {
+                listing_ = listing;
                 locate();
                 emit listed();
                 fillGaps();
@@ -167,15 +175,16 @@ std::vector<Move> Browser::movesTo(int index) const {
     for (Document* document : images_.all())
         if (const Listing::Track* track = trackOf(document))
             moves.push_back({document,
-                             {.path = track->paths.value(index),
-                              .layer = document->image().layer,
-                              .asData = document->image().asData}});
+                             {track->paths.value(index),
+                              {},
+                              {1, document->image().part.layer, document->image().part.asData}}});
     return moves;
 }
 
 void Browser::step(int direction) {
     const auto gap = [this] {
-        return std::ranges::lower_bound(paths(), currentPath_, io::isNaturallyBefore) - paths().begin();
+        return std::ranges::lower_bound(paths(), io::naturalKey(currentPath()), {}, io::naturalKey) -
+               paths().begin();
     };
     goTo(position_ >= 0 ? position_ + direction : int(gap()) + std::min(direction, 0));
 }
@@ -193,7 +202,7 @@ void Browser::goTo(int index) {
 
     const std::vector<Move> moves = movesTo(index);
     std::vector<ImageRequest> requests;
-    std::vector<Opener::Opened> ready;
+    std::vector<Opened> ready;
     for (const auto& [document, request] : moves) {
         if (const auto image = ahead_.find(request))
             ready.push_back({int(requests.size()), *image});
@@ -202,7 +211,7 @@ void Browser::goTo(int index) {
     if (ready.size() == requests.size()) {
         opener_.cancelBrowsing();
         show(moves, ready);
-        for (const Opener::Opened& each : ready)
+        for (const Opened& each : ready)
             opener_.warnAbout(each.image);
     } else {
         ahead_.cancel();
@@ -210,21 +219,21 @@ void Browser::goTo(int index) {
     }
 }
 
-void Browser::arriveAt(int index, const std::vector<LoadedImage>& images) {
+void Browser::arriveAt(int index, const std::vector<Frame>& images) {
     opener_.cancelBrowsing();
     position_ = index;
-    std::vector<Opener::Opened> ready;
+    std::vector<Opened> ready;
     ready.reserve(images.size());
-    for (const LoadedImage& image : images)
+    for (const Frame& image : images)
         ready.push_back({int(ready.size()), image});
     show(movesTo(index), ready);
 }
 
-void Browser::show(const std::vector<Move>& moves, const std::vector<Opener::Opened>& images) {
+void Browser::show(const std::vector<Move>& moves, const std::vector<Opened>& images) {
     {
         // Half way, variants would seem to be images of their own.
         const QScopedValueRollback arriving(isArriving_, true);
-        for (const Opener::Opened& each : images) {
+        for (const Opened& each : images) {
             const Move& move = moves[each.request];
             const auto isTwin = [&](const Move& other) { return other.request.path == move.request.path; };
             // Among variants and folders that walk in step, a label names the method; alone, it named the
@@ -237,7 +246,7 @@ void Browser::show(const std::vector<Move>& moves, const std::vector<Opener::Ope
                 images_.changeWithOwnSteps(*move.document, each.image);
         }
     }
-    follow();
+    followFile();
     viewModel_.forgetModeIfAlone();
     viewModel_.setState(viewOnArrival());
     emit arrived();
@@ -265,7 +274,7 @@ void Browser::setPlaying(bool isPlaying) {
 }
 
 void Browser::readAhead() {
-    if (!screen_ || isPlaying_ || opener_.isBusy())
+    if (!screen_ || isPlaying_ || opener_.isRunning())
         return;
     ReadAhead::Forecast forecast{
         .view = viewOnArrival(), .frameSize = screen_->first, .look = screen_->second};

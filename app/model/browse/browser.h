@@ -1,14 +1,10 @@
 #pragma once
 
-#include "model/browse/listing.h"
+#include "core/pairing/listing.h"
 #include "model/browse/read_ahead.h"
-#include "model/sources/opener.h"
+#include "model/files/opener.h"
 
 #include <QFileSystemWatcher>
-#include <QList>
-#include <QObject>
-#include <QPointer>
-#include <QTimer>
 
 namespace texelview {
 
@@ -20,7 +16,7 @@ struct Move {
 
 /// Walks the folder of the image being edited, with its neighbours read ahead. The open images that are its
 /// counterparts in other folders walk with it.
-class Browser : public QObject {
+class Browser : public Activity {
     Q_OBJECT
 
 public:
@@ -40,12 +36,11 @@ public:
     /// Variants share their request.
     std::vector<Move> movesTo(int index) const;
     /// Goes there with images that have been read already, one for each move.
-    void arriveAt(int index, const std::vector<LoadedImage>& images);
+    void arriveAt(int index, const std::vector<Frame>& images);
 
-    /// Catches up with the workspace, and with `walksInStep`.
-    void follow();
-    bool isBusy() const { return lister_.isBusy(); }
-    bool isReadingAhead() const { return ahead_.isBusy(); }
+    /// Lists the folders anew if other images walk now, as after a change of `walksInStep`. True if so.
+    bool regroup();
+    const Activity& readingAhead() const { return ahead_; }
     /// Nothing is read ahead until the image that was asked for is on screen.
     void frameWasShown(texel::Size size, const texel::Look& look);
     /// A player reads ahead by itself, and keeps the zoom.
@@ -66,11 +61,15 @@ signals:
 private:
     /// One for each source, with A's first; or only the image being edited.
     QList<QPointer<Document>> candidates() const;
+    void followCurrent();
+    void followFile();
+    void startOver();
+    Path currentPath() const { return images_.current() ? images_.current()->path() : Path(); }
     void list();
     void locate();
     /// Replaces what was missing at this place with a file that has come under another name than was guessed.
     void fillGaps();
-    void show(const std::vector<Move>& moves, const std::vector<Opener::Opened>& images);
+    void show(const std::vector<Move>& moves, const std::vector<Opened>& images);
     ViewState viewOnArrival() const;
     void readAhead();
 
@@ -86,9 +85,6 @@ private:
     Paths folders_;
     /// One for each track. They are decided when the folders are first listed.
     QList<QPointer<Document>> leaders_;
-    QPointer<Document> current_;
-    Path currentPath_;
-    std::vector<FileStamp> stamps_;
     int position_ = -1;
     int direction_ = 1;
     bool isArriving_ = false;
@@ -97,7 +93,8 @@ private:
     std::optional<std::pair<texel::Size, texel::Look>> screen_;
 
     QFileSystemWatcher watcher_;
-    QTimer relist_;
+    /// Files come in bursts.
+    Delay relist_{400, [this] { list(); }};
     LatestJob lister_;
     ReadAhead ahead_;
 };

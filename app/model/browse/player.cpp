@@ -11,26 +11,37 @@ using namespace std::chrono_literals;
 Player::Player(Sequence& sequence, Browser& browser, const EngineHost& engines, Notifier& notifier)
     : sequence_(sequence), browser_(browser), engines_(engines) {
     clock_.setTimerType(Qt::PreciseTimer);
-    clock_.setInterval(1);
-    connect(&clock_, &QTimer::timeout, this, &Player::tick);
+    clock_.setSingleShot(true);
+    connect(&sequence, &Sequence::changed, this, &Player::wake);
+    for (const Activity* work : std::initializer_list<Activity*>{&reading_, &screen_})
+        connect(work, &Activity::ended, this, &Player::wake);
+    connect(&clock_, &QTimer::timeout, this, &Player::advance);
     connect(&reading_, &JobQueue::failed, this, [this, &notifier](const std::exception_ptr& failure) {
         setPlaying(false);
         notifier.handle(failure);
     });
 }
 
+void Player::waitFor(const Activity& screen) {
+    screen_.include({&screen});
+}
+
+void Player::wake() {
+    if (isPlaying_)
+        clock_.start(0);
+}
+
 void Player::setPlaying(bool isOn) {
     if (isOn == isPlaying() || (isOn && sequence_.count() < 2))
         return;
-    if (isOn)
-        clock_.start();
-    else
-        clock_.stop();
+    isPlaying_ = isOn;
+    clock_.stop();
+    wake();
     browser_.setPlaying(isOn);
     restart();
     // From the last frame it starts again.
     if (isOn && shown_ == sequence_.count() - 1)
-        ready_.push_back(frameAt(-1));
+        ready_.push_back(placeAt(-1));
     emit changed();
 }
 
@@ -42,15 +53,15 @@ void Player::restart() {
     due_ = Clock::now();
 }
 
-Player::Frame Player::frameAt(int index) const {
-    Frame frame{index};
+Player::Place Player::placeAt(int index) const {
+    Place frame{index};
     for (const Move& move : index < 0 ? std::vector<Move>() : sequence_.movesTo(index))
         frame.requests.push_back(move.request);
     return frame;
 }
 
 void Player::seek(int index) {
-    Frame frame = frameAt(std::clamp(index, 0, std::max(sequence_.count() - 1, 0)));
+    Place frame = placeAt(std::clamp(index, 0, std::max(sequence_.count() - 1, 0)));
     for (const ImageRequest& request : frame.requests)
         if (const auto image = cache_.find(request))
             frame.images.push_back(*image);
@@ -60,44 +71,33 @@ void Player::seek(int index) {
         sequence_.arriveAt(frame.index, frame.images);
 }
 
-LoadedImage Player::read(const ImageRequest& request, const Engine& engine, const std::stop_token& stop) {
-    std::optional<LoadedImage> image = cache_.find(request);
-    if (image && image->uploadOn(engine))
-        return *image;
+Frame Player::read(const ImageRequest& request, const Engine& engine, const std::stop_token& stop) {
     try {
-        io::ReadOptions part = request.part();
-        part.stop = stop;
-        if (!image)
-            image = request.source ? loadImage(request.source, part) : loadImage(request.path, part);
-    } catch (const Cancelled&) {
-        throw;
+        return cache_.readyOn(engine, request, stop);
     } catch (const std::exception&) {
-        return unreadableImage(request.path, request.part(), messageOf(std::current_exception()));
+        if (isA<Cancelled>(std::current_exception()) || isA<DeviceError>(std::current_exception()))
+            throw;
+        return unreadableFrame(request, messageOf(std::current_exception()));
     }
-    if (image->isHeld())
-        return *image;
-    image->uploaded = {engine, engine.upload(image->file.image)};
-    cache_.add(*image);
-    return *image;
 }
 
 void Player::readAhead() {
-    if (reading_.isBusy() || !engines_.engine())
+    if (reading_.isRunning() || !engines_.engine())
         return;
     // A frame for each core, as far as a quarter of the budget holds them.
     std::size_t bytes = 1;
     for (const Move& move : sequence_.movesTo(0))
-        bytes += move.document->image().file.image.bytes();
+        bytes += move.document->image().info.imageBytes();
     const int batch =
         int(std::clamp<std::size_t>(hostBudget().limit() / 8 / bytes, 1, std::min(usableCores(), 16)));
     if (std::ssize(ready_) > batch)
         return;
 
-    std::vector<Frame> frames;
+    std::vector<Place> frames;
     for (int index = ready_.empty() ? shown_ : ready_.back().index;
          std::ssize(frames) < batch && (loops || index + 1 < sequence_.count());) {
         index = (index + 1) % sequence_.count();
-        frames.push_back(frameAt(index));
+        frames.push_back(placeAt(index));
     }
     if (frames.empty())
         return;
@@ -118,23 +118,25 @@ void Player::readAhead() {
     });
 }
 
-void Player::tick() {
+void Player::advance() {
     if (sequence_.count() < 2)
         return setPlaying(false);
     // The user has gone elsewhere, or has opened or closed an image.
     if (sequence_.position() != shown_ ||
-        (!ready_.empty() && ready_[0].requests != frameAt(ready_[0].index).requests))
+        (!ready_.empty() && ready_[0].requests != placeAt(ready_[0].index).requests))
         restart();
     readAhead();
     if (!ready_.empty() && ready_[0].index < 0)
         ready_.pop_front();
-    if (ready_.empty() && !reading_.isBusy())
+    if (ready_.empty() && !reading_.isRunning())
         return setPlaying(false);
     const Clock::time_point now = Clock::now();
-    if (ready_.empty() || now < due_ || !isShown())
+    if (ready_.empty() || screen_.isRunning())
         return;
+    if (now < due_)
+        return clock_.start(std::chrono::ceil<std::chrono::milliseconds>(due_ - now));
 
-    const Frame frame = std::move(ready_.front());
+    const Place frame = std::move(ready_.front());
     ready_.pop_front();
     const auto period = std::chrono::duration_cast<Clock::duration>(1.0s / framesPerSecond);
     // A late frame may be made up for, but not by a rush.
@@ -144,6 +146,7 @@ void Player::tick() {
         showings_.pop_front();
     sequence_.arriveAt(frame.index, frame.images);
     shown_ = sequence_.position();
+    wake();
 }
 
 double Player::framesShownPerSecond() const {

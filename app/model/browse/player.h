@@ -2,11 +2,6 @@
 
 #include "model/browse/sequence.h"
 
-#include <QObject>
-#include <QTimer>
-
-#include <deque>
-
 namespace texelview {
 
 /// Plays a sequence. It shows every frame, so one that is slow to read or draw slows it down.
@@ -16,7 +11,9 @@ class Player : public QObject {
 public:
     Player(Sequence& sequence, Browser& browser, const EngineHost& engines, Notifier& notifier);
 
-    bool isPlaying() const { return clock_.isActive(); }
+    bool isPlaying() const { return isPlaying_; }
+    /// Each frame waits until the last has reached it.
+    void waitFor(const Activity& screen);
     void setPlaying(bool isOn);
     /// At once, if the frame has been played before and is still in memory.
     void seek(int index);
@@ -25,35 +22,36 @@ public:
 
     bool loops = true;
     double framesPerSecond = 24;
-    /// Whether the last frame has reached the screen.
-    std::function<bool()> isShown = [] { return true; };
 
 signals:
     void changed();
 
 private:
     using Clock = std::chrono::steady_clock;
-    struct Frame {
+    struct Place {
         int index;
         std::vector<ImageRequest> requests;
-        std::vector<LoadedImage> images;
+        std::vector<Frame> images;
     };
 
-    Frame frameAt(int index) const;
-    LoadedImage read(const ImageRequest& request, const texel::Engine& engine, const std::stop_token& stop);
+    Place placeAt(int index) const;
+    Frame read(const ImageRequest& request, const texel::Engine& engine, const std::stop_token& stop);
     void readAhead();
     void restart();
-    void tick();
+    void wake();
+    void advance();
 
     Sequence& sequence_;
     Browser& browser_;
     const EngineHost& engines_;
-    ImageCache cache_{2048};
-    std::deque<Frame> ready_;
+    FrameCache cache_{2048};
+    std::deque<Place> ready_;
     /// Where it has put the sequence, or found it.
     int shown_ = -1;
     Clock::time_point due_;
     std::deque<Clock::time_point> showings_;
+    bool isPlaying_ = false;
+    Activity screen_;
     QTimer clock_;
     LatestJob reading_;
 };

@@ -5,17 +5,16 @@ namespace texelview {
 using namespace texel;
 
 ReadAhead::ReadAhead(Stage& stage) : stage_(stage) {
-    // Not during a drag, which would outdate each frame at once.
-    pause_.setSingleShot(true);
-    pause_.setInterval(50);
-    connect(&pause_, &QTimer::timeout, this, &ReadAhead::draw);
+    include({&pause_, &reading_, &drawing_});
 }
 
 void ReadAhead::prepare(const Forecast& forecast) {
-    const bool hasMoved = std::exchange(forecast_, forecast).places != forecast.places;
-    if (std::exchange(engine_, stage_.engine()) != stage_.engine() || hasMoved)
+    const bool isOtherWork = forecast.places != forecast_.places || stage_.engine() != engine_;
+    forecast_ = forecast;
+    engine_ = stage_.engine();
+    if (isOtherWork)
         read();
-    pause_.start();
+    pause_.restart();
 }
 
 void ReadAhead::cancel() {
@@ -34,16 +33,14 @@ void ReadAhead::read() {
     reading_.start([this, requests, engine = *engine_](const JobContext& context) {
         for (int i = 0; i < std::ssize(requests) && !context.stop.stop_requested(); ++i) {
             try {
-                io::ReadOptions part = requests[i].part();
-                part.stop = context.stop;
-                std::optional<LoadedImage> image = cache_.find(requests[i]);
-                if (image ? bool(image->uploadOn(engine))
-                          : !ImageCache::hasRoomFor(io::readInfo(requests[i].path, part), i + 2))
+                ImageRequest request = requests[i];
+                request.source = request.open();
+                const std::optional<Frame> known = cache_.find(request);
+                if (known ? bool(known->readyOn(engine))
+                          : !FrameCache::hasRoomFor(
+                                request.source->describe(request.part.reading(context.stop)), i + 2))
                     continue;
-                if (!image)
-                    image = loadImage(requests[i].path, part);
-                image->uploaded = {engine, engine.upload(image->file.image)};
-                cache_.add(*image);
+                cache_.readyOn(engine, request, context.stop);
                 context.deliver([this] { draw(); });
             } catch (const std::exception&) { // Reported if the user gets there.
             }
@@ -59,7 +56,7 @@ void ReadAhead::draw() {
             const auto index =
                 std::ranges::find(forecast_.documents, side.document) - forecast_.documents.begin();
             const auto image = index < std::ssize(place) ? cache_.find(place[index]) : std::nullopt;
-            contents.push_back({image                       ? DisplayImage::of(image->uploadOn(*engine_))
+            contents.push_back({image                       ? DisplayImage::of(image->readyOn(*engine_))
                                 : index < std::ssize(place) ? DisplayImage{}
                                                             : side.picture()});
         }

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "model/browse/image_cache.h"
+#include "core/sources/frame_cache.h"
 #include "model/view/stage.h"
 
 namespace texelview {
 
 /// Reads the images that browsing may come to next, and draws the frames that would show them.
-class ReadAhead : public QObject {
+class ReadAhead : public Activity {
     Q_OBJECT
 
 public:
@@ -24,8 +24,7 @@ public:
 
     void prepare(const Forecast& forecast);
     void cancel();
-    std::optional<LoadedImage> find(const ImageRequest& request) { return cache_.find(request); }
-    bool isBusy() const { return reading_.isBusy() || drawing_.isBusy() || pause_.isActive(); }
+    std::optional<Frame> find(const ImageRequest& request) { return cache_.find(request); }
 
 private:
     void read();
@@ -35,8 +34,9 @@ private:
     Forecast forecast_;
     std::optional<texel::Engine> engine_;
     /// Small images cost little memory but an array each.
-    ImageCache cache_{48};
-    QTimer pause_;
+    FrameCache cache_{48};
+    /// Not during a drag, which would outdate each frame at once.
+    Delay pause_{50, [this] { draw(); }};
     LatestJob reading_;
     LatestJob drawing_;
 };

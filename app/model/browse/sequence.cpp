@@ -1,9 +1,5 @@
 #include "model/browse/sequence.h"
 
-#include "base/connections.h"
-
-#include <QStringList>
-
 namespace texelview {
 
 Sequence::Sequence(ImageSet& images, Browser& browser, Opener& opener)
@@ -13,7 +9,7 @@ Sequence::Sequence(ImageSet& images, Browser& browser, Opener& opener)
 }
 
 bool Sequence::isOfFrames() const {
-    return images_.current() && images_.current()->image().file.info.frameCount > 1;
+    return images_.current() && images_.current()->image().info.frameCount > 1;
 }
 
 bool Sequence::hasSeveralTracks() const {
@@ -23,11 +19,11 @@ bool Sequence::hasSeveralTracks() const {
 }
 
 int Sequence::count() const {
-    return isOfFrames() ? images_.current()->image().file.info.frameCount : int(browser_.paths().size());
+    return isOfFrames() ? images_.current()->image().info.frameCount : int(browser_.paths().size());
 }
 
 int Sequence::position() const {
-    return isOfFrames() ? images_.current()->image().frame - 1 : browser_.position();
+    return isOfFrames() ? images_.current()->image().part.frame - 1 : browser_.position();
 }
 
 QString Sequence::nameAt(int index) const {
@@ -54,8 +50,9 @@ std::vector<Move> Sequence::movesTo(int index) const {
         return browser_.movesTo(index);
     std::vector<Move> moves;
     for (Document* document : opener_.thoseThatFollow(*images_.current(), 1, {})) {
-        const LoadedImage& image = document->image();
-        moves.push_back({document, {image.path, {}, index + 1, image.layer, image.source, image.asData}});
+        const Frame& image = document->image();
+        moves.push_back(
+            {document, {image.path, {}, {index + 1, image.part.layer, image.part.asData}, image.source}});
     }
     return moves;
 }
@@ -63,17 +60,17 @@ std::vector<Move> Sequence::movesTo(int index) const {
 void Sequence::goTo(int index) {
     if (isOfFrames())
         opener_.reopen(*images_.current(), std::clamp(index + 1, 1, count()),
-                       images_.current()->image().layer);
+                       images_.current()->image().part.layer);
     else
         browser_.goTo(index);
 }
 
-void Sequence::arriveAt(int index, const std::vector<LoadedImage>& images) {
+void Sequence::arriveAt(int index, const std::vector<Frame>& images) {
     if (!isOfFrames())
         return browser_.arriveAt(index, images);
     // A shorter file stays at its last frame.
     for (int i = 0; const Move& move : movesTo(index))
-        if (const LoadedImage& image = images.at(i++); image.failure.isEmpty())
+        if (const Frame& image = images.at(i++); image.failure.isEmpty())
             move.document->setImage(image);
 }
 

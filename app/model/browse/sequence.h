@@ -2,9 +2,6 @@
 
 #include "model/browse/browser.h"
 
-#include <QObject>
-#include <QString>
-
 namespace texelview {
 
 /// The places that the open images go through together: the frames of the one being edited if it has several,
@@ -30,7 +27,7 @@ public:
     std::vector<Move> movesTo(int index) const;
     void goTo(int index);
     /// With images that have been read already, one for each move.
-    void arriveAt(int index, const std::vector<LoadedImage>& images);
+    void arriveAt(int index, const std::vector<Frame>& images);
 
 signals:
     void changed();

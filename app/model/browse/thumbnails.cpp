@@ -1,26 +1,8 @@
 #include "model/browse/thumbnails.h"
 
-#include "io/qt_image.h"
+#include "core/view/thumbnail.h"
 
 namespace texelview {
-
-using namespace texel;
-
-namespace {
-
-QImage thumbnailOf(const Path& path, QSize room, const std::stop_token& stop) {
-    const Engine engine = Engine::cpu();
-    const LoadedImage loaded = loadImage(path, {.salvage = true, .stop = stop});
-    const Surface image = engine.upload(loaded.file.image);
-    PaneValues values = paneValuesFor(loaded.opening, {}, 0);
-    findRanges(engine, std::array{RangedPane{image, values}}, {});
-    const QSize fitted =
-        QSize(image.size().width, image.size().height).scaled(room, Qt::KeepAspectRatio).expandedTo({1, 1});
-    return io::toQImage(
-        smallPicture(engine, image, {fitted.width(), fitted.height()}, values.look, {.checkerSize = 4}));
-}
-
-} // namespace
 
 Thumbnails::Thumbnails(const Browser& browser, QSize size, QObject* parent)
     : QAbstractListModel(parent), size_(size) {
@@ -30,9 +12,7 @@ Thumbnails::Thumbnails(const Browser& browser, QSize size, QObject* parent)
         wanted_.clear();
         endResetModel();
     });
-    soon_.setSingleShot(true);
-    connect(&soon_, &QTimer::timeout, this, &Thumbnails::makeNext);
-    connect(&job_, &JobQueue::becameIdle, this, &Thumbnails::makeNext);
+    connect(&job_, &Activity::ended, this, &Thumbnails::makeNext);
 }
 
 int Thumbnails::rowCount(const QModelIndex& parent) const {
@@ -53,12 +33,12 @@ QVariant Thumbnails::data(const QModelIndex& index, int role) const {
     wanted_.removeAll(path);
     wanted_.prepend(path);
     wanted_ = wanted_.mid(0, mostWanted);
-    soon_.start(0);
+    soon_.start();
     return made ? made->image : QVariant();
 }
 
 void Thumbnails::makeNext() {
-    if (job_.isBusy() || wanted_.isEmpty())
+    if (job_.isRunning() || wanted_.isEmpty())
         return;
     job_.start([this, path = wanted_.takeFirst(), size = size_](const JobContext& context) {
         Thumbnail thumbnail{{}, stampOf(path)};

@@ -4,7 +4,6 @@
 
 #include <QAbstractListModel>
 #include <QCache>
-#include <QImage>
 
 namespace texelview {
 
@@ -32,7 +31,7 @@ private:
     QSize size_;
     QCache<Path, Thumbnail> made_{1000};
     mutable Paths wanted_;
-    mutable QTimer soon_;
+    mutable Delay soon_{0, [this] { makeNext(); }};
     LatestJob job_;
 };
 

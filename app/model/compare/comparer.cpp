@@ -1,57 +1,100 @@
 #include "model/compare/comparer.h"
 
-#include <utility>
+#include "base/messages.h"
 
 namespace texelview {
 
 using namespace texel;
 
 Comparer::Comparer() {
-    for (const LatestJob* job : {&measuring_, &mapping_, &finding_}) {
+    include({&liningUp_, &measuring_, &mapping_, &finding_});
+    connect(&liningUp_, &JobQueue::failed, this,
+            [this](const auto& failure) { explain(whyNotComparable_, failure); });
+    connect(&measuring_, &JobQueue::failed, this,
+            [this](const auto& failure) { explain(whyNotMeasured_, failure); });
+    for (const JobQueue* job : {&mapping_, &finding_})
         connect(job, &JobQueue::failed, this, &Comparer::failed);
-        connect(job, &JobQueue::becameIdle, this, &Comparer::becameIdle);
-    }
 }
 
-void Comparer::update(const Pair& pair, std::optional<Rect> region, const MetricList& metrics,
-                      bool wantsMeasures, std::optional<MapRequest> map) {
-    if (pair.engine != pair_.engine || !map)
+void Comparer::explain(QString& why, const std::exception_ptr& failure) {
+    if (isA<DeviceError>(failure))
+        emit failed(failure);
+    else
+        why = capitalized(messageOf(failure)) + '.';
+}
+
+void Comparer::update(const std::optional<Engine>& engine, const Subjects& subjects, const Wishes& wishes) {
+    const Sides sides{engine, subjects[0].result, subjects[1].result};
+    const Wishes old = std::exchange(wishes_, wishes);
+    const bool isNewPair = sides != sides_ || wishes.matching != old.matching || wishes.canvas != old.canvas;
+    const bool isNewPlace = isNewPair || wishes.region != old.region;
+    const bool isNewQuestion = isNewPlace || wishes.metrics != old.metrics;
+    if (engine != sides_.engine || !wishes.map)
         map_ = {};
-    if (pair != pair_ || !map || !mapRequest_ || map->kind != mapRequest_->kind)
+    if (isNewPair || !wishes.map || !old.map || wishes.map->kind != old.map->kind)
         mapValues_ = {};
-    const bool newPair = std::exchange(pair_, pair) != pair;
-    const bool newRegion = std::exchange(region_, region) != region;
-    const bool newMetrics = std::exchange(metrics_, metrics) != metrics;
-    const bool newWish = std::exchange(wantsMeasures_, wantsMeasures) != wantsMeasures;
-    const bool newMap = std::exchange(mapRequest_, map) != map;
-    if (newPair || newRegion) {
-        measures_.reset();
-        largestDifference_.reset();
+    sides_ = sides;
+    if (isNewPair)
+        lineUp(subjects);
+    if (isNewPlace) {
         differences_.reset();
         finding_.cancel();
     }
-    if (newMetrics)
+    if (isNewQuestion)
         measures_.reset();
-    if (newPair || newRegion || newMetrics || (newWish && !measures_))
+    if (isNewQuestion || (wishes.wantsMeasures != old.wantsMeasures && !measures_))
         measure();
-    if (newPair || newMap)
+    if (isNewPair || wishes.map != old.map)
         makeMap();
-    if (newPair || newRegion || newMetrics)
+    if (isNewQuestion)
         emit measuresChanged();
 }
 
+void Comparer::lineUp(const Subjects& subjects) {
+    setPair(nullptr);
+    liningUp_.cancel();
+    if (!sides_.a || !sides_.b)
+        return;
+    const auto make = [engine = *sides_.engine, subjects, wishes = wishes_](const std::stop_token& stop) {
+        return std::make_shared<const FramePair>(engine, subjects, wishes.matching, wishes.canvas, stop);
+    };
+    if (FramePair::isInstant(subjects, wishes_.matching))
+        return setPair(make({}));
+    liningUp_.start([this, make](const JobContext& context) {
+        context.deliver([this, pair = make(context.stop)] {
+            setPair(pair);
+            measure();
+            makeMap();
+            emit pairChanged();
+        });
+    });
+}
+
+void Comparer::setPair(const std::shared_ptr<const FramePair>& pair) {
+    pair_ = pair;
+    const QString mismatch = pair ? pair->mismatch() : QString();
+    whyNotComparable_ = mismatch.isEmpty() ? mismatch : capitalized(mismatch) + '.';
+}
+
+Sides Comparer::linedUp() const {
+    return {sides_.engine, pair_ ? pair_->pixels().a() : sides_.a, pair_ ? pair_->pixels().b() : Surface{}};
+}
+
+std::optional<Rect> Comparer::region() const {
+    return pair_ ? pair_->pixels().narrowed({wishes_.region}).region : wishes_.region;
+}
+
 void Comparer::measure() {
-    if (!wantsMeasures_ || !pair_.isComparable())
+    whyNotMeasured_.clear();
+    if (!wishes_.wantsMeasures || !isComparable())
         return measuring_.cancel();
-    measuring_.start([this, pair = pair_, region = region_, metrics = metrics_](const JobContext& context) {
-        const MeasureOptions options{.region = region, .stop = context.stop};
-        const Measures all = measureAll(*pair.engine, pair.a, pair.b, metrics, options, pair.asStored);
-        const auto [a, b] = pair.asStored[0] ? pair.asStored : std::array{pair.a, pair.b};
-        const auto largest =
-            all.errors.differingPixels == 0 ? 0 : Measurer(*pair.engine, a, b, options).value("max_abs");
-        context.deliver([this, all, largest] {
-            measures_ = all;
-            largestDifference_ = largest;
+    MetricList metrics = wishes_.metrics;
+    if (std::ranges::count(metrics, &metricNamed("max_error")) > 0)
+        metrics.push_back(&metricNamed("max_abs"));
+    measuring_.start([this, pair = pair_, metrics, region = wishes_.region](const JobContext& context) {
+        context.deliver([this, all = pair->measure(metrics, {.region = region, .stop = context.stop})] {
+            largestDifference_ = all["max_abs"];
+            measures_.emplace(all).values.resize(wishes_.metrics.size());
             emit measuresChanged();
         });
     });
@@ -59,34 +102,35 @@ void Comparer::measure() {
 
 void Comparer::makeMap() {
     mapIsCurrent_ = false;
-    if (!mapRequest_ || !pair_.isComparable())
+    if (!wishes_.map || !isComparable())
         return mapping_.cancel();
-    mapping_.start(
-        [this, pair = pair_, request = *mapRequest_, known = mapValues_](const JobContext& context) {
-            // A map that is done in a moment is shown even if a slider has moved on.
-            const bool isQuick = double(pair.a.size().pixels()) / pair.engine->capabilities().speed < 2e5;
-            const MeasureOptions options{.stop = isQuick ? std::stop_token{} : context.stop};
-            const Surface values =
-                known ? known : Measurer(*pair.engine, pair.a, pair.b, options).map(request.kind);
-            const Surface map = colored(*pair.engine, values, request.kind, request.gain);
-            context.deliver([this, values] { mapValues_ = values; });
-            context.deliverAnyway([this, map, engine = pair.engine, superseded = context.stop] {
-                if (engine != pair_.engine)
-                    return;
-                map_ = DisplayImage::of(map);
-                mapIsCurrent_ = !superseded.stop_requested();
-                emit mapChanged();
-            });
+    mapping_.start([this, pair = pair_->pixels(), request = *wishes_.map,
+                    known = mapValues_](const JobContext& context) {
+        const Engine& engine = pair.engine();
+        // A map that is done in a moment is shown even if a slider has moved on.
+        const bool isQuick = double(pair.a().size().pixels()) / engine.capabilities().speed < 2e5;
+        const MeasureOptions options{.stop = isQuick ? std::stop_token{} : context.stop};
+        const Surface values =
+            known ? known : Measurer(engine, pair.a(), pair.b(), options).map(request.kind);
+        const Surface map = colored(engine, values, request.kind, request.gain);
+        context.deliver([this, values] { mapValues_ = values; });
+        context.deliverAnyway([this, map, engine, superseded = context.stop] {
+            if (engine != sides_.engine)
+                return;
+            map_ = DisplayImage::of(map);
+            mapIsCurrent_ = !superseded.stop_requested();
+            emit mapChanged();
         });
+    });
 }
 
 void Comparer::findDifference(int step) {
     if (differences_)
         return announceDifference(step);
-    if (!pair_.isComparable())
+    if (!isComparable())
         return;
-    finding_.start([this, pair = pair_, region = region_](const JobContext& context) {
-        context.deliver([this, all = findDifferences(*pair.engine, pair.a, pair.b,
+    finding_.start([this, pair = pair_->pixels(), region = region()](const JobContext& context) {
+        context.deliver([this, all = findDifferences(pair.engine(), pair.a(), pair.b(),
                                                      {.region = region, .stop = context.stop})] {
             differences_ = all;
             announceDifference(0);

@@ -1,9 +1,5 @@
 #include "model/compare/comparison.h"
 
-#include "base/connections.h"
-#include "io/recipes/step_text.h"
-#include "model/compare/canvas.h"
-
 namespace texelview {
 
 using namespace texel;
@@ -18,8 +14,10 @@ Comparison::Comparison(ImageSet& images, ViewModel& viewModel, const EngineHost&
     connect(&engines, &EngineHost::changed, this, followImages);
     connect(&viewModel, &ViewModel::changed, this, &Comparison::update);
     connect(&viewModel, &ViewModel::cursorMoved, this, &Comparison::updateProbe);
-    connectAll(this, &Comparison::figuresChanged, comparer_, &Comparer::measuresChanged,
-               &Comparer::becameIdle);
+    include({&engines, &images, &comparer_, &summaries_});
+    connect(this, &Activity::ended, this, &Comparison::figuresChanged);
+    connectAll(this, &Comparison::figuresChanged, comparer_, &Comparer::measuresChanged, &Activity::ended);
+    connect(&comparer_, &Comparer::pairChanged, this, &Comparison::update);
     connect(&comparer_, &Comparer::found, this, &Comparison::jumpTo);
     connect(&comparer_, &Comparer::failed, &notifier, &Notifier::handle);
     connect(&summaries_, &Summaries::changed, this, &Comparison::figuresChanged);
@@ -31,30 +29,11 @@ Comparison::Comparison(ImageSet& images, ViewModel& viewModel, const EngineHost&
             notifier_.post(tr("There is no such pixel."), Severity::Information);
     });
     connect(&probe_, &Probe::failed, &notifier, &Notifier::handle);
-    connect(&matcher_, &Matcher::failed, &notifier, &Notifier::handle);
-    connect(&matcher_, &Matcher::changed, this, &Comparison::update);
-    connect(&matcher_, &Matcher::changed, &comparer_, &Comparer::becameIdle);
 }
 
 void Comparison::setMeasuring(bool wanted) {
     measuring_ = wanted;
     update();
-}
-
-bool Comparison::isBusy() const {
-    return engines_.isStarting() || matcher_.isBusy() || comparer_.isBusy() || summaries_.isBusy() ||
-           std::ranges::any_of(images_.all(), &Document::isBusy);
-}
-
-QString Comparison::whyNotComparable() const {
-    const Comparer::Pair& pair = comparer_.pair();
-    if (!pair.a || !pair.b || pair.isComparable())
-        return matcher_.problem();
-    if (pair.a.size() == pair.b.size())
-        return tr("The channels differ: A has %1 and B has %2.")
-            .arg(pair.a.format().ownChannels().size())
-            .arg(pair.b.format().ownChannels().size());
-    return tr("The sizes differ: A is %1 and B is %2.").arg(io::text(pair.a.size()), io::text(pair.b.size()));
 }
 
 bool Comparison::isLive() const {
@@ -63,10 +42,11 @@ bool Comparison::isLive() const {
 }
 
 bool Comparison::sizesDiffer() const {
-    return sides_.a && sides_.b && sides_.a.size() != sides_.b.size();
+    const auto& [engine, a, b] = comparer_.sides();
+    return a && b && a.size() != b.size();
 }
 
-void Comparison::findNonFinite(const ImageSource& source) {
+void Comparison::findNonFinite(const Source& source) {
     if (images_.count() == 0)
         return;
     const auto holdsIt = [&](const Document* document) { return document->image().source.get() == &source; };
@@ -83,28 +63,6 @@ void Comparison::findNonFinite(const ImageSource& source) {
     summaries_.find(hasNan ? Sought::NotANumber : Sought::Infinite);
 }
 
-QString Comparison::scope() const {
-    if (images_.count() == 0)
-        return {};
-    const LoadedImage& a = images_.side(0).document->image();
-    const LoadedImage& b = images_.side(1).document->image();
-    return scopeOf(a.file.info, a.frame, b.file.info, b.frame);
-}
-
-QStringList Comparison::notes() const {
-    if (images_.count() == 0)
-        return {};
-    const LoadedImage& a = images_.side(0).document->image();
-    const LoadedImage& b = images_.side(1).document->image();
-    QStringList notes = io::whatIsLeftUnread(a.file.info, a.frame) +
-                        io::whatIsLeftUnread(b.file.info, b.frame) + canvasNote(a.file, b.file);
-    notes << matcher_.matched().notes;
-    if (const Path& mask = viewModel_.state().matching.mask; !mask.isEmpty())
-        notes << tr("Masked by %1.").arg(mask.name().shown());
-    notes.removeDuplicates();
-    return notes;
-}
-
 void Comparison::update() {
     const ViewMode mode = viewModel_.state().mode;
     const bool overlays = (mode == ViewMode::Wipe || mode == ViewMode::Flicker) && images_.hasPair();
@@ -112,33 +70,29 @@ void Comparison::update() {
         document->setLinesUp(overlays && images_.side(0).document == document &&
                              images_.side(1).document == document);
 
-    sides_ = {engines_.engine(), images_.side(0).surfaceOn(engines_.engine()),
-              images_.side(1).surfaceOn(engines_.engine())};
-    Matching matching = viewModel_.state().matching;
-    matching.within = images_.partSpannedWith(images_.side(1));
-    matcher_.update(sides_, matching);
-    const Comparer::Pair pair = matcher_.pair();
-    if (pair.b || !viewModel_.state().matching.aligns)
-        shift_ = matcher_.matched().shift;
-    if (pair.a)
-        keepMarksWithin(pair.a.size());
+    const std::optional<Engine>& engine = engines_.engine();
+    if (const Surface a = images_.side(0).surfaceOn(engine))
+        keepMarksWithin(a.size());
     const ViewState& view = viewModel_.state();
     std::optional<Comparer::MapRequest> map;
     if (view.mode == ViewMode::Difference)
         map = {view.map, view.gain};
     const auto holdsLight = [&](int side) {
         const Document* document = images_.side(side).document;
-        return document && document->isReadable() && document->image().file.image.format().storesLight();
+        return document && document->isReadable() && document->image().info.pixelFormat.storesLight();
     };
-    const std::optional<Rect> part = region();
-    comparer_.update(part && part->empty() ? Comparer::Pair{pair.engine, pair.a} : pair, part,
-                     liveMetrics(view.metrics, holdsLight(0) && holdsLight(1)), measuring_ && hasPair(), map);
+    comparer_.update(engine, {images_.side(0).subjectOn(engine), images_.side(1).subjectOn(engine)},
+                     {view.matching, images_.canvas(), view.region,
+                      liveMetrics(view.metrics, holdsLight(0) && holdsLight(1)), measuring_ && hasPair(),
+                      map});
+    if (const auto& pair = comparer_.pair(); pair || !view.matching.aligns)
+        shift_ = pair ? pair->pixels().shift() : std::nullopt;
     summaries_.update(unmasked(), view.region, measuring_);
     updateProbe();
 }
 
-Comparer::Pair Comparison::unmasked() const {
-    return sizesDiffer() && viewModel_.state().matching.resizesB ? matcher_.pair() : sides_;
+Sides Comparison::unmasked() const {
+    return sizesDiffer() && viewModel_.state().matching.resizesB ? comparer_.linedUp() : comparer_.sides();
 }
 
 void Comparison::keepMarksWithin(Size size) {
@@ -152,14 +106,14 @@ void Comparison::keepMarksWithin(Size size) {
 }
 
 void Comparison::updateProbe() {
-    const Size size = comparer_.pair().a.size();
+    const Size size = comparer_.sides().a.size();
     const ViewState& view = viewModel_.state();
     std::optional<QPointF> inA;
     if (const auto& cursor = viewModel_.cursor())
         inA = QPointF(cursor->x() * size.width, cursor->y() * size.height);
     else if (view.marker)
         inA = QPointF(view.marker->x + 0.5, view.marker->y + 0.5);
-    probe_.update(shift() == Point{} ? unmasked() : matcher_.pair(), inA, view.line);
+    probe_.update(shift() == Point{} ? unmasked() : comparer_.linedUp(), inA, view.line);
 }
 
 void Comparison::jumpTo(Difference difference, int rank, int count) {
@@ -167,7 +121,7 @@ void Comparison::jumpTo(Difference difference, int rank, int count) {
         notifier_.post(tr("No pixel differs."), Severity::Information);
         return;
     }
-    showPixel(difference.position, comparer_.pair().a.size());
+    showPixel(difference.position, comparer_.sides().a.size());
     notifier_.post(tr("Difference %1 of %2, at %3, %4")
                        .arg(rank)
                        .arg(count)
@@ -178,7 +132,7 @@ void Comparison::jumpTo(Difference difference, int rank, int count) {
 
 /// `size` is that of the image in which it lies.
 void Comparison::showPixel(Point position, Size size) {
-    const Size first = comparer_.pair().a.size();
+    const Size first = comparer_.sides().a.size();
     ViewState next = viewModel_.state();
     next.centre = {(position.x + 0.5) / size.width, (position.y + 0.5) / size.height};
     next.marker = {int(next.centre.x() * first.width), int(next.centre.y() * first.height)};

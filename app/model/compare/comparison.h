@@ -1,15 +1,15 @@
 #pragma once
 
-#include "model/compare/matcher.h"
 #include "model/compare/probe.h"
 #include "model/compare/summaries.h"
-#include "model/session/notifier.h"
-#include "model/view/view_model.h"
+#include "model/document/view_model.h"
+#include "model/host/notifier.h"
 
 namespace texelview {
 
-/// A against B. It keeps the comparer and the probe on the images and the marks as they are now.
-class Comparison : public QObject {
+/// A against B. It runs while its figures, or their images, are on their way. It keeps the comparer and the
+/// probe on the images and the marks as they are now.
+class Comparison : public Activity {
     Q_OBJECT
 
 public:
@@ -23,27 +23,16 @@ public:
     void setMeasuring(bool wanted);
     /// Those that are live for A and B.
     const MetricList& metrics() const { return comparer_.metrics(); }
-    /// What is measured of the matched pair; empty for all of it.
-    std::optional<texel::Rect> region() const {
-        return sharedRegion(matcher_.matched().region, viewModel_.state().region);
-    }
     /// B's, while it is aligned. The last one holds until the next is found.
     texel::Point shift() const { return shift_.value_or(texel::Point{}); }
-    /// Empty when A and B have the same size and like channels, or are not known yet.
-    QString whyNotComparable() const;
+    const QString& whyNotComparable() const { return comparer_.whyNotComparable(); }
     /// Before any resizing.
     bool sizesDiffer() const;
     bool hasPair() const { return images_.hasPair(); }
     /// A program may change A or B at any time.
     bool isLive() const;
     /// Goes to the next NaN of that source, or to an infinity if it has none.
-    void findNonFinite(const ImageSource& source);
-    /// For Measures::scope.
-    QString scope() const;
-    /// What is left unread of A and B, and how they are lined up.
-    QStringList notes() const;
-    /// Its figures, or the images that they need, are on their way.
-    bool isBusy() const;
+    void findNonFinite(const Source& source);
 
 signals:
     /// The measures, the summaries, or why there are none.
@@ -52,7 +41,7 @@ signals:
 private:
     void update();
     /// For readouts, which show B's own values.
-    Comparer::Pair unmasked() const;
+    Sides unmasked() const;
     void keepMarksWithin(texel::Size size);
     void updateProbe();
     void jumpTo(texel::Difference difference, int rank, int count);
@@ -66,9 +55,6 @@ private:
     Probe probe_;
     Summaries summaries_;
     bool measuring_ = false;
-    /// As they are, before any matching.
-    Comparer::Pair sides_;
-    Matcher matcher_;
     std::optional<texel::Point> shift_;
 };
 

@@ -1,7 +1,6 @@
 #include "model/compare/probe.h"
 
 #include <cmath>
-#include <utility>
 
 namespace texelview {
 
@@ -40,19 +39,22 @@ std::vector<PixelValue> along(const Engine& engine, const Surface& surface, QLin
 } // namespace
 
 Probe::Probe() {
-    for (const LatestJob* job : {&pixelJob_, &lineJob_}) {
+    include({&pixelJob_, &lineJob_});
+    connect(this, &Activity::ended, this, &Probe::changed);
+    for (const LatestJob* job : {&pixelJob_, &lineJob_})
         connect(job, &JobQueue::failed, this, &Probe::failed);
-        connect(job, &JobQueue::becameIdle, this, &Probe::changed);
-    }
 }
 
-void Probe::update(const Comparer::Pair& pair, std::optional<QPointF> cursor, std::optional<QLineF> line) {
-    const bool newPair = std::exchange(pair_, pair) != pair;
-    if (newPair)
+void Probe::update(const Sides& pair, std::optional<QPointF> cursor, std::optional<QLineF> line) {
+    const bool isNewPair = pair != pair_;
+    const bool isNewCursor = cursor != cursor_;
+    const bool isNewLine = line != line_;
+    std::tie(pair_, cursor_, line_) = std::tie(pair, cursor, line);
+    if (isNewPair)
         reading_.reset();
-    if (std::exchange(cursor_, cursor) != cursor || newPair)
+    if (isNewPair || isNewCursor)
         readPixel();
-    if (std::exchange(line_, line) != line || newPair)
+    if (isNewPair || isNewLine)
         readLine();
 }
 
@@ -70,8 +72,11 @@ void Probe::readPixel() {
                 return {};
             return PixelValue::at(pair.engine->download(surface, {p.x, p.y, 1, 1}), 0, 0);
         };
-        context.deliver([this, reading = Reading{pixelOf(pair.a, cursor, pair.a.size()),
-                                                 {read(pair.a), read(pair.b)}}] { reading_ = reading; });
+        context.deliver(
+            [this, reading = Reading{pixelOf(pair.a, cursor, pair.a.size()), {read(pair.a), read(pair.b)}}] {
+                reading_ = reading;
+                emit changed();
+            });
     });
 }
 

@@ -1,14 +1,14 @@
 #pragma once
 
+#include "core/view/pixel_value.h"
 #include "model/compare/comparer.h"
-#include "model/compare/pixel_value.h"
 
 #include <QLineF>
 
 namespace texelview {
 
 /// Reads single pixels, and the pixels along a line, from A and B without making the UI wait.
-class Probe : public QObject {
+class Probe : public Activity {
     Q_OBJECT
 
 public:
@@ -23,11 +23,10 @@ public:
     Probe();
 
     /// Both are in A's pixels; a B of another size is read at the same place relative to its edges.
-    void update(const Comparer::Pair& pair, std::optional<QPointF> cursor, std::optional<QLineF> line);
+    void update(const Sides& pair, std::optional<QPointF> cursor, std::optional<QLineF> line);
 
     const std::optional<Reading>& reading() const { return reading_; }
     const Profile& profile() const { return profile_; }
-    bool isBusy() const { return pixelJob_.isBusy() || lineJob_.isBusy(); }
 
 signals:
     void changed();
@@ -37,7 +36,7 @@ private:
     void readPixel();
     void readLine();
 
-    Comparer::Pair pair_;
+    Sides pair_;
     std::optional<QPointF> cursor_;
     std::optional<QLineF> line_;
     std::optional<Reading> reading_;

@@ -1,7 +1,6 @@
 #include "model/compare/scoreboard.h"
 
-#include "base/connections.h"
-#include "io/recipes/step_text.h"
+#include "base/messages.h"
 
 namespace texelview {
 
@@ -9,8 +8,13 @@ using namespace texel;
 
 Scoreboard::Scoreboard(const ImageSet& images, const ViewModel& viewModel, const Comparison& comparison,
                        const EngineHost& engines, Notifier& notifier)
-    : images_(images), viewModel_(viewModel), comparison_(comparison), engines_(engines),
-      notifier_(notifier) {
+    : images_(images), viewModel_(viewModel), comparison_(comparison), engines_(engines) {
+    for (const Comparer& comparer : comparers_) {
+        include({&comparer});
+        connectAll(this, &Scoreboard::changed, comparer, &Comparer::pairChanged, &Comparer::mapChanged,
+                   &Activity::ended);
+        connect(&comparer, &Comparer::failed, &notifier, &Notifier::handle);
+    }
     connectAll(this, &Scoreboard::update, images, &ImageSet::listChanged, &ImageSet::currentChanged,
                &ImageSet::sidesChanged, &ImageSet::resultChanged);
     connect(&viewModel, &ViewModel::changed, this, &Scoreboard::update);
@@ -26,13 +30,10 @@ std::vector<ImageVersion> Scoreboard::page() const {
 }
 
 void Scoreboard::setMeasuring(bool wanted) {
-    if (std::exchange(isMeasuring_, wanted) != wanted)
-        update();
-}
-
-bool Scoreboard::isBusy() const {
-    return std::ranges::any_of(
-        entries_, [](const auto& entry) { return entry->matcher.isBusy() || entry->comparer.isBusy(); });
+    if (wanted == isMeasuring_)
+        return;
+    isMeasuring_ = wanted;
+    update();
 }
 
 void Scoreboard::update() {
@@ -40,50 +41,33 @@ void Scoreboard::update() {
     const std::vector<ImageVersion> shown =
         view.mode == ViewMode::Grid ? page() : std::vector<ImageVersion>();
     used_ = int(shown.size());
-    while (std::ssize(entries_) < used_) {
-        const Entry& entry = *entries_.emplace_back(std::make_unique<Entry>());
-        connect(&entry.matcher, &Matcher::changed, this, [this] {
-            update();
-            emit changed();
-        });
-        connectAll(this, &Scoreboard::changed, entry.comparer, &Comparer::mapChanged, &Comparer::becameIdle);
-        connect(&entry.matcher, &Matcher::failed, &notifier_, &Notifier::handle);
-        connect(&entry.comparer, &Comparer::failed, &notifier_, &Notifier::handle);
-    }
-    for (int i = 0; i < std::ssize(entries_); ++i) {
-        auto& [matcher, comparer] = *entries_[i];
-        Matching matching = view.matching;
-        if (i < used_)
-            matching.within = images_.partSpannedWith(shown[i]);
-        matcher.update(i < used_
-                           ? Comparer::Pair{engines_.engine(), images_.side(0).surfaceOn(engines_.engine()),
-                                            shown[i].surfaceOn(engines_.engine())}
-                           : Comparer::Pair{},
-                       matching);
-        const std::optional<Rect> region = sharedRegion(matcher.matched().region, view.region);
-        comparer.update(matcher.pair(), region, headlineMetrics(comparison_.metrics()),
-                        isMeasuring_ && !(region && region->empty()),
-                        view.gridShowsMaps ? std::optional(Comparer::MapRequest{view.map, view.gain})
-                                           : std::nullopt);
-    }
+    const std::optional<Engine>& engine = engines_.engine();
+    const auto map =
+        view.gridShowsMaps ? std::optional(Comparer::MapRequest{view.map, view.gain}) : std::nullopt;
+    const Comparer::Wishes wishes{view.matching, images_.canvas(),
+                                  view.region,   headlineMetrics(comparison_.metrics()),
+                                  isMeasuring_,  map};
+    for (int i = 0; i < used_; ++i)
+        comparers_[i].update(engine, {images_.side(0).subjectOn(engine), shown[i].subjectOn(engine)}, wishes);
+    for (Comparer& unused : std::span(comparers_).subspan(used_))
+        if (unused.sides().engine)
+            unused.update({}, {}, {});
 }
 
 std::vector<Scoreboard::Result> Scoreboard::results() const {
     std::vector<Result> results(used_);
     std::vector<Scores*> rivals;
     for (int i = 0; i < used_; ++i) {
-        const auto& [matcher, comparer] = *entries_[i];
-        const Comparer::Pair& pair = comparer.pair();
-        results[i] = {scoresOf(comparer.measures(), comparer.metrics()), matcher.problem(), comparer.map(),
-                      matcher.matched().shift.value_or(Point{})};
-        if (pair.a && pair.b && !pair.isComparable())
-            results[i].problem = pair.a.size() != pair.b.size()
-                                     ? tr("Another size: %1").arg(io::text(pair.b.size()))
-                                     : tr("Other channels");
+        const Comparer& comparer = comparers_[i];
+        const FramePair* pair = comparer.pair().get();
+        const QString mismatch = pair ? capitalized(pair->briefMismatch()) : QString();
+        results[i] = {scoresOf(comparer.measures(), comparer.metrics()),
+                      mismatch.isEmpty() ? comparer.whyNotMeasured() : mismatch, comparer.map(),
+                      pair ? pair->pixels().shift().value_or(Point{}) : Point{}};
         rivals.push_back(&results[i].scores);
     }
     // The mark would wander while the figures come in.
-    if (!isBusy())
+    if (!isRunning())
         markBest(rivals);
     return results;
 }

@@ -1,15 +1,12 @@
 #pragma once
 
+#include "core/pairs/scores.h"
 #include "model/compare/comparison.h"
-#include "model/compare/scores.h"
-
-#include <QObject>
-#include <QString>
 
 namespace texelview {
 
 /// The figures, and the maps, of every candidate in the grid.
-class Scoreboard : public QObject {
+class Scoreboard : public Activity {
     Q_OBJECT
 
 public:
@@ -19,7 +16,6 @@ public:
     /// The page of the candidates that holds the image being edited.
     std::vector<ImageVersion> page() const;
     void setMeasuring(bool wanted);
-    bool isBusy() const;
 
     struct Result {
         /// Without values while they are on their way.
@@ -36,21 +32,14 @@ signals:
     void changed();
 
 private:
-    struct Entry {
-        Matcher matcher;
-        Comparer comparer;
-    };
-
     void update();
 
     const ImageSet& images_;
     const ViewModel& viewModel_;
     const Comparison& comparison_;
     const EngineHost& engines_;
-    Notifier& notifier_;
     bool isMeasuring_ = true;
-    /// Those past the page stay, idle, as ending one would wait for its work.
-    std::vector<std::unique_ptr<Entry>> entries_;
+    std::array<Comparer, largestGrid - 1> comparers_;
     int used_ = 0;
 };
 

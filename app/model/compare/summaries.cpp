@@ -51,17 +51,17 @@ std::pair<ValueAxis, int> axisFor(Interval range, Depth depth, bool isLogarithmi
 } // namespace
 
 Summaries::Summaries() {
+    include({&summing_, &finding_});
     for (const LatestJob* job : {&summing_, &finding_}) {
         connect(job, &JobQueue::failed, this, &Summaries::failed);
-        connect(job, &JobQueue::becameIdle, this, &Summaries::changed);
+        connect(job, &Activity::ended, this, &Summaries::changed);
     }
 }
 
-void Summaries::update(const Comparer::Pair& pair, std::optional<Rect> region, bool isWanted) {
+void Summaries::update(const Sides& pair, std::optional<Rect> region, bool isWanted) {
     const bool isOther = std::tie(pair, region) != std::tie(pair_, region_);
-    const bool isNewWish = std::exchange(isWanted_, isWanted) != isWanted;
-    pair_ = pair;
-    region_ = region;
+    const bool isNewWish = isWanted != isWanted_;
+    std::tie(pair_, region_, isWanted_) = std::tie(pair, region, isWanted);
     if (isOther) {
         summary_.reset();
         lastFound_.reset();

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/job_queue.h"
 #include "model/compare/comparer.h"
 
 #include <texel/statistics.h>
@@ -9,7 +8,7 @@ namespace texelview {
 
 /// Keeps the statistics and the histograms of A and of B up to date in the background, and finds pixels in
 /// them.
-class Summaries : public QObject {
+class Summaries : public Activity {
     Q_OBJECT
 
 public:
@@ -32,11 +31,10 @@ public:
     Summaries();
 
     /// The region holds for B only if that is of A's size.
-    void update(const Comparer::Pair& pair, std::optional<texel::Rect> region, bool isWanted);
+    void update(const Sides& pair, std::optional<texel::Rect> region, bool isWanted);
     void setLogarithmic(bool isLogarithmic);
     /// Empty unless it belongs to the pair and the region as they are now.
     const std::optional<Summary>& summary() const { return summary_; }
-    bool isBusy() const { return summing_.isBusy() || finding_.isBusy(); }
 
     /// The one whose statistics are looked at.
     int side() const { return side_; }
@@ -53,7 +51,7 @@ signals:
 private:
     void sum();
 
-    Comparer::Pair pair_;
+    Sides pair_;
     std::optional<texel::Rect> region_;
     bool isWanted_ = false;
     /// Until it is chosen, the values decide.

@@ -2,22 +2,20 @@
 
 #include "base/messages.h"
 
-#include <texel/error.h>
-
 #include <utility>
 
 namespace texelview {
 
 using namespace texel;
 
-Document::Document(LoadedImage image, io::Recipe recipe)
-    : image_(std::move(image)), steps_(std::move(recipe)) {
+Document::Document(Frame image, io::Recipe recipe) : image_(std::move(image)), steps_(std::move(recipe)) {
     connect(&steps_, &StepStack::changed, this, &Document::recompute);
     connect(&job_, &JobQueue::failed, this, [this](const std::exception_ptr& failure) {
         failure_ = isA<DeviceError>(failure) ? QString() : messageOf(failure);
         emit failed(failure);
     });
-    connect(&job_, &JobQueue::becameIdle, this, &Document::resultChanged);
+    include({&job_, &refining_});
+    connect(this, &Activity::ended, this, &Document::resultChanged);
 }
 
 QString Document::name() const {
@@ -34,38 +32,45 @@ bool Document::isTiled() const {
 
 bool Document::mayShowNonFinite() const {
     try {
-        const StepEffects effects = effectsOf(image_.file.info.size, steps_.steps());
-        return effects.givesNonFinite || (effects.keepsValues && image_.file.nonFinitePixels > 0);
+        const StepEffects effects = effectsOf(image_.info.size, steps_.steps());
+        return effects.givesNonFinite || (effects.keepsValues && image_.nonFinitePixels > 0);
     } catch (const Error&) {
-        return image_.file.nonFinitePixels > 0;
+        return image_.nonFinitePixels > 0;
     }
 }
 
 void Document::setCanvas(std::optional<Rect> canvas) {
-    if (std::exchange(canvas_, canvas) != canvas)
-        restart();
+    if (canvas == canvas_)
+        return;
+    canvas_ = canvas;
+    restart();
 }
 
-void Document::setImage(LoadedImage image) {
+void Document::setImage(Frame image) {
     const bool isUpdate = evaluator_ && image.source == image_.source && image.source->isLive() &&
-                          hasActiveSteps() &&
-                          std::tie(image.frame, image.layer, image.file.info.size) ==
-                              std::tie(image_.frame, image_.layer, image_.file.info.size) &&
-                          image.stamp != image_.stamp;
+                          hasActiveSteps() && image.part == image_.part &&
+                          image.info.size == image_.info.size && image.revision != image_.revision;
+    const bool isAnotherFile = image.path != image_.path;
+    const bool isRewritten = image.revision.file != lastSeenOnDisk_.file;
     // Any canvas was for the old pixels; whoever hears of the new ones sets it again.
     canvas_.reset();
     image_ = std::move(image);
-    lastSeenOnDisk_ = image_.stamp;
+    lastSeenOnDisk_ = image_.revision;
     // The result stays until the next, which may be made from it.
     if (isUpdate)
         recompute();
     else
         restart();
+    if (isAnotherFile)
+        emit fileReplaced();
+    else if (isRewritten)
+        emit fileRewritten();
     emit imageChanged();
 }
 
-void Document::markOutdated(const FileStamp& now) {
+void Document::markOutdated(const Revision& now) {
     lastSeenOnDisk_ = now;
+    emit fileRewritten();
     emit imageChanged();
 }
 
@@ -82,11 +87,11 @@ void Document::restart() {
     job_.cancel();
     evaluator_ = engine_ && isReadable() ? std::make_shared<Evaluator>(*engine_, canvas_) : nullptr;
     // What was read ahead can be shown without a trip to the job's thread.
-    if (const Surface ahead = evaluator_ && !canvas_ ? image_.uploadOn(*engine_) : Surface{}) {
+    if (const Surface ahead = evaluator_ && !canvas_ ? image_.readyOn(*engine_) : Surface{}) {
         original_ = DisplayImage::of(ahead);
         result_ = hasActiveSteps() ? DisplayImage{} : original_;
-    } else if (!image_.isHeld()) {
-        image_.uploaded.reset();
+    } else if (image_.onHost) {
+        image_.onEngine.reset();
     }
     recompute();
 }
@@ -97,46 +102,59 @@ void Document::setLabel(const QString& label) {
 }
 
 void Document::setLinesUp(bool linesUp) {
-    if (std::exchange(linesUp_, linesUp) == linesUp)
+    if (linesUp == linesUp_)
         return;
+    linesUp_ = linesUp;
     linedUp_ = {};
     recompute();
 }
 
 void Document::stopBefore(std::optional<int> step) {
-    if (std::exchange(stopBefore_, step) != step)
-        recompute();
+    if (step == stopBefore_)
+        return;
+    stopBefore_ = step;
+    recompute();
 }
 
 void Document::recompute() {
     isCurrent_ = false;
-    if (!std::exchange(failure_, {}).isEmpty())
+    if (hasFailed()) {
+        failure_.clear();
         emit failureIsPast();
-    io::Recipe shownRecipe = steps_.recipe();
-    if (stopBefore_ && *stopBefore_ < std::ssize(shownRecipe.steps))
-        shownRecipe.steps.resize(*stopBefore_);
-    if (evaluator_) {
-        job_.start([this, evaluator = evaluator_, image = image_, shownRecipe, isWhole = !stopBefore_,
-                    linesUp = linesUp_, visible = visible_](const JobContext& context) {
-            evaluator->run(image, shownRecipe, isWhole, linesUp, visible, context.stop,
-                           [&](const Evaluator::Progress& progress) {
-                               context.deliverAnyway([this, evaluator, progress, stop = context.stop] {
-                                   if (evaluator == evaluator_)
-                                       receive(progress, !stop.stop_requested());
-                               });
-                           });
-        });
     }
+    evaluate(true);
+    refining_.stop();
     emit resultChanged();
 }
 
-void Document::receive(const Evaluator::Progress& progress, bool isLatest) {
+void Document::evaluate(bool mayPreview) {
+    if (!evaluator_)
+        return;
+    Evaluator::Request request{image_, steps_.recipe(), !stopBefore_, linesUp_,
+                               mayPreview ? std::optional(visible_) : std::nullopt};
+    if (stopBefore_ && *stopBefore_ < std::ssize(request.recipe.steps))
+        request.recipe.steps.resize(*stopBefore_);
+    job_.start([this, evaluator = evaluator_, request](const JobContext& context) {
+        evaluator->run(request, context.stop, [&](const Evaluator::Progress& progress) {
+            context.deliverAnyway(
+                std::bind_front(&Document::receive, this, evaluator, progress, context.stop));
+        });
+    });
+}
+
+void Document::receive(const std::shared_ptr<Evaluator>& from, const Evaluator::Progress& progress,
+                       const std::stop_token& superseded) {
+    if (from != evaluator_)
+        return;
+    const bool isLatest = !superseded.stop_requested();
     if (!progress.original && linesUp_)
         linedUp_ = progress.linedUp;
     if (progress.original) {
         original_ = progress.original;
     } else if (progress.preview) {
         result_ = progress.preview;
+        if (isLatest)
+            refining_.restart();
     } else {
         // A result that was still there took no run.
         const double earlier = std::exchange(lastRun_, progress.run).milliseconds;

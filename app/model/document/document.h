@@ -1,20 +1,19 @@
 #pragma once
 
 #include "base/job_queue.h"
-#include "model/document/evaluator.h"
+#include "core/steps/evaluator.h"
 #include "model/document/step_stack.h"
-#include "model/sources/loaded_image.h"
 
 namespace texelview {
 
 /// One open image and its steps. It keeps its result up to date in the background.
-class Document : public QObject {
+class Document : public Activity {
     Q_OBJECT
 
 public:
-    Document(LoadedImage image, io::Recipe recipe);
+    Document(Frame image, io::Recipe recipe);
 
-    const LoadedImage& image() const { return image_; }
+    const Frame& image() const { return image_; }
     const Path& path() const { return image_.path; }
     /// The file's name, after as many of its folders as setFoldersInName() asked for.
     QString name() const;
@@ -31,10 +30,10 @@ public:
     bool hasActiveSteps() const;
 
     /// Another file, or another state of the same one, under the same steps.
-    void setImage(LoadedImage image);
+    void setImage(Frame image);
     /// The file is now in a state that cannot be read, so the pixels are those from before.
-    void markOutdated(const FileStamp& now);
-    const FileStamp& lastSeenOnDisk() const { return lastSeenOnDisk_; }
+    void markOutdated(const Revision& now);
+    const Revision& lastSeenOnDisk() const { return lastSeenOnDisk_; }
     const std::optional<texel::Engine>& engine() const { return engine_; }
     void setEngine(const std::optional<texel::Engine>& engine);
     /// Shows the image at its place within this box, or with none, alone.
@@ -55,7 +54,6 @@ public:
     /// In its result: the steps make NaN or infinity, or pass on the image's.
     bool mayShowNonFinite() const;
     bool isTiled() const;
-    bool isBusy() const { return job_.isBusy(); }
     /// The result is exact, and comes from the steps as they are now.
     bool isCurrent() const { return isCurrent_; }
     /// The steps as they are now could not run, so the result is from before.
@@ -66,6 +64,9 @@ public:
 signals:
     /// Other pixels, or other news of their source.
     void imageChanged();
+    /// Just before that: it shows another file now, or its own has been written to.
+    void fileReplaced();
+    void fileRewritten();
     /// The pictures, or whether they are current or on their way.
     void resultChanged();
     void failed(const std::exception_ptr& failure);
@@ -75,10 +76,12 @@ signals:
 private:
     void restart();
     void recompute();
-    void receive(const Evaluator::Progress& progress, bool isLatest);
+    void evaluate(bool mayPreview);
+    void receive(const std::shared_ptr<Evaluator>& from, const Evaluator::Progress& progress,
+                 const std::stop_token& superseded);
 
-    LoadedImage image_;
-    FileStamp lastSeenOnDisk_ = image_.stamp;
+    Frame image_;
+    Revision lastSeenOnDisk_ = image_.revision;
     int foldersInName_ = 0;
     QString label_;
     QString distinction_;
@@ -97,6 +100,8 @@ private:
     bool isCurrent_ = false;
     QString failure_;
     texel::RunResult lastRun_;
+    /// Gives the cores to a preview's frame, and the slider time to move again, before the long run.
+    Delay refining_{80, [this] { evaluate(false); }};
     DisposableJob job_;
 };
 

@@ -1,22 +1,11 @@
 #include "model/document/image_set.h"
 
 #include "base/messages.h"
-#include "model/compare/canvas.h"
-#include "model/document/variants.h"
-
-#include <QCoreApplication>
+#include "core/steps/variants.h"
 
 #include <utility>
 
 namespace texelview {
-namespace {
-
-ExrWindows windowsOf(const Document& document) {
-    return ExrWindows::of(document.image().file);
-}
-
-} // namespace
-
 texel::Surface ImageVersion::currentSurface() const {
     return document && ((!isResult && !document->linesUp()) || document->isCurrent()) ? picture().surface
                                                                                       : texel::Surface{};
@@ -26,27 +15,34 @@ texel::Surface ImageVersion::surfaceOn(const std::optional<texel::Engine>& engin
     return document && document->engine() == engine ? currentSurface() : texel::Surface{};
 }
 
+Subject ImageVersion::subjectOn(const std::optional<texel::Engine>& engine) const {
+    if (!document)
+        return {};
+    // An original that is lined up has been through some of the steps.
+    return {document->image(), isResult || document->linedUp() ? document->steps().recipe() : io::Recipe{},
+            surfaceOn(engine)};
+}
+
 QString ImageVersion::label() const {
     QString text = document->name();
-    if (const LoadedImage& image = document->image(); !image.layer.isEmpty())
-        text += " · " + image.layer;
-    else if (image.frame > 1)
-        text = QCoreApplication::translate("Side", "%1 · frame %2").arg(text, QString::number(image.frame));
+    if (const Frame& image = document->image(); !image.part.layer.isEmpty())
+        text += " · " + image.part.layer;
+    else if (image.part.frame > 1)
+        text = Text::tr("%1 · frame %2").arg(text, QString::number(image.part.frame));
     if (!isResult && document->linedUp())
-        text = QCoreApplication::translate("Side", "%1 (original, lined up)").arg(text);
+        text = Text::tr("%1 (original, lined up)").arg(text);
     else if (!isResult && document->hasActiveSteps())
-        text = QCoreApplication::translate("Side", "%1 (original)").arg(text);
+        text = Text::tr("%1 (original)").arg(text);
     else if (!document->label().isEmpty())
         text = document->label();
     else if (isResult && document->hasActiveSteps() && !document->distinction().isEmpty())
         text = document->distinction();
     else if (document->hasActiveSteps())
-        text = QCoreApplication::translate("Side", "%1 (result)").arg(text);
-    if (!document->isReadable() || document->lastSeenOnDisk() == document->image().stamp)
+        text = Text::tr("%1 (result)").arg(text);
+    if (!document->isReadable() || document->lastSeenOnDisk() == document->image().revision)
         return text;
-    return (document->lastSeenOnDisk() == FileStamp{}
-                ? QCoreApplication::translate("Side", "%1, deleted")
-                : QCoreApplication::translate("Side", "%1, since changed"))
+    return (document->lastSeenOnDisk() == Revision{} ? Text::tr("%1, deleted")
+                                                     : Text::tr("%1, since changed"))
         .arg(text);
 }
 
@@ -74,6 +70,20 @@ Document* ImageSet::find(const Path& path) const {
     return found == documents_.end() ? nullptr : found->get();
 }
 
+SavedComparison ImageSet::snapshot(const ViewState& view) const {
+    SavedComparison saved{.current = indexOf(current()), .view = view};
+    saved.view.marker.reset();
+    saved.view.margin = 0;
+    for (const auto& [path, recipe] : parkedSteps())
+        saved.parked.push_back({path, recipe});
+    for (const Document* document : all())
+        saved.images.push_back(
+            {document->path(), document->steps().recipe(), document->image().part, {}, document->label()});
+    for (const int i : {0, 1})
+        saved.sides[i] = {indexOf(side(i).document), side(i).isResult};
+    return saved;
+}
+
 Paths ImageSet::filesRead() const {
     Paths files;
     for (const auto& document : documents_)
@@ -90,10 +100,13 @@ void ImageSet::checkNotRead(const Path& output, const Paths& except) const {
             tr("%1 is open, and an open file is never written to. Choose another name.").arg(output.shown()));
 }
 
-Document& ImageSet::add(LoadedImage image, io::Recipe recipe) {
+Document& ImageSet::add(Frame image, io::Recipe recipe) {
     Document& document =
         *documents_.emplace_back(std::make_unique<Document>(std::move(image), std::move(recipe)));
+    include({&document});
     document.setEngine(engine_);
+    connect(&document, &Document::fileReplaced, this, &ImageSet::fileReplaced);
+    connect(&document, &Document::fileRewritten, this, &ImageSet::fileRewritten);
     connect(&document, &Document::imageChanged, this, [this] {
         distinguishNames();
         lineUpSides();
@@ -121,14 +134,14 @@ Document& ImageSet::add(LoadedImage image, io::Recipe recipe) {
 }
 
 Document& ImageSet::addVariant(const Document& of, io::Recipe recipe) {
-    LoadedImage image = of.image();
+    Frame image = of.image();
     if (const texel::Surface& pixels = of.original().surface;
-        pixels && of.engine() && pixels.size() == image.file.image.size())
-        image.uploaded = {*of.engine(), pixels};
+        pixels && of.engine() && placeOf(pixels) == image.info.windows.data)
+        image.onEngine = {*of.engine(), pixels};
     return add(std::move(image), std::move(recipe));
 }
 
-void ImageSet::changeWithOwnSteps(Document& document, const LoadedImage& image) {
+void ImageSet::changeWithOwnSteps(Document& document, const Frame& image) {
     const Path left = document.path();
     const auto waiting = parked_.extract(image.path);
     document.setImage(image);
@@ -195,8 +208,10 @@ void ImageSet::clear() {
 }
 
 void ImageSet::setCurrent(Document* document) {
-    if (std::exchange(current_, document) != document)
-        emit currentChanged();
+    if (document == current_)
+        return;
+    current_ = document;
+    emit currentChanged();
 }
 
 void ImageSet::setSide(int index, ImageVersion side) {
@@ -211,51 +226,50 @@ void ImageSet::swapSides() {
 }
 
 void ImageSet::distinguishNames() {
-    const auto tail = [](const Document& document, int folders) {
-        return document.path().shown().section('/', -1 - folders).section('.', 0, -2);
+    const auto tail = [](const Document* document, int folders) {
+        return document->path().shown().section('/', -1 - folders).section('.', 0, -2);
     };
-    for (const auto& document : documents_) {
-        int folders = 0;
-        const auto isAlike = [&](const auto& other) {
-            return other->path().folder() != document->path().folder() &&
-                   tail(*other, folders) == tail(*document, folders);
-        };
-        while (folders < std::ranges::count(document->path().bytes(), '/') &&
-               std::ranges::any_of(documents_, isAlike))
-            ++folders;
-        document->setFoldersInName(folders);
-
-        std::vector<io::Recipe> recipes;
-        int place = 0;
-        for (const auto& other : documents_) {
-            place = other == document ? int(recipes.size()) : place;
-            if (other->image().source == document->image().source)
-                recipes.push_back(other->steps().recipe());
+    std::map<QString, std::vector<Document*>> namesakes;
+    std::map<const Source*, std::vector<Document*>> variants;
+    for (Document* document : all()) {
+        if (!document->path().isEmpty())
+            namesakes[tail(document, 0)].push_back(document);
+        variants[document->image().source.get()].push_back(document);
+    }
+    for (const auto& group : namesakes) {
+        for (Document* document : group.second) {
+            int folders = 0;
+            const auto isAlike = [&](const Document* other) {
+                return other->path().folder() != document->path().folder() &&
+                       tail(other, folders) == tail(document, folders);
+            };
+            while (folders < std::ranges::count(document->path().bytes(), '/') &&
+                   std::ranges::any_of(group.second, isAlike))
+                ++folders;
+            document->setFoldersInName(folders);
         }
-        document->setDistinction(recipes.size() > 1 ? distinctionsOf(recipes)[place] : QString());
+    }
+    for (const auto& [source, group] : variants) {
+        std::vector<io::Recipe> recipes(group.size());
+        std::ranges::transform(group, recipes.begin(),
+                               [](const Document* each) { return each->steps().recipe(); });
+        const QStringList distinctions = group.size() > 1 ? distinctionsOf(recipes) : QStringList();
+        for (int i = 0; Document * document : group)
+            document->setDistinction(distinctions.value(i++));
     }
 }
 
 void ImageSet::lineUpSides() {
-    const auto [a, b] = std::pair(sides_[0].document, sides_[1].document);
-    const bool areLinedUp = a && b && windowsOf(*a).sharesDisplayWith(windowsOf(*b));
-    std::vector<ExrWindows> all;
-    if (areLinedUp) {
-        all.push_back(windowsOf(*a));
-        for (const auto& document : documents_)
-            all.push_back(windowsOf(*document));
+    const auto windowsOf = [](const Document* document) { return document->image().info.windows; };
+    std::vector<texel::Windows> windows;
+    if (count() > 0 && windowsOf(sides_[0].document).sharesDisplayWith(windowsOf(sides_[1].document))) {
+        windows.push_back(windowsOf(sides_[0].document));
+        std::ranges::transform(all(), std::back_inserter(windows), windowsOf);
     }
-    canvas_ = sharedCanvas(all);
-    for (const auto& document : documents_)
-        document->setCanvas(canvas_ && windowsOf(*document).sharesDisplayWith(all[0]) ? canvas_
-                                                                                      : std::nullopt);
-}
-
-std::optional<texel::Rect> ImageSet::partSpannedWith(const ImageVersion& other) const {
-    const texel::Surface a =
-        canvas_ && other.document && sides_[0].document ? sides_[0].currentSurface() : texel::Surface{};
-    return a ? partSpanned(canvas_, windowsOf(*sides_[0].document), windowsOf(*other.document), a.size())
-             : std::nullopt;
+    canvas_ = sharedCanvas(windows);
+    for (Document* document : all())
+        document->setCanvas(canvas_ && windowsOf(document).sharesDisplayWith(windows[0]) ? canvas_
+                                                                                         : std::nullopt);
 }
 
 void ImageSet::chooseSides() {

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "core/saved/saved_comparison.h"
 #include "model/document/document.h"
-
-#include <map>
 
 namespace texelview {
 
@@ -20,6 +19,8 @@ struct ImageVersion {
     texel::Surface currentSurface() const;
     /// Also empty while it lies on another engine.
     texel::Surface surfaceOn(const std::optional<texel::Engine>& engine) const;
+    /// With that surface for its result.
+    Subject subjectOn(const std::optional<texel::Engine>& engine) const;
     QString label() const;
     /// Without steps, an image and its result are one.
     bool showsSameAs(const ImageVersion& other) const {
@@ -30,7 +31,7 @@ struct ImageVersion {
 };
 
 /// The open images: which one is being edited, and which are A and B.
-class ImageSet : public QObject {
+class ImageSet : public Activity {
     Q_OBJECT
 
 public:
@@ -38,6 +39,7 @@ public:
     Document& at(int index) const { return *documents_.at(index); }
     int indexOf(const Document* document) const;
     std::vector<Document*> all() const;
+    SavedComparison snapshot(const ViewState& view) const;
     /// Null if that file is not open, under whatever name.
     Document* find(const Path& path) const;
     /// The open images, and the files of their steps.
@@ -58,7 +60,7 @@ public:
     bool hasPair() const { return !sides_[0].showsSameAs(sides_[1]); }
 
     /// One image is compared with its result, and a second takes that result's place.
-    Document& add(LoadedImage image, io::Recipe recipe);
+    Document& add(Frame image, io::Recipe recipe);
     /// Another image of the same source, which shares its pixels.
     Document& addVariant(const Document& of, io::Recipe recipe);
     void remove(const Document* document);
@@ -68,7 +70,7 @@ public:
     void swapSides();
     /// Shows another file in the document with that file's own steps, and keeps those of the last for its
     /// return.
-    void changeWithOwnSteps(Document& document, const LoadedImage& image);
+    void changeWithOwnSteps(Document& document, const Frame& image);
     /// The steps of files that are not open now.
     std::map<Path, io::Recipe> parkedSteps() const;
     void park(const Path& path, const io::Recipe& recipe);
@@ -77,8 +79,8 @@ public:
 
     /// For all documents, and those to come.
     void setEngine(const std::optional<texel::Engine>& engine);
-    /// Where OpenEXR files lie on one canvas: the part of it on which A is measured against that image.
-    std::optional<texel::Rect> partSpannedWith(const ImageVersion& other) const;
+    /// That on which OpenEXR files lie.
+    std::optional<texel::Rect> canvas() const { return canvas_; }
 
 signals:
     /// An image was added or removed.
@@ -87,6 +89,8 @@ signals:
     void sidesChanged();
     /// These pass on the signals of every document.
     void imageChanged();
+    void fileReplaced();
+    void fileRewritten();
     void stepsChanged();
     void resultChanged();
     void failed(const std::exception_ptr& failure);

@@ -1,6 +1,6 @@
 #include "model/document/step_stack.h"
 
-#include "model/document/step_edits.h"
+#include "core/steps/step_edits.h"
 
 namespace texelview {
 
@@ -49,8 +49,9 @@ void StepStack::move(int from, int to) {
 void StepStack::reset(int index, texel::Size input) {
     const Step& old = steps().at(index);
     Step fresh = stepToStartWith(old.kind, input);
-    std::tie(fresh.file, fresh.image, fresh.reloadableImage, fresh.table, fresh.space) =
-        std::tie(old.file, old.image, old.reloadableImage, old.table, old.space);
+    if (!old.file().empty())
+        fresh.setFile(old.file());
+    std::tie(fresh.image, fresh.table, fresh.space) = std::tie(old.image, old.table, old.space);
     replace(index, fresh);
 }
 

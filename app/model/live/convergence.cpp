@@ -18,18 +18,21 @@ void Convergence::clear() {
 
 void Convergence::record() {
     constexpr std::size_t mostSamples = 1000;
-    const std::optional<Measures>& measures = comparison_.comparer().measures();
+    const std::optional<PairMeasures>& measures = comparison_.comparer().measures();
     if (!measures || !comparison_.isLive())
         return;
-    if (std::exchange(region_, comparison_.region()) != comparison_.region())
+    if (comparison_.comparer().region() != region_)
         clear();
-    const std::array stamps{images_.side(0).document->image().stamp, images_.side(1).document->image().stamp};
+    region_ = comparison_.comparer().region();
+    const std::array stamps{images_.side(0).document->image().revision,
+                            images_.side(1).document->image().revision};
     if (samples_.empty())
         clock_.start();
     const bool isCrowded =
         samples_.size() > 1 && samples_.back().seconds - samples_.end()[-2].seconds < leastGap_;
-    if (std::exchange(lastSeen_, stamps) == stamps || isCrowded)
+    if (stamps == lastSeen_ || isCrowded)
         samples_.pop_back();
+    lastSeen_ = stamps;
     samples_.push_back({double(clock_.nsecsElapsed()) / 1e9, *measures});
     if (samples_.size() > mostSamples) {
         for (std::size_t i = 1; i <= mostSamples / 2; ++i)

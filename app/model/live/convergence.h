@@ -13,7 +13,7 @@ public:
     struct Sample {
         /// Since the first.
         double seconds;
-        Measures measures;
+        PairMeasures measures;
     };
 
     Convergence(const ImageSet& images, const Comparison& comparison);
@@ -35,7 +35,7 @@ private:
     /// Samples that are closer together than this replace each other.
     double leastGap_ = 0;
     std::optional<texel::Rect> region_;
-    std::array<FileStamp, 2> lastSeen_;
+    std::array<Revision, 2> lastSeen_;
 };
 
 } // namespace texelview

@@ -1,59 +1,16 @@
 #include "model/rank/ranking.h"
 
-#include "base/connections.h"
-#include "texel/error.h"
-#include "texel/parallel.h"
-
-#include <QString>
-
-#include <thread>
-
 namespace texelview {
 
 using namespace texel;
-
-/// What has been measured under the present settings, by the two files' paths and B's frame. Thread-safe.
-struct Ranking::Memory {
-    using Key = std::tuple<Path, Path, int>;
-
-    static Key keyOf(const PairResult& pair) { return {pair.pathA, pair.pathB, (*pair.given)[1].frame}; }
-    static std::array<FileStamp, 2> stampsOf(const PairResult& pair) {
-        const auto stamp = [](const ImageRequest& side) {
-            return side.source ? side.source->revision(side.frame) : stampOf(side.path);
-        };
-        return {stamp((*pair.given)[0]), stamp((*pair.given)[1])};
-    }
-
-    void recall(PairResult& pair, const std::array<FileStamp, 2>& stamps) {
-        const std::scoped_lock lock(mutex);
-        for (auto [each, end] = known.equal_range(keyOf(pair)); each != end; ++each)
-            if (each->second.stamps == stamps && each->second.result.given == pair.given)
-                pair = each->second.result;
-    }
-
-    void keep(const PairResult& pair, const std::array<FileStamp, 2>& stamps) {
-        const std::scoped_lock lock(mutex);
-        // A slider leaves a result behind at every stop.
-        if (known.count(keyOf(pair)) > 2 * std::size_t{largestGrid})
-            known.erase(known.lower_bound(keyOf(pair)));
-        known.emplace(keyOf(pair), Known{pair, stamps});
-    }
-
-    std::mutex mutex;
-    std::multimap<Key, Known> known;
-};
 
 Ranking::Ranking(const ImageSet& images, const ViewModel& viewModel, const Comparison& comparison,
                  const EngineHost& engines, const Browser& browser, const Sequence& sequence)
     : images_(images), viewModel_(viewModel), comparison_(comparison), engines_(engines), browser_(browser),
       sequence_(sequence) {
-    for (QTimer* timer : {&soon_, &announcing_}) {
-        timer->setSingleShot(true);
-        timer->setInterval(250);
-    }
-    connect(&soon_, &QTimer::timeout, this, &Ranking::rebuild);
-    connect(&announcing_, &QTimer::timeout, this, &Ranking::progressed);
-    connect(&job_, &JobQueue::becameIdle, this, &Ranking::progressed);
+    include({&soon_, &job_});
+    connect(this, &Activity::ended, this, &Ranking::progressed);
+    connect(&job_, &Activity::ended, this, &Ranking::resume);
     connectAll(this, &Ranking::look, images, &ImageSet::listChanged, &ImageSet::sidesChanged,
                &ImageSet::stepsChanged, &ImageSet::imageChanged);
     connect(&viewModel, &ViewModel::changed, this, &Ranking::look);
@@ -67,13 +24,19 @@ Ranking::Ranking(const ImageSet& images, const ViewModel& viewModel, const Compa
 }
 
 void Ranking::setWanted(bool isWanted) {
-    if (std::exchange(isWanted_, isWanted) == isWanted)
+    if (isWanted == isWanted_)
         return;
-    soon_.start();
+    isWanted_ = isWanted;
+    soon_.restart();
+}
+
+void Ranking::setPaused(bool isPaused) {
+    isPaused_ = isPaused;
+    resume();
 }
 
 void Ranking::look() {
-    if (isWanted_ && !soon_.isActive())
+    if (isWanted_)
         soon_.start();
 }
 
@@ -88,13 +51,11 @@ std::vector<ImageRequest> Ranking::requestsAt(const std::vector<ImageVersion>& v
     const std::vector<Move> moves = sequence_.movesTo(place);
     std::vector<ImageRequest> requests;
     for (const auto& [document, isResult] : versions) {
-        const LoadedImage& image = document->image();
+        const Frame& image = document->image();
         const auto move =
             std::ranges::find(moves, document, [](const Move& each) { return each.document.data(); });
         ImageRequest& request = requests.emplace_back(
-            move != moves.end()
-                ? move->request
-                : ImageRequest{image.path, {}, image.frame, image.layer, image.source, image.asData});
+            move != moves.end() ? move->request : ImageRequest{image.path, {}, image.part, image.source});
         request.source = request.path.isEmpty() ? request.source : nullptr;
         request.recipe = isResult ? document->steps().recipe() : io::Recipe{};
     }
@@ -118,21 +79,17 @@ Ranking::Plan Ranking::plan() const {
 }
 
 void Ranking::rebuild() {
-    if (browser_.isBusy())
-        return soon_.start();
     const Plan next = plan();
-    if (next == plan_) {
-        if (std::exchange(filesMayHaveChanged_, false))
-            measure();
-        return emit progressed();
-    }
-    if (!memory_ || std::tie(next.metrics, next.matching, next.region) !=
-                        std::tie(plan_.metrics, plan_.matching, plan_.region))
-        memory_ = std::make_shared<Memory>();
-
+    if (next == plan_)
+        return filesMayHaveChanged_ ? measure() : void();
+    // A region lies on the canvas of all the candidates.
+    if (!known_ ||
+        std::tie(next.metrics, next.matching, next.region) !=
+            std::tie(plan_.metrics, plan_.matching, plan_.region) ||
+        (next.region && next.names != plan_.names))
+        known_ = std::make_shared<KnownPairs>();
     emit aboutToReset();
     plan_ = next;
-    filesMayHaveChanged_ = false;
     candidates_.clear();
     documents_.clear();
     done_ = 0;
@@ -145,63 +102,46 @@ void Ranking::rebuild() {
         const std::vector<ImageRequest> requests = requestsAt(all, place);
         const QString name = sequence_.count() > 0 ? sequence_.nameAt(place) : plan_.names[0];
         for (int i = 1; i < std::ssize(all); ++i)
-            candidates_[i - 1].pairs.push_back({.name = name,
-                                                .pathA = requests[0].path,
-                                                .pathB = requests[i].path,
-                                                .given = std::array{requests[0], requests[i]}});
+            candidates_[i - 1].pairs.push_back({name, {requests[0], requests[i]}});
     }
     measure();
     emit wasReset();
 }
 
 void Ranking::measure() {
-    if (candidates_.empty() || !engines_.engine())
-        return job_.cancel();
-    std::vector<std::vector<PairResult>> rows(places());
+    filesMayHaveChanged_ = false;
+    job_.cancel();
+    run_.reset();
+    std::vector<TableRun::Row> rows(places());
     for (int place = 0; place < places(); ++place)
-        for (const Candidate& candidate : candidates_) {
-            const PairResult& pair = candidate.pairs[place];
-            rows[place].push_back(
-                {.name = pair.name, .pathA = pair.pathA, .pathB = pair.pathB, .given = pair.given});
-        }
-    MeasureSettings settings{.metrics = plan_.metrics, .region = plan_.region, .matching = plan_.matching};
-    job_.start([this, rows = std::move(rows), settings, chosen = *engines_.engine(),
-                memory = memory_](const JobContext& context) mutable {
-        settings.files.read.stop = context.stop;
-        const CommandEngine engine(chosen);
-        // The other cores are the window's.
-        const int workers = std::max(usableCores() / 2, 1);
-        std::vector<PairMeasurer> team(workers, {settings, engine});
-        parallelFor(
-            int(rows.size()),
-            [&](int place, int worker) {
-                while (isPaused_ && !context.stop.stop_requested())
-                    std::this_thread::sleep_for(std::chrono::milliseconds(20));
-                if (context.stop.stop_requested())
-                    throw Cancelled();
-                std::vector<PairResult*> unknown;
-                std::vector<std::array<FileStamp, 2>> stamps;
-                for (PairResult& pair : rows[place]) {
-                    const std::array now = Memory::stampsOf(pair);
-                    memory->recall(pair, now);
-                    if (!pair.isPending())
-                        continue;
-                    unknown.push_back(&pair);
-                    stamps.push_back(now);
-                }
-                measureRow(team[worker], unknown, context.stop);
-                for (std::size_t i = 0; i < unknown.size(); ++i)
-                    memory->keep(*unknown[i], stamps[i]);
-                context.deliver([this, place, row = std::move(rows[place])] {
-                    done_ += candidates_[0].pairs[place].isPending();
-                    for (std::size_t i = 0; i < row.size(); ++i)
-                        candidates_[i].pairs[place] = row[i];
-                    if (!announcing_.isActive())
-                        announcing_.start();
-                });
-            },
-            workers);
-    });
+        for (const Candidate& candidate : candidates_)
+            rows[place].push_back({candidate.pairs[place].name, candidate.pairs[place].sides});
+    const MeasureSettings settings{
+        .metrics = plan_.metrics, .region = plan_.region, .matching = plan_.matching};
+    if (engines_.engine())
+        run_ = std::make_shared<TableRun>(std::move(rows), settings, *engines_.engine(), known_);
+    resume();
+}
+
+void Ranking::resume() {
+    if (job_.isRunning())
+        return;
+    if (run_ && !run_->hasRowsLeft())
+        run_.reset();
+    if (run_ && !isPaused_)
+        job_.start([this, run = run_](const JobContext& context) {
+            run->advance(isPaused_, context.stop, [&](int place, const TableRun::Row& row) {
+                context.deliver(std::bind_front(&Ranking::receive, this, place, row));
+            });
+        });
+    setWaiting(run_ != nullptr);
+}
+
+void Ranking::receive(int place, const TableRun::Row& row) {
+    done_ += candidates_[0].pairs[place].isPending();
+    for (std::size_t i = 0; i < row.size(); ++i)
+        candidates_[i].pairs[place] = row[i];
+    announcing_.start();
 }
 
 Ranking::Verdict Ranking::verdictAt(int place) const {
@@ -219,7 +159,7 @@ Ranking::Verdict Ranking::verdictAt(int place) const {
 std::optional<int> Ranking::nextDiffering(int from, int direction) const {
     for (int i = 1; i <= places(); ++i)
         if (const int place = (from + i * direction + 2 * places()) % places();
-            verdictAt(place) >= Verdict::Differs)
+            verdictAt(place) != Verdict::Identical)
             return place;
     return {};
 }

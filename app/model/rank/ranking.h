@@ -1,21 +1,14 @@
 #pragma once
 
+#include "core/ranking/candidates.h"
+#include "core/ranking/table_run.h"
 #include "model/browse/sequence.h"
-#include "model/compare/comparison.h"
-#include "model/rank/candidates.h"
-#include "model/rank/pair_measurer.h"
-
-#include <QList>
-#include <QObject>
-#include <QPointer>
-#include <QStringList>
-#include <QTimer>
 
 namespace texelview {
 
 /// Measures every candidate against A at every place of the sequence, in the background and as `compare`
 /// does.
-class Ranking : public QObject {
+class Ranking : public Activity {
     Q_OBJECT
 
 public:
@@ -24,7 +17,8 @@ public:
 
     /// It only works while it is wanted, and waits between places while it is paused.
     void setWanted(bool isWanted);
-    void setPaused(bool isPaused) { isPaused_ = isPaused; }
+    bool isWanted() const { return isWanted_; }
+    void setPaused(bool isPaused);
 
     /// Each has a pair for every place.
     const std::vector<Candidate>& candidates() const { return candidates_; }
@@ -33,12 +27,11 @@ public:
     const MetricList& metrics() const { return plan_.metrics; }
     int places() const { return candidates_.empty() ? 0 : int(candidates_[0].pairs.size()); }
     int placesDone() const { return done_; }
-    bool isBusy() const { return job_.isBusy() || soon_.isActive(); }
 
     enum class Verdict { Unknown, Identical, Differs, Unmeasured };
     /// The worst of the candidates'.
     Verdict verdictAt(int place) const;
-    /// The next place that differs or cannot be measured, going round.
+    /// The next place that is not known to be identical, going round.
     std::optional<int> nextDiffering(int from, int direction) const;
     /// Of any candidate, by that metric.
     std::optional<int> worstPlace(const texel::MetricInfo& metric) const;
@@ -64,12 +57,6 @@ private:
 
         bool operator==(const Plan&) const = default;
     };
-    /// A result, and the state of the two files that it came from.
-    struct Known {
-        PairResult result;
-        std::array<FileStamp, 2> stamps;
-    };
-    struct Memory;
 
     std::vector<ImageVersion> versions() const;
     std::vector<ImageRequest> requestsAt(const std::vector<ImageVersion>& versions, int place) const;
@@ -77,6 +64,8 @@ private:
     void look();
     void rebuild();
     void measure();
+    void resume();
+    void receive(int place, const TableRun::Row& row);
 
     const ImageSet& images_;
     const ViewModel& viewModel_;
@@ -92,10 +81,10 @@ private:
     bool isWanted_ = false;
     bool filesMayHaveChanged_ = false;
     std::atomic<bool> isPaused_ = false;
-    /// Only the job looks inside.
-    std::shared_ptr<Memory> memory_;
-    QTimer soon_;
-    QTimer announcing_;
+    std::shared_ptr<KnownPairs> known_;
+    std::shared_ptr<TableRun> run_;
+    Delay soon_{250, [this] { after(browser_, [this] { rebuild(); }); }};
+    Delay announcing_{250, [this] { emit progressed(); }};
     LatestJob job_;
 };
 

@@ -1,8 +1,5 @@
 #include "model/rank/ranking_table.h"
 
-#include <QColor>
-#include <QString>
-
 namespace texelview {
 
 RankingTable::RankingTable(const Ranking& ranking, QObject* parent)

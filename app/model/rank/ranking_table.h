@@ -1,12 +1,11 @@
 #pragma once
 
+#include "core/ranking/score_table.h"
 #include "model/rank/ranking.h"
-#include "model/rank/score_table.h"
 
 #include <QAbstractItemModel>
 #include <QModelIndex>
 #include <QModelIndexList>
-#include <QObject>
 #include <QVariant>
 
 namespace texelview {

@@ -37,7 +37,7 @@ RenderedFrame renderFrame(const Engine& engine, Scene scene, const Look& look, b
 
 FrameRenderer::FrameRenderer(const FramesAhead& ahead) : ahead_(ahead) {
     connect(&job_, &JobQueue::failed, this, &FrameRenderer::failed);
-    connect(&job_, &JobQueue::becameIdle, this, &FrameRenderer::becameIdle);
+    include({&job_});
 }
 
 void FrameRenderer::request(const Engine& engine, const Scene& scene, const Look& look, bool keepOnDevice,
@@ -47,13 +47,13 @@ void FrameRenderer::request(const Engine& engine, const Scene& scene, const Look
         return;
     last_ = request;
     // Only what needs no download from a GPU, which could wait behind other work.
-    const bool isInstant = !job_.isBusy() && std::ranges::none_of(scene.panes, [](const ScenePane& pane) {
+    const bool isInstant = !job_.isRunning() && std::ranges::none_of(scene.panes, [](const ScenePane& pane) {
         return pane.content.values.findsRange;
     }) && (!engine.capabilities().hasOwnMemory || (keepOnDevice && scene.zoom() < valuesZoom));
     if (const Surface drawn = ahead_.find({engine, scene.size, scene.enginePanes(), look});
         drawn && isInstant)
         return emit ready(frameOf(drawn, engine, scene, keepOnDevice));
-    if (isUrgent && keepOnDevice && engine.capabilities().hasOwnMemory && !job_.isBusy()) {
+    if (isUrgent && keepOnDevice && engine.capabilities().hasOwnMemory && !job_.isRunning()) {
         try {
             return emit ready(renderFrame(engine, scene, look, keepOnDevice));
         } catch (const Error&) {

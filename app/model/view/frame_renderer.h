@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/job_queue.h"
-#include "model/view/frame_request.h"
-#include "model/view/scene.h"
+#include "core/view/frame_request.h"
+#include "core/view/scene.h"
 
 namespace texelview {
 
@@ -25,7 +25,7 @@ RenderedFrame renderFrame(const texel::Engine& engine, Scene scene, const texel:
                           bool keepOnDevice);
 
 /// Draws scenes in the background.
-class FrameRenderer : public QObject {
+class FrameRenderer : public Activity {
     Q_OBJECT
 
 public:
@@ -34,12 +34,10 @@ public:
     /// Does nothing if the frame would be the same as the last one asked for.
     void request(const texel::Engine& engine, const Scene& scene, const texel::Look& look, bool keepOnDevice,
                  bool isUrgent = false);
-    bool isBusy() const { return job_.isBusy(); }
 
 signals:
     void ready(const texelview::RenderedFrame& frame);
     void failed(const std::exception_ptr& failure);
-    void becameIdle();
 
 private:
     struct Request {

@@ -1,7 +1,5 @@
 #include "model/view/stage.h"
 
-#include "base/connections.h"
-
 namespace texelview {
 
 using namespace texel;
@@ -10,10 +8,12 @@ Stage::Stage(const ImageSet& images, const ViewModel& viewModel, const Compariso
              const Scoreboard& scoreboard, const EngineHost& engines)
     : images_(images), viewModel_(viewModel), comparison_(comparison), scoreboard_(scoreboard),
       engines_(engines) {
+    include({&comparison, &comparison.probe(), &scoreboard});
     connect(&scoreboard, &Scoreboard::changed, this, &Stage::changed);
     connectAll(this, &Stage::changed, images, &ImageSet::listChanged, &ImageSet::currentChanged,
                &ImageSet::sidesChanged, &ImageSet::imageChanged, &ImageSet::resultChanged);
-    connectAll(this, &Stage::changed, comparison.comparer(), &Comparer::mapChanged, &Comparer::becameIdle);
+    connectAll(this, &Stage::changed, comparison.comparer(), &Comparer::pairChanged, &Comparer::mapChanged,
+               &Activity::ended);
     connect(&viewModel, &ViewModel::changed, this, &Stage::changed);
     connect(&engines, &EngineHost::changed, this, &Stage::changed);
 }
@@ -66,8 +66,8 @@ std::vector<PaneContent> Stage::contents() const {
         PaneValues values =
             paneValuesFor(openingOf(side.picture().surface.format(), side.document->image().opening),
                           viewModel_.state().values, isA ? 0 : 1);
-        values.look.marksNonFinite = side.isResult ? side.document->mayShowNonFinite()
-                                                   : side.document->image().file.nonFinitePixels > 0;
+        values.look.marksNonFinite =
+            side.isResult ? side.document->mayShowNonFinite() : side.document->image().nonFinitePixels > 0;
         contents.push_back({isOnEngine ? side.picture() : DisplayImage{}, label, values,
                             side.document->linesUp() || (isPaired && viewModel_.state().matching.resizesB)});
         if (isPaired && !isA && side == images_.side(1))
@@ -88,7 +88,7 @@ void Stage::addScores(std::vector<PaneContent>& contents, const std::vector<Imag
         pane.footer.textScale = textScale_;
         // What steps make of a file has no size.
         if (!sides[i].isResult || !document.hasActiveSteps())
-            pane.footer.bytes = document.image().stamp.bytes;
+            pane.footer.bytes = document.image().info.fileBytes;
         if (i == 0 || !document.isReadable())
             continue;
         const auto& [scores, problem, map, shift] = results[i - 1];
@@ -107,8 +107,8 @@ std::optional<Scene> Stage::scene(Size size) const {
     const std::vector<PaneContent> all = contents();
     const std::vector<ImageVersion> sides = sidesShown();
     const bool isComing =
-        std::ranges::any_of(sides, [](const ImageVersion& side) { return side.document->isBusy(); }) ||
-        (viewModel_.state().mode == ViewMode::Difference && comparison_.comparer().isBusy());
+        std::ranges::any_of(sides, [](const ImageVersion& side) { return side.document->isRunning(); }) ||
+        (viewModel_.state().mode == ViewMode::Difference && comparison_.comparer().isRunning());
     if (!engines_.engine() ||
         (isComing && std::ranges::any_of(all, [](const PaneContent& s) { return !s.picture; })))
         return {};

@@ -1,14 +1,13 @@
 #pragma once
 
-#include "model/compare/comparison.h"
+#include "core/view/frame_request.h"
+#include "core/view/scene.h"
 #include "model/compare/scoreboard.h"
-#include "model/view/frame_request.h"
-#include "model/view/scene.h"
 
 namespace texelview {
 
 /// What belongs in the image area now: which images, under which labels, and where.
-class Stage : public QObject {
+class Stage : public Activity {
     Q_OBJECT
 
 public:
@@ -23,9 +22,6 @@ public:
     /// Tells each document what part of it this scene shows, which is all that its previews then cover.
     void limitPreviewsTo(const Scene& scene);
     FramesAhead& framesAhead() { return framesAhead_; }
-    bool isBusy() const {
-        return comparison_.isBusy() || comparison_.probe().isBusy() || scoreboard_.isBusy();
-    }
     /// Device pixels to one of the desktop's.
     void setTextScale(double scale) { textScale_ = scale; }
 

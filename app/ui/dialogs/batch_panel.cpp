@@ -1,14 +1,13 @@
 #include "ui/dialogs/batch_panel.h"
 
 #include "base/messages.h"
+#include "core/batch/export.h"
 #include "io/files/file_claims.h"
-#include "io/files/folder.h"
-#include "model/batch/export.h"
+#include "io/folder.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/widgets/dialog.h"
 #include "ui/widgets/theme.h"
 
-#include <QComboBox>
 #include <QFileDialog>
 #include <QFormLayout>
 #include <QLineEdit>
@@ -41,17 +40,16 @@ BatchPanel::BatchPanel(const Path& folder, Paths openFiles, bool filesHaveOwnSte
     failures_->setAccessibleName(tr("Failures and remarks"));
     failures_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     failures_->hide();
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
+    QVBoxLayout* column = makeColumn(this);
     for (QWidget* widget : std::initializer_list<QWidget*>{fields_, bar_, status_})
         column->addWidget(widget);
     column->addWidget(failures_, 100);
     column->addStretch(1);
 
-    connect(&job_, &JobQueue::becameIdle, this, &BatchPanel::busyChanged);
+    connect(&job_, &Activity::ended, this, &BatchPanel::busyChanged);
     connect(this, &BatchPanel::busyChanged, this, [this] {
-        fields_->setEnabled(!isBusy());
-        bar_->setVisible(isBusy());
+        fields_->setEnabled(!isRunning());
+        bar_->setVisible(isRunning());
     });
     connect(&job_, &JobQueue::failed, this,
             [this](const std::exception_ptr& failure) { status_->setText(messageOf(failure)); });
@@ -67,8 +65,7 @@ QLayout* BatchPanel::makeFields(const Path& folder, bool filesHaveOwnSteps) {
 
     QFormLayout* form = makeForm();
     const auto addFolder = [&](const QString& label, QLineEdit* field, const QString& name) {
-        auto* row = new QHBoxLayout;
-        row->setSpacing(2);
+        QHBoxLayout* row = makeRow(nullptr, 2);
         field->setAccessibleName(name);
         QToolButton* choose = iconButton("folder", name);
         row->addWidget(field, 1);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/job_queue.h"
-#include "model/batch/batch.h"
+#include "core/batch/batch.h"
 
 #include <QWidget>
 
@@ -25,7 +25,7 @@ public:
     /// Without an extension, each file keeps its format.
     void start(ProcessSettings settings, const QString& extension);
     void cancel() { job_.cancel(); }
-    bool isBusy() const { return job_.isBusy(); }
+    bool isRunning() const { return job_.isRunning(); }
 
 signals:
     void busyChanged();

@@ -1,8 +1,7 @@
-#include "ui/dialogs/command_palette.h"
+#include "ui/dialogs/simple_dialogs.h"
 #include "ui/widgets/dialog.h"
 
 #include <QApplication>
-#include <QDialog>
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QLineEdit>

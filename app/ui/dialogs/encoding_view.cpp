@@ -2,19 +2,15 @@
 
 #include "base/messages.h"
 #include "io/recipes/step_text.h"
-#include "ui/viewport/image_view.h"
 #include "ui/viewport/view_input.h"
 #include "ui/widgets/theme.h"
 
-#include <QBoxLayout>
-
 namespace texelview {
 
-EncodingView::EncodingView(const texel::Engine& engine, const LoadedImage& image,
-                           const texel::ColorSpace& display)
+EncodingView::EncodingView(const texel::Engine& engine, const Frame& image, const texel::ColorSpace& display)
     : workspace_({engine.isCuda() ? BackendKind::Auto : BackendKind::Cpu},
                  {false, [engine](int) { return engine; }}),
-      preview_(engine, image), sourceBytes_(image.stamp.bytes),
+      preview_(engine, image), sourceBytes_(image.info.fileBytes),
       view_(new ImageView(workspace_.stage, workspace_.viewModel, workspace_.engines, workspace_.notifier,
                           DisplayPath::Raster)),
       size_(plainLabel({}, "encodedSize")), figures_(plainLabel({}, "encodedFigures")),
@@ -29,9 +25,7 @@ EncodingView::EncodingView(const texel::Engine& engine, const LoadedImage& image
         label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     remarks_->setAccessibleName(tr("Remarks"));
 
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(4);
+    QVBoxLayout* column = makeColumn(this, 4);
     column->addLayout(makeControls());
     column->addWidget(view_, 1);
     for (QLabel* label : {size_, figures_, remarks_})
@@ -55,8 +49,7 @@ EncodingView::~EncodingView() {
 QLayout* EncodingView::makeControls() {
     ViewModel& model = workspace_.viewModel;
     auto* input = new ViewInput(model, *view_);
-    auto* row = new QHBoxLayout;
-    row->setSpacing(2);
+    QHBoxLayout* row = makeRow(nullptr, 2);
     const auto add = [&](const char* name, const QString& text, const std::function<void()>& action,
                          const std::function<bool()>& isOn) {
         QToolButton* button = iconButton(name, text);
@@ -125,7 +118,7 @@ void EncodingView::receive(const ExportPreview::Outcome& outcome) {
     images.at(1).setLabel(title());
 
     QStringList parts{bytesText(outcome.bytes), title(),
-                      io::text(outcome.after.file.info.size).replace('x', " × ")};
+                      io::text(outcome.after.info.size).replace('x', " × ")};
     if (sourceBytes_ > 0)
         parts << tr("%1% of the source").arg(100.0 * double(outcome.bytes) / double(sourceBytes_), 0, 'f', 0);
     size_->setText(parts.join("  ·  "));

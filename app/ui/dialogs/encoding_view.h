@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/batch/export_preview.h"
-#include "model/session/workspace.h"
+#include "model/files/export_preview.h"
+#include "model/view/workspace.h"
 
 #include <QWidget>
 
@@ -16,7 +16,7 @@ class EncodingView : public QWidget {
     Q_OBJECT
 
 public:
-    EncodingView(const texel::Engine& engine, const LoadedImage& image, const texel::ColorSpace& display);
+    EncodingView(const texel::Engine& engine, const Frame& image, const texel::ColorSpace& display);
     ~EncodingView() override;
 
     void request(const QString& extension, const ProcessSettings& settings);

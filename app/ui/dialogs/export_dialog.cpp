@@ -1,11 +1,10 @@
 #include "ui/dialogs/export_dialog.h"
 
-#include "model/batch/step_changes.h"
+#include "core/batch/step_changes.h"
 #include "ui/dialogs/batch_panel.h"
 #include "ui/dialogs/encoding_view.h"
 #include "ui/widgets/theme.h"
 
-#include <QBoxLayout>
 #include <QDialogButtonBox>
 #include <QKeyEvent>
 #include <QPushButton>
@@ -13,15 +12,17 @@
 namespace texelview {
 namespace {
 
-ExportForm* formFor(const LoadedImage& image, const io::Recipe& recipe, const io::WriteOptions& given) {
+ExportForm* formFor(const Frame& image, const io::Recipe& recipe, const io::WriteOptions& given) {
     ExportChoices choices = ExportChoices::remembered(given);
     // The JPEG chosen for an earlier photograph must not clip HDR or data.
-    if (const io::FileInfo& info = image.file.info;
-        (info.isData || traitsOf(info.depth).isFloat) && !choices.format.isEmpty() &&
-        io::storableDepth("a." + choices.format, info.depth, info.isData) != info.depth)
+    if (const io::FileInfo& info = image.info;
+        (info.pixelFormat.isData() || traitsOf(info.pixelFormat.depth).isFloat) &&
+        !choices.format.isEmpty() &&
+        io::storableDepth("a." + choices.format, info.pixelFormat.depth, info.pixelFormat.isData()) !=
+            info.pixelFormat.depth)
         choices.format.clear();
-    return new ExportForm(choices, ExportChoices{}.extensionFor(image.file, image.path),
-                          image.file.info.format == "jpeg" && !image.path.isEmpty() && turnOf(recipe.steps));
+    return new ExportForm(choices, ExportChoices{}.extensionFor(image, image.path),
+                          image.info.format == "jpeg" && !image.path.isEmpty() && turnOf(recipe.steps));
 }
 
 } // namespace
@@ -34,21 +35,18 @@ ExportDialog::ExportDialog(QWidget* parent, const ImageSet& images, const texel:
       encoding_(new EncodingView(images.current()->engine().value_or(texel::Engine::cpu()), image_, display)),
       batch_(new BatchPanel(image_.path.isEmpty() ? Path() : image_.path.folder(), images.filesRead(),
                             !ownRecipes_.empty())) {
-    settings_.read.asData = image_.asData;
-    settings_.read.layer = image_.layer;
+    settings_.read.asData = image_.part.asData;
+    settings_.read.layer = image_.part.layer;
     ownRecipes_[image_.path] = recipe_;
 
     auto* side = new QWidget;
     side->setFixedWidth(fontMetrics().horizontalAdvance("Existing files As the source: OpenEXR") + 64);
-    auto* controls = new QVBoxLayout(side);
-    controls->setContentsMargins({});
-    controls->setSpacing(12);
+    QVBoxLayout* controls = makeColumn(side, 12);
     controls->addLayout(makeScopeRow(isBatch));
     controls->addWidget(form_, 0, Qt::AlignTop);
     controls->addWidget(batch_, 100);
     controls->addStretch(1);
-    auto* row = new QHBoxLayout;
-    row->setSpacing(16);
+    QHBoxLayout* row = makeRow(nullptr, 16);
     row->addWidget(encoding_, 1);
     row->addWidget(side);
     column().addLayout(row, 1);
@@ -74,8 +72,7 @@ ExportDialog::ExportDialog(QWidget* parent, const ImageSet& images, const texel:
 }
 
 QLayout* ExportDialog::makeScopeRow(bool isBatch) {
-    auto* row = new QHBoxLayout;
-    row->setSpacing(2);
+    QHBoxLayout* row = makeRow(nullptr, 2);
     for (const bool many : {false, true}) {
         auto* button = new QPushButton(many ? tr("Man&y files") : tr("This &image"));
         button->setObjectName(many ? "manyFiles" : "thisImage");
@@ -88,18 +85,19 @@ QLayout* ExportDialog::makeScopeRow(bool isBatch) {
             form_->setBatch(many);
         });
         connect(batch_, &BatchPanel::busyChanged, button,
-                [this, button] { button->setEnabled(!batch_->isBusy()); });
+                [this, button] { button->setEnabled(!batch_->isRunning()); });
         row->addWidget(button);
     }
     return row;
 }
 
 QString ExportDialog::extension() const {
-    return choices().extensionFor(image_.file, image_.path);
+    return choices().extensionFor(image_, image_.path);
 }
 
 io::Recipe ExportDialog::withLastSteps(io::Recipe recipe) const {
-    std::ranges::copy(choices().lastSteps(image_.file.info.isData), std::back_inserter(recipe.steps));
+    std::ranges::copy(choices().lastSteps(image_.info.pixelFormat.isData()),
+                      std::back_inserter(recipe.steps));
     return recipe;
 }
 
@@ -114,10 +112,10 @@ void ExportDialog::preview() {
 void ExportDialog::refreshButtons() {
     auto* main = buttons_->findChild<QPushButton*>("accept");
     main->setText(batch_->isHidden() ? tr("&Export…") : tr("&Export all"));
-    main->setEnabled(!batch_->isBusy());
-    form_->setEnabled(!batch_->isBusy());
+    main->setEnabled(!batch_->isRunning());
+    form_->setEnabled(!batch_->isRunning());
     keep_->setEnabled(encoding_->outcome().has_value());
-    buttons_->button(QDialogButtonBox::Cancel)->setText(batch_->isBusy() ? tr("Stop") : tr("Close"));
+    buttons_->button(QDialogButtonBox::Cancel)->setText(batch_->isRunning() ? tr("Stop") : tr("Close"));
 }
 
 void ExportDialog::keyPressEvent(QKeyEvent* event) {
@@ -143,7 +141,7 @@ void ExportDialog::accept() {
 }
 
 void ExportDialog::reject() {
-    batch_->isBusy() ? batch_->cancel() : Dialog::reject();
+    batch_->isRunning() ? batch_->cancel() : Dialog::reject();
 }
 
 } // namespace texelview

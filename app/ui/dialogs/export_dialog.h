@@ -29,7 +29,7 @@ public:
 
 signals:
     /// The user wants the encoding on show among the open images.
-    void encodingKept(const texelview::LoadedImage& image, const QString& label);
+    void encodingKept(const texelview::Frame& image, const QString& label);
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
@@ -42,7 +42,7 @@ private:
     void refreshButtons();
 
     ProcessSettings settings_;
-    LoadedImage image_;
+    Frame image_;
     io::Recipe recipe_;
     std::map<Path, io::Recipe> ownRecipes_;
     ExportForm* form_;

@@ -151,8 +151,7 @@ void ExportForm::addQuality() {
     box->setButtonSymbols(QSpinBox::NoButtons);
     box->setKeyboardTracking(false);
     auto* both = new QWidget;
-    auto* row = new QHBoxLayout(both);
-    row->setContentsMargins({});
+    QHBoxLayout* row = makeRow(both);
     row->addWidget(slider, 1);
     row->addWidget(box);
     both->setFocusProxy(slider);
@@ -206,7 +205,9 @@ QWidget* ExportForm::addAmount(const char* name, const QString& label, const QSt
             match.captured(1).replace(',', '.').toDouble() * (match.captured(2).isEmpty() ? 1 : 1000);
         const auto next = number >= 1 ? std::optional(int(std::min(number, 1e6))) : std::nullopt;
         box->lineEdit()->setModified(false);
-        if (std::exchange(amount, next) != next)
+        const bool isNew = next != amount;
+        amount = next;
+        if (isNew)
             announce();
     };
     connect(box, &QComboBox::activated, this, take);

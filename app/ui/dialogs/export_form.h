@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/batch/export_choices.h"
+#include "core/batch/export_choices.h"
 
 #include <QWidget>
 

@@ -1,8 +1,8 @@
 #include "ui/dialogs/exporter.h"
 
 #include "base/messages.h"
+#include "core/batch/export.h"
 #include "io/qt_image.h"
-#include "model/batch/export.h"
 #include "ui/dialogs/export_dialog.h"
 #include "ui/dialogs/figure_dialog.h"
 #include "ui/dialogs/file_dialogs.h"
@@ -11,7 +11,6 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QPainter>
-#include <QPointer>
 
 namespace texelview {
 
@@ -19,19 +18,16 @@ using namespace texel;
 
 namespace {
 
-QString captionFor(const Comparer::Pair& pair, const MetricList& metrics, std::optional<Rect> region,
-                   const QString& scope, const QStringList& notes) {
-    if (!pair.isComparable())
-        return {};
-    Measures measures = measureAll(*pair.engine, pair.a, pair.b, metrics, {.region = region});
-    measures.scope = scope;
+QString captionFor(const FramePair& pair, const MetricList& metrics, std::optional<Rect> region,
+                   const Path& mask) {
+    const PairMeasures measures = pair.measure(metrics, {region});
     QStringList parts;
     // A line never breaks between a name and its figure.
     for (const auto& [name, value] : figuresOf(measures))
         parts << QString(name + ' ' + value).replace(' ', QChar::Nbsp);
     if (region)
         parts << regionNote(*region);
-    return (parts + caveatsOf(measures) + notes).join("    ");
+    return (parts + caveatsOf(measures) + measures.notes + maskNote(mask)).join("    ");
 }
 
 QImage withCaptionBelow(const QImage& image, const QString& caption, double scale) {
@@ -48,6 +44,7 @@ QImage withCaptionBelow(const QImage& image, const QString& caption, double scal
     painter.setFont(font);
     painter.setPen(QColor(0xececec));
     painter.drawText(text, flags, caption);
+    whole.setText("Description", caption);
     return whole;
 }
 
@@ -92,9 +89,7 @@ void Exporter::askToExport(bool isBatch) {
     {
         ExportDialog dialog(view_.window(), images_, viewModel_.look().display, settings_, isBatch);
         connect(&dialog, &ExportDialog::encodingKept, this,
-                [this](const LoadedImage& image, const QString& label) {
-                    images_.add(image, {}).setLabel(label);
-                });
+                [this](const Frame& image, const QString& label) { images_.add(image, {}).setLabel(label); });
         if (dialog.exec() != QDialog::Accepted)
             return;
         choices = dialog.choices();
@@ -111,7 +106,8 @@ void Exporter::askToExport(bool isBatch) {
     if (io::outputFormatFor(path.extension()) != io::outputFormatFor(extension))
         choices.isLossless |= !io::outputFormatFor(extension)->canBeLossy;
     settings.write = choices.optionsFor(path.extension(), settings.write);
-    saver_.saveResult(*document, path, settings, choices.lastSteps(document->image().file.info.isData));
+    saver_.saveResult(*document, path, settings,
+                      choices.lastSteps(document->image().info.pixelFormat.isData()));
 }
 
 void Exporter::askForScreenshot(bool isWhole) {
@@ -175,25 +171,24 @@ std::function<QImage()> Exporter::wholeView(ComparisonOptions options) const {
     view.centre = {0.5, 0.5};
     Look look = viewModel_.look();
     look.display = {};
-    view.region = comparison_.region();
+    view.region = comparison_.comparer().region();
     std::vector<PaneContent> contents = stage_.contents();
     for (PaneContent& content : contents)
         content.footer = {};
-    return [=, pair = comparison_.comparer().pair(), metrics = comparison_.comparer().metrics(),
-            scope = comparison_.scope(), notes = comparison_.notes()] {
-        if (contents.empty() || !pair.engine)
+    return [=, pair = comparison_.comparer().pair(), engine = stage_.engine(),
+            metrics = comparison_.comparer().metrics()] {
+        if (contents.empty() || !engine)
             refuse(tr("There is nothing to export: the images have been closed."));
         const RenderedFrame frame =
-            renderFrame(*pair.engine, layOut(naturalSize(view, contents), view, contents), look, false);
+            renderFrame(*engine, layOut(naturalSize(view, contents), view, contents), look, false);
         QImage image = io::toQImage(frame.image).copy();
         const double scale = std::max(1.0, std::min(image.width() / 1600.0, image.height() / 500.0));
         QPainter painter(&image);
         paintOverlay(painter, frame, {scale, options.labels});
         painter.end();
-        if (const QString caption =
-                options.metrics ? captionFor(pair, metrics, view.region, scope, notes) : QString();
-            !caption.isEmpty())
-            image = withCaptionBelow(image, caption, scale);
+        if (options.metrics && pair && pair->mismatch().isEmpty())
+            image =
+                withCaptionBelow(image, captionFor(*pair, metrics, view.region, view.matching.mask), scale);
         return image;
     };
 }

@@ -1,11 +1,6 @@
 #pragma once
 
-#include "model/compare/comparison.h"
-#include "model/document/image_set.h"
-#include "model/session/notifier.h"
-#include "model/session/saver.h"
-#include "model/view/stage.h"
-#include "model/view/view_model.h"
+#include "model/files/saver.h"
 #include "ui/dialogs/screenshot_dialog.h"
 #include "ui/viewport/image_view.h"
 

@@ -5,20 +5,14 @@
 #include "ui/widgets/value_editor.h"
 
 #include <QAbstractItemView>
-#include <QColor>
 #include <QDialogButtonBox>
 #include <QFormLayout>
-#include <QHBoxLayout>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QListWidgetItem>
-#include <QRect>
-#include <QRectF>
 #include <QScrollArea>
 #include <QTransform>
 #include <QVBoxLayout>
-
-#include <mutex>
 
 namespace texelview {
 
@@ -58,8 +52,7 @@ FigureDialog::FigureDialog(QWidget* parent, ImageSet& images, ViewModel& viewMod
     form->addRow(tr("&Format"), format_);
     auto* side = new QWidget;
     side->setFixedWidth(fontMetrics().averageCharWidth() * 34);
-    auto* controls = new QVBoxLayout(side);
-    controls->setContentsMargins({});
+    QVBoxLayout* controls = makeColumn(side);
     controls->addWidget(plainLabel(tr("Labels"), "heading"));
     controls->addWidget(makeLabels(), 1);
     controls->addWidget(plainLabel(tr("Numbers"), "heading"));
@@ -67,16 +60,13 @@ FigureDialog::FigureDialog(QWidget* parent, ImageSet& images, ViewModel& viewMod
     controls->addWidget(paragraph(tr("Drag on a pane to add an inset. Click an enlarged one to remove it.")));
     controls->addWidget(clear_);
     controls->addLayout(form);
-    auto* row = new QHBoxLayout;
-    row->setSpacing(14);
+    QHBoxLayout* row = makeRow(nullptr, 14);
     row->addWidget(picture_, 1);
     row->addWidget(side);
     column().addLayout(row, 1);
     addButtons(tr("&Save…"));
 
-    soon_.setSingleShot(true);
-    connect(&soon_, &QTimer::timeout, this, &FigureDialog::refresh);
-    connect(&stage, &Stage::changed, &soon_, qOverload<>(&QTimer::start));
+    connect(&stage, &Stage::changed, &soon_, &Delay::start);
     refresh();
 }
 
@@ -105,9 +95,7 @@ MetricList FigureDialog::metrics() const {
 
 QWidget* FigureDialog::makeLabels() {
     auto* fields = new QWidget;
-    auto* rows = new QVBoxLayout(fields);
-    rows->setContentsMargins({});
-    rows->setSpacing(4);
+    QVBoxLayout* rows = makeColumn(fields, 4);
     for (const ImageVersion& version : versions()) {
         auto* field = new QLineEdit(labelOf(version));
         field->setAccessibleName(tr("Label of %1").arg(version.label()));
@@ -183,21 +171,20 @@ QString FigureDialog::extension() const {
 }
 
 std::function<Figure()> FigureDialog::figure() const {
-    Figure wanted{stage_.engine().value_or(Engine::cpu()), {}, viewModel_.state()};
+    Figure wanted{stage_.engine().value_or(Engine::cpu()), {}, viewModel_.state(), images_.canvas()};
     for (const ImageVersion& version : versions()) {
         const Document& document = *version.document;
-        wanted.panes.push_back({labelOf(version), version.currentSurface(), document.image().opening,
+        wanted.panes.push_back({labelOf(version), version.subjectOn(stage_.engine()),
                                 !document.isReadable()     ? document.image().failure
                                 : version.currentSurface() ? QString()
                                 : document.hasFailed()     ? document.failure()
-                                                           : tr("Not ready yet"),
-                                document.image().file.nonFinitePixels > 0, images_.partSpannedWith(version)});
+                                                           : tr("Not ready yet")});
     }
     return [wanted, chosen = metrics(), last = measured_]() mutable {
+        const auto resultOf = [](const Figure::Pane& pane) { return pane.subject.result; };
         const std::scoped_lock lock(last->mutex);
         if (!last->figure || last->metrics != chosen ||
-            !std::ranges::equal(last->figure->panes, wanted.panes, {}, &Figure::Pane::image,
-                                &Figure::Pane::image)) {
+            !std::ranges::equal(last->figure->panes, wanted.panes, {}, resultOf, resultOf)) {
             wanted.measure(chosen);
             last->figure = wanted;
             last->metrics = chosen;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/figure/figure.h"
+#include "core/figure/figure.h"
 #include "model/view/stage.h"
 #include "ui/widgets/dialog.h"
 #include "ui/widgets/picture_view.h"
@@ -8,9 +8,6 @@
 #include <QComboBox>
 #include <QPointF>
 #include <QPushButton>
-#include <QString>
-#include <QTimer>
-#include <QWidget>
 
 namespace texelview {
 
@@ -44,7 +41,7 @@ private:
     PictureView* picture_;
     QComboBox* format_;
     QPushButton* clear_;
-    QTimer soon_;
+    Delay soon_{0, [this] { refresh(); }};
     /// The last figure that was measured, so that another inset or label only draws again.
     struct Measured;
     std::shared_ptr<Measured> measured_;

@@ -1,11 +1,10 @@
-#include "ui/dialogs/help.h"
+#include "ui/dialogs/simple_dialogs.h"
 
+#include "base/messages.h"
 #include "ui/widgets/dialog.h"
 #include "ui/widgets/theme.h"
 
 #include <QAbstractTextDocumentLayout>
-#include <QApplication>
-#include <QBoxLayout>
 #include <QDialogButtonBox>
 #include <QFile>
 #include <QListWidget>
@@ -17,10 +16,6 @@
 
 namespace texelview {
 namespace {
-
-struct Text {
-    Q_DECLARE_TR_FUNCTIONS(Help)
-};
 
 const QStringList pages{"window",      "walk-throughs", "command-line",    "live",
                         "formats",     "metadata",      "recipes",         "pixel-maths",

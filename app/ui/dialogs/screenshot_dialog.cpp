@@ -3,7 +3,6 @@
 #include "ui/widgets/picture_view.h"
 #include "ui/widgets/theme.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QDialogButtonBox>
 #include <QPushButton>
@@ -25,8 +24,7 @@ ScreenshotDialog::ScreenshotDialog(QWidget* parent, QImage screen, QRect content
     labels_->setChecked(true);
     metrics_->setEnabled(hasMetrics);
     metrics_->setChecked(hasMetrics);
-    auto* row = new QHBoxLayout;
-    row->setSpacing(10);
+    QHBoxLayout* row = makeRow(nullptr, 10);
     row->addWidget(plainLabel(tr("Shows")));
     row->addWidget(scope_);
     for (QCheckBox* box : {trim_, labels_, metrics_}) {

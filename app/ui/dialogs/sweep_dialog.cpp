@@ -1,33 +1,17 @@
-#include "ui/dialogs/sweep_dialog.h"
+#include "ui/dialogs/simple_dialogs.h"
 
 #include "base/messages.h"
-#include "model/document/sweep.h"
+#include "core/steps/variants.h"
 #include "ui/widgets/dialog.h"
 #include "ui/widgets/theme.h"
 
-#include <QComboBox>
-#include <QCoreApplication>
-#include <QDialog>
 #include <QDialogButtonBox>
 #include <QFormLayout>
-#include <QLabel>
 #include <QLineEdit>
-#include <QObject>
-#include <QPointer>
 #include <QPushButton>
-#include <QString>
-#include <QStringList>
 #include <QWidget>
 
 namespace texelview {
-namespace {
-
-struct Text {
-    Q_DECLARE_TR_FUNCTIONS(SweepDialog)
-};
-
-} // namespace
-
 void askToSweep(QWidget* parent, ImageSet& images) {
     const QPointer<Document> document = images.current();
     const io::Recipe recipe = document->steps().recipe();

@@ -1,16 +1,11 @@
-#include "base/connections.h"
-#include "ui/panels/measure_panel.h"
 #include "ui/panels/panel_parts.h"
+#include "ui/panels/panels.h"
 #include "ui/widgets/theme.h"
 
-#include <QCoreApplication>
+#include "base/messages.h"
 
 namespace texelview {
 namespace {
-
-struct Text {
-    Q_DECLARE_TR_FUNCTIONS(MeasurePanel)
-};
 
 /// A line each for the camera, its settings, the time and the place.
 QString summaryOf(const io::Metadata& metadata) {
@@ -40,7 +35,7 @@ QWidget* makeCameraSection(ImageSet& images) {
     text->setTextInteractionFlags(Qt::TextSelectableByMouse);
     section->body().addWidget(text);
     const auto refresh = [=, &images] {
-        text->setText(images.current() ? summaryOf(images.current()->image().file.metadata) : QString());
+        text->setText(images.current() ? summaryOf(images.current()->image().metadata) : QString());
         section->setHidden(text->text().isEmpty());
     };
     connectAll(section, refresh, images, &ImageSet::currentChanged, &ImageSet::imageChanged);

@@ -1,20 +1,12 @@
 
 #include "model/live/convergence.h"
-#include "ui/panels/measure_panel.h"
 #include "ui/panels/panel_parts.h"
+#include "ui/panels/panels.h"
 #include "ui/widgets/plot.h"
-#include "ui/widgets/section.h"
 #include "ui/widgets/theme.h"
-#include <QBoxLayout>
-#include <QCoreApplication>
-#include <QTimer>
 
 namespace texelview {
 namespace {
-
-struct Text {
-    Q_DECLARE_TR_FUNCTIONS(MeasurePanel)
-};
 
 PlotData plotOf(const std::vector<Convergence::Sample>& samples, const texel::MetricInfo& metric) {
     PlotData data{Text::tr("Seconds"), {{0, std::max(samples.back().seconds, 1.0)}}};
@@ -51,7 +43,8 @@ QWidget* makeConvergenceSection(const ImageSet& images, const Comparison& compar
     const auto refresh = [=, &comparison, listed = std::make_shared<MetricList>()] {
         const bool hasCurve = history->samples().size() > 1;
         section->setVisible(hasCurve);
-        if (std::exchange(*listed, comparison.metrics()) != comparison.metrics()) {
+        if (*listed != comparison.metrics()) {
+            *listed = comparison.metrics();
             const QString chosen = choice->currentText();
             choice->clear();
             for (const texel::MetricInfo* metric : *listed)
@@ -63,13 +56,9 @@ QWidget* makeConvergenceSection(const ImageSet& images, const Comparison& compar
                           : PlotData());
     };
     // Updates may come hundreds of times a second.
-    auto* soon = new QTimer(section);
-    soon->setSingleShot(true);
-    QObject::connect(history, &Convergence::changed, soon, [soon] {
-        if (!soon->isActive())
-            soon->start(100);
-    });
-    QObject::connect(soon, &QTimer::timeout, section, refresh);
+    auto* soon = new Delay(100, refresh);
+    soon->setParent(section);
+    QObject::connect(history, &Convergence::changed, soon, &Delay::start);
     QObject::connect(choice, &QComboBox::activated, section, refresh);
     QObject::connect(restart, &QToolButton::clicked, history, &Convergence::clear);
     refresh();

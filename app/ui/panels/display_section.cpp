@@ -1,25 +1,17 @@
-#include "ui/panels/measure_panel.h"
+#include "ui/panels/panels.h"
 
-#include "base/messages.h"
 #include "io/recipes/step_text.h"
-#include "model/compare/pixel_value.h"
+#include "ui/desktop/translation.h"
 #include "ui/panels/panel_parts.h"
-#include "ui/shell/translation.h"
 #include "ui/widgets/keys.h"
 #include "ui/widgets/theme.h"
 
 #include <QCheckBox>
-#include <QComboBox>
-#include <QCoreApplication>
 #include <QGridLayout>
 #include <QLineEdit>
 
 namespace texelview {
 namespace {
-
-struct Text {
-    Q_DECLARE_TR_FUNCTIONS(MeasurePanel)
-};
 
 template <typename Value>
 QComboBox* makeChoice(const char* name, const QString& description, const QStringList& choices,
@@ -43,9 +35,7 @@ QComboBox* makeChoice(const char* name, const QString& description, const QStrin
 /// The two ends of a side's range, which may be typed.
 QWidget* makeRangeFields(int side, const Summaries& summaries, ViewModel& viewModel) {
     auto* widget = new QWidget;
-    auto* row = new QHBoxLayout(widget);
-    row->setContentsMargins({});
-    row->setSpacing(4);
+    QHBoxLayout* row = makeRow(widget, 4);
     QLabel* letter = plainLabel(side == 0 ? "A" : "B", "hint");
     row->addWidget(letter);
     const std::array fields{new QLineEdit, new QLineEdit};

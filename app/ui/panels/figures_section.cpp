@@ -1,22 +1,16 @@
-#include "ui/panels/measure_panel.h"
+#include "ui/panels/panels.h"
 
 #include "base/messages.h"
 #include "io/recipes/step_text.h"
-#include "model/compare/pixel_value.h"
 #include "ui/panels/panel_parts.h"
 #include "ui/widgets/theme.h"
 
 #include <QCheckBox>
-#include <QCoreApplication>
 #include <QGridLayout>
 #include <QMenu>
 
 namespace texelview {
 namespace {
-
-struct Text {
-    Q_DECLARE_TR_FUNCTIONS(MeasurePanel)
-};
 
 struct FigureRow {
     const texel::MetricInfo* metric;
@@ -50,8 +44,7 @@ QWidget* makeMetricChooser(const Comparer& comparer, ViewModel& viewModel) {
 }
 
 QLayout* makeJumpRow(const QList<QAction*>& jumps) {
-    auto* row = new QHBoxLayout;
-    row->setSpacing(0);
+    QHBoxLayout* row = makeRow(nullptr, 0);
     for (QAction* action : jumps) {
         QToolButton* button = buttonFor(action);
         button->setToolButtonStyle(action == jumps.first() ? Qt::ToolButtonTextBesideIcon
@@ -63,9 +56,7 @@ QLayout* makeJumpRow(const QList<QAction*>& jumps) {
 
 void showFigures(const std::vector<FigureRow>& rows, const Comparison& comparison, bool isComing) {
     const Comparer& comparer = comparison.comparer();
-    std::optional<Measures> measures = comparer.measures();
-    if (measures)
-        measures->scope = comparison.scope();
+    const std::optional<PairMeasures>& measures = comparer.measures();
     const Figures figures = measures ? figuresOf(*measures) : Figures();
     for (const auto& [metric, name, value] : rows) {
         const auto place = std::ranges::find(comparer.metrics(), metric) - comparer.metrics().begin();
@@ -128,9 +119,9 @@ QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const 
     grid->addLayout(makeJumpRow(jumps), int(rows.size()), 0, 1, 2);
 
     const auto refresh = [=, &comparison, &viewModel] {
-        const std::optional<Measures>& measures = comparison.comparer().measures();
-        const QString obstacle = comparison.whyNotComparable();
-        const bool isComing = obstacle.isEmpty() && comparison.isBusy();
+        const std::optional<PairMeasures>& measures = comparison.comparer().measures();
+        const QString obstacle = comparison.comparer().whyNotMeasured();
+        const bool isComing = obstacle.isEmpty() && comparison.isRunning();
         section->setVisible(comparison.hasPair());
         resize->setChecked(viewModel.state().matching.resizesB);
         // Those of a live image stay until the next, or they could never be read.
@@ -143,7 +134,10 @@ QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const 
                            : Text::tr("whole image"));
         // While figures are on their way the remarks stay, so that the panel does not jump under a slider.
         if (measures || !isComing) {
-            remarks->setText(measures ? (caveatsOf(*measures) + comparison.notes()).join(' ') : obstacle);
+            remarks->setText(measures ? (caveatsOf(*measures) + measures->notes +
+                                         maskNote(viewModel.state().matching.mask))
+                                            .join(' ')
+                                      : obstacle);
             remarks->setVisible(!remarks->text().isEmpty());
             resize->setVisible(comparison.sizesDiffer());
             figures->setVisible(obstacle.isEmpty());

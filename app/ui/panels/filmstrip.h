@@ -1,6 +1,5 @@
 #pragma once
 
-#include "model/browse/browser.h"
 #include "model/rank/ranking.h"
 
 #include <QListView>

@@ -1,21 +1,13 @@
-#include "ui/panels/measure_panel.h"
+#include "ui/panels/panels.h"
 
 #include "base/messages.h"
 #include "io/recipes/step_text.h"
-#include "model/compare/pixel_value.h"
 #include "ui/panels/panel_parts.h"
 #include "ui/widgets/plot.h"
 #include "ui/widgets/theme.h"
 
-#include <QCoreApplication>
-#include <QGridLayout>
-
 namespace texelview {
 namespace {
-
-struct Text {
-    Q_DECLARE_TR_FUNCTIONS(MeasurePanel)
-};
 
 PlotData plotOf(const Summaries::Summary& summary, bool hasPair) {
     PlotData data{.xName = Text::tr("Value"), .x = summary.axis, .areCounts = true};

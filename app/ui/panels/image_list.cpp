@@ -1,6 +1,5 @@
 #include "ui/panels/image_list.h"
 
-#include "base/connections.h"
 #include "ui/widgets/keys.h"
 #include "ui/widgets/theme.h"
 
@@ -11,15 +10,15 @@
 #include <QHeaderView>
 #include <QSpinBox>
 #include <QTreeWidget>
-#include <QVBoxLayout>
+
+#include <set>
 
 namespace texelview {
 
 ImageList::ImageList(ImageSet& images, Opener& opener, const QList<QAction*>& actions)
     : images_(images), opener_(opener), tree_(new QTreeWidget), frame_(new QSpinBox),
       frameSlider_(new QSlider(Qt::Horizontal)), layer_(new QListWidget) {
-    auto* header = new QHBoxLayout;
-    header->setSpacing(0);
+    QHBoxLayout* header = makeRow(nullptr, 0);
     header->addWidget(plainLabel(tr("Images"), "heading"), 1);
     for (QAction* action : actions)
         header->addWidget(buttonFor(action));
@@ -66,9 +65,7 @@ ImageList::ImageList(ImageSet& images, Opener& opener, const QList<QAction*>& ac
     connect(layer_, &QListWidget::currentRowChanged, this, &ImageList::reopen);
     connect(layer_, &QListWidget::itemClicked, this, [this] { focusImage(this); });
 
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(10, 6, 10, 0);
-    column->setSpacing(4);
+    QVBoxLayout* column = makeColumn(this, 4, {10, 6, 10, 0});
     column->addLayout(header);
     column->addWidget(tree_);
     column->addLayout(frames);
@@ -82,20 +79,18 @@ ImageList::ImageList(ImageSet& images, Opener& opener, const QList<QAction*>& ac
 void ImageList::refresh() {
     ImageSet& images = images_;
     std::vector<ImageVersion> rows;
+    std::set<const Source*> sources;
     for (Document* document : images.all()) {
         // Variants share one original.
         const ImageVersion original{document, false};
-        const bool isFirstOfSource = std::ranges::none_of(rows, [&](const ImageVersion& row) {
-            return row.document->image().source == document->image().source;
-        });
+        const bool isFirstOfSource = sources.insert(document->image().source.get()).second;
         if (document->hasActiveSteps() &&
             (isFirstOfSource || images.side(0) == original || images.side(1) == original))
             rows.push_back(original);
         rows.push_back({document, true});
     }
     const QSignalBlocker blocker(tree_);
-    if (std::exchange(rows_, rows) != rows)
-        rebuild();
+    setRows(rows);
 
     for (const int side : {0, 1})
         tree_->setColumnHidden(side + 1, rows_.size() < 2);
@@ -114,10 +109,14 @@ void ImageList::refresh() {
     refreshParts(images.current());
 }
 
-void ImageList::rebuild() {
-    tree_->clear();
+void ImageList::setRows(const std::vector<ImageVersion>& rows) {
+    // Those before the first change keep their buttons.
+    const auto same = std::ranges::mismatch(rows, rows_).in1 - rows.begin();
+    while (tree_->topLevelItemCount() > same)
+        delete tree_->takeTopLevelItem(tree_->topLevelItemCount() - 1);
+    rows_ = rows;
     const int rowHeight = fontMetrics().height() + 12;
-    for (const ImageVersion& row : rows_) {
+    for (const ImageVersion& row : std::span(rows).subspan(same)) {
         auto* item = new QTreeWidgetItem(tree_);
         item->setSizeHint(0, {1, rowHeight});
         for (const int side : {0, 1}) {
@@ -134,19 +133,19 @@ void ImageList::rebuild() {
 }
 
 void ImageList::refreshParts(const Document* document) {
-    const io::FileInfo info = document ? document->image().file.info : io::FileInfo{};
+    const io::FileInfo info = document ? document->image().info : io::FileInfo{};
     frame_->setVisible(info.frameCount > 1);
     frameSlider_->setVisible(info.frameCount > 1);
     layer_->setVisible(info.layers.size() > 1);
-    if (!document || opener_.isBusy())
+    if (!document || opener_.isRunning())
         return;
     const std::array blockers{QSignalBlocker(frame_), QSignalBlocker(frameSlider_), QSignalBlocker(layer_)};
     frameSlider_->setRange(1, info.frameCount);
     frameSlider_->setPageStep(info.frameCount / 10 + 1);
-    frameSlider_->setValue(document->image().frame);
+    frameSlider_->setValue(document->image().part.frame);
     frame_->setRange(1, info.frameCount);
     frame_->setSuffix(tr(" of %1").arg(info.frameCount));
-    frame_->setValue(document->image().frame);
+    frame_->setValue(document->image().part.frame);
     if (layer_->property("names") != info.layers) {
         layer_->setProperty("names", info.layers);
         layer_->clear();

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "model/document/image_set.h"
-#include "model/sources/opener.h"
+#include "model/files/opener.h"
 
 #include <QWidget>
 
@@ -24,7 +23,7 @@ signals:
 
 private:
     void refresh();
-    void rebuild();
+    void setRows(const std::vector<ImageVersion>& rows);
     void refreshParts(const Document* document);
     void reopen();
 

@@ -1,17 +1,13 @@
-#include "ui/panels/measure_panel.h"
-#include "base/connections.h"
+#include "ui/panels/panels.h"
 #include "ui/widgets/section.h"
-
-#include <QVBoxLayout>
+#include "ui/widgets/theme.h"
 
 namespace texelview {
 
 QWidget* makeMeasurePanel(ImageSet& images, Comparison& comparison, ViewModel& viewModel,
                           const QList<QAction*>& jumps) {
     auto* panel = new QWidget;
-    auto* column = new QVBoxLayout(panel);
-    column->setContentsMargins(6, 6, 10, 8);
-    column->setSpacing(4);
+    QVBoxLayout* column = makeColumn(panel, 4, {6, 6, 10, 8});
     Section* display = makeDisplaySection(comparison.summaries(), viewModel);
     Section* statistics = makeStatisticsSection(comparison, viewModel);
     for (QWidget* section : std::initializer_list<QWidget*>{
@@ -24,8 +20,9 @@ QWidget* makeMeasurePanel(ImageSet& images, Comparison& comparison, ViewModel& v
     // An ordinary picture has little use for these two.
     const auto fold = [=, &images, &viewModel] {
         const bool isTechnical = std::ranges::any_of(images.all(), [](const Document* document) {
-            const io::FileInfo& info = document->image().file.info;
-            return info.isData || traitsOf(info.depth).isFloat || document->image().opening != Opening::None;
+            const io::FileInfo& info = document->image().info;
+            return info.pixelFormat.isData() || traitsOf(info.pixelFormat.depth).isFloat ||
+                   document->image().opening != Opening::None;
         });
         display->suggestOpen(isTechnical || viewModel.state().values != ValueSettings{});
         statistics->suggestOpen(isTechnical);

@@ -1,26 +1,22 @@
-#include "ui/panels/metadata_panel.h"
+#include "ui/panels/panels.h"
 
-#include "base/connections.h"
 #include "io/recipes/step_text.h"
-#include "ui/shell/translation.h"
+#include "ui/desktop/translation.h"
 #include "ui/widgets/theme.h"
 
-#include <QCoreApplication>
-#include <QDateTime>
 #include <QHeaderView>
 #include <QTreeWidget>
 
 namespace texelview {
 namespace {
 
-struct Text {
-    Q_DECLARE_TR_FUNCTIONS(MetadataPanel)
-};
 using Fields = QList<std::pair<QString, QString>>;
 
 Fields fieldsOf(const Document& document) {
-    const auto& [image, info, metadata, nonFinitePixels, damage] = document.image().file;
-    const auto [inode, bytes, seconds, nanoseconds] = document.image().stamp;
+    const auto& [info, metadata, nonFinitePixels, damage] =
+        static_cast<const io::Description&>(document.image());
+    const std::optional<double>& noData = info.pixelFormat.noData;
+    const auto [inode, bytes, seconds, nanoseconds] = document.image().revision.file;
     if (!document.isReadable())
         return {{Text::tr("Name"), document.name()}, {Text::tr("Damage"), document.image().failure}};
     const bool isFile = !document.path().isEmpty();
@@ -32,16 +28,16 @@ Fields fieldsOf(const Document& document) {
          isFile ? QDateTime::fromSecsSinceEpoch(seconds).toString("yyyy-MM-dd hh:mm:ss") : QString()},
         {Text::tr("Format"), info.format.toUpper()},
         {Text::tr("Pixels"), io::text(info.size)},
-        {Text::tr("Window"), windowText(document.image().file)},
+        {Text::tr("Window"), windowText(info)},
         {Text::tr("Pixel aspect"),
          metadata.pixelAspect != 1 ? QString::number(metadata.pixelAspect) : QString()},
         {Text::tr("Resolution"),
          metadata.dotsPerInch
              ? Text::tr("%1 × %2 dpi").arg(metadata.dotsPerInch->width()).arg(metadata.dotsPerInch->height())
              : QString()},
-        {Text::tr("Type"), typeText(document.image().file)},
+        {Text::tr("Type"), typeText(info)},
         {Text::tr("Channels"), channelsText(info)},
-        {Text::tr("No data"), image.format().noData ? QString::number(*image.format().noData) : QString()},
+        {Text::tr("No data"), noData ? QString::number(*noData) : QString()},
         {Text::tr("Profile"), info.profile},
         {Text::tr("Frames"), info.frameCount > 1 ? QString::number(info.frameCount) : QString()},
         {Text::tr("Layers"), info.layers.join(", ")},

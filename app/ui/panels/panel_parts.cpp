@@ -1,21 +1,17 @@
 #include "ui/panels/panel_parts.h"
 
-#include "model/compare/pixel_value.h"
+#include "base/messages.h"
+#include "core/view/pixel_value.h"
 #include "ui/widgets/dialog.h"
 #include "ui/widgets/plot.h"
 #include "ui/widgets/theme.h"
 
 #include <QApplication>
 #include <QClipboard>
-#include <QDialog>
 #include <QToolTip>
 
 namespace texelview {
 namespace {
-
-struct Text {
-    Q_DECLARE_TR_FUNCTIONS(PanelParts)
-};
 
 /// A window of its own, which follows the small one.
 void enlarge(Plot& plot) {

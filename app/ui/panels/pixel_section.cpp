@@ -1,18 +1,13 @@
-#include "ui/panels/measure_panel.h"
+#include "ui/panels/panels.h"
 
-#include "model/compare/pixel_value.h"
+#include "base/messages.h"
 #include "ui/panels/panel_parts.h"
 #include "ui/widgets/theme.h"
 
-#include <QCoreApplication>
 #include <QGridLayout>
 
 namespace texelview {
 namespace {
-
-struct Text {
-    Q_DECLARE_TR_FUNCTIONS(MeasurePanel)
-};
 
 /// `place` is in an image of this size, which lies over the spectrum.
 QString frequencyText(const texel::Surface& spectrum, texel::Point place, texel::Size size) {
@@ -60,7 +55,7 @@ QWidget* makePixelSection(Comparison& comparison) {
 
     const auto refresh = [=, &comparison] {
         const auto& reading = comparison.probe().reading();
-        const Comparer::Pair& pair = comparison.comparer().pair();
+        const Sides& pair = comparison.comparer().sides();
         position->setText(reading ? QString("%1, %2").arg(reading->position.x).arg(reading->position.y)
                                   : QString());
         const texel::Surface& spectrum = pair.b.format().spectrumSize ? pair.b : pair.a;

@@ -1,20 +1,14 @@
-#include "ui/panels/measure_panel.h"
+#include "ui/panels/panels.h"
 
-#include "model/compare/pixel_value.h"
+#include "base/messages.h"
 #include "ui/panels/panel_parts.h"
 #include "ui/widgets/plot.h"
 #include "ui/widgets/theme.h"
 
-#include <QCoreApplication>
-
 namespace texelview {
 namespace {
 
-struct Text {
-    Q_DECLARE_TR_FUNCTIONS(MeasurePanel)
-};
-
-PlotData plotOf(const Probe::Profile& profile, const Comparer::Pair& pair, double length) {
+PlotData plotOf(const Probe::Profile& profile, const Sides& pair, double length) {
     const std::size_t count = profile[0].size();
     if (count < 2 || !pair.a || !pair.b)
         return {};
@@ -54,11 +48,11 @@ QWidget* makeProfileSection(Comparison& comparison, const ViewModel& viewModel) 
     section->body().addWidget(plot);
     const auto refresh = [=, &comparison, &viewModel] {
         const auto& line = viewModel.state().line;
-        const Comparer::Pair& pair = comparison.comparer().pair();
+        const Sides pair = comparison.comparer().linedUp();
         // The last plot stays while the next is on its way.
-        if (const bool hasPair = pair.a && pair.b; !line || (!hasPair && !comparison.isBusy()))
+        if (const bool hasPair = pair.a && pair.b; !line || (!hasPair && !comparison.isRunning()))
             plot->display({});
-        else if (hasPair && !comparison.probe().isBusy())
+        else if (hasPair && !comparison.probe().isRunning())
             plot->display(plotOf(comparison.probe().profile(), pair, line->length()));
         section->setVisible(line.has_value());
     };

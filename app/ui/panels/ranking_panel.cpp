@@ -8,15 +8,10 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QFontMetrics>
-#include <QHBoxLayout>
 #include <QHeaderView>
-#include <QLabel>
-#include <QModelIndexList>
 #include <QProgressBar>
 #include <QSizePolicy>
 #include <QSortFilterProxyModel>
-#include <QString>
-#include <QToolButton>
 #include <QToolTip>
 #include <QTreeView>
 #include <QVBoxLayout>
@@ -45,8 +40,7 @@ RankingPanel::RankingPanel(ImageSet& images, Sequence& sequence, const Ranking& 
     progress_->setFixedSize(120, 8);
     progress_->setTextVisible(false);
     status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    auto* header = new QHBoxLayout;
-    header->setSpacing(6);
+    QHBoxLayout* header = makeRow(nullptr, 6);
     header->addWidget(plainLabel(tr("Ranking"), "heading"));
     header->addWidget(status_, 1);
     header->addWidget(progress_);
@@ -67,9 +61,7 @@ RankingPanel::RankingPanel(ImageSet& images, Sequence& sequence, const Ranking& 
     connect(close, &QToolButton::clicked, hide, &QAction::trigger);
     header->addWidget(close);
 
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(10, 2, 6, 4);
-    column->setSpacing(2);
+    QVBoxLayout* column = makeColumn(this, 2, {10, 2, 6, 4});
     column->addLayout(header);
     column->addWidget(view_);
 

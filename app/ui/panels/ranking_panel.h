@@ -2,7 +2,6 @@
 
 #include "model/rank/ranking_table.h"
 
-#include <QModelIndex>
 #include <QSize>
 #include <QWidget>
 

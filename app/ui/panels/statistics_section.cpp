@@ -1,19 +1,14 @@
-#include "ui/panels/measure_panel.h"
+#include "ui/panels/panels.h"
 
-#include "model/compare/pixel_value.h"
+#include "base/messages.h"
 #include "ui/panels/panel_parts.h"
 #include "ui/widgets/theme.h"
 
 #include <QButtonGroup>
-#include <QCoreApplication>
 #include <QGridLayout>
 
 namespace texelview {
 namespace {
-
-struct Text {
-    Q_DECLARE_TR_FUNCTIONS(MeasurePanel)
-};
 
 using texel::ChannelStatistics;
 using texel::Format;

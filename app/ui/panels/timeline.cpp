@@ -5,12 +5,8 @@
 #include "ui/widgets/theme.h"
 #include "ui/widgets/value_editor.h"
 
-#include <QHBoxLayout>
 #include <QRgb>
 #include <QSizePolicy>
-#include <QString>
-#include <QStringList>
-#include <QToolButton>
 #include <QVBoxLayout>
 #include <numeric>
 
@@ -41,8 +37,7 @@ Timeline::Timeline(const Sequence& sequence, Player& player, const Ranking& rank
     metrics_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     metrics_->setFocusPolicy(Qt::TabFocus);
 
-    auto* row = new QHBoxLayout;
-    row->setSpacing(6);
+    QHBoxLayout* row = makeRow(nullptr, 6);
     row->addWidget(buttonFor(actions[0]));
     row->addWidget(buttonFor(actions[1]));
     row->addWidget(rate);
@@ -52,9 +47,7 @@ Timeline::Timeline(const Sequence& sequence, Player& player, const Ranking& rank
     QToolButton* worst = buttonFor(actions[2]);
     worst->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     row->addWidget(worst);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(6, 3, 6, 4);
-    column->setSpacing(2);
+    QVBoxLayout* column = makeColumn(this, 2, {6, 3, 6, 4});
     column->addLayout(row);
     column->addWidget(plot_);
 

@@ -6,7 +6,6 @@
 #include <QAction>
 #include <QComboBox>
 #include <QLabel>
-#include <QList>
 #include <QWidget>
 
 namespace texelview {

@@ -2,8 +2,8 @@
 
 #include "base/messages.h"
 
+#include "core/sources/pasted.h"
 #include "model/browse/browser.h"
-#include "model/session/snapshot.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/shell/recent_files.h"
 
@@ -27,9 +27,9 @@ Paths localFiles(const QMimeData& data) {
 
 /// Of the image files on offer, the type that loses least; empty if there is none.
 QString bestImageType(const QMimeData& data) {
-    for (const char* type : {"x-exr", "png", "tiff", "jxl", "avif", "heif", "webp", "jpeg", "gif", "bmp"})
-        if (data.formats().contains(QString("image/") + type))
-            return QString("image/") + type;
+    for (const QString& type : io::clipboardTypes())
+        if (data.formats().contains(type))
+            return type;
     return {};
 }
 
@@ -53,85 +53,69 @@ FileCommands::FileCommands(ImageSet& images, ViewModel& viewModel, Notifier& not
     });
 }
 
-void FileCommands::fill(QMenu* menu, Commands& commands, Exporter& exporter) {
+void FileCommands::fill(CommandMenu& menu, Exporter& exporter) {
     const auto hasImage = [this] { return images_.count() > 0; };
-    const auto hasFrames = [=, this] {
-        return hasImage() && images_.current()->image().file.info.frameCount > 1;
-    };
-    commands.add(menu, "open", tr("&Open…"), "Ctrl+O", [this] { askToOpen(false); }).icon("open");
-    commands
-        .add(menu, "addImages", tr("&Add images to compare…"), "Ctrl+Shift+O", [this] { askToOpen(true); })
+    const auto hasFrames = [=, this] { return hasImage() && images_.current()->image().info.frameCount > 1; };
+    menu.add("open", tr("&Open…"), "Ctrl+O", [this] { askToOpen(false); }).icon("open");
+    menu.add("addImages", tr("&Add images to compare…"), "Ctrl+Shift+O", [this] { askToOpen(true); })
         .icon("add");
-    commands.add(menu, "openFolder", tr("Open a &folder…"), "Ctrl+F", [this] { askForFolder(false); });
-    commands
-        .add(menu, "addFolder", tr("Add a fo&lder to compare…"), "Ctrl+Shift+F",
-             [this] { askForFolder(true); })
+    menu.add("openFolder", tr("Open a &folder…"), "Ctrl+F", [this] { askForFolder(false); });
+    menu.add("addFolder", tr("Add a fo&lder to compare…"), "Ctrl+Shift+F", [this] { askForFolder(true); })
         .enabledIf(hasImage);
-    showRecentFilesIn(menu->addMenu(tr("Open recen&t")), [this](const Path& path) { open({path}, false); });
-    commands.add(menu, "paste", tr("&Paste an image"), "Ctrl+V", [this] {
+    showRecentFilesIn(menu.addMenu(tr("Open recen&t")), [this](const Path& path) { open({path}, false); });
+    menu.add("paste", tr("&Paste an image"), "Ctrl+V", [this] {
         if (const QMimeData* data = QApplication::clipboard()->mimeData(); data && canTake(*data))
             take(*data);
         else
             notifier_.post(tr("The clipboard holds no image."), Severity::Information);
     });
-    commands.add(menu, "restoreSteps", tr("Bring back &unsaved work…"), "", [this] { restoreUnsavedSteps(); })
+    menu.add("restoreSteps", tr("Bring back &unsaved work…"), "", [this] { restoreUnsavedSteps(); })
         .enabledIf([this] { return recovery_ && recovery_->hasLeftOver(); });
-    commands
-        .add(menu, "closeImage", tr("&Close the image"), "Ctrl+W",
+    menu.add("closeImage", tr("&Close the image"), "Ctrl+W",
              [this] {
                  images_.remove(images_.current());
                  viewModel_.forgetModeIfAlone();
              })
         .icon("close")
         .enabledIf(hasImage);
-    menu->addSeparator();
-    commands
-        .add(menu, "nextFrame", tr("Next frame"), ".", [this] { opener_.stepFrame(*images_.current(), 1); })
+    menu.addSeparator();
+    menu.add("nextFrame", tr("Next frame"), ".", [this] { opener_.stepFrame(*images_.current(), 1); })
         .enabledIf(hasFrames);
-    commands
-        .add(menu, "previousFrame", tr("Previous frame"), ",",
+    menu.add("previousFrame", tr("Previous frame"), ",",
              [this] { opener_.stepFrame(*images_.current(), -1); })
         .enabledIf(hasFrames);
-    commands
-        .add(menu, "asData", tr("Read as plain &numbers"), "Shift+U",
+    menu.add("asData", tr("Read as plain &numbers"), "Shift+U",
              [this] {
-                 const LoadedImage& image = images_.current()->image();
-                 opener_.reopen(*images_.current(), image.frame,
-                                image.file.info.layersAreBands ? QString() : image.layer, !image.asData);
+                 const Frame& image = images_.current()->image();
+                 opener_.reopen(*images_.current(), image.part.frame,
+                                image.info.layersAreBands ? QString() : image.part.layer, !image.part.asData);
              })
         .enabledIf([this] { return images_.canEdit() && !images_.current()->path().isEmpty(); })
-        .checkedIf([=, this] { return hasImage() && images_.current()->image().asData; });
-    menu->addSeparator();
+        .checkedIf([=, this] { return hasImage() && images_.current()->image().part.asData; });
+    menu.addSeparator();
     const auto canEdit = [this] { return images_.canEdit(); };
-    commands.add(menu, "saveResult", tr("&Export…"), "Ctrl+S", [&] { exporter.askToExport(false); })
+    menu.add("saveResult", tr("&Export…"), "Ctrl+S", [&] { exporter.askToExport(false); })
         .icon("save")
         .enabledIf(canEdit)
-        .action()
-        ->setProperty("otherNames", tr("save as"));
-    commands
-        .add(menu, "batch", tr("Export many f&iles…"), "Ctrl+Shift+B", [&] { exporter.askToExport(true); })
+        .alsoCalled(tr("save as"));
+    menu.add("batch", tr("Export many f&iles…"), "Ctrl+Shift+B", [&] { exporter.askToExport(true); })
         .enabledIf(canEdit);
-    commands
-        .add(menu, "saveComparison", tr("Save the co&mparison…"), "Ctrl+D", [this] { askToSaveComparison(); })
+    menu.add("saveComparison", tr("Save the co&mparison…"), "Ctrl+D", [this] { askToSaveComparison(); })
         .enabledIf(hasImage);
-    commands
-        .add(menu, "saveScreenshot", tr("Save a sc&reenshot…"), "Ctrl+Shift+S",
+    menu.add("saveScreenshot", tr("Save a sc&reenshot…"), "Ctrl+Shift+S",
              [&] { exporter.askForScreenshot(false); })
         .icon("screenshot")
         .enabledIf(hasImage);
-    commands
-        .add(menu, "copyScreenshot", tr("Cop&y a screenshot"), "Ctrl+C", [&] { exporter.copyScreenshot(); })
+    menu.add("copyScreenshot", tr("Cop&y a screenshot"), "Ctrl+C", [&] { exporter.copyScreenshot(); })
         .enabledIf(hasImage);
-    commands
-        .add(menu, "exportComparison", tr("Save the &view at full resolution…"), "Ctrl+Shift+E",
+    menu.add("exportComparison", tr("Save the &view at full resolution…"), "Ctrl+Shift+E",
              [&] { exporter.askForScreenshot(true); })
         .enabledIf(hasImage);
-    commands.add(menu, "figure", tr("Make a fi&gure…"), "Ctrl+G", [&] { exporter.askForFigure(); })
+    menu.add("figure", tr("Make a fi&gure…"), "Ctrl+G", [&] { exporter.askForFigure(); })
         .enabledIf(canEdit)
-        .action()
-        ->setProperty("otherNames", tr("paper insets PDF"));
-    menu->addSeparator();
-    commands.add(menu, "quit", tr("&Quit"), "Ctrl+Q", [this] { notices_.window()->close(); });
+        .alsoCalled(tr("paper insets PDF"));
+    menu.addSeparator();
+    menu.add("quit", tr("&Quit"), "Ctrl+Q", [this] { notices_.window()->close(); });
 }
 
 void FileCommands::open(const Paths& paths, bool keepOthers, const ImageRequest& pattern) {
@@ -156,8 +140,7 @@ void FileCommands::open(const Paths& paths, bool keepOthers, const ImageRequest&
                 requests[i].path = files[i];
             // A bad first file must not shut the user out of its folder.
             const bool browses = recovery_ && std::ranges::all_of(paths, &Path::isFolder);
-            opener_.open(requests, keepOthers,
-                         browses ? Opener::Unreadable::Show : Opener::Unreadable::Report);
+            opener_.open(requests, keepOthers, browses ? Unreadable::Show : Unreadable::Report);
         }
         remember(paths);
     } catch (const std::exception&) {
@@ -183,8 +166,8 @@ void FileCommands::restore(SavedComparison saved) {
     for (ImageRequest& image : saved.images) {
         image.path = image.source ? image.path : locate(image.path);
         for (texel::Step& step : image.recipe.steps)
-            if (!step.file.empty() && !step.secondImage() && !step.table)
-                step.file = locate(step.file).bytes();
+            if (!step.file().empty() && !step.image && !step.table)
+                step.setFile(locate(step.file()).bytes());
     }
     opener_.restore(saved);
 }
@@ -195,7 +178,7 @@ bool FileCommands::canTake(const QMimeData& data) {
 
 void FileCommands::take(const QMimeData& data) {
     const Paths paths = localFiles(data);
-    if (paths.size() == 1 && paths[0].extension() == "json" && (images_.current() || opener_.isBusy()))
+    if (paths.size() == 1 && paths[0].extension() == "json" && (images_.current() || opener_.isRunning()))
         return opener_.applyRecipe(paths[0]);
     if (!paths.isEmpty())
         return open(paths, true);
@@ -244,25 +227,21 @@ void FileCommands::askToSaveComparison() {
         return notifier_.post(
             tr("%1: a comparison's name must end in .%2").arg(path.shown(), comparisonExtension),
             Severity::Error);
-    try {
-        images_.checkNotRead(path);
-        SavedComparison comparison = snapshotOf(images_, viewModel_.state());
-        for (int i = 0; i < images_.count(); ++i) {
-            const LoadedImage& image = images_.at(i).image();
-            if (!image.path.isEmpty())
-                continue;
-            comparison.images[i].path = nameBeside(path, '-' + pastedFileName(image).stored());
-            writePasted(comparison.images[i].path, image);
-        }
-        writeComparison(path, comparison);
-        markStepsSaved(comparison);
-        for (int i = 0; recovery_ && i < images_.count(); ++i)
-            recovery_->markPixelsSaved(images_.at(i).image().source);
-        remember({path});
-        notifier_.post(tr("Saved %1").arg(path.shown()), Severity::Information);
-    } catch (const std::exception&) {
-        notifier_.handle(std::current_exception());
+    images_.checkNotRead(path);
+    SavedComparison comparison = images_.snapshot(viewModel_.state());
+    for (int i = 0; i < images_.count(); ++i) {
+        const Frame& image = images_.at(i).image();
+        if (!image.path.isEmpty())
+            continue;
+        comparison.images[i].path = nameBeside(path, '-' + pastedFileName(image).stored());
+        writePasted(comparison.images[i].path, image);
     }
+    writeComparison(path, comparison);
+    markStepsSaved(comparison);
+    for (int i = 0; recovery_ && i < images_.count(); ++i)
+        recovery_->markPixelsSaved(images_.at(i).image().source);
+    remember({path});
+    notifier_.post(tr("Saved %1").arg(path.shown()), Severity::Information);
 }
 
 void FileCommands::offerUnsavedSteps() {

@@ -1,12 +1,9 @@
 #pragma once
 
-#include "model/document/image_set.h"
-#include "model/session/notifier.h"
-#include "model/session/recovery.h"
-#include "model/sources/opener.h"
-#include "model/view/view_model.h"
+#include "model/files/opener.h"
+#include "model/files/recovery.h"
 #include "ui/dialogs/exporter.h"
-#include "ui/shell/commands.h"
+#include "ui/widgets/commands.h"
 #include "ui/widgets/notice_bar.h"
 
 class QMimeData;
@@ -22,7 +19,7 @@ public:
     FileCommands(ImageSet& images, ViewModel& viewModel, Notifier& notifier, Opener& opener,
                  NoticeBar& notices, bool isUnattended);
 
-    void fill(QMenu* menu, Commands& commands, Exporter& exporter);
+    void fill(CommandMenu& menu, Exporter& exporter);
 
     /// Images, folders (their first image) or one saved comparison. `pattern` gives all but the path.
     void open(const Paths& paths, bool keepOthers, const ImageRequest& pattern = {});

@@ -1,12 +1,11 @@
 #include "ui/shell/image_menus.h"
 
-#include "ui/dialogs/sweep_dialog.h"
+#include "ui/dialogs/simple_dialogs.h"
 #include "ui/widgets/dialog.h"
 
 #include <QApplication>
 #include <QClipboard>
 #include <QDesktopServices>
-#include <QMenu>
 #include <QUrl>
 
 #include <cstdio>
@@ -44,7 +43,7 @@ void ImageMenus::fill(QMenu& menu, const Path& path) {
         if (const Document* open = images_.find(path))
             return duplicate(*open);
         opener_.read({{path, images_.current()->steps().recipe()}}, [this](const auto& images) {
-            for (const Opener::Opened& each : images)
+            for (const Opened& each : images)
                 images_.setCurrent(&images_.add(each.image, each.recipe));
         });
     });
@@ -52,23 +51,21 @@ void ImageMenus::fill(QMenu& menu, const Path& path) {
     addPathCommands(menu, path);
 }
 
-void ImageMenus::fill(QMenu* menu, Commands& commands) {
+void ImageMenus::fill(CommandMenu& menu) {
     const auto canEdit = [this] { return images_.canEdit(); };
-    menu->addSeparator();
-    commands
-        .add(menu, "duplicate", tr("Duplicate as &variant"), "Ctrl+Shift+D",
+    menu.addSeparator();
+    menu.add("duplicate", tr("Duplicate as &variant"), "Ctrl+Shift+D",
              [this] { duplicate(*images_.current()); })
         .enabledIf(canEdit);
-    commands
-        .add(menu, "sweep", tr("S&weep a setting into variants…"), "Ctrl+Shift+W",
+    menu.add("sweep", tr("S&weep a setting into variants…"), "Ctrl+Shift+W",
              [this] { askToSweep(&window_, images_); })
         .enabledIf([=, this] {
             return canEdit() &&
                    std::ranges::any_of(images_.current()->steps().steps(), [](const texel::Step& step) {
-                       return step.enabled && !describe(step.kind).parameters.empty();
+                       return step.enabled && describe(step.kind).numberCount() > 0;
                    });
         });
-    commands.add(menu, "rename", tr("Re&name the image…"), "F2", [this] { askForLabel(*images_.current()); })
+    menu.add("rename", tr("Re&name the image…"), "F2", [this] { askForLabel(*images_.current()); })
         .enabledIf(canEdit);
 }
 
@@ -94,7 +91,7 @@ void ImageMenus::compareAsB(const Path& path) {
     if (Document* open = images_.find(path))
         return images_.setSide(1, {open});
     opener_.read({{path}}, [this](const auto& images) {
-        for (const Opener::Opened& each : images)
+        for (const Opened& each : images)
             images_.setSide(1, {&images_.add(each.image, {})});
     });
 }
@@ -119,8 +116,7 @@ void ImageMenus::askToRenameFile(const Path& path) {
     for (Document* document : images_.all()) {
         if (document->path() != path)
             continue;
-        const LoadedImage& old = document->image();
-        opener_.read({{.path = target, .frame = old.frame, .layer = old.layer, .asData = old.asData}},
+        opener_.read({{.path = target, .part = document->image().part}},
                      [open = QPointer(document)](const auto& images) {
                          if (open && !images.empty())
                              open->setImage(images[0].image);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/sources/opener.h"
-#include "ui/shell/commands.h"
+#include "model/files/opener.h"
+#include "ui/widgets/commands.h"
 
 class QMenu;
 
@@ -19,7 +19,7 @@ public:
     void fill(QMenu& menu, const Path& path);
 
     /// The commands that make variants of the image being edited.
-    void fill(QMenu* menu, Commands& commands);
+    void fill(CommandMenu& menu);
 
     /// Joins the open images, if it is not among them.
     void compareAsB(const Path& path);

@@ -1,57 +1,42 @@
-#include "ui/shell/live_controls.h"
 #include "io/live/tev_message.h"
+#include "ui/shell/window_parts.h"
 #include "ui/widgets/theme.h"
-#include <QCoreApplication>
-#include <QMenu>
 
 namespace texelview {
-namespace {
-
-struct Text {
-    Q_DECLARE_TR_FUNCTIONS(LiveControls)
-};
-
-} // namespace
-
-void fillLiveMenu(QMenu* menu, Commands& commands, LiveImages& live, const ImageSet& images,
+void fillLiveMenu(CommandMenu& menu, LiveImages& live, const ImageSet& images,
                   const std::optional<TcpAddress>& tcp) {
     const auto takesTev = [&live] { return live.server() && live.server()->tcp(); };
-    commands
-        .add(menu, "live", Text::tr("&Listen for running programs"), "",
+    menu.add("live", Text::tr("&Listen for running programs"), "",
              [&live] { live.server() ? live.stopListening() : live.listen({}); })
         .checkedIf([&live] { return live.server() != nullptr; })
-        .action()
-        ->setProperty("otherNames", Text::tr("live Python socket"));
-    commands
-        .add(menu, "liveTev", Text::tr("Listen for &tev's clients too"), "",
+        .alsoCalled(Text::tr("live Python socket"));
+    menu.add("liveTev", Text::tr("Listen for &tev's clients too"), "",
              [=, &live] {
                  live.listen(takesTev() ? std::nullopt
                                         : std::optional(tcp.value_or(TcpAddress{.port = io::tevPort})));
              })
         .checkedIf(takesTev);
-    menu->addSeparator();
-    commands
-        .add(menu, "pauseLive", Text::tr("&Pause live images"), "Ctrl+Shift+P",
-             [&live] { live.setPaused(!live.isPaused()); })
-        .enabledIf([&live] { return live.server() || live.isPaused(); })
-        .checkedIf([&live] { return live.isPaused(); });
-    commands
-        .add(menu, "keepLive", Text::tr("&Keep this update as a variant"), "Ctrl+Shift+K",
-             [&] { live.keep(*images.current()); })
-        .enabledIf([&images] { return images.canEdit() && images.current()->image().isHeld(); });
+    menu.addSeparator();
+    menu.add("pauseLive", Text::tr("&Pause live images"), "Ctrl+Shift+P",
+             [&live] { live.documents().setPaused(!live.documents().isPaused()); })
+        .enabledIf([&live] { return live.server() || live.documents().isPaused(); })
+        .checkedIf([&live] { return live.documents().isPaused(); });
+    menu.add("keepLive", Text::tr("&Keep this update as a variant"), "Ctrl+Shift+K",
+             [&] { live.documents().keep(*images.current()); })
+        .enabledIf([&images] { return images.canEdit() && images.current()->image().source->isLive(); });
 }
 
-QWidget* makeLiveStatus(const LiveImages& live) {
+QWidget* makeLiveStatus(LiveImages& live) {
     QLabel* label = plainLabel({}, "statusLive");
     const auto refresh = [label, &live] {
         const LiveServer* server = live.server();
-        label->setVisible(server || live.isPaused());
+        label->setVisible(server || live.documents().isPaused());
         const QStringList senders = server ? server->senders() : QStringList();
         const QString who =
             senders.size() > 2 ? Text::tr("%1 senders").arg(senders.size()) : senders.join(", ");
-        const QString state = live.isPaused()     ? Text::tr("Paused")
-                              : senders.isEmpty() ? Text::tr("Listening")
-                                                  : Text::tr("Live");
+        const QString state = live.documents().isPaused() ? Text::tr("Paused")
+                              : senders.isEmpty()         ? Text::tr("Listening")
+                                                          : Text::tr("Live");
         label->setText("● " + (who.isEmpty() ? state : state + ": " + who));
         if (server) {
             const QString places =
@@ -61,6 +46,7 @@ QWidget* makeLiveStatus(const LiveImages& live) {
         }
     };
     QObject::connect(&live, &LiveImages::changed, label, refresh);
+    QObject::connect(&live.documents(), &LiveDocuments::pausedChanged, label, refresh);
     refresh();
     return label;
 }

@@ -1,9 +1,8 @@
 // The part of MainWindow that declares its menus.
-#include "ui/dialogs/command_palette.h"
-#include "ui/dialogs/help.h"
-#include "ui/shell/live_controls.h"
+#include "io/color/icc_profile.h"
+#include "ui/dialogs/simple_dialogs.h"
 #include "ui/shell/main_window.h"
-#include "ui/shell/view_menus.h"
+#include "ui/shell/window_parts.h"
 #include "ui/steps/step_panel.h"
 
 #include <QFileDialog>
@@ -13,26 +12,28 @@
 namespace texelview {
 
 void MainWindow::makeMenus() {
-    files_.fill(menuBar()->addMenu(tr("&File")), commands_, exporter_);
-    QMenu* steps = menuBar()->addMenu(tr("&Steps"));
-    steps_.fill(steps, commands_);
-    imageMenus_.fill(steps, commands_);
-    fillViewMenu(menuBar()->addMenu(tr("&View")), commands_, workspace_.images, workspace_.viewModel,
-                 *input_);
-    fillCompareMenu(menuBar()->addMenu(tr("&Compare")), commands_, workspace_.images, workspace_.viewModel,
-                    workspace_.comparison, *input_);
-    fillBrowseMenu(menuBar()->addMenu(tr("&Browse")));
-    fillLiveMenu(menuBar()->addMenu(tr("&Live")), commands_, live_, workspace_.images, options_.tcp);
-    fillWindowMenu(menuBar()->addMenu(tr("&Window")));
-    fillHelpMenu(menuBar()->addMenu(tr("&Help")));
+    const auto menu = [this](const QString& title) -> CommandMenu& {
+        return *new CommandMenu(commands_, title, menuBar());
+    };
+    files_.fill(menu(tr("&File")), exporter_);
+    CommandMenu& steps = menu(tr("&Steps"));
+    steps_.fill(steps);
+    imageMenus_.fill(steps);
+    fillViewMenu(menu(tr("&View")), workspace_.images, workspace_.viewModel, *input_);
+    fillCompareMenu(menu(tr("&Compare")), workspace_.images, workspace_.viewModel, workspace_.comparison,
+                    *input_);
+    fillBrowseMenu(menu(tr("&Browse")));
+    fillLiveMenu(menu(tr("&Live")), live_, workspace_.images, options_.tcp);
+    fillWindowMenu(menu(tr("&Window")));
+    fillHelpMenu(menu(tr("&Help")));
 }
 
-Commands::Builder MainWindow::addSetting(QMenu* menu, const char* name, const QString& text, const char* keys,
-                                         bool& setting) {
+Commands::Builder MainWindow::addSetting(CommandMenu& menu, const char* name, const QString& text,
+                                         const char* keys, bool& setting) {
     if (!options_.isUnattended)
         setting = QSettings().value(name, setting).toBool();
-    return commands_
-        .add(menu, name, text, keys,
+    return menu
+        .add(name, text, keys,
              [this, name, &setting] {
                  setting = !setting;
                  QSettings().setValue(name, setting);
@@ -41,13 +42,13 @@ Commands::Builder MainWindow::addSetting(QMenu* menu, const char* name, const QS
         .checkedIf([&setting] { return setting; });
 }
 
-void MainWindow::fillBrowseMenu(QMenu* menu) {
+void MainWindow::fillBrowseMenu(CommandMenu& menu) {
     const auto add = [&](const char* name, const QString& text, const char* keys,
                          const std::function<void()>& move) {
         QAction* action =
-            commands_.add(menu, name, text, keys, move)
+            menu.add(name, text, keys, move)
                 .enabledIf([this] { return browser_.paths().size() > (browser_.position() >= 0 ? 1 : 0); })
-                .action();
+                .action;
         // Only over the image: sliders and boxes have their own use for these keys.
         removeAction(action);
         view_->addAction(action);
@@ -57,19 +58,18 @@ void MainWindow::fillBrowseMenu(QMenu* menu) {
     add("previousImage", tr("&Previous image"), "Left; PgUp; Backspace", [this] { browser_.step(-1); });
     add("firstImage", tr("&First image"), "Home", [this] { browser_.goTo(0); });
     add("lastImage", tr("&Last image"), "End", [this] { browser_.goTo(int(browser_.paths().size())); });
-    menu->addSeparator();
-    series_.fill(menu, commands_);
-    menu->addSeparator();
+    menu.addSeparator();
+    series_.fill(menu);
+    menu.addSeparator();
     addSetting(menu, "keepZoom", tr("Keep the &zoom"), "K", browser_.keepsZoom);
     addSetting(menu, "keepSteps", tr("Carry the &steps from image to image"), "Shift+K", browser_.keepsSteps);
-    connect(
-        addSetting(menu, "walkInStep", tr("&Walk all folders in step"), "", browser_.walksInStep).action(),
-        &QAction::triggered, &browser_, &Browser::follow);
+    connect(addSetting(menu, "walkInStep", tr("&Walk all folders in step"), "", browser_.walksInStep).action,
+            &QAction::triggered, &browser_, &Browser::regroup);
 }
 
-void MainWindow::fillWindowMenu(QMenu* menu) {
+void MainWindow::fillWindowMenu(CommandMenu& menu) {
     addSetting(menu, "stepsPanel", tr("Images and &steps"), "S", showsSteps_);
-    commands_.add(menu, "editStep", tr("&Go to the last step's controls"), "F6", [this] {
+    menu.add("editStep", tr("&Go to the last step's controls"), "F6", [this] {
         showsSteps_ = true;
         refresh();
         stepPanel_->focusLastStep();
@@ -77,28 +77,26 @@ void MainWindow::fillWindowMenu(QMenu* menu) {
     addSetting(menu, "measures", tr("&Measures"), "M", showsMeasures_).icon("measure");
     addSetting(menu, "metadata", tr("M&etadata and Exif"), "I", showsMetadata_);
     addSetting(menu, "filmstrip", tr("F&ilmstrip"), "Shift+F", showsFilmstrip_);
-    commands_
-        .add(menu, "fullScreen", tr("&Full screen"), "F11",
+    menu.add("fullScreen", tr("&Full screen"), "F11",
              [this] {
                  setWindowState(windowState() ^ Qt::WindowFullScreen);
                  refresh();
              })
         .checkedIf([this] { return isFullScreen(); });
-    menu->addSeparator();
+    menu.addSeparator();
 
-    commands_.add(menu, "displayProfile", tr("Choose the &display profile…"), "", [this] {
+    menu.add("displayProfile", tr("Choose the &display profile…"), "", [this] {
         if (const QString path =
                 QFileDialog::getOpenFileName(this, tr("Choose the display profile"), "/usr/share/color/icc",
                                              tr("Profiles (*.icc *.icm);;All files (*)"));
             !path.isEmpty())
             useDisplayProfile(path);
     });
-    commands_
-        .add(menu, "srgbDisplay", tr("Take the display to be s&RGB"), "", [this] { useDisplayProfile({}); })
+    menu.add("srgbDisplay", tr("Take the display to be s&RGB"), "", [this] { useDisplayProfile({}); })
         .checkedIf([this] { return workspace_.viewModel.look().display == texel::ColorSpace{}; });
-    menu->addSeparator();
+    menu.addSeparator();
 
-    commands_.add(menu, "escape", tr("&Clear marks and messages"), "Esc", [this] {
+    menu.add("escape", tr("&Clear marks and messages"), "Esc", [this] {
         opener_.cancel();
         steps_.tools().cancel();
         notices_->hide();
@@ -111,11 +109,11 @@ void MainWindow::fillWindowMenu(QMenu* menu) {
     });
 }
 
-void MainWindow::fillHelpMenu(QMenu* menu) {
-    commands_.add(menu, "manual", tr("&Manual"), "Shift+F1", [this] { showManual(this); });
-    commands_.add(menu, "commands", tr("All commands and &keys…"), "Ctrl+K; F1; ?",
-                  [this] { showCommandPalette(this, commands_); });
-    commands_.add(menu, "about", tr("&About Texelview"), "", [this] { showAbout(this); });
+void MainWindow::fillHelpMenu(CommandMenu& menu) {
+    menu.add("manual", tr("&Manual"), "Shift+F1", [this] { showManual(this); });
+    menu.add("commands", tr("All commands and &keys…"), "Ctrl+K; F1; ?",
+             [this] { showCommandPalette(this, commands_); });
+    menu.add("about", tr("&About Texelview"), "", [this] { showAbout(this); });
 }
 
 void MainWindow::showViewMenu(QPoint at) {

@@ -1,22 +1,17 @@
 #include "ui/shell/main_window.h"
 
+#include "ui/desktop/application.h"
 #include "ui/panels/filmstrip.h"
 #include "ui/panels/image_list.h"
-#include "ui/panels/measure_panel.h"
-#include "ui/panels/metadata_panel.h"
-#include "ui/shell/application.h"
-#include "ui/shell/live_controls.h"
-#include "ui/shell/status_bar.h"
-#include "ui/shell/view_controls.h"
+#include "ui/panels/panels.h"
 #include "ui/shell/welcome.h"
+#include "ui/shell/window_parts.h"
 #include "ui/steps/crop_bar.h"
 #include "ui/steps/step_panel.h"
 #include "ui/viewport/glimpse.h"
-#include "ui/viewport/view_input.h"
 #include "ui/widgets/theme.h"
 
 #include <QDropEvent>
-#include <QMenu>
 #include <QMenuBar>
 #include <QScreen>
 #include <QSettings>
@@ -47,19 +42,21 @@ MainWindow::MainWindow(const Options& options)
     connect(&workspace_.notifier, &Notifier::posted, notices_, &NoticeBar::post);
     connect(&workspace_.notifier, &Notifier::offered, notices_, &NoticeBar::offer);
     connect(&opener_, &Opener::nonFiniteWanted, this,
-            [this](const ImageSource& source) { workspace_.comparison.findNonFinite(source); });
+            [this](const Source& source) { workspace_.comparison.findNonFinite(source); });
     connect(&workspace_.notifier, &Notifier::withdrawn, notices_, &QWidget::hide);
     connect(&workspace_.stage, &Stage::changed, this, &MainWindow::refresh);
     connect(&opener_, &Opener::changed, this, &MainWindow::refresh);
     connect(&series_, &Series::changed, this, &MainWindow::refresh);
-    series_.player().isShown = [this] { return view_->isSettled(); };
+    series_.player().waitFor(view_->work());
     connect(&browser_, &Browser::moved, this, &MainWindow::refresh);
     connect(&steps_.tools().cropTool(), &CropTool::changed, this, &MainWindow::refresh);
     connect(&saver_, &Saver::finished, this, &MainWindow::announceSave);
     if (const auto* application = qobject_cast<Application*>(qApp))
         connect(application, &Application::failed, &workspace_.notifier, &Notifier::handle);
     connect(&steps_, &StepCommands::recipeSaved, &files_, &FileCommands::markRecipeSaved);
-    connect(view_, &ImageView::becameIdle, this, &MainWindow::checkSettled);
+    work_.include({&opener_, &saver_, &browser_, &live_.documents(), &view_->work()});
+    work_.setWaiting(true);
+    connect(&work_, &Activity::ended, this, &MainWindow::checkSettled);
     connect(&browser_, &Browser::arrived, view_, &ImageView::requestFrame);
 
     resize(1440, 880);
@@ -87,8 +84,8 @@ MainWindow::~MainWindow() {
     // The widgets refer to the models, so they must go first.
     for (QObject* model : std::initializer_list<QObject*>{
              &workspace_.images, &workspace_.viewModel, &workspace_.comparison, &workspace_.stage,
-             &workspace_.notifier, &opener_, &browser_, &series_, &live_, &workspace_.scoreboard,
-             &steps_.tools().cropTool()})
+             &workspace_.notifier, &opener_, &browser_, &series_, &live_, &live_.documents(), &work_,
+             &workspace_.scoreboard, &steps_.tools().cropTool()})
         model->disconnect();
     panels_.reset();
     qDeleteAll(std::array<QWidget*, 3>{tools_, statusBar(), centralWidget()});
@@ -98,10 +95,9 @@ void MainWindow::connectLive() {
     QWidget* status = makeLiveStatus(live_);
     statusBar()->insertPermanentWidget(1, status);
     status->hide();
-    live_.firstRecipe = options_.settings.recipe;
-    live_.capture = [this]() -> LiveImages::FrameWriter {
-        if (opener_.isBusy() || !view_->isSettled())
-            return {};
+    live_.documents().firstRecipe = options_.settings.recipe;
+    live_.screen = &view_->work();
+    live_.capture = [this] {
         return [settings = options_.settings, image = screenshot(),
                 space = workspace_.viewModel.look().display](const Path& path, bool mayReplace) mutable {
             settings.write.overwrite = mayReplace;
@@ -109,7 +105,8 @@ void MainWindow::connectLive() {
         };
     };
     connect(&live_, &LiveImages::changed, this, &MainWindow::refresh);
-    connect(&live_, &LiveImages::arrived, view_, &ImageView::drawAtOnce);
+    connect(&live_.documents(), &LiveDocuments::pausedChanged, this, &MainWindow::refresh);
+    connect(&live_.documents(), &LiveDocuments::arrived, view_, &ImageView::drawAtOnce);
 }
 
 void MainWindow::makeCentre() {
@@ -133,9 +130,7 @@ void MainWindow::makeCentre() {
     });
 
     setCentralWidget(new QWidget);
-    auto* column = new QVBoxLayout(centralWidget());
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    QVBoxLayout* column = makeColumn(centralWidget(), 0);
     column->addWidget(makeCropBar(steps_.tools().cropTool(), commands_["straighten"]));
     auto* split = new QSplitter(Qt::Vertical);
     split->setChildrenCollapsible(false);
@@ -182,7 +177,7 @@ void MainWindow::makePanels() {
 
 void MainWindow::refresh() {
     const Document* current = workspace_.images.current();
-    const bool showsImages = current || opener_.isBusy() || !hasOpened_;
+    const bool showsImages = current || opener_.isRunning() || !hasOpened_;
     if (pages_->currentIndex() != int(!showsImages)) {
         pages_->setCurrentIndex(!showsImages);
         notices_->raise();
@@ -206,19 +201,18 @@ void MainWindow::refresh() {
     commands_.refresh();
     workspace_.comparison.setMeasuring(panels_->showsMeasures() && !options_.isUnattended &&
                                        !series_.player().isPlaying());
-    checkSettled();
 }
 
 void MainWindow::open(const Paths& paths) {
     const ProcessSettings& settings = options_.settings;
     if (!paths.isEmpty())
-        files_.open(
-            paths, false,
-            {{}, settings.recipe, settings.read.frame, settings.read.layer, {}, settings.read.asData});
-    if (!std::exchange(hasOpened_, true))
+        files_.open(paths, false, {{}, settings.recipe, io::Part::of(settings.read)});
+    if (!hasOpened_)
         files_.offerUnsavedSteps();
+    hasOpened_ = true;
     view_->setFocus();
     refresh();
+    work_.setWaiting(false);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -255,7 +249,7 @@ void MainWindow::announceSave(const Path& path, const QString& failure, const QS
             notices_->offer(tr("Open as B"), [this, path] { imageMenus_.compareAsB(path); });
         notices_->offer(tr("Show in its folder"), [path] { ImageMenus::showInFolder(path); });
     }
-    if (closesAfterSaving_ && !saver_.isBusy())
+    if (closesAfterSaving_ && !saver_.isRunning())
         close();
 }
 
@@ -265,24 +259,17 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         settings.setValue("geometry", saveGeometry());
         settings.setValue("layout", saveState());
     }
-    closesAfterSaving_ = saver_.isBusy();
+    closesAfterSaving_ = saver_.isRunning();
     event->setAccepted(!closesAfterSaving_);
     if (closesAfterSaving_)
         notices_->post(tr("The window will close as soon as the file is saved."), Severity::Information);
 }
 
-bool MainWindow::isSettled() const {
-    return hasOpened_ && !opener_.isBusy() && !saver_.isBusy() && !browser_.isBusy() && !live_.isBusy() &&
-           view_->isSettled();
-}
-
 void MainWindow::checkSettled() {
-    if (!isSettled())
-        return;
     // Painting is when a display path may turn out not to work, which calls for another frame.
     if (options_.isUnattended)
         view_->capture();
-    if (isSettled())
+    if (!work_.isRunning())
         emit settled();
 }
 

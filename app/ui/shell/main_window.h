@@ -1,9 +1,7 @@
 #pragma once
 
-#include "model/browse/browser.h"
+#include "model/files/reloader.h"
 #include "model/live/live_images.h"
-#include "model/session/workspace.h"
-#include "model/sources/reloader.h"
 #include "ui/shell/file_commands.h"
 #include "ui/shell/image_menus.h"
 #include "ui/shell/series.h"
@@ -50,8 +48,8 @@ public:
     void open(const Paths& paths);
     /// In device pixels.
     void setImageArea(texel::Size size);
-    /// Nothing is being read, computed, drawn or written.
-    bool isSettled() const;
+    /// Runs while anything is being read, computed, drawn or written.
+    const Activity& work() const { return work_; }
     QImage screenshot(bool trims = false);
 
 signals:
@@ -65,12 +63,12 @@ protected:
 private:
     void makeCentre();
     void makeMenus();
-    void fillBrowseMenu(QMenu* menu);
-    void fillWindowMenu(QMenu* menu);
-    void fillHelpMenu(QMenu* menu);
+    void fillBrowseMenu(CommandMenu& menu);
+    void fillWindowMenu(CommandMenu& menu);
+    void fillHelpMenu(CommandMenu& menu);
     void showViewMenu(QPoint at);
     /// A command that switches a setting, which is remembered under the command's name.
-    Commands::Builder addSetting(QMenu* menu, const char* name, const QString& text, const char* keys,
+    Commands::Builder addSetting(CommandMenu& menu, const char* name, const QString& text, const char* keys,
                                  bool& setting);
     void useDisplayProfile(const Path& path);
     void makeToolBar();
@@ -111,6 +109,7 @@ private:
     bool showsFilmstrip_ = true;
     bool hasOpened_ = false;
     bool closesAfterSaving_ = false;
+    Activity work_;
 };
 
 } // namespace texelview

@@ -1,8 +1,8 @@
 #include "ui/shell/recent_files.h"
 
+#include "base/messages.h"
 #include "ui/dialogs/file_dialogs.h"
 
-#include <QCoreApplication>
 #include <QMenu>
 #include <QSettings>
 #include <QUrl>
@@ -39,8 +39,7 @@ void showRecentFilesIn(QMenu* menu, const std::function<void(const Path&)>& open
                 menu->fontMetrics().elidedText(path.shown(), Qt::ElideMiddle, 500).replace('&', "&&"), menu,
                 [open, path] { open(path); });
         menu->addSeparator();
-        menu->addAction(QCoreApplication::translate("RecentFiles", "Clear the list"), menu,
-                        [] { QSettings().remove("recent"); })
+        menu->addAction(Text::tr("Clear the list"), menu, [] { QSettings().remove("recent"); })
             ->setEnabled(!recentFiles().isEmpty());
     });
 }

@@ -2,11 +2,9 @@
 
 #include "model/browse/player.h"
 #include "model/rank/ranking.h"
-#include "model/session/workspace.h"
-#include "ui/shell/commands.h"
+#include "model/view/workspace.h"
+#include "ui/widgets/commands.h"
 
-#include <QMenu>
-#include <QObject>
 #include <QWidget>
 
 namespace texelview {
@@ -25,7 +23,7 @@ public:
     Player& player() { return player_; }
     Ranking& ranking() { return ranking_; }
 
-    void fill(QMenu* menu, Commands& commands);
+    void fill(CommandMenu& menu);
     /// After fill().
     QWidget* makeTimeline(const Commands& commands);
     QWidget* makeTable(const Commands& commands);
@@ -37,14 +35,21 @@ signals:
 
 private:
     bool wantsTimeline() const;
-    void goToDiffering(int direction);
+    void pauseRanking();
+    void jumpOnceKnown(const std::function<bool()>& jump);
+    void tryJump();
+    bool goToWorst();
+    bool goToDiffering(int direction);
 
     Workspace& workspace_;
-    Opener& opener_;
     Sequence sequence_;
     Player player_;
     Ranking ranking_;
-    QTimer lookAgain_;
+    /// What the ranking gives way to.
+    Activity foreground_;
+    /// A jump that waits for the ranking, and the place that it was asked for at. True once it is made.
+    std::function<bool()> jump_;
+    int jumpFrom_ = 0;
     Timeline* timeline_ = nullptr;
     RankingPanel* table_ = nullptr;
     bool showsTable_ = false;

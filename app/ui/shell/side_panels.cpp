@@ -1,8 +1,8 @@
 #include "ui/shell/side_panels.h"
 
 #include "ui/steps/step_panel.h"
+#include "ui/widgets/theme.h"
 
-#include <QBoxLayout>
 #include <QDockWidget>
 #include <QEvent>
 #include <QMainWindow>
@@ -14,9 +14,7 @@ SidePanels::SidePanels(QMainWindow& window, QWidget* imageList, StepPanel* steps
                        QWidget* metadata)
     : window_(window), stepPanel_(steps) {
     auto* editing = new QWidget;
-    auto* column = new QVBoxLayout(editing);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    QVBoxLayout* column = makeColumn(editing, 0);
     column->addWidget(imageList);
     column->addWidget(steps, 1);
     steps_ = makeDock("steps", editing);
@@ -30,9 +28,7 @@ SidePanels::SidePanels(QMainWindow& window, QWidget* imageList, StepPanel* steps
     measures_ = makeDock("measures", scroll);
     metadata_ = makeDock("metadata", metadata);
 
-    soon_.setSingleShot(true);
-    connect(&soon_, &QTimer::timeout, this, &SidePanels::arrange);
-    connect(steps, &StepPanel::contentsChanged, &soon_, qOverload<>(&QTimer::start));
+    connect(steps, &StepPanel::contentsChanged, &soon_, &Delay::start);
     for (QWidget* watched : std::initializer_list<QWidget*>{&window, imageList})
         watched->installEventFilter(this);
 }
@@ -96,8 +92,9 @@ void SidePanels::arrange() {
         const int wanted = std::min(stepPanel_->y() + stepPanel_->wantedHeight(), room * 4 / (2 * count + 2));
         heights.fill((room - wanted) / (count - 1) - 1)[0] = wanted;
     }
-    if (std::exchange(heights_, heights) != heights)
+    if (heights != heights_)
         window_.resizeDocks(docks, heights, Qt::Vertical);
+    heights_ = heights;
 }
 
 } // namespace texelview

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/activity.h"
 #include <QObject>
-#include <QTimer>
 
 class QDockWidget;
 class QMainWindow;
@@ -37,7 +37,7 @@ private:
     QDockWidget* metadata_;
     /// As they were last set, so that a divider that the user has moved stays until its contents change.
     QList<int> heights_;
-    QTimer soon_;
+    Delay soon_{0, [this] { arrange(); }};
 };
 
 } // namespace texelview

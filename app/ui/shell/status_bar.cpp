@@ -1,19 +1,13 @@
-#include "ui/shell/status_bar.h"
+#include "ui/shell/window_parts.h"
 
-#include "base/connections.h"
-#include "ui/shell/translation.h"
+#include "ui/desktop/translation.h"
 #include "ui/steps/step_card.h"
 #include "ui/widgets/theme.h"
 
-#include <QCoreApplication>
 #include <QProgressBar>
 
 namespace texelview {
 namespace {
-
-struct Text {
-    Q_DECLARE_TR_FUNCTIONS(StatusBar)
-};
 
 QString dimensions(texel::Size size) {
     return QString("%1 × %2").arg(size.width).arg(size.height);
@@ -22,21 +16,21 @@ QString dimensions(texel::Size size) {
 QString describeImage(const Document& document) {
     if (!document.isReadable())
         return document.image().failure;
-    const io::FileInfo& info = document.image().file.info;
+    const io::FileInfo& info = document.image().info;
     QString size = dimensions(info.size);
     if (document.result() && document.result().size != info.size)
         size += " → " + dimensions(document.result().size);
-    const io::ImageFile& file = document.image().file;
+    const Frame& file = document.image();
     QStringList parts{
-        QString(size + ' ' + windowText(file)).trimmed(),
-        QStringList{typeText(file), channelsText(info), info.format.toUpper()}.join(' ').trimmed()};
-    if (info.isData)
+        QString(size + ' ' + windowText(info)).trimmed(),
+        QStringList{typeText(info), channelsText(info), info.format.toUpper()}.join(' ').trimmed()};
+    if (info.pixelFormat.isData())
         parts << Text::tr("data");
     if (file.metadata.pixelAspect != 1)
         parts << Text::tr("pixel aspect %1").arg(file.metadata.pixelAspect);
     if (!info.profile.isEmpty())
         parts << info.profile;
-    if (!document.image().file.damage.isEmpty())
+    if (!document.image().damage.isEmpty())
         parts << Text::tr("damaged");
     return parts.join("  ·  ");
 }
@@ -63,16 +57,16 @@ QStatusBar* makeStatusBar(ImageSet& images, EngineHost& engines, Opener& opener,
 
     const auto refresh = [=, &images, &engines, &opener, &saver, &view] {
         const Document* document = images.current();
-        image->setText(opener.isBusy()  ? Text::tr("Opening…")
-                       : saver.isBusy() ? Text::tr("Saving…")
-                       : document       ? describeImage(*document)
-                                        : QString());
-        progress->setVisible(opener.isBusy());
-        cancel->setVisible(opener.isBusy());
+        image->setText(opener.isRunning()  ? Text::tr("Opening…")
+                       : saver.isRunning() ? Text::tr("Saving…")
+                       : document          ? describeImage(*document)
+                                           : QString());
+        progress->setVisible(opener.isRunning());
+        cancel->setVisible(opener.isRunning());
         if (!document || !document->hasActiveSteps())
             time->clear();
         else if (!document->result().isExact || !document->result())
-            time->setText(document->isBusy() ? Text::tr("Refining…") : QString());
+            time->setText(document->isRunning() ? Text::tr("Refining…") : QString());
         else
             time->setText(Text::tr("Last run %1").arg(millisecondsText(document->lastRun().milliseconds)));
         path->setText(document ? view.pathName() : QString());
@@ -93,7 +87,7 @@ QStatusBar* makeStatusBar(ImageSet& images, EngineHost& engines, Opener& opener,
                &ImageSet::resultChanged);
     QObject::connect(&engines, &EngineHost::changed, bar, refresh);
     QObject::connect(&opener, &Opener::changed, bar, refresh);
-    QObject::connect(&saver, &Saver::started, bar, refresh);
+    QObject::connect(&saver, &Activity::began, bar, refresh);
     QObject::connect(&saver, &Saver::finished, bar, refresh);
     QObject::connect(&view, &ImageView::frameShown, bar, refresh);
     QObject::connect(&opener, &Opener::progressed, progress,

@@ -1,25 +1,15 @@
-#include "ui/shell/view_controls.h"
+#include "ui/shell/window_parts.h"
 
 #include "io/recipes/step_text.h"
-#include "ui/shell/translation.h"
+#include "ui/desktop/translation.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/value_editor.h"
 
-#include <QComboBox>
-#include <QCoreApplication>
 #include <QToolBar>
 
 namespace texelview {
 
 using namespace texel;
-
-namespace {
-
-struct Text {
-    Q_DECLARE_TR_FUNCTIONS(ViewControls)
-};
-
-} // namespace
 
 void addViewControls(QToolBar& bar, const Commands& commands, ImageSet& images, ViewModel& viewModel,
                      ViewInput& input, ImageView& view) {

@@ -5,7 +5,6 @@
 #include <QCoreApplication>
 #include <QDir>
 #include <QPushButton>
-#include <QVBoxLayout>
 
 namespace texelview {
 

@@ -1,22 +1,17 @@
 #include "ui/steps/crop_bar.h"
 
-#include "model/document/step_edits.h"
+#include "base/messages.h"
+#include "core/steps/step_edits.h"
 #include "ui/steps/crop_tool.h"
 #include "ui/widgets/keys.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/value_editor.h"
 
-#include <QCoreApplication>
 #include <QFrame>
-#include <QHBoxLayout>
 #include <QPushButton>
 
 namespace texelview {
 namespace {
-
-struct Text {
-    Q_DECLARE_TR_FUNCTIONS(CropBar)
-};
 
 QSizeF lyingDown(QSizeF shape) {
     return shape.width() < shape.height() ? shape.transposed() : shape;
@@ -48,9 +43,7 @@ QComboBox* makeRatioBox(CropTool& tool) {
 QWidget* makeCropBar(CropTool& tool, QAction* level) {
     auto* bar = new QFrame;
     bar->setObjectName("toolOptions");
-    auto* row = new QHBoxLayout(bar);
-    row->setContentsMargins(10, 4, 8, 4);
-    row->setSpacing(4);
+    QHBoxLayout* row = makeRow(bar, 4, {10, 4, 8, 4});
     const auto add = [&](const char* iconName, const QString& description,
                          const std::function<void()>& action) {
         QToolButton* button = iconButton(iconName, description);

@@ -1,6 +1,5 @@
 #include "ui/steps/crop_tool.h"
 
-#include "base/connections.h"
 #include "ui/widgets/keys.h"
 
 #include <QKeyEvent>
@@ -58,8 +57,9 @@ void CropTool::start(const Framing& framing) {
 }
 
 void CropTool::finish() {
-    if (!std::exchange(framing_, std::nullopt))
+    if (!framing_)
         return;
+    framing_.reset();
     drag_.reset();
     if (document_) {
         document_->steps().endGesture();
@@ -119,7 +119,7 @@ void CropTool::follow() {
     if (recipe == framing_->recipe())
         return;
     const Framing found(recipe, std::min(framing_->first(), int(recipe.steps.size())),
-                        document_->image().file.info.size);
+                        document_->image().info.size);
     if (found.recipe() != recipe)
         return finish();
     lock_ = found.shape();

@@ -1,10 +1,7 @@
 #pragma once
 
-#include "model/document/framing.h"
-#include "model/document/image_set.h"
+#include "core/steps/framing.h"
 #include "ui/viewport/image_view.h"
-
-#include <QPointer>
 
 namespace texelview {
 

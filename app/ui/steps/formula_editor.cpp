@@ -1,7 +1,6 @@
 #include "ui/steps/formula_editor.h"
 #include "base/messages.h"
 #include "ui/widgets/theme.h"
-#include <QBoxLayout>
 #include <QFontDatabase>
 #include <QMenu>
 #include <QPlainTextEdit>
@@ -21,15 +20,13 @@ FormulaEditor::FormulaEditor() : field_(new QPlainTextEdit), problem_(paragraph(
                           "v(dx, dy): a neighbour. v2: a second image. p1 to p4: sliders.\n"
                           "abs min max clamp mix floor round sqrt exp log log2 pow sin cos atan2 isnan\n"
                           "Put ; between formulas for red, green, blue and alpha."));
-    pause_.setSingleShot(true);
-    connect(&pause_, &QTimer::timeout, this, &FormulaEditor::typingEnded);
     setFocusProxy(field_);
     connect(field_, &QPlainTextEdit::textChanged, this, [this] {
         if (!markErrors() || field_->toPlainText() == lastGood_)
             return;
-        if (!pause_.isActive())
+        if (!pause_.isRunning())
             emit typingStarted();
-        pause_.start(700);
+        pause_.restart();
         lastGood_ = field_->toPlainText();
         emit edited(lastGood_, {});
     });
@@ -38,9 +35,7 @@ FormulaEditor::FormulaEditor() : field_(new QPlainTextEdit), problem_(paragraph(
     row->addWidget(plainLabel("v  r g b a  x y  p1  v2", "hint"), 1);
     row->itemAt(0)->widget()->setToolTip(field_->toolTip());
     row->addWidget(makeExamples());
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(4);
+    QVBoxLayout* column = makeColumn(this, 4);
     column->addWidget(field_);
     column->addWidget(problem_);
     column->addLayout(row);
@@ -68,8 +63,10 @@ QWidget* FormulaEditor::makeExamples() {
 }
 
 void FormulaEditor::display(const QString& formula) {
-    if (std::exchange(lastGood_, formula) != formula)
-        field_->setPlainText(formula);
+    if (formula == lastGood_)
+        return;
+    lastGood_ = formula;
+    field_->setPlainText(formula);
 }
 
 bool FormulaEditor::markErrors() {

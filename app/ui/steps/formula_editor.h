@@ -1,6 +1,7 @@
 #pragma once
 
-#include <QTimer>
+#include "base/activity.h"
+
 #include <QWidget>
 #include <optional>
 
@@ -31,7 +32,7 @@ private:
     bool markErrors();
 
     QString lastGood_;
-    QTimer pause_;
+    Delay pause_{700, [this] { emit typingEnded(); }};
     QPlainTextEdit* field_;
     QLabel* problem_;
 };

@@ -3,7 +3,6 @@
 #include "io/recipes/step_text.h"
 #include "ui/widgets/theme.h"
 #include <QApplication>
-#include <QBoxLayout>
 #include <QClipboard>
 #include <QHeaderView>
 #include <QKeyEvent>
@@ -69,9 +68,7 @@ KernelEditor::KernelEditor()
         });
     });
     problem_->hide();
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(4);
+    QVBoxLayout* column = makeColumn(this, 4);
     column->addLayout(makeButtons());
     column->addWidget(grid_);
     column->addWidget(problem_);
@@ -152,7 +149,7 @@ void KernelEditor::display(const TypedKernel& given) {
 void KernelEditor::offer(const std::function<TypedKernel()>& make) {
     try {
         const TypedKernel kernel = make();
-        texel::Step trial = makeStep(texel::stepKindNamed("kernel"));
+        texel::Step trial = makeStep("kernel");
         io::setKernel(trial, kernel);
         problem_->hide();
         emit edited(kernel);

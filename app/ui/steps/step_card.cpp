@@ -1,18 +1,14 @@
 #include "ui/steps/step_card.h"
 
+#include "core/steps/step_edits.h"
 #include "io/recipes/step_text.h"
-#include "model/document/step_edits.h"
-#include "ui/shell/application.h"
-#include "ui/shell/translation.h"
+#include "ui/desktop/translation.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/value_editor.h"
 
 #include <QCheckBox>
-#include <QComboBox>
-#include <QLineEdit>
 #include <QPushButton>
 #include <QStyle>
-#include <QVBoxLayout>
 
 namespace texelview {
 
@@ -44,9 +40,7 @@ StepCard::StepCard(Document& document, int index, StepTools& tools)
     setObjectName("card");
     body_->setContentsMargins(6, 0, 4, 2);
     body_->setSpacing(4);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(4, 4, 6, 4);
-    column->setSpacing(4);
+    QVBoxLayout* column = makeColumn(this, 4, {4, 4, 6, 4});
     column->addLayout(makeHeader());
     column->addWidget(makeFailure());
     column->addWidget(content_);
@@ -54,7 +48,7 @@ StepCard::StepCard(Document& document, int index, StepTools& tools)
     if (info.tool == ImageTool::GreyPoint)
         addBalance();
     else
-        for (const ParameterInfo& parameter : info.allParameters)
+        for (const ParameterInfo& parameter : info.parameters)
             addParameter(parameter);
     if (info.filter)
         addChoice(
@@ -83,7 +77,7 @@ void StepCard::addParameter(const ParameterInfo& parameter) {
     switch (parameter.type) {
     case ParameterType::Number:
         addNumber(parameter);
-        if (describe(kind_).syntax == Syntax::Formula)
+        if (describe(kind_).has(ParameterType::Text))
             showLastRowIf([&] { return io::needsOf(step()).sliders.at(parameter.name.back() - '1'); });
         return;
     case ParameterType::Choice:
@@ -96,15 +90,14 @@ void StepCard::addParameter(const ParameterInfo& parameter) {
     case ParameterType::ChannelPoints: return;
     case ParameterType::ImageFile:
         addFileButton(parameter);
-        return showLastRowIf([this] { return io::readsSecondImage(step()); });
+        return showLastRowIf([this] { return readsSecondImage(step()); });
     case ParameterType::TableFile:
     case ParameterType::ProfileFile: return addFileButton(parameter);
     }
 }
 
 void StepCard::addRow(const QString& label, QWidget* control) {
-    auto* row = new QHBoxLayout;
-    row->setSpacing(6);
+    QHBoxLayout* row = makeRow(nullptr, 6);
     row->addWidget(rowLabel(label));
     row->addWidget(control, 1);
     body_->addLayout(row);
@@ -140,7 +133,7 @@ QWidget* StepCard::makeFailure() {
 
 void StepCard::setFolded(bool isFolded) {
     content_->setVisible(!isFolded);
-    const bool isPath = io::takesFile(describe(kind_)) || io::usesProfile(step());
+    const bool isPath = describe(kind_).needsFile() || io::usesProfile(step());
     const QString argument =
         isFolded ? io::stepArgument(step()).section('/', isPath ? -1 : 0).simplified() : QString();
     summary_->setText(fontMetrics().elidedText(argument, Qt::ElideRight, 84));
@@ -156,7 +149,7 @@ void StepCard::edit(const std::function<void(Step&)>& change) {
 }
 
 Size StepCard::inputSize() const {
-    const Size source = document_.image().file.info.size;
+    const Size source = document_.image().info.size;
     return sizeBefore(source, stack_.steps(), index_).value_or(source);
 }
 
@@ -166,7 +159,7 @@ void StepCard::addFileButton(const ParameterInfo& parameter) {
     connect(button, &QPushButton::clicked, this, [this] { emit fileWanted(index_); });
     addRow(engineWords(parameter.label), button);
     refreshers_.emplace_back([this, button, &parameter] {
-        const Path path = step().file;
+        const Path path = step().file();
         button->setText(
             path.isEmpty()
                 ? tr("Choose…")
@@ -184,8 +177,7 @@ QLayout* StepCard::makeHeader() {
     connect(enabled, &QCheckBox::clicked, this, [this](bool on) { edit([&](Step& s) { s.enabled = on; }); });
     refreshers_.emplace_back([this, enabled] { enabled->setChecked(step().enabled); });
 
-    auto* header = new QHBoxLayout;
-    header->setSpacing(0);
+    QHBoxLayout* header = makeRow(nullptr, 0);
     fold_->setObjectName("fold");
     connect(fold_, &QToolButton::clicked, this, [this] { setFolded(!isFolded()); });
     summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -218,20 +210,19 @@ QLayout* StepCard::makeHeader() {
 }
 
 void StepCard::addNumber(const ParameterInfo& info) {
-    const auto& numbers = describe(kind_).parameters;
-    const auto parameter = std::ranges::find(numbers, info.name, &ParameterInfo::name) - numbers.begin();
+    const std::string_view name = info.name;
     ValueEditor* editor = addEditor(info);
     refreshers_.emplace_back([=, this, sides = info.sliderEndInSides] {
         if (sides != Point{})
             editor->setSliderEnd(sides.x * inputSize().width + sides.y * inputSize().height);
-        editor->display(step().values[parameter]);
+        editor->display(step().number(name));
     });
-    connect(editor, &ValueEditor::edited, this, [this, parameter](double value) {
+    connect(editor, &ValueEditor::edited, this, [this, name](double value) {
         const auto* link = findChild<QCheckBox*>("linked");
         edit([&](Step& s) {
-            s.values[parameter] = value;
+            s.set(name, value);
             if (link && link->isChecked())
-                std::ranges::fill(s.values, value);
+                s.setNumbers({value});
         });
     });
     if (!info.followsPrevious)
@@ -241,12 +232,12 @@ void StepCard::addNumber(const ParameterInfo& info) {
     link->setObjectName("linked");
     link->setChecked(true);
     body_->addWidget(link);
-    connect(link, &QCheckBox::clicked, this, [this, parameter](bool on) {
+    connect(link, &QCheckBox::clicked, this, [this](bool on) {
         if (on)
-            edit([&](Step& s) { s.values[parameter] = s.values[parameter - 1]; });
+            edit([&](Step& s) { s.setNumbers({s.numbers()[0]}); });
     });
     refreshers_.emplace_back([=, this] {
-        if (step().values[parameter] != step().values[parameter - 1])
+        if (step().number(name) != step().numbers()[0])
             link->setChecked(false);
     });
 }

@@ -1,8 +1,8 @@
 // The part of StepCard that has controls for particular kinds of step.
 #include "base/messages.h"
+#include "core/steps/preview.h"
+#include "core/steps/step_edits.h"
 #include "io/recipes/step_text.h"
-#include "model/document/preview.h"
-#include "model/document/step_edits.h"
 #include "ui/steps/curve_editor.h"
 #include "ui/steps/formula_editor.h"
 #include "ui/steps/kernel_editor.h"
@@ -11,7 +11,6 @@
 #include "ui/widgets/theme.h"
 #include "ui/widgets/value_editor.h"
 
-#include <QBoxLayout>
 #include <QPushButton>
 
 namespace texelview {
@@ -27,7 +26,7 @@ ValueEditor* StepCard::addEditor(const ParameterInfo& parameter) {
 }
 
 void StepCard::addCurve() {
-    const std::vector<ParameterInfo>& curves = describe(kind_).allParameters;
+    const std::vector<ParameterInfo>& curves = describe(kind_).parameters;
     QStringList names{tr("All")};
     for (const ParameterInfo& channel : std::span(curves).subspan(1))
         names << engineWords(channel.label);
@@ -59,8 +58,9 @@ void StepCard::addCurve() {
         const std::pair input{
             document_.original().surface,
             io::Recipe{{stack_.steps().begin(), stack_.steps().begin() + index_}, stack_.recipe().light}};
-        if (!input.first || std::exchange(counted, input) == input)
+        if (!input.first || counted == input)
             return;
+        counted = input;
         // Of what reaches this step; a preview of it has the same shape.
         histogram_.start([editor, input, engine = *document_.engine()](const JobContext& context) {
             Pipeline pipeline(engine, 0);
@@ -104,7 +104,7 @@ void StepCard::addBalance() {
         connect(editor, &ValueEditor::edited, this, [this, field](double value) {
             Cast cast = Cast::of(step());
             cast.*field = value;
-            edit([&](Step& s) { s.values = cast.gains(); });
+            edit([&](Step& s) { s.setNumbers(cast.gains()); });
         });
         refreshers_.emplace_back([=, this] { editor->display(std::round(Cast::of(step()).*field) + 0.0); });
     };
@@ -113,9 +113,7 @@ void StepCard::addBalance() {
     addCast("tint", QT_TRANSLATE_NOOP("Steps", "Tint"), tr("From green to magenta"), &Cast::tint);
 
     auto* gains = new QWidget;
-    auto* row = new QHBoxLayout(gains);
-    row->setContentsMargins({});
-    row->setSpacing(3);
+    QHBoxLayout* row = makeRow(gains, 3);
     for (const ParameterInfo& gain : describe(kind_).parameters) {
         auto* box = new NumberBox(engineWords(gain.label), gain.range, 3);
         box->setToolTip(box->accessibleName());
@@ -144,8 +142,9 @@ void StepCard::addToolButtons() {
         row->addWidget(button, 1);
     };
     const auto turning = [this](double by) {
-        return
-            [=, this] { edit([&](Step& s) { s.values[0] = std::remainder(s.values[0] + by, 360) + 0.0; }); };
+        return [=, this] {
+            edit([&](Step& s) { s.set("degrees", std::remainder(s.number("degrees") + by, 360) + 0.0); });
+        };
     };
     switch (tool) {
     case ImageTool::None: break;

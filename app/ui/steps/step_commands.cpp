@@ -1,10 +1,9 @@
 #include "ui/steps/step_commands.h"
 
+#include "core/steps/step_edits.h"
 #include "io/recipes/step_text.h"
-#include "model/batch/export.h"
-#include "model/document/step_edits.h"
+#include "ui/desktop/translation.h"
 #include "ui/dialogs/file_dialogs.h"
-#include "ui/shell/translation.h"
 #include "ui/steps/step_picker.h"
 
 #include <QApplication>
@@ -20,55 +19,49 @@ StepCommands::StepCommands(ImageSet& images, ViewModel& viewModel, Notifier& not
     : images_(images), notifier_(notifier), opener_(opener), parent_(view), viewModel_(viewModel),
       tools_(new StepTools(images, viewModel, view, notices)) {}
 
-void StepCommands::fill(QMenu* menu, Commands& commands) {
+void StepCommands::fill(CommandMenu& menu) {
     const auto canEdit = [this] { return images_.canEdit(); };
     const auto hasSteps = [=, this] { return canEdit() && !document().steps().steps().empty(); };
-    commands.add(menu, "undo", tr("&Undo"), "Ctrl+Z", [this] { document().steps().undo(); })
+    menu.add("undo", tr("&Undo"), "Ctrl+Z", [this] { document().steps().undo(); })
         .icon("undo")
         .enabledIf([=, this] { return canEdit() && document().steps().canUndo(); });
-    commands.add(menu, "redo", tr("&Redo"), "Ctrl+Shift+Z; Ctrl+Y", [this] { document().steps().redo(); })
+    menu.add("redo", tr("&Redo"), "Ctrl+Shift+Z; Ctrl+Y", [this] { document().steps().redo(); })
         .icon("redo")
         .enabledIf([=, this] { return canEdit() && document().steps().canRedo(); });
-    menu->addSeparator();
+    menu.addSeparator();
 
-    std::map<StepGroup, QMenu*> groups;
+    std::map<StepGroup, CommandMenu*> groups;
     for (const StepGroup group :
          {StepGroup::Geometry, StepGroup::Color, StepGroup::Filter, StepGroup::SecondImage, StepGroup::Other})
-        (groups[group] = menu->addMenu(titleOf(group)))->setToolTipsVisible(true);
+        (groups[group] = &menu.addSubmenu(titleOf(group)))->setToolTipsVisible(true);
     for (const StepInfo& info : stepCatalog()) {
-        addActions_ << commands
-                           .add(groups[info.group], "add-" + io::text(info.name),
-                                engineWords(info.label) + (io::takesFile(info) ? "…" : ""),
-                                io::text(info.shortcut), [this, kind = info.kind] { add(kind); })
-                           .enabledIf(canEdit)
-                           .action();
-        addActions_.last()->setToolTip(engineWords(info.help));
-        addActions_.last()->setProperty("otherNames", engineWords(info.otherNames));
+        const auto command = groups[info.group]->add(
+            "add-" + io::text(info.name), engineWords(info.label) + (info.needsFile() ? "…" : ""),
+            io::text(info.shortcut), [this, kind = info.kind] { add(kind); });
+        command.enabledIf(canEdit).alsoCalled(engineWords(info.otherNames));
+        command.action->setToolTip(engineWords(info.help));
+        addActions_ << command.action;
     }
-    menu->addSeparator();
-    commands
-        .add(menu, "cropTool", tr("Crop and strai&ghten"), "Shift+C",
+    menu.addSeparator();
+    menu.add("cropTool", tr("Crop and strai&ghten"), "Shift+C",
              [this] { tools_->cropTool().framing() ? tools_->finish() : tools_->crop(); })
         .icon("crop")
         .enabledIf(canEdit)
         .checkedIf([this] { return tools_->cropTool().framing().has_value(); });
 
-    commands.add(menu, "straighten", tr("S&traighten along a horizon"), "H", [this] { tools_->straighten(); })
+    menu.add("straighten", tr("S&traighten along a horizon"), "H", [this] { tools_->straighten(); })
         .enabledIf(canEdit);
-    commands
-        .add(menu, "keepExposure", tr("Make the view's e&xposure a step"), "",
+    menu.add("keepExposure", tr("Make the view's e&xposure a step"), "",
              [this] {
-                 document().steps().add(makeStep(stepKindNamed("exposure"), {viewModel_.state().exposure}));
+                 document().steps().add(makeStep("exposure", {{"stops", viewModel_.state().exposure}}));
                  viewModel_.set(&ViewState::exposure, 0.0);
              })
         .enabledIf([=, this] { return canEdit() && viewModel_.state().exposure != 0; });
-    commands
-        .add(menu, "clearSteps", tr("Remove a&ll"), "Ctrl+Shift+Del", [this] { document().steps().set({}); })
+    menu.add("clearSteps", tr("Remove a&ll"), "Ctrl+Shift+Del", [this] { document().steps().set({}); })
         .enabledIf(hasSteps);
-    menu->addSeparator();
+    menu.addSeparator();
 
-    commands
-        .add(menu, "loadRecipe", tr("&Open a recipe…"), "Ctrl+Alt+O",
+    menu.add("loadRecipe", tr("&Open a recipe…"), "Ctrl+Alt+O",
              [this] {
                  if (const QString path = QFileDialog::getOpenFileName(&parent_, tr("Open a recipe"), {},
                                                                        tr("Recipes (*.json);;All files (*)"));
@@ -76,19 +69,18 @@ void StepCommands::fill(QMenu* menu, Commands& commands) {
                      opener_.applyRecipe(path);
              })
         .enabledIf(canEdit);
-    commands.add(menu, "saveRecipe", tr("&Save as a recipe…"), "Ctrl+Alt+S", [this] { askToSaveRecipe(); })
+    menu.add("saveRecipe", tr("&Save as a recipe…"), "Ctrl+Alt+S", [this] { askToSaveRecipe(); })
         .enabledIf(hasSteps);
-    commands
-        .add(menu, "copyCommand", tr("&Copy as command line"), "Ctrl+Shift+C", [this] { copyCommandLine(); })
+    menu.add("copyCommand", tr("&Copy as command line"), "Ctrl+Shift+C", [this] { copyCommandLine(); })
         .enabledIf(canEdit);
 }
 
 void StepCommands::add(StepKind kind) {
     StepStack& stack = document().steps();
     const int index = int(stack.steps().size());
-    const Size source = document().image().file.info.size;
+    const Size source = document().image().info.size;
     const Step step = stepToStartWith(kind, sizeBefore(source, stack.steps(), index).value_or(source));
-    if (io::takesFile(describe(kind)))
+    if (describe(kind).needsFile())
         return withFile(step, [](StepStack& steps, const Step& loaded) { steps.add(loaded); });
     tools_->finish();
     if (describe(kind).tool == ImageTool::Rectangle)
@@ -101,17 +93,13 @@ void StepCommands::withFile(Step step, const std::function<void(StepStack&, cons
     const QPointer<Document> target = &document();
     const QString path = QFileDialog::getOpenFileName(
         &parent_, engineWords(describe(step.kind).label),
-        (step.file.empty() ? target->path() : step.file).absolute().folder().stored(),
-        describe(step.kind).syntax == Syntax::TableFile ? tr("Colour tables (*.cube);;All files (*)")
-        : io::usesProfile(step)                         ? tr("Profiles (*.icc *.icm);;All files (*)")
-                                                        : imageFilter());
+        (step.file().empty() ? target->path() : step.file()).absolute().folder().stored(),
+        describe(step.kind).has(ParameterType::TableFile) ? tr("Colour tables (*.cube);;All files (*)")
+        : io::usesProfile(step)                           ? tr("Profiles (*.icc *.icm);;All files (*)")
+                                                          : imageFilter());
     if (path.isEmpty())
         return;
-    step.image = nullptr;
-    step.reloadableImage = nullptr;
-    step.table = nullptr;
-    step.space.reset();
-    step.file = path.toStdString();
+    step.setFile(path.toStdString());
     opener_.readStepFile(step, [=](const Step& loaded) {
         if (target)
             use(target->steps(), loaded);
@@ -131,27 +119,23 @@ void StepCommands::askToSaveRecipe() {
                                      nameBeside(document().path(), "-recipe.json"), tr("Recipes (*.json)"));
     if (path.isEmpty())
         return;
-    try {
-        images_.checkNotRead(path);
-        io::writeRecipe(path, recipe, true);
-        emit recipeSaved(recipe);
-        notifier_.post(tr("Saved %1").arg(path.shown()), Severity::Information);
-    } catch (const std::exception&) {
-        notifier_.handle(std::current_exception());
-    }
+    images_.checkNotRead(path);
+    io::writeRecipe(path, recipe, true);
+    emit recipeSaved(recipe);
+    notifier_.post(tr("Saved %1").arg(path.shown()), Severity::Information);
 }
 
 void StepCommands::copyCommandLine() {
-    const LoadedImage& image = document().image();
+    const Frame& image = document().image();
     QStringList options{
-        "-o", nameBeside(image.path, "-result." + losslessExtension(image.file.image.format())).stored()};
-    if (image.frame != 1)
-        options << "--frame" << QString::number(image.frame);
-    if (!image.layer.isEmpty())
-        options << "--layer" << image.layer;
-    if (image.asData)
+        "-o", nameBeside(image.path, "-result." + io::losslessExtension(image.info.pixelFormat)).stored()};
+    if (image.part.frame != 1)
+        options << "--frame" << QString::number(image.part.frame);
+    if (!image.part.layer.isEmpty())
+        options << "--layer" << image.part.layer;
+    if (image.part.asData)
         options << "--data";
-    if (!image.file.info.isData && image.file.info.channelNames.join("").remove('A') != "RGB")
+    if (!image.info.pixelFormat.isData() && image.info.channelNames.join("").remove('A') != "RGB")
         options << "--channels"
                 << "keep";
     QApplication::clipboard()->setText(io::commandLineFor(

@@ -1,12 +1,8 @@
 #pragma once
 
-#include "model/document/image_set.h"
-#include "model/session/notifier.h"
-#include "model/sources/opener.h"
-#include "model/view/view_model.h"
-#include "ui/shell/commands.h"
+#include "model/files/opener.h"
 #include "ui/steps/step_tools.h"
-#include "ui/widgets/notice_bar.h"
+#include "ui/widgets/commands.h"
 
 namespace texelview {
 
@@ -18,7 +14,7 @@ public:
     StepCommands(ImageSet& images, ViewModel& viewModel, Notifier& notifier, Opener& opener, ImageView& view,
                  NoticeBar& notices);
 
-    void fill(QMenu* menu, Commands& commands);
+    void fill(CommandMenu& menu);
     /// Indexed by StepKind.
     const QList<QAction*>& addActions() const { return addActions_; }
     StepTools& tools() const { return *tools_; }

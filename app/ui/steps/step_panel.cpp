@@ -1,17 +1,14 @@
 #include "ui/steps/step_panel.h"
 
-#include "base/connections.h"
-#include "model/document/step_edits.h"
+#include "core/steps/step_edits.h"
 #include "ui/steps/step_picker.h"
 #include "ui/widgets/keys.h"
 #include "ui/widgets/theme.h"
 
-#include <QComboBox>
 #include <QEvent>
 #include <QPushButton>
 #include <QScrollArea>
 #include <QScrollBar>
-#include <QVBoxLayout>
 
 namespace texelview {
 
@@ -32,19 +29,16 @@ StepPanel::StepPanel(ImageSet& images, StepCommands& commands)
     connect(light_, &QComboBox::activated, this,
             [this](int light) { document_->steps().setLight(texel::Light(light)); });
 
-    auto* header = new QHBoxLayout;
-    header->setContentsMargins(10, 8, 10, 2);
+    QHBoxLayout* header = makeRow(nullptr, -1, {10, 8, 10, 2});
     header->addWidget(plainLabel(tr("Steps"), "heading"), 1);
 
     header->addWidget(add);
 
     auto* content = new QWidget;
-    auto* inner = new QVBoxLayout(content);
-    inner->setContentsMargins(10, 0, 10, 10);
+    QVBoxLayout* inner = makeColumn(content, -1, {10, 0, 10, 10});
     inner->addLayout(list_);
     inner->addWidget(hint_);
-    auto* lightRow = new QHBoxLayout(lightRow_);
-    lightRow->setContentsMargins({});
+    QHBoxLayout* lightRow = makeRow(lightRow_);
     lightRow->addWidget(plainLabel(tr("Steps work on"), "hint"));
     lightRow->addWidget(light_, 1);
     inner->addWidget(lightRow_);
@@ -56,8 +50,7 @@ StepPanel::StepPanel(ImageSet& images, StepCommands& commands)
     scroll_->setFocusPolicy(Qt::NoFocus);
     scroll_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
+    QVBoxLayout* column = makeColumn(this);
     column->addLayout(header);
     column->addWidget(scroll_);
     setMinimumWidth(fontMetrics().horizontalAdvance("bilinear transparent 0.00 ms") + 125);
@@ -73,8 +66,9 @@ void StepPanel::refresh() {
     setEnabled(images_.canEdit());
     const std::vector<texel::Step> none;
     const auto& steps = current ? current->steps().steps() : none;
-    if (std::exchange(document_, current) != current ||
-        !std::ranges::equal(cards_, steps, {}, &StepCard::kind, &texel::Step::kind))
+    const bool isAnother = current != document_;
+    document_ = current;
+    if (isAnother || !std::ranges::equal(cards_, steps, {}, &StepCard::kind, &texel::Step::kind))
         rebuild();
     hint_->setVisible(cards_.empty());
     lightRow_->setVisible(!cards_.empty());
@@ -82,9 +76,8 @@ void StepPanel::refresh() {
         return;
 
     light_->setCurrentIndex(int(current->steps().recipe().light));
-    const StepFailure failure = current->hasFailed()
-                                    ? blame(current->image().file.info.size, steps, current->failure())
-                                    : StepFailure{};
+    const StepFailure failure =
+        current->hasFailed() ? blame(current->image().info.size, steps, current->failure()) : StepFailure{};
     const std::vector<double>& times = current->lastRun().stepMilliseconds;
     for (std::size_t i = 0; i < cards_.size(); ++i)
         cards_[i]->refresh(times.size() == cards_.size() ? std::optional(times[i]) : std::nullopt,

@@ -1,10 +1,7 @@
 #pragma once
 
-#include "model/document/image_set.h"
 #include "ui/steps/step_card.h"
 #include "ui/steps/step_commands.h"
-
-#include <QPointer>
 
 class QComboBox;
 class QScrollArea;

@@ -1,27 +1,19 @@
 #include "ui/steps/step_picker.h"
 
-#include "ui/shell/commands.h"
+#include "base/messages.h"
+#include "ui/widgets/commands.h"
 #include "ui/widgets/theme.h"
 
-#include <QAction>
-#include <QBoxLayout>
-#include <QCoreApplication>
 #include <QFrame>
 #include <QLineEdit>
 #include <QPushButton>
 #include <QScreen>
-
-#include <map>
 
 namespace texelview {
 
 using texel::StepGroup;
 
 namespace {
-
-struct Text {
-    Q_DECLARE_TR_FUNCTIONS(StepPicker)
-};
 
 class StepPicker : public QFrame {
 public:

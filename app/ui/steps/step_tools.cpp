@@ -1,6 +1,6 @@
 #include "ui/steps/step_tools.h"
 
-#include "model/document/step_edits.h"
+#include "core/steps/step_edits.h"
 
 namespace texelview {
 
@@ -52,7 +52,7 @@ StepTools::StepTools(ImageSet& images, ViewModel& viewModel, ImageView& view, No
 void StepTools::crop(std::optional<int> index) {
     finish();
     const io::Recipe& recipe = images_.current()->steps().recipe();
-    const Size source = images_.current()->image().file.info.size;
+    const Size source = images_.current()->image().info.size;
     crop_->start(index ? Framing(recipe, *index, source) : Framing::last(recipe, source));
 }
 
@@ -75,7 +75,7 @@ void StepTools::straighten() {
             if (crop_->framing())
                 return crop_->edit([&](Framing& framing) { framing.level(line); });
             Document& document = *images_.current();
-            Framing framing = Framing::last(document.steps().recipe(), document.image().file.info.size);
+            Framing framing = Framing::last(document.steps().recipe(), document.image().info.size);
             framing.level(line);
             document.steps().set(framing.recipe());
         });

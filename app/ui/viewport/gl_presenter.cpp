@@ -10,7 +10,6 @@
 #include <QOpenGLTextureBlitter>
 #include <QOpenGLWidget>
 #include <QPainter>
-#include <QTimer>
 
 namespace texelview {
 namespace {
@@ -60,8 +59,9 @@ protected:
             return;
 
         painter.beginNativePainting();
-        if (std::exchange(textureIsStale_, false))
+        if (textureIsStale_)
             fillTexture(frame);
+        textureIsStale_ = false;
         const QRect viewport({}, size() * devicePixelRatio());
         glViewport(0, 0, viewport.width(), viewport.height());
         blitter_->bind();
@@ -83,7 +83,8 @@ private:
         if (texture_ == 0)
             glGenTextures(1, &texture_);
         glBindTexture(GL_TEXTURE_2D, texture_);
-        if (std::exchange(size_, frame.scene.size) != frame.scene.size) {
+        if (size_ != frame.scene.size) {
+            size_ = frame.scene.size;
             glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
             glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
             glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size_.width, size_.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,

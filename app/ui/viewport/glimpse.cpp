@@ -38,16 +38,16 @@ void addGlimpse(ImageView& view, const Opener& opener) {
         glimpse->picture = picture;
         glimpse->setGeometry(view.rect());
         glimpse->raise();
-        glimpse->setVisible(opener.isBusy());
+        glimpse->setVisible(opener.isRunning());
     });
     const auto giveWay = [&view, &opener, glimpse] {
-        if (!opener.isBusy() && view.isSettled())
+        if (!opener.isRunning() && !view.work().isRunning())
             glimpse->hide();
     };
     QObject::connect(&opener, &Opener::changed, glimpse, giveWay);
-    QObject::connect(&view, &ImageView::becameIdle, glimpse, giveWay);
+    QObject::connect(&view.work(), &Activity::ended, glimpse, giveWay);
     QObject::connect(&view, &ImageView::frameShown, glimpse, [&opener, glimpse] {
-        if (!opener.isBusy())
+        if (!opener.isRunning())
             glimpse->hide();
     });
 }

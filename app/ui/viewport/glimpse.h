@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/sources/opener.h"
+#include "model/files/opener.h"
 #include "ui/viewport/image_view.h"
 
 namespace texelview {

@@ -32,13 +32,10 @@ ImageView::ImageView(Stage& stage, ViewModel& viewModel, EngineHost& engines, No
         openGlFailed(tr("there is no OpenGL"));
     usePresenter(presenter ? std::move(presenter) : makeRasterPresenter(*this));
 
-    // Many changes in one turn of the event loop make one frame.
-    nextFrame_.setSingleShot(true);
-    connect(&nextFrame_, &QTimer::timeout, this, &ImageView::requestFrame);
+    work_.include({&stage, &nextFrame_, &renderer_});
     connect(&stage, &Stage::changed, this, &ImageView::scheduleFrame);
     connect(&viewModel, &ViewModel::cursorMoved, this, &ImageView::repaintOverlay);
     connect(&renderer_, &FrameRenderer::failed, &notifier, &Notifier::handle);
-    connect(&renderer_, &FrameRenderer::becameIdle, this, &ImageView::becameIdle);
     connect(&renderer_, &FrameRenderer::ready, this, [this](const RenderedFrame& frame) {
         frame_ = frame;
         presenter_->frameChanged();
@@ -78,7 +75,7 @@ Scene ImageView::scene() const {
 }
 
 void ImageView::scheduleFrame() {
-    nextFrame_.start(0);
+    nextFrame_.start();
 }
 
 Look ImageView::look() const {
@@ -101,12 +98,6 @@ void ImageView::request(bool isUrgent) {
         stage_.limitPreviewsTo(*scene);
         renderer_.request(*stage_.engine(), *scene, look(), best_ == DisplayPath::Interop, isUrgent);
     }
-    if (!renderer_.isBusy())
-        emit becameIdle();
-}
-
-bool ImageView::isSettled() const {
-    return !nextFrame_.isActive() && !renderer_.isBusy() && !stage_.isBusy();
 }
 
 DisplayPath ImageView::path() const {
@@ -164,8 +155,9 @@ void ImageView::interopFailed(const QString& reason) {
 }
 
 void ImageView::openGlFailed(const QString& reason) {
-    if (std::exchange(best_, DisplayPath::Raster) == DisplayPath::Raster)
+    if (best_ == DisplayPath::Raster)
         return;
+    best_ = DisplayPath::Raster;
     pathRemark_ = reason;
     QTimer::singleShot(0, this, [this] {
         usePresenter(makeRasterPresenter(*this));

@@ -1,9 +1,6 @@
 #pragma once
 
-#include "model/session/engine_host.h"
-#include "model/session/notifier.h"
 #include "model/view/stage.h"
-#include "model/view/view_model.h"
 #include "ui/viewport/presenter.h"
 
 namespace texelview {
@@ -31,8 +28,8 @@ public:
     /// Holds frames at exactly this size, which at a fractional scale no widget size may give.
     void fixFrameSize(texel::Size size);
 
-    /// The frame on screen is that of the workspace as it stands.
-    bool isSettled() const;
+    /// Runs until the frame on screen is that of the workspace as it stands.
+    const Activity& work() const { return work_; }
     /// Interop, OpenGl or Raster.
     DisplayPath path() const;
     QString pathName() const;
@@ -49,7 +46,6 @@ public:
 
 signals:
     void frameShown();
-    void becameIdle();
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
@@ -76,8 +72,10 @@ private:
     bool showsFocus_ = false;
     RenderedFrame frame_;
     std::unique_ptr<Presenter> presenter_;
-    QTimer nextFrame_;
+    /// Many changes in one turn of the event loop make one frame.
+    Delay nextFrame_{0, [this] { requestFrame(); }};
     FrameRenderer renderer_{stage_.framesAhead()};
+    Activity work_;
 };
 
 } // namespace texelview

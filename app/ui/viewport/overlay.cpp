@@ -4,7 +4,6 @@
 #include "model/compare/probe.h"
 #include "ui/widgets/theme.h"
 
-#include <QCoreApplication>
 #include <QPainter>
 
 #include <cmath>

@@ -18,8 +18,9 @@ void PointerTool::start(Gesture gesture, Receiver receiver) {
 }
 
 bool PointerTool::finish() {
-    if (!std::exchange(receiver_, nullptr))
+    if (!receiver_)
         return false;
+    receiver_ = nullptr;
     drag_.reset();
     view_.removeEventFilter(this);
     view_.repaintOverlay();

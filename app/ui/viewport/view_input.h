@@ -1,6 +1,5 @@
 #pragma once
 
-#include "model/view/view_model.h"
 #include "ui/viewport/image_view.h"
 
 class QKeyEvent;

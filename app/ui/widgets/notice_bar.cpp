@@ -5,7 +5,6 @@
 #include <QAccessible>
 #include <QEvent>
 #include <QGraphicsOpacityEffect>
-#include <QHBoxLayout>
 #include <QPushButton>
 #include <QStyle>
 
@@ -16,8 +15,7 @@ NoticeBar::NoticeBar(QWidget* parent)
     setObjectName("notice");
     text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     QToolButton* dismiss = iconButton("close", tr("Dismiss"));
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(12, 6, 6, 6);
+    QHBoxLayout* row = makeRow(this, -1, {12, 6, 6, 6});
     row->addWidget(text_, 1);
     row->addLayout(offers_);
     row->addWidget(dismiss);
@@ -82,8 +80,10 @@ void NoticeBar::offer(const QString& label, const std::function<void()>& action)
 }
 
 void NoticeBar::keepOff(const QList<QRect>& handles) {
-    if (std::exchange(handles_, handles) != handles)
-        place();
+    if (handles == handles_)
+        return;
+    handles_ = handles;
+    place();
 }
 
 void NoticeBar::place() {

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "model/session/notifier.h"
+#include "model/host/notifier.h"
 
 #include <QFrame>
 #include <QPropertyAnimation>
-#include <QTimer>
 
 class QLabel;
 

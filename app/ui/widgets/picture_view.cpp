@@ -66,8 +66,9 @@ void PictureView::mouseReleaseEvent(QMouseEvent*) {
     const auto inPicture = [&](QPointF at) {
         return (at - place().topLeft()) * picture_.width() / place().width();
     };
-    if (const auto line = std::exchange(drag_, std::nullopt))
-        emit dragged(inPicture(line->p1()), inPicture(line->p2()));
+    if (drag_)
+        emit dragged(inPicture(drag_->p1()), inPicture(drag_->p2()));
+    drag_.reset();
     update();
 }
 

@@ -17,7 +17,7 @@ public:
 
     void request(const std::function<QImage()>& draw);
     /// Null until that of the last request is there.
-    QImage picture() const { return job_.isBusy() ? QImage() : picture_; }
+    QImage picture() const { return job_.isRunning() ? QImage() : picture_; }
 
     /// Of a point of the picture, in this widget.
     QPointF placeOf(QPointF inPicture) const {

@@ -1,10 +1,9 @@
 #include "ui/widgets/plot.h"
 
-#include "model/compare/pixel_value.h"
+#include "core/view/pixel_value.h"
 
 #include <QMouseEvent>
 #include <QPainter>
-#include <QPainterPath>
 
 namespace texelview {
 namespace {
@@ -23,8 +22,10 @@ Plot::Plot(const QString& name, QString whenEmpty) : whenEmpty_(std::move(whenEm
 }
 
 void Plot::display(const PlotData& given) {
-    if (std::exchange(data_, given) != given)
-        layOut();
+    if (given == data_)
+        return;
+    data_ = given;
+    layOut();
 }
 
 void Plot::setLogarithmic(bool isLogarithmic) {

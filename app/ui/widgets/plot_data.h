@@ -5,8 +5,6 @@
 #include <QColor>
 #include <QString>
 
-#include <vector>
-
 namespace texelview {
 
 /// Curves of two images over one axis, in true values.

@@ -2,9 +2,7 @@
 
 #include "ui/widgets/theme.h"
 
-#include <QBoxLayout>
 #include <QSettings>
-#include <QToolButton>
 
 namespace texelview {
 
@@ -24,9 +22,7 @@ Section::Section(const QString& name, const QString& title)
     auto* row = new QHBoxLayout;
     row->addWidget(title_, 0, Qt::AlignLeft);
     row->addWidget(header_->parentWidget(), 1);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(2);
+    QVBoxLayout* column = makeColumn(this, 2);
     column->addLayout(row);
     column->addWidget(body_->parentWidget());
 

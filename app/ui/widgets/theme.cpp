@@ -1,9 +1,8 @@
 #include "ui/widgets/theme.h"
 
-#include "ui/shell/translation.h"
+#include "ui/desktop/translation.h"
 
 #include <QApplication>
-#include <QComboBox>
 #include <QFile>
 #include <QHeaderView>
 #include <QPainter>
@@ -94,6 +93,13 @@ QPalette neutralPalette() {
     return palette;
 }
 
+template <typename Layout>
+Layout* spaced(Layout* layout, int spacing, QMargins margins) {
+    layout->setSpacing(spacing);
+    layout->setContentsMargins(margins);
+    return layout;
+}
+
 } // namespace
 
 void setUpApplication() {
@@ -171,6 +177,14 @@ QToolButton* buttonFor(QAction* action) {
     auto* button = new QToolButton;
     button->setDefaultAction(action);
     return button;
+}
+
+QHBoxLayout* makeRow(QWidget* parent, int spacing, QMargins margins) {
+    return spaced(new QHBoxLayout(parent), spacing, margins);
+}
+
+QVBoxLayout* makeColumn(QWidget* parent, int spacing, QMargins margins) {
+    return spaced(new QVBoxLayout(parent), spacing, margins);
 }
 
 QString bytesText(std::int64_t bytes) {

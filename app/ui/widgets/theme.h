@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QBoxLayout>
 #include <QComboBox>
 #include <QIcon>
 #include <QLabel>
@@ -20,6 +21,9 @@ QLabel* paragraph(const QString& text = {}, const char* role = "hint");
 QToolButton* iconButton(const QString& iconName, const QString& description);
 QComboBox* choiceBox(const QString& name, const QString& description, const QStringList& choices);
 QToolButton* buttonFor(QAction* action);
+/// Without margins, unless they are given. A spacing of -1 is the style's.
+QHBoxLayout* makeRow(QWidget* parent, int spacing = -1, QMargins margins = {});
+QVBoxLayout* makeColumn(QWidget* parent, int spacing = -1, QMargins margins = {});
 QString bytesText(std::int64_t bytes);
 QString plainToolTip(const QString& text);
 

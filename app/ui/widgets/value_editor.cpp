@@ -1,11 +1,10 @@
 #include "ui/widgets/value_editor.h"
 
 #include "io/recipes/step_text.h"
-#include "ui/shell/translation.h"
+#include "ui/desktop/translation.h"
 #include "ui/widgets/keys.h"
 #include "ui/widgets/theme.h"
 
-#include <QHBoxLayout>
 #include <QSlider>
 
 #include <cmath>
@@ -76,9 +75,7 @@ ValueEditor::ValueEditor(const texel::ParameterInfo& parameter)
     ignoreWheelUnlessFocused(slider_);
 
     QLabel* name = rowLabel(label);
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins({});
-    row->setSpacing(6);
+    QHBoxLayout* row = makeRow(this, 6);
     row->addWidget(name);
     row->addWidget(slider_, 1);
     row->addWidget(box_);

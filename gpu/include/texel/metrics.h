@@ -22,9 +22,6 @@ constexpr Interval pixelsPerDegreeRange{5, 400};
 /// A place in mapCatalog(). Absolute and Signed show the channel that differs most, as B - A. Ssim shows 1 -
 /// SSIM.
 enum class MapKind { Absolute, Signed, Ssim, Flip };
-/// Of those that have a name in the enum.
-constexpr std::array<std::string_view, 4> mapKindNames{"absolute", "signed", "ssim", "flip"};
-
 struct MapInfo {
     std::string_view name;
     std::string_view label;
@@ -107,14 +104,6 @@ private:
     std::shared_ptr<detail::Surveyor> surveyor_;
 };
 
-PixelErrors measureErrors(const Engine& engine, const Surface& a, const Surface& b,
-                          const MeasureOptions& options = {});
-/// Empty below 11 pixels a side.
-std::optional<double> measureSsim(const Engine& engine, const Surface& a, const Surface& b,
-                                  const MeasureOptions& options = {});
-double measureFlip(const Engine& engine, const Surface& a, const Surface& b,
-                   const MeasureOptions& options = {});
-
 struct Difference {
     Point position;
     /// Infinite where only one image is finite.
@@ -131,10 +120,6 @@ const ColorScale& colorScale(MapKind kind);
 
 /// An opaque 8-bit picture of a map's values times `gain`, in the colours of colorScale().
 Surface colored(const Engine& engine, const Surface& map, MapKind kind, double gain = 1);
-
-/// Measurer::map() and colored() in one.
-Surface errorMap(const Engine& engine, const Surface& a, const Surface& b, MapKind kind, double gain = 1,
-                 const MeasureOptions& options = {});
 
 /// Of red, green and blue, clipped to 0 to 1 and not multiplied by alpha. Invisible pixels are left out.
 using Histogram = std::array<std::array<std::uint32_t, 256>, 3>;

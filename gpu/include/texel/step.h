@@ -56,33 +56,33 @@ using NumberRows = std::vector<std::vector<double>>;
 /// A number or a choice; text or a file's name; a matrix or a curve's points.
 using ParameterValue = std::variant<double, std::string, NumberRows>;
 
-/// One operation on an image, as a plain value.
+using Parameters = std::map<std::string, ParameterValue, std::less<>>;
+
+/// One operation on an image, as a plain value. makeStep() gives one.
 struct Step {
     StepKind kind = StepKind::Copy;
-    /// In the order of its description's parameters; for a curve, x and y of each point.
-    std::vector<double> values;
+    Parameters parameters;
     Filter filter = Filter::Lanczos;
     Edge edge = Edge::Clamp;
     bool enabled = true;
-    /// What a step with a file works with, and the file's name. The engine reads no files.
-    std::shared_ptr<const Image> image;
+    /// What its file holds: an image, a table or a profile's space. The engine reads no files.
+    SecondImagePtr image;
     std::shared_ptr<const ColorTable> table;
-    std::string file;
-    /// In place of `image`, where many steps' images would not fit in memory together.
-    std::shared_ptr<const ReloadableImage> reloadableImage;
-
-    /// Parameters of text, and matrices, by name.
-    std::map<std::string, ParameterValue, std::less<>> others;
-    /// Of the profile that `file` names.
     std::optional<ColorSpace> space;
 
-    /// Any parameter, by its name. These throw for a name that the step does not have, or a value of another
-    /// type.
-    ParameterValue get(std::string_view name) const;
+    /// These throw for a name that the step does not have, or a value of another type.
+    const ParameterValue& get(std::string_view name) const;
     double number(std::string_view name) const;
     void set(std::string_view name, const ParameterValue& value);
+    /// Its numbers and choices in the order of its description; for a curve, x and y of each point.
+    std::vector<double> numbers() const;
+    /// Those that are left out take their defaults.
+    void setNumbers(const std::vector<double>& values);
+    /// The name of its file; empty if it has none.
+    std::string file() const;
+    /// Forgets what the last one held.
+    void setFile(const std::string& name);
 
-    SecondImage secondImage() const { return {image, reloadableImage}; }
     bool operator==(const Step&) const = default;
 };
 
@@ -127,7 +127,17 @@ struct ParameterInfo {
     ParameterType type = ParameterType::Number;
     /// For a length: its slider ends at this many times the input's width, plus that many times its height.
     Point sliderEndInSides;
+    std::string_view initialText;
+
+    bool isNumeric() const { return type == ParameterType::Number || type == ParameterType::Choice; }
+    bool isFile() const {
+        return type == ParameterType::ImageFile || type == ParameterType::TableFile ||
+               type == ParameterType::ProfileFile;
+    }
 };
+
+/// What a step does to an image. Smooth leaves its values in their units, and Compute is all the rest.
+enum class StepAction { Compute, Copy, Rescale, Crop, Turn, Straighten, Smooth, ConvertColor };
 
 /// How a step's values are written after its flag.
 enum class Syntax {
@@ -160,21 +170,26 @@ struct StepInfo {
     std::string_view name;
     std::string_view label;
     std::string_view help;
+    StepAction action = StepAction::Compute;
     Syntax syntax = Syntax::None;
     /// The flag's argument as the help shows it.
     std::string_view argument;
-    /// The numbers and choices, in the order of Step::values.
-    std::vector<ParameterInfo> parameters;
+    /// How many of its first parameters a flag or a recipe must give.
+    int required = 1;
     /// The defaults; empty where the step has no use for one.
     std::optional<Filter> filter;
     std::optional<Edge> edge;
-    /// Parameters of every type.
-    std::vector<ParameterInfo> allParameters;
+    std::vector<ParameterInfo> parameters;
     StepGroup group = StepGroup::Other;
     std::string_view shortcut;
     ImageTool tool = ImageTool::None;
     /// What else people call it, for searching.
     std::string_view otherNames;
+
+    bool has(ParameterType type) const;
+    int numberCount() const;
+    /// It does nothing until it has a file.
+    bool needsFile() const { return !parameters.empty() && parameters[0].isFile(); }
 };
 
 std::span<const StepInfo> stepCatalog();
@@ -187,8 +202,14 @@ constexpr std::array<std::string_view, 4> filterNames{"nearest", "bilinear", "bi
 constexpr std::array<std::string_view, 4> edgeNames{"clamp", "mirror", "wrap", "transparent"};
 constexpr std::array<std::string_view, 2> lightNames{"linear", "encoded"};
 
-/// A step with its default filter and edge, and defaults for the values left out.
-Step makeStep(StepKind kind, std::vector<double> values = {});
+/// A step with its default filter and edge, and defaults for the parameters left out:
+/// makeStep("blur", {{"sigma", 2.0}}).
+Step makeStep(std::string_view name, const Parameters& parameters = {});
+/// The same, with its numbers in order.
+Step makeStep(StepKind kind, const std::vector<double>& numbers = {});
+
+/// Whether it has a use for Step::image.
+bool readsSecondImage(const Step& step);
 
 /// Throws an Error that names the value at fault.
 void validate(const Step& step);

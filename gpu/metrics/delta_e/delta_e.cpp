@@ -10,11 +10,8 @@ namespace texel::detail {
 
 namespace {
 
-class ColorErrors : public Survey {
+class ColorErrors : public PixelSurvey {
 public:
-    int reach() const override { return 0; }
-    int grain() const override { return 1; }
-
     Totals onHost(const host::SurveyJob& job) const override {
         return {{sumOverPixels(job, host::fastest<host::DeltaEKernels>().errors)}};
     }

@@ -4,18 +4,13 @@
 #include "metrics/surveyor.h"
 #include "runtime/host/survey_job.h"
 
-#include <cmath>
-
 namespace texel::detail {
 
 namespace {
 
-class DigitCounts : public Survey {
+class DigitCounts : public PixelSurvey {
 public:
     explicit DigitCounts(const LuminanceDigit& digit) : digit_(digit) {}
-
-    int reach() const override { return 0; }
-    int grain() const override { return 1; }
 
     Totals onHost(const host::SurveyJob& job) const override {
         const host::RowPair rows = rowsOf(job, false);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "math/samples.h"
 #include "metrics/flip/flip.h"
 
 namespace texel::detail {

@@ -8,7 +8,6 @@
 #include "runtime/host/survey_job.h"
 #include "texel/error.h"
 
-#include <cmath>
 #include <numbers>
 
 namespace texel::detail {

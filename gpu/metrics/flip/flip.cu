@@ -1,15 +1,11 @@
 #include "metrics/flip/flip.h"
-#include "metrics/flip/flip_maths.h"
 #include "metrics/flip/fused.cuh"
-#include "runtime/cuda/kernels/metrics.cuh"
-
-#include <algorithm>
 
 // For any viewing distance and any image, the two directions are kernels of their own.
 namespace texel::cuda {
 namespace {
 
-constexpr int threads = 128;
+constexpr int flipThreads = 128;
 /// Colour and features of one image, then of the other.
 constexpr int planes = 4;
 constexpr int rowsPerThread = 4;
@@ -34,16 +30,16 @@ __device__ __forceinline__ Rgba* scratchRow(const FlipWork& work, int width, int
 
 /// Scratch row 0 is `radius` rows above the strip's `top`.
 template <bool IsHdr>
-__global__ void __launch_bounds__(threads)
+__global__ void __launch_bounds__(flipThreads)
     filterAcross(const __grid_constant__ Pair pair, FlipWork work, int top) {
     extern __shared__ Rgba opponents[];
     const Rect& region = pair.region;
     const int taps = 2 * work.radius + 1;
-    const int span = threads + taps - 1;
+    const int span = flipThreads + taps - 1;
     const int y = clampedTo(top - work.radius + blockIdx.y, region.y, region.height);
-    for (int i = threadIdx.x; i < 2 * span; i += threads) {
-        const int x =
-            clampedTo(blockIdx.x * threads - work.radius + (i < span ? i : i - span), region.x, region.width);
+    for (int i = threadIdx.x; i < 2 * span; i += flipThreads) {
+        const int x = clampedTo(blockIdx.x * flipThreads - work.radius + (i < span ? i : i - span), region.x,
+                                region.width);
         const MeasuredSource& image = i < span ? pair.a : pair.b;
         const Rgba p =
             IsHdr ? work.round.exposure(fetchStored(image.source, x, y)) : fetchMeasured(image, x, y);
@@ -54,7 +50,7 @@ __global__ void __launch_bounds__(threads)
     }
     __syncthreads();
 
-    const int column = blockIdx.x * threads + threadIdx.x;
+    const int column = blockIdx.x * flipThreads + threadIdx.x;
     if (column >= region.width)
         return;
     Rgba sums[planes]{};
@@ -74,13 +70,13 @@ __global__ void __launch_bounds__(threads)
         scratchRow(work, region.width, blockIdx.y, plane)[column] = sums[plane];
 }
 
-__global__ void __launch_bounds__(threads)
+__global__ void __launch_bounds__(flipThreads)
     filterDown(const __grid_constant__ Pair pair, FlipWork work, int top, int height, double* total) {
     const int width = pair.region.width;
     const int taps = 2 * work.radius + 1;
     // A block's warps are stacked, so that they read the same rows while those are in the cache.
     const int column = blockIdx.x * 32 + threadIdx.x % 32;
-    const int first = (blockIdx.y * (threads / 32) + threadIdx.x / 32) * rowsPerThread;
+    const int first = (blockIdx.y * (flipThreads / 32) + threadIdx.x / 32) * rowsPerThread;
     const int rows = column < width ? min(rowsPerThread, height - first) : 0;
     Rgba sums[rowsPerThread][planes]{};
     for (int row = 0; rows > 0 && row < rows + taps - 1; ++row) {
@@ -121,10 +117,10 @@ StripLauncher inTwoKernels(SurveyJob& job, const detail::FlipFilters& filters, b
     return [=, &job](const FlipRound& round, int top, int height) {
         const FlipWork work{radius, onDevice, scratch, round};
         const auto across = isHdr ? filterAcross<true> : filterAcross<false>;
-        across<<<gridFor({width, height + 2 * radius}, threads, 1), threads,
-                 2 * (threads + 2 * radius) * sizeof(Rgba), job.stream>>>(job.pair, work, top);
-        filterDown<<<gridFor({width, height}, 32, threads / 32 * rowsPerThread), threads, 0, job.stream>>>(
-            job.pair, work, top, height, sum);
+        across<<<gridFor({width, height + 2 * radius}, flipThreads, 1), flipThreads,
+                 2 * (flipThreads + 2 * radius) * sizeof(Rgba), job.stream>>>(job.pair, work, top);
+        filterDown<<<gridFor({width, height}, 32, flipThreads / 32 * rowsPerThread), flipThreads, 0,
+                     job.stream>>>(job.pair, work, top, height, sum);
     };
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "metrics/lane_filter.h"
+#include "plan/lane_filter.h"
 #include "plan/survey.h"
 
 namespace texel::detail {

@@ -13,11 +13,8 @@ namespace {
 
 constexpr std::size_t bins = std::tuple_size_v<Histogram::value_type>;
 
-class HistogramSurvey : public Survey {
+class HistogramSurvey : public PixelSurvey {
 public:
-    int reach() const override { return 0; }
-    int grain() const override { return 1; }
-
     Totals onHost(const SurveyJob& job) const override {
         const MetricRows rows(job.comparison.a, false);
         Totals totals{std::vector<double>(3 * bins)};

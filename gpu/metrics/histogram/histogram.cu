@@ -5,16 +5,16 @@ namespace texel::cuda {
 namespace {
 
 /// One for each bin.
-constexpr int threads = 256;
+constexpr int histogramThreads = 256;
 constexpr int rows = 64;
 
-__global__ void __launch_bounds__(threads)
+__global__ void __launch_bounds__(histogramThreads)
     count(const __grid_constant__ MeasuredSource image, Rect region, unsigned* bins) {
-    __shared__ unsigned counts[3][threads];
+    __shared__ unsigned counts[3][histogramThreads];
     for (auto& channel : counts)
         channel[threadIdx.x] = 0;
     __syncthreads();
-    const int x = blockIdx.x * threads + threadIdx.x;
+    const int x = blockIdx.x * histogramThreads + threadIdx.x;
     const int end = x < region.width ? min((blockIdx.y + 1) * rows, region.height) : 0;
     for (int y = blockIdx.y * rows; y < end; ++y) {
         const Rgba p = fetchSrgb(image, region.x + x, region.y + y);
@@ -27,7 +27,7 @@ __global__ void __launch_bounds__(threads)
     __syncthreads();
     for (int c = 0; c < 3; ++c)
         if (const unsigned found = counts[c][threadIdx.x])
-            atomicAdd(bins + c * threads + threadIdx.x, found);
+            atomicAdd(bins + c * histogramThreads + threadIdx.x, found);
 }
 
 } // namespace
@@ -36,8 +36,9 @@ __global__ void __launch_bounds__(threads)
 texel::detail::Totals texel::detail::histogramOnCuda(cuda::SurveyJob& job) {
     using namespace cuda;
     const Rect region = job.pair.region;
-    unsigned* bins = job.zeroed<unsigned>(3 * threads);
-    count<<<gridFor(region.size(), threads, rows), threads, 0, job.stream>>>(job.pair.a, region, bins);
-    const std::vector<unsigned> counts = job.read(bins, 3 * threads);
+    unsigned* bins = job.zeroed<unsigned>(3 * histogramThreads);
+    count<<<gridFor(region.size(), histogramThreads, rows), histogramThreads, 0, job.stream>>>(job.pair.a,
+                                                                                               region, bins);
+    const std::vector<unsigned> counts = job.read(bins, 3 * histogramThreads);
     return {{counts.begin(), counts.end()}};
 }

@@ -1,11 +1,8 @@
 #include "metrics/pixel_errors/pixel_errors.h"
 
 #include "base/build.h"
-#include "math/samples.h"
 #include "metrics/pixel_errors/error_kernels.h"
 #include "runtime/host/survey_job.h"
-
-#include <cstring>
 
 namespace texel::detail {
 

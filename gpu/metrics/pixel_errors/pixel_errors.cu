@@ -5,7 +5,7 @@ namespace texel::cuda {
 namespace {
 
 constexpr int block = detail::PixelErrorSurvey::block;
-constexpr int threads = 256;
+constexpr int errorThreads = 256;
 
 struct ErrorTotals {
     double squaredError;
@@ -61,12 +61,12 @@ __device__ bool isOutOfRange(Rgba p) {
     return fabsf(math::worstChannel(p - Rgba{0.5F, 0.5F, 0.5F, 0.5F})) > 0.50001F;
 }
 
-__global__ void __launch_bounds__(threads)
+__global__ void __launch_bounds__(errorThreads)
     errors(const __grid_constant__ Pair pair, ErrorTotals* totals, WorstKey* worst, bool mapIsSigned) {
     ErrorTotals mine{};
     float squaredError = 0;
     WorstKey key = 0;
-    for (unsigned place = threadIdx.x; place < block * block; place += threads) {
+    for (unsigned place = threadIdx.x; place < block * block; place += errorThreads) {
         const int column = blockIdx.x * block + place % block;
         const int row = blockIdx.y * block + place / block;
         if (column >= pair.region.width || row >= pair.region.height)
@@ -106,9 +106,10 @@ __global__ void __launch_bounds__(threads)
 constexpr int plainRows = 128;
 
 /// The totals alone for two 8-bit sRGB images, in whole numbers, at the speed of reading them.
-__global__ void __launch_bounds__(threads) errors8(const __grid_constant__ Pair pair, ErrorTotals* totals) {
+__global__ void __launch_bounds__(errorThreads)
+    errors8(const __grid_constant__ Pair pair, ErrorTotals* totals) {
     constexpr int batch = 8;
-    constexpr int rowStep = threads / block;
+    constexpr int rowStep = errorThreads / block;
     const int column = blockIdx.x * block + threadIdx.x % block;
     const float u = float(pair.region.x + column) + 0.5F;
     float squared = 0;
@@ -163,9 +164,9 @@ texel::detail::Totals texel::detail::pixelErrorsOnCuda(cuda::SurveyJob& job, boo
     ErrorTotals* totals = job.zeroed<ErrorTotals>(1);
     WorstKey* keys = namesPlaces ? job.zeroed<WorstKey>(blocks) : nullptr;
     if (isPlain8(job.pair) && !keys && !job.pair.map)
-        errors8<<<gridFor(region.size(), block, plainRows), threads, 0, job.stream>>>(job.pair, totals);
+        errors8<<<gridFor(region.size(), block, plainRows), errorThreads, 0, job.stream>>>(job.pair, totals);
     else
-        errors<<<grid, threads, 0, job.stream>>>(job.pair, totals, keys, mapIsSigned);
+        errors<<<grid, errorThreads, 0, job.stream>>>(job.pair, totals, keys, mapIsSigned);
 
     const ErrorTotals all = job.read(totals, 1)[0];
     Totals found{{all.squaredError, double(all.differing), double(all.nonFinite), double(all.transparent),

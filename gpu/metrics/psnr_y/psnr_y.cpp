@@ -5,17 +5,12 @@
 #include "metrics/definition.h"
 #include "runtime/host/survey_job.h"
 
-#include <cmath>
-
 namespace texel::detail {
 
 namespace {
 
-class LumaErrors : public Survey {
+class LumaErrors : public PixelSurvey {
 public:
-    int reach() const override { return 0; }
-    int grain() const override { return 1; }
-
     Totals onHost(const host::SurveyJob& job) const override {
         return {{sumOverPixels(job, [](const math::Rgba* a, const math::Rgba* b, int count, float* errors) {
             std::transform(a, a + count, b, errors, SquaredLumaError{});

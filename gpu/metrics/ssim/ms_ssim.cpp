@@ -5,14 +5,12 @@
 #include "metrics/ssim/ssim_kernels.h"
 #include "runtime/host/survey_job.h"
 
-#include <cmath>
-
 // MS-SSIM (Wang et al. 2003).
 namespace texel::detail {
 
 namespace {
 
-constexpr int side = 2 * math::ssimRadius + 1;
+constexpr int windowSide = 2 * math::ssimRadius + 1;
 constexpr int coarsest = 1 << (msSsimScales - 1);
 
 class ScaleLosses : public Survey {
@@ -29,7 +27,8 @@ public:
             std::transform(pixels, pixels + count, pixels, [](math::Rgba p) { return math::saturated(p); });
         });
         Totals totals{std::vector<double>(4 * msSsimScales)};
-        for (int scale = 0; scale < msSsimScales && Size{side, side}.fitsIn(images.size); ++scale) {
+        for (int scale = 0; scale < msSsimScales && Size{windowSide, windowSide}.fitsIn(images.size);
+             ++scale) {
             const bool isLast = scale + 1 == msSsimScales;
             const auto sums = sumOverWindows(job, {images}, isLast ? kernels.each : kernels.contrast,
                                              std::vector(lanes_, &window), math::ssimRadius);
@@ -62,7 +61,7 @@ public:
                 .notation = Notation::Decimals,
                 .digits = 5,
                 .whenIdentical = 1,
-                .leastSide = side * coarsest,
+                .leastSide = windowSide * coarsest,
                 .pooling = Pooling::Mean};
     }
 

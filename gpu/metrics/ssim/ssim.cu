@@ -2,7 +2,6 @@
 
 #include "metrics/ssim/ssim_tensor.cuh"
 #include "runtime/cuda/kernels/convolution.cuh"
-#include "runtime/cuda/kernels/pyramid.cuh"
 
 #include <numeric>
 

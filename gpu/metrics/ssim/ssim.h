@@ -1,7 +1,7 @@
 #pragma once
 
-#include "metrics/lane_filter.h"
 #include "metrics/ssim/ssim_maths.h"
+#include "plan/lane_filter.h"
 #include "plan/survey.h"
 
 namespace texel::detail {

@@ -5,7 +5,6 @@
 #include "metrics/ssim/ssim_maths.h"
 #include "runtime/cuda/kernels/pyramid.cuh"
 #include "runtime/cuda/kernels/tensor.cuh"
-#include <cmath>
 
 namespace texel::cuda {
 

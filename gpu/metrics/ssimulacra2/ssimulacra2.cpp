@@ -5,9 +5,6 @@
 #include "metrics/definition.h"
 #include "metrics/ssimulacra2/ssimulacra2_kernels.h"
 #include "runtime/host/survey_job.h"
-#include "texel/memory.h"
-
-#include <cmath>
 
 namespace texel::detail {
 
@@ -15,7 +12,7 @@ namespace {
 
 using host::SsimulacraKernels;
 
-constexpr int radius = math::ssimulacraRadius;
+constexpr int blurRadius = math::ssimulacraRadius;
 constexpr int leastSide = 8;
 constexpr int mostScales = 6;
 
@@ -50,7 +47,7 @@ void addScale(const host::RowPair& light, const std::stop_token& stop, std::span
     const auto& kernels = host::fastest<SsimulacraKernels>();
     const int width = light.size.width;
     const int height = light.size.height;
-    const int band = std::min(height + radius, std::max(16, 4 * usableCores()));
+    const int band = std::min(height + blurRadius, std::max(16, 4 * usableCores()));
     const int ringRows = band + math::ssimulacraDelay;
     const int pitch = (width + 7) / 8 * 8 + 2 * host::metricBlock + 4;
     const std::size_t rowPixels = std::size_t(pitch) * (2 + math::ssimulacraMoments);
@@ -63,7 +60,7 @@ void addScale(const host::RowPair& light, const std::stop_token& stop, std::span
     std::fill_n(state.data(), std::size_t(pitch) * SsimulacraKernels::stateSize, Rgba{});
 
     std::mutex mutex;
-    for (int top = 0; top < height + radius; top += band) {
+    for (int top = 0; top < height + blurRadius; top += band) {
         host::forEachTile({0, top, 1, std::clamp(height - top, 0, band)}, {1, 1}, stop, [&](Rect row) {
             for (const int side : {0, 1}) {
                 light.read(side, 0, row.y, width, rowAt(row.y) + side * pitch);
@@ -73,13 +70,13 @@ void addScale(const host::RowPair& light, const std::stop_token& stop, std::span
             kernels.blurAcross(rowAt(row.y), pitch, width);
         });
         host::forEachTile(
-            {0, top, width, std::min(band, height + radius - top)}, {128, band}, stop, [&](Rect part) {
+            {0, top, width, std::min(band, height + blurRadius - top)}, {128, band}, stop, [&](Rect part) {
                 std::array<double, sumsPerScale> sums{};
                 for (int y = part.y; y < part.bottom(); ++y)
-                    kernels.blurDown(rowAt(y) + part.x, rowAt(y - math::ssimulacraDelay) + part.x,
-                                     y < radius ? nullptr : rowAt(y - radius) + part.x, pitch, part.width,
-                                     state.data() + std::size_t(part.x) * SsimulacraKernels::stateSize,
-                                     sums.data());
+                    kernels.blurDown(
+                        rowAt(y) + part.x, rowAt(y - math::ssimulacraDelay) + part.x,
+                        y < blurRadius ? nullptr : rowAt(y - blurRadius) + part.x, pitch, part.width,
+                        state.data() + std::size_t(part.x) * SsimulacraKernels::stateSize, sums.data());
                 const std::scoped_lock lock(mutex);
                 std::ranges::transform(sums, totals, totals.begin(), std::plus{});
             });
@@ -90,7 +87,7 @@ class ScaleErrors : public Survey {
 public:
     ScaleErrors(int scales, float background) : scales_(scales), background_(background) {}
 
-    int reach() const override { return radius * grain(); }
+    int reach() const override { return blurRadius * grain(); }
     int grain() const override { return 1 << (scales_ - 1); }
 
     Totals onHost(const host::SurveyJob& job) const override {

@@ -1,15 +1,14 @@
 #include "metrics/ssimulacra2/ssimulacra2.h"
 
 #include "runtime/cuda/kernels/pyramid.cuh"
-#include <span>
 
 namespace texel::cuda {
 namespace {
 
-constexpr int radius = math::ssimulacraRadius;
+constexpr int blurRadius = math::ssimulacraRadius;
 constexpr int delay = math::ssimulacraDelay;
 constexpr int moments = math::ssimulacraMoments;
-constexpr int threads = 64;
+constexpr int blurThreads = 64;
 
 /// For each channel: A, B and the moments. They lie in strips of 8 columns, so that both a warp of rows and a
 /// warp of columns use all of each sector that they read.
@@ -18,7 +17,7 @@ struct Planes {
     Size size;
     int channels;
 
-    __host__ __device__ int strips() const { return (size.width + radius + 7) / 8; }
+    __host__ __device__ int strips() const { return (size.width + blurRadius + 7) / 8; }
     __host__ std::size_t floatsPerChannel() const {
         return std::size_t(strips()) * 8 * size.height * (2 + moments);
     }
@@ -75,8 +74,8 @@ struct alignas(16) Strip {
 };
 
 /// A thread for each row and moment. Its results lie `radius` columns to the right.
-__global__ void __launch_bounds__(threads) blurAcross(Planes planes) {
-    const int y = blockIdx.x * threads + threadIdx.x;
+__global__ void __launch_bounds__(blurThreads) blurAcross(Planes planes) {
+    const int y = blockIdx.x * blurThreads + threadIdx.x;
     if (y >= planes.size.height)
         return;
     const auto strip = [&](int plane, int index) -> Strip& {
@@ -115,14 +114,14 @@ __global__ void __launch_bounds__(threads) blurAcross(Planes planes) {
 }
 
 /// A thread for each column. It loads `delay` rows at once, and those become the ones that leave.
-__global__ void __launch_bounds__(threads) blurDown(Planes planes, double* totals) {
-    const int column = blockIdx.x * threads + threadIdx.x;
+__global__ void __launch_bounds__(blurThreads) blurDown(Planes planes, double* totals) {
+    const int column = blockIdx.x * blurThreads + threadIdx.x;
     const int x = min(column, planes.size.width - 1);
     const int height = planes.size.height;
     math::RecursiveBlur<float> blurs[moments]{};
     float leaving[delay][moments]{};
     float sums[math::ssimulacraSums]{};
-    for (int top = 0; top < height + radius; top += delay) {
+    for (int top = 0; top < height + blurRadius; top += delay) {
         float entering[delay][moments];
         float centres[delay][2];
 #pragma unroll
@@ -130,11 +129,11 @@ __global__ void __launch_bounds__(threads) blurDown(Planes planes, double* total
 #pragma unroll
             for (int m = 0; m < moments; ++m)
                 entering[i][m] =
-                    top + i < height ? __ldg(planes.at(blockIdx.y, 2 + m, x + radius, top + i)) : 0;
+                    top + i < height ? __ldg(planes.at(blockIdx.y, 2 + m, x + blurRadius, top + i)) : 0;
 #pragma unroll
             for (int side = 0; side < 2; ++side)
                 centres[i][side] =
-                    __ldg(planes.at(blockIdx.y, side, x, clampedTo(top + i - radius, 0, height)));
+                    __ldg(planes.at(blockIdx.y, side, x, clampedTo(top + i - blurRadius, 0, height)));
         }
 #pragma unroll
         for (int i = 0; i < delay; ++i) {
@@ -144,7 +143,7 @@ __global__ void __launch_bounds__(threads) blurDown(Planes planes, double* total
                 means[m] = blurs[m].next(entering[i][m] + leaving[i][m]);
                 leaving[i][m] = entering[i][m];
             }
-            const int y = top + i - radius;
+            const int y = top + i - blurRadius;
             math::addSsimulacraErrors(centres[i][0], centres[i][1], means,
                                       float(column == x && y >= 0 && y < height), sums);
         }
@@ -163,10 +162,10 @@ void addScales(SurveyJob& job, const Source& source, std::span<float> scratch, i
     for (int channel = 0; channel < 3; channel += planes.channels) {
         fillXyb<<<gridFor({8 * planes.strips(), size.height}, 16, 16), 256, 0, job.stream>>>(source, planes,
                                                                                              channel);
-        blurAcross<<<dim3((size.height + threads - 1) / threads, moments, planes.channels), threads, 0,
-                     job.stream>>>(planes);
-        blurDown<<<dim3((size.width + threads - 1) / threads, planes.channels), threads, 0, job.stream>>>(
-            planes, totals + channel * math::ssimulacraSums);
+        blurAcross<<<dim3((size.height + blurThreads - 1) / blurThreads, moments, planes.channels),
+                     blurThreads, 0, job.stream>>>(planes);
+        blurDown<<<dim3((size.width + blurThreads - 1) / blurThreads, planes.channels), blurThreads, 0,
+                   job.stream>>>(planes, totals + channel * math::ssimulacraSums);
     }
     if (scales > 1)
         addScales(job, halved(job, source, detail::halfRoundedUp(size), 3), scratch, scales - 1,

@@ -2,7 +2,6 @@
 
 #include "math/metrics.h"
 
-#include <cmath>
 #ifdef __FMA__
 #include <immintrin.h>
 #endif

@@ -4,7 +4,6 @@
 #include <texel/statistics.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace texel {
 namespace {

@@ -3,23 +3,16 @@
 #include "metrics/surveyor.h"
 #include "runtime/host/survey_job.h"
 
-#include <texel/statistics.h>
-
-#include <cstring>
-
 namespace texel {
 
 using namespace detail;
 
 namespace {
 
-class TallySurvey : public Survey {
+class TallySurvey : public PixelSurvey {
 public:
     TallySurvey(const TallyRule& rule, std::vector<int> channels)
         : rule_(rule), channels_(std::move(channels)) {}
-
-    int reach() const override { return 0; }
-    int grain() const override { return 1; }
 
     Totals onHost(const host::SurveyJob& job) const override {
         const MeasuredImage& image = job.comparison.a;

@@ -6,10 +6,10 @@ namespace {
 
 using detail::tallySums;
 
-constexpr int threads = 256;
-constexpr int blockColumns = 64;
-constexpr int blockRows = 512;
-constexpr int rowStep = threads / blockColumns;
+constexpr int tallyThreads = 256;
+constexpr int tallyColumns = 64;
+constexpr int tallyRows = 512;
+constexpr int rowStep = tallyThreads / tallyColumns;
 
 struct DeviceTally {
     double sums[4 * tallySums];
@@ -29,20 +29,20 @@ __device__ void addTally(const detail::Tally<Number>& tally, int channel, Device
 /// A thread takes all four channels of packed pixels. For loose ones, the grid is as deep as they have
 /// channels.
 template <Depth D, typename Number, int Bytes, bool IsPacked>
-__global__ void __launch_bounds__(threads)
+__global__ void __launch_bounds__(tallyThreads)
     tally(const __grid_constant__ MeasuredSource image, Rect region,
           const __grid_constant__ detail::TallyRule rule, DeviceTally* totals) {
     constexpr int channels = IsPacked ? 4 : 1;
     constexpr int batch = IsPacked && Bytes == 4 ? 4 : 8;
-    const int column = blockIdx.x * blockColumns + threadIdx.x % blockColumns;
+    const int column = blockIdx.x * tallyColumns + threadIdx.x % tallyColumns;
     const int element = (region.x + column) * gridDim.z + blockIdx.z;
     const bool holdsFloats = D == Depth::F32 && gridDim.z == 1;
     detail::Tally<Number> tallies[channels];
 #pragma unroll
     for (int c = 0; c < channels; ++c)
         tallies[c].start(rule, c + blockIdx.z);
-    const int end = column < region.width ? min((blockIdx.y + 1) * blockRows, region.height) : 0;
-    for (int row = blockIdx.y * blockRows + threadIdx.x / blockColumns; row < end; row += batch * rowStep) {
+    const int end = column < region.width ? min((blockIdx.y + 1) * tallyRows, region.height) : 0;
+    for (int row = blockIdx.y * tallyRows + threadIdx.x / tallyColumns; row < end; row += batch * rowStep) {
         uint4 words[batch];
 #pragma unroll
         for (int i = 0; i < batch; ++i)
@@ -70,7 +70,7 @@ texel::detail::Totals texel::detail::tallyOnCuda(cuda::SurveyJob& job, const Tal
     using namespace cuda;
     const MeasuredSource& image = job.pair.a;
     DeviceTally* totals = job.zeroed<DeviceTally>(1);
-    dim3 grid = gridFor(job.pair.region.size(), blockColumns, blockRows);
+    dim3 grid = gridFor(job.pair.region.size(), tallyColumns, tallyRows);
     grid.z = image.source.isPacked ? 1 : image.source.channels;
     withTallyTypes(image.numbers, [&](auto depth, auto number) {
         constexpr Depth d = decltype(depth)::value;
@@ -78,7 +78,7 @@ texel::detail::Totals texel::detail::tallyOnCuda(cuda::SurveyJob& job, const Tal
         using Number = decltype(number);
         const auto kernel =
             image.source.isPacked ? tally<d, Number, bytes, d <= Depth::F32> : tally<d, Number, bytes, false>;
-        kernel<<<grid, threads, 0, job.stream>>>(image, job.pair.region, rule, totals);
+        kernel<<<grid, tallyThreads, 0, job.stream>>>(image, job.pair.region, rule, totals);
     });
     const DeviceTally all = job.read(totals, 1)[0];
     Totals found{{std::begin(all.sums), std::end(all.sums)}};

@@ -5,9 +5,6 @@
 #include "runtime/host/survey_job.h"
 
 #include <texel/error.h>
-#include <texel/statistics.h>
-
-#include <cstring>
 
 namespace texel {
 
@@ -19,13 +16,10 @@ double bent(double value, double knee) {
     return knee > 0 ? std::asinh(value / knee) : value;
 }
 
-class BinSurvey : public Survey {
+class BinSurvey : public PixelSurvey {
 public:
     BinSurvey(const Binning& binning, std::vector<int> channels)
         : binning_(binning), channels_(std::move(channels)) {}
-
-    int reach() const override { return 0; }
-    int grain() const override { return 1; }
 
     Totals onHost(const host::SurveyJob& job) const override {
         const MeasuredImage& image = job.comparison.a;

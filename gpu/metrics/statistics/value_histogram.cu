@@ -7,7 +7,7 @@
 namespace texel::cuda {
 namespace {
 
-constexpr int rows = 64;
+constexpr int binRows = 64;
 
 /// A thread for each bin.
 __global__ void __launch_bounds__(mostBins) countBins(const __grid_constant__ MeasuredSource image,
@@ -17,8 +17,8 @@ __global__ void __launch_bounds__(mostBins) countBins(const __grid_constant__ Me
         channel[threadIdx.x] = 0;
     __syncthreads();
     const int x = blockIdx.x * mostBins + threadIdx.x;
-    const int end = x < region.width ? min((blockIdx.y + 1) * rows, region.height) : 0;
-    for (int y = blockIdx.y * rows; y < end; ++y) {
+    const int end = x < region.width ? min((blockIdx.y + 1) * binRows, region.height) : 0;
+    for (int y = blockIdx.y * binRows; y < end; ++y) {
         const math::Samples samples = fetchSamples(image.source, region.x + x, region.y + y);
 #pragma unroll
         for (int c = 0; c < 4; ++c)
@@ -39,8 +39,8 @@ texel::detail::Totals texel::detail::binsOnCuda(cuda::SurveyJob& job, const Binn
     using namespace cuda;
     const Rect region = job.pair.region;
     unsigned* bins = job.zeroed<unsigned>(4 * mostBins);
-    countBins<<<gridFor(region.size(), mostBins, rows), mostBins, 0, job.stream>>>(job.pair.a, region,
-                                                                                   binning, bins);
+    countBins<<<gridFor(region.size(), mostBins, binRows), mostBins, 0, job.stream>>>(job.pair.a, region,
+                                                                                      binning, bins);
     const std::vector<unsigned> counts = job.read(bins, 4 * mostBins);
     return {{counts.begin(), counts.end()}};
 }

@@ -1,7 +1,5 @@
 #include "runtime/cuda/array_pool.h"
 
-#include "texel/error.h"
-
 #include <bit>
 
 namespace texel::cuda {

@@ -3,7 +3,7 @@
 #include "plan/backend.h"
 #include "runtime/cuda/device_room.h"
 #include "runtime/cuda/handles.h"
-#include "runtime/cuda/kernels/kernels.h"
+#include "runtime/cuda/kernels.h"
 
 #include <list>
 

@@ -2,7 +2,6 @@
 
 #include "plan/tiled_queue.h"
 #include "runtime/cuda/cuda_queue.h"
-#include "texel/error.h"
 
 #include <filesystem>
 

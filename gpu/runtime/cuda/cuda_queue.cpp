@@ -1,11 +1,10 @@
 #include "runtime/cuda/cuda_queue.h"
 
 #include "plan/pass_tile.h"
+#include "plan/step_definition.h"
 #include "runtime/cuda/current_device.h"
 #include "runtime/cuda/filter_job.h"
 #include "runtime/cuda/survey_job.h"
-#include "steps/definition.h"
-#include "texel/error.h"
 
 namespace texel::cuda {
 

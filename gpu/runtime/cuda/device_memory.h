@@ -3,7 +3,6 @@
 #include "runtime/cuda/device_room.h"
 #include "runtime/cuda/handles.h"
 
-#include <memory>
 #include <span>
 
 namespace texel::cuda {

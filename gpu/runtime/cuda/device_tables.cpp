@@ -1,7 +1,5 @@
 #include "runtime/cuda/device_tables.h"
 
-#include <cmath>
-
 namespace texel::cuda {
 namespace {
 

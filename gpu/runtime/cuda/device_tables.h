@@ -3,7 +3,7 @@
 #include "base/recent_cache.h"
 #include "runtime/cuda/array_pool.h"
 #include "runtime/cuda/device_memory.h"
-#include "runtime/cuda/kernels/pointwise_kernel.h"
+#include "runtime/cuda/pointwise_kernel.h"
 #include "runtime/cuda/table_texture.h"
 
 namespace texel::cuda {

@@ -2,8 +2,7 @@
 
 #include "plan/backend.h"
 #include "runtime/cuda/device_memory.h"
-#include "runtime/cuda/kernels/kernels.h"
-#include <functional>
+#include "runtime/cuda/kernels.h"
 
 namespace texel::cuda {
 

@@ -2,9 +2,6 @@
 #include "runtime/cuda/cuda_backend.h"
 #include "runtime/cuda/libraries.h"
 #include "texel/jpeg.h"
-#include <array>
-#include <map>
-#include <mutex>
 
 namespace texel::cuda {
 namespace {

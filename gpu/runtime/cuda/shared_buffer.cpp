@@ -1,6 +1,5 @@
 #include "texel/shared_buffer.h"
 #include "runtime/cuda/cuda_backend.h"
-#include <algorithm>
 
 namespace texel {
 

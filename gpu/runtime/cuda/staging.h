@@ -2,7 +2,6 @@
 
 #include "runtime/cuda/handles.h"
 #include "texel/image.h"
-#include <array>
 
 namespace texel::cuda {
 

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "math/stored_numbers.h"
 #include "plan/survey.h"
 #include "runtime/cuda/device_memory.h"
-#include "runtime/cuda/kernels/kernels.h"
+#include "runtime/cuda/kernels.h"
 
 namespace texel::cuda {
 

@@ -3,7 +3,6 @@
 #include "base/depths.h"
 #include "base/recent_cache.h"
 #include "math/edge.h"
-#include "math/samples.h"
 #include "runtime/host/host_plane.h"
 
 namespace texel::host {

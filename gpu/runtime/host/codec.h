@@ -3,9 +3,6 @@
 #include "plan/pass.h"
 #include "runtime/host/row_kernels.h"
 
-#include <optional>
-#include <span>
-
 namespace texel::host {
 
 class HostPlane;

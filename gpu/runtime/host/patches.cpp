@@ -1,9 +1,8 @@
 #include "runtime/host/patches.h"
 
 #include "math/edge.h"
+#include "plan/step_definition.h"
 #include "runtime/host/tiles.h"
-#include "steps/definition.h"
-#include <cstring>
 
 namespace texel::host {
 

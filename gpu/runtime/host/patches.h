@@ -2,7 +2,6 @@
 
 #include "runtime/host/codec.h"
 #include "runtime/host/passes.h"
-#include <functional>
 #include <opencv2/core.hpp>
 
 namespace texel::host {

@@ -1,8 +1,6 @@
 #include "runtime/host/passes.h"
 #include "runtime/host/tiles.h"
 
-#include <cstring>
-
 namespace texel::host {
 namespace {
 

@@ -3,9 +3,6 @@
 #include "runtime/host/passes.h"
 #include "runtime/host/tiles.h"
 
-#include <cmath>
-#include <cstring>
-
 namespace texel::host {
 namespace {
 

@@ -1,11 +1,7 @@
 #pragma once
 
-#include "math/rgba.h"
 #include "math/shading.h"
 #include "runtime/host/instruction_sets.h"
-
-#include <cstddef>
-#include <cstdint>
 
 // The inner loops of the CPU back end. They are compiled once for each instruction set, so this header
 // and their source use plain data only.

@@ -1,6 +1,5 @@
 #include "runtime/host/survey_job.h"
 
-#include <cstring>
 #include <numeric>
 
 namespace texel::host {

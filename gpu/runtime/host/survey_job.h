@@ -1,12 +1,10 @@
 #pragma once
 
-#include "metrics/lane_filter.h"
+#include "plan/lane_filter.h"
 #include "runtime/host/codec.h"
 #include "runtime/host/host_plane.h"
 #include "runtime/host/metric_kernels.h"
 #include "runtime/host/tiles.h"
-#include <array>
-#include <functional>
 
 // What a metric has to work with on the CPU.
 namespace texel::host {

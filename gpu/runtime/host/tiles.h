@@ -1,10 +1,8 @@
 #pragma once
 
 #include "runtime/host/row_kernels.h"
-#include "texel/geometry.h"
 
 #include <functional>
-#include <memory>
 #include <stop_token>
 
 namespace texel::host {

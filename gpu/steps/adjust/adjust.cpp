@@ -1,9 +1,7 @@
 // The everyday corrections of a photograph.
 #include "base/listed.h"
 #include "plan/pixel_program.h"
-#include "steps/definition.h"
-
-#include <cmath>
+#include "plan/step_definition.h"
 
 #include <texel/error.h>
 
@@ -23,11 +21,11 @@ public:
                 .help = "Brighten or darken by so many stops",
                 .syntax = Syntax::List,
                 .argument = "EV",
-                .allParameters = {{.name = "stops",
-                                   .label = "Stops",
-                                   .unit = "EV",
-                                   .range = {-30, 30},
-                                   .usualRange = {-3.6, 3.6}}},
+                .parameters = {{.name = "stops",
+                                .label = "Stops",
+                                .unit = "EV",
+                                .range = {-30, 30},
+                                .usualRange = {-3.6, 3.6}}},
                 .otherNames = "brightness, brighten, lighten, darken"};
     }
 
@@ -52,13 +50,14 @@ public:
                 .help = "Multiply red, green and blue, each by its own gain",
                 .syntax = Syntax::List,
                 .argument = "R,G,B",
-                .allParameters = {gain("red", "Red"), gain("green", "Green"), gain("blue", "Blue")},
+                .required = 3,
+                .parameters = {gain("red", "Red"), gain("green", "Green"), gain("blue", "Blue")},
                 .tool = ImageTool::GreyPoint,
                 .otherNames = "temperature, tint, warm, cool, colour cast, color cast, grey, gray"};
     }
 
     void plan(const Step& step, Planner& planner) const override {
-        if (step.values[0] != step.values[1] || step.values[1] != step.values[2])
+        if (step.number("red") != step.number("green") || step.number("green") != step.number("blue"))
             planner.allowColor();
         planner.addPerPixel(step);
     }
@@ -76,12 +75,12 @@ public:
                 .help = "Scale each colour's distance from its luminance; 0 gives grey",
                 .syntax = Syntax::List,
                 .argument = "S",
-                .allParameters = {{.name = "factor",
-                                   .label = "Factor",
-                                   .unit = "×",
-                                   .range = {-100, 100},
-                                   .usualRange = {0, 2.4},
-                                   .initial = 1}},
+                .parameters = {{.name = "factor",
+                                .label = "Factor",
+                                .unit = "×",
+                                .range = {-100, 100},
+                                .usualRange = {0, 2.4},
+                                .initial = 1}},
                 .otherNames =
                     "vibrance, vivid, black and white, monochrome, greyscale, grayscale, desaturate"};
     }
@@ -99,25 +98,26 @@ public:
 class LevelsStep : public AdjustingStep {
 public:
     StepInfo describe() const override {
-        return {.name = "levels",
-                .label = "Levels",
-                .help = "Make encoded LOW black and HIGH white; a GAMMA above 1 brightens between",
-                .syntax = Syntax::List,
-                .argument = "LOW,HIGH[,GAMMA]",
-                .allParameters =
-                    {{.name = "low", .label = "Black", .range = {-1e30, 1e30}, .usualRange = {0, 0.9}},
-                     {.name = "high",
-                      .label = "White",
-                      .range = {-1e30, 1e30},
-                      .usualRange = {0.1, 1},
-                      .initial = 1},
-                     {.name = "gamma",
-                      .label = "Gamma",
-                      .range = {0.01, 100},
-                      .usualRange = {0.25, 4},
-                      .initial = 1,
-                      .logarithmic = true}},
-                .otherNames = "contrast, black point, white point, gamma, stretch, normalise, normalize"};
+        return {
+            .name = "levels",
+            .label = "Levels",
+            .help = "Make encoded LOW black and HIGH white; a GAMMA above 1 brightens between",
+            .syntax = Syntax::List,
+            .argument = "LOW,HIGH[,GAMMA]",
+            .required = 2,
+            .parameters = {{.name = "low", .label = "Black", .range = {-1e30, 1e30}, .usualRange = {0, 0.9}},
+                           {.name = "high",
+                            .label = "White",
+                            .range = {-1e30, 1e30},
+                            .usualRange = {0.1, 1},
+                            .initial = 1},
+                           {.name = "gamma",
+                            .label = "Gamma",
+                            .range = {0.01, 100},
+                            .usualRange = {0.25, 4},
+                            .initial = 1,
+                            .logarithmic = true}},
+            .otherNames = "contrast, black point, white point, gamma, stretch, normalise, normalize"};
     }
 
     bool worksOnEncoded() const override { return true; }
@@ -144,11 +144,11 @@ public:
                 .help = "Make encoded values from T up white, and the rest black",
                 .syntax = Syntax::List,
                 .argument = "T",
-                .allParameters = {{.name = "level",
-                                   .label = "Level",
-                                   .range = {-1e30, 1e30},
-                                   .usualRange = {0, 1},
-                                   .initial = 0.5}},
+                .parameters = {{.name = "level",
+                                .label = "Level",
+                                .range = {-1e30, 1e30},
+                                .usualRange = {0, 1},
+                                .initial = 0.5}},
                 .otherNames = "binarise, binarize, mask, segment"};
     }
     bool worksOnEncoded() const override { return true; }

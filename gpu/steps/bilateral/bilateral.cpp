@@ -2,9 +2,9 @@
 
 #include "base/build.h"
 #include "base/listed.h"
+#include "plan/step_definition.h"
 #include "runtime/host/patches.h"
 #include "steps/bilateral/bilateral_kernels.h"
-#include "steps/definition.h"
 #include <numbers>
 
 namespace texel::detail {
@@ -58,22 +58,24 @@ public:
         return {.name = "bilateral",
                 .label = "Bilateral",
                 .help = "Smooth over S pixels, but only among colours within about R",
+                .action = StepAction::Smooth,
                 .syntax = Syntax::List,
                 .argument = "S,R",
+                .required = 2,
                 .edge = Edge::Clamp,
-                .allParameters = {{.name = "sigma",
-                                   .label = "Sigma",
-                                   .unit = "px",
-                                   .range = {0, 20},
-                                   .usualRange = {0.3, 8},
-                                   .initial = 2,
-                                   .logarithmic = true},
-                                  {.name = "range",
-                                   .label = "Range",
-                                   .range = {0, 1e15},
-                                   .usualRange = {0.01, 1},
-                                   .initial = 0.1,
-                                   .logarithmic = true}},
+                .parameters = {{.name = "sigma",
+                                .label = "Sigma",
+                                .unit = "px",
+                                .range = {0, 20},
+                                .usualRange = {0.3, 8},
+                                .initial = 2,
+                                .logarithmic = true},
+                               {.name = "range",
+                                .label = "Range",
+                                .range = {0, 1e15},
+                                .usualRange = {0.01, 1},
+                                .initial = 0.1,
+                                .logarithmic = true}},
                 .otherNames = "denoise, noise reduction, surface blur, smooth, edge-preserving"};
     }
     int radius(const Step& step) const override { return int(std::ceil(3 * step.number("sigma"))); }

@@ -7,9 +7,9 @@ namespace texel::cuda {
 
 namespace {
 
-constexpr int blockWidth = 32;
-constexpr int blockHeight = 16;
-constexpr int threads = blockWidth / groupWidth * blockHeight;
+constexpr int bilateralWidth = 32;
+constexpr int bilateralHeight = 16;
+constexpr int bilateralThreads = bilateralWidth / groupWidth * bilateralHeight;
 
 struct Bilateral {
     int radius;
@@ -32,29 +32,29 @@ __device__ __noinline__ Rgba guideOf(const Bilateral& filter, Rgba p) {
 
 /// Odd, which puts eight rows of a column in different banks.
 __host__ __device__ int pitchFor(Size piece) {
-    return (blockWidth + piece.width - 1) | 1;
+    return (bilateralWidth + piece.width - 1) | 1;
 }
 __host__ __device__ int pixelsFor(Size piece) {
-    return pitchFor(piece) * (blockHeight + piece.height - 1);
+    return pitchFor(piece) * (bilateralHeight + piece.height - 1);
 }
 
 /// A thread makes a group of pixels, which share what it loads.
 template <bool HasFourLanes>
-__global__ void __launch_bounds__(threads)
+__global__ void __launch_bounds__(bilateralThreads)
     bilateral(const __grid_constant__ Band band, const __grid_constant__ Bilateral filter) {
     extern __shared__ Rgba guides[];
     Rgba* values = guides + pixelsFor(filter.piece);
     const int pitch = pitchFor(filter.piece);
-    const int left = blockIdx.x * blockWidth;
-    const int top = band.rows.y + blockIdx.y * blockHeight;
-    const int x = threadIdx.x / blockHeight * groupWidth;
-    const int y = threadIdx.x % blockHeight;
+    const int left = blockIdx.x * bilateralWidth;
+    const int top = band.rows.y + blockIdx.y * bilateralHeight;
+    const int x = threadIdx.x / bilateralHeight * groupWidth;
+    const int y = threadIdx.x % bilateralHeight;
     const TileReader reader(band.source, band.edge);
     const auto load = [&](Rect box) {
         __syncthreads();
         reader.read(box, [&](int column, int row, Rgba p) { values[row * pitch + column] = p; });
         __syncthreads();
-        for (int i = threadIdx.x; i < pitch * box.height; i += threads)
+        for (int i = threadIdx.x; i < pitch * box.height; i += bilateralThreads)
             guides[i] = guideOf(filter, values[i]);
         __syncthreads();
     };
@@ -70,7 +70,8 @@ __global__ void __launch_bounds__(threads)
         for (int firstColumn = -filter.radius; firstColumn <= filter.radius;
              firstColumn += filter.piece.width) {
             const int columns = min(filter.piece.width, filter.radius + 1 - firstColumn);
-            load({left + firstColumn, top + firstRow, blockWidth + columns - 1, blockHeight + rows - 1});
+            load({left + firstColumn, top + firstRow, bilateralWidth + columns - 1,
+                  bilateralHeight + rows - 1});
             for (int row = 0; row < rows; ++row) {
                 const float down = -filter.falloff.space * float((firstRow + row) * (firstRow + row));
                 // For each of the group, the power for its distance; it has no weight outside the piece.
@@ -125,7 +126,7 @@ void texel::detail::bilateralOnCuda(const Neighbourhood& filter, Falloff falloff
         filter.reach, {piece, piece}, falloff, filter.workingIsEncoded, job.curveOf(filter.curve)};
     const auto kernel = filter.lanes == 4 ? bilateral<true> : bilateral<false>;
     job.forEachBand(job.whole, 20.0 * side * side, [&](const Band& band) {
-        kernel<<<gridFor(band.rows.size(), blockWidth, blockHeight), threads, bytesFor(piece), job.stream>>>(
-            band, work);
+        kernel<<<gridFor(band.rows.size(), bilateralWidth, bilateralHeight), bilateralThreads,
+                 bytesFor(piece), job.stream>>>(band, work);
     });
 }

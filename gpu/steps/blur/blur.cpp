@@ -1,6 +1,6 @@
 #include "base/listed.h"
+#include "plan/step_definition.h"
 #include "steps/blur/gaussian.h"
-#include "steps/definition.h"
 
 #include <cmath>
 
@@ -51,10 +51,11 @@ public:
         return {.name = "blur",
                 .label = "Gaussian blur",
                 .help = "Blur with a Gaussian of this standard deviation in pixels",
+                .action = StepAction::Smooth,
                 .syntax = Syntax::List,
                 .argument = "SIGMA",
                 .edge = Edge::Clamp,
-                .allParameters = {sigma(2)},
+                .parameters = {sigma(2)},
                 .shortcut = "Ctrl+B",
                 .otherNames = "soften, smooth, low pass"};
     }
@@ -68,15 +69,16 @@ public:
         return {.name = "sharpen",
                 .label = "Sharpen",
                 .help = "Add back what a Gaussian blur takes away, times an amount",
+                .action = StepAction::Smooth,
                 .syntax = Syntax::List,
                 .argument = "SIGMA[,AMOUNT]",
                 .edge = Edge::Clamp,
-                .allParameters = {sigma(1),
-                                  {.name = "amount",
-                                   .label = "Amount",
-                                   .range = {-100, 100},
-                                   .usualRange = {0, 4},
-                                   .initial = 1}},
+                .parameters = {sigma(1),
+                               {.name = "amount",
+                                .label = "Amount",
+                                .range = {-100, 100},
+                                .usualRange = {0, 4},
+                                .initial = 1}},
                 .shortcut = "Ctrl+U",
                 .otherNames = "unsharp mask, clarity, detail"};
     }

@@ -1,6 +1,6 @@
 #include "base/listed.h"
 #include "plan/pixel_program.h"
-#include "steps/definition.h"
+#include "plan/step_definition.h"
 #include "texel/error.h"
 
 namespace texel::detail {
@@ -12,7 +12,7 @@ StepInfo withFile(std::string_view name, std::string_view label, std::string_vie
             .help = help,
             .syntax = Syntax::ImageFile,
             .argument = "FILE",
-            .allParameters = {{.name = "file", .label = "File", .type = ParameterType::ImageFile}}};
+            .parameters = {{.name = "file", .label = "File", .type = ParameterType::ImageFile}}};
 }
 
 } // namespace
@@ -22,6 +22,7 @@ class CombiningStep : public PerPixelStep {
 public:
     StepGroup group() const override { return StepGroup::SecondImage; }
 
+    bool readsSecondImage(const Step&) const override { return true; }
     Step forCopy(Step step, const SmallCopy& copy) const override {
         return withSecondImageFor(std::move(step), copy);
     }
@@ -63,7 +64,7 @@ public:
     StepInfo describe() const override {
         StepInfo info = withFile("blend", "Blend", "Mix in a share T of a second image");
         info.argument = "FILE[,T]";
-        info.allParameters.push_back(
+        info.parameters.push_back(
             {.name = "share", .label = "Share", .range = {0, 1}, .usualRange = {0, 1}, .initial = 0.5});
         return info;
     }

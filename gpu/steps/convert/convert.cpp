@@ -1,6 +1,6 @@
 #include "base/listed.h"
 #include "plan/pixel_program.h"
-#include "steps/definition.h"
+#include "plan/step_definition.h"
 
 #include <texel/error.h>
 
@@ -27,8 +27,8 @@ ColorSpace spaceOf(const Step& step) {
     if (const auto choice = std::size_t(step.number("space")); choice < named.size())
         return named[choice];
     if (!step.space)
-        throw Error(step.file.empty() ? "convert: no profile has been chosen"
-                                      : "convert: its file has not been read: " + step.file);
+        throw Error(step.file().empty() ? "convert: no profile has been chosen"
+                                        : "convert: its file has not been read: " + step.file());
     return *step.space;
 }
 
@@ -37,21 +37,22 @@ ColorSpace spaceOf(const Step& step) {
 class ConvertStep : public PerPixelStep {
 public:
     StepInfo describe() const override {
-        return {
-            .name = "convert",
-            .label = "Colour space",
-            .help = "Convert to srgb, display-p3, adobe-rgb, rec2020 or a matrix profile, and tag the output",
-            .syntax = Syntax::Space,
-            .argument = "SPACE|FILE.icc",
-            .allParameters = {{.name = "space",
-                               .label = "To",
-                               .range = {0, 4},
-                               .whole = true,
-                               .choices = {"srgb", "display-p3", "adobe-rgb", "rec2020", "profile"},
-                               .choiceLabels = {"sRGB", "Display P3", "Adobe RGB", "Rec. 2020", "A profile"},
-                               .type = ParameterType::Choice},
-                              {.name = "file", .label = "Profile", .type = ParameterType::ProfileFile}},
-            .otherNames = "color space, convert, profile, ICC, gamut, sRGB"};
+        return {.name = "convert",
+                .label = "Colour space",
+                .help =
+                    "Convert to srgb, display-p3, adobe-rgb, rec2020 or a matrix profile, and tag the output",
+                .action = StepAction::ConvertColor,
+                .syntax = Syntax::Space,
+                .argument = "SPACE|FILE.icc",
+                .parameters = {{.name = "space",
+                                .label = "To",
+                                .range = {0, 4},
+                                .whole = true,
+                                .choices = {"srgb", "display-p3", "adobe-rgb", "rec2020", "profile"},
+                                .choiceLabels = {"sRGB", "Display P3", "Adobe RGB", "Rec. 2020", "A profile"},
+                                .type = ParameterType::Choice},
+                               {.name = "file", .label = "Profile", .type = ParameterType::ProfileFile}},
+                .otherNames = "color space, convert, profile, ICC, gamut, sRGB"};
     }
 
     StepGroup group() const override { return StepGroup::Color; }

@@ -1,9 +1,7 @@
 #include "base/listed.h"
 #include "base/recent_cache.h"
 #include "plan/pixel_program.h"
-#include "steps/definition.h"
-
-#include <cmath>
+#include "plan/step_definition.h"
 
 namespace texel::detail {
 namespace {
@@ -22,6 +20,11 @@ int samplesFor(const std::vector<double>& points) {
 Table curveTable(const std::vector<double>& points) {
     static RecentCache<std::vector<double>, std::vector<float>> cache(16);
     return {cache.get(points, [&] { return sampleCurve(points, samplesFor(points)); })};
+}
+
+bool hasChannelCurves(const Step& step) {
+    return std::ranges::any_of(
+        channelNames, [&](const char* name) { return !std::get<NumberRows>(step.get(name)).empty(); });
 }
 
 Table channelTable(const Step& step) {
@@ -52,19 +55,18 @@ Instruction lookup(math::Opcode opcode, const Table& table) {
 class CurveStep : public PerPixelStep {
 public:
     StepInfo describe() const override {
-        return {.name = "curve",
-                .label = "Curve",
-                .help =
-                    "Map encoded values along a curve; r=, g= or b= before points gives one channel its own",
-                .syntax = Syntax::Points,
-                .argument = "X:Y,X:Y...",
-                .allParameters =
-                    {{.name = "points", .label = "Points", .type = ParameterType::Points},
-                     {.name = channelNames[0], .label = "Red", .type = ParameterType::ChannelPoints},
-                     {.name = channelNames[1], .label = "Green", .type = ParameterType::ChannelPoints},
-                     {.name = channelNames[2], .label = "Blue", .type = ParameterType::ChannelPoints}},
-                .shortcut = "Ctrl+M",
-                .otherNames = "curves, contrast, tone, invert, negative"};
+        return {
+            .name = "curve",
+            .label = "Curve",
+            .help = "Map encoded values along a curve; r=, g= or b= before points gives one channel its own",
+            .syntax = Syntax::Points,
+            .argument = "X:Y,X:Y...",
+            .parameters = {{.name = "points", .label = "Points", .type = ParameterType::Points},
+                           {.name = channelNames[0], .label = "Red", .type = ParameterType::ChannelPoints},
+                           {.name = channelNames[1], .label = "Green", .type = ParameterType::ChannelPoints},
+                           {.name = channelNames[2], .label = "Blue", .type = ParameterType::ChannelPoints}},
+            .shortcut = "Ctrl+M",
+            .otherNames = "curves, contrast, tone, invert, negative"};
     }
     StepGroup group() const override { return StepGroup::Color; }
     bool magnifiesErrors() const override { return true; }
@@ -72,15 +74,15 @@ public:
     bool worksOnEncoded() const override { return true; }
 
     void plan(const Step& step, Planner& planner) const override {
-        if (!step.others.empty())
+        if (hasChannelCurves(step))
             planner.allowColor();
         planner.addPerPixel(step);
     }
 
     void compile(const Step& step, ProgramBuilder& program) const override {
-        if (!step.others.empty())
+        if (hasChannelCurves(step))
             program.addOnEncoded(lookup(math::Opcode::Lookup1d, channelTable(step)));
-        program.addOnEncoded(lookup(math::Opcode::Curve, curveTable(step.values)));
+        program.addOnEncoded(lookup(math::Opcode::Curve, curveTable(step.numbers())));
     }
 };
 

@@ -18,9 +18,9 @@ double endSlope(double width, double nextWidth, double secant, double nextSecant
 } // namespace
 
 std::vector<float> sampleCurve(std::span<const double> points, int count) {
-    validate({.kind = StepKind::Curve, .values = {points.begin(), points.end()}});
-    if (count < 2)
-        throw Error("a curve needs two or more samples");
+    if (points.empty() || count < 2)
+        throw Error("a curve needs two or more points, and samples");
+    validate(makeStep(StepKind::Curve, {points.begin(), points.end()}));
     const int intervals = int(points.size()) / 2 - 1;
     const auto x = [&](int i) { return points[2 * i]; };
     const auto y = [&](int i) { return points[2 * i + 1]; };

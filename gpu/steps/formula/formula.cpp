@@ -1,6 +1,6 @@
 #include "base/build.h"
 #include "base/listed.h"
-#include "steps/definition.h"
+#include "plan/step_definition.h"
 #include "steps/formula/program.h"
 
 namespace texel::detail {
@@ -8,8 +8,7 @@ namespace texel::detail {
 namespace {
 
 std::shared_ptr<const FormulaCode> codeOf(const Step& step) {
-    return compileFormula(step.others.contains("expression") ? std::get<std::string>(step.get("expression"))
-                                                             : "v");
+    return compileFormula(std::get<std::string>(step.get("expression")));
 }
 
 } // namespace
@@ -26,35 +25,34 @@ public:
                 .syntax = Syntax::Formula,
                 .argument = "EXPR",
                 .edge = Edge::Clamp,
-                .allParameters = {{.name = "expression", .label = "Formula", .type = ParameterType::Text},
-                                  slider("p1"),
-                                  slider("p2"),
-                                  slider("p3"),
-                                  slider("p4"),
-                                  {.name = "with", .label = "With", .type = ParameterType::ImageFile}},
+                .parameters = {{.name = "expression",
+                                .label = "Formula",
+                                .type = ParameterType::Text,
+                                .initialText = "v"},
+                               slider("p1"),
+                               slider("p2"),
+                               slider("p3"),
+                               slider("p4"),
+                               {.name = "with", .label = "With", .type = ParameterType::ImageFile}},
                 .otherNames = "expression, maths, math, calculator, shader, invert, swap channels"};
     }
     StepGroup group() const override { return StepGroup::Other; }
     void check(const Step& step) const override { codeOf(step); }
-    Step toStartWith(Step step, Size) const override {
-        step.set("expression", "v");
-        return step;
-    }
+    bool readsSecondImage(const Step& step) const override { return codeOf(step)->tree.needs.secondImage; }
     int radius(const Step& step) const override { return codeOf(step)->tree.reach; }
     double cost(const Step& step) const override { return 1 + double(codeOf(step)->tree.nodes.size()) / 20; }
     bool magnifiesErrors() const override { return true; }
     Step forCopy(Step step, const SmallCopy& copy) const override {
-        step.others[realSizeKey] = NumberRows{{double(copy.realSize.width), double(copy.realSize.height)}};
-        return step.secondImage() ? withSecondImageFor(step, copy) : step;
+        step.parameters[realSizeKey] =
+            NumberRows{{double(copy.realSize.width), double(copy.realSize.height)}};
+        return step.image ? withSecondImageFor(step, copy) : step;
     }
     void plan(const Step& step, Planner& planner) const override {
         const auto code = codeOf(step);
         Neighbourhood filter{.step = step, .reach = code->tree.reach, .seesNonFinite = true};
-        filter.step.others.try_emplace("expression", "v");
         if (!code->tree.needs.secondImage) {
             filter.step.image = nullptr;
-            filter.step.reloadableImage = nullptr;
-        } else if (!step.secondImage() && step.file.empty()) {
+        } else if (!step.image && step.file().empty()) {
             throw Error("formula: it reads a second image, and has none; --with names one");
         } else {
             secondImageOf(step);

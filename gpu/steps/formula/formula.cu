@@ -9,10 +9,10 @@ namespace {
 using math::FormulaOp;
 
 /// Pixels side by side that a thread runs each instruction on, which spreads the cost of choosing it.
-constexpr int run = 2 * groupWidth;
-constexpr int blockWidth = 32;
-constexpr int blockHeight = 16;
-constexpr int threads = blockWidth / run * blockHeight;
+constexpr int formulaRun = 2 * groupWidth;
+constexpr int formulaWidth = 32;
+constexpr int formulaHeight = 16;
+constexpr int formulaThreads = formulaWidth / formulaRun * formulaHeight;
 constexpr int tilesPerBlock = 4;
 
 struct FormulaImage {
@@ -63,12 +63,12 @@ __device__ __noinline__ void writePixel(const KernelOutput& target, int x, int y
 
 /// A value for each of a thread's pixels.
 struct Values {
-    float at[run];
+    float at[formulaRun];
 
     template <typename Function>
     __device__ __forceinline__ void set(Function function) {
 #pragma unroll
-        for (int i = 0; i < run; ++i)
+        for (int i = 0; i < formulaRun; ++i)
             at[i] = function(i);
     }
 };
@@ -77,33 +77,33 @@ struct Values {
 extern __shared__ float4 slots[];
 
 __device__ __forceinline__ Values loadSlot(int slot) {
-    const float4 p = slots[2 * slot * threads + threadIdx.x];
-    const float4 q = slots[(2 * slot + 1) * threads + threadIdx.x];
+    const float4 p = slots[2 * slot * formulaThreads + threadIdx.x];
+    const float4 q = slots[(2 * slot + 1) * formulaThreads + threadIdx.x];
     return {{p.x, p.y, p.z, p.w, q.x, q.y, q.z, q.w}};
 }
 
 __device__ __forceinline__ void storeSlot(int slot, const Values& v) {
-    slots[2 * slot * threads + threadIdx.x] = {v.at[0], v.at[1], v.at[2], v.at[3]};
-    slots[(2 * slot + 1) * threads + threadIdx.x] = {v.at[4], v.at[5], v.at[6], v.at[7]};
+    slots[2 * slot * formulaThreads + threadIdx.x] = {v.at[0], v.at[1], v.at[2], v.at[3]};
+    slots[(2 * slot + 1) * formulaThreads + threadIdx.x] = {v.at[4], v.at[5], v.at[6], v.at[7]};
 }
 
 __device__ __forceinline__ void loadOwnPixels(const Band& band, const Formula& formula, const float* light8,
                                               int x, int y) {
-    Rgba pixels[run];
+    Rgba pixels[formulaRun];
     if (formula.readsBytes) {
-        unsigned texels[run];
+        unsigned texels[formulaRun];
 #pragma unroll
-        for (int i = 0; i < run; ++i)
+        for (int i = 0; i < formulaRun; ++i)
             texels[i] = tex2D<unsigned>(band.source.texture, float(x) + (0.5F + i), float(y) + 0.5F);
 #pragma unroll
-        for (int i = 0; i < run; ++i) {
+        for (int i = 0; i < formulaRun; ++i) {
             const unsigned t = texels[i] >> 24 != 0 ? texels[i] : 0;
             pixels[i] = {light8[t & 255], light8[t >> 8 & 255], light8[t >> 16 & 255],
                          band.lanes == 4 ? float(t >> 24) * (1.0F / 255) : 1};
         }
     } else {
 #pragma unroll
-        for (int i = 0; i < run; ++i)
+        for (int i = 0; i < formulaRun; ++i)
             pixels[i] = readPixel(formula, 0, Edge::Clamp, x + i, y);
     }
 #pragma unroll
@@ -171,9 +171,9 @@ __device__ __forceinline__ void writeResults(const Band& band, const Formula& fo
         return loadSlot(c < formula.results ? math::firstResultSlot + c : c == 3 ? 3 : math::firstResultSlot);
     };
     const Values channels[]{result(0), result(1), result(2), result(3)};
-    Rgba pixels[run];
+    Rgba pixels[formulaRun];
 #pragma unroll
-    for (int i = 0; i < run; ++i)
+    for (int i = 0; i < formulaRun; ++i)
         pixels[i] = math::workingOfFormula(
             {channels[0].at[i], channels[1].at[i], channels[2].at[i], channels[3].at[i]}, formula.isData,
             formula.keepsLight);
@@ -182,21 +182,21 @@ __device__ __forceinline__ void writeResults(const Band& band, const Formula& fo
         writeGroup(band.target, x / groupWidth + 1, y, pixels + groupWidth);
     } else {
 #pragma unroll
-        for (int i = 0; i < run; ++i)
+        for (int i = 0; i < formulaRun; ++i)
             writePixel(band.target, x + i, y, pixels[i]);
     }
 }
 
-__global__ void __launch_bounds__(threads)
+__global__ void __launch_bounds__(formulaThreads)
     evaluate(const __grid_constant__ Band band, const __grid_constant__ Formula formula) {
     __shared__ float light8[256];
-    for (int level = threadIdx.x; level < 256; level += threads)
+    for (int level = threadIdx.x; level < 256; level += formulaThreads)
         light8[level] = __ldg(band.source.light8 + level);
     __syncthreads();
-    const int y = band.rows.y + blockIdx.y * blockHeight + threadIdx.x / (blockWidth / run);
-    const int left = blockIdx.x * tilesPerBlock * blockWidth;
-    const int end = y < band.rows.bottom() ? min(left + tilesPerBlock * blockWidth, band.rows.right()) : 0;
-    for (int x = left + threadIdx.x % (blockWidth / run) * run; x < end; x += blockWidth) {
+    const int y = band.rows.y + blockIdx.y * formulaHeight + threadIdx.x / (formulaWidth / formulaRun);
+    const int left = blockIdx.x * tilesPerBlock * formulaWidth;
+    const int end = y < band.rows.bottom() ? min(left + tilesPerBlock * formulaWidth, band.rows.right()) : 0;
+    for (int x = left + threadIdx.x % (formulaWidth / formulaRun) * formulaRun; x < end; x += formulaWidth) {
         loadOwnPixels(band, formula, light8, x, y);
         runProgram(band, formula, x, y);
         writeResults(band, formula, x, y);
@@ -227,7 +227,7 @@ void texel::detail::formulaOnCuda(const Neighbourhood& filter, cuda::FilterJob& 
                              toColorMatrix(second.matrix)};
     }
     job.forEachBand(job.whole, 100 + 40.0 * formula.length, [&](const Band& band) {
-        evaluate<<<gridFor(band.rows.size(), tilesPerBlock * blockWidth, blockHeight), threads,
-                   program.slots * threads * sizeof(Values), job.stream>>>(band, formula);
+        evaluate<<<gridFor(band.rows.size(), tilesPerBlock * formulaWidth, formulaHeight), formulaThreads,
+                   program.slots * formulaThreads * sizeof(Values), job.stream>>>(band, formula);
     });
 }

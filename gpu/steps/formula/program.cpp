@@ -1,7 +1,6 @@
 #include "steps/formula/program.h"
 
 #include "base/recent_cache.h"
-#include <algorithm>
 
 namespace texel::detail {
 
@@ -134,14 +133,14 @@ FormulaProgram::FormulaProgram(const Neighbourhood& filter, Size size) {
     slots = code->slots[results - 1];
 
     const Rect whole = filter.wholeImage.value_or(Rect::of(size));
-    const auto real = step.others.find(realSizeKey);
-    const std::vector<double> sides = real == step.others.end()
+    const auto real = step.parameters.find(realSizeKey);
+    const std::vector<double> sides = real == step.parameters.end()
                                           ? std::vector<double>{double(whole.width), double(whole.height)}
                                           : std::get<NumberRows>(real->second)[0];
     columns = {whole.x, float(sides[0] / whole.width)};
     rows = {whole.y, float(sides[1] / whole.height)};
-    const std::array settings{step.values[0], step.values[1], step.values[2],
-                              step.values[3], sides[0],       sides[1]};
+    std::vector<double> settings = step.numbers();
+    settings.insert(settings.end(), sides.begin(), sides.end());
     for (const auto& channel : std::span(code->channels).first(results))
         instructions.insert(instructions.end(), channel.begin(), channel.end());
     for (FormulaInstruction& instruction : instructions)

@@ -2,7 +2,6 @@
 
 #include "plan/pass.h"
 #include "steps/formula/syntax.h"
-#include <memory>
 
 namespace texel::detail {
 

@@ -1,6 +1,6 @@
 #include "base/listed.h"
 #include "plan/pixel_program.h"
-#include "steps/definition.h"
+#include "plan/step_definition.h"
 
 namespace texel::detail {
 
@@ -12,17 +12,17 @@ public:
                 .help = "Multiply colour by A and add B",
                 .syntax = Syntax::List,
                 .argument = "A[,B]",
-                .allParameters = {{.name = "factor",
-                                   .label = "Factor",
-                                   .unit = "×",
-                                   .range = {-1e9, 1e9},
-                                   .usualRange = {0.0625, 16},
-                                   .initial = 1,
-                                   .logarithmic = true},
-                                  {.name = "offset",
-                                   .label = "Offset",
-                                   .range = {-1e9, 1e9},
-                                   .usualRange = {-0.36, 0.36}}},
+                .parameters = {{.name = "factor",
+                                .label = "Factor",
+                                .unit = "×",
+                                .range = {-1e9, 1e9},
+                                .usualRange = {0.0625, 16},
+                                .initial = 1,
+                                .logarithmic = true},
+                               {.name = "offset",
+                                .label = "Offset",
+                                .range = {-1e9, 1e9},
+                                .usualRange = {-0.36, 0.36}}},
                 .otherNames = "multiply, offset, bias"};
     }
     StepGroup group() const override { return StepGroup::Color; }

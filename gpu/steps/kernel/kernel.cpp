@@ -2,8 +2,8 @@
 
 #include "base/build.h"
 #include "base/listed.h"
+#include "plan/step_definition.h"
 #include "runtime/host/patches.h"
-#include "steps/definition.h"
 #include "texel/error.h"
 #include <opencv2/imgproc.hpp>
 
@@ -71,16 +71,16 @@ public:
                 .syntax = Syntax::Kernel,
                 .argument = "ROW;ROW...[/DIVISOR]",
                 .edge = Edge::Clamp,
-                .allParameters = {{.name = "weights",
-                                   .label = "Weights",
-                                   .range = {-1e12, 1e12},
-                                   .type = ParameterType::Matrix},
-                                  {.name = "divisor",
-                                   .label = "Divisor",
-                                   .range = {-1e12, 1e12},
-                                   .usualRange = {1, 256},
-                                   .initial = 1,
-                                   .logarithmic = true}},
+                .parameters = {{.name = "weights",
+                                .label = "Weights",
+                                .range = {-1e12, 1e12},
+                                .type = ParameterType::Matrix},
+                               {.name = "divisor",
+                                .label = "Divisor",
+                                .range = {-1e12, 1e12},
+                                .usualRange = {1, 256},
+                                .initial = 1,
+                                .logarithmic = true}},
                 .otherNames =
                     "convolve, convolution, correlate, matrix, box, Laplacian, emboss, motion blur"};
     }

@@ -1,6 +1,6 @@
 #include "base/listed.h"
 #include "plan/pixel_program.h"
-#include "steps/definition.h"
+#include "plan/step_definition.h"
 #include "texel/error.h"
 
 namespace texel::detail {
@@ -27,7 +27,7 @@ public:
                 .help = "Map encoded colours through a 1D or 3D table",
                 .syntax = Syntax::TableFile,
                 .argument = "FILE.cube",
-                .allParameters = {{.name = "file", .label = "File", .type = ParameterType::TableFile}},
+                .parameters = {{.name = "file", .label = "File", .type = ParameterType::TableFile}},
                 .otherNames = "LUT, cube, grade, look, film"};
     }
     StepGroup group() const override { return StepGroup::Color; }
@@ -37,7 +37,7 @@ public:
 
     void plan(const Step& step, Planner& planner) const override {
         if (!step.table)
-            throw Error("lut: its file has not been read: " + step.file);
+            throw Error("lut: its file has not been read: " + step.file());
         planner.allowColor();
         planner.addPerPixel(step);
     }

@@ -1,5 +1,5 @@
 #include "base/listed.h"
-#include "steps/definition.h"
+#include "plan/step_definition.h"
 
 #include <algorithm>
 #include <cmath>
@@ -24,7 +24,7 @@ Rect rectOf(const Step& step) {
 }
 
 Step withRect(Step step, Rect rect) {
-    step.values = {double(rect.width), double(rect.height), double(rect.x), double(rect.y)};
+    step.setNumbers({double(rect.width), double(rect.height), double(rect.x), double(rect.y)});
     return step;
 }
 
@@ -40,7 +40,10 @@ public:
 class CopyStep : public MoveStep {
 public:
     StepInfo describe() const override {
-        return {.name = "copy", .label = "Copy", .help = "Copy every pixel, bit for bit"};
+        return {.name = "copy",
+                .label = "Copy",
+                .help = "Copy every pixel, bit for bit",
+                .action = StepAction::Copy};
     }
     StepGroup group() const override { return StepGroup::Other; }
     Size sizeAfter(const Step&, Size input) const override { return input; }
@@ -55,15 +58,16 @@ public:
         return {.name = "flip",
                 .label = "Flip",
                 .help = "Swap left and right (h), or top and bottom (v)",
+                .action = StepAction::Turn,
                 .syntax = Syntax::Choice,
                 .argument = "h|v",
-                .allParameters = {{.name = "axis",
-                                   .label = "Axis",
-                                   .range = {0, 1},
-                                   .whole = true,
-                                   .choices = {"h", "v"},
-                                   .choiceLabels = {"horizontal", "vertical"},
-                                   .type = ParameterType::Choice}},
+                .parameters = {{.name = "axis",
+                                .label = "Axis",
+                                .range = {0, 1},
+                                .whole = true,
+                                .choices = {"h", "v"},
+                                .choiceLabels = {"horizontal", "vertical"},
+                                .type = ParameterType::Choice}},
                 .otherNames = "mirror"};
     }
     StepGroup group() const override { return StepGroup::Geometry; }
@@ -85,10 +89,12 @@ public:
         return {.name = "crop",
                 .label = "Crop",
                 .help = "Keep a rectangle, which must lie within the image",
+                .action = StepAction::Crop,
                 .syntax = Syntax::Region,
                 .argument = "WxH+X+Y",
-                .allParameters = {length("width", "Width", 1, {1, 0}), length("height", "Height", 1, {0, 1}),
-                                  length("x", "Left", 0, {1, 0}), length("y", "Top", 0, {0, 1})},
+                .required = 4,
+                .parameters = {length("width", "Width", 1, {1, 0}), length("height", "Height", 1, {0, 1}),
+                               length("x", "Left", 0, {1, 0}), length("y", "Top", 0, {0, 1})},
                 .shortcut = "Ctrl+Shift+X",
                 .tool = ImageTool::Rectangle,
                 .otherNames = "trim, cut, frame"};
@@ -100,8 +106,8 @@ public:
     std::optional<int> reach(const Step&) const override { return {}; }
 
     Step forCopy(Step step, const SmallCopy& copy) const override {
-        for (double& value : step.values)
-            value = std::round(value * copy.ratio());
+        for (auto& [name, value] : step.parameters)
+            value = std::round(std::get<double>(value) * copy.ratio());
         return fittedTo(step, copy.size);
     }
 
@@ -137,17 +143,19 @@ public:
         return {.name = "crop-ratio",
                 .label = "Crop to a ratio",
                 .help = "Keep the largest centred part of this shape; auto turns it to suit each image",
+                .action = StepAction::Crop,
                 .syntax = Syntax::Ratio,
                 .argument = "W:H[,auto]",
-                .allParameters = {side("width", "Width", 3),
-                                  side("height", "Height", 2),
-                                  {.name = "orientation",
-                                   .label = "Turned",
-                                   .range = {0, 1},
-                                   .whole = true,
-                                   .choices = {"fixed", "auto"},
-                                   .choiceLabels = {"never", "to suit the image"},
-                                   .type = ParameterType::Choice}},
+                .required = 2,
+                .parameters = {side("width", "Width", 3),
+                               side("height", "Height", 2),
+                               {.name = "orientation",
+                                .label = "Turned",
+                                .range = {0, 1},
+                                .whole = true,
+                                .choices = {"fixed", "auto"},
+                                .choiceLabels = {"never", "to suit the image"},
+                                .type = ParameterType::Choice}},
                 .tool = ImageTool::Shape,
                 .otherNames = "aspect, square, shape, 3:2, 4:3, 16:9"};
     }

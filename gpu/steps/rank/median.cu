@@ -21,7 +21,7 @@ constexpr int largestNetworkRadius = 7;
 template <int Radius>
 constexpr int tileSide = Radius < 5 ? 2 : 4;
 template <int Radius>
-constexpr int tilesPerBlock = networkBlock.pixels() / (tileSide<Radius> * tileSide<Radius>);
+constexpr int networkTiles = networkBlock.pixels() / (tileSide<Radius> * tileSide<Radius>);
 
 template <int Pitch>
 struct SharedPixels {
@@ -55,10 +55,10 @@ __global__ void __launch_bounds__(128) medianByNetwork(const __grid_constant__ B
                 source[lane][y][x] = laneOf(p, lane);
         });
     __syncthreads();
-    for (int item = threadIdx.x; item < tilesPerBlock<Radius> * band.lanes; item += blockDim.x) {
-        const int lane = item / tilesPerBlock<Radius>;
+    for (int item = threadIdx.x; item < networkTiles<Radius> * band.lanes; item += blockDim.x) {
+        const int lane = item / networkTiles<Radius>;
         const int x = item % (width / tile) * tile;
-        const int y = item % tilesPerBlock<Radius> / (width / tile) * tile;
+        const int y = item % networkTiles<Radius> / (width / tile) * tile;
         math::MedianNetwork<2 * Radius + 1, SharedPixels<pitch>>{{&source[lane][y][x], &result[lane][y][x]}}
             .template run<tile, tile>();
     }
@@ -79,7 +79,7 @@ void launchNetwork(const Band& band, int radius, cudaStream_t stream) {
         if (radius > Radius)
             return launchNetwork<Radius + 1>(band, radius, stream);
     medianByNetwork<Radius><<<gridFor(band.rows.size(), networkBlock.width, networkBlock.height),
-                              std::min(128, tilesPerBlock<Radius> * band.lanes), 0, stream>>>(band);
+                              std::min(128, networkTiles<Radius> * band.lanes), 0, stream>>>(band);
 }
 
 constexpr int sortingSide = 16;

@@ -31,8 +31,14 @@ void medians(const float* source, std::size_t sourcePitch, int channels, int cou
             .template run<1, MedianKernels::rows>();
 }
 
+/// The smallest network is faster in one piece.
+template <typename... Arguments>
+__attribute__((flatten)) void mediansOfSeven(Arguments... arguments) {
+    medians<7>(arguments...);
+}
+
 } // namespace
 
-const MedianKernels MedianKernels::TEXEL_INSTRUCTION_SET{{medians<7>, medians<9>, medians<11>}};
+const MedianKernels MedianKernels::TEXEL_INSTRUCTION_SET{{mediansOfSeven, medians<9>, medians<11>}};
 
 } // namespace texel::host

@@ -3,7 +3,7 @@
 
 #include "base/build.h"
 #include "base/listed.h"
-#include "steps/definition.h"
+#include "plan/step_definition.h"
 #include <cmath>
 
 namespace texel::detail {
@@ -24,16 +24,17 @@ public:
 
 protected:
     static StepInfo withRadius(StepInfo info, double largest, double usual) {
+        info.action = StepAction::Smooth;
         info.syntax = Syntax::List;
         info.argument = "R";
         info.edge = Edge::Clamp;
-        info.allParameters = {{.name = "radius",
-                               .label = "Radius",
-                               .unit = "px",
-                               .range = {0, largest},
-                               .usualRange = {0, usual},
-                               .initial = 1,
-                               .whole = true}};
+        info.parameters = {{.name = "radius",
+                            .label = "Radius",
+                            .unit = "px",
+                            .range = {0, largest},
+                            .usualRange = {0, usual},
+                            .initial = 1,
+                            .whole = true}};
         return info;
     }
 };

@@ -1,6 +1,6 @@
 #include "base/listed.h"
 #include "plan/rotation.h"
-#include "steps/definition.h"
+#include "plan/step_definition.h"
 
 #include <cmath>
 
@@ -39,15 +39,16 @@ public:
         return {.name = "rotate",
                 .label = "Rotate",
                 .help = "Turn clockwise about the centre; the canvas grows to fit",
+                .action = StepAction::Turn,
                 .syntax = Syntax::List,
                 .argument = "DEGREES",
                 .filter = Filter::Bicubic,
                 .edge = Edge::Transparent,
-                .allParameters = {{.name = "degrees",
-                                   .label = "Angle",
-                                   .unit = "°",
-                                   .range = {-1e9, 1e9},
-                                   .usualRange = {-180, 180}}},
+                .parameters = {{.name = "degrees",
+                                .label = "Angle",
+                                .unit = "°",
+                                .range = {-1e9, 1e9},
+                                .usualRange = {-180, 180}}},
                 .shortcut = "Ctrl+R",
                 .tool = ImageTool::QuarterTurns,
                 .otherNames = "turn, 90"};
@@ -65,14 +66,15 @@ public:
         return {.name = "straighten",
                 .label = "Straighten",
                 .help = "Turn clockwise, and crop to the same shape with no empty corner",
+                .action = StepAction::Straighten,
                 .syntax = Syntax::List,
                 .argument = "DEGREES",
                 .filter = Filter::Bicubic,
-                .allParameters = {{.name = "degrees",
-                                   .label = "Angle",
-                                   .unit = "°",
-                                   .range = {-1e9, 1e9},
-                                   .usualRange = {-18, 18}}},
+                .parameters = {{.name = "degrees",
+                                .label = "Angle",
+                                .unit = "°",
+                                .range = {-1e9, 1e9},
+                                .usualRange = {-18, 18}}},
                 .tool = ImageTool::Horizon,
                 .otherNames = "level, horizon, tilt, deskew"};
     }

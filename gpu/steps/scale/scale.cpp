@@ -1,5 +1,5 @@
 #include "base/listed.h"
-#include "steps/definition.h"
+#include "plan/step_definition.h"
 
 #include <cmath>
 
@@ -45,7 +45,8 @@ public:
 
     Step forCopy(Step step, const SmallCopy& copy) const override {
         step.kind = StepKind::Resize;
-        step.values = {double(copy.wantedResult.width), double(copy.wantedResult.height)};
+        step.parameters = {{"width", double(copy.wantedResult.width)},
+                           {"height", double(copy.wantedResult.height)}};
         return step;
     }
 
@@ -67,11 +68,12 @@ public:
         return {.name = "scale",
                 .label = "Scale",
                 .help = "Multiply the size by a factor, or by one for each axis",
+                .action = StepAction::Rescale,
                 .syntax = Syntax::List,
                 .argument = "F[,FY]",
                 .filter = Filter::Lanczos,
                 .edge = Edge::Clamp,
-                .allParameters = {factor("x", "Width", false), factor("y", "Height", true)},
+                .parameters = {factor("x", "Width", false), factor("y", "Height", true)},
                 .shortcut = "Ctrl+L",
                 .otherNames = "enlarge, shrink, zoom, upscale, downscale, resample"};
     }
@@ -88,11 +90,13 @@ public:
         return {.name = "resize",
                 .label = "Resize",
                 .help = "Scale to a size in pixels; a side left out keeps the proportions",
+                .action = StepAction::Rescale,
                 .syntax = Syntax::Size,
                 .argument = "WxH|Wx|xH",
+                .required = 0,
                 .filter = Filter::Lanczos,
                 .edge = Edge::Clamp,
-                .allParameters = {length("width", "Width", {2, 0}), length("height", "Height", {0, 2})},
+                .parameters = {length("width", "Width", {2, 0}), length("height", "Height", {0, 2})},
                 .otherNames = "size, enlarge, shrink, resample"};
     }
 
@@ -117,11 +121,13 @@ public:
         return {.name = "fit",
                 .label = "Fit within",
                 .help = "Shrink to fit a size, keeping the proportions; never enlarge",
+                .action = StepAction::Rescale,
                 .syntax = Syntax::Size,
                 .argument = "WxH",
+                .required = 0,
                 .filter = Filter::Lanczos,
                 .edge = Edge::Clamp,
-                .allParameters = {length("width", "Width", {1, 1}), length("height", "Height", {1, 1})},
+                .parameters = {length("width", "Width", {1, 1}), length("height", "Height", {1, 1})},
                 .otherNames = "long edge, thumbnail, shrink, limit, web size"};
     }
 
@@ -134,7 +140,7 @@ public:
     }
 
     Step toStartWith(Step step, Size input) const override {
-        step.values.assign(2, std::min(2048, std::max(input.width, input.height)));
+        step.setNumbers(std::vector<double>(2, std::min(2048, std::max(input.width, input.height))));
         return step;
     }
 };

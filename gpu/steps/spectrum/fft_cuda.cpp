@@ -1,10 +1,8 @@
-#include "runtime/cuda/check.h"
 #include "runtime/cuda/libraries.h"
 #include "steps/spectrum/fft.h"
 #include "texel/error.h"
 
 #include <memory>
-#include <string>
 
 namespace texel::cuda {
 

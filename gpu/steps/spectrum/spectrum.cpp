@@ -2,10 +2,10 @@
 
 #include "base/build.h"
 #include "base/listed.h"
+#include "plan/step_definition.h"
 #include "runtime/host/codec.h"
 #include "runtime/host/passes.h"
 #include "runtime/host/tiles.h"
-#include "steps/definition.h"
 #include <complex>
 #include <numbers>
 #include <opencv2/core.hpp>

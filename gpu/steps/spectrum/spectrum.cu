@@ -7,13 +7,14 @@ namespace texel::cuda {
 
 namespace {
 
-constexpr int blockWidth = 64;
-constexpr int blockHeight = 16;
-constexpr int threads = 256;
+constexpr int spectrumWidth = 64;
+constexpr int spectrumHeight = 16;
+constexpr int spectrumThreads = 256;
 
-__global__ void __launch_bounds__(threads)
+__global__ void __launch_bounds__(spectrumThreads)
     takeLuminance(const __grid_constant__ KernelInput source, float3 weights, double* values) {
-    const Rect box{int(blockIdx.x) * blockWidth, int(blockIdx.y) * blockHeight, blockWidth, blockHeight};
+    const Rect box{int(blockIdx.x) * spectrumWidth, int(blockIdx.y) * spectrumHeight, spectrumWidth,
+                   spectrumHeight};
     TileReader(source, Edge::Clamp).read(box, [&](int x, int y, Rgba p) {
         if (Rect::of(source.size).contains({box.x + x, box.y + y}))
             values[std::size_t(box.y + y) * source.size.width + box.x + x] =
@@ -46,7 +47,7 @@ bool texel::detail::spectrumOnCuda(const WholeImage& whole, cuda::FilterJob& job
     auto* values = job.scratch<double>(size.pixels());
     auto* half = job.scratch<double2>(std::size_t(size.width / 2 + 1) * size.height);
     const auto [red, green, blue] = whole.luminance;
-    takeLuminance<<<gridFor(size, blockWidth, blockHeight), threads, 0, job.stream>>>(
+    takeLuminance<<<gridFor(size, spectrumWidth, spectrumHeight), spectrumThreads, 0, job.stream>>>(
         job.whole.source, {red, green, blue}, values);
     realFft(values, size, half, job.stream);
     showDecibels<<<gridFor(size, 32, 8), dim3(32, 8), 0, job.stream>>>(half, job.whole.target);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "math/rgba.h"
 #include "plan/pass.h"
 #include <cmath>
 

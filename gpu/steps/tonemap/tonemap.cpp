@@ -1,6 +1,6 @@
 #include "base/listed.h"
 #include "plan/pixel_program.h"
-#include "steps/definition.h"
+#include "plan/step_definition.h"
 
 namespace texel::detail {
 
@@ -12,13 +12,13 @@ public:
                 .help = "Bring HDR light into the range from 0 to 1",
                 .syntax = Syntax::Choice,
                 .argument = "reinhard|aces",
-                .allParameters = {{.name = "curve",
-                                   .label = "Curve",
-                                   .range = {0, 1},
-                                   .whole = true,
-                                   .choices = {"reinhard", "aces"},
-                                   .choiceLabels = {"Reinhard", "ACES"},
-                                   .type = ParameterType::Choice}},
+                .parameters = {{.name = "curve",
+                                .label = "Curve",
+                                .range = {0, 1},
+                                .whole = true,
+                                .choices = {"reinhard", "aces"},
+                                .choiceLabels = {"Reinhard", "ACES"},
+                                .type = ParameterType::Choice}},
                 .otherNames = "HDR, highlights, filmic"};
     }
 

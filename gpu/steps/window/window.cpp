@@ -1,9 +1,7 @@
 #include "base/listed.h"
 #include "base/recent_cache.h"
 #include "plan/pixel_program.h"
-#include "steps/definition.h"
-
-#include <cmath>
+#include "plan/step_definition.h"
 
 namespace texel::detail {
 namespace {
@@ -30,12 +28,12 @@ public:
                 .help = "Darken towards the edges; sigma is a share of the image's size",
                 .syntax = Syntax::List,
                 .argument = "SIGMA",
-                .allParameters = {{.name = "sigma",
-                                   .label = "Sigma",
-                                   .range = {1e-6, 1e6},
-                                   .usualRange = {0.05, 2},
-                                   .initial = 0.4,
-                                   .logarithmic = true}},
+                .parameters = {{.name = "sigma",
+                                .label = "Sigma",
+                                .range = {1e-6, 1e6},
+                                .usualRange = {0.05, 2},
+                                .initial = 0.4,
+                                .logarithmic = true}},
                 .otherNames = "vignette, taper"};
     }
     StepGroup group() const override { return StepGroup::Color; }

@@ -1,4 +1,4 @@
-#include "io/codecs/exr/exr_attributes.h"
+#include "io/codecs/exr/exr_support.h"
 
 #include <ImfOpaqueAttribute.h>
 #include <ImfStandardAttributes.h>
@@ -7,8 +7,6 @@
 
 #include <QRegularExpression>
 #include <QtEndian>
-
-#include <cmath>
 
 namespace texelview::io {
 namespace {
@@ -103,8 +101,8 @@ void readAttributes(const Imf::Header& from, Header& header) {
         header.color = ColorDescription{
             {texel::TransferCurve::linear(), *matrix}, HdrEncoding::None, "OpenEXR chromaticities"};
     if (from.hasTileDescription() && from.tileDescription().mode != Imf::ONE_LEVEL) {
-        header.remarks << Remark::tr("Only the largest of its levels is read.");
-        header.unreadParts << Remark::tr("its smaller levels");
+        header.remarks << Text::tr("Only the largest of its levels is read.");
+        header.unreadParts << Text::tr("its smaller levels");
     }
 }
 

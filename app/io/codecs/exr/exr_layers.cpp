@@ -2,7 +2,6 @@
 
 #include <QRegularExpression>
 #include <QSet>
-#include <QStringList>
 
 #include <ImfChannelList.h>
 #include <ImfHeader.h>

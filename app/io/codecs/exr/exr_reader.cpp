@@ -1,5 +1,3 @@
-#include "io/codecs/decoder.h"
-#include "io/codecs/exr/exr_attributes.h"
 #include "io/codecs/exr/exr_layers.h"
 #include "io/codecs/exr/exr_support.h"
 
@@ -8,7 +6,6 @@
 #include <Iex.h>
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
-#include <ImfHeader.h>
 #include <ImfIO.h>
 #include <ImfInputPart.h>
 #include <ImfPartType.h>
@@ -76,6 +73,22 @@ void readEnds(Imf::MultiPartInputFile& file, int index) {
     }
 }
 
+/// Empty for a layer that is read as RGBA. Otherwise its channels are moved to the front.
+std::optional<int> packChannels(ExrLayer& layer) {
+    auto& names = layer.channels;
+    if (!layer.holdsIntegers && !(layer.isGray && names[3].isEmpty()))
+        return {};
+    return int(std::stable_partition(names.begin(), names.end(), std::not_fn(&QString::isEmpty)) -
+               names.begin());
+}
+
+void fillMissingChannels(const ExrLayer& layer, Pixel* begin, Pixel* end) {
+    for (int c = 0; c < 4; ++c)
+        if (layer.channels[c].isEmpty())
+            for (Pixel* pixel = begin; pixel != end; ++pixel)
+                (*pixel)[c] = c == 3 ? 1 : layer.isGray ? (*pixel)[0] : 0;
+}
+
 class ExrDecoder : public ImageDecoder {
 public:
     ExrDecoder(const InputFile& source, const ReadOptions& options) : source_(source), stream_(source) {
@@ -83,9 +96,21 @@ public:
         stream_.guard([&] {
             checkSizes();
             open();
-            chooseLayer(options);
-            describe(file_->header(layer_.part));
+            layers_ = layersOf(*file_);
         });
+        if (layers_.empty())
+            throw Damaged("it has no channels");
+        ExrDecoder::select(options);
+    }
+
+    bool select(const ReadOptions& options) override {
+        header_ = {};
+        for (const ExrLayer& layer : layers_)
+            header_.layers += layer.name;
+        layer_ = layers_[layerIndex(options, header_.layers)];
+        header_.layer = layer_.name;
+        stream_.guard([&] { describe(file_->header(layer_.part)); });
+        return true;
     }
 
     /// Only the largest level of one part is shown, and the file ends with the smallest of the last.
@@ -96,8 +121,10 @@ public:
         const int last = file_->parts() - 1;
         const auto& header = file_->header(last);
         const bool hasLevels = header.hasTileDescription() && header.tileDescription().mode != Imf::ONE_LEVEL;
-        if ((last == layer_.part && !hasLevels) || (header.hasType() && Imf::isDeepData(header.type())))
+        if (isEndChecked_ || (last == layer_.part && !hasLevels) ||
+            (header.hasType() && Imf::isDeepData(header.type())))
             return;
+        isEndChecked_ = true;
         InputStream stream(source_);
         stream.guard([&] {
             Imf::MultiPartInputFile file(stream);
@@ -139,16 +166,6 @@ private:
         } while (Imf::isMultiPart(version) && source_.bytes(std::int64_t(stream_.tellg()), 1).front() != 0);
     }
 
-    void chooseLayer(const ReadOptions& options) {
-        const auto layers = layersOf(*file_);
-        if (layers.empty())
-            throw Damaged("it has no channels");
-        for (const auto& layer : layers)
-            header_.layers += layer.name;
-        layer_ = layers[layerIndex(options, header_.layers)];
-        header_.layer = layer_.name;
-    }
-
     void describe(const Imf::Header& header) {
         header_.size = sizeOf(header);
         header_.holdsNumbers = !layer_.isColor();
@@ -156,10 +173,7 @@ private:
         header_.depth = header_.isData ? texel::Depth::U32 : texel::Depth::F32;
         header_.hasAlpha = header_.premultiplied = !header_.isData && !layer_.channels[3].isEmpty();
         header_.model = layer_.isGray ? ColorModel::Gray : ColorModel::Rgb;
-        if (header_.isData || (layer_.isGray && !header_.hasAlpha))
-            header_.channels = int(std::stable_partition(layer_.channels.begin(), layer_.channels.end(),
-                                                         std::not_fn(&QString::isEmpty)) -
-                                   layer_.channels.begin());
+        header_.channels = packChannels(layer_);
         const auto isHalf = [&](const QString& name) {
             return name.isEmpty() ||
                    header.channels()[QString(layer_.prefix + name).toStdString()].type == Imf::HALF;
@@ -172,38 +186,51 @@ private:
             std::ranges::transform(layer_.channels, header_.channelNames.begin(), &QString::toStdString);
         readAttributes(header, header_);
         if (header.hasType() && Imf::isDeepData(header.type())) {
-            header_.remarks << Remark::tr("Its deep samples are flattened.");
-            header_.unreadParts << Remark::tr("its deep samples");
+            header_.remarks << Text::tr("Its deep samples are flattened.");
+            header_.unreadParts << Text::tr("its deep samples");
         }
+    }
+
+    /// A part's channels are compressed together, so its later layers come for little more.
+    std::vector<std::pair<ExrLayer, texel::Image>> layersToDecode(DecodeTarget& canvas) const {
+        std::vector layers{std::pair(layer_, canvas.image)};
+        const Imf::ChannelList& channels = file_->header(layer_.part).channels();
+        for (auto each = channels.begin(); each != channels.end(); ++each)
+            if (each.channel().xSampling * each.channel().ySampling != 1)
+                return layers;
+        for (ExrLayer layer : std::span(layers_).subspan(header_.layers.indexOf(layer_.name) + 1)) {
+            if (layer.part != layer_.part || layer.isLuminanceChroma)
+                continue;
+            const texel::Depth depth = layer.holdsIntegers ? texel::Depth::U32 : texel::Depth::F32;
+            if (const texel::Image image =
+                    canvas.addLaterLayer(layer.name, depth, packChannels(layer).value_or(4)))
+                layers.emplace_back(layer, image);
+        }
+        return layers;
     }
 
     void decodeChannels(DecodeTarget& canvas) {
         Imf::InputPart part(*file_, layer_.part);
         const auto window = part.header().dataWindow();
-        auto& image = canvas.image;
+        auto layers = layersToDecode(canvas);
         Imf::FrameBuffer frame;
-        for (int c = 0; c < image.format().channels; ++c)
-            if (!layer_.channels[c].isEmpty())
-                frame.insert(QString(layer_.prefix + layer_.channels[c]).toStdString(),
-                             Imf::Slice::Make(header_.isData ? Imf::UINT : Imf::FLOAT,
-                                              image.row<float>(0) + c, window, image.format().pixelBytes(),
-                                              image.rowBytes()));
+        for (auto& [layer, image] : layers)
+            for (int c = 0; c < image.format().channels; ++c)
+                if (!layer.channels[c].isEmpty())
+                    frame.insert(QString(layer.prefix + layer.channels[c]).toStdString(),
+                                 Imf::Slice::Make(layer.holdsIntegers ? Imf::UINT : Imf::FLOAT,
+                                                  image.row<float>(0) + c, window,
+                                                  image.format().pixelBytes(), image.rowBytes()));
         part.setFrameBuffer(frame);
         const int step = canvas.salvaging ? 1 : exrRowsAtOnce;
-        for (int top = 0; top < image.height(); top += step) {
-            const int bottom = std::min(top + step, image.height());
+        for (int top = 0; top < header_.size.height; top += step) {
+            const int bottom = std::min(top + step, header_.size.height);
             part.readPixels(window.min.y + top, window.min.y + (bottom - 1));
-            if (!header_.channels)
-                fillMissingChannels(image.row<Pixel>(top), image.row<Pixel>(bottom));
+            for (auto& [layer, image] : layers)
+                if (image.format().channels == 4)
+                    fillMissingChannels(layer, image.row<Pixel>(top), image.row<Pixel>(bottom));
             canvas.finishedRows(bottom);
         }
-    }
-
-    void fillMissingChannels(Pixel* begin, Pixel* end) const {
-        for (int c = 0; c < 4; ++c)
-            if (layer_.channels[c].isEmpty())
-                for (Pixel* pixel = begin; pixel != end; ++pixel)
-                    (*pixel)[c] = c == 3 ? 1 : layer_.isGray ? (*pixel)[0] : 0;
     }
 
     /// Only this interface rebuilds RGB from subsampled chroma. Such files are always half floats.
@@ -227,7 +254,9 @@ private:
     const InputFile& source_;
     InputStream stream_;
     std::unique_ptr<Imf::MultiPartInputFile> file_;
+    std::vector<ExrLayer> layers_;
     ExrLayer layer_;
+    mutable bool isEndChecked_ = false;
 };
 
 } // namespace

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "io/codecs/decoder.h"
 #include "io/support/parallel.h"
 
 #include <ImfThreading.h>
 
-#include <mutex>
+#include <ImfHeader.h>
 
 namespace texelview::io {
 
@@ -15,5 +16,13 @@ inline void startExrThreads() {
     static std::once_flag once;
     std::call_once(once, [] { Imf::setGlobalThreadCount(threadCount()); });
 }
+
+// What an OpenEXR header says besides how its pixels are stored.
+
+/// The windows, the colour, and all attributes: for people, and for an output.
+void readAttributes(const Imf::Header& from, Header& header);
+
+/// With those windows and attributes, and chromaticities that fit the image; without channels.
+Imf::Header headerFor(const texel::Image& image, const Metadata& metadata);
 
 } // namespace texelview::io

@@ -1,11 +1,9 @@
 #include "io/codecs/encoder.h"
-#include "io/codecs/exr/exr_attributes.h"
 #include "io/codecs/exr/exr_layers.h"
 #include "io/codecs/exr/exr_support.h"
 
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
-#include <ImfHeader.h>
 #include <ImfIO.h>
 #include <ImfOutputFile.h>
 #include <ImfStandardAttributes.h>

@@ -1,8 +1,7 @@
 #include "io/codecs/jpeg/jpeg_compressor.h"
 
-#include "io/files/input_file.h"
-#include "io/metadata/iptc.h"
-#include "io/support/words.h"
+#include "base/messages.h"
+#include "io/metadata/carriers.h"
 
 namespace texelview::io {
 
@@ -37,7 +36,7 @@ void Compressor::writeMetadata(const Metadata& metadata, QStringList& remarks) {
     const auto write = [&](int code, QByteArrayView mark, const QByteArray& data, const char* name) {
         const QByteArray marker = mark.toByteArray() + data;
         if (marker.size() > maxMarkerSize)
-            remarks << Remark::tr("Not carried to JPEG: %1 of more than 64 KB.").arg(name);
+            remarks << Text::tr("Not carried to JPEG: %1 of more than 64 KB.").arg(name);
         else if (!data.isEmpty())
             errors.guard([&] { jpeg_write_marker(&info, code, bytesOf(marker), unsigned(marker.size())); });
     };

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "io/codecs/jpeg/jpeg_support.h"
-#include "io/image_file.h"
+#include "io/image/description.h"
+#include "io/image/options.h"
 
 namespace texelview::io {
 

@@ -145,7 +145,7 @@ inline void readWholeJpeg(const InputFile& source, std::int64_t start, std::int6
         throw;
     }
     if (jpeg.hitEnd() && !canvas.salvaging)
-        canvas.remarks << Remark::tr("It lacks the marker that ends a JPEG, but has all its pixels.");
+        canvas.remarks << Text::tr("It lacks the marker that ends a JPEG, but has all its pixels.");
 }
 
 } // namespace texelview::io

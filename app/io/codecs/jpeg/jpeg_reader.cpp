@@ -2,7 +2,6 @@
 #include "io/codecs/jpeg/jpeg_segments.h"
 #include "io/support/owned.h"
 
-#include <algorithm>
 #include <cstdlib>
 
 namespace texelview::io {

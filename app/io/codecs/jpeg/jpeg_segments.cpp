@@ -1,8 +1,8 @@
 #include "io/codecs/jpeg/jpeg_segments.h"
 
 #include "io/codecs/jpeg/jpeg_support.h"
+#include "io/metadata/carriers.h"
 #include "io/metadata/exif.h"
-#include "io/metadata/iptc.h"
 
 #include <QtEndian>
 
@@ -148,13 +148,13 @@ std::vector<std::int64_t> findJpegFrames(const InputFile& source, QStringList& r
             frames.push_back(start);
     }
     if (hasGainMap || mentions(segments, gainMapWords))
-        remarks << Remark::tr("Its HDR gain map is not read, and is dropped from any output.");
+        remarks << Text::tr("Its HDR gain map is not read, and is dropped from any output.");
     if (hasOther || mentions(segments, googleDepthWords))
-        remarks << Remark::tr("Its depth map or matte is not read.");
+        remarks << Text::tr("Its depth map or matte is not read.");
     if (mentions(segments, {"MotionPhoto=\"1", "MicroVideo=\"1", "MotionPhoto>1"}))
-        remarks << Remark::tr("The video behind its picture is not read.");
+        remarks << Text::tr("The video behind its picture is not read.");
     if (mentions(segments, {"http://ns.adobe.com/xmp/extension/"}))
-        remarks << Remark::tr("Its extended XMP is not read.");
+        remarks << Text::tr("Its extended XMP is not read.");
     return frames;
 }
 
@@ -172,17 +172,17 @@ QStringList partsBehindJpeg(const InputFile& source) {
     QStringList parts;
     if ((hasPicture && mentions(segments, gainMapWords)) || trails(gainMapWords) ||
         std::ranges::any_of(segments, isHdrLayer))
-        parts << Remark::tr("its HDR gain map");
+        parts << Text::tr("its HDR gain map");
     else if (((hasPicture || hasExtendedXmp) && mentions(segments, googleDepthWords)) ||
              trails(appleMatteWords) || trails({"DualShot_", "DepthMap"}))
-        parts << Remark::tr("its depth map or matte");
+        parts << Text::tr("its depth map or matte");
     else if ((hasExtendedXmp && mentions(segments, {"/photos/1.0/image/"})) ||
              hasFurtherPicture(file, first, indexedPictures(segments)))
-        parts << Remark::tr("the picture behind its first");
+        parts << Text::tr("the picture behind its first");
     if (trails({"ftypmp4", "ftypiso", "ftypqt"}))
-        parts << Remark::tr("the video behind its picture");
+        parts << Text::tr("the video behind its picture");
     if (std::ranges::any_of(segments, isThermal))
-        parts << Remark::tr("its thermal image");
+        parts << Text::tr("its thermal image");
     return parts;
 }
 

@@ -1,14 +1,12 @@
 // Ours, as TurboJPEG's transform refuses unusual sampling, and files without an end marker.
 #include "io/codecs/jpeg/jpeg_turning.h"
 
+#include "io/codecs/input_color.h"
 #include "io/codecs/jpeg/jpeg_compressor.h"
 #include "io/codecs/jpeg/jpeg_decompressor.h"
 #include "io/codecs/jpeg/jpeg_segments.h"
-#include "io/color/conversion.h"
 #include "io/color/output_color.h"
 #include "io/metadata/output_metadata.h"
-
-#include <span>
 
 namespace texelview::io {
 namespace {
@@ -131,7 +129,7 @@ EncodedImage copyTurned(Decompressor& jpeg, const Header& header, Turn turn, con
                                                 ofBlocks == whole ? 1 : whole.orientation());
     output.writeMetadata(metadata, report.remarks);
     if (turn != Turn{} && ofBlocks != whole)
-        report.remarks << Remark::tr("Its blocks do not allow this turn, so Exif's orientation records it.");
+        report.remarks << Text::tr("Its blocks do not allow this turn, so Exif's orientation records it.");
     return {output.finish(), {}, report};
 }
 

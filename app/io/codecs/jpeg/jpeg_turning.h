@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/codecs/decoder.h"
+#include "io/image/turn.h"
 
 namespace texelview::io {
 

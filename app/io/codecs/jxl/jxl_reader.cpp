@@ -101,7 +101,7 @@ public:
             ++layers;
         QStringList parts = header_.unreadParts;
         if (layers > header_.frameCount)
-            parts << Remark::tr("its layers");
+            parts << Text::tr("its layers");
         return parts;
     }
 
@@ -149,10 +149,10 @@ private:
         if (info_.exponent_bits_per_sample == 5 && info_.bits_per_sample == 16 && info_.uses_original_profile)
             header_.sampleDepth = texel::Depth::F16;
         if (info_.exponent_bits_per_sample == 0 && info_.bits_per_sample > 16)
-            header_.remarks << Remark::tr("Its samples were rounded to 16 bits.");
+            header_.remarks << Text::tr("Its samples were rounded to 16 bits.");
         if (info_.num_extra_channels > unsigned(header_.hasAlpha)) {
-            header_.remarks << Remark::tr("Its extra channels are not read.");
-            header_.unreadParts << Remark::tr("its extra channels");
+            header_.remarks << Text::tr("Its extra channels are not read.");
+            header_.unreadParts << Text::tr("its extra channels");
         }
         header_.premultiplied = info_.alpha_premultiplied && header_.depth == texel::Depth::F32;
     }
@@ -213,7 +213,7 @@ private:
                 JxlBoxType type{};
                 JxlDecoderGetBoxType(decoder, type, JXL_TRUE);
                 if (copyOf(type, 4) == "jhgm")
-                    header_.unreadParts << Remark::tr("its HDR gain map");
+                    header_.unreadParts << Text::tr("its HDR gain map");
                 box = copyOf(type, 4) == "Exif"   ? &header_.metadata.exif
                       : copyOf(type, 4) == "xml " ? &header_.metadata.xmp
                                                   : nullptr;

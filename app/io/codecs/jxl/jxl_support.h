@@ -8,8 +8,6 @@
 #include <jxl/types.h>
 #include <texel/memory.h>
 
-#include <stop_token>
-
 namespace texelview::io {
 
 /// Gives libjxl our threads, and stops it when the token says so.

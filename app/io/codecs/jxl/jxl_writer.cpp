@@ -3,12 +3,10 @@
 #include "io/codecs/jxl/jxl_support.h"
 #include "io/support/owned.h"
 #include "io/support/recast.h"
-#include "io/support/samples.h"
 
 #include <jxl/encode.h>
 
 #include <cmath>
-#include <span>
 
 namespace texelview::io {
 namespace {
@@ -109,7 +107,7 @@ private:
                 std::ranges::transform(samples, samples.begin(), fitForLossyCoding);
         }
         if (divide && hasBareLight(image))
-            job_.remarks << Remark::tr(
+            job_.remarks << Text::tr(
                 "Light under an alpha of 0 is lost, as the output's colour is not premultiplied.");
         requireMemory(image.size(), job_.lossless() ? losslessJxlBytesPerPixel : 56);
         const auto format = pixelFormat(image.format().depth, job_.channelCount());

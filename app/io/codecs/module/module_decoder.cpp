@@ -3,6 +3,7 @@
 #include "io/codecs/bands.h"
 #include "io/codecs/module/module_process.h"
 #include "io/support/samples.h"
+#include "module/protocol.h"
 
 #include <QMap>
 
@@ -14,7 +15,13 @@ namespace {
 class ModuleDecoder : public ImageDecoder {
 public:
     ModuleDecoder(const char* plugin, const char* title, const InputFile& source, const ReadOptions& options)
-        : module_(plugin, title, source, options.frame - 1, options.stop) {
+        : module_(plugin, title, source), plugin_(plugin), title_(title) {
+        ModuleDecoder::select(options);
+    }
+
+    bool select(const ReadOptions& options) override {
+        header_ = {};
+        module_.ask(std::max(options.frame - 1, 0), options.stop);
         QMap<QByteArray, QByteArray> said;
         for (auto message = module_.nextMessage(); message.first != "described";
              message = module_.nextMessage()) {
@@ -28,9 +35,9 @@ public:
                 said[key] = value;
         }
         // The others list only how their pixels are stored, and the module itself tells of a camera's data.
-        header_.metadata.hasHeaderFields = plugin == std::string_view("dicom");
+        header_.metadata.hasHeaderFields = plugin_ == "dicom";
         // A PSD has layers, and camera raw a sensor's values; the module gives only what they come to.
-        header_.unreadParts << Remark::tr("what only a %1 file can hold").arg(title);
+        header_.unreadParts << Text::tr("what only a %1 file can hold").arg(title_);
         header_.frameCount = said["frames"].toInt();
         frameIndex(options, header_.frameCount);
         header_.size = texel::checkedSize(said["width"].toDouble(), said["height"].toDouble());
@@ -39,13 +46,14 @@ public:
         describeColor(said);
         if (const double dots = said["dots"].toDouble(); dots > 0)
             header_.metadata.dotsPerInch = {dots, dots};
+        return true;
     }
 
     void decode(DecodeTarget& canvas) override {
         // It gives all its pixels or none.
         if (canvas.salvaging)
             throw Damaged("no part of it can be read");
-        module_.askForPixels(canvas.stop());
+        module_.ask(module::pixelsRequest, canvas.stop());
         module_.nextMessage();
         const auto [width, height] = header_.size;
         const int bytes = bytesPerSample(header_.depth);
@@ -62,16 +70,15 @@ public:
 
 private:
     static QString remarkOn(const QByteArray& what) {
-        return what == "levels" ? Remark::tr("Only the largest of its levels is read.")
+        return what == "levels" ? Text::tr("Only the largest of its levels is read.")
                : what == "rescale"
-                   ? Remark::tr("Its values are as stored, without the rescale slope and intercept.")
+                   ? Text::tr("Its values are as stored, without the rescale slope and intercept.")
                : what == "inverse"
-                   ? Remark::tr(
-                         "Its values are as stored, though it asks for the lowest to be shown as white.")
-               : what == "log" ? Remark::tr("Its logarithmic values are taken as sRGB.")
-               : what == "raw" ? Remark::tr("It is developed with the camera's white balance, and its Exif "
-                                            "data is not carried to an output.")
-                               : Remark::tr("Its Exif, XMP and IPTC data are not carried to an output.");
+                   ? Text::tr("Its values are as stored, though it asks for the lowest to be shown as white.")
+               : what == "log" ? Text::tr("Its logarithmic values are taken as sRGB.")
+               : what == "raw" ? Text::tr("It is developed with the camera's white balance, and its Exif "
+                                          "data is not carried to an output.")
+                               : Text::tr("Its Exif, XMP and IPTC data are not carried to an output.");
     }
 
     void describeSamples(const QMap<QByteArray, QByteArray>& said, const ReadOptions& options) {
@@ -115,6 +122,8 @@ private:
     }
 
     ModuleProcess module_;
+    std::string_view plugin_;
+    const char* title_;
     SampleLayout layout_;
     int bandCount_ = 0;
     std::vector<int> bands_;

@@ -8,4 +8,8 @@ namespace texelview::io {
 std::unique_ptr<ImageDecoder> openThroughModule(const char* plugin, const char* title,
                                                 const InputFile& source, const ReadOptions& options);
 
+/// Throws for a header whose size is past the limits, as some libraries take the memory for it on opening.
+using SizeCheck = void(const InputFile& source);
+SizeCheck checkDdsSize, checkDpxSize, checkPsdSize, checkJpeg2000Size, checkTargaSize;
+
 } // namespace texelview::io

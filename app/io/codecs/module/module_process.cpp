@@ -16,7 +16,6 @@
 
 #include <array>
 #include <csignal>
-#include <filesystem>
 
 namespace texelview::io {
 namespace {
@@ -36,9 +35,7 @@ std::filesystem::path prefix() {
 
 } // namespace
 
-ModuleProcess::ModuleProcess(const char* plugin, const char* title, const InputFile& source, int frame,
-                             std::stop_token stop)
-    : title_(title), stop_(std::move(stop)) {
+ModuleProcess::ModuleProcess(const char* plugin, const char* title, const InputFile& source) : title_(title) {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
         throw std::system_error(errno, std::generic_category());
@@ -55,9 +52,9 @@ ModuleProcess::ModuleProcess(const char* plugin, const char* title, const InputF
     for (const int quiet : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
         posix_spawn_file_actions_addopen(&actions, quiet, "/dev/null", O_RDWR, 0);
 
-    std::array<std::string, 4> words{prefix() / "lib/texelview/texelview-oiio", plugin, std::to_string(frame),
+    std::array<std::string, 3> words{prefix() / "lib/texelview/texelview-oiio", plugin,
                                      std::to_string(texel::availableMemory())};
-    std::array<char*, 5> arguments{words[0].data(), words[1].data(), words[2].data(), words[3].data()};
+    std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data()};
     if (const int failure =
             posix_spawn(&process_, arguments[0], &actions, nullptr, arguments.data(), environ)) {
         close(ends[0]);
@@ -116,9 +113,9 @@ std::pair<QByteArray, QByteArray> ModuleProcess::nextMessage() {
     return {key, value};
 }
 
-void ModuleProcess::askForPixels(std::stop_token stop) {
+void ModuleProcess::ask(std::int32_t request, std::stop_token stop) {
     stop_ = std::move(stop);
-    send(socket_, "p", 1, MSG_NOSIGNAL);
+    send(socket_, &request, sizeof request, MSG_NOSIGNAL);
 }
 
 } // namespace texelview::io

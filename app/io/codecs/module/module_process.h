@@ -2,26 +2,24 @@
 
 #include "io/files/input_file.h"
 
-#include <QByteArray>
-
 #include <sys/types.h>
 
 namespace texelview::io {
 
-/// One run of the module on one frame; see module/protocol.h. It is a process of its own, as its libraries
+/// One run of the module on one file; see module/protocol.h. It is a process of its own, as its libraries
 /// take a third of a second to load, and may print, hang or crash on a damaged file.
 class ModuleProcess {
 public:
     /// `title` names the format in messages.
-    ModuleProcess(const char* plugin, const char* title, const InputFile& source, int frame,
-                  std::stop_token stop);
+    ModuleProcess(const char* plugin, const char* title, const InputFile& source);
     ModuleProcess(const ModuleProcess&) = delete;
     ModuleProcess& operator=(const ModuleProcess&) = delete;
     ~ModuleProcess();
 
     /// A key and its value. Throws what the module reports.
     std::pair<QByteArray, QByteArray> nextMessage();
-    void askForPixels(std::stop_token stop);
+    /// `stop` holds for the answer.
+    void ask(std::int32_t request, std::stop_token stop);
     void read(void* data, std::size_t count);
 
 private:

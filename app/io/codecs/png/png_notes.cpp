@@ -1,7 +1,7 @@
 #include "io/codecs/png/png_notes.h"
 
+#include "io/metadata/carriers.h"
 #include "io/metadata/exif.h"
-#include "io/metadata/iptc.h"
 
 namespace texelview::io {
 
@@ -31,9 +31,9 @@ void PngNotes::read(const QByteArray& type, const png::Chunk& chunk, const QByte
     else if (type == "tEXt" || type == "zTXt" || type == "iTXt")
         readText(type, chunk, data);
     else if (type == "gdAT")
-        unreadParts_ << Remark::tr("its HDR gain map");
+        unreadParts_ << Text::tr("its HDR gain map");
     else if (type == "mkTS")
-        unreadParts_ << Remark::tr("the layers that Fireworks keeps in it");
+        unreadParts_ << Text::tr("the layers that Fireworks keeps in it");
     else if (type == "caBX")
         metadata_.hasUnreadFields = true;
 }
@@ -96,9 +96,9 @@ void PngNotes::describe(Header& header) const {
     header.iccProfile = codePoints_ ? QByteArray() : metadata_.iccProfile;
     header.color = codePoints_ || isSrgb_ ? codePoints_ : describeGamma(gamma_, primaries_);
     if (hasLostSome_)
-        header.remarks << Remark::tr("Not all of its metadata was read, as there is too much.");
+        header.remarks << Text::tr("Not all of its metadata was read, as there is too much.");
     if (hasDamagedSome_)
-        header.remarks << Remark::tr("Its profile or a text in it is damaged, and was not read.");
+        header.remarks << Text::tr("Its profile or a text in it is damaged, and was not read.");
 }
 
 } // namespace texelview::io

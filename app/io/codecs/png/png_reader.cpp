@@ -1,8 +1,6 @@
 // Ours, as it is about twice as fast as libpng and libspng: see the benchmark's decode rows.
 #include "io/codecs/animation.h"
-#include "io/codecs/decoder.h"
 #include "io/codecs/png/png_filters.h"
-#include "io/codecs/png/png_stream.h"
 
 #include "io/codecs/png/png_notes.h"
 #include "io/support/parallel.h"
@@ -129,7 +127,7 @@ private:
         if (!sound && (!(type[0] & 0x20) || type == "tRNS" || type == "acTL" || type == "fcTL"))
             throw Damaged("a checksum is wrong");
         if (!sound) {
-            if (const QString remark = Remark::tr("Its %1 chunk fails its checksum, and was not read.")
+            if (const QString remark = Text::tr("Its %1 chunk fails its checksum, and was not read.")
                                            .arg(QString::fromLatin1(type.toPercentEncoding()));
                 header_.remarks.size() < 8)
                 header_.remarks << remark;

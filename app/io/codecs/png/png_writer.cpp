@@ -2,9 +2,8 @@
 #include "io/codecs/png/png_filters.h"
 #include "io/codecs/png/png_stream.h"
 #include "io/color/color_description.h"
-#include "io/metadata/iptc.h"
+#include "io/metadata/carriers.h"
 #include "io/support/parallel.h"
-#include "io/support/samples.h"
 
 #include <cmath>
 

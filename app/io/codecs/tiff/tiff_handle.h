@@ -9,7 +9,6 @@
 
 #include <array>
 #include <cstdio>
-#include <string_view>
 
 namespace texelview::io {
 

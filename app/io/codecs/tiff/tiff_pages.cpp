@@ -1,11 +1,10 @@
 #include "io/codecs/tiff/tiff_pages.h"
+#include "base/messages.h"
 #include "io/metadata/directories.h"
-#include "io/support/words.h"
 
 #include <QRegularExpression>
 
 #include <algorithm>
-#include <array>
 
 namespace texelview::io {
 
@@ -42,7 +41,7 @@ TiffPages findPages(TiffHandle& tiff, bool salvage) {
     static const QRegularExpression calibration(R"((?s)^ImageJ=.*\nunit=|<OME\b.*PhysicalSize)");
     const bool isCalibrated = descriptionOf(tiff).contains(calibration);
     if (hasTag(tiff, TIFFTAG_IMAGESOURCEDATA))
-        pages.unreadParts << Remark::tr("the layers that Photoshop keeps in it");
+        pages.unreadParts << Text::tr("the layers that Photoshop keeps in it");
     const toff_t first = TIFFCurrentDirOffset(tiff.get());
     std::uint16_t count = 0;
     const toff_t* offsets = nullptr;
@@ -54,7 +53,7 @@ TiffPages findPages(TiffHandle& tiff, bool salvage) {
         tiff.check(wasRead || salvage || !tiff.hasError());
         const auto kind = wasRead ? tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) : FILETYPE_REDUCEDIMAGE;
         if (kind & FILETYPE_MASK)
-            pages.unreadParts << Remark::tr("its mask");
+            pages.unreadParts << Text::tr("its mask");
         else if (!(kind & FILETYPE_REDUCEDIMAGE))
             pages.offsets.push_back(TIFFCurrentDirOffset(tiff.get()));
         tiff.forgetErrors();
@@ -68,15 +67,15 @@ TiffPages findPages(TiffHandle& tiff, bool salvage) {
             visit(TIFFSetSubDirectory(tiff.get(), child));
         else if (TIFFSetSubDirectory(tiff.get(), child) &&
                  !(tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE))
-            pages.unreadParts << Remark::tr("the pictures below its first page");
+            pages.unreadParts << Text::tr("the pictures below its first page");
         tiff.forgetErrors();
     }
     if (pages.offsets.empty())
         pages.offsets.push_back(first);
     if (isStack && pages.offsets.size() == 1)
-        pages.unreadParts << Remark::tr("the other planes of its stack");
+        pages.unreadParts << Text::tr("the other planes of its stack");
     if (isCalibrated)
-        pages.unreadParts << Remark::tr("its calibration");
+        pages.unreadParts << Text::tr("its calibration");
     pages.unreadParts.removeDuplicates();
     return pages;
 }

@@ -2,8 +2,6 @@
 
 #include "io/codecs/tiff/tiff_handle.h"
 
-#include <vector>
-
 namespace texelview::io {
 
 struct TiffPages {

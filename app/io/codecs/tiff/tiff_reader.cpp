@@ -1,16 +1,12 @@
-#include "io/codecs/decoder.h"
 #include "io/codecs/tiff/tiff_pages.h"
 #include "io/codecs/tiff/tiff_samples.h"
 #include "io/codecs/tiff/tiff_tags.h"
 #include "io/color/lab.h"
 #include "io/metadata/exif.h"
 #include "io/support/parallel.h"
-#include "io/support/samples.h"
 
 #include <isa-l/igzip_lib.h>
 
-#include <algorithm>
-#include <cmath>
 #include <cstdlib>
 
 namespace texelview::io {
@@ -53,35 +49,44 @@ struct Worker {
 
 class TiffDecoder : public ImageDecoder {
 public:
-    TiffDecoder(const InputFile& source, const ReadOptions& options) : source_(source) {
-        TiffHandle tiff(source);
-        const TiffPages pages = findPages(tiff, options.salvage);
-        header_.frameCount = int(pages.offsets.size());
-        page_ = pages.offsets[frameIndex(options, header_.frameCount)];
-        header_.unreadParts = pages.unreadParts;
-        isCutShort_ = pages.areCutShort;
-        tiff.check(TIFFSetSubDirectory(tiff.get(), page_));
-        const bool extrasAreUnnamed = tiff.guessedExtraSamples();
-        selectPage(tiff);
-        header_.size = texel::checkedSize(tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
-                                          tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH));
-        const auto compression = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION);
+    TiffDecoder(const InputFile& source, const ReadOptions& options)
+        : source_(source), tiff_(source), pages_(findPages(tiff_, options.salvage)),
+          salvages_(options.salvage) {
+        TiffDecoder::select(options);
+    }
+
+    bool select(const ReadOptions& options) override {
+        if (options.salvage != salvages_)
+            return false;
+        header_ = {};
+        planes_ = 1;
+        alphaSample_ = 0;
+        header_.frameCount = int(pages_.offsets.size());
+        page_ = pages_.offsets[frameIndex(options, header_.frameCount)];
+        header_.unreadParts = pages_.unreadParts;
+        tiff_.check(TIFFSetSubDirectory(tiff_.get(), page_));
+        extrasAreUnnamed_ = tiff_.guessedExtraSamples();
+        selectPage(tiff_);
+        header_.size = texel::checkedSize(tiff_.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
+                                          tiff_.field<std::uint32_t>(TIFFTAG_IMAGELENGTH));
+        const auto compression = tiff_.field<std::uint16_t>(TIFFTAG_COMPRESSION);
         if (!TIFFIsCODECConfigured(compression))
             throw unsupported("TIFF compression " + std::to_string(compression));
         uncompressed_ = compression == COMPRESSION_NONE;
         isDeflated_ = compression == COMPRESSION_ADOBE_DEFLATE || compression == COMPRESSION_DEFLATE;
-        samples_ = TiffSamples(tiff, extrasAreUnnamed, options, header_);
+        samples_ = TiffSamples(tiff_, extrasAreUnnamed_, options, header_);
         layout_ = samples_.layout;
-        readBlockLayout(tiff);
-        readTags(tiff, header_);
-        if (!TIFFIsBigTIFF(tiff.get()))
-            header_.metadata.exif = exifOfTiff(source, std::int64_t(page_));
-        else if (std::uint64_t offset = 0; TIFFGetField(tiff.get(), TIFFTAG_EXIFIFD, &offset))
-            header_.remarks << Remark::tr("The Exif data of a BigTIFF file is not read.");
+        readBlockLayout(tiff_);
+        readTags(tiff_, header_);
+        if (!TIFFIsBigTIFF(tiff_.get()))
+            header_.metadata.exif = exifOfTiff(source_, std::int64_t(page_));
+        else if (std::uint64_t offset = 0; TIFFGetField(tiff_.get(), TIFFTAG_EXIFIFD, &offset))
+            header_.remarks << Text::tr("The Exif data of a BigTIFF file is not read.");
+        return true;
     }
 
     void checkLength() const override {
-        if (isCutShort_)
+        if (pages_.areCutShort)
             throw Damaged::cutShort();
         if (uncompressed_ && !samples_.needsLibtiffColor)
             source_.require(0, std::int64_t(layout_.rowBytes(header_.size.width)) * header_.size.height);
@@ -92,8 +97,12 @@ public:
             return decodeThroughLibtiff(canvas);
         if (header_.model == ColorModel::Cmyk && header_.hasAlpha)
             canvas.cmykAlpha.resize(canvas.image.bytes() / 4);
-        const int across = (header_.size.width + block_.width - 1) / block_.width;
-        const int count = across * ((header_.size.height + block_.height - 1) / block_.height);
+        const texel::Rect area = canvas.area;
+        if (area.size() != header_.size)
+            checkAllBlocksAreThere();
+        chooseLaterBands(canvas);
+        const int across = (area.width + block_.width - 1) / block_.width;
+        const int count = across * ((area.height + block_.height - 1) / block_.height);
         std::vector<std::unique_ptr<Worker>> workers(threadCount());
         parallelFor(count, [&](int index, int thread) {
             auto& worker = workers[thread];
@@ -103,16 +112,41 @@ public:
                 worker->stored.reset(
                     static_cast<std::uint8_t*>(allocated(std::calloc(planes_, blockBytes()))));
             }
-            const texel::Rect block{index % across * block_.width, index / across * block_.height,
-                                    block_.width, block_.height};
-            decodeBlock(*worker, texel::intersection(block, texel::Rect::of(header_.size)), canvas);
+            const texel::Rect block{area.x + index % across * block_.width,
+                                    area.y + index / across * block_.height, block_.width, block_.height};
+            decodeBlock(*worker, texel::intersection(block, area), canvas);
             canvas.advance(double(index + 1) / count);
         });
+        later_.clear();
         if (!canvas.salvaging)
             checkLength();
     }
 
 private:
+    void checkAllBlocksAreThere() const {
+        TIFF* tiff = tiff_.get();
+        for (std::uint32_t i = 0, count = tiled_ ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
+             i < count; ++i)
+            source_.require(std::int64_t(TIFFGetStrileOffset(tiff, i)),
+                            std::int64_t(TIFFGetStrileByteCount(tiff, i)));
+    }
+
+    /// Bands that lie side by side can only be decoded together.
+    void chooseLaterBands(DecodeTarget& canvas) {
+        later_.clear();
+        for (const QString& name : header_.layers.mid(header_.layers.indexOf(header_.layer) + 1)) {
+            if (isPlanar_)
+                return;
+            Header header;
+            const TiffSamples samples(tiff_, extrasAreUnnamed_,
+                                      {.layer = name, .asData = canvas.options().asData}, header);
+            const texel::Image image = canvas.addLaterLayer(name, header.depth, int(samples.bands.size()));
+            if (!image)
+                return;
+            later_.emplace_back(samples, image);
+        }
+    }
+
     void selectPage(TiffHandle& tiff) const {
         if (TIFFCurrentDirOffset(tiff.get()) != page_ || !TIFFLastDirectory(tiff.get()))
             tiff.check(TIFFSetSubDirectory(tiff.get(), page_));
@@ -141,11 +175,13 @@ private:
                        (tiled_ ? TIFFTileRowSize64(tiff.get()) : TIFFScanlineSize64(tiff.get())));
         // One strip for the whole image would double the memory.
         byScanline_ = !tiled_ && planes_ == 1 && planeRowBytes_ * block_.height > std::size_t{16} << 20;
+        if (!byScanline_ && !samples_.needsLibtiffColor)
+            header_.tile = block_;
     }
 
     std::size_t blockBytes() const { return planeRowBytes_ * (byScanline_ ? 1 : block_.height); }
 
-    void decodeBlock(Worker& worker, const texel::Rect& area, DecodeTarget& canvas) const {
+    void decodeBlock(Worker& worker, const texel::Rect& area, DecodeTarget& canvas) {
         TIFF* tiff = worker.tiff.get();
         const auto bytes = tmsize_t(planeRowBytes_ * (tiled_ ? block_.height : area.height));
         for (int plane = 0; plane < planes_; ++plane) {
@@ -171,13 +207,17 @@ private:
                 canvas.finishedRows(y);
             }
             const auto* stored = worker.stored.get() + (byScanline_ ? 0 : (y - area.y) * planeRowBytes_);
+            const texel::Point at{area.x - canvas.area.x, y - canvas.area.y};
+            for (auto& [samples, image] : later_)
+                for (int c = 0; c < std::ssize(samples.bands); ++c)
+                    samples.copyBand(stored, samples.bands[c], layout_.channels, area.width, image, at, c);
             for (int c = 0; samples_.isDirect && c < std::ssize(samples_.bands); ++c)
                 samples_.copyBand(stored + (isPlanar_ ? c * blockBytes() : 0),
                                   isPlanar_ ? 0 : samples_.bands[c], layout_.channels / planes_, area.width,
-                                  canvas.image, {area.x, y}, c);
+                                  canvas.image, at, c);
             if (!samples_.isDirect)
                 withSampleType(header_.depth, [&]<typename Sample>(Sample) {
-                    placeRow(gatherRow<Sample>(worker, stored, area.width), {area.x, y}, area.width, canvas);
+                    placeRow(gatherRow<Sample>(worker, stored, area.width), at, area.width, canvas);
                 });
         }
     }
@@ -212,7 +252,7 @@ private:
         if (canvas.cmykAlpha.empty())
             return;
         auto* alpha = reinterpret_cast<Sample*>(canvas.cmykAlpha.data()) +
-                      std::size_t(at.y) * header_.size.width + at.x;
+                      std::size_t(at.y) * canvas.image.width() + at.x;
         for (int x = 0; x < width; ++x)
             alpha[x] = samples[std::size_t(x) * layout_.channels + alphaSample_];
     }
@@ -229,6 +269,11 @@ private:
     }
 
     const InputFile& source_;
+    TiffHandle tiff_;
+    const TiffPages pages_;
+    const bool salvages_;
+    /// The groups of bands that are being decoded along with the one asked for.
+    std::vector<std::pair<TiffSamples, texel::Image>> later_;
     toff_t page_ = 0;
     SampleLayout layout_;
     TiffSamples samples_;
@@ -237,8 +282,8 @@ private:
     int planes_ = 1;
     int alphaSample_ = 0;
     std::size_t planeRowBytes_ = 0;
-    bool tiled_ = false, byScanline_ = false, uncompressed_ = false, isDeflated_ = false, isCutShort_ = false;
-    bool isPlanar_ = false;
+    bool tiled_ = false, byScanline_ = false, uncompressed_ = false, isDeflated_ = false;
+    bool isPlanar_ = false, extrasAreUnnamed_ = false;
 };
 
 } // namespace

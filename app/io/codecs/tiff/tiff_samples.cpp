@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <cstring>
 #include <numeric>
 
@@ -48,7 +47,7 @@ TiffSamples::TiffSamples(const TiffHandle& tiff, bool extrasAreUnnamed, const Re
         if (std::array<char, 1024> reason{}; !TIFFRGBAImageOK(tiff.get(), reason.data()))
             throw unsupported("this form of TIFF colour model " + std::to_string(photometric));
         if (photometric == PHOTOMETRIC_LOGL || photometric == PHOTOMETRIC_LOGLUV)
-            header.remarks << Remark::tr("Its LogLuv values were tone-mapped to 8 bits.");
+            header.remarks << Text::tr("Its LogLuv values were tone-mapped to 8 bits.");
         needsLibtiffColor = true;
         return;
     }

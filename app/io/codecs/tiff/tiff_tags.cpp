@@ -1,10 +1,7 @@
 #include "io/codecs/tiff/tiff_tags.h"
 
+#include "io/metadata/carriers.h"
 #include "io/metadata/geo_tags.h"
-#include "io/metadata/iptc.h"
-
-#include <cmath>
-#include <span>
 
 namespace texelview::io {
 namespace {
@@ -101,7 +98,7 @@ void readTags(const TiffHandle& tiff, Header& header) {
     if (header.isData || isPlain(tiff))
         header.noData = noDataIn(metadata, header.depth);
     if (header.orientation != 1 && dropGeoreferencing(metadata))
-        header.remarks << Remark::tr("Its georeferencing was not read, as the picture is stored turned.");
+        header.remarks << Text::tr("Its georeferencing was not read, as the picture is stored turned.");
 }
 
 void writeOwnTag(const TiffHandle& tiff, const TiffTag& tag) {

@@ -1,9 +1,7 @@
 #include "io/codecs/encoder.h"
-#include "io/codecs/tiff/tiff_handle.h"
 #include "io/codecs/tiff/tiff_tags.h"
 #include "io/metadata/exif.h"
 #include "io/support/parallel.h"
-#include "io/support/samples.h"
 
 namespace texelview::io {
 namespace {
@@ -18,7 +16,7 @@ void writeMetadata(const TiffHandle& tiff, const EncodeJob& job) {
     const Exif whole = Exif::parse(job.metadata.exif);
     const Exif exif = whole.forTiff();
     if (whole.makerNote)
-        job.remarks << Remark::tr("Not carried to TIFF: the maker note.");
+        job.remarks << Text::tr("Not carried to TIFF: the maker note.");
     for (const auto& entry : exif.main) {
         if (entry.type == ExifEntry::textType)
             set(tiff, entry.tag, entry.value.constData());
@@ -26,7 +24,7 @@ void writeMetadata(const TiffHandle& tiff, const EncodeJob& job) {
             writeOwnTag(tiff, {entry.tag, entry.type, entry.value});
     }
     if (TIFFIsBigTIFF(tiff.get()) && !(exif.camera.empty() && exif.gps.empty()))
-        job.remarks << Remark::tr("Past 4 GB, TIFF does not hold the exposure and GPS data.");
+        job.remarks << Text::tr("Past 4 GB, TIFF does not hold the exposure and GPS data.");
     // libtiff adds to the end of the file, so directories put there first are left alone.
     const auto attach = [&](ttag_t tag, const ExifDirectory& directory) {
         if (directory.empty() || TIFFIsBigTIFF(tiff.get()))

@@ -1,6 +1,5 @@
 // A wide Gaussian's way back from its coarse grid to 8 bits, on tensor cores.
 #include "runtime/cuda/kernels/pixel_blocks.cuh"
-#include <cmath>
 #include <numbers>
 
 namespace texel::cuda {
@@ -8,9 +7,9 @@ namespace {
 
 using namespace tensor;
 
-constexpr int threads = 128;
-constexpr int blocksAcross = 2;
-constexpr int blocksDown = 8;
+constexpr int enlargingThreads = 128;
+constexpr int enlargingBlocksAcross = 2;
+constexpr int enlargingBlocksDown = 8;
 
 /// Its samples sum to 1 within 0.000002 wherever they are taken, so it needs no table.
 struct Gaussian {
@@ -33,27 +32,27 @@ struct Gaussian {
 };
 
 /// A warp walks down a strip. One block of the source reaches all its width, and several blocks down.
-__global__ void __launch_bounds__(threads, 4)
+__global__ void __launch_bounds__(enlargingThreads, 4)
     enlargeOnTensorCores(const __grid_constant__ KernelInput source,
                          const __grid_constant__ KernelOutput target, const __grid_constant__ Gaussian across,
                          const __grid_constant__ Gaussian down) {
-    const Reader<Depth::F32> reader(source, threadIdx.x, threads);
+    const Reader<Depth::F32> reader(source, threadIdx.x, enlargingThreads);
     const Place place;
-    const int left = (blockIdx.x * (threads / 32) + threadIdx.x / 32) * blocksAcross * side;
-    const int top = blockIdx.y * blocksDown * side;
+    const int left = (blockIdx.x * (enlargingThreads / 32) + threadIdx.x / 32) * enlargingBlocksAcross * side;
+    const int top = blockIdx.y * enlargingBlocksDown * side;
     if (left >= target.size.width)
         return;
     const int firstColumn = detail::reachOf(across.filter, {left, 1}).first;
-    WeightBlock weights[blocksAcross][1];
+    WeightBlock weights[enlargingBlocksAcross][1];
 #pragma unroll
-    for (int i = 0; i < blocksAcross; ++i)
+    for (int i = 0; i < enlargingBlocksAcross; ++i)
         weights[i][0] = weightsAcross(across.from(left + i * side, firstColumn));
 
-    PixelBlock filtered[blocksAcross][1]{};
+    PixelBlock filtered[enlargingBlocksAcross][1]{};
     int firstRow = 0;
     bool isClear = false;
 #pragma unroll 1
-    for (int y = top; y < min(top + blocksDown * side, target.size.height); y += side) {
+    for (int y = top; y < min(top + enlargingBlocksDown * side, target.size.height); y += side) {
         if (const detail::Span rows = detail::reachOf(down.filter, {y, side});
             y == top || rows.first + rows.count > firstRow + side) {
             firstRow = rows.first;
@@ -67,18 +66,18 @@ __global__ void __launch_bounds__(threads, 4)
             const auto& [upper, lower] = coarse.at[3];
             isClear = __all_sync(~0U, (upper.at[0] | upper.at[1] | lower.at[0] | lower.at[1]) == 0);
 #pragma unroll
-            for (int i = 0; i < blocksAcross; ++i)
+            for (int i = 0; i < enlargingBlocksAcross; ++i)
                 filtered[i][0] = filteredAcross(weights[i], &coarse);
         }
         if (isClear) {
 #pragma unroll
-            for (int i = 0; i < blocksAcross; ++i)
+            for (int i = 0; i < enlargingBlocksAcross; ++i)
                 storeBlock(target, left + i * side + 4 * place.member, y + place.group, {});
             continue;
         }
         const WeightBlock vertical[]{weightsDown(down.from(y, firstRow))};
 #pragma unroll
-        for (int i = 0; i < blocksAcross; ++i)
+        for (int i = 0; i < enlargingBlocksAcross; ++i)
             filterDown(vertical, filtered[i], 1, target, left + i * side + 4 * place.member, y + place.group);
     }
 }
@@ -87,14 +86,15 @@ __global__ void __launch_bounds__(threads, 4)
 
 bool suitsTensorEnlarge(const detail::AxisFilter& filter) {
     return filter.kernel == detail::Kernel::Gaussian && filter.edge == Edge::Clamp && filter.width > 0.84 &&
-           (blocksAcross * side - 1) * filter.step + 2 * filter.reach < side;
+           (enlargingBlocksAcross * side - 1) * filter.step + 2 * filter.reach < side;
 }
 
 void launchTensorEnlarge(const KernelInput& source, const KernelOutput& target,
                          const detail::Resample& filters, cudaStream_t stream) {
-    const dim3 grid = gridFor(target.size, threads / 32 * blocksAcross * side, blocksDown * side);
-    enlargeOnTensorCores<<<grid, threads, 0, stream>>>(source, target, Gaussian(filters.x),
-                                                       Gaussian(filters.y));
+    const dim3 grid = gridFor(target.size, enlargingThreads / 32 * enlargingBlocksAcross * side,
+                              enlargingBlocksDown * side);
+    enlargeOnTensorCores<<<grid, enlargingThreads, 0, stream>>>(source, target, Gaussian(filters.x),
+                                                                Gaussian(filters.y));
     check(cudaGetLastError());
 }
 

@@ -1,8 +1,6 @@
 #include "runtime/cuda/kernels/convolution.cuh"
 #include "runtime/cuda/kernels/pixels.cuh"
 
-#include <cmath>
-
 // A small Gaussian, both passes in one kernel. With the radius known at compile time every weight is an
 // operand in constant memory, and each multiplication is one that counts.
 namespace texel::cuda {

@@ -2,8 +2,6 @@
 // which comes to less than a fifth of a level.
 #include "runtime/cuda/kernels/pixel_blocks.cuh"
 
-#include <cmath>
-
 namespace texel::cuda {
 namespace {
 

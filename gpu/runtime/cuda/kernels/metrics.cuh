@@ -1,6 +1,5 @@
 #pragma once
 
-#include "math/metrics.h"
 #include "runtime/cuda/kernels/curve.cuh"
 #include "runtime/cuda/survey_job.h"
 

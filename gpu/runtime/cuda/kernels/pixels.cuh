@@ -1,9 +1,8 @@
 #pragma once
 
 #include "math/edge.h"
-#include "math/samples.h"
 #include "runtime/cuda/check.h"
-#include "runtime/cuda/kernels/kernels.h"
+#include "runtime/cuda/kernels.h"
 
 #include <type_traits>
 

@@ -1,5 +1,5 @@
 #include "runtime/cuda/kernels/curve.cuh"
-#include "runtime/cuda/kernels/pointwise_kernel.h"
+#include "runtime/cuda/pointwise_kernel.h"
 
 namespace texel::cuda {
 namespace {

@@ -3,16 +3,16 @@
 namespace texel::cuda {
 namespace {
 
-constexpr int blockWidth = 16;
-constexpr int blockHeight = 8;
+constexpr int remapWidth = 16;
+constexpr int remapHeight = 8;
 constexpr int rowsPerThread = 4;
 
 /// The grid is as deep as a pixel has elements.
 template <typename Element, bool IsLoose>
 __global__ void remapTexels(cudaSurfaceObject_t source, cudaSurfaceObject_t target, Size size,
                             detail::Remap remap) {
-    const int x = blockIdx.x * blockWidth + threadIdx.x;
-    const int top = blockIdx.y * blockHeight * rowsPerThread + threadIdx.y;
+    const int x = blockIdx.x * remapWidth + threadIdx.x;
+    const int top = blockIdx.y * remapHeight * rowsPerThread + threadIdx.y;
     if (x >= size.width)
         return;
     const auto place = [](int column) {
@@ -21,14 +21,14 @@ __global__ void remapTexels(cudaSurfaceObject_t source, cudaSurfaceObject_t targ
     Element elements[rowsPerThread];
 #pragma unroll
     for (int i = 0; i < rowsPerThread; ++i) {
-        const int y = min(top + i * blockHeight, size.height - 1);
+        const int y = min(top + i * remapHeight, size.height - 1);
         const int fromX = remap.origin.x + x * remap.across.x + y * remap.down.x;
         const int fromY = remap.origin.y + x * remap.across.y + y * remap.down.y;
         elements[i] = surf2Dread<Element>(source, place(fromX) * int(sizeof(Element)), fromY);
     }
 #pragma unroll
     for (int i = 0; i < rowsPerThread; ++i)
-        if (const int y = top + i * blockHeight; y < size.height)
+        if (const int y = top + i * remapHeight; y < size.height)
             store(target, place(x), y, elements[i]);
 }
 
@@ -36,12 +36,12 @@ __global__ void remapTexels(cudaSurfaceObject_t source, cudaSurfaceObject_t targ
 
 void launchRemap(cudaSurfaceObject_t source, cudaSurfaceObject_t target, Size size, ArrayLayout layout,
                  const detail::Remap& remap, cudaStream_t stream) {
-    dim3 grid = gridFor(size, blockWidth, blockHeight * rowsPerThread);
+    dim3 grid = gridFor(size, remapWidth, remapHeight * rowsPerThread);
     grid.z = layout.elementsPerPixel;
     const auto launch = [&](auto element) {
         const auto kernel =
             grid.z > 1 ? remapTexels<decltype(element), true> : remapTexels<decltype(element), false>;
-        kernel<<<grid, dim3(blockWidth, blockHeight), 0, stream>>>(source, target, size, remap);
+        kernel<<<grid, dim3(remapWidth, remapHeight), 0, stream>>>(source, target, size, remap);
     };
     const int bytes = layout.elementBytes;
     bytes == 1   ? launch(std::uint8_t{})

@@ -1,8 +1,6 @@
 #include "runtime/cuda/kernels/rotate_tile.cuh"
 
-#include <algorithm>
 #include <climits>
-#include <cmath>
 #include <utility>
 
 namespace texel::cuda {

@@ -2,8 +2,6 @@
 #pragma once
 
 #include "runtime/cuda/kernels/pixels.cuh"
-#include <algorithm>
-#include <cmath>
 
 namespace texel::cuda::rotation {
 

@@ -1,0 +1,140 @@
+
+#include "core/batch/originals.h"
+#include "core/batch/shortcuts.h"
+#include "io/files/atomic_file.h"
+#include "io/support/failure.h"
+
+#include <texel/in_place.h>
+
+namespace texelview {
+
+using namespace texel;
+
+namespace {
+
+/// The input, and then either two images between steps or the result with its encoder.
+std::size_t peakBytes(const io::FileInfo& info, Size size, std::span<const Step> steps, const Path& output,
+                      Depth depth) {
+    std::size_t largest = 0;
+    const std::size_t input = size.pixels() * info.pixelFormat.pixelBytes();
+    for (const Step& step : steps)
+        largest = std::max<std::size_t>(largest, (size = resultSize(size, {&step, 1})).pixels());
+    const std::size_t writing =
+        size.pixels() *
+            (depth == info.pixelFormat.depth ? info.pixelFormat.pixelBytes() : bytesPerPixel(depth)) +
+        io::encoderBytes(output, size);
+    return input + std::max(largest * 2 * info.pixelFormat.channels * sizeof(float), writing);
+}
+
+/// Empty if the GPU cannot decode it.
+std::optional<PreparedResult> prepareOnGpu(const Conversion& conversion, const io::UndecodedJpeg& jpeg,
+                                           const ProcessSettings& settings, const CommandEngine& engine) {
+    std::optional<PreparedResult> result;
+    io::namingFile(conversion.input, [&] {
+        return engine.use({}, [&](const Engine& chosen) {
+            if (const std::optional<Frame> frame = decodedOn(chosen, jpeg))
+                result = prepareResult(*frame, conversion.output, settings,
+                                       processorOn(chosen, settings.recipe.steps));
+        });
+    });
+    return result;
+}
+
+io::WriteReport writeTurnedJpeg(FileSource& source, io::Turn turn, const Path& output,
+                                const ProcessSettings& settings) {
+    // The coefficients twice, at two bytes each, and the file.
+    const io::FileInfo info = source.describe(settings.read);
+    io::EncodedImage encoded;
+    withHostMemory(info.size.pixels() * info.channelNames.size() * 5, settings.read.stop, [&] {
+        encoded = source.withReader(settings.read.stop, [&](io::ImageReader& reader) {
+            return reader.turnedJpeg(turn, settings.read, settings.write);
+        });
+        io::writeFile(output, encoded.bytes, settings.write.overwrite);
+    });
+    return encoded.report;
+}
+
+void checkNoSecondImageIsLost(const Path& output, const ProcessSettings& settings) {
+    for (const Step& step : settings.recipe.steps)
+        if (readsSecondImage(step) && isSameFile(step.file(), output))
+            checkNoPartIsLost(*std::make_shared<FileSource>(output), output, {});
+}
+
+/// On the CPU the result may take the frame's place, and is computed as its rows are written.
+io::WriteReport computeAndWrite(Frame frame, std::span<const Step> steps, const Conversion& conversion,
+                                ProcessSettings settings, const CommandEngine& engine) {
+    const QStringList unread = io::whatIsLeftUnread(frame.info, settings.read.frame);
+    const Size input = frame.onHost.size();
+    const Size size = resultSize(input, steps);
+    QString detour;
+    std::optional<InPlaceRun> onCpu;
+    settings.write.finishRows = [&](int count) { return onCpu ? onCpu->finishRows(count) : size.height; };
+    const auto process = [&](Frame& source, const RunOptions& options) {
+        Image result;
+        const auto run = [&](const Engine& chosen) {
+            // The CPU may have to take over from a GPU, so only it may use the source up.
+            result = chosen.isCuda()
+                         ? chosen.process(source.onHost, steps, options)
+                         : onCpu.emplace(chosen, std::exchange(source.onHost, {}), steps, options).image();
+        };
+        detour = io::namingFile(conversion.input, [&] { return engine.use({input, size}, run); });
+        source.onHost = {};
+        return result;
+    };
+    const PreparedResult result = prepareResult(std::move(frame), conversion.output, settings, process);
+    io::WriteReport report = writeResult(result, conversion.output, settings);
+    report.remarks = unread + report.remarks + QStringList{detour};
+    return report;
+}
+
+} // namespace
+
+io::WriteReport convert(const Conversion& conversion, const ProcessSettings& given,
+                        const CommandEngine& engine) {
+    const Path& output = conversion.output;
+    const auto source = std::make_shared<FileSource>(conversion.input);
+    const ProcessSettings settings = withReducedDecoding(given, *source);
+    std::vector<Step> steps = settings.recipe.steps;
+    const io::FileInfo info = source->describe(settings.read);
+    io::checkWritable(output, io::namingFile(conversion.input, [&] { return resultSize(info.size, steps); }),
+                      settings.write);
+    const bool isSpectrum = effectsOf(info.size, steps).lastSpectrum.has_value();
+    const Depth depth = outputDepth(output, isSpectrum ? Depth::F32 : info.pixelFormat.depth, settings.depth,
+                                    isSpectrum || info.pixelFormat.isData());
+    const auto withUnread = [&](io::WriteReport report) {
+        report.remarks = io::whatIsLeftUnread(info, settings.read.frame) + report.remarks;
+        return report;
+    };
+
+    const bool isInPlace = settings.write.replacesInput;
+    if (isInPlace)
+        checkNoPartIsLost(*source, output, settings);
+    else
+        checkNoSecondImageIsLost(output, settings);
+    if (const auto turn = losslessTurn(info, output.extension(), settings)) {
+        engine.require();
+        return withUnread(writeTurnedJpeg(*source, *turn, output, settings));
+    }
+    if (isInPlace)
+        checkNoChannelIsLost(info, output, settings);
+    const auto undecoded = [&](io::ImageReader& reader) { return reader.undecodedJpeg(given.read); };
+    if (const auto jpeg =
+            given.isFast && engine.usesGpu() ? source->withReader(given.read.stop, undecoded) : std::nullopt)
+        if (const auto result = prepareOnGpu(conversion, *jpeg, given, engine))
+            return withUnread(writeResult(*result, output, given));
+
+    io::ReadOptions reading = settings.read;
+    reading.region = takeFirstCrop(steps, info);
+    io::WriteReport report;
+    withHostMemory(peakBytes(info, reading.region ? reading.region->size() : info.size, steps, output, depth),
+                   reading.stop, [&] {
+                       Frame frame = source->read(reading);
+                       // Its decoder may hold as much memory as the image.
+                       source->close();
+                       engine.require();
+                       report = computeAndWrite(std::move(frame), steps, conversion, settings, engine);
+                   });
+    return report;
+}
+
+} // namespace texelview

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/batch/export.h"
+
+namespace texelview {
+
+// Ways to a result that decode less of a file, or decode it elsewhere.
+
+/// Under --fast, for a JPEG that is first of all shrunk: settings that decode it at a half, a quarter or an
+/// eighth of its size, and come to a result of the same size. Otherwise the same settings.
+ProcessSettings withReducedDecoding(ProcessSettings settings, Source& source);
+
+/// For a file with tiles that is first of all cropped: takes that step out, and gives the part to read
+/// instead.
+std::optional<texel::Rect> takeFirstCrop(std::vector<texel::Step>& steps, const io::FileInfo& info);
+
+/// Upright, and on the GPU; empty if that cannot decode this file.
+std::optional<Frame> decodedOn(const texel::Engine& engine, const io::UndecodedJpeg& jpeg);
+
+} // namespace texelview

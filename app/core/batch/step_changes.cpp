@@ -1,0 +1,52 @@
+#include "core/batch/step_changes.h"
+
+#include <cmath>
+
+namespace texelview {
+
+using namespace texel;
+using io::Geometry;
+
+std::optional<io::Turn> turnOf(std::span<const Step> steps) {
+    io::Turn turn;
+    for (const Step& step : steps) {
+        if (!step.enabled || step.kind == StepKind::Copy)
+            continue;
+        if (step.kind == StepKind::Flip)
+            turn =
+                turn.then({.flipsAcross = step.number("axis") == 0, .flipsDown = step.number("axis") != 0});
+        else if (step.kind == StepKind::Rotate && std::fmod(step.number("degrees"), 90) == 0)
+            turn = turn.then(io::Turn::clockwise(int(step.number("degrees") / 90)));
+        else
+            return {};
+    }
+    return turn;
+}
+
+Geometry geometryOf(Size size, std::span<const Step> steps) {
+    Geometry most = Geometry::Same;
+    for (const Step& step : steps) {
+        const std::span one(&step, 1);
+        const Size after = resultSize(size, one);
+        const StepAction action = describe(step.kind).action;
+        const bool crops = action == StepAction::Crop || action == StepAction::Straighten;
+        const bool turns = action == StepAction::Turn || action == StepAction::Straighten;
+        const StepEffects effects = effectsOf(size, one);
+        if (crops && after != size)
+            most = std::max(most, Geometry::Cut);
+        else if ((turns && !effects.keepsPlaces) || effects.lastSpectrum)
+            most = std::max(most, Geometry::Moved);
+        else if (after != size)
+            most = std::max(most, Geometry::Scaled);
+        size = after;
+    }
+    return most;
+}
+
+bool convertsColor(std::span<const Step> steps) {
+    return std::ranges::any_of(steps, [](const Step& step) {
+        return step.enabled && describe(step.kind).action == StepAction::ConvertColor;
+    });
+}
+
+} // namespace texelview

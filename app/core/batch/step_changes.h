@@ -1,0 +1,16 @@
+#pragma once
+
+#include "io/image_file.h"
+
+namespace texelview {
+
+/// What the enabled steps come to, if they are only copies, flips and right angles.
+std::optional<io::Turn> turnOf(std::span<const texel::Step> steps);
+
+/// What they do to the places of the pixels of an image of this size.
+io::Geometry geometryOf(texel::Size size, std::span<const texel::Step> steps);
+
+/// Whether one converts to a colour space.
+bool convertsColor(std::span<const texel::Step> steps);
+
+} // namespace texelview

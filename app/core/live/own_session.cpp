@@ -1,0 +1,203 @@
+#include "base/messages.h"
+#include "core/live/intake.h"
+#include "core/live/sessions.h"
+#include "core/pairs/frame_pair.h"
+#include "io/recipes/step_text.h"
+#include <QJsonDocument>
+#include <texel/shared_buffer.h>
+
+namespace texelview {
+
+using namespace texel;
+using io::LiveRequest;
+namespace wire = io::wire;
+
+namespace {
+
+class OwnSession {
+public:
+    explicit OwnSession(const LiveSession& session) : session_(session), store_(session.store) {}
+
+    void serveNext() {
+        const LiveRequest request =
+            io::readLiveRequest([this](void* data, std::size_t bytes) { session_.socket.read(data, bytes); });
+        switch (request.kind) {
+        case wire::Kind::Show: return show(request);
+        case wire::Kind::Update: {
+            const auto received = receive(request);
+            return answer([&] { update(request, received.first, received.second); });
+        }
+        case wire::Kind::Buffer: return lendBuffer(request);
+        case wire::Kind::Close:
+            return answer([&] {
+                store_.close(*store_.at(liveName(request.text)));
+                reply();
+            });
+        case wire::Kind::Fetch: return answer([&] { fetch(liveName(request.text)); });
+        case wire::Kind::Measure: return answer([&] { measure(request.text.split('\0')); });
+        case wire::Kind::Screenshot:
+            return answer([&] {
+                session_.window.saveScreenshot(request.text.toStdString(), request.mayReplaceFile,
+                                               session_.stop);
+                reply();
+            });
+        }
+    }
+
+private:
+    void reply(const QByteArray& contents = {}, wire::Outcome outcome = wire::Outcome::Done) const {
+        texelview::reply(session_.socket, contents, outcome);
+    }
+
+    /// A question that has no answer is no reason to drop the sender.
+    void answer(const std::function<void()>& work) const {
+        try {
+            work();
+        } catch (const Missed& missed) {
+            reply(missed.what(), wire::Outcome::Missed);
+        } catch (const Error& error) {
+            reply(error.what(), wire::Outcome::Failed);
+        }
+    }
+
+    /// The frames, and the engine that should take them.
+    std::pair<std::vector<Image>, Engine> receive(const LiveRequest& request) {
+        const Engine engine = store_.engine();
+        if (request.isInBuffer && request.bytes() > buffer_.bytes)
+            refuse("the pixels reach past the shared buffer");
+        Intake intake(session_.socket);
+        Intake::checkLength(request.isInBuffer ? 0 : request.bytes());
+        const std::size_t frameBytes = request.bytes() / request.frames;
+        std::vector<Image> frames(request.frames);
+        for (std::size_t offset = 0; Image & frame : frames) {
+            if (request.isInBuffer) {
+                frame = Image::wrap(static_cast<std::byte*>(buffer_.memory.get()) +
+                                        std::exchange(offset, offset + frameBytes),
+                                    request.size, request.format, frameBytes / request.size.height,
+                                    MemoryKind::Device);
+            } else {
+                frame = Image(request.size, request.format);
+                intake.read(frame.row(0), frameBytes);
+                frame = std::move(frame).frozen();
+            }
+        }
+        return {std::move(frames), request.isInBuffer ? *bufferEngine_ : engine};
+    }
+
+    void show(const LiveRequest& request) {
+        auto received = receive(request);
+        store_.show(
+            liveName(request.text), request.bytes(), received.second, [&](LiveSource::Contents& contents) {
+                const Surface old = contents.parts.empty() ? Surface() : contents.parts[0];
+                const bool isAlike = old.size() == request.size && old.format() == request.format;
+                std::vector<Surface> parts(request.frames);
+                std::ranges::transform(received.first, parts.begin(), [&](const Image& frame) {
+                    return isAlike ? contents.engine.update(old, frame, {}) : contents.engine.upload(frame);
+                });
+                contents = {contents.engine, parts, request.isBoolean};
+            });
+        received.first.clear();
+        reply();
+    }
+
+    void update(const LiveRequest& request, const std::vector<Image>& tiles, const Engine& engine) {
+        store_.update(liveName(request.text), engine, [&](LiveSource::Contents& contents) {
+            const auto describe = [](std::size_t frames, const Format& format) {
+                return QString("%1%2 x %3")
+                    .arg(frames > 1 ? QString("%1 frames of ").arg(frames) : QString())
+                    .arg(format.channels)
+                    .arg(io::text(traitsOf(format.depth).name));
+            };
+            const QString own = describe(contents.parts.size(), contents.parts[0].format());
+            if (const QString sent = describe(request.frames, request.format);
+                sent != own || !contents.parts.back().format().layer.empty())
+                refuse(QString("the image has %1, and the update %2").arg(own, sent));
+            checkTile({request.at.x, request.at.y, request.size.width, request.size.height},
+                      contents.parts[0].size());
+            for (int i = 0; i < request.frames; ++i)
+                contents.parts[i] =
+                    contents.engine.update(std::move(contents.parts[i]), tiles[i], request.at);
+        });
+        reply();
+    }
+
+    /// An empty answer sends the pixels through the host.
+    void lendBuffer(const LiveRequest& request) {
+        buffer_ = {};
+        bufferEngine_ = store_.finalEngine(session_.stop);
+        const std::optional<DeviceId> device = deviceIdOf(*bufferEngine_);
+        if (!device || !std::ranges::equal(*device, request.text) ||
+            bufferEngine_->needsTiles(request.size) || request.bytes() > bufferEngine_->budget().limit())
+            return reply();
+        try {
+            buffer_ = makeSharedBuffer(*bufferEngine_, request.bytes());
+        } catch (const DeviceError&) {
+            return reply();
+        }
+        reply({buffer_.handle.data(), std::ssize(buffer_.handle)});
+    }
+
+    /// Every frame, or the first layer.
+    void fetch(const QString& name) const {
+        auto [engine, parts, isBoolean] = store_.at(name)->contents();
+        parts.resize(parts[0].format().layer.empty() ? parts.size() : 1);
+        std::vector<Image> frames;
+        frames.reserve(parts.size());
+        for (Surface& part : parts)
+            frames.push_back(engine.download(std::move(part)));
+        const wire::Request shape = io::shapeOf(frames[0], int(frames.size()), isBoolean);
+        const wire::Reply header{wire::Outcome::Done, sizeof shape + frames.size() * frames[0].bytes()};
+        session_.socket.write(&header, sizeof header);
+        session_.socket.write(&shape, sizeof shape);
+        for (const Image& frame : frames)
+            session_.socket.write(frame.row(0), frame.bytes());
+    }
+
+    Frame imageNamed(const QString& name) const {
+        const auto live = store_.find(name);
+        return live ? live->read({}) : session_.window.openImage(name, session_.stop);
+    }
+
+    /// Two names, and the keys of more metrics.
+    void measure(const QByteArrayList& words) const {
+        const std::array names{liveName(words.value(0)), liveName(words.value(1))};
+        const FramePair pair(store_.engine(), {{{imageNamed(names[0])}, {imageNamed(names[1])}}});
+        if (const QString mismatch = pair.mismatch(names[0], names[1]); !mismatch.isEmpty())
+            refuse(mismatch);
+        const MetricList more =
+            words.value(2).isEmpty() ? MetricList() : parseMetrics(QString::fromUtf8(words[2]));
+        const PairMeasures measures = pair.measure(withStandardMetrics(more), {.stop = session_.stop});
+        reply(QJsonDocument(jsonOf(measures)).toJson(QJsonDocument::Compact));
+    }
+
+    const LiveSession& session_;
+    LiveStore& store_;
+    std::optional<Engine> bufferEngine_;
+    SharedBuffer buffer_;
+};
+
+} // namespace
+
+void reply(const io::Socket& socket, const QByteArray& contents, wire::Outcome outcome) {
+    const wire::Reply header{outcome, std::uint64_t(contents.size())};
+    const QByteArray all = QByteArray(reinterpret_cast<const char*>(&header), sizeof header) + contents;
+    socket.write(all.data(), all.size());
+}
+
+void serveOwnClient(const LiveSession& session) {
+    OwnSession own(session);
+    try {
+        while (session.socket.hasMore())
+            own.serveNext();
+    } catch (const std::exception&) {
+        const std::exception_ptr failure = std::current_exception();
+        try {
+            reply(session.socket, messageOf(failure).toUtf8(), wire::Outcome::Failed);
+        } catch (const Error&) {
+            // The sender is gone.
+        }
+        std::rethrow_exception(failure);
+    }
+}
+
+} // namespace texelview

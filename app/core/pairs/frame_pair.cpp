@@ -1,0 +1,262 @@
+#include "core/pairs/frame_pair.h"
+
+#include "base/messages.h"
+#include "core/sources/file_source.h"
+#include "io/recipes/step_text.h"
+
+namespace texelview {
+
+using namespace texel;
+
+namespace {
+
+Image maskIn(const Path& path, const std::stop_token& stop) {
+    return path.isEmpty() ? Image() : std::make_shared<FileSource>(path)->read({.stop = stop}).onHost;
+}
+
+/// Data is set against a picture's stored numbers, which reading it as colour may have changed or divided up.
+void readStoredNumbers(Subject& picture, const Frame& data, const std::stop_token& stop) {
+    const Frame& frame = picture.frame;
+    const bool hasFreeBands = frame.info.layersAreBands && frame.part.layer.isEmpty();
+    if (frame.info.pixelFormat.isData() || picture.hasSteps() || frame.path.isEmpty() ||
+        !(frame.info.layersAreBands ? hasFreeBands : frame.info.isConverted))
+        return;
+    const io::ReadOptions stored = io::Part{frame.part.frame, frame.part.layer, true}.reading(stop);
+    if (const io::FileInfo info = frame.source->describe(stored);
+        !hasFreeBands ||
+        (info.layers == data.info.layers && info.pixelFormat.channels == data.info.pixelFormat.channels))
+        picture = {frame.source->read(stored)};
+}
+
+QStringList notesOnWindows(const Frame& a, const Frame& b) {
+    const std::array windows{a.info.windows, b.info.windows};
+    QStringList notes;
+    if (const auto canvas = sharedCanvas(windows))
+        notes << Text::tr("The data windows differ, and are compared in place, over %1 from %2, %3.")
+                     .arg(io::text(canvas->size()))
+                     .arg(canvas->x)
+                     .arg(canvas->y);
+    else if (windows[0].display && windows[1].display && !windows[0].sharesDisplayWith(windows[1]))
+        notes << Text::tr("The display windows differ, so the images are compared corner to corner.");
+    if (a.metadata.pixelAspect != b.metadata.pixelAspect)
+        notes << Text::tr("The pixel aspects differ: %1 and %2.")
+                     .arg(a.metadata.pixelAspect)
+                     .arg(b.metadata.pixelAspect);
+    return notes;
+}
+
+} // namespace
+
+/// The pixels that differ in any of a pair's parts.
+class FramePair::Tally {
+public:
+    /// Gives their count so far.
+    std::int64_t add(const Pair& pair, const Measures& measures, const MeasureOptions& options) {
+        if (measures.errors.differingPixels == 0)
+            return count_;
+        const Image errors = pair.engine().download(
+            Measurer(pair.engine(), pair.a(), pair.b(), pair.narrowed(options)).map(MapKind::Absolute));
+        differs_.resize(errors.size().pixels());
+        for (std::size_t i = 0; i < differs_.size(); ++i) {
+            const bool isNew = errors.row<float>(0)[i] != 0 && !differs_[i];
+            differs_[i] = differs_[i] || isNew;
+            count_ += isNew;
+        }
+        return count_;
+    }
+
+private:
+    std::vector<bool> differs_;
+    std::int64_t count_ = 0;
+};
+
+Surface Subject::resultOn(const Engine& engine, const std::stop_token& stop) const {
+    if (result || !hasSteps())
+        return result ? result : frame.on(engine);
+    io::Recipe loaded = recipe;
+    for (Step& step : loaded.steps)
+        if (step.enabled)
+            io::loadStepFile(step);
+    return engine.run(frame.on(engine), io::withImagesLike(loaded, frame.part).steps,
+                      {.light = recipe.light, .stop = stop});
+}
+
+FramePair::FramePair(const Engine& engine, Subjects subjects, const Matching& matching,
+                     std::optional<Rect> canvas, const std::stop_token& stop)
+    : FramePair(engine, std::move(subjects),
+                {.resizesB = matching.resizesB,
+                 .aligns = matching.aligns,
+                 .border = matching.border,
+                 .mask = maskIn(matching.mask, stop),
+                 .maskName = matching.mask.shown().toStdString(),
+                 .canvas = canvas,
+                 .stop = stop}) {}
+
+FramePair::FramePair(const Engine& engine, Subjects subjects, PairOptions options)
+    : subjects_(std::move(subjects)), options_(std::move(options)), pixels_(lineUp(engine)) {}
+
+Pair FramePair::lineUp(const Engine& engine) {
+    for (const int side : {0, 1})
+        if (frame(1 - side).info.pixelFormat.isData())
+            readStoredNumbers(subjects_[side], frame(1 - side), options_.stop);
+    for (Subject& subject : subjects_)
+        subject.result = subject.resultOn(engine, options_.stop);
+    return {engine,
+            {subjects_[0].result, frame(0).info.windows},
+            {subjects_[1].result, frame(1).info.windows},
+            options_};
+}
+
+bool FramePair::isInstant(const Subjects& subjects, const Matching& matching) {
+    const auto& [a, b] = subjects;
+    return matching == Matching{} && a.result.format().isData() == b.result.format().isData() &&
+           a.frame.info.pixelFormat.isData() == b.frame.info.pixelFormat.isData();
+}
+
+QString FramePair::mismatch(const QString& nameOfA, const QString& nameOfB) const {
+    const auto channels = [&](int side) {
+        const Surface& result = subjects_[side].result;
+        return io::infoOf(placeOf(result), result.format()).channelNames.join(", ");
+    };
+    if (pixels_.mismatch() == Mismatch::Sizes)
+        return Text::tr("the sizes differ: %1 is %2 and %3 is %4")
+            .arg(nameOfA, io::text(pixels_.a().size()), nameOfB, io::text(pixels_.b().size()));
+    if (pixels_.mismatch() == Mismatch::Channels)
+        return Text::tr("the channels differ: %1 has %2 and %3 has %4")
+            .arg(nameOfA, channels(0), nameOfB, channels(1));
+    return {};
+}
+
+QString FramePair::briefMismatch() const {
+    if (pixels_.mismatch() == Mismatch::Sizes)
+        return Text::tr("another size: %1").arg(io::text(pixels_.b().size()));
+    return pixels_.mismatch() == Mismatch::Channels ? Text::tr("other channels") : QString();
+}
+
+bool FramePair::coversAllBands() const {
+    return (frame(0).info.layersAreBands || frame(1).info.layersAreBands) &&
+           std::ranges::none_of(subjects_, [](const Subject& each) {
+               return each.hasSteps() || !each.frame.part.layer.isEmpty() || each.frame.path.isEmpty();
+           });
+}
+
+/// A conversion may give one colour for several stored values.
+bool FramePair::hidesStoredValues() const {
+    const auto kindOf = [](const io::FileInfo& info) {
+        return std::tie(info.isConverted, info.sampleType, info.profile, info.channelNames, info.layers);
+    };
+    return frame(0).info.isConverted && kindOf(frame(0).info) == kindOf(frame(1).info) &&
+           std::ranges::none_of(
+               subjects_, [](const Subject& each) { return each.hasSteps() || each.frame.path.isEmpty(); });
+}
+
+/// What a walk through the bands decodes ahead goes with these, and holds up nobody else.
+FramePair::Sources FramePair::reopened() const {
+    return {std::make_shared<FileSource>(frame(0).path), std::make_shared<FileSource>(frame(1).path)};
+}
+
+FramePair FramePair::inPart(const io::Part& part, const std::stop_token& stop) const {
+    return inPart(reopened(), part, stop);
+}
+
+FramePair FramePair::inPart(const Sources& sources, const io::Part& part, const std::stop_token& stop) const {
+    Subjects others;
+    for (const int side : {0, 1}) {
+        const io::Part& own = frame(side).part;
+        io::ReadOptions options = io::Part{own.frame, part.layer, own.asData || part.asData}.reading(stop);
+        options.walksLayers = !part.asData;
+        Frame& other = others[side].frame = sources[side]->read(options);
+        // Taken as colour again, what lies under an alpha of 0 stays hidden.
+        if (const Format& format = other.info.pixelFormat;
+            part.asData && format.channels % 2 == 0 && other.info.channelNames.last() == "A")
+            other.onHost = other.onHost.withFormat({.depth = format.depth,
+                                                    .channels = format.channels,
+                                                    .floatsAreEncoded = traitsOf(format.depth).isFloat});
+    }
+    PairOptions options = options_;
+    options.knownShift = pixels_.shift();
+    options.stop = stop;
+    return {pixels_.engine(), others, options};
+}
+
+PairMeasures FramePair::measure(const MetricList& metrics, const MeasureOptions& options,
+                                bool isOneOfAll) const {
+    PairMeasures all{pixels_.measure(metrics, options)};
+    const bool poolsBands = !isOneOfAll && coversAllBands() && frame(0).info.layers == frame(1).info.layers;
+    describe(all, poolsBands || isOneOfAll, isOneOfAll);
+    if (!poolsBands && !hidesStoredValues())
+        return all;
+
+    Tally tally;
+    std::int64_t differing = tally.add(pixels_, all, options);
+    std::vector<std::pair<Measures, int>> parts{{all, frame(0).info.channelNames.size()}};
+    const Sources sources = reopened();
+    if (const io::Part stored{.asData = true}; hidesStoredValues()) {
+        const std::int64_t seen = differing;
+        const FramePair pair = inPart(sources, stored, options.stop);
+        const Measures own = pair.pixels_.measure(metrics, options);
+        differing = tally.add(pair.pixels_, own, options);
+        if (differing > seen)
+            all.notes
+                << Text::tr(
+                       "In %1 pixels, only the stored values differ, and not the colours that they give.")
+                       .arg(differing - seen);
+        if (differing > 0 && seen == 0) {
+            parts[0].first = own;
+            all.worstPart = stored;
+        }
+    }
+    std::int64_t most = differing;
+    for (const QString& bands : poolsBands ? frame(0).info.layers.mid(1) : QStringList()) {
+        const FramePair pair = inPart(sources, {.layer = bands}, options.stop);
+        const Measures& own =
+            parts.emplace_back(pair.pixels_.measure(metrics, options), pair.frame(0).info.channelNames.size())
+                .first;
+        differing = tally.add(pair.pixels_, own, options);
+        if (own.errors.differingPixels > 0)
+            all.notes << Text::tr("Pixels that differ in %1: %2.").arg(bands).arg(own.errors.differingPixels);
+        if (own.errors.differingPixels > most) {
+            most = own.errors.differingPixels;
+            all.worstPart = {.layer = bands};
+        }
+    }
+    static_cast<Measures&>(all) = pooled(parts, differing);
+    return all;
+}
+
+void FramePair::describe(PairMeasures& measures, bool coversLayers, bool coversFrames) const {
+    std::array<QStringList, 2> unread;
+    QStringList scope;
+    for (const int side : {0, 1}) {
+        io::FileInfo info = frame(side).info;
+        const int number = frame(side).part.frame;
+        info.layers = coversLayers ? QStringList() : info.layers;
+        info.frameCount = coversFrames ? 1 : info.frameCount;
+        unread[side] = io::whatIsLeftUnread(info, number);
+        if (info.layers.size() > 1) {
+            scope << Text::tr("layer %1").arg(info.layer);
+            measures.layer = measures.layer.isEmpty() ? info.layer : measures.layer;
+        }
+        if (info.frameCount > 1) {
+            scope << Text::tr("frame %1").arg(number);
+            measures.frame = measures.frame.value_or(number);
+        }
+    }
+    scope.removeDuplicates();
+    measures.scope = scope.join(", ");
+    measures.shift = pixels_.shift();
+
+    // What is said of only one file has its side's letter.
+    QStringList& notes = measures.notes;
+    for (const int side : {0, 1})
+        for (const QString& sentence : unread[side])
+            notes << (unread[1 - side].contains(sentence) ? "" : side == 0 ? "A: " : "B: ") + sentence;
+    if (const std::optional<Size> own = pixels_.resizedFrom())
+        notes << Text::tr("B is %1, and is resized only to be measured.").arg(io::text(*own));
+    if (const auto [dx, dy] = pixels_.shift().value_or(Point{}); dx != 0 || dy != 0)
+        notes << Text::tr("B is shifted by %1, %2; the overlap is measured.").arg(dx).arg(dy);
+    notes << notesOnWindows(frame(0), frame(1));
+    notes.removeDuplicates();
+}
+
+} // namespace texelview

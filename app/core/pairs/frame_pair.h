@@ -1,0 +1,75 @@
+#pragma once
+
+#include "core/pairs/measures.h"
+#include "core/sources/source.h"
+#include "io/recipes/recipe.h"
+
+namespace texelview {
+
+/// How the user wants B brought to A before the two are measured; see texel::PairOptions. It changes no
+/// result.
+struct Matching {
+    bool resizesB = false;
+    bool aligns = false;
+    int border = 0;
+    Path mask;
+
+    bool operator==(const Matching&) const = default;
+};
+
+/// One side of a pair: a frame, and its steps.
+struct Subject {
+    Frame frame;
+    io::Recipe recipe;
+    /// Of the steps, if they have been run.
+    texel::Surface result;
+
+    bool hasSteps() const { return std::ranges::any_of(recipe.steps, &texel::Step::enabled); }
+    /// Runs them if need be.
+    texel::Surface resultOn(const texel::Engine& engine, const std::stop_token& stop = {}) const;
+};
+
+using Subjects = std::array<Subject, 2>;
+
+/// Two frames lined up. Every number that is shown for a pair comes from here. To texel::Pair's rules it adds
+/// what only files have: further bands, and values as they are stored. Any thread may use it.
+class FramePair {
+public:
+    /// `canvas` is as in texel::PairOptions. Throws for a mask or a border that does not fit.
+    FramePair(const texel::Engine& engine, Subjects subjects, const Matching& matching = {},
+              std::optional<texel::Rect> canvas = {}, const std::stop_token& stop = {});
+
+    /// Making it touches no pixel, given results that lie on their canvas.
+    static bool isInstant(const Subjects& subjects, const Matching& matching);
+
+    const texel::Pair& pixels() const { return pixels_; }
+    const Frame& frame(int side) const { return subjects_[side].frame; }
+    /// Why it cannot be measured, as a clause with these names and in a few words; empty if it can.
+    QString mismatch(const QString& nameOfA = "A", const QString& nameOfB = "B") const;
+    QString briefMismatch() const;
+    /// A file has further bands, and none has been chosen.
+    bool coversAllBands() const;
+
+    /// With `isOneOfAll`, other pairs cover the files' other parts.
+    PairMeasures measure(const MetricList& metrics, const texel::MeasureOptions& options = {},
+                         bool isOneOfAll = false) const;
+    /// For PairMeasures::worstPart.
+    FramePair inPart(const io::Part& part, const std::stop_token& stop) const;
+
+private:
+    using Sources = std::array<std::shared_ptr<Source>, 2>;
+    class Tally;
+
+    FramePair(const texel::Engine& engine, Subjects subjects, texel::PairOptions options);
+    texel::Pair lineUp(const texel::Engine& engine);
+    FramePair inPart(const Sources& sources, const io::Part& part, const std::stop_token& stop) const;
+    Sources reopened() const;
+    bool hidesStoredValues() const;
+    void describe(PairMeasures& measures, bool coversLayers, bool coversFrames) const;
+
+    Subjects subjects_;
+    texel::PairOptions options_;
+    texel::Pair pixels_;
+};
+
+} // namespace texelview

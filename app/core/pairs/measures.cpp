@@ -1,0 +1,135 @@
+#include "core/pairs/measures.h"
+
+#include "base/messages.h"
+#include "io/recipes/step_text.h"
+
+#include <cmath>
+
+namespace texelview {
+
+using namespace texel;
+
+namespace {
+
+QString figureOf(const MetricInfo& metric, std::optional<double> value, const PairMeasures& measures) {
+    if (!value)
+        return Text::tr("too small");
+    if (std::isinf(*value) && *value == metric.whenIdentical)
+        return measures.errors.differingPixels == 0 ? identicalText(measures) : Text::tr("no finite error");
+    const double percent =
+        metric.notation == Notation::PixelCount ? 100 * *value / double(measures.pixels) : 0;
+    return numberOf(metric, *value) +
+           (percent >= 0.1 ? QString(" (%1%)").arg(percent, 0, 'f', 1) : QString());
+}
+
+} // namespace
+
+MetricList parseMetrics(const QString& text) {
+    std::vector<std::string_view> names;
+    std::ranges::transform(metricCatalog(), std::back_inserter(names), &MetricInfo::key);
+    names.emplace_back("all");
+    MetricList chosen;
+    for (const QString& key : text.split(',', Qt::SkipEmptyParts)) {
+        const std::string_view name = names[io::parseChoice(key, names)];
+        for (const MetricInfo& metric : metricCatalog())
+            if (name == metric.key || name == names.back())
+                chosen.push_back(&metric);
+    }
+    return chosen;
+}
+
+std::span<const std::string_view> mapNames() {
+    static const auto names = [] {
+        std::vector<std::string_view> all;
+        std::ranges::transform(mapCatalog(), std::back_inserter(all), &MapInfo::name);
+        return all;
+    }();
+    return names;
+}
+
+Interval rangeOfMap(MapKind kind, double gain) {
+    const MapInfo& map = mapCatalog()[int(kind)];
+    return {map.isSigned ? -map.fullScale / gain : 0, map.fullScale / gain};
+}
+
+QString identicalText(const PairMeasures& measures) {
+    return measures.scope.isEmpty() ? Text::tr("identical") : Text::tr("identical in %1").arg(measures.scope);
+}
+
+QString labelOf(const MetricInfo& metric) {
+    return engineWords(metric.label);
+}
+
+QString numberOf(const MetricInfo& metric, double value) {
+    const QString figure = metric.notation == Notation::Decimals ? QString::number(value, 'f', metric.digits)
+                           : metric.notation == Notation::SignificantDigits
+                               ? QString::number(value, 'g', metric.digits)
+                               : QString::number(value, 'f', value == std::floor(value) ? 0 : 1);
+    return (figure + ' ' + io::text(metric.unit)).trimmed();
+}
+
+QString explanationOf(const MetricInfo& metric) {
+    return engineWords(metric.help) + ". " +
+           (metric.better == Better::Higher ? Text::tr("Higher is better.") : Text::tr("Lower is better."));
+}
+
+MetricList liveMetrics(const MetricChoices& choices, bool areFloats) {
+    MetricList live;
+    for (const MetricInfo& metric : metricCatalog()) {
+        // The standard ones clip at white, and would pass a light that is ten times too bright.
+        const bool isUsual =
+            metric.isStandard || (areFloats && (metric.key == "hdr_flip" || metric.key == "relmse"));
+        if (const auto chosen = choices.find(&metric); chosen == choices.end() ? isUsual : chosen->second)
+            live.push_back(&metric);
+    }
+    return live;
+}
+
+MetricList headlineMetrics(const MetricList& metrics) {
+    MetricList few = metrics;
+    std::erase_if(few, [](const MetricInfo* metric) {
+        return metric->key == "max_error" || metric->key == "differing_pixels";
+    });
+    return few.empty() ? metrics : few;
+}
+
+Figures figuresOf(const PairMeasures& measures) {
+    Figures figures;
+    for (const auto& [metric, value] : measures.values)
+        figures.emplace_back(labelOf(*metric), figureOf(*metric, value, measures));
+    return figures;
+}
+
+QString regionNote(texel::Rect region) {
+    return Text::tr("Measured in the region %1x%2+%3+%4 only.")
+        .arg(region.width)
+        .arg(region.height)
+        .arg(region.x)
+        .arg(region.y);
+}
+
+QStringList maskNote(const Path& mask) {
+    return mask.isEmpty() ? QStringList() : QStringList{Text::tr("Masked by %1.").arg(mask.name().shown())};
+}
+
+QStringList caveatsOf(const PairMeasures& measures) {
+    QStringList caveats;
+    if (measures.errors.outOfRange)
+        caveats << Text::tr("SSIM and FLIP saw HDR or wide-gamut values clipped to 0-1.");
+    if (measures.errors.nonFinitePixels > 0)
+        caveats << Text::tr("Pixels with a NaN or an infinity in only one image: %1, starting at %2, %3.")
+                       .arg(measures.errors.nonFinitePixels)
+                       .arg(measures.nonFiniteAt.x)
+                       .arg(measures.nonFiniteAt.y);
+    return caveats;
+}
+
+QJsonObject jsonOf(const PairMeasures& measures) {
+    QJsonObject object{{"non_finite_pixels", qint64(measures.errors.nonFinitePixels)},
+                       {"clipped", measures.errors.outOfRange}};
+    for (const auto& [metric, value] : measures.values)
+        object[io::text(metric->key)] = value && std::isfinite(*value) ? *value : QJsonValue();
+    return object;
+}
+
+} // namespace texelview

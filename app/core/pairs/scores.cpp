@@ -1,0 +1,38 @@
+#include "core/pairs/scores.h"
+
+#include <cmath>
+
+namespace texelview {
+
+QString Score::text() const {
+    return !value ? "–" : std::isinf(*value) ? "∞" : numberOf(*metric, *value);
+}
+
+double Score::badness() const {
+    return !value || std::isnan(*value)              ? INFINITY
+           : metric->better == texel::Better::Higher ? -*value
+                                                     : *value;
+}
+
+Scores scoresOf(const std::optional<PairMeasures>& measures, const MetricList& metrics) {
+    Scores scores;
+    for (const texel::MetricInfo* metric : metrics)
+        scores.push_back({metric, measures ? (*measures)[metric->key] : std::nullopt});
+    return scores;
+}
+
+void markBest(const std::vector<Scores*>& rivals) {
+    for (std::size_t i = 0; !rivals.empty() && i < rivals[0]->size(); ++i) {
+        double best = INFINITY;
+        double worst = -INFINITY;
+        for (const Scores* scores : rivals)
+            if (const Score& score = scores->at(i); score.value) {
+                best = std::min(best, score.badness());
+                worst = std::max(worst, score.badness());
+            }
+        for (Scores* scores : rivals)
+            (*scores)[i].isBest = best < worst && (*scores)[i].badness() == best;
+    }
+}
+
+} // namespace texelview

@@ -1,0 +1,98 @@
+#include "core/ranking/candidates.h"
+
+#include "base/messages.h"
+
+#include <cmath>
+#include <set>
+
+namespace texelview {
+namespace {
+
+/// Tells a pair's reference from the others.
+using Reference = std::tuple<Path, int, QString>;
+
+std::set<Reference> subjectsMeasured(const Candidate& candidate) {
+    std::set<Reference> subjects;
+    for (const PairResult& pair : candidate.pairs)
+        if (pair.measures)
+            subjects.emplace(pair.sides[0].path, pair.sides[0].part.frame, pair.sides[0].part.layer);
+    return subjects;
+}
+
+void addMean(Standing& standing, const Candidate& candidate, const texel::MetricInfo& metric) {
+    double sum = 0;
+    int finite = 0;
+    int identical = 0;
+    for (const PairResult& pair : candidate.pairs) {
+        const std::optional<double> value = pair.measures ? (*pair.measures)[metric.key] : std::nullopt;
+        if (value && std::isfinite(*value)) {
+            sum += *value;
+            ++finite;
+        } else
+            identical += value == metric.whenIdentical;
+    }
+    standing.means.push_back({&metric, finite > 0      ? sum / finite
+                                       : identical > 0 ? std::optional(metric.whenIdentical)
+                                                       : std::nullopt});
+    if (finite > 0 && identical > 0)
+        standing.caveats
+            << Text::tr("%1 leaves out identical pairs: %2.").arg(labelOf(metric)).arg(identical);
+    if (const int small = standing.measured - finite - identical; finite > 0 && small > 0)
+        standing.caveats
+            << Text::tr("%1 leaves out pairs that are too small: %2.").arg(labelOf(metric)).arg(small);
+}
+
+} // namespace
+
+std::vector<Standing> standingsOf(const std::vector<Candidate>& candidates, const MetricList& metrics) {
+    std::set<Reference> all;
+    std::vector<std::size_t> counts;
+    counts.reserve(candidates.size());
+    for (const Candidate& candidate : candidates) {
+        std::set<Reference> own = subjectsMeasured(candidate);
+        counts.push_back(own.size());
+        all.merge(own);
+    }
+
+    std::vector<Standing> standings(candidates.size());
+    std::vector<Scores*> rivals;
+    for (int i = 0; i < std::ssize(candidates); ++i) {
+        const auto& pairs = candidates[i].pairs;
+        Standing& standing = standings[i];
+        standing.index = i;
+        standing.measured = int(
+            std::ranges::count_if(pairs, [](const PairResult& pair) { return pair.measures.has_value(); }));
+        standing.isComplete = counts[i] == all.size();
+        const auto failed =
+            std::ranges::count_if(pairs, [](const PairResult& pair) { return !pair.error.isEmpty(); });
+        if (failed > 0)
+            standing.caveats
+                << (pairs.size() == 1
+                        ? pairs[0].error
+                        : Text::tr("Not measured: %1 of %2 pairs.").arg(failed).arg(pairs.size()));
+        for (const texel::MetricInfo* metric : metrics)
+            addMean(standing, candidates[i], *metric);
+        if (standing.isComplete)
+            rivals.push_back(&standing.means);
+    }
+    markBest(rivals);
+    return standings;
+}
+
+const texel::MetricInfo* leadingMetric(const MetricList& metrics) {
+    for (const char* key : {"hdr_flip", "flip", "ssimulacra2"})
+        if (const auto found = std::ranges::find(metrics, key, &texel::MetricInfo::key);
+            found != metrics.end())
+            return *found;
+    return metrics.empty() ? nullptr : metrics[0];
+}
+
+std::vector<Standing> ranked(std::vector<Standing> standings, const MetricList& metrics) {
+    const auto column = std::ranges::find(metrics, leadingMetric(metrics)) - metrics.begin();
+    std::ranges::stable_sort(standings, {}, [&](const Standing& each) {
+        return std::pair(!each.isComplete, metrics.empty() ? 0 : each.means[column].badness());
+    });
+    return standings;
+}
+
+} // namespace texelview

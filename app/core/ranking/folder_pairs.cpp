@@ -1,0 +1,128 @@
+#include "core/ranking/folder_pairs.h"
+
+#include "base/messages.h"
+#include "io/folder.h"
+
+#include <QHash>
+
+namespace texelview {
+
+namespace {
+
+using Inputs = std::array<ImageRequest, 2>;
+
+/// With those names in the two folders; an empty one is missing.
+Inputs within(Inputs folders, const NamePair& names) {
+    for (const int side : {0, 1})
+        folders[side].path = names[side].isEmpty() ? Path() : folders[side].path / names[side];
+    return folders;
+}
+
+/// What to add to the message on a missing file, if another rule leaves fewer without a match.
+QString betterRule(const Paths& inA, const Paths& inB, Pairing used) {
+    const auto unmatched = [&](Pairing rule) {
+        return std::ranges::count_if(pairFiles(inA, inB, rule), std::not_fn(isWhole));
+    };
+    const Pairing likeliest = likeliestPairing(inA, inB);
+    const Pairing rule =
+        likeliest == Pairing::Name || unmatched(Pairing::Prefix) == 0 ? Pairing::Prefix : likeliest;
+    // Any two folders can be paired by position, so only like counts speak for it.
+    if (unmatched(rule) >= unmatched(used) || (rule == Pairing::Position && inA.size() != inB.size()))
+        return {};
+    return QString("; --pair %1 finds matches for files that are left over")
+        .arg(pairingNames[int(rule)].data());
+}
+
+std::vector<PairResult> pairFolders(const Inputs& inputs, const PairChoices& choices, QStringList& remarks) {
+    const std::array folders{inputs[0].path, inputs[1].path};
+    std::array trees{io::treeOf(folders[0]), io::treeOf(folders[1])};
+    if (!choices.allTypes && std::ranges::all_of(trees, [](const io::FolderTree& tree) {
+            return tree.images.isEmpty() || io::hasUsualType(tree.images);
+        }))
+        for (const int side : {0, 1})
+            remarks << io::keepUsualTypes(trees[side].images, folders[side]);
+    std::vector<PairResult> pairs;
+    for (const int side : {0, 1}) {
+        for (const auto& [name, why] : trees[side].unreadable)
+            pairs.push_back({name, within(inputs, {name, name}), {}, why});
+        for (const Path& link : trees[side].linksNotFollowed)
+            remarks << QString("The link %1 leads back, and was not followed.")
+                           .arg((folders[side] / link).shown());
+    }
+    const std::vector<NamePair> names = pairFiles(trees[0].images, trees[1].images, choices.rule);
+    const QString advice = std::ranges::all_of(names, isWhole)
+                               ? QString()
+                               : betterRule(trees[0].images, trees[1].images, choices.rule);
+    QHash<Path, int> timesMet;
+    for (const auto& [a, b] : names)
+        ++timesMet[a];
+    for (const NamePair& pair : names) {
+        const auto& [a, b] = pair;
+        if (isWhole(pair)) {
+            // Several of B may share one prefix.
+            const bool hasNameOfA = a.withoutExtension() == b.withoutExtension() && timesMet[a] == 1;
+            pairs.push_back({hasNameOfA ? a : b, within(inputs, pair)});
+            continue;
+        }
+        const int lacking = a.isEmpty() ? 0 : 1;
+        const Path& name = pair[1 - lacking];
+        const bool isUnseen = std::ranges::any_of(trees[lacking].unreadable, [&](const auto& folder) {
+            return name.bytes().starts_with(folder.first.bytes() + '/');
+        });
+        if (!isUnseen)
+            pairs.push_back(
+                {name, within(inputs, pair), {}, (folders[lacking] / name).shown() + " is missing" + advice});
+    }
+    if (pairs.empty())
+        refuse(QString("%1 and %2 hold no images").arg(folders[0].shown(), folders[1].shown()));
+    return pairs;
+}
+
+std::vector<PairResult> withAllParts(const std::vector<PairResult>& pairs, OpenSources& open) {
+    std::vector<PairResult> parts;
+    for (const PairResult& pair : pairs) {
+        try {
+            std::ranges::move(pair.error.isEmpty() ? partsOf(pair, open) : std::vector{pair},
+                              std::back_inserter(parts));
+        } catch (const std::exception&) {
+            parts.emplace_back(pair).error = messageOf(std::current_exception());
+        }
+    }
+    return parts;
+}
+
+std::vector<PairResult> pairsOf(const Inputs& inputs, const PairChoices& choices, QStringList& remarks) {
+    if (!inputs[0].path.isFolder() && !inputs[1].path.isFolder())
+        return {PairResult{inputs[1].path.name(), inputs}};
+    for (const Path& input : {inputs[0].path, inputs[1].path})
+        if (!input.isFolder())
+            refuse(input.shown() +
+                   (input.exists() ? ": is not a folder, as the other input is" : ": no such folder"));
+    return pairFolders(inputs, choices, remarks);
+}
+
+} // namespace
+
+std::vector<Candidate> candidatesFor(const std::vector<ImageRequest>& inputs, const PairChoices& choices,
+                                     OpenSources& open, QStringList& remarks) {
+    std::vector<Candidate> candidates;
+    for (const ImageRequest& input : std::span(inputs).subspan(1)) {
+        const Path& path = input.path;
+        std::vector<PairResult> pairs;
+        try {
+            pairs = pairsOf({inputs[0], input}, choices, remarks);
+        } catch (const texel::Error& error) {
+            if (inputs.size() == 2)
+                throw;
+            pairs.push_back({path,
+                             {inputs[0], path.exists() ? input : ImageRequest{}},
+                             {},
+                             path.exists() ? error.what() : path.shown() + " is missing"});
+        }
+        candidates.push_back({path.shown(), choices.allParts ? withAllParts(pairs, open) : pairs});
+    }
+    remarks.removeDuplicates();
+    return candidates;
+}
+
+} // namespace texelview

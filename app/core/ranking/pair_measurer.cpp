@@ -1,0 +1,188 @@
+#include "core/ranking/pair_measurer.h"
+
+#include "base/messages.h"
+#include "io/files/atomic_file.h"
+#include "io/recipes/step_text.h"
+
+namespace texelview {
+
+using namespace texel;
+
+namespace {
+
+/// With a shared corner, on a canvas that holds both. What one of them does not cover is transparent.
+std::array<Surface, 2> fromTopLeft(const Engine& engine, const std::array<Surface, 2>& images) {
+    const Size canvas{std::max(images[0].size().width, images[1].size().width),
+                      std::max(images[0].size().height, images[1].size().height)};
+    const auto placed = [&](const Surface& image) {
+        const Image pixels = engine.download(engine.run(image, {}, {.asRgba = true}));
+        Format format = pixels.format();
+        format.hasAlpha = true;
+        return placedOn(engine, engine.upload(pixels.withFormat(format).withOrigin({})), Rect::of(canvas));
+    };
+    return {placed(images[0]), placed(images[1])};
+}
+
+/// A picture without further bands is all colour.
+io::ReadOptions readingOf(const ImageRequest& side, Source& source, const std::stop_token& stop) {
+    io::ReadOptions options = side.part.reading(stop);
+    if (options.layer == "color" &&
+        source.describe({.frame = options.frame, .asData = options.asData}).layers.isEmpty())
+        options.layer.clear();
+    return options;
+}
+
+void checkComparable(const FramePair& pair, PairResult& result) {
+    const std::array names{result.sides[0].path.shown(), result.sides[1].path.shown()};
+    result.sizesDiffer = pair.pixels().mismatch() == Mismatch::Sizes;
+    if (pair.pixels().mismatch() != Mismatch::None)
+        refuse(pair.mismatch(names[0], names[1]));
+    const auto bands = [&](int side) {
+        const io::FileInfo& info = pair.frame(side).info;
+        return names[side] + " has " + (info.layers.isEmpty() ? info.channelNames : info.layers).join(", ");
+    };
+    if (!result.partName && pair.coversAllBands() && pair.frame(0).info.layers != pair.frame(1).info.layers)
+        refuse("the bands differ: " + bands(0) + " and " + bands(1) + "; --layer chooses some");
+}
+
+} // namespace
+
+Subjects PairMeasurer::read(const PairResult& pair) {
+    const auto sources = open_.of(pair);
+    const auto frameOf = [&](int side) {
+        io::ReadOptions options = readingOf(pair.sides[side], *sources[side], settings_.files.read.stop);
+        options.walksLayers = pair.partName.has_value();
+        return sources[side]->read(options);
+    };
+    std::future<Frame> second;
+    if (!pair.sides[1].readsSameAs(pair.sides[0]))
+        second = std::async(std::launch::async | std::launch::deferred, frameOf, 1);
+    if (!reference_ || reference_->source != sources[0] || reference_->part != pair.sides[0].part) {
+        reference_.reset();
+        reference_ = frameOf(0);
+    }
+    return {{{*reference_, pair.sides[0].recipe},
+             {second.valid() ? second.get() : *reference_, pair.sides[1].recipe}}};
+}
+
+QString PairMeasurer::withPair(const Subjects& subjects,
+                               const std::function<void(const FramePair&)>& work) const {
+    const Size size = subjects[0].frame.info.size;
+    return engine_.use({size, subjects[1].frame.info.size, resultSize(size, subjects[0].recipe.steps)},
+                       [&](const Engine& engine) {
+                           work({engine, subjects, settings_.matching, canvas_, settings_.files.read.stop});
+                       });
+}
+
+FramePair PairMeasurer::worstPartOf(const FramePair& pair,
+                                    const std::optional<PairMeasures>& measures) const {
+    return measures && measures->worstPart ? pair.inPart(*measures->worstPart, settings_.files.read.stop)
+                                           : pair;
+}
+
+MeasureOptions PairMeasurer::options() const {
+    return {settings_.region, settings_.pixelsPerDegree, settings_.files.read.stop};
+}
+
+Surface PairMeasurer::mapOf(const Pair& pair) const {
+    Measurer measurer(pair.engine(), pair.a(), pair.b(), pair.narrowed(options()));
+    return colored(pair.engine(), measurer.map(settings_.mapKind), settings_.mapKind, settings_.mapGain);
+}
+
+void PairMeasurer::measure(PairResult& pair, const Path& mapPath) {
+    const ProcessSettings& files = settings_.files;
+    const bool wantsMap = !mapPath.isEmpty() && files.writeUnlessSkipped(mapPath, [&] {
+        io::checkFileWritable(mapPath, files.write.overwrite);
+    });
+    std::optional<PairMeasures> measures;
+    Image map;
+    const QString detour = withPair(read(pair), [&](const FramePair& frames) {
+        checkComparable(frames, pair);
+        measures = frames.measure(settings_.metrics, options(), pair.partName.has_value());
+        if (wantsMap)
+            map = frames.pixels().engine().download(mapOf(worstPartOf(frames, measures).pixels()));
+    });
+    if (wantsMap)
+        files.writeUnlessSkipped(mapPath, [&] {
+            io::writeImage(mapPath,
+                           Engine::cpu().process(map, {}, {.depth = io::storableDepth(mapPath, Depth::U8)}),
+                           {}, files.write);
+        });
+    for (const ImageRequest& side : pair.sides)
+        measures->notes << io::remarksOnImages(side.recipe, side.part);
+    measures->notes << detour << (settings_.region ? regionNote(*settings_.region) : QString());
+    pair.brokenThresholds = brokenThresholds(*measures, settings_.thresholds);
+    pair.measures = std::move(measures);
+}
+
+void PairMeasurer::measureRow(const std::vector<PairResult*>& row,
+                              const std::function<Path(const PairResult&)>& mapOf) {
+    const std::stop_token& stop = settings_.files.read.stop;
+    const bool isPending = std::ranges::any_of(row, &PairResult::isPending);
+    if (!settings_.canvas && isPending && (settings_.region || !settings_.matching.mask.isEmpty())) {
+        std::vector images{row[0]->sides[0]};
+        for (const PairResult* pair : row)
+            images.push_back(pair->sides[1]);
+        canvas_ = canvasOf(images);
+    }
+    for (PairResult* pair : row) {
+        try {
+            if (!pair->isPending())
+                continue;
+            Source& source = *open_.of(*pair)[0];
+            const bool isRead = reference_ && reference_->source.get() == &source;
+            const io::FileInfo info =
+                isRead ? reference_->info : source.describe(readingOf(pair->sides[0], source, stop));
+            // Both images, their decoders, and the planes of floats that the metrics keep.
+            withHostMemory(4 * info.imageBytes() + 16 * info.size.pixels(), stop,
+                           [&] { measure(*pair, mapOf ? mapOf(*pair) : Path()); });
+        } catch (const Cancelled&) {
+            throw;
+        } catch (const std::exception&) {
+            pair->error = messageOf(std::current_exception());
+        }
+    }
+    reference_.reset();
+}
+
+void PairMeasurer::show(const PairResult& pair, const std::function<void(const Shown&)>& draw) {
+    withPair(read(pair), [&](const FramePair& whole) {
+        const FramePair frames = worstPartOf(whole, pair.measures);
+        const Engine& engine = frames.pixels().engine();
+        std::array images{frames.pixels().a(), frames.pixels().b()};
+        std::array<PaneValues, 2> values;
+        for (const int side : {0, 1}) {
+            if (pair.measures)
+                images[side] =
+                    engine.run(images[side], {}, {.region = frames.pixels().narrowed(options()).region});
+            values[side] = paneValuesFor(openingOf(frames.frame(side)), {}, side);
+            values[side].look.marksNonFinite = frames.frame(side).nonFinitePixels > 0;
+        }
+        findRanges(engine, std::array{RangedPane{images[0], values[0]}, RangedPane{images[1], values[1]}},
+                   {});
+        const auto [a, b] = pair.measures ? images : fromTopLeft(engine, images);
+        draw({engine,
+              {a, b, mapOf(pair.measures ? frames.pixels() : Pair(engine, {a}, {b}))},
+              {values[0].look, values[1].look}});
+    });
+}
+
+CommandEngine engineToMeasure(const MeasureSettings& settings, const ImageRequest& first, std::size_t pairs) {
+    // Each of the perceptual metrics costs about as much as the standard ones together.
+    const double secondsPerPixelAndCore =
+        1.5e-7 * double(1 + std::ranges::count_if(settings.metrics, [](const MetricInfo* metric) {
+                            return !metric->isStandard && (metric->leastSide > 1 || !metric->maps.empty());
+                        }));
+    std::int64_t pixels = 0;
+    try {
+        if (Engine::cudaMayWork())
+            pixels = first.open()->describe(first.part.reading()).size.pixels();
+    } catch (const std::exception&) {
+        // Reported in its turn.
+    }
+    const double all = double(pixels) * double(pairs);
+    return {settings.files.backend,
+            {all * secondsPerPixelAndCore / usableCores(), all * 8, pixels, int(pairs)}};
+}
+
+} // namespace texelview

@@ -1,0 +1,63 @@
+#include "core/ranking/pair_result.h"
+
+#include "io/recipes/step_text.h"
+
+#include <cmath>
+
+namespace texelview {
+
+QString PairResult::status() const {
+    if (!measures)
+        return sides[0].path.isEmpty() || sides[1].path.isEmpty() ? "missing" : "error";
+    return !brokenThresholds.isEmpty()             ? "fail"
+           : measures->errors.differingPixels == 0 ? "identical"
+                                                   : "pass";
+}
+
+QString PairResult::verdict() const {
+    return measures && status() == "identical" ? identicalText(*measures) : status();
+}
+
+QStringList PairResult::remarks() const {
+    QStringList all =
+        measures ? brokenThresholds + caveatsOf(*measures) + measures->notes : QStringList{error};
+    all.removeAll(QString());
+    all.removeDuplicates();
+    return all;
+}
+
+QStringList brokenThresholds(const PairMeasures& measures, const std::vector<texel::Threshold>& thresholds) {
+    using enum texel::Threshold::Verdict;
+    const QString cause = QString(", because of the NaN or infinity at %1, %2")
+                              .arg(measures.nonFiniteAt.x)
+                              .arg(measures.nonFiniteAt.y);
+    QStringList broken;
+    for (const auto& [metric, value] : measures.values)
+        for (const texel::Threshold& each : thresholds)
+            if (const auto verdict = each.verdictOn(measures); each.metric == metric && verdict != Holds)
+                broken << QString("Breaks %1%2%3.")
+                              .arg(io::text(each.name), io::numberText(each.limit),
+                                   verdict == Broken ? "" : cause);
+    return broken;
+}
+
+void sortWorstFirst(std::vector<PairResult>& results) {
+    std::ranges::stable_sort(results, std::greater{}, [](const PairResult& result) {
+        static const PairMeasures none;
+        const PairMeasures& measures = result.measures ? *result.measures : none;
+        return std::tuple(!result.measures, !result.brokenThresholds.isEmpty(), measures["flip"],
+                          measures.errors.differingPixels);
+    });
+}
+
+QString summaryOf(const std::vector<PairResult>& results) {
+    QStringList counts;
+    for (const char* status : {"identical", "pass", "fail", "missing", "error"})
+        if (const auto count = std::ranges::count(results, status, &PairResult::status); count > 0)
+            counts << QString("%1 %2").arg(count).arg(status);
+    return QString("%1 %2: %3")
+        .arg(results.size())
+        .arg(results.size() == 1 ? "pair" : "pairs", counts.join(", "));
+}
+
+} // namespace texelview

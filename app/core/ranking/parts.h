@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/ranking/pair_result.h"
+
+namespace texelview {
+
+/// Keeps the files of one reference open while their parts are gone through. For one thread at a time.
+class OpenSources {
+public:
+    std::array<std::shared_ptr<Source>, 2> of(const PairResult& pair);
+
+private:
+    Path reference_;
+    std::map<Path, std::shared_ptr<Source>> open_;
+};
+
+/// One pair for each frame and layer of either file. One that only one side has is an error.
+std::vector<PairResult> partsOf(const PairResult& pair, OpenSources& open);
+
+/// The canvas that these lie on, the first being the reference. Those that cannot be read do not count.
+std::optional<texel::Rect> canvasOf(const std::vector<ImageRequest>& images);
+
+} // namespace texelview

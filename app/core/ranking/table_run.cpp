@@ -1,0 +1,66 @@
+#include "core/ranking/table_run.h"
+
+#include <texel/parallel.h>
+
+namespace texelview {
+
+using namespace texel;
+
+namespace {
+
+auto keyOf(const PairResult& pair) {
+    return std::tuple(pair.sides[0].path, pair.sides[1].path, pair.sides[1].part.frame);
+}
+
+} // namespace
+
+void KnownPairs::recall(PairResult& pair, const Revisions& now) {
+    const std::scoped_lock lock(mutex_);
+    for (auto [each, end] = known_.equal_range(keyOf(pair)); each != end; ++each)
+        if (const auto& [result, revisions] = each->second; revisions == now && result.sides == pair.sides)
+            pair = result;
+}
+
+void KnownPairs::keep(const PairResult& pair, const Revisions& revisions) {
+    const std::scoped_lock lock(mutex_);
+    // A slider leaves a result behind at every stop.
+    if (known_.count(keyOf(pair)) > 2 * std::size_t{largestGrid})
+        known_.erase(known_.lower_bound(keyOf(pair)));
+    known_.emplace(keyOf(pair), std::pair(pair, revisions));
+}
+
+TableRun::TableRun(std::vector<Row> rows, MeasureSettings settings, const Engine& engine,
+                   std::shared_ptr<KnownPairs> known)
+    : rows_(std::move(rows)), settings_(std::move(settings)), engine_(engine),
+      team_(std::max(usableCores() / 2, 1), {settings_, engine_}), known_(std::move(known)) {}
+
+void TableRun::advance(const std::atomic<bool>& isPaused, const std::stop_token& stop,
+                       const std::function<void(int, Row)>& report) {
+    settings_.files.read.stop = stop;
+    parallelFor(int(team_.size()), [&](int member, int) {
+        while (!isPaused && !stop.stop_requested()) {
+            const int place = next_++;
+            if (place >= std::ssize(rows_))
+                return;
+            measure(rows_[place], team_[member]);
+            report(place, std::move(rows_[place]));
+        }
+    });
+}
+
+void TableRun::measure(Row& row, PairMeasurer& measurer) {
+    std::vector<PairResult*> all;
+    std::vector<std::pair<PairResult*, KnownPairs::Revisions>> unknown;
+    for (PairResult& pair : row) {
+        const KnownPairs::Revisions now{pair.sides[0].open()->revision(), pair.sides[1].open()->revision()};
+        known_->recall(pair, now);
+        all.push_back(&pair);
+        if (pair.isPending())
+            unknown.emplace_back(&pair, now);
+    }
+    measurer.measureRow(all);
+    for (const auto& [pair, revisions] : unknown)
+        known_->keep(*pair, revisions);
+}
+
+} // namespace texelview

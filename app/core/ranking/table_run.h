@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/ranking/pair_measurer.h"
+
+#include <atomic>
+
+namespace texelview {
+
+/// What has been measured under one set of settings. Thread-safe.
+class KnownPairs {
+public:
+    using Revisions = std::array<Revision, 2>;
+
+    /// Fills in a pair whose sources are as they were.
+    void recall(PairResult& pair, const Revisions& now);
+    void keep(const PairResult& pair, const Revisions& revisions);
+
+private:
+    std::mutex mutex_;
+    /// By the two paths and B's frame.
+    std::multimap<std::tuple<Path, Path, int>, std::pair<PairResult, Revisions>> known_;
+};
+
+/// Measures rows of pairs on half the cores, in as many stretches as it takes. For one thread at a time.
+class TableRun {
+public:
+    using Row = std::vector<PairResult>;
+
+    TableRun(std::vector<Row> rows, MeasureSettings settings, const texel::Engine& engine,
+             std::shared_ptr<KnownPairs> known);
+
+    bool hasRowsLeft() const { return next_ < int(rows_.size()); }
+    /// Returns when all are done, or once it is paused. `report` is called on any thread.
+    void advance(const std::atomic<bool>& isPaused, const std::stop_token& stop,
+                 const std::function<void(int place, Row row)>& report);
+
+private:
+    void measure(Row& row, PairMeasurer& measurer);
+
+    std::vector<Row> rows_;
+    std::atomic<int> next_ = 0;
+    MeasureSettings settings_;
+    const CommandEngine engine_;
+    std::vector<PairMeasurer> team_;
+    const std::shared_ptr<KnownPairs> known_;
+};
+
+} // namespace texelview

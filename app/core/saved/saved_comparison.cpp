@@ -1,0 +1,104 @@
+#include "core/saved/saved_comparison.h"
+
+#include "io/files/atomic_file.h"
+#include "io/recipes/step_text.h"
+#include "io/support/failure.h"
+
+namespace texelview {
+
+using namespace texel;
+using io::Json;
+using io::jsonText;
+
+namespace {
+
+/// A file that needs nothing of version 2 is written as version 1.
+constexpr int version = 2;
+
+std::vector<ImageRequest> imagesIn(const Json& list, const Path& folder) {
+    std::vector<ImageRequest> images;
+    for (const Json& image : list.items("image", 10000)) {
+        image.allowKeys({"file", "frame", "layer", "data", "label", "light", "steps"});
+        images.push_back({.path = io::resolvedPath(image["file"].text(), folder),
+                          .recipe = io::recipeIn(image, folder),
+                          .part = {image.has("frame") ? image["frame"].wholeNumber({1, 1e9}) : 1,
+                                   image.has("layer") ? image["layer"].text() : QString(),
+                                   image.has("data") && image["data"].boolean()},
+                          .label = image.has("label") ? image["label"].text() : QString()});
+    }
+    return images;
+}
+
+QString imageList(const std::vector<ImageRequest>& images, const Path& folder) {
+    QStringList blocks;
+    for (const ImageRequest& image : images) {
+        io::JsonFields fields{{"file", jsonText(io::storedPath(image.path, folder))}};
+        if (image.part.frame != 1)
+            fields.emplace_back("frame", jsonText(image.part.frame));
+        if (!image.part.layer.isEmpty())
+            fields.emplace_back("layer", jsonText(image.part.layer));
+        if (image.part.asData)
+            fields.emplace_back("data", "true");
+        if (!image.label.isEmpty())
+            fields.emplace_back("label", jsonText(image.label));
+        blocks << io::jsonBlock(fields + io::recipeFields(image.recipe, folder));
+    }
+    return io::jsonList(blocks);
+}
+
+} // namespace
+
+bool isComparisonFile(const Path& path) {
+    return path.extension() == comparisonExtension && !path.isFolder();
+}
+
+SavedComparison parseComparison(const QString& text, const Path& folder) {
+    const Json root = Json::parse(text, version);
+    root.allowKeys({"version", "images", "a", "b", "current", "view", "parked"});
+    SavedComparison comparison;
+    comparison.images = imagesIn(root["images"], folder);
+    if (root.has("parked"))
+        comparison.parked = imagesIn(root["parked"], folder);
+    if (comparison.images.empty())
+        root["images"].refuse("there must be at least one");
+    const auto index = [&](const Json& value) {
+        return value.wholeNumber({1, double(comparison.images.size())}) - 1;
+    };
+    for (const int i : {0, 1}) {
+        const Json side = root[i == 0 ? "a" : "b"];
+        side.allowKeys({"image", "result"});
+        comparison.sides[i] = {index(side["image"]), side["result"].boolean()};
+    }
+    comparison.current = root.has("current") ? index(root["current"]) : 0;
+    comparison.view = viewIn(root["view"], folder);
+    return comparison;
+}
+
+SavedComparison readComparison(const Path& path) {
+    return io::namingFile(path, [&] { return parseComparison(io::readText(path), io::baseFolderOf(path)); });
+}
+
+void writeComparison(const Path& path, const SavedComparison& comparison) {
+    const Path folder = io::baseFolderOf(path);
+    if (std::ranges::any_of(comparison.images, &Path::isEmpty, &ImageRequest::path))
+        throw Error(path.bytes() + ": a pasted image has no file to refer to; save it first");
+    const auto side = [&](int i) {
+        return io::jsonLine({{"image", jsonText(comparison.sides[i].image + 1)},
+                             {"result", jsonText(comparison.sides[i].isResult)}});
+    };
+    const bool isVersion1 = fitsVersion1(comparison.view) && comparison.parked.empty() &&
+                            std::ranges::none_of(comparison.images, [](const ImageRequest& image) {
+                                return image.part.asData || !image.label.isEmpty();
+                            });
+    io::JsonFields fields{{"version", jsonText(isVersion1 ? 1 : version)},
+                          {"images", imageList(comparison.images, folder)},
+                          {"a", side(0)},
+                          {"b", side(1)},
+                          {"current", jsonText(comparison.current + 1)},
+                          {"view", io::jsonBlock(viewFields(comparison.view, folder))}};
+    if (!comparison.parked.empty())
+        fields.emplace_back("parked", imageList(comparison.parked, folder));
+    io::writeFile(path, io::jsonBlock(fields).toUtf8() + '\n', true);
+}
+
+} // namespace texelview

@@ -1,0 +1,136 @@
+#include "core/sources/reading.h"
+
+#include "base/messages.h"
+
+#include <texel/statistics.h>
+
+#include <future>
+#include <numeric>
+
+namespace texelview {
+
+using namespace texel;
+
+namespace {
+
+Frame readRequested(const ImageRequest& request, Unreadable unreadable, io::ReadOptions options) {
+    const std::shared_ptr<Source> source = request.open();
+    options.frame = request.part.frame;
+    options.asData = request.part.asData;
+    // While browsing, the layer is only a wish.
+    if (const QString& layer = request.part.layer;
+        unreadable != Unreadable::Show || layer.isEmpty() || source->describe(options).layers.contains(layer))
+        options.layer = layer;
+    return readFrame(source, options);
+}
+
+} // namespace
+
+Opening openingOf(const Frame& frame) {
+    const Format& format = frame.info.pixelFormat;
+    const bool isGrey16 = !format.isData() && format.depth == Depth::U16 && format.storedWhite == 0 &&
+                          (format.isGrey || format.channels < 3);
+    if (frame.metadata.isBoolean)
+        return Opening::ZeroToOne;
+    if (!(frame.info.holdsNumbers || isGrey16) || traitsOf(format.depth).bytes == 1)
+        return Opening::None;
+    if (format.isData() && !traitsOf(format.depth).isFloat)
+        return Opening::Auto;
+    const Engine engine = frame.onEngine ? frame.onEngine->engine : Engine::cpu();
+    const bool exceeds =
+        std::ranges::any_of(statistics(engine, frame.on(engine)), [&](const ChannelStatistics& each) {
+            return !format.isAlpha(each.channel) &&
+                   (isGrey16 ? each.most >= 4096 : each.least < 0 || each.most > 1);
+        });
+    if (isGrey16)
+        return exceeds ? Opening::None : Opening::Auto;
+    return exceeds ? Opening::Auto : format.isData() ? Opening::None : Opening::ZeroToOne;
+}
+
+Frame readFrame(const std::shared_ptr<Source>& source, const io::ReadOptions& options) {
+    Frame frame = source->read(options);
+    frame.opening = openingOf(frame);
+    return frame;
+}
+
+Frame readFrame(const Path& path, const io::ReadOptions& options) {
+    return readFrame(std::make_shared<FileSource>(path), options);
+}
+
+Frame unreadableFrame(const ImageRequest& request, const QString& message) {
+    const auto source = std::make_shared<FileSource>(request.path);
+    Frame frame{{}, source, request.path.absolute(), request.part, source->revision()};
+    const QString name = request.path.shown() + ": ";
+    frame.failure = message.startsWith(name) ? message.mid(name.size()) : message;
+    return frame;
+}
+
+void forEachBand(Source& source, io::ReadOptions options, const std::function<void(const Frame&)>& take) {
+    constexpr std::int64_t bandPixels = 1 << 22;
+    const io::FileInfo info = source.describe(options);
+    const auto [width, height] = info.size;
+    if (info.tile.height == 0 || info.size.pixels() <= 4 * bandPixels)
+        return take(source.read(options));
+    const int rows = std::max(int(bandPixels / width / info.tile.height), 1) * info.tile.height;
+    for (int top = 0; top < height; top += rows) {
+        options.region = {0, top, width, std::min(rows, height - top)};
+        take(source.read(options));
+    }
+}
+
+io::Recipe withStepFiles(io::Recipe recipe, QStringList& failures) {
+    for (Step& step : recipe.steps) {
+        try {
+            io::loadStepFile(step);
+        } catch (const std::exception&) {
+            if (step.enabled)
+                failures << messageOf(std::current_exception());
+            step.enabled = false;
+        }
+    }
+    return recipe;
+}
+
+std::vector<Opened> readAll(const std::vector<ImageRequest>& requests, Unreadable unreadable,
+                            const io::ReadOptions& options, QStringList& failures) {
+    constexpr int atOnce = 4;
+    const int count = int(requests.size());
+    std::vector<std::atomic<int>> percents(count);
+    const auto report = [&](int i, double fraction) {
+        percents[i] = int(fraction * 100);
+        if (options.progress)
+            options.progress(std::accumulate(percents.begin(), percents.end(), 0.0) / (100 * count));
+    };
+    std::vector<std::shared_future<Frame>> reads;
+    const auto startNext = [&] {
+        const int next = int(reads.size());
+        const auto twin =
+            std::ranges::find_if(requests, std::bind_front(&ImageRequest::readsSameAs, &requests[next])) -
+            requests.begin();
+        io::ReadOptions own = options;
+        own.progress = std::bind_front(report, next);
+        reads.push_back(twin < next ? reads[twin]
+                                    : std::async(std::launch::async | std::launch::deferred, readRequested,
+                                                 requests[next], unreadable, own)
+                                          .share());
+    };
+    std::vector<Opened> images;
+    for (int i = 0; i < count; ++i) {
+        while (std::ssize(reads) < std::min(i + atOnce, count))
+            startNext();
+        Frame frame;
+        try {
+            frame = reads[i].get();
+        } catch (const std::exception&) {
+            frame = unreadableFrame(requests[i], messageOf(std::current_exception()));
+            if (unreadable == Unreadable::Report) {
+                failures << messageOf(std::current_exception());
+                continue;
+            }
+        }
+        images.push_back({i, frame, withStepFiles(requests[i].recipe, failures), requests[i].label});
+    }
+    return images;
+}
+
+} // namespace texelview

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/sources/file_source.h"
+#include "io/recipes/recipe.h"
+
+namespace texelview {
+
+/// An image to open, and what to do to it.
+struct ImageRequest {
+    Path path;
+    io::Recipe recipe;
+    io::Part part;
+    /// In place of the path, for one that is open already. It is not saved.
+    std::shared_ptr<Source> source;
+    QString label;
+
+    std::shared_ptr<Source> open() const { return source ? source : std::make_shared<FileSource>(path); }
+    bool readsSameAs(const ImageRequest& other) const {
+        return path == other.path && part == other.part && source == other.source;
+    }
+    bool operator==(const ImageRequest&) const = default;
+};
+
+/// To be shown: it comes with its opening, for which every pixel may be looked at.
+Frame readFrame(const std::shared_ptr<Source>& source, const io::ReadOptions& options);
+Frame readFrame(const Path& path, const io::ReadOptions& options);
+Frame unreadableFrame(const ImageRequest& request, const QString& message);
+Opening openingOf(const Frame& frame);
+
+/// Gives a frame from the top down. A large file that has tiles comes in bands, and is never in memory whole.
+void forEachBand(Source& source, io::ReadOptions options, const std::function<void(const Frame&)>& take);
+
+/// What becomes of a file that cannot be read: a failure, or an empty frame that says why. With Show, a file
+/// that only lacks the layer gives its usual one.
+enum class Unreadable { Report, Show, Restore };
+
+/// An image with the files of its steps. A step whose file cannot be read is kept, switched off.
+struct Opened {
+    int request;
+    Frame image;
+    io::Recipe recipe;
+    QString label;
+};
+
+/// Reads a few at a time, and what several ask for only once. Of the options, the part does not count.
+std::vector<Opened> readAll(const std::vector<ImageRequest>& requests, Unreadable unreadable,
+                            const io::ReadOptions& options, QStringList& failures);
+io::Recipe withStepFiles(io::Recipe recipe, QStringList& failures);
+
+} // namespace texelview

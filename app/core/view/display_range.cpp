@@ -1,0 +1,103 @@
+#include "core/view/display_range.h"
+
+#include <texel/statistics.h>
+
+#include <cmath>
+
+namespace texelview {
+
+using namespace texel;
+
+namespace {
+
+constexpr Interval nothing{INFINITY, -INFINITY};
+
+Interval around(Interval a, Interval b) {
+    return {std::min(a.low, b.low), std::max(a.high, b.high)};
+}
+
+/// Of the finite values, alpha aside.
+Interval spanOf(const Engine& engine, const Surface& image, Channel shown, ColorMap map) {
+    const Format& format = image.format();
+    std::optional<int> only;
+    if (const int chosen = int(shown) - int(Channel::Red);
+        chosen >= 0 && chosen < (format.isData() ? format.channels : 3) && !format.isGrey &&
+        (format.isData() || format.channels > 2))
+        only = chosen;
+    else if (shown == Channel::All && map != ColorMap::Grey && format.isData())
+        only = 0;
+    Interval span = nothing;
+    for (const ChannelStatistics& each : statistics(engine, image))
+        if (each.count > 0 && !format.isAlpha(each.channel) && each.channel == only.value_or(each.channel))
+            span = around(span, {each.least, each.most});
+    return span;
+}
+
+Interval usable(Interval span, ColorMap map) {
+    if (span.low > span.high)
+        return {0, 1};
+    if (const double most = std::max(-span.low, span.high); map == ColorMap::Diverging)
+        span = {-most, most};
+    const double margin = span.low == span.high ? std::max(0.5, std::abs(span.low) * 1e-4) : 0;
+    return {span.low - margin, span.high + margin};
+}
+
+} // namespace
+
+PaneValues paneValuesFor(Opening opening, const ValueSettings& settings, int side) {
+    PaneValues values{{.map = settings.map, .toneMap = settings.toneMap}, false, side};
+    const bool isByFile = settings.mode == RangeMode::ByFile;
+    if (settings.map == ColorMap::Labels)
+        return values;
+    if (isByFile && opening == Opening::Spectrum && settings.map == ColorMap::Grey)
+        values.look.map = ColorMap::Magma;
+    if (settings.mode == RangeMode::Manual)
+        values.look.range = settings.ranges[settings.isShared ? 0 : side];
+    else if (settings.mode == RangeMode::Auto ||
+             (isByFile && (opening == Opening::Auto || opening == Opening::Spectrum ||
+                           settings.map == ColorMap::Diverging)))
+        values.findsRange = true;
+    else if (isByFile && opening == Opening::ZeroToOne)
+        values.look.range = {0, 1};
+    return values;
+}
+
+void findRanges(const Engine& engine, std::span<const RangedPane> panes, const ViewState& view) {
+    // Only numbers of one kind can share a range.
+    const auto shares = [&](const RangedPane& a, const RangedPane& b) {
+        const Format& first = a.image.format();
+        const Format& second = b.image.format();
+        const bool isOneKind = first.spectrumSize.has_value() == second.spectrumSize.has_value() &&
+                               (first.white() == second.white() || (first.isData() && second.isData()));
+        return a.image && b.image && (&a == &b || (view.values.isShared && isOneKind));
+    };
+    for (const RangedPane& pane : panes) {
+        if (std::ranges::none_of(panes, [&](const RangedPane& other) {
+                return other.values.findsRange && shares(pane, other);
+            }))
+            continue;
+        Interval span = nothing;
+        for (const RangedPane& other : panes)
+            if (shares(pane, other))
+                span = around(span, spanOf(engine, other.image, view.channel, view.values.map));
+        pane.values.look.range = usable(span, view.values.map);
+    }
+}
+
+Image smallPicture(const Engine& engine, const Surface& image, Size size, const ValueLook& values,
+                   const Look& look) {
+    const Pane pane{image, {0, 0, double(size.width), double(size.height)}, Rect::of(size), values};
+    return engine.download(renderView(engine, size, {&pane, 1}, look));
+}
+
+Image partPicture(const Engine& engine, const Surface& image, Rect part, const ValueLook& values,
+                  const Look& look) {
+    const Pane pane{
+        image,
+        {-double(part.x), -double(part.y), double(image.size().width), double(image.size().height)},
+        Rect::of(part.size()),
+        values};
+    return engine.download(renderView(engine, part.size(), {&pane, 1}, look));
+}
+
+} // namespace texelview

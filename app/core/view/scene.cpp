@@ -1,0 +1,192 @@
+#include "core/view/scene.h"
+
+#include <cmath>
+
+namespace texelview {
+
+using namespace texel;
+
+namespace {
+
+/// Columns and rows.
+Size gridOf(ViewMode mode, int count) {
+    if (mode == ViewMode::Wipe || mode == ViewMode::Flicker || count <= 1)
+        return {1, 1};
+    const int columns = mode == ViewMode::Stacked ? 1 : int(std::ceil(std::sqrt(count)));
+    return {columns, (count + columns - 1) / columns};
+}
+
+/// A subject's zoom as a multiple of the first one's.
+double relativeZoom(const ViewState& view, const DisplayImage& first, const PaneContent& content) {
+    const DisplayImage& picture = content.picture;
+    if (!(view.matchSizes || content.matchesFirst) || !first)
+        return 1;
+    return std::min(double(first.size.width) / picture.size.width,
+                    double(first.size.height) / picture.size.height);
+}
+
+/// What the largest subject covers at a zoom of 1.
+QSizeF extent(const ViewState& view, const std::vector<PaneContent>& contents) {
+    QSizeF largest(1, 1);
+    for (const PaneContent& content : contents)
+        if (const DisplayImage& picture = content.picture)
+            largest = largest.expandedTo(QSizeF(picture.size.width, picture.size.height) *
+                                         relativeZoom(view, contents[0].picture, content));
+    return largest;
+}
+
+double fittingZoom(QSizeF image, Size cell, Size grid, int margin) {
+    const auto within = [&](int across, int down) {
+        return std::min(std::max(cell.width - 2 * margin - across, 1) / image.width(),
+                        std::max(cell.height - 2 * margin - down, 1) / image.height());
+    };
+    const double zoom = within(grid.width > 1 ? gutter : 0, grid.height > 1 ? gutter : 0);
+    // Pixels that stay whole are worth more than the gutter.
+    const double tight = within(0, 0);
+    return std::exp2(std::round(std::log2(tight))) == tight || std::round(tight) == tight ? tight : zoom;
+}
+
+int footerFor(const std::vector<PaneContent>& contents, Size cell) {
+    constexpr double scoreWidth = 125;
+    double height = 0;
+    for (const PaneContent& content : contents) {
+        const auto& [scores, problem, bytes, scale] = content.footer;
+        const int across = std::max(int(cell.width / scale / scoreWidth), 1);
+        if (!scores.empty())
+            height =
+                std::max(height, (footerLine * std::ceil(double(scores.size() + 1) / across) + 10) * scale);
+    }
+    return std::min(int(height), cell.height / 3);
+}
+
+QPointF middleOf(Rect area) {
+    return {area.x + area.width / 2.0, area.y + area.height / 2.0};
+}
+
+ViewState centredOn(ViewState view, QPointF centre) {
+    view.centre = {std::clamp(centre.x(), 0.0, 1.0), std::clamp(centre.y(), 0.0, 1.0)};
+    return view;
+}
+
+} // namespace
+
+QPointF ScenePane::toImage(QPointF point) const {
+    return (point - QPointF(placement.x, placement.y)) / zoom();
+}
+
+QPointF ScenePane::toUnit(QPointF point) const {
+    const QPointF own = toImage(point) - QPointF(content.shift.x, content.shift.y);
+    return {own.x() / content.picture.size.width, own.y() / content.picture.size.height};
+}
+
+QPointF ScenePane::toFrame(QPointF point) const {
+    return point * zoom() + QPointF(placement.x, placement.y);
+}
+
+Rect ScenePane::visiblePixels() const {
+    if (!content.picture)
+        return {};
+    const Size size = content.picture.size;
+    const QRectF shown(toImage(QPointF(clip.x, clip.y)), toImage(QPointF(clip.right(), clip.bottom())));
+    const QRect pixels = (shown & QRectF(0, 0, size.width, size.height)).toAlignedRect();
+    return intersection({pixels.x(), pixels.y(), pixels.width(), pixels.height()}, Rect::of(size));
+}
+
+double Scene::zoom() const {
+    const auto first =
+        std::ranges::find_if(panes, [](const ScenePane& pane) { return bool(pane.content.picture); });
+    return first != panes.end() ? first->zoom() : view.zoom.value_or(1);
+}
+
+const ScenePane* Scene::paneAt(QPointF point) const {
+    const ScenePane* found = nullptr;
+    for (const ScenePane& pane : panes)
+        if (pane.content.picture && (!found || pane.clip.contains({int(point.x()), int(point.y())})))
+            found = &pane;
+    return found;
+}
+
+std::vector<Pane> Scene::enginePanes() const {
+    std::vector<Pane> result;
+    for (const auto& [content, area, clip, at] : panes) {
+        const QRectF part = content.picture.part;
+        if (content.picture)
+            result.push_back({content.picture.surface,
+                              {at.x + part.x() * at.width, at.y + part.y() * at.height,
+                               part.width() * at.width, part.height() * at.height},
+                              clip,
+                              content.values.look});
+    }
+    return result;
+}
+
+ViewState Scene::panned(QPointF anchor, QPointF distance) const {
+    const ScenePane* pane = paneAt(anchor);
+    if (!pane)
+        return view;
+    ViewState next = centredOn(view, view.centre - QPointF(distance.x() / pane->placement.width,
+                                                           distance.y() / pane->placement.height));
+    next.zoom = std::clamp(zoom(), zoomRange.low, zoomRange.high);
+    return next;
+}
+
+ViewState Scene::zoomed(QPointF anchor, double newZoom) const {
+    const ScenePane* pane = paneAt(anchor);
+    if (!pane)
+        return view;
+    newZoom = std::clamp(newZoom, zoomRange.low, zoomRange.high);
+    const QPointF offset = (anchor - middleOf(pane->area)) * (1 - zoom() / newZoom);
+    ViewState next = centredOn(
+        view, view.centre + QPointF(offset.x() / pane->placement.width, offset.y() / pane->placement.height));
+    next.zoom = newZoom;
+    return next;
+}
+
+Scene layOut(Size size, const ViewState& view, std::vector<PaneContent> contents) {
+    Scene scene{size, view};
+    if (!view.zoom)
+        scene.view.centre = {0.5, 0.5};
+    const int count = int(contents.size());
+    const Size grid = gridOf(view.mode, count);
+    const Size cell{std::max(size.width / grid.width, 1), std::max(size.height / grid.height, 1)};
+    scene.footer = footerFor(contents, cell);
+    const Size room{cell.width, cell.height - scene.footer};
+    const QSizeF largest = extent(view, contents);
+    const double zoom = view.zoom.value_or(fittingZoom(largest, room, grid, view.margin));
+
+    for (int i = 0; i < count; ++i) {
+        const int place = i % int(grid.pixels());
+        const Rect area{place % grid.width * cell.width, place / grid.width * cell.height, room.width,
+                        room.height};
+        ScenePane pane{contents[i], area, area};
+        if (view.mode == ViewMode::Wipe && count == 2) {
+            const int divider = int(std::lround(view.wipe * size.width));
+            pane.clip = i == 0 ? Rect{0, 0, divider, size.height}
+                               : Rect{divider, 0, size.width - divider, size.height};
+        }
+        if (view.mode == ViewMode::Flicker && count == 2 && i != int(view.flickerShowsB))
+            pane.clip = {};
+        if (const DisplayImage& picture = pane.content.picture) {
+            const double own = zoom * relativeZoom(view, contents[0].picture, pane.content);
+            const QSizeF shown(picture.size.width * own, picture.size.height * own);
+            const QPointF corner =
+                middleOf(area) -
+                QPointF(scene.view.centre.x() * shown.width(), scene.view.centre.y() * shown.height()) -
+                QPointF(pane.content.shift.x, pane.content.shift.y) * own;
+            // On the screen's grid, so that 100% shows every pixel as it is.
+            pane.placement = {std::floor(corner.x() + 0.25), std::floor(corner.y() + 0.25), shown.width(),
+                              shown.height()};
+        }
+        scene.panes.push_back(std::move(pane));
+    }
+    return scene;
+}
+
+Size naturalSize(const ViewState& view, const std::vector<PaneContent>& contents) {
+    const Size grid = gridOf(view.mode, int(contents.size()));
+    const QSizeF cell = extent(view, contents);
+    return checkedSize(std::ceil(cell.width() - 1e-6) * grid.width,
+                       std::ceil(cell.height() - 1e-6) * grid.height);
+}
+
+} // namespace texelview

@@ -1,0 +1,218 @@
+#include "io/formats.h"
+
+#include "io/codecs/module/module_decoder.h"
+#include "io/codecs/tiff/tiff_pages.h"
+#include "io/image_file.h"
+
+#include <QMap>
+#include <QtEndian>
+
+namespace texelview::io {
+namespace {
+
+using namespace std::string_view_literals;
+using enum texel::Depth;
+
+bool startsWithAny(FileStart file, std::initializer_list<std::string_view> starts) {
+    return std::ranges::any_of(starts, [&](std::string_view start) { return file.has(0, start); });
+}
+
+/// Whether the file starts with a box that lists one of the brands.
+bool hasBrand(FileStart file, std::initializer_list<std::string_view> brands) {
+    const std::string_view start = file.bytes;
+    if (start.size() < 12 || start.substr(4, 4) != "ftyp")
+        return false;
+    const auto box = start.substr(0, qFromBigEndian<quint32>(start.data()));
+    for (std::size_t at = 8; at < box.size(); at += 4)
+        if (std::ranges::count(brands, box.substr(at, 4)) > 0)
+            return true;
+    return false;
+}
+
+bool isNetpbm(FileStart file, std::string_view kinds) {
+    const std::string_view start = file.bytes;
+    return start.size() > 2 && start[0] == 'P' && kinds.find(start[1]) != kinds.npos &&
+           " \t\r\n#"sv.find(start[2]) != kinds.npos;
+}
+
+/// Its first 128 bytes may be anything, a TIFF header included.
+bool isDicom(FileStart file) {
+    return file.has(128, "DICM") && !startsWithAny(file, {"\xff\xd8", "P", "BM", "\x93NUMPY"});
+}
+
+bool isCameraRaw(FileStart file) {
+    return startsWithAny(file, {"FUJIFILM", "IIRO", "IIRS", "MMOR", "IIU\0"sv, "\0MRM"sv, "FOVb"}) ||
+           file.has(4, "ftypcrx ") || file.has(6, "HEAPCCDR") ||
+           (file.has(0, "II*") && (file.has(8, "CR\2") || file.has(8, "IIII")));
+}
+
+/// TGA has no signature, so it is asked last.
+bool mayBeTarga(FileStart file) {
+    const std::string_view start = file.bytes;
+    if (start.size() < 18)
+        return false;
+    const auto isOneOf = [&](int offset, std::initializer_list<int> values) {
+        return std::ranges::count(values, start[offset]) > 0;
+    };
+    const bool isIndexed = start[1] == 1 && isOneOf(2, {1, 9}) && isOneOf(7, {15, 16, 24, 32});
+    return (isIndexed || (isOneOf(1, {0, 1}) && isOneOf(2, {2, 3, 10, 11}))) &&
+           isOneOf(16, {8, 15, 16, 24, 32}) && start.substr(12, 2) != "\0\0"sv &&
+           start.substr(14, 2) != "\0\0"sv;
+}
+
+template <typename... Depths>
+constexpr unsigned setOf(Depths... depths) {
+    return ((1U << unsigned(depths)) | ...);
+}
+
+/// Read by the OpenImageIO module's plugin of that name. It is recognised here, so that the module's absence
+/// can be explained.
+FileFormat inModule(const char* plugin, FileFormat format, SizeCheck* checkSize = nullptr) {
+    format.open = [=, title = format.title](const InputFile& source, const ReadOptions& options) {
+        if (checkSize)
+            checkSize(source);
+        return openThroughModule(plugin, title, source, options);
+    };
+    format.isUsual = false;
+    // A start of the module takes as long as so many frames.
+    format.framesPerRun = 64;
+    return format;
+}
+
+QStringList extensionsWhere(bool (*isWanted)(const FileFormat&)) {
+    QStringList extensions;
+    for (const FileFormat& format : fileFormats())
+        if (isWanted(format))
+            extensions << format.extensions << format.otherExtensions;
+    return extensions;
+}
+
+} // namespace
+
+// clang-format off
+const std::vector<FileFormat>& fileFormats() {
+    constexpr unsigned everyDepth = ~0U;
+    constexpr unsigned photo = Profile | ExifAndXmp;
+    static const std::vector<FileFormat> formats{
+        {"png", "PNG", {"png"}, {"apng"}, [](FileStart f) { return f.has(0, "\x89PNG"); }, openPng,
+         {writePng, setOf(U8, U16), photo | Alpha | Grey | Resolution | Comment | Texts | Iptc}, {"image/png", 2}},
+        {"jpeg", "JPEG", {"jpg", "jpeg"}, {"jpe", "jfif", "mpo"}, [](FileStart f) { return f.has(0, "\xff\xd8\xff"); },
+         openJpeg, {writeJpeg, setOf(U8), photo | Grey | Resolution | Comment | Iptc | Lossy | OnlyLossy | ChromaChoice,
+         0, 65500}, {"image/jpeg", 8}},
+        inModule("dicom", {"dicom", "DICOM", {"dcm"}, {}, isDicom}),
+        inModule("raw", {"raw", "camera raw", {"dng", "cr2", "cr3", "crw", "nef", "nrw", "arw", "srf", "sr2", "raf",
+                 "orf", "rw2", "rwl", "pef", "srw", "erf", "mrw", "3fr", "iiq", "kdc", "dcr", "x3f"}, {}, isCameraRaw}),
+        {"tiff", "TIFF", {"tif", "tiff"}, {},
+         [](FileStart f) { return startsWithAny(f, {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}); }, openTiff,
+         {writeTiff, everyDepth, photo | Alpha | Grey | DataBands | Resolution | Iptc | GeoTags | RowsInOrder},
+         {"image/tiff", 3}},
+        {"webp", "WebP", {"webp"}, {}, [](FileStart f) { return f.has(0, "RIFF") && f.has(8, "WEBP"); }, openWebp,
+         {writeWebp, setOf(U8), photo | Alpha | Lossy, 24, 16383}, {"image/webp", 7}},
+        {"avif", "AVIF", {"avif"}, {}, [](FileStart f) { return hasBrand(f, {"avif", "avis"}); }, openAvif,
+         {writeAvif, setOf(U8, U16), photo | Alpha | Grey | Lossy | ChromaChoice, 36, 32768, 16384 * 16384},
+         {"image/avif", 5}},
+        {"heic", "HEIC", {"heic", "heif", "hif"}, {},
+         [](FileStart f) { return hasBrand(f, {"heic", "heix", "heim", "heis", "hevc", "hevx", "mif1"}); }, openHeic,
+         {}, {"image/heif", 6}, "jpg"},
+        {"jxl", "JPEG XL", {"jxl"}, {}, [](FileStart f) { return startsWithAny(f, {"\xff\x0a", "\0\0\0\x0cJXL "sv}); },
+         openJxl, {writeJxl, setOf(U8, U16, F32), photo | Alpha | Grey | Lossy, losslessJxlBytesPerPixel},
+         {"image/jxl", 4}},
+        {"bmp", "BMP", {"bmp"}, {}, [](FileStart f) { return f.has(0, "BM") && f.has(15, "\0\0\0"sv); }, openBmp,
+         {writeBmp, setOf(U8), Profile | Alpha | Resolution, 0, texel::maxSide, 1'000'000'000}, {"image/bmp", 10}},
+        {"gif", "GIF", {"gif"}, {}, [](FileStart f) { return startsWithAny(f, {"GIF87a", "GIF89a"}); }, openGif,
+         {}, {"image/gif", 9}, "png"},
+        {"pnm", "PNM", {"pnm", "pbm", "pgm", "ppm", "pam"}, {}, [](FileStart f) { return isNetpbm(f, "1234567"); },
+         openPnm},
+        {"pfm", "PFM", {"pfm"}, {}, [](FileStart f) { return isNetpbm(f, "Ff"); }, openPnm,
+         {writePfm, setOf(F32), Profile | Grey}},
+        {"exr", "OpenEXR", {"exr"}, {}, [](FileStart f) { return f.has(0, "v/1\x01"); }, openExr,
+         {writeExr, setOf(F16, F32, U32), Profile | Alpha | Grey | DataBands | AnyChannels | ExrHeader},
+         {"image/x-exr", 1}},
+        {"hdr", "Radiance HDR", {"hdr"}, {}, [](FileStart f) { return startsWithAny(f, {"#?RADIANCE", "#?RGBE"}); },
+         openRadiance},
+        {"npy", "NumPy", {"npy"}, {}, [](FileStart f) { return f.has(0, "\x93NUMPY"); }, openNpy,
+         {writeNpy, everyDepth, Alpha | Grey | DataBands | AnyChannels}, {}, "tif", false},
+        {"fits", "FITS", {"fits", "fit", "fts"}, {}, [](FileStart f) { return f.has(0, "SIMPLE  ="); }, openFits,
+         {}, {}, "tif", false},
+        inModule("dds", {"dds", "DDS", {"dds"}, {}, [](FileStart f) { return f.has(0, "DDS "); }}, checkDdsSize),
+        inModule("dpx", {"dpx", "DPX", {"dpx"}, {}, [](FileStart f) { return startsWithAny(f, {"SDPX", "XPDS"}); }},
+                 checkDpxSize),
+        inModule("psd", {"psd", "PSD", {"psd", "psb"}, {}, [](FileStart f) { return f.has(0, "8BPS"); }}, checkPsdSize),
+        inModule("jpeg2000", {"jp2", "JPEG 2000", {"jp2", "j2k", "j2c"}, {},
+                 [](FileStart f) { return startsWithAny(f, {"\0\0\0\x0cjP  "sv, "\xff\x4f\xff\x51"}); }}, checkJpeg2000Size),
+        inModule("targa", {"tga", "TGA", {"tga"}, {}, mayBeTarga}, checkTargaSize),
+    };
+    return formats;
+}
+// clang-format on
+
+const FileFormat& formatOf(FileStart start) {
+    if (start.bytes.empty())
+        throw texel::Error("the file is empty");
+    for (const FileFormat& format : fileFormats())
+        if (format.sniff(start))
+            return format;
+    throw texel::Error("not an image in a format that Texelview reads");
+}
+
+const FileFormat& formatOf(const InputFile& source) {
+    const std::string start = source.bytes(0, std::min<std::int64_t>(source.size(), 256)).toStdString();
+    const FileFormat& format = formatOf(FileStart{start});
+    const bool isRaw = format.name == "tiff"sv && holdsSensorData(source);
+    return isRaw ? *std::ranges::find(fileFormats(), "raw"sv, &FileFormat::name) : format;
+}
+
+const std::vector<OutputFormat>& outputFormats() {
+    static const auto formats = [] {
+        std::vector<OutputFormat> all;
+        for (const FileFormat& each : fileFormats())
+            if (each.output.write)
+                all.push_back({each.extensions, each.title, each.holds(Lossy), !each.holds(OnlyLossy),
+                               each.holds(ChromaChoice)});
+        return all;
+    }();
+    return formats;
+}
+
+const OutputFormat* outputFormatFor(const QString& extension) {
+    const auto found = std::ranges::find_if(
+        outputFormats(), [&](const OutputFormat& format) { return format.extensions.contains(extension); });
+    return found == outputFormats().end() ? nullptr : &*found;
+}
+
+QStringList writableExtensions() {
+    QStringList extensions;
+    for (const OutputFormat& format : outputFormats())
+        extensions << format.extensions;
+    return extensions;
+}
+
+QStringList readableExtensions() {
+    return extensionsWhere([](const FileFormat&) { return true; });
+}
+
+QStringList usualExtensions() {
+    return extensionsWhere([](const FileFormat& format) { return format.isUsual; });
+}
+
+QString standInExtension(const QString& extension) {
+    const auto found = std::ranges::find_if(
+        fileFormats(), [&](const FileFormat& each) { return each.extensions.contains(extension); });
+    return found == fileFormats().end() ? "tif" : found->standIn;
+}
+
+QString losslessExtension(const texel::Format& format) {
+    if (format.isData())
+        return format.channels == 1 && !format.noData ? "npy" : "tif";
+    return format.depth == F32 ? "exr" : format.depth < F32 ? "png" : "tif";
+}
+
+QStringList clipboardTypes() {
+    QMap<int, QString> types;
+    for (const FileFormat& format : fileFormats())
+        if (const auto& [type, place] = format.clipboard; type)
+            types[place] = type;
+    return types.values();
+}
+
+} // namespace texelview::io

@@ -1,0 +1,109 @@
+#include "model/document/view_model.h"
+
+namespace texelview {
+
+ViewModel::ViewModel(const ImageSet& images) : images_(images) {
+    connectAll(
+        this, [this] { setState(state_); }, images, &ImageSet::listChanged, &ImageSet::stepsChanged);
+    flickerTimer_.setInterval(500);
+    connect(&flickerTimer_, &QTimer::timeout, this,
+            [this] { set(&ViewState::flickerShowsB, !state_.flickerShowsB); });
+}
+
+ViewMode ViewModel::naturalMode() const {
+    if (images_.count() > 2)
+        return ViewMode::Grid;
+    // Two variants of one source come with their original.
+    if (images_.count() == 2 && images_.at(0).image().source == images_.at(1).image().source &&
+        images_.at(0).steps().recipe() != images_.at(1).steps().recipe())
+        return ViewMode::Grid;
+    const bool hasSteps = images_.current() && !images_.current()->steps().steps().empty();
+    return images_.count() == 2 || hasSteps ? ViewMode::SideBySide : ViewMode::Single;
+}
+
+void ViewModel::setState(ViewState next) {
+    if (!modeIsChosen_)
+        next.mode = naturalMode();
+    if (next == state_)
+        return;
+    const bool isAnotherMode = next.mode != state_.mode;
+    state_ = next;
+    if (state_.mode != ViewMode::Flicker)
+        flickerTimer_.stop();
+    emit changed();
+    if (isAnotherMode)
+        emit modeChanged();
+}
+
+void ViewModel::chooseMode(ViewMode mode) {
+    modeIsChosen_ = true;
+    set(&ViewState::mode, mode);
+}
+
+void ViewModel::forgetModeIfAlone() {
+    modeIsChosen_ &= images_.count() != 1 || images_.hasPair();
+    setState(state_);
+}
+
+void ViewModel::beginEditing(int margin) {
+    chosenBeforeEditing_ = modeIsChosen_ ? std::optional(state_.mode) : std::nullopt;
+    modeIsChosen_ = true;
+    ViewState next = state_;
+    next.mode = ViewMode::Single;
+    next.zoom.reset();
+    next.margin = margin;
+    setState(next);
+}
+
+void ViewModel::endEditing() {
+    ViewState next = state_;
+    next.margin = 0;
+    if (next.mode == ViewMode::Single) {
+        modeIsChosen_ = chosenBeforeEditing_.has_value();
+        next.mode = chosenBeforeEditing_.value_or(next.mode);
+    }
+    setState(next);
+}
+
+void ViewModel::setFlickerTimer(bool running) {
+    chooseMode(ViewMode::Flicker);
+    if (running)
+        flickerTimer_.start();
+    else
+        flickerTimer_.stop();
+    emit changed();
+}
+
+void ViewModel::setDisplaySpace(const texel::ColorSpace& space) {
+    display_ = space;
+    emit changed();
+}
+
+texel::Look ViewModel::look() const {
+    if (state_.showsMaps())
+        return {.display = display_};
+    return {.exposure = state_.exposure, .channel = state_.channel, .display = display_};
+}
+
+void ViewModel::setRangesShown(const Ranges& ranges) {
+    if (ranges == rangesShown_)
+        return;
+    rangesShown_ = ranges;
+    emit rangesShownChanged();
+}
+
+void ViewModel::setRange(int side, texel::Interval range) {
+    ValueSettings values = state_.values;
+    if (values.isShared || values.mode != RangeMode::Manual)
+        values.ranges[1 - side] = values.isShared ? range : rangesShown_[1 - side].value_or(range);
+    values.ranges[side] = range;
+    values.mode = RangeMode::Manual;
+    set(&ViewState::values, values);
+}
+
+void ViewModel::setCursor(std::optional<QPointF> cursor) {
+    cursor_ = cursor;
+    emit cursorMoved();
+}
+
+} // namespace texelview

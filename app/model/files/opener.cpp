@@ -1,0 +1,254 @@
+#include "model/files/opener.h"
+
+#include "base/messages.h"
+#include "core/sources/pasted.h"
+#include "core/view/display_range.h"
+#include "io/qt_image.h"
+#include "io/support/failure.h"
+
+namespace texelview {
+Opener::Opener(ImageSet& images, ViewModel& viewModel, EngineHost& engines, Notifier& notifier)
+    : images_(images), viewModel_(viewModel), engines_(engines), notifier_(notifier) {
+    include({&commands_, &browsing_, &changingParts_});
+    connect(this, &Activity::ended, this, &Opener::changed);
+    for (const JobQueue* job : std::initializer_list<JobQueue*>{&commands_, &browsing_, &changingParts_})
+        connect(job, &JobQueue::failed, &notifier, &Notifier::handle);
+}
+
+void Opener::read(const std::vector<ImageRequest>& requests, const Receiver& receiver,
+                  Unreadable unreadable) {
+    commands_.add(reading(requests, receiver, unreadable));
+    announceStart();
+}
+
+void Opener::browse(const std::vector<ImageRequest>& requests, const Receiver& receiver) {
+    browsing_.start(reading(requests, receiver, Unreadable::Show));
+    announceStart();
+}
+
+void Opener::readStepFile(const texel::Step& step, const std::function<void(const texel::Step&)>& receiver) {
+    commands_.add([=](const JobContext& context) {
+        texel::Step loaded = step;
+        io::loadStepFile(loaded);
+        context.deliver([=] { receiver(loaded); });
+    });
+    announceStart();
+}
+
+void Opener::paste(const QByteArray& contents) {
+    commands_.add([=, this](const JobContext& context) {
+        const io::ImageFile file = io::namingFile(
+            tr("Pasted image"), [&] { return io::readImageFrom(contents, {.stop = context.stop}); });
+        context.deliver([this, image = pastedFrame(file)] {
+            images_.add(image, {});
+            warnAbout(image);
+        });
+    });
+    announceStart();
+}
+
+void Opener::applyRecipe(const Path& path) {
+    const QPointer<Document> chosen = images_.current();
+    commands_.add([this, path, chosen, awaitsImage = !chosen](const JobContext& context) {
+        context.deliver([=, this, recipe = io::readRecipe(path)] {
+            if (Document* target = awaitsImage ? images_.current() : chosen.data())
+                target->steps().set(recipe);
+        });
+    });
+    announceStart();
+}
+
+void Opener::announceStart() {
+    emit progressed(0);
+    emit changed();
+}
+
+JobQueue::Work Opener::reading(const std::vector<ImageRequest>& requests, const Receiver& receiver,
+                               Unreadable unreadable) {
+    return [this, requests, receiver, unreadable, salvages = salvages_](const JobContext& context) {
+        const auto report = [&](double fraction) {
+            context.deliver(std::bind_front(&Opener::progressed, this, fraction));
+        };
+        QStringList failures;
+        const std::vector<Opened> images = readAll(
+            requests, unreadable, {.salvage = salvages, .stop = context.stop, .progress = report}, failures);
+        context.deliver([this, receiver, images, failures] {
+            receiver(images);
+            for (const Opened& each : images)
+                warnAbout(each.image);
+            if (!failures.isEmpty())
+                notifier_.post(failures.join("; "), Severity::Error);
+        });
+    };
+}
+
+void Opener::place(const std::vector<Opened>& images, bool keepOthers) {
+    if (!keepOthers && images_.count() > 0) {
+        images_.clear();
+        ViewState view = viewModel_.state();
+        view.zoom.reset();
+        view.clearMarks();
+        view.matching = {};
+        view.figure.insets.clear();
+        view.figure.referenceLabel.clear();
+        if (view.values.mode == RangeMode::Manual)
+            view.values.mode = RangeMode::ByFile;
+        viewModel_.setState(view);
+    }
+    if (images_.count() == 0)
+        engines_.retryCuda();
+    for (const Opened& each : images)
+        images_.add(each.image, each.recipe).setLabel(each.label);
+    viewModel_.forgetModeIfAlone();
+}
+
+void Opener::glimpse(const ImageRequest& request) {
+    glimpsing_.start([this, request, look = viewModel_.look()](const JobContext& context) {
+        constexpr std::int64_t leastPixels = 20'000'000;
+        // A pipe keeps its reader waiting.
+        if (!std::filesystem::is_regular_file(request.path.native()))
+            return;
+        const io::ReadOptions options{.frame = request.part.frame, .stop = context.stop, .shrink = 8};
+        const auto source = std::make_shared<FileSource>(request.path);
+        if (const io::FileInfo info = source->describe(options);
+            info.format != "jpeg" || info.size.pixels() * 64 < leastPixels)
+            return;
+        const texel::Surface small = source->read(options).on(texel::Engine::cpu());
+        context.deliver([this, picture = io::toQImage(partPicture(texel::Engine::cpu(), small,
+                                                                  texel::Rect::of(small.size()), {}, look))] {
+            emit glimpsed(picture);
+        });
+    });
+}
+
+void Opener::open(const std::vector<ImageRequest>& requests, bool keepOthers, Unreadable unreadable) {
+    if (salvages_ && !keepOthers && requests.size() == 1)
+        glimpse(requests[0]);
+    read(
+        requests,
+        [this, keepOthers](const std::vector<Opened>& images) {
+            glimpsing_.cancel();
+            if (images.empty())
+                return;
+            place(images, keepOthers);
+            emit opened();
+        },
+        unreadable);
+}
+
+void Opener::restore(const SavedComparison& saved) {
+    read(
+        saved.images,
+        [this, saved](const std::vector<Opened>& images) {
+            if (images.empty())
+                return;
+            place(images, false);
+            ImageSet& set = images_;
+            for (int i = 0; i < set.count(); ++i) {
+                for (const int side : {0, 1})
+                    if (saved.sides[side].image == images[i].request)
+                        set.setSide(side, {&set.at(i), saved.sides[side].isResult});
+                if (saved.current == images[i].request)
+                    set.setCurrent(&set.at(i));
+            }
+            viewModel_.chooseMode(saved.view.mode);
+            viewModel_.setState(saved.view);
+            emit opened();
+        },
+        salvages_ ? Unreadable::Restore : Unreadable::Report);
+    commands_.add([this, parked = saved.parked](const JobContext& context) {
+        QStringList failures;
+        for (const ImageRequest& image : parked)
+            context.deliver([this, path = image.path, recipe = withStepFiles(image.recipe, failures)] {
+                images_.park(path, recipe);
+                emit stepsParked();
+            });
+        if (!failures.isEmpty())
+            refuse(failures.join("; "));
+    });
+}
+
+void Opener::open(const Paths& paths, bool keepOthers) {
+    std::vector<ImageRequest> requests;
+    for (const Path& path : paths)
+        requests.push_back({path});
+    open(requests, keepOthers);
+}
+
+QList<QPointer<Document>> Opener::thoseThatFollow(Document& document, int frame, const QString& layer,
+                                                  bool onlyVariants) const {
+    QList<QPointer<Document>> targets{&document};
+    for (Document* other : images_.all()) {
+        const Frame& own = other->image();
+        const bool hasThatPart = layer.isEmpty() ? own.info.frameCount > 1 && frame <= own.info.frameCount
+                                                 : own.info.layers.contains(layer);
+        // The same file is otherwise opened twice to compare two of its parts.
+        const bool isVariant =
+            own.source == document.image().source && other->steps().recipe() != document.steps().recipe() &&
+            own.part.frame == document.image().part.frame && own.part.layer == document.image().part.layer;
+        const bool isAnother =
+            own.path.isEmpty() ? own.source != document.image().source : own.path != document.path();
+        if (isVariant || (hasThatPart && !onlyVariants && isAnother))
+            targets << other;
+    }
+    return targets;
+}
+
+void Opener::reopen(Document& document, int frame, const QString& layer, std::optional<bool> asData) {
+    const QList<QPointer<Document>> targets = thoseThatFollow(document, frame, layer, asData.has_value());
+    std::erase_if(wantedParts_,
+                  [&](const auto& wish) { return !wish.first || targets.contains(wish.first); });
+    for (Document* target : targets)
+        wantedParts_.emplace_back(target,
+                                  ImageRequest{target->path(),
+                                               {},
+                                               {frame, layer, asData.value_or(target->image().part.asData)},
+                                               target->image().source});
+    std::vector<ImageRequest> requests(wantedParts_.size());
+    std::ranges::transform(wantedParts_, requests.begin(), [](const auto& wish) { return wish.second; });
+    const auto receive = [this](const std::vector<Opened>& images) {
+        const auto wishes = std::exchange(wantedParts_, {});
+        for (const Opened& each : images)
+            if (Document* target = wishes[each.request].first;
+                target && target->image().source == each.image.source)
+                target->setImage(each.image);
+    };
+    changingParts_.start(reading(requests, receive, Unreadable::Report));
+    announceStart();
+}
+
+void Opener::stepFrame(Document& document, int step) {
+    int frame = document.image().part.frame;
+    for (const auto& [target, request] : wantedParts_)
+        frame = target == &document ? request.part.frame : frame;
+    const int count = document.image().info.frameCount;
+    reopen(document, (frame - 1 + step + count) % count + 1, document.image().part.layer);
+}
+
+void Opener::cancel() {
+    glimpsing_.cancel();
+    commands_.cancel();
+    browsing_.cancel();
+    changingParts_.cancel();
+    wantedParts_.clear();
+}
+
+void Opener::warnAbout(const Frame& image) {
+    if (!image.damage.isEmpty())
+        notifier_.post(tr("%1 is only partly shown, as %2.").arg(image.path.shown(), image.damage),
+                       Severity::Warning);
+    else if (image.nonFinitePixels > 0) {
+        notifier_.post(tr("%1 has pixels with a NaN or an infinity (%2). They are shown in magenta, "
+                          "and count as 0 in steps.")
+                           .arg(image.path.isEmpty() ? image.source->name() : image.path.shown(),
+                                QString::number(image.nonFinitePixels)),
+                       Severity::Warning);
+        notifier_.offer(tr("Go to the first"),
+                        [this, source = image.source] { emit nonFiniteWanted(*source); });
+    } else if (!image.info.remarks.isEmpty())
+        notifier_.post((image.path.isEmpty() ? image.source->name() : image.path.name().shown()) + ": " +
+                           image.info.remarks.join(' '),
+                       Severity::Information);
+}
+
+} // namespace texelview

@@ -1,0 +1,155 @@
+#include "model/live/live_documents.h"
+
+namespace texelview {
+
+using namespace texel;
+
+namespace {
+
+/// One update of a live image, which its sender can no longer reach.
+class KeptUpdate : public LiveSource {
+public:
+    using LiveSource::LiveSource;
+    bool isOnlyCopy() const override { return true; }
+};
+
+} // namespace
+
+LiveDocuments::LiveDocuments(Workspace& workspace, Opener& opener)
+    : workspace_(workspace), store_([this] {
+          if (!hasNews_.exchange(true))
+              mailbox_.reply([this] { catchUpSoon(); });
+      }) {
+    include({&loading_, &catchingUp_});
+    earlier_.include({&loading_, &opener, &workspace.comparison});
+    connect(&workspace.engines, &EngineHost::changed, this, &LiveDocuments::followEngine);
+    connect(&workspace.images, &ImageSet::listChanged, this, &LiveDocuments::forgetWhatWasClosed);
+    connect(&loading_, &JobQueue::failed, &workspace.notifier, &Notifier::handle);
+    followEngine();
+}
+
+void LiveDocuments::setPaused(bool isPaused) {
+    isPaused_ = isPaused;
+    catchUpSoon();
+    emit pausedChanged();
+}
+
+void LiveDocuments::followEngine() {
+    const EngineHost& engines = workspace_.engines;
+    store_.setEngine(engines.engine().value_or(texel::Engine::cpu()), !engines.isStarting());
+}
+
+void LiveDocuments::whenShown(const Activity& screen, const std::function<void()>& use) {
+    const auto release = [this, use] {
+        use();
+        --holds_;
+        catchUpSoon();
+    };
+    ++holds_;
+    showing_.after(earlier_, [this, &screen, release] {
+        catchUp();
+        showing_.after(earlier_, [this, &screen, release] { showing_.after(screen, release); });
+    });
+}
+
+void LiveDocuments::catchUpSoon() {
+    if (!catchingUp_.isRunning())
+        catchingUp_.after(earlier_, [this] { holds_ == 0 ? catchUp() : void(); });
+}
+
+void LiveDocuments::catchUp() {
+    hasNews_ = false;
+    const auto sources = store_.all();
+    closeWhatIsGone(sources);
+    for (const auto& source : sources) {
+        if (shown_.contains(source))
+            continue;
+        loading_.add([this, source](const JobContext& context) {
+            context.deliver([this, source, image = readFrame(source, {})] {
+                add(image, source->name() == wantedInFront_);
+                shown_.insert(source);
+            });
+        });
+    }
+    for (Document* document : workspace_.images.all())
+        if (const Frame& old = document->image();
+            !isPaused_ && old.source->isLive() && old.revision != old.source->revision())
+            reload(*document);
+}
+
+void LiveDocuments::reload(Document& document) {
+    const Frame& old = document.image();
+    loading_.add([this, target = QPointer(&document), source = old.source, part = old.part,
+                  opening = old.opening](const JobContext& context) {
+        Frame image = readFrame(source, part.reading());
+        // A range that came and went with the values would flicker.
+        if (const Format& format = image.info.pixelFormat;
+            opening == Opening::Auto && format.isData() && traitsOf(format.depth).isFloat)
+            image.opening = opening;
+        context.deliver([this, target, part, image] {
+            if (!target || target->image().part != part)
+                return;
+            target->setImage(image);
+            if (!target->hasActiveSteps())
+                emit arrived();
+        });
+    });
+}
+
+void LiveDocuments::closeWhatIsGone(const std::vector<std::shared_ptr<LiveSource>>& sources) {
+    for (const auto& source : std::set(shown_)) {
+        if (std::ranges::count(sources, source) > 0)
+            continue;
+        shown_.erase(source);
+        for (const Document* document : workspace_.images.all())
+            if (document->image().source == source)
+                workspace_.images.remove(document);
+        workspace_.viewModel.forgetModeIfAlone();
+    }
+}
+
+void LiveDocuments::forgetWhatWasClosed() {
+    std::set<const Source*> open;
+    for (const Document* document : workspace_.images.all())
+        open.insert(document->image().source.get());
+    for (const auto& source : std::set(shown_)) {
+        if (open.contains(source.get()))
+            continue;
+        store_.close(*source);
+        shown_.erase(source);
+    }
+}
+
+void LiveDocuments::bringForward(const QString& name) {
+    wantedInFront_ = name;
+    const auto source = store_.find(name);
+    for (Document* document : workspace_.images.all())
+        if (document->image().source == source)
+            workspace_.images.setCurrent(document);
+}
+
+void LiveDocuments::add(const Frame& image, bool comesForward) {
+    ImageSet& images = workspace_.images;
+    Document& document = images.add(image, images.count() == 0 ? firstRecipe : io::Recipe{});
+    if (images.count() > 2 && (comesForward || !images.side(1).document->image().source->isLive()))
+        images.setSide(1, {&document});
+    if (comesForward || images.side(1).document == &document)
+        images.setCurrent(&document);
+}
+
+void LiveDocuments::keep(const Document& document) {
+    const Frame& image = document.image();
+    const QString name = tr("%1, update %2").arg(document.name()).arg(image.revision.update);
+    Frame copy = readFrame(std::make_shared<KeptUpdate>(name, LiveSource::Contents{image.onEngine->engine,
+                                                                                   {image.onEngine->surface},
+                                                                                   image.metadata.isBoolean}),
+                           {});
+    copy.opening = image.opening;
+    ImageSet& images = workspace_.images;
+    Document& kept = images.add(copy, document.steps().recipe());
+    // Alone with its source, the earlier state is the reference.
+    if (images.count() == 2 && images.side(1).document == &kept)
+        images.swapSides();
+}
+
+} // namespace texelview

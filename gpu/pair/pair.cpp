@@ -1,0 +1,185 @@
+#include "texel/pair.h"
+
+#include "pair/layouts.h"
+#include "texel/pair.h"
+#include "texel/parallel.h"
+#include <cstring>
+
+namespace texel {
+
+using namespace detail;
+
+namespace {
+
+bool isBlack(const Image& mask, int x, int y) {
+    const Format& format = mask.format();
+    const bool hasAlpha = format.isAlpha(format.channels - 1);
+    bool isLit = false;
+    for (int c = 0; c < format.channels - hasAlpha; ++c)
+        isLit |= mask.number(x, y, c) != 0;
+    return !isLit || (hasAlpha && mask.number(x, y, format.channels - 1) == 0);
+}
+
+/// `base` with the pixels of `image` wherever they count. The mask lies at its origin.
+Surface overlaid(const Engine& engine, Image base, const Image& image, Point shift, Rect overlap,
+                 const Image& mask) {
+    const std::ptrdiff_t bytes = base.format().pixelBytes();
+    const Rect masked = placeOf(mask);
+    parallelFor(overlap.height, [&](int row, int) {
+        const int y = overlap.y + row;
+        for (int x = overlap.x; x < overlap.right(); ++x)
+            if (!masked.contains({x, y}) || isBlack(mask, x - masked.x, y - masked.y))
+                std::memcpy(base.row(y) + x * bytes, image.row(y + shift.y) + (x + shift.x) * bytes, bytes);
+    });
+    return engine.upload(std::move(base).frozen());
+}
+
+/// Puts both on their canvas, and gives the part of it that they span.
+Rect placeBoth(const Engine& engine, std::array<Surface, 2>& images, const std::array<Windows, 2>& windows,
+               std::optional<Rect> canvas) {
+    const std::optional<Rect> own = sharedCanvas(windows);
+    canvas = !windows[0].sharesDisplayWith(windows[1]) ? std::nullopt : canvas ? canvas : own;
+    for (const int side : {0, 1})
+        images[side] = placedOn(engine, images[side], windows[side].data, canvas);
+    const Rect box = own.value_or(windows[0].data);
+    return canvas && images[0].size() == canvas->size()
+               ? Rect{box.x - canvas->x, box.y - canvas->y, box.width, box.height}
+               : Rect::of(images[0].size());
+}
+
+Image maskFor(const PairOptions& options, Size size, Rect spanned) {
+    const Image& mask = options.mask;
+    if (mask && mask.size() != size && mask.size() != spanned.size())
+        throw Error("the mask " + (options.maskName.empty() ? "" : options.maskName + ' ') + "is " +
+                    toString(mask.size()) + ", and the images are " + toString(size));
+    return mask.withOrigin(mask.size() == size ? Point{} : Point{spanned.x, spanned.y});
+}
+
+/// A survey reads most colour as numbers by itself, which saves a trip through the host.
+bool canStayColor(const Format& color, const Format& data) {
+    return color.storedWhite == 0 && haveLikeChannels(color, data) &&
+           std::ssize(color.ownChannels()) == data.channels;
+}
+
+} // namespace
+
+std::optional<Rect> sharedCanvas(std::span<const Windows> all) {
+    std::optional<Rect> canvas;
+    for (const Windows& each : all) {
+        if (!each.sharesDisplayWith(all[0]) || each.data == all[0].data)
+            continue;
+        // OpenEXR keeps coordinates within half of an int's range.
+        const Rect box = canvas.value_or(all[0].data);
+        const Point corner{std::min(box.x, each.data.x), std::min(box.y, each.data.y)};
+        canvas = {corner.x, corner.y, std::max(box.right(), each.data.right()) - corner.x,
+                  std::max(box.bottom(), each.data.bottom()) - corner.y};
+    }
+    return canvas;
+}
+
+Surface placedOn(const Engine& engine, const Surface& image, Rect canvas) {
+    Image whole = blackImage(checkedSize(canvas.width, canvas.height), image.format(), false);
+    whole.paste(engine.download(image), {image.origin().x - canvas.x, image.origin().y - canvas.y});
+    return engine.upload(std::move(whole).frozen().withOrigin({canvas.x, canvas.y}));
+}
+
+Surface placedOn(const Engine& engine, const Surface& image, Rect data, std::optional<Rect> canvas) {
+    return canvas && canvas != data && placeOf(image) == data ? placedOn(engine, image, *canvas) : image;
+}
+
+Pair::Pair(Engine engine, const PairSide& a, const PairSide& b, const PairOptions& options)
+    : engine_(std::move(engine)), images_{a.image, b.image} {
+    const Rect spanned = placeBoth(engine_, images_, {a.windows, b.windows}, options.canvas);
+    const Size size = images_[0].size();
+    if (options.resizesB && images_[1].size() != size) {
+        resizedFrom_ = images_[1].size();
+        const Step resize = makeStep(StepKind::Resize, {double(size.width), double(size.height)});
+        images_[1] = engine_.run(images_[1], {&resize, 1}, {.stop = options.stop});
+    }
+    if (images_[1].size() != size)
+        return;
+    for (const int side : {0, 1})
+        if (const Format& own = images_[side].format(), &other = images_[1 - side].format();
+            other.isData() && !own.isData() && (options.mask || options.aligns || !canStayColor(own, other)))
+            images_[side] = asData(engine_, images_[side]);
+    if (mismatch() != Mismatch::None)
+        return;
+
+    if (options.aligns) {
+        const auto part = [&](int side) { return engine_.download(images_[side]).part(spanned); };
+        shift_ = options.knownShift ? *options.knownShift : findShift(part(0), part(1), options.stop);
+    }
+    const auto [dx, dy] = shift_.value_or(Point{});
+    const Rect overlap =
+        intersection(spanned, {spanned.x - dx, spanned.y - dy, spanned.width, spanned.height});
+    if (options.mask || overlap != spanned)
+        layOver(overlap, maskFor(options, size, spanned));
+
+    const int border = options.border;
+    const Rect inner{overlap.x + border, overlap.y + border, overlap.width - 2 * border,
+                     overlap.height - 2 * border};
+    if (inner.empty())
+        throw Error("a border of " + std::to_string(border) + " leaves nothing of " +
+                    toString(overlap.size()));
+    if (inner.size() != size)
+        region_ = inner;
+}
+
+/// B moved onto A within the overlap, with A's own pixels under the mask and all around.
+void Pair::layOver(Rect overlap, const Image& mask) {
+    const auto both = storedAlike(engine_, a(), b());
+    const Point shift = shift_.value_or(Point{});
+    Format format = both[1].format();
+    format.hasAlpha |= both[0].format().hasAlpha;
+    format.isGrey &= both[0].format().isGrey;
+    if (traitsOf(format.depth).isFloat &&
+        !(meanAlike(a().format(), format) && meanAlike(b().format(), format))) {
+        // Black is the one value that all types share.
+        const auto overBlack = [&](const Surface& image, Point by) {
+            return overlaid(engine_, blackImage(image.size(), image.format(), true), engine_.download(image),
+                            by, overlap, mask);
+        };
+        asStored_ = {overBlack(a(), {}), overBlack(b(), shift)};
+        // Otherwise rounding alone could make a masked pixel differ.
+        if (!meanAlike(a().format(), format))
+            images_[0] = engine_.upload(both[0]);
+    }
+    images_[1] =
+        overlaid(engine_, both[0].clone().withFormat(format).thawed(), both[1], shift, overlap, mask);
+}
+
+Mismatch Pair::mismatch() const {
+    if (a().size() != b().size())
+        return Mismatch::Sizes;
+    return haveLikeChannels(a().format(), b().format()) ? Mismatch::None : Mismatch::Channels;
+}
+
+MeasureOptions Pair::narrowed(MeasureOptions options) const {
+    options.region =
+        options.region ? intersection(*options.region, region_.value_or(Rect::of(a().size()))) : region_;
+    return options;
+}
+
+Measures Pair::measure(const MetricList& metrics, MeasureOptions options) const {
+    options = narrowed(options);
+    if (options.region && options.region->empty())
+        throw Error("the region holds no pixel that counts");
+    Measurer measurer(engine_, a(), b(), options);
+    const Size size = options.region ? options.region->size() : a().size();
+    Measures measures{measurer.errors(), {}, size.pixels()};
+    const auto valueOf = [&](const MetricInfo& metric) -> std::optional<double> {
+        if (metric.readsStoredNumbers && asStored_[0])
+            return Measurer(engine_, asStored_[0], asStored_[1], options).value(metric.key);
+        // Identical pairs are the usual case in a test suite, and need no filtering.
+        const bool isKnown = !metric.readsStoredNumbers && measures.errors.differingPixels == 0 &&
+                             std::min(size.width, size.height) >= metric.leastSide;
+        return isKnown ? metric.whenIdentical : measurer.value(metric.key);
+    };
+    for (const MetricInfo* metric : metrics)
+        measures.values.emplace_back(metric, valueOf(*metric));
+    if (measures.errors.nonFinitePixels > 0)
+        measures.nonFiniteAt = findDifferences(engine_, a(), b(), options).at(0).position;
+    return measures;
+}
+
+} // namespace texel

@@ -1,0 +1,181 @@
+#pragma once
+
+#include "math/shading.h"
+#include "plan/pass.h"
+
+#include <algorithm>
+#include <cuda_runtime_api.h>
+
+// What the C++ side hands to the kernels: plain views that own nothing, and one launcher for each.
+namespace texel::cuda {
+
+/// A transfer curve in device memory; see texel::TransferCurve.
+struct Curve {
+    float gamma, scale, offset, slope, knee;
+    int tableSizes[3];
+    /// Null for a formula. Kernels that use a Reader read no tables.
+    const float* tables[3];
+};
+
+/// What an array's elements are. RGBA of 8 bits, 16 bits or floats is packed, a pixel to an element; anything
+/// else is loose, a sample to an element.
+struct ArrayLayout {
+    int elementBytes;
+    int elementsPerPixel;
+    bool holdsFloats;
+
+    static ArrayLayout of(Depth depth, int channels) {
+        if (channels == 4 && depth <= Depth::F32)
+            return {bytesPerPixel(depth), 1, depth == Depth::F32};
+        return {traitsOf(depth).bytes, channels, depth == Depth::F32 && channels == 1};
+    }
+    bool operator==(const ArrayLayout&) const = default;
+};
+
+/// detail::Encoding on the device. A Reader takes only one that has kernels of its own.
+struct SampleLayout {
+    Depth depth;
+    std::uint8_t channels;
+    std::uint8_t sampleBytes;
+    bool straight;
+    bool isData;
+    bool isFloat;
+    bool isPacked;
+    bool hasOwnKernels;
+    float unit;
+    float perUnit;
+};
+
+/// Where a rotation has put its source; all else is transparent. The default leaves nothing out.
+struct Occupied {
+    math::Rotation rotation{};
+    Size source;
+
+    TEXEL_SHARED bool misses(Rect box) const {
+        constexpr double reach = 5;
+        const int x = box.x + box.width / 2;
+        const int y = box.y + box.height / 2;
+        const auto isBeyond = [&](double centre, double across, double down, int length) {
+            return fabs(2 * centre - length) >
+                   length + fabs(across) * box.width + fabs(down) * box.height + 2 * reach;
+        };
+        return isBeyond(rotation.sourceX(x, y), rotation.cosine, rotation.sine, source.width) ||
+               isBeyond(rotation.sourceY(x, y), rotation.sine, rotation.cosine, source.height);
+    }
+};
+
+struct KernelInput : SampleLayout {
+    cudaTextureObject_t texture;
+    Size size;
+    Curve curve;
+    /// The light of each 8-bit level.
+    const float* light8;
+    /// Its array allows fetching 2 x 2 elements at once.
+    bool gathers;
+    Occupied occupied;
+};
+
+/// level = light < knee ? slope * light : scale * light ^ exponent + offset, where white is 255 or 65535.
+struct LevelFormula {
+    float knee, slope, scale, exponent, offset;
+};
+
+struct KernelOutput : SampleLayout {
+    cudaSurfaceObject_t surface;
+    Size size;
+    Curve curve;
+    LevelFormula levels;
+    /// As in detail::Encoding.
+    bool settlesAlpha;
+};
+
+/// Some rows of a neighbourhood step's work. Its kernel reads with a TileReader, and writes with write().
+struct Band {
+    KernelInput source;
+    KernelOutput target;
+    Rect rows;
+    Edge edge;
+    /// As in detail::Neighbourhood.
+    int lanes;
+};
+
+/// What a block may take beside a Reader's table, so that two fit a multiprocessor with 64 KB.
+constexpr std::size_t mostSharedBytes = 31 * 1024;
+/// The same for the current GPU, which may have more.
+std::size_t sharedBytesPerBlock();
+int multiprocessorCount();
+
+/// For __launch_bounds__, which may not ask for more threads than a multiprocessor holds: 1024 on compute
+/// capability 7.5, and at least 1536 after it.
+constexpr int residentBlocks(int wanted, int threadsPerBlock) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+    constexpr int residentThreads = 1024;
+#else
+    constexpr int residentThreads = 1536;
+#endif
+    return std::min(wanted, residentThreads / threadsPerBlock);
+}
+
+/// Outputs that share their loads: across, a 16-byte store of 8-bit pixels; down, a thread's sums.
+constexpr int groupWidth = 4;
+constexpr int groupHeight = 8;
+/// The most source columns and rows that a block of the tiled resampler takes.
+constexpr int tileColumns = 246;
+constexpr int tileRows = 192;
+
+/// The groups of outputs that one block makes, and the source columns that they read.
+struct ColumnTile {
+    detail::Span groups;
+    detail::Span columns;
+};
+
+/// A detail::WeightTable in device memory.
+struct Weights {
+    const detail::Span* spans;
+    const float* weights;
+    int stride;
+    int groups;
+    /// Across only, and none when a group reads more than tileColumns.
+    const ColumnTile* tiles;
+    int tileCount;
+};
+
+void launchRemap(cudaSurfaceObject_t source, cudaSurfaceObject_t target, Size size, ArrayLayout layout,
+                 const detail::Remap& remap, cudaStream_t stream);
+void launchConvert(const KernelInput& source, const KernelOutput& target, cudaStream_t stream);
+void launchColorize(const KernelInput& source, const KernelOutput& target, const math::MapColors& colors,
+                    cudaStream_t stream);
+void launchRotate(const KernelInput& source, const KernelOutput& target, const detail::Rotate& rotate,
+                  cudaStream_t stream);
+
+/// Both axes in one trip through shared memory. `inHalves` puts the way down on tensor cores.
+void launchResampleTiles(const KernelInput& source, const KernelOutput& target, const Weights& across,
+                         const Weights& down, bool inHalves, cudaStream_t stream);
+/// One axis, for any number of taps.
+void launchResampleDown(const KernelInput& source, const KernelOutput& target, const Weights& down,
+                        bool inHalves, cudaStream_t stream);
+void launchResampleAcross(const KernelInput& source, const KernelOutput& target, const Weights& across,
+                          cudaStream_t stream);
+/// The same small Gaussian on both axes.
+void launchGaussian(const KernelInput& source, const KernelOutput& target, const detail::AxisFilter& filter,
+                    cudaStream_t stream);
+
+/// The same from 8 bits to 8 bits, up to this radius. Beyond it the coarse grid is as quick.
+constexpr int widestTensorBlur = 16;
+void launchTensorGaussian(const KernelInput& source, const KernelOutput& target,
+                          const detail::AxisFilter& filter, cudaStream_t stream);
+/// Whether this axis of a Gaussian from floats to 8 bits enlarges enough for launchTensorEnlarge().
+bool suitsTensorEnlarge(const detail::AxisFilter& filter);
+void launchTensorEnlarge(const KernelInput& source, const KernelOutput& target,
+                         const detail::Resample& filters, cudaStream_t stream);
+
+/// Fills in the weights of a table that has its spans.
+void launchTabulate(const detail::AxisFilter& filter, int groupSize, const Weights& table,
+                    cudaStream_t stream);
+void launchFill(const KernelOutput& frame, std::uint32_t pixel, cudaStream_t stream);
+void launchStencil(const KernelInput& mask, const KernelOutput& frame, Point position, std::uint32_t pixel,
+                   cudaStream_t stream);
+void launchCompose(const KernelInput& layer, const KernelOutput& frame, Point position,
+                   const math::Shading& shading, cudaStream_t stream);
+
+} // namespace texel::cuda
