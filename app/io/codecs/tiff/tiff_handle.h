@@ -17,6 +17,15 @@ class TiffHandle {
 public:
     /// "m" forbids mapping; "O" loads the offsets of strips only when they are needed.
     explicit TiffHandle(const InputFile& source) : source_(&source) { open("rmO"); }
+    /// At that directory, which libtiff is shown as the first: to seek one, it would walk through them all.
+    TiffHandle(const InputFile& source, toff_t directory) : source_(&source), header_(source.bytes(0, 8)) {
+        const bool isBig = header_.sliced(2, 2).contains('+');
+        const int bytes = isBig ? 8 : 4;
+        header_.truncate(bytes);
+        for (int i = 0; i < bytes; ++i)
+            header_ += char(directory >> 8 * (header_[0] == 'I' ? i : bytes - 1 - i));
+        open("rmO");
+    }
     TiffHandle(AtomicFile& file, bool big) : file_(&file) { open(big ? "wl8" : "wl"); }
     TiffHandle(const TiffHandle&) = delete;
     TiffHandle& operator=(const TiffHandle&) = delete;
@@ -73,6 +82,8 @@ private:
         auto& me = self(handle);
         const auto got =
             tmsize_t(me.source_ ? me.source_->readSome(std::int64_t(me.position_), data, count) : 0);
+        if (me.position_ < toff_t(me.header_.size()))
+            std::ranges::copy(me.header_.mid(qsizetype(me.position_), got), static_cast<char*>(data));
         me.position_ += got;
         me.hitEnd_ = me.hitEnd_ || (me.source_ && got < count);
         return got;
@@ -108,6 +119,8 @@ private:
     }
 
     const InputFile* source_ = nullptr;
+    /// In place of the file's own.
+    QByteArray header_;
     AtomicFile* file_ = nullptr;
     toff_t position_ = 0;
     bool hitEnd_ = false;

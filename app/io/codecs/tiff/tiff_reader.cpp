@@ -39,7 +39,7 @@ void checkDeflateStream(const InputFile& source, std::int64_t offset, std::int64
 
 /// What one thread needs to decode strips or tiles.
 struct Worker {
-    explicit Worker(const InputFile& source) : tiff(source) {}
+    Worker(const InputFile& source, toff_t page) : tiff(source, page) {}
 
     TiffHandle tiff;
     /// From calloc, which touches no page that the file's data does not reach.
@@ -50,7 +50,7 @@ struct Worker {
 class TiffDecoder : public ImageDecoder {
 public:
     TiffDecoder(const InputFile& source, const ReadOptions& options)
-        : source_(source), tiff_(source), pages_(findPages(tiff_, options.salvage)),
+        : source_(source), tiff_(source), pages_(findPages(*tiff_, options.salvage)),
           salvages_(options.salvage) {
         TiffDecoder::select(options);
     }
@@ -64,23 +64,23 @@ public:
         header_.frameCount = int(pages_.offsets.size());
         page_ = pages_.offsets[frameIndex(options, header_.frameCount)];
         header_.unreadParts = pages_.unreadParts;
-        tiff_.check(TIFFSetSubDirectory(tiff_.get(), page_));
-        extrasAreUnnamed_ = tiff_.guessedExtraSamples();
-        selectPage(tiff_);
-        header_.size = texel::checkedSize(tiff_.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
-                                          tiff_.field<std::uint32_t>(TIFFTAG_IMAGELENGTH));
-        const auto compression = tiff_.field<std::uint16_t>(TIFFTAG_COMPRESSION);
+        tiff_.emplace(source_, page_);
+        extrasAreUnnamed_ = tiff_->guessedExtraSamples();
+        prepare(*tiff_);
+        header_.size = texel::checkedSize(tiff_->field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
+                                          tiff_->field<std::uint32_t>(TIFFTAG_IMAGELENGTH));
+        const auto compression = tiff_->field<std::uint16_t>(TIFFTAG_COMPRESSION);
         if (!TIFFIsCODECConfigured(compression))
             throw unsupported("TIFF compression " + std::to_string(compression));
         uncompressed_ = compression == COMPRESSION_NONE;
         isDeflated_ = compression == COMPRESSION_ADOBE_DEFLATE || compression == COMPRESSION_DEFLATE;
-        samples_ = TiffSamples(tiff_, extrasAreUnnamed_, options, header_);
+        samples_ = TiffSamples(*tiff_, extrasAreUnnamed_, options, header_);
         layout_ = samples_.layout;
-        readBlockLayout(tiff_);
-        readTags(tiff_, header_);
-        if (!TIFFIsBigTIFF(tiff_.get()))
+        readBlockLayout(*tiff_);
+        readTags(*tiff_, header_);
+        if (!TIFFIsBigTIFF(tiff_->get()))
             header_.metadata.exif = exifOfTiff(source_, std::int64_t(page_));
-        else if (std::uint64_t offset = 0; TIFFGetField(tiff_.get(), TIFFTAG_EXIFIFD, &offset))
+        else if (std::uint64_t offset = 0; TIFFGetField(tiff_->get(), TIFFTAG_EXIFIFD, &offset))
             header_.remarks << Text::tr("The Exif data of a BigTIFF file is not read.");
         return true;
     }
@@ -107,8 +107,8 @@ public:
         parallelFor(count, [&](int index, int thread) {
             auto& worker = workers[thread];
             if (!worker) {
-                worker = std::make_unique<Worker>(source_);
-                selectPage(worker->tiff);
+                worker = std::make_unique<Worker>(source_, page_);
+                prepare(worker->tiff);
                 worker->stored.reset(
                     static_cast<std::uint8_t*>(allocated(std::calloc(planes_, blockBytes()))));
             }
@@ -124,7 +124,7 @@ public:
 
 private:
     void checkAllBlocksAreThere() const {
-        TIFF* tiff = tiff_.get();
+        TIFF* tiff = tiff_->get();
         for (std::uint32_t i = 0, count = tiled_ ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
              i < count; ++i)
             source_.require(std::int64_t(TIFFGetStrileOffset(tiff, i)),
@@ -138,7 +138,7 @@ private:
             if (isPlanar_)
                 return;
             Header header;
-            const TiffSamples samples(tiff_, extrasAreUnnamed_,
+            const TiffSamples samples(*tiff_, extrasAreUnnamed_,
                                       {.layer = name, .asData = canvas.options().asData}, header);
             const texel::Image image = canvas.addLaterLayer(name, header.depth, int(samples.bands.size()));
             if (!image)
@@ -147,9 +147,7 @@ private:
         }
     }
 
-    void selectPage(TiffHandle& tiff) const {
-        if (TIFFCurrentDirOffset(tiff.get()) != page_ || !TIFFLastDirectory(tiff.get()))
-            tiff.check(TIFFSetSubDirectory(tiff.get(), page_));
+    void prepare(TiffHandle& tiff) const {
         if (isJpegYCbCr(tiff))
             TIFFSetField(tiff.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
         tiff.forgetErrors();
@@ -259,8 +257,8 @@ private:
 
     /// YCbCr and LogLuv, at 8 bits.
     void decodeThroughLibtiff(DecodeTarget& canvas) const {
-        TiffHandle tiff(source_);
-        selectPage(tiff);
+        TiffHandle tiff(source_, page_);
+        prepare(tiff);
         // Asking for the file's own orientation leaves the rows as they are stored.
         const int done = TIFFReadRGBAImageOriented(tiff.get(), header_.size.width, header_.size.height,
                                                    canvas.image.row<std::uint32_t>(0), header_.orientation,
@@ -269,7 +267,7 @@ private:
     }
 
     const InputFile& source_;
-    TiffHandle tiff_;
+    std::optional<TiffHandle> tiff_;
     const TiffPages pages_;
     const bool salvages_;
     /// The groups of bands that are being decoded along with the one asked for.
