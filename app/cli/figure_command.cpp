@@ -51,7 +51,13 @@ Figure::Pane load(const Engine& engine, const ImageRequest& request, QStringList
     try {
         Subject& subject = pane.subject = {readFrame(request.path, request.part.reading()), request.recipe};
         subject.result = subject.resultOn(engine);
-        for (const QString& remark : io::whatIsLeftUnread(subject.frame.info, request.part.frame))
+        io::FileInfo info = subject.frame.info;
+        // The numbers may cover them all.
+        if (info.layersAreBands) {
+            info.remarks << "Only the layer " + info.layer + " is drawn.";
+            info.layers.clear();
+        }
+        for (const QString& remark : io::whatIsLeftUnread(info, request.part.frame))
             remarks << request.path.shown() + ": " + remark;
     } catch (const DeviceError&) {
         throw;

@@ -167,9 +167,16 @@ Measures Pair::measure(const MetricList& metrics, MeasureOptions options) const 
     Measurer measurer(engine_, a(), b(), options);
     const Size size = options.region ? options.region->size() : a().size();
     Measures measures{measurer.errors(), {}, size.pixels()};
+    std::optional<Measurer> stored;
+    if (asStored_[0]) {
+        // In one type, the rounding of the way there would count as a difference.
+        const PixelErrors own = stored.emplace(engine_, asStored_[0], asStored_[1], options).errors();
+        measures.errors.differingPixels = own.differingPixels;
+        measures.errors = own.differingPixels == 0 ? own : measures.errors;
+    }
     const auto valueOf = [&](const MetricInfo& metric) -> std::optional<double> {
-        if (metric.readsStoredNumbers && asStored_[0])
-            return Measurer(engine_, asStored_[0], asStored_[1], options).value(metric.key);
+        if (stored && (metric.readsStoredNumbers || metric.notation == Notation::PixelCount))
+            return stored->value(metric.key);
         // Identical pairs are the usual case in a test suite, and need no filtering.
         const bool isKnown = !metric.readsStoredNumbers && measures.errors.differingPixels == 0 &&
                              std::min(size.width, size.height) >= metric.leastSide;

@@ -45,6 +45,7 @@ const std::vector<Awkward> table{
     {"8 bits and floats, masked", "a.png", "spotted.pfm", 50, {.mask = "mask.png"}},
     {"colour and data", "a.png", "spotted.npy", 100},
     {"data and colour, masked", "spotted.npy", "a.png", 50, {.mask = "mask.png"}},
+    {"colour and fractions, masked", "a.png", "fractions.npy", 50, {.mask = "mask.png"}},
     {"further bands", "bands.tif", "spotted-bands.tif", 100},
     {"offset windows", "left.exr", "right.exr", 2 * 5 * 20},
     {"offset windows, with a border", "left.exr", "right.exr", 2 * 4 * 18, {.border = 1}},
@@ -133,6 +134,10 @@ private slots:
         files_.add("a.png", picture(opaque, false));
         files_.add("spotted.png", picture(opaque, true));
         files_.add("spotted.npy", picture(dataFormat(Depth::U8, 3), true));
+        const Image spotted = picture(opaque, true);
+        files_.add("fractions.npy", numbered(size, dataFormat(Depth::F32, 3), [&](int x, int y, int c) {
+                       return float(spotted.number(x, y, c)) * (1 / 255.0F);
+                   }));
         files_.add("shifted.png", picture(opaque, true, {3, -2}));
         files_.add("mask.png",
                    numbered(size, opaque, [](int x, int, int c) { return x < 30 || c == 3 ? 255 : 0; }));
@@ -171,8 +176,7 @@ private slots:
         user.trigger("ranking");
         const Ranking& ranking = user.window.series().ranking();
         QTRY_VERIFY_WITH_TIMEOUT(ranking.places() > 0 && !ranking.isRunning(), 60000);
-        const int place = std::max(user.window.series().sequence().position(), 0);
-        QCOMPARE(numbersIn(ranking.candidates().at(0).pairs.at(place).measures), expected_);
+        QCOMPARE(numbersIn(standingsOf(ranking.candidates(), ranking.metrics()).at(0).means), expected_);
 
         user.window.exporter().exportComparison({}, {.metrics = true});
         QVERIFY(user.settle());

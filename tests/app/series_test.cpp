@@ -116,6 +116,24 @@ private slots:
         QCOMPARE(user.workspace().images.side(1).document->path().shown().section('/', -2), "bad/owl.png");
     }
 
+    void filesPickedFromOneFolderAreRankedAsTheyAre() {
+        const Files files;
+        for (const auto& [name, level] :
+             {std::pair{"a.png", 0}, {"b.png", 1}, {"c.png", 2}, {"other.png", 99}})
+            files.add(name, grey({16, 16}, level));
+        Driver user(onCpu);
+        QVERIFY(user.open(folders(files, {"a.png", "b.png", "c.png"})));
+        user.trigger("ranking");
+        const Ranking& ranking = user.window.series().ranking();
+        for (Document* edited : user.workspace().images.all()) {
+            user.workspace().images.setCurrent(edited);
+            QVERIFY(ranks(user));
+            QCOMPARE(ranking.places(), 1);
+            QCOMPARE(qRound(ranking.candidates().at(1).pairs[0].measures.value().errors.maxError * 255), 2);
+            QCOMPARE(ranking.verdictAt(0), Ranking::Verdict::Unknown);
+        }
+    }
+
     void aMissingFileIsMarkedAndStopsNothing() {
         const Files files;
         addMethods(files);

@@ -118,8 +118,11 @@ void Comparison::updateProbe() {
 
 void Comparison::jumpTo(Difference difference, int rank, int count) {
     if (count == 0) {
-        notifier_.post(tr("No pixel differs."), Severity::Information);
-        return;
+        const std::optional<PairMeasures>& all = comparer_.measures();
+        return notifier_.post(all && all->worstPart
+                                  ? tr("No pixel that is shown differs.") + ' ' + all->notes.join(' ')
+                                  : tr("No pixel differs."),
+                              Severity::Information);
     }
     showPixel(difference.position, comparer_.sides().a.size());
     notifier_.post(tr("Difference %1 of %2, at %3, %4")

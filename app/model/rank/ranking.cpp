@@ -1,4 +1,5 @@
 #include "model/rank/ranking.h"
+#include <ranges>
 
 namespace texelview {
 
@@ -47,8 +48,23 @@ std::vector<ImageVersion> Ranking::versions() const {
     return all;
 }
 
-std::vector<ImageRequest> Ranking::requestsAt(const std::vector<ImageVersion>& versions, int place) const {
-    const std::vector<Move> moves = sequence_.movesTo(place);
+bool Ranking::followsSequence() const {
+    if (sequence_.isOfFrames())
+        return true;
+    const std::vector<ImageVersion> all = versions();
+    const auto walks = [this](const ImageVersion& each) {
+        return browser_.trackOf(each.document) != nullptr;
+    };
+    // Files that were picked from one folder are set against each other, and not against the rest of it.
+    const auto wouldBeMet = [&](const ImageVersion& each) {
+        return !walks(each) && browser_.paths().contains(each.document->path());
+    };
+    return std::ranges::any_of(all | std::views::drop(1), walks) && std::ranges::none_of(all, wouldBeMet);
+}
+
+std::vector<ImageRequest> Ranking::requestsAt(const std::vector<ImageVersion>& versions,
+                                              std::optional<int> place) const {
+    const std::vector<Move> moves = place ? sequence_.movesTo(*place) : std::vector<Move>();
     std::vector<ImageRequest> requests;
     for (const auto& [document, isResult] : versions) {
         const Frame& image = document->image();
@@ -66,10 +82,13 @@ Ranking::Plan Ranking::plan() const {
     const std::vector<ImageVersion> all = versions();
     if (all.empty())
         return {};
-    Plan next{requestsAt(all, 0),       {},
-              browser_.listing(),       std::max(sequence_.count(), 1),
-              comparison_.metrics(),    viewModel_.state().matching,
-              viewModel_.state().region};
+    const int count = followsSequence() ? sequence_.count() : 0;
+    Plan next{.first = requestsAt(all, count > 0 ? std::optional(0) : std::nullopt),
+              .listing = browser_.listing(),
+              .count = count,
+              .metrics = comparison_.metrics(),
+              .matching = viewModel_.state().matching,
+              .region = viewModel_.state().region};
     for (const ImageVersion& version : all)
         next.names << sequence_.nameOf(version);
     // An unreadable file on screen must not take the metrics for floats from all the others.
@@ -98,9 +117,9 @@ void Ranking::rebuild() {
         candidates_.push_back({plan_.names[i]});
         documents_ << all[i].document;
     }
-    for (int place = 0; place < plan_.count; ++place) {
-        const std::vector<ImageRequest> requests = requestsAt(all, place);
-        const QString name = sequence_.count() > 0 ? sequence_.nameAt(place) : plan_.names[0];
+    for (int place = 0; place < std::max(plan_.count, 1) && !all.empty(); ++place) {
+        const std::vector<ImageRequest> requests = plan_.count > 0 ? requestsAt(all, place) : plan_.first;
+        const QString name = plan_.count > 0 ? sequence_.nameAt(place) : plan_.names[0];
         for (int i = 1; i < std::ssize(all); ++i)
             candidates_[i - 1].pairs.push_back({name, {requests[0], requests[i]}});
     }
@@ -146,7 +165,7 @@ void Ranking::receive(int place, const TableRun::Row& row) {
 
 Ranking::Verdict Ranking::verdictAt(int place) const {
     Verdict verdict = Verdict::Unknown;
-    if (place < 0 || place >= places())
+    if (place < 0 || place >= plan_.count)
         return verdict;
     for (const Candidate& candidate : candidates_)
         if (const PairResult& pair = candidate.pairs[place]; !pair.isPending())

@@ -20,6 +20,8 @@ public:
     bool isWanted() const { return isWanted_; }
     void setPaused(bool isPaused);
 
+    /// Otherwise it has one place: the images as they are open.
+    bool followsSequence() const;
     /// Each has a pair for every place.
     const std::vector<Candidate>& candidates() const { return candidates_; }
     /// The open image of a candidate; null once that has been closed.
@@ -50,6 +52,7 @@ private:
         std::vector<ImageRequest> first;
         QStringList names;
         Listing listing;
+        /// Of the sequence; 0 if it does not follow one.
         int count = 0;
         MetricList metrics;
         Matching matching;
@@ -59,7 +62,8 @@ private:
     };
 
     std::vector<ImageVersion> versions() const;
-    std::vector<ImageRequest> requestsAt(const std::vector<ImageVersion>& versions, int place) const;
+    std::vector<ImageRequest> requestsAt(const std::vector<ImageVersion>& versions,
+                                         std::optional<int> place) const;
     Plan plan() const;
     void look();
     void rebuild();

@@ -27,8 +27,7 @@ bool Series::wantsTimeline() const {
 void Series::fill(CommandMenu& menu) {
     const auto isPlayable = [this] { return sequence_.isPlayable(); };
     const auto isMeasured = [this] {
-        return ranking_.isWanted() && sequence_.count() > 1 &&
-               (ranking_.isRunning() || ranking_.places() > 1);
+        return ranking_.isWanted() && sequence_.count() > 1 && ranking_.followsSequence();
     };
     menu.add("ranking", tr("&Ranking of all pairs"), "Shift+R",
              [this] {
