@@ -118,10 +118,10 @@ int runFigure(const Arguments& arguments) {
     QStringList failures;
     CommandEngine(settings.backend, {}).use({}, [&](const Engine& engine) {
         Figure figure{engine, {}, viewOf(arguments, saved ? saved->view : ViewState{})};
-        std::vector<Windows> windows;
-        for (const ImageRequest& request : requests)
-            windows.push_back(
-                figure.panes.emplace_back(load(engine, request, remarks)).subject.frame.info.windows);
+        std::vector<Windows> windows(requests.size());
+        for (int i = 0; const ImageRequest& request : requests)
+            windows[i++] =
+                figure.panes.emplace_back(load(engine, request, remarks)).subject.frame.info.windows;
         figure.canvas = sharedCanvas(windows);
         const bool areFloats = std::ranges::all_of(figure.panes, [](const Figure::Pane& pane) {
             return !pane.subject.result || pane.subject.frame.info.pixelFormat.storesLight();

@@ -1,7 +1,9 @@
 #include "pair/layouts.h"
 
 #include "texel/parallel.h"
+#include <cmath>
 #include <cstring>
+#include <utility>
 
 namespace texel::detail {
 namespace {

@@ -1,8 +1,9 @@
 #include "texel/pair.h"
 
 #include "pair/layouts.h"
-#include "texel/pair.h"
+#include "texel/error.h"
 #include "texel/parallel.h"
+
 #include <cstring>
 
 namespace texel {

@@ -61,6 +61,7 @@ std::span<const StepInfo> stepCatalog() {
             StepInfo& info = all.emplace_back(definition->describe());
             info.kind = StepKind(all.size() - 1);
             info.group = definition->group();
+            info.syntax = info.parameters.empty() ? Syntax::None : info.syntax;
         }
         return all;
     }();

@@ -11,8 +11,8 @@ using namespace texel;
 
 namespace {
 
-Step named(std::string_view name, std::vector<double> values) {
-    return makeStep(stepKindNamed(name), std::move(values));
+Step named(std::string_view name, const std::vector<double>& values) {
+    return makeStep(stepKindNamed(name), values);
 }
 
 Step rank(std::string_view name, int side) {

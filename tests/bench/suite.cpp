@@ -127,8 +127,8 @@ void addSteps(const std::string& name, const Engine& engine, const std::function
     });
 }
 
-Step step(StepKind kind, std::vector<double> values, std::optional<Filter> filter) {
-    Step result = makeStep(kind, std::move(values));
+Step step(StepKind kind, const std::vector<double>& values, std::optional<Filter> filter) {
+    Step result = makeStep(kind, values);
     result.filter = filter.value_or(result.filter);
     return result;
 }

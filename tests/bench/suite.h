@@ -47,7 +47,8 @@ double wallMilliseconds(Work work) {
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
-texel::Step step(texel::StepKind kind, std::vector<double> values, std::optional<texel::Filter> filter = {});
+texel::Step step(texel::StepKind kind, const std::vector<double>& values,
+                 std::optional<texel::Filter> filter = {});
 /// Without trailing zeros.
 std::string text(double number);
 

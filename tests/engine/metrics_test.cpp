@@ -237,8 +237,8 @@ private slots:
 
     void anAlphaOfOneSurvivesEveryFilter() {
         FETCH_ENGINE();
-        const auto named = [](const char* name, std::vector<double> values) {
-            return makeStep(stepKindNamed(name), std::move(values));
+        const auto named = [](const char* name, const std::vector<double>& values) {
+            return makeStep(stepKindNamed(name), values);
         };
         const std::vector<std::vector<Step>> stacks{
             {named("blur", {2})},           {named("blur", {30})},

@@ -10,8 +10,8 @@ using test_images::numbered;
 
 namespace {
 
-Step named(std::string_view name, std::vector<double> values) {
-    return makeStep(stepKindNamed(name), std::move(values));
+Step named(std::string_view name, const std::vector<double>& values) {
+    return makeStep(stepKindNamed(name), values);
 }
 
 Step channelCurves() {

@@ -12,8 +12,8 @@ using namespace trials;
 
 namespace {
 
-Step named(std::string_view name, std::vector<double> values = {}, Edge edge = Edge::Clamp) {
-    return with(makeStep(stepKindNamed(name), std::move(values)), Filter::Lanczos, edge);
+Step named(std::string_view name, const std::vector<double>& values = {}, Edge edge = Edge::Clamp) {
+    return with(makeStep(stepKindNamed(name), values), Filter::Lanczos, edge);
 }
 
 Step kernel(Size size, const std::function<double(int x, int y)>& weight, Edge edge = Edge::Clamp) {

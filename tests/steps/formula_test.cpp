@@ -9,8 +9,8 @@ using namespace trials;
 
 namespace {
 
-Step formula(const std::string& text, std::vector<double> sliders = {}, Edge edge = Edge::Clamp) {
-    Step step = with(makeStep(stepKindNamed("formula"), std::move(sliders)), Filter::Lanczos, edge);
+Step formula(const std::string& text, const std::vector<double>& sliders = {}, Edge edge = Edge::Clamp) {
+    Step step = with(makeStep(stepKindNamed("formula"), sliders), Filter::Lanczos, edge);
     step.set("expression", text);
     return step;
 }

@@ -8,8 +8,8 @@ using namespace trials;
 
 namespace {
 
-Size sizeAfter(Size size, std::string_view name, std::vector<double> values) {
-    return resultSize(size, std::array{makeStep(stepKindNamed(name), std::move(values))});
+Size sizeAfter(Size size, std::string_view name, const std::vector<double>& values) {
+    return resultSize(size, std::array{makeStep(stepKindNamed(name), values)});
 }
 
 Step middleOf(Size whole, Size part) {

@@ -91,8 +91,8 @@ Step tableStep(int curvesSize, int cubeSize) {
     return step;
 }
 
-Step withImage(StepKind kind, const Image& second, std::vector<double> values) {
-    Step step = makeStep(kind, std::move(values));
+Step withImage(StepKind kind, const Image& second, const std::vector<double>& values) {
+    Step step = makeStep(kind, values);
     step.image = std::make_shared<const SecondImage>(second);
     return step;
 }

@@ -23,7 +23,8 @@ texel::Image photoLike(texel::Size size, const texel::Format& format, unsigned s
 
 /// A step that looks colours up in a smooth but far from plain table; a size of 0 leaves that part out.
 texel::Step tableStep(int curvesSize, int cubeSize);
-texel::Step withImage(texel::StepKind kind, const texel::Image& second, std::vector<double> values = {});
+texel::Step withImage(texel::StepKind kind, const texel::Image& second,
+                      const std::vector<double>& values = {});
 
 bool samePixels(const texel::Image& a, const texel::Image& b);
 

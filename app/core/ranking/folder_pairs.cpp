@@ -2,6 +2,7 @@
 
 #include "base/messages.h"
 #include "io/folder.h"
+#include "io/recipes/step_text.h"
 
 #include <QHash>
 
@@ -30,7 +31,7 @@ QString betterRule(const Paths& inA, const Paths& inB, Pairing used) {
     if (unmatched(rule) >= unmatched(used) || (rule == Pairing::Position && inA.size() != inB.size()))
         return {};
     return QString("; --pair %1 finds matches for files that are left over")
-        .arg(pairingNames[int(rule)].data());
+        .arg(io::text(pairingNames[int(rule)]));
 }
 
 std::vector<PairResult> pairFolders(const Inputs& inputs, const PairChoices& choices, QStringList& remarks) {

@@ -1,4 +1,5 @@
 #include "core/ranking/parts.h"
+#include "texel/error.h"
 
 namespace texelview {
 

@@ -10,7 +10,7 @@ using namespace texel;
 namespace {
 
 QString wordsFor(const Step& step, const ParameterInfo& parameter) {
-    const ParameterValue value = step.get(parameter.name);
+    const ParameterValue& value = step.get(parameter.name);
     if (parameter.type == ParameterType::Choice)
         return engineWords(parameter.choiceLabels[int(std::get<double>(value))]);
     if (parameter.type == ParameterType::Number) {

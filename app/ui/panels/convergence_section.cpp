@@ -1,4 +1,5 @@
 
+#include "base/messages.h"
 #include "model/live/convergence.h"
 #include "ui/panels/panel_parts.h"
 #include "ui/panels/panels.h"

@@ -1,3 +1,4 @@
+#include "base/messages.h"
 #include "io/live/tev_message.h"
 #include "ui/shell/window_parts.h"
 #include "ui/widgets/theme.h"

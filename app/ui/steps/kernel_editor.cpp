@@ -149,7 +149,7 @@ void KernelEditor::display(const TypedKernel& given) {
 void KernelEditor::offer(const std::function<TypedKernel()>& make) {
     try {
         const TypedKernel kernel = make();
-        texel::Step trial = makeStep("kernel");
+        texel::Step trial = texel::makeStep("kernel");
         io::setKernel(trial, kernel);
         problem_->hide();
         emit edited(kernel);

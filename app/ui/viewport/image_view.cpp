@@ -84,14 +84,6 @@ Look ImageView::look() const {
     return look;
 }
 
-void ImageView::requestFrame() {
-    request(false);
-}
-
-void ImageView::drawAtOnce() {
-    request(true);
-}
-
 void ImageView::request(bool isUrgent) {
     stage_.setTextScale(devicePixelRatio());
     if (const std::optional<Scene> scene = stage_.scene(framePixels())) {

@@ -22,9 +22,9 @@ public:
     /// The workspace's, fitted to this screen.
     texel::Look look() const;
     /// Now, instead of after the events that wait.
-    void requestFrame();
+    void requestFrame() { request(false); }
     /// On this thread, where a GPU makes that quick, so that no painting of the panels comes first.
-    void drawAtOnce();
+    void drawAtOnce() { request(true); }
     /// Holds frames at exactly this size, which at a fractional scale no widget size may give.
     void fixFrameSize(texel::Size size);
 

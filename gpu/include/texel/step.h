@@ -171,7 +171,8 @@ struct StepInfo {
     std::string_view label;
     std::string_view help;
     StepAction action = StepAction::Compute;
-    Syntax syntax = Syntax::None;
+    /// None for a step without parameters.
+    Syntax syntax = Syntax::List;
     /// The flag's argument as the help shows it.
     std::string_view argument;
     /// How many of its first parameters a flag or a recipe must give.

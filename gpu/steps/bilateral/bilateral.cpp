@@ -59,7 +59,6 @@ public:
                 .label = "Bilateral",
                 .help = "Smooth over S pixels, but only among colours within about R",
                 .action = StepAction::Smooth,
-                .syntax = Syntax::List,
                 .argument = "S,R",
                 .required = 2,
                 .edge = Edge::Clamp,

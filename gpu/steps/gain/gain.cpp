@@ -10,7 +10,6 @@ public:
         return {.name = "gain",
                 .label = "Gain",
                 .help = "Multiply colour by A and add B",
-                .syntax = Syntax::List,
                 .argument = "A[,B]",
                 .parameters = {{.name = "factor",
                                 .label = "Factor",

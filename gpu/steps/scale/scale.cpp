@@ -69,7 +69,6 @@ public:
                 .label = "Scale",
                 .help = "Multiply the size by a factor, or by one for each axis",
                 .action = StepAction::Rescale,
-                .syntax = Syntax::List,
                 .argument = "F[,FY]",
                 .filter = Filter::Lanczos,
                 .edge = Edge::Clamp,

@@ -26,7 +26,6 @@ public:
         return {.name = "window",
                 .label = "Gaussian window",
                 .help = "Darken towards the edges; sigma is a share of the image's size",
-                .syntax = Syntax::List,
                 .argument = "SIGMA",
                 .parameters = {{.name = "sigma",
                                 .label = "Sigma",
