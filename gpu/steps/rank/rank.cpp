@@ -25,7 +25,6 @@ public:
 protected:
     static StepInfo withRadius(StepInfo info, double largest, double usual) {
         info.action = StepAction::Smooth;
-        info.syntax = Syntax::List;
         info.argument = "R";
         info.edge = Edge::Clamp;
         info.parameters = {{.name = "radius",
