@@ -84,6 +84,14 @@ QByteArray eightBands(bool hasSpot) {
     return io::test::tiffFile({{256, size.width}, {257, size.height}, {258, 8}, {262, 1}, {277, 8}}, samples);
 }
 
+/// The tests may run on another machine than the one that built them.
+QString pythonWithNumPy() {
+    for (const char* program : {TEXELVIEW_PYTHON, "python3"})
+        if (QProcess::execute(program, {"-c", "import numpy"}) == 0)
+            return program;
+    return {};
+}
+
 /// The PSNR of identical images is infinite, which JSON writes as null.
 Numbers numbersIn(const QJsonObject& json) {
     Numbers numbers;
@@ -198,12 +206,14 @@ private slots:
         if (!pair().isPlain())
             QSKIP("Python's measure takes two images as they are");
         NEED(QFile::exists(TEXELVIEW_PYTHON_CLIENT), "the source folder");
+        static const QString interpreter = pythonWithNumPy();
+        NEED(!interpreter.isEmpty(), "Python with NumPy");
         Driver user(options());
         user.window.live().listen({});
         QVERIFY(user.open({files_.filePath(pair().a), files_.filePath(pair().b)}));
         QProcess python;
         python.setWorkingDirectory(TEXELVIEW_PYTHON_CLIENT);
-        python.start(TEXELVIEW_PYTHON,
+        python.start(interpreter,
                      {"-Bc",
                       "import json, sys, texelview; print(json.dumps(texelview.measure(*sys.argv[1:])))",
                       pair().a, pair().b});
