@@ -32,12 +32,12 @@ Paths foldersOf(const QList<QPointer<Document>>& documents) {
 
 Browser::Browser(ImageSet& images, ViewModel& viewModel, Stage& stage, Notifier& notifier, Opener& opener)
     : images_(images), viewModel_(viewModel), notifier_(notifier), opener_(opener), ahead_(stage) {
-    include({&lister_});
+    include({&listSoon_, &lister_});
     connectAll(this, &Browser::regroup, images, &ImageSet::listChanged, &ImageSet::sidesChanged);
     connect(&images, &ImageSet::currentChanged, this, &Browser::followCurrent);
     connect(&images, &ImageSet::fileReplaced, this, &Browser::followFile);
     // Its folder may have been deleted and made again, which ends the watch on it.
-    connect(&images, &ImageSet::fileRewritten, this, &Browser::list, Qt::QueuedConnection);
+    connect(&images, &ImageSet::fileRewritten, &listSoon_, &Delay::start);
     connect(&watcher_, &QFileSystemWatcher::directoryChanged, &relist_, &Delay::start);
     connect(&opener, &Opener::changed, this, &Browser::readAhead);
     // Steps that were carried along would hide each file's own.
@@ -88,7 +88,8 @@ void Browser::startOver() {
     listing_ = {};
     locate();
     emit listed();
-    list();
+    lister_.cancel();
+    listSoon_.start();
 }
 
 void Browser::followCurrent() {

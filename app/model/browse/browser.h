@@ -93,7 +93,8 @@ private:
     std::optional<std::pair<texel::Size, texel::Look>> screen_;
 
     QFileSystemWatcher watcher_;
-    /// Files come in bursts.
+    /// One change of the images comes as several signals, and files come in bursts.
+    Delay listSoon_{0, [this] { list(); }};
     Delay relist_{400, [this] { list(); }};
     LatestJob lister_;
     ReadAhead ahead_;
