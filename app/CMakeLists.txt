@@ -40,10 +40,8 @@ target_precompile_headers(texelview_cli REUSE_FROM texelview_core)
 target_precompile_headers(texelview_ui PRIVATE ${TEXELVIEW_STANDARD_HEADERS} <QApplication> <QJsonObject> <QLabel> <QMenu>
                           <QPainter> <QTimer> <QVBoxLayout> <future>)
 
-# These wait for the user or for the layers below, and optimising them further only slows the first build.
-foreach(part core model cli ui)
-    target_compile_options(texelview_${part} PRIVATE $<$<CONFIG:Release>:-O1>)
-endforeach()
+# Widgets wait for the user or for the layers below, and optimising them further only slows the first build.
+target_compile_options(texelview_ui PRIVATE $<$<CONFIG:Release>:-O1>)
 
 add_executable(texelview main.cpp window_command.cpp)
 target_link_libraries(texelview PRIVATE texelview_cli texelview_ui)

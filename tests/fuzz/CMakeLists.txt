@@ -1,9 +1,9 @@
 # Only the "fuzz" preset links them; elsewhere they are compiled, so that they cannot rot.
 foreach(name parsers images live)
     if(TEXELVIEW_SANITIZE MATCHES fuzzer)
-        add_executable(fuzz_${name} ${name}_fuzzer.cpp ${PROJECT_SOURCE_DIR}/app/model/compare/measures.cpp
-                       ${PROJECT_SOURCE_DIR}/app/model/session/saved_comparison.cpp
-                       ${PROJECT_SOURCE_DIR}/app/model/session/saved_view.cpp)
+        add_executable(fuzz_${name} ${name}_fuzzer.cpp ${PROJECT_SOURCE_DIR}/app/core/pairs/measures.cpp
+                       ${PROJECT_SOURCE_DIR}/app/core/saved/saved_comparison.cpp
+                       ${PROJECT_SOURCE_DIR}/app/core/saved/saved_view.cpp)
         target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
     else()
         add_library(fuzz_${name} OBJECT ${name}_fuzzer.cpp)
