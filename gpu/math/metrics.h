@@ -20,6 +20,11 @@ TEXEL_SHARED V clipped(V value) {
     return value > 0.0F ? (value < 1.0F ? value : V{} + 1.0F) : V{};
 }
 
+template <typename V>
+TEXEL_SHARED V within(V value, float low, float high) {
+    return value > low ? (value < high ? value : V{} + high) : V{} + low;
+}
+
 /// Continues above 1, and is mirrored below 0.
 template <typename Maths, typename V>
 TEXEL_SHARED V encodeSrgb(V linear) {
@@ -44,22 +49,68 @@ TEXEL_SHARED float worstChannel(Rgba d) {
 /// The error of a stored difference that is too small for a float.
 constexpr float leastError = 0x1p-126F;
 
-/// B - A of wide data, kept small enough that its square is a float.
-TEXEL_SHARED Rgba wideDifference(const NumberRule& ruleA, const Samples& a, const NumberRule& ruleB,
-                                 const Samples& b) {
-    const auto lane = [&](int index) {
-        return float(fmin(fmax(laneDifference(ruleA, a, ruleB, b, index), -1e16), 1e16));
-    };
-    return {lane(0), lane(1), lane(2), lane(3)};
+/// That of a value which only A lacks. It outranks any number, but not one that only B lacks.
+constexpr float errorOfExtraValue = 3e38F;
+
+/// The numbers of data that stand for 0 and 1.
+struct Normalising {
+    double low;
+    double scale;
+
+    /// Small enough that squares are floats.
+    TEXEL_SHARED static float bounded(double value) {
+        return float(isFinite(value) ? (value < -1e15 ? -1e15 : value > 1e15 ? 1e15 : value) : value);
+    }
+    TEXEL_SHARED float operator()(double number) const { return bounded((number - low) * scale); }
+};
+
+/// How two pixels of data differ, with the range as 0 to 1.
+struct NumberErrors {
+    float squared = 0;
+    /// B - A of the channel that differs most, among those that both have.
+    float worst = 0;
+    /// The same, unless a value is missing on one side: what a map shows.
+    float shown = 0;
+    /// From the middle of the range.
+    float farthest = 0;
+    int counted = 0;
+};
+
+TEXEL_SHARED NumberErrors compareNumbers(const NumberRule& ruleA, const Samples& a, const NumberRule& ruleB,
+                                         const Samples& b, Normalising unit) {
+    NumberErrors errors;
+    float gap = 0;
+    TEXEL_UNROLL
+    for (int c = 0; c < 4; ++c) {
+        if (c >= ruleA.channels)
+            break;
+        const double first = ruleA(a.bits[c]);
+        const double second = ruleB(b.bits[c]);
+        const Missing inA = ruleA.missing(first);
+        const Missing inB = ruleB.missing(second);
+        if (inA != Missing::No || inB != Missing::No) {
+            if (inA != inB && first != second)
+                gap = larger(gap, inB == Missing::No ? errorOfExtraValue : INFINITY);
+            continue;
+        }
+        // Two 64-bit integers may share a double.
+        const double difference =
+            fabs(first) < 0x1p53 ? second - first : laneDifference(ruleA, a, ruleB, b, c);
+        float error = within(Normalising::bounded(difference * unit.scale), -1e15F, 1e15F);
+        error = difference != 0 && fabsf(error) < leastError ? leastError : error;
+        errors.squared += error * error;
+        errors.worst = fabsf(error) > fabsf(errors.worst) ? error : errors.worst;
+        errors.farthest =
+            larger(errors.farthest, larger(fabsf(unit(first) - 0.5F), fabsf(unit(second) - 0.5F)));
+        ++errors.counted;
+    }
+    errors.shown = gap > 0 ? gap : errors.worst;
+    return errors;
 }
 
 /// Rec. 601's studio swing, of encoded values.
 TEXEL_SHARED float luma(Rgba p) {
     return (16 + 65.481F * p.r + 128.553F * p.g + 24.966F * p.b) * (1 / 255.0F);
-}
-
-TEXEL_SHARED Rgba saturated(Rgba p) {
-    return {saturate(p.r), saturate(p.g), saturate(p.b), saturate(p.a)};
 }
 
 /// Linear sRGB to XYZ, each divided by that of white.

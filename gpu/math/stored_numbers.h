@@ -40,6 +40,9 @@ TEXEL_SHARED double numberOfSample(Depth depth, std::uint64_t bits) {
     }
 }
 
+/// How a sample of data is missing, if it is.
+enum class Missing { No, NotANumber, PlusInfinity, MinusInfinity, Declared };
+
 /// From an image's samples to its file's numbers.
 struct NumberRule {
     Depth depth;
@@ -50,6 +53,14 @@ struct NumberRule {
     double fileWhite;
     /// Gives the numbers another unit.
     double scale;
+    /// NaN, which equals nothing, where the image declares none.
+    double noData;
+
+    TEXEL_SHARED Missing missing(double number) const {
+        if (isFinite(number))
+            return number == noData ? Missing::Declared : Missing::No;
+        return number > 0 ? Missing::PlusInfinity : number < 0 ? Missing::MinusInfinity : Missing::NotANumber;
+    }
 
     TEXEL_SHARED double operator()(std::uint64_t bits) const {
         const double number = numberOfSample(depth, bits);
@@ -80,8 +91,8 @@ struct NumberRule {
 
 inline NumberRule numberRuleOf(const Format& format, double scale = 1) {
     const SampleTraits& traits = traitsOf(format.depth);
-    return {format.depth, format.channels, format.isData(), traits.isFloat, traits.white, format.white(),
-            scale};
+    return {format.depth, format.channels, format.isData(), traits.isFloat,
+            traits.white, format.white(),  scale,           format.noData.value_or(NAN)};
 }
 
 /// B - A in one lane, also where two 64-bit integers share a double.

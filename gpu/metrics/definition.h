@@ -10,7 +10,10 @@ public:
     virtual ~MetricDefinition() = default;
 
     virtual MetricInfo describe() const = 0;
+    /// NaN where nothing counts.
     virtual double measure(Surveyor& pair) const = 0;
+    /// See Measurer::clips().
+    virtual bool clips(Surveyor&) const { return false; }
     /// `index` counts the maps of its description.
     virtual PlanePtr map(Surveyor& pair, int index) const = 0;
 };

@@ -38,11 +38,9 @@ std::span<const MapInfo> mapCatalog() {
 bool haveLikeChannels(const Format& a, const Format& b) {
     if (a.isData() == b.isData())
         return !a.isData() || a.channels == b.channels;
-    const auto data = std::size_t(a.isData() ? a.channels : b.channels);
-    const std::vector<int> own = (a.isData() ? b : a).ownChannels();
-    // A grey's alpha lies in the last lane, and data's second channel does not.
-    return own.back() == int(own.size()) - 1 && !(a.isData() ? b : a).isAlpha(1) &&
-           (own.size() == data || own.size() * data == 3);
+    const int data = a.isData() ? a.channels : b.channels;
+    const auto own = int((a.isData() ? b : a).ownChannels().size());
+    return own == data || own * data == 3;
 }
 
 Measurer::Measurer(const Engine& engine, const Surface& a, const Surface& b, const MeasureOptions& options)
@@ -54,12 +52,23 @@ const PixelErrors& Measurer::errors() {
 
 std::optional<double> Measurer::value(std::string_view key) {
     const MetricInfo& metric = metricNamed(key);
-    if (!Size{metric.leastSide, metric.leastSide}.fitsIn(surveyor_->size()))
+    const bool hasValues = surveyor_->countedPixels() > 0 || metric.notation == Notation::PixelCount;
+    if (!hasValues || !Size{metric.leastSide, metric.leastSide}.fitsIn(surveyor_->size()))
         return {};
-    return metricDefinitions()[&metric - metricCatalog().data()]->measure(*surveyor_);
+    const double value = metricDefinitions()[&metric - metricCatalog().data()]->measure(*surveyor_);
+    return std::isnan(value) ? std::nullopt : std::optional(value);
+}
+
+bool Measurer::clips(std::string_view key) {
+    return metricDefinitions()[&metricNamed(key) - metricCatalog().data()]->clips(*surveyor_);
+}
+
+std::optional<Interval> Measurer::range() {
+    return surveyor_->range();
 }
 
 Surface Measurer::map(MapKind kind) {
+    surveyor_->leavesOut();
     auto index = std::size_t(kind);
     for (std::size_t i = 0; i < metricCatalog().size(); index -= metricCatalog()[i++].maps.size())
         if (index < metricCatalog()[i].maps.size())

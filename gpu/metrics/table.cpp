@@ -21,6 +21,7 @@ using MetricTable = TableOf<MetricDefinition
     , class DeltaE
     , class Ssimulacra2
     , class HdrFlip
+    , class Bias
 >;
 // clang-format on
 

@@ -18,17 +18,22 @@ cv::Mat1f brightnessOf(const Image& image) {
     parallelFor(image.height(), [&](int y, int) {
         for (int x = 0; x < image.width(); ++x) {
             double sum = 0;
-            for (int c = 0; c < format.channels - hasAlpha; ++c)
-                sum += image.number(x, y, c);
+            for (int c = 0; c < format.channels - hasAlpha; ++c) {
+                const double number = image.number(x, y, c);
+                sum += format.isData() && number == format.noData ? NAN : number;
+            }
             if (format.mayBeTransparent() && !format.premultiplied)
                 sum *= image.number(x, y, format.channels - 1) / format.white();
             // A few fireflies must not outvote the picture.
             const auto value =
                 float(format.storesLight() ? std::sqrt(std::clamp(sum, 0.0, 48.0)) : sum / format.white());
-            plane(y, x) = std::isfinite(value) ? value : 0;
+            plane(y, x) = std::isfinite(value) ? value : INFINITY;
         }
     });
-    return plane - cv::mean(plane);
+    // What is missing takes the mean, and so correlates with nothing.
+    const cv::Mat isMissing = plane == INFINITY;
+    plane -= cv::mean(plane, ~isMissing);
+    return plane.setTo(0, isMissing);
 }
 
 cv::Mat1f halved(const cv::Mat1f& plane) {

@@ -1,34 +1,10 @@
 #include "pair/layouts.h"
 
-#include "texel/parallel.h"
-#include <cmath>
 #include <cstring>
-#include <utility>
+#include <tuple>
 
 namespace texel::detail {
 namespace {
-
-/// Of one channel of `from` for each of the format's. `copy` takes a pixel's place, a channel and the target.
-Image gathered(const Image& from, const Format& format, const std::vector<int>& channels, const auto& copy) {
-    Image result(from.size(), format);
-    parallelFor(from.height(), [&](int y, int) {
-        std::byte* out = result.row(y);
-        for (int x = 0; x < from.width(); ++x)
-            for (const int channel : channels)
-                copy(x, y, channel, std::exchange(out, out + traitsOf(format.depth).bytes));
-    });
-    return result;
-}
-
-/// With 1 for white.
-Image asFractions(const Image& data) {
-    Format format = data.format();
-    format.depth = Depth::F64;
-    const double scale = 1 / data.format().white();
-    return gathered(data, format, format.ownChannels(), [&](int x, int y, int c, void* out) {
-        *static_cast<double*>(out) = data.number(x, y, c) * scale;
-    });
-}
 
 Image premultipliedSrgb(const Engine& engine, const Surface& image) {
     const Step toSrgb = makeStep("convert");
@@ -66,29 +42,12 @@ Image blackImage(Size size, const Format& format, bool isOpaque) {
     return image;
 }
 
-Surface asData(const Engine& engine, const Surface& color) {
-    const Image from = engine.download(color);
-    const std::vector<int> own = from.format().ownChannels();
-    const Format format{.depth = from.format().depth,
-                        .hasAlpha = false,
-                        .channels = int(own.size()),
-                        .meaning = SampleMeaning::Data};
-    const std::size_t bytes = traitsOf(format.depth).bytes;
-    Image data = gathered(from, format, own, [&](int x, int y, int c, void* out) {
-        const auto whole = from.format().storedWhite == 0 ? 0 : std::llround(from.number(x, y, c));
-        const void* stored = from.row(y) + std::size_t(x) * from.format().pixelBytes() + c * bytes;
-        std::memcpy(out, from.format().storedWhite == 0 ? stored : &whole, bytes);
-    });
-    return engine.upload(std::move(data).frozen());
-}
-
 std::array<Image, 2> storedAlike(const Engine& engine, const Surface& a, const Surface& b) {
     const Format& first = a.format();
     const Format& second = b.format();
     if (meanAlike(first, second))
         return {engine.download(a), engine.download(b)};
-    if (first.isData())
-        return {asFractions(engine.download(a)), asFractions(engine.download(b))};
+
     if (first.space != second.space || std::max(first.depth, second.depth) > Depth::U16)
         return {premultipliedSrgb(engine, a), premultipliedSrgb(engine, b)};
     const RunOptions wider{.depth = std::max(first.depth, second.depth), .asRgba = true};

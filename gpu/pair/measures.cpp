@@ -5,12 +5,20 @@
 
 namespace texel {
 
-MetricList withStandardMetrics(const MetricList& more) {
+MetricList inCatalogOrder(const MetricList& metrics) {
     MetricList all;
     for (const MetricInfo& metric : metricCatalog())
-        if (metric.isStandard || std::ranges::count(more, &metric) > 0)
+        if (std::ranges::count(metrics, &metric) > 0)
             all.push_back(&metric);
     return all;
+}
+
+MetricList withStandardMetrics(const MetricList& more) {
+    MetricList all = more;
+    for (const MetricInfo& metric : metricCatalog())
+        if (metric.isStandard)
+            all.push_back(&metric);
+    return inCatalogOrder(all);
 }
 
 std::optional<double> Measures::operator[](std::string_view key) const {
@@ -20,13 +28,17 @@ std::optional<double> Measures::operator[](std::string_view key) const {
 
 Measures pooled(const std::vector<std::pair<Measures, int>>& parts, std::int64_t differingPixels) {
     Measures all = parts[0].first;
-    double channels = parts[0].second;
+    double samples = parts[0].second * double(all.errors.countedPixels);
     for (const auto& [part, count] : std::span(parts).subspan(1)) {
-        const double share = count / (channels += count);
+        const double own = count * double(part.errors.countedPixels);
+        samples += own;
+        const double share = own > 0 ? own / samples : 0;
         for (auto& [metric, value] : all.values) {
             const std::optional<double> other = part[metric->key];
-            if (!value || !other)
+            if (!value || !other) {
+                value = value ? value : other;
                 continue;
+            }
             const auto power = [](double decibels) { return std::pow(10, -decibels / 10); };
             switch (metric->pooling) {
             case Pooling::Worst:
@@ -42,7 +54,9 @@ Measures pooled(const std::vector<std::pair<Measures, int>>& parts, std::int64_t
         all.nonFiniteAt = all.errors.nonFinitePixels > 0 ? all.nonFiniteAt : part.nonFiniteAt;
         all.errors.nonFinitePixels =
             std::min(all.errors.nonFinitePixels + part.errors.nonFinitePixels, differingPixels);
-        all.errors.outOfRange |= part.errors.outOfRange;
+        all.isClipped |= part.isClipped;
+        all.missingPixels = std::max(all.missingPixels, part.missingPixels);
+        all.range = all.range ? all.range : part.range;
     }
     all.errors.differingPixels = differingPixels;
     for (auto& [metric, value] : all.values)
@@ -54,7 +68,8 @@ Measures pooled(const std::vector<std::pair<Measures, int>>& parts, std::int64_t
 Threshold::Verdict Threshold::verdictOn(const Measures& measures) const {
     const std::optional<double> value = measures[metric->key];
     const double slack = limit == metric->whenIdentical ? 0 : metric->slack;
-    // Too small for a metric, a pair can only vouch for itself by being identical.
+    // Too small for a metric, or with nothing that counts, a pair can only vouch for itself by being
+    // identical.
     const bool holds = !value    ? measures.errors.differingPixels == 0
                        : isLeast ? *value + slack >= limit
                                  : *value - slack <= limit;

@@ -1,10 +1,12 @@
 #include "texel/pair.h"
 
+#include "metrics/against_picture.h"
 #include "pair/layouts.h"
 #include "texel/error.h"
 #include "texel/parallel.h"
 
 #include <cstring>
+#include <texel/statistics.h>
 
 namespace texel {
 
@@ -21,15 +23,28 @@ bool isBlack(const Image& mask, int x, int y) {
     return !isLit || (hasAlpha && mask.number(x, y, format.channels - 1) == 0);
 }
 
-/// `base` with the pixels of `image` wherever they count. The mask lies at its origin.
-Surface overlaid(const Engine& engine, Image base, const Image& image, Point shift, Rect overlap,
-                 const Image& mask) {
-    const std::ptrdiff_t bytes = base.format().pixelBytes();
+/// See MeasureOptions::counted. The mask lies at its origin.
+Image countedPixels(Size size, Rect overlap, const Image& mask) {
+    Image counted = blackImage(
+        size, {.depth = Depth::U8, .hasAlpha = false, .channels = 1, .meaning = SampleMeaning::Data}, false);
     const Rect masked = placeOf(mask);
     parallelFor(overlap.height, [&](int row, int) {
         const int y = overlap.y + row;
         for (int x = overlap.x; x < overlap.right(); ++x)
             if (!masked.contains({x, y}) || isBlack(mask, x - masked.x, y - masked.y))
+                counted.row<std::uint8_t>(y)[x] = 255;
+    });
+    return std::move(counted).frozen();
+}
+
+/// `base` with the pixels of `image` in the overlap, as far as they count.
+Surface overlaid(const Engine& engine, Image base, const Image& image, Point shift, Rect overlap,
+                 const Image& counted) {
+    const std::ptrdiff_t bytes = base.format().pixelBytes();
+    parallelFor(overlap.height, [&](int row, int) {
+        const int y = overlap.y + row;
+        for (int x = overlap.x; x < overlap.right(); ++x)
+            if (!counted || counted.row<std::uint8_t>(y)[x] != 0)
                 std::memcpy(base.row(y) + x * bytes, image.row(y + shift.y) + (x + shift.x) * bytes, bytes);
     });
     return engine.upload(std::move(base).frozen());
@@ -54,12 +69,6 @@ Image maskFor(const PairOptions& options, Size size, Rect spanned) {
         throw Error("the mask " + (options.maskName.empty() ? "" : options.maskName + ' ') + "is " +
                     toString(mask.size()) + ", and the images are " + toString(size));
     return mask.withOrigin(mask.size() == size ? Point{} : Point{spanned.x, spanned.y});
-}
-
-/// A survey reads most colour as numbers by itself, which saves a trip through the host.
-bool canStayColor(const Format& color, const Format& data) {
-    return color.storedWhite == 0 && haveLikeChannels(color, data) &&
-           std::ssize(color.ownChannels()) == data.channels;
 }
 
 } // namespace
@@ -97,15 +106,17 @@ Pair::Pair(Engine engine, const PairSide& a, const PairSide& b, const PairOption
         const Step resize = makeStep(StepKind::Resize, {double(size.width), double(size.height)});
         images_[1] = engine_.run(images_[1], {&resize, 1}, {.stop = options.stop});
     }
-    if (images_[1].size() != size)
-        return;
-    for (const int side : {0, 1})
-        if (const Format& own = images_[side].format(), &other = images_[1 - side].format();
-            other.isData() && !own.isData() && (options.mask || options.aligns || !canStayColor(own, other)))
-            images_[side] = asData(engine_, images_[side]);
     if (mismatch() != Mismatch::None)
         return;
-
+    if (const int side = images_[1].format().isData(); images_[0].format().isData() != bool(side)) {
+        const auto [picture, range] =
+            asPictureLike(engine_, images_[side], images_[1 - side], options.range, options.stop);
+        images_[side] = picture;
+        range_ = range;
+        unitOfA_ = side == 0 ? range.span() / picture.format().white() : 1;
+    } else if (side == 1) {
+        range_ = options.range;
+    }
     if (options.aligns) {
         const auto part = [&](int side) { return engine_.download(images_[side]).part(spanned); };
         shift_ = options.knownShift ? *options.knownShift : findShift(part(0), part(1), options.stop);
@@ -113,8 +124,16 @@ Pair::Pair(Engine engine, const PairSide& a, const PairSide& b, const PairOption
     const auto [dx, dy] = shift_.value_or(Point{});
     const Rect overlap =
         intersection(spanned, {spanned.x - dx, spanned.y - dy, spanned.width, spanned.height});
-    if (options.mask || overlap != spanned)
-        layOver(overlap, maskFor(options, size, spanned));
+    if (options.mask || overlap != spanned) {
+        const Image counted = countedPixels(size, overlap, maskFor(options, size, spanned));
+        if (!images_[0].format().isData())
+            layOver(overlap, counted);
+        else if (overlap != spanned)
+            images_[1] = overlaid(engine_, blackImage(size, images_[1].format(), false),
+                                  engine_.download(images_[1]), {dx, dy}, overlap, {});
+        counted_ = engine_.upload(counted);
+        hasMask_ = bool(options.mask);
+    }
 
     const int border = options.border;
     const Rect inner{overlap.x + border, overlap.y + border, overlap.width - 2 * border,
@@ -124,10 +143,18 @@ Pair::Pair(Engine engine, const PairSide& a, const PairSide& b, const PairOption
                     toString(overlap.size()));
     if (inner.size() != size)
         region_ = inner;
+    if (hasMask_ && unmaskedPixels(inner) == 0)
+        throw Error("the mask " + (options.maskName.empty() ? "" : options.maskName + ' ') +
+                    "covers everything, so nothing is left to measure");
+}
+
+std::int64_t Pair::unmaskedPixels(Rect region) const {
+    const double share = hasMask_ ? statistics(engine_, counted_, {.region = region})[0].mean / 255 : 1;
+    return std::llround(share * double(region.size().pixels()));
 }
 
 /// B moved onto A within the overlap, with A's own pixels under the mask and all around.
-void Pair::layOver(Rect overlap, const Image& mask) {
+void Pair::layOver(Rect overlap, const Image& counted) {
     const auto both = storedAlike(engine_, a(), b());
     const Point shift = shift_.value_or(Point{});
     Format format = both[1].format();
@@ -138,7 +165,7 @@ void Pair::layOver(Rect overlap, const Image& mask) {
         // Black is the one value that all types share.
         const auto overBlack = [&](const Surface& image, Point by) {
             return overlaid(engine_, blackImage(image.size(), image.format(), true), engine_.download(image),
-                            by, overlap, mask);
+                            by, overlap, counted);
         };
         asStored_ = {overBlack(a(), {}), overBlack(b(), shift)};
         // Otherwise rounding alone could make a masked pixel differ.
@@ -146,7 +173,7 @@ void Pair::layOver(Rect overlap, const Image& mask) {
             images_[0] = engine_.upload(both[0]);
     }
     images_[1] =
-        overlaid(engine_, both[0].clone().withFormat(format).thawed(), both[1], shift, overlap, mask);
+        overlaid(engine_, both[0].clone().withFormat(format).thawed(), both[1], shift, overlap, counted);
 }
 
 Mismatch Pair::mismatch() const {
@@ -161,13 +188,31 @@ MeasureOptions Pair::narrowed(MeasureOptions options) const {
     return options;
 }
 
+MeasureOptions Pair::withRules(MeasureOptions options) const {
+    // Within the region, only a mask leaves anything out.
+    options.counted = hasMask_ || (!options.region && a().format().isData()) ? counted_ : Surface{};
+    options.range = range_ ? range_ : options.range;
+    return options;
+}
+
+Surface Pair::map(MapKind kind, const MeasureOptions& options) const {
+    return Measurer(engine_, a(), b(), withRules(options)).map(kind);
+}
+
+std::vector<Difference> Pair::differences(const MeasureOptions& options) const {
+    return findDifferences(engine_, a(), b(), withRules(narrowed(options)));
+}
+
 Measures Pair::measure(const MetricList& metrics, MeasureOptions options) const {
-    options = narrowed(options);
-    if (options.region && options.region->empty())
+    options = withRules(narrowed(options));
+    const Rect region = options.region.value_or(Rect::of(a().size()));
+    const std::int64_t pixels = region.empty() ? 0 : unmaskedPixels(region);
+    if (pixels == 0)
         throw Error("the region holds no pixel that counts");
     Measurer measurer(engine_, a(), b(), options);
-    const Size size = options.region ? options.region->size() : a().size();
-    Measures measures{measurer.errors(), {}, size.pixels()};
+    Measures measures{
+        .errors = measurer.errors(), .pixels = pixels, .range = range_ ? range_ : measurer.range()};
+    measures.missingPixels = pixels - measures.errors.countedPixels;
     std::optional<Measurer> stored;
     if (asStored_[0]) {
         // In one type, the rounding of the way there would count as a difference.
@@ -175,13 +220,17 @@ Measures Pair::measure(const MetricList& metrics, MeasureOptions options) const 
         measures.errors.differingPixels = own.differingPixels;
         measures.errors = own.differingPixels == 0 ? own : measures.errors;
     }
+    const bool isIdentical = measures.errors.differingPixels == 0;
     const auto valueOf = [&](const MetricInfo& metric) -> std::optional<double> {
-        if (stored && (metric.readsStoredNumbers || metric.notation == Notation::PixelCount))
-            return stored->value(metric.key);
         // Identical pairs are the usual case in a test suite, and need no filtering.
-        const bool isKnown = !metric.readsStoredNumbers && measures.errors.differingPixels == 0 &&
-                             std::min(size.width, size.height) >= metric.leastSide;
-        return isKnown ? metric.whenIdentical : measurer.value(metric.key);
+        if (isIdentical && (!metric.readsStoredNumbers || measures.errors.countedPixels == 0) &&
+            std::min(region.width, region.height) >= metric.leastSide)
+            return metric.whenIdentical;
+        measures.isClipped |= measurer.clips(metric.key);
+        const bool isAsStored =
+            stored && (metric.readsStoredNumbers || metric.notation == Notation::PixelCount);
+        const std::optional<double> value = (isAsStored ? *stored : measurer).value(metric.key);
+        return value ? std::optional(*value * std::pow(unitOfA_, metric.powerOfUnit)) : value;
     };
     for (const MetricInfo* metric : metrics)
         measures.values.emplace_back(metric, valueOf(*metric));

@@ -3,6 +3,7 @@
 #include "math/shading.h"
 #include "plan/survey.h"
 
+#include <texel/range.h>
 #include <texel/statistics.h>
 
 namespace texel::detail {
@@ -84,8 +85,16 @@ std::shared_ptr<Backend> makeCudaBackend(int device);
 bool cudaDriverIsPresent();
 int countCudaDevices();
 
-/// What a reduced copy averages: light, stored numbers, or a mask of the pixels that have no usable value.
-enum class Reduction { Light, Numbers, NonFinite, NoData };
+/// What a reduced copy holds: light, stored numbers, labels that floats tell apart, or a mask of the pixels
+/// that have no usable value.
+enum class Reduction { Light, Numbers, Labels, NonFinite, NoData };
+
+/// What in data needs more care than the kernels take.
+struct Hazards {
+    bool hasNonFinite = false;
+    /// Past 2^24, in a type that holds more digits than a float.
+    bool exceedsFloats = false;
+};
 
 struct SurfaceData {
     /// Before the plane, so that it outlives it.
@@ -102,6 +111,8 @@ struct SurfaceData {
     mutable std::map<std::pair<Reduction, int>, Kept<SurfaceData>> reductions;
     mutable std::mutex statisticsMutex;
     mutable std::optional<Statistics> statistics;
+    mutable std::optional<ValueCensus> census;
+    mutable std::optional<Hazards> hazards;
 };
 
 /// The engine's own way behind the facade's handles.
@@ -114,6 +125,17 @@ struct Access {
     static Surface surface(std::shared_ptr<const SurfaceData> data);
     static const std::shared_ptr<const SurfaceData>& shared(const Surface& surface) { return surface.data_; }
 };
+
+/// The same pixels with another meaning.
+Surface withFormat(const Engine& engine, const Surface& image, const Format& format);
+
+/// Also splits a pass that limits ringing into the two that a back end runs.
+PlanePtr runPass(Queue& queue, const Pass& pass, const Plane& source,
+                 std::span<const PlanePtr> operands = {});
+
+/// The first input is the source, and the rest are its operands.
+Surface renumbered(const Engine& engine, Renumbering work, const std::vector<Surface>& inputs,
+                   const Format& result, const std::stop_token& stop, Lane lane = Lane::Work);
 
 math::ColorMatrix toColorMatrix(const Matrix3& matrix);
 

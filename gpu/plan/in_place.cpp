@@ -1,6 +1,7 @@
 #include "texel/in_place.h"
 
 #include "plan/backend.h"
+#include "plan/careful_run.h"
 #include "plan/plan.h"
 
 #include <algorithm>
@@ -26,9 +27,11 @@ std::optional<int> bandHeight(const Image& source, std::span<const Step> steps, 
     const int height = std::max(source.height() / 16, 6 * *reach);
     const bool isStoredAlike =
         plan.format.depth == source.format().depth && plan.format.channels == source.format().channels;
-    return isStoredAlike && !plan.passes.empty() && height > 0 && height <= source.height() / 6
-               ? std::optional(height)
-               : std::nullopt;
+    if (!isStoredAlike || plan.passes.empty() || height == 0 || height > source.height() / 6)
+        return {};
+    const bool isPlain =
+        !detail::needsCare(source.format(), plan, steps, [&] { return detail::hazardsOf(source); });
+    return isPlain ? std::optional(height) : std::nullopt;
 }
 
 } // namespace
@@ -47,6 +50,7 @@ InPlaceRun::InPlaceRun(const Engine& engine, Image&& source, std::span<const Ste
     const Image pixels = std::move(source).thawed();
     source_ = Access::surface(engine, Access::backend(engine).begin()->upload(pixels), pixels.format(),
                               pixels.origin());
+    Access::shared(source_)->hazards = detail::Hazards{};
     image_ = pixels.withFormat(detail::makePlan(pixels.size(), pixels.format(), {}, steps, options).format);
 }
 

@@ -43,6 +43,27 @@ Encoding encodingOf(const Format& format, Light light) {
             isData};
 }
 
+Sampling::Sampling(const Pass& pass) {
+    if (const auto* rotate = std::get_if<Rotate>(&pass.operation)) {
+        const auto& [cosine, sine, x, y] = rotate->rotation;
+        std::tie(origin[0], across[0], down[0]) = std::tuple(x, cosine, sine);
+        std::tie(origin[1], across[1], down[1]) = std::tuple(y, -sine, cosine);
+        std::tie(lobeX, lobeY, edge) = std::tuple(1.0F, 1.0F, rotate->edge);
+        lobes = math::tapCount(rotate->filter) / 2;
+        return;
+    }
+    const auto& [x, y, allowsHalves] = std::get<Resample>(pass.operation);
+    std::tie(origin[0], across[0], down[0]) = std::tuple(centreOf(x, 0), x.step, 0.0);
+    std::tie(origin[1], across[1], down[1]) = std::tuple(centreOf(y, 0), 0.0, y.step);
+    // An axis that is left as it is has no kernel.
+    const auto lobeOf = [](const AxisFilter& axis) {
+        return axis.kernel == Kernel::Nearest ? 0.1F : float(axis.width);
+    };
+    const AxisFilter& scaled = x.kernel == Kernel::Nearest ? y : x;
+    std::tie(lobeX, lobeY, edge) = std::tuple(lobeOf(x), lobeOf(y), scaled.edge);
+    lobes = int(std::lround(scaled.reach / scaled.width));
+}
+
 std::pair<Pass, Pass> splitByAxis(const Pass& pass, Axis preferred) {
     const auto& [x, y, allowsHalves] = std::get<Resample>(pass.operation);
     const bool xFirst = preferred == Axis::X ? 2 * x.step >= y.step : x.step > 2 * y.step;
@@ -85,7 +106,8 @@ Rect sourceNeeded(const Pass& pass, Size source) {
                               std::abs(a.y - b.y) + 1};
               },
               [&](const WholeImage&) { return Rect::of(source); }, [&](const Convert&) { return part; },
-              [&](const Pointwise&) { return part; }, [&](const Colorize&) { return part; }},
+              [&](const Pointwise&) { return part; }, [&](const Colorize&) { return part; },
+              [&](const Renumbering&) { return part; }},
         pass.operation);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "math/limits.h"
 #include "math/map_colors.h"
 #include "plan/axis_filter.h"
 #include "texel/step.h"
@@ -101,6 +102,12 @@ struct Neighbourhood {
     TransferCurve curve = TransferCurve::linear();
     std::optional<Rect> wholeImage;
 
+    /// Its every result is one of the values that it reads.
+    bool onlySelects = false;
+    /// It passes over math::absentMark. The middle of an even count is then the mean of two, or the lower.
+    bool skipsAbsent = false;
+    bool splitsTies = false;
+
     bool hasAlpha() const { return lanes == 4 && !isData; }
     bool operator==(const Neighbourhood&) const = default;
 };
@@ -130,8 +137,7 @@ struct Pointwise {
     Matrix3 toSrgb = identityMatrix;
     /// The working light is encoded, but the pass before has left it linear to change its space.
     bool encodesFirst = false;
-    /// For data, the number that stands for white.
-    float white = 1;
+
     bool operator==(const Pointwise&) const = default;
 };
 
@@ -155,8 +161,10 @@ struct Operand {
     bool operator==(const Operand&) const = default;
 };
 
-using Operation =
-    std::variant<Remap, Convert, Resample, Rotate, Neighbourhood, WholeImage, Pointwise, Colorize>;
+using math::Renumbering;
+
+using Operation = std::variant<Remap, Convert, Resample, Rotate, Neighbourhood, WholeImage, Pointwise,
+                               Colorize, Renumbering>;
 
 /// One trip over an image. Steps are planned as passes, and passes are all that a back end implements.
 struct Pass {
@@ -170,9 +178,30 @@ struct Pass {
     /// The part of the output that anything reads; a back end may leave the rest out.
     Rect needed = Rect::of(size);
 
+    /// On a Resample or a Rotate: its result is held to the values that it reads. Given an operand, it takes
+    /// that for its result, and only holds it.
+    bool limitsRinging = false;
+
+    bool onlyLimits() const { return limitsRinging && !operands.empty(); }
     /// For an image that lies within the pass.
     Encoding between() const { return workingEncoding(in.channels == 1 && out.channels == 1); }
     bool operator==(const Pass&) const = default;
+};
+
+/// Where each pixel of a Resample or a Rotate lies in its source.
+struct Sampling {
+    /// Pixel (x, y) is at origin + x * across + y * down.
+    double origin[2], across[2], down[2];
+    float lobeX, lobeY;
+    int lobes;
+    Edge edge;
+
+    explicit Sampling(const Pass& pass);
+
+    TEXEL_SHARED math::Footprint of(int x, int y) const {
+        return {origin[0] + x * across[0] + y * down[0], origin[1] + x * across[1] + y * down[1], lobeX,
+                lobeY, lobes};
+    }
 };
 
 /// For std::visit, which does not compile with a kind of pass left out.

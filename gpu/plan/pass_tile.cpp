@@ -72,7 +72,7 @@ PassTile tileOf(const Pass& pass, Rect part, Size source, Size largest) {
               },
               [&](Pointwise& pointwise) { pointwise.wholeImage = seenFrom(part, pointwise.wholeImage); },
               [](WholeImage&) { throw Error("a pass over the whole image has no tiles"); }, [](Convert&) {},
-              [](Colorize&) {}},
+              [](Colorize&) {}, [](Renumbering&) {}},
         tile.pass.operation);
     tile.pass.size = size;
     tile.pass.needed = Rect::of(size);

@@ -1,5 +1,7 @@
 #include "texel/pipeline.h"
 
+#include "plan/careful_run.h"
+#include "plan/gaps.h"
 #include "plan/plan.h"
 #include "plan/tiled_queue.h"
 #include "texel/error.h"
@@ -23,7 +25,7 @@ std::size_t peakBytes(const PassPlan& plan) {
     for (const Pass& pass : plan.passes) {
         const std::size_t pixels = pass.needed.size().pixels();
         const std::size_t result = pixels * pass.out.storage().pixelBytes();
-        std::size_t operands = 0;
+        std::size_t operands = pass.limitsRinging ? pixels * pass.between().storage().pixelBytes() : 0;
         for (const Operand& operand : pass.operands)
             operands += operand.image && !operand.image->canGiveWay()
                             ? 0
@@ -40,7 +42,7 @@ std::optional<Rect> partAffected(Rect changed, Size size, std::span<const Step> 
 
 } // namespace
 
-struct Pipeline::State {
+struct detail::PipelineState {
     struct Done {
         Pass pass;
         Kept<Plane> result;
@@ -110,7 +112,7 @@ struct Pipeline::State {
             for (const Operand& operand : pass.operands)
                 operands.push_back(operand.image ? planeOf(operand.image, *queue) : stepInput);
             queue->mark();
-            current = queue->run(pass, *current, operands);
+            current = runPass(*queue, pass, *current, operands);
             queue->mark();
             done.push_back({pass, {engine.budget(), current, current->bytes()}, current->bytes()});
             dropBeyondBudget();
@@ -156,9 +158,48 @@ struct Pipeline::State {
         done.clear();
         const Engine tiled = withTiles(engine, modestTile);
         RunResult result =
-            Pipeline(tiled, 0).run(tiled.upload(engine.download(source).frozen()), steps, options);
+            PipelineState{tiled, 0}.run(tiled.upload(engine.download(source).frozen()), steps, options);
         result.surface = engine.upload(tiled.download(std::move(result.surface)).frozen());
         return result;
+    }
+
+    RunResult run(const Surface& image, std::span<const Step> steps, const RunOptions& options) {
+        return run(image, planFor(image, steps, options), steps, options);
+    }
+
+    PassPlan planFor(const Surface& image, std::span<const Step> steps, const RunOptions& options) const {
+        const Capabilities can = engine.capabilities();
+        PassPlan plan =
+            makePlan(image.size(), Access::data(engine, image).format, image.origin(), steps, options, can);
+        if (can.computesParts)
+            narrow(plan);
+        return plan;
+    }
+
+    RunResult run(const Surface& image, const PassPlan& plan, std::span<const Step> steps,
+                  const RunOptions& options) {
+        if (image != source)
+            moveOnTo(image, plan, steps, options);
+        forgetUnusedUploads(plan);
+        RunResult result{source, std::vector<double>(steps.size())};
+        if (plan.passes.empty()) {
+            done.clear();
+            if (plan.format != source.format())
+                result.surface = withFormat(engine, source, plan.format);
+            return result;
+        }
+        if (!engine.capabilities().hasOwnMemory) {
+            withHostMemory(peakBytes(plan), options.stop,
+                           [&] { result = execute(plan, steps.size(), options.stop); });
+            return result;
+        }
+        try {
+            return execute(plan, steps.size(), options.stop);
+        } catch (const DeviceOutOfMemory&) {
+            if (Access::backend(engine).largestPlane().fitsIn(modestTile))
+                throw;
+        }
+        return runInTiles(steps, options);
     }
 
     Engine engine;
@@ -169,39 +210,24 @@ struct Pipeline::State {
 };
 
 Pipeline::Pipeline(Engine engine, std::size_t budgetBytes)
-    : state_(std::make_unique<State>(State{std::move(engine), budgetBytes})) {}
+    : state_(std::make_unique<PipelineState>(PipelineState{std::move(engine), budgetBytes})) {}
 Pipeline::Pipeline(Pipeline&&) noexcept = default;
 Pipeline& Pipeline::operator=(Pipeline&&) noexcept = default;
 Pipeline::~Pipeline() = default;
 
 RunResult Pipeline::run(const Surface& source, std::span<const Step> steps, const RunOptions& options) {
-    State& state = *state_;
-    const Capabilities can = state.engine.capabilities();
-    PassPlan plan = makePlan(source.size(), Access::data(state.engine, source).format, source.origin(), steps,
-                             options, can);
-    if (can.computesParts)
-        narrow(plan);
-    if (source != state.source)
-        state.moveOnTo(source, plan, steps, options);
-    state.forgetUnusedUploads(plan);
+    PipelineState& state = *state_;
+    const PassPlan plan = state.planFor(source, steps, options);
+    if (std::optional<RunResult> careful = runCarefully(state.engine, source, plan, steps, options)) {
+        state = {state.engine, state.budget};
+        return *careful;
+    }
+    return state.run(source, plan, steps, options);
+}
 
-    RunResult result{source, std::vector<double>(steps.size())};
-    if (plan.passes.empty()) {
-        state.done.clear();
-        return result;
-    }
-    if (!can.hasOwnMemory) {
-        withHostMemory(peakBytes(plan), options.stop,
-                       [&] { result = state.execute(plan, steps.size(), options.stop); });
-        return result;
-    }
-    try {
-        return state.execute(plan, steps.size(), options.stop);
-    } catch (const DeviceOutOfMemory&) {
-        if (Access::backend(state.engine).largestPlane().fitsIn(modestTile))
-            throw;
-    }
-    return state.runInTiles(steps, options);
+Surface detail::runPlainly(const Engine& engine, const Surface& source, std::span<const Step> steps,
+                           const RunOptions& options) {
+    return PipelineState{engine, 0}.run(source, steps, options).surface;
 }
 
 } // namespace texel

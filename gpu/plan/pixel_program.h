@@ -34,15 +34,14 @@ class ProgramBuilder {
 public:
     ProgramBuilder(const Pointwise& pointwise, Size tile)
         : size(tile), wholeImage(pointwise.wholeImage.value_or(Rect::of(tile))),
-          workingIsEncoded(pointwise.workingIsEncoded), isData(pointwise.isData), white(pointwise.white),
-          toSrgb(pointwise.toSrgb) {}
+          workingIsEncoded(pointwise.workingIsEncoded), isData(pointwise.isData), toSrgb(pointwise.toSrgb) {}
 
     /// The pass may be only a tile; the image's place is seen from that.
     const Size size;
     const Rect wholeImage;
     const bool workingIsEncoded;
     const bool isData;
-    const float white;
+
     /// The primaries that the pixels have so far.
     Matrix3 toSrgb;
     std::vector<Instruction> program;

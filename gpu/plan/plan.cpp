@@ -48,6 +48,45 @@ bool mixesPixels(const Pass& pass) {
     return std::holds_alternative<Resample>(pass.operation) || std::holds_alternative<Rotate>(pass.operation);
 }
 
+bool selects(const Pass& pass) {
+    if (const auto* resample = std::get_if<Resample>(&pass.operation))
+        return resample->x.kernel == Kernel::Nearest && resample->y.kernel == Kernel::Nearest;
+    if (const auto* rotate = std::get_if<Rotate>(&pass.operation))
+        return rotate->filter == Filter::Nearest;
+    const auto* filter = std::get_if<Neighbourhood>(&pass.operation);
+    return movesPixels(pass) || (filter && filter->onlySelects);
+}
+
+Matrix3 placesInSource(const Pass& pass) {
+    // Each is given by where the centre of its first pixel lies.
+    const auto through = [](double x, double y, std::array<double, 2> across, std::array<double, 2> down) {
+        return Matrix3{across[0], down[0], x - (across[0] + down[0]) / 2,
+                       across[1], down[1], y - (across[1] + down[1]) / 2,
+                       0,         0,       1};
+    };
+    if (const auto* remap = std::get_if<Remap>(&pass.operation))
+        return through(remap->origin.x + 0.5, remap->origin.y + 0.5,
+                       {double(remap->across.x), double(remap->across.y)},
+                       {double(remap->down.x), double(remap->down.y)});
+    if (const auto* resample = std::get_if<Resample>(&pass.operation))
+        return {resample->x.step, 0, 0, 0, resample->y.step, 0, 0, 0, 1};
+    if (const auto* rotate = std::get_if<Rotate>(&pass.operation)) {
+        const auto [cosine, sine, x, y] = rotate->rotation;
+        return through(x, y, {cosine, -sine}, {sine, cosine});
+    }
+    return identityMatrix;
+}
+
+/// The no-data value as another type holds it, if it does.
+std::optional<double> noDataAs(std::optional<double> noData, Depth depth) {
+    if (!noData || depth == Depth::F64)
+        return noData;
+    const double held =
+        math::numberOfSample(depth, math::sampleOfValue(depth, traitsOf(depth).bytes, float(*noData)));
+    return held == *noData || (depth == Depth::F32 && std::isfinite(held)) ? std::optional(held)
+                                                                           : std::nullopt;
+}
+
 void widen(Format& format) {
     format.hasAlpha = format.mayBeTransparent();
     if (std::exchange(format.channels, 4) >= 3)
@@ -60,6 +99,7 @@ void widen(Format& format) {
 
 Planner::Planner(Size size, const Format& format, Point origin, const RunOptions& options)
     : plan_{.format = format, .origin = origin}, source_(format), wantedDepth_(options.depth),
+      holdsLabels_(format.isLabels()), wantedLight_(options.light),
       light_(format.storesLight() || format.isData() ? Light::Linear : options.light), size_(size),
       output_(size) {
     Format& result = plan_.format;
@@ -68,7 +108,7 @@ Planner::Planner(Size size, const Format& format, Point origin, const RunOptions
         throw Error("there is no such type of sample");
     if (result.depth != format.depth) {
         result.storedWhite = 0;
-        result.noData.reset();
+        result.noData = format.isData() ? noDataAs(format.noData, result.depth) : std::nullopt;
     }
     result.floatsAreEncoded &= traitsOf(result.depth).isFloat;
     result.premultiplied &= format.storesLight() && result.storesLight();
@@ -78,6 +118,9 @@ void Planner::plan(const Step& step, int index, std::span<const Step> later) {
     currentStep_ = {index};
     later_ = later;
     output_ = resultSize(size_, {&step, 1});
+    chooseMeaning(step);
+    if (!keepsUnits({&step, 1}))
+        plan_.format.declaredRange = plan_.format.shownRange = std::nullopt;
     const std::size_t first = plan_.passes.size();
     definitionOf(step.kind).plan(step, *this);
     if (reachOf(step) || plan_.passes.size() == first)
@@ -86,10 +129,61 @@ void Planner::plan(const Step& step, int index, std::span<const Step> later) {
     const auto* remap = std::get_if<Remap>(&plan_.passes.back().operation);
     const bool onlyShifts = remap && *remap == Remap{.origin = remap->origin};
     plan_.keepsPlaces &= onlyShifts;
+    plan_.toSource = product(plan_.toSource, placesInSource(plan_.passes.back()));
     if (!onlyShifts && plan_.format.spectrumSize && plan_.lastSpectrum != index)
         plan_.format.spectrumSize = Size{};
     plan_.origin =
         onlyShifts ? Point{plan_.origin.x + remap->origin.x, plan_.origin.y + remap->origin.y} : Point{};
+}
+
+void Planner::chooseMeaning(const Step& step) {
+    const Format& now = plan_.format;
+    if (source_.mayBePicture && takesAsPicture(step)) {
+        if (const double white = traitsOf(source_.depth).white; !endsAsPicture_ && now.declaredRange)
+            addPerPixel(makeStep(StepKind::Gain, {white / now.declaredRange->high}));
+        endsAsPicture_ = true;
+        takeAs(source_.asPicture());
+    } else if (endsAsPicture_ && !source_.isData() && !takesAsPicture(step) && now.channels == 1 &&
+               now.space == ColorSpace{}) {
+        takeAs({.depth = source_.depth,
+                .hasAlpha = false,
+                .channels = 1,
+                .meaning = SampleMeaning::Data,
+                .layer = source_.layer,
+                .mayBePicture = true});
+    }
+}
+
+/// The passes so far leave their pixels stored like the source's, and later ones read them as `format`.
+void Planner::takeAs(const Format& format) {
+    chooseEncodings(encodingOf(source_, light_));
+    settled_ = plan_.passes.size();
+    source_ = format;
+    light_ = format.isData() || format.storesLight() ? Light::Linear : wantedLight_;
+    plan_.format = format;
+    plan_.format.depth = wantedDepth_.value_or(format.depth);
+}
+
+Filter Planner::filterFor(const Step& step) const {
+    return step.filter.value_or(holdsLabels_ ? Filter::Nearest : *describe(step.kind).filter);
+}
+
+void Planner::addResampling(const Step& step, const Operation& operation, Edge edge) {
+    add(operation, output_, edge);
+    plan_.passes.back().limitsRinging =
+        !step.filter && !holdsLabels_ && (source_.isData() || traitsOf(source_.depth).isFloat);
+}
+
+void Planner::addFractions(const Step& step) {
+    addPerPixel(step);
+    if (Format& format = plan_.format; format.isData()) {
+        format.depth = wantedDepth_.value_or(traitsOf(source_.depth).isFloat ? source_.depth : Depth::F32);
+        format.declaredRange = {0, 1};
+        format.holdsLabels = holdsLabels_ = false;
+        format.noData = noDataAs(format.noData, format.depth);
+        if (format.noData >= 0 && format.noData <= 1)
+            format.noData.reset();
+    }
 }
 
 void Planner::append(const Operation& operation, Size size) {
@@ -124,6 +218,7 @@ void Planner::addNeighbourhood(Neighbourhood filter, bool onlySelects) {
     const bool hasFour = format.isData() ? format.channels == 4 : format.mayBeTransparent();
     const Pointwise meaning = emptyPointwise();
     filter.lanes = format.channels == 1 ? 1 : hasFour ? 4 : 3;
+    filter.onlySelects = onlySelects;
     filter.picksStored =
         onlySelects && !format.mayBeTransparent() && std::ranges::none_of(openPasses(), computes);
     filter.isGrey = format.channels == 1 || (!format.isData() && (format.isGrey || format.channels == 2));
@@ -145,9 +240,11 @@ void Planner::addSpectrum(const Step& step) {
                           .channels = 1,
                           .meaning = SampleMeaning::Data,
                           .channelNames = {"dB"},
+                          .declaredRange = Interval{-120, 0},
                           .spectrumSize = size_};
     chooseEncodings(encodingOf(spectrum));
     source_ = spectrum;
+    endsAsPicture_ = holdsLabels_ = false;
     settled_ = plan_.passes.size();
     light_ = Light::Linear;
     plan_.format = source_;
@@ -192,11 +289,7 @@ void Planner::allowChannels(int count) {
 
 Pointwise Planner::emptyPointwise() const {
     if (source_.isData())
-        return {.workingIsEncoded = true,
-                .isData = true,
-                .white =
-                    float(std::max(traitsOf(plan_.format.depth).isFloat ? traitsOf(source_.depth).white : 0,
-                                   traitsOf(plan_.format.depth).white))};
+        return {.workingIsEncoded = true, .isData = true};
     return {.curve = plan_.format.space.curve,
             .workingIsEncoded = light_ == Light::Encoded,
             .keepsLight = source_.premultiplied,
@@ -226,7 +319,7 @@ void Planner::addPerPixel(const Step& step) {
         throw Error(std::string(describe(step.kind).name) +
                     ": the second image is data, whose fourth channel is not alpha; take both as data");
     const ColorSpace& space = plan_.format.space;
-    if (!plan_.passes.empty() && hasRoomFor(plan_.passes.back(), step) &&
+    if (!openPasses().empty() && hasRoomFor(plan_.passes.back(), step) &&
         (!usesCurve(step) || canUse(std::get<Pointwise>(plan_.passes.back().operation), space.curve))) {
         plan_.steps.back().push_back(currentStep_[0]);
         staysOneChannel_.back() = plan_.format.channels == 1;
@@ -244,6 +337,8 @@ void Planner::addPerPixel(const Step& step) {
 
 Operand Planner::operandFor(const SecondImagePtr& image) const {
     Format format = image->format();
+    if (format.mayBePicture && !source_.isData())
+        format = format.asPicture();
     if (source_.isData() || format.isData()) {
         format.meaning = SampleMeaning::Data;
         return {image, encodingOf(format)};
@@ -320,6 +415,8 @@ void Planner::appendConversion() {
 
 PassPlan Planner::finish(const RunOptions& options) {
     currentStep_.clear();
+    if (endsAsPicture_ && source_.isData())
+        takeAs(source_.asPicture());
     if (const auto& region = options.region) {
         append(Remap{.origin = {region->x, region->y}}, checkedRegion(*region, size_).size());
         plan_.origin = {plan_.origin.x + region->x, plan_.origin.y + region->y};
@@ -327,7 +424,7 @@ PassPlan Planner::finish(const RunOptions& options) {
     Format& result = plan_.format;
     if (options.asRgba && !result.isData())
         widen(result);
-    if (!std::ranges::all_of(plan_.passes, movesPixels))
+    if (!plan_.onlyMoves() && !result.isData())
         result.noData.reset();
     chooseEncodings(encodingOf(result, light_));
     if (std::ranges::none_of(openPasses(), computes) &&
@@ -340,6 +437,15 @@ PassPlan Planner::finish(const RunOptions& options) {
         pass.in.curve = result.space.curve;
     }
     return std::move(plan_);
+}
+
+bool PassPlan::onlyMoves() const {
+    return std::ranges::all_of(passes, movesPixels);
+}
+
+bool takesAsPicture(const Step& step) {
+    return step.enabled && (describe(step.kind).group == StepGroup::Color ||
+                            (step.image && readsSecondImage(step) && !step.image->format().isData()));
 }
 
 PassPlan makePlan(Size size, const Format& format, Point origin, std::span<const Step> steps,
@@ -375,7 +481,19 @@ texel::StepEffects texel::effectsOf(Size source, std::span<const Step> steps) {
     const auto last = std::find_if_not(plan.passes.rbegin(), plan.passes.rend(), detail::movesPixels);
     const auto* filter =
         last == plan.passes.rend() ? nullptr : std::get_if<detail::Neighbourhood>(&last->operation);
-    return {last == plan.passes.rend(), plan.keepsPlaces, filter && filter->seesNonFinite, plan.lastSpectrum};
+    return {last == plan.passes.rend(), plan.keepsPlaces, filter && filter->seesNonFinite, plan.lastSpectrum,
+            plan.toSource};
+}
+
+bool texel::onlySelects(Size size, const Format& format, std::span<const Step> steps) {
+    return std::ranges::all_of(detail::makePlan(size, format, {}, steps, {}).passes, detail::selects);
+}
+
+bool texel::keepsUnits(std::span<const Step> steps) {
+    return std::ranges::none_of(steps, [](const Step& step) {
+        const StepAction action = describe(step.kind).action;
+        return step.enabled && (action == StepAction::Compute || action == StepAction::ConvertColor);
+    });
 }
 
 texel::Format texel::resultFormat(Size size, const Format& format, std::span<const Step> steps) {

@@ -13,8 +13,10 @@ struct PassPlan {
     Format format;
     Point origin;
     bool keepsPlaces = true;
+    Matrix3 toSource = identityMatrix;
     std::optional<int> lastSpectrum;
 
+    bool onlyMoves() const;
     bool startsStep(std::size_t pass) const {
         return pass == 0 || pass >= steps.size() || steps[pass] != steps[pass - 1];
     }
@@ -24,6 +26,9 @@ struct PassPlan {
 /// computes, and take the result's in the last, so a lone step makes one trip and a chain rounds once.
 PassPlan makePlan(Size size, const Format& format, Point origin, std::span<const Step> steps,
                   const RunOptions& options, const Capabilities& engine = {});
+
+/// Tone and colour steps do so with data that may be a picture, as do those that combine it with one.
+bool takesAsPicture(const Step& step);
 
 /// Marks the part of each pass that the passes after it read.
 void narrow(PassPlan& plan);
@@ -39,10 +44,16 @@ public:
 
     /// A pass for which nothing lies outside its source, or what `edge` says.
     void add(const Operation& operation, Size size, Edge edge = Edge::Clamp);
+    /// The step's own, or else the one that suits the image.
+    Filter filterFor(const Step& step) const;
+    /// A Resample or a Rotate with that filter.
+    void addResampling(const Step& step, const Operation& operation, Edge edge);
     /// Makes the pass just added, a blur, give input + amount * (input - blur).
     void sharpenByLastPass(double amount) { plan_.passes.back().sharpening = amount; }
     /// Joins the pass before it, if that is of the same kind. The step's second image becomes an operand.
     void addPerPixel(const Step& step);
+    /// The same for a step that makes floats from 0 to 1 of data.
+    void addFractions(const Step& step);
     /// Of `filter`, the step gives the first two fields and `seesNonFinite`. Its second image becomes an
     /// operand.
     void addNeighbourhood(Neighbourhood filter, bool onlySelects);
@@ -73,6 +84,8 @@ private:
                              const Capabilities&);
 
     void plan(const Step& step, int index, std::span<const Step> later);
+    void chooseMeaning(const Step& step);
+    void takeAs(const Format& format);
     void append(const Operation& operation, Size size);
     Pointwise emptyPointwise() const;
     Operand operandFor(const SecondImagePtr& image) const;
@@ -87,6 +100,10 @@ private:
     PassPlan plan_;
     Format source_;
     std::optional<Depth> wantedDepth_;
+    /// Data that a step has taken as a picture. Filters still take it as data, but it ends as a picture.
+    bool endsAsPicture_ = false;
+    bool holdsLabels_;
+    Light wantedLight_;
     int widestDirectBlur_ = 0;
     std::size_t settled_ = 0;
     Light light_;

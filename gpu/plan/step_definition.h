@@ -4,6 +4,7 @@
 
 namespace texel::detail {
 
+class GappedData;
 class ProgramBuilder;
 
 /// All that makes a kind of step. Everything else asks this, and a part left out does not compile.
@@ -24,6 +25,8 @@ public:
     virtual Step forCopy(Step step, const SmallCopy& copy) const = 0;
     virtual void plan(const Step& step, Planner& planner) const = 0;
 
+    /// On data with missing values. By default, a result is missing if any value within its reach is.
+    virtual Surface aroundGaps(const Step& step, const GappedData& data) const;
     virtual bool readsSecondImage(const Step&) const { return false; }
     /// Only for steps whose values must agree with each other.
     virtual void check(const Step&) const {}

@@ -35,8 +35,10 @@ struct Comparison {
     float noiseFloor;
     /// They are of one type and space, and the way to sRGB floats could lose a difference between them.
     bool needsStoredCheck = false;
-    /// They are data that floats cannot hold, so differences are taken between their numbers.
-    bool isWideData = false;
+    /// For two data images that are given as they are stored.
+    math::Normalising unit{0, 1};
+    /// Of countedFormat: a bit for each lane that counts. Null where all do.
+    const Plane* counted = nullptr;
 };
 
 /// What a survey finds, in a form in which tiles add up to the whole.
@@ -74,6 +76,8 @@ struct Findings {
     std::shared_ptr<const Plane> map;
 };
 
+inline const Format countedFormat{
+    .depth = Depth::U8, .hasAlpha = false, .channels = 1, .meaning = SampleMeaning::Data};
 inline const Format mapFormat{
     .depth = Depth::F32, .hasAlpha = false, .channels = 1, .meaning = SampleMeaning::Data};
 

@@ -171,6 +171,8 @@ private:
         const PlanePtr a = queue_->upload(pixelsOf(*tile.a.plane).part(part));
         const PlanePtr b =
             tile.b.plane == tile.a.plane ? a : queue_->upload(pixelsOf(*tile.b.plane).part(part));
+        const PlanePtr counted = tile.counted ? queue_->upload(pixelsOf(*tile.counted).part(part)) : nullptr;
+        tile.counted = counted.get();
         tile.a.plane = a.get();
         tile.b.plane = b.get();
         tile.region = Rect::of(part.size());

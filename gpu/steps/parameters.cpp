@@ -173,7 +173,7 @@ Step makeStep(std::string_view name, const Parameters& parameters) {
 
 Step makeStep(StepKind kind, const std::vector<double>& numbers) {
     const StepInfo& info = describe(kind);
-    Step step{kind, {}, info.filter.value_or(Filter::Lanczos), info.edge.value_or(Edge::Clamp)};
+    Step step{kind, {}, {}, info.edge.value_or(Edge::Clamp)};
     for (const ParameterInfo& parameter : info.parameters)
         step.parameters.emplace(parameter.name, initialValue(parameter));
     step.setNumbers(numbers);
@@ -182,7 +182,8 @@ Step makeStep(StepKind kind, const std::vector<double>& numbers) {
 
 void validate(const Step& step) {
     const StepInfo& info = describe(step.kind);
-    if (std::size_t(step.filter) >= filterNames.size() || std::size_t(step.edge) >= edgeNames.size())
+    if (std::size_t(step.filter.value_or(Filter::Nearest)) >= filterNames.size() ||
+        std::size_t(step.edge) >= edgeNames.size())
         throw Error("there is no such filter or edge rule");
     for (const ParameterInfo& parameter : info.parameters) {
         switch (parameter.type) {

@@ -12,6 +12,12 @@ bool isMask(Reduction kind) {
     return kind == Reduction::NonFinite || kind == Reduction::NoData;
 }
 
+Surface smallLabels(const Engine& engine, const Surface& image) {
+    Format format = mapFormat;
+    format.channels = image.format().channels;
+    return renumbered(engine, {Renumbering::Kind::Labels}, {image}, format, {}, Lane::View);
+}
+
 Surface shrunk(const Engine& engine, const Surface& image, const Surface& from, Reduction kind, int level) {
     const auto axis = [&](int whole, int length) {
         const int wanted = int(std::ceil(std::ldexp(whole, -level)));
@@ -54,7 +60,7 @@ Filter shrinkingFilter(const Format& format, Reduction kind) {
 }
 
 Surface reducedCopy(const Engine& engine, const Surface& image, Reduction kind, int level) {
-    if (level <= 0 && !isMask(kind))
+    if (level <= 0 && !isMask(kind) && kind != Reduction::Labels)
         return image;
     const SurfaceData& data = Access::data(engine, image);
     if (kind == Reduction::Numbers && (data.format.isData() || data.format.storesLight()))
@@ -67,7 +73,9 @@ Surface reducedCopy(const Engine& engine, const Surface& image, Reduction kind, 
     for (int finer = level - 1; finer > 0 && from == image; --finer)
         if (auto kept = data.reductions[{kind, finer}].get())
             from = Access::surface(std::move(kept));
-    Surface result = level > 0 ? shrunk(engine, image, from, kind, level) : maskOf(engine, image, kind);
+    Surface result = level > 0      ? shrunk(engine, image, from, kind, level)
+                     : isMask(kind) ? maskOf(engine, image, kind)
+                                    : smallLabels(engine, image);
     data.reductions[{kind, level}] = {engine.budget(), Access::shared(result),
                                       Access::data(engine, result).plane->bytes()};
     return result;
@@ -76,7 +84,12 @@ Surface reducedCopy(const Engine& engine, const Surface& image, Reduction kind, 
 } // namespace detail
 
 Surface reduced(const Engine& engine, const Surface& image, int level) {
-    return detail::reducedCopy(engine, image, detail::Reduction::Light, level);
+    if (!image.format().isData() || level <= 0)
+        return detail::reducedCopy(engine, image, detail::Reduction::Light, level);
+    const auto side = [&](int length) { return std::ceil(std::ldexp(length, -level)); };
+    Step pick = makeStep(StepKind::Resize, {side(image.size().width), side(image.size().height)});
+    pick.filter = Filter::Nearest;
+    return engine.run(image, {&pick, 1});
 }
 
 } // namespace texel

@@ -76,7 +76,9 @@ void shadeAsNumbers(math::Shading& shading, const Format& format, const ValueLoo
     // Integer colour arrives with 1 for white.
     const double unit = format.isData() ? 1 : format.white();
     const double gain = unit * std::exp2(look.exposure);
-    const auto [low, high] = values.range.value_or(typeRange(format));
+    auto [low, high] = values.range.value_or(typeRange(format));
+    if (format.isInverted)
+        std::swap(low, high);
     shading.low = float(low / gain);
     shading.scale = float(shading.mode == Mode::Labels ? unit : std::clamp(gain / (high - low), -1e38, 1e38));
     for (int level = 0; level < 256; ++level)
@@ -100,7 +102,8 @@ math::Shading shadingFor(const Format& format, const ValueLook& values, const Lo
 } // namespace
 
 Interval typeRange(const Format& format) {
-    return {isSignedInteger(format.depth) ? -format.white() - 1 : 0, format.white()};
+    return format.declaredRange.value_or(
+        Interval{isSignedInteger(format.depth) ? -format.white() - 1 : 0, format.white()});
 }
 
 Surface renderView(const Engine& engine, Size frame, std::span<const Pane> panes, const Look& look) {
@@ -136,7 +139,10 @@ Surface renderView(const Engine& engine, Size frame, std::span<const Pane> panes
                              workingEncoding(layer.stencil.has_value())},
                             layer});
         };
-        add(pane.values.showsNumbers(image.format()) ? Reduction::Numbers : Reduction::Light,
+        add(showsLabels && image.format().isData() && traitsOf(image.format().depth).bytes >= 4
+                ? Reduction::Labels
+            : pane.values.showsNumbers(image.format()) ? Reduction::Numbers
+                                                       : Reduction::Light,
             {.shading = shadingFor(image.format(), pane.values, look)});
         if (image.format().noData)
             add(Reduction::NoData, {.stencil = pixelOf(look.background)});

@@ -129,7 +129,7 @@ void addSteps(const std::string& name, const Engine& engine, const std::function
 
 Step step(StepKind kind, const std::vector<double>& values, std::optional<Filter> filter) {
     Step result = makeStep(kind, values);
-    result.filter = filter.value_or(result.filter);
+    result.filter = filter;
     return result;
 }
 

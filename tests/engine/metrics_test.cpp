@@ -131,7 +131,7 @@ private slots:
             const Surface other = engine.run(image, {}, {.depth = depth});
             const PixelErrors errors = errorsOf(engine, image, other);
             QCOMPARE(errors.differingPixels, 0);
-            QVERIFY(std::isinf(errors.psnr) && !errors.outOfRange);
+            QVERIFY(std::isinf(errors.psnr));
             QVERIFY(findDifferences(engine, image, other).empty());
         }
     }
@@ -145,7 +145,7 @@ private slots:
         const PixelErrors errors = errorsOf(engine, a, b);
         QCOMPARE(errors.nonFinitePixels, 1);
         QCOMPARE(errors.differingPixels, 1);
-        QVERIFY(errors.outOfRange);
+
         QVERIFY(findDifferences(engine, a, b).at(0).position == (Point{7, 3}));
         QCOMPARE(errorsOf(engine, b, b).differingPixels, 0);
     }

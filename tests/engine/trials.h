@@ -42,7 +42,8 @@ public:
         text << toString(source.size()).c_str() << "depth" << int(source.format().depth) << "to"
              << int(result.format().depth) << lightNames[int(options.light)].data();
         for (const Step& step : steps)
-            text << describe(step.kind).name.data() << step.numbers() << filterNames[int(step.filter)].data()
+            text << describe(step.kind).name.data() << step.numbers()
+                 << (step.filter ? filterNames[int(*step.filter)].data() : "")
                  << edgeNames[int(step.edge)].data();
         text << verdict.where.c_str();
         QVERIFY2(verdict.error <= 1, qPrintable(what));

@@ -94,7 +94,9 @@ Verdict judge(const Image& result, const Image& source, std::span<const Step> st
         const bool restKeepsPlaces = std::all_of(&step + 1, steps.data() + steps.size(),
                                                  [](const Step& later) { return reachOf(later) == 0; });
         grid = lines > 0 && restKeepsPlaces ? Grid::sparse(size, lines) : Grid::whole(size);
-        picture = apply(picture, step, grid, {space, workingIsEncoded, source.format().premultiplied});
+        picture = apply(picture, step, grid,
+                        {space, workingIsEncoded, source.format().premultiplied,
+                         source.format().isData() || traitsOf(source.format().depth).isFloat});
         space = describe(step.kind).name == "convert" ? targetOf(step) : space;
     }
     if (picture.size != result.size())

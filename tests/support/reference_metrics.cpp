@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 namespace reference {
 
@@ -30,7 +31,8 @@ Triple times(const Matrix3& m, const Triple& v) {
             m[6] * v[0] + m[7] * v[1] + m[8] * v[2]};
 }
 
-Field<Pixel> encodedSrgb(const Image& image) {
+/// Straight, in sRGB's primaries.
+Field<Pixel> lightOf(const Image& image) {
     const Format& format = image.format();
     Field<Pixel> field{image.size()};
     for (int y = 0; y < image.height(); ++y) {
@@ -43,12 +45,31 @@ Field<Pixel> encodedSrgb(const Image& image) {
                     linear[c] = p[3] > 0 ? linear[c] / p[3] : 0;
             }
             linear = times(format.space.toSrgb, linear);
-            for (int c = 0; c < 3; ++c)
-                p[c] = TransferCurve::srgb().toEncoded(linear[c]) * p[3];
-            field.values.push_back(p);
+            field.values.push_back({{linear[0], linear[1], linear[2], p[3]}});
         }
     }
     return field;
+}
+
+Field<Pixel> withEachColor(Field<Pixel> field, const auto& change) {
+    for (Pixel& p : field.values)
+        for (int c = 0; c < 3; ++c)
+            p[c] = change(p[c], p[3]);
+    return field;
+}
+
+Field<Pixel> encodedSrgb(const Image& image) {
+    return withEachColor(lightOf(image), [](double light, double alpha) {
+        return TransferCurve::srgb().toEncoded(light) * alpha;
+    });
+}
+
+Field<Pixel> ownValues(const Image& image) {
+    Field<Pixel> field{image.size()};
+    for (int y = 0; y < image.height(); ++y)
+        for (int x = 0; x < image.width(); ++x)
+            field.values.push_back(storedPixel(image, x, y));
+    return withEachColor(field, std::multiplies{});
 }
 
 PixelErrors errorsOf(const Field<Pixel>& a, const Field<Pixel>& b) {
@@ -100,8 +121,8 @@ std::optional<double> ssimOf(const Field<Pixel>& a, const Field<Pixel>& b, int c
     double sum = 0;
     int count = 0;
     for (int c = 0; c < channels; ++c) {
-        const auto p = [&](int x, int y) { return std::clamp(a.at(x, y)[c], 0.0, 1.0); };
-        const auto q = [&](int x, int y) { return std::clamp(b.at(x, y)[c], 0.0, 1.0); };
+        const auto p = [&](int x, int y) { return a.at(x, y)[c]; };
+        const auto q = [&](int x, int y) { return b.at(x, y)[c]; };
         for (int y = 5; y < a.size.height - 5; ++y) {
             for (int x = 5; x < a.size.width - 5; ++x, ++count) {
                 const double meanP = weighted(gaussian, x, y, p);
@@ -197,28 +218,65 @@ std::vector<Seen> asFlipSees(const Field<Pixel>& image, double ppd) {
     return seen;
 }
 
-double flipOf(const std::vector<Seen>& a, const std::vector<Seen>& b) {
+/// Raises each pixel's error to that between the two.
+void addFlip(const std::vector<Seen>& a, const std::vector<Seen>& b, std::vector<double>& errors) {
     const double largest = colorDistance(huntLab({0, 1, 0}), huntLab({0, 0, 1}));
     const double knee = 0.4 * largest;
-    double sum = 0;
     for (std::size_t i = 0; i < a.size(); ++i) {
         const double distance = colorDistance(a[i].lab, b[i].lab);
         const double color =
             distance < knee ? 0.95 * distance / knee : 0.95 + 0.05 * (distance - knee) / (largest - knee);
         const double feature = std::max(std::abs(a[i].edge - b[i].edge), std::abs(a[i].point - b[i].point));
-        sum += std::pow(color, 1 - std::sqrt(feature / std::numbers::sqrt2));
+        errors[i] = std::max(errors[i], std::pow(color, 1 - std::sqrt(feature / std::numbers::sqrt2)));
     }
-    return sum / double(a.size());
+}
+
+/// From the one that brings the brightest pixel to 0.85 on screen to the one that does so for the median.
+std::vector<double> gainsFor(const Field<Pixel>& light) {
+    std::vector<double> luminances;
+    for (const Pixel& p : light.values)
+        luminances.push_back(std::max(0.21263901 * p[0] + 0.71516868 * p[1] + 0.07219231 * p[2], 0.0));
+    std::ranges::sort(luminances);
+    const double median = luminances[luminances.size() / 2];
+    const double stops = std::log2(luminances.back() / (median > 0 ? median : 0x1p-23));
+    std::vector<double> gains(std::max(int(std::ceil(stops)), 2));
+    for (std::size_t i = 0; i < gains.size(); ++i)
+        gains[i] = 2.1188723 / luminances.back() * std::exp2(stops * double(i) / double(gains.size() - 1));
+    return gains;
+}
+
+double flipOver(double ground, const Image& a, const Image& b, double ppd) {
+    const bool isHdr = a.format().storesLight();
+    const auto flattened = [&](const Image& image) {
+        return withEachColor(lightOf(image), [&](double light, double alpha) {
+            return std::lerp(ground, isHdr ? light : TransferCurve::srgb().toEncoded(light), alpha);
+        });
+    };
+    std::vector<double> errors(a.size().pixels());
+    for (const double gain : isHdr ? gainsFor(flattened(a)) : std::vector{1.0}) {
+        const auto shown = [&](double value, double) {
+            const double x = 0.6 * gain * value;
+            return isHdr ? TransferCurve::srgb().toEncoded(x * (2.51 * x + 0.03) /
+                                                           (x * (2.43 * x + 0.59) + 0.14))
+                         : value;
+        };
+        addFlip(asFlipSees(withEachColor(flattened(a), shown), ppd),
+                asFlipSees(withEachColor(flattened(b), shown), ppd), errors);
+    }
+    return std::reduce(errors.begin(), errors.end()) / double(errors.size());
 }
 
 } // namespace
 
 Metrics measure(const Image& a, const Image& b, double pixelsPerDegree) {
-    const Field<Pixel> first = encodedSrgb(a);
-    const Field<Pixel> second = encodedSrgb(b);
+    const bool keepOwn =
+        !a.format().storesLight() && !b.format().storesLight() && a.format().space == b.format().space;
+    const Field<Pixel> first = keepOwn ? ownValues(a) : encodedSrgb(a);
+    const Field<Pixel> second = keepOwn ? ownValues(b) : encodedSrgb(b);
     const PixelErrors errors = errorsOf(first, second);
     return {errors, ssimOf(first, second, errors.hasTransparency ? 4 : 3),
-            flipOf(asFlipSees(first, pixelsPerDegree), asFlipSees(second, pixelsPerDegree))};
+            std::max(flipOver(0, a, b, pixelsPerDegree),
+                     errors.hasTransparency ? flipOver(1, a, b, pixelsPerDegree) : 0)};
 }
 
 } // namespace reference

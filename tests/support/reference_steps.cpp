@@ -49,10 +49,14 @@ Taps tapsAround(double centre, double reach, int length, Edge edge, Weight weigh
     return taps;
 }
 
+Filter filterOf(const Step& step) {
+    return step.filter.value_or(*describe(step.kind).filter);
+}
+
 Taps filterTaps(const Step& step, double centre, double widening, int length) {
     if (step.filter != Filter::Nearest)
         return tapsAround(centre, 3 * widening, length, step.edge,
-                          [&](double d) { return kernel(step.filter, d / widening); });
+                          [&](double d) { return kernel(filterOf(step), d / widening); });
     const int pixel = edgePixel(int(std::floor(centre + 1e-9)), length, step.edge);
     return pixel < 0 ? Taps{} : Taps{{pixel, 1}};
 }
@@ -108,6 +112,51 @@ Picture perPixel(Size size, const Grid& grid, Value value) {
                      [&](std::size_t i, std::size_t j) { return value(grid.columns[i], grid.rows[j]); });
 }
 
+/// Within the values under the kernel, and within twice their spread of those under its middle lobe.
+Pixel withoutRinging(Pixel value, const Picture& source, const Step& step, std::array<double, 2> centre,
+                     std::array<double, 2> lobe) {
+    const auto boundsWithin = [&](double lobes) {
+        Pixel low{{INFINITY, INFINITY, INFINITY, INFINITY}};
+        Pixel high{{-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
+        const auto taps = [&](int axis, int length) {
+            std::vector<int> all;
+            const double reach = lobe[axis] * lobes;
+            for (int i = int(std::floor(centre[axis] - reach)); i <= centre[axis] + reach; ++i)
+                if (std::abs(i + 0.5 - centre[axis]) < reach)
+                    all.push_back(edgePixel(i, length, step.edge));
+            return all;
+        };
+        for (const int y : taps(1, source.size.height)) {
+            for (const int x : taps(0, source.size.width)) {
+                const Pixel p = x < 0 || y < 0 ? Pixel{} : source.at(x, y);
+                for (int c = 0; c < 4; ++c)
+                    std::tie(low[c], high[c]) = std::pair(std::min(low[c], p[c]), std::max(high[c], p[c]));
+            }
+        }
+        return std::pair(low, high);
+    };
+    const auto [low, high] = boundsWithin(1);
+    const auto [least, most] = boundsWithin(filterOf(step) == Filter::Lanczos ? 3 : 2);
+    for (int c = 0; c < 4; ++c)
+        value[c] = std::clamp(std::clamp(value[c], 3 * low[c] - 2 * high[c], 3 * high[c] - 2 * low[c]),
+                              least[c], most[c]);
+    return value;
+}
+
+Picture scale(const Picture& source, const Step& step, Size size, const Grid& grid, bool limitsRinging) {
+    const Picture sharp = separable(source, size, grid, [&](int x, int from, int to) {
+        return filterTaps(step, (x + 0.5) * from / to, std::max(1.0, double(from) / to), from);
+    });
+    if (!limitsRinging)
+        return sharp;
+    const std::array steps{double(source.size.width) / size.width, double(source.size.height) / size.height};
+    const auto lobeOf = [](double by) { return by == 1 ? 0.1 : std::max(by, 1.0); };
+    return perPixel(size, grid, [&](int x, int y) {
+        return withoutRinging(sharp.at(x, y), source, step, {(x + 0.5) * steps[0], (y + 0.5) * steps[1]},
+                              {lobeOf(steps[0]), lobeOf(steps[1])});
+    });
+}
+
 Picture blur(const Picture& source, double sigma, Edge edge, const Grid& grid) {
     return separable(source, source.size, grid, [&](int x, int length, int) {
         return tapsAround(x + 0.5, 8 * sigma + 1, length, edge,
@@ -115,19 +164,21 @@ Picture blur(const Picture& source, double sigma, Edge edge, const Grid& grid) {
     });
 }
 
-Picture rotate(const Picture& source, const Step& step, Size size, const Grid& grid) {
+Picture rotate(const Picture& source, const Step& step, Size size, const Grid& grid, bool limitsRinging) {
     const double c = std::cos(step.numbers()[0] * pi / 180);
     const double s = std::sin(step.numbers()[0] * pi / 180);
     return perPixel(size, grid, [&](int x, int y) {
         const double dx = x + 0.5 - size.width / 2.0;
         const double dy = y + 0.5 - size.height / 2.0;
-        const Taps across = filterTaps(step, source.size.width / 2.0 + c * dx + s * dy, 1, source.size.width);
-        const Taps down = filterTaps(step, source.size.height / 2.0 - s * dx + c * dy, 1, source.size.height);
+        const std::array centre{source.size.width / 2.0 + c * dx + s * dy,
+                                source.size.height / 2.0 - s * dx + c * dy};
+        const Taps across = filterTaps(step, centre[0], 1, source.size.width);
+        const Taps down = filterTaps(step, centre[1], 1, source.size.height);
         Pixel sum{};
         for (const auto& [row, rowWeight] : down)
             for (const auto& [column, columnWeight] : across)
                 sum.add(source.at(column, row), rowWeight * columnWeight);
-        return sum;
+        return limitsRinging ? withoutRinging(sum, source, step, centre, {1, 1}) : sum;
     });
 }
 
@@ -173,11 +224,8 @@ Picture apply(const Picture& source, const Step& step, const Grid& grid, const M
     switch (step.kind) {
     case StepKind::Copy: return source;
     case StepKind::Scale:
-    case StepKind::Resize:
-        return separable(source, size, grid, [&](int x, int from, int to) {
-            return filterTaps(step, (x + 0.5) * from / to, std::max(1.0, double(from) / to), from);
-        });
-    case StepKind::Rotate: return rotate(source, step, size, grid);
+    case StepKind::Resize: return scale(source, step, size, grid, meaning.isUnbounded && !step.filter);
+    case StepKind::Rotate: return rotate(source, step, size, grid, meaning.isUnbounded && !step.filter);
     case StepKind::Blur: return blur(source, step.numbers()[0], step.edge, grid);
     case StepKind::Sharpen:
         return perPixel(size, grid,

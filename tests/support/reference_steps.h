@@ -10,6 +10,8 @@ struct Meaning {
     bool encoded = false;
     /// Colour under an alpha of 0 is light.
     bool keepsLight = false;
+    /// They are floats or data, around whose extremes nothing may ring.
+    bool isUnbounded = false;
 };
 
 /// A step that looks at one pixel at a time, as a function of that pixel and its place.

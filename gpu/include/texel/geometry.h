@@ -38,6 +38,14 @@ struct Rect {
     bool operator==(const Rect&) const = default;
 };
 
+struct Interval {
+    double low = 0;
+    double high = 0;
+
+    constexpr double span() const { return high - low; }
+    bool operator==(const Interval&) const = default;
+};
+
 constexpr int maxSide = 1 << 20;
 constexpr std::int64_t maxPixels = std::int64_t{1} << 30;
 

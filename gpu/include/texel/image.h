@@ -70,12 +70,29 @@ struct Format {
     std::uint32_t storedWhite = 0;
     /// The finite number that stands for a missing sample.
     std::optional<double> noData;
+    /// For data: what its file or its last step makes black and white, such as 0 to 4095 for 12 bits.
+    std::optional<Interval> declaredRange;
+    /// For data: the numbers that its file asks to be shown, and that the lowest is to be white.
+    std::optional<Interval> shownRange;
+    bool isInverted = false;
+    /// Data whose numbers are names, such as indices, so that the mean of two means nothing.
+    bool holdsLabels = false;
+    /// One channel of data that may as well be a grey picture. Tone and colour steps take it as one.
+    bool mayBePicture = false;
     /// For a spectrum: the size that it was taken at, which with the origin gives a pixel's frequency. 0x0
     /// once a step has moved its pixels.
     std::optional<Size> spectrumSize;
 
     int pixelBytes() const { return channels * traitsOf(depth).bytes; }
     bool isData() const { return meaning == SampleMeaning::Data; }
+    /// Integers of 32 bits or more seldom hold anything else.
+    bool isLabels() const {
+        return isData() && (holdsLabels || (!traitsOf(depth).isFloat && traitsOf(depth).bytes >= 4));
+    }
+    /// The same samples as grey, grey and alpha, RGB or RGBA.
+    Format asPicture() const {
+        return {.depth = depth, .hasAlpha = channels % 2 == 0, .channels = channels, .layer = layer};
+    }
     bool storesLight() const { return !isData() && traitsOf(depth).isFloat && !floatsAreEncoded; }
     bool mayBeTransparent() const { return hasAlpha && !isData() && channels % 2 == 0; }
     /// Its own name, or else R, G, B, A or Y for colour and its number for data.

@@ -4,9 +4,10 @@
 
 #include <cstdint>
 
-// How two images differ. Everything is taken on encoded sRGB, white being 1, with colour multiplied by
-// alpha; light under an alpha of 0 counts in full. If either image is data, both are. Images of different
-// sizes, and data with unlike channels, are an Error that names both.
+// How two images differ. Pictures are taken as encoded values, white being 1, with colour multiplied by
+// alpha; light under an alpha of 0 counts in full. Two data images are taken by their numbers, A's range
+// being 0 to 1. Data against a picture stands for that picture's values. Images of different sizes, and data
+// with unlike channels, are an Error that names both.
 namespace texel {
 
 struct MeasureOptions {
@@ -15,6 +16,11 @@ struct MeasureOptions {
     /// The viewing distance that FLIP assumes.
     double pixelsPerDegree = 67;
     std::stop_token stop;
+    /// What counts as black and white in data. By default, ValueCensus::range() of A.
+    std::optional<Interval> range;
+    /// One channel of 8-bit data, of the images' size: 0 where a pixel is left out, and otherwise 255. Two
+    /// pictures must be equal wherever it is 0, which Pair sees to.
+    Surface counted;
 };
 
 constexpr Interval pixelsPerDegreeRange{5, 400};
@@ -33,7 +39,7 @@ struct MapInfo {
     double fullScale = 1;
 };
 
-enum class Better { Higher, Lower };
+enum class Better { Higher, Lower, NearerZero };
 /// How the values of several sets of channels, such as a file's bands, make one.
 enum class Pooling { Worst, Mean, MeanPower };
 
@@ -60,6 +66,8 @@ struct MetricInfo {
     Pooling pooling = Pooling::Worst;
     /// It can find a difference where no pixel counts as differing, such as under an alpha of 0.
     bool readsStoredNumbers = false;
+    /// 1 for one in the numbers that A stores, and 2 for one in their square.
+    int powerOfUnit = 0;
 };
 
 std::span<const MetricInfo> metricCatalog();
@@ -73,13 +81,13 @@ struct PixelErrors {
     double psnr = 0;
     double maxError = 0;
     std::int64_t differingPixels = 0;
-    /// Pixels with a NaN or an infinity that the other image does not have too. The other figures count those
-    /// as 0.
+    /// In pictures, pixels with a NaN or an infinity that the other does not have too; the other figures
+    /// count those as 0. In data, pixels that only B lacks, or lacks in another way.
     std::int64_t nonFinitePixels = 0;
     /// Some pixel is not opaque, which makes alpha a fourth channel.
     bool hasTransparency = false;
-    /// Some value lies outside 0 to 1, where SSIM and FLIP clip it.
-    bool outOfRange = false;
+    /// Those that means are taken over: not masked, and in data not missing on either side.
+    std::int64_t countedPixels = 0;
 };
 
 namespace detail {
@@ -95,8 +103,12 @@ public:
     Measurer(const Engine& engine, const Surface& a, const Surface& b, const MeasureOptions& options = {});
 
     const PixelErrors& errors();
-    /// Empty below the metric's least side.
+    /// Empty below the metric's least side, and where nothing counts.
     std::optional<double> value(std::string_view key);
+    /// Whether the metric saw some values cut off at black or white.
+    bool clips(std::string_view key);
+    /// The numbers of data that are taken as 0 and 1; empty for two pictures.
+    std::optional<Interval> range();
     /// One channel of floats, to be shown through colored(). Infinite where only one image is finite.
     Surface map(MapKind kind);
 

@@ -46,7 +46,9 @@ struct PairOptions {
     std::optional<Point> knownShift;
     /// Pixels to leave out on each side.
     int border = 0;
-    /// Differences are ignored where this is not black. It has the size of the canvas, or of the two images.
+    /// What counts as black and white in data; see MeasureOptions.
+    std::optional<Interval> range;
+    /// Pixels are left out where this is not black. It has the size of the canvas, or of the two images.
     Image mask;
     std::string maskName;
     /// Where more images than these two lie on one, and share its coordinates.
@@ -56,17 +58,25 @@ struct PairOptions {
 
 using MetricList = std::vector<const MetricInfo*>;
 
-/// The standard metrics and these, once each and in the catalog's order.
+/// These, once each and in the catalog's order.
+MetricList inCatalogOrder(const MetricList& metrics);
+/// The same with the standard ones.
 MetricList withStandardMetrics(const MetricList& more = {});
 
 /// Every figure for a pair of images.
 struct Measures {
     PixelErrors errors;
-    /// A value is empty where the images are too small for it.
+    /// A value is empty where the images are too small for it, or nothing counts.
     std::vector<std::pair<const MetricInfo*, std::optional<double>>> values;
+    /// Those that are not masked.
     std::int64_t pixels = 0;
     /// One of the pixels that PixelErrors::nonFinitePixels counts.
     Point nonFiniteAt;
+    /// Pixels of data that are missing on either side, and so not in the means.
+    std::int64_t missingPixels = 0;
+    /// See Measurer.
+    std::optional<Interval> range;
+    bool isClipped = false;
 
     std::optional<double> operator[](std::string_view key) const;
 };
@@ -88,16 +98,18 @@ struct Threshold {
 
 enum class Mismatch { None, Sizes, Channels };
 
-/// Two images lined up, in A's coordinates or their canvas's. Colour that meets data counts as its stored
-/// numbers. It never changes, and any thread may use it.
+/// Two images lined up, in A's coordinates or their canvas's. Data that meets a picture becomes one. It
+/// never changes, and any thread may use it.
 class Pair {
 public:
-    /// Throws for a mask or a border that does not fit.
+    /// Throws for a mask or a border that does not fit or leaves nothing, and for data that is plainly not
+    /// the
+    /// picture that it meets.
     Pair(Engine engine, const PairSide& a, const PairSide& b, const PairOptions& options = {});
 
     const Engine& engine() const { return engine_; }
     const Surface& a() const { return images_[0]; }
-    /// Where it is masked, or does not overlap, it has A's pixels.
+    /// Where a picture is masked, or does not overlap, it has A's pixels.
     const Surface& b() const { return images_[1]; }
     /// Why it cannot be measured.
     Mismatch mismatch() const;
@@ -110,16 +122,27 @@ public:
 
     /// Only what lies in the options' region counts, and it is an Error if nothing does.
     Measures measure(const MetricList& metrics = withStandardMetrics(), MeasureOptions options = {}) const;
-    /// The options with the region that counts, for a Measurer or findDifferences().
+    /// Of all of it, or of the options' region.
+    Surface map(MapKind kind, const MeasureOptions& options = {}) const;
+    std::vector<Difference> differences(const MeasureOptions& options = {}) const;
+    /// The options with the region that counts.
     MeasureOptions narrowed(MeasureOptions options) const;
 
 private:
-    void layOver(Rect overlap, const Image& mask);
+    void layOver(Rect overlap, const Image& counted);
+    MeasureOptions withRules(MeasureOptions options) const;
+    std::int64_t unmaskedPixels(Rect region) const;
 
     Engine engine_;
     std::array<Surface, 2> images_;
     /// Where those had to take another type: the two in their own, for the metrics that read stored numbers.
     std::array<Surface, 2> asStored_;
+    /// See MeasureOptions.
+    Surface counted_;
+    bool hasMask_ = false;
+    std::optional<Interval> range_;
+    /// What one of data's numbers came to in the picture that A became.
+    double unitOfA_ = 1;
     std::optional<Rect> region_;
     std::optional<Point> shift_;
     std::optional<Size> resizedFrom_;

@@ -4,6 +4,10 @@
 
 namespace texel {
 
+namespace detail {
+struct PipelineState;
+}
+
 struct RunResult {
     Surface surface;
     /// One for each step given. A step that did not have to run again keeps its earlier time, and steps that
@@ -26,8 +30,7 @@ public:
     RunResult run(const Surface& source, std::span<const Step> steps, const RunOptions& options = {});
 
 private:
-    struct State;
-    std::unique_ptr<State> state_;
+    std::unique_ptr<detail::PipelineState> state_;
 };
 
 } // namespace texel

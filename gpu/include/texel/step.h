@@ -62,7 +62,9 @@ using Parameters = std::map<std::string, ParameterValue, std::less<>>;
 struct Step {
     StepKind kind = StepKind::Copy;
     Parameters parameters;
-    Filter filter = Filter::Lanczos;
+    /// Without one, labels take the nearest pixel, and all else the step's usual filter, which is kept from
+    /// ringing on data and floats.
+    std::optional<Filter> filter;
     Edge edge = Edge::Clamp;
     bool enabled = true;
     /// What its file holds: an image, a table or a profile's space. The engine reads no files.
@@ -84,13 +86,6 @@ struct Step {
     void setFile(const std::string& name);
 
     bool operator==(const Step&) const = default;
-};
-
-struct Interval {
-    double low = 0;
-    double high = 0;
-
-    bool operator==(const Interval&) const = default;
 };
 
 /// A step may do without the last two, which are then empty.
@@ -255,10 +250,18 @@ struct StepEffects {
     bool givesNonFinite = false;
     /// Past this step, the pixels are no longer a picture of the source but its spectrum.
     std::optional<int> lastSpectrum;
+    /// From a place (x, y, 1) in the result to the same one in the source.
+    Matrix3 toSource = identityMatrix;
 };
 
 /// Throws like resultSize().
 StepEffects effectsOf(Size source, std::span<const Step> steps);
+/// Whether each value of the result is one of the source's, as after a median.
+bool onlySelects(Size size, const Format& format, std::span<const Step> steps);
+
+/// Whether the enabled steps leave numbers in their units.
+bool keepsUnits(std::span<const Step> steps);
+
 /// Of the result, unless another depth is asked for.
 Format resultFormat(Size size, const Format& format, std::span<const Step> steps);
 

@@ -30,7 +30,7 @@ constexpr std::array<std::string_view, 3> toneMapNames{"none", "reinhard", "aces
 /// Opaque sRGB, from the low end of a range to the high one.
 const ColorScale& colorScale(ColorMap map);
 
-/// From the least that the type holds to white; 0 to 1 for floats.
+/// The declared range; or from the least that the type holds to white, which is 0 to 1 for floats.
 Interval typeRange(const Format& format);
 
 /// How one image's values become colours.
@@ -46,7 +46,8 @@ struct ValueLook {
     bool marksNonFinite = false;
 
     bool showsNumbers(const Format& format) const {
-        return range || map != ColorMap::Grey || format.isData();
+        const bool mayBeLight = format.mayBePicture && traitsOf(format.depth).isFloat;
+        return range || map != ColorMap::Grey || (format.isData() && !mayBeLight);
     }
     bool operator==(const ValueLook&) const = default;
 };
@@ -81,7 +82,7 @@ struct Look {
 Surface renderView(const Engine& engine, Size frame, std::span<const Pane> panes, const Look& look = {});
 
 /// The image at 1 / 2^level of its size, rounded up, in linear light. It stays with the surface while
-/// there is room.
+/// there is room. Of data, it takes the nearest pixels, so that they keep their type and meaning.
 Surface reduced(const Engine& engine, const Surface& image, int level);
 
 } // namespace texel

@@ -38,7 +38,7 @@ public:
     }
 
     double measure(Surveyor& pair) const override {
-        return pair.totals(ColorErrors()).sums[0] / double(pair.size().pixels());
+        return pair.totals(ColorErrors()).sums[0] / pair.countedPixels();
     }
 
     PlanePtr map(Surveyor& pair, int) const override { return pair.map(ColorErrors()); }

@@ -57,15 +57,15 @@ int digitAt(const std::vector<double>& counts, double& before) {
 
 } // namespace
 
-Exposures exposuresFor(Surveyor& pair) {
+Exposures exposuresFor(Surveyor& pair, float ground) {
     const Matrix3 toSrgb = pair.primariesToSrgb();
     const auto [red, green, blue] = luminanceOf(toSrgb);
-    LuminanceDigit digit{{float(red), float(green), float(blue), 0}, -1};
+    LuminanceDigit digit{{float(red), float(green), float(blue), 0}, -1, ground};
     double before = std::floor(double(pair.size().pixels()) / 2);
-    const Totals coarse = pair.totals(DigitCounts(digit), Reading::Light);
+    const Totals coarse = pair.totals(DigitCounts(digit), readingOfLight(pair));
     digit.first = digitAt(coarse.sums, before);
-    const int bits = digit.first << 19 | digitAt(pair.totals(DigitCounts(digit), Reading::Light).sums, before)
-                                             << 7;
+    const int bits =
+        digit.first << 19 | digitAt(pair.totals(DigitCounts(digit), readingOfLight(pair)).sums, before) << 7;
 
     // An image that is mostly black has no median to expose for, and gets the darkest that a float tells from
     // white.

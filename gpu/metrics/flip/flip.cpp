@@ -5,6 +5,7 @@
 #include "metrics/definition.h"
 #include "metrics/flip/exposures.h"
 #include "metrics/flip/flip_kernels.h"
+#include "metrics/flip/flip_maths.h"
 #include "runtime/host/survey_job.h"
 #include "texel/error.h"
 
@@ -26,15 +27,28 @@ Taps balanced(Taps weights) {
 
 class FlipSum : public Survey {
 public:
-    explicit FlipSum(const MeasureOptions& options, Exposures exposures = {})
-        : filters_(options.pixelsPerDegree), exposures_(std::move(exposures)) {}
+    FlipSum(Surveyor& pair, bool isHdr, float ground)
+        : filters_(pair.options().pixelsPerDegree),
+          exposures_(isHdr ? exposuresFor(pair, ground) : Exposures()), ground_(ground) {}
+
+    Reading reading(const Surveyor& pair) const {
+        return exposures_.empty() ? Reading::Displayed : readingOfLight(pair);
+    }
+    double meanOf(Surveyor& pair) const {
+        return pair.totals(*this, reading(pair)).sums[0] / pair.countedPixels();
+    }
 
     int reach() const override { return filters_.color.radius(); }
     int grain() const override { return 1; }
 
     Totals onHost(const host::SurveyJob& job) const override {
         const auto& kernels = host::fastest<host::FlipKernels>();
-        const host::RowPair rows = rowsOf(job, exposures_.empty());
+        host::RowPair rows = rowsOf(job, exposures_.empty());
+        if (ground_ > 0)
+            rows = rows.then([this](math::Rgba* pixels, int count) {
+                std::transform(pixels, pixels + count, pixels,
+                               [&](math::Rgba p) { return math::overGround(p, ground_); });
+            });
         std::vector<host::RowPair> versions;
         versions.reserve(exposures_.size() + 1);
         for (const math::ColorMatrix& exposure : exposures_)
@@ -48,14 +62,32 @@ public:
 
     Totals onCuda(cuda::SurveyJob& job) const override {
         if constexpr (builtWithCuda)
-            return {{flipSumOnCuda(job, filters_, exposures_)}};
+            return {{flipSumOnCuda(job, filters_, exposures_, ground_)}};
         return {};
     }
 
 private:
     FlipFilters filters_;
     Exposures exposures_;
+    float ground_;
 };
+
+bool isTransparent(Surveyor& pair) {
+    return !pair.holdsData() && pair.srgbLanes() == 4;
+}
+
+/// Transparency is judged over black and over white, and the worse counts.
+double flipOf(Surveyor& pair, bool isHdr) {
+    const double overBlack = FlipSum(pair, isHdr, 0).meanOf(pair);
+    return isTransparent(pair) ? std::max(overBlack, FlipSum(pair, isHdr, 1).meanOf(pair)) : overBlack;
+}
+
+PlanePtr flipMapOf(Surveyor& pair, bool isHdr) {
+    const bool whiteIsWorse =
+        isTransparent(pair) && FlipSum(pair, isHdr, 1).meanOf(pair) > FlipSum(pair, isHdr, 0).meanOf(pair);
+    const FlipSum survey(pair, isHdr, whiteIsWorse ? 1 : 0);
+    return pair.map(survey, survey.reading(pair));
+}
 
 } // namespace
 
@@ -92,18 +124,23 @@ public:
     MetricInfo describe() const override {
         return {.key = "flip",
                 .label = "FLIP",
-                .help = "The mean perceived difference when flipping between the two: 0 is identical",
+                .help = "The mean perceived difference when flipping between the two, at any exposure for "
+                        "HDR: 0 is identical",
                 .notation = Notation::Decimals,
                 .digits = 5,
                 .isStandard = true,
                 .maps = {{"flip", "FLIP", "FLIP", "9"}}};
     }
 
-    double measure(Surveyor& pair) const override {
-        return pair.totals(FlipSum(pair.options())).sums[0] / double(pair.size().pixels());
+    double measure(Surveyor& pair) const override { return flipOf(pair, pair.formatOfA().storesLight()); }
+    bool clips(Surveyor& pair) const override {
+        return !pair.formatOfA().storesLight() && !pair.holdsData() &&
+               pair.farthest(Reading::Displayed) > 0.5001;
     }
 
-    PlanePtr map(Surveyor& pair, int) const override { return pair.map(FlipSum(pair.options())); }
+    PlanePtr map(Surveyor& pair, int) const override {
+        return flipMapOf(pair, pair.formatOfA().storesLight());
+    }
 };
 
 class HdrFlip : public MetricDefinition {
@@ -117,14 +154,9 @@ public:
                 .maps = {{"hdr_flip", "HDR-FLIP", "HDR-FLIP"}}};
     }
 
-    double measure(Surveyor& pair) const override {
-        return pair.totals(FlipSum(pair.options(), exposuresFor(pair)), Reading::Light).sums[0] /
-               double(pair.size().pixels());
-    }
+    double measure(Surveyor& pair) const override { return flipOf(pair, true); }
 
-    PlanePtr map(Surveyor& pair, int) const override {
-        return pair.map(FlipSum(pair.options(), exposuresFor(pair)), Reading::Light);
-    }
+    PlanePtr map(Surveyor& pair, int) const override { return flipMapOf(pair, true); }
 };
 
 template const MetricDefinition& listed<MetricDefinition, HdrFlip>();

@@ -41,8 +41,9 @@ __global__ void __launch_bounds__(flipThreads)
         const int x = clampedTo(blockIdx.x * flipThreads - work.radius + (i < span ? i : i - span), region.x,
                                 region.width);
         const MeasuredSource& image = i < span ? pair.a : pair.b;
-        const Rgba p =
-            IsHdr ? work.round.exposure(fetchStored(image.source, x, y)) : fetchMeasured(image, x, y);
+        const Rgba flat = math::overGround(
+            IsHdr ? fetchStored(image.source, x, y) : fetchMeasured(image, x, y), work.round.ground);
+        const Rgba p = IsHdr ? work.round.exposure(flat) : flat;
         const auto light = [](float value) {
             return IsHdr ? math::flipToneMap(value) : math::decodeSrgb<FastMaths>(__saturatef(value));
         };
@@ -141,7 +142,7 @@ StripLauncher inOneKernel(SurveyJob& job, const detail::FlipFilters& filters, bo
 } // namespace texel::cuda
 
 double texel::detail::flipSumOnCuda(cuda::SurveyJob& job, const FlipFilters& filters,
-                                    const Exposures& exposures) {
+                                    const Exposures& exposures, float ground) {
     using namespace cuda;
     const Size size = job.pair.region.size();
     const auto holdsFloats = [](const MeasuredSource& image) {
@@ -157,7 +158,8 @@ double texel::detail::flipSumOnCuda(cuda::SurveyJob& job, const FlipFilters& fil
     float* largest = isHdr ? job.scratch<float>(std::size_t(rows) * size.width) : nullptr;
     for (int top = 0; top < size.height; top += rows) {
         for (std::size_t i = 0; i == 0 || i < exposures.size(); ++i)
-            launch({isHdr ? exposures[i] : math::ColorMatrix{}, largest, i == 0, i + 1 >= exposures.size()},
+            launch({isHdr ? exposures[i] : math::ColorMatrix{}, largest, i == 0, i + 1 >= exposures.size(),
+                    ground},
                    top, std::min(rows, size.height - top));
         job.endBand();
     }

@@ -16,6 +16,7 @@ struct FlipFilters {
 /// largest error under any. Without exposures, it is LDR-FLIP of encoded sRGB.
 using Exposures = std::vector<math::ColorMatrix>;
 
-double flipSumOnCuda(cuda::SurveyJob& job, const FlipFilters& filters, const Exposures& exposures);
+double flipSumOnCuda(cuda::SurveyJob& job, const FlipFilters& filters, const Exposures& exposures,
+                     float ground);
 
 } // namespace texel::detail

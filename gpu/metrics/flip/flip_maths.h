@@ -5,11 +5,18 @@
 // LDR-FLIP (Andersson et al. 2020), less its filters.
 namespace texel::math {
 
-/// ACES as Narkowicz fitted it, which is how HDR-FLIP looks at exposed light.
+/// ACES as Narkowicz fitted it, which is how HDR-FLIP looks at exposed light. As in its authors' tool,
+/// light far below 0 comes out bright, and so is seen.
 template <typename V>
 TEXEL_SHARED V flipToneMap(V light) {
-    const V x = 0.6F * (light > 0.0F ? (light < 1e9F ? light : V{} + 1e9F) : V{});
+    const V x = 0.6F * within(light, -1e9F, 1e9F);
     return clipped(x * (2.51F * x + 0.03F) / (x * (2.43F * x + 0.59F) + 0.14F));
+}
+
+/// A pixel that is multiplied by its alpha, over a grey.
+TEXEL_SHARED Rgba overGround(Rgba p, float ground) {
+    const float behind = ground * (1 - p.a);
+    return {p.r + behind, p.g + behind, p.b + behind, 1};
 }
 
 /// What FLIP filters: luminance, red-green, and blue-yellow twice, as its filter is two Gaussians.

@@ -27,6 +27,8 @@ struct FlipRound {
     float* largest;
     bool isFirst;
     bool isLast;
+    /// What lies behind transparency.
+    float ground;
 
     /// What the pixel adds to the sum. `index` is its place in the strip.
     __device__ __forceinline__ float record(const Pair& pair, const Rgba (&sums)[4], int index, int x,
@@ -42,6 +44,8 @@ struct FlipRound {
             largest[index] = error;
             return 0;
         }
+        if (countedLanes(pair, pair.region.x + x, pair.region.y + y) == 0)
+            error = 0;
         if (pair.map)
             store(pair.map, x, y, error);
         return error;
@@ -53,12 +57,14 @@ template <Depth D>
 __device__ __forceinline__ Rgba opponentsOf(Texel<D> texel, const FlipRound& round) {
     if constexpr (D == Depth::U8) {
         const float scale = float(texel >> 24) * (1.0F / (255 * 255));
+        const float behind = round.ground - round.ground * 255 * scale;
         const auto light = [&](int shift) {
-            return math::decodeSrgb<FastMaths>(float(texel >> shift & 255) * scale);
+            return math::decodeSrgb<FastMaths>(float(texel >> shift & 255) * scale + behind);
         };
         return math::flipOpponents({light(0), light(8), light(16), 1});
     } else {
-        const Rgba p = round.exposure(math::finitePart({texel.x, texel.y, texel.z, texel.w}));
+        const Rgba p = round.exposure(
+            math::overGround(math::finitePart({texel.x, texel.y, texel.z, texel.w}), round.ground));
         return math::flipOpponents(
             {math::flipToneMap(p.r), math::flipToneMap(p.g), math::flipToneMap(p.b), 1});
     }

@@ -10,7 +10,7 @@ RowErrors rowErrors(const Rgba* a, Rgba* b, int count, float noiseFloor) {
     Floats largest{};
     Ints differing{};
     Ints transparent{};
-    Ints outOfRange{};
+    Floats farthest{};
     for (int i = 0; i < count; i += lanes) {
         Floats first[4];
         Floats second[4];
@@ -23,8 +23,8 @@ RowErrors rowErrors(const Rgba* a, Rgba* b, int count, float noiseFloor) {
             const Floats counted = error > noiseFloor ? error : Floats{};
             squared += counted * counted;
             worst = math::larger(worst, counted);
-            outOfRange |=
-                math::larger(math::absolute(first[c] - 0.5F), math::absolute(second[c] - 0.5F)) > 0.50001F;
+            farthest = math::larger(
+                farthest, math::larger(math::absolute(first[c] - 0.5F), math::absolute(second[c] - 0.5F)));
         }
         largest = math::larger(largest, worst);
         differing -= worst > 0.0F;
@@ -38,7 +38,7 @@ RowErrors rowErrors(const Rgba* a, Rgba* b, int count, float noiseFloor) {
         row.maxError = math::larger(row.maxError, largest[lane]);
         row.differing += differing[lane];
         row.transparent |= transparent[lane] != 0;
-        row.outOfRange |= outOfRange[lane] != 0;
+        row.farthest = math::larger(row.farthest, farthest[lane]);
     }
     return row;
 }

@@ -9,7 +9,7 @@ struct RowErrors {
     float maxError;
     int differing;
     bool transparent;
-    bool outOfRange;
+    float farthest;
 };
 
 struct ErrorKernels {

@@ -8,42 +8,79 @@ namespace texel::detail {
 
 using namespace host;
 
-Totals PixelErrorSurvey::onHost(const SurveyJob& job) const {
-    constexpr int tileWidth = 8 * block;
-    const MetricRows a(job.comparison.a, true);
-    const MetricRows b(job.comparison.b, true);
-    const Comparison& pair = job.comparison;
-    const float noiseFloor = pair.noiseFloor;
-    const auto rowErrors = fastest<ErrorKernels>().errors;
-    Totals totals{std::vector<double>(OutOfRange + 1)};
-    std::mutex mutex;
-    forEachTile(job.comparison.region, {tileWidth, block}, job.stop, [&](Rect part) {
-        std::array<double, OutOfRange + 1> sums{};
-        float largest = 0;
-        std::array<Difference, tileWidth / block> worst{};
-        std::array<Rgba, tileWidth + metricBlock> first;
-        std::array<Rgba, tileWidth + metricBlock> differences;
-        std::array<Rgba, tileWidth> spare;
+namespace {
+
+constexpr int errorTileWidth = 8 * PixelErrorSurvey::block;
+
+/// What is found in one row of blocks.
+struct TileErrors {
+    using Sum = PixelErrorSurvey::Sum;
+
+    const SurveyJob& job;
+    Rect part;
+    bool mapIsSigned;
+    std::array<double, Sum::sumCount> sums{};
+    float largest = 0;
+    float farthest = 0;
+    std::array<Difference, errorTileWidth / PixelErrorSurvey::block> worst{};
+
+    void note(int i, int y, float error, float* map) {
+        if (Difference& known = worst[i / PixelErrorSurvey::block]; std::abs(error) > known.error)
+            known = {{part.x + i, y}, std::abs(error)};
+        if (map)
+            map[i] = mapIsSigned ? error : std::abs(error);
+    }
+
+    /// Where both have type D, the loop holds no choice of types.
+    template <int D>
+    void addNumbers() {
+        const Comparison& pair = job.comparison;
+        math::NumberRule a = pair.a.numbers;
+        math::NumberRule b = pair.b.numbers;
+        if constexpr (D >= 0)
+            a.depth = b.depth = Depth(D);
+        const int channels = a.channels;
+        for (int y = part.y; y < part.bottom(); ++y) {
+            float* map = job.mapAt(part.x, y);
+            const std::byte* first = hostPlane(*pair.a.plane).at(part.x, y);
+            const std::byte* second = hostPlane(*pair.b.plane).at(part.x, y);
+            const int bytesA = traitsOf(a.depth).bytes;
+            const int bytesB = traitsOf(b.depth).bytes;
+            for (int i = 0; i < part.width; ++i, first += bytesA * channels, second += bytesB * channels) {
+                const math::NumberErrors errors =
+                    job.countedLanes(part.x + i, y) == 0
+                        ? math::NumberErrors{}
+                        : math::compareNumbers(a, math::loadSamples(first, bytesA, channels), b,
+                                               math::loadSamples(second, bytesB, channels), pair.unit);
+                sums[Sum::SquaredError] += errors.squared;
+                sums[Sum::Differing] += errors.shown != 0;
+                sums[Sum::NonFinite] += errors.shown == INFINITY;
+                sums[Sum::CountedPixels] += errors.counted > 0;
+                sums[Sum::CountedSamples] += errors.counted;
+                largest = std::max(largest, std::abs(errors.worst));
+                farthest = std::max(farthest, errors.farthest);
+                note(i, y, errors.shown, map);
+            }
+        }
+    }
+
+    void addPictures(const MetricRows& a, const MetricRows& b, bool namesPlaces) {
+        const Comparison& pair = job.comparison;
+        const auto rowErrors = fastest<ErrorKernels>().errors;
+        std::array<Rgba, errorTileWidth + metricBlock> first;
+        std::array<Rgba, errorTileWidth + metricBlock> differences;
+        std::array<Rgba, errorTileWidth> spare;
         for (int y = part.y; y < part.bottom(); ++y) {
             a.read(part.x, y, part.width, first.data());
             b.read(part.x, y, part.width, differences.data());
             for (auto* row : {&first, &differences})
                 std::fill_n(row->begin() + part.width, metricBlock, Rgba{0, 0, 0, 1});
-            RowErrors row = rowErrors(first.data(), differences.data(), part.width, noiseFloor);
-            if (pair.isWideData) {
-                std::fill_n(first.begin(), part.width + metricBlock, Rgba{});
-                for (int i = 0; i < part.width; ++i)
-                    differences[i] = math::wideDifference(pair.a.numbers, samplesAt(pair.a, part.x + i, y),
-                                                          pair.b.numbers, samplesAt(pair.b, part.x + i, y));
-                const bool isOutOfRange = row.outOfRange;
-                row = rowErrors(first.data(), differences.data(), part.width, noiseFloor);
-                row.outOfRange = isOutOfRange;
-            }
-            sums[SquaredError] += row.squaredError;
-            sums[Differing] += row.differing;
-            sums[Transparent] += row.transparent;
-            sums[OutOfRange] += row.outOfRange;
+            const RowErrors row = rowErrors(first.data(), differences.data(), part.width, pair.noiseFloor);
+            sums[Sum::SquaredError] += row.squaredError;
+            sums[Sum::Differing] += row.differing;
+            sums[Sum::Transparent] += row.transparent;
             largest = std::max(largest, row.maxError);
+            farthest = std::max(farthest, row.farthest);
 
             const Rgba* floatsA = a.floats(part.x, y, part.width, first.data());
             const Rgba* floatsB = b.floats(part.x, y, part.width, spare.data());
@@ -52,35 +89,52 @@ Totals PixelErrorSurvey::onHost(const SurveyJob& job) const {
                 pair.needsStoredCheck && row.differing < part.width &&
                 std::memcmp(hostPlane(*pair.a.plane).at(part.x, y), hostPlane(*pair.b.plane).at(part.x, y),
                             std::size_t(part.width) * pair.a.plane->pixelBytes) != 0;
-            if (!map && !mayHideOne && !floatsA && !floatsB && !(namesPlaces_ && row.differing > 0))
+            if (!map && !mayHideOne && !floatsA && !floatsB && !(namesPlaces && row.differing > 0))
                 continue;
             for (int i = 0; i < part.width; ++i) {
                 float error = math::worstChannel(differences[i]);
-                error = std::abs(error) > noiseFloor ? error : 0;
+                error = std::abs(error) > pair.noiseFloor ? error : 0;
                 if ((floatsA ? math::nonFiniteKinds(floatsA[i]) : 0) !=
                     (floatsB ? math::nonFiniteKinds(floatsB[i]) : 0)) {
-                    ++sums[NonFinite];
-                    sums[Differing] += error == 0;
+                    ++sums[Sum::NonFinite];
+                    sums[Sum::Differing] += error == 0;
                     error = INFINITY;
                 } else if (error == 0 && mayHideOne &&
                            math::samplesDiffer(pair.a.numbers, pair.a.premultiplied,
                                                samplesAt(pair.a, part.x + i, y),
                                                samplesAt(pair.b, part.x + i, y))) {
-                    ++sums[Differing];
+                    ++sums[Sum::Differing];
                     error = math::leastError;
                     largest = std::max(largest, error);
                 }
-                if (std::abs(error) > worst[i / block].error)
-                    worst[i / block] = {{part.x + i, y}, std::abs(error)};
-                if (map)
-                    map[i] = mapIsSigned_ ? error : std::abs(error);
+                note(i, y, error, map);
             }
         }
+    }
+};
+
+} // namespace
+
+Totals PixelErrorSurvey::onHost(const SurveyJob& job) const {
+    const Comparison& pair = job.comparison;
+    const MetricRows a(pair.a, true);
+    const MetricRows b(pair.b, true);
+    Totals totals{.sums = std::vector<double>(sumCount), .maxima = {0}};
+    std::mutex mutex;
+    forEachTile(pair.region, {errorTileWidth, block}, job.stop, [&](Rect part) {
+        TileErrors tile{job, part, mapIsSigned_};
+        if (!pair.a.numbers.isData)
+            tile.addPictures(a, b, namesPlaces_);
+        else if (pair.a.numbers.depth == Depth::F32 && pair.b.numbers.depth == Depth::F32)
+            tile.addNumbers<int(Depth::F32)>();
+        else
+            tile.addNumbers<-1>();
         const std::scoped_lock lock(mutex);
-        std::ranges::transform(totals.sums, sums, totals.sums.begin(), std::plus{});
-        totals.largest = std::max<double>(totals.largest, largest);
+        std::ranges::transform(totals.sums, tile.sums, totals.sums.begin(), std::plus{});
+        totals.largest = std::max<double>(totals.largest, tile.largest);
+        totals.maxima[0] = std::max<double>(totals.maxima[0], tile.farthest);
         if (namesPlaces_)
-            std::ranges::copy_if(worst, std::back_inserter(totals.places),
+            std::ranges::copy_if(tile.worst, std::back_inserter(totals.places),
                                  [](const Difference& d) { return d.error > 0; });
     });
     return totals;

@@ -13,7 +13,9 @@ struct ErrorTotals {
     unsigned long long nonFinite;
     float maxError;
     int transparent;
-    int outOfRange;
+    float farthest;
+    unsigned long long countedPixels;
+    unsigned long long countedSamples;
 };
 
 /// A block's worst error as the high word, and below it the complement of that pixel's place in the
@@ -26,7 +28,7 @@ __device__ void addTotals(const ErrorTotals& mine, ErrorTotals* totals) {
         reduceBlock(mine.differing | mine.nonFinite << 32, [](auto a, auto b) { return a + b; });
     const float largest = reduceBlock(mine.maxError, [](float a, float b) { return fmaxf(a, b); });
     const int transparent = __syncthreads_or(mine.transparent);
-    const int outOfRange = __syncthreads_or(mine.outOfRange);
+
     if (threadIdx.x != 0)
         return;
     if (counts != 0) {
@@ -38,29 +40,73 @@ __device__ void addTotals(const ErrorTotals& mine, ErrorTotals* totals) {
         atomicAdd(&totals->nonFinite, counts >> 32);
     if (transparent)
         atomicOr(&totals->transparent, 1);
-    if (outOfRange)
-        atomicOr(&totals->outOfRange, 1);
+}
+
+/// What the kernel for 8 bits has no need of.
+__device__ void addCoverage(const ErrorTotals& mine, ErrorTotals* totals) {
+    const auto counts =
+        reduceBlock(mine.countedPixels | mine.countedSamples << 32, [](auto a, auto b) { return a + b; });
+    const float farthest = reduceBlock(mine.farthest, [](float a, float b) { return fmaxf(a, b); });
+    if (threadIdx.x != 0)
+        return;
+    atomicMax(reinterpret_cast<int*>(&totals->farthest), __float_as_int(farthest));
+    if (counts != 0) {
+        atomicAdd(&totals->countedPixels, counts & 0xffffffff);
+        atomicAdd(&totals->countedSamples, counts >> 32);
+    }
 }
 
 __device__ unsigned nonFiniteChannels(const KernelInput& source, int x, int y) {
     return source.isFloat ? math::nonFiniteKinds(fetchRaw(source, x, y)) : 0;
 }
 
-/// These two are out of line, as most pairs need neither.
-__device__ __noinline__ Rgba wideDifference(const Pair& pair, int x, int y) {
-    return math::wideDifference(pair.a.numbers, fetchSamples(pair.a.source, x, y), pair.b.numbers,
-                                fetchSamples(pair.b.source, x, y));
-}
-
+/// Out of line, as most pairs do not need it.
 __device__ __noinline__ bool storedPixelsDiffer(const Pair& pair, int x, int y) {
     return math::samplesDiffer(pair.a.numbers, pair.a.premultiplied, fetchSamples(pair.a.source, x, y),
                                fetchSamples(pair.b.source, x, y));
 }
 
-__device__ bool isOutOfRange(Rgba p) {
-    return fabsf(math::worstChannel(p - Rgba{0.5F, 0.5F, 0.5F, 0.5F})) > 0.50001F;
+__device__ float fromMiddle(Rgba p) {
+    return fabsf(math::worstChannel(p - Rgba{0.5F, 0.5F, 0.5F, 0.5F}));
 }
 
+/// These two add a pixel to a thread's totals, and give what the map shows of it.
+__device__ __forceinline__ float addPicturePixel(const Pair& pair, int x, int y, ErrorTotals& mine,
+                                                 float& squaredError) {
+    const Rgba a = fetchMeasured(pair.a, x, y);
+    const Rgba b = fetchMeasured(pair.b, x, y);
+    const auto counted = [&](float error) { return fabsf(error) > pair.noiseFloor ? error : 0; };
+    const Rgba d{counted(b.r - a.r), counted(b.g - a.g), counted(b.b - a.b), counted(b.a - a.a)};
+    float error = math::worstChannel(d);
+    if (error == 0 && pair.needsStoredCheck && storedPixelsDiffer(pair, x, y))
+        error = math::leastError;
+    squaredError += d.r * d.r + d.g * d.g + d.b * d.b + d.a * d.a;
+    mine.maxError = fmaxf(mine.maxError, fabsf(error));
+    mine.transparent |= a.a < 1 || b.a < 1;
+    mine.farthest = fmaxf(mine.farthest, fmaxf(fromMiddle(a), fromMiddle(b)));
+    if (nonFiniteChannels(pair.a.source, x, y) == nonFiniteChannels(pair.b.source, x, y))
+        return error;
+    ++mine.nonFinite;
+    return INFINITY;
+}
+
+__device__ __forceinline__ float addDataPixel(const Pair& pair, int x, int y, ErrorTotals& mine,
+                                              float& squaredError) {
+    if (countedLanes(pair, x, y) == 0)
+        return 0;
+    const math::NumberErrors errors =
+        math::compareNumbers(pair.a.numbers, fetchSamples(pair.a.source, x, y), pair.b.numbers,
+                             fetchSamples(pair.b.source, x, y), pair.unit);
+    squaredError += errors.squared;
+    mine.maxError = fmaxf(mine.maxError, fabsf(errors.worst));
+    mine.farthest = fmaxf(mine.farthest, errors.farthest);
+    mine.nonFinite += errors.shown == INFINITY;
+    mine.countedPixels += errors.counted > 0;
+    mine.countedSamples += errors.counted;
+    return errors.shown;
+}
+
+template <bool IsData>
 __global__ void __launch_bounds__(errorThreads)
     errors(const __grid_constant__ Pair pair, ErrorTotals* totals, WorstKey* worst, bool mapIsSigned) {
     ErrorTotals mine{};
@@ -73,22 +119,8 @@ __global__ void __launch_bounds__(errorThreads)
             continue;
         const int x = pair.region.x + column;
         const int y = pair.region.y + row;
-        const Rgba a = fetchMeasured(pair.a, x, y);
-        const Rgba b = fetchMeasured(pair.b, x, y);
-        const auto counted = [&](float error) { return fabsf(error) > pair.noiseFloor ? error : 0; };
-        const Rgba whole = pair.isWideData ? wideDifference(pair, x, y) : b - a;
-        const Rgba d{counted(whole.r), counted(whole.g), counted(whole.b), counted(whole.a)};
-        float error = math::worstChannel(d);
-        if (error == 0 && pair.needsStoredCheck && storedPixelsDiffer(pair, x, y))
-            error = math::leastError;
-        squaredError += d.r * d.r + d.g * d.g + d.b * d.b + d.a * d.a;
-        mine.maxError = fmaxf(mine.maxError, fabsf(error));
-        mine.transparent |= a.a < 1 || b.a < 1;
-        mine.outOfRange |= isOutOfRange(a) || isOutOfRange(b);
-        if (nonFiniteChannels(pair.a.source, x, y) != nonFiniteChannels(pair.b.source, x, y)) {
-            ++mine.nonFinite;
-            error = INFINITY;
-        }
+        const float error = IsData ? addDataPixel(pair, x, y, mine, squaredError)
+                                   : addPicturePixel(pair, x, y, mine, squaredError);
         mine.differing += error != 0;
         key = max(key, WorstKey(__float_as_uint(fabsf(error))) << 32 | ~place);
         if (pair.map)
@@ -96,6 +128,7 @@ __global__ void __launch_bounds__(errorThreads)
     }
     mine.squaredError = squaredError;
     addTotals(mine, totals);
+    addCoverage(mine, totals);
     if (!worst)
         return;
     key = reduceBlock(key, [](WorstKey a, WorstKey b) { return max(a, b); });
@@ -148,8 +181,7 @@ __global__ void __launch_bounds__(errorThreads)
         }
     }
     constexpr float white = 255 * 255;
-    addTotals({squared * (1 / (white * white)), differing, 0, largest / white, opaque >> 24 != 255, 0},
-              totals);
+    addTotals({squared * (1 / (white * white)), differing, 0, largest / white, opaque >> 24 != 255}, totals);
 }
 
 } // namespace
@@ -166,12 +198,15 @@ texel::detail::Totals texel::detail::pixelErrorsOnCuda(cuda::SurveyJob& job, boo
     if (isPlain8(job.pair) && !keys && !job.pair.map)
         errors8<<<gridFor(region.size(), block, plainRows), errorThreads, 0, job.stream>>>(job.pair, totals);
     else
-        errors<<<grid, errorThreads, 0, job.stream>>>(job.pair, totals, keys, mapIsSigned);
+        (job.pair.a.source.isData ? errors<true> : errors<false>)<<<grid, errorThreads, 0, job.stream>>>(
+            job.pair, totals, keys, mapIsSigned);
 
     const ErrorTotals all = job.read(totals, 1)[0];
     Totals found{{all.squaredError, double(all.differing), double(all.nonFinite), double(all.transparent),
-                  double(all.outOfRange)},
-                 all.maxError};
+                  double(all.countedPixels), double(all.countedSamples)},
+                 all.maxError,
+                 {},
+                 {all.farthest}};
     const std::vector<WorstKey> worst = keys ? job.read(keys, blocks) : std::vector<WorstKey>();
     for (std::size_t i = 0; i < worst.size(); ++i) {
         const int place = int(~unsigned(worst[i]));

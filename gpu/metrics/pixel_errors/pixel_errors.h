@@ -8,8 +8,9 @@ namespace texel::detail {
 /// size.
 class PixelErrorSurvey : public Survey {
 public:
-    /// Of the last two, all that counts is whether they are 0.
-    enum Sum { SquaredError, Differing, NonFinite, Transparent, OutOfRange };
+    /// Of Transparent, all that counts is whether it is 0, and the last two are only counted in data. The
+    /// one maximum is how far any value lies from the middle of 0 to 1.
+    enum Sum { SquaredError, Differing, NonFinite, Transparent, CountedPixels, CountedSamples, sumCount };
     /// It can name the worst pixel of each block of this side.
     static constexpr int block = 64;
 

@@ -26,7 +26,7 @@ public:
     }
     double measure(Surveyor& pair) const override { return pair.errors().psnr; }
     PlanePtr map(Surveyor& pair, int index) const override {
-        return pair.map(PixelErrorSurvey(false, index == 1));
+        return pair.pixelErrors(PixelErrorSurvey(false, index == 1), true).map;
     }
 };
 
@@ -36,7 +36,8 @@ public:
         // Errors are floats: 51 levels may come out a hair above 0.2.
         return {.key = "max_error",
                 .label = "Largest error",
-                .help = "Of any channel of any pixel, in encoded sRGB with white at 1, even for linear files",
+                .help = "Of any channel of any pixel, in encoded values with white at 1, or as a share of "
+                        "data's range",
                 .slack = 2e-7,
                 .isStandard = true};
     }
@@ -63,8 +64,9 @@ template const MetricDefinition& listed<MetricDefinition, DifferingPixels>();
 
 std::vector<Difference> findDifferences(const Engine& engine, const Surface& a, const Surface& b,
                                         const MeasureOptions& options) {
-    std::vector<Difference> found =
-        detail::Surveyor(engine, a, b, options).totals(detail::PixelErrorSurvey(true)).places;
+    std::vector<Difference> found = detail::Surveyor(engine, a, b, options)
+                                        .pixelErrors(detail::PixelErrorSurvey(true), false)
+                                        .totals.places;
     std::ranges::sort(found, {},
                       [](const Difference& d) { return std::tuple(-d.error, d.position.y, d.position.x); });
     return found;

@@ -41,7 +41,7 @@ public:
     }
 
     double measure(Surveyor& pair) const override {
-        return 10 * std::log10(double(pair.size().pixels()) / pair.totals(LumaErrors()).sums[0]);
+        return 10 * std::log10(pair.countedPixels() / pair.totals(LumaErrors(), Reading::Encoded).sums[0]);
     }
 };
 

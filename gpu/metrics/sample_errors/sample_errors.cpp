@@ -22,7 +22,7 @@ public:
     static Result of(Surveyor& pair, Reading reading) {
         const unsigned lanes = pair.ownLanes(reading == Reading::StoredUnits);
         const Totals totals = pair.totals(SampleSurvey(lanes), reading);
-        return {totals.sums[0] / double(pair.size().pixels() * std::popcount(lanes)), totals.largest};
+        return {totals.sums[0] / pair.countedSamples(lanes), totals.largest};
     }
 
     Totals onHost(const host::SurveyJob& job) const override {
@@ -49,7 +49,8 @@ public:
                 .help = "Mean squared error of the image's own channels, in the numbers that A stores",
                 .digits = 6,
                 .pooling = Pooling::Mean,
-                .readsStoredNumbers = true};
+                .readsStoredNumbers = true,
+                .powerOfUnit = 2};
     }
 
     double measure(Surveyor& pair) const override {
@@ -65,7 +66,8 @@ public:
                 .help = "Mean absolute error of the image's own channels, in the numbers that A stores",
                 .digits = 6,
                 .pooling = Pooling::Mean,
-                .readsStoredNumbers = true};
+                .readsStoredNumbers = true,
+                .powerOfUnit = 1};
     }
 
     double measure(Surveyor& pair) const override {
@@ -80,7 +82,8 @@ public:
                 .label = "Largest B − A",
                 .help = "The largest difference of any own channel, in the numbers that A stores",
                 .digits = 6,
-                .readsStoredNumbers = true};
+                .readsStoredNumbers = true,
+                .powerOfUnit = 1};
     }
 
     double measure(Surveyor& pair) const override {
@@ -104,6 +107,23 @@ public:
     }
 };
 
+class Bias : public MetricWithoutMap {
+public:
+    MetricInfo describe() const override {
+        return {.key = "bias",
+                .label = "Bias",
+                .help = "The mean of B − A in linear light, or in data's numbers: above 0, B is brighter",
+                .better = Better::NearerZero,
+                .digits = 6,
+                .pooling = Pooling::Mean,
+                .readsStoredNumbers = true};
+    }
+    double measure(Surveyor& pair) const override {
+        return SampleSurvey<SignedError>::of(pair, Reading::Light).mean;
+    }
+};
+
+template const MetricDefinition& listed<MetricDefinition, Bias>();
 template const MetricDefinition& listed<MetricDefinition, Mse>();
 template const MetricDefinition& listed<MetricDefinition, Mae>();
 template const MetricDefinition& listed<MetricDefinition, MaxAbs>();

@@ -12,5 +12,6 @@ Totals sumOnCuda(cuda::SurveyJob& job, ErrorOf error, unsigned lanes) {
 template Totals sumOnCuda(cuda::SurveyJob&, SquaredError, unsigned);
 template Totals sumOnCuda(cuda::SurveyJob&, AbsoluteError, unsigned);
 template Totals sumOnCuda(cuda::SurveyJob&, RelativeError, unsigned);
+template Totals sumOnCuda(cuda::SurveyJob&, SignedError, unsigned);
 
 } // namespace texel::detail

@@ -13,6 +13,10 @@ struct AbsoluteError {
     TEXEL_SHARED double operator()(double, double difference) const { return fabs(difference); }
 };
 
+struct SignedError {
+    TEXEL_SHARED double operator()(double, double difference) const { return difference; }
+};
+
 struct RelativeError {
     TEXEL_SHARED double operator()(double a, double difference) const {
         return difference * difference / (a * a + 0.01);

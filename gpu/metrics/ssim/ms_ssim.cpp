@@ -3,6 +3,7 @@
 #include "metrics/definition.h"
 #include "metrics/ssim/ssim.h"
 #include "metrics/ssim/ssim_kernels.h"
+#include "metrics/ssim/weighted.h"
 #include "runtime/host/survey_job.h"
 
 // MS-SSIM (Wang et al. 2003).
@@ -23,9 +24,7 @@ public:
     Totals onHost(const host::SurveyJob& job) const override {
         const auto& kernels = host::fastest<host::SsimKernels>();
         const LaneFilter window = ssimWindow();
-        host::RowPair images = rowsOf(job).then([](math::Rgba* pixels, int count) {
-            std::transform(pixels, pixels + count, pixels, [](math::Rgba p) { return math::saturated(p); });
-        });
+        host::RowPair images = rowsOf(job);
         Totals totals{std::vector<double>(4 * msSsimScales)};
         for (int scale = 0; scale < msSsimScales && Size{windowSide, windowSide}.fitsIn(images.size);
              ++scale) {
@@ -68,18 +67,26 @@ public:
     double measure(Surveyor& pair) const override {
         constexpr double exponents[msSsimScales]{0.0448, 0.2856, 0.3001, 0.2363, 0.1333};
         const int lanes = pair.srgbLanes();
-        const std::vector<double> losses = pair.totals(ScaleLosses(lanes)).sums;
+        const bool isWeighted = needsWeightedSsim(pair);
+        const std::vector<double> sums =
+            isWeighted ? pair.totals(WeightedSsim(lanes, msSsimScales), Reading::Encoded).sums
+                       : pair.totals(ScaleLosses(lanes), Reading::Encoded).sums;
+        const auto meanLoss = [&](int scale, int lane) {
+            if (const int at = WeightedSsim::placeOf(scale, lane); isWeighted)
+                return sums[at] / sums[at + 1];
+            return sums[4 * scale + lane] /
+                   ssimWindowsIn({pair.size().width >> scale, pair.size().height >> scale});
+        };
         double sum = 0;
+        int counted = 0;
         for (int lane = 0; lane < lanes; ++lane) {
             double product = 1;
-            for (int scale = 0; scale < msSsimScales; ++scale) {
-                const double windows =
-                    ssimWindowsIn({pair.size().width >> scale, pair.size().height >> scale});
-                product *= std::pow(std::max(1 - losses[4 * scale + lane] / windows, 0.0), exponents[scale]);
-            }
-            sum += product;
+            for (int scale = 0; scale < msSsimScales; ++scale)
+                product *= std::pow(std::max(1 - meanLoss(scale, lane), 0.0), exponents[scale]);
+            sum += std::isnan(product) ? 0 : product;
+            counted += !std::isnan(product);
         }
-        return sum / lanes;
+        return counted > 0 ? sum / counted : NAN;
     }
 };
 

@@ -4,6 +4,7 @@
 #include "base/listed.h"
 #include "metrics/definition.h"
 #include "metrics/ssim/ssim_kernels.h"
+#include "metrics/ssim/weighted.h"
 #include "runtime/host/survey_job.h"
 
 namespace texel::detail {
@@ -22,7 +23,7 @@ public:
     Totals onHost(const host::SurveyJob& job) const override {
         const auto toLuma = [](math::Rgba* pixels, int count) {
             for (math::Rgba& p : std::span(pixels, count))
-                p.r = math::luma(math::saturated(p));
+                p.r = math::luma(p);
         };
         const LaneFilter window = ssimWindow();
         return {{sumOverWindows(job, {lanes_ > 0 ? rowsOf(job) : rowsOf(job).then(toLuma)},
@@ -39,6 +40,24 @@ public:
 private:
     int lanes_;
 };
+
+double ssimOf(Surveyor& pair, int lanes) {
+    if (!needsWeightedSsim(pair))
+        return 1 - pair.totals(SsimLoss(lanes), Reading::Encoded).sums[0] / ssimWindowsIn(pair.size());
+    const std::vector<double> sums = pair.totals(WeightedSsim(lanes, 1), Reading::Encoded).sums;
+    double loss = 0;
+    double weight = 0;
+    for (int lane = 0; lane < std::max(lanes, 1); ++lane) {
+        loss += sums[WeightedSsim::placeOf(0, lane)];
+        weight += sums[WeightedSsim::placeOf(0, lane) + 1];
+    }
+    return 1 - loss / weight;
+}
+
+PlanePtr ssimMapOf(Surveyor& pair, int lanes) {
+    return needsWeightedSsim(pair) ? pair.map(WeightedSsim(lanes, 1), Reading::Encoded)
+                                   : pair.map(SsimLoss(lanes), Reading::Encoded);
+}
 
 } // namespace
 
@@ -63,11 +82,9 @@ public:
                 .pooling = Pooling::Mean};
     }
 
-    double measure(Surveyor& pair) const override {
-        return 1 - pair.totals(SsimLoss(pair.srgbLanes())).sums[0] / ssimWindowsIn(pair.size());
-    }
+    double measure(Surveyor& pair) const override { return ssimOf(pair, pair.srgbLanes()); }
 
-    PlanePtr map(Surveyor& pair, int) const override { return pair.map(SsimLoss(pair.srgbLanes())); }
+    PlanePtr map(Surveyor& pair, int) const override { return ssimMapOf(pair, pair.srgbLanes()); }
 };
 
 class SsimY : public MetricDefinition {
@@ -85,11 +102,9 @@ public:
                 .pooling = Pooling::Mean};
     }
 
-    double measure(Surveyor& pair) const override {
-        return 1 - pair.totals(SsimLoss(0)).sums[0] / ssimWindowsIn(pair.size());
-    }
+    double measure(Surveyor& pair) const override { return ssimOf(pair, 0); }
 
-    PlanePtr map(Surveyor& pair, int) const override { return pair.map(SsimLoss(0)); }
+    PlanePtr map(Surveyor& pair, int) const override { return ssimMapOf(pair, 0); }
 };
 
 template const MetricDefinition& listed<MetricDefinition, SsimY>();

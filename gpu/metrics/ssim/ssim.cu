@@ -31,7 +31,7 @@ struct AnyPixels {
     __device__ __forceinline__ PixelPair pixels(int x, int y) const {
         x += pair.region.x;
         y += pair.region.y;
-        return {math::saturated(fetchMeasured(pair.a, x, y)), math::saturated(fetchMeasured(pair.b, x, y))};
+        return {fetchMeasured(pair.a, x, y), fetchMeasured(pair.b, x, y)};
     }
 
     __device__ __forceinline__ uint2 fetch(int, int) const { return {}; }

@@ -8,8 +8,8 @@ namespace {
 void prepareSsim(const Rgba* a, const Rgba* b, int count, Rgba* planes, int pitch) {
     for (int i = 0; i < count; i += pixelsPerVector) {
         // math::ssimMoments for all channels at once, then turned from moments by channel to the reverse.
-        const Floats first = clamp(load<Floats>(a + i), 0, 1);
-        const Floats second = clamp(load<Floats>(b + i), 0, 1);
+        const auto first = load<Floats>(a + i);
+        const auto second = load<Floats>(b + i);
         const Floats sum = first + second - 1.0F;
         const Floats difference = first - second;
         Floats moments[4]{sum, difference, sum * sum, difference * difference};
@@ -18,6 +18,12 @@ void prepareSsim(const Rgba* a, const Rgba* b, int count, Rgba* planes, int pitc
         for (int c = 0; c < 4; ++c)
             store(planes + c * pitch + i, moments[c]);
     }
+}
+
+void weightedLosses(const math::WeightedPlanes& planes, int y, bool isContrastOnly, float* losses) {
+    for (int x = 0; x < planes.size.width; x += lanes)
+        store(losses + x,
+              planes.lossAt<Floats>(x, y, isContrastOnly, [](const float* at) { return load<Floats>(at); }));
 }
 
 template <bool ContrastOnly>
@@ -46,7 +52,9 @@ void finishSsim(const Rgba* planes, int pitch, int channels, int count, float* o
 
 } // namespace
 
-const SsimKernels SsimKernels::TEXEL_INSTRUCTION_SET{
-    {prepareSsim, finishSsim}, {prepareSsim, finishEach<false>, 4}, {prepareSsim, finishEach<true>, 4}};
+const SsimKernels SsimKernels::TEXEL_INSTRUCTION_SET{{prepareSsim, finishSsim},
+                                                     {prepareSsim, finishEach<false>, 4},
+                                                     {prepareSsim, finishEach<true>, 4},
+                                                     weightedLosses};
 
 } // namespace texel::host

@@ -118,7 +118,10 @@ double scoreOver(Surveyor& pair, float background) {
     std::vector sizes{pair.size()};
     while (sizes.size() < mostScales && Size{leastSide, leastSide}.fitsIn(sizes.back()))
         sizes.push_back(halfRoundedUp(sizes.back()));
-    const std::vector<double> sums = pair.totals(ScaleErrors(int(sizes.size()), background)).sums;
+    const std::vector<double> sums =
+        pair.totals(ScaleErrors(int(sizes.size()), background), Reading::Displayed).sums;
+    // What is left out is equal in both, and adds nothing to the sums.
+    const double share = pair.countedPixels() / double(pair.size().pixels());
 
     double loss = 0;
     const double* weight = weights;
@@ -126,7 +129,7 @@ double scoreOver(Surveyor& pair, float background) {
         for (std::size_t scale = 0; scale < sizes.size(); ++scale) {
             for (int i = 0; i < math::ssimulacraSums; ++i) {
                 const double mean = std::abs(sums[scale * sumsPerScale + c * math::ssimulacraSums + i]) /
-                                    double(sizes[scale].pixels());
+                                    (double(sizes[scale].pixels()) * share);
                 loss += *weight++ * (i < 3 ? mean : std::pow(mean, 0.25));
             }
         }
@@ -152,10 +155,12 @@ public:
     }
 
     double measure(Surveyor& pair) const override {
-        // Transparency is judged over a dark and a light ground, and the worse counts.
-        if (pair.srgbLanes() == 4 && pair.errors().hasTransparency)
+        if (pair.holdsData() || pair.srgbLanes() < 4)
+            return scoreOver(pair, 0);
+        // As in the reference program: only if A has alpha does the worse of a dark and a light ground count.
+        if (pair.formatOfA().mayBeTransparent())
             return std::min(scoreOver(pair, 0.1F), scoreOver(pair, 0.9F));
-        return scoreOver(pair, 0);
+        return scoreOver(pair, 0.5F);
     }
 };
 

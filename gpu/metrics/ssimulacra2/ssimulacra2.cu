@@ -38,7 +38,8 @@ struct LightOverGrey {
         const auto of = [&](const MeasuredSource& image) {
             const Rgba p = fetchMeasured(image, pair.region.x + x, pair.region.y + y);
             const auto light = [&](float value) {
-                return math::decodeSrgb<FastMaths>(__saturatef(value + background * (1 - p.a)));
+                return math::decodeSrgb<FastMaths>(
+                    math::within(value + background * (1 - p.a), 0, math::ssimulacraBrightest));
             };
             return Rgba{light(p.r), light(p.g), light(p.b), 1};
         };

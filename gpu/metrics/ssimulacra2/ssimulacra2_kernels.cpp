@@ -13,7 +13,8 @@ constexpr int moments = math::ssimulacraMoments;
 void toLight(Rgba* pixels, int count, float background) {
     for (int i = 0; i < count; i += pixelsPerVector) {
         const Floats behind = background * (1.0F - perPixel(&pixels[i].a, 4));
-        store(pixels + i, math::decodeSrgb<VectorMaths>(clamp(load<Floats>(pixels + i) + behind, 0, 1)));
+        store(pixels + i, math::decodeSrgb<VectorMaths>(
+                              clamp(load<Floats>(pixels + i) + behind, 0, math::ssimulacraBrightest)));
     }
 }
 

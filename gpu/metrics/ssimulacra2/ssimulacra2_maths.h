@@ -111,6 +111,9 @@ TEXEL_SHARED void toXyb(V r, V g, V b, V (&xyb)[3]) {
     xyb[2] = s - 0.5F * (l + m) + 0.55F;
 }
 
+/// An encoded value. Up to here floats still hold the moments of its cube root.
+constexpr float ssimulacraBrightest = 100;
+
 /// For each channel and scale: the sums of three errors (structure, ringing and blur), then of their fourth
 /// powers.
 constexpr int ssimulacraSums = 6;

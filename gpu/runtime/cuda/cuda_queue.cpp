@@ -36,7 +36,8 @@ bool fitsTile(const AxisFilter& filter) {
 
 bool takesAnyEncoding(const Pass& pass) {
     const auto* filter = std::get_if<Neighbourhood>(&pass.operation);
-    return std::holds_alternative<Remap>(pass.operation) || std::holds_alternative<Convert>(pass.operation) ||
+    return pass.onlyLimits() || std::holds_alternative<Renumbering>(pass.operation) ||
+           std::holds_alternative<Remap>(pass.operation) || std::holds_alternative<Convert>(pass.operation) ||
            (filter && filter->seesNonFinite);
 }
 
@@ -128,6 +129,13 @@ PlanePtr CudaQueue::run(const Pass& pass, const Plane& source, std::span<const P
     const auto result = std::make_shared<DevicePlane>(lane_.arrays, pass.size, pass.out.storage());
     const KernelInput in = tables_.source(source, pass.in);
     const KernelOutput out = tables_.target(*result, pass.out);
+    const auto operand = [&](std::size_t i) {
+        return i < operands.size() ? tables_.source(*operands[i], pass.operands[i].encoding) : in;
+    };
+    if (pass.onlyLimits()) {
+        launchLimits(in, operand(0), out, Sampling(pass), stream_);
+        return result;
+    }
     std::visit(
         Cases{[&](const Remap& remap) {
                   launchRemap(arrayOf(source).surface, out.surface, pass.size, arrayOf(source).layout, remap,
@@ -144,6 +152,9 @@ PlanePtr CudaQueue::run(const Pass& pass, const Plane& source, std::span<const P
               [&](const Neighbourhood& filter) { launch(filter, pass, in, out, operands); },
               [&](const WholeImage& whole) { run(whole, pass, source, *result); },
               [&](const Pointwise&) { launchPointwise(in, out, tables_.program(pass, operands), stream_); },
+              [&](const Renumbering& work) {
+                  launchRenumbering({in, operand(0), operand(1)}, out, work, stream_);
+              },
               [&](const Colorize& colorize) { launchColorize(in, out, colorize.colors, stream_); }},
         pass.operation);
     return result;
@@ -214,13 +225,15 @@ Findings CudaQueue::survey(const Survey& survey, const Comparison& comparison, b
                               image.premultiplied, image.toSrgb, image.numbers};
     };
     const PlanePtr map = wantsMap ? newPlane(comparison.region.size(), mapFormat) : nullptr;
-    const Pair pair{onDevice(comparison.a),
-                    onDevice(comparison.b),
-                    comparison.region,
-                    comparison.noiseFloor,
-                    comparison.needsStoredCheck,
-                    comparison.isWideData,
-                    map ? cudaSurfaceObject_t(arrayOf(*map).surface) : 0};
+    const Pair pair{
+        onDevice(comparison.a),
+        onDevice(comparison.b),
+        comparison.region,
+        comparison.noiseFloor,
+        comparison.needsStoredCheck,
+        comparison.unit,
+        comparison.counted ? tables_.source(*comparison.counted, encodingOf(countedFormat)).texture : 0,
+        map ? cudaSurfaceObject_t(arrayOf(*map).surface) : 0};
     SurveyJob job(pair, stream_, lane_.hasTensorCores, lane_.memory, stop_);
     return {survey.onCuda(job), map};
 }

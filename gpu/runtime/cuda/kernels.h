@@ -172,6 +172,12 @@ void launchTensorEnlarge(const KernelInput& source, const KernelOutput& target,
 /// Fills in the weights of a table that has its spans.
 void launchTabulate(const detail::AxisFilter& filter, int groupSize, const Weights& table,
                     cudaStream_t stream);
+/// The source, and up to two operands.
+void launchRenumbering(const std::array<KernelInput, 3>& inputs, const KernelOutput& target,
+                       const math::Renumbering& work, cudaStream_t stream);
+/// `source` has kernels of its own, and holds floats.
+void launchLimits(const KernelInput& source, const KernelInput& filtered, const KernelOutput& target,
+                  const detail::Sampling& sampling, cudaStream_t stream);
 void launchFill(const KernelOutput& frame, std::uint32_t pixel, cudaStream_t stream);
 void launchStencil(const KernelInput& mask, const KernelOutput& frame, Point position, std::uint32_t pixel,
                    cudaStream_t stream);

@@ -22,7 +22,9 @@ struct Pair {
     Rect region;
     float noiseFloor;
     bool needsStoredCheck;
-    bool isWideData;
+    math::Normalising unit;
+    /// 0 where all count.
+    cudaTextureObject_t counted;
     /// Of floats; 0 when no map is wanted.
     cudaSurfaceObject_t map;
 };

@@ -26,4 +26,27 @@ void run(const detail::Colorize& colorize, const Job& job) {
     });
 }
 
+void run(const detail::Renumbering& work, const Job& job) {
+    std::array planes{&job.source, &job.source, &job.source};
+    std::ranges::transform(job.operands, planes.begin() + 1,
+                           [](const auto& each) { return &hostPlane(*each); });
+    forEachTile(job.pass.needed, stripFor(job.pass.needed), job.stop, [&](Rect part) {
+        math::Samples pixels[3]{};
+        for (int y = part.y; y < part.bottom(); ++y) {
+            std::byte* out = job.target.at(part.x, y);
+            for (int x = part.x; x < part.right(); ++x) {
+                for (int i = 0; i < work.inputCount; ++i)
+                    pixels[i] = math::loadSamples(planes[i]->at(x, y), traitsOf(planes[i]->depth).bytes,
+                                                  planes[i]->channels);
+                for (int c = 0; c < job.target.channels; ++c, out += work.outputBytes) {
+                    const std::uint64_t bits = work(pixels, c);
+                    // Nearly all are floats, and a copy of a known size is no call.
+                    work.outputBytes == 4 ? std::memcpy(out, &bits, 4)
+                                          : std::memcpy(out, &bits, work.outputBytes);
+                }
+            }
+        }
+    });
+}
+
 } // namespace texel::host

@@ -41,7 +41,10 @@ public:
             return upload(hostPlane(source).image());
         auto target = std::make_shared<HostPlane>(pass);
         const Job job{pass, hostPlane(source), *target, stop_, operands};
-        std::visit([&](const auto& operation) { host::run(operation, job); }, pass.operation);
+        if (pass.onlyLimits())
+            limitRinging(job);
+        else
+            std::visit([&](const auto& operation) { host::run(operation, job); }, pass.operation);
         return target;
     }
 

@@ -22,6 +22,10 @@ void run(const detail::Neighbourhood& filter, const Job& job);
 void run(const detail::WholeImage& whole, const Job& job);
 void run(const detail::Colorize& colorize, const Job& job);
 
+void run(const detail::Renumbering& work, const Job& job);
+/// For Pass::onlyLimits().
+void limitRinging(const Job& job);
+
 void compose(HostPlane& frame, std::uint32_t background, std::span<const detail::Layer> layers,
              const TransferCurve& display);
 

@@ -151,7 +151,9 @@ std::array<double, 4> sumOverWindows(const SurveyJob& job, const std::vector<Row
 
         std::array<double, 4> sums{};
         for (int y = part.y; y < part.bottom(); ++y) {
-            const float* row = &errors[std::size_t(y - part.y) * width * kernels.outputs];
+            float* row = &errors[std::size_t(y - part.y) * width * kernels.outputs];
+            for (int i = 0; job.comparison.counted && i < part.width; ++i)
+                row[i] = job.countedLanes(region.x + part.x + i, region.y + y) != 0 ? row[i] : 0;
             if (float* map = job.mapAt(region.x + part.x, region.y + y))
                 std::copy_n(row, part.width, map);
             const Rect run = intersection({part.x, y, part.width, 1}, counted);

@@ -15,6 +15,11 @@ struct SurveyJob {
     HostPlane* map;
     std::stop_token stop;
 
+    /// A bit for each lane that counts, at a place in the images.
+    unsigned countedLanes(int x, int y) const {
+        return comparison.counted ? unsigned(*hostPlane(*comparison.counted).at(x, y)) & 15 : 15;
+    }
+
     /// The map from a place in the images on, or null.
     float* mapAt(int x, int y) const {
         const Rect region = comparison.region;
@@ -55,8 +60,8 @@ RowPair rowsOf(const SurveyJob& job, bool multiplyByAlpha = true);
 RowPair halved(const RowPair& images, Size half, const std::stop_token& stop);
 
 /// Makes up to four planes from two images, filters each, and turns those into errors. Of several versions of
-/// the images, each pixel takes its largest error. Gives the sums of the errors that are `border` or more
-/// from the edge, and maps the first.
+/// the images, each pixel takes its largest error, or 0 if it does not count. Gives the sums of the errors
+/// that are `border` or more from the edge, and maps the first.
 std::array<double, 4> sumOverWindows(const SurveyJob& job, const std::vector<RowPair>& versions,
                                      const WindowKernels& kernels,
                                      const std::vector<const detail::LaneFilter*>& filters, int border);
@@ -83,8 +88,9 @@ detail::Totals sumOverSamples(const SurveyJob& job, ErrorOf error, unsigned lane
             for (int x = part.x; x < part.right(); ++x) {
                 const math::Samples first = samplesAt(a, x, y);
                 const math::Samples second = samplesAt(b, x, y);
+                const unsigned counted = lanes & job.countedLanes(x, y);
                 for (int lane = 0; lane < 4; ++lane) {
-                    if ((lanes >> lane & 1) == 0)
+                    if ((counted >> lane & 1) == 0)
                         continue;
                     const double value =
                         error(a.numbers.lane(first, lane),

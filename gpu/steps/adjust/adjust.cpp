@@ -118,6 +118,8 @@ public:
 
     bool worksOnEncoded() const override { return true; }
 
+    void plan(const Step& step, Planner& planner) const override { planner.addFractions(step); }
+
     void check(const Step& step) const override {
         if (float(step.number("low")) == float(step.number("high")))
             throw Error("black and white must be different values");
@@ -147,10 +149,12 @@ public:
                 .otherNames = "binarise, binarize, mask, segment"};
     }
     bool worksOnEncoded() const override { return true; }
+    void plan(const Step& step, Planner& planner) const override { planner.addFractions(step); }
+
     void compile(const Step& step, ProgramBuilder& program) const override {
         // A colour that is exactly at the level must still be so after its trip through linear light.
         const double slack = program.isData ? 0 : 5e-6 * std::abs(step.number("level"));
-        program.addOnEncoded({math::Opcode::Threshold, float(step.number("level") - slack), program.white});
+        program.addOnEncoded({math::Opcode::Threshold, float(step.number("level") - slack), 1});
     }
 };
 

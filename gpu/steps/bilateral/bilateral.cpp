@@ -2,6 +2,7 @@
 
 #include "base/build.h"
 #include "base/listed.h"
+#include "plan/gaps.h"
 #include "plan/step_definition.h"
 #include "runtime/host/patches.h"
 #include "steps/bilateral/bilateral_kernels.h"
@@ -87,6 +88,11 @@ public:
     void plan(const Step& step, Planner& planner) const override {
         if (radius(step) > 0 && step.number("range") > 0)
             NeighbourhoodStep::plan(step, planner);
+    }
+
+    /// So far from any value that it has no weight, and yet its square is a float.
+    Surface aroundGaps(const Step& step, const GappedData& data) const override {
+        return data.ignoring(1e18F, step);
     }
 
     /// OpenCV's has a round window, and takes the distance between colours as a sum.

@@ -1,4 +1,5 @@
 #include "base/listed.h"
+#include "plan/gaps.h"
 #include "plan/step_definition.h"
 #include "steps/blur/gaussian.h"
 
@@ -59,6 +60,10 @@ public:
                 .otherNames = "soften, smooth, low pass"};
     }
     bool magnifiesErrors() const override { return false; }
+    Surface aroundGaps(const Step& step, const GappedData& data) const override {
+        return data.averaged(step);
+    }
+
     void plan(const Step& step, Planner& planner) const override { addBlur(step, planner, 1); }
 };
 
@@ -81,6 +86,12 @@ public:
                 .otherNames = "unsharp mask, clarity, detail"};
     }
     bool magnifiesErrors() const override { return true; }
+
+    Surface aroundGaps(const Step& step, const GappedData& data) const override {
+        Step blur = makeStep(StepKind::Blur, {step.number("sigma")});
+        blur.edge = step.edge;
+        return data.sharpened(blur, step.number("amount"));
+    }
 
     void plan(const Step& step, Planner& planner) const override {
         const double amount = step.number("amount");

@@ -1,5 +1,6 @@
 #include "base/build.h"
 #include "base/listed.h"
+#include "plan/gaps.h"
 #include "plan/step_definition.h"
 #include "steps/formula/program.h"
 
@@ -61,6 +62,8 @@ public:
             planner.allowChannels(expressions);
         planner.addNeighbourhood(filter, false);
     }
+    Surface aroundGaps(const Step& step, const GappedData& data) const override { return data.asItIs(step); }
+
     void onHost(const Neighbourhood& filter, const host::Job& job) const override {
         formulaOnHost(filter, job);
     }

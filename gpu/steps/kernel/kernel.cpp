@@ -2,6 +2,7 @@
 
 #include "base/build.h"
 #include "base/listed.h"
+#include "plan/gaps.h"
 #include "plan/step_definition.h"
 #include "runtime/host/patches.h"
 #include "texel/error.h"
@@ -123,6 +124,19 @@ public:
                 rows[place(y, weights.rows)][place(x, weights.cols)] += weights(y, x);
         step.set("weights", rows);
         return step;
+    }
+
+    Surface aroundGaps(const Step& step, const GappedData& data) const override {
+        if (const std::optional<float> scale = correlationOf(step).alphaScale)
+            return data.averaged(step, 1.0 / *scale);
+        auto rows = std::get<NumberRows>(step.get("weights"));
+        for (std::vector<double>& row : rows)
+            for (double& weight : row)
+                weight = weight != 0;
+        Step reads = step;
+        reads.set("weights", rows);
+        reads.set("divisor", 1.0);
+        return data.spoiled(step, reads);
     }
 
     void onHost(const Neighbourhood& filter, const host::Job& job) const override {

@@ -3,6 +3,7 @@
 
 #include "base/build.h"
 #include "base/listed.h"
+#include "plan/gaps.h"
 #include "plan/step_definition.h"
 #include <cmath>
 
@@ -50,12 +51,16 @@ public:
     double cost(const Step& step) const override {
         return std::min(2 * std::pow(radius(step), 2), 40.0 + 2 * radius(step));
     }
+    Surface aroundGaps(const Step& step, const GappedData& data) const override {
+        return data.skipping(step);
+    }
+
     void onHost(const Neighbourhood& filter, const host::Job& job) const override {
-        medianOnHost(filter, job);
+        filter.skipsAbsent ? medianOfPresentOnHost(filter, job) : medianOnHost(filter, job);
     }
     void onCuda(const Neighbourhood& filter, cuda::FilterJob& job) const override {
         if constexpr (builtWithCuda)
-            medianOnCuda(filter, job);
+            filter.skipsAbsent ? medianOfPresentOnCuda(filter, job) : medianOnCuda(filter, job);
     }
 };
 
@@ -63,6 +68,10 @@ template <Extreme Wanted>
 class ExtremeStep : public RankStep {
 public:
     double cost(const Step&) const override { return 2; }
+    Surface aroundGaps(const Step& step, const GappedData& data) const override {
+        return data.ignoring(Wanted == Extreme::Least ? math::absentMark : -math::absentMark, step);
+    }
+
     void onHost(const Neighbourhood& filter, const host::Job& job) const override {
         extremeOnHost(filter, Wanted, job);
     }

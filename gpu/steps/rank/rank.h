@@ -7,6 +7,10 @@ namespace texel::detail {
 void medianOnHost(const Neighbourhood& filter, const host::Job& job);
 void medianOnCuda(const Neighbourhood& filter, cuda::FilterJob& job);
 
+/// For Neighbourhood::skipsAbsent.
+void medianOfPresentOnHost(const Neighbourhood& filter, const host::Job& job);
+void medianOfPresentOnCuda(const Neighbourhood& filter, cuda::FilterJob& job);
+
 enum class Extreme { Least, Most };
 
 void extremeOnHost(const Neighbourhood& filter, Extreme extreme, const host::Job& job);

@@ -1,4 +1,5 @@
 #include "base/listed.h"
+#include "plan/gaps.h"
 #include "plan/rotation.h"
 #include "plan/step_definition.h"
 
@@ -15,6 +16,10 @@ public:
     bool magnifiesErrors() const override { return false; }
     Step forCopy(Step step, const SmallCopy&) const override { return step; }
 
+    Surface aroundGaps(const Step& step, const GappedData& data) const override {
+        return data.resampled(step);
+    }
+
     void plan(const Step& step, Planner& planner) const override {
         const double degrees = step.number("degrees");
         const Size canvas = rotatedSize(planner.input(), degrees);
@@ -26,7 +31,7 @@ public:
         const int cosine = int(rotation.cosine);
         const int sine = int(rotation.sine);
         if (std::fmod(degrees, 90) != 0)
-            planner.add(Rotate{rotation, step.filter, step.edge}, size, step.edge);
+            planner.addResampling(step, Rotate{rotation, planner.filterFor(step), step.edge}, step.edge);
         else if (cosine != 1)
             planner.add(
                 Remap{{int(rotation.originX), int(rotation.originY)}, {cosine, -sine}, {sine, cosine}}, size);

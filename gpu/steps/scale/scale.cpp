@@ -1,4 +1,5 @@
 #include "base/listed.h"
+#include "plan/gaps.h"
 #include "plan/step_definition.h"
 
 #include <cmath>
@@ -50,15 +51,20 @@ public:
         return step;
     }
 
+    Surface aroundGaps(const Step& step, const GappedData& data) const override {
+        return data.resampled(step);
+    }
+
     void plan(const Step& step, Planner& planner) const override {
+        const Filter filter = planner.filterFor(step);
         const Size from = planner.input();
         const Size to = planner.output();
         const auto axis = [&](int before, int after) {
-            return scalingFilter(step.filter, before, after, 0, double(before) / after, step.edge);
+            return scalingFilter(filter, before, after, 0, double(before) / after, step.edge);
         };
         if (to != from)
-            planner.add(Resample{axis(from.width, to.width), axis(from.height, to.height)}, to,
-                        step.filter == Filter::Nearest ? Edge::Clamp : step.edge);
+            planner.addResampling(step, Resample{axis(from.width, to.width), axis(from.height, to.height)},
+                                  filter == Filter::Nearest ? Edge::Clamp : step.edge);
     }
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/build.h"
 #include "base/listed.h"
+#include "plan/gaps.h"
 #include "plan/step_definition.h"
 #include "runtime/host/codec.h"
 #include "runtime/host/passes.h"
@@ -74,6 +75,10 @@ public:
     double cost(const Step&) const override { return 5; }
     bool magnifiesErrors() const override { return true; }
     Step forCopy(Step step, const SmallCopy&) const override { return step; }
+    Surface aroundGaps(const Step& step, const GappedData& data) const override {
+        return data.levelled(step);
+    }
+
     void plan(const Step& step, Planner& planner) const override { planner.addSpectrum(step); }
 
     void onHost(const WholeImage& whole, const host::Job& job) const override {

@@ -102,14 +102,9 @@ __device__ inline float toEncodedUnclipped(const Curve& curve, int channel, floa
                      linear);
 }
 
-inline __device__ __noinline__ void storeAnyLayout(const KernelOutput& target, int x, int y, Rgba p) {
-    const Curve& curve = target.curve;
-    p = {toEncodedUnclipped(curve, 0, p.r), toEncodedUnclipped(curve, 1, p.g),
-         toEncodedUnclipped(curve, 2, p.b), p.a};
-    const auto sample = [&](int c) {
-        return math::sampleOfValue(target.depth, target.sampleBytes,
-                                   math::channelOfLanes(p, c, target.channels, target.isData) * target.unit);
-    };
+/// `sample(c)` gives a channel's bits.
+template <typename Sample>
+__device__ __forceinline__ void storeSamples(const KernelOutput& target, int x, int y, Sample sample) {
     if (target.isPacked) {
         const uint4 s{unsigned(sample(0)), unsigned(sample(1)), unsigned(sample(2)), unsigned(sample(3))};
         if (target.sampleBytes == 1)
@@ -132,6 +127,16 @@ inline __device__ __noinline__ void storeAnyLayout(const KernelOutput& target, i
         else
             store(target.surface, index, y, uint2{unsigned(bits), unsigned(bits >> 32)});
     }
+}
+
+inline __device__ __noinline__ void storeAnyLayout(const KernelOutput& target, int x, int y, Rgba p) {
+    const Curve& curve = target.curve;
+    p = {toEncodedUnclipped(curve, 0, p.r), toEncodedUnclipped(curve, 1, p.g),
+         toEncodedUnclipped(curve, 2, p.b), p.a};
+    storeSamples(target, x, y, [&](int c) {
+        return math::sampleOfValue(target.depth, target.sampleBytes,
+                                   math::channelOfLanes(p, c, target.channels, target.isData) * target.unit);
+    });
 }
 
 /// A working pixel, with any NaN and infinity.

@@ -67,6 +67,11 @@ __device__ inline math::Samples fetchSamples(const KernelInput& source, int x, i
     return samples;
 }
 
+/// A bit for each lane that counts, at a place in the images.
+__device__ __forceinline__ unsigned countedLanes(const Pair& pair, int x, int y) {
+    return pair.counted ? tex2D<unsigned>(pair.counted, float(x) + 0.5F, float(y) + 0.5F) & 15 : 15;
+}
+
 /// A place in the region, which its edge pixels continue, as a place in the images.
 __device__ __forceinline__ int clampedTo(int index, int start, int length) {
     return start + min(max(index, 0), length - 1);
@@ -105,10 +110,11 @@ struct Maximum {
     /// In the order of the doubles.
     unsigned long long key;
 
-    __device__ void offer(double value) {
+    __device__ static Maximum of(double value) {
         const auto bits = math::sameBits<unsigned long long>(value);
-        atomicMax(&key, bits >> 63 != 0 ? ~bits : bits | 1ULL << 63);
+        return {bits >> 63 != 0 ? ~bits : bits | 1ULL << 63};
     }
+    __device__ void offer(double value) { atomicMax(&key, of(value).key); }
 
     double value() const {
         return key == 0 ? -INFINITY : math::sameBits<double>(key >> 63 != 0 ? key & ~(1ULL << 63) : ~key);
@@ -141,8 +147,9 @@ __global__ void __launch_bounds__(sumThreads) sumSamples(const __grid_constant__
     for (int row = blockIdx.y * sumRows; row < end; ++row) {
         const math::Samples a = fetchSamples(pair.a.source, pair.region.x + column, pair.region.y + row);
         const math::Samples b = fetchSamples(pair.b.source, pair.region.x + column, pair.region.y + row);
+        const unsigned counted = lanes & countedLanes(pair, pair.region.x + column, pair.region.y + row);
         for (int lane = 0; lane < 4; ++lane) {
-            if ((lanes >> lane & 1) == 0)
+            if ((counted >> lane & 1) == 0)
                 continue;
             const double value = error(pair.a.numbers.lane(a, lane),
                                        math::laneDifference(pair.a.numbers, a, pair.b.numbers, b, lane));

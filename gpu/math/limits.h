@@ -1,0 +1,81 @@
+// Keeps a sharp filter from ringing, by holding its result to the values that it was made from.
+#pragma once
+
+#include "math/edge.h"
+#include "math/interpolation.h"
+#include "math/renumbering.h"
+
+namespace texel::math {
+
+/// Where a result lies in its source, and how far from there the filter's middle lobe and all its lobes
+/// reach.
+struct Footprint {
+    double x, y;
+    float lobeX, lobeY;
+    int lobes;
+};
+
+/// The least and the largest of each lane.
+struct Bounds {
+    Rgba low{INFINITY, INFINITY, INFINITY, INFINITY};
+    Rgba high{-INFINITY, -INFINITY, -INFINITY, -INFINITY};
+
+    TEXEL_SHARED void add(Rgba p) {
+        const auto lower = [](float value, float least) { return value < least ? value : least; };
+        const auto higher = [](float value, float most) {
+            const float present = value < absentMark ? value : -INFINITY;
+            return present > most ? present : most;
+        };
+        low = {lower(p.r, low.r), lower(p.g, low.g), lower(p.b, low.b), lower(p.a, low.a)};
+        high = {higher(p.r, high.r), higher(p.g, high.g), higher(p.b, high.b), higher(p.a, high.a)};
+    }
+
+    TEXEL_SHARED Rgba nearest(Rgba p) const {
+        const auto held = [](float value, float least, float most) {
+            return least > most ? value : value < least ? least : value > most ? most : value;
+        };
+        return {held(p.r, low.r, high.r), held(p.g, low.g, high.g), held(p.b, low.b, high.b),
+                held(p.a, low.a, high.a)};
+    }
+
+    TEXEL_SHARED bool holds(Rgba p) const {
+        return p.r >= low.r && p.r <= high.r && p.g >= low.g && p.g <= high.g && p.b >= low.b &&
+               p.b <= high.b && p.a >= low.a && p.a <= high.a;
+    }
+};
+
+/// Adds the pixels whose centres are less than so far from the footprint's, until they hold the result.
+template <typename Fetch>
+TEXEL_SHARED bool surrounds(const Footprint& at, float across, float down, Rgba result, Bounds& bounds,
+                            const Fetch& fetch) {
+    const auto floorOf = [](double value) { return int(value) - (value < int(value)); };
+    const int left = floorOf(at.x - across + 0.5);
+    const int right = -floorOf(1.5 - at.x - across);
+    const int bottom = -floorOf(1.5 - at.y - down);
+    for (int y = floorOf(at.y - down + 0.5); y <= bottom; ++y) {
+        for (int x = left; x <= right; ++x)
+            bounds.add(fetch(x, y));
+        if (bounds.holds(result))
+            return true;
+    }
+    return false;
+}
+
+/// The result within the values under the kernel. The outer lobes would still draw a halo around a sun, so it
+/// may also leave those under the middle lobe by only twice their spread. Most results lie among the four
+/// nearest pixels, and cost no more than reading those.
+template <typename Fetch>
+TEXEL_SHARED Rgba withoutRinging(Rgba result, const Footprint& at, const Fetch& fetch) {
+    Bounds bounds;
+    if (surrounds(at, at.lobeX < 1 ? at.lobeX : 1, at.lobeY < 1 ? at.lobeY : 1, result, bounds, fetch) ||
+        ((at.lobeX > 1 || at.lobeY > 1) && surrounds(at, at.lobeX, at.lobeY, result, bounds, fetch)))
+        return result;
+    const Rgba slack = (bounds.high - bounds.low) * 2;
+    result = Bounds{bounds.low - slack, bounds.high + slack}.nearest(result);
+    const auto lobes = float(at.lobes);
+    if (bounds.holds(result) || surrounds(at, at.lobeX * lobes, at.lobeY * lobes, result, bounds, fetch))
+        return result;
+    return bounds.nearest(result);
+}
+
+} // namespace texel::math
