@@ -24,6 +24,7 @@ endif()
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME viewer)
 install(TARGETS texelview)
+install(TARGETS texelview-fits DESTINATION lib/texelview)
 if(TARGET texelview-oiio)
     install(TARGETS texelview-oiio DESTINATION lib/texelview COMPONENT module)
 endif()

@@ -65,8 +65,8 @@ constexpr unsigned setOf(Depths... depths) {
     return ((1U << unsigned(depths)) | ...);
 }
 
-/// Read by the OpenImageIO module's plugin of that name. It is recognised here, so that the module's absence
-/// can be explained.
+/// Read in a process of its own, by the plugin of that name. It is recognised here, so that the module's
+/// absence can be explained.
 FileFormat inModule(const char* plugin, FileFormat format, SizeCheck* checkSize = nullptr) {
     format.open = [=, title = format.title](const InputFile& source, const ReadOptions& options) {
         if (checkSize)
@@ -95,21 +95,22 @@ const std::vector<FileFormat>& fileFormats() {
     constexpr unsigned photo = Profile | ExifAndXmp;
     static const std::vector<FileFormat> formats{
         {"png", "PNG", {"png"}, {"apng"}, [](FileStart f) { return f.has(0, "\x89PNG"); }, openPng,
-         {writePng, setOf(U8, U16), photo | Alpha | Grey | Resolution | Comment | Texts | Iptc}, {"image/png", 2}},
+         {writePng, setOf(U8, U16), photo | Alpha | Grey | Resolution | Comment | Texts | Iptc | OwnFrames | Timing}, {"image/png", 2}},
         {"jpeg", "JPEG", {"jpg", "jpeg"}, {"jpe", "jfif", "mpo"}, [](FileStart f) { return f.has(0, "\xff\xd8\xff"); },
          openJpeg, {writeJpeg, setOf(U8), photo | Grey | Resolution | Comment | Iptc | Lossy | OnlyLossy | ChromaChoice,
          0, 65500}, {"image/jpeg", 8}},
-        inModule("dicom", {"dicom", "DICOM", {"dcm"}, {}, isDicom}),
+        inModule("dicom", {"dicom", "DICOM", {"dcm"}, {}, isDicom, {}, {.features = Frames}}),
         inModule("raw", {"raw", "camera raw", {"dng", "cr2", "cr3", "crw", "nef", "nrw", "arw", "srf", "sr2", "raf",
                  "orf", "rw2", "rwl", "pef", "srw", "erf", "mrw", "3fr", "iiq", "kdc", "dcr", "x3f"}, {}, isCameraRaw}),
         {"tiff", "TIFF", {"tif", "tiff"}, {},
          [](FileStart f) { return startsWithAny(f, {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}); }, openTiff,
-         {writeTiff, everyDepth, photo | Alpha | Grey | DataBands | Resolution | Iptc | GeoTags | RowsInOrder},
+         {writeTiff, everyDepth, photo | Alpha | Grey | DataBands | Resolution | Iptc | GeoTags | RowsInOrder |
+                                 Frames | UnlikeFrames | FurtherBands | Calibrated},
          {"image/tiff", 3}},
         {"webp", "WebP", {"webp"}, {}, [](FileStart f) { return f.has(0, "RIFF") && f.has(8, "WEBP"); }, openWebp,
-         {writeWebp, setOf(U8), photo | Alpha | Lossy, 24, 16383}, {"image/webp", 7}},
+         {writeWebp, setOf(U8), photo | Alpha | Lossy | Frames | Timing, 24, 16383}, {"image/webp", 7}},
         {"avif", "AVIF", {"avif"}, {}, [](FileStart f) { return hasBrand(f, {"avif", "avis"}); }, openAvif,
-         {writeAvif, setOf(U8, U16), photo | Alpha | Grey | Lossy | ChromaChoice, 36, 32768, 16384 * 16384},
+         {writeAvif, setOf(U8, U16), photo | Alpha | Grey | Lossy | ChromaChoice | Frames | Timing, 36, 32768, 16384 * 16384},
          {"image/avif", 5}},
         {"heic", "HEIC", {"heic", "heif", "hif"}, {},
          [](FileStart f) { return hasBrand(f, {"heic", "heix", "heim", "heis", "hevc", "hevx", "mif1"}); }, openHeic,
@@ -119,21 +120,20 @@ const std::vector<FileFormat>& fileFormats() {
          {"image/jxl", 4}},
         {"bmp", "BMP", {"bmp"}, {}, [](FileStart f) { return f.has(0, "BM") && f.has(15, "\0\0\0"sv); }, openBmp,
          {writeBmp, setOf(U8), Profile | Alpha | Resolution, 0, texel::maxSide, 1'000'000'000}, {"image/bmp", 10}},
-        {"gif", "GIF", {"gif"}, {}, [](FileStart f) { return startsWithAny(f, {"GIF87a", "GIF89a"}); }, openGif,
-         {}, {"image/gif", 9}, "png"},
+        {"gif", "GIF", {"gif"}, {}, [](FileStart f) { return startsWithAny(f, {"GIF87a", "GIF89a"}); }, openGif, {.features = Frames}, {"image/gif", 9}, "png"},
         {"pnm", "PNM", {"pnm", "pbm", "pgm", "ppm", "pam"}, {}, [](FileStart f) { return isNetpbm(f, "1234567"); },
          openPnm},
         {"pfm", "PFM", {"pfm"}, {}, [](FileStart f) { return isNetpbm(f, "Ff"); }, openPnm,
          {writePfm, setOf(F32), Profile | Grey}},
         {"exr", "OpenEXR", {"exr"}, {}, [](FileStart f) { return f.has(0, "v/1\x01"); }, openExr,
-         {writeExr, setOf(F16, F32, U32), Profile | Alpha | Grey | DataBands | AnyChannels | ExrHeader},
+         {writeExr, setOf(F16, F32, U32), Profile | Alpha | Grey | DataBands | AnyChannels | ExrHeader | Layers},
          {"image/x-exr", 1}},
         {"hdr", "Radiance HDR", {"hdr"}, {}, [](FileStart f) { return startsWithAny(f, {"#?RADIANCE", "#?RGBE"}); },
          openRadiance},
         {"npy", "NumPy", {"npy"}, {}, [](FileStart f) { return f.has(0, "\x93NUMPY"); }, openNpy,
-         {writeNpy, everyDepth, Alpha | Grey | DataBands | AnyChannels}, {}, "tif", false},
-        {"fits", "FITS", {"fits", "fit", "fts"}, {}, [](FileStart f) { return f.has(0, "SIMPLE  ="); }, openFits,
-         {}, {}, "tif", false},
+         {writeNpy, everyDepth, Alpha | Grey | DataBands | AnyChannels | Frames | FurtherBands}, {}, "tif", false},
+        inModule("fits", {"fits", "FITS", {"fits", "fit", "fts"}, {"fz"}, [](FileStart f) { return f.has(0, "SIMPLE  ="); },
+                          {}, {.features = Frames}}),
         inModule("dds", {"dds", "DDS", {"dds"}, {}, [](FileStart f) { return f.has(0, "DDS "); }}, checkDdsSize),
         inModule("dpx", {"dpx", "DPX", {"dpx"}, {}, [](FileStart f) { return startsWithAny(f, {"SDPX", "XPDS"}); }},
                  checkDpxSize),
@@ -178,6 +178,20 @@ const OutputFormat* outputFormatFor(const QString& extension) {
     const auto found = std::ranges::find_if(
         outputFormats(), [&](const OutputFormat& format) { return format.extensions.contains(extension); });
     return found == outputFormats().end() ? nullptr : &*found;
+}
+
+PartsHeld partsHeld(const QString& name, const FileInfo& of) {
+    const auto format = std::ranges::find_if(fileFormats(), [&](const FileFormat& each) {
+        return name == each.name || each.extensions.contains(name);
+    });
+    if (format == fileFormats().end())
+        return {};
+    // The further pictures of these are other views of one moment.
+    const bool areFrames = of.format != "jpeg" && of.format != "heic";
+    // Beside further bands, colour must be as it is stored.
+    const bool areBands = of.layersAreBands && !of.isConverted && of.pixelFormat.storedWhite == 0;
+    return {areFrames && (format->holds(Frames) || (format->holds(OwnFrames) && of.format == format->name)),
+            format->holds(UnlikeFrames), format->holds(Layers) || (format->holds(FurtherBands) && areBands)};
 }
 
 QStringList writableExtensions() {

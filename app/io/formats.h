@@ -26,6 +26,16 @@ enum Holds : unsigned {
     ChromaChoice = 16384,
     /// Its encoder calls finishRows(). That pays where the disk, and not the encoding, takes the time.
     RowsInOrder = 32768,
+    /// Frames of one size and type; also of any; and those of its own format only.
+    Frames = 1 << 16,
+    UnlikeFrames = 1 << 17,
+    OwnFrames = 1 << 18,
+    /// Layers by name, or further bands.
+    Layers = 1 << 19,
+    FurtherBands = 1 << 20,
+    Timing = 1 << 21,
+    /// See Calibration.
+    Calibrated = 1 << 22,
 };
 
 /// A file's first 256 bytes.

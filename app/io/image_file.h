@@ -29,9 +29,9 @@ public:
     std::optional<UndecodedJpeg> undecodedJpeg(const ReadOptions& options);
     /// A JPEG of this one's coefficients. Where its blocks do not allow the turn, Exif records it.
     EncodedImage turnedJpeg(Turn turn, const ReadOptions& read, const WriteOptions& write);
-    /// The pictures that a read leaves in the file, in words: other frames and layers, a gain map and the
-    /// like. Previews do not count.
-    QStringList otherParts(const ReadOptions& options);
+    /// The pictures in the file that are no frame or layer, in words: a gain map and the like. Previews do
+    /// not count.
+    QStringList unreadParts(const ReadOptions& options);
 
 private:
     Path path_;
@@ -54,6 +54,7 @@ QStringList whatIsLeftUnread(const FileInfo& info, int frame);
 texel::Depth storableDepth(const Path& path, texel::Depth wanted, bool isData = false);
 
 bool holdsAlpha(const Path& path);
+bool holdsNoData(const Path& path);
 
 /// About how much memory the format's encoder takes, besides the image.
 std::size_t encoderBytes(const Path& path, texel::Size size);
@@ -65,6 +66,33 @@ void checkWritable(const Path& path, texel::Size size, const WriteOptions& optio
 /// Replaces the file in one step or leaves it as it was. The image must have a storable depth.
 WriteReport writeImage(const Path& path, const texel::Image& image, const Metadata& metadata = {},
                        const WriteOptions& options = {});
+
+/// One layer of one frame.
+struct Picture {
+    texel::Image image;
+    Metadata metadata;
+};
+
+/// The frames of an output, which are made as they are written, and perhaps more than once.
+struct Pages {
+    int count = 1;
+    /// The layers of a frame, counted from 0.
+    std::function<std::vector<Picture>(int index)> at;
+};
+
+/// The same, for as many frames and layers as partsHeld() allows.
+WriteReport writePages(const Path& path, const Pages& pages, const WriteOptions& options);
+
+/// What a format holds of a file's parts.
+struct PartsHeld {
+    bool frames = false;
+    /// Otherwise all must have one size and type.
+    bool unlikeFrames = false;
+    bool layers = false;
+};
+
+/// `format` is as in FileInfo, or an extension.
+PartsHeld partsHeld(const QString& format, const FileInfo& of);
 
 /// What writeImage would put in a file with that extension. Errors give the cause only.
 EncodedImage encodeImage(const QString& extension, const texel::Image& image, const Metadata& metadata,

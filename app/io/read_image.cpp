@@ -39,7 +39,7 @@ texel::Size uprightSize(const Header& header) {
 
 void describePixels(FileInfo& info, const texel::Format& format) {
     info.pixelFormat = format;
-    info.holdsNumbers |= format.isData();
+
     if (info.channelNames.isEmpty())
         for (const int channel : format.ownChannels())
             info.channelNames << QString::fromStdString(format.nameOf(channel));
@@ -60,7 +60,7 @@ FileInfo headerInfo(const Header& header, const InputColor& color, const FileFor
                   .layersAreBands = header.layersAreBands,
                   .sampleDepth = own,
                   .sampleType = header.metadata.isBoolean ? "bool" : nameOf(own),
-                  .holdsNumbers = header.holdsNumbers,
+                  .isIndexed = header.isIndexed,
                   .isConverted = color.isConverted(),
                   .remarks = header.remarks,
                   .tile = header.orientation == 1 ? header.tile : texel::Size{},
@@ -134,9 +134,15 @@ bool salvage(ImageDecoder& decoder, DecodeTarget& canvas) {
 void addMetadata(Description& file, const Header& header, const InputColor& color) {
     file.metadata = header.metadata;
     file.metadata.iccProfile = color.keptProfile();
+    file.metadata.wasData = color.format().isData();
     file.metadata.fields = exifFields(header.metadata.exif) + header.metadata.fields + header.metadata.texts;
     if (auto& resolution = file.metadata.dotsPerInch; resolution && header.orientation >= 5)
         resolution->transpose();
+    if (header.orientation >= 5) {
+        file.metadata.pixelAspect = 1 / file.metadata.pixelAspect;
+        if (file.metadata.calibration)
+            file.metadata.calibration->isTransposed = true;
+    }
     // HEIC is turned by its library, and only Exif still tells of that.
     if (header.orientation != 1 || exifOrientation(header.metadata.exif) != 1)
         file.metadata.changes.geometry = Geometry::Moved;
@@ -167,12 +173,14 @@ struct OpenFile {
         // It is only kept if all goes well.
         std::unique_ptr<ImageDecoder> current = std::move(decoder);
         try {
-            const std::tuple part{options.frame, options.layer, options.asData, options.salvage,
+            const std::tuple part{options.frame, options.layer, options.takenAs, options.salvage,
                                   options.shrink};
             const bool isReady = current && undecoded == part;
             undecoded.reset();
-            if (!isReady && (!current || !current->select(options)))
+            // Some decoders choose between colours and indices when they open.
+            if (!isReady && (!current || options.takenAs != takenAs || !current->select(options)))
                 current = reader.open(source, options);
+            takenAs = options.takenAs;
             frameIndex(options, current->header().frameCount);
             layerIndex(options, current->header().layers);
             if (!options.salvage)
@@ -191,7 +199,7 @@ struct OpenFile {
 
     ImageFile decode(ImageDecoder& from, const ReadOptions& options) {
         const Header& header = from.header();
-        const InputColor color(header, options.asData);
+        const InputColor color(header, options.takenAs);
         ImageFile file{{headerInfo(header, color, reader, source.size())}};
         DecodeTarget target(options);
         target.advance(0);
@@ -222,7 +230,7 @@ struct OpenFile {
     void fill(DecodeTarget& target, ImageDecoder& from) {
         const Header& header = from.header();
         const ReadOptions& options = target.options();
-        const Part picture{options.frame, {}, options.asData};
+        const Part picture{options.frame, {}, options.takenAs};
         if (auto ready = ahead.extract(header.layer); ready && picture == aheadOf && !options.region) {
             target.image = std::move(ready.mapped());
             return;
@@ -242,8 +250,9 @@ struct OpenFile {
     /// The layers that were decoded with the last, and their frame.
     std::map<QString, texel::Image> ahead;
     Part aheadOf;
+    TakenAs takenAs = TakenAs::ByFile;
     /// The part whose header the decoder has just read, so that its pixels need no second opening.
-    std::optional<std::tuple<int, QString, bool, bool, int>> undecoded;
+    std::optional<std::tuple<int, QString, TakenAs, bool, int>> undecoded;
 };
 
 ImageReader::ImageReader(const Path& path, const std::stop_token& stop)
@@ -252,7 +261,7 @@ ImageReader::ImageReader(const Path& path, const std::stop_token& stop)
 FileInfo ImageReader::info(const ReadOptions& options) {
     return namingFile(path_, [&] {
         return state_->at(options, [&](const ImageDecoder& decoder) {
-            return headerInfo(decoder.header(), InputColor(decoder.header(), options.asData), state_->reader,
+            return headerInfo(decoder.header(), InputColor(decoder.header(), options.takenAs), state_->reader,
                               state_->source.size());
         });
     });
@@ -271,7 +280,7 @@ std::optional<UndecodedJpeg> ImageReader::undecodedJpeg(const ReadOptions& optio
     if (described.format != "jpeg" || described.frameCount > 1 || described.isConverted ||
         described.pixelFormat.isData() || !header.isYCbCr || !turns.contains(header.orientation))
         return {};
-    const InputColor color(header, false);
+    const InputColor color(header, TakenAs::ByFile);
     UndecodedJpeg jpeg{{described}, {}, turns.at(header.orientation)};
     jpeg.bytes = namingFile(path_, [&] { return state_->source.bytes(0, state_->source.size()); });
     addMetadata(jpeg.description, header, color);
@@ -286,16 +295,9 @@ EncodedImage ImageReader::turnedJpeg(Turn turn, const ReadOptions& read, const W
     });
 }
 
-QStringList ImageReader::otherParts(const ReadOptions& options) {
-    const FileInfo described = info(options);
-    QStringList parts;
-    if (described.frameCount > 1)
-        parts << Text::tr("%1 of its %2 frames").arg(described.frameCount - 1).arg(described.frameCount);
-    if (const QStringList& layers = described.layers; layers.size() > 1)
-        parts << (described.layersAreBands ? Text::tr("its bands other than %1")
-                                           : Text::tr("its layers other than %1"))
-                     .arg(described.layer);
-    return parts + namingFile(path_, [&] { return state_->decoder->unreadParts(); });
+QStringList ImageReader::unreadParts(const ReadOptions& options) {
+    info(options);
+    return namingFile(path_, [&] { return state_->decoder->unreadParts(); });
 }
 
 FileInfo readInfo(const Path& path, const ReadOptions& options) {

@@ -1,3 +1,11 @@
+# CFITSIO has a process of its own: its decompressors trust the file, and loading it would slow every start.
+pkg_check_modules(CFITSIO REQUIRED IMPORTED_TARGET cfitsio)
+add_executable(texelview-fits main.cpp fits.cpp)
+target_include_directories(texelview-fits PRIVATE ..)
+target_link_libraries(texelview-fits PRIVATE PkgConfig::CFITSIO)
+set_target_properties(texelview-fits PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/texelview)
+add_dependencies(texelview texelview-fits)
+
 # Optional: scripts/add-module installs what it needs.
 pkg_check_modules(OIIO QUIET IMPORTED_TARGET OpenImageIO>=2.4)
 find_package(DCMTK CONFIG QUIET)

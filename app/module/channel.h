@@ -23,7 +23,8 @@ struct Pixels {
 /// Answers all requests, for a file of so many frames. `describe` says what one of them is.
 [[noreturn]] void serve(int frames, const std::function<Pixels(int frame)>& describe);
 
-[[noreturn]] void serveWithOpenImageIo(const std::string& plugin);
+/// Each program has its own.
+[[noreturn]] void servePlugin(const std::string& plugin);
 [[noreturn]] void serveDicom();
 
 } // namespace texelview::module

@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
+#include <cstdio>
 #include <memory>
 #include <span>
 
@@ -46,8 +48,9 @@ void say(const std::string& key, const std::string& value) {
 }
 
 void say(const std::string& key, double value) {
-    say(key,
-        value == double(std::int64_t(value)) ? std::to_string(std::int64_t(value)) : std::to_string(value));
+    std::array<char, 32> text{};
+    std::snprintf(text.data(), text.size(), "%.17g", value);
+    say(key, text.data());
 }
 
 void fail(const std::string& key, const std::string& why) {
@@ -92,9 +95,7 @@ int main(int argc, char** argv) {
         limit(RLIMIT_DATA, std::stoull(words[2]));
 #endif
         limitTimeFor(100 * file.st_size);
-        if (words[1] == std::string("dicom"))
-            serveDicom();
-        serveWithOpenImageIo(words[1]);
+        servePlugin(words[1]);
     } catch (const std::bad_alloc&) {
         fail("memory", {});
     } catch (const std::exception& error) {

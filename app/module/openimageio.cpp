@@ -2,6 +2,7 @@
 
 #include <OpenImageIO/imageio.h>
 
+#include <cstring>
 #include <map>
 
 namespace texelview::module {
@@ -17,6 +18,11 @@ void check(bool succeeded, const OIIO::ImageInput& input) {
     why = text::replace(why.substr(0, why.find('\n')), inputPath, "it", true);
     if (text::icontains(why, "bad_alloc"))
         throw std::bad_alloc();
+    if (const std::size_t at = text::ifind(why, "unsupported "); at != std::string::npos)
+        fail("unsupported", std::string("a ") + input.format_name() + " file with " +
+                                why.substr(at + std::strlen("unsupported ")));
+    if (text::icontains(why, "not supported"))
+        fail("unsupported", std::string("this kind of ") + input.format_name() + " file (" + why + ")");
     const bool isShort = text::icontains(why, "end of file") || text::icontains(why, "read error");
     fail("damage", isShort ? "it is cut short" : why.empty() ? "it cannot be decoded" : why);
 }
@@ -28,12 +34,11 @@ void describeColor(const std::string& plugin, const OIIO::ImageSpec& spec) {
     const std::string space = plugin == "dds" ? "" : spec.get_string_attribute("oiio:ColorSpace");
     if (const float gamma = spec.get_float_attribute("oiio:Gamma"); gamma > 0)
         say("gamma", gamma);
-    else if (text::iequals(space, "linear"))
-        say("gamma", 1);
-    else if (text::iequals(space, "rec709"))
-        say("rec709");
+
     else if (text::icontains(space, "log") || spec.get_string_attribute("dpx:Transfer") == "Printing density")
         say("unread", "log");
+    else
+        say("space", space);
 }
 
 void describeFields(const std::string& plugin, const OIIO::ImageSpec& spec) {
@@ -77,6 +82,7 @@ Pixels describeFrame(const std::string& plugin, OIIO::ImageInput& input, int fra
         {"orientation", spec.get_int_attribute("Orientation", 1)}};
     for (const auto& [key, number] : numbers)
         say(key, number);
+    say("aspect", spec.get_float_attribute("PixelAspectRatio", 1));
     describeColor(plugin, spec);
     describeFields(plugin, spec);
 
@@ -93,7 +99,9 @@ Pixels describeFrame(const std::string& plugin, OIIO::ImageInput& input, int fra
 
 } // namespace
 
-void serveWithOpenImageIo(const std::string& plugin) {
+void servePlugin(const std::string& plugin) {
+    if (plugin == "dicom")
+        serveDicom();
     OIIO::attribute("threads", 1);
     OIIO::ImageSpec wishes;
     wishes["oiio:UnassociatedAlpha"] = 1;

@@ -16,6 +16,7 @@ struct AnimationFrame {
     /// Laid over what is there instead of replacing it.
     bool blend = true;
     Disposal disposal = Disposal::Keep;
+    std::optional<double> milliseconds;
 };
 
 /// Whether the transparent canvas may show in the last of these frames even if all are opaque.

@@ -108,7 +108,7 @@ public:
             header_.unreadParts << Text::tr("its HDR gain map");
         }
         header_.frameCount = decoder_->imageCount;
-        frame_ = frameIndex(options, header_.frameCount);
+        AvifDecoder::seek(frameIndex(options, header_.frameCount));
         header_.orientation = orientationOf(image);
         if (avifCropRect crop{};
             (image.transformFlags & AVIF_TRANSFORM_CLAP) &&
@@ -138,6 +138,10 @@ public:
 
     bool seek(int frame) override {
         frame_ = frame;
+        if (avifImageTiming timing{};
+            header_.frameCount > 1 &&
+            avifDecoderNthImageTiming(decoder_.get(), frame, &timing) == AVIF_RESULT_OK)
+            header_.metadata.milliseconds = 1000 * timing.duration;
         return true;
     }
 
@@ -186,16 +190,10 @@ void checkEncoding(avifResult result) {
         throw texel::Error(std::string("the AVIF encoder failed: ") + avifResultToString(result));
 }
 
-} // namespace
-
-std::unique_ptr<ImageDecoder> openAvif(const InputFile& source, const ReadOptions& options) {
-    return std::make_unique<AvifDecoder>(source, options);
-}
-
-void writeAvif(const EncodeJob& job) {
+Owned<avifImage, avifImageDestroy> codedImageOf(const EncodeJob& job) {
     const auto& [profile, exif, xmp] = std::tie(job.metadata.iccProfile, job.metadata.exif, job.metadata.xmp);
     const int depth = job.image.format().depth == texel::Depth::U8 ? 8 : 12;
-    const Owned<avifImage, avifImageDestroy> image(allocated(avifImageCreate(
+    Owned<avifImage, avifImageDestroy> image(allocated(avifImageCreate(
         job.image.width(), job.image.height(), depth,
         job.isGrey()                                              ? AVIF_PIXEL_FORMAT_YUV400
         : !job.lossless() && job.options.chroma == Chroma::Halved ? AVIF_PIXEL_FORMAT_YUV420
@@ -220,6 +218,16 @@ void writeAvif(const EncodeJob& job) {
     checkEncoding(avifImageRGBToYUV(image.get(), &view));
     job.checkStop();
 
+    return image;
+}
+
+} // namespace
+
+std::unique_ptr<ImageDecoder> openAvif(const InputFile& source, const ReadOptions& options) {
+    return std::make_unique<AvifDecoder>(source, options);
+}
+
+void writeAvif(const EncodeJob& job) {
     const Owned<avifEncoder, avifEncoderDestroy> encoder(allocated(avifEncoderCreate()));
     encoder->maxThreads = threadCount();
     // From 8 on, libaom encodes as for live video, which takes half as many bytes again. 7 takes a twentieth
@@ -232,7 +240,13 @@ void writeAvif(const EncodeJob& job) {
     encoder->minQuantizerAlpha = encoder->maxQuantizerAlpha = AVIF_QUANTIZER_LOSSLESS;
     avifRWData encoded{};
     const auto release = qScopeGuard([&] { avifRWDataFree(&encoded); });
-    checkEncoding(avifEncoderWrite(encoder.get(), image.get(), &encoded));
+    encoder->timescale = 1000;
+    job.forEachPage([&](const EncodeJob& page, int) {
+        checkEncoding(
+            avifEncoderAddImage(encoder.get(), codedImageOf(page).get(), page.milliseconds(),
+                                job.pageCount > 1 ? AVIF_ADD_IMAGE_FLAG_NONE : AVIF_ADD_IMAGE_FLAG_SINGLE));
+    });
+    checkEncoding(avifEncoderFinish(encoder.get(), &encoded));
     job.file.append(encoded.data, encoded.size);
 }
 

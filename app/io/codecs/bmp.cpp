@@ -25,7 +25,7 @@ std::int64_t paddedRowBytes(int width, int bits) {
 
 class BmpDecoder : public ImageDecoder {
 public:
-    explicit BmpDecoder(const InputFile& source) : source_(source) {
+    BmpDecoder(const InputFile& source, const ReadOptions& options) : source_(source) {
         source.readSome(0, start_.data(), start_.size());
         const auto headerSize = field<quint32>(14);
         const bool isCore = headerSize == coreHeaderSize;
@@ -52,6 +52,9 @@ public:
             readPalette(fileHeaderSize + std::int64_t{headerSize}, isCore ? 3 : 4);
         else
             readMasks(masked, headerSize);
+        header_.isIndexed = indexed;
+        if (indexed && options.asData())
+            takeIndices(palette_);
         if (headerSize >= fullHeaderSize && field<quint32>(70) == embeddedProfile)
             header_.iccProfile =
                 source.bytes(fileHeaderSize + std::int64_t{field<quint32>(126)}, field<quint32>(130));
@@ -245,8 +248,8 @@ QByteArray headerFor(const EncodeJob& job) {
 
 } // namespace
 
-std::unique_ptr<ImageDecoder> openBmp(const InputFile& source, const ReadOptions&) {
-    return std::make_unique<BmpDecoder>(source);
+std::unique_ptr<ImageDecoder> openBmp(const InputFile& source, const ReadOptions& options) {
+    return std::make_unique<BmpDecoder>(source, options);
 }
 
 void writeBmp(const EncodeJob& job) {

@@ -6,6 +6,7 @@
 #include "io/image/description.h"
 #include "io/image/options.h"
 #include "io/support/failure.h"
+#include "io/support/samples.h"
 
 #include <cmath>
 
@@ -23,11 +24,17 @@ struct Header {
     std::optional<int> channels;
     /// Such channels are plain numbers.
     bool isData = false;
-    /// See FileInfo for these two, and texel::Format for the next three.
+    /// Decoded as colour, but data unless a picture is asked for.
     bool holdsNumbers = false;
+    /// See FileInfo for these two, and texel::Format for those up to the names.
+    bool isIndexed = false;
     bool isConverted = false;
     std::uint32_t storedWhite = 0;
     std::optional<double> noData;
+    std::optional<texel::Interval> declaredRange;
+    std::optional<texel::Interval> shownRange;
+    bool isInverted = false;
+    bool holdsLabels = false;
     std::array<std::string, 4> channelNames;
     /// Where the file's own type is not `depth`.
     std::optional<texel::Depth> sampleDepth;
@@ -43,6 +50,8 @@ struct Header {
     QByteArray iccProfile;
     /// Counts where there is no profile.
     std::optional<ColorDescription> color;
+    /// Black and white are at 16 and 235 of 256, as in video.
+    bool isNarrowRange = false;
     /// Without the profile. Exif starts at its byte-order mark.
     Metadata metadata;
     QStringList remarks;
@@ -151,6 +160,22 @@ inline std::uint32_t storedWhiteOf(int bits, texel::Depth depth) {
     return traits.isFloat || bits < 1 || bits >= std::min(8 * traits.bytes, 32) ? 0 : (1U << bits) - 1;
 }
 
+/// For numbers of fewer bits than their type's, which stay as they are.
+inline std::optional<texel::Interval> rangeOfBits(int bits, texel::Depth depth) {
+    const texel::SampleTraits& traits = texel::traitsOf(depth);
+    if (traits.isFloat || bits < 1 || bits >= 8 * traits.bytes)
+        return {};
+    const double low = texel::isSignedInteger(depth) ? -std::ldexp(1, bits - 1) : 0;
+    return texel::Interval{low, low + std::ldexp(1, bits) - 1};
+}
+
+/// Has a decoder of colours give their indices instead, as a grey. An animation still needs their alpha.
+inline void takeIndices(Palette& palette, bool keepsAlpha = false) {
+    for (int i = 0; i < std::ssize(palette); ++i)
+        palette[i] = {std::uint8_t(i), std::uint8_t(i), std::uint8_t(i),
+                      keepsAlpha ? palette[i][3] : opaque<std::uint8_t>};
+}
+
 /// From whole dots for each metre, in which 300 to the inch cannot quite be said.
 inline QSizeF dotsPerInchOf(double across, double down) {
     const auto convert = [](double dots) {
@@ -162,6 +187,6 @@ inline QSizeF dotsPerInchOf(double across, double down) {
 
 using OpenDecoder = std::unique_ptr<ImageDecoder>(const InputFile& source, const ReadOptions& options);
 OpenDecoder openPng, openJpeg, openTiff, openWebp, openBmp, openGif, openPnm, openAvif, openHeic, openJxl,
-    openExr, openRadiance, openNpy, openFits;
+    openExr, openRadiance, openNpy;
 
 } // namespace texelview::io

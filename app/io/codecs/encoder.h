@@ -22,6 +22,25 @@ struct EncodeJob {
     std::vector<int> channels;
     /// For sentences on what the format could not hold.
     QStringList& remarks;
+    /// The frame's other layers.
+    std::vector<EncodeJob> furtherLayers;
+    int pageCount = 1;
+    /// Lends the job of a later frame.
+    std::function<void(int index, const std::function<void(const EncodeJob&)>& work)> withPage;
+
+    void forEachPage(const std::function<void(const EncodeJob& page, int index)>& work) const {
+        work(*this, 0);
+        for (int index = 1; index < pageCount; ++index)
+            withPage(index, [&](const EncodeJob& page) { work(page, index); });
+    }
+    /// For which a frame is shown.
+    int milliseconds() const {
+        return int(std::clamp(std::round(metadata.milliseconds.value_or(100)), 1.0, 16e6));
+    }
+    /// The channels of all layers, side by side.
+    int bandCount() const;
+    std::size_t bandRowBytes() const { return rowBytes() / channels.size() * bandCount(); }
+    void packBands(int y, void* stored) const;
 
     int channelCount() const { return int(channels.size()); }
     bool isGrey() const { return channelCount() == 1 + image.format().hasAlpha; }

@@ -25,6 +25,7 @@ public:
     texel::Size screen() const { return {gif_->SWidth, gif_->SHeight}; }
     bool hasTransparency() const { return control_.TransparentColor != NO_TRANSPARENT_COLOR; }
     const QByteArray& profile() const { return profile_; }
+    int plays() const { return plays_; }
     const QByteArray& comment() const { return comment_; }
 
     /// Between frames.
@@ -47,7 +48,9 @@ public:
                               hasTransparency(),
                               control_.DisposalMode == DISPOSE_BACKGROUND ? Disposal::Clear
                               : control_.DisposalMode == DISPOSE_PREVIOUS ? Disposal::Restore
-                                                                          : Disposal::Keep};
+                                                                          : Disposal::Keep,
+                              // Browsers give a frame that asks for next to no time a tenth of a second.
+                              control_.DelayTime > 1 ? 10.0 * control_.DelayTime : 100};
     }
 
     void skipPixels() {
@@ -58,8 +61,10 @@ public:
             check(DGifGetCodeNext(gif_, &block));
     }
 
-    void readPixels(texel::Image& pixels, const std::function<void(double)>& advance) {
-        const Palette colors = palette();
+    void readPixels(texel::Image& pixels, const std::function<void(Palette&)>& choose,
+                    const std::function<void(double)>& advance) {
+        Palette colors = palette();
+        choose(colors);
         std::vector<GifPixelType> indices(pixels.width());
         using Passes = std::vector<std::pair<int, int>>;
         int done = 0;
@@ -107,11 +112,16 @@ private:
             DGifExtensionToGCB(block[0], block + 1, &control_);
         const bool isProfile =
             block && code == APPLICATION_EXT_FUNC_CODE && copyOf(block + 1, block[0]) == "ICCRGBG1012";
+        const bool isLoop =
+            block && code == APPLICATION_EXT_FUNC_CODE && copyOf(block + 1, block[0]) == "NETSCAPE2.0";
         const bool isComment = code == COMMENT_EXT_FUNC_CODE && comment_.isEmpty();
         while (block) {
             if (isComment && comment_.size() < mostCommentBytes)
                 comment_ += copyOf(block + 1, block[0]);
             check(DGifGetExtensionNext(gif_, &block));
+            // It counts the repeats.
+            if (block && isLoop && block[0] >= 3 && block[1] == 1)
+                plays_ = block[2] + block[3] == 0 ? 0 : std::min(block[2] + 256 * block[3] + 1, 65535);
             if (block && isProfile)
                 profile_ += copyOf(block + 1, block[0]);
         }
@@ -135,6 +145,7 @@ private:
     GraphicsControlBlock control_{};
     QByteArray profile_;
     QByteArray comment_;
+    int plays_ = 1;
 };
 
 class GifDecoder : public ImageDecoder {
@@ -168,6 +179,8 @@ public:
                                           std::max(size.height, frames_[0].area.bottom()));
         header_.frameCount = int(frames_.size());
         header_.iccProfile = stream.profile();
+        header_.isIndexed = true;
+        header_.metadata.plays = stream.plays();
         if (!stream.comment().isEmpty())
             header_.metadata.texts.emplaceBack("Comment", losslessText(stream.comment().constData()));
         choose(frameIndex(options, header_.frameCount));
@@ -190,7 +203,11 @@ public:
             stream.seek(starts_[index]);
             if (const auto frame = stream.nextFrame(); !frame || frame->area != frames_[index].area)
                 throw Damaged("its frames changed");
-            stream.readPixels(pixels,
+            const auto choose = [&](Palette& colors) {
+                if (canvas.options().asData())
+                    takeIndices(colors, frames_.size() > 1);
+            };
+            stream.readPixels(pixels, choose,
                               [&](double done) { canvas.advance((index + done) / double(shown_.size())); });
         });
         checkLength();
@@ -199,6 +216,7 @@ public:
 private:
     void choose(int frame) {
         shown_ = std::span(frames_).first(frame + 1);
+        header_.metadata.milliseconds = frames_[frame].milliseconds;
         header_.hasAlpha =
             std::ranges::any_of(shown_, &AnimationFrame::blend) || mayShowCanvas(header_.size, shown_);
     }

@@ -110,13 +110,26 @@ texel::Image asLight(const texel::Image& stored, texel::Format format) {
     return light.withFormat(format);
 }
 
+/// From video's black and white to those of the type. Alpha always spans all of it.
+void widenRange(texel::Image& rgba) {
+    withSampleType(rgba.format().depth, [&]<typename Sample>(Sample) {
+        constexpr double white = opaque<Sample>, level = (white + 1) / 256;
+        for (int y = 0; y < rgba.height(); ++y) {
+            auto* row = rgba.row<Sample>(y);
+            for (int i = 0; i < 4 * rgba.width(); ++i)
+                if (i % 4 != 3)
+                    row[i] = Sample(std::lround(std::clamp((row[i] / level - 16) / 219, 0.0, 1.0) * white));
+        }
+    });
+}
+
 bool fits(ColorModel profile, ColorModel pixels) {
     return profile == pixels || (profile == ColorModel::Rgb && pixels == ColorModel::Gray);
 }
 
 } // namespace
 
-InputColor::InputColor(const Header& header, bool asData) : header_(header), depth_(header.depth) {
+InputColor::InputColor(const Header& header, TakenAs takenAs) : header_(header), depth_(header.depth) {
     format_ = {.depth = header.depth,
                .hasAlpha = header.hasAlpha,
                .channels = header.channels.value_or(4),
@@ -125,8 +138,16 @@ InputColor::InputColor(const Header& header, bool asData) : header_(header), dep
                .isGrey = header.model == ColorModel::Gray && !header.channels,
                .storedWhite = header.storedWhite,
                .noData = header.noData};
-    if (header.isData || asData) {
+    if (header.isData && takenAs == TakenAs::Picture) {
+        describeNumbersAsPicture();
+        return;
+    }
+    const bool isGreyWithGaps = header.model == ColorModel::Gray && header.noData && !header.hasAlpha;
+    const bool isLikelyData = header.holdsNumbers || isGreyWithGaps || isPlainGrey();
+    if (header.isData || takenAs == TakenAs::Data || (takenAs == TakenAs::ByFile && isLikelyData)) {
         describeAsData();
+        format_.mayBePicture =
+            takenAs == TakenAs::ByFile && !header.isData && !header.holdsNumbers && !header.noData;
         return;
     }
     const bool isFloat = texel::traitsOf(header.depth).isFloat;
@@ -159,8 +180,24 @@ InputColor::InputColor(const Header& header, bool asData) : header_(header), dep
         format_.space.curve = TransferCurve::srgb();
 }
 
+/// Of more than 8 bits, and with no word about its colour.
+bool InputColor::isPlainGrey() const {
+    return header_.model == ColorModel::Gray && !header_.hasAlpha && bytesPerSample(header_.depth) > 1 &&
+           header_.iccProfile.isEmpty() && !header_.color && !header_.metadata.declaresColor &&
+           !header_.isConverted;
+}
+
+void InputColor::describeNumbersAsPicture() {
+    format_ = format_.asPicture();
+    const texel::Interval range = header_.declaredRange.value_or(texel::Interval{});
+    if (range.low == 0 && range.high > 0 && header_.depth <= Depth::U16)
+        format_.storedWhite = std::uint32_t(range.high);
+}
+
 void InputColor::describeAsData() {
     const bool isCmyk = header_.model == ColorModel::Cmyk;
+    if (header_.isIndexed && !header_.isData)
+        std::tie(format_.isGrey, format_.hasAlpha) = std::pair(true, false);
     if (!header_.isData) {
         picked_ = isCmyk ? std::vector{0, 1, 2, 3} : format_.ownChannels();
         std::array<std::string, 4> names;
@@ -172,6 +209,12 @@ void InputColor::describeAsData() {
     format_.meaning = texel::SampleMeaning::Data;
     format_.hasAlpha = format_.isGrey = false;
     format_.storedWhite = 0;
+    format_.declaredRange =
+        header_.storedWhite != 0 ? texel::Interval{0, double(header_.storedWhite)} : header_.declaredRange;
+    format_.shownRange = header_.shownRange;
+    format_.isInverted = header_.isInverted;
+    format_.holdsLabels =
+        header_.holdsLabels || header_.isIndexed || format_.declaredRange == texel::Interval{0, 1};
 }
 
 bool InputColor::linearizes() const {
@@ -179,8 +222,9 @@ bool InputColor::linearizes() const {
 }
 
 bool InputColor::isConverted() const {
-    return !format_.isData() && (header_.isConverted || header_.model == ColorModel::Cmyk || tableModel_ ||
-                                 divides() || linearizes());
+    return !format_.isData() &&
+           (header_.isConverted || header_.isNarrowRange || header_.model == ColorModel::Cmyk ||
+            tableModel_ || divides() || linearizes());
 }
 
 QByteArray InputColor::keptProfile() const {
@@ -197,6 +241,10 @@ texel::Image InputColor::convert(DecodeTarget& canvas) const {
                    ? own
                    : recast(own, depth_, header_.storedWhite / texel::traitsOf(depth_).white).image;
     }
+    if (header_.isData && format_.storedWhite != 0)
+        image = recast(image, depth_, texel::traitsOf(depth_).white / format_.storedWhite).image;
+    if (header_.isNarrowRange)
+        widenRange(image);
     const bool divide = divides();
     const bool isCmyk = header_.model == ColorModel::Cmyk;
     const bool toLinear = linearizes();

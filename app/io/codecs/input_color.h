@@ -7,7 +7,7 @@ namespace texelview::io {
 /// How a file's stored values become pixels as texel::Format describes them.
 class InputColor {
 public:
-    InputColor(const Header& header, bool asData);
+    InputColor(const Header& header, TakenAs takenAs);
 
     const texel::Format& format() const { return format_; }
     const QString& profileName() const { return stored_.name; }
@@ -21,6 +21,8 @@ public:
 
 private:
     void describeAsData();
+    void describeNumbersAsPicture();
+    bool isPlainGrey() const;
     bool divides() const { return header_.hasAlpha && header_.premultiplied && !format_.premultiplied; }
     bool linearizes() const;
 

@@ -50,6 +50,8 @@ public:
         isSwapped_ = valueOf("descr", R"(['"](.))") == ">";
         readShape();
         header_.isData = true;
+        if (header_.metadata.isBoolean)
+            header_.declaredRange = {0, 1};
         header_.channels = int(channel_.length);
         if (channel_.length == 1)
             header_.channelNames[0] = "Y";
@@ -148,6 +150,7 @@ private:
         channel_ = channelsAreLast ? axes.back() : channelsAreFirst ? axes[row - 1] : Axis{};
         frame_ = count > ownAxes ? axes[0] : Axis{};
         header_.frameCount = int(frame_.length);
+        header_.metadata.arrayAxes = {count > ownAxes && frame_.length == 1, ownAxes == 3, channelsAreFirst};
     }
 
     const InputFile& source_;
@@ -158,6 +161,28 @@ private:
     int index_ = 0;
 };
 
+/// An array's own, as far as they would be read back as the same.
+ArrayAxes axesOf(const EncodeJob& job) {
+    ArrayAxes axes = job.metadata.arrayAxes.value_or(ArrayAxes{});
+    axes.hasFrames |= job.pageCount > 1;
+    axes.channelsAreFirst &= job.image.width() > 4;
+    axes.hasChannels |=
+        job.bandCount() > 1 || (axes.hasFrames && std::min(job.pageCount, job.image.width()) <= 4);
+    return axes;
+}
+
+void writeElements(const EncodeJob& job) {
+    const Bands bands(job.image);
+    for (int band = 0; band < bands.count(); ++band) {
+        job.checkStop();
+        QByteArray rows(qsizetype(job.bandRowBytes()) * (bands.bottom(band) - bands.top(band)),
+                        Qt::Uninitialized);
+        for (int y = bands.top(band); y < bands.bottom(band); ++y)
+            job.packBands(y, rows.data() + (y - bands.top(band)) * job.bandRowBytes());
+        job.file.append(rows);
+    }
+}
+
 } // namespace
 
 std::unique_ptr<ImageDecoder> openNpy(const InputFile& source, const ReadOptions& options) {
@@ -165,32 +190,33 @@ std::unique_ptr<ImageDecoder> openNpy(const InputFile& source, const ReadOptions
 }
 
 void writeNpy(const EncodeJob& job) {
-    const texel::Format& format = job.image.format();
-    // An array has no white, so it takes the file's own numbers.
-    if (format.storedWhite != 0)
-        return writeNpy(
-            {recast(job.image, format.depth, format.white() / texel::traitsOf(format.depth).white).image,
-             job.metadata, job.options, job.file, job.channels, job.remarks});
-    const QString code =
-        job.metadata.isBoolean && format.depth == texel::Depth::U8 ? "b1" : codeOf(format.depth).c_str();
-    QByteArray dictionary = QString("{'descr': '%1%2', 'fortran_order': False, 'shape': (%3, %4%5), }")
-                                .arg(code.endsWith('1') ? "|" : "<", code)
-                                .arg(job.image.height())
-                                .arg(job.image.width())
-                                .arg(job.channelCount() > 1 ? QString(", %1").arg(job.channelCount()) : "")
+    const texel::Depth depth = job.image.format().depth;
+    const ArrayAxes axes = axesOf(job);
+    QStringList shape{QString::number(job.image.height()), QString::number(job.image.width())};
+    if (axes.hasChannels)
+        shape.insert(axes.channelsAreFirst ? 0 : 2, QString::number(job.bandCount()));
+    if (axes.hasFrames)
+        shape.prepend(QString::number(job.pageCount));
+    const QString code = job.metadata.isBoolean && depth == texel::Depth::U8 ? "b1" : codeOf(depth).c_str();
+    QByteArray dictionary = QString("{'descr': '%1%2', 'fortran_order': False, 'shape': (%3), }")
+                                .arg(code.endsWith('1') ? "|" : "<", code, shape.join(", "))
                                 .toLatin1();
     // The elements start at a multiple of 64 bytes.
     dictionary = dictionary.leftJustified(117, ' ') + '\n';
     job.file.append(signature.toByteArray() + '\1' + '\0' + char(dictionary.size()) + '\0' + dictionary);
-    const Bands bands(job.image);
-    for (int band = 0; band < bands.count(); ++band) {
-        job.checkStop();
-        QByteArray rows(qsizetype(job.rowBytes()) * (bands.bottom(band) - bands.top(band)),
-                        Qt::Uninitialized);
-        for (int y = bands.top(band); y < bands.bottom(band); ++y)
-            job.packRow(y, rows.data() + (y - bands.top(band)) * job.rowBytes());
-        job.file.append(rows);
-    }
+    job.forEachPage([&](const EncodeJob& page, int) {
+        // An array has no white, so it takes the file's own numbers.
+        const texel::Format& format = page.image.format();
+        const texel::Image numbers =
+            format.storedWhite == 0
+                ? page.image
+                : recast(page.image, depth, format.white() / texel::traitsOf(depth).white).image;
+        if (!axes.channelsAreFirst)
+            return writeElements({numbers, page.metadata, page.options, page.file, page.channels,
+                                  page.remarks, page.furtherLayers});
+        for (const int channel : page.channels)
+            writeElements({numbers, page.metadata, page.options, page.file, {channel}, page.remarks});
+    });
 }
 
 } // namespace texelview::io

@@ -31,6 +31,7 @@ public:
                                           WebPDemuxGetI(demuxer_.get(), WEBP_FF_CANVAS_HEIGHT));
         header_.frameCount = int(WebPDemuxGetI(demuxer_.get(), WEBP_FF_FRAME_COUNT));
         declaresAlpha_ = features.has_alpha;
+        header_.metadata.plays = int(WebPDemuxGetI(demuxer_.get(), WEBP_FF_LOOP_COUNT));
         choose(frameIndex(options, header_.frameCount));
         header_.iccProfile = chunk("ICCP");
         header_.metadata.exif = bareExif(chunk("EXIF"));
@@ -77,6 +78,8 @@ private:
         while (std::ssize(frames_) <= frame)
             addFrame(int(frames_.size()));
         shown_ = std::span(frames_).first(frame + 1);
+        if (header_.frameCount > 1)
+            header_.metadata.milliseconds = frames_[frame].milliseconds;
         header_.hasAlpha = declaresAlpha_ || firstWithAlpha_ <= frame || mayShowCanvas(header_.size, shown_);
     }
 
@@ -87,7 +90,8 @@ private:
         frames_.push_back(
             {{frame.x_offset, frame.y_offset, frame.width, frame.height},
              frame.blend_method == WEBP_MUX_BLEND,
-             frame.dispose_method == WEBP_MUX_DISPOSE_BACKGROUND ? Disposal::Clear : Disposal::Keep});
+             frame.dispose_method == WEBP_MUX_DISPOSE_BACKGROUND ? Disposal::Clear : Disposal::Keep,
+             frame.duration});
         data_.push_back(frame.fragment);
         firstWithAlpha_ = frame.has_alpha ? std::min(firstWithAlpha_, index) : firstWithAlpha_;
         WebPDemuxReleaseIterator(&frame);
@@ -150,15 +154,23 @@ std::unique_ptr<ImageDecoder> openWebp(const InputFile& source, const ReadOption
 }
 
 void writeWebp(const EncodeJob& job) {
-    WebPMemoryWriter encoded{};
     WebPData assembled{};
-    const auto release = qScopeGuard([&] {
-        WebPMemoryWriterClear(&encoded);
-        WebPDataClear(&assembled);
+    const auto release = qScopeGuard([&] { WebPDataClear(&assembled); });
+    const Owned<WebPMux, WebPMuxDelete> mux(allocated(WebPMuxNew()));
+    job.forEachPage([&](const EncodeJob& page, int) {
+        WebPMemoryWriter encoded{};
+        const auto clear = qScopeGuard([&] { WebPMemoryWriterClear(&encoded); });
+        encode(page, encoded);
+        const WebPMuxFrameInfo frame{.bitstream = {encoded.mem, encoded.size},
+                                     .duration = page.milliseconds(),
+                                     .id = WEBP_CHUNK_ANMF,
+                                     .blend_method = WEBP_MUX_NO_BLEND};
+        if ((job.pageCount > 1 ? WebPMuxPushFrame(mux.get(), &frame, 1)
+                               : WebPMuxSetImage(mux.get(), &frame.bitstream, 1)) != WEBP_MUX_OK)
+            throw std::bad_alloc();
     });
-    encode(job, encoded);
-    const WebPData image{encoded.mem, encoded.size};
-    const Owned<WebPMux, WebPMuxDelete> mux(allocated(WebPMuxCreate(&image, 0)));
+    if (const WebPMuxAnimParams animation{0, job.metadata.plays}; job.pageCount > 1)
+        WebPMuxSetAnimationParams(mux.get(), &animation);
     const auto add = [&](const char* name, const QByteArray& bytes) {
         const WebPData data{bytesOf(bytes), std::size_t(bytes.size())};
         return bytes.isEmpty() || WebPMuxSetChunk(mux.get(), name, &data, 0) == WEBP_MUX_OK;

@@ -2,6 +2,8 @@
 
 #include <texel/error.h>
 
+#include <QMap>
+#include <QStringList>
 #include <algorithm>
 #include <cmath>
 
@@ -91,6 +93,36 @@ ColorDescription describeCodePoints(int primaries, int transfer) {
     default: break;
     }
     return result;
+}
+
+std::optional<ColorDescription> describeNamedSpace(const QString& name) {
+    static const QMap<QString, QString> older{{"linear", "lin_rec709"},    {"scene_linear", "lin_rec709"},
+                                              {"lin_srgb", "lin_rec709"},  {"srgb", "srgb_rec709"},
+                                              {"rec709", "rec709_rec709"}, {"acescg", "lin_ap1"},
+                                              {"aces2065-1", "lin_ap0"}};
+    static const QMap<QString, int> curves{{"lin", 8},    {"srgb", 13}, {"srgbe", 13},
+                                           {"rec709", 1}, {"pq", 16},   {"hlg", 18}};
+    constexpr Chromaticity acesWhite{0.32168, 0.33767};
+    static const QMap<QString, Primaries> gamuts{
+        {"rec709", srgbPrimaries},
+        {"p3d65", std::ranges::find(codedPrimaries, 12, &NamedPrimaries::code)->primaries},
+        {"rec2020", std::ranges::find(codedPrimaries, 9, &NamedPrimaries::code)->primaries},
+        {"ciexyzd65", std::ranges::find(codedPrimaries, 10, &NamedPrimaries::code)->primaries},
+        {"adobergb", {{0.64, 0.33}, {0.21, 0.71}, {0.15, 0.06}, d65}},
+        {"ap0", {{0.7347, 0.2653}, {0, 1}, {0.0001, -0.077}, acesWhite}},
+        {"ap1", {{0.713, 0.293}, {0.165, 0.830}, {0.128, 0.044}, acesWhite}}};
+    const QString plain = name.section(':', -1).trimmed().toLower();
+    const QStringList words = older.value(plain, plain).split('_');
+    const QString& curve = words[0];
+    const double gamma = curve.startsWith('g') ? curve.mid(1).toDouble() / 10 : 0;
+    if (!gamuts.contains(words.value(1)) || !(curves.contains(curve) || (gamma >= 1 && gamma < 4)))
+        return {};
+    ColorDescription color = describeCodePoints(1, curves.value(curve));
+    if (gamma > 0)
+        color.space.curve = gammaCurve(gamma);
+    color.space.toSrgb = sceneToSrgb(gamuts[words[1]]).value_or(texel::identityMatrix);
+    color.name = name;
+    return color;
 }
 
 std::optional<Matrix3> toSrgb(const Primaries& primaries) {

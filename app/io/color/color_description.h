@@ -47,6 +47,10 @@ texel::Matrix3 withoutRounding(texel::Matrix3 toSrgb);
 std::optional<ColorDescription> describeGamma(std::optional<double> gamma,
                                               const std::optional<Primaries>& primaries);
 
+/// By a name of the Color Interop Forum, such as "lin_ap1_scene", or one that OpenImageIO used before those.
+/// Nothing for one that is not known.
+std::optional<ColorDescription> describeNamedSpace(const QString& name);
+
 ColorDescription adobeRgb();
 
 texel::TransferCurve gammaCurve(double gamma);

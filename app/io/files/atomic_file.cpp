@@ -80,10 +80,10 @@ AtomicFile::AtomicFile(const Path& path, bool overwrite) : overwrite_(overwrite)
     target_ = target.c_str();
     // A file without a name leaves nothing behind when the process is killed. Not every file system
     // has them.
-    descriptor_ = open(target.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    descriptor_ = open(target.parent_path().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
     if (descriptor_ < 0) {
         temporary_ = temporaryNameBeside(target_);
-        descriptor_ = open(temporary_.constData(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+        descriptor_ = open(temporary_.constData(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666);
     }
     if (descriptor_ < 0)
         fail();
@@ -92,6 +92,10 @@ AtomicFile::AtomicFile(const Path& path, bool overwrite) : overwrite_(overwrite)
 AtomicFile::AtomicFile() : overwrite_(false), descriptor_(memfd_create("texelview", MFD_CLOEXEC)) {
     if (descriptor_ < 0)
         fail();
+}
+
+std::size_t AtomicFile::readSome(std::int64_t offset, void* data, std::size_t count) const noexcept {
+    return std::max<ssize_t>(pread(descriptor_, data, count, offset), 0);
 }
 
 QByteArray AtomicFile::contents() const {

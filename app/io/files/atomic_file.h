@@ -32,6 +32,8 @@ public:
     void writeAt(std::int64_t offset, const void* data, std::size_t count);
     void append(const void* data, std::size_t count) { writeAt(size_, data, count); }
     void append(const QByteArray& bytes) { append(bytes.constData(), bytes.size()); }
+    /// Fewer bytes than asked for at the end, or on an error.
+    std::size_t readSome(std::int64_t offset, void* data, std::size_t count) const noexcept;
     QByteArray contents() const;
     void commit();
 

@@ -29,9 +29,9 @@ struct FileInfo {
     /// The file's own type, and its name as NumPy spells it.
     texel::Depth sampleDepth = texel::Depth::U8;
     QString sampleType;
-    /// Data; or read as colour, but more likely to be measurements, such as depth or normals.
-    bool holdsNumbers = false;
-    /// The image no longer has the stored values, which ReadOptions::asData would give.
+    /// It has a palette, whose indices TakenAs::Data gives.
+    bool isIndexed = false;
+    /// The image no longer has the stored values, which TakenAs::Data would give.
     bool isConverted = false;
     /// Sentences on what is left unread, other frames and layers aside.
     QStringList remarks;
@@ -67,6 +67,29 @@ struct Changes {
     Geometry geometry = Geometry::Same;
     QSizeF scale{1, 1};
     bool hasOtherColorSpace = false;
+    bool hasOtherValues = false;
+    bool hasOtherUnits = false;
+};
+
+/// What a microscope's or a scanner's file says of its axes, and of their units.
+struct Calibration {
+    /// As ImageJ, OME or tifffile write it into a TIFF.
+    QByteArray description;
+    /// In the description's unit.
+    std::optional<QSizeF> pixelsPerUnit;
+    /// TIFF's ResolutionUnit.
+    int unitCode = 1;
+    /// What steps have made of each pixel of the file since, and whether they have swapped its axes.
+    QSizeF stretch{1, 1};
+    bool isTransposed = false;
+};
+
+/// How a NumPy file lays out what is not a row or a column.
+struct ArrayAxes {
+    /// Even if there is only one.
+    bool hasFrames = false;
+    bool hasChannels = false;
+    bool channelsAreFirst = false;
 };
 
 /// What travels from an input to the outputs made from it.
@@ -90,6 +113,23 @@ struct Metadata {
     /// OpenEXR's. The data window is the image's origin and size.
     std::optional<texel::Rect> displayWindow;
     double pixelAspect = 1;
+    /// The part that an OpenEXR layer lies in, and what the names of its channels start with.
+    QString exrPart;
+    QString exrPrefix;
+    /// Of a TIFF, from 0: the band that each of the file's own channels is.
+    std::vector<int> bands;
+    std::optional<Calibration> calibration;
+    std::optional<ArrayAxes> arrayAxes;
+    /// For which an animation shows this frame, and how often it plays; 0 is for ever.
+    std::optional<double> milliseconds;
+    int plays = 0;
+    /// A PNG's, and for an output the indices into it that give the pixels.
+    std::vector<std::array<std::uint8_t, 4>> palette;
+    texel::Image indices;
+    /// It was read as data, whatever the steps have made of it.
+    bool wasData = false;
+    /// The file says that it is sRGB, or as good as.
+    bool declaresColor = false;
     /// Bytes of 0 and 1 that stand for NumPy's bool.
     bool isBoolean = false;
     /// `fields` has some that no output can hold, such as a FITS file's cards or DICOM's tags.

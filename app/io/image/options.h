@@ -11,6 +11,9 @@
 
 namespace texelview::io {
 
+/// Data is the stored numbers of the file's own channels, with no colour applied.
+enum class TakenAs { ByFile, Data, Picture };
+
 struct ReadOptions {
     /// Counted from 1.
     int frame = 1;
@@ -21,25 +24,26 @@ struct ReadOptions {
     std::stop_token stop;
     /// Called with 0 to 1, on any thread.
     std::function<void(double)> progress;
-    /// The stored numbers of the file's own channels, with no colour applied.
-    bool asData = false;
+    TakenAs takenAs = TakenAs::ByFile;
     /// 2, 4 or 8 has a JPEG decoded so many times smaller, which is quicker. Other formats ignore it.
     int shrink = 1;
     /// Only this part, of a file that has tiles. The description stays that of the whole.
     std::optional<texel::Rect> region;
     /// The following layers will be read next, so a file that stores them together may decode them now.
     bool walksLayers = false;
+
+    bool asData() const { return takenAs == TakenAs::Data; }
 };
 
 /// One of the pictures of a file, and how it is taken.
 struct Part {
     int frame = 1;
     QString layer;
-    bool asData = false;
+    TakenAs takenAs = TakenAs::ByFile;
 
-    static Part of(const ReadOptions& options) { return {options.frame, options.layer, options.asData}; }
+    static Part of(const ReadOptions& options) { return {options.frame, options.layer, options.takenAs}; }
     ReadOptions reading(std::stop_token stop = {}) const {
-        return {.frame = frame, .layer = layer, .stop = std::move(stop), .asData = asData};
+        return {.frame = frame, .layer = layer, .stop = std::move(stop), .takenAs = takenAs};
     }
     bool operator==(const Part&) const = default;
 };

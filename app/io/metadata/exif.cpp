@@ -61,7 +61,7 @@ Exif Exif::parse(const QByteArray& block) {
 }
 
 QByteArray Exif::serialize() const {
-    struct Part {
+    struct Section {
         ExifDirectory entries;
         /// The part that points to this one, and with which tag.
         int parent = 0;
@@ -70,10 +70,10 @@ QByteArray Exif::serialize() const {
         std::int64_t offset = 0;
     };
     std::optional<ExifEntry> note = makerNote;
-    std::array parts{Part{main}, Part{camera, 0, EXIF_TAG_EXIF_IFD_POINTER, note ? &*note : nullptr},
-                     Part{interoperability, 1, EXIF_TAG_INTEROPERABILITY_IFD_POINTER},
-                     Part{gps, 0, EXIF_TAG_GPS_INFO_IFD_POINTER}};
-    const auto isEmpty = [](const Part& part) { return part.entries.empty() && !part.note; };
+    std::array parts{Section{main}, Section{camera, 0, EXIF_TAG_EXIF_IFD_POINTER, note ? &*note : nullptr},
+                     Section{interoperability, 1, EXIF_TAG_INTEROPERABILITY_IFD_POINTER},
+                     Section{gps, 0, EXIF_TAG_GPS_INFO_IFD_POINTER}};
+    const auto isEmpty = [](const Section& part) { return part.entries.empty() && !part.note; };
     for (const int i : {3, 2, 1})
         if (!isEmpty(parts[i]))
             parts[parts[i].parent].entries.push_back(ExifEntry::ofNumber(parts[i].pointer, 0));
@@ -83,7 +83,7 @@ QByteArray Exif::serialize() const {
     const std::int64_t noteStart = note ? note->offset : 0;
     const std::int64_t noteEnd = noteStart > 0 ? (noteStart + note->value.size() + 1) / 2 * 2 : 0;
     std::int64_t end = 8;
-    for (Part& part : parts) {
+    for (Section& part : parts) {
         if (isEmpty(part))
             continue;
         const qsizetype size = serializeDirectory(part.entries, 0, isBigEndian, part.note).size();
@@ -106,7 +106,7 @@ QByteArray Exif::serialize() const {
         note->offset = noteStart > 0 ? noteStart : end;
         put(note->offset, note->value);
     }
-    for (const Part& part : parts)
+    for (const Section& part : parts)
         if (!isEmpty(part))
             put(part.offset, serializeDirectory(part.entries, part.offset, isBigEndian, part.note));
     return block;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/metadata/sieve.h"
+#include <QTransform>
 
 // GeoTIFF's tags, which place the pixels on the earth, and GDAL's two about their values.
 namespace texelview::io {
@@ -24,10 +25,16 @@ std::optional<double> noDataIn(const Metadata& metadata, texel::Depth depth);
 
 /// Each is true if there was something to drop.
 bool dropGeoreferencing(Metadata& metadata);
-bool dropValueTags(Metadata& metadata);
+bool dropValueTags(Metadata& metadata, bool alsoNoData);
 
-/// For the part of the image that starts at `corner`.
-void shiftGeoreferencing(Metadata& metadata, texel::Point corner);
+/// Has GDAL's tag say the format's no-data value, if it has one or the tag says another.
+void declareNoData(Metadata& metadata, const texel::Format& format);
+/// Keeps GDAL's items for the bands that are written, under their new numbers. Its statistics go once the
+/// values have changed.
+void renumberBands(Metadata& metadata, const std::vector<int>& bands);
+
+/// For pixels that lie at `toSource` of the old ones. False if the tags cannot say that.
+bool moveGeoreferencing(Metadata& metadata, const QTransform& toSource);
 
 std::vector<TiffTag> siftedGeoTags(const std::vector<TiffTag>& tags, Sieve& sieve);
 

@@ -1,6 +1,7 @@
 #include "io/metadata/output_metadata.h"
 
 #include "base/messages.h"
+#include "io/metadata/calibration.h"
 #include "io/metadata/carriers.h"
 #include "io/metadata/exif.h"
 #include "io/metadata/geo_tags.h"
@@ -170,6 +171,16 @@ OutputMetadata metadataForOutput(const Metadata& input, const WriteOptions& opti
                     .exrAttributes = siftedAttributes(input.exrAttributes, sieve),
                     .displayWindow = input.displayWindow,
                     .pixelAspect = input.pixelAspect,
+                    .exrPart = input.exrPart,
+                    .exrPrefix = input.exrPrefix,
+                    .calibration = input.calibration ? std::optional(siftedCalibration(*input.calibration,
+                                                                                       kept, input.changes))
+                                                     : std::nullopt,
+                    .arrayAxes = input.arrayAxes,
+                    .milliseconds = input.milliseconds,
+                    .plays = input.plays,
+                    .palette = input.palette,
+                    .indices = input.indices,
                     .isBoolean = input.isBoolean,
                     .hasHeaderFields = input.hasHeaderFields && kept != KeptMetadata::None};
     if (sieve.knowsPrivateNames()) {

@@ -2,6 +2,7 @@
 #include "io/recipes/step_text.h"
 
 #include <QRegularExpression>
+#include <utility>
 
 namespace texelview::io {
 
@@ -41,8 +42,8 @@ QString commandLineFor(const Recipe& recipe, const Path& input, const QStringLis
         const StepInfo& info = describe(step.kind);
         if (!step.enabled || (info.syntax == Syntax::Size && stepArgument(step) == "x"))
             continue;
-        if (info.filter && filter.value_or(*info.filter) != step.filter)
-            words << "--filter" << text(filterNames[int(filter.emplace(step.filter))]);
+        if (info.filter && std::exchange(filter, step.filter) != step.filter)
+            words << "--filter" << text(filterChoices[choiceOf(step.filter)]);
         if (info.edge && edge.value_or(*info.edge) != step.edge)
             words << "--edge" << text(edgeNames[int(edge.emplace(step.edge))]);
         words << flagsBeforeFormula(step) << "--" + text(info.name);

@@ -82,7 +82,7 @@ Step stepIn(const Json& item, const Path& folder) {
     Step step = makeStep(info.kind);
     readParameters(object, step, folder);
     if (object.has("filter"))
-        step.filter = Filter(object["filter"].choice(filterNames));
+        step.filter = filterChosen(object["filter"].choice(filterChoices));
     if (object.has("edge"))
         step.edge = Edge(object["edge"].choice(edgeNames));
     step.enabled = !object.has("enabled") || object["enabled"].boolean();
@@ -100,8 +100,8 @@ QString stepLine(const Step& step, const Path& folder) {
         if (!isUnused)
             fields.emplace_back(text(parameter.name), jsonOf(value, parameter, folder));
     }
-    if (info.filter)
-        fields.emplace_back("filter", jsonText(text(filterNames[int(step.filter)])));
+    if (info.filter && step.filter)
+        fields.emplace_back("filter", jsonText(text(filterNames[int(*step.filter)])));
     if (info.edge)
         fields.emplace_back("edge", jsonText(text(edgeNames[int(step.edge)])));
     if (!step.enabled)
@@ -142,6 +142,12 @@ JsonFields recipeFields(const Recipe& recipe, const Path& folder) {
     for (const Step& step : recipe.steps)
         steps << stepLine(step, folder);
     return {{"light", jsonText(text(lightNames[int(recipe.light)]))}, {"steps", jsonList(steps)}};
+}
+
+Recipe withoutColorSteps(Recipe recipe) {
+    std::erase_if(recipe.steps,
+                  [](const Step& step) { return describe(step.kind).group == StepGroup::Color; });
+    return recipe;
 }
 
 Recipe parseRecipe(const QString& text, const Path& folder) {

@@ -26,6 +26,9 @@ Recipe withImagesLike(Recipe recipe, const Part& wanted);
 /// What that leaves unread of them, each sentence after its file's name.
 QStringList remarksOnImages(const Recipe& recipe, const Part& wanted);
 
+/// For the depth, the normals and the like that lie beside a picture, to which tone and colour do not apply.
+Recipe withoutColorSteps(Recipe recipe);
+
 /// The files that the steps name, switched on or not.
 Paths filesOf(const Recipe& recipe);
 

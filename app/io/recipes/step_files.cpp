@@ -45,7 +45,7 @@ bool readsAnImage(const Step& step) {
 /// As much of `wanted` as the file has.
 Part partOf(const Path& path, const Part& wanted) {
     ImageReader reader(path);
-    Part part{.asData = wanted.asData};
+    Part part{.takenAs = wanted.takenAs};
     part.frame = wanted.frame <= reader.info(part.reading()).frameCount ? wanted.frame : 1;
     part.layer = reader.info(part.reading()).layers.contains(wanted.layer) ? wanted.layer : QString();
     return part;
@@ -77,7 +77,7 @@ Recipe withImagesLike(Recipe recipe, const Part& wanted) {
         if (part != Part{})
             step.image = sharedContents<SecondImage>(
                 step.file(), [&] { return secondImageIn(step.file(), part); },
-                QString("\n%1\n%2\n%3").arg(part.frame).arg(int(part.asData)).arg(part.layer).toStdString());
+                QString("\n%1\n%2\n%3").arg(part.frame).arg(int(part.takenAs)).arg(part.layer).toStdString());
     }
     return recipe;
 }

@@ -24,6 +24,15 @@ int parseWholeNumber(const QString& text, texel::Interval range);
 /// The index of the name, in any letter case.
 int parseChoice(const QString& text, std::span<const std::string_view> names);
 
+/// "auto" stands for no filter being named.
+constexpr std::array<std::string_view, 5> filterChoices{"auto", "nearest", "bilinear", "bicubic", "lanczos"};
+inline int choiceOf(std::optional<texel::Filter> filter) {
+    return filter ? int(*filter) + 1 : 0;
+}
+inline std::optional<texel::Filter> filterChosen(int choice) {
+    return choice > 0 ? std::optional(texel::Filter(choice - 1)) : std::nullopt;
+}
+
 /// Null for a name that is no step.
 const texel::StepInfo* findStep(const QString& name);
 

@@ -9,7 +9,10 @@
 #include <atomic>
 #include <cmath>
 #include <cstring>
+#include <mutex>
+
 #include <tuple>
+#include <utility>
 
 namespace texelview::io {
 namespace {
@@ -42,6 +45,21 @@ void forEachRowOfNumbers(const texel::Image& image,
             work(y, numbers);
         }
     });
+}
+
+std::int64_t countPixels(const texel::Image& image, auto isSuch) {
+    const std::size_t channels = image.format().channels;
+    std::atomic<std::int64_t> total = 0;
+    forEachRowOfNumbers(image, [&](int, std::span<double> numbers) {
+        // Most rows have none, which a loop without branches shows sooner.
+        if (std::ranges::count_if(numbers, isSuch) == 0)
+            return;
+        std::int64_t count = 0;
+        for (std::size_t i = 0; i < numbers.size(); i += channels)
+            count += std::ranges::any_of(numbers.subspan(i, channels), isSuch);
+        total += count;
+    });
+    return total;
 }
 
 template <typename Sample>
@@ -121,19 +139,51 @@ Recast recast(const texel::Image& image, texel::Depth depth, double scale, doubl
     return {result.withOrigin(image.origin()), isExact};
 }
 
-std::int64_t countNonFinite(const texel::Image& image) {
-    if (!texel::traitsOf(image.format().depth).isFloat)
-        return 0;
-    const std::size_t channels = image.format().channels;
-    std::atomic<std::int64_t> total = 0;
-    forEachRowOfNumbers(image, [&](int, std::span<double> numbers) {
-        std::int64_t count = 0;
-        for (std::size_t i = 0; i < numbers.size(); i += channels)
-            count += !std::ranges::all_of(numbers.subspan(i, channels),
-                                          [](double each) { return std::isfinite(each); });
-        total += count;
+RecastData recastData(const texel::Image& image, texel::Depth depth, std::optional<double> noData,
+                      double scale, double offset) {
+    texel::Format format = image.format();
+    const double oldMarker = std::exchange(format.noData, noData).value_or(NAN);
+    format.depth = depth;
+    RecastData result{texel::Image(image.size(), format).withOrigin(image.origin())};
+    std::mutex mutex;
+    forEachRowOfNumbers(image, [&](int y, std::span<double> numbers) {
+        RecastData row;
+        withAnyType(depth, [&]<typename Sample>(Sample) {
+            constexpr bool isWhole = std::is_integral_v<Sample>;
+            const auto marker = nearest<Sample>(noData.value_or(NAN));
+            auto* out = result.image.row<Sample>(y);
+            for (const double stored : numbers) {
+                const double number = stored * scale + offset;
+                if (stored == oldMarker || (isWhole && !std::isfinite(stored))) {
+                    *out++ = marker;
+                    row.lost += isWhole && !noData;
+                    continue;
+                }
+                *out = nearest<Sample>(number);
+                row.isExact &= double(*out) == number || std::isnan(number);
+                if constexpr (isWhole) {
+                    row.clipped += std::abs(double(*out) - number) > 0.5;
+                    if (noData && *out == marker)
+                        *out = Sample(marker > 0 ? marker - 1 : marker + 1);
+                }
+                ++out;
+            }
+        });
+        const std::scoped_lock lock(mutex);
+        result.clipped += row.clipped;
+        result.lost += row.lost;
+        result.isExact &= row.isExact;
     });
-    return total;
+    return result;
+}
+
+std::int64_t countPixelsWith(const texel::Image& image, bool (*isSuch)(double)) {
+    return countPixels(image, isSuch);
+}
+
+std::int64_t countNonFinite(const texel::Image& image) {
+    const auto isNonFinite = [](double each) { return !std::isfinite(each); };
+    return texel::traitsOf(image.format().depth).isFloat ? countPixels(image, isNonFinite) : 0;
 }
 
 bool hasBareLight(const texel::Image& image) {

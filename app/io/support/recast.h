@@ -23,6 +23,20 @@ struct Recast {
 /// Each number times `scale` plus `offset`. Integers are rounded and clipped, and take 0 for NaN.
 Recast recast(const texel::Image& image, texel::Depth depth, double scale = 1, double offset = 0);
 
+struct RecastData {
+    texel::Image image;
+    /// Samples that lay beyond the type's range, and missing ones that had to become 0.
+    std::int64_t clipped = 0;
+    std::int64_t lost = 0;
+    bool isExact = true;
+};
+
+/// The same for data. What is missing becomes `noData` if there is one, and nothing else does.
+RecastData recastData(const texel::Image& image, texel::Depth depth, std::optional<double> noData,
+                      double scale = 1, double offset = 0);
+
+/// Those with such a sample.
+std::int64_t countPixelsWith(const texel::Image& image, bool (*isSuch)(double));
 /// Pixels that hold a NaN or an infinity.
 std::int64_t countNonFinite(const texel::Image& image);
 

@@ -5,6 +5,7 @@
 #include <ImfStdIO.h>
 #include <ImfVersion.h>
 
+#include <ImfStringAttribute.h>
 #include <QRegularExpression>
 #include <QtEndian>
 
@@ -63,6 +64,11 @@ std::optional<texel::Matrix3> matrixOf(const Imf::Header& header) {
     return sceneToSrgb({at(stated.red), at(stated.green), at(stated.blue), at(stated.white)});
 }
 
+QString interopName(const Imf::Header& header) {
+    const auto* name = header.findTypedAttribute<Imf::StringAttribute>("colorInteropID");
+    return name ? QString::fromStdString(name->value()) : QString();
+}
+
 texel::Rect rectOf(const Imath::Box2i& box) {
     return {box.min.x, box.min.y, box.max.x - box.min.x + 1, box.max.y - box.min.y + 1};
 }
@@ -78,8 +84,8 @@ void readAttributes(const Imf::Header& from, Header& header) {
     const QByteArrayList unshown{"channels",   "dataWindow", "displayWindow", "pixelAspectRatio", "lineOrder",
                                  "chunkCount", "tiles",      "type",          "version",          "preview"};
     // These, and OpenImageIO's notes on the pixels, would not be true of another file.
-    const QByteArrayList ofThisFile{"compression", "dwaCompressionLevel",    "name",
-                                    "multiView",   "acesImageContainerFlag", "maxSamplesPerPixel"};
+    const QByteArrayList ofThisFile{"compression", "dwaCompressionLevel", "name", "acesImageContainerFlag",
+                                    "maxSamplesPerPixel"};
     Metadata& metadata = header.metadata;
     header.origin = {from.dataWindow().min.x, from.dataWindow().min.y};
     metadata.displayWindow = rectOf(from.displayWindow());
@@ -97,7 +103,10 @@ void readAttributes(const Imf::Header& from, Header& header) {
         if (!ofThisFile.contains(name) && !name.startsWith("oiio:"))
             metadata.exrAttributes.push_back({name, each.attribute().typeName(), value});
     }
-    if (const auto matrix = matrixOf(from))
+    header.holdsNumbers |= interopName(from) == "data";
+    if (const std::optional<ColorDescription> named = describeNamedSpace(interopName(from)))
+        header.color = named;
+    else if (const auto matrix = matrixOf(from))
         header.color = ColorDescription{
             {texel::TransferCurve::linear(), *matrix}, HdrEncoding::None, "OpenEXR chromaticities"};
     if (from.hasTileDescription() && from.tileDescription().mode != Imf::ONE_LEVEL) {
@@ -122,7 +131,13 @@ Imf::Header headerFor(const texel::Image& image, const Metadata& metadata) {
     }
     // The input's own are kept while they hold, as ours would have another white.
     const texel::Matrix3& toSrgb = image.format().space.toSrgb;
-    if (!image.format().isData() && matrixOf(header).value_or(texel::identityMatrix) != toSrgb) {
+    const texel::ColorSpace linear{texel::TransferCurve::linear(), toSrgb};
+    const std::optional<ColorDescription> named = describeNamedSpace(interopName(header));
+    const bool nameHolds = named && named->space == linear && named->hdr == HdrEncoding::None;
+    if (!image.format().isData() && !nameHolds && (named || interopName(header) == "data"))
+        header.erase("colorInteropID");
+    if (!image.format().isData() && !nameHolds &&
+        matrixOf(header).value_or(texel::identityMatrix) != toSrgb) {
         const auto [red, green, blue, white] = primariesOf(toSrgb);
         const auto at = [](Chromaticity xy) { return Imath::V2f(float(xy.x), float(xy.y)); };
         header.erase("chromaticities");

@@ -73,7 +73,7 @@ bool ExrLayer::isColor() const {
                                                  QRegularExpression::CaseInsensitiveOption);
     // Renderers also keep these in channels called R, G and B.
     static const QRegularExpression otherPass(
-        R"((^|[._ ])(n|nn|p|z|uv)$|normal|position|depth|vector|motion|velocity|crypto)",
+        R"((^|[._ ])(n|nn|p|z|uv|id|mist)$|normal|position|depth|vector|motion|velocity|crypto|index|disparity)",
         QRegularExpression::CaseInsensitiveOption);
     return !holdsIntegers && !otherPass.match(name).hasMatch() &&
            std::all_of(channels.begin(), channels.begin() + 3,

@@ -169,6 +169,11 @@ private:
     void describe(const Imf::Header& header) {
         header_.size = sizeOf(header);
         header_.holdsNumbers = !layer_.isColor();
+        header_.holdsLabels = layer_.name.contains("crypto", Qt::CaseInsensitive);
+        header_.metadata.declaresColor = true;
+        header_.metadata.exrPrefix = layer_.prefix;
+        if (file_->parts() > 1 && header.hasName())
+            header_.metadata.exrPart = QString::fromStdString(header.name());
         header_.isData = layer_.holdsIntegers;
         header_.depth = header_.isData ? texel::Depth::U32 : texel::Depth::F32;
         header_.hasAlpha = header_.premultiplied = !header_.isData && !layer_.channels[3].isEmpty();

@@ -85,7 +85,7 @@ void transpose(jpeg_compress_struct& info) {
 Metadata metadataOf(const Header& header, bool isTurned) {
     Metadata metadata = header.metadata;
     metadata.changes.geometry = isTurned ? Geometry::Moved : Geometry::Same;
-    const InputColor color(header, false);
+    const InputColor color(header, TakenAs::ByFile);
     if (color.usesProfile())
         metadata.iccProfile = header.iccProfile;
     else if (header.color)

@@ -47,6 +47,7 @@ public:
     JpegXlDecoder(const InputFile& source, const ReadOptions& options)
         : bytes_(source.all()), stop_(options.stop) {
         header_.frameCount = 0;
+        frame_ = options.frame - 1;
         try {
             readHeaders();
         } catch (const Damaged&) {
@@ -119,6 +120,16 @@ private:
                                                : Damaged("its compressed data is corrupt");
     }
 
+    void addFrame() {
+        JxlFrameHeader frame{};
+        JxlDecoderGetFrameHeader(decoder_.get(), &frame);
+        if (++header_.frameCount != frame_ + 1 || !info_.have_animation || info_.animation.tps_numerator == 0)
+            return;
+        header_.metadata.milliseconds =
+            1000.0 * frame.duration * info_.animation.tps_denominator / info_.animation.tps_numerator;
+        header_.metadata.plays = int(std::min(info_.animation.num_loops, 65535U));
+    }
+
     void readHeaders() {
         start(JXL_DEC_BASIC_INFO | JXL_DEC_COLOR_ENCODING | JXL_DEC_FRAME);
         for (auto event = JxlDecoderProcessInput(decoder_.get()); event != JXL_DEC_SUCCESS;
@@ -128,7 +139,7 @@ private:
             else if (event == JXL_DEC_COLOR_ENCODING)
                 readColor();
             else if (event == JXL_DEC_FRAME)
-                ++header_.frameCount;
+                addFrame();
             else
                 fail(event);
         }

@@ -2,6 +2,7 @@
 
 #include "io/codecs/bands.h"
 #include "io/codecs/module/module_process.h"
+#include "io/metadata/calibration.h"
 #include "io/support/samples.h"
 #include "module/protocol.h"
 
@@ -15,7 +16,7 @@ namespace {
 class ModuleDecoder : public ImageDecoder {
 public:
     ModuleDecoder(const char* plugin, const char* title, const InputFile& source, const ReadOptions& options)
-        : module_(plugin, title, source), plugin_(plugin), title_(title) {
+        : module_(plugin, title, source), title_(title) {
         ModuleDecoder::select(options);
     }
 
@@ -34,8 +35,9 @@ public:
             else
                 said[key] = value;
         }
-        // The others list only how their pixels are stored, and the module itself tells of a camera's data.
-        header_.metadata.hasHeaderFields = plugin_ == "dicom";
+
+        header_.metadata.hasHeaderFields = said.contains("header");
+        isCutShort_ = said.contains("cut");
         // A PSD has layers, and camera raw a sensor's values; the module gives only what they come to.
         header_.unreadParts << Text::tr("what only a %1 file can hold").arg(title_);
         header_.frameCount = said["frames"].toInt();
@@ -44,14 +46,20 @@ public:
         header_.orientation = std::clamp(said["orientation"].toInt(), 1, 8);
         describeSamples(said, options);
         describeColor(said);
+        describeValues(said);
         if (const double dots = said["dots"].toDouble(); dots > 0)
             header_.metadata.dotsPerInch = {dots, dots};
         return true;
     }
 
+    void checkLength() const override {
+        if (isCutShort_)
+            throw Damaged::cutShort();
+    }
+
     void decode(DecodeTarget& canvas) override {
-        // It gives all its pixels or none.
-        if (canvas.salvaging)
+        // Unless it knew that the file is short, it gives all its pixels or none.
+        if (canvas.salvaging && !isCutShort_)
             throw Damaged("no part of it can be read");
         module_.ask(module::pixelsRequest, canvas.stop());
         module_.nextMessage();
@@ -66,19 +74,18 @@ public:
                 spreadToRgba(layout_, chosen.data(), width, canvas.image.row(y));
             canvas.finishedRows(y + 1);
         }
+        if (!canvas.salvaging)
+            checkLength();
     }
 
 private:
     static QString remarkOn(const QByteArray& what) {
-        return what == "levels" ? Text::tr("Only the largest of its levels is read.")
-               : what == "rescale"
-                   ? Text::tr("Its values are as stored, without the rescale slope and intercept.")
-               : what == "inverse"
-                   ? Text::tr("Its values are as stored, though it asks for the lowest to be shown as white.")
-               : what == "log" ? Text::tr("Its logarithmic values are taken as sRGB.")
-               : what == "raw" ? Text::tr("It is developed with the camera's white balance, and its Exif "
-                                          "data is not carried to an output.")
-                               : Text::tr("Its Exif, XMP and IPTC data are not carried to an output.");
+        return what == "levels"   ? Text::tr("Only the largest of its levels is read.")
+               : what == "tables" ? Text::tr("Its tables are not read.")
+               : what == "log"    ? Text::tr("Its logarithmic values are taken as sRGB.")
+               : what == "raw"    ? Text::tr("It is developed with the camera's white balance, and its Exif "
+                                                "data is not carried to an output.")
+                                  : Text::tr("Its Exif, XMP and IPTC data are not carried to an output.");
     }
 
     void describeSamples(const QMap<QByteArray, QByteArray>& said, const ReadOptions& options) {
@@ -107,7 +114,9 @@ private:
         layout_.type = traits->isFloat ? SampleType::Float : SampleType::Unsigned;
         header_.model = layout_.colors == 1 ? ColorModel::Gray : ColorModel::Rgb;
         header_.holdsNumbers = traits->isFloat && bandCount_ == 1;
-        if (!texel::isSignedInteger(header_.depth))
+        if (said.contains("data"))
+            header_.declaredRange = rangeOfBits(said["bits"].toInt(), header_.depth);
+        else if (!texel::isSignedInteger(header_.depth))
             header_.storedWhite = storedWhiteOf(said["bits"].toInt(), header_.depth);
     }
 
@@ -117,15 +126,36 @@ private:
             return;
         if (said.contains("gamma"))
             header_.color = describeGamma(said["gamma"].toDouble(), {});
-        else if (said.contains("rec709"))
-            header_.color = describeCodePoints(1, 1);
+        else if (const auto named = describeNamedSpace(said["space"]);
+                 named && (named->space != texel::ColorSpace{} || named->hdr != HdrEncoding::None))
+            header_.color = named;
+    }
+
+    void describeValues(const QMap<QByteArray, QByteArray>& said) {
+        const auto number = [&](const char* key) { return said[key].toDouble(); };
+        if (said.contains("nodata"))
+            header_.noData = number("nodata");
+        if (number("window") > 0)
+            header_.shownRange = {number("level") - number("window") / 2,
+                                  number("level") + number("window") / 2};
+        header_.isInverted = said.contains("inverted");
+        const QSizeF pixel(number("across"), number("down"));
+        if (number("aspect") > 0)
+            header_.metadata.pixelAspect = number("aspect");
+        if (number("milliseconds") > 0)
+            header_.metadata.milliseconds = number("milliseconds");
+        if (!pixel.isEmpty() || header_.metadata.milliseconds)
+            header_.metadata.calibration =
+                scanCalibration(header_.frameCount, pixel.isEmpty() ? std::nullopt : std::optional(pixel),
+                                number("apart"), number("milliseconds"));
     }
 
     ModuleProcess module_;
-    std::string_view plugin_;
+
     const char* title_;
     SampleLayout layout_;
     int bandCount_ = 0;
+    bool isCutShort_ = false;
     std::vector<int> bands_;
 };
 

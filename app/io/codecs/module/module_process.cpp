@@ -52,15 +52,17 @@ ModuleProcess::ModuleProcess(const char* plugin, const char* title, const InputF
     for (const int quiet : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
         posix_spawn_file_actions_addopen(&actions, quiet, "/dev/null", O_RDWR, 0);
 
-    std::array<std::string, 3> words{prefix() / "lib/texelview/texelview-oiio", plugin,
-                                     std::to_string(texel::availableMemory())};
+    const bool isOptional = std::string_view(plugin) != "fits";
+    std::array<std::string, 3> words{prefix() / "lib/texelview" /
+                                         (isOptional ? "texelview-oiio" : "texelview-fits"),
+                                     plugin, std::to_string(texel::availableMemory())};
     std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data()};
     if (const int failure =
             posix_spawn(&process_, arguments[0], &actions, nullptr, arguments.data(), environ)) {
         close(ends[0]);
-        if (failure == ENOENT)
+        if (failure == ENOENT && isOptional)
             refuseWithoutModule(title);
-        throw std::system_error(failure, std::generic_category(), "the OpenImageIO module cannot start");
+        throw std::system_error(failure, std::generic_category(), words[0] + " cannot start");
     }
     socket_ = ends[0];
 }

@@ -27,6 +27,10 @@ void checkDdsSize(const InputFile& source) {
 
 void checkPsdSize(const InputFile& source) {
     checkSizeAt<quint32, 18, 14, true>(source);
+    constexpr int cmyk = 4;
+    // OpenImageIO mixes up their channels.
+    if (numberAt<quint16>(source, 24, true) == cmyk && numberAt<quint16>(source, 12, true) > 4)
+        throw unsupported("PSD in CMYK with transparency or further channels");
 }
 
 void checkTargaSize(const InputFile& source) {

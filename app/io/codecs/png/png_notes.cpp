@@ -15,7 +15,8 @@ void PngNotes::read(const QByteArray& type, const png::Chunk& chunk, const QByte
     if (type == "iCCP")
         metadata_.iccProfile = inflateRest(chunk, data.indexOf('\0') + 2);
     else if (type == "cICP" && data.size() == 4)
-        codePoints_ = describeCodePoints(bytesOf(data)[0], bytesOf(data)[1]);
+        std::tie(codePoints_, isNarrowRange_) =
+            std::pair(describeCodePoints(bytesOf(data)[0], bytesOf(data)[1]), data[3] == 0);
     else if (type == "sRGB")
         isSrgb_ = true;
     else if (type == "gAMA" && data.size() == 4 && number(0) > 0)
@@ -91,6 +92,8 @@ QByteArray PngNotes::inflateRest(png::Chunk chunk, qsizetype prefix) {
 void PngNotes::describe(Header& header) const {
     header.metadata = metadata_;
     header.unreadParts = unreadParts_;
+    header.metadata.declaresColor = isSrgb_ || gamma_ || primaries_;
+    header.isNarrowRange = isNarrowRange_;
     header.orientation = exifOrientation(metadata_.exif);
     // In the order in which the format ranks them.
     header.iccProfile = codePoints_ ? QByteArray() : metadata_.iccProfile;

@@ -25,6 +25,7 @@ private:
     std::optional<double> gamma_;
     std::optional<Primaries> primaries_;
     bool isSrgb_ = false;
+    bool isNarrowRange_ = false;
     bool hasLostSome_ = false;
     bool hasDamagedSome_ = false;
     /// For all chunks together.

@@ -52,12 +52,18 @@ public:
         readChunks();
         if (frames_.empty() || data_[0].empty())
             throw complete_ ? Damaged("it holds no pixels") : Damaged::cutShort();
-        if (indexed_ && !hasPalette_)
+        if (indexed_ && paletteSize_ == 0)
             throw Damaged("its palette is missing");
         header_.frameCount = int(frames_.size());
         declaresAlpha_ = header_.hasAlpha;
-        choose(frameIndex(options, header_.frameCount));
         notes_.describe(header_);
+        header_.isIndexed = indexed_;
+        header_.metadata.plays = plays_;
+        if (indexed_)
+            header_.metadata.palette.assign(palette_.begin(), palette_.begin() + paletteSize_);
+        if (indexed_ && options.asData())
+            takeIndices(palette_, frames_.size() > 1);
+        choose(frameIndex(options, header_.frameCount));
     }
 
     bool seek(int frame) override {
@@ -96,6 +102,7 @@ private:
         first_ = frame > 0 && hasStill_ ? 1 : 0;
         shown_ = std::span(frames_).first(frame + 1).subspan(first_);
         header_.hasAlpha = declaresAlpha_ || mayShowCanvas(header_.size, shown_);
+        header_.metadata.milliseconds = frames_[frame].milliseconds;
     }
 
     void readChunks() {
@@ -138,13 +145,14 @@ private:
         if (type == "IHDR") {
             readImageHeader(data);
         } else if (type == "PLTE") {
-            hasPalette_ = true;
-            for (int i = 0; i < std::min<qsizetype>(data.size() / 3, 256); ++i)
+            paletteSize_ = int(std::min<qsizetype>(data.size() / 3, 256));
+            for (int i = 0; i < paletteSize_; ++i)
                 std::copy_n(bytes + 3 * i, 3, palette_[i].begin());
         } else if (type == "tRNS") {
             readTransparency(data);
         } else if (type == "acTL") {
             animated_ = true;
+            plays_ = data.size() == 8 ? int(std::min(qFromBigEndian<quint32>(bytes + 4), 65535U)) : 0;
         } else if (type == "fcTL" && animated_) {
             readFrameControl(data);
         } else if (type == "IEND") {
@@ -203,9 +211,11 @@ private:
             number(12) + number(4) > header_.size.width || number(16) + number(8) > header_.size.height ||
             bytesOf(data)[24] > 2)
             throw Damaged("a frame's header is invalid");
+        const int ticks = qFromBigEndian<quint16>(data.constData() + 22);
         addFrame({{int(number(12)), int(number(16)), int(number(4)), int(number(8))},
                   data[25] != 0,
-                  Disposal(data[24])});
+                  Disposal(data[24]),
+                  1000.0 * qFromBigEndian<quint16>(data.constData() + 20) / (ticks == 0 ? 100 : ticks)});
     }
 
     void addFrame(const AnimationFrame& frame) {
@@ -273,7 +283,8 @@ private:
     SampleLayout layout_;
     Palette palette_ = blackPalette();
     std::vector<int> transparentColor_;
-    bool indexed_ = false, hasPalette_ = false, interlaced_ = false;
+    bool indexed_ = false, interlaced_ = false;
+    int paletteSize_ = 0, plays_ = 0;
     bool animated_ = false, hasStill_ = false, complete_ = false;
     std::vector<AnimationFrame> frames_;
     /// Those that make up the chosen one, which start at `first_`.

@@ -133,7 +133,8 @@ void writeResolutionAndTexts(AtomicFile& file, const Metadata& metadata) {
                        '\n');
 }
 
-void writePixels(const EncodeJob& job) {
+/// With a count of an animation's chunks so far, they are those of a later frame.
+void writePixels(const EncodeJob& job, quint32* sequence = nullptr) {
     struct Band {
         std::vector<std::uint8_t> filtered;
         QByteArray deflated;
@@ -155,8 +156,47 @@ void writePixels(const EncodeJob& job) {
                 deflated.prepend("\x78\x5e");
             if (band + 1 == bands.count())
                 deflated += bigEndian(adler);
-            writeChunk(job.file, "IDAT", deflated);
+            writeChunk(job.file, sequence ? "fdAT" : "IDAT",
+                       sequence ? bigEndian((*sequence)++) + deflated : deflated);
         });
+}
+
+void writeFrames(const EncodeJob& job) {
+    // A first picture without a time is the still that stands for the animation.
+    const bool hasStill = !job.metadata.milliseconds;
+    writeChunk(job.file, "acTL", bigEndian(job.pageCount - hasStill) + bigEndian(job.metadata.plays));
+    quint32 sequence = 0;
+    job.forEachPage([&](const EncodeJob& page, int index) {
+        const double milliseconds = page.metadata.milliseconds.value_or(100);
+        const quint32 ticks = milliseconds < 65535 ? 1000 : 1;
+        if (index > 0 || !hasStill)
+            writeChunk(job.file, "fcTL",
+                       bigEndian(sequence++) + bigEndian(page.image.width()) +
+                           bigEndian(page.image.height()) + QByteArray(8, 0) +
+                           bigEndian(quint32(std::lround(milliseconds * ticks / 1000)) << 16 | ticks) +
+                           QByteArray(2, 0));
+        writePixels(page, index > 0 ? &sequence : nullptr);
+    });
+}
+
+void writeIndexed(const EncodeJob& job) {
+    QByteArray colors, alphas;
+    const texel::Image& indices = job.metadata.indices;
+    std::size_t used = 0;
+    for (int y = 0; y < indices.height(); ++y)
+        used = std::max<std::size_t>(used, *std::max_element(indices.row<std::uint8_t>(y),
+                                                             indices.row<std::uint8_t>(y) + indices.width()) +
+                                               1);
+    auto palette = job.metadata.palette;
+    palette.resize(std::max(palette.size(), used), {0, 0, 0, 255});
+    for (const auto& entry : palette) {
+        colors += copyOf(entry.data(), 3);
+        alphas += char(entry[3]);
+    }
+    writeChunk(job.file, "PLTE", colors);
+    if (alphas.count('\xff') != alphas.size())
+        writeChunk(job.file, "tRNS", alphas);
+    writePixels({indices, job.metadata, job.options, job.file, {0}, job.remarks});
 }
 
 } // namespace
@@ -164,11 +204,13 @@ void writePixels(const EncodeJob& job) {
 void writePng(const EncodeJob& job) {
     const auto& format = job.image.format();
     const auto& [profile, exif, xmp] = std::tie(job.metadata.iccProfile, job.metadata.exif, job.metadata.xmp);
+    const bool isIndexed = job.metadata.indices && job.pageCount == 1;
     job.file.append(signature.toByteArray());
     writeChunk(job.file, "IHDR",
                bigEndian(job.image.width()) + bigEndian(job.image.height()) +
                    char(8 * bytesPerSample(format.depth)) +
-                   char((format.hasAlpha ? 4 : 0) + (job.isGrey() ? 0 : 2)) + QByteArray(3, 0));
+                   char(isIndexed ? 3 : (format.hasAlpha ? 4 : 0) + (job.isGrey() ? 0 : 2)) +
+                   QByteArray(3, 0));
     if (!profile.isEmpty()) {
         std::vector<std::uint8_t> bytes(profile.begin(), profile.end());
         writeChunk(job.file, "iCCP", "ICC profile" + QByteArray(2, 0) + deflate(bytes, true, IGZIP_ZLIB));
@@ -179,7 +221,12 @@ void writePng(const EncodeJob& job) {
         writeChunk(job.file, "eXIf", exif);
     if (!xmp.isEmpty())
         writeChunk(job.file, "iTXt", "XML:com.adobe.xmp" + QByteArray(5, 0) + xmp);
-    writePixels(job);
+    if (isIndexed)
+        writeIndexed(job);
+    else if (job.pageCount > 1)
+        writeFrames(job);
+    else
+        writePixels(job);
     writeChunk(job.file, "IEND", {});
 }
 

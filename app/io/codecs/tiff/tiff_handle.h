@@ -9,6 +9,8 @@
 
 #include <array>
 #include <cstdio>
+#include <optional>
+#include <utility>
 
 namespace texelview::io {
 
@@ -53,6 +55,12 @@ public:
     bool hitEnd() const { return hitEnd_; }
     /// The directory has more samples than it accounts for, and libtiff has called them unspecified.
     bool guessedExtraSamples() const { return guessedExtraSamples_; }
+    /// Has libtiff add what it writes from here on, and gives where the last of that ended. Empty for the
+    /// end of the file.
+    std::optional<std::int64_t> appendAt(std::optional<std::int64_t> offset) {
+        return std::exchange(end_, offset);
+    }
+
     void forgetErrors() {
         guessedExtraSamples_ = false;
         error_[0] = 0;
@@ -80,8 +88,8 @@ private:
 
     static tmsize_t read(thandle_t handle, void* data, tmsize_t count) {
         auto& me = self(handle);
-        const auto got =
-            tmsize_t(me.source_ ? me.source_->readSome(std::int64_t(me.position_), data, count) : 0);
+        const auto got = tmsize_t(me.source_ ? me.source_->readSome(std::int64_t(me.position_), data, count)
+                                             : me.file_->readSome(std::int64_t(me.position_), data, count));
         if (me.position_ < toff_t(me.header_.size()))
             std::ranges::copy(me.header_.mid(qsizetype(me.position_), got), static_cast<char*>(data));
         me.position_ += got;
@@ -98,13 +106,15 @@ private:
             return -1;
         }
         me.position_ += count;
+        if (me.end_)
+            me.end_ = std::int64_t(me.position_);
         return count;
     }
 
     static toff_t seek(thandle_t handle, toff_t offset, int whence) {
         auto& me = self(handle);
         return me.position_ = offset + (whence == SEEK_CUR   ? me.position_
-                                        : whence == SEEK_END ? me.size()
+                                        : whence == SEEK_END ? me.end_.value_or(me.size())
                                                              : 0);
     }
 
@@ -123,6 +133,7 @@ private:
     QByteArray header_;
     AtomicFile* file_ = nullptr;
     toff_t position_ = 0;
+    std::optional<std::int64_t> end_;
     bool hitEnd_ = false;
     bool guessedExtraSamples_ = false;
     std::array<char, 200> error_{};

@@ -1,5 +1,6 @@
 #include "io/codecs/tiff/tiff_pages.h"
 #include "base/messages.h"
+#include "io/metadata/calibration.h"
 #include "io/metadata/directories.h"
 
 #include <QRegularExpression>
@@ -10,37 +11,43 @@ namespace texelview::io {
 
 namespace {
 
-bool hasTag(const TiffHandle& tiff, int number, std::uint32_t leastCount = 1) {
+std::uint32_t countOfTag(const TiffHandle& tiff, int number) {
     const TIFFField* field = TIFFFindField(tiff.get(), number, TIFF_ANY);
     std::uint32_t count = 0;
     const void* data = nullptr;
-    return field && TIFFFieldPassCount(field) && TIFFGetField(tiff.get(), number, &count, &data) &&
-           count >= leastCount;
+    return field && TIFFFieldPassCount(field) && TIFFGetField(tiff.get(), number, &count, &data) ? count : 0;
 }
 
-QString descriptionOf(const TiffHandle& tiff) {
+QByteArray descriptionOf(const TiffHandle& tiff) {
     const char* description = "";
     TIFFGetField(tiff.get(), TIFFTAG_IMAGEDESCRIPTION, &description);
     return description;
 }
 
-/// ImageJ, tifffile, MetaMorph and SGI may keep many planes behind one directory.
-bool describesStack(const TiffHandle& tiff) {
+int checkedPlanes(double planes) {
+    if (planes > 1 << 24)
+        throw unsupported("a TIFF with so many planes");
+    return std::max(int(planes), 1);
+}
+
+/// Of a file that has no other directory.
+int planesOfLonePage(const TiffHandle& tiff) {
     constexpr int metaMorphPlanes = 33629;
-    static const QRegularExpression stack(R"(^ImageJ=.*\bimages=(?!1\b)\d|^\{.*"truncated": *true)",
-                                          QRegularExpression::DotMatchesEverythingOption);
-    return descriptionOf(tiff).contains(stack) || hasTag(tiff, metaMorphPlanes, 2) ||
-           tiff.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH) > 1;
+    const double samples = double(tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH)) *
+                           tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH) *
+                           tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
+    return checkedPlanes(
+        std::max<double>(planesDescribed(descriptionOf(tiff), samples), countOfTag(tiff, metaMorphPlanes)));
 }
 
 } // namespace
 
 TiffPages findPages(TiffHandle& tiff, bool salvage) {
     TiffPages pages;
-    const bool isStack = describesStack(tiff);
-    static const QRegularExpression calibration(R"((?s)^ImageJ=.*\nunit=|<OME\b.*PhysicalSize)");
-    const bool isCalibrated = descriptionOf(tiff).contains(calibration);
-    if (hasTag(tiff, TIFFTAG_IMAGESOURCEDATA))
+    const int lonePlanes = planesOfLonePage(tiff);
+    if (describesAxes(descriptionOf(tiff)))
+        pages.description = descriptionOf(tiff);
+    if (countOfTag(tiff, TIFFTAG_IMAGESOURCEDATA) > 0)
         pages.unreadParts << Text::tr("the layers that Photoshop keeps in it");
     const toff_t first = TIFFCurrentDirOffset(tiff.get());
     std::uint16_t count = 0;
@@ -52,10 +59,14 @@ TiffPages findPages(TiffHandle& tiff, bool salvage) {
         pages.areCutShort |= tiff.hitEnd();
         tiff.check(wasRead || salvage || !tiff.hasError());
         const auto kind = wasRead ? tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) : FILETYPE_REDUCEDIMAGE;
-        if (kind & FILETYPE_MASK)
-            pages.unreadParts << Text::tr("its mask");
-        else if (!(kind & FILETYPE_REDUCEDIMAGE))
-            pages.offsets.push_back(TIFFCurrentDirOffset(tiff.get()));
+        const bool isWhole = !(kind & FILETYPE_REDUCEDIMAGE);
+        if (isWhole && !(kind & FILETYPE_MASK))
+            pages.all.push_back({TIFFCurrentDirOffset(tiff.get()), 0,
+                                 checkedPlanes(tiff.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH))});
+        else if (isWhole && !pages.all.empty() && pages.all.back().mask == 0)
+            pages.all.back().mask = TIFFCurrentDirOffset(tiff.get());
+        else if (isWhole)
+            pages.unreadParts << Text::tr("its further masks");
         tiff.forgetErrors();
         return wasRead;
     };
@@ -63,19 +74,17 @@ TiffPages findPages(TiffHandle& tiff, bool salvage) {
         wasRead = TIFFReadDirectory(tiff.get());
     // Cameras put a thumbnail first, and the picture in a directory below it.
     for (const toff_t child : children) {
-        if (pages.offsets.empty())
+        if (pages.all.empty())
             visit(TIFFSetSubDirectory(tiff.get(), child));
         else if (TIFFSetSubDirectory(tiff.get(), child) &&
                  !(tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE))
             pages.unreadParts << Text::tr("the pictures below its first page");
         tiff.forgetErrors();
     }
-    if (pages.offsets.empty())
-        pages.offsets.push_back(first);
-    if (isStack && pages.offsets.size() == 1)
-        pages.unreadParts << Text::tr("the other planes of its stack");
-    if (isCalibrated)
-        pages.unreadParts << Text::tr("its calibration");
+    if (pages.all.empty())
+        pages.all.push_back({first});
+    if (pages.all.size() == 1 && pages.all[0].offset == first)
+        pages.all[0].planes = std::max(pages.all[0].planes, lonePlanes);
     pages.unreadParts.removeDuplicates();
     return pages;
 }

@@ -4,9 +4,19 @@
 
 namespace texelview::io {
 
+struct TiffPage {
+    /// Where its directory lies, and that of its mask, or 0.
+    toff_t offset = 0;
+    toff_t mask = 0;
+    /// ImageJ, tifffile, MetaMorph and SGI may keep many planes behind one directory.
+    int planes = 1;
+};
+
 struct TiffPages {
-    /// Where each page's directory lies; never empty.
-    std::vector<toff_t> offsets;
+    /// Never empty.
+    std::vector<TiffPage> all;
+    /// The first page's, if it says what the pages are; see Calibration.
+    QByteArray description;
     /// A directory, or the value of a tag, runs past the end of the file.
     bool areCutShort = false;
     /// See Header.

@@ -4,10 +4,13 @@
 #include "io/color/lab.h"
 #include "io/metadata/exif.h"
 #include "io/support/parallel.h"
+#include "io/support/recast.h"
 
 #include <isa-l/igzip_lib.h>
 
+#include <climits>
 #include <cstdlib>
+#include <cstring>
 
 namespace texelview::io {
 namespace {
@@ -55,14 +58,21 @@ public:
         TiffDecoder::select(options);
     }
 
+    /// Of one directory, whatever its kind.
+    TiffDecoder(const InputFile& source, toff_t directory)
+        : source_(source), pages_{{{directory}}}, salvages_(false) {
+        TiffDecoder::select({.takenAs = TakenAs::Data});
+    }
+
     bool select(const ReadOptions& options) override {
         if (options.salvage != salvages_)
             return false;
         header_ = {};
         planes_ = 1;
         alphaSample_ = 0;
-        header_.frameCount = int(pages_.offsets.size());
-        page_ = pages_.offsets[frameIndex(options, header_.frameCount)];
+        const TiffPage& page = choosePage(options);
+        page_ = page.offset;
+        stackPlanes_ = page.planes;
         header_.unreadParts = pages_.unreadParts;
         tiff_.emplace(source_, page_);
         extrasAreUnnamed_ = tiff_->guessedExtraSamples();
@@ -77,7 +87,10 @@ public:
         samples_ = TiffSamples(*tiff_, extrasAreUnnamed_, options, header_);
         layout_ = samples_.layout;
         readBlockLayout(*tiff_);
-        readTags(*tiff_, header_);
+        readTags(*tiff_, pages_.description, header_);
+        if (stackPlanes_ > 1 && !isVolume_ && (!uncompressed_ || samples_.needsLibtiffColor))
+            throw unsupported("a compressed stack behind one TIFF directory");
+        takeMask(page.mask);
         if (!TIFFIsBigTIFF(tiff_->get()))
             header_.metadata.exif = exifOfTiff(source_, std::int64_t(page_));
         else if (std::uint64_t offset = 0; TIFFGetField(tiff_->get(), TIFFTAG_EXIFIFD, &offset))
@@ -88,11 +101,140 @@ public:
     void checkLength() const override {
         if (pages_.areCutShort)
             throw Damaged::cutShort();
-        if (uncompressed_ && !samples_.needsLibtiffColor)
-            source_.require(0, std::int64_t(layout_.rowBytes(header_.size.width)) * header_.size.height);
+        if (!uncompressed_ || samples_.needsLibtiffColor)
+            return;
+        const double bytes =
+            double(layout_.rowBytes(header_.size.width)) * header_.size.height * stackPlanes_;
+        if (bytes > double(source_.size()) && !(stackPlanes_ == 1 && isSparse()))
+            throw Damaged::cutShort();
     }
 
     void decode(DecodeTarget& canvas) override {
+        decodeSamples(canvas);
+        if (mask_ != 0)
+            applyMask(canvas);
+    }
+
+private:
+    const TiffPage& choosePage(const ReadOptions& options) {
+        if (firstFrames_.empty()) {
+            firstFrames_ = {0};
+            for (const TiffPage& page : pages_.all)
+                firstFrames_.push_back(
+                    int(std::min<std::int64_t>(std::int64_t{firstFrames_.back()} + page.planes, INT_MAX)));
+        }
+        header_.frameCount = firstFrames_.back();
+        const int frame = frameIndex(options, header_.frameCount);
+        const auto first = std::ranges::upper_bound(firstFrames_, frame) - 1;
+        stackPlane_ = frame - *first;
+        return pages_.all[first - firstFrames_.begin()];
+    }
+
+    /// A picture takes it as alpha, and data as what is missing.
+    void takeMask(toff_t mask) {
+        mask_ = 0;
+        if (mask == 0)
+            return;
+        const bool isNumbers = header_.isData || header_.holdsNumbers;
+        const texel::SampleTraits& traits = texel::traitsOf(header_.depth);
+        const bool canTakeIt =
+            isNumbers ? header_.noData || (traits.bytes > 1 && traits.bytes < 8) || traits.isFloat
+                      : !header_.channels && header_.model != ColorModel::Cmyk;
+        if (!canTakeIt || TiffDecoder(source_, mask).header().size != header_.size) {
+            header_.remarks << Text::tr("Its mask is not read.");
+            header_.unreadParts << Text::tr("its mask");
+            return;
+        }
+        mask_ = mask;
+        header_.tile = {};
+        if (!isNumbers)
+            header_.hasAlpha = true;
+        else if (!header_.noData && !traits.isFloat)
+            header_.noData = texel::isSignedInteger(header_.depth) ? -traits.white - 1 : traits.white;
+    }
+
+    void applyMask(DecodeTarget& canvas) const {
+        TiffDecoder decoder(source_, mask_);
+        const ReadOptions options{.stop = canvas.stop()};
+        DecodeTarget mask(options);
+        mask.area = texel::Rect::of(header_.size);
+        mask.image = texel::Image(header_.size, {.depth = decoder.header().depth,
+                                                 .channels = decoder.header().channels.value_or(4)});
+        decoder.decode(mask);
+        const texel::Image hidden = absentPixel(canvas.image.format().channels);
+        const std::size_t pixel = hidden.rowBytes();
+        // Colour stays under its alpha of 0.
+        const std::size_t first =
+            header_.hasAlpha && !header_.premultiplied ? pixel - bytesPerSample(header_.depth) : 0;
+        for (int y = 0; y < header_.size.height; ++y)
+            for (int x = 0; x < header_.size.width; ++x)
+                if (mask.image.number(x, y, 0) == 0)
+                    std::memcpy(canvas.image.row(y) + x * pixel + first, hidden.row(0) + first,
+                                pixel - first);
+    }
+
+    texel::Image absentPixel(int channels) const {
+        const bool isNan = mask_ != 0 && texel::traitsOf(header_.depth).isFloat;
+        texel::Image pixel({1, 1}, {.depth = texel::Depth::F64, .channels = channels});
+        std::fill_n(pixel.row<double>(0), channels,
+                    header_.hasAlpha ? 0 : header_.noData.value_or(isNan ? NAN : 0));
+        return recast(pixel, header_.depth).image;
+    }
+
+    /// GDAL leaves out the blocks that hold nothing.
+    bool isSparse() const {
+        TIFF* tiff = tiff_->get();
+        for (std::uint32_t i = 0, count = tiled_ ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
+             i < count && i < source_.size(); ++i)
+            if (isAbsent(tiff, i))
+                return true;
+        return false;
+    }
+
+    static bool isAbsent(TIFF* tiff, std::uint32_t block) {
+        int failure = 0;
+        return TIFFGetStrileByteCountWithErr(tiff, block, &failure) == 0 && failure == 0 &&
+               TIFFGetStrileOffsetWithErr(tiff, block, &failure) == 0 && failure == 0;
+    }
+
+    void fillAbsent(std::uint8_t* stored, std::size_t bytes) const {
+        std::memset(stored, 0, bytes);
+        const int size = bytesPerSample(header_.depth);
+        if (!header_.noData || layout_.bits != 8 * size)
+            return;
+        const texel::Image sample = absentPixel(1);
+        for (std::size_t at = 0; at + size <= bytes; at += size)
+            std::memcpy(stored + at, sample.row(0), size);
+    }
+
+    /// One plane of a strip or a tile.
+    void readBlock(Worker& worker, std::uint32_t index, std::uint8_t* to, tmsize_t bytes,
+                   bool isSalvaging) const {
+        TIFF* tiff = worker.tiff.get();
+        bool isRead = false;
+        if (stackPlanes_ > 1 && !isVolume_) {
+            const std::int64_t planeBytes =
+                std::int64_t(planeRowBytes_) * header_.size.height *
+                (isPlanar_ ? worker.tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL) : 1);
+            QByteArray raw = source_.bytes(
+                std::int64_t(TIFFGetStrileOffset(tiff, index)) + stackPlane_ * planeBytes, bytes);
+            isRead = TIFFReadFromUserBuffer(tiff, index, raw.data(), bytes, to, bytes);
+        } else if (const tmsize_t before =
+                       isVolume_ ? stackPlane_ % worker.tiff.field<std::uint32_t>(TIFFTAG_TILEDEPTH) * bytes
+                                 : 0;
+                   before > 0) {
+            const Owned<std::uint8_t, std::free> planes(
+                static_cast<std::uint8_t*>(allocated(std::calloc(before + bytes, 1))));
+            isRead = TIFFReadEncodedTile(tiff, index, planes.get(), before + bytes) == before + bytes;
+            std::memcpy(to, planes.get() + before, bytes);
+        } else {
+            isRead = (tiled_ ? TIFFReadEncodedTile(tiff, index, to, bytes)
+                             : TIFFReadEncodedStrip(tiff, index, to, bytes)) == bytes;
+        }
+        worker.tiff.check(isRead && (isSalvaging || !worker.tiff.hasError()));
+    }
+
+    void decodeSamples(DecodeTarget& canvas) {
         if (samples_.needsLibtiffColor)
             return decodeThroughLibtiff(canvas);
         if (header_.model == ColorModel::Cmyk && header_.hasAlpha)
@@ -122,7 +264,6 @@ public:
             checkLength();
     }
 
-private:
     void checkAllBlocksAreThere() const {
         TIFF* tiff = tiff_->get();
         for (std::uint32_t i = 0, count = tiled_ ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
@@ -135,11 +276,11 @@ private:
     void chooseLaterBands(DecodeTarget& canvas) {
         later_.clear();
         for (const QString& name : header_.layers.mid(header_.layers.indexOf(header_.layer) + 1)) {
-            if (isPlanar_)
+            if (isPlanar_ || mask_ != 0)
                 return;
             Header header;
             const TiffSamples samples(*tiff_, extrasAreUnnamed_,
-                                      {.layer = name, .asData = canvas.options().asData}, header);
+                                      {.layer = name, .takenAs = canvas.options().takenAs}, header);
             const texel::Image image = canvas.addLaterLayer(name, header.depth, int(samples.bands.size()));
             if (!image)
                 return;
@@ -155,6 +296,9 @@ private:
 
     void readBlockLayout(const TiffHandle& tiff) {
         tiled_ = TIFFIsTiled(tiff.get());
+        isVolume_ = tiled_ && tiff.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH) > 1;
+        if (tiled_ && stackPlanes_ > 1 && !isVolume_)
+            throw unsupported("a tiled stack behind one TIFF directory");
         isPlanar_ = tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE &&
                     !samples_.needsLibtiffColor;
         // Only the planes that are wanted are read, and they are numbered in that order.
@@ -172,7 +316,8 @@ private:
             tiff.check(planeRowBytes_ ==
                        (tiled_ ? TIFFTileRowSize64(tiff.get()) : TIFFScanlineSize64(tiff.get())));
         // One strip for the whole image would double the memory.
-        byScanline_ = !tiled_ && planes_ == 1 && planeRowBytes_ * block_.height > std::size_t{16} << 20;
+        byScanline_ = !tiled_ && stackPlanes_ == 1 && planes_ == 1 &&
+                      planeRowBytes_ * block_.height > std::size_t{16} << 20;
         if (!byScanline_ && !samples_.needsLibtiffColor)
             header_.tile = block_;
     }
@@ -184,18 +329,20 @@ private:
         const auto bytes = tmsize_t(planeRowBytes_ * (tiled_ ? block_.height : area.height));
         for (int plane = 0; plane < planes_; ++plane) {
             const int band = isPlanar_ ? samples_.bands[plane] : 0;
-            const auto index = tiled_ ? TIFFComputeTile(tiff, area.x, area.y, 0, band)
+            const auto index = tiled_ ? TIFFComputeTile(tiff, area.x, area.y, stackPlane_, band)
                                       : TIFFComputeStrip(tiff, area.y, band);
+            auto* to = worker.stored.get() + plane * blockBytes();
+            if (!byScanline_ && isAbsent(tiff, index)) {
+                fillAbsent(to, bytes);
+                continue;
+            }
             if (isDeflated_ && !canvas.salvaging)
                 checkDeflateStream(source_, std::int64_t(TIFFGetStrileOffset(tiff, index)),
                                    std::int64_t(TIFFGetStrileByteCount(tiff, index)),
                                    worker.tiff.field<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_LSB2MSB);
             if (byScanline_)
                 break;
-            auto* to = worker.stored.get() + plane * blockBytes();
-            const auto got = tiled_ ? TIFFReadEncodedTile(tiff, index, to, bytes)
-                                    : TIFFReadEncodedStrip(tiff, index, to, bytes);
-            worker.tiff.check(got == bytes && (canvas.salvaging || !worker.tiff.hasError()));
+            readBlock(worker, index, to, bytes, canvas.salvaging);
         }
         for (int y = area.y; y < area.bottom(); ++y) {
             if (byScanline_) {
@@ -272,7 +419,12 @@ private:
     const bool salvages_;
     /// The groups of bands that are being decoded along with the one asked for.
     std::vector<std::pair<TiffSamples, texel::Image>> later_;
-    toff_t page_ = 0;
+    /// Of each page, and then the count of all.
+    std::vector<int> firstFrames_;
+    toff_t page_ = 0, mask_ = 0;
+    /// The frame's place among those behind its directory, which are the depth of tiles in a volume.
+    int stackPlane_ = 0, stackPlanes_ = 1;
+    bool isVolume_ = false;
     SampleLayout layout_;
     TiffSamples samples_;
     /// A strip or a tile.

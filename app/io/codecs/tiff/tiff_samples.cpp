@@ -34,6 +34,7 @@ TiffSamples::TiffSamples(const TiffHandle& tiff, bool extrasAreUnnamed, const Re
     const auto usual = std::uint16_t(layout.channels >= 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
     const int photometric = isJpegYCbCr(tiff) ? PHOTOMETRIC_RGB : tiff.field(TIFFTAG_PHOTOMETRIC, usual);
     switch (photometric) {
+    case PHOTOMETRIC_MASK:
     case PHOTOMETRIC_MINISWHITE:
     case PHOTOMETRIC_MINISBLACK: header.model = ColorModel::Gray; [[fallthrough]];
     case PHOTOMETRIC_PALETTE: layout.colors = 1; break;
@@ -70,13 +71,17 @@ TiffSamples::TiffSamples(const TiffHandle& tiff, bool extrasAreUnnamed, const Re
     const std::vector<int> color = readAlpha(tiff, extrasAreUnnamed, header);
     const bool isWideInteger = !isFloat && bits > 16;
     const bool isData =
-        options.asData || layout.type == SampleType::Signed ||
+        options.asData() || layout.type == SampleType::Signed ||
         (header.model == ColorModel::Gray && (isWideInteger || std::ssize(color) < layout.channels));
     bands = chooseBands(header, isData ? std::vector<int>() : color, layout.channels, options);
     isDirect = header.isData || (isPlain && (isWideInteger || bits == 64));
     header.sampleDepth = ownDepth(layout);
     header.depth = isDirect ? *header.sampleDepth : layout.depth();
+    header.isIndexed = photometric == PHOTOMETRIC_PALETTE;
+    header.metadata.bands = bands;
     if (header.isData) {
+        header.declaredRange = rangeOfBits(bits, header.depth);
+        header.isInverted = layout.inverted;
         const char* names = isLab                              ? "Lab"
                             : header.model == ColorModel::Cmyk ? "CMYK"
                             : layout.colors == 3               ? "RGB"
@@ -87,10 +92,11 @@ TiffSamples::TiffSamples(const TiffHandle& tiff, bool extrasAreUnnamed, const Re
         return;
     }
 
-    header.holdsNumbers = isFloat && layout.channels == 1;
+    header.holdsNumbers = isFloat && layout.channels == 1 && !layout.inverted;
+    header.metadata.declaresColor = layout.inverted;
     header.isConverted =
         isLab || (isFloat && layout.inverted) || (!isDirect && (isWideInteger || bits == 64));
-    if (isDirect || (header.holdsNumbers && !layout.inverted))
+    if (isDirect || header.holdsNumbers)
         header.channels = int(bands.size());
     if (photometric == PHOTOMETRIC_PALETTE)
         readPalette(tiff);

@@ -1,5 +1,6 @@
 #include "io/codecs/tiff/tiff_tags.h"
 
+#include "io/metadata/calibration.h"
 #include "io/metadata/carriers.h"
 #include "io/metadata/geo_tags.h"
 
@@ -75,7 +76,7 @@ std::optional<ColorDescription> declaredColor(const TiffHandle& tiff, const Head
 
 } // namespace
 
-void readTags(const TiffHandle& tiff, Header& header) {
+void readTags(const TiffHandle& tiff, const QByteArray& description, Header& header) {
     Metadata& metadata = header.metadata;
     header.orientation = std::clamp<int>(tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION), 1, 8);
     header.iccProfile = listTag(tiff, TIFFTAG_ICCPROFILE).value;
@@ -88,8 +89,14 @@ void readTags(const TiffHandle& tiff, Header& header) {
         metadata.iptc = iptc;
 
     const QSizeF dots(tiff.field<float>(TIFFTAG_XRESOLUTION), tiff.field<float>(TIFFTAG_YRESOLUTION));
-    if (const int unit = tiff.field<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT);
-        unit != RESUNIT_NONE && !dots.isEmpty())
+    const int unit = tiff.field<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT);
+    if (!description.isEmpty()) {
+        metadata.calibration = {description, {}, unit};
+        metadata.milliseconds = millisecondsIn(description);
+    }
+    if (metadata.calibration && hasUnits(*metadata.calibration) && !dots.isEmpty())
+        metadata.calibration->pixelsPerUnit = dots;
+    else if (unit != RESUNIT_NONE && !dots.isEmpty())
         metadata.dotsPerInch = dots * (unit == RESUNIT_CENTIMETER ? 2.54 : 1);
 
     for (const int number : geoTagNumbers)

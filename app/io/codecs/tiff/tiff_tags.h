@@ -7,7 +7,7 @@
 namespace texelview::io {
 
 /// The header must already describe the samples.
-void readTags(const TiffHandle& tiff, Header& header);
+void readTags(const TiffHandle& tiff, const QByteArray& description, Header& header);
 
 /// One that libtiff does not know.
 void writeOwnTag(const TiffHandle& tiff, const TiffTag& tag);

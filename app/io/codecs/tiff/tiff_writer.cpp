@@ -1,5 +1,6 @@
 #include "io/codecs/encoder.h"
 #include "io/codecs/tiff/tiff_tags.h"
+#include "io/metadata/calibration.h"
 #include "io/metadata/exif.h"
 #include "io/support/parallel.h"
 
@@ -29,6 +30,8 @@ void writeMetadata(const TiffHandle& tiff, const EncodeJob& job) {
     const auto attach = [&](ttag_t tag, const ExifDirectory& directory) {
         if (directory.empty() || TIFFIsBigTIFF(tiff.get()))
             return;
+        // A directory starts at an even offset.
+        job.file.append(QByteArray(job.file.size() % 2, 0));
         set(tiff, tag, std::uint64_t(job.file.size()));
         job.file.append(serializeDirectory(directory, job.file.size()));
     };
@@ -38,7 +41,7 @@ void writeMetadata(const TiffHandle& tiff, const EncodeJob& job) {
 
 /// Writes those that are finished, so that the disk works on them while the next are computed.
 void writeStrips(const TiffHandle& tiff, const EncodeJob& job, const Bands& strips) {
-    const std::size_t rowBytes = job.rowBytes();
+    const std::size_t rowBytes = job.bandRowBytes();
     std::vector<std::vector<std::uint8_t>> packed(threadCount());
     for (int first = 0; first < strips.count();) {
         const int finished = job.finishRows(strips.bottom(first));
@@ -51,7 +54,7 @@ void writeStrips(const TiffHandle& tiff, const EncodeJob& job, const Bands& stri
                 const int bottom = strips.bottom(first + index);
                 packed[worker].resize(rowBytes * (bottom - top));
                 for (int y = top; y < bottom; ++y)
-                    job.packRow(y, &packed[worker][rowBytes * (y - top)]);
+                    job.packBands(y, &packed[worker][rowBytes * (y - top)]);
             },
             [&](int index, int worker) {
                 tiff.check(TIFFWriteRawStrip(tiff.get(), first + index, packed[worker].data(),
@@ -61,17 +64,28 @@ void writeStrips(const TiffHandle& tiff, const EncodeJob& job, const Bands& stri
     }
 }
 
-} // namespace
+/// Only the first page has the description.
+void writeCalibration(const TiffHandle& tiff, const EncodeJob& job, bool isFirst) {
+    if (!job.metadata.calibration)
+        return;
+    const Calibration own =
+        calibrationFor(*job.metadata.calibration,
+                       {job.image.size(), job.image.format().depth, job.bandCount(), job.pageCount});
+    if (isFirst && !own.description.isEmpty())
+        set(tiff, TIFFTAG_IMAGEDESCRIPTION, own.description.constData());
+    if (const std::optional<QSizeF>& density = own.pixelsPerUnit) {
+        set(tiff, TIFFTAG_XRESOLUTION, density->width());
+        set(tiff, TIFFTAG_YRESOLUTION, density->height());
+        set(tiff, TIFFTAG_RESOLUTIONUNIT, own.unitCode);
+    }
+}
 
-void writeTiff(const EncodeJob& job) {
+void describeSamples(const TiffHandle& tiff, const EncodeJob& job, const Bands& strips) {
     const auto& image = job.image;
     const auto& format = image.format();
-    const std::size_t rowBytes = job.rowBytes();
-    const Bands strips(image);
-    TiffHandle tiff(job.file, rowBytes * image.height() > 4'000'000'000);
     set(tiff, TIFFTAG_IMAGEWIDTH, image.width());
     set(tiff, TIFFTAG_IMAGELENGTH, image.height());
-    set(tiff, TIFFTAG_SAMPLESPERPIXEL, job.channelCount());
+    set(tiff, TIFFTAG_SAMPLESPERPIXEL, job.bandCount());
     set(tiff, TIFFTAG_BITSPERSAMPLE, 8 * bytesPerSample(format.depth));
     set(tiff, TIFFTAG_SAMPLEFORMAT,
         texel::traitsOf(format.depth).isFloat  ? SAMPLEFORMAT_IEEEFP
@@ -82,15 +96,38 @@ void writeTiff(const EncodeJob& job) {
     set(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
     set(tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
     set(tiff, TIFFTAG_ROWSPERSTRIP, std::min(strips.rows, image.height()));
-    const std::uint16_t alpha = format.premultiplied ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA;
+    std::vector<std::uint16_t> extras(job.bandCount() - (job.isGrey() || format.isData() ? 1 : 3),
+                                      EXTRASAMPLE_UNSPECIFIED);
     if (format.hasAlpha)
-        set(tiff, TIFFTAG_EXTRASAMPLES, 1, &alpha);
-    else if (const std::array<std::uint16_t, 3> bands{}; format.isData() && job.channelCount() > 1)
-        set(tiff, TIFFTAG_EXTRASAMPLES, job.channelCount() - 1, bands.data());
-    writeMetadata(tiff, job);
+        extras[0] = format.premultiplied ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA;
+    if (!extras.empty())
+        set(tiff, TIFFTAG_EXTRASAMPLES, int(extras.size()), extras.data());
+}
 
-    writeStrips(tiff, job, strips);
-    tiff.check(TIFFWriteDirectory(tiff.get()));
+} // namespace
+
+void writeTiff(const EncodeJob& job) {
+    const auto bytesOfPage = [](const EncodeJob& page) {
+        return std::int64_t(page.bandRowBytes()) * page.image.height();
+    };
+    const std::int64_t allBytes = bytesOfPage(job) * job.pageCount;
+    TiffHandle tiff(job.file, allBytes + std::int64_t{4096} * job.pageCount > 4'000'000'000);
+    // ImageJ reads a stack as one run of pixels, so they get their room before any directory.
+    std::int64_t next = job.file.size();
+    const std::int64_t end = job.pageCount > 1 ? next + allBytes : next;
+    if (end > next)
+        job.file.writeAt(end - 1, "", 1);
+    job.forEachPage([&](const EncodeJob& page, int index) {
+        const Bands strips(page.image);
+        describeSamples(tiff, page, strips);
+        writeMetadata(tiff, page);
+        writeCalibration(tiff, page, index == 0);
+        if (next + bytesOfPage(page) <= end)
+            tiff.appendAt(next);
+        writeStrips(tiff, page, strips);
+        next = tiff.appendAt({}).value_or(next);
+        tiff.check(TIFFWriteDirectory(tiff.get()));
+    });
 }
 
 } // namespace texelview::io
