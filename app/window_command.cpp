@@ -45,6 +45,11 @@ void applyView(const cli::Arguments& arguments, Workspace& workspace) {
         view.values.ranges.fill(range->value_or(texel::Interval{0, 1}));
     }
     view.matching = arguments.matchingOver(view.matching);
+    view.ranksBy = arguments.ranksBy;
+    if (const auto& range = arguments.settings.range; range && !arguments.displayRange) {
+        view.values.mode = RangeMode::Manual;
+        view.values.ranges = {*range, *range};
+    }
     for (const texel::MetricInfo* metric : arguments.metrics)
         if (!metric->isStandard)
             view.metrics[metric] = true;

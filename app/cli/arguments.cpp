@@ -87,10 +87,22 @@ void checkEachOptionApplies(const Arguments& arguments) {
          "--edge: no step after it takes an edge rule; put it before the step that it is for"},
         {arguments.mapKind && !makesMaps, "--map-kind: there is no --map or --report for it"},
         {arguments.mapGain && !makesMaps, "--map-gain: there is no --map or --report for it"},
+        {arguments.settings.range && arguments.settings.read.takenAs == io::TakenAs::Picture,
+         "--range: it is for data, and --picture leaves none"},
         {arguments.trims && arguments.screenshot.isEmpty(), "--trim: there is no --screenshot for it"}};
     for (const auto& [isMade, message] : mistakes)
         if (isMade)
             refuse(message);
+}
+
+void settleMetrics(Arguments& arguments) {
+    MetricList needed = arguments.namedMetrics.value_or(MetricList());
+    for (const Threshold& threshold : arguments.thresholds)
+        needed.push_back(threshold.metric);
+    if (arguments.hasOnlyNamedMetrics)
+        arguments.metrics = inCatalogOrder(needed);
+    if (!arguments.ranksBy && !arguments.thresholds.empty())
+        arguments.ranksBy = arguments.thresholds[0].metric;
 }
 
 QString helpLine(const QString& flag, const QString& argument, const QString& help) {
@@ -131,9 +143,7 @@ Arguments parseArguments(const QStringList& allWords) {
     checkEachOptionApplies(arguments);
     if (arguments.recipeLights.size() > 1 && !arguments.lightIsGiven)
         refuse("--recipe: the recipes work in different lights; choose one with --light");
-    if (arguments.allParts &&
-        (arguments.settings.read.frame != 1 || !arguments.settings.read.layer.isEmpty()))
-        refuse("--all: contradicts --frame and --layer");
+    settleMetrics(arguments);
     if (arguments.settings.skipExisting && arguments.settings.write.overwrite)
         refuse("--overwrite and --skip-existing contradict each other");
     return arguments;
@@ -144,7 +154,7 @@ QString helpText() {
         "Usage:\n"
         "  texelview [FILE|FOLDER...] [STEPS] [OPTIONS]       open the window\n"
         "  texelview process IN... -o OUT [STEPS] [OPTIONS]   IN may be a folder, or - for a list on stdin\n"
-        "  texelview compare A B... [OPTIONS]                 images or folders against the first\n"
+        "  texelview compare A B... [STEPS] [OPTIONS]         images or folders against the first\n"
         "  texelview figure IN... -o OUT [OPTIONS]            labelled panes with insets, as PNG or PDF\n"
         "  texelview info [FILE] [--stats] [--json]           a file, or the back end\n"
         "\nSteps, which run in the order typed:\n";
@@ -155,7 +165,7 @@ QString helpText() {
         for (const Option& option : group.options)
             text += helpLine(option.name, option.argument, option.help);
     }
-    text += "\nMetrics, of which those with a * are always measured:\n";
+    text += "\nMetrics, of which those with a * are measured unless --only is given:\n";
     for (const MetricInfo& metric : metricCatalog())
         text += helpLine(io::text(metric.key), metric.isStandard ? "*" : "", io::text(metric.help));
     text += "\nMaps:";

@@ -40,7 +40,7 @@ struct Arguments {
     QString format;
     bool json = false;
     bool stats = false;
-    /// Every layer and frame.
+    /// A file, or a line, for each layer and frame.
     bool allParts = false;
 
     std::vector<texel::Threshold> thresholds;
@@ -56,7 +56,8 @@ struct Arguments {
     Matching matchingOver(const Matching& saved) const {
         return {saved.resizesB, saved.aligns || matching.aligns,
                 matching.border > 0 ? matching.border : saved.border,
-                matching.mask.isEmpty() ? saved.mask : matching.mask};
+                matching.mask.isEmpty() ? saved.mask : matching.mask,
+                settings.range ? settings.range : saved.range};
     }
 
     /// Each input, with the part that the options choose.
@@ -68,6 +69,10 @@ struct Arguments {
     std::optional<QColor> background;
     /// As --metrics lists them, without the standard ones; empty if it is not given.
     std::optional<MetricList> namedMetrics;
+    /// The standard ones are not measured unless they are named.
+    bool hasOnlyNamedMetrics = false;
+    /// The first that --metrics or --only names, or else a threshold.
+    const texel::MetricInfo* ranksBy = nullptr;
 
     std::optional<ViewMode> mode;
     /// Empty when not given, and holding nothing for `fit`.
@@ -91,7 +96,7 @@ struct Arguments {
     bool lightIsGiven = false;
     std::set<texel::Light> recipeLights;
     /// For the steps still to come.
-    StepOption<texel::Filter> filter;
+    StepOption<std::optional<texel::Filter>> filter;
     StepOption<texel::Edge> edge;
     /// Until the first --formula, --with and --params are meant for that, and not for a recipe's.
     bool awaitsFormula = false;

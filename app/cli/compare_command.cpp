@@ -4,6 +4,7 @@
 #include "cli/results.h"
 #include "cli/terminal.h"
 #include "core/ranking/folder_pairs.h"
+#include "core/ranking/results_json.h"
 #include "core/saved/saved_comparison.h"
 #include "io/files/atomic_file.h"
 #include "io/folder.h"
@@ -20,15 +21,24 @@ std::vector<ImageRequest> referenceFirst(const SavedComparison& saved) {
     return images;
 }
 
-/// A and B; --data holds for them too.
-std::vector<ImageRequest> sidesOf(const SavedComparison& saved, bool asData) {
-    std::vector sides{saved.side(0), saved.side(1)};
-    for (ImageRequest& side : sides)
-        side.part.asData |= asData;
+/// The options hold for a saved comparison's A and B too.
+std::vector<ImageRequest> sidesOf(const Arguments& arguments, const std::optional<SavedComparison>& saved) {
+    const ProcessSettings& given = arguments.settings;
+    std::vector sides = saved ? std::vector{saved->side(0), saved->side(1)} : arguments.requests();
+    for (ImageRequest& side : sides) {
+        if (given.read.takenAs != io::TakenAs::ByFile)
+            side.part.takenAs = given.read.takenAs;
+        if (arguments.lightIsGiven || side.recipe.steps.empty())
+            side.recipe.light = given.recipe.light;
+        side.recipe.steps.insert(side.recipe.steps.end(), given.recipe.steps.begin(),
+                                 given.recipe.steps.end());
+    }
     return sides;
 }
 
 MeasureSettings settingsOf(const Arguments& arguments, const std::optional<SavedComparison>& saved) {
+    Matching matching = arguments.matchingOver(saved ? saved->view.matching : Matching{});
+    matching.framesShareRange = !arguments.settings.choosesFrame;
     return {arguments.settings,
             arguments.metrics,
             arguments.thresholds,
@@ -36,14 +46,15 @@ MeasureSettings settingsOf(const Arguments& arguments, const std::optional<Saved
             arguments.mapKind.value_or(texel::MapKind::Absolute),
             arguments.mapGain.value_or(1),
             saved ? saved->view.region : std::nullopt,
-            arguments.matchingOver(saved ? saved->view.matching : Matching{}),
-            saved ? canvasOf(referenceFirst(*saved)) : std::nullopt};
+            matching,
+            saved ? canvasOf(referenceFirst(*saved)) : std::nullopt,
+            leadingMetric(arguments.metrics, arguments.ranksBy)};
 }
 
 using MapPaths = std::map<const PairResult*, Path>;
 
 /// Of several candidates, each has a numbered folder, as their own names may be alike.
-MapPaths mapPathsOf(const Arguments& arguments, const std::vector<Candidate>& candidates, bool areMany) {
+MapPaths mapPathsOf(const Arguments& arguments, const std::vector<Candidate>& candidates) {
     MapPaths paths;
     for (int i = 0; i < std::ssize(candidates) && !arguments.map.isEmpty(); ++i) {
         const Path folder = candidates.size() == 1 ? arguments.map : arguments.map / QString::number(i + 1);
@@ -54,35 +65,38 @@ MapPaths mapPathsOf(const Arguments& arguments, const std::vector<Candidate>& ca
                     ? ""
                     : '.' + QString(*pair.partName).remove(',').toUtf8().toPercentEncoding(" ");
             if (pair.isPending())
-                paths[&pair] = areMany ? folder / pair.name.followedBy(part.toStdString() + ".png") : folder;
+                paths[&pair] = folder / pair.name.followedBy(part.toStdString() + ".png");
         }
     }
     return paths;
 }
 
-void measureOne(const Arguments& arguments, PairMeasurer& measurer, PairResult& pair) {
+/// Of two files' parts, the map is that of the worst.
+void measureInto(const Path& map, PairMeasurer& measurer, std::vector<PairResult>& parts) {
+    const auto worst =
+        std::ranges::find_if(parts, [](const PairResult& each) { return each.error.isEmpty(); });
     try {
-        measurer.measure(pair, arguments.map);
+        if (worst != parts.end() && (worst->isPending() || !map.isEmpty()))
+            measurer.measure(*worst, map);
     } catch (const std::exception&) {
-        // A report still has both pictures to show, and a test case its error.
-        if ((!pair.sizesDiffer || arguments.report.isEmpty()) && arguments.junit.isEmpty())
-            throw;
-        pair.error = messageOf(std::current_exception());
+        worst->measures.reset();
+        worst->error = messageOf(std::current_exception());
     }
 }
 
 void measureMany(const MeasureSettings& settings, const CommandEngine& engine,
-                 std::vector<Candidate>& candidates, const MapPaths& maps, OpenSources open) {
+                 std::vector<Candidate>& candidates, const MapPaths& maps, const OpenSources& open) {
     engine.require();
     std::map<std::pair<Path, int>, std::vector<PairResult*>> byReference;
     for (Candidate& candidate : candidates)
         for (PairResult& pair : candidate.pairs)
-            byReference[{pair.sides[0].path, (pair.sides[0].part.frame - 1) / pair.framesPerRun}].push_back(
-                &pair);
+            if (pair.isPending())
+                byReference[{pair.sides[0].path, (pair.sides[0].part.frame - 1) / pair.framesPerRun}]
+                    .push_back(&pair);
     std::vector<std::vector<PairResult*>> rows;
     std::ranges::move(byReference | std::views::values, std::back_inserter(rows));
 
-    std::vector<PairMeasurer> team{{settings, engine, std::move(open)}};
+    std::vector<PairMeasurer> team{{settings, engine, open}};
     while (std::ssize(team) < texel::usableCores())
         team.emplace_back(settings, engine);
     std::mutex mutex;
@@ -97,8 +111,6 @@ void measureMany(const MeasureSettings& settings, const CommandEngine& engine,
         const std::scoped_lock lock(mutex);
         showProgress({++done, int(rows.size())});
     });
-    for (Candidate& candidate : candidates)
-        sortWorstFirst(candidate.pairs);
 }
 
 int exitStatusOf(const std::vector<Candidate>& candidates) {
@@ -129,18 +141,27 @@ int runCompare(const Arguments& arguments) {
     const Path reference = saved ? saved->side(0).path : arguments.inputs[0];
 
     QStringList remarks;
+    std::vector<Candidate> candidates = candidatesFor(sidesOf(arguments, saved), arguments.pairing, remarks);
+    const bool areTwoFiles =
+        saved || (arguments.inputs.size() == 2 && !reference.isFolder() && !arguments.inputs[1].isFolder());
+    const PartChoices parts{!arguments.settings.choosesFrame, arguments.allParts};
     OpenSources open;
-    std::vector<Candidate> candidates =
-        candidatesFor(saved ? sidesOf(*saved, arguments.settings.read.asData) : arguments.requests(),
-                      {arguments.pairing, arguments.settings.allTypes, arguments.allParts}, open, remarks);
-    const bool areMany = reference.isFolder() || arguments.allParts || candidates.size() > 1;
-    const MapPaths maps = mapPathsOf(arguments, candidates, areMany);
+    // Most files in a folder have one part, and need not be opened twice to learn that, unless its map is
+    // named after it.
+    if (saved && !arguments.allParts)
+        candidates[0].pairs[0].awaitsParts = false;
+    else if (!reference.isFolder() || arguments.allParts || !arguments.map.isEmpty())
+        takeApart(candidates, parts, open);
+    const bool isOnePair = areTwoFiles && candidates[0].pairs.size() == 1 && !arguments.allParts;
+    const bool hasOneMap = isOnePair || (areTwoFiles && io::outputFormatFor(arguments.map.extension()));
+    const MapPaths maps = hasOneMap ? MapPaths() : mapPathsOf(arguments, candidates);
     Paths inputs = arguments.inputs + (saved ? saved->files() : Paths());
     for (const Candidate& candidate : candidates)
         for (const PairResult& pair : candidate.pairs)
             inputs << pair.sides[0].path << pair.sides[1].path;
     const auto mapFiles = maps | std::views::values;
-    checkOutputs(arguments, inputs, {mapFiles.begin(), mapFiles.end()});
+    checkOutputs(arguments, inputs,
+                 hasOneMap ? Paths{arguments.map} : Paths{mapFiles.begin(), mapFiles.end()});
 
     const auto unlessSkipped = [&](const Path& output, const std::function<void()>& work) {
         if (!output.isEmpty())
@@ -150,12 +171,18 @@ int runCompare(const Arguments& arguments) {
     for (const Path& output : {arguments.report, arguments.csv, arguments.junit})
         unlessSkipped(output, [&] { io::checkFileWritable(output, overwrite); });
 
-    PairResult& first = candidates[0].pairs[0];
-    const CommandEngine engine =
-        engineToMeasure(settings, first.sides[0], candidates.size() * candidates[0].pairs.size());
-    PairMeasurer measurer(settings, engine);
-    areMany ? measureMany(settings, engine, candidates, maps, std::move(open))
-            : measureOne(arguments, measurer, first);
+    const CommandEngine engine = engineToMeasure(settings, candidates[0].pairs[0].sides[0],
+                                                 candidates.size() * candidates[0].pairs.size());
+    if (!isOnePair) {
+        measureMany(settings, engine, candidates, maps, open);
+        takeApart(candidates, parts, open);
+        measureMany(settings, engine, candidates, maps, open);
+    }
+    for (Candidate& candidate : candidates)
+        sortWorstFirst(candidate.pairs, *settings.ranksBy);
+    PairMeasurer measurer(settings, engine, open);
+    if (hasOneMap)
+        measureInto(arguments.map, measurer, candidates[0].pairs);
 
     // The figures come first, and no output's failure takes another with it.
     std::exception_ptr failure;
@@ -169,13 +196,18 @@ int runCompare(const Arguments& arguments) {
     const auto save = [&](const Path& output, const std::function<QByteArray()>& contents) {
         attempt([&] { unlessSkipped(output, [&] { io::writeFile(output, contents(), overwrite); }); });
     };
-    save(arguments.csv, [&] { return toCsv(candidates, settings.metrics); });
-    save(arguments.junit, [&] { return toJunit(candidates); });
+    save(arguments.csv, [&] { return toCsv(candidates, settings.metrics, remarks); });
+    save(arguments.junit, [&] { return toJunit(candidates, remarks); });
     attempt([&] {
-        if (areMany)
-            printMany(candidates, settings.metrics, remarks, arguments.json);
-        else if (first.measures)
-            printPair(first, arguments.json);
+        if (isOnePair && !candidates[0].pairs[0].measures)
+            return;
+        if (arguments.json)
+            print(areTwoFiles ? jsonOfParts(candidates[0], settings.metrics)
+                              : jsonOf(candidates, settings.metrics, remarks, !reference.isFolder()));
+        else if (isOnePair)
+            printPair(candidates[0].pairs[0]);
+        else
+            printMany(candidates, settings, remarks);
     });
     save(arguments.report, [&] { return toHtml({reference, candidates, settings, remarks, measurer}); });
     if (failure)

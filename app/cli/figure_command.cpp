@@ -123,11 +123,9 @@ int runFigure(const Arguments& arguments) {
             windows[i++] =
                 figure.panes.emplace_back(load(engine, request, remarks)).subject.frame.info.windows;
         figure.canvas = sharedCanvas(windows);
-        const bool areFloats = std::ranges::all_of(figure.panes, [](const Figure::Pane& pane) {
-            return !pane.subject.result || pane.subject.frame.info.pixelFormat.storesLight();
-        });
-        figure.measure(figure.view.figure.metrics.value_or(
-            headlineMetrics(liveMetrics(figure.view.metrics, areFloats))));
+        const auto formatOf = [](const Figure::Pane& pane) { return pane.subject.frame.info.pixelFormat; };
+        figure.measure(figure.view.figure.metrics.value_or(headlineMetrics(liveMetrics(
+            figure.view.metrics, formatOf(figure.panes.front()), formatOf(figure.panes.back())))));
         settings.writeUnlessSkipped(arguments.output,
                                     [&] { writeFigure(arguments.output, figure, settings.write); });
         for (const Figure::Pane& pane : figure.panes) {

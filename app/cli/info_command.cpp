@@ -41,6 +41,12 @@ Fields fileFields(const Frame& file) {
         fields.emplaceBack("white", format.white());
     if (format.noData)
         fields.emplaceBack("no_data", *format.noData);
+    if (const auto& range = format.declaredRange)
+        fields.emplaceBack("declared_range", QJsonArray{range->low, range->high});
+    if (const auto& window = format.shownRange)
+        fields.emplaceBack("window", QJsonArray{window->low, window->high});
+    if (metadata.milliseconds && info.frameCount > 1)
+        fields.emplaceBack("milliseconds", *metadata.milliseconds);
     if (metadata.displayWindow) {
         fields.emplaceBack("data_window", arrayOf(info.windows.data));
         fields.emplaceBack("display_window", arrayOf(*metadata.displayWindow));
@@ -81,7 +87,7 @@ ChannelFields statisticsOf(const Frame& file, const Arguments& arguments) {
     if (!file.info.isConverted)
         return statisticsOf(file.onHost, arguments);
     io::ReadOptions options = arguments.settings.read;
-    options.asData = true;
+    options.takenAs = io::TakenAs::Data;
     options.layer = file.info.layersAreBands ? QString() : options.layer;
     const Frame stored = file.source->read(options);
     ChannelFields channels = statisticsOf(stored.onHost, arguments);

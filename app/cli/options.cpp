@@ -4,6 +4,7 @@
 #include "core/steps/step_edits.h"
 
 #include <QRegularExpression>
+#include <utility>
 
 namespace texelview::cli {
 
@@ -80,6 +81,30 @@ void setDisplayRange(Arguments& arguments, const QString& value) {
     *arguments.displayRange = {parseNumber(ends[0]), parseNumber(ends[1])};
 }
 
+void setFilter(Arguments& arguments, const QString& value) {
+    arguments.filter = {};
+    arguments.filter.value.emplace(io::filterChosen(parseChoice(value, io::filterChoices)));
+}
+
+void setRange(Arguments& arguments, const QString& value) {
+    const QStringList ends = value.split(',');
+    if (ends.size() != 2 || !(parseNumber(ends[0]) < parseNumber(ends[1])))
+        refuse(QString("expected LOW,HIGH with the lower first, not \"%1\"").arg(value));
+    arguments.settings.range = {parseNumber(ends[0], {-1e300, 1e300}), parseNumber(ends[1], {-1e300, 1e300})};
+}
+
+void setFrame(Arguments& arguments, const QString& value) {
+    arguments.settings.read.frame = io::parseWholeNumber(value, {1, 1e9});
+    arguments.settings.choosesFrame = true;
+}
+
+template <io::TakenAs meaning>
+void takeAs(Arguments& arguments, const QString&) {
+    if (const io::TakenAs before = std::exchange(arguments.settings.read.takenAs, meaning);
+        before != io::TakenAs::ByFile && before != meaning)
+        refuse("--data and --picture contradict each other");
+}
+
 void setListen(Arguments& arguments, const QString& value) {
     const QString host = value.section(':', 0, -2).remove('[').remove(']');
     arguments.isLive = true;
@@ -139,7 +164,16 @@ void nameMetrics(Arguments& arguments, const QString& list) {
             if (std::ranges::count(named, metric) == 0)
                 named.push_back(metric);
     }
+    if (!arguments.ranksBy && !named.empty() && list.section(',', 0, 0).trimmed().toLower() != "all")
+        arguments.ranksBy = parseMetrics(list).empty() ? nullptr : parseMetrics(list)[0];
     arguments.namedMetrics = named;
+}
+
+void nameOnly(Arguments& arguments, const QString& list) {
+    nameMetrics(arguments, list);
+    if (arguments.namedMetrics->empty())
+        refuse("names no metric");
+    arguments.hasOnlyNamedMetrics = true;
 }
 
 void addInset(Arguments& arguments, const QString& value) {
@@ -179,12 +213,13 @@ const std::vector<OptionGroup>& optionGroups() {
     constexpr unsigned compare = in(Command::Compare);
     constexpr unsigned info = in(Command::Info);
     constexpr unsigned figure = in(Command::Figure);
-    constexpr unsigned writing = window | process | compare | figure;
+    constexpr unsigned saving = window | process;
+constexpr unsigned writing = window | process | compare | figure;
     constexpr unsigned all = writing | info;
     static const std::vector<OptionGroup> groups{
         {"For the steps", {
-            {"--filter", "NAME", withSteps, "nearest, bilinear, bicubic or lanczos, for the steps after it",
-             SET(filter = {Filter(parseChoice(v, filterNames))})},
+            {"--filter", "NAME", withSteps, "nearest, bilinear, bicubic, lanczos or auto, for the steps after it",
+             setFilter},
             {"--edge", "NAME", withSteps, "clamp, mirror, wrap or transparent, for the steps after it",
              SET(edge = {Edge(parseChoice(v, edgeNames))})},
             {"--with", "FILE", withSteps, "The second image of a formula", setWith},
@@ -192,38 +227,42 @@ const std::vector<OptionGroup>& optionGroups() {
         {"--light", "linear|encoded", withSteps, "Work on linear light (default) or on the stored values",
              setLight},
             {"--recipe", "FILE", withSteps, "Take steps, and the light, from a JSON file", addRecipe},
-            {"--save-recipe", "FILE", withSteps, "Write all the steps to one", SET(saveRecipe = v)},
+            {"--save-recipe", "FILE", saving, "Write all the steps to one", SET(saveRecipe = v)},
         }},
         {"Files", {
             {"--output", "OUT", process | figure, "Also -o. A file, or with several inputs a folder", SET(output = v)},
             {"--format", "EXT", process, "The type of the files in an output folder", setFormat},
-            {"--depth", "8|16|half|float", withSteps, "Default: the input's, where the format holds it",
+            {"--depth", "8|16|half|float", saving, "Default: the input's, where the format holds it",
              SET(settings.depth = Depth(parseChoice(v, depthNames)))},
-            {"--channels", "keep|rgb", withSteps, "Write one channel as one, or as RGB; default: keep for data",
+            {"--channels", "keep|rgb", saving, "Write one channel as one, or as RGB; default: keep for data",
              setChannels},
             {"--quality", "N", writing, "1 to 100, for lossy formats",
              SET(settings.write.quality = io::parseWholeNumber(v, {1, 100}))},
-            {"--max-bytes", "N", withSteps, "The highest quality that fits; N may end in k or M", setMaxBytes},
-            {"--chroma", "444|420", withSteps, "Full or halved colour, in lossy JPEG and AVIF",
+            {"--max-bytes", "N", saving, "The highest quality that fits; N may end in k or M", setMaxBytes},
+            {"--chroma", "444|420", saving, "Full or halved colour, in lossy JPEG and AVIF",
              SET(settings.write.chroma = io::Chroma(parseChoice(v, io::chromaNames)))},
-            {"--background", "COLOUR", withSteps | figure, "Behind a figure, or transparency in a format without it; default white",
+            {"--background", "COLOUR", saving | figure, "Behind a figure, or transparency in a format without it; default white",
              setBackground},
-            {"--fast", nullptr, withSteps, "Decode JPEGs on the GPU, or at a reduced size; not bit-exact", SET(settings.isFast = true)},
-            {"--keep-metadata", nullptr, withSteps, "Keep private and unknown metadata too, such as the location",
+            {"--fast", nullptr, saving, "Decode JPEGs on the GPU, or at a reduced size; not bit-exact", SET(settings.isFast = true)},
+            {"--keep-metadata", nullptr, saving, "Keep private and unknown metadata too, such as the location",
              keepAtMost<io::KeptMetadata::All>},
-            {"--strip-location", nullptr, withSteps, "Leave out private and unknown metadata, and georeferencing",
+            {"--strip-location", nullptr, saving, "Leave out private and unknown metadata, and georeferencing",
              keepAtMost<io::KeptMetadata::WithoutLocation>},
-            {"--strip", nullptr, withSteps, "Keep only the metadata that says what the pixels are",
+            {"--strip", nullptr, saving, "Keep only the metadata that says what the pixels are",
              keepAtMost<io::KeptMetadata::None>},
             {"--overwrite", nullptr, writing, "Replace an existing output", SET(settings.write.overwrite = true)},
             {"--skip-existing", nullptr, writing, "Leave an existing output as it is",
              SET(settings.skipExisting = true)},
-            {"--frame", "N", all, "The frame or page, from 1",
-             SET(settings.read.frame = io::parseWholeNumber(v, {1, 1e9}))},
-            {"--layer", "NAME", all, "The OpenEXR layer, or group of bands", SET(settings.read.layer = v)},
+            {"--frame", "N", all, "Only this frame or page, from 1",
+             setFrame},
+            {"--layer", "NAME", all, "Only this OpenEXR layer, or group of bands", SET(settings.read.layer = v)},
             {"--data", nullptr, all, "Take the samples as plain numbers: no colour, and no alpha",
-             SET(settings.read.asData = true)},
-            {"--all-types", nullptr, process | compare, "Folders also yield .npy, FITS, camera raw and the like",
+             takeAs<io::TakenAs::Data>},
+            {"--picture", nullptr, all, "Take them as a picture, where they would be data", takeAs<io::TakenAs::Picture>},
+            {"--range", "LOW,HIGH", writing, "What counts as black and white in data; default: from its values", setRange},
+            {"--all", nullptr, process | compare, "A file for each frame and layer; in compare, a line for each group of bands",
+             SET(allParts = true)},
+            {"--all-types", nullptr, process | compare, "Folders also yield .npy, FITS, camera raw and the like, as in compare",
              SET(settings.allTypes = true)},
         }},
         {"The window", {
@@ -248,20 +287,21 @@ const std::vector<OptionGroup>& optionGroups() {
             {"--display-profile", "ICC", window, "The screen's colour profile; default sRGB", SET(displayProfile = v)},
         }},
         {"Comparing (a broken threshold gives exit status 1)", {
-            {"--all", nullptr, compare, "Every layer and frame, each as a pair", SET(allParts = true)},
+            
             {"--metrics", "LIST|all", compare | window | figure, "Measure these too; in a figure, only these, or none. Keys are below", nameMetrics},
+            {"--only", "LIST", compare, "Measure only these, and any that a threshold needs", nameOnly},
             {"--require", "KEY>=X|KEY<=X", compare, "A threshold on any metric; may be repeated", addRequirement},
             {"--min-psnr", "DB", compare, "The least PSNR that passes", LIMIT("psnr", "--min-psnr", parseNumber(v))},
             {"--min-ssim", "X", compare, "The least SSIM", LIMIT("ssim", "--min-ssim", parseNumber(v, {-1, 1}))},
             {"--max-flip", "X", compare, "The most FLIP", LIMIT("flip", "--max-flip", parseNumber(v, {0, 1}))},
-            {"--max-error", "X", compare, "The largest error of any channel, in encoded sRGB from 0 to 1",
+            {"--max-error", "X", compare, "The largest error of any channel, white or the range being 1",
              LIMIT("max_error", "--max-error", parseNumber(v, {0, 1e9}))},
             {"--max-differing", "N", compare, "The most pixels that may differ",
              LIMIT("differing_pixels", "--max-differing", io::parseWholeNumber(v, {0, 2e9}))},
             {"--ppd", "X", compare, "FLIP's pixels per degree; default 67",
              SET(pixelsPerDegree = parseNumber(v, pixelsPerDegreeRange))},
             {"--border", "N", compare | window | figure, "Leave out N pixels on each side", SET(matching.border = io::parseWholeNumber(v, {0, maxSide}))},
-            {"--mask", "FILE", compare | window | figure, "Ignore differences where this image is not black", SET(matching.mask = v)},
+            {"--mask", "FILE", compare | window | figure, "Leave out the pixels where this image is not black", SET(matching.mask = v)},
             {"--align", nullptr, compare | window | figure, "Find B's shift in whole pixels, and measure the overlap", SET(matching.aligns = true)},
             {"--pair", "RULE", compare, "name, prefix, number or position: how files that are left over meet",
              SET(pairing = Pairing(parseChoice(v, pairingNames)))},

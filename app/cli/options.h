@@ -24,7 +24,7 @@ struct OptionGroup {
 };
 
 /// The commands that take steps.
-constexpr unsigned withSteps = in(Command::Window) | in(Command::Process);
+constexpr unsigned withSteps = in(Command::Window) | in(Command::Process) | in(Command::Compare);
 
 constexpr std::array<std::string_view, 2> channelChoiceNames{"keep", "rgb"};
 

@@ -22,8 +22,12 @@ void checkOutputs(const Arguments& arguments, const Paths& inputs, const Paths& 
     for (const texel::Step& step : settings.recipe.steps)
         if (readsSecondImage(step))
             stepImages << step.file();
-    for (const auto& [input, output] : conversions)
-        write(output, stepImages + Paths{input});
+    for (const auto& [input, output, parts] : conversions) {
+        if (parts.empty())
+            write(output, stepImages + Paths{input});
+        for (const auto& [part, own] : parts)
+            write(own, {});
+    }
     for (const Path& output :
          otherOutputs + Paths{arguments.screenshot, arguments.report, arguments.csv, arguments.junit})
         write(output, {});

@@ -9,6 +9,7 @@
 #include <QFile>
 #include <QTextStream>
 #include <QUuid>
+#include <texel/parallel.h>
 
 namespace texelview::cli {
 namespace {
@@ -78,15 +79,20 @@ Batch batchOf(const Arguments& arguments, QStringList& remarks) {
     const QString suffix = output.extension();
     const bool formatIsNotTheName =
         !arguments.format.isEmpty() && !(io::usualExtensions() + io::writableExtensions()).contains(suffix);
-    const bool toFolder = named.size() > 1 || arguments.inputsFromStdin || named[0].isFolder() ||
-                          output.isFolder() || output.bytes().ends_with('/') || formatIsNotTheName;
+    const bool toFolder = arguments.allParts || named.size() > 1 || arguments.inputsFromStdin ||
+                          named[0].isFolder() || output.isFolder() || output.bytes().ends_with('/') ||
+                          formatIsNotTheName;
     checkFormatTakesOptions(arguments, toFolder ? arguments.format : suffix);
     if (toFolder) {
         checkFolderName(output);
-        return {conversionsInto(output,
-                                io::expandFolders(named, arguments.settings.allTypes, &remarks, output),
-                                arguments.format),
-                output};
+        Batch batch{conversionsInto(output,
+                                    io::expandFolders(named, arguments.settings.allTypes, &remarks, output),
+                                    arguments.format, arguments.allParts),
+                    output};
+        texel::parallelFor(arguments.allParts ? int(batch.conversions.size()) : 0, [&](int i, int) {
+            batch.conversions[i] = splitIntoParts(batch.conversions[i], arguments.settings);
+        });
+        return batch;
     }
     if (!arguments.format.isEmpty() && shortSpelling(suffix) != shortSpelling(arguments.format))
         refuse(QString("--format: %1 contradicts the name %2").arg(arguments.format, output.shown()));

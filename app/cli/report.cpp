@@ -34,9 +34,10 @@ public:
         : report_(report), metrics_(report.settings.metrics), remarks_(report.remarks) {}
 
     QByteArray html() {
-        const std::vector<Standing> standings = ranked(standingsOf(report_.candidates, metrics_), metrics_);
+        const std::vector<Standing> standings =
+            ranked(standingsOf(report_.candidates, metrics_), *report_.settings.ranksBy);
         addSections(standings);
-        QString tables = areSeveral() ? ranking(standings) : QString();
+        QString tables = areSeveral() ? failures(standings) + ranking(standings) : QString();
         for (const Standing& each : standings)
             tables += pairTable(each);
 
@@ -49,7 +50,7 @@ public:
                               " (B)";
         const QString summary = areSeveral()
                                     ? QString("Ranked by mean %1; each one's worst pairs come first.")
-                                          .arg(labelOf(*leadingMetric(metrics_)))
+                                          .arg(labelOf(*report_.settings.ranksBy))
                                     : summaryOf(first.pairs) + ". The worst come first.";
         // One call fills every place, so that a % in a file's name is never taken for another.
         return page.section("%4", 0, 0)
@@ -128,6 +129,20 @@ private:
         return QString("<%1><tr>%2</tr>%3</%1>\n").arg(tag, cells, more);
     }
 
+    /// A ranking puts the best first, so what failed stands before it.
+    QString failures(const std::vector<Standing>& standings) const {
+        QString items;
+        for (const Standing& each : standings) {
+            const auto& [name, pairs] = report_.candidates[each.index];
+            if (!std::ranges::all_of(pairs, [](const PairResult& pair) {
+                    return pair.measures && pair.brokenThresholds.isEmpty();
+                }))
+                items += "<li>" + element("a", name, QString(" href=\"#candidate%1\"").arg(each.index)) +
+                         ' ' + statusOf(pairs[0]) + ' ' + summaryOf(pairs) + "</li>";
+        }
+        return items.isEmpty() ? items : "<ul>" + items + "</ul>";
+    }
+
     QString ranking(const std::vector<Standing>& standings) const {
         QString bodies;
         for (const Standing& each : standings) {
@@ -158,13 +173,21 @@ private:
 
     QString pairTable(const Standing& standing) const {
         const auto& [name, pairs] = report_.candidates[standing.index];
+        const auto isFolded = [several = pairs.size() > 1](const PairResult& pair) {
+            return several && pair.status() == "identical";
+        };
         QString bodies;
+        QString folded;
         for (const PairResult& pair : pairs)
-            bodies += pairRow(pair);
-        if (standing.measured > 1)
+            (isFolded(pair) ? folded : bodies) += pairRow(pair);
+        if (!folded.isEmpty())
+            folded = "<details>" +
+                     element("summary", QString("%1 identical").arg(std::ranges::count_if(pairs, isFolded))) +
+                     table("Name", "Status", folded) + "</details>";
+        if (standing.measured > 1 && !bodies.isEmpty())
             bodies += rowGroup("<td>Mean</td><td></td>" + cellsOf(standing.means), standing.caveats, "tfoot");
         return (areSeveral() ? element("h2", name, QString(" id=\"candidate%1\"").arg(standing.index)) : "") +
-               table("Name", "Status", bodies);
+               (bodies.isEmpty() ? "" : table("Name", "Status", bodies)) + folded;
     }
 
     const Report& report_;

@@ -62,8 +62,10 @@ QString layerOf(const PairMeasurer::Shown& pair, int index, const std::vector<Di
 } // namespace
 
 QString picturesOf(const PairMeasurer::Shown& pair, MapKind map, double gain) {
-    std::vector<Difference> worst = findDifferences(pair.engine, pair.images[0], pair.images[1]);
+    std::vector<Difference> worst = pair.differences;
     worst.resize(std::min<std::size_t>(worst.size(), mostRings));
+    for (auto& [at, error] : worst)
+        at = {at.x - pair.region.x, at.y - pair.region.y};
     QString buttons;
     for (const auto& [at, error] : worst)
         buttons += QString(R"( <button data-x="%1" data-y="%2">%1, %2</button>)").arg(at.x).arg(at.y);

@@ -2,6 +2,7 @@
 
 #include "base/csv.h"
 #include "cli/terminal.h"
+#include "core/ranking/results_json.h"
 #include "io/recipes/step_text.h"
 
 #include <QJsonValue>
@@ -13,40 +14,6 @@ namespace texelview::cli {
 namespace {
 
 using Rows = QList<std::pair<QString, QString>>;
-
-QJsonObject toJson(const PairResult& result) {
-    QJsonObject object{{"status", result.status()},
-                       {"remarks", QJsonArray::fromStringList(result.remarks())}};
-    static const PairMeasures none;
-    const PairMeasures& found = result.measures ? *result.measures : none;
-    if (const QString& layer = result.partName ? result.layer : found.layer; !layer.isEmpty())
-        object["layer"] = layer;
-    if (result.partName || found.frame)
-        object["frame"] = found.frame.value_or(result.sides[0].part.frame);
-    if (found.shift)
-        object["shift"] = QJsonArray{found.shift->x, found.shift->y};
-    const QJsonObject measures = result.measures ? jsonOf(*result.measures) : QJsonObject();
-    for (const QString& key : measures.keys())
-        object[key] = measures[key];
-    return object;
-}
-
-QJsonObject toJson(const Candidate& candidate, const Standing& standing) {
-    QJsonArray pairs;
-    for (const PairResult& pair : candidate.pairs) {
-        QJsonObject object = toJson(pair);
-        object["name"] = pair.title();
-        pairs << object;
-    }
-    QJsonObject mean;
-    for (const auto& [metric, value, isBest] : standing.means)
-        mean[io::text(metric->key)] = value && std::isfinite(*value) ? *value : QJsonValue();
-    return {{"pairs", pairs},
-            {"mean", mean},
-            {"measured", standing.measured},
-            {"left_out", QJsonArray::fromStringList(standing.caveats)},
-            {"summary", summaryOf(candidate.pairs)}};
-}
 
 QString columns(const QString& status, const Figures& figures, const QStringList& remarks = {}) {
     QString line = status.leftJustified(9);
@@ -81,44 +48,47 @@ void printPairs(const Candidate& candidate, const Standing& standing, const Metr
 }
 
 void printRanking(const std::vector<Candidate>& candidates, const std::vector<Standing>& standings,
-                  const MetricList& metrics) {
+                  const MeasureSettings& settings) {
+    const MetricList& metrics = settings.metrics;
     Rows rows{{"Candidate", headings("Pairs", metrics)}};
-    for (const Standing& each : ranked(standings, metrics)) {
+    for (const Standing& each : ranked(standings, *settings.ranksBy)) {
         const auto& [name, pairs] = candidates[each.index];
         rows.emplace_back(name,
                           columns(QString("%1 of %2").arg(each.measured).arg(pairs.size()), meansOf(each),
                                   pairs.size() == 1 ? pairs[0].remarks() : each.caveats));
     }
     printTable(rows);
-    print(QString("Ranked by mean %1; * marks the best.\n").arg(labelOf(*leadingMetric(metrics))));
+    print(QString("Ranked by mean %1; * marks the best.\n").arg(labelOf(*settings.ranksBy)));
 }
 
 } // namespace
 
-void printPair(const PairResult& pair, bool json) {
-    if (json)
-        return print(toJson(pair));
+void printPair(const PairResult& pair) {
     printTable(figuresOf(*pair.measures));
     for (const QString& remark : pair.remarks())
         print(printable(remark) + '\n');
 }
 
-void printMany(const std::vector<Candidate>& candidates, const MetricList& metrics,
-               const QStringList& remarks, bool json) {
+QJsonObject jsonOf(const std::vector<Candidate>& candidates, const MetricList& metrics,
+                   const QStringList& unmeasured, bool listsOne) {
+    const bool isList = listsOne || candidates.size() > 1;
+    QJsonArray all;
+    for (const Standing& each : standingsOf(candidates, metrics)) {
+        QJsonObject object = jsonOf(candidates[each.index], each);
+        if (isList)
+            object["name"] = candidates[each.index].name;
+        all << object;
+    }
+    QJsonObject root = isList ? QJsonObject{{"candidates", all}} : all[0].toObject();
+    root["remarks"] = QJsonArray::fromStringList(unmeasured);
+    return root;
+}
+
+void printMany(const std::vector<Candidate>& candidates, const MeasureSettings& settings,
+               const QStringList& unmeasured) {
+    const MetricList& metrics = settings.metrics;
     const std::vector<Standing> standings = standingsOf(candidates, metrics);
     const bool areSeveral = candidates.size() > 1;
-    if (json) {
-        QJsonArray all;
-        for (const Standing& each : standings) {
-            QJsonObject object = toJson(candidates[each.index], each);
-            if (areSeveral)
-                object["name"] = candidates[each.index].name;
-            all << object;
-        }
-        QJsonObject root = areSeveral ? QJsonObject{{"candidates", all}} : all[0].toObject();
-        root["remarks"] = QJsonArray::fromStringList(remarks);
-        return print(root);
-    }
     for (const Standing& each : standings) {
         const Candidate& candidate = candidates[each.index];
         if (areSeveral && candidate.pairs.size() == 1)
@@ -130,14 +100,15 @@ void printMany(const std::vector<Candidate>& candidates, const MetricList& metri
             print("\n");
     }
     if (areSeveral)
-        printRanking(candidates, standings, metrics);
-    for (const QString& remark : remarks)
+        printRanking(candidates, standings, settings);
+    for (const QString& remark : unmeasured)
         print(printable(remark) + '\n');
     if (!areSeveral)
         print(summaryOf(candidates[0].pairs) + '\n');
 }
 
-QByteArray toCsv(const std::vector<Candidate>& candidates, const MetricList& metrics) {
+QByteArray toCsv(const std::vector<Candidate>& candidates, const MetricList& metrics,
+                 const QStringList& unmeasured) {
     const bool areSeveral = candidates.size() > 1;
     QStringList keys;
     for (const texel::MetricInfo* metric : metrics)
@@ -146,7 +117,7 @@ QByteArray toCsv(const std::vector<Candidate>& candidates, const MetricList& met
         QString(areSeveral ? "candidate," : "") + "name,status," + keys.join(',') + ",remarks\r\n";
     for (const auto& [name, pairs] : candidates) {
         for (const PairResult& pair : pairs) {
-            const QJsonObject object = toJson(pair);
+            const QJsonObject object = jsonOf(pair);
             QStringList cells{csvText(pair.title()), pair.status()};
             if (areSeveral)
                 cells.prepend(csvText(name));
@@ -155,12 +126,15 @@ QByteArray toCsv(const std::vector<Candidate>& candidates, const MetricList& met
             table += cells.join(',') + ',' + csvText(pair.remarks().join(' ')) + "\r\n";
         }
     }
+    for (const QString& remark : unmeasured)
+        table += QString(areSeveral ? ",,skipped" : ",skipped") + QString(keys.size() + 1, ',') +
+                 csvText(remark) + "\r\n";
     // Excel reads UTF-8 only after a byte-order mark, which plain ASCII can do without.
     const QByteArray bytes = table.toUtf8();
     return bytes.size() == table.size() ? bytes : "\xEF\xBB\xBF" + bytes;
 }
 
-QByteArray toJunit(const std::vector<Candidate>& candidates) {
+QByteArray toJunit(const std::vector<Candidate>& candidates, const QStringList& unmeasured) {
     QByteArray bytes;
     QXmlStreamWriter xml(&bytes);
     xml.setAutoFormatting(true);
@@ -191,6 +165,18 @@ QByteArray toJunit(const std::vector<Candidate>& candidates) {
             xml.writeEndElement();
         }
         xml.writeEndElement();
+    }
+    if (!unmeasured.isEmpty()) {
+        xml.writeStartElement("testsuite");
+        xml.writeAttribute("name", "not measured");
+        xml.writeAttribute("tests", QString::number(unmeasured.size()));
+        xml.writeAttribute("skipped", QString::number(unmeasured.size()));
+        for (const QString& remark : unmeasured) {
+            xml.writeStartElement("testcase");
+            xml.writeAttribute("name", printable(remark));
+            xml.writeEmptyElement("skipped");
+            xml.writeEndElement();
+        }
     }
     xml.writeEndDocument();
     return bytes;

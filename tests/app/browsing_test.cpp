@@ -176,8 +176,8 @@ private slots:
             files.add(QString("%1.png").arg(number), grey({20, 20}, number));
         Driver user(onCpu);
         QVERIFY(user.open({}));
-        user.window.opener().open({ImageRequest{.path = files.filePath("1.png"), .part = {.asData = true}}},
-                                  false);
+        user.window.opener().open(
+            {ImageRequest{.path = files.filePath("1.png"), .part = {.takenAs = io::TakenAs::Data}}}, false);
         for (int i = 0; i < 2; ++i) {
             QVERIFY(user.settle());
             user.press(Qt::Key_Right);

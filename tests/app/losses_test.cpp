@@ -124,7 +124,7 @@ private slots:
         const Files files;
         files.add("inks.tif", tiffPixel(5, 0, "01020304"));
         QCOMPARE(Run(files, "process inks.tif --data -o inks.exr").outcome(), "0");
-        const Image read = io::readImage(files.filePath("inks.exr"), {.asData = true}).image;
+        const Image read = io::readImage(files.filePath("inks.exr"), {.takenAs = io::TakenAs::Data}).image;
         QCOMPARE(read.format().channels, 4);
         for (int c = 0; c < 4; ++c)
             QCOMPARE(read.number(0, 0, c), c + 1);

@@ -37,7 +37,7 @@ std::vector<Image> playedPlainly(Size size, const std::vector<io::AnimationFrame
                                  const io::AnimationPlayer::Decode& decode) {
     std::vector<Image> shown;
     Image canvas = test_images::flat(size, {});
-    for (const auto& [area, blends, disposal] : frames) {
+    for (const auto& [area, blends, disposal, milliseconds] : frames) {
         const Image before = canvas.clone();
         Image pixels(area.size(), {});
         decode(int(shown.size()), pixels);

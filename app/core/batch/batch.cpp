@@ -139,7 +139,8 @@ BatchOutcome runBatch(const std::vector<Conversion>& conversions, const ProcessS
     QElapsedTimer clock;
     clock.start();
     parallelFor(total, [&](int i, int) {
-        const auto& [input, output] = conversions[i];
+        const Path& input = conversions[i].input;
+        const Path& output = conversions[i].output;
         if (stop.stop_requested())
             return;
         const std::int64_t bytesBefore = stampOf(input).bytes;

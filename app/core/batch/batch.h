@@ -10,7 +10,11 @@ struct ProcessSettings {
     BackendChoice backend;
     /// The input's by default, where the output's format holds it.
     std::optional<texel::Depth> depth;
+    /// What counts as black and white in data; by default it is found from the values.
+    std::optional<texel::Interval> range;
     io::ReadOptions read;
+    /// Otherwise `read.frame` is only the first of all.
+    bool choosesFrame = false;
     io::WriteOptions write;
     bool skipExisting = false;
     /// Folders also yield what is not among io::usualExtensions().
@@ -36,12 +40,18 @@ texel::Depth outputDepth(const Path& path, texel::Depth input, std::optional<tex
 struct Conversion {
     Path input;
     Path output;
+    /// Where each frame and layer has a file of its own, of which `output` is the last.
+    std::vector<std::pair<io::Part, Path>> parts;
 };
 
 /// Each input's namesake in `folder`, with the given extension if there is one. Throws if two would share a
 /// name. With `replacesUnwritable`, an input whose own format cannot be written gets the nearest that can.
 std::vector<Conversion> conversionsInto(const Path& folder, const Paths& inputs, const QString& given,
                                         bool replacesUnwritable = false);
+
+/// Gives each frame and layer an output of its own, named after it. A file that cannot be read is left as it
+/// is.
+Conversion splitIntoParts(Conversion conversion, const ProcessSettings& settings);
 
 struct BatchProgress {
     int done = 0;

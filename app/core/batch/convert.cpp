@@ -1,4 +1,5 @@
 
+#include "core/batch/all_parts.h"
 #include "core/batch/originals.h"
 #include "core/batch/shortcuts.h"
 #include "io/files/atomic_file.h"
@@ -56,8 +57,10 @@ io::WriteReport writeTurnedJpeg(FileSource& source, io::Turn turn, const Path& o
 
 void checkNoSecondImageIsLost(const Path& output, const ProcessSettings& settings) {
     for (const Step& step : settings.recipe.steps)
-        if (readsSecondImage(step) && isSameFile(step.file(), output))
-            checkNoPartIsLost(*std::make_shared<FileSource>(output), output, {});
+        if (readsSecondImage(step) && isSameFile(step.file(), output)) {
+            const auto second = std::make_shared<FileSource>(output);
+            checkNoPartIsLost(*second, output, {}, contentsFor(*second, {}, {}).leftOut);
+        }
 }
 
 /// On the CPU the result may take the frame's place, and is computed as its rows are written.
@@ -77,11 +80,13 @@ io::WriteReport computeAndWrite(Frame frame, std::span<const Step> steps, const 
                          ? chosen.process(source.onHost, steps, options)
                          : onCpu.emplace(chosen, std::exchange(source.onHost, {}), steps, options).image();
         };
-        detour = io::namingFile(conversion.input, [&] { return engine.use({input, size}, run); });
+        detour = engine.use({input, size}, run);
         source.onHost = {};
         return result;
     };
-    const PreparedResult result = prepareResult(std::move(frame), conversion.output, settings, process);
+    const PreparedResult result = io::namingFile(conversion.input, [&] {
+        return prepareResult(std::move(frame), conversion.output, settings, process);
+    });
     io::WriteReport report = writeResult(result, conversion.output, settings);
     report.remarks = unread + report.remarks + QStringList{detour};
     return report;
@@ -93,35 +98,49 @@ io::WriteReport convert(const Conversion& conversion, const ProcessSettings& giv
                         const CommandEngine& engine) {
     const Path& output = conversion.output;
     const auto source = std::make_shared<FileSource>(conversion.input);
+    if (!conversion.parts.empty()) {
+        engine.require();
+        return writeEachPart(*source, conversion, given, engine);
+    }
     const ProcessSettings settings = withReducedDecoding(given, *source);
     std::vector<Step> steps = settings.recipe.steps;
     const io::FileInfo info = source->describe(settings.read);
     io::checkWritable(output, io::namingFile(conversion.input, [&] { return resultSize(info.size, steps); }),
                       settings.write);
-    const bool isSpectrum = effectsOf(info.size, steps).lastSpectrum.has_value();
-    const Depth depth = outputDepth(output, isSpectrum ? Depth::F32 : info.pixelFormat.depth, settings.depth,
-                                    isSpectrum || info.pixelFormat.isData());
+    const Format result =
+        io::namingFile(conversion.input, [&] { return resultFormat(info.size, info.pixelFormat, steps); });
+    const Depth depth = outputDepth(output, result.depth, settings.depth, result.isData());
     const auto withUnread = [&](io::WriteReport report) {
         report.remarks = io::whatIsLeftUnread(info, settings.read.frame) + report.remarks;
         return report;
     };
 
     const bool isInPlace = settings.write.replacesInput;
+    const Contents contents = contentsFor(*source, output, settings);
     if (isInPlace)
-        checkNoPartIsLost(*source, output, settings);
-    else
-        checkNoSecondImageIsLost(output, settings);
+        checkNoPartIsLost(*source, output, settings, contents.leftOut);
+    checkNoSecondImageIsLost(output, settings);
     if (const auto turn = losslessTurn(info, output.extension(), settings)) {
         engine.require();
         return withUnread(writeTurnedJpeg(*source, *turn, output, settings));
     }
-    if (isInPlace)
-        checkNoChannelIsLost(info, output, settings);
+    for (const auto& [frame, layers] : isInPlace ? contents.frames : decltype(contents.frames)())
+        checkNoChannelIsLost(
+            source->describe(io::Part{frame, layers[0], settings.read.takenAs}.reading(settings.read.stop)),
+            output, settings);
+    if (!contents.isOnePart()) {
+        engine.require();
+        io::WriteReport report;
+        withHostMemory(peakBytes(info, info.size, steps, output, depth) * contents.frames[0].second.size(),
+                       settings.read.stop,
+                       [&] { report = writeContents(*source, contents, conversion, settings, engine); });
+        return report;
+    }
     const auto undecoded = [&](io::ImageReader& reader) { return reader.undecodedJpeg(given.read); };
     if (const auto jpeg =
             given.isFast && engine.usesGpu() ? source->withReader(given.read.stop, undecoded) : std::nullopt)
-        if (const auto result = prepareOnGpu(conversion, *jpeg, given, engine))
-            return withUnread(writeResult(*result, output, given));
+        if (const auto prepared = prepareOnGpu(conversion, *jpeg, given, engine))
+            return withUnread(writeResult(*prepared, output, given));
 
     io::ReadOptions reading = settings.read;
     reading.region = takeFirstCrop(steps, info);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/batch/batch.h"
+#include "core/batch/data_output.h"
 #include "core/sources/source.h"
 
 namespace texelview {
@@ -18,7 +19,7 @@ struct PreparedResult {
 
 /// Of `output`, only the extension counts.
 PreparedResult prepareResult(Frame file, const Path& output, const ProcessSettings& settings,
-                             const Processor& process);
+                             const Processor& process, const SharedCensus& shared = {});
 /// The settings' own, and what their steps ask of the file.
 io::WriteOptions writeOptionsOf(const ProcessSettings& settings);
 /// Gives its remarks and those of the writing.

@@ -29,9 +29,10 @@ std::optional<io::Turn> losslessTurn(const io::FileInfo& input, const QString& e
     return turnOf(settings.recipe.steps);
 }
 
-void checkNoPartIsLost(FileSource& source, const Path& output, const ProcessSettings& settings) {
-    const auto others = [&](io::ImageReader& reader) { return reader.otherParts(settings.read); };
-    if (const QStringList parts = source.withReader(settings.read.stop, others); !parts.isEmpty())
+void checkNoPartIsLost(FileSource& source, const Path& output, const ProcessSettings& settings,
+                       const QStringList& leftOut) {
+    const auto others = [&](io::ImageReader& reader) { return reader.unreadParts(settings.read); };
+    if (const QStringList parts = leftOut + source.withReader(settings.read.stop, others); !parts.isEmpty())
         refuseToLose(output, parts.join(" and "));
 }
 

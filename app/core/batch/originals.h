@@ -11,8 +11,10 @@ namespace texelview {
 std::optional<io::Turn> losslessTurn(const io::FileInfo& input, const QString& extension,
                                      const ProcessSettings& settings);
 
-/// Throws if an output in its place would lose a part of the file.
-void checkNoPartIsLost(FileSource& source, const Path& output, const ProcessSettings& settings);
+/// Throws if an output in its place would lose a part of the file: one that is left out, or that is never
+/// read.
+void checkNoPartIsLost(FileSource& source, const Path& output, const ProcessSettings& settings,
+                       const QStringList& leftOut);
 /// The same for the channels and the range of the part that is read.
 void checkNoChannelIsLost(const io::FileInfo& input, const Path& output, const ProcessSettings& settings);
 

@@ -43,6 +43,22 @@ Geometry geometryOf(Size size, std::span<const Step> steps) {
     return most;
 }
 
+double pixelAspectAfter(double aspect, Size size, std::span<const Step> steps) {
+    if (aspect == 1)
+        return 1;
+    const StepEffects effects = effectsOf(size, steps);
+    const Matrix3& m = effects.toSource;
+    if (effects.lastSpectrum || m[0] * m[1] != 0)
+        return 1;
+    const double after = std::hypot(m[0] * aspect, m[3]) / std::hypot(m[1] * aspect, m[4]);
+    // Sides are whole pixels, so a shape is only met within one of them.
+    const Size result = resultSize(size, steps);
+    for (const double meant : {aspect, 1 / aspect, 1.0})
+        if (std::abs(after / meant - 1) * std::min(result.width, result.height) <= 1)
+            return meant;
+    return after;
+}
+
 bool convertsColor(std::span<const Step> steps) {
     return std::ranges::any_of(steps, [](const Step& step) {
         return step.enabled && describe(step.kind).action == StepAction::ConvertColor;

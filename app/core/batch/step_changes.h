@@ -10,6 +10,9 @@ std::optional<io::Turn> turnOf(std::span<const texel::Step> steps);
 /// What they do to the places of the pixels of an image of this size.
 io::Geometry geometryOf(texel::Size size, std::span<const texel::Step> steps);
 
+/// The shape of a pixel after them, if it was not square before.
+double pixelAspectAfter(double aspect, texel::Size size, std::span<const texel::Step> steps);
+
 /// Whether one converts to a colour space.
 bool convertsColor(std::span<const texel::Step> steps);
 

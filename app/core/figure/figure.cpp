@@ -1,6 +1,7 @@
 #include "core/figure/figure.h"
 
 #include "base/messages.h"
+#include "core/batch/step_changes.h"
 #include "io/recipes/step_text.h"
 
 #include <QPoint>
@@ -25,8 +26,7 @@ void Figure::measure(const MetricList& metrics, const std::stop_token& stop) {
         const bool isReference = &pane == panes.data();
         const bool isOnCanvas = result && frame.info.windows.sharesDisplayWith(reference.frame.info.windows);
         pane.image = isOnCanvas ? placedOn(engine, result, frame.info.windows.data, canvas) : result;
-        pane.values =
-            paneValuesFor(openingOf(result.format(), frame.opening), view.values, isReference ? 0 : 1);
+        pane.values = paneValuesFor(result.format(), frame.opening, view.values, isReference ? 0 : 1);
         pane.values.look.marksNonFinite = frame.nonFinitePixels > 0;
         ranged.push_back({pane.image, pane.values});
         if (isReference || !result || !reference.result || metrics.empty())
@@ -49,6 +49,8 @@ FigureLayout::FigureLayout(const Figure& figure) {
     if (!figure.panes.at(0).image)
         refuse(figure.panes[0].problem);
     const Size source = figure.panes[0].image.size();
+    const auto& [frame, recipe, result] = figure.panes[0].subject;
+    const double aspect = pixelAspectAfter(frame.metadata.pixelAspect, frame.info.size, recipe.steps);
     const int count = int(figure.panes.size());
     constexpr int mostColumns = 6;
     const int rows = (count + mostColumns - 1) / mostColumns;
@@ -60,7 +62,7 @@ FigureLayout::FigureLayout(const Figure& figure) {
     // About 8 points when the figure spans a page, and less where narrow panes call for it.
     fontSize_ = std::max(std::min(choices.width / 62, width / 12), 6);
     const Size picture =
-        checkedSize(width, std::max(std::round(double(width) * source.height / source.width), 1.0));
+        checkedSize(width, std::max(std::round(width / aspect * source.height / source.width), 1.0));
     picture_ = {picture.width, picture.height};
 
     double shapes = 0;
@@ -71,7 +73,7 @@ FigureLayout::FigureLayout(const Figure& figure) {
                        .arg(inset.x)
                        .arg(inset.y)
                        .arg(io::text(source)));
-        shapes += double(inset.width) / inset.height;
+        shapes += aspect * inset.width / inset.height;
     }
     // Insets of one height fill the pane's width, unless that would make them taller than it is wide.
     const int between = std::max(gap_ / 2, 1);
@@ -79,7 +81,7 @@ FigureLayout::FigureLayout(const Figure& figure) {
     const double height = choices.insets.empty() ? 0 : room / std::max(shapes, 1.0);
     double left = (room - height * shapes) / 2;
     for (const Rect& inset : choices.insets) {
-        const double right = left + height * inset.width / inset.height;
+        const double right = left + height * aspect * inset.width / inset.height;
         insets_.emplace_back(qRound(left), picture_.height() + between,
                              std::max(qRound(right) - qRound(left), 1), std::max(qRound(height), 1));
         left = right + between;

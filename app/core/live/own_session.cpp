@@ -1,7 +1,8 @@
 #include "base/messages.h"
 #include "core/live/intake.h"
 #include "core/live/sessions.h"
-#include "core/pairs/frame_pair.h"
+#include "core/ranking/pair_measurer.h"
+#include "core/ranking/results_json.h"
 #include "io/recipes/step_text.h"
 #include <QJsonDocument>
 #include <texel/shared_buffer.h>
@@ -161,13 +162,21 @@ private:
     /// Two names, and the keys of more metrics.
     void measure(const QByteArrayList& words) const {
         const std::array names{liveName(words.value(0)), liveName(words.value(1))};
-        const FramePair pair(store_.engine(), {{{imageNamed(names[0])}, {imageNamed(names[1])}}});
-        if (const QString mismatch = pair.mismatch(names[0], names[1]); !mismatch.isEmpty())
-            refuse(mismatch);
-        const MetricList more =
-            words.value(2).isEmpty() ? MetricList() : parseMetrics(QString::fromUtf8(words[2]));
-        const PairMeasures measures = pair.measure(withStandardMetrics(more), {.stop = session_.stop});
-        reply(QJsonDocument(jsonOf(measures)).toJson(QJsonDocument::Compact));
+        const auto requestFor = [&](const QString& name) {
+            const Frame image = imageNamed(name);
+            return ImageRequest{image.path, {}, {.takenAs = image.part.takenAs}, image.source};
+        };
+        MeasureSettings settings;
+        settings.files.read.stop = session_.stop;
+        if (!words.value(2).isEmpty())
+            settings.metrics = withStandardMetrics(parseMetrics(QString::fromUtf8(words[2])));
+        OpenSources open;
+        Candidate all{names[1], partsOf({names[1], {requestFor(names[0]), requestFor(names[1])}}, open)};
+        const CommandEngine engine(store_.engine());
+        PairMeasurer measurer(settings, engine);
+        for (PairResult& part : all.pairs)
+            part.isPending() ? measurer.measure(part) : refuse(part.error);
+        reply(QJsonDocument(jsonOfParts(all, settings.metrics)).toJson(QJsonDocument::Compact));
     }
 
     const LiveSession& session_;

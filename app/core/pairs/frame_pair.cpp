@@ -1,6 +1,7 @@
 #include "core/pairs/frame_pair.h"
 
 #include "base/messages.h"
+#include "core/pairs/shared_range.h"
 #include "core/sources/file_source.h"
 #include "io/recipes/step_text.h"
 
@@ -17,15 +18,39 @@ Image maskIn(const Path& path, const std::stop_token& stop) {
 /// Data is set against a picture's stored numbers, which reading it as colour may have changed or divided up.
 void readStoredNumbers(Subject& picture, const Frame& data, const std::stop_token& stop) {
     const Frame& frame = picture.frame;
-    const bool hasFreeBands = frame.info.layersAreBands && frame.part.layer.isEmpty();
-    if (frame.info.pixelFormat.isData() || picture.hasSteps() || frame.path.isEmpty() ||
-        !(frame.info.layersAreBands ? hasFreeBands : frame.info.isConverted))
+    const Format& numbers = data.info.pixelFormat;
+    const bool areLabels = frame.info.isIndexed && numbers.channels == 1 &&
+                           !traitsOf(numbers.depth).isFloat && !numbers.mayBePicture;
+    const bool hidesNumbers =
+        frame.info.layersAreBands ? frame.part.layer.isEmpty() : frame.info.isConverted || areLabels;
+    if (frame.info.pixelFormat.isData() || frame.part.takenAs != io::TakenAs::ByFile ||
+        frame.path.isEmpty() || !hidesNumbers)
         return;
-    const io::ReadOptions stored = io::Part{frame.part.frame, frame.part.layer, true}.reading(stop);
-    if (const io::FileInfo info = frame.source->describe(stored);
-        !hasFreeBands ||
-        (info.layers == data.info.layers && info.pixelFormat.channels == data.info.pixelFormat.channels))
-        picture = {frame.source->read(stored)};
+    const io::ReadOptions stored =
+        io::Part{frame.part.frame, frame.part.layer, io::TakenAs::Data}.reading(stop);
+    const io::FileInfo info = frame.source->describe(stored);
+    if (info.layers == data.info.layers && info.pixelFormat.channels == numbers.channels &&
+        (areLabels || info.pixelFormat.depth == numbers.depth))
+        picture = {frame.source->read(stored), picture.recipe};
+}
+
+QStringList noteOnSpaces(const Subjects& subjects) {
+    const auto nameOf = [](const Subject& each) {
+        const bool isOwn = each.result.format().space == each.frame.info.pixelFormat.space;
+        return each.result.format().space == ColorSpace{}    ? "sRGB"
+               : isOwn && !each.frame.info.profile.isEmpty() ? each.frame.info.profile
+                                                             : Text::tr("another space");
+    };
+    const Format& a = subjects[0].result.format();
+    const Format& b = subjects[1].result.format();
+    const bool areAlike =
+        a.storesLight() || b.storesLight() ? a.space.toSrgb == b.space.toSrgb : a.space == b.space;
+    if (a.isData() || b.isData() || areAlike)
+        return {};
+    return {
+        Text::tr(
+            "A is in %1 and B in %2, so their colours are compared; --data compares their stored numbers.")
+            .arg(nameOf(subjects[0]), nameOf(subjects[1]))};
 }
 
 QStringList notesOnWindows(const Frame& a, const Frame& b) {
@@ -54,8 +79,7 @@ public:
     std::int64_t add(const Pair& pair, const Measures& measures, const MeasureOptions& options) {
         if (measures.errors.differingPixels == 0)
             return count_;
-        const Image errors = pair.engine().download(
-            Measurer(pair.engine(), pair.a(), pair.b(), pair.narrowed(options)).map(MapKind::Absolute));
+        const Image errors = pair.engine().download(pair.map(MapKind::Absolute, pair.narrowed(options)));
         differs_.resize(errors.size().pixels());
         for (std::size_t i = 0; i < differs_.size(); ++i) {
             const bool isNew = errors.row<float>(0)[i] != 0 && !differs_[i];
@@ -87,13 +111,16 @@ FramePair::FramePair(const Engine& engine, Subjects subjects, const Matching& ma
                 {.resizesB = matching.resizesB,
                  .aligns = matching.aligns,
                  .border = matching.border,
+                 .range = matching.range,
                  .mask = maskIn(matching.mask, stop),
                  .maskName = matching.mask.shown().toStdString(),
                  .canvas = canvas,
-                 .stop = stop}) {}
+                 .stop = stop},
+                matching.framesShareRange) {}
 
-FramePair::FramePair(const Engine& engine, Subjects subjects, PairOptions options)
-    : subjects_(std::move(subjects)), options_(std::move(options)), pixels_(lineUp(engine)) {}
+FramePair::FramePair(const Engine& engine, Subjects subjects, PairOptions options, bool framesShareRange)
+    : subjects_(std::move(subjects)), options_(std::move(options)), framesShareRange_(framesShareRange),
+      pixels_(lineUp(engine)) {}
 
 Pair FramePair::lineUp(const Engine& engine) {
     for (const int side : {0, 1})
@@ -136,7 +163,7 @@ QString FramePair::briefMismatch() const {
 bool FramePair::coversAllBands() const {
     return (frame(0).info.layersAreBands || frame(1).info.layersAreBands) &&
            std::ranges::none_of(subjects_, [](const Subject& each) {
-               return each.hasSteps() || !each.frame.part.layer.isEmpty() || each.frame.path.isEmpty();
+               return !each.frame.part.layer.isEmpty() || each.frame.path.isEmpty();
            });
 }
 
@@ -163,12 +190,16 @@ FramePair FramePair::inPart(const Sources& sources, const io::Part& part, const 
     Subjects others;
     for (const int side : {0, 1}) {
         const io::Part& own = frame(side).part;
-        io::ReadOptions options = io::Part{own.frame, part.layer, own.asData || part.asData}.reading(stop);
-        options.walksLayers = !part.asData;
+        const bool isAsStored = part.takenAs == io::TakenAs::Data;
+        io::ReadOptions options =
+            io::Part{own.frame, part.layer, isAsStored ? part.takenAs : own.takenAs}.reading(stop);
+        options.walksLayers = !isAsStored;
+        const io::Recipe& recipe = subjects_[side].recipe;
+        others[side].recipe = frame(side).info.pixelFormat.isData() ? recipe : io::withoutColorSteps(recipe);
         Frame& other = others[side].frame = sources[side]->read(options);
         // Taken as colour again, what lies under an alpha of 0 stays hidden.
         if (const Format& format = other.info.pixelFormat;
-            part.asData && format.channels % 2 == 0 && other.info.channelNames.last() == "A")
+            isAsStored && format.channels % 2 == 0 && other.info.channelNames.last() == "A")
             other.onHost = other.onHost.withFormat({.depth = format.depth,
                                                     .channels = format.channels,
                                                     .floatsAreEncoded = traitsOf(format.depth).isFloat});
@@ -176,14 +207,31 @@ FramePair FramePair::inPart(const Sources& sources, const io::Part& part, const 
     PairOptions options = options_;
     options.knownShift = pixels_.shift();
     options.stop = stop;
-    return {pixels_.engine(), others, options};
+    return {pixels_.engine(), others, options, framesShareRange_};
 }
 
-PairMeasures FramePair::measure(const MetricList& metrics, const MeasureOptions& options,
-                                bool isOneOfAll) const {
+std::optional<Interval> FramePair::sharedRange(const std::stop_token& stop) const {
+    const io::FileInfo& info = frame(0).info;
+    const Format& format = pixels_.a().format();
+    const bool inAllFrames = framesShareRange_ && info.frameCount > 1;
+    const bool inAllBands = coversAllBands() && info.layersAreBands;
+    if (options_.range || !format.isData() || !info.pixelFormat.isData() || format.declaredRange ||
+        !(inAllFrames || inAllBands))
+        return {};
+    return rangeOfParts(pixels_.engine(), subjects_[0], inAllFrames, inAllBands, stop);
+}
+
+Surface FramePair::map(MapKind kind, MeasureOptions options) const {
+    options.range = sharedRange(options.stop);
+    return pixels_.map(kind, options);
+}
+
+PairMeasures FramePair::measure(const MetricList& metrics, MeasureOptions options, Coverage coverage) const {
+    options.range = sharedRange(options.stop);
     PairMeasures all{pixels_.measure(metrics, options)};
-    const bool poolsBands = !isOneOfAll && coversAllBands() && frame(0).info.layers == frame(1).info.layers;
-    describe(all, poolsBands || isOneOfAll, isOneOfAll);
+    const bool poolsBands =
+        !coverage.layers && coversAllBands() && frame(0).info.layers == frame(1).info.layers;
+    describe(all, {poolsBands || coverage.layers, coverage.frames});
     if (!poolsBands && !hidesStoredValues())
         return all;
 
@@ -191,7 +239,7 @@ PairMeasures FramePair::measure(const MetricList& metrics, const MeasureOptions&
     std::int64_t differing = tally.add(pixels_, all, options);
     std::vector<std::pair<Measures, int>> parts{{all, frame(0).info.channelNames.size()}};
     const Sources sources = reopened();
-    if (const io::Part stored{.asData = true}; hidesStoredValues()) {
+    if (const io::Part stored{.takenAs = io::TakenAs::Data}; hidesStoredValues()) {
         const std::int64_t seen = differing;
         const FramePair pair = inPart(sources, stored, options.stop);
         const Measures own = pair.pixels_.measure(metrics, options);
@@ -224,14 +272,14 @@ PairMeasures FramePair::measure(const MetricList& metrics, const MeasureOptions&
     return all;
 }
 
-void FramePair::describe(PairMeasures& measures, bool coversLayers, bool coversFrames) const {
+void FramePair::describe(PairMeasures& measures, Coverage coverage) const {
     std::array<QStringList, 2> unread;
     QStringList scope;
     for (const int side : {0, 1}) {
         io::FileInfo info = frame(side).info;
         const int number = frame(side).part.frame;
-        info.layers = coversLayers ? QStringList() : info.layers;
-        info.frameCount = coversFrames ? 1 : info.frameCount;
+        info.layers = coverage.layers ? QStringList() : info.layers;
+        info.frameCount = coverage.frames ? 1 : info.frameCount;
         unread[side] = io::whatIsLeftUnread(info, number);
         if (info.layers.size() > 1) {
             scope << Text::tr("layer %1").arg(info.layer);
@@ -245,6 +293,7 @@ void FramePair::describe(PairMeasures& measures, bool coversLayers, bool coversF
     scope.removeDuplicates();
     measures.scope = scope.join(", ");
     measures.shift = pixels_.shift();
+    measures.areData = pixels_.a().format().isData();
 
     // What is said of only one file has its side's letter.
     QStringList& notes = measures.notes;
@@ -255,7 +304,7 @@ void FramePair::describe(PairMeasures& measures, bool coversLayers, bool coversF
         notes << Text::tr("B is %1, and is resized only to be measured.").arg(io::text(*own));
     if (const auto [dx, dy] = pixels_.shift().value_or(Point{}); dx != 0 || dy != 0)
         notes << Text::tr("B is shifted by %1, %2; the overlap is measured.").arg(dx).arg(dy);
-    notes << notesOnWindows(frame(0), frame(1));
+    notes << notesOnWindows(frame(0), frame(1)) << noteOnSpaces(subjects_);
     notes.removeDuplicates();
 }
 

@@ -13,6 +13,10 @@ struct Matching {
     bool aligns = false;
     int border = 0;
     Path mask;
+    /// What counts as black and white in data. By default it is found in A, and in the rest of A's frames if
+    /// they share it.
+    std::optional<texel::Interval> range;
+    bool framesShareRange = true;
 
     bool operator==(const Matching&) const = default;
 };
@@ -30,6 +34,12 @@ struct Subject {
 };
 
 using Subjects = std::array<Subject, 2>;
+
+/// Which of two files' other parts are measured as pairs of their own.
+struct Coverage {
+    bool layers = false;
+    bool frames = false;
+};
 
 /// Two frames lined up. Every number that is shown for a pair comes from here. To texel::Pair's rules it adds
 /// what only files have: further bands, and values as they are stored. Any thread may use it.
@@ -50,9 +60,13 @@ public:
     /// A file has further bands, and none has been chosen.
     bool coversAllBands() const;
 
-    /// With `isOneOfAll`, other pairs cover the files' other parts.
-    PairMeasures measure(const MetricList& metrics, const texel::MeasureOptions& options = {},
-                         bool isOneOfAll = false) const;
+    PairMeasures measure(const MetricList& metrics, texel::MeasureOptions options = {},
+                         Coverage coverage = {}) const;
+    /// As texel::Pair's.
+    texel::Surface map(texel::MapKind kind, texel::MeasureOptions options = {}) const;
+    std::vector<texel::Difference> differences(const texel::MeasureOptions& options = {}) const {
+        return pixels_.differences(options);
+    }
     /// For PairMeasures::worstPart.
     FramePair inPart(const io::Part& part, const std::stop_token& stop) const;
 
@@ -60,15 +74,19 @@ private:
     using Sources = std::array<std::shared_ptr<Source>, 2>;
     class Tally;
 
-    FramePair(const texel::Engine& engine, Subjects subjects, texel::PairOptions options);
+    FramePair(const texel::Engine& engine, Subjects subjects, texel::PairOptions options,
+              bool framesShareRange);
     texel::Pair lineUp(const texel::Engine& engine);
     FramePair inPart(const Sources& sources, const io::Part& part, const std::stop_token& stop) const;
     Sources reopened() const;
     bool hidesStoredValues() const;
-    void describe(PairMeasures& measures, bool coversLayers, bool coversFrames) const;
+    /// Empty where A's own pixels say it.
+    std::optional<texel::Interval> sharedRange(const std::stop_token& stop) const;
+    void describe(PairMeasures& measures, Coverage coverage) const;
 
     Subjects subjects_;
     texel::PairOptions options_;
+    bool framesShareRange_;
     texel::Pair pixels_;
 };
 

@@ -3,6 +3,7 @@
 #include "base/messages.h"
 #include "io/recipes/step_text.h"
 
+#include <QJsonArray>
 #include <cmath>
 
 namespace texelview {
@@ -13,7 +14,7 @@ namespace {
 
 QString figureOf(const MetricInfo& metric, std::optional<double> value, const PairMeasures& measures) {
     if (!value)
-        return Text::tr("too small");
+        return measures.errors.countedPixels == 0 ? Text::tr("no values") : Text::tr("too small");
     if (std::isinf(*value) && *value == metric.whenIdentical)
         return measures.errors.differingPixels == 0 ? identicalText(measures) : Text::tr("no finite error");
     const double percent =
@@ -70,15 +71,18 @@ QString numberOf(const MetricInfo& metric, double value) {
 
 QString explanationOf(const MetricInfo& metric) {
     return engineWords(metric.help) + ". " +
-           (metric.better == Better::Higher ? Text::tr("Higher is better.") : Text::tr("Lower is better."));
+           (metric.better == Better::Higher  ? Text::tr("Higher is better.")
+            : metric.better == Better::Lower ? Text::tr("Lower is better.")
+                                             : Text::tr("Nearer to 0 is better."));
 }
 
-MetricList liveMetrics(const MetricChoices& choices, bool areFloats) {
+MetricList liveMetrics(const MetricChoices& choices, const Format& a, const Format& b) {
+    const bool areLight = a.storesLight() && b.storesLight();
     MetricList live;
     for (const MetricInfo& metric : metricCatalog()) {
-        // The standard ones clip at white, and would pass a light that is ten times too bright.
-        const bool isUsual =
-            metric.isStandard || (areFloats && (metric.key == "hdr_flip" || metric.key == "relmse"));
+        // Those who read numbers want the largest error in them too.
+        const bool isUsual = metric.isStandard || (areLight && metric.key == "relmse") ||
+                             ((areLight || a.isData()) && metric.key == "max_abs");
         if (const auto chosen = choices.find(&metric); chosen == choices.end() ? isUsual : chosen->second)
             live.push_back(&metric);
     }
@@ -88,7 +92,7 @@ MetricList liveMetrics(const MetricChoices& choices, bool areFloats) {
 MetricList headlineMetrics(const MetricList& metrics) {
     MetricList few = metrics;
     std::erase_if(few, [](const MetricInfo* metric) {
-        return metric->key == "max_error" || metric->key == "differing_pixels";
+        return metric->key == "max_error" || metric->key == "max_abs" || metric->key == "differing_pixels";
     });
     return few.empty() ? metrics : few;
 }
@@ -98,6 +102,15 @@ Figures figuresOf(const PairMeasures& measures) {
     for (const auto& [metric, value] : measures.values)
         figures.emplace_back(labelOf(*metric), figureOf(*metric, value, measures));
     return figures;
+}
+
+QStringList rangeNote(const PairMeasures& measures) {
+    const auto words = [](double number) {
+        return QString::number(number, 'g', number == std::round(number) ? 12 : 7);
+    };
+    return measures.range ? QStringList{Text::tr("Range: %1 to %2.")
+                                            .arg(words(measures.range->low), words(measures.range->high))}
+                          : QStringList();
 }
 
 QString regionNote(texel::Rect region) {
@@ -114,19 +127,27 @@ QStringList maskNote(const Path& mask) {
 
 QStringList caveatsOf(const PairMeasures& measures) {
     QStringList caveats;
-    if (measures.errors.outOfRange)
-        caveats << Text::tr("SSIM and FLIP saw HDR or wide-gamut values clipped to 0-1.");
+    if (measures.isClipped)
+        caveats << Text::tr("FLIP saw HDR or wide-gamut values clipped to sRGB.");
+    if (measures.missingPixels > 0)
+        caveats << Text::tr("Pixels that are missing, and left out of the means: %1.")
+                       .arg(measures.missingPixels);
     if (measures.errors.nonFinitePixels > 0)
-        caveats << Text::tr("Pixels with a NaN or an infinity in only one image: %1, starting at %2, %3.")
-                       .arg(measures.errors.nonFinitePixels)
-                       .arg(measures.nonFiniteAt.x)
-                       .arg(measures.nonFiniteAt.y);
+        caveats
+            << (measures.areData
+                    ? Text::tr("Pixels that only B lacks, or lacks in another way: %1, starting at %2, %3.")
+                    : Text::tr("Pixels with a NaN or an infinity in only one image: %1, starting at %2, %3."))
+                   .arg(measures.errors.nonFinitePixels)
+                   .arg(measures.nonFiniteAt.x)
+                   .arg(measures.nonFiniteAt.y);
     return caveats;
 }
 
 QJsonObject jsonOf(const PairMeasures& measures) {
     QJsonObject object{{"non_finite_pixels", qint64(measures.errors.nonFinitePixels)},
-                       {"clipped", measures.errors.outOfRange}};
+                       {"clipped", measures.isClipped}};
+    if (const auto& range = measures.range)
+        object["range"] = QJsonArray{range->low, range->high};
     for (const auto& [metric, value] : measures.values)
         object[io::text(metric->key)] = value && std::isfinite(*value) ? *value : QJsonValue();
     return object;

@@ -15,7 +15,7 @@ MetricList parseMetrics(const QString& text);
 /// The metrics that the user has switched on or off.
 using MetricChoices = std::map<const texel::MetricInfo*, bool>;
 /// Those that the window measures.
-MetricList liveMetrics(const MetricChoices& choices, bool areFloats);
+MetricList liveMetrics(const MetricChoices& choices, const texel::Format& a, const texel::Format& b);
 /// Those that are worth the room under a picture.
 MetricList headlineMetrics(const MetricList& metrics);
 /// Indexed by MapKind.
@@ -31,6 +31,7 @@ struct PairMeasures : texel::Measures {
     QString layer;
     std::optional<int> frame;
     std::optional<texel::Point> shift;
+    bool areData = false;
     /// The bands or the stored values that differ most, if those are not what was read first.
     std::optional<io::Part> worstPart;
     /// Sentences on what is left unread, and how the two were lined up.
@@ -55,6 +56,8 @@ Figures figuresOf(const PairMeasures& measures);
 /// What someone who reads the figures must also know.
 QStringList caveatsOf(const PairMeasures& measures);
 
+/// None for two pictures.
+QStringList rangeNote(const PairMeasures& measures);
 QString regionNote(texel::Rect region);
 /// None without a mask.
 QStringList maskNote(const Path& mask);

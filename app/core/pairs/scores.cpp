@@ -11,7 +11,8 @@ QString Score::text() const {
 double Score::badness() const {
     return !value || std::isnan(*value)              ? INFINITY
            : metric->better == texel::Better::Higher ? -*value
-                                                     : *value;
+           : metric->better == texel::Better::Lower  ? *value
+                                                     : std::abs(*value);
 }
 
 Scores scoresOf(const std::optional<PairMeasures>& measures, const MetricList& metrics) {

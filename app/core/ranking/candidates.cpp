@@ -38,8 +38,9 @@ void addMean(Standing& standing, const Candidate& candidate, const texel::Metric
         standing.caveats
             << Text::tr("%1 leaves out identical pairs: %2.").arg(labelOf(metric)).arg(identical);
     if (const int small = standing.measured - finite - identical; finite > 0 && small > 0)
-        standing.caveats
-            << Text::tr("%1 leaves out pairs that are too small: %2.").arg(labelOf(metric)).arg(small);
+        standing.caveats << Text::tr("%1 leaves out pairs that are too small or empty: %2.")
+                                .arg(labelOf(metric))
+                                .arg(small);
 }
 
 } // namespace
@@ -79,18 +80,19 @@ std::vector<Standing> standingsOf(const std::vector<Candidate>& candidates, cons
     return standings;
 }
 
-const texel::MetricInfo* leadingMetric(const MetricList& metrics) {
-    for (const char* key : {"hdr_flip", "flip", "ssimulacra2"})
+const texel::MetricInfo* leadingMetric(const MetricList& metrics, const texel::MetricInfo* named) {
+    if (std::ranges::count(metrics, named) > 0)
+        return named;
+    for (const char* key : {"flip", "hdr_flip", "ssimulacra2"})
         if (const auto found = std::ranges::find(metrics, key, &texel::MetricInfo::key);
             found != metrics.end())
             return *found;
     return metrics.empty() ? nullptr : metrics[0];
 }
 
-std::vector<Standing> ranked(std::vector<Standing> standings, const MetricList& metrics) {
-    const auto column = std::ranges::find(metrics, leadingMetric(metrics)) - metrics.begin();
+std::vector<Standing> ranked(std::vector<Standing> standings, const texel::MetricInfo& metric) {
     std::ranges::stable_sort(standings, {}, [&](const Standing& each) {
-        return std::pair(!each.isComplete, metrics.empty() ? 0 : each.means[column].badness());
+        return std::pair(!each.isComplete, std::ranges::find(each.means, &metric, &Score::metric)->badness());
     });
     return standings;
 }

@@ -27,10 +27,10 @@ struct Standing {
 /// In the candidates' order.
 std::vector<Standing> standingsOf(const std::vector<Candidate>& candidates, const MetricList& metrics);
 
-/// The one that ranks and plots go by, unless another is chosen: the nearest to what people see. Null without
-/// metrics.
-const texel::MetricInfo* leadingMetric(const MetricList& metrics);
+/// The one that ranks and plots go by: the first that the user named, if it is among them, or else the
+/// nearest to what people see. Null without metrics.
+const texel::MetricInfo* leadingMetric(const MetricList& metrics, const texel::MetricInfo* named);
 /// The best first by that metric, and the incomplete last.
-std::vector<Standing> ranked(std::vector<Standing> standings, const MetricList& metrics);
+std::vector<Standing> ranked(std::vector<Standing> standings, const texel::MetricInfo& metric);
 
 } // namespace texelview

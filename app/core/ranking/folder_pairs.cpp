@@ -1,6 +1,7 @@
 #include "core/ranking/folder_pairs.h"
 
 #include "base/messages.h"
+#include "io/files/file_claims.h"
 #include "io/folder.h"
 #include "io/recipes/step_text.h"
 
@@ -34,14 +35,9 @@ QString betterRule(const Paths& inA, const Paths& inB, Pairing used) {
         .arg(io::text(pairingNames[int(rule)]));
 }
 
-std::vector<PairResult> pairFolders(const Inputs& inputs, const PairChoices& choices, QStringList& remarks) {
+std::vector<PairResult> pairFolders(const Inputs& inputs, Pairing rule, QStringList& remarks) {
     const std::array folders{inputs[0].path, inputs[1].path};
-    std::array trees{io::treeOf(folders[0]), io::treeOf(folders[1])};
-    if (!choices.allTypes && std::ranges::all_of(trees, [](const io::FolderTree& tree) {
-            return tree.images.isEmpty() || io::hasUsualType(tree.images);
-        }))
-        for (const int side : {0, 1})
-            remarks << io::keepUsualTypes(trees[side].images, folders[side]);
+    const std::array trees{io::treeOf(folders[0]), io::treeOf(folders[1])};
     std::vector<PairResult> pairs;
     for (const int side : {0, 1}) {
         for (const auto& [name, why] : trees[side].unreadable)
@@ -50,10 +46,9 @@ std::vector<PairResult> pairFolders(const Inputs& inputs, const PairChoices& cho
             remarks << QString("The link %1 leads back, and was not followed.")
                            .arg((folders[side] / link).shown());
     }
-    const std::vector<NamePair> names = pairFiles(trees[0].images, trees[1].images, choices.rule);
-    const QString advice = std::ranges::all_of(names, isWhole)
-                               ? QString()
-                               : betterRule(trees[0].images, trees[1].images, choices.rule);
+    const std::vector<NamePair> names = pairFiles(trees[0].images, trees[1].images, rule);
+    const QString advice =
+        std::ranges::all_of(names, isWhole) ? QString() : betterRule(trees[0].images, trees[1].images, rule);
     QHash<Path, int> timesMet;
     for (const auto& [a, b] : names)
         ++timesMet[a];
@@ -79,39 +74,47 @@ std::vector<PairResult> pairFolders(const Inputs& inputs, const PairChoices& cho
     return pairs;
 }
 
-std::vector<PairResult> withAllParts(const std::vector<PairResult>& pairs, OpenSources& open) {
-    std::vector<PairResult> parts;
-    for (const PairResult& pair : pairs) {
-        try {
-            std::ranges::move(pair.error.isEmpty() ? partsOf(pair, open) : std::vector{pair},
-                              std::back_inserter(parts));
-        } catch (const std::exception&) {
-            parts.emplace_back(pair).error = messageOf(std::current_exception());
+/// A file is set against each image of a folder, but for itself.
+std::vector<ImageRequest> candidatesIn(const std::vector<ImageRequest>& inputs) {
+    std::vector<ImageRequest> all;
+    for (const ImageRequest& input : std::span(inputs).subspan(1)) {
+        if (inputs[0].path.isFolder() || !input.path.isFolder() || !inputs[0].path.exists()) {
+            all.push_back(input);
+            continue;
         }
+        const io::FolderTree tree = io::treeOf(input.path);
+        if (!tree.unreadable.isEmpty())
+            refuse(tree.unreadable[0].second);
+        const std::size_t before = all.size();
+        for (const Path& name : tree.images)
+            if (!isSameFile(input.path / name, inputs[0].path))
+                all.emplace_back(input).path = input.path / name;
+        if (all.size() == before)
+            refuse(input.path.shown() + ": holds no other images");
     }
-    return parts;
+    return all;
 }
 
-std::vector<PairResult> pairsOf(const Inputs& inputs, const PairChoices& choices, QStringList& remarks) {
+std::vector<PairResult> pairsOf(const Inputs& inputs, Pairing rule, QStringList& remarks) {
     if (!inputs[0].path.isFolder() && !inputs[1].path.isFolder())
         return {PairResult{inputs[1].path.name(), inputs}};
     for (const Path& input : {inputs[0].path, inputs[1].path})
         if (!input.isFolder())
             refuse(input.shown() +
                    (input.exists() ? ": is not a folder, as the other input is" : ": no such folder"));
-    return pairFolders(inputs, choices, remarks);
+    return pairFolders(inputs, rule, remarks);
 }
 
 } // namespace
 
-std::vector<Candidate> candidatesFor(const std::vector<ImageRequest>& inputs, const PairChoices& choices,
-                                     OpenSources& open, QStringList& remarks) {
+std::vector<Candidate> candidatesFor(const std::vector<ImageRequest>& inputs, Pairing rule,
+                                     QStringList& unmeasured) {
     std::vector<Candidate> candidates;
-    for (const ImageRequest& input : std::span(inputs).subspan(1)) {
+    for (const ImageRequest& input : candidatesIn(inputs)) {
         const Path& path = input.path;
         std::vector<PairResult> pairs;
         try {
-            pairs = pairsOf({inputs[0], input}, choices, remarks);
+            pairs = pairsOf({inputs[0], input}, rule, unmeasured);
         } catch (const texel::Error& error) {
             if (inputs.size() == 2)
                 throw;
@@ -120,10 +123,29 @@ std::vector<Candidate> candidatesFor(const std::vector<ImageRequest>& inputs, co
                              {},
                              path.exists() ? error.what() : path.shown() + " is missing"});
         }
-        candidates.push_back({path.shown(), choices.allParts ? withAllParts(pairs, open) : pairs});
+        for (PairResult& pair : pairs)
+            pair.awaitsParts = true;
+        candidates.push_back({path.shown(), pairs});
     }
-    remarks.removeDuplicates();
+    unmeasured.removeDuplicates();
     return candidates;
+}
+
+void takeApart(std::vector<Candidate>& candidates, PartChoices choices, OpenSources& open) {
+    for (Candidate& candidate : candidates) {
+        std::vector<PairResult> parts;
+        for (const PairResult& pair : candidate.pairs) {
+            try {
+                std::ranges::move(pair.awaitsParts && pair.isPending() ? partsOf(pair, open, choices)
+                                                                       : std::vector{pair},
+                                  std::back_inserter(parts));
+            } catch (const std::exception&) {
+                parts.emplace_back(pair).error = messageOf(std::current_exception());
+            }
+        }
+
+        candidate.pairs = std::move(parts);
+    }
 }
 
 } // namespace texelview

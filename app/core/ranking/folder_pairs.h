@@ -6,17 +6,13 @@
 
 namespace texelview {
 
-struct PairChoices {
-    Pairing rule = Pairing::Name;
-    /// Folders also yield what is not among io::usualExtensions().
-    bool allTypes = false;
-    /// Every layer and frame.
-    bool allParts = false;
-};
+/// The pairs of the first file or folder with each of the others, not yet measured nor taken apart. A folder
+/// after a file stands for its images. Of several candidates, one that cannot be listed gets a pair that says
+/// why. `unmeasured` gets a sentence for what is passed over.
+std::vector<Candidate> candidatesFor(const std::vector<ImageRequest>& inputs, Pairing rule,
+                                     QStringList& unmeasured);
 
-/// The pairs of the first file or folder with each of the others, not yet measured. Of several candidates,
-/// one that cannot be listed gets a pair that says why.
-std::vector<Candidate> candidatesFor(const std::vector<ImageRequest>& inputs, const PairChoices& choices,
-                                     OpenSources& open, QStringList& remarks);
+/// Replaces each pair that awaits its parts by them.
+void takeApart(std::vector<Candidate>& candidates, PartChoices choices, OpenSources& open);
 
 } // namespace texelview

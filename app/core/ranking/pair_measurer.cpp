@@ -27,13 +27,13 @@ std::array<Surface, 2> fromTopLeft(const Engine& engine, const std::array<Surfac
 io::ReadOptions readingOf(const ImageRequest& side, Source& source, const std::stop_token& stop) {
     io::ReadOptions options = side.part.reading(stop);
     if (options.layer == "color" &&
-        source.describe({.frame = options.frame, .asData = options.asData}).layers.isEmpty())
+        source.describe({.frame = options.frame, .takenAs = options.takenAs}).layers.isEmpty())
         options.layer.clear();
     return options;
 }
 
 void checkComparable(const FramePair& pair, PairResult& result) {
-    const std::array names{result.sides[0].path.shown(), result.sides[1].path.shown()};
+    const std::array names{result.sides[0].shownName(), result.sides[1].shownName()};
     result.sizesDiffer = pair.pixels().mismatch() == Mismatch::Sizes;
     if (pair.pixels().mismatch() != Mismatch::None)
         refuse(pair.mismatch(names[0], names[1]));
@@ -41,7 +41,8 @@ void checkComparable(const FramePair& pair, PairResult& result) {
         const io::FileInfo& info = pair.frame(side).info;
         return names[side] + " has " + (info.layers.isEmpty() ? info.channelNames : info.layers).join(", ");
     };
-    if (!result.partName && pair.coversAllBands() && pair.frame(0).info.layers != pair.frame(1).info.layers)
+    if (!result.coverage.layers && pair.coversAllBands() &&
+        pair.frame(0).info.layers != pair.frame(1).info.layers)
         refuse("the bands differ: " + bands(0) + " and " + bands(1) + "; --layer chooses some");
 }
 
@@ -51,7 +52,7 @@ Subjects PairMeasurer::read(const PairResult& pair) {
     const auto sources = open_.of(pair);
     const auto frameOf = [&](int side) {
         io::ReadOptions options = readingOf(pair.sides[side], *sources[side], settings_.files.read.stop);
-        options.walksLayers = pair.partName.has_value();
+        options.walksLayers = pair.coverage.layers;
         return sources[side]->read(options);
     };
     std::future<Frame> second;
@@ -84,9 +85,12 @@ MeasureOptions PairMeasurer::options() const {
     return {settings_.region, settings_.pixelsPerDegree, settings_.files.read.stop};
 }
 
-Surface PairMeasurer::mapOf(const Pair& pair) const {
-    Measurer measurer(pair.engine(), pair.a(), pair.b(), pair.narrowed(options()));
-    return colored(pair.engine(), measurer.map(settings_.mapKind), settings_.mapKind, settings_.mapGain);
+Surface PairMeasurer::colored(const Engine& engine, const Surface& map) const {
+    return texel::colored(engine, map, settings_.mapKind, settings_.mapGain);
+}
+
+Surface PairMeasurer::mapOf(const FramePair& pair) const {
+    return colored(pair.pixels().engine(), pair.map(settings_.mapKind, pair.pixels().narrowed(options())));
 }
 
 void PairMeasurer::measure(PairResult& pair, const Path& mapPath) {
@@ -98,9 +102,9 @@ void PairMeasurer::measure(PairResult& pair, const Path& mapPath) {
     Image map;
     const QString detour = withPair(read(pair), [&](const FramePair& frames) {
         checkComparable(frames, pair);
-        measures = frames.measure(settings_.metrics, options(), pair.partName.has_value());
+        measures = frames.measure(settings_.metrics, options(), pair.coverage);
         if (wantsMap)
-            map = frames.pixels().engine().download(mapOf(worstPartOf(frames, measures).pixels()));
+            map = frames.pixels().engine().download(mapOf(worstPartOf(frames, measures)));
     });
     if (wantsMap)
         files.writeUnlessSkipped(mapPath, [&] {
@@ -112,6 +116,7 @@ void PairMeasurer::measure(PairResult& pair, const Path& mapPath) {
         measures->notes << io::remarksOnImages(side.recipe, side.part);
     measures->notes << detour << (settings_.region ? regionNote(*settings_.region) : QString());
     pair.brokenThresholds = brokenThresholds(*measures, settings_.thresholds);
+    pair.isJudged = !settings_.thresholds.empty();
     pair.measures = std::move(measures);
 }
 
@@ -127,7 +132,7 @@ void PairMeasurer::measureRow(const std::vector<PairResult*>& row,
     }
     for (PairResult* pair : row) {
         try {
-            if (!pair->isPending())
+            if (!pair->isPending() || (pair->awaitsParts && !hasOnePart(*pair, open_)))
                 continue;
             Source& source = *open_.of(*pair)[0];
             const bool isRead = reference_ && reference_->source.get() == &source;
@@ -155,15 +160,19 @@ void PairMeasurer::show(const PairResult& pair, const std::function<void(const S
             if (pair.measures)
                 images[side] =
                     engine.run(images[side], {}, {.region = frames.pixels().narrowed(options()).region});
-            values[side] = paneValuesFor(openingOf(frames.frame(side)), {}, side);
+            values[side] = paneValuesFor(images[side].format(), openingOf(frames.frame(side)), {}, side);
             values[side].look.marksNonFinite = frames.frame(side).nonFinitePixels > 0;
         }
         findRanges(engine, std::array{RangedPane{images[0], values[0]}, RangedPane{images[1], values[1]}},
                    {});
         const auto [a, b] = pair.measures ? images : fromTopLeft(engine, images);
         draw({engine,
-              {a, b, mapOf(pair.measures ? frames.pixels() : Pair(engine, {a}, {b}))},
-              {values[0].look, values[1].look}});
+              {a, b,
+               pair.measures ? mapOf(frames)
+                             : colored(engine, Pair(engine, {a}, {b}).map(settings_.mapKind, options()))},
+              {values[0].look, values[1].look},
+              pair.measures ? frames.differences(options()) : findDifferences(engine, a, b),
+              pair.measures ? frames.pixels().narrowed(options()).region.value_or(Rect{}) : Rect{}});
     });
 }
 

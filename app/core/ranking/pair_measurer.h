@@ -19,6 +19,8 @@ struct MeasureSettings {
     Matching matching;
     /// That of the region and the mask, if more images lie on it than are measured.
     std::optional<texel::Rect> canvas;
+    /// See leadingMetric().
+    const texel::MetricInfo* ranksBy = nullptr;
 };
 
 /// Reads pairs, and measures them or lends their pixels. For one thread at a time.
@@ -31,7 +33,8 @@ public:
     /// thrown.
     void measure(PairResult& pair, const Path& mapPath = {});
     /// Measures those that are pending of pairs that share their reference, and notes each failure in its
-    /// pair. Only Cancelled is thrown. `mapOf` gives the path for a pair's map.
+    /// pair. Files that turn out to have several parts are left pending. Only Cancelled is thrown. `mapOf`
+    /// gives the path for a pair's map.
     void measureRow(const std::vector<PairResult*>& row,
                     const std::function<Path(const PairResult&)>& mapOf = {});
 
@@ -41,6 +44,9 @@ public:
         /// A, B and their map, all of one size.
         std::array<texel::Surface, 3> images;
         std::array<texel::ValueLook, 3> looks;
+        /// Worst first, in the coordinates of the whole, of which the images show this region.
+        std::vector<texel::Difference> differences;
+        texel::Rect region;
     };
     void show(const PairResult& pair, const std::function<void(const Shown&)>& draw);
 
@@ -50,7 +56,8 @@ private:
     QString withPair(const Subjects& subjects, const std::function<void(const FramePair&)>& work) const;
     FramePair worstPartOf(const FramePair& pair, const std::optional<PairMeasures>& measures) const;
     texel::MeasureOptions options() const;
-    texel::Surface mapOf(const texel::Pair& pair) const;
+    texel::Surface colored(const texel::Engine& engine, const texel::Surface& map) const;
+    texel::Surface mapOf(const FramePair& pair) const;
 
     const MeasureSettings& settings_;
     const CommandEngine& engine_;

@@ -1,5 +1,6 @@
 #include "core/ranking/pair_result.h"
 
+#include "core/pairs/scores.h"
 #include "io/recipes/step_text.h"
 
 #include <cmath>
@@ -8,19 +9,21 @@ namespace texelview {
 
 QString PairResult::status() const {
     if (!measures)
-        return sides[0].path.isEmpty() || sides[1].path.isEmpty() ? "missing" : "error";
+        return sides[0].isMissing() || sides[1].isMissing() ? "missing" : "error";
     return !brokenThresholds.isEmpty()             ? "fail"
            : measures->errors.differingPixels == 0 ? "identical"
-                                                   : "pass";
+           : isJudged                              ? "pass"
+                                                   : "differs";
 }
 
 QString PairResult::verdict() const {
     return measures && status() == "identical" ? identicalText(*measures) : status();
 }
 
-QStringList PairResult::remarks() const {
-    QStringList all =
-        measures ? brokenThresholds + caveatsOf(*measures) + measures->notes : QStringList{error};
+QStringList PairResult::remarks(bool withRange) const {
+    QStringList all = measures ? brokenThresholds + caveatsOf(*measures) + measures->notes +
+                                     (withRange ? rangeNote(*measures) : QStringList())
+                               : QStringList{error};
     all.removeAll(QString());
     all.removeDuplicates();
     return all;
@@ -28,7 +31,8 @@ QStringList PairResult::remarks() const {
 
 QStringList brokenThresholds(const PairMeasures& measures, const std::vector<texel::Threshold>& thresholds) {
     using enum texel::Threshold::Verdict;
-    const QString cause = QString(", because of the NaN or infinity at %1, %2")
+    const QString cause = QString(", because of the %1 at %2, %3")
+                              .arg(measures.areData ? "missing value" : "NaN or infinity")
                               .arg(measures.nonFiniteAt.x)
                               .arg(measures.nonFiniteAt.y);
     QStringList broken;
@@ -41,18 +45,18 @@ QStringList brokenThresholds(const PairMeasures& measures, const std::vector<tex
     return broken;
 }
 
-void sortWorstFirst(std::vector<PairResult>& results) {
-    std::ranges::stable_sort(results, std::greater{}, [](const PairResult& result) {
-        static const PairMeasures none;
-        const PairMeasures& measures = result.measures ? *result.measures : none;
-        return std::tuple(!result.measures, !result.brokenThresholds.isEmpty(), measures["flip"],
-                          measures.errors.differingPixels);
+void sortWorstFirst(std::vector<PairResult>& results, const texel::MetricInfo& metric) {
+    std::ranges::stable_sort(results, std::greater{}, [&](const PairResult& result) {
+        const std::int64_t differing = result.measures ? result.measures->errors.differingPixels : 0;
+        const Score score = scoresOf(result.measures, {&metric})[0];
+        return std::tuple(!result.measures, !result.brokenThresholds.isEmpty(), differing > 0,
+                          score.value ? score.badness() : 0, differing);
     });
 }
 
 QString summaryOf(const std::vector<PairResult>& results) {
     QStringList counts;
-    for (const char* status : {"identical", "pass", "fail", "missing", "error"})
+    for (const char* status : statusNames)
         if (const auto count = std::ranges::count(results, status, &PairResult::status); count > 0)
             counts << QString("%1 %2").arg(count).arg(status);
     return QString("%1 %2: %3")

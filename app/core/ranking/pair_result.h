@@ -1,9 +1,12 @@
 #pragma once
 
-#include "core/pairs/measures.h"
+#include "core/pairs/frame_pair.h"
 #include "core/sources/reading.h"
 
 namespace texelview {
+
+/// From the best to the worst. Only thresholds make a pass or a fail.
+inline constexpr std::array statusNames{"identical", "differs", "pass", "fail", "missing", "error"};
 
 /// What was found for one pair of files.
 struct PairResult {
@@ -14,10 +17,15 @@ struct PairResult {
     std::optional<PairMeasures> measures;
     QString error;
     QStringList brokenThresholds;
-    /// Under --all, what tells it from the files' other parts.
+    /// There were thresholds, which it met unless it broke any.
+    bool isJudged = false;
+    /// What tells it from the files' other parts, if they have any, and its place among them.
     std::optional<QString> partName;
-    /// Its layer under --all.
+    int partIndex = 0;
     QString layer;
+    Coverage coverage;
+    /// It stands for two whole files, and is only measured as it is if they have one part each.
+    bool awaitsParts = false;
     /// See io::FileInfo.
     int framesPerRun = 1;
     /// The error is only that, so there are pictures to show.
@@ -30,16 +38,16 @@ struct PairResult {
     /// The status for people, in which "identical" says where.
     QString verdict() const;
 
-    /// "identical", "pass", "fail", "missing" or "error".
+    /// One of statusNames.
     QString status() const;
-    /// The error, the broken thresholds and the caveats.
-    QStringList remarks() const;
+    /// The error, the broken thresholds and the caveats; for people, also the range.
+    QStringList remarks(bool withRange = true) const;
 };
 
 QStringList brokenThresholds(const PairMeasures& measures, const std::vector<texel::Threshold>& thresholds);
 
-/// Errors first, then broken thresholds, then by falling FLIP.
-void sortWorstFirst(std::vector<PairResult>& results);
+/// Errors first, then broken thresholds, then by that metric.
+void sortWorstFirst(std::vector<PairResult>& results, const texel::MetricInfo& metric);
 
 /// "12 pairs: 9 identical, 2 pass, 1 fail"
 QString summaryOf(const std::vector<PairResult>& results);

@@ -1,17 +1,39 @@
 #include "core/ranking/parts.h"
 #include "texel/error.h"
+#include <future>
 
 namespace texelview {
 
 namespace {
 
+using Infos = std::array<io::FileInfo, 2>;
+using LayerPairs = std::vector<std::array<std::optional<QString>, 2>>;
+
+/// Each has several, or could have had as many as the other.
+bool bothHoldFrames(const Infos& infos) {
+    return std::ranges::all_of(std::array{0, 1}, [&](int side) {
+        const auto& [own, other] = std::tie(infos[side], infos[1 - side]);
+        const bool isLikeOther = own.format == other.format && own.format != "jpeg" && own.format != "heic";
+        return own.frameCount > 1 || other.frameCount == 1 || isLikeOther ||
+               io::partsHeld(own.format, other).frames;
+    });
+}
+
+bool bothHoldLayers(const Infos& infos) {
+    return std::ranges::all_of(std::array{0, 1}, [&](int side) {
+        const auto& [own, other] = std::tie(infos[side], infos[1 - side]);
+        return own.layers.size() > 1 || other.layers.size() < 2 || own.format == other.format ||
+               io::partsHeld(own.format, other).layers;
+    });
+}
+
 /// Namesakes; and the first of each, as their pictures, if neither has one. A side without a layer has
 /// nothing.
-std::vector<std::array<std::optional<QString>, 2>> pairLayers(QStringList a, QStringList b) {
+LayerPairs pairLayers(QStringList a, QStringList b) {
     for (QStringList* names : {&a, &b})
         if (names->isEmpty())
             *names << QString();
-    std::vector<std::array<std::optional<QString>, 2>> pairs;
+    LayerPairs pairs;
     if (!b.contains(a[0]) && !a.contains(b[0]))
         pairs.push_back({a.takeFirst(), b.takeFirst()});
     for (const QString& name : a)
@@ -34,33 +56,64 @@ std::array<std::shared_ptr<Source>, 2> OpenSources::of(const PairResult& pair) {
     return {sourceOf(pair.sides[0]), sourceOf(pair.sides[1])};
 }
 
-std::vector<PairResult> partsOf(const PairResult& pair, OpenSources& open) {
+bool hasOnePart(const PairResult& pair, OpenSources& open) {
     const auto sources = open.of(pair);
-    const auto infoAt = [&](int side, int frame) {
-        return sources[side]->describe({.frame = frame, .asData = pair.sides[side].part.asData});
+    const auto isWhole = [&](int side) {
+        const io::FileInfo info = sources[side]->describe(pair.sides[side].part.reading());
+        return info.frameCount == 1 && info.layers.size() < 2;
     };
-    const std::array first{infoAt(0, 1), infoAt(1, 1)};
+    // A decoder may be slow to start.
+    std::future<bool> second = std::async(std::launch::async | std::launch::deferred, isWhole, 1);
+    const bool first = isWhole(0);
+    return second.get() && first;
+}
+
+std::vector<PairResult> partsOf(const PairResult& pair, OpenSources& open, PartChoices choices) {
+    const auto sources = open.of(pair);
+    const auto infosAt = [&](int frame) {
+        const auto infoOf = [&](int side) {
+            return sources[side]->describe({.frame = frame, .takenAs = pair.sides[side].part.takenAs});
+        };
+        return std::array{infoOf(0), infoOf(1)};
+    };
+    const int start = pair.sides[0].part.frame;
+    const Infos first = infosAt(start);
+    const bool coversFrames = choices.coversFrames && bothHoldFrames(first);
     const auto [shared, frames] = std::minmax(first[0].frameCount, first[1].frameCount);
     std::vector<PairResult> parts;
-    for (int frame = 1; frame <= frames; ++frame) {
-        const auto layers = frame <= shared ? pairLayers(infoAt(0, frame).layers, infoAt(1, frame).layers)
-                                            : pairLayers({}, {});
+    for (int frame = start; frame <= (coversFrames ? frames : start); ++frame) {
+        const Infos infos = frame == start || frame > shared ? first : infosAt(frame);
+        const bool isChosen = !pair.sides[0].part.layer.isEmpty();
+        const bool areBands = infos[0].layersAreBands || infos[1].layersAreBands;
+        const bool coversLayers = !isChosen && bothHoldLayers(infos) && (!areBands || choices.listsEach);
+        const auto layers = coversLayers && frame <= shared ? pairLayers(infos[0].layers, infos[1].layers)
+                            : isChosen || bothHoldLayers(infos)
+                                ? LayerPairs{{pair.sides[0].part.layer, pair.sides[1].part.layer}}
+                                : LayerPairs{{infos[0].layer, infos[1].layer}};
         for (const auto& names : layers) {
             PairResult& part = parts.emplace_back(pair);
+            part.awaitsParts = false;
+            part.partIndex = int(parts.size()) - 1;
+            part.coverage = {coversLayers, coversFrames};
             part.layer = names[0].value_or("").isEmpty() ? names[1].value_or("") : *names[0];
             part.framesPerRun = std::max(first[0].framesPerRun, first[1].framesPerRun);
             QStringList words;
-            if (frames > 1)
+            if (coversFrames && frames > 1)
                 words << QString("frame %1").arg(frame);
             if (layers.size() > 1 && !part.layer.isEmpty())
                 words << "layer " + part.layer;
-            part.partName = words.join(", ");
+            if (!words.isEmpty() || layers.size() > 1 || choices.listsEach)
+                part.partName = words.join(", ");
             for (const int side : {0, 1}) {
                 ImageRequest& request = part.sides[side];
-                request.part = {frame, names[side].value_or(""), request.part.asData};
+                request.part = {frame, names[side].value_or(""), request.part.takenAs};
                 if (!names[side] || frame > first[side].frameCount) {
-                    part.error = request.path.shown() + " has no " + *part.partName;
-                    request.path = {};
+                    part.error = request.shownName() + " has no " + *part.partName;
+                    request = {.part = request.part};
+                } else if (layers.size() > 1 && !infos[side].pixelFormat.isData() &&
+                           !request.recipe.steps.empty() &&
+                           sources[side]->describe(request.part.reading()).pixelFormat.isData()) {
+                    request.recipe = io::withoutColorSteps(request.recipe);
                 }
             }
         }

@@ -14,8 +14,17 @@ private:
     std::map<Path, std::shared_ptr<Source>> open_;
 };
 
-/// One pair for each frame and layer of either file. One that only one side has is an error.
-std::vector<PairResult> partsOf(const PairResult& pair, OpenSources& open);
+struct PartChoices {
+    /// Otherwise the sides' frame is the only one. Their layer is so if they name one.
+    bool coversFrames = true;
+    /// Groups of bands, and a lone part, are listed like any other.
+    bool listsEach = false;
+};
+
+/// One pair for each frame and layer of either file. One that only one side has is an error, unless that
+/// side's format holds no more than one.
+std::vector<PairResult> partsOf(const PairResult& pair, OpenSources& open, PartChoices choices = {});
+bool hasOnePart(const PairResult& pair, OpenSources& open);
 
 /// The canvas that these lie on, the first being the reference. Those that cannot be read do not count.
 std::optional<texel::Rect> canvasOf(const std::vector<ImageRequest>& images);

@@ -95,7 +95,7 @@ QString ScoreTable::toCsv() const {
 
 QString ScoreTable::toMarkdown() const {
     QStringList lines;
-    for (const QStringList& cells : cellsOf(*this, {markdownText, "**%1**", "∞", "–", {"↑", "↓"}}))
+    for (const QStringList& cells : cellsOf(*this, {markdownText, "**%1**", "∞", "–", {"↑", "↓", "→0"}}))
         lines << "| " + cells.join(" | ") + " |";
     lines.insert(1, '|' + QString("---|").repeated(headings.size()) +
                         QString("--:|").repeated(std::ssize(metrics)) + (hasRemarks(*this) ? "---|" : ""));
@@ -104,8 +104,12 @@ QString ScoreTable::toMarkdown() const {
 
 QString ScoreTable::toLatex() const {
     QStringList lines;
-    for (const QStringList& cells : cellsOf(
-             *this, {latexText, R"(\textbf{%1})", R"($\infty$)", "--", {R"($\uparrow$)", R"($\downarrow$)"}}))
+    for (const QStringList& cells :
+         cellsOf(*this, {latexText,
+                         R"(\textbf{%1})",
+                         R"($\infty$)",
+                         "--",
+                         {R"($\uparrow$)", R"($\downarrow$)", R"($\rightarrow 0$)"}}))
         lines << cells.join(" & ") + R"( \\)";
     lines.insert(1, R"(\midrule)");
     const QString columns =

@@ -12,18 +12,40 @@ using io::jsonText;
 
 namespace {
 
-/// A file that needs nothing of version 2 is written as version 1.
-constexpr int version = 2;
+/// A file is written as the lowest version that has all its keys.
+constexpr int version = 3;
+
+io::TakenAs takenAsIn(const Json& image) {
+    const auto isSet = [&](const char* key) { return image.has(key) && image[key].boolean(); };
+    if (isSet("data") && isSet("picture"))
+        image["picture"].refuse("contradicts \"data\"");
+    return isSet("data") ? io::TakenAs::Data : isSet("picture") ? io::TakenAs::Picture : io::TakenAs::ByFile;
+}
+
+int versionFor(const SavedComparison& comparison) {
+    const auto isPicture = [](const ImageRequest& image) {
+        return image.part.takenAs == io::TakenAs::Picture;
+    };
+    const auto isPlain = [](const ImageRequest& image) {
+        return image.part.takenAs == io::TakenAs::ByFile && image.label.isEmpty();
+    };
+    if (comparison.view.matching.range || std::ranges::any_of(comparison.images, isPicture) ||
+        std::ranges::any_of(comparison.parked, isPicture))
+        return 3;
+    return fitsVersion1(comparison.view) && comparison.parked.empty() &&
+                   std::ranges::all_of(comparison.images, isPlain)
+               ? 1
+               : 2;
+}
 
 std::vector<ImageRequest> imagesIn(const Json& list, const Path& folder) {
     std::vector<ImageRequest> images;
     for (const Json& image : list.items("image", 10000)) {
-        image.allowKeys({"file", "frame", "layer", "data", "label", "light", "steps"});
+        image.allowKeys({"file", "frame", "layer", "data", "picture", "label", "light", "steps"});
         images.push_back({.path = io::resolvedPath(image["file"].text(), folder),
                           .recipe = io::recipeIn(image, folder),
                           .part = {image.has("frame") ? image["frame"].wholeNumber({1, 1e9}) : 1,
-                                   image.has("layer") ? image["layer"].text() : QString(),
-                                   image.has("data") && image["data"].boolean()},
+                                   image.has("layer") ? image["layer"].text() : QString(), takenAsIn(image)},
                           .label = image.has("label") ? image["label"].text() : QString()});
     }
     return images;
@@ -37,8 +59,8 @@ QString imageList(const std::vector<ImageRequest>& images, const Path& folder) {
             fields.emplace_back("frame", jsonText(image.part.frame));
         if (!image.part.layer.isEmpty())
             fields.emplace_back("layer", jsonText(image.part.layer));
-        if (image.part.asData)
-            fields.emplace_back("data", "true");
+        if (image.part.takenAs != io::TakenAs::ByFile)
+            fields.emplace_back(image.part.takenAs == io::TakenAs::Data ? "data" : "picture", "true");
         if (!image.label.isEmpty())
             fields.emplace_back("label", jsonText(image.label));
         blocks << io::jsonBlock(fields + io::recipeFields(image.recipe, folder));
@@ -86,11 +108,7 @@ void writeComparison(const Path& path, const SavedComparison& comparison) {
         return io::jsonLine({{"image", jsonText(comparison.sides[i].image + 1)},
                              {"result", jsonText(comparison.sides[i].isResult)}});
     };
-    const bool isVersion1 = fitsVersion1(comparison.view) && comparison.parked.empty() &&
-                            std::ranges::none_of(comparison.images, [](const ImageRequest& image) {
-                                return image.part.asData || !image.label.isEmpty();
-                            });
-    io::JsonFields fields{{"version", jsonText(isVersion1 ? 1 : version)},
+    io::JsonFields fields{{"version", jsonText(versionFor(comparison))},
                           {"images", imageList(comparison.images, folder)},
                           {"a", side(0)},
                           {"b", side(1)},

@@ -133,7 +133,7 @@ ViewState viewIn(const Json& json, const Path& folder) {
         {"mode",      "zoom",       "centre",      "match_sizes", "wipe",         "flicker_shows_b",
          "map",       "gain",       "channel",     "exposure",    "pixel_values", "values",
          "region",    "line",       "resize_b",    "align",       "border",       "mask",
-         "grid_maps", "metrics_on", "metrics_off", "figure"});
+         "grid_maps", "metrics_on", "metrics_off", "figure",      "range"});
     ViewState view;
     const auto read = [&](const char* key, const auto& apply) {
         if (json.has(key))
@@ -161,6 +161,12 @@ ViewState viewIn(const Json& json, const Path& folder) {
     read("align", [&](const Json& v) { view.matching.aligns = v.boolean(); });
     read("border", [&](const Json& v) { view.matching.border = v.wholeNumber({0, maxSide}); });
     read("mask", [&](const Json& v) { view.matching.mask = io::resolvedPath(v.text(), folder); });
+    read("range", [&](const Json& v) {
+        const std::vector<double> ends = v.numbers(2);
+        if (!(ends[0] < ends[1]))
+            v.refuse("its lower end must come first");
+        view.matching.range = {ends[0], ends[1]};
+    });
     read("grid_maps", [&](const Json& v) { view.gridShowsMaps = v.boolean(); });
     read("figure", [&](const Json& v) { view.figure = figureIn(v); });
     for (const bool isOn : {true, false})
@@ -200,6 +206,8 @@ io::JsonFields viewFields(const ViewState& view, const Path& folder) {
                           {"exposure", jsonText(view.exposure)},
                           {"pixel_values", jsonText(view.showsPixelValues)}};
     fields << fieldsOfVersion2(view, folder);
+    if (const auto& range = view.matching.range)
+        fields.emplace_back("range", jsonText(QJsonArray{range->low, range->high}));
     if (const auto& r = view.region)
         fields.emplace_back("region", jsonText(QJsonArray{r->x, r->y, r->width, r->height}));
     if (const auto& line = view.line)

@@ -6,6 +6,7 @@
 
 #include <future>
 #include <numeric>
+#include <texel/view.h>
 
 namespace texelview {
 
@@ -16,7 +17,7 @@ namespace {
 Frame readRequested(const ImageRequest& request, Unreadable unreadable, io::ReadOptions options) {
     const std::shared_ptr<Source> source = request.open();
     options.frame = request.part.frame;
-    options.asData = request.part.asData;
+    options.takenAs = request.part.takenAs;
     // While browsing, the layer is only a wish.
     if (const QString& layer = request.part.layer;
         unreadable != Unreadable::Show || layer.isEmpty() || source->describe(options).layers.contains(layer))
@@ -28,23 +29,30 @@ Frame readRequested(const ImageRequest& request, Unreadable unreadable, io::Read
 
 Opening openingOf(const Frame& frame) {
     const Format& format = frame.info.pixelFormat;
-    const bool isGrey16 = !format.isData() && format.depth == Depth::U16 && format.storedWhite == 0 &&
-                          (format.isGrey || format.channels < 3);
+    const bool isFloat = traitsOf(format.depth).isFloat;
+    if (format.shownRange)
+        return Opening::Window;
     if (frame.metadata.isBoolean)
         return Opening::ZeroToOne;
-    if (!(frame.info.holdsNumbers || isGrey16) || traitsOf(format.depth).bytes == 1)
+    if (!format.isData() && (format.depth != Depth::U16 || format.storedWhite != 0))
         return Opening::None;
-    if (format.isData() && !traitsOf(format.depth).isFloat)
+    if (format.isData() && !isFloat && format.depth != Depth::U8 && !format.mayBePicture)
         return Opening::Auto;
     const Engine engine = frame.onEngine ? frame.onEngine->engine : Engine::cpu();
-    const bool exceeds =
-        std::ranges::any_of(statistics(engine, frame.on(engine)), [&](const ChannelStatistics& each) {
-            return !format.isAlpha(each.channel) &&
-                   (isGrey16 ? each.most >= 4096 : each.least < 0 || each.most > 1);
-        });
-    if (isGrey16)
-        return exceeds ? Opening::None : Opening::Auto;
-    return exceeds ? Opening::Auto : format.isData() ? Opening::None : Opening::ZeroToOne;
+    const Surface image = frame.on(engine);
+    Interval values{0, 0};
+    for (const ChannelStatistics& each : statistics(engine, image))
+        if (!format.isAlpha(each.channel))
+            values = {std::min(values.low, each.least), std::max(values.high, each.most)};
+    const bool isDim = values.high > 0 && values.high <= typeRange(format).high / (isFloat ? 16 : 4);
+    if (!isFloat || (values.low >= 0 && values.high <= 1))
+        return isDim ? Opening::Auto : isFloat && !format.layer.empty() ? Opening::ZeroToOne : Opening::None;
+    // Light has a few highlights, and distances lie above 1 nearly everywhere.
+    const auto isMostlyLight = [&] {
+        const std::vector<double> halves = valueHistogram(engine, image, {{0, 2}}, 2)[0];
+        return halves[0] > halves[1];
+    };
+    return format.mayBePicture && values.low >= 0 && isMostlyLight() ? Opening::None : Opening::Auto;
 }
 
 Frame readFrame(const std::shared_ptr<Source>& source, const io::ReadOptions& options) {

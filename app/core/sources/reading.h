@@ -15,6 +15,9 @@ struct ImageRequest {
     QString label;
 
     std::shared_ptr<Source> open() const { return source ? source : std::make_shared<FileSource>(path); }
+    bool isMissing() const { return path.isEmpty() && !source; }
+    /// For messages.
+    QString shownName() const { return path.isEmpty() && source ? source->name() : path.shown(); }
     bool readsSameAs(const ImageRequest& other) const {
         return path == other.path && part == other.part && source == other.source;
     }

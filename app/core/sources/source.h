@@ -23,7 +23,7 @@ struct Upload {
 };
 
 /// The display range that makes a frame readable at once.
-enum class Opening { None, ZeroToOne, Auto, Spectrum };
+enum class Opening { None, ZeroToOne, Auto, Window };
 
 /// One picture of a source, as it was read.
 struct Frame : io::Description {

@@ -35,7 +35,7 @@ void setValue(Step& step, std::string_view name, const QString& typed) {
     const auto parameter = std::ranges::find(parameters, name, &ParameterInfo::name);
     if (parameter == parameters.end()) {
         if (name == "filter")
-            step.filter = Filter(io::parseChoice(typed, filterNames));
+            step.filter = io::filterChosen(io::parseChoice(typed, io::filterChoices));
         else
             step.edge = Edge(io::parseChoice(typed, edgeNames));
         return;

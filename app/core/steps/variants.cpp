@@ -61,7 +61,7 @@ QStringList distinctionsOf(const std::vector<io::Recipe>& recipes) {
                       step.get(parameter.name) == step.get(std::prev(&parameter)->name)))
                     own << wordsFor(step, parameter);
             if (differs([](const Step& each) { return each.filter; }))
-                own << capitalized(engineWords(filterNames[int(step.filter)]));
+                own << capitalized(engineWords(io::filterChoices[io::choiceOf(step.filter)]));
             if (differs([](const Step& each) { return each.edge; }))
                 own << capitalized(engineWords(edgeNames[int(step.edge)]));
             // Those that have no steps at all are the source, and need not make the others name theirs.

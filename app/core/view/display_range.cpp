@@ -3,6 +3,7 @@
 #include <texel/statistics.h>
 
 #include <cmath>
+#include <texel/range.h>
 
 namespace texelview {
 
@@ -26,11 +27,18 @@ Interval spanOf(const Engine& engine, const Surface& image, Channel shown, Color
         only = chosen;
     else if (shown == Channel::All && map != ColorMap::Grey && format.isData())
         only = 0;
+    if (format.isData() && (!only || format.channels == 1))
+        return ValueCensus(engine, image).span().value_or(nothing);
     Interval span = nothing;
     for (const ChannelStatistics& each : statistics(engine, image))
         if (each.count > 0 && !format.isAlpha(each.channel) && each.channel == only.value_or(each.channel))
             span = around(span, {each.least, each.most});
     return span;
+}
+
+/// What levels make of data.
+bool isFractions(const Format& format) {
+    return format.declaredRange == Interval{0, 1} && traitsOf(format.depth).isFloat;
 }
 
 Interval usable(Interval span, ColorMap map) {
@@ -44,21 +52,26 @@ Interval usable(Interval span, ColorMap map) {
 
 } // namespace
 
-PaneValues paneValuesFor(Opening opening, const ValueSettings& settings, int side) {
+PaneValues paneValuesFor(const Format& shown, Opening opening, const ValueSettings& settings, int side) {
+    if (isFractions(shown))
+        opening = Opening::ZeroToOne;
+    else if (shown.spectrumSize || (opening == Opening::Window && !shown.shownRange))
+        opening = Opening::Auto;
     PaneValues values{{.map = settings.map, .toneMap = settings.toneMap}, false, side};
     const bool isByFile = settings.mode == RangeMode::ByFile;
     if (settings.map == ColorMap::Labels)
         return values;
-    if (isByFile && opening == Opening::Spectrum && settings.map == ColorMap::Grey)
+    if (isByFile && shown.spectrumSize && settings.map == ColorMap::Grey)
         values.look.map = ColorMap::Magma;
     if (settings.mode == RangeMode::Manual)
         values.look.range = settings.ranges[settings.isShared ? 0 : side];
     else if (settings.mode == RangeMode::Auto ||
-             (isByFile && (opening == Opening::Auto || opening == Opening::Spectrum ||
-                           settings.map == ColorMap::Diverging)))
+             (isByFile && (opening == Opening::Auto || settings.map == ColorMap::Diverging)))
         values.findsRange = true;
     else if (isByFile && opening == Opening::ZeroToOne)
         values.look.range = {0, 1};
+    else if (isByFile && opening == Opening::Window)
+        values.look.range = shown.shownRange;
     return values;
 }
 
@@ -68,14 +81,22 @@ void findRanges(const Engine& engine, std::span<const RangedPane> panes, const V
         const Format& first = a.image.format();
         const Format& second = b.image.format();
         const bool isOneKind = first.spectrumSize.has_value() == second.spectrumSize.has_value() &&
+                               isFractions(first) == isFractions(second) &&
+                               first.shownRange.has_value() == second.shownRange.has_value() &&
                                (first.white() == second.white() || (first.isData() && second.isData()));
         return a.image && b.image && (&a == &b || (view.values.isShared && isOneKind));
     };
     for (const RangedPane& pane : panes) {
         if (std::ranges::none_of(panes, [&](const RangedPane& other) {
                 return other.values.findsRange && shares(pane, other);
-            }))
+            })) {
+            // Scans are seen through the window of the first.
+            if (pane.image && pane.values.look.range &&
+                pane.values.look.range == pane.image.format().shownRange)
+                pane.values.look.range =
+                    std::ranges::find_if(panes, std::bind_front(shares, pane))->values.look.range;
             continue;
+        }
         Interval span = nothing;
         for (const RangedPane& other : panes)
             if (shares(pane, other))

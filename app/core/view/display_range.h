@@ -4,11 +4,6 @@
 
 namespace texelview {
 
-/// For what steps have made of a file.
-inline Opening openingOf(const texel::Format& result, Opening file) {
-    return result.spectrumSize ? Opening::Spectrum : file;
-}
-
 /// How a pane shows its values.
 struct PaneValues {
     texel::ValueLook look;
@@ -20,7 +15,9 @@ struct PaneValues {
     bool operator==(const PaneValues&) const = default;
 };
 
-PaneValues paneValuesFor(Opening opening, const ValueSettings& settings, int side);
+/// For a file with that opening, or what steps have made of it.
+PaneValues paneValuesFor(const texel::Format& shown, Opening opening, const ValueSettings& settings,
+                         int side);
 
 struct RangedPane {
     texel::Surface image;

@@ -17,11 +17,12 @@ Size gridOf(ViewMode mode, int count) {
 }
 
 /// A subject's zoom as a multiple of the first one's.
-double relativeZoom(const ViewState& view, const DisplayImage& first, const PaneContent& content) {
+double relativeZoom(const ViewState& view, const PaneContent& reference, const PaneContent& content) {
+    const DisplayImage& first = reference.picture;
     const DisplayImage& picture = content.picture;
     if (!(view.matchSizes || content.matchesFirst) || !first)
         return 1;
-    return std::min(double(first.size.width) / picture.size.width,
+    return std::min(first.size.width * reference.aspect / (picture.size.width * content.aspect),
                     double(first.size.height) / picture.size.height);
 }
 
@@ -30,8 +31,8 @@ QSizeF extent(const ViewState& view, const std::vector<PaneContent>& contents) {
     QSizeF largest(1, 1);
     for (const PaneContent& content : contents)
         if (const DisplayImage& picture = content.picture)
-            largest = largest.expandedTo(QSizeF(picture.size.width, picture.size.height) *
-                                         relativeZoom(view, contents[0].picture, content));
+            largest = largest.expandedTo(QSizeF(picture.size.width * content.aspect, picture.size.height) *
+                                         relativeZoom(view, contents[0], content));
     return largest;
 }
 
@@ -71,7 +72,7 @@ ViewState centredOn(ViewState view, QPointF centre) {
 } // namespace
 
 QPointF ScenePane::toImage(QPointF point) const {
-    return (point - QPointF(placement.x, placement.y)) / zoom();
+    return {(point.x() - placement.x) / pixel().width(), (point.y() - placement.y) / pixel().height()};
 }
 
 QPointF ScenePane::toUnit(QPointF point) const {
@@ -80,7 +81,7 @@ QPointF ScenePane::toUnit(QPointF point) const {
 }
 
 QPointF ScenePane::toFrame(QPointF point) const {
-    return point * zoom() + QPointF(placement.x, placement.y);
+    return {point.x() * pixel().width() + placement.x, point.y() * pixel().height() + placement.y};
 }
 
 Rect ScenePane::visiblePixels() const {
@@ -167,12 +168,12 @@ Scene layOut(Size size, const ViewState& view, std::vector<PaneContent> contents
         if (view.mode == ViewMode::Flicker && count == 2 && i != int(view.flickerShowsB))
             pane.clip = {};
         if (const DisplayImage& picture = pane.content.picture) {
-            const double own = zoom * relativeZoom(view, contents[0].picture, pane.content);
-            const QSizeF shown(picture.size.width * own, picture.size.height * own);
+            const double own = zoom * relativeZoom(view, contents[0], pane.content);
+            const QSizeF shown(picture.size.width * own * pane.content.aspect, picture.size.height * own);
             const QPointF corner =
                 middleOf(area) -
                 QPointF(scene.view.centre.x() * shown.width(), scene.view.centre.y() * shown.height()) -
-                QPointF(pane.content.shift.x, pane.content.shift.y) * own;
+                QPointF(pane.content.shift.x * pane.content.aspect, pane.content.shift.y) * own;
             // On the screen's grid, so that 100% shows every pixel as it is.
             pane.placement = {std::floor(corner.x() + 0.25), std::floor(corner.y() + 0.25), shown.width(),
                               shown.height()};

@@ -34,6 +34,8 @@ struct PaneContent {
         bool operator==(const Footer&) const = default;
     } footer;
     bool isMap = false;
+    /// The width of its pixels, their height being 1.
+    double aspect = 1;
 
     bool operator==(const PaneContent&) const = default;
 };
@@ -45,7 +47,9 @@ struct ScenePane {
     texel::Rect clip;
     texel::Placement placement;
 
-    double zoom() const { return placement.width / content.picture.size.width; }
+    double zoom() const { return placement.height / content.picture.size.height; }
+    /// The size of one of its pixels in the frame.
+    QSizeF pixel() const { return {zoom() * content.aspect, zoom()}; }
     /// Between the frame's pixels and the image's.
     QPointF toImage(QPointF point) const;
     QPointF toFrame(QPointF point) const;

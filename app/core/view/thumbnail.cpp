@@ -25,7 +25,7 @@ Frame smallFrameOf(Source& source, const io::ReadOptions& options, Size size) {
             return;
         Step shrink = makeStep(StepKind::Resize, {double(size.width), double(rows)});
         // Averaging would blend missing values with the others.
-        shrink.filter = band.info.holdsNumbers ? Filter::Nearest : Filter::Bilinear;
+        shrink.filter = band.info.pixelFormat.isData() ? Filter::Nearest : Filter::Bilinear;
         const Image part = Engine::cpu().process(band.onHost, {&shrink, 1});
         if (!small.onHost) {
             small = band;
@@ -54,9 +54,16 @@ QImage thumbnailOf(const Path& path, QSize room, const std::stop_token& stop) {
     const Frame frame = smallFrameOf(*source, options, {4 * size.width, 4 * size.height});
     const Engine engine = Engine::cpu();
     const Surface image = frame.on(engine);
-    PaneValues values = paneValuesFor(openingOf(frame), {}, 0);
+    const QSize shown = frame.metadata.pixelAspect == 1
+                            ? fitted
+                            : QSizeF(size.width * frame.metadata.pixelAspect, size.height)
+                                  .scaled(room, Qt::KeepAspectRatio)
+                                  .toSize()
+                                  .expandedTo({1, 1});
+    PaneValues values = paneValuesFor(image.format(), openingOf(frame), {}, 0);
     findRanges(engine, std::array{RangedPane{image, values}}, {});
-    return io::toQImage(smallPicture(engine, image, size, values.look, {.checkerSize = 4}));
+    return io::toQImage(
+        smallPicture(engine, image, {shown.width(), shown.height()}, values.look, {.checkerSize = 4}));
 }
 
 } // namespace texelview

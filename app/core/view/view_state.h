@@ -52,6 +52,8 @@ struct ViewState {
     bool matchSizes = false;
     Matching matching;
     MetricChoices metrics;
+    /// The first that was named on the command line.
+    const texel::MetricInfo* ranksBy = nullptr;
     /// The grid shows each candidate's map in place of its picture.
     bool gridShowsMaps = false;
     FigureChoices figure;

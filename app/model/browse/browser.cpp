@@ -178,7 +178,7 @@ std::vector<Move> Browser::movesTo(int index) const {
             moves.push_back({document,
                              {track->paths.value(index),
                               {},
-                              {1, document->image().part.layer, document->image().part.asData}}});
+                              {1, document->image().part.layer, document->image().part.takenAs}}});
     return moves;
 }
 

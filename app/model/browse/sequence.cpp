@@ -52,7 +52,7 @@ std::vector<Move> Sequence::movesTo(int index) const {
     for (Document* document : opener_.thoseThatFollow(*images_.current(), 1, {})) {
         const Frame& image = document->image();
         moves.push_back(
-            {document, {image.path, {}, {index + 1, image.part.layer, image.part.asData}, image.source}});
+            {document, {image.path, {}, {index + 1, image.part.layer, image.part.takenAs}, image.source}});
     }
     return moves;
 }

@@ -88,30 +88,26 @@ void Comparer::measure() {
     whyNotMeasured_.clear();
     if (!wishes_.wantsMeasures || !isComparable())
         return measuring_.cancel();
-    MetricList metrics = wishes_.metrics;
-    if (std::ranges::count(metrics, &metricNamed("max_error")) > 0)
-        metrics.push_back(&metricNamed("max_abs"));
-    measuring_.start([this, pair = pair_, metrics, region = wishes_.region](const JobContext& context) {
-        context.deliver([this, all = pair->measure(metrics, {.region = region, .stop = context.stop})] {
-            largestDifference_ = all["max_abs"];
-            measures_.emplace(all).values.resize(wishes_.metrics.size());
-            emit measuresChanged();
+    measuring_.start(
+        [this, pair = pair_, metrics = wishes_.metrics, region = wishes_.region](const JobContext& context) {
+            context.deliver([this, all = pair->measure(metrics, {.region = region, .stop = context.stop})] {
+                measures_ = all;
+                emit measuresChanged();
+            });
         });
-    });
 }
 
 void Comparer::makeMap() {
     mapIsCurrent_ = false;
     if (!wishes_.map || !isComparable())
         return mapping_.cancel();
-    mapping_.start([this, pair = pair_->pixels(), request = *wishes_.map,
+    mapping_.start([this, pair = pair_, request = *wishes_.map,
                     known = mapValues_](const JobContext& context) {
-        const Engine& engine = pair.engine();
+        const Engine& engine = pair->pixels().engine();
         // A map that is done in a moment is shown even if a slider has moved on.
-        const bool isQuick = double(pair.a().size().pixels()) / engine.capabilities().speed < 2e5;
+        const bool isQuick = double(pair->pixels().a().size().pixels()) / engine.capabilities().speed < 2e5;
         const MeasureOptions options{.stop = isQuick ? std::stop_token{} : context.stop};
-        const Surface values =
-            known ? known : Measurer(engine, pair.a(), pair.b(), options).map(request.kind);
+        const Surface values = known ? known : pair->map(request.kind, options);
         const Surface map = colored(engine, values, request.kind, request.gain);
         context.deliver([this, values] { mapValues_ = values; });
         context.deliverAnyway([this, map, engine, superseded = context.stop] {
@@ -129,9 +125,8 @@ void Comparer::findDifference(int step) {
         return announceDifference(step);
     if (!isComparable())
         return;
-    finding_.start([this, pair = pair_->pixels(), region = region()](const JobContext& context) {
-        context.deliver([this, all = findDifferences(pair.engine(), pair.a(), pair.b(),
-                                                     {.region = region, .stop = context.stop})] {
+    finding_.start([this, pair = pair_, region = region()](const JobContext& context) {
+        context.deliver([this, all = pair->differences({.region = region, .stop = context.stop})] {
             differences_ = all;
             announceDifference(0);
         });

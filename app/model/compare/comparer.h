@@ -57,8 +57,7 @@ public:
 
     /// Empty unless they belong to the pair and the region as they are now.
     const std::optional<PairMeasures>& measures() const { return measures_; }
-    /// With them: the largest difference in A's own numbers, which is what the readout shows.
-    const std::optional<double>& largestDifference() const { return largestDifference_; }
+
     /// The latest, which is kept while the next is made.
     const DisplayImage& map() const { return map_; }
     bool mapIsCurrent() const { return mapIsCurrent_; }
@@ -91,7 +90,7 @@ private:
     QString whyNotComparable_;
     QString whyNotMeasured_;
     std::optional<PairMeasures> measures_;
-    std::optional<double> largestDifference_;
+
     /// Kept, so that another gain only colours them again.
     texel::Surface mapValues_;
     DisplayImage map_;

@@ -44,8 +44,10 @@ void ExportPreview::request(const QString& extension, const ProcessSettings& giv
         const std::optional<io::EncodedImage> turned = turnedJpegOf(image, extension, settings);
         const io::EncodedImage encoded =
             turned ? *turned : io::encodeImage(extension, pixels, metadata, writeOptionsOf(settings));
-        const Frame decoded = encodedFrame(encoded.bytes, extension,
-                                           {.stop = context.stop, .asData = pixels.format().isData()});
+        const Frame decoded =
+            encodedFrame(encoded.bytes, extension,
+                         {.stop = context.stop,
+                          .takenAs = pixels.format().isData() ? io::TakenAs::Data : io::TakenAs::Picture});
         context.deliver(
             [this, outcome = Outcome{prepared->shown, decoded, encoded.bytes.size(), encoded.quality,
                                      remarks + remarksOf(encoded.report)}] { emit ready(outcome); });

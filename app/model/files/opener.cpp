@@ -194,15 +194,15 @@ QList<QPointer<Document>> Opener::thoseThatFollow(Document& document, int frame,
     return targets;
 }
 
-void Opener::reopen(Document& document, int frame, const QString& layer, std::optional<bool> asData) {
-    const QList<QPointer<Document>> targets = thoseThatFollow(document, frame, layer, asData.has_value());
+void Opener::reopen(Document& document, int frame, const QString& layer, std::optional<io::TakenAs> takenAs) {
+    const QList<QPointer<Document>> targets = thoseThatFollow(document, frame, layer, takenAs.has_value());
     std::erase_if(wantedParts_,
                   [&](const auto& wish) { return !wish.first || targets.contains(wish.first); });
     for (Document* target : targets)
         wantedParts_.emplace_back(target,
                                   ImageRequest{target->path(),
                                                {},
-                                               {frame, layer, asData.value_or(target->image().part.asData)},
+                                               {frame, layer, takenAs.value_or(target->image().part.takenAs)},
                                                target->image().source});
     std::vector<ImageRequest> requests(wantedParts_.size());
     std::ranges::transform(wantedParts_, requests.begin(), [](const auto& wish) { return wish.second; });

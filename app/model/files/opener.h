@@ -25,7 +25,7 @@ public:
     /// Replaces everything. When salvaging, a file that cannot be read keeps its place, empty.
     void restore(const SavedComparison& saved);
     /// Another frame or layer of an open file, under the same steps. Other files that have it follow.
-    void reopen(Document& document, int frame, const QString& layer, std::optional<bool> asData = {});
+    void reopen(Document& document, int frame, const QString& layer, std::optional<io::TakenAs> takenAs = {});
     /// The document, its variants, and the other files that have that part.
     QList<QPointer<Document>> thoseThatFollow(Document& document, int frame, const QString& layer,
                                               bool onlyVariants = false) const;

@@ -24,6 +24,10 @@ Ranking::Ranking(const ImageSet& images, const ViewModel& viewModel, const Compa
     connect(&engines, &EngineHost::changed, this, lookAtFiles);
 }
 
+const MetricInfo* Ranking::leadingMetric() const {
+    return texelview::leadingMetric(metrics(), viewModel_.state().ranksBy);
+}
+
 void Ranking::setWanted(bool isWanted) {
     if (isWanted == isWanted_)
         return;

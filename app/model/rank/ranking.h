@@ -27,6 +27,7 @@ public:
     /// The open image of a candidate; null once that has been closed.
     Document* documentOf(int candidate) const { return documents_.value(candidate); }
     const MetricList& metrics() const { return plan_.metrics; }
+    const texel::MetricInfo* leadingMetric() const;
     int places() const { return candidates_.empty() ? 0 : int(candidates_[0].pairs.size()); }
     int placesDone() const { return done_; }
 

@@ -1,8 +1,26 @@
 #include "model/view/stage.h"
+#include "core/batch/step_changes.h"
 
 namespace texelview {
 
 using namespace texel;
+
+namespace {
+
+double aspectOf(const ImageVersion& version) {
+    const Document& document = *version.document;
+    const Frame& image = document.image();
+    try {
+        return version.isResult || document.linesUp()
+                   ? pixelAspectAfter(image.metadata.pixelAspect, image.info.size, document.steps().steps())
+                   : image.metadata.pixelAspect;
+    } catch (const Error&) {
+        // The step's card says why it cannot run.
+        return image.metadata.pixelAspect;
+    }
+}
+
+} // namespace
 
 Stage::Stage(const ImageSet& images, const ViewModel& viewModel, const Comparison& comparison,
              const Scoreboard& scoreboard, const EngineHost& engines)
@@ -40,8 +58,9 @@ PaneContent Stage::mapContent(const std::vector<ImageVersion>& sides) const {
     if (!excuse.label.isEmpty())
         return excuse;
     const QString label = tr("%1 against %2").arg(sides[0].label(), sides[1].label());
-    return {comparison_.comparer().map(),
-            comparison_.comparer().mapIsCurrent() ? label : tr("%1 (updating)").arg(label)};
+    return {.picture = comparison_.comparer().map(),
+            .label = comparison_.comparer().mapIsCurrent() ? label : tr("%1 (updating)").arg(label),
+            .aspect = aspectOf(sides[0])};
 }
 
 std::vector<PaneContent> Stage::contents() const {
@@ -63,13 +82,13 @@ std::vector<PaneContent> Stage::contents() const {
         else if (!side.picture().isExact)
             label = tr("%1, preview").arg(label);
         const bool isOnEngine = side.document->engine() == engines_.engine();
-        PaneValues values =
-            paneValuesFor(openingOf(side.picture().surface.format(), side.document->image().opening),
-                          viewModel_.state().values, isA ? 0 : 1);
+        PaneValues values = paneValuesFor(side.picture().surface.format(), side.document->image().opening,
+                                          viewModel_.state().values, isA ? 0 : 1);
         values.look.marksNonFinite =
             side.isResult ? side.document->mayShowNonFinite() : side.document->image().nonFinitePixels > 0;
         contents.push_back({isOnEngine ? side.picture() : DisplayImage{}, label, values,
                             side.document->linesUp() || (isPaired && viewModel_.state().matching.resizesB)});
+        contents.back().aspect = aspectOf(side);
         if (isPaired && !isA && side == images_.side(1))
             contents.back().shift = comparison_.shift();
     }
@@ -98,7 +117,8 @@ void Stage::addScores(std::vector<PaneContent>& contents, const std::vector<Imag
                     .label = pane.label,
                     .values = {.side = 1},
                     .footer = pane.footer,
-                    .isMap = true};
+                    .isMap = true,
+                    .aspect = contents[0].aspect};
         }
     }
 }

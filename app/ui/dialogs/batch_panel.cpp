@@ -114,7 +114,7 @@ void BatchPanel::start(ProcessSettings settings, const QString& extension) {
         QStringList skipped;
         const std::vector<Conversion> conversions =
             conversionsInto(output, io::expandFolders(inputs, false, &skipped, output), extension, true);
-        for (const auto& [from, to] : conversions)
+        for (const auto& [from, to, parts] : conversions)
             if (isSameFile(from, to))
                 refuse(tr("%1 would be replaced by its own result. Choose another folder or format.")
                            .arg(from.shown()));

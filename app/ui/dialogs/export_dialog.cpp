@@ -35,7 +35,7 @@ ExportDialog::ExportDialog(QWidget* parent, const ImageSet& images, const texel:
       encoding_(new EncodingView(images.current()->engine().value_or(texel::Engine::cpu()), image_, display)),
       batch_(new BatchPanel(image_.path.isEmpty() ? Path() : image_.path.folder(), images.filesRead(),
                             !ownRecipes_.empty())) {
-    settings_.read.asData = image_.part.asData;
+    settings_.read.takenAs = image_.part.takenAs;
     settings_.read.layer = image_.part.layer;
     ownRecipes_[image_.path] = recipe_;
 

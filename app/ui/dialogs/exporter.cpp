@@ -27,7 +27,7 @@ QString captionFor(const FramePair& pair, const MetricList& metrics, std::option
         parts << QString(name + ' ' + value).replace(' ', QChar::Nbsp);
     if (region)
         parts << regionNote(*region);
-    return (parts + caveatsOf(measures) + measures.notes + maskNote(mask)).join("    ");
+    return (parts + rangeNote(measures) + caveatsOf(measures) + measures.notes + maskNote(mask)).join("    ");
 }
 
 QImage withCaptionBelow(const QImage& image, const QString& caption, double scale) {

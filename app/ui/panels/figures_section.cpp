@@ -64,12 +64,6 @@ void showFigures(const std::vector<FigureRow>& rows, const Comparison& compariso
         value->setVisible(place < std::ssize(comparer.metrics()));
         value->setText(place < figures.size() ? figures[place].second : isComing ? "…" : "–");
         value->setToolTip(plainToolTip(value->text()));
-        if (const auto& largest = comparer.largestDifference();
-            metric->key == "max_error" && measures && largest) {
-            value->setToolTip(
-                Text::tr("In encoded sRGB with white at 1, as --max-error takes it: %1").arg(value->text()));
-            value->setText(valueText(*largest));
-        }
     }
 }
 
@@ -88,14 +82,8 @@ QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const 
     grid->setColumnStretch(1, 1);
     std::vector<FigureRow> rows;
     for (const texel::MetricInfo& metric : texel::metricCatalog()) {
-        // Rankings and commands give it in sRGB from 0 to 1, so here it needs another name.
-        const bool isAsStored = metric.key == "max_error";
-        const FigureRow row{
-            &metric, plainLabel(isAsStored ? Text::tr("Largest stored error") : labelOf(metric), "hint"),
-            figureLabel()};
-        row.name->setToolTip(
-            isAsStored ? Text::tr("Of any channel of any pixel, in A's own numbers, as in the pixel readout")
-                       : explanationOf(metric));
+        const FigureRow row{&metric, plainLabel(labelOf(metric), "hint"), figureLabel()};
+        row.name->setToolTip(explanationOf(metric));
         row.value->setObjectName(labelOf(metric));
         grid->addWidget(row.name, int(rows.size()), 0);
         grid->addWidget(row.value, int(rows.size()), 1);
@@ -134,7 +122,7 @@ QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const 
                            : Text::tr("whole image"));
         // While figures are on their way the remarks stay, so that the panel does not jump under a slider.
         if (measures || !isComing) {
-            remarks->setText(measures ? (caveatsOf(*measures) + measures->notes +
+            remarks->setText(measures ? (rangeNote(*measures) + caveatsOf(*measures) + measures->notes +
                                          maskNote(viewModel.state().matching.mask))
                                             .join(' ')
                                       : obstacle);

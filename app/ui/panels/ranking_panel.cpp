@@ -79,7 +79,7 @@ RankingPanel::RankingPanel(ImageSet& images, Sequence& sequence, const Ranking& 
         // The best first, until the user sorts it otherwise.
         if (const MetricList& all = ranking_.metrics();
             ranking_.candidates().size() > 1 && view_->header()->sortIndicatorSection() == 0)
-            view_->sortByColumn(int(std::ranges::find(all, leadingMetric(all)) - all.begin()) + 1,
+            view_->sortByColumn(int(std::ranges::find(all, ranking_.leadingMetric()) - all.begin()) + 1,
                                 Qt::AscendingOrder);
         showProgress();
     });

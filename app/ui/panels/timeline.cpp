@@ -69,7 +69,7 @@ Timeline::Timeline(const Sequence& sequence, Player& player, const Ranking& rank
 }
 
 const texel::MetricInfo* Timeline::metric() const {
-    return std::ranges::count(ranking_.metrics(), chosen_) > 0 ? chosen_ : leadingMetric(ranking_.metrics());
+    return std::ranges::count(ranking_.metrics(), chosen_) > 0 ? chosen_ : ranking_.leadingMetric();
 }
 
 void Timeline::showPlace() {

@@ -33,6 +33,12 @@ QString bestImageType(const QMimeData& data) {
     return {};
 }
 
+io::TakenAs otherMeaningOf(const Frame& image) {
+    if (image.part.takenAs != io::TakenAs::ByFile)
+        return io::TakenAs::ByFile;
+    return image.info.pixelFormat.isData() ? io::TakenAs::Picture : io::TakenAs::Data;
+}
+
 } // namespace
 
 FileCommands::FileCommands(ImageSet& images, ViewModel& viewModel, Notifier& notifier, Opener& opener,
@@ -88,10 +94,11 @@ void FileCommands::fill(CommandMenu& menu, Exporter& exporter) {
              [this] {
                  const Frame& image = images_.current()->image();
                  opener_.reopen(*images_.current(), image.part.frame,
-                                image.info.layersAreBands ? QString() : image.part.layer, !image.part.asData);
+                                image.info.layersAreBands ? QString() : image.part.layer,
+                                otherMeaningOf(image));
              })
         .enabledIf([this] { return images_.canEdit() && !images_.current()->path().isEmpty(); })
-        .checkedIf([=, this] { return hasImage() && images_.current()->image().part.asData; });
+        .checkedIf([=, this] { return hasImage() && images_.current()->image().info.pixelFormat.isData(); });
     menu.addSeparator();
     const auto canEdit = [this] { return images_.canEdit(); };
     menu.add("saveResult", tr("&Export…"), "Ctrl+S", [&] { exporter.askToExport(false); })

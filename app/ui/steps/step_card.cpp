@@ -52,8 +52,8 @@ StepCard::StepCard(Document& document, int index, StepTools& tools)
             addParameter(parameter);
     if (info.filter)
         addChoice(
-            tr("Filter"), wordsFor(filterNames), [this] { return int(step().filter); },
-            [](Step& s, int i) { s.filter = Filter(i); });
+            tr("Filter"), wordsFor(io::filterChoices), [this] { return io::choiceOf(step().filter); },
+            [](Step& s, int i) { s.filter = io::filterChosen(i); });
     if (info.edge)
         addChoice(
             tr("Edges"), wordsFor(edgeNames), [this] { return int(step().edge); },

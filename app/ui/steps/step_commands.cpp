@@ -129,12 +129,12 @@ void StepCommands::copyCommandLine() {
     const Frame& image = document().image();
     QStringList options{
         "-o", nameBeside(image.path, "-result." + io::losslessExtension(image.info.pixelFormat)).stored()};
-    if (image.part.frame != 1)
+    if (image.info.frameCount > 1)
         options << "--frame" << QString::number(image.part.frame);
-    if (!image.part.layer.isEmpty())
-        options << "--layer" << image.part.layer;
-    if (image.part.asData)
-        options << "--data";
+    if (image.info.layers.size() > 1)
+        options << "--layer" << image.info.layer;
+    if (image.part.takenAs != io::TakenAs::ByFile)
+        options << (image.part.takenAs == io::TakenAs::Data ? "--data" : "--picture");
     if (!image.info.pixelFormat.isData() && image.info.channelNames.join("").remove('A') != "RGB")
         options << "--channels"
                 << "keep";

@@ -247,8 +247,7 @@ private:
                 for (int row = 0; row < 4; ++row)
                     if (!names[row].isEmpty())
                         lines << valueText(value.channels[row], 4);
-                const QRectF cell(pane.toFrame(QPointF(visible.x + x, visible.y + y)),
-                                  QSizeF(pane.zoom(), pane.zoom()));
+                const QRectF cell(pane.toFrame(QPointF(visible.x + x, visible.y + y)), pane.pixel());
                 painter_.setPen(isBright(value, pane) ? Qt::black : Qt::white);
                 painter_.drawText(cell, Qt::AlignCenter, lines.join('\n'));
             }
@@ -270,7 +269,9 @@ private:
                    (value.isLight ? 0.27 : 0.55);
         if (look.map == ColorMap::Labels || !std::isfinite(number) || double(r) == format.noData)
             return number != 0 && double(r) != format.noData;
-        const auto [low, high] = look.range.value_or(typeRange(format));
+        auto [low, high] = look.range.value_or(typeRange(format));
+        if (format.isInverted)
+            std::swap(low, high);
         const auto color = colorScale(look.map)[int(
             255 * std::clamp((number * std::exp2(view_.exposure) - low) / (high - low), 0.0, 1.0))];
         return qGray(color[0], color[1], color[2]) > 130;
@@ -313,11 +314,17 @@ private:
         const ValueLook& look = pane.content.values.look;
         if (look.map == ColorMap::Labels || (!look.range && look.map == ColorMap::Grey))
             return;
-        const auto [low, high] = look.range.value_or(typeRange(pane.content.picture.surface.format()));
+        const Format& format = pane.content.picture.surface.format();
+        const auto [low, high] = look.range.value_or(typeRange(format));
+        ColorScale scale = colorScale(look.map);
+        if (format.isInverted)
+            std::ranges::reverse(scale);
         const double gain = std::exp2(view_.exposure);
         const bool isAutomatic = look.range && view_.values.mode != RangeMode::Manual;
-        paintLegend(pane, atLeft, colorScale(look.map), {low / gain, high / gain},
-                    isAutomatic ? tr("automatic range") : tr("display range"));
+        paintLegend(pane, atLeft, scale, {low / gain, high / gain},
+                    look.range && look.range == format.shownRange ? tr("the file's window")
+                    : isAutomatic                                 ? tr("automatic range")
+                                                                  : tr("display range"));
     }
 
     void paintLegend(const ScenePane& pane, bool atLeft, const ColorScale& scale, Interval ends,
