@@ -38,6 +38,8 @@ texelview_test(budget SOURCES engine/budget_test.cpp LIBRARIES test_support)
 texelview_test(engine SOURCES engine/engine_test.cpp LIBRARIES test_support texel::opencv)
 texelview_test(metrics SOURCES engine/metrics_test.cpp LIBRARIES test_support texelview_io OpenCVCore::core)
 
+texelview_test(missing SOURCES engine/missing_test.cpp LIBRARIES test_support)
+texelview_test(ranges SOURCES engine/ranges_test.cpp LIBRARIES test_support)
 texelview_test(pair SOURCES engine/pair_test.cpp LIBRARIES test_support)
 texelview_test(images SOURCES engine/images_test.cpp LIBRARIES test_support)
 texelview_test(tiles SOURCES engine/tiles_test.cpp LIBRARIES test_support)
@@ -54,7 +56,7 @@ foreach(file IN LISTS own_tests)
 endforeach()
 target_link_libraries(test_perceptual PRIVATE OpenCVCore::core)
 
-foreach(test budget tiles values ${own_names})
+foreach(test budget missing ranges tiles values ${own_names})
     target_include_directories(test_${test} PRIVATE ${PROJECT_SOURCE_DIR}/gpu)
 endforeach()
 

@@ -62,7 +62,7 @@ QString completion() {
     std::vector<std::string_view> metrics{"all"};
     std::ranges::transform(texel::metricCatalog(), std::back_inserter(metrics), &texel::MetricInfo::key);
     std::vector<std::pair<QString, std::span<const std::string_view>>> choices{
-        {"--filter", texel::filterNames},
+        {"--filter", io::filterChoices},
         {"--edge", texel::edgeNames},
         {"--light", texel::lightNames},
         {"--depth", depthNames},
@@ -119,7 +119,7 @@ complete -o default -F _texelview texelview
 }
 
 QString stepWords() {
-    std::vector<std::string_view> words(texel::filterNames.begin(), texel::filterNames.end());
+    std::vector<std::string_view> words(io::filterChoices.begin(), io::filterChoices.end());
     words.insert(words.end(), texel::edgeNames.begin(), texel::edgeNames.end());
     for (const texel::StepInfo& info : texel::stepCatalog()) {
         words.insert(words.end(), {info.label, info.help, info.otherNames});

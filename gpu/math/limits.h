@@ -49,10 +49,13 @@ template <typename Fetch>
 TEXEL_SHARED bool surrounds(const Footprint& at, float across, float down, Rgba result, Bounds& bounds,
                             const Fetch& fetch) {
     const auto floorOf = [](double value) { return int(value) - (value < int(value)); };
-    const int left = floorOf(at.x - across + 0.5);
-    const int right = -floorOf(1.5 - at.x - across);
-    const int bottom = -floorOf(1.5 - at.y - down);
-    for (int y = floorOf(at.y - down + 0.5); y <= bottom; ++y) {
+    // A pixel at exactly that distance has no weight, however the centre was rounded.
+    const double reachX = across - 1e-4;
+    const double reachY = down - 1e-4;
+    const int left = floorOf(at.x - reachX + 0.5);
+    const int right = -floorOf(1.5 - at.x - reachX);
+    const int bottom = -floorOf(1.5 - at.y - reachY);
+    for (int y = floorOf(at.y - reachY + 0.5); y <= bottom; ++y) {
         for (int x = left; x <= right; ++x)
             bounds.add(fetch(x, y));
         if (bounds.holds(result))

@@ -97,7 +97,10 @@ TEXEL_SHARED NumberErrors compareNumbers(const NumberRule& ruleA, const Samples&
         const double difference =
             fabs(first) < 0x1p53 ? second - first : laneDifference(ruleA, a, ruleB, b, c);
         float error = within(Normalising::bounded(difference * unit.scale), -1e15F, 1e15F);
-        error = difference != 0 && fabsf(error) < leastError ? leastError : error;
+        // Processors here take the smallest floats for 0.
+        const bool differs = difference != 0 || (ruleA.depth == ruleB.depth && a.bits[c] != b.bits[c] &&
+                                                 ((a.bits[c] | b.bits[c]) & sizeBits(ruleA.depth)) != 0);
+        error = differs && fabsf(error) < leastError ? leastError : error;
         errors.squared += error * error;
         errors.worst = fabsf(error) > fabsf(errors.worst) ? error : errors.worst;
         errors.farthest =

@@ -108,6 +108,11 @@ TEXEL_SHARED double laneDifference(const NumberRule& ruleA, const Samples& a, co
     return (second >= first ? double(second - first) : -double(first - second)) * ruleA.scale;
 }
 
+/// Those of a float but for its sign.
+TEXEL_SHARED std::uint64_t sizeBits(Depth depth) {
+    return ~std::uint64_t{0} >> (depth == Depth::F64 ? 1 : depth == Depth::F32 ? 33 : 49);
+}
+
 /// For two pixels under one rule. All NaNs are one value, and so are both zeros. Straight colour does not
 /// count under an alpha of 0.
 TEXEL_SHARED bool samplesDiffer(const NumberRule& rule, bool isPremultiplied, const Samples& a,
@@ -116,9 +121,7 @@ TEXEL_SHARED bool samplesDiffer(const NumberRule& rule, bool isPremultiplied, co
     if (!rule.isData && !isPremultiplied && last % 2 == 1 && rule(a.bits[last]) == 0 &&
         rule(b.bits[last]) == 0)
         return false;
-    const std::uint64_t size = ~std::uint64_t{0} >> (rule.depth == Depth::F64   ? 1
-                                                     : rule.depth == Depth::F32 ? 33
-                                                                                : 49);
+    const std::uint64_t size = sizeBits(rule.depth);
     for (int c = 0; c <= last; ++c) {
         if (a.bits[c] == b.bits[c])
             continue;

@@ -112,7 +112,7 @@ private slots:
         user.press(Qt::Key_Right);
         QCOMPARE((QList{levelShown(user, 0), levelShown(user, 1)}), (QList{255, 255}));
         QCOMPARE(user.label(1), "B  b/2.exr · Z");
-        QVERIFY(Run(files, "compare a/1.exr b/1.exr").output.contains("Only the layer GB was read."));
+        QVERIFY(Run(files, "compare a/1.exr b/1.exr").output.contains("layer Z"));
     }
 
     void aLoneFileInAnotherFolderStays() {

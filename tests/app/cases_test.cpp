@@ -31,7 +31,8 @@ private slots:
         row("labels", "tv compare $M/labels-{a,b}.tif --json --metrics max_abs",
             "differing_pixels\": 64,.*max_abs\": 7,");
         row("no data", "tv process $M/dem.tif --crop 9x9+1+1 -o a.tif; tv info a.tif", "no data -9999");
-        row("georeferencing", "tv process $M/dem.tif --flip h -o a.tif", "georeferencing");
+        row("georeferencing follows a flip", "tv process $M/dem.tif --flip h -o a.tif; echo status $?",
+            "^status 0$");
         row("Adobe RGB by Exif", "tv process $M/adobe-rgb-exif.jpg --strip -o a.png; tv info a.png",
             "Adobe RGB");
         row("gamma 1",
@@ -46,9 +47,53 @@ private slots:
         row("Apple's PNG", "tv info $M/cgbi.png 2>&1", "Apple");
         row("stereo", "tv compare --all $P/sugarshack.mpo{,}", "2 pairs: 2 identical");
         row("parts in place",
-            "for f in passes.exr eight-bands.tif one-directory-a.tif masked.tif spinner.gif; do cp $D/$f .; "
-            "tv process $f -o $f --overwrite 2>/dev/null; echo $?; cmp $f $D/$f; done",
-            "^2 2 2 2 2$");
+            "for f in passes.exr eight-bands.tif one-directory-a.tif masked.tif; do cp $D/$f .; chmod u+w "
+            "$f; "
+            "for turn in 1 2; do tv process $f -o $f --overwrite --flip h; done; "
+            "tv compare $D/$f $f --max-differing 0 >/dev/null; echo $?; done",
+            "^0 0 0 0$");
+        row("an animation", "tv process $D/spinner.gif -o a.webp; tv info a.webp", "frames 4 .*120");
+        row("rescaled DICOM",
+            "tv compare $D/pet-{a,b}.dcm --json --only max_abs; tv compare $D/pet-{a,c}.dcm",
+            "max_abs\": 600,.*identical");
+        row("one directory", "tv compare $D/one-directory-{a,b}.tif", "5 pairs: 1 identical, 4 differ");
+        row("compressed FITS", "tv compare $D/compressed-{a,b}.fits", "2 pairs: 1 identical, 1 differs");
+        row("floats up to 255", "tv compare $D/{ref,out}-0to255.npy", "28.15 dB.* 0.82297");
+        row("a black logo", "tv compare $D/logo-black-{a,b}.png --require 'flip>=0.1' >/dev/null; echo $?",
+            "^0$");
+        row("a brighter sun",
+            "tv process $D/sun.exr -o a.exr --formula 'v>1?10*v:v'; "
+            "tv compare $D/sun.exr a.exr --require 'flip>=0.0001' --require 'ssim<=0.9999' >/dev/null; echo "
+            "$?",
+            "^0$");
+        row("SSIMULACRA 2 with alpha", "tv compare $D/{opaque,translucent}.png --only ssimulacra2",
+            "2 68\\.[7-9]");
+        row("narrow range", "tv process $D/narrow-range.png -o a.tif; tv info --stats a.tif", " R 255 255 ");
+        row("no-data, halved and blurred",
+            "for step in '--scale 0.5' '--blur 2'; do tv process $D/dem-nodata.tif -o a.tif --overwrite "
+            "$step; "
+            "tv info --stats a.tif; done",
+            "(no data -9999.* Y 500 500 .*){2}");
+        row("a depth edge",
+            "tv process $D/depth-mm.png -o a.png --scale 0.5; tv process a.png -o b.png --formula v==10500; "
+            "tv info --stats b.png",
+            "channels Y .* Y 0 1 ");
+        row("a sun, halved", "tv process $D/sun.exr -o a.exr --scale 0.5; tv info --stats a.exr", " R 0.2 ");
+        row("palette indices",
+            "tv process $D/mask-palette.png -o a.png --crop 20x20+3+3; tv process $D/mask-grey.png --data -o "
+            "b.png "
+            "--crop 20x20+3+3; "
+            "grep -ac PLTE a.png; tv compare --data a.png b.png",
+            "^1 .*identical");
+        row("the names of bands",
+            "tv process $D/eight-bands.tif -o a.tif --layer bands5-8; grep -ao 'sample=\"0\" "
+            "role=\"description\">[^<]*' a.tif",
+            ">B5$");
+        row("a TIFF's mask", "tv process $D/masked.tif -o a.png --crop 8x8+0+0; tv info --stats a.png",
+            " A 0 0 ");
+        row("absent tiles", "tv info --stats $D/sparse.tif", " Y 0 ");
+        row("zipped Photoshop layers", "tv info $D/zip-layers.psd 2>&1",
+            "not supported|width|scripts/add-module");
         row("a gain map in place", "cp $M/gain-map.jpg a.jpg; tv process a.jpg -o a.jpg --overwrite 2>&1",
             "lose its HDR gain map");
         row("a quarter turn",

@@ -78,11 +78,10 @@ private slots:
             if (!metric.isStandard)
                 user.trigger("measure-" + key);
             QVERIFY(user.settle() && figure->isVisible());
-            // The panel gives the largest error in the readout's numbers.
-            const double shown = key == "max_error" ? 255 * value : value;
+
             const QString number = figure->text().section(' ', 0, 0);
-            QCOMPARE(number, QString::number(shown, 'f', int(number.section('.', 1).size())));
-            QVERIFY2(std::abs(number.toDouble() / shown - 1) < 0.02, qPrintable(number));
+            QCOMPARE(number, QString::number(value, 'f', int(number.section('.', 1).size())));
+            QVERIFY2(std::abs(number.toDouble() / value - 1) < 0.02, qPrintable(number));
         }
         QVERIFY(
             Run(files_, "compare a.png b.png --metrics psnr,nope").refused("\"nope\" is not one of psnr"));

@@ -59,7 +59,7 @@ private slots:
         row("process a.png sub/a.png -o out", "would both be written");
         row("compare a.png b.png", "60x40 and b.png is 30x20");
         row("compare a.png sub", "a.png");
-        row("compare a.png a.png --blur 2", "not an option of compare");
+        row("compare a.png a.png --strip", "not an option of compare");
         row("compare a.png b.png --report b.png --overwrite", "would replace");
         row("process b.png -o out.png --save-recipe b.png --overwrite", "would replace");
         row("a.png --blend b.png --screenshot b.png --overwrite", "would replace");

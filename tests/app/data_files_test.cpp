@@ -189,30 +189,29 @@ private slots:
         QVERIFY2(run.refused(QTest::currentDataTag()), qPrintable(run.outcome()));
     }
 
-    void allCoversEveryLayerAndOtherwiseTheRestIsNamed() {
+    void everyLayerIsComparedUnlessOneIsChosen() {
         const Files files;
         addRender(files, "a.exr", {"Z", "normal.X", "normal.Y"});
         addRender(files, "b.exr", {"Z", "normal.X", "normal.Y"}, "normal.Y");
         addRender(files, "c.exr", {"Z"});
-        const Run first(files, "compare a.exr b.exr --report first.html");
-        QVERIFY2(first.output.contains("identical in layer RGB") && first.output.contains("Only the layer"),
-                 qPrintable(first.output));
+        const Run first(files, "compare a.exr b.exr --layer RGB --report first.html");
+        QVERIFY2(first.output.contains("identical in layer RGB"), qPrintable(first.output));
         QVERIFY(files.bytes("first.html").contains("identical in layer RGB"));
 
-        const Run all(files, "compare a.exr b.exr --all --json --max-differing 0");
+        const Run all(files, "compare a.exr b.exr --json --max-differing 0");
         const QJsonArray pairs = all.json()["pairs"].toArray();
         QCOMPARE((QList<qsizetype>{all.status, pairs.size()}), (QList<qsizetype>{1, 3}));
         QCOMPARE(pairs[0]["layer"], "normal");
         QCOMPARE(pairs[0]["differing_pixels"], 1);
-        QVERIFY(Run(files, "compare a.exr c.exr --all").refused("c.exr has no layer normal"));
+        QVERIFY(Run(files, "compare a.exr c.exr").refused("c.exr has no layer normal"));
     }
 
-    void allCoversEveryFrame() {
+    void everyFrameIsComparedUnlessOneIsChosen() {
         const Files files;
         files.add("a.npy", npyFile("'|u1'", "5, 2, 6", counting(60)));
         files.add("b.npy", npyFile("'|u1'", "5, 2, 6", counting(59) + 'x'));
-        QVERIFY(Run(files, "compare a.npy b.npy").output.contains("identical in frame 1"));
-        QCOMPARE(Run(files, "compare a.npy b.npy --all --json").json()["pairs"][0]["frame"], 5);
+        QVERIFY(Run(files, "compare a.npy b.npy --frame 1").output.contains("identical in frame 1"));
+        QCOMPARE(Run(files, "compare a.npy b.npy --json").json()["pairs"][0]["frame"], 5);
     }
 
     void aSecondFileFollowsTheLayer() {
@@ -233,7 +232,7 @@ private slots:
                       }));
         const Run run(files, "compare nan.npy inf.npy --min-psnr 10");
         QCOMPARE(run.status, 1);
-        QVERIFY2(run.output.contains("because of the NaN or infinity at 3, 1"), qPrintable(run.output));
+        QVERIFY2(run.output.contains("because of the missing value at 3, 1"), qPrintable(run.output));
     }
 
     void infoGivesStatisticsOfStoredValues() {
@@ -274,7 +273,8 @@ private slots:
             return run.outcome() + ' ' + info["channels"].toVariant().toStringList().join("") + ' ' +
                    info["sample_type"].toString();
         };
-        QCOMPARE(infoAfter("a.tif", {}), "0 RGB uint16");
+        QCOMPARE(infoAfter("a.tif", {}), "0 Y uint16");
+        QCOMPARE(infoAfter("p.tif", {"--picture"}), "0 RGB uint16");
         QCOMPARE(infoAfter("b.tif", {"--channels", "keep"}), "0 Y uint16");
         QCOMPARE(infoAfter("c.exr", {"--channels", "keep", "--depth", "half"}), "0 Y float16");
         QCOMPARE(numbersOf(files.image("b.tif")), QList<double>{0xabc});

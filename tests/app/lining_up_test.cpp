@@ -59,7 +59,7 @@ private slots:
         files.add("b.npy", numbered({8, 8}, dataFormat(Depth::F32), [](int, int, int) { return 110; }));
         for (const QByteArray pair : {"a.png b.pfm", "a.npy b.npy"}) {
             const QByteArray masked = pair + " --metrics mse,max_abs --mask half.png --border 1";
-            QVERIFY2(std::abs(figureOf(files, masked, "mse") - 50) < 0.005, pair);
+            QVERIFY2(std::abs(figureOf(files, masked, "mse") - 100) < 0.01, pair);
             QVERIFY2(std::abs(figureOf(files, masked, "max_abs") - 10) < 0.001, pair);
         }
     }

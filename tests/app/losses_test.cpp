@@ -41,7 +41,7 @@ private slots:
                             const QByteArray& steps = {}) {
             QTest::newRow(remark) << losing << whole << steps;
         };
-        row("0 to 4095 became 0 to 65535", "P5 1 1 4095 \1\1", "P5 1 1 65535 \1\1");
+        row("0 to 4095 became 0 to 65535", "P6 1 1 4095 \1\1\1\1\1\1", "P6 1 1 65535 \1\1\1\1\1\1");
         const QByteArrayList cards{"BITPIX=8", "NAXIS=2", "NAXIS1=1", "NAXIS2=1"};
         row("the fields of its header", fitsFile(cards + QByteArrayList{"OBJECT='M31'"}, "x"),
             fitsFile(cards, "x"));
@@ -49,8 +49,6 @@ private slots:
         row("is damaged",
             greyPngWith(pngChunk("zTXt", QByteArray("Software\0\0", 10) + deflated("6162636465").chopped(5))),
             greyPngWith(pngChunk("zTXt", QByteArray("Software\0\0", 10) + deflated("6162636465"))));
-        row("float32", npyFile("'>i4'", "1, 1", bigEndian({16777217})),
-            npyFile("'>i4'", "1, 1", bigEndian({16777216})), "--median 1");
     }
     void aLossIsSaidOnlyWhereThereIsOne() {
         QFETCH(QByteArray, losing);

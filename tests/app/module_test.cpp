@@ -76,7 +76,7 @@ private slots:
                               QFile::ReadOwner | QFile::ExeOwner);
         const Run run(files, {"compare", "bin/a.dcm", "bin/b.dcm", "--all", "--json"}, {}, {},
                       files.filePath("bin/texelview"));
-        QCOMPARE(run.json()["summary"].toString(), "5 pairs: 4 identical, 1 pass");
+        QCOMPARE(run.json()["summary"].toString(), "5 pairs: 4 identical, 1 differs");
         QCOMPARE(files.bytes("starts").count('\n'), 2);
     }
 

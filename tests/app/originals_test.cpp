@@ -72,30 +72,17 @@ private slots:
         const auto row = [](const char* lost, const char* name, const QByteArray& contents) {
             QTest::newRow(lost) << name << contents;
         };
-        const Files files;
-        writeLayeredExr(files.filePath("a.exr"), {"R", "G", "B", "depth.Z"},
-                        [](const QString&, int, int) { return 1; });
         const QByteArray jpeg = jpegOf({16, 16});
         const QByteArray xmp("http://ns.adobe.com/xap/1.0/\0", 29);
-        row("2 of its 3 frames", "a.tif", tiffOf({{}, {}, {}}));
-        row("its bands other than bands1-4", "a.tif", tiffOf({{shortTag(277, 8)}}));
-        row("the other planes of its stack", "a.tif",
-            tiffOf({{bytesTag(270, "ImageJ=1.5\nimages=5\n", ExifEntry::textType)}}));
         row("the layers that Photoshop", "a.tif",
             tiffOf({{bytesTag(37724, "Adobe Photoshop", ExifEntry::bytesType)}}));
-        row("its mask", "a.tif",
-            tiffOf({{}, {ExifEntry::ofNumber(254, 4), shortTag(258, 1), shortTag(262, 4)}}));
         row("its CMYK inks", "a.tif", tiffOf({{shortTag(262, 5), shortTag(277, 4)}}));
-        row("its layers other than RGB", "a.exr", files.bytes("a.exr"));
-        row("4 of its 5 frames", "a.npy", npyFile("'|u1'", "5, 1, 6", QByteArray(30, 1)));
         row("the arrays behind", "a.npy", npyFile("'|u1'", "1, 1", "x").repeated(2));
         row("its other images", "a.pfm", QByteArray("Pf\n1 1\n-1\nabcd").repeated(2));
         row("its HDR gain map", "a.jpg",
             jpeg + withSegment(jpeg, xmp + "http://ns.adobe.com/hdr-gain-map/1.0/"));
         row("the video behind", "a.jpg", jpeg + bigEndian({16}) + "ftypmp42");
         row("the picture behind its first", "a.jpg", jpeg + jpeg);
-        row("its calibration", "a.tif",
-            tiffOf({{bytesTag(270, "ImageJ=1.5\nunit=um\n", ExifEntry::textType)}}));
         row("its thermal image", "a.jpg", withSegment(jpeg, "FLIR"));
         row("its transparency", "a.jpg",
             io::encodeImage("png", test_images::hostile({4, 4}, {}, 1), {}, {}).bytes);
@@ -116,6 +103,42 @@ private slots:
             QCOMPARE(files.bytes("in/" + name), contents);
         }
         QCOMPARE(Run(files, "process in --all-types -o out").outcome(), "0");
+    }
+
+    void everyPartSurvivesInPlace_data() {
+        QTest::addColumn<QString>("name");
+        QTest::addColumn<QByteArray>("contents");
+        const auto row = [](const char* parts, const char* name, const QByteArray& contents) {
+            QTest::newRow(parts) << name << contents;
+        };
+        const Files files;
+        writeLayeredExr(files.filePath("a.exr"), {"R", "G", "B", "depth.Z"},
+                        [](const QString& name, int x, int) { return x + name.size(); });
+        row("layers", "a.exr", files.bytes("a.exr"));
+        row("pages", "a.tif", tiffOf({{}, {}, {}}));
+        row("bands", "a.tif", tiffOf({{shortTag(277, 8)}}));
+        row("one directory", "a.tif",
+            tiffOf({{bytesTag(270, "ImageJ=1.5\nimages=5\n", ExifEntry::textType)}}));
+        row("a mask", "a.tif",
+            tiffOf({{}, {ExifEntry::ofNumber(254, 4), shortTag(258, 1), shortTag(262, 4)}}));
+        row("frames", "a.npy", npyFile("'|u1'", "5, 1, 6", "abcdefghijklmnopqrstuvwxyz0123"));
+    }
+    void everyPartSurvivesInPlace() {
+        QFETCH(QString, name);
+        QFETCH(QByteArray, contents);
+        const Files files;
+        files.add(name, contents);
+        files.add("kept/" + name, contents);
+        // Choosing one frame must not cost the others.
+        for (const QStringList& choice : {QStringList{}, {"--frame", "1"}}) {
+            for (int turn = 0; turn < 2; ++turn)
+                QCOMPARE(Run(files,
+                             QStringList{"process", name, "-o", name, "--overwrite", "--flip", "h"} + choice)
+                             .outcome(),
+                         "0");
+            const Run run(files, {"compare", "kept/" + name, name, "--max-differing", "0"});
+            QVERIFY2(run.outcome() == "0", qPrintable(run.output + run.errors));
+        }
     }
 
     void xmpThatCannotBeReadIsNotWiped() {

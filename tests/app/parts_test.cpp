@@ -67,7 +67,7 @@ private slots:
         writeTiffOf(files.filePath("a.tif"), {.pages = 30, .bands = 9});
         writeTiffOf(files.filePath("b.tif"), {.pages = 30, .bands = 9}, 1);
         const QJsonObject all = Run(files, "compare a.tif b.tif --all --json").json();
-        QCOMPARE(all["summary"].toString(), "90 pairs: 89 identical, 1 pass");
+        QCOMPARE(all["summary"].toString(), "90 pairs: 89 identical, 1 differs");
         QCOMPARE(all["pairs"][0]["frame"].toInt(), 30);
         QCOMPARE(all["pairs"][0]["layer"].toString(), "band9");
     }

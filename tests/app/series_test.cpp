@@ -231,18 +231,19 @@ private slots:
                     .leftJustified(117) +
                 '\n';
             for (int frame = 1; frame <= 5; ++frame)
-                stack += QByteArray(144, char(10 * frame + (frame == 4 ? offset : 0)));
+                stack += QByteArray(144, char(100 + 10 * frame + (frame == 4 ? offset : 0)));
             files.add(name, stack);
             offset += 3;
         }
         Driver user(onCpu);
         QVERIFY(user.open(folders(files, {"a.npy", "b.npy", "c.npy"})) && ranks(user));
         user.trigger("worstFrame");
-        QCOMPARE(QList({levelShown(user, 0), levelShown(user, 1), levelShown(user, 2)}), QList({40, 43, 46}));
+        QCOMPARE(QList({levelShown(user, 0), levelShown(user, 1), levelShown(user, 2)}),
+                 QList({140, 143, 146}));
         user.trigger("loop");
         user.trigger("play");
         QTRY_VERIFY_WITH_TIMEOUT(!user.window.series().player().isPlaying(), 20000);
-        QCOMPARE(levelShown(user, 2), 50);
+        QCOMPARE(levelShown(user, 2), 150);
     }
 
     void aVariantDoesNotSeemToLackASharedStep() {
@@ -287,8 +288,7 @@ private slots:
         Driver user(onCpu);
         QVERIFY(user.open(folders(files, {"a.exr", "b.exr"})));
         const auto& measures = user.workspace().comparison.comparer().measures();
-        QCOMPARE((*measures)["flip"], 0.0);
-        QVERIFY((*measures)["hdr_flip"] > 0.1 && (*measures)["relmse"] > 80);
+        QVERIFY((*measures)["flip"] > 0.1 && (*measures)["relmse"] > 80);
         user.find<QAction>("measure-ssim")->setChecked(true);
         user.trigger("measure-ssim");
         QVERIFY(user.settle());
@@ -312,9 +312,11 @@ private slots:
         QVERIFY(QLineF(user.onScreen(0, {20, 20}), user.onScreen(1, {23, 18})).length() < 1.5);
         user.trigger("align");
         QVERIFY(differing() > 0);
-        Driver::willChoose(files.add("white.png", grey({60, 40}, 255)));
+        Driver::willChoose(files.add("most.png", test_images::painted({60, 40}, {}, [](int x, int) {
+                                         return reference::Pixel{{x > 0 ? 1.0 : 0.0, 0, 0, 1}};
+                                     })));
         user.trigger("mask");
-        QCOMPARE(differing(), 0);
+        QVERIFY(differing() > 0 && differing() <= 40);
     }
 
     void aFigureFromTheDialogIsThatOfItsSavedComparison() {

@@ -168,7 +168,7 @@ private slots:
         QCOMPARE(heard, QStringList({"view", "current", "sides", "steps", "image"}));
     }
 
-    void greyFloatFilesAreOneChannelAndAreWrittenAsRgb() {
+    void greyFloatFilesStayOneChannel() {
         const Files files;
         std::array values{0.25F, -3.0F, 1e9F, 7.0F, 0.0F, 0.5F};
         const QByteArray bytes(reinterpret_cast<const char*>(values.data()), sizeof values);
@@ -176,7 +176,10 @@ private slots:
         QCOMPARE(image.bytes(), sizeof values);
         for (const char* name : {"out.pfm", "out.tif", "out.exr", "out.jxl"}) {
             files.add(name, image);
-            QVERIFY2(samePixels(files.image(name), Engine::cpu().process(image, {}, {.asRgba = true})), name);
+            const Image stored = files.image(name);
+            QCOMPARE(stored.format().ownChannels().size(), 1U);
+            for (int x = 0; x < 6; ++x)
+                QCOMPARE(stored.number(x, 0, 0), values[x]);
         }
     }
 };

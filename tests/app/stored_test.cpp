@@ -22,8 +22,8 @@ QByteArray fixture(const QString& name) {
 /// A folder with the files of each format version, and all that they name.
 struct StoredFiles : Files {
     StoredFiles() {
-        for (const char* name :
-             {"recipe-v1.json", "warm.cube", "comparison-v1.texelview", "comparison-v2.texelview"})
+        for (const char* name : {"recipe-v1.json", "warm.cube", "comparison-v1.texelview",
+                                 "comparison-v2.texelview", "comparison-v3.texelview"})
             add(name, fixture(name));
         add("second.png", grey({20, 10}, 51));
         add("pictures/first.png", opaqueNoise({20, 10}));
@@ -147,12 +147,21 @@ private slots:
     void version2OfAComparisonKeepsHowValuesAreShown() {
         const StoredFiles files;
         const SavedComparison saved = readComparison(files.filePath("comparison-v2.texelview"));
-        QVERIFY(saved.side(0).part.asData);
+        QCOMPARE(saved.side(0).part.takenAs, io::TakenAs::Data);
         QVERIFY(saved.view.values ==
                 (ValueSettings{
                     RangeMode::Manual, {{{0, 102}, {-5, 255}}}, false, ColorMap::Magma, ToneMap::Aces}));
         writeComparison(files.filePath("again.texelview"), saved);
         QCOMPARE(files.bytes("again.texelview"), fixture("comparison-v2.texelview"));
+    }
+
+    void version3OfAComparisonKeepsARangeAndAPicture() {
+        const StoredFiles files;
+        const SavedComparison saved = readComparison(files.filePath("comparison-v3.texelview"));
+        QCOMPARE(saved.side(1).part.takenAs, io::TakenAs::Picture);
+        QVERIFY(saved.view.matching.range == (Interval{-1, 300}));
+        writeComparison(files.filePath("again.texelview"), saved);
+        QCOMPARE(files.bytes("again.texelview"), fixture("comparison-v3.texelview"));
     }
 
     void version1OfAComparisonOpensWholeAndReplays() {

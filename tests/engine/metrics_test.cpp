@@ -64,6 +64,8 @@ private slots:
         const Surface noisy = open("camera-noisy.png");
         COMPARE_NEAR(errorsOf(engine, camera, noisy).psnr, 22.409353, 0.001);
         COMPARE_NEAR(ssimOf(engine, camera, noisy).value_or(0), 0.357959, 0.0001);
+        // By pytorch-msssim.
+        COMPARE_NEAR(Measurer(engine, camera, noisy).value("ms_ssim").value_or(0), 0.793396, 0.0002);
     }
 
     void matchTheReference() {

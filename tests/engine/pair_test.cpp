@@ -31,7 +31,7 @@ private slots:
         const Pair pair(engine, {level(engine, {20, 10}, 10)}, {level(engine, {20, 10}, 13)},
                         {.border = 2, .mask = mask});
         const Measures measures = pair.measure(withStandardMetrics({&metricNamed("max_abs")}));
-        QCOMPARE(measures.pixels, 16 * 6);
+        QCOMPARE(measures.pixels, 13 * 6);
         QCOMPARE(measures.errors.differingPixels, 13 * 6);
         QCOMPARE(measures["max_abs"], 3.0);
         QVERIFY(!measures["ssim"]);
@@ -61,7 +61,8 @@ private slots:
     void aThresholdHoldsAtItsLimit() {
         FETCH_ENGINE();
         const Measures measures =
-            Pair(engine, {level(engine, {8, 8}, 0)}, {level(engine, {8, 8}, 51)}).measure();
+            Pair(engine, {level(engine, {8, 8}, 0)}, {level(engine, {8, 8}, 51)}, {.range = Interval{0, 255}})
+                .measure();
         const MetricInfo* largest = &metricNamed("max_error");
         QCOMPARE((Threshold{largest, false, 0.2}.verdictOn(measures)), Threshold::Verdict::Holds);
         QCOMPARE((Threshold{largest, false, 0.199}.verdictOn(measures)), Threshold::Verdict::Broken);

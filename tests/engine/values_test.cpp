@@ -86,7 +86,8 @@ private slots:
         QCOMPARE(errorsOf(engine, flatOf(Depth::I32, 1, 7), flatOf(Depth::I64, 1, 9)).differingPixels, 4);
         QCOMPARE(errorsOf(engine, flatOf(Depth::F32, 1, 1e-7), flatOf(Depth::F64, 1, 2e-7)).differingPixels,
                  4);
-        QCOMPARE(errorsOf(engine, flatOf(Depth::U8, 1, 51), flatOf(Depth::F32, 1, 0.2)).differingPixels, 0);
+        QCOMPARE(errorsOf(engine, flatOf(Depth::U8, 1, 51), flatOf(Depth::F32, 1, 0.2)).differingPixels, 4);
+        QCOMPARE(errorsOf(engine, flatOf(Depth::U8, 1, 51), flatOf(Depth::F32, 1, 51)).differingPixels, 0);
         QVERIFY_THROWS_EXCEPTION(Error,
                                  errorsOf(engine, flatOf(Depth::U8, 3, 255), flatOf(Depth::U8, 4, 255)));
     }

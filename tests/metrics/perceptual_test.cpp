@@ -241,7 +241,9 @@ private slots:
                 return x < 24 ? Pixel{{light, light, light, 1}} : Pixel{{0.2, 0.2, 0.2, 1}};
             });
         };
-        QCOMPARE_LT(valueOf(engine, lit(20), lit(200), "flip"), 1e-5);
+        QCOMPARE_GT(valueOf(engine, lit(20), lit(200), "flip"), 0.08);
+        QCOMPARE_LT(valueOf(engine, lit(20), lit(200), "ssim"), 0.9);
+        QCOMPARE_GT(valueOf(engine, lit(20), lit(200), "delta_e"), 10.0);
         QCOMPARE_GT(valueOf(engine, lit(20), lit(200), "hdr_flip"), 0.08);
         // Black has nothing to expose for.
         const Image black = flat({64, 64}, {{0, 0, 0, 1}}, Depth::F32);

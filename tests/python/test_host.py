@@ -97,6 +97,16 @@ class HostTest(unittest.TestCase):
         self.assertEqual(figures["differing_pixels"], 400)
         self.assertIsNone(texelview.measure("a", "a")["psnr"])
 
+    def test_a_batch_is_measured_whole(self):
+        batch = random.random((5, 12, 14, 3), np.float32)
+        texelview.show(batch, "batch")
+        batch[3] /= 2
+        texelview.show(batch, "halved")
+        figures = texelview.measure("batch", "halved")
+        self.assertEqual((figures["status"], figures["range"]), ("differs", [0, 1]))
+        self.assertEqual(len(figures["pairs"]), 5)
+        self.assertEqual([pair["frame"] for pair in figures["pairs"] if pair["differing_pixels"]], [4])
+
     def test_failures_give_their_cause_and_lose_nothing(self):
         image = np.ones((8, 8, 1), np.float32)
         texelview.show(image, "kept")

@@ -120,7 +120,7 @@ Pixel withoutRinging(Pixel value, const Picture& source, const Step& step, std::
         Pixel high{{-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
         const auto taps = [&](int axis, int length) {
             std::vector<int> all;
-            const double reach = lobe[axis] * lobes;
+            const double reach = lobe[axis] * lobes - 1e-4;
             for (int i = int(std::floor(centre[axis] - reach)); i <= centre[axis] + reach; ++i)
                 if (std::abs(i + 0.5 - centre[axis]) < reach)
                     all.push_back(edgePixel(i, length, step.edge));

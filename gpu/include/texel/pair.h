@@ -103,8 +103,7 @@ enum class Mismatch { None, Sizes, Channels };
 class Pair {
 public:
     /// Throws for a mask or a border that does not fit or leaves nothing, and for data that is plainly not
-    /// the
-    /// picture that it meets.
+    /// the picture that it meets.
     Pair(Engine engine, const PairSide& a, const PairSide& b, const PairOptions& options = {});
 
     const Engine& engine() const { return engine_; }
