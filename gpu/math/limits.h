@@ -38,9 +38,14 @@ struct Bounds {
                 held(p.a, low.a, high.a)};
     }
 
+    /// But for rounding, which takes a flat area out of its bounds.
     TEXEL_SHARED bool holds(Rgba p) const {
-        return p.r >= low.r && p.r <= high.r && p.g >= low.g && p.g <= high.g && p.b >= low.b &&
-               p.b <= high.b && p.a >= low.a && p.a <= high.a;
+        const auto isHeld = [](float value, float least, float most) {
+            const float slack = fabsf(value) * 0x1p-20F;
+            return value + slack >= least && value - slack <= most;
+        };
+        return isHeld(p.r, low.r, high.r) && isHeld(p.g, low.g, high.g) && isHeld(p.b, low.b, high.b) &&
+               isHeld(p.a, low.a, high.a);
     }
 };
 
@@ -72,13 +77,19 @@ TEXEL_SHARED Rgba withoutRinging(Rgba result, const Footprint& at, const Fetch& 
     Bounds bounds;
     if (surrounds(at, at.lobeX < 1 ? at.lobeX : 1, at.lobeY < 1 ? at.lobeY : 1, result, bounds, fetch) ||
         ((at.lobeX > 1 || at.lobeY > 1) && surrounds(at, at.lobeX, at.lobeY, result, bounds, fetch)))
-        return result;
+        return bounds.nearest(result);
     const Rgba slack = (bounds.high - bounds.low) * 2;
     result = Bounds{bounds.low - slack, bounds.high + slack}.nearest(result);
     const auto lobes = float(at.lobes);
-    if (bounds.holds(result) || surrounds(at, at.lobeX * lobes, at.lobeY * lobes, result, bounds, fetch))
-        return result;
+    if (!bounds.holds(result))
+        surrounds(at, at.lobeX * lobes, at.lobeY * lobes, result, bounds, fetch);
     return bounds.nearest(result);
+}
+
+/// A rotation holds its result by the 4 x 4 pixels that it has read anyway. So near a pixel's centre, floats
+/// cannot tell which those are, and withoutRinging() must decide.
+TEXEL_SHARED bool isNearCentre(float fraction) {
+    return fabsf(fraction - 0.5F) > 0.4997F;
 }
 
 } // namespace texel::math

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plan/backend.h"
+#include <map>
 
 namespace texel::detail {
 
@@ -42,6 +43,12 @@ public:
         return run(survey, reading, true, region_).map;
     }
 
+    /// For a figure that two metrics share.
+    double once(std::string_view name, const auto& find) {
+        const auto known = figures_.find(name);
+        return known != figures_.end() ? known->second : figures_.emplace(name, find()).first->second;
+    }
+
     /// Found once. From then on, surveys are told what counts.
     const PixelErrors& errors();
     /// That survey, in the reading that it needs.
@@ -75,6 +82,7 @@ private:
     Lane lane_;
     Rect region_;
     std::optional<PixelErrors> errors_;
+    std::map<std::string_view, double> figures_;
     double farthest_ = 0;
     double countedSamples_ = 0;
     /// The options' mask, and then that with the missing values.

@@ -9,14 +9,15 @@ Surface withFormat(const Engine& engine, const Surface& image, const Format& for
 PlanePtr runPass(Queue& queue, const Pass& pass, const Plane& source, std::span<const PlanePtr> operands) {
     if (!pass.limitsRinging)
         return queue.run(pass, source, operands);
-    if (pass.in.depth != Depth::F32 || !pass.in.hasOwnKernels()) {
+    if (pass.in.curve != TransferCurve::linear()) {
         Pass fromFloats = pass;
         fromFloats.in = workingEncoding(pass.in.channels == 1);
         Pass conversion{Convert{}, source.size, pass.in, fromFloats.in};
         conversion.needed = sourceNeeded(pass, source.size);
         return runPass(queue, fromFloats, *queue.run(conversion, source), operands);
     }
-    if (pass.onlyLimits())
+    // A rotation has the values at hand.
+    if (pass.onlyLimits() || std::holds_alternative<Rotate>(pass.operation))
         return queue.run(pass, source, operands);
     Pass filter = pass;
     filter.limitsRinging = false;

@@ -178,8 +178,8 @@ struct Pass {
     /// The part of the output that anything reads; a back end may leave the rest out.
     Rect needed = Rect::of(size);
 
-    /// On a Resample or a Rotate: its result is held to the values that it reads. Given an operand, it takes
-    /// that for its result, and only holds it.
+    /// On a Resample or a bicubic Rotate: its result is held to the values that it reads. Given an operand,
+    /// it takes that for its result, and only holds it.
     bool limitsRinging = false;
 
     bool onlyLimits() const { return limitsRinging && !operands.empty(); }

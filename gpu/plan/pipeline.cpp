@@ -25,7 +25,8 @@ std::size_t peakBytes(const PassPlan& plan) {
     for (const Pass& pass : plan.passes) {
         const std::size_t pixels = pass.needed.size().pixels();
         const std::size_t result = pixels * pass.out.storage().pixelBytes();
-        std::size_t operands = pass.limitsRinging ? pixels * pass.between().storage().pixelBytes() : 0;
+        const bool takesTwoTrips = pass.limitsRinging && std::holds_alternative<Resample>(pass.operation);
+        std::size_t operands = takesTwoTrips ? pixels * pass.between().storage().pixelBytes() : 0;
         for (const Operand& operand : pass.operands)
             operands += operand.image && !operand.image->canGiveWay()
                             ? 0

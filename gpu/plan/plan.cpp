@@ -489,6 +489,16 @@ bool texel::onlySelects(Size size, const Format& format, std::span<const Step> s
     return std::ranges::all_of(detail::makePlan(size, format, {}, steps, {}).passes, detail::selects);
 }
 
+bool texel::neverOvershoots(Size size, const Format& format, std::span<const Step> steps) {
+    return std::ranges::all_of(
+        detail::makePlan(size, format, {}, steps, {}).passes, [](const detail::Pass& pass) {
+            const auto* filter = std::get_if<detail::Resample>(&pass.operation);
+            const bool blurs = filter && filter->x.kernel == detail::Kernel::Gaussian &&
+                               filter->y.kernel == detail::Kernel::Gaussian && !pass.sharpening;
+            return blurs || pass.limitsRinging || detail::selects(pass);
+        });
+}
+
 bool texel::keepsUnits(std::span<const Step> steps) {
     return std::ranges::none_of(steps, [](const Step& step) {
         const StepAction action = describe(step.kind).action;

@@ -89,7 +89,7 @@ struct Preparation {
         return image;
     }
 
-    /// Integers are computed as floats, so that what does not fit can be counted.
+    /// Integers that may not fit their type are computed as floats, so that those can be counted.
     Image data(const SharedCensus& shared) {
         const bool mustBeExact =
             !selects && !isFloat(own.depth) && !isFloat(depth) && traitsOf(depth).bytes >= 4;
@@ -97,7 +97,9 @@ struct Preparation {
             checkIsExactInFloats(file.pixels());
         if (!selects && depth == Depth::F64 && source.depth == depth)
             remarks << Text::tr("Steps work in float32, which keeps about seven digits of its values.");
-        const Image computed = run(selects || isFloat(own.depth) ? own.depth : Depth::F32);
+        const bool fits = !isFloat(depth) && !own.noData && traitsOf(own.depth).bytes <= 2 &&
+                          neverOvershoots(place.size(), source, steps);
+        const Image computed = run(selects || fits || isFloat(own.depth) ? own.depth : Depth::F32);
         if (mustBeExact)
             checkIsExactInFloats(computed);
         const StoredData stored =

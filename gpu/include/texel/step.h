@@ -258,6 +258,8 @@ struct StepEffects {
 StepEffects effectsOf(Size source, std::span<const Step> steps);
 /// Whether each value of the result is one of the source's, as after a median.
 bool onlySelects(Size size, const Format& format, std::span<const Step> steps);
+/// Whether each lies between some of the source's and 0, as after a blur.
+bool neverOvershoots(Size size, const Format& format, std::span<const Step> steps);
 
 /// Whether the enabled steps leave numbers in their units.
 bool keepsUnits(std::span<const Step> steps);

@@ -78,8 +78,10 @@ bool isTransparent(Surveyor& pair) {
 
 /// Transparency is judged over black and over white, and the worse counts.
 double flipOf(Surveyor& pair, bool isHdr) {
-    const double overBlack = FlipSum(pair, isHdr, 0).meanOf(pair);
-    return isTransparent(pair) ? std::max(overBlack, FlipSum(pair, isHdr, 1).meanOf(pair)) : overBlack;
+    return pair.once(isHdr ? "hdr_flip" : "flip", [&] {
+        const double overBlack = FlipSum(pair, isHdr, 0).meanOf(pair);
+        return isTransparent(pair) ? std::max(overBlack, FlipSum(pair, isHdr, 1).meanOf(pair)) : overBlack;
+    });
 }
 
 PlanePtr flipMapOf(Surveyor& pair, bool isHdr) {

@@ -31,16 +31,67 @@ struct TileErrors {
             map[i] = mapIsSigned ? error : std::abs(error);
     }
 
+    /// The usual case of one narrow type, no mask and no map. False if the row has a value that needs more
+    /// care.
+    template <Depth D>
+    bool addPlainRow(int y) {
+        constexpr int bytes = traitsOf(D).bytes;
+        const Comparison& pair = job.comparison;
+        const int channels = pair.a.numbers.channels;
+        const std::byte* first = hostPlane(*pair.a.plane).at(part.x, y);
+        const std::byte* second = hostPlane(*pair.b.plane).at(part.x, y);
+        double squares = 0;
+        double widest = 0;
+        float least = INFINITY;
+        float most = -INFINITY;
+        int differing = 0;
+        for (int i = 0; i < part.width; ++i) {
+            std::uint32_t changed = 0;
+            for (int c = 0; c < channels; ++c, first += bytes, second += bytes) {
+                std::uint32_t bitsA = 0;
+                std::uint32_t bitsB = 0;
+                std::memcpy(&bitsA, first, bytes);
+                std::memcpy(&bitsB, second, bytes);
+                const float a = math::valueOfSample(D, bitsA);
+                const float b = math::valueOfSample(D, bitsB);
+                const double difference = double(b) - a;
+                squares += difference * difference;
+                widest = std::max(widest, std::abs(difference));
+                least = std::min(least, std::min(a, b));
+                most = std::max(most, std::max(a, b));
+                // The two zeros are one value.
+                changed |= (bitsA | bitsB) << 1 != 0 ? bitsA ^ bitsB : 0;
+            }
+            differing += changed != 0;
+        }
+        const double scale = pair.unit.scale;
+        if (!math::isFinite(squares) || widest * scale > 1e15 || (differing > 0 && widest * scale < 1e-15))
+            return false;
+        sums[Sum::SquaredError] += squares * scale * scale;
+        sums[Sum::Differing] += differing;
+        sums[Sum::CountedPixels] += part.width;
+        sums[Sum::CountedSamples] += part.width * channels;
+        largest = std::max(largest, float(widest * scale));
+        farthest = std::max({farthest, std::abs(pair.unit(least) - 0.5F), std::abs(pair.unit(most) - 0.5F)});
+        return true;
+    }
+
     /// Where both have type D, the loop holds no choice of types.
     template <int D>
-    void addNumbers() {
+    void addNumbers(bool namesPlaces) {
         const Comparison& pair = job.comparison;
         math::NumberRule a = pair.a.numbers;
         math::NumberRule b = pair.b.numbers;
         if constexpr (D >= 0)
             a.depth = b.depth = Depth(D);
         const int channels = a.channels;
+        const auto isAsStored = [](const math::NumberRule& rule) {
+            return std::isnan(rule.noData) && rule.scale == 1 && rule.fileWhite == rule.typeWhite;
+        };
+        const bool isPlain = !namesPlaces && !job.map && !pair.counted && isAsStored(a) && isAsStored(b);
         for (int y = part.y; y < part.bottom(); ++y) {
+            if (D >= 0 && isPlain && addPlainRow<Depth(std::max(D, 0))>(y))
+                continue;
             float* map = job.mapAt(part.x, y);
             const std::byte* first = hostPlane(*pair.a.plane).at(part.x, y);
             const std::byte* second = hostPlane(*pair.b.plane).at(part.x, y);
@@ -123,12 +174,19 @@ Totals PixelErrorSurvey::onHost(const SurveyJob& job) const {
     std::mutex mutex;
     forEachTile(pair.region, {errorTileWidth, block}, job.stop, [&](Rect part) {
         TileErrors tile{job, part, mapIsSigned_};
+        const auto bothAre = [&](Depth depth) {
+            return pair.a.numbers.depth == depth && pair.b.numbers.depth == depth;
+        };
         if (!pair.a.numbers.isData)
             tile.addPictures(a, b, namesPlaces_);
-        else if (pair.a.numbers.depth == Depth::F32 && pair.b.numbers.depth == Depth::F32)
-            tile.addNumbers<int(Depth::F32)>();
+        else if (bothAre(Depth::F32))
+            tile.addNumbers<int(Depth::F32)>(namesPlaces_);
+        else if (bothAre(Depth::U16))
+            tile.addNumbers<int(Depth::U16)>(namesPlaces_);
+        else if (bothAre(Depth::U8))
+            tile.addNumbers<int(Depth::U8)>(namesPlaces_);
         else
-            tile.addNumbers<-1>();
+            tile.addNumbers<-1>(namesPlaces_);
         const std::scoped_lock lock(mutex);
         std::ranges::transform(totals.sums, tile.sums, totals.sums.begin(), std::plus{});
         totals.largest = std::max<double>(totals.largest, tile.largest);

@@ -42,7 +42,8 @@ bool takesAnyEncoding(const Pass& pass) {
 }
 
 bool readsItsSource(const Pass& pass) {
-    return takesAnyEncoding(pass) || pass.in.suitsGpuKernels();
+    return takesAnyEncoding(pass) ||
+           (pass.in.suitsGpuKernels() && (!pass.limitsRinging || pass.in.depth == Depth::F32));
 }
 
 } // namespace
@@ -144,7 +145,7 @@ PlanePtr CudaQueue::run(const Pass& pass, const Plane& source, std::span<const P
               [&](const Convert&) { launchConvert(in, out, stream_); },
               [&](const Resample& resample) { launch(resample, in, out); },
               [&](const Rotate& rotate) {
-                  launchRotate(in, out, rotate, stream_);
+                  launchRotate(in, out, pass, stream_);
                   // One channel has no alpha, and its zeros are opaque.
                   if (rotate.edge == Edge::Transparent && out.channels == 4)
                       result->occupied = {rotate.rotation, source.size};

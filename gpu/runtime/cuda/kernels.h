@@ -145,7 +145,8 @@ void launchRemap(cudaSurfaceObject_t source, cudaSurfaceObject_t target, Size si
 void launchConvert(const KernelInput& source, const KernelOutput& target, cudaStream_t stream);
 void launchColorize(const KernelInput& source, const KernelOutput& target, const math::MapColors& colors,
                     cudaStream_t stream);
-void launchRotate(const KernelInput& source, const KernelOutput& target, const detail::Rotate& rotate,
+/// To limit ringing, it needs floats.
+void launchRotate(const KernelInput& source, const KernelOutput& target, const detail::Pass& pass,
                   cudaStream_t stream);
 
 /// Both axes in one trip through shared memory. `inHalves` puts the way down on tensor cores.

@@ -26,15 +26,39 @@ Formula formulaOf(const TransferCurve& curve, bool encode) {
             float(-offset / scale)};
 }
 
+/// Calls `work` with the depth and the number of channels as types.
+void withLayout(const Encoding& encoding, auto work) {
+    withDepth(encoding.depth, [&](auto depth) {
+        encoding.channels == 1   ? work(depth, std::integral_constant<int, 1>{})
+        : encoding.channels == 2 ? work(depth, std::integral_constant<int, 2>{})
+        : encoding.channels == 3 ? work(depth, std::integral_constant<int, 3>{})
+                                 : work(depth, std::integral_constant<int, 4>{});
+    });
+}
+
+template <Depth D, int Channels>
+TEXEL_SHARED Rgba lanesAt(const std::byte* stored, float unit, bool isData) {
+    constexpr int bytes = traitsOf(D).bytes;
+    float values[4]{};
+    TEXEL_UNROLL
+    for (int c = 0; c < Channels; ++c) {
+        std::uint64_t bits = 0;
+        std::memcpy(&bits, stored + c * bytes, bytes);
+        values[c] = math::valueOfSample(D, bits) / unit;
+    }
+    return math::lanesOf(values, Channels, isData);
+}
+
 void writeSamples(const Encoding& encoding, const Rgba* pixels, int count, std::byte* stored) {
     const auto unit = float(encoding.unit());
-    withDepth(encoding.depth, [&](auto depth) {
+    withLayout(encoding, [=, isData = encoding.isData](auto depth, auto channels) {
         constexpr int bytes = traitsOf(depth.value).bytes;
         for (int i = 0; i < count; ++i) {
-            for (int c = 0; c < encoding.channels; ++c, stored += bytes) {
-                const float value = math::channelOfLanes(pixels[i], c, encoding.channels, encoding.isData);
+            TEXEL_UNROLL
+            for (int c = 0; c < channels.value; ++c) {
+                const float value = math::channelOfLanes(pixels[i], c, channels, isData);
                 const std::uint64_t bits = math::sampleOfValue(depth.value, bytes, value * unit);
-                std::memcpy(stored, &bits, bytes);
+                std::memcpy(stored + (std::size_t(i) * channels + c) * bytes, &bits, bytes);
             }
         }
     });
@@ -48,18 +72,16 @@ int kernelIndex(const Encoding& encoding) {
 
 void readSamples(const Encoding& encoding, const std::byte* stored, int count, Rgba* out) {
     const auto unit = float(encoding.unit());
-    withDepth(encoding.depth, [&](auto depth) {
-        constexpr int bytes = traitsOf(depth.value).bytes;
-        for (int i = 0; i < count; ++i) {
-            float values[4]{};
-            for (int c = 0; c < encoding.channels; ++c, stored += bytes) {
-                std::uint64_t bits = 0;
-                std::memcpy(&bits, stored, bytes);
-                values[c] = math::valueOfSample(depth.value, bits) / unit;
-            }
-            out[i] = math::lanesOf(values, encoding.channels, encoding.isData);
-        }
+    withLayout(encoding, [=, isData = encoding.isData](auto depth, auto channels) {
+        constexpr std::size_t bytes = traitsOf(depth.value).bytes * channels.value;
+        for (int i = 0; i < count; ++i)
+            out[i] = lanesAt<depth.value, channels.value>(stored + i * bytes, unit, isData);
     });
+}
+
+SampleReader::SampleReader(const Encoding& encoding)
+    : unit_(float(encoding.unit())), isData_(encoding.isData) {
+    withLayout(encoding, [this](auto depth, auto channels) { read_ = lanesAt<depth.value, channels.value>; });
 }
 
 RowDecoder::RowDecoder(const Encoding& encoding, bool keepsNonFinite)

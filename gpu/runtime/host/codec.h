@@ -47,6 +47,18 @@ private:
 /// Stored numbers in their lanes, as they are: no curve applies, and NaN and infinity stay.
 void readSamples(const detail::Encoding& encoding, const std::byte* stored, int count, Rgba* out);
 
+/// The same for one pixel at a time.
+class SampleReader {
+public:
+    explicit SampleReader(const detail::Encoding& encoding);
+    Rgba operator()(const std::byte* stored) const { return read_(stored, unit_, isData_); }
+
+private:
+    Rgba (*read_)(const std::byte*, float, bool) = nullptr;
+    float unit_;
+    bool isData_;
+};
+
 /// To straight colour, in place. There must be room for one pixel more.
 void applyCurve(const TransferCurve& curve, bool encode, std::span<Rgba> pixels);
 

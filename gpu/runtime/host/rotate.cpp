@@ -45,7 +45,10 @@ public:
                                       float(rotation.sourceY(part.x, y) - 0.5 - box.y),
                                       float(rotation.cosine),
                                       float(-rotation.sine)};
-                kernels_.sample[taps_ / 2 - 1](line, part.width, row.data());
+                if (job_.pass.limitsRinging)
+                    sampleWithoutRinging(line, box, {part.x, y, part.width, 1}, row.data());
+                else
+                    kernels_.sample[taps_ / 2 - 1](line, part.width, row.data());
             }
             encode_(row.data(), part.width, job_.target.at(part.x, y));
         }
@@ -53,6 +56,16 @@ public:
 
 private:
     static int nearest(double position) { return int(std::floor(position + math::nearestNudge)); }
+
+    void sampleWithoutRinging(const SampleLine& line, Rect box, Rect row, Rgba* out) const {
+        std::array<bool, tileSide> isLeft;
+        kernels_.sampleWithoutRinging(line, row.width, out, isLeft.data());
+        const auto fetch = [&](int x, int y) { return line.patch[(y - box.y) * box.width + x - box.x]; };
+        for (int i = 0; i < row.width; ++i)
+            if (isLeft[i])
+                out[i] =
+                    math::withoutRinging(out[i], detail::Sampling(job_.pass).of(row.x + i, row.y), fetch);
+    }
 
     /// The tile lies askew in its box and reads as little as half of it: this is its share of one row.
     std::pair<int, int> columnsRead(Rect part, Rect box, int y) const {

@@ -1,6 +1,7 @@
 #include "runtime/host/row_kernels.h"
 
 #include "math/interpolation.h"
+#include "math/limits.h"
 #include "runtime/host/vector_maths.h"
 
 namespace texel::host {
@@ -202,8 +203,37 @@ void filterDown(const Rgba* const* rows, const float* weights, int taps, int cou
     }
 }
 
-template <int Taps>
-void sample(const SampleLine& line, int count, Rgba* out) {
+template <typename Vector>
+TEXEL_SHARED Vector lower(Vector a, Vector b) {
+    return a < b ? a : b;
+}
+
+template <typename Vector>
+TEXEL_SHARED Vector higher(Vector a, Vector b) {
+    return a > b ? a : b;
+}
+
+/// Of the 4 x 4 pixels from `corner` on.
+TEXEL_SHARED Floats4 heldToTaps(Floats4 result, const Rgba* corner, int pitch) {
+    auto least = load<Floats>(corner);
+    Floats most = least;
+    TEXEL_UNROLL
+    for (int i = pixelsPerVector; i < 16; i += pixelsPerVector) {
+        const auto taps = load<Floats>(corner + i / 4 * pitch + i % 4);
+        least = lower(least, taps);
+        most = higher(most, taps);
+    }
+    const auto middle = [&](int x, int y) { return load<Floats4>(corner + y * pitch + x); };
+    const Floats4 low = lower(lower(middle(1, 1), middle(2, 1)), lower(middle(1, 2), middle(2, 2)));
+    const Floats4 high = higher(higher(middle(1, 1), middle(2, 1)), higher(middle(1, 2), middle(2, 2)));
+    const Floats4 slack = (high - low) * 2;
+    return lower(higher(result, higher(low - slack, lower(pixelOf(least, 0), pixelOf(least, 1)))),
+                 lower(high + slack, higher(pixelOf(most, 0), pixelOf(most, 1))));
+}
+
+/// `finish` takes a sample's number, its value, the first pixel that it read, and its place between pixels.
+template <int Taps, typename Finish>
+TEXEL_SHARED void sampleAlong(const SampleLine& line, int count, Finish finish) {
     const auto [patch, pitch, startX, startY, stepX, stepY] = line;
     Floats offsets{};
     for (int lane = 0; lane < lanes; ++lane)
@@ -215,8 +245,10 @@ void sample(const SampleLine& line, int count, Rgba* out) {
         const Ints row = __builtin_convertvector(y, Ints);
         Floats across[Taps];
         Floats down[Taps];
-        math::interpolationWeights(x - __builtin_convertvector(column, Floats), across);
-        math::interpolationWeights(y - __builtin_convertvector(row, Floats), down);
+        const Floats right = x - __builtin_convertvector(column, Floats);
+        const Floats below = y - __builtin_convertvector(row, Floats);
+        math::interpolationWeights(right, across);
+        math::interpolationWeights(below, down);
         const Ints corners = (row - (Taps / 2 - 1)) * pitch + column - (Taps / 2 - 1);
 
         for (int lane = 0; lane < lanes && start + lane < count; ++lane) {
@@ -230,10 +262,25 @@ void sample(const SampleLine& line, int count, Rgba* out) {
                     columns += load<Floats>(corner + j * pitch + i) * down[j][lane];
                 sum += columns * perPixel(reinterpret_cast<const float*>(across + i) + lane, lanes);
             }
-            store(out + start + lane,
-                  pixelsPerVector == 1 ? pixelOf(sum, 0) : pixelOf(sum, 0) + pixelOf(sum, 1));
+            finish(start + lane, pixelsPerVector == 1 ? pixelOf(sum, 0) : pixelOf(sum, 0) + pixelOf(sum, 1),
+                   corner, right[lane], below[lane]);
         }
     }
+}
+
+template <int Taps>
+void sample(const SampleLine& line, int count, Rgba* out) {
+    sampleAlong<Taps>(line, count,
+                      [=](int i, Floats4 value, const Rgba*, float, float) { store(out + i, value); });
+}
+
+void sampleWithoutRinging(const SampleLine& line, int count, Rgba* out, bool* isLeft) {
+    sampleAlong<4>(line, count,
+                   [=, pitch = line.pitch](int i, Floats4 value, const Rgba* corner, float x, float y) {
+                       const bool isUnsure = math::isNearCentre(x) || math::isNearCentre(y);
+                       isLeft[i] = isUnsure;
+                       store(out + i, isUnsure ? value : heldToTaps(value, corner, pitch));
+                   });
 }
 
 void shade(const Rgba* pixels, int count, const math::Shading& shading, int x, int y, Rgba* out) {
@@ -252,6 +299,7 @@ const RowKernels RowKernels::TEXEL_INSTRUCTION_SET{
     host::filterDown,
     host::applyFormula,
     {host::sample<2>, host::sample<4>, host::sample<6>},
+    host::sampleWithoutRinging,
     host::shade};
 
 } // namespace texel::host

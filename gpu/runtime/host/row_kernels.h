@@ -70,6 +70,8 @@ struct RowKernels {
     void (*applyFormula)(Rgba* pixels, int count, const Formula&);
     /// For 2, 4 and 6 taps a side.
     Sample sample[3];
+    /// For 4, by the rule of math::withoutRinging(). Where math::isNearCentre(), it only sets `isLeft`.
+    void (*sampleWithoutRinging)(const SampleLine&, int count, Rgba* out, bool* isLeft);
     void (*shade)(const Rgba* pixels, int count, const math::Shading&, int x, int y, Rgba* out);
 
     static const RowKernels baseline, avx2;

@@ -16,9 +16,12 @@ __global__ void limitRinging(const __grid_constant__ KernelInput source,
     if (x >= target.size.width || y >= target.size.height)
         return;
     const auto fetch = [&](int column, int row) {
-        return decodeFloats(source, tex2D<float4>(source.texture,
-                                                  coordinate(column, source.size.width, sampling.edge),
-                                                  coordinate(row, source.size.height, sampling.edge)));
+        column = math::edgeIndex(column, source.size.width, sampling.edge);
+        row = math::edgeIndex(row, source.size.height, sampling.edge);
+        if (column < 0 || row < 0)
+            return Rgba{0, 0, 0, source.channels == 1 ? 1.0F : 0.0F};
+        const Rgba pixel = fetchStored(source, column, row);
+        return source.straight ? math::premultiply(pixel) : pixel;
     };
     writeAnyEncoding(target, x, y,
                      math::withoutRinging(fetchStored(filtered, x, y), sampling.of(x, y), fetch));

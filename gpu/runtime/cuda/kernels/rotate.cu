@@ -97,13 +97,33 @@ __global__ void __launch_bounds__(bilinearThreads)
 constexpr int bicubicRows = 24;
 constexpr int bicubicThreads = bicubicRows * threadsPerRow;
 
+__device__ __noinline__ Rgba limitedFromTexture(Rgba result, const KernelInput& source,
+                                                const detail::Sampling& sampling, int x, int y) {
+    return math::withoutRinging(result, sampling.of(x, y), [&](int column, int row) {
+        return decodeFloats(source, tex2D<float4>(source.texture,
+                                                  coordinate(column, source.size.width, sampling.edge),
+                                                  coordinate(row, source.size.height, sampling.edge)));
+    });
+}
+
+__device__ __forceinline__ Rgba lower(Rgba p, Rgba q) {
+    return {fminf(p.r, q.r), fminf(p.g, q.g), fminf(p.b, q.b), fminf(p.a, q.a)};
+}
+
+__device__ __forceinline__ Rgba higher(Rgba p, Rgba q) {
+    return {fmaxf(p.r, q.r), fmaxf(p.g, q.g), fmaxf(p.b, q.b), fmaxf(p.a, q.a)};
+}
+
 /// Shared memory serves eight threads at once if their pixels lie in eight different banks. The patch is laid
 /// in bricks of 4 x 2 pixels, so every window has each bank twice, and each thread starts at its own.
-template <Depth D>
-__global__ void __launch_bounds__(bicubicThreads, residentBlocks(D == Depth::F32 ? 5 : 6, bicubicThreads))
+template <Depth D, bool LimitsRinging>
+__global__ void __launch_bounds__(bicubicThreads, residentBlocks(LimitsRinging     ? 4
+                                                                 : D == Depth::F32 ? 5
+                                                                                   : 6,
+                                                                 bicubicThreads))
     rotateBicubic(const __grid_constant__ KernelInput source, const __grid_constant__ KernelOutput target,
-                  const __grid_constant__ detail::Rotate rotate,
-                  const __grid_constant__ Footprint footprint) {
+                  const __grid_constant__ detail::Rotate rotate, const __grid_constant__ Footprint footprint,
+                  const __grid_constant__ detail::Sampling sampling) {
     constexpr int side = 44;
     __shared__ Rgba pixels[side * side];
     static_assert(sizeof pixels <= mostSharedBytes);
@@ -112,9 +132,10 @@ __global__ void __launch_bounds__(bicubicThreads, residentBlocks(D == Depth::F32
     const int y = blockIdx.y * bicubicRows + row;
     if (rotate.edge == Edge::Transparent && patch.misses(source.size))
         return clearRow(target, y);
-    decodePatch<bicubicThreads, side, true, D>(
-        source, rotate.edge, patch, pixels,
-        [](unsigned u, unsigned v) { return v / 2 * 2 * side + u / 4 * 8 + v % 2 * 4 + u % 4; });
+    const auto indexOf = [](unsigned u, unsigned v) {
+        return v / 2 * 2 * side + u / 4 * 8 + v % 2 * 4 + u % 4;
+    };
+    decodePatch<bicubicThreads, side, true, D>(source, rotate.edge, patch, pixels, indexOf);
 
     const unsigned bankColumn = threadIdx.x % 4;
     const unsigned bankRow = threadIdx.x / 4 % 2;
@@ -148,18 +169,33 @@ __global__ void __launch_bounds__(bicubicThreads, residentBlocks(D == Depth::F32
                 ((across.index * 2 * pixel + (2 - place) * 2 * pixel) & ~(8 * pixel - 1)) | place * pixel;
         }
         Rgba sum;
+        math::Bounds all;
 #pragma unroll
         for (unsigned j = 0; j < 4; ++j) {
             const unsigned place = bankRow ^ (j % 2);
             const unsigned start = ((down.index - place) & ~1U) * (side * pixel) + place * 4 * pixel;
             const auto tap = [&](int i) {
-                return reinterpret_cast<const Rgba*>(reinterpret_cast<const char*>(pixels) +
-                                                     (start + columns[i]))[j / 2 * 2 * side] *
-                       turnedX[i];
+                const Rgba value = reinterpret_cast<const Rgba*>(reinterpret_cast<const char*>(pixels) +
+                                                                 (start + columns[i]))[j / 2 * 2 * side];
+                if constexpr (LimitsRinging)
+                    all = {lower(all.low, value), higher(all.high, value)};
+                return value * turnedX[i];
             };
             const Rgba line =
                 (tap(0) + tap(1) + tap(2) + tap(3)) * (swapsRows ? weightsY[j ^ 1] : weightsY[j]);
             sum = j == 0 ? line : sum + line;
+        }
+        if constexpr (LimitsRinging) {
+            if (math::isNearCentre(across.fraction) || math::isNearCentre(down.fraction))
+                return limitedFromTexture(sum, source, sampling, int(blockIdx.x * tileWidth) + int(column),
+                                          y);
+            const auto middle = [&](int i, int j) {
+                return pixels[indexOf(across.index + i, down.index + j)];
+            };
+            const Rgba low = lower(lower(middle(0, 0), middle(1, 0)), lower(middle(0, 1), middle(1, 1)));
+            const Rgba high = higher(higher(middle(0, 0), middle(1, 0)), higher(middle(0, 1), middle(1, 1)));
+            const Rgba slack = (high - low) * 2;
+            sum = lower(higher(sum, higher(low - slack, all.low)), lower(high + slack, all.high));
         }
         return sum;
     });
@@ -235,8 +271,9 @@ int pitchFor(const math::Rotation& rotation, int leastPitch) {
 
 } // namespace
 
-void launchRotate(const KernelInput& source, const KernelOutput& target, const detail::Rotate& rotate,
+void launchRotate(const KernelInput& source, const KernelOutput& target, const detail::Pass& pass,
                   cudaStream_t stream) {
+    const auto& rotate = std::get<detail::Rotate>(pass.operation);
     const auto launch = [&](auto kernel, int rows, int threads, auto... more) {
         kernel<<<gridFor(target.size, tileWidth, rows), threads, 0, stream>>>(source, target, rotate,
                                                                               more...);
@@ -251,7 +288,8 @@ void launchRotate(const KernelInput& source, const KernelOutput& target, const d
         case Filter::Bilinear:
             return launch(rotateBilinear<D>, bilinearRows, bilinearThreads, footprint(bilinearRows));
         case Filter::Bicubic:
-            return launch(rotateBicubic<D>, bicubicRows, bicubicThreads, footprint(bicubicRows));
+            return launch(pass.limitsRinging ? rotateBicubic<Depth::F32, true> : rotateBicubic<D, false>,
+                          bicubicRows, bicubicThreads, footprint(bicubicRows), detail::Sampling(pass));
         case Filter::Lanczos:
             return launch(rotateLanczos<D>, lanczosRows, lanczosRows * threadsPerRow, footprint(lanczosRows),
                           pitchFor(rotate.rotation, lanczosSide));
