@@ -49,6 +49,27 @@ struct Bounds {
     }
 };
 
+/// `low` and `high` are those under the middle lobe, which a sharp detail may leave by twice their spread. A
+/// value further out comes from a sun under an outer lobe, and sinks back to their middle. V is a float or a
+/// vector of them.
+template <typename V>
+TEXEL_SHARED V withoutHalo(V value, V low, V high) {
+    const V middle = low * 0.5F + high * 0.5F;
+    const V distance = value > middle ? value - middle : middle - value;
+    const V room = (high - low) * 5.0F - distance;
+    const V left = room > 0.0F ? room : V{};
+    return distance <= room ? value : value > middle ? middle + left : middle - left;
+}
+
+TEXEL_SHARED Rgba withoutHalo(Rgba p, const Bounds& lobe) {
+    const auto& [low, high] = lobe;
+    const auto each = [](float value, float least, float most) {
+        return least > most ? value : withoutHalo(value, least, most);
+    };
+    return {each(p.r, low.r, high.r), each(p.g, low.g, high.g), each(p.b, low.b, high.b),
+            each(p.a, low.a, high.a)};
+}
+
 /// Adds the pixels whose centres are less than so far from the footprint's, until they hold the result.
 template <typename Fetch>
 TEXEL_SHARED bool surrounds(const Footprint& at, float across, float down, Rgba result, Bounds& bounds,
@@ -69,17 +90,15 @@ TEXEL_SHARED bool surrounds(const Footprint& at, float across, float down, Rgba 
     return false;
 }
 
-/// The result within the values under the kernel. The outer lobes would still draw a halo around a sun, so it
-/// may also leave those under the middle lobe by only twice their spread. Most results lie among the four
-/// nearest pixels, and cost no more than reading those.
+/// The result within the values under the kernel, and without a halo. Most results lie among the four nearest
+/// pixels, and cost no more than reading those.
 template <typename Fetch>
 TEXEL_SHARED Rgba withoutRinging(Rgba result, const Footprint& at, const Fetch& fetch) {
     Bounds bounds;
     if (surrounds(at, at.lobeX < 1 ? at.lobeX : 1, at.lobeY < 1 ? at.lobeY : 1, result, bounds, fetch) ||
         ((at.lobeX > 1 || at.lobeY > 1) && surrounds(at, at.lobeX, at.lobeY, result, bounds, fetch)))
         return bounds.nearest(result);
-    const Rgba slack = (bounds.high - bounds.low) * 2;
-    result = Bounds{bounds.low - slack, bounds.high + slack}.nearest(result);
+    result = withoutHalo(result, bounds);
     const auto lobes = float(at.lobes);
     if (!bounds.holds(result))
         surrounds(at, at.lobeX * lobes, at.lobeY * lobes, result, bounds, fetch);

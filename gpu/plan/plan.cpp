@@ -444,7 +444,11 @@ bool PassPlan::onlyMoves() const {
 }
 
 bool takesAsPicture(const Step& step) {
-    return step.enabled && (describe(step.kind).group == StepGroup::Color ||
+    const StepInfo& info = describe(step.kind);
+    // No picture has a level far past white, so that is one of data's numbers.
+    const char* level = info.name == "levels" ? "high" : info.name == "threshold" ? "level" : nullptr;
+    const bool isInNumbers = level && step.number(level) > 2;
+    return step.enabled && ((info.group == StepGroup::Color && !isInNumbers) ||
                             (step.image && readsSecondImage(step) && !step.image->format().isData()));
 }
 

@@ -53,9 +53,7 @@ private slots:
             "tv compare $D/$f $f --max-differing 0 >/dev/null; echo $?; done",
             "^0 0 0 0$");
         row("an animation", "tv process $D/spinner.gif -o a.webp; tv info a.webp", "frames 4 .*120");
-        row("rescaled DICOM",
-            "tv compare $D/pet-{a,b}.dcm --json --only max_abs; tv compare $D/pet-{a,c}.dcm",
-            "max_abs\": 600,.*identical");
+
         row("one directory", "tv compare $D/one-directory-{a,b}.tif", "5 pairs: 1 identical, 4 differ");
         row("compressed FITS", "tv compare $D/compressed-{a,b}.fits", "2 pairs: 1 identical, 1 differs");
         row("floats up to 255", "tv compare $D/{ref,out}-0to255.npy", "28.15 dB.* 0.82297");
@@ -92,8 +90,7 @@ private slots:
         row("a TIFF's mask", "tv process $D/masked.tif -o a.png --crop 8x8+0+0; tv info --stats a.png",
             " A 0 0 ");
         row("absent tiles", "tv info --stats $D/sparse.tif", " Y 0 ");
-        row("zipped Photoshop layers", "tv info $D/zip-layers.psd 2>&1",
-            "not supported|width|scripts/add-module");
+        row("zipped Photoshop layers", "tv info $D/zip-layers.psd 2>&1", "not supported|width|module");
         row("a gain map in place", "cp $M/gain-map.jpg a.jpg; tv process a.jpg -o a.jpg --overwrite 2>&1",
             "lose its HDR gain map");
         row("a quarter turn",

@@ -214,6 +214,30 @@ private slots:
         QCOMPARE(Run(files, "compare a.npy b.npy --json").json()["pairs"][0]["frame"], 5);
     }
 
+    void dataInOpenExrStaysDataAndHalvesSayWhatTheyClip() {
+        const Files files;
+        files.add("a.npy", numbered({5, 5}, dataFormat(Depth::F32),
+                                    [](int x, int, int) { return x == 2 ? NAN : 1e5; }));
+        QCOMPARE(Run(files, "process a.npy -o a.exr").outcome(), "0");
+        const Run run(files, "process a.exr -o b.exr --blur 2 --depth half");
+        QVERIFY2(run.output.contains("clipped: 20."), qPrintable(run.output + run.errors));
+        QCOMPARE(numbersOf(files.image("b.exr")).count(65504), 20);
+    }
+
+    void identifiersBesideAPictureAreNeverMixed() {
+        const Files files;
+        Format ids = dataFormat(Depth::U32);
+        ids.layer = "object";
+        ids.channelNames = {"id"};
+        const std::vector<io::Picture> layers{
+            {test_images::photoLike({8, 4}, {.depth = Depth::F32, .hasAlpha = false})},
+            {numbered({8, 4}, ids, [](int x, int, int) { return x < 4 ? 7 : 3000000123; })}};
+        io::writePages(files.filePath("a.exr"), {1, [&](int) { return layers; }}, {});
+        QCOMPARE(Run(files, "process a.exr -o b.exr --blur 2 --filter lanczos --scale 0.5").outcome(), "0");
+        const Image halved = io::readImage(files.filePath("b.exr"), {.layer = "id"}).image;
+        QCOMPARE(numbersOf(halved).first(4), (QList<double>{7, 7, 3000000123, 3000000123}));
+    }
+
     void aSecondFileFollowsTheLayer() {
         const Files files;
         addRender(files, "a.exr", {"normal.X"});

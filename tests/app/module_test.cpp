@@ -53,6 +53,19 @@ private slots:
         QVERIFY2(damaged.refused("half: "), qPrintable(damaged.outcome()));
     }
 
+    void scansAreComparedByTheirRescaledValues() {
+        NEED_MODULE();
+        FETCH_SAMPLES();
+        const auto against = [&](const char* name) {
+            const QString folder = samples + "../cases/defaults/";
+            return Run(Files(),
+                       {"compare", folder + "pet-a.dcm", folder + name, "--json", "--only", "max_abs"})
+                .json();
+        };
+        QCOMPARE(against("pet-b.dcm").value("max_abs"), 600);
+        QCOMPARE(against("pet-c.dcm").value("status"), "identical");
+    }
+
     void refusesWhatIsTooLargeOrCutShort() {
         NEED_MODULE();
         const Files files;

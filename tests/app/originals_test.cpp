@@ -76,6 +76,8 @@ private slots:
         const QByteArray xmp("http://ns.adobe.com/xap/1.0/\0", 29);
         row("the layers that Photoshop", "a.tif",
             tiffOf({{bytesTag(37724, "Adobe Photoshop", ExifEntry::bytesType)}}));
+        row("the labels, colour tables and overlays", "a.tif",
+            tiffOf({{bytesTag(50839, "IJIJlabl", ExifEntry::bytesType)}}));
         row("its CMYK inks", "a.tif", tiffOf({{shortTag(262, 5), shortTag(277, 4)}}));
         row("the arrays behind", "a.npy", npyFile("'|u1'", "1, 1", "x").repeated(2));
         row("its other images", "a.pfm", QByteArray("Pf\n1 1\n-1\nabcd").repeated(2));

@@ -174,6 +174,17 @@ private slots:
         }
     }
 
+    void aSlopeStaysStraightBesideAFarBackground() {
+        FETCH_ENGINE();
+        const Image depth =
+            numbered(size, dataFormat(Depth::F32), [](int, int y, int) { return y < 30 ? 1e10 : 200 - y; });
+        const Image halved =
+            after(engine, depth, makeStep(StepKind::Scale, {0.5, 0.5})).part({0, 16, 75, 15});
+        QCOMPARE(firstMismatch(
+                     halved, [](int, int y) { return 200 - (2 * y + 32.5); }, 1e-3),
+                 QString());
+    }
+
     void aSmoothWaveIsAsSharpAsUnderLanczos() {
         FETCH_ENGINE();
         const Image wave =
@@ -208,6 +219,16 @@ private slots:
         const Image shown = engine.download(renderView(engine, size, {&pane, 1}, {}));
         const auto* pixels = shown.row<std::uint32_t>(0);
         QCOMPARE(std::ssize(std::set(pixels, pixels + size.pixels())), 7);
+    }
+
+    void levelsPastWhiteTakeDeepGreyByItsNumbers() {
+        FETCH_ENGINE();
+        Format grey = dataFormat(Depth::U16);
+        grey.mayBePicture = true;
+        const Image depth = numbered(size, grey, [](int, int, int) { return 750; });
+        QCOMPARE(after(engine, depth, makeStep("levels", {{"low", 500.0}, {"high", 1500.0}})).number(0, 0, 0),
+                 0.25);
+        QCOMPARE(after(engine, depth, makeStep("threshold", {{"level", 700.0}})).number(0, 0, 0), 1.0);
     }
 
     void levelsMakeFractionsOfData() {

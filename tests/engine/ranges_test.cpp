@@ -85,6 +85,9 @@ private slots:
         QCOMPARE(rangeOf(floats, 2.5, 7.5, 1e10), (Ends{2.5, 7.5}));
         QCOMPARE(rangeOf(floats, 2.5, 7.5, INFINITY), (Ends{2.5, 7.5}));
         QCOMPARE(rangeOf(heights, -5, 800, -9999), (Ends{-5, 800}));
+        const Image far =
+            numbered({100, 100}, floats, [](int x, int y, int) { return y < 50 ? 1000 : 5.5 + x % 50; });
+        QVERIFY(ValueCensus(engine, engine.upload(far)).range() == (Interval{5.5, 54.5}));
         const Ends flat = rangeOf(floats, 40.5, 40.5);
         QCOMPARE(flat[1] - flat[0], 1.0);
     }

@@ -112,7 +112,7 @@ Picture perPixel(Size size, const Grid& grid, Value value) {
                      [&](std::size_t i, std::size_t j) { return value(grid.columns[i], grid.rows[j]); });
 }
 
-/// Within the values under the kernel, and within twice their spread of those under its middle lobe.
+/// Within the values under the kernel, and without a halo around those under its middle lobe.
 Pixel withoutRinging(Pixel value, const Picture& source, const Step& step, std::array<double, 2> centre,
                      std::array<double, 2> lobe) {
     const auto boundsWithin = [&](double lobes) {
@@ -137,9 +137,11 @@ Pixel withoutRinging(Pixel value, const Picture& source, const Step& step, std::
     };
     const auto [low, high] = boundsWithin(1);
     const auto [least, most] = boundsWithin(filterOf(step) == Filter::Lanczos ? 3 : 2);
-    for (int c = 0; c < 4; ++c)
-        value[c] = std::clamp(std::clamp(value[c], 3 * low[c] - 2 * high[c], 3 * high[c] - 2 * low[c]),
-                              least[c], most[c]);
+    for (int c = 0; c < 4; ++c) {
+        const double middle = (low[c] + high[c]) / 2;
+        const double room = std::max(5 * (high[c] - low[c]) - std::abs(value[c] - middle), 0.0);
+        value[c] = std::clamp(std::clamp(value[c], middle - room, middle + room), least[c], most[c]);
+    }
     return value;
 }
 

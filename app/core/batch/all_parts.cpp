@@ -34,6 +34,12 @@ bool framesAreAlike(Source& source, const ProcessSettings& settings, int count) 
     return true;
 }
 
+bool mixes(const Step& step, const io::FileInfo& labels) {
+    const StepAction action = describe(step.kind).action;
+    return action == StepAction::Compute ||
+           (action == StepAction::Smooth && !onlySelects(labels.size, labels.pixelFormat, {&step, 1}));
+}
+
 /// Takes parts of one file through the steps. Its frames share a range, and so do its bands.
 class PartRunner {
 public:
@@ -101,9 +107,15 @@ private:
             remarks_ << Text::tr(
                 "Tone and colour steps left its layers of data as they were; --layer chooses one.");
         }
-        // No float would tell all identifiers apart.
-        if (isBesidePicture && frame.info.pixelFormat.isLabels() && !frame.info.layersAreBands)
+        if (isBesidePicture && frame.info.pixelFormat.isLabels() && !frame.info.layersAreBands) {
+            // No float would tell all identifiers apart, and the mean of two is a third.
             own.depth.reset();
+            for (Step& step : own.recipe.steps)
+                step.filter.reset();
+            if (std::erase_if(own.recipe.steps,
+                              [&](const Step& step) { return step.enabled && mixes(step, frame.info); }) > 0)
+                remarks_ << Text::tr("Steps that mix pixels left its layers of identifiers as they were.");
+        }
         own.recipe = io::withImagesLike(own.recipe, frame.part);
         return own;
     }

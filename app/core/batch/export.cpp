@@ -83,6 +83,9 @@ struct Preparation {
         Image result = run(!isFloat(depth) ? depth : isFloat(source.depth) ? source.depth : Depth::F32);
         if (result.format().depth == depth)
             return result;
+        if (const std::int64_t clipped =
+                depth == Depth::F16 ? io::countPixelsWith(result, io::exceedsHalves) : 0)
+            remarks << Text::tr("Its values beyond 65504 were clipped (pixels: %1).").arg(clipped);
         const auto [image, isExact] = io::recast(result, depth);
         if (!isExact && !settings.depth && result.format().depth == source.depth)
             remarks << Text::tr("Its values were rounded to %1.").arg(io::nameOf(depth));

@@ -63,6 +63,8 @@ QStringList notesOnWindows(const Frame& a, const Frame& b) {
                      .arg(canvas->y);
     else if (windows[0].display && windows[1].display && !windows[0].sharesDisplayWith(windows[1]))
         notes << Text::tr("The display windows differ, so the images are compared corner to corner.");
+    if (a.info.pixelFormat.isInverted != b.info.pixelFormat.isInverted)
+        notes << Text::tr("Only one of the two is shown inverted; their numbers are compared.");
     if (a.metadata.pixelAspect != b.metadata.pixelAspect)
         notes << Text::tr("The pixel aspects differ: %1 and %2.")
                      .arg(a.metadata.pixelAspect)

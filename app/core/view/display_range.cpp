@@ -46,7 +46,9 @@ Interval usable(Interval span, ColorMap map) {
         return {0, 1};
     if (const double most = std::max(-span.low, span.high); map == ColorMap::Diverging)
         span = {-most, most};
-    const double margin = span.low == span.high ? std::max(0.5, std::abs(span.low) * 1e-4) : 0;
+    // A filter's rounding on a flat image is not to be shown as a pattern.
+    const bool isFlat = span.span() <= std::min(std::abs(span.low) * 1e-5, 0.5);
+    const double margin = isFlat ? std::max(0.5, std::abs(span.low) * 1e-4) : 0;
     return {span.low - margin, span.high + margin};
 }
 

@@ -72,12 +72,18 @@ Sample nearest(double number) {
                                                  : Sample(std::round(number));
     } else if constexpr (std::is_same_v<Sample, double>) {
         return number;
+    } else if constexpr (std::is_same_v<Sample, float>) {
+        return float(number);
     } else {
-        return Sample(float(number));
+        return Sample(float(exceedsHalves(number) ? std::copysign(HALF_MAX, number) : number));
     }
 }
 
 } // namespace
+
+bool exceedsHalves(double number) {
+    return std::abs(number) > HALF_MAX && std::isfinite(number);
+}
 
 texel::Image withChannels(const texel::Image& image, std::span<const int> wanted,
                           const texel::Format& format) {
@@ -161,6 +167,8 @@ RecastData recastData(const texel::Image& image, texel::Depth depth, std::option
                 }
                 *out = nearest<Sample>(number);
                 row.isExact &= double(*out) == number || std::isnan(number);
+                if constexpr (std::is_same_v<Sample, Imath::half>)
+                    row.clipped += exceedsHalves(number);
                 if constexpr (isWhole) {
                     row.clipped += std::abs(double(*out) - number) > 0.5;
                     if (noData && *out == marker)

@@ -14,6 +14,9 @@ texel::Image withChannels(const texel::Image& image, std::span<const int> wanted
 /// As colour. Two channels of data become red and green, and a fourth becomes alpha.
 texel::Image asRgba(const texel::Image& image);
 
+/// Such a number is clipped in a half.
+bool exceedsHalves(double number);
+
 struct Recast {
     texel::Image image;
     /// No value had to be rounded or clipped.

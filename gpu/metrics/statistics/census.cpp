@@ -123,7 +123,8 @@ void ValueCensus::add(const ValueCensus& other) {
 }
 
 /// Outliers lie beyond a gap. A few are so if the gap is eight times the spread of the rest, and any number
-/// if it is a thousand times the size of the rest.
+/// if it is a thousand times the size of the rest. For one value behind fractions, a far plane, ten times
+/// will do.
 std::span<const ValueCensus::Group> ValueCensus::withoutOutliers() const {
     const auto valuesOf = [](std::span<const Group> groups) {
         return Interval{groups.front().values.low, groups.back().values.high};
@@ -137,8 +138,10 @@ std::span<const ValueCensus::Group> ValueCensus::withoutOutliers() const {
         const Interval in = valuesOf(rest);
         const double gap = std::max(out.low - in.high, in.low - out.high);
         const bool areFew = countOf(rest) >= 64 && countOf(outer) <= std::max(countOf(rest) / 1000, 1.0);
+        const bool isFarPlane = out.span() == 0 && in.span() > 0 && gap > 10 * std::max(sizeOf(in), 1.0) &&
+                                !std::ranges::all_of(rest, &Group::isWhole);
         return sizeOf(out) > 1 + leeway &&
-               ((areFew && in.span() > 0 && gap > 8 * in.span()) ||
+               (isFarPlane || (areFew && in.span() > 0 && gap > 8 * in.span()) ||
                 (sizeOf(in) > 0 && gap > (in.span() > 0 ? 1e3 : 1e6) * std::max(sizeOf(in), 1.0)));
     };
     // Outliers at one end may hide those at the other, so both ends are cut together. The cuts that are tried

@@ -226,9 +226,8 @@ TEXEL_SHARED Floats4 heldToTaps(Floats4 result, const Rgba* corner, int pitch) {
     const auto middle = [&](int x, int y) { return load<Floats4>(corner + y * pitch + x); };
     const Floats4 low = lower(lower(middle(1, 1), middle(2, 1)), lower(middle(1, 2), middle(2, 2)));
     const Floats4 high = higher(higher(middle(1, 1), middle(2, 1)), higher(middle(1, 2), middle(2, 2)));
-    const Floats4 slack = (high - low) * 2;
-    return lower(higher(result, higher(low - slack, lower(pixelOf(least, 0), pixelOf(least, 1)))),
-                 lower(high + slack, higher(pixelOf(most, 0), pixelOf(most, 1))));
+    return lower(higher(math::withoutHalo(result, low, high), lower(pixelOf(least, 0), pixelOf(least, 1))),
+                 higher(pixelOf(most, 0), pixelOf(most, 1)));
 }
 
 /// `finish` takes a sample's number, its value, the first pixel that it read, and its place between pixels.

@@ -170,7 +170,10 @@ private:
         header_.size = sizeOf(header);
         header_.holdsNumbers = !layer_.isColor();
         header_.holdsLabels = layer_.name.contains("crypto", Qt::CaseInsensitive);
-        header_.metadata.declaresColor = true;
+        // A lone Y is as often a depth map as a grey picture.
+        header_.metadata.declaresColor = !layer_.isGray || !layer_.prefix.isEmpty() ||
+                                         header.find("chromaticities") != header.end() ||
+                                         header.find("colorInteropID") != header.end();
         header_.metadata.exrPrefix = layer_.prefix;
         if (file_->parts() > 1 && header.hasName())
             header_.metadata.exrPart = QString::fromStdString(header.name());

@@ -49,6 +49,8 @@ TiffPages findPages(TiffHandle& tiff, bool salvage) {
         pages.description = descriptionOf(tiff);
     if (countOfTag(tiff, TIFFTAG_IMAGESOURCEDATA) > 0)
         pages.unreadParts << Text::tr("the layers that Photoshop keeps in it");
+    if (constexpr int imageJData = 50839; countOfTag(tiff, imageJData) > 0)
+        pages.unreadParts << Text::tr("the labels, colour tables and overlays that ImageJ keeps in it");
     const toff_t first = TIFFCurrentDirOffset(tiff.get());
     std::uint16_t count = 0;
     const toff_t* offsets = nullptr;

@@ -194,8 +194,7 @@ __global__ void __launch_bounds__(bicubicThreads, residentBlocks(LimitsRinging  
             };
             const Rgba low = lower(lower(middle(0, 0), middle(1, 0)), lower(middle(0, 1), middle(1, 1)));
             const Rgba high = higher(higher(middle(0, 0), middle(1, 0)), higher(middle(0, 1), middle(1, 1)));
-            const Rgba slack = (high - low) * 2;
-            sum = lower(higher(sum, higher(low - slack, all.low)), lower(high + slack, all.high));
+            sum = lower(higher(math::withoutHalo(sum, {low, high}), all.low), all.high);
         }
         return sum;
     });
