@@ -279,6 +279,28 @@ private slots:
         QVERIFY(!user.scene().panes[0].content.isMap && user.scene().panes[3].content.isMap);
     }
 
+    void aPairIsIdenticalOnlyIfAllItsLayersAre() {
+        const Files files;
+        const auto addRender = [&](const QString& name, double distance) {
+            Format depth = test_images::dataFormat(Depth::F32);
+            depth.layer = depth.channelNames[0] = "Z";
+            const std::vector<io::Picture> layers{
+                {test_images::photoLike({16, 16}, {.depth = Depth::F32, .hasAlpha = false})},
+                {test_images::numbered({16, 16}, depth, [=](int, int, int) { return distance; })}};
+            io::makeFolder(Path(files.filePath(name)).folder());
+            io::writePages(files.filePath(name), {1, [&](int) { return layers; }}, {});
+        };
+        for (const char* name : {"a/1.exr", "a/2.exr", "b/1.exr"})
+            addRender(name, 5);
+        addRender("b/2.exr", 6);
+        Driver user(onCpu);
+        QVERIFY(user.open(folders(files, {"a", "b"})) && ranks(user));
+        const Ranking& ranking = user.window.series().ranking();
+        QCOMPARE(ranking.verdictAt(0), Ranking::Verdict::Identical);
+        QCOMPARE(ranking.verdictAt(1), Ranking::Verdict::Differs);
+        QCOMPARE(ranking.candidates()[0].pairs[1].title(), "2.exr · layer Z");
+    }
+
     void aFloatPairGetsMetricsThatSeeBrightLights() {
         const Files files;
         files.add("a.png", grey({32, 32}, 255));
@@ -359,3 +381,4 @@ private slots:
 
 TEXELVIEW_WINDOW_TEST_MAIN(SeriesTest)
 #include "series_test.moc"
+#include "support/numbers.h"

@@ -150,6 +150,30 @@ void PairMeasurer::measureRow(const std::vector<PairResult*>& row,
     reference_.reset();
 }
 
+void PairMeasurer::lookPastIdenticalPart(PairResult& pair, PartChoices choices) {
+    const auto isIdentical = [](const PairResult& each) {
+        return each.measures && each.measures->errors.differingPixels == 0;
+    };
+    try {
+        if (!isIdentical(pair) || hasOnePart(pair, open_))
+            return;
+        std::vector<PairResult> parts = partsOf({pair.name, pair.sides}, open_, choices);
+        const auto differing = std::ranges::find_if(parts, [&](PairResult& part) {
+            measureRow({&part});
+            return !isIdentical(part);
+        });
+        PairResult& found = differing != parts.end() ? *differing : parts.front();
+        found.sides = pair.sides;
+        if (differing == parts.end())
+            found.partName.reset();
+        pair = std::move(found);
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const std::exception&) {
+        pair = {.name = pair.name, .sides = pair.sides, .error = messageOf(std::current_exception())};
+    }
+}
+
 void PairMeasurer::show(const PairResult& pair, const std::function<void(const Shown&)>& draw) {
     withPair(read(pair), [&](const FramePair& whole) {
         const FramePair frames = worstPartOf(whole, pair.measures);

@@ -38,6 +38,9 @@ public:
     void measureRow(const std::vector<PairResult*>& row,
                     const std::function<Path(const PairResult&)>& mapOf = {});
 
+    /// If the part that was measured is identical, the first other that is not takes its place.
+    void lookPastIdenticalPart(PairResult& pair, PartChoices choices);
+
     /// A pair as it was measured, ready to be drawn.
     struct Shown {
         texel::Engine engine;

@@ -30,9 +30,9 @@ void KnownPairs::keep(const PairResult& pair, const Revisions& revisions) {
 }
 
 TableRun::TableRun(std::vector<Row> rows, MeasureSettings settings, const Engine& engine,
-                   std::shared_ptr<KnownPairs> known)
+                   std::shared_ptr<KnownPairs> known, PartChoices parts)
     : rows_(std::move(rows)), settings_(std::move(settings)), engine_(engine),
-      team_(std::max(usableCores() / 2, 1), {settings_, engine_}), known_(std::move(known)) {}
+      team_(std::max(usableCores() / 2, 1), {settings_, engine_}), known_(std::move(known)), parts_(parts) {}
 
 void TableRun::advance(const std::atomic<bool>& isPaused, const std::stop_token& stop,
                        const std::function<void(int, Row)>& report) {
@@ -59,8 +59,10 @@ void TableRun::measure(Row& row, PairMeasurer& measurer) {
             unknown.emplace_back(&pair, now);
     }
     measurer.measureRow(all);
-    for (const auto& [pair, revisions] : unknown)
+    for (const auto& [pair, revisions] : unknown) {
+        measurer.lookPastIdenticalPart(*pair, parts_);
         known_->keep(*pair, revisions);
+    }
 }
 
 } // namespace texelview

@@ -27,7 +27,7 @@ public:
     using Row = std::vector<PairResult>;
 
     TableRun(std::vector<Row> rows, MeasureSettings settings, const texel::Engine& engine,
-             std::shared_ptr<KnownPairs> known);
+             std::shared_ptr<KnownPairs> known, PartChoices parts);
 
     bool hasRowsLeft() const { return next_ < int(rows_.size()); }
     /// Returns when all are done, or once it is paused. `report` is called on any thread.
@@ -43,6 +43,7 @@ private:
     const CommandEngine engine_;
     std::vector<PairMeasurer> team_;
     const std::shared_ptr<KnownPairs> known_;
+    const PartChoices parts_;
 };
 
 } // namespace texelview

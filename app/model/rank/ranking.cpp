@@ -142,7 +142,8 @@ void Ranking::measure() {
     const MeasureSettings settings{
         .metrics = plan_.metrics, .region = plan_.region, .matching = plan_.matching};
     if (engines_.engine())
-        run_ = std::make_shared<TableRun>(std::move(rows), settings, *engines_.engine(), known_);
+        run_ = std::make_shared<TableRun>(std::move(rows), settings, *engines_.engine(), known_,
+                                          PartChoices{.coversFrames = !sequence_.isOfFrames()});
     resume();
 }
 
