@@ -27,10 +27,6 @@ bool canUse(const Pointwise& pointwise, const TransferCurve& curve) {
     return pointwise.curve == curve || std::ranges::none_of(pointwise.steps, usesCurve);
 }
 
-bool movesPixels(const Pass& pass) {
-    return std::holds_alternative<Remap>(pass.operation);
-}
-
 bool picksStored(const Pass& pass) {
     const auto* filter = std::get_if<Neighbourhood>(&pass.operation);
     return filter && filter->picksStored;
@@ -46,15 +42,6 @@ bool mixesPixels(const Pass& pass) {
     if (const auto* filter = std::get_if<Neighbourhood>(&pass.operation))
         return !filter->picksStored && !filter->seesNonFinite;
     return std::holds_alternative<Resample>(pass.operation) || std::holds_alternative<Rotate>(pass.operation);
-}
-
-bool selects(const Pass& pass) {
-    if (const auto* resample = std::get_if<Resample>(&pass.operation))
-        return resample->x.kernel == Kernel::Nearest && resample->y.kernel == Kernel::Nearest;
-    if (const auto* rotate = std::get_if<Rotate>(&pass.operation))
-        return rotate->filter == Filter::Nearest;
-    const auto* filter = std::get_if<Neighbourhood>(&pass.operation);
-    return movesPixels(pass) || (filter && filter->onlySelects);
 }
 
 Matrix3 placesInSource(const Pass& pass) {
@@ -479,37 +466,3 @@ std::optional<int> totalReach(std::span<const Step> steps) {
 }
 
 } // namespace texel::detail
-
-texel::StepEffects texel::effectsOf(Size source, std::span<const Step> steps) {
-    const detail::PassPlan plan = detail::makePlan(source, {}, {}, steps, {});
-    const auto last = std::find_if_not(plan.passes.rbegin(), plan.passes.rend(), detail::movesPixels);
-    const auto* filter =
-        last == plan.passes.rend() ? nullptr : std::get_if<detail::Neighbourhood>(&last->operation);
-    return {last == plan.passes.rend(), plan.keepsPlaces, filter && filter->seesNonFinite, plan.lastSpectrum,
-            plan.toSource};
-}
-
-bool texel::onlySelects(Size size, const Format& format, std::span<const Step> steps) {
-    return std::ranges::all_of(detail::makePlan(size, format, {}, steps, {}).passes, detail::selects);
-}
-
-bool texel::neverOvershoots(Size size, const Format& format, std::span<const Step> steps) {
-    return std::ranges::all_of(
-        detail::makePlan(size, format, {}, steps, {}).passes, [](const detail::Pass& pass) {
-            const auto* filter = std::get_if<detail::Resample>(&pass.operation);
-            const bool blurs = filter && filter->x.kernel == detail::Kernel::Gaussian &&
-                               filter->y.kernel == detail::Kernel::Gaussian && !pass.sharpening;
-            return blurs || pass.limitsRinging || detail::selects(pass);
-        });
-}
-
-bool texel::keepsUnits(std::span<const Step> steps) {
-    return std::ranges::none_of(steps, [](const Step& step) {
-        const StepAction action = describe(step.kind).action;
-        return step.enabled && (action == StepAction::Compute || action == StepAction::ConvertColor);
-    });
-}
-
-texel::Format texel::resultFormat(Size size, const Format& format, std::span<const Step> steps) {
-    return detail::makePlan(size, format, {}, steps, {}).format;
-}

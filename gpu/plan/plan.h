@@ -27,6 +27,10 @@ struct PassPlan {
 PassPlan makePlan(Size size, const Format& format, Point origin, std::span<const Step> steps,
                   const RunOptions& options, const Capabilities& engine = {});
 
+inline bool movesPixels(const Pass& pass) {
+    return std::holds_alternative<Remap>(pass.operation);
+}
+
 /// Tone and colour steps do so with data that may be a picture, as do those that combine it with one.
 bool takesAsPicture(const Step& step);
 

@@ -3,6 +3,7 @@
 #include "driver.h"
 #include "methods.h"
 #include "program.h"
+#include "support/numbers.h"
 #include "ui/dialogs/figure_dialog.h"
 #include "ui/widgets/plot.h"
 
@@ -381,4 +382,3 @@ private slots:
 
 TEXELVIEW_WINDOW_TEST_MAIN(SeriesTest)
 #include "series_test.moc"
-#include "support/numbers.h"
