@@ -70,19 +70,36 @@ TEXEL_SHARED Rgba withoutHalo(Rgba p, const Bounds& lobe) {
             each(p.a, low.a, high.a)};
 }
 
-/// Adds the pixels whose centres are less than so far from the footprint's, until they hold the result.
+/// The pixels whose centres are less than so far from a footprint's, both ends included.
+struct Reach {
+    int left, top, right, bottom;
+
+    TEXEL_SHARED static Reach of(const Footprint& at, float across, float down) {
+        const auto floorOf = [](double value) { return int(value) - (value < int(value)); };
+        // A pixel at exactly that distance has no weight, however the centre was rounded.
+        const double x = across - 1e-4;
+        const double y = down - 1e-4;
+        return {floorOf(at.x - x + 0.5), floorOf(at.y - y + 0.5), -floorOf(1.5 - at.x - x),
+                -floorOf(1.5 - at.y - y)};
+    }
+    TEXEL_SHARED static Reach ofKernel(const Footprint& at) {
+        return of(at, at.lobeX * float(at.lobes), at.lobeY * float(at.lobes));
+    }
+};
+
+/// Adds those pixels until they hold the result.
 template <typename Fetch>
-TEXEL_SHARED bool surrounds(const Footprint& at, float across, float down, Rgba result, Bounds& bounds,
-                            const Fetch& fetch) {
-    const auto floorOf = [](double value) { return int(value) - (value < int(value)); };
-    // A pixel at exactly that distance has no weight, however the centre was rounded.
-    const double reachX = across - 1e-4;
-    const double reachY = down - 1e-4;
-    const int left = floorOf(at.x - reachX + 0.5);
-    const int right = -floorOf(1.5 - at.x - reachX);
-    const int bottom = -floorOf(1.5 - at.y - reachY);
-    for (int y = floorOf(at.y - reachY + 0.5); y <= bottom; ++y) {
-        for (int x = left; x <= right; ++x)
+TEXEL_SHARED bool surrounds(Reach reach, Rgba result, Bounds& bounds, const Fetch& fetch) {
+    for (int y = reach.top; y <= reach.bottom; ++y) {
+        // Several at once, so that a GPU waits for them together.
+        int x = reach.left;
+        for (; x + 3 <= reach.right; x += 4) {
+            const Rgba four[4]{fetch(x, y), fetch(x + 1, y), fetch(x + 2, y), fetch(x + 3, y)};
+            TEXEL_UNROLL
+            for (const Rgba& pixel : four)
+                bounds.add(pixel);
+        }
+        for (; x <= reach.right; ++x)
             bounds.add(fetch(x, y));
         if (bounds.holds(result))
             return true;
@@ -90,23 +107,34 @@ TEXEL_SHARED bool surrounds(const Footprint& at, float across, float down, Rgba 
     return false;
 }
 
-/// The result within the values under the kernel, and without a halo. Most results lie among the four nearest
-/// pixels, and cost no more than reading those.
+/// Removes a halo, and says whether the pixels under the middle lobe hold what is left. Most results lie
+/// among the four nearest, and cost no more than reading those.
+template <typename Fetch>
+TEXEL_SHARED bool settlesNearby(Rgba& result, const Footprint& at, Bounds& bounds, const Fetch& fetch) {
+    const auto [left, top, right, bottom] =
+        Reach::of(at, at.lobeX < 1 ? at.lobeX : 1, at.lobeY < 1 ? at.lobeY : 1);
+    const Rgba nearest[4]{fetch(left, top), fetch(right, top), fetch(left, bottom), fetch(right, bottom)};
+    TEXEL_UNROLL
+    for (const Rgba& pixel : nearest)
+        bounds.add(pixel);
+    if (bounds.holds(result) || ((at.lobeX > 1 || at.lobeY > 1) &&
+                                 surrounds(Reach::of(at, at.lobeX, at.lobeY), result, bounds, fetch)))
+        return true;
+    result = withoutHalo(result, bounds);
+    return bounds.holds(result);
+}
+
+/// The result within the values under the kernel, and without a halo.
 template <typename Fetch>
 TEXEL_SHARED Rgba withoutRinging(Rgba result, const Footprint& at, const Fetch& fetch) {
     Bounds bounds;
-    if (surrounds(at, at.lobeX < 1 ? at.lobeX : 1, at.lobeY < 1 ? at.lobeY : 1, result, bounds, fetch) ||
-        ((at.lobeX > 1 || at.lobeY > 1) && surrounds(at, at.lobeX, at.lobeY, result, bounds, fetch)))
-        return bounds.nearest(result);
-    result = withoutHalo(result, bounds);
-    const auto lobes = float(at.lobes);
-    if (!bounds.holds(result))
-        surrounds(at, at.lobeX * lobes, at.lobeY * lobes, result, bounds, fetch);
+    if (!settlesNearby(result, at, bounds, fetch))
+        surrounds(Reach::ofKernel(at), result, bounds, fetch);
     return bounds.nearest(result);
 }
 
 /// A rotation holds its result by the 4 x 4 pixels that it has read anyway. So near a pixel's centre, floats
-/// cannot tell which those are, and withoutRinging() must decide.
+/// cannot tell which those are, and a Reach must decide.
 TEXEL_SHARED bool isNearCentre(float fraction) {
     return fabsf(fraction - 0.5F) > 0.4997F;
 }

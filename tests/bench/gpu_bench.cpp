@@ -111,6 +111,12 @@ void addOtherImages(const Engine& engine) {
     for (const auto& [kind, source] : kinds)
         for (const auto& [what, single] : steps)
             addSteps(std::string("cuda/") + kind + '/' + what, engine, source, {single});
+    // With a named filter, floats may ring.
+    const auto floats = [] { return image(size8k, Depth::F32); };
+    addSteps("cuda/float/rotate 30, filter named", engine, floats,
+             {step(StepKind::Rotate, {30}, Filter::Bicubic)});
+    addSteps("cuda/float/shrink, filter named", engine, floats,
+             {step(StepKind::Scale, {0.25}, Filter::Lanczos)});
 }
 
 } // namespace

@@ -101,9 +101,7 @@ void addMetricBenchmarks(const Engine& engine) {
         [](const reference::Metrics& m) { return m.flip; }, 0.0005);
     for (const char* key : {"psnr_y", "ssim_y", "ms_ssim", "delta_e", "ssimulacra2"})
         addPerceptual(prefix, engine, key, Depth::U8);
-    for (const char* key : {"flip", "hdr_flip"})
-        addPerceptual(prefix, engine, key, Depth::F32);
-    add({"HDR-FLIP: time over FLIP's", prefix + "hdr_flip of floats", prefix + "flip of floats"});
+    addPerceptual(prefix, engine, "hdr_flip", Depth::F32);
     addStatistics(prefix, engine, "8-bit RGBA", {Depth::U8});
     addStatistics(prefix, engine, "16-bit RGBA", {Depth::U16});
     addStatistics(prefix, engine, "float RGBA", {Depth::F32});

@@ -97,15 +97,6 @@ __global__ void __launch_bounds__(bilinearThreads)
 constexpr int bicubicRows = 24;
 constexpr int bicubicThreads = bicubicRows * threadsPerRow;
 
-__device__ __noinline__ Rgba limitedFromTexture(Rgba result, const KernelInput& source,
-                                                const detail::Sampling& sampling, int x, int y) {
-    return math::withoutRinging(result, sampling.of(x, y), [&](int column, int row) {
-        return decodeFloats(source, tex2D<float4>(source.texture,
-                                                  coordinate(column, source.size.width, sampling.edge),
-                                                  coordinate(row, source.size.height, sampling.edge)));
-    });
-}
-
 __device__ __forceinline__ Rgba lower(Rgba p, Rgba q) {
     return {fminf(p.r, q.r), fminf(p.g, q.g), fminf(p.b, q.b), fminf(p.a, q.a)};
 }
@@ -114,13 +105,22 @@ __device__ __forceinline__ Rgba higher(Rgba p, Rgba q) {
     return {fmaxf(p.r, q.r), fmaxf(p.g, q.g), fmaxf(p.b, q.b), fmaxf(p.a, q.a)};
 }
 
+/// For the rare case, in few registers.
+template <typename Fetch>
+__device__ __forceinline__ math::Bounds boundsOf(math::Reach reach, Fetch fetch) {
+    math::Bounds bounds;
+#pragma unroll 1
+    for (int y = reach.top; y <= reach.bottom; ++y)
+#pragma unroll 1
+        for (int x = reach.left; x <= reach.right; ++x)
+            bounds = {lower(bounds.low, fetch(x, y)), higher(bounds.high, fetch(x, y))};
+    return bounds;
+}
+
 /// Shared memory serves eight threads at once if their pixels lie in eight different banks. The patch is laid
 /// in bricks of 4 x 2 pixels, so every window has each bank twice, and each thread starts at its own.
 template <Depth D, bool LimitsRinging>
-__global__ void __launch_bounds__(bicubicThreads, residentBlocks(LimitsRinging     ? 4
-                                                                 : D == Depth::F32 ? 5
-                                                                                   : 6,
-                                                                 bicubicThreads))
+__global__ void __launch_bounds__(bicubicThreads, residentBlocks(D == Depth::F32 ? 5 : 6, bicubicThreads))
     rotateBicubic(const __grid_constant__ KernelInput source, const __grid_constant__ KernelOutput target,
                   const __grid_constant__ detail::Rotate rotate, const __grid_constant__ Footprint footprint,
                   const __grid_constant__ detail::Sampling sampling) {
@@ -186,15 +186,20 @@ __global__ void __launch_bounds__(bicubicThreads, residentBlocks(LimitsRinging  
             sum = j == 0 ? line : sum + line;
         }
         if constexpr (LimitsRinging) {
-            if (math::isNearCentre(across.fraction) || math::isNearCentre(down.fraction))
-                return limitedFromTexture(sum, source, sampling, int(blockIdx.x * tileWidth) + int(column),
-                                          y);
             const auto middle = [&](int i, int j) {
                 return pixels[indexOf(across.index + i, down.index + j)];
             };
-            const Rgba low = lower(lower(middle(0, 0), middle(1, 0)), lower(middle(0, 1), middle(1, 1)));
-            const Rgba high = higher(higher(middle(0, 0), middle(1, 0)), higher(middle(0, 1), middle(1, 1)));
-            sum = lower(higher(math::withoutHalo(sum, {low, high}), all.low), all.high);
+            math::Bounds lobe{lower(lower(middle(0, 0), middle(1, 0)), lower(middle(0, 1), middle(1, 1))),
+                              higher(higher(middle(0, 0), middle(1, 0)), higher(middle(0, 1), middle(1, 1)))};
+            if (math::isNearCentre(across.fraction) || math::isNearCentre(down.fraction)) {
+                const math::Footprint at = sampling.of(int(blockIdx.x * tileWidth) + int(column), y);
+                const auto inSource = [&](int u, int v) {
+                    return pixels[indexOf(u - patch.left, v - patch.top)];
+                };
+                lobe = boundsOf(math::Reach::of(at, 1, 1), inSource);
+                all = boundsOf(math::Reach::ofKernel(at), inSource);
+            }
+            sum = lower(higher(math::withoutHalo(sum, lobe), all.low), all.high);
         }
         return sum;
     });
