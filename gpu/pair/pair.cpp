@@ -5,6 +5,7 @@
 #include "texel/error.h"
 #include "texel/parallel.h"
 
+#include <cmath>
 #include <cstring>
 #include <texel/statistics.h>
 

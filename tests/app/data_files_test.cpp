@@ -229,7 +229,7 @@ private slots:
         Format ids = dataFormat(Depth::U32);
         ids.layer = "object";
         ids.channelNames = {"id"};
-        const std::vector<io::Picture> layers{
+        std::vector<io::Picture> layers{
             {test_images::photoLike({8, 4}, {.depth = Depth::F32, .hasAlpha = false})},
             {numbered({8, 4}, ids, [](int x, int, int) { return x < 4 ? 7 : 3000000123; })}};
         io::writePages(files.filePath("a.exr"), {1, [&](int) { return layers; }}, {});

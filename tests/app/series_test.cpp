@@ -285,7 +285,7 @@ private slots:
         const auto addRender = [&](const QString& name, double distance) {
             Format depth = test_images::dataFormat(Depth::F32);
             depth.layer = depth.channelNames[0] = "Z";
-            const std::vector<io::Picture> layers{
+            std::vector<io::Picture> layers{
                 {test_images::photoLike({16, 16}, {.depth = Depth::F32, .hasAlpha = false})},
                 {test_images::numbered({16, 16}, depth, [=](int, int, int) { return distance; })}};
             io::makeFolder(Path(files.filePath(name)).folder());

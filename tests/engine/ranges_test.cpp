@@ -45,7 +45,10 @@ QString unlike(const Measures& first, const Measures& second, double unit = 1, s
         const int power = metric->key == "bias" ? 1 : metric->powerOfUnit;
         const double other = second[metric->key].value_or(NAN) / std::pow(unit, power);
         if (metric->key != spared && !(std::abs(other / value.value_or(NAN) - 1) < 2e-4))
-            keys << QString("%1: %2, %3").arg(metric->key.data()).arg(value.value_or(NAN)).arg(other);
+            keys << QString("%1: %2, %3")
+                        .arg(std::string(metric->key).c_str())
+                        .arg(value.value_or(NAN))
+                        .arg(other);
     }
     return keys.join("; ");
 }

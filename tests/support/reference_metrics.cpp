@@ -234,6 +234,7 @@ void addFlip(const std::vector<Seen>& a, const std::vector<Seen>& b, std::vector
 /// From the one that brings the brightest pixel to 0.85 on screen to the one that does so for the median.
 std::vector<double> gainsFor(const Field<Pixel>& light) {
     std::vector<double> luminances;
+    luminances.reserve(light.values.size());
     for (const Pixel& p : light.values)
         luminances.push_back(std::max(0.21263901 * p[0] + 0.71516868 * p[1] + 0.07219231 * p[2], 0.0));
     std::ranges::sort(luminances);

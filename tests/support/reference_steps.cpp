@@ -146,7 +146,7 @@ Pixel withoutRinging(Pixel value, const Picture& source, const Step& step, std::
 }
 
 Picture scale(const Picture& source, const Step& step, Size size, const Grid& grid, bool limitsRinging) {
-    const Picture sharp = separable(source, size, grid, [&](int x, int from, int to) {
+    Picture sharp = separable(source, size, grid, [&](int x, int from, int to) {
         return filterTaps(step, (x + 0.5) * from / to, std::max(1.0, double(from) / to), from);
     });
     if (!limitsRinging)

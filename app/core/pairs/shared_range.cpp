@@ -4,6 +4,7 @@
 
 #include <list>
 #include <mutex>
+#include <texel/error.h>
 
 namespace texelview {
 

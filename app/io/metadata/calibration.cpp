@@ -148,12 +148,11 @@ QByteArray shapeFor(const QByteArray& description, const WrittenPages& pages) {
     const QJsonObject old = QJsonDocument::fromJson(description).object();
     const QJsonArray sides = old["shape"].toArray();
     QJsonArray shape;
-    for (double count = 1; count < pages.count && shape.size() + 2 < sides.size();
-         count *= shape.last().toDouble())
-        shape << sides[shape.size()];
     double count = 1;
-    for (const QJsonValue side : shape)
-        count *= side.toDouble();
+    while (count < pages.count && shape.size() + 2 < sides.size()) {
+        shape << sides[shape.size()];
+        count *= shape.last().toDouble();
+    }
     if (pages.count == 1 || count != pages.count)
         return {};
     const QString axes = old["axes"].toString().left(shape.size()) + (pages.bands > 1 ? "YXS" : "YX");

@@ -1,5 +1,6 @@
 #include "model/view/stage.h"
 #include "core/batch/step_changes.h"
+#include <texel/error.h>
 
 namespace texelview {
 
