@@ -2,8 +2,8 @@
 #include "cli/commands.h"
 #include "cli/terminal.h"
 #include "core/figure/figure.h"
+#include "core/figure/panes.h"
 #include "core/saved/saved_comparison.h"
-#include "core/steps/variants.h"
 #include "io/files/atomic_file.h"
 
 #include <QMessageLogContext>
@@ -12,39 +12,6 @@ namespace texelview::cli {
 namespace {
 
 using namespace texel;
-
-/// The reference first, each with its label.
-std::vector<ImageRequest> panesOf(const SavedComparison& saved) {
-    std::vector panes{saved.side(0)};
-    const auto [reference, isResult] = saved.sides[0];
-    const bool isOriginal = !isResult && !saved.images[reference].recipe.steps.empty();
-    if (isOriginal)
-        panes[0].label = saved.view.figure.referenceLabel;
-    for (int i = 0; i < std::ssize(saved.images); ++i) {
-        if (i == reference && !isOriginal)
-            continue;
-        ImageRequest& pane = panes.emplace_back(saved.images[i]);
-        std::vector<io::Recipe> variants{pane.recipe};
-        for (const ImageRequest& other : saved.images)
-            if (&other != &saved.images[i] && other.readsSameAs(pane))
-                variants.push_back(other.recipe);
-        if (pane.label.isEmpty() && !pane.recipe.steps.empty())
-            pane.label = distinctionsOf(variants)[0];
-    }
-    return panes;
-}
-
-/// The file's name, or its folder's where the names are alike.
-QString usualLabel(const Path& path, const std::vector<ImageRequest>& all) {
-    const auto isNamesake = [&](const ImageRequest& other) {
-        return other.path != path && other.path.name().withoutExtension() == path.name().withoutExtension();
-    };
-    const auto namesake = std::ranges::find_if(all, isNamesake);
-    return (namesake == all.end()                      ? path.name().withoutExtension()
-            : namesake->path.folder() == path.folder() ? path.name()
-                                                       : path.absolute().folder().name())
-        .shown();
-}
 
 Figure::Pane load(const Engine& engine, const ImageRequest& request, QStringList& remarks) {
     Figure::Pane pane{request.label};
@@ -93,9 +60,9 @@ int runFigure(const Arguments& arguments) {
         refuse(QString("--label: there are %1 labels for %2 images")
                    .arg(arguments.labels.size())
                    .arg(requests.size()));
+    const QStringList labels = arguments.labels + labelsOf(requests).mid(arguments.labels.size());
     for (int i = 0; ImageRequest & request : requests)
-        request.label = arguments.labels.value(
-            i++, request.label.isEmpty() ? usualLabel(request.path, requests) : request.label);
+        request.label = labels[i++];
 
     checkOutputs(arguments, arguments.inputs + (saved ? saved->files() : Paths()), {arguments.output});
     const auto checkWritable = [&] {

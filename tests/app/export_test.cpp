@@ -8,8 +8,8 @@
 #include "io/qt_image.h"
 #include "io/recipes/step_text.h"
 #include "support/engines.h"
-#include "ui/dialogs/encoding_view.h"
-#include "ui/dialogs/export_dialog.h"
+#include "ui/export/encoding_view.h"
+#include "ui/export/export_dialog.h"
 #include "ui/widgets/picture_view.h"
 
 #include <QCheckBox>

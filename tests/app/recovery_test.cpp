@@ -1,7 +1,7 @@
 // Work that is in no file of the user's can be brought back.
 #include "app/driver.h"
 #include "app/program.h"
-#include "ui/dialogs/encoding_view.h"
+#include "ui/export/encoding_view.h"
 
 #include <QClipboard>
 #include <QPushButton>

@@ -2,7 +2,7 @@
 #include "app/driver.h"
 #include "support/needs.h"
 #include "ui/desktop/translation.h"
-#include "ui/dialogs/export_dialog.h"
+#include "ui/export/export_dialog.h"
 
 #include <QComboBox>
 #include <QLibraryInfo>

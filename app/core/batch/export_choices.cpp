@@ -41,11 +41,23 @@ ExportChoices ExportChoices::remembered(const io::WriteOptions& given) {
         within("export/space", 0, int(describe(stepKindNamed("convert")).parameters[0].range.high) - 1);
     choices.metadata = given.metadata.value_or(rememberedMetadata(settings));
     choices.prefersCoefficients = !given.quality && !given.chroma;
+    const QColor lastBackground(settings.value("export/background").toString());
+    choices.background =
+        given.background == Qt::white && lastBackground.isValid() ? lastBackground : given.background;
     return choices;
+}
+
+ExportChoices ExportChoices::forTheWeb() {
+    return {.format = "webp",
+            .quality = 80,
+            .longEdge = 2048,
+            .space = 0,
+            .metadata = io::KeptMetadata::WithoutLocation};
 }
 
 void ExportChoices::remember() const {
     QSettings settings;
+    settings.setValue("export/background", background.name());
     settings.setValue("export/format", format);
     settings.setValue("quality", quality);
     settings.setValue("export/lossless", isLossless);
@@ -84,6 +96,7 @@ io::WriteOptions ExportChoices::optionsFor(const QString& extension, io::WriteOp
         isLossy && maxKilobytes ? std::optional(*maxKilobytes * std::int64_t{1000}) : std::nullopt;
     options.chroma = isLossy && known && known->hasChromaChoice ? chroma : std::nullopt;
     options.metadata = metadata;
+    options.background = background;
     options.prefersCoefficients = prefersCoefficients;
     options.keepsChannels = options.keepsChannels.value_or(true);
     return options;

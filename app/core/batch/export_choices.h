@@ -17,12 +17,16 @@ struct ExportChoices {
     /// Among the convert step's choices.
     std::optional<int> space;
     io::KeptMetadata metadata = io::KeptMetadata::Public;
+    /// Behind transparency: in a format without alpha, and for scoring in any.
+    QColor background = Qt::white;
     /// A JPEG that is only turned is not encoded again. This is never remembered as off.
     bool prefersCoefficients = true;
 
     /// As they were last time, unless the command line's options say otherwise.
     static ExportChoices remembered(const io::WriteOptions& given);
     void remember() const;
+    /// Small, in the colours that every browser shows, and without a trace of where it was taken.
+    static ExportChoices forTheWeb();
 
     QString extensionFor(const io::Description& source, const Path& path) const;
     bool isLossyIn(const QString& extension) const;

@@ -2,10 +2,14 @@
 
 #include "core/pairing/pairing.h"
 #include "io/folder.h"
+#include "io/image_file.h"
 
 #include <QHash>
+#include <QRegularExpression>
 
 #include <set>
+
+#include <texel/error.h>
 
 namespace texelview {
 namespace {
@@ -65,7 +69,16 @@ Listing Listing::of(const Paths& files, bool follows) {
         const Paths own = isRun                      ? withPattern(all, numberingOf(file).pattern)
                           : file.folder().isFolder() ? io::imagesIn(file.folder())
                                                      : Paths();
-        const std::vector<NamePair> pairs = pairFiles(names, own, likeliestPairing(names, own));
+        const Pairing rule = likeliestPairing(names, own);
+        // One reference has no place in an order, and nor have several files that were picked from one
+        // folder.
+        const auto isItsRival = [&](const Path& other) {
+            return other != file && other.folder() == file.folder();
+        };
+        if (!follows && !isRun && rule >= Pairing::Number &&
+            (names.size() == 1 || std::ranges::any_of(files, isItsRival)))
+            continue;
+        const std::vector<NamePair> pairs = pairFiles(names, own, rule);
         Counterparts found = counterpartsIn(pairs, file.name());
         // A file that merely lies in another folder, such as a saved result, stays where it is.
         if (!follows && found.value(files[0].name(), files[0].name()) != file.name())
@@ -106,6 +119,44 @@ bool Listing::isNumbered() const {
     const QString pattern = numberingOf(paths[0]).pattern;
     return !pattern.isEmpty() && numberingOf(paths[size() / 2]).pattern == pattern &&
            numberingOf(paths.last()).pattern == pattern;
+}
+
+bool Listing::looksLikeFrames() const {
+    if (!isNumbered())
+        return false;
+    constexpr int oneSecond = 24;
+    static const QRegularExpression cameraName(R"(^[A-Z0-9_]{4}\d{4}$)");
+    const Path& first = tracks[0].paths[0];
+    if (QStringList{"jpg", "jpeg", "heic", "heif"}.contains(first.extension()))
+        return size() >= oneSecond && !first.name().withoutExtension().shown().contains(cameraName);
+    return size() >= oneSecond || numberingOf(first).digits.size() >= 3;
+}
+
+bool Listing::hasOneSize() const {
+    std::optional<texel::Size> common;
+    constexpr int samples = 6;
+    for (int i = 0; i < samples && size() > 0; ++i) {
+        try {
+            const texel::Size own = io::readInfo(tracks[0].paths[i * (size() - 1) / (samples - 1)]).size;
+            if (common && own != *common)
+                return false;
+            common = own;
+        } catch (const texel::Error&) {
+            // A frame may be missing, or half written.
+        }
+    }
+    return true;
+}
+
+bool holdsCandidatesFor(const Path& folder, const Path& reference) {
+    if (!folder.isFolder() || reference.isEmpty() || reference.isFolder() ||
+        isSameFile(folder, reference.folder()))
+        return false;
+    const Paths beside = io::imagesIn(reference.folder());
+    const Paths within = io::imagesIn(folder);
+    const Pairing rule = likeliestPairing(beside, within);
+    return within.size() > 1 && (rule == Pairing::Position ? beside.size() != within.size()
+                                                           : rule != Pairing::Name && beside.size() == 1);
 }
 
 Paths firstImages(const Paths& paths, const Path& open) {

@@ -25,11 +25,18 @@ struct Listing {
     int size() const { return tracks.empty() ? 0 : int(tracks[0].paths.size()); }
     /// Its names differ only by a number, like those of frames.
     bool isNumbered() const;
+    /// They are numbered as programs number frames, and not as cameras and people number photographs.
+    bool looksLikeFrames() const;
+    /// By the headers of a few of the first track's files.
+    bool hasOneSize() const;
 
     bool operator==(const Listing&) const = default;
 };
 
 /// A folder stands for its first image. Beside other folders, or beside `open`, it stands for a match.
 Paths firstImages(const Paths& paths, const Path& open);
+
+/// The folder does not pair with the reference's own, so each of its images is one more candidate.
+bool holdsCandidatesFor(const Path& folder, const Path& reference);
 
 } // namespace texelview

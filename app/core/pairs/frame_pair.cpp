@@ -3,6 +3,7 @@
 #include "base/messages.h"
 #include "core/pairs/shared_range.h"
 #include "core/sources/file_source.h"
+#include "core/steps/shared_steps.h"
 #include "io/recipes/step_text.h"
 
 namespace texelview {
@@ -32,6 +33,30 @@ void readStoredNumbers(Subject& picture, const Frame& data, const std::stop_toke
     if (info.layers == data.info.layers && info.pixelFormat.channels == numbers.channels &&
         (areLabels || info.pixelFormat.depth == numbers.depth))
         picture = {frame.source->read(stored), picture.recipe};
+}
+
+bool areOfOnePicture(const Subjects& subjects) {
+    const auto& [a, b] = subjects;
+    return a.frame.path.isEmpty() ? a.frame.source == b.frame.source : a.frame.path == b.frame.path;
+}
+
+/// They show the same part of one picture, and only their steps have given them other sizes.
+bool areOnlyRescaled(const Subjects& subjects) {
+    const auto rescales = [](const Subject& each) {
+        return std::ranges::any_of(each.recipe.steps, [](const Step& step) {
+            return step.enabled && texel::describe(step.kind).action == StepAction::Rescale;
+        });
+    };
+    return areOfOnePicture(subjects) && std::ranges::any_of(subjects, rescales) &&
+           framingStepsOf(subjects[0].recipe) == framingStepsOf(subjects[1].recipe);
+}
+
+/// Data from another file may well be a spectrum that was saved.
+bool isSpectrumAgainstPicture(const Subjects& subjects) {
+    const Format& a = subjects[0].result.format();
+    const Format& b = subjects[1].result.format();
+    return a.spectrumSize.has_value() != b.spectrumSize.has_value() &&
+           (!a.isData() || !b.isData() || areOfOnePicture(subjects));
 }
 
 QStringList noteOnSpaces(const Subjects& subjects) {
@@ -130,6 +155,7 @@ Pair FramePair::lineUp(const Engine& engine) {
             readStoredNumbers(subjects_[side], frame(1 - side), options_.stop);
     for (Subject& subject : subjects_)
         subject.result = subject.resultOn(engine, options_.stop);
+    options_.resizesB |= areOnlyRescaled(subjects_);
     return {engine,
             {subjects_[0].result, frame(0).info.windows},
             {subjects_[1].result, frame(1).info.windows},
@@ -138,6 +164,8 @@ Pair FramePair::lineUp(const Engine& engine) {
 
 bool FramePair::isInstant(const Subjects& subjects, const Matching& matching) {
     const auto& [a, b] = subjects;
+    if (a.result.size() != b.result.size() && areOnlyRescaled(subjects))
+        return false;
     return matching == Matching{} && a.result.format().isData() == b.result.format().isData() &&
            a.frame.info.pixelFormat.isData() == b.frame.info.pixelFormat.isData();
 }
@@ -147,6 +175,8 @@ QString FramePair::mismatch(const QString& nameOfA, const QString& nameOfB) cons
         const Surface& result = subjects_[side].result;
         return io::infoOf(placeOf(result), result.format()).channelNames.join(", ");
     };
+    if (isSpectrumAgainstPicture(subjects_))
+        return Text::tr("a spectrum is not measured against a picture");
     if (pixels_.mismatch() == Mismatch::Sizes)
         return Text::tr("the sizes differ: %1 is %2 and %3 is %4")
             .arg(nameOfA, io::text(pixels_.a().size()), nameOfB, io::text(pixels_.b().size()));
@@ -157,6 +187,8 @@ QString FramePair::mismatch(const QString& nameOfA, const QString& nameOfB) cons
 }
 
 QString FramePair::briefMismatch() const {
+    if (isSpectrumAgainstPicture(subjects_))
+        return subjects_[1].result.format().spectrumSize ? Text::tr("a spectrum") : Text::tr("no spectrum");
     if (pixels_.mismatch() == Mismatch::Sizes)
         return Text::tr("another size: %1").arg(io::text(pixels_.b().size()));
     return pixels_.mismatch() == Mismatch::Channels ? Text::tr("other channels") : QString();

@@ -28,7 +28,7 @@ struct Subject {
     /// Of the steps, if they have been run.
     texel::Surface result;
 
-    bool hasSteps() const { return std::ranges::any_of(recipe.steps, &texel::Step::enabled); }
+    bool hasSteps() const { return recipe.hasActiveSteps(); }
     /// Runs them if need be.
     texel::Surface resultOn(const texel::Engine& engine, const std::stop_token& stop = {}) const;
 };

@@ -35,7 +35,7 @@ io::ReadOptions readingOf(const ImageRequest& side, Source& source, const std::s
 void checkComparable(const FramePair& pair, PairResult& result) {
     const std::array names{result.sides[0].shownName(), result.sides[1].shownName()};
     result.sizesDiffer = pair.pixels().mismatch() == Mismatch::Sizes;
-    if (pair.pixels().mismatch() != Mismatch::None)
+    if (!pair.mismatch().isEmpty())
         refuse(pair.mismatch(names[0], names[1]));
     const auto bands = [&](int side) {
         const io::FileInfo& info = pair.frame(side).info;

@@ -20,6 +20,7 @@ struct Markup {
     QString none;
     /// Indexed by texel::Better.
     QStringList arrows;
+    bool hasRemarkColumn = true;
 };
 
 QString markdownText(const QString& text) {
@@ -58,7 +59,7 @@ QList<QStringList> cellsOf(const ScoreTable& table, const Markup& markup) {
         lines[0] << markup.escaped(labelOf(*metric) +
                                    (metric->unit.empty() ? "" : " (" + io::text(metric->unit) + ')')) +
                         ' ' + markup.arrows[int(metric->better)];
-    const bool needsRemarks = hasRemarks(table);
+    const bool needsRemarks = markup.hasRemarkColumn && hasRemarks(table);
     if (needsRemarks)
         lines[0] << Text::tr("Remarks");
     for (const auto& [names, scores, remarks] : table.rows) {
@@ -109,13 +110,17 @@ QString ScoreTable::toLatex() const {
                          R"(\textbf{%1})",
                          R"($\infty$)",
                          "--",
-                         {R"($\uparrow$)", R"($\downarrow$)", R"($\rightarrow 0$)"}}))
+                         {R"($\uparrow$)", R"($\downarrow$)", R"($\rightarrow 0$)"},
+                         false}))
         lines << cells.join(" & ") + R"( \\)";
     lines.insert(1, R"(\midrule)");
-    const QString columns =
-        QString(headings.size(), 'l') + QString(std::ssize(metrics), 'r') + (hasRemarks(*this) ? "l" : "");
-    return "\\begin{tabular}{" + columns + "}\n\\toprule\n" + lines.join('\n') +
-           "\n\\bottomrule\n\\end{tabular}\n";
+    const QString columns = QString(headings.size(), 'l') + QString(std::ssize(metrics), 'r');
+    QString text = "\\begin{tabular}{" + columns + "}\n\\toprule\n" + lines.join('\n') +
+                   "\n\\bottomrule\n\\end{tabular}\n";
+    for (const Row& row : rows)
+        if (!row.remarks.isEmpty())
+            text += "% " + (row.names.join(", ") + ": " + row.remarks).simplified() + '\n';
+    return text;
 }
 
 } // namespace texelview

@@ -21,7 +21,7 @@ struct ScoreTable {
     QString toCsv() const;
     /// These two round as the window does, and set the best in bold.
     QString toMarkdown() const;
-    /// It needs the booktabs package.
+    /// It needs the booktabs package. Remarks follow it as comments.
     QString toLatex() const;
 };
 

@@ -38,9 +38,9 @@ int versionFor(const SavedComparison& comparison) {
                : 2;
 }
 
-std::vector<ImageRequest> imagesIn(const Json& list, const Path& folder) {
+std::vector<ImageRequest> imagesIn(const Json& list, const Path& folder, int most) {
     std::vector<ImageRequest> images;
-    for (const Json& image : list.items("image", 10000)) {
+    for (const Json& image : list.items("image", most)) {
         image.allowKeys({"file", "frame", "layer", "data", "picture", "label", "light", "steps"});
         images.push_back({.path = io::resolvedPath(image["file"].text(), folder),
                           .recipe = io::recipeIn(image, folder),
@@ -78,9 +78,9 @@ SavedComparison parseComparison(const QString& text, const Path& folder) {
     const Json root = Json::parse(text, version);
     root.allowKeys({"version", "images", "a", "b", "current", "view", "parked"});
     SavedComparison comparison;
-    comparison.images = imagesIn(root["images"], folder);
+    comparison.images = imagesIn(root["images"], folder, 10'000);
     if (root.has("parked"))
-        comparison.parked = imagesIn(root["parked"], folder);
+        comparison.parked = imagesIn(root["parked"], folder, 1'000'000);
     if (comparison.images.empty())
         root["images"].refuse("there must be at least one");
     const auto index = [&](const Json& value) {

@@ -26,6 +26,24 @@ QString wordsFor(const Step& step, const ParameterInfo& parameter) {
     return typed.size() > 24 ? typed.left(23) + "…" : typed;
 }
 
+/// Its name, and the values that say what it does: its first, and any other that has been set.
+QString summaryOf(const Step& step) {
+    const StepInfo& info = describe(step.kind);
+    const Step usual = makeStep(step.kind);
+    QStringList values;
+    for (const ParameterInfo& parameter : info.parameters) {
+        const bool isWorded =
+            parameter.isNumeric() || parameter.isFile() || parameter.type == ParameterType::Text;
+        const bool isFirst = &parameter == info.parameters.data();
+        const ParameterValue& implied =
+            parameter.followsPrevious ? step.get(std::prev(&parameter)->name) : usual.get(parameter.name);
+        if (isWorded && (isFirst || step.get(parameter.name) != implied))
+            values << wordsFor(step, parameter);
+    }
+    const QString name = engineWords(info.label);
+    return values.value(0).startsWith(name) ? values.join(", ") : (name + ' ' + values.join(", ")).trimmed();
+}
+
 /// The same step of each recipe that has one: its first blur, say, or its second.
 std::vector<const Step*> counterparts(const std::vector<std::vector<Step>>& all, const std::vector<Step>& own,
                                       const Step& step) {
@@ -67,11 +85,13 @@ QStringList distinctionsOf(const std::vector<io::Recipe>& recipes) {
             // Those that have no steps at all are the source, and need not make the others name theirs.
             const bool isInAll =
                 std::ssize(others) == std::ranges::count(all, false, &std::vector<Step>::empty);
-            if (const QString name = engineWords(info.label);
-                !(isInAll && (others.size() > 1)) && !own.join("").startsWith(name))
-                words << (name + ' ' + own.join(", ")).trimmed();
-            else
+            if (isInAll && others.size() > 1)
                 words << own;
+            else if (own.isEmpty())
+                words << summaryOf(step);
+            else
+                words << (own[0].startsWith(engineWords(info.label)) ? "" : engineWords(info.label) + ' ') +
+                             own.join(", ");
         }
         if (std::ranges::any_of(recipes,
                                 [&](const io::Recipe& other) {
@@ -85,7 +105,7 @@ QStringList distinctionsOf(const std::vector<io::Recipe>& recipes) {
     QString shared;
     for (std::size_t i = 0; i < all.size(); ++i)
         if (!all[i].empty() && distinctions[qsizetype(i)].isEmpty())
-            shared = engineWords(describe(all[i].back().kind).label);
+            shared = summaryOf(all[i].back());
     for (std::size_t i = 0; i < all.size(); ++i) {
         QString& name = distinctions[qsizetype(i)];
         if (all[i].empty())

@@ -4,7 +4,7 @@
 
 namespace texelview {
 
-/// For each recipe, a few words on what sets it apart from the others: "Lanczos", "σ 4" or "Sharpen".
+/// For each recipe, a few words on what sets it apart from the others: "Lanczos", "σ 4" or "Median 1".
 QStringList distinctionsOf(const std::vector<io::Recipe>& recipes);
 
 /// One setting of one step, to be tried at several values.

@@ -48,16 +48,16 @@ double fittingZoom(QSizeF image, Size cell, Size grid, int margin) {
 }
 
 int footerFor(const std::vector<PaneContent>& contents, Size cell) {
-    constexpr double scoreWidth = 125;
+    constexpr double scoreWidth = 104;
     double height = 0;
     for (const PaneContent& content : contents) {
         const auto& [scores, problem, bytes, scale] = content.footer;
         const int across = std::max(int(cell.width / scale / scoreWidth), 1);
         if (!scores.empty())
             height =
-                std::max(height, (footerLine * std::ceil(double(scores.size() + 1) / across) + 10) * scale);
+                std::max(height, (footerLine * (1 + std::ceil(double(scores.size()) / across)) + 8) * scale);
     }
-    return std::min(int(height), cell.height / 3);
+    return std::min(int(height), cell.height * 3 / 5);
 }
 
 QPointF middleOf(Rect area) {

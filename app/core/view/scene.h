@@ -22,7 +22,7 @@ struct PaneContent {
     /// It is moved back by this many of its pixels, to lie as the first does.
     texel::Point shift;
 
-    /// What stands under a pane of the grid.
+    /// What stands under a pane of the grid, after its label.
     struct Footer {
         Scores scores;
         /// In their place.

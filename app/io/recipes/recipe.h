@@ -3,6 +3,8 @@
 #include "io/image_file.h"
 #include "io/recipes/json.h"
 
+#include <algorithm>
+
 namespace texelview::io {
 
 /// What is done to an image.
@@ -10,6 +12,7 @@ struct Recipe {
     std::vector<texel::Step> steps;
     texel::Light light = texel::Light::Linear;
 
+    bool hasActiveSteps() const { return std::ranges::any_of(steps, &texel::Step::enabled); }
     bool operator==(const Recipe&) const = default;
 };
 

@@ -41,7 +41,7 @@ Browser::Browser(ImageSet& images, ViewModel& viewModel, Stage& stage, Notifier&
     connect(&watcher_, &QFileSystemWatcher::directoryChanged, &relist_, &Delay::start);
     connect(&opener, &Opener::changed, this, &Browser::readAhead);
     // Steps that were carried along would hide each file's own.
-    connect(&opener, &Opener::stepsParked, this, [this] { keepsSteps = false; });
+    connect(&opener, &Opener::stepsParked, this, [this] { carriesSteps_ = false; });
     connect(this, &Activity::ended, this, &Browser::moved);
 }
 
@@ -86,6 +86,7 @@ void Browser::startOver() {
     folders_ = foldersOf(candidates_);
     leaders_.clear();
     listing_ = {};
+    hasFrameFiles_ = false;
     locate();
     emit listed();
     lister_.cancel();
@@ -155,7 +156,9 @@ void Browser::list() {
             for (Listing::Track& track : listing.tracks)
                 track.file = current;
         }
-        context.deliver([this, listing, documents]() mutable {
+        const bool areFrames = listing.looksLikeFrames() && listing.hasOneSize();
+        context.deliver([this, listing, documents, areFrames]() mutable {
+            hasFrameFiles_ = areFrames;
             leaders_.clear();
             for (Listing::Track& track : listing.tracks)
                 leaders_ << documents[std::exchange(track.file, int(leaders_.size()))];
@@ -187,7 +190,22 @@ void Browser::step(int direction) {
         return std::ranges::lower_bound(paths(), io::naturalKey(currentPath()), {}, io::naturalKey) -
                paths().begin();
     };
-    goTo(position_ >= 0 ? position_ + direction : int(gap()) + std::min(direction, 0));
+    int index = position_ >= 0 ? position_ + direction : int(gap()) + std::min(direction, 0);
+    // Of a pair, one stays as the reference while the other walks past it.
+    if (images_.count() == 2 && stayingAt(index) && !paths().value(index + direction).isEmpty() &&
+        viewModel_.state().mode != ViewMode::Single)
+        index += direction;
+    else if (images_.count() == 2 && stayingAt(index) == images_.side(0).document &&
+             viewModel_.state().mode != ViewMode::Single)
+        return;
+    goTo(index);
+}
+
+Document* Browser::stayingAt(int index) const {
+    for (Document* document : images_.all())
+        if (!trackOf(document) && !document->path().isEmpty() && document->path() == paths().value(index))
+            return document;
+    return nullptr;
 }
 
 void Browser::goTo(int index) {
@@ -196,6 +214,8 @@ void Browser::goTo(int index) {
     index = std::clamp(index, 0, int(paths().size()) - 1);
     if (index == position_)
         return;
+    if (Document* open = stayingAt(index))
+        return images_.setCurrent(open);
     direction_ = index > position_ ? 1 : -1;
     position_ = index;
     emit moved();
@@ -231,32 +251,47 @@ void Browser::arriveAt(int index, const std::vector<Frame>& images) {
 }
 
 void Browser::show(const std::vector<Move>& moves, const std::vector<Opened>& images) {
+    bool isSameSize = true;
     {
         // Half way, variants would seem to be images of their own.
         const QScopedValueRollback arriving(isArriving_, true);
         for (const Opened& each : images) {
             const Move& move = moves[each.request];
+            if (!move.document)
+                continue;
+            isSameSize &= move.document->image().info.size == each.image.info.size ||
+                          !move.document->isReadable() || !each.image.failure.isEmpty();
             const auto isTwin = [&](const Move& other) { return other.request.path == move.request.path; };
             // Among variants and folders that walk in step, a label names the method; alone, it named the
             // file.
-            if (move.document && leaders_.size() == 1 && moves.size() == 1)
+            if (leaders_.size() == 1 && moves.size() == 1)
                 move.document->setLabel({});
-            if (move.document && (keepsSteps || std::ranges::count_if(moves, isTwin) > 1))
-                move.document->setImage(each.image);
-            else if (move.document)
+            if (carriesSteps() || std::ranges::count_if(moves, isTwin) > 1)
+                carryStepsTo(*move.document, each.image);
+            else
                 images_.changeWithOwnSteps(*move.document, each.image);
         }
     }
     followFile();
+    closeWhatIsLeftBehind();
     viewModel_.forgetModeIfAlone();
-    viewModel_.setState(viewOnArrival());
+    viewModel_.setState(viewOnArrival(isSameSize));
     emit arrived();
 }
 
-ViewState Browser::viewOnArrival() const {
+void Browser::closeWhatIsLeftBehind() {
+    for (const auto& [document, path] : std::exchange(ties_, {})) {
+        if (document && images_.find(path))
+            ties_.emplace_back(document, path);
+        else if (document)
+            images_.remove(document);
+    }
+}
+
+ViewState Browser::viewOnArrival(bool isSameSize) const {
     ViewState view = viewModel_.state();
     view.marker.reset();
-    if (!keepsZoom && !isPlaying_)
+    if (!isSameSize && !keepsZoom && !isPlaying_)
         view.zoom.reset();
     return view;
 }
@@ -278,7 +313,7 @@ void Browser::readAhead() {
     if (!screen_ || isPlaying_ || opener_.isRunning())
         return;
     ReadAhead::Forecast forecast{
-        .view = viewOnArrival(), .frameSize = screen_->first, .look = screen_->second};
+        .view = viewOnArrival(true), .frameSize = screen_->first, .look = screen_->second};
     for (const int offset : {direction_, -direction_, 2 * direction_}) {
         const int index = position_ + offset;
         if (position_ < 0 || index < 0 || index >= paths().size())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/pairing/listing.h"
+#include "core/steps/shared_steps.h"
 #include "model/browse/read_ahead.h"
 #include "model/files/opener.h"
 
@@ -46,8 +47,29 @@ public:
     /// A player reads ahead by itself, and keeps the zoom.
     void setPlaying(bool isPlaying);
 
+    /// The files of the folder are the frames of one film or render.
+    bool isSequence() const;
+    /// Several folders, or runs of frames, walk together.
+    bool walksSeveral() const { return listing_.tracks.size() > 1; }
+    /// The user has opened that folder, and not just a file in it.
+    bool isOpenedWhole(const Path& folder) const { return wholeFolders_.contains(folder); }
+    /// What the user has asked to open. Steps that come with it go to all.
+    void noteOpening(const Paths& paths, bool keepsOthers, bool bringsSteps);
+
+    /// The steps go from image to image. Otherwise each has its own.
+    bool carriesSteps() const {
+        return carriesSteps_.value_or(carriesPhotoSteps || isSequence() || walksSeveral());
+    }
+    void setCarriesSteps(bool carries);
+    /// The image's steps as they were last set, for other images.
+    SharedSteps sharedStepsOf(const Document& document) const;
+    /// It is closed once the browser leaves that file, so that it is never measured against another.
+    void tieToFile(Document& document, const Path& path) { ties_.emplace_back(&document, path); }
+
+    /// Also between images of different sizes.
     bool keepsZoom = false;
-    bool keepsSteps = true;
+    /// Where nothing else decides it.
+    bool carriesPhotoSteps = false;
     bool walksInStep = true;
 
 signals:
@@ -55,6 +77,7 @@ signals:
     /// A folder was looked at again, whether or not its list has changed.
     void relisted();
     void moved();
+    void carryingChanged();
     /// The new images are in the workspace.
     void arrived();
 
@@ -70,7 +93,11 @@ private:
     /// Replaces what was missing at this place with a file that has come under another name than was guessed.
     void fillGaps();
     void show(const std::vector<Move>& moves, const std::vector<Opened>& images);
-    ViewState viewOnArrival() const;
+    void carryStepsTo(Document& document, const Frame& image);
+    void closeWhatIsLeftBehind();
+    /// The image that has that file open, and would not move away from it.
+    Document* stayingAt(int index) const;
+    ViewState viewOnArrival(bool isSameSize) const;
     void readAhead();
 
     ImageSet& images_;
@@ -87,6 +114,12 @@ private:
     QList<QPointer<Document>> leaders_;
     int position_ = -1;
     int direction_ = 1;
+    bool hasFrameFiles_ = false;
+    Paths wholeFolders_;
+    std::optional<bool> carriesSteps_;
+    /// Steps as they were set, and what carrying has last made of them. So a crop comes back as it was.
+    std::optional<std::pair<SharedSteps, io::Recipe>> carried_;
+    std::vector<std::pair<QPointer<Document>, Path>> ties_;
     bool isArriving_ = false;
     bool isPlaying_ = false;
     /// Of the last frame.

@@ -1,5 +1,7 @@
 #include "model/browse/sequence.h"
 
+#include "core/steps/variants.h"
+
 namespace texelview {
 
 Sequence::Sequence(ImageSet& images, Browser& browser, Opener& opener)
@@ -33,16 +35,15 @@ QString Sequence::nameAt(int index) const {
 
 QString Sequence::nameOf(const ImageVersion& image) const {
     const Document& document = *image.document;
-    const Listing::Track* track = isOfFrames() ? nullptr : browser_.trackOf(&document);
+    const Listing::Track* track = browser_.trackOf(&document);
     const bool hasSteps = image.isResult && document.hasActiveSteps();
-    if (!document.label().isEmpty() && (image.isResult || !document.hasActiveSteps()))
-        return document.label();
-    QStringList parts;
-    if (!hasSteps || document.distinction().isEmpty() || hasSeveralTracks())
-        parts << (track ? track->name : document.name());
-    if (hasSteps)
-        parts << (document.distinction().isEmpty() ? tr("result") : document.distinction());
-    return parts.join(", ");
+    if (const QString label = image.request().label; !label.isEmpty())
+        return label;
+    const QString name = track ? track->name : document.name();
+    return !hasSteps ? name
+                     : name + ", " +
+                           (document.distinction().isEmpty() ? distinctionsOf({document.steps().recipe()})[0]
+                                                             : document.distinction());
 }
 
 std::vector<Move> Sequence::movesTo(int index) const {

@@ -15,13 +15,15 @@ public:
     bool isOfFrames() const;
     /// Frames, or files that are numbered like them.
     bool isPlayable() const { return isOfFrames() || browser_.listing().isNumbered(); }
+    /// Frames, or files that are beyond doubt frames.
+    bool isFilm() const { return isOfFrames() || browser_.isSequence(); }
     /// Several files take part at each place.
     bool hasSeveralTracks() const;
     int count() const;
     /// From 0; -1 for a file that is not in the listing.
     int position() const;
     QString nameAt(int index) const;
-    /// What tells an image from the others at every place.
+    /// What tells an image from the others at every place, where several folders walk together.
     QString nameOf(const ImageVersion& image) const;
 
     std::vector<Move> movesTo(int index) const;

@@ -13,7 +13,7 @@ Comparison::Comparison(ImageSet& images, ViewModel& viewModel, const EngineHost&
     connectAll(this, followImages, images, &ImageSet::sidesChanged, &ImageSet::resultChanged);
     connect(&engines, &EngineHost::changed, this, followImages);
     connect(&viewModel, &ViewModel::changed, this, &Comparison::update);
-    connect(&viewModel, &ViewModel::cursorMoved, this, &Comparison::updateProbe);
+
     include({&engines, &images, &comparer_, &summaries_});
     connect(this, &Activity::ended, this, &Comparison::figuresChanged);
     connectAll(this, &Comparison::figuresChanged, comparer_, &Comparer::measuresChanged, &Activity::ended);
@@ -112,7 +112,23 @@ void Comparison::updateProbe() {
         inA = QPointF(cursor->x() * size.width, cursor->y() * size.height);
     else if (view.marker)
         inA = QPointF(view.marker->x + 0.5, view.marker->y + 0.5);
-    probe_.update(shift() == Point{} ? unmasked() : comparer_.linedUp(), inA, view.line);
+    Sides pair = shift() == Point{} ? unmasked() : comparer_.linedUp();
+    probe_.drawLine(pair, view.line);
+    if (const ImageVersion third = thirdUnderCursor(); third.document)
+        pair.b = third.surfaceOn(pair.engine);
+    probe_.pointAt(pair, inA);
+}
+
+void Comparison::setUnderCursor(const ImageVersion& image) {
+    underCursor_ = image;
+    updateProbe();
+}
+
+ImageVersion Comparison::thirdUnderCursor() const {
+    const bool isOpen = images_.indexOf(underCursor_.document) < images_.count();
+    return isOpen && !underCursor_.showsSameAs(images_.side(0)) && !underCursor_.showsSameAs(images_.side(1))
+               ? underCursor_
+               : ImageVersion{};
 }
 
 void Comparison::jumpTo(Difference difference, int rank, int count) {

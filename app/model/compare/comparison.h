@@ -21,6 +21,10 @@ public:
     Summaries& summaries() { return summaries_; }
 
     void setMeasuring(bool wanted);
+    /// One that is neither A nor B is read in B's place.
+    void setUnderCursor(const ImageVersion& image);
+    /// Without a document unless it is such a one.
+    ImageVersion thirdUnderCursor() const;
     /// Those that are live for A and B.
     const MetricList& metrics() const { return comparer_.metrics(); }
     /// B's, while it is aligned. The last one holds until the next is found.
@@ -55,6 +59,7 @@ private:
     Probe probe_;
     Summaries summaries_;
     bool measuring_ = false;
+    ImageVersion underCursor_;
     std::optional<texel::Point> shift_;
 };
 

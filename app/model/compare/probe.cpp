@@ -45,27 +45,30 @@ Probe::Probe() {
         connect(job, &JobQueue::failed, this, &Probe::failed);
 }
 
-void Probe::update(const Sides& pair, std::optional<QPointF> cursor, std::optional<QLineF> line) {
-    const bool isNewPair = pair != pair_;
-    const bool isNewCursor = cursor != cursor_;
-    const bool isNewLine = line != line_;
-    std::tie(pair_, cursor_, line_) = std::tie(pair, cursor, line);
-    if (isNewPair)
+void Probe::pointAt(const Sides& pair, std::optional<QPointF> cursor) {
+    if (pair == pointedAt_ && cursor == cursor_)
+        return;
+    if (pair != pointedAt_)
         reading_.reset();
-    if (isNewPair || isNewCursor)
-        readPixel();
-    if (isNewPair || isNewLine)
-        readLine();
+    std::tie(pointedAt_, cursor_) = std::tie(pair, cursor);
+    readPixel();
+}
+
+void Probe::drawLine(const Sides& pair, std::optional<QLineF> line) {
+    if (pair == pair_ && line == line_)
+        return;
+    std::tie(pair_, line_) = std::tie(pair, line);
+    readLine();
 }
 
 void Probe::readPixel() {
-    if (!cursor_ || !pair_.a || !pair_.b) {
+    if (!cursor_ || !pointedAt_.a || !pointedAt_.b) {
         reading_.reset();
         pixelJob_.cancel();
         emit changed();
         return;
     }
-    pixelJob_.start([this, pair = pair_, cursor = *cursor_](const JobContext& context) {
+    pixelJob_.start([this, pair = pointedAt_, cursor = *cursor_](const JobContext& context) {
         const auto read = [&](const Surface& surface) -> std::optional<PixelValue> {
             const Point p = pixelOf(surface, cursor, pair.a.size());
             if (!Rect::of(surface.size()).contains(p))

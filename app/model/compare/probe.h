@@ -23,7 +23,11 @@ public:
     Probe();
 
     /// Both are in A's pixels; a B of another size is read at the same place relative to its edges.
-    void update(const Sides& pair, std::optional<QPointF> cursor, std::optional<QLineF> line);
+    void pointAt(const Sides& pair, std::optional<QPointF> cursor);
+    void drawLine(const Sides& pair, std::optional<QLineF> line);
+
+    /// Those that the reading is of.
+    const Sides& pointedAt() const { return pointedAt_; }
 
     const std::optional<Reading>& reading() const { return reading_; }
     const Profile& profile() const { return profile_; }
@@ -36,6 +40,7 @@ private:
     void readPixel();
     void readLine();
 
+    Sides pointedAt_;
     Sides pair_;
     std::optional<QPointF> cursor_;
     std::optional<QLineF> line_;

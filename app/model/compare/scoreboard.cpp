@@ -24,7 +24,7 @@ Scoreboard::Scoreboard(const ImageSet& images, const ViewModel& viewModel, const
 std::vector<ImageVersion> Scoreboard::page() const {
     const std::vector<ImageVersion> all = images_.candidates();
     constexpr int most = largestGrid - 1;
-    const int place = int(std::ranges::find(all, images_.current(), &ImageVersion::document) - all.begin());
+    const int place = int(std::ranges::find(all, ImageVersion{images_.current()}) - all.begin());
     const int first = place < std::ssize(all) ? place / most * most : 0;
     return {all.begin() + first, all.begin() + std::min(first + most, int(all.size()))};
 }

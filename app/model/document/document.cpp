@@ -19,11 +19,13 @@ Document::Document(Frame image, io::Recipe recipe) : image_(std::move(image)), s
 }
 
 QString Document::name() const {
-    return path().isEmpty() ? image_.source->name() : path().shown().section('/', -1 - foldersInName_);
+    return path().isEmpty()                        ? image_.source->name()
+           : name_.endsWith(path().name().shown()) ? name_
+                                                   : path().name().shown();
 }
 
 bool Document::hasActiveSteps() const {
-    return std::ranges::any_of(steps_.steps(), &Step::enabled);
+    return steps_.recipe().hasActiveSteps();
 }
 
 bool Document::isTiled() const {

@@ -15,9 +15,9 @@ public:
 
     const Frame& image() const { return image_; }
     const Path& path() const { return image_.path; }
-    /// The file's name, after as many of its folders as setFoldersInName() asked for.
+    /// The file's name, after as many of its folders as tell it from the other open ones.
     QString name() const;
-    void setFoldersInName(int count) { foldersInName_ = count; }
+    void setName(const QString& name) { name_ = name; }
     /// The user's own name for it; empty if there is none.
     const QString& label() const { return label_; }
     void setLabel(const QString& label);
@@ -82,7 +82,7 @@ private:
 
     Frame image_;
     Revision lastSeenOnDisk_ = image_.revision;
-    int foldersInName_ = 0;
+    QString name_;
     QString label_;
     QString distinction_;
     bool linesUp_ = false;

@@ -1,6 +1,8 @@
 #include "model/document/image_set.h"
 
 #include "base/messages.h"
+#include "core/figure/panes.h"
+#include "core/pairing/names.h"
 #include "core/steps/variants.h"
 
 #include <utility>
@@ -46,6 +48,13 @@ QString ImageVersion::label() const {
         .arg(text);
 }
 
+ImageRequest ImageVersion::request() const {
+    const Frame& image = document->image();
+    return {image.path, isResult ? document->steps().recipe() : io::Recipe{}, image.part,
+            image.path.isEmpty() ? image.source : nullptr,
+            isResult || !document->hasActiveSteps() ? document->label() : QString()};
+}
+
 int ImageSet::indexOf(const Document* document) const {
     return int(std::ranges::find(documents_, document, &std::unique_ptr<Document>::get) - documents_.begin());
 }
@@ -57,11 +66,26 @@ std::vector<Document*> ImageSet::all() const {
 }
 
 std::vector<ImageVersion> ImageSet::candidates() const {
+    std::vector<ImageRequest> requests;
+    requests.reserve(documents_.size());
+    for (Document* document : all())
+        requests.push_back(ImageVersion{document}.request());
     std::vector<ImageVersion> others;
-    for (const auto& document : documents_)
-        if (const ImageVersion result{document.get(), true}; !result.showsSameAs(sides_[0]))
+    for (int i = 0; i < count(); ++i) {
+        if (addsOriginal(requests, i, sides_[0].request()))
+            others.push_back({&at(i), false});
+        if (const ImageVersion result{&at(i), true}; !result.showsSameAs(sides_[0]))
             others.push_back(result);
+    }
     return others;
+}
+
+QStringList ImageSet::methodNames(const QString& referenceLabel) const {
+    std::vector panes{sides_[0].request()};
+    if (!sides_[0].isResult && sides_[0].document->hasActiveSteps())
+        panes[0].label = referenceLabel;
+    std::ranges::transform(candidates(), std::back_inserter(panes), &ImageVersion::request);
+    return labelsOf(panes);
 }
 
 Document* ImageSet::find(const Path& path) const {
@@ -74,8 +98,9 @@ SavedComparison ImageSet::snapshot(const ViewState& view) const {
     SavedComparison saved{.current = indexOf(current()), .view = view};
     saved.view.marker.reset();
     saved.view.margin = 0;
-    for (const auto& [path, recipe] : parkedSteps())
-        saved.parked.push_back({path, recipe});
+    for (const auto& [path, history] : parked_)
+        if (!history.now().steps.empty())
+            saved.parked.push_back({path, history.now()});
     for (const Document* document : all())
         saved.images.push_back(
             {document->path(), document->steps().recipe(), document->image().part, {}, document->label()});
@@ -103,6 +128,9 @@ void ImageSet::checkNotRead(const Path& output, const Paths& except) const {
 Document& ImageSet::add(Frame image, io::Recipe recipe) {
     Document& document =
         *documents_.emplace_back(std::make_unique<Document>(std::move(image), std::move(recipe)));
+    if (auto waiting = document.steps().steps().empty() ? parked_.extract(document.path())
+                                                        : decltype(parked_)::node_type())
+        document.steps().exchange(std::move(waiting.mapped()));
     include({&document});
     document.setEngine(engine_);
     connect(&document, &Document::fileReplaced, this, &ImageSet::fileReplaced);
@@ -152,12 +180,39 @@ void ImageSet::changeWithOwnSteps(Document& document, const Frame& image) {
     }
 }
 
-std::map<Path, io::Recipe> ImageSet::parkedSteps() const {
+Document* ImageSet::editing(const Path& path) const {
+    if (current_ && current_->path() == path)
+        return current_;
+    const auto found = std::ranges::find(documents_, path, [](const auto& each) { return each->path(); });
+    return found == documents_.end() ? nullptr : found->get();
+}
+
+std::map<Path, io::Recipe> ImageSet::stepsByFile() const {
     std::map<Path, io::Recipe> recipes;
     for (const auto& [path, history] : parked_)
-        if (!history.now().steps.empty())
-            recipes[path] = history.now();
+        recipes[path] = history.now();
+    for (const auto& document : documents_)
+        recipes[document->path()] = editing(document->path())->steps().recipe();
+    std::erase_if(recipes,
+                  [](const auto& entry) { return entry.first.isEmpty() || entry.second.steps.empty(); });
     return recipes;
+}
+
+bool ImageSet::isEdited(const Path& path) const {
+    if (const Document* open = editing(path))
+        return open->hasActiveSteps();
+    const auto found = parked_.find(path);
+    return found != parked_.end() && found->second.now().hasActiveSteps();
+}
+
+void ImageSet::giveSteps(const std::map<Path, io::Recipe>& recipes) {
+    for (const auto& [path, recipe] : recipes) {
+        if (Document* open = editing(path))
+            open->steps().set(recipe);
+        else
+            parked_[path].add(recipe);
+    }
+    emit stepsChanged();
 }
 
 void ImageSet::park(const Path& path, const io::Recipe& recipe) {
@@ -177,6 +232,14 @@ void ImageSet::remove(const Document* document) {
     documents_.erase(documents_.begin() + index);
     const Document* currentBefore = current_;
     const auto sidesBefore = sides_;
+    // Browsing may come back to it.
+    const auto isBeside = [&](const auto& other) {
+        return other->path().folder() == removed->path().folder();
+    };
+    const auto isIt = [&](const auto& other) { return other->path() == removed->path(); };
+    if (!removed->path().isEmpty() && !removed->steps().steps().empty() &&
+        std::ranges::any_of(documents_, isBeside) && std::ranges::none_of(documents_, isIt))
+        parked_[removed->path()] = removed->steps().history();
     if (documents_.empty())
         parked_.clear();
     if (current_ == document)
@@ -226,29 +289,15 @@ void ImageSet::swapSides() {
 }
 
 void ImageSet::distinguishNames() {
-    const auto tail = [](const Document* document, int folders) {
-        return document->path().shown().section('/', -1 - folders).section('.', 0, -2);
-    };
-    std::map<QString, std::vector<Document*>> namesakes;
+    Paths files;
     std::map<const Source*, std::vector<Document*>> variants;
     for (Document* document : all()) {
         if (!document->path().isEmpty())
-            namesakes[tail(document, 0)].push_back(document);
+            files << document->path();
         variants[document->image().source.get()].push_back(document);
     }
-    for (const auto& group : namesakes) {
-        for (Document* document : group.second) {
-            int folders = 0;
-            const auto isAlike = [&](const Document* other) {
-                return other->path().folder() != document->path().folder() &&
-                       tail(other, folders) == tail(document, folders);
-            };
-            while (folders < std::ranges::count(document->path().bytes(), '/') &&
-                   std::ranges::any_of(group.second, isAlike))
-                ++folders;
-            document->setFoldersInName(folders);
-        }
-    }
+    for (Document* document : all())
+        document->setName(nameAmong(document->path(), files));
     for (const auto& [source, group] : variants) {
         std::vector<io::Recipe> recipes(group.size());
         std::ranges::transform(group, recipes.begin(),

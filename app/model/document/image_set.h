@@ -22,6 +22,8 @@ struct ImageVersion {
     /// With that surface for its result.
     Subject subjectOn(const std::optional<texel::Engine>& engine) const;
     QString label() const;
+    /// What would give its picture again.
+    ImageRequest request() const;
     /// Without steps, an image and its result are one.
     bool showsSameAs(const ImageVersion& other) const {
         return document == other.document &&
@@ -54,8 +56,10 @@ public:
     /// 0 is A and 1 is B.
     const ImageVersion& side(int index) const { return sides_.at(index); }
 
-    /// Every result but A.
+    /// Every result but A, and the originals that addsOriginal() calls for.
     std::vector<ImageVersion> candidates() const;
+    /// A's and then the candidates', as a table or a figure calls them.
+    QStringList methodNames(const QString& referenceLabel = {}) const;
     /// A and B are not the same picture.
     bool hasPair() const { return !sides_[0].showsSameAs(sides_[1]); }
 
@@ -71,8 +75,12 @@ public:
     /// Shows another file in the document with that file's own steps, and keeps those of the last for its
     /// return.
     void changeWithOwnSteps(Document& document, const Frame& image);
-    /// The steps of files that are not open now.
-    std::map<Path, io::Recipe> parkedSteps() const;
+    /// Of every file that has steps, open or not. Of several variants, the one being edited counts.
+    std::map<Path, io::Recipe> stepsByFile() const;
+    bool isEdited(const Path& path) const;
+    /// For those files, open or not. Each can undo it.
+    void giveSteps(const std::map<Path, io::Recipe>& recipes);
+    /// For a file that is not open.
     void park(const Path& path, const io::Recipe& recipe);
     /// The file has been given another name.
     void moveParkedSteps(const Path& from, const Path& to);
@@ -97,9 +105,11 @@ signals:
     void failureIsPast();
 
 private:
+    /// The one that holds the file's steps, if it is open.
+    Document* editing(const Path& path) const;
     void chooseSides();
     void lineUpSides();
-    /// Gives namesakes as many of their folders as tell them apart, and variants what differs in their steps.
+    /// Gives files the folders that tell them apart, and variants what differs in their steps.
     void distinguishNames();
     void announceList(const Document* currentBefore, const std::array<ImageVersion, 2>& sidesBefore);
 

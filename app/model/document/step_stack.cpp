@@ -16,11 +16,12 @@ void StepStack::edit(Edit change) {
 void StepStack::set(io::Recipe next) {
     if (next == recipe() || next.steps.size() > io::mostSteps)
         return;
-    if (gesture_ != Gesture::Recorded)
-        history_.recipes.resize(++history_.position + 1);
+    if (gesture_ == Gesture::Recorded)
+        history_.recipes[history_.position] = std::move(next);
+    else
+        history_.add(std::move(next));
     if (gesture_ == Gesture::Begun)
         gesture_ = Gesture::Recorded;
-    history_.recipes[history_.position] = std::move(next);
     emit changed();
 }
 

@@ -16,12 +16,19 @@ public:
         std::size_t position = 0;
 
         const io::Recipe& now() const { return recipes[position]; }
+        /// In place of what could be redone.
+        void add(io::Recipe next) {
+            recipes.resize(++position);
+            recipes.push_back(std::move(next));
+        }
     };
 
     explicit StepStack(io::Recipe recipe = {}) : history_{{std::move(recipe)}} {}
 
     const io::Recipe& recipe() const { return history_.now(); }
     const std::vector<texel::Step>& steps() const { return recipe().steps; }
+
+    const History& history() const { return history_; }
 
     void set(io::Recipe recipe);
     void add(const texel::Step& step);

@@ -101,8 +101,9 @@ void ViewModel::setRange(int side, texel::Interval range) {
     set(&ViewState::values, values);
 }
 
-void ViewModel::setCursor(std::optional<QPointF> cursor) {
+void ViewModel::setCursor(std::optional<QPointF> cursor, int pane) {
     cursor_ = cursor;
+    pane_ = pane;
     emit cursorMoved();
 }
 

@@ -53,7 +53,8 @@ public:
 
     /// From 0 to 1 across the image under the mouse.
     const std::optional<QPointF>& cursor() const { return cursor_; }
-    void setCursor(std::optional<QPointF> cursor);
+    void setCursor(std::optional<QPointF> cursor, int pane = 0);
+    int paneUnderCursor() const { return pane_; }
 
 signals:
     /// The state or the look.
@@ -72,6 +73,7 @@ private:
     texel::ColorSpace display_;
     Ranges rangesShown_;
     std::optional<QPointF> cursor_;
+    int pane_ = 0;
     QTimer flickerTimer_;
 };
 

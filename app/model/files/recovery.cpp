@@ -38,7 +38,7 @@ Recovery::Recovery(ImageSet& images, ViewModel& viewModel, Notifier& notifier, c
     for (const auto signal : {&ImageSet::listChanged, &ImageSet::currentChanged, &ImageSet::sidesChanged,
                               &ImageSet::imageChanged, &ImageSet::stepsChanged})
         connect(&images, signal, this, &Recovery::look, Qt::QueuedConnection);
-    connect(&viewModel, &ViewModel::changed, this, &Recovery::look, Qt::QueuedConnection);
+    connect(&viewModel, &ViewModel::changed, &lookSoon_, &Delay::start);
     connect(&writer_, &JobQueue::failed, &notifier, &Notifier::handle, Qt::SingleShotConnection);
 }
 

@@ -57,6 +57,8 @@ private:
     bool wasStored_ = false;
     std::vector<io::Recipe> saved_;
     std::vector<std::weak_ptr<Source>> savedPixels_;
+    /// A pan must not go through the steps of a whole shoot at every frame.
+    Delay lookSoon_{200, [this] { look(); }};
     Delay delay_{300, [this] { write(); }};
     LatestJob writer_;
     Paths keptPixels_;

@@ -10,6 +10,7 @@ Ranking::Ranking(const ImageSet& images, const ViewModel& viewModel, const Compa
     : images_(images), viewModel_(viewModel), comparison_(comparison), engines_(engines), browser_(browser),
       sequence_(sequence) {
     include({&soon_, &job_});
+    connectAll(this, &Ranking::summarize, *this, &Ranking::progressed, &Ranking::wasReset);
     connect(this, &Activity::ended, this, &Ranking::progressed);
     connect(&job_, &Activity::ended, this, &Ranking::resume);
     connectAll(this, &Ranking::look, images, &ImageSet::listChanged, &ImageSet::sidesChanged,
@@ -26,6 +27,48 @@ Ranking::Ranking(const ImageSet& images, const ViewModel& viewModel, const Compa
 
 const MetricInfo* Ranking::leadingMetric() const {
     return texelview::leadingMetric(metrics(), viewModel_.state().ranksBy);
+}
+
+ImageVersion Ranking::versionOf(int candidate) const {
+    const auto [document, isResult] = versions_.value(candidate);
+    return {document, isResult};
+}
+
+MetricList Ranking::publishedMetrics() const {
+    const MetricList headline = headlineMetrics(metrics());
+    MetricList wanted = metrics();
+    std::erase_if(wanted, [&](const MetricInfo* metric) {
+        return std::ranges::count(headline, metric) == 0 && !viewModel_.state().metrics.contains(metric) &&
+               metric != leadingMetric();
+    });
+    return wanted;
+}
+
+void Ranking::summarize() {
+    std::array<int, 4> counts{};
+    int missing = 0;
+    for (int place = 0; place < plan_.count; ++place) {
+        const Verdict verdict = verdictAt(place);
+        const auto lacksFile = [&](const Candidate& candidate) {
+            return std::ranges::any_of(candidate.pairs[place].sides, [](const ImageRequest& side) {
+                return !side.source && !side.path.exists();
+            });
+        };
+        ++(verdict == Verdict::Unmeasured && std::ranges::any_of(candidates_, lacksFile)
+               ? missing
+               : counts[int(verdict)]);
+    }
+    const int differing = counts[int(Verdict::Differs)];
+    QStringList parts;
+    for (const auto& [count, words] :
+         {std::pair{differing, differing == 1 ? tr("%1 differs") : tr("%1 differ")},
+          {missing, tr("%1 missing")},
+          {counts[int(Verdict::Unmeasured)], tr("%1 not measured")},
+          {counts[int(Verdict::Identical)], tr("%1 identical")},
+          {counts[int(Verdict::Unknown)], tr("%1 to go")}})
+        if (count > 0)
+            parts << words.arg(count);
+    summary_ = parts.join(", ");
 }
 
 void Ranking::setWanted(bool isWanted) {
@@ -59,25 +102,29 @@ bool Ranking::followsSequence() const {
     const auto walks = [this](const ImageVersion& each) {
         return browser_.trackOf(each.document) != nullptr;
     };
-    // Files that were picked from one folder are set against each other, and not against the rest of it.
-    const auto wouldBeMet = [&](const ImageVersion& each) {
-        return !walks(each) && browser_.paths().contains(each.document->path());
-    };
-    return std::ranges::any_of(all | std::views::drop(1), walks) && std::ranges::none_of(all, wouldBeMet);
+    // What stays behind, such as a kept encoding, would be measured against other pictures than its own.
+    if (all.empty() || !std::ranges::all_of(all | std::views::drop(1), walks))
+        return false;
+    const Path folder = all[1].document->path().folder();
+    if (!walks(all[0]))
+        return all.size() == 2 && browser_.isOpenedWhole(folder) &&
+               all[0].document->path().folder() != folder;
+    return browser_.walksSeveral() || browser_.isSequence() ||
+           (browser_.isOpenedWhole(folder) && (all.size() > 2 || browser_.carriesSteps()));
 }
 
 std::vector<ImageRequest> Ranking::requestsAt(const std::vector<ImageVersion>& versions,
                                               std::optional<int> place) const {
     const std::vector<Move> moves = place ? sequence_.movesTo(*place) : std::vector<Move>();
     std::vector<ImageRequest> requests;
-    for (const auto& [document, isResult] : versions) {
-        const Frame& image = document->image();
+    for (const ImageVersion& version : versions) {
         const auto move =
-            std::ranges::find(moves, document, [](const Move& each) { return each.document.data(); });
-        ImageRequest& request = requests.emplace_back(
-            move != moves.end() ? move->request : ImageRequest{image.path, {}, image.part, image.source});
+            std::ranges::find(moves, version.document, [](const Move& each) { return each.document.data(); });
+        ImageRequest& request =
+            requests.emplace_back(move != moves.end() ? move->request : version.request());
         request.source = request.path.isEmpty() ? request.source : nullptr;
-        request.recipe = isResult ? document->steps().recipe() : io::Recipe{};
+        request.recipe = version.request().recipe;
+        request.label.clear();
     }
     return requests;
 }
@@ -93,8 +140,13 @@ Ranking::Plan Ranking::plan() const {
               .metrics = comparison_.metrics(),
               .matching = viewModel_.state().matching,
               .region = viewModel_.state().region};
-    for (const ImageVersion& version : all)
-        next.names << sequence_.nameOf(version);
+    // The names of files would change from place to place.
+    const bool walksFiles = count > 0 && !sequence_.isOfFrames();
+    if (walksFiles && (browser_.walksSeveral() || !browser_.trackOf(all[0].document)))
+        for (const ImageVersion& version : all)
+            next.names << sequence_.nameOf(version);
+    else
+        next.names = images_.methodNames();
     // An unreadable file on screen must not take the metrics for floats from all the others.
     if (!all[0].document->isReadable() || !images_.side(1).document->isReadable())
         next.metrics = plan_.metrics.empty() ? next.metrics : plan_.metrics;
@@ -114,12 +166,12 @@ void Ranking::rebuild() {
     emit aboutToReset();
     plan_ = next;
     candidates_.clear();
-    documents_.clear();
+    versions_.clear();
     done_ = 0;
     const std::vector<ImageVersion> all = versions();
     for (int i = 1; i < std::ssize(all); ++i) {
         candidates_.push_back({plan_.names[i]});
-        documents_ << all[i].document;
+        versions_.emplace_back(all[i].document, all[i].isResult);
     }
     for (int place = 0; place < std::max(plan_.count, 1) && !all.empty(); ++place) {
         const std::vector<ImageRequest> requests = plan_.count > 0 ? requestsAt(all, place) : plan_.first;

@@ -24,10 +24,14 @@ public:
     bool followsSequence() const;
     /// Each has a pair for every place.
     const std::vector<Candidate>& candidates() const { return candidates_; }
-    /// The open image of a candidate; null once that has been closed.
-    Document* documentOf(int candidate) const { return documents_.value(candidate); }
+    /// The open image of a candidate; without a document once that has been closed.
+    ImageVersion versionOf(int candidate) const;
     const MetricList& metrics() const { return plan_.metrics; }
     const texel::MetricInfo* leadingMetric() const;
+    /// For a table in a paper: the headline ones, and any that the user has asked for.
+    MetricList publishedMetrics() const;
+    /// "2 differ, 2 missing, 5 identical"; empty unless it follows a sequence.
+    const QString& summary() const { return summary_; }
     int places() const { return candidates_.empty() ? 0 : int(candidates_[0].pairs.size()); }
     int placesDone() const { return done_; }
 
@@ -66,6 +70,7 @@ private:
     std::vector<ImageRequest> requestsAt(const std::vector<ImageVersion>& versions,
                                          std::optional<int> place) const;
     Plan plan() const;
+    void summarize();
     void look();
     void rebuild();
     void measure();
@@ -81,8 +86,9 @@ private:
 
     Plan plan_;
     std::vector<Candidate> candidates_;
-    QList<QPointer<Document>> documents_;
+    QList<std::pair<QPointer<Document>, bool>> versions_;
     int done_ = 0;
+    QString summary_;
     bool isWanted_ = false;
     bool filesMayHaveChanged_ = false;
     std::atomic<bool> isPaused_ = false;

@@ -1,5 +1,7 @@
 #include "model/rank/ranking_table.h"
 
+#include <ranges>
+
 namespace texelview {
 
 RankingTable::RankingTable(const Ranking& ranking, QObject* parent)
@@ -94,13 +96,36 @@ QVariant RankingTable::headerData(int section, Qt::Orientation, int role) const 
     return role == Qt::ToolTipRole && metric ? explanationOf(*metric) : QVariant();
 }
 
-ScoreTable RankingTable::tableOf(const QModelIndexList& rows) const {
-    ScoreTable table{{tr("Candidate"), tr("Pair")}, ranking_.metrics()};
+ScoreTable RankingTable::tableOf(const QModelIndexList& rows, const MetricList& metrics) const {
+    ScoreTable table{{tr("Candidate"), tr("Pair")}, metrics};
     if (std::ranges::count(rows, 0U, &QModelIndex::internalId) == rows.size())
         table.headings.removeLast();
-    for (const QModelIndex& index : rows)
-        table.rows.emplace_back(rowAt(index)).names.resize(table.headings.size());
+    for (const QModelIndex& index : rows) {
+        ScoreTable::Row& row = table.rows.emplace_back(rowAt(index));
+        row.names.resize(table.headings.size());
+        std::erase_if(row.scores,
+                      [&](const Score& score) { return std::ranges::count(metrics, score.metric) == 0; });
+    }
     return table;
+}
+
+QString RankingTable::scope() const {
+    const int all = ranking_.places();
+    if (all < 2 || standings_.empty())
+        return tr("Against A");
+    const auto [least, most] = std::ranges::minmax(standings_ | std::views::transform(&Standing::measured));
+    return least == all    ? tr("Means of %1 pairs").arg(all)
+           : least == most ? tr("Means of %1 of %2 pairs").arg(least).arg(all)
+                           : tr("Means of %1 to %2 of %3 pairs").arg(least).arg(most).arg(all);
+}
+
+bool RankingTable::hasRemarks() const {
+    const auto isRemarked = [](const Candidate& candidate) {
+        return std::ranges::any_of(candidate.pairs,
+                                   [](const PairResult& pair) { return !pair.remarks().isEmpty(); });
+    };
+    return std::ranges::any_of(standings_, [](const Standing& each) { return !each.caveats.isEmpty(); }) ||
+           std::ranges::any_of(ranking_.candidates(), isRemarked);
 }
 
 } // namespace texelview

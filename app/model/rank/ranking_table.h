@@ -31,7 +31,10 @@ public:
         return index.internalId() == 0 ? index.row() : int(index.internalId()) - 1;
     }
     /// Of these rows, in this order. Pairs get a column if there are any among them.
-    ScoreTable tableOf(const QModelIndexList& rows) const;
+    ScoreTable tableOf(const QModelIndexList& rows, const MetricList& metrics) const;
+    /// What the means are taken over.
+    QString scope() const;
+    bool hasRemarks() const;
 
 private:
     ScoreTable::Row rowAt(const QModelIndex& index) const;

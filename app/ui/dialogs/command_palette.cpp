@@ -1,5 +1,6 @@
 #include "ui/dialogs/simple_dialogs.h"
 #include "ui/widgets/dialog.h"
+#include "ui/widgets/theme.h"
 
 #include <QApplication>
 #include <QHeaderView>
@@ -30,15 +31,19 @@ public:
         list_->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
         for (const QAction* action : actions_) {
             const QString menu = static_cast<QMenu*>(action->parent())->menuAction()->iconText();
-            auto* item = new QTreeWidgetItem(list_, {menu + ": " + action->iconText(),
+            auto* item = new QTreeWidgetItem(list_, {menu + ": " + QString(action->text()).remove('&'),
                                                      action->shortcut().toString(QKeySequence::NativeText)});
             item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
             item->setDisabled(!action->isEnabled());
         }
         column().addWidget(search_);
-        column().addWidget(list_);
+        column().addWidget(nothing_);
+        column().addWidget(list_, 1);
         connect(search_, &QLineEdit::textChanged, this, &Palette::filter);
-        connect(search_, &QLineEdit::returnPressed, this, &QDialog::accept);
+        connect(search_, &QLineEdit::returnPressed, this, [this] {
+            if (chosen())
+                accept();
+        });
         connect(list_, &QTreeWidget::itemClicked, this, [this](const QTreeWidgetItem* item) {
             if (!item->isDisabled())
                 accept();
@@ -59,16 +64,22 @@ protected:
 private:
     void filter(const QString& text) {
         QTreeWidgetItem* first = nullptr;
+        bool findsAny = false;
         for (int i = 0; i < list_->topLevelItemCount(); ++i) {
             QTreeWidgetItem* item = list_->topLevelItem(i);
             item->setHidden(!matches(*actions_[i], text, item->text(0) + ' ' + item->text(1)));
+            findsAny |= !item->isHidden();
             first = first || item->isHidden() || item->isDisabled() ? first : item;
         }
         list_->setCurrentItem(first);
+        nothing_->setText(findsAny ? tr("None of these can be used just now.")
+                                   : tr("No command has such a name."));
+        nothing_->setVisible(!first);
     }
 
     QList<QAction*> actions_;
     QLineEdit* search_ = new QLineEdit;
+    QLabel* nothing_ = plainLabel({}, "hint");
     QTreeWidget* list_ = new QTreeWidget;
 };
 

@@ -76,17 +76,8 @@ std::vector<ImageVersion> FigureDialog::versions() const {
     return all;
 }
 
-QString FigureDialog::labelOf(const ImageVersion& version) const {
-    const Document& document = *version.document;
-    const bool isOriginal = !version.isResult && document.hasActiveSteps();
-    const QString own = isOriginal ? viewModel_.state().figure.referenceLabel : document.label();
-    if (!own.isEmpty() || isOriginal)
-        return own.isEmpty() ? tr("Original") : own;
-    if (document.hasActiveSteps())
-        return document.distinction().isEmpty() ? tr("Result") : document.distinction();
-    // Namesakes go by their folders.
-    return document.name().contains('/') ? document.name().section('/', 0, -2)
-                                         : Path(document.name()).withoutExtension().shown();
+QStringList FigureDialog::labels() const {
+    return images_.methodNames(viewModel_.state().figure.referenceLabel);
 }
 
 MetricList FigureDialog::metrics() const {
@@ -96,8 +87,11 @@ MetricList FigureDialog::metrics() const {
 QWidget* FigureDialog::makeLabels() {
     auto* fields = new QWidget;
     QVBoxLayout* rows = makeColumn(fields, 4);
+    QStringList names = labels();
     for (const ImageVersion& version : versions()) {
-        auto* field = new QLineEdit(labelOf(version));
+        auto* field = new QLineEdit(names.takeFirst());
+        // Only the reference has a label apart from that of its result.
+        field->setReadOnly(!version.isResult && version != images_.side(0));
         field->setAccessibleName(tr("Label of %1").arg(version.label()));
         connect(field, &QLineEdit::textEdited, version.document, [this, version](const QString& text) {
             if (version.isResult || !version.document->hasActiveSteps())
@@ -121,7 +115,7 @@ QWidget* FigureDialog::makeMetrics() {
     list->setAccessibleName(tr("Numbers"));
     list->setSelectionMode(QAbstractItemView::NoSelection);
     for (const MetricInfo& metric : metricCatalog()) {
-        auto* item = new QListWidgetItem(texelview::labelOf(metric), list);
+        auto* item = new QListWidgetItem(labelOf(metric), list);
         item->setToolTip(explanationOf(metric));
         item->setCheckState(std::ranges::count(metrics(), &metric) > 0 ? Qt::Checked : Qt::Unchecked);
     }
@@ -172,9 +166,10 @@ QString FigureDialog::extension() const {
 
 std::function<Figure()> FigureDialog::figure() const {
     Figure wanted{stage_.engine().value_or(Engine::cpu()), {}, viewModel_.state(), images_.canvas()};
+    QStringList names = labels();
     for (const ImageVersion& version : versions()) {
         const Document& document = *version.document;
-        wanted.panes.push_back({labelOf(version), version.subjectOn(stage_.engine()),
+        wanted.panes.push_back({names.takeFirst(), version.subjectOn(stage_.engine()),
                                 !document.isReadable()     ? document.image().failure
                                 : version.currentSurface() ? QString()
                                 : document.hasFailed()     ? document.failure()

@@ -25,7 +25,7 @@ public:
 
 private:
     std::vector<ImageVersion> versions() const;
-    QString labelOf(const ImageVersion& version) const;
+    QStringList labels() const;
     MetricList metrics() const;
     QWidget* makeLabels();
     QWidget* makeMetrics();

@@ -4,6 +4,8 @@
 
 #include <QStringList>
 
+#include <functional>
+
 class QUrl;
 class QWidget;
 
@@ -12,8 +14,9 @@ namespace texelview {
 /// For a file dialog: the images that can be read, these other extensions, and then all files.
 QString imageFilter(const QStringList& otherExtensions = {});
 
-/// Asks before replacing a file. Empty if the user gave up.
-Path askWhereToSave(QWidget* parent, const QString& title, const Path& suggestion, const QString& filter);
+/// Asks before replacing a file, once `mayWrite` has allowed it. Empty if it does not, or the user gave up.
+Path askWhereToSave(QWidget* parent, const QString& title, const Path& suggestion, const QString& filter,
+                    const std::function<bool(const Path&)>& mayWrite);
 
 /// A name beside an image's own file: "photo-result.png". `image` may be empty.
 Path nameBeside(const Path& image, const QString& ending);

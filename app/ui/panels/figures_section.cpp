@@ -1,6 +1,8 @@
 #include "ui/panels/panels.h"
 
 #include "base/messages.h"
+#include "core/pairs/scores.h"
+#include "core/pairs/verdict.h"
 #include "io/recipes/step_text.h"
 #include "ui/panels/panel_parts.h"
 #include "ui/widgets/theme.h"
@@ -8,6 +10,7 @@
 #include <QCheckBox>
 #include <QGridLayout>
 #include <QMenu>
+#include <QPushButton>
 
 namespace texelview {
 namespace {
@@ -101,6 +104,8 @@ QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const 
     auto* figures = new QWidget;
     grid->setContentsMargins({});
     figures->setLayout(grid);
+    QLabel* verdict = paragraph({}, "verdict");
+    column->addWidget(verdict);
     column->addWidget(figures);
     column->addWidget(remarks);
     column->addWidget(resize);
@@ -113,8 +118,11 @@ QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const 
         section->setVisible(comparison.hasPair());
         resize->setChecked(viewModel.state().matching.resizesB);
         // Those of a live image stay until the next, or they could never be read.
-        if (measures || !isComing || !comparison.isLive())
+        if (measures || !isComing || !comparison.isLive()) {
             showFigures(rows, comparison, isComing);
+            verdict->setText(measures ? verdictOf(*measures) : "…");
+            verdict->setVisible(obstacle.isEmpty());
+        }
         const auto& region = viewModel.state().region;
         scope->setText(region ? Text::tr("%1×%2 region").arg(region->width).arg(region->height)
                        : viewModel.state().matching.border > 0
@@ -127,13 +135,41 @@ QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const 
                                             .join(' ')
                                       : obstacle);
             remarks->setVisible(!remarks->text().isEmpty());
-            resize->setVisible(comparison.sizesDiffer());
+            resize->setVisible(comparison.sizesDiffer() && (!measures || resize->isChecked()));
             figures->setVisible(obstacle.isEmpty());
         }
     };
     QObject::connect(&comparison, &Comparison::figuresChanged, section, refresh);
     refresh();
     return section;
+}
+
+QAbstractButton* makeFoldedMeasures(const Comparison& comparison) {
+    auto* button = new QPushButton;
+    button->setObjectName("foldedMeasures");
+    button->setAccessibleName(Text::tr("Show the measures"));
+    button->setToolTip(button->accessibleName());
+    button->setFocusPolicy(Qt::TabFocus);
+    QLabel* verdict = elidedLabel("foldedVerdict");
+    QLabel* numbers = elidedLabel("foldedNumbers");
+    QVBoxLayout* column = makeColumn(button, 1, {10, 5, 6, 5});
+    column->addWidget(verdict);
+    column->addWidget(numbers);
+    button->setFixedHeight(2 * button->fontMetrics().height() + 14);
+    QObject::connect(&comparison, &Comparison::figuresChanged, button, [=, &comparison] {
+        const std::optional<PairMeasures>& measures = comparison.comparer().measures();
+        const QString& obstacle = comparison.comparer().whyNotMeasured();
+        if (!measures && obstacle.isEmpty() && comparison.isLive())
+            return;
+        QStringList figures;
+        for (const Score& score : scoresOf(measures, headlineMetrics(comparison.metrics())))
+            figures << labelOf(*score.metric) + ' ' + score.text();
+        verdict->setText(measures             ? verdictOf(*measures)
+                         : obstacle.isEmpty() ? "…"
+                                              : Text::tr("Not measured"));
+        numbers->setText(obstacle.isEmpty() ? figures.join("  ") : obstacle);
+    });
+    return button;
 }
 
 } // namespace texelview

@@ -16,10 +16,11 @@
 namespace texelview {
 
 ImageList::ImageList(ImageSet& images, Opener& opener, const QList<QAction*>& actions)
-    : images_(images), opener_(opener), tree_(new QTreeWidget), frame_(new QSpinBox),
-      frameSlider_(new QSlider(Qt::Horizontal)), layer_(new QListWidget) {
+    : images_(images), opener_(opener), title_(elidedLabel("heading")), tree_(new QTreeWidget),
+      frame_(new QSpinBox), frameSlider_(new QSlider(Qt::Horizontal)), layer_(new QListWidget),
+      layers_(new Section("layers", tr("Layers"))) {
     QHBoxLayout* header = makeRow(nullptr, 0);
-    header->addWidget(plainLabel(tr("Images"), "heading"), 1);
+    header->addWidget(title_, 1);
     for (QAction* action : actions)
         header->addWidget(buttonFor(action));
 
@@ -31,6 +32,8 @@ ImageList::ImageList(ImageSet& images, Opener& opener, const QList<QAction*>& ac
             emit menuWanted(ImageVersion(rows_.at(row)), tree_->viewport()->mapToGlobal(at));
     });
     tree_->setColumnCount(3);
+    tree_->setObjectName("imageList");
+    tree_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     tree_->setHeaderHidden(true);
     tree_->setRootIsDecorated(false);
     tree_->setTextElideMode(Qt::ElideMiddle);
@@ -69,15 +72,25 @@ ImageList::ImageList(ImageSet& images, Opener& opener, const QList<QAction*>& ac
     column->addLayout(header);
     column->addWidget(tree_);
     column->addLayout(frames);
-    column->addWidget(layer_);
+    layer_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    layers_->body().addWidget(layer_);
+    column->addWidget(layers_);
     connect(&opener, &Opener::changed, this, [this] { refreshParts(images_.current()); });
     connectAll(this, &ImageList::refresh, images, &ImageSet::listChanged, &ImageSet::currentChanged,
                &ImageSet::sidesChanged, &ImageSet::imageChanged, &ImageSet::stepsChanged);
     refresh();
 }
 
+void ImageList::setBrief(bool isBrief) {
+    if (std::exchange(isBrief_, isBrief) != isBrief)
+        refresh();
+}
+
 void ImageList::refresh() {
     ImageSet& images = images_;
+    const bool isOnlyNamed = images.count() == 1 && (isBrief_ || !images.current()->hasActiveSteps());
+    title_->setText(isOnlyNamed ? images.current()->name() : tr("Images"));
+    tree_->setHidden(isOnlyNamed);
     std::vector<ImageVersion> rows;
     std::set<const Source*> sources;
     for (Document* document : images.all()) {
@@ -115,7 +128,7 @@ void ImageList::setRows(const std::vector<ImageVersion>& rows) {
     while (tree_->topLevelItemCount() > same)
         delete tree_->takeTopLevelItem(tree_->topLevelItemCount() - 1);
     rows_ = rows;
-    const int rowHeight = fontMetrics().height() + 12;
+    const int rowHeight = fontMetrics().height() + 9;
     for (const ImageVersion& row : std::span(rows).subspan(same)) {
         auto* item = new QTreeWidgetItem(tree_);
         item->setSizeHint(0, {1, rowHeight});
@@ -129,14 +142,14 @@ void ImageList::setRows(const std::vector<ImageVersion>& rows) {
             tree_->setItemWidget(item, side + 1, button);
         }
     }
-    tree_->setFixedHeight(rowHeight * std::clamp(int(rows_.size()), 1, 6) + 2);
+    tree_->setFixedHeight(rowHeight * int(rows_.size()) + 2);
 }
 
 void ImageList::refreshParts(const Document* document) {
     const io::FileInfo info = document ? document->image().info : io::FileInfo{};
     frame_->setVisible(info.frameCount > 1);
     frameSlider_->setVisible(info.frameCount > 1);
-    layer_->setVisible(info.layers.size() > 1);
+    layers_->setVisible(info.layers.size() > 1);
     if (!document || opener_.isRunning())
         return;
     const std::array blockers{QSignalBlocker(frame_), QSignalBlocker(frameSlider_), QSignalBlocker(layer_)};
@@ -155,7 +168,7 @@ void ImageList::refreshParts(const Document* document) {
             item->setToolTip(plainToolTip(name));
             item->setSizeHint({1, rowHeight});
         }
-        layer_->setFixedHeight(rowHeight * std::min(int(info.layers.size()), 12) + 2);
+        layer_->setFixedHeight(rowHeight * int(info.layers.size()) + 2);
     }
     layer_->setCurrentRow(int(info.layers.indexOf(info.layer)));
 }

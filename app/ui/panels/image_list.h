@@ -1,9 +1,11 @@
 #pragma once
 
 #include "model/files/opener.h"
+#include "ui/widgets/section.h"
 
 #include <QWidget>
 
+class QLabel;
 class QListWidget;
 class QSlider;
 class QSpinBox;
@@ -18,6 +20,9 @@ class ImageList : public QWidget {
 public:
     ImageList(ImageSet& images, Opener& opener, const QList<QAction*>& actions);
 
+    /// A lone image then has only its name, and leaves the room to its steps.
+    void setBrief(bool isBrief);
+
 signals:
     void menuWanted(const texelview::ImageVersion& image, QPoint onScreen);
 
@@ -29,11 +34,14 @@ private:
 
     ImageSet& images_;
     Opener& opener_;
+    QLabel* title_;
     QTreeWidget* tree_;
     std::vector<ImageVersion> rows_;
     QSpinBox* frame_;
     QSlider* frameSlider_;
     QListWidget* layer_;
+    Section* layers_;
+    bool isBrief_ = false;
 };
 
 } // namespace texelview

@@ -7,15 +7,15 @@ namespace texelview {
 QWidget* makeMeasurePanel(ImageSet& images, Comparison& comparison, ViewModel& viewModel,
                           const QList<QAction*>& jumps) {
     auto* panel = new QWidget;
+    panel->setObjectName("measurePanel");
     QVBoxLayout* column = makeColumn(panel, 4, {6, 6, 10, 8});
     Section* display = makeDisplaySection(comparison.summaries(), viewModel);
     Section* statistics = makeStatisticsSection(comparison, viewModel);
     for (QWidget* section : std::initializer_list<QWidget*>{
              makeFiguresSection(comparison, viewModel, jumps), makeConvergenceSection(images, comparison),
              makeProfileSection(comparison, viewModel), makeHistogramSection(comparison, viewModel), display,
-             makePixelSection(comparison), statistics, makeCameraSection(images)})
+             statistics})
         column->addWidget(section);
-    column->addStretch();
 
     // An ordinary picture has little use for these two.
     const auto fold = [=, &images, &viewModel] {
@@ -30,8 +30,7 @@ QWidget* makeMeasurePanel(ImageSet& images, Comparison& comparison, ViewModel& v
     connectAll(panel, fold, images, &ImageSet::listChanged, &ImageSet::imageChanged);
     QObject::connect(&viewModel, &ViewModel::changed, panel, fold);
     fold();
-    panel->setMinimumWidth(
-        panel->fontMetrics().horizontalAdvance("Deviation -0.0000 -0.0000 -0.0000 -0.0000") + 40);
+
     return panel;
 }
 

@@ -57,7 +57,9 @@ QWidget* makeMetadataPanel(ImageSet& images) {
     tree->setHeaderHidden(true);
     tree->setRootIsDecorated(false);
     tree->setTextElideMode(Qt::ElideMiddle);
-    tree->setStyleSheet("QTreeView { padding: 6px 8px; }");
+    tree->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    tree->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    tree->setUniformRowHeights(true);
     const auto refresh = [tree, &images] {
         const Document* document = images.current();
         tree->clear();
@@ -69,9 +71,14 @@ QWidget* makeMetadataPanel(ImageSet& images) {
             item->setForeground(0, tree->palette().placeholderText());
             item->setToolTip(1, plainToolTip(value.left(2000)));
         }
+        tree->setFixedHeight(std::max(tree->sizeHintForRow(0), 0) * tree->topLevelItemCount() + 2);
     };
     connectAll(tree, refresh, images, &ImageSet::currentChanged, &ImageSet::imageChanged);
-    return tree;
+    auto* panel = new QWidget;
+    QVBoxLayout* column = makeColumn(panel, 4, {6, 6, 10, 8});
+    column->addWidget(makeCameraSection(images));
+    column->addWidget(tree);
+    return panel;
 }
 
 } // namespace texelview

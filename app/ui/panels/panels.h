@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QAbstractButton;
 class QAction;
 
 namespace texelview {
@@ -17,14 +18,20 @@ QWidget* makeMeasurePanel(ImageSet& images, Comparison& comparison, ViewModel& v
 // Its sections, from the top. Each has a file.
 QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const QList<QAction*>& jumps);
 QWidget* makeConvergenceSection(const ImageSet& images, const Comparison& comparison);
-QWidget* makePixelSection(Comparison& comparison);
+
 QWidget* makeHistogramSection(Comparison& comparison, ViewModel& viewModel);
-QWidget* makeCameraSection(ImageSet& images);
+
 Section* makeDisplaySection(const Summaries& summaries, ViewModel& viewModel);
 Section* makeStatisticsSection(Comparison& comparison, const ViewModel& viewModel);
 QWidget* makeProfileSection(Comparison& comparison, const ViewModel& viewModel);
 
 /// What the file of the image being edited says about itself.
 QWidget* makeMetadataPanel(ImageSet& images);
+QWidget* makeCameraSection(ImageSet& images);
+
+/// The values under the pointer, in one line.
+QWidget* makePixelReadout(const ImageSet& images, Comparison& comparison);
+/// The measures folded to two lines: the verdict, and the headline numbers.
+QAbstractButton* makeFoldedMeasures(const Comparison& comparison);
 
 } // namespace texelview

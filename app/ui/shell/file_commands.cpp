@@ -3,6 +3,7 @@
 #include "base/messages.h"
 
 #include "core/sources/pasted.h"
+#include "io/folder.h"
 #include "model/browse/browser.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/shell/recent_files.h"
@@ -42,8 +43,9 @@ io::TakenAs otherMeaningOf(const Frame& image) {
 } // namespace
 
 FileCommands::FileCommands(ImageSet& images, ViewModel& viewModel, Notifier& notifier, Opener& opener,
-                           NoticeBar& notices, bool isUnattended)
-    : images_(images), viewModel_(viewModel), notifier_(notifier), opener_(opener), notices_(notices) {
+                           Browser& browser, NoticeBar& notices, bool isUnattended)
+    : images_(images), viewModel_(viewModel), notifier_(notifier), opener_(opener), browser_(browser),
+      notices_(notices) {
     opener.setSalvaging(!isUnattended);
     if (isUnattended)
         return;
@@ -61,7 +63,7 @@ FileCommands::FileCommands(ImageSet& images, ViewModel& viewModel, Notifier& not
 
 void FileCommands::fill(CommandMenu& menu, Exporter& exporter) {
     const auto hasImage = [this] { return images_.count() > 0; };
-    const auto hasFrames = [=, this] { return hasImage() && images_.current()->image().info.frameCount > 1; };
+
     menu.add("open", tr("&Open…"), "Ctrl+O", [this] { askToOpen(false); }).icon("open");
     menu.add("addImages", tr("&Add images to compare…"), "Ctrl+Shift+O", [this] { askToOpen(true); })
         .icon("add");
@@ -85,11 +87,44 @@ void FileCommands::fill(CommandMenu& menu, Exporter& exporter) {
         .icon("close")
         .enabledIf(hasImage);
     menu.addSeparator();
+    const auto canEdit = [this] { return images_.canEdit(); };
+    menu.add("saveResult", tr("&Export…"), "Ctrl+S", [&] { exporter.askToExport(ExportScope::Image); })
+        .icon("save")
+        .shortly(tr("Export"))
+        .enabledIf(canEdit)
+        .alsoCalled(tr("save as"));
+    menu.add("batch", tr("Export many f&iles…"), "Ctrl+Shift+B",
+             [&] { exporter.askToExport(ExportScope::Folder); })
+        .enabledIf(canEdit);
+    menu.add("saveComparison", tr("Save the co&mparison…"), "Ctrl+D", [this] { askToSaveComparison(); })
+        .enabledIf(hasImage);
+    menu.add("saveScreenshot", tr("Sc&reenshot…"), "Ctrl+Shift+S", [&] { exporter.askForScreenshot(false); })
+        .icon("screenshot")
+        .enabledIf(hasImage);
+    menu.add("copyScreenshot", tr("Cop&y the view"), "Ctrl+C", [&] { exporter.copyScreenshot(); })
+        .enabledIf(hasImage)
+        .unlisted();
+    menu.add("exportComparison", tr("Save the &view at full resolution…"), "Ctrl+Shift+E",
+             [&] { exporter.askForScreenshot(true); })
+        .enabledIf(hasImage)
+        .unlisted();
+    menu.add("figure", tr("Make a fi&gure…"), "Ctrl+G", [&] { exporter.askForFigure(); })
+        .enabledIf(canEdit)
+        .alsoCalled(tr("paper insets PDF"));
+}
+
+void FileCommands::addFrameCommands(CommandMenu& menu) {
+    const auto hasFrames = [this] {
+        return images_.current() && images_.current()->image().info.frameCount > 1;
+    };
     menu.add("nextFrame", tr("Next frame"), ".", [this] { opener_.stepFrame(*images_.current(), 1); })
         .enabledIf(hasFrames);
     menu.add("previousFrame", tr("Previous frame"), ",",
              [this] { opener_.stepFrame(*images_.current(), -1); })
         .enabledIf(hasFrames);
+}
+
+void FileCommands::addMeaningCommand(CommandMenu& menu) {
     menu.add("asData", tr("Read as plain &numbers"), "Shift+U",
              [this] {
                  const Frame& image = images_.current()->image();
@@ -98,31 +133,8 @@ void FileCommands::fill(CommandMenu& menu, Exporter& exporter) {
                                 otherMeaningOf(image));
              })
         .enabledIf([this] { return images_.canEdit() && !images_.current()->path().isEmpty(); })
-        .checkedIf([=, this] { return hasImage() && images_.current()->image().info.pixelFormat.isData(); });
-    menu.addSeparator();
-    const auto canEdit = [this] { return images_.canEdit(); };
-    menu.add("saveResult", tr("&Export…"), "Ctrl+S", [&] { exporter.askToExport(false); })
-        .icon("save")
-        .enabledIf(canEdit)
-        .alsoCalled(tr("save as"));
-    menu.add("batch", tr("Export many f&iles…"), "Ctrl+Shift+B", [&] { exporter.askToExport(true); })
-        .enabledIf(canEdit);
-    menu.add("saveComparison", tr("Save the co&mparison…"), "Ctrl+D", [this] { askToSaveComparison(); })
-        .enabledIf(hasImage);
-    menu.add("saveScreenshot", tr("Save a sc&reenshot…"), "Ctrl+Shift+S",
-             [&] { exporter.askForScreenshot(false); })
-        .icon("screenshot")
-        .enabledIf(hasImage);
-    menu.add("copyScreenshot", tr("Cop&y a screenshot"), "Ctrl+C", [&] { exporter.copyScreenshot(); })
-        .enabledIf(hasImage);
-    menu.add("exportComparison", tr("Save the &view at full resolution…"), "Ctrl+Shift+E",
-             [&] { exporter.askForScreenshot(true); })
-        .enabledIf(hasImage);
-    menu.add("figure", tr("Make a fi&gure…"), "Ctrl+G", [&] { exporter.askForFigure(); })
-        .enabledIf(canEdit)
-        .alsoCalled(tr("paper insets PDF"));
-    menu.addSeparator();
-    menu.add("quit", tr("&Quit"), "Ctrl+Q", [this] { notices_.window()->close(); });
+        .checkedIf(
+            [this] { return images_.current() && images_.current()->image().info.pixelFormat.isData(); });
 }
 
 void FileCommands::open(const Paths& paths, bool keepOthers, const ImageRequest& pattern) {
@@ -131,20 +143,14 @@ void FileCommands::open(const Paths& paths, bool keepOthers, const ImageRequest&
         if (paths.size() == 1 && isComparisonFile(paths[0])) {
             const SavedComparison saved = readComparison(paths[0]);
             markStepsSaved(saved);
+            browser_.noteOpening({}, false, false);
             restore(saved);
         } else {
-            // `texelview *.jpg` must not read a whole shoot into memory.
-            std::vector<ImageRequest> requests(std::min<qsizetype>(paths.size(), largestGrid), pattern);
-            if (paths.size() > largestGrid)
-                notifier_.post(
-                    tr("Opening the first %1 of %2 files. Left and Right browse the rest of the folder.")
-                        .arg(largestGrid)
-                        .arg(paths.size()),
-                    Severity::Information);
             const Document* current = keepOthers ? images_.current() : nullptr;
-            const Paths files = firstImages(paths.mid(0, largestGrid), current ? current->path() : Path());
-            for (int i = 0; i < std::ssize(requests); ++i)
-                requests[i].path = files[i];
+            std::vector<ImageRequest> requests;
+            for (const Path& file : filesFor(paths, current ? current->path() : Path()))
+                requests.emplace_back(pattern).path = file;
+            browser_.noteOpening(paths, current != nullptr, !pattern.recipe.steps.empty());
             // A bad first file must not shut the user out of its folder.
             const bool browses = recovery_ && std::ranges::all_of(paths, &Path::isFolder);
             opener_.open(requests, keepOthers, browses ? Unreadable::Show : Unreadable::Report);
@@ -153,6 +159,27 @@ void FileCommands::open(const Paths& paths, bool keepOthers, const ImageRequest&
     } catch (const std::exception&) {
         notifier_.handle(std::current_exception());
     }
+}
+
+Paths FileCommands::filesFor(const Paths& paths, const Path& open) {
+    // `texelview *.jpg` must not read a whole shoot into memory.
+    if (paths.size() > largestGrid)
+        notifier_.post(tr("Opening the first %1 of %2 files. Left and Right browse the rest of the folder.")
+                           .arg(largestGrid)
+                           .arg(paths.size()),
+                       Severity::Information);
+    const Paths all = open.isEmpty() ? paths : Paths{open} + paths;
+    if (all.size() != 2 || !holdsCandidatesFor(all[1], all[0].absolute()) ||
+        (!open.isEmpty() && browser_.isOpenedWhole(open.folder())))
+        return firstImages(paths.mid(0, largestGrid), open);
+    const Paths candidates = io::expandFolders({all[1]});
+    if (candidates.size() < largestGrid)
+        return paths.first(paths.size() - 1) + candidates;
+    // Too many to be open at once: B walks through them, and so does the ranking.
+    connect(
+        &opener_, &Opener::opened, this, [this] { images_.setCurrent(images_.side(1).document); },
+        Qt::SingleShotConnection);
+    return paths.first(paths.size() - 1) + candidates.first(1);
 }
 
 void FileCommands::restore(SavedComparison saved) {
@@ -224,9 +251,13 @@ void FileCommands::askToOpen(bool keepOthers) {
 }
 
 void FileCommands::askToSaveComparison() {
-    const Path path = askWhereToSave(notices_.window(), tr("Save the comparison"),
-                                     nameBeside(images_.at(0).path(), '.' + comparisonExtension),
-                                     tr("Comparisons (*.%1)").arg(comparisonExtension));
+    const Path path =
+        askWhereToSave(notices_.window(), tr("Save the comparison"),
+                       nameBeside(images_.at(0).path(), '.' + comparisonExtension),
+                       tr("Comparisons (*.%1)").arg(comparisonExtension), [this](const Path& target) {
+                           images_.checkNotRead(target);
+                           return true;
+                       });
     if (path.isEmpty())
         return;
     // The name is how it is told from an image when it is opened.
@@ -234,7 +265,7 @@ void FileCommands::askToSaveComparison() {
         return notifier_.post(
             tr("%1: a comparison's name must end in .%2").arg(path.shown(), comparisonExtension),
             Severity::Error);
-    images_.checkNotRead(path);
+
     SavedComparison comparison = images_.snapshot(viewModel_.state());
     for (int i = 0; i < images_.count(); ++i) {
         const Frame& image = images_.at(i).image();

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "model/browse/browser.h"
 #include "model/files/opener.h"
 #include "model/files/recovery.h"
-#include "ui/dialogs/exporter.h"
+#include "ui/export/exporter.h"
 #include "ui/widgets/commands.h"
 #include "ui/widgets/notice_bar.h"
 
@@ -16,10 +17,13 @@ class FileCommands : public QObject {
 
 public:
     /// An unattended window asks nothing, and remembers nothing.
-    FileCommands(ImageSet& images, ViewModel& viewModel, Notifier& notifier, Opener& opener,
+    FileCommands(ImageSet& images, ViewModel& viewModel, Notifier& notifier, Opener& opener, Browser& browser,
                  NoticeBar& notices, bool isUnattended);
 
     void fill(CommandMenu& menu, Exporter& exporter);
+    /// Commands that read the open file in another way.
+    void addFrameCommands(CommandMenu& menu);
+    void addMeaningCommand(CommandMenu& menu);
 
     /// Images, folders (their first image) or one saved comparison. `pattern` gives all but the path.
     void open(const Paths& paths, bool keepOthers, const ImageRequest& pattern = {});
@@ -30,6 +34,8 @@ public:
     void markRecipeSaved(const io::Recipe& recipe);
 
 private:
+    /// A folder stands for its first image, its counterpart of the open one, or all its candidates.
+    Paths filesFor(const Paths& paths, const Path& open);
     void markStepsSaved(const SavedComparison& comparison);
     QString nearestFolder() const;
     void askForFolder(bool keepOthers);
@@ -43,6 +49,7 @@ private:
     ViewModel& viewModel_;
     Notifier& notifier_;
     Opener& opener_;
+    Browser& browser_;
     NoticeBar& notices_;
     /// Null when unattended.
     std::unique_ptr<Recovery> recovery_;

@@ -14,8 +14,9 @@
 namespace texelview {
 
 ImageMenus::ImageMenus(ImageSet& images, ViewModel& viewModel, Notifier& notifier, Opener& opener,
-                       QWidget& window)
-    : images_(images), viewModel_(viewModel), notifier_(notifier), opener_(opener), window_(window) {}
+                       Keepers& keepers, QWidget& window)
+    : images_(images), viewModel_(viewModel), notifier_(notifier), opener_(opener), keepers_(keepers),
+      window_(window) {}
 
 void ImageMenus::fill(QMenu& menu, const ImageVersion& image) {
     // Each is dropped if its image closes while the menu is open.
@@ -38,7 +39,8 @@ void ImageMenus::fill(QMenu& menu, const ImageVersion& image) {
 }
 
 void ImageMenus::fill(QMenu& menu, const Path& path) {
-    menu.addAction(tr("Compare as &B"), this, [=, this] { compareAsB(path); });
+    menu.addAction(tr("Compare as &A"), this, [=, this] { compareAs(0, path); });
+    menu.addAction(tr("Compare as &B"), this, [=, this] { compareAs(1, path); });
     menu.addAction(tr("&Duplicate as variant"), this, [=, this] {
         if (const Document* open = images_.find(path))
             return duplicate(*open);
@@ -53,7 +55,6 @@ void ImageMenus::fill(QMenu& menu, const Path& path) {
 
 void ImageMenus::fill(CommandMenu& menu) {
     const auto canEdit = [this] { return images_.canEdit(); };
-    menu.addSeparator();
     menu.add("duplicate", tr("Duplicate as &variant"), "Ctrl+Shift+D",
              [this] { duplicate(*images_.current()); })
         .enabledIf(canEdit);
@@ -70,6 +71,11 @@ void ImageMenus::fill(CommandMenu& menu) {
 }
 
 void ImageMenus::addPathCommands(QMenu& menu, const Path& path) {
+    QAction* keeper =
+        menu.addAction(tr("&Keeper"), this, [this, path] { keepers_.mark({path}, !keepers_.has(path)); });
+    keeper->setCheckable(true);
+    keeper->setChecked(keepers_.has(path));
+    keeper->setEnabled(!path.isEmpty());
     menu.addAction(tr("Copy the &path"), this, [path] { QApplication::clipboard()->setText(path.shown()); })
         ->setEnabled(!path.isEmpty());
     menu.addAction(tr("Show in its &folder"), this, [path] { showInFolder(path); })
@@ -87,12 +93,31 @@ void ImageMenus::askForLabel(Document& document) {
         target->setLabel(*label);
 }
 
-void ImageMenus::compareAsB(const Path& path) {
+void ImageMenus::compareAs(int side, const Path& path) {
+    // A stays as the reference, and B is the one that browsing moves on.
+    const auto place = [this, side](Document& document) {
+        if (images_.side(1 - side).document == &document && images_.side(side).document != &document)
+            images_.swapSides();
+        else
+            images_.setSide(side, {&document});
+        images_.setCurrent(images_.side(1).document);
+    };
     if (Document* open = images_.find(path))
-        return images_.setSide(1, {open});
-    opener_.read({{path}}, [this](const auto& images) {
-        for (const Opened& each : images)
-            images_.setSide(1, {&images_.add(each.image, {})});
+        return place(*open);
+    opener_.read({{path}}, [=, this](const auto& images) {
+        for (const Opened& each : images) {
+            // Among the photographs of one folder, it takes the place of the one before.
+            Document* before = images_.count() == 2 ? images_.side(side).document : nullptr;
+            const auto isBeside = [&](const Document* other) {
+                return other->path().folder() == each.image.path.folder();
+            };
+            const bool replaces = before && std::ranges::all_of(images_.all(), isBeside) &&
+                                  images_.at(0).path() != images_.at(1).path() &&
+                                  before != images_.side(1 - side).document;
+            if (replaces)
+                images_.changeWithOwnSteps(*before, each.image);
+            place(replaces ? *before : images_.add(each.image, {}));
+        }
     });
 }
 
@@ -113,6 +138,10 @@ void ImageMenus::askToRenameFile(const Path& path) {
             tr("%1 cannot become %2: %3").arg(path.name().shown(), *name, qt_error_string()),
             Severity::Error);
     images_.moveParkedSteps(path, target);
+    if (keepers_.has(path)) {
+        keepers_.mark({target}, true);
+        keepers_.mark({path}, false);
+    }
     for (Document* document : images_.all()) {
         if (document->path() != path)
             continue;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/browse/keepers.h"
 #include "model/files/opener.h"
 #include "ui/widgets/commands.h"
 
@@ -12,7 +13,8 @@ class ImageMenus : public QObject {
     Q_OBJECT
 
 public:
-    ImageMenus(ImageSet& images, ViewModel& viewModel, Notifier& notifier, Opener& opener, QWidget& window);
+    ImageMenus(ImageSet& images, ViewModel& viewModel, Notifier& notifier, Opener& opener, Keepers& keepers,
+               QWidget& window);
 
     void fill(QMenu& menu, const ImageVersion& image);
     /// For a file, which need not be open.
@@ -22,7 +24,7 @@ public:
     void fill(CommandMenu& menu);
 
     /// Joins the open images, if it is not among them.
-    void compareAsB(const Path& path);
+    void compareAs(int side, const Path& path);
     static void showInFolder(const Path& path);
 
 private:
@@ -35,6 +37,7 @@ private:
     ViewModel& viewModel_;
     Notifier& notifier_;
     Opener& opener_;
+    Keepers& keepers_;
     QWidget& window_;
 };
 

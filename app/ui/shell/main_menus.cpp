@@ -15,17 +15,41 @@ void MainWindow::makeMenus() {
     const auto menu = [this](const QString& title) -> CommandMenu& {
         return *new CommandMenu(commands_, title, menuBar());
     };
-    files_.fill(menu(tr("&File")), exporter_);
-    CommandMenu& steps = menu(tr("&Steps"));
-    steps_.fill(steps);
-    imageMenus_.fill(steps);
-    fillViewMenu(menu(tr("&View")), workspace_.images, workspace_.viewModel, *input_);
-    fillCompareMenu(menu(tr("&Compare")), workspace_.images, workspace_.viewModel, workspace_.comparison,
-                    *input_);
+    CommandMenu& file = menu(tr("&File"));
+    files_.fill(file, exporter_);
+    file.addSeparator();
+    fillLiveMenu(file.addSubmenu(tr("Li&ve images")), live_, workspace_.images, options_.tcp);
+    file.add("quit", tr("&Quit"), "Ctrl+Q", [this] { close(); });
+
+    fillStepsMenu(menu(tr("&Steps")));
+
+    CommandMenu& view = menu(tr("&View"));
+    fillViewMenu(view, workspace_.images, workspace_.viewModel, *input_);
+    CommandMenu& values = view.addSubmenu(tr("&Range and colours"));
+    fillValuesMenu(values, workspace_.viewModel);
+    files_.addMeaningCommand(values);
+    fillDisplayMenu(view.addSubmenu(tr("Displa&y profile")));
+    view.addSeparator();
+    fillWindowMenu(view);
+
+    CommandMenu& compare = menu(tr("&Compare"));
+    series_.addRanking(compare);
+    fillCompareMenu(compare, workspace_.images, workspace_.viewModel, workspace_.comparison, *input_);
+
     fillBrowseMenu(menu(tr("&Browse")));
-    fillLiveMenu(menu(tr("&Live")), live_, workspace_.images, options_.tcp);
-    fillWindowMenu(menu(tr("&Window")));
     fillHelpMenu(menu(tr("&Help")));
+}
+
+void MainWindow::fillStepsMenu(CommandMenu& menu) {
+    steps_.fill(menu);
+    menu.addSeparator();
+    menu.add("applyToAll", tr("A&pply to all images of the folder"), "Ctrl+Shift+A",
+             [this] { sharer_.applyToAll(); })
+        .enabledIf([this] { return sharer_.canApply(); })
+        .alsoCalled(tr("sync copy paste edits"));
+    imageMenus_.fill(menu.addSubmenu(tr("&Variants")));
+    steps_.fillRecipeMenu(menu.addSubmenu(tr("R&ecipes")));
+    menu.add("editStep", tr("&Go to the last step's controls"), "F6", [this] { showLastStep(); }).unlisted();
 }
 
 Commands::Builder MainWindow::addSetting(CommandMenu& menu, const char* name, const QString& text,
@@ -59,44 +83,46 @@ void MainWindow::fillBrowseMenu(CommandMenu& menu) {
     add("firstImage", tr("&First image"), "Home", [this] { browser_.goTo(0); });
     add("lastImage", tr("&Last image"), "End", [this] { browser_.goTo(int(browser_.paths().size())); });
     menu.addSeparator();
-    series_.fill(menu);
+    keepers_.fill(menu);
     menu.addSeparator();
-    addSetting(menu, "keepZoom", tr("Keep the &zoom"), "K", browser_.keepsZoom);
-    addSetting(menu, "keepSteps", tr("Carry the &steps from image to image"), "Shift+K", browser_.keepsSteps);
+    series_.fillJumps(menu);
+    CommandMenu& frames = menu.addSubmenu(tr("Fra&mes"));
+    series_.fillPlayer(frames);
+    files_.addFrameCommands(frames);
+    menu.addSeparator();
+    addSetting(menu, "keepZoom", tr("Keep the &zoom between sizes too"), "K", browser_.keepsZoom);
+    browser_.carriesPhotoSteps = !options_.isUnattended && QSettings().value("keepSteps").toBool();
+    menu.add("keepSteps", tr("Carry the &steps from image to image"), "Shift+K",
+             [this] {
+                 browser_.setCarriesSteps(!browser_.carriesSteps());
+                 QSettings().setValue("keepSteps", browser_.carriesPhotoSteps);
+             })
+        .checkedIf([this] { return browser_.carriesSteps(); });
     connect(addSetting(menu, "walkInStep", tr("&Walk all folders in step"), "", browser_.walksInStep).action,
             &QAction::triggered, &browser_, &Browser::regroup);
 }
 
 void MainWindow::fillWindowMenu(CommandMenu& menu) {
-    addSetting(menu, "stepsPanel", tr("Images and &steps"), "S", showsSteps_);
-    menu.add("editStep", tr("&Go to the last step's controls"), "F6", [this] {
-        showsSteps_ = true;
-        refresh();
-        stepPanel_->focusLastStep();
-    });
-    addSetting(menu, "measures", tr("&Measures"), "M", showsMeasures_).icon("measure");
-    addSetting(menu, "metadata", tr("M&etadata and Exif"), "I", showsMetadata_);
-    addSetting(menu, "filmstrip", tr("F&ilmstrip"), "Shift+F", showsFilmstrip_);
-    menu.add("fullScreen", tr("&Full screen"), "F11",
+    CommandMenu& panels = menu.addSubmenu(tr("&Panels"));
+    panels.add("sidePanel", tr("Side &panel"), "", [this] { side_->setWanted(!side_->isWanted()); })
+        .icon("panel")
+        .checkedIf([this] { return side_->isWanted(); });
+    const auto addPage = [&](const char* name, const QString& text, const char* keys, SidePanel::Page page) {
+        panels.add(name, text, keys, [this, page] { side_->toggle(page); }).checkedIf([this, page] {
+            return side_->isOn(page);
+        });
+    };
+    addPage("stepsPanel", tr("&Steps"), "S", SidePanel::Page::Steps);
+    addPage("measures", tr("&Measures"), "M", SidePanel::Page::Measures);
+    addPage("metadata", tr("&Info: metadata and Exif"), "I", SidePanel::Page::Info);
+    series_.addFilmstrip(panels, !options_.isUnattended);
+    menu.add("fullScreen", tr("F&ull screen"), "F11",
              [this] {
                  setWindowState(windowState() ^ Qt::WindowFullScreen);
                  refresh();
              })
         .checkedIf([this] { return isFullScreen(); });
-    menu.addSeparator();
-
-    menu.add("displayProfile", tr("Choose the &display profile…"), "", [this] {
-        if (const QString path =
-                QFileDialog::getOpenFileName(this, tr("Choose the display profile"), "/usr/share/color/icc",
-                                             tr("Profiles (*.icc *.icm);;All files (*)"));
-            !path.isEmpty())
-            useDisplayProfile(path);
-    });
-    menu.add("srgbDisplay", tr("Take the display to be s&RGB"), "", [this] { useDisplayProfile({}); })
-        .checkedIf([this] { return workspace_.viewModel.look().display == texel::ColorSpace{}; });
-    menu.addSeparator();
-
-    menu.add("escape", tr("&Clear marks and messages"), "Esc", [this] {
+    menu.add("escape", tr("Clear &marks and messages"), "Esc", [this] {
         opener_.cancel();
         steps_.tools().cancel();
         notices_->hide();
@@ -107,6 +133,18 @@ void MainWindow::fillWindowMenu(CommandMenu& menu) {
             commands_["fullScreen"]->trigger();
         workspace_.viewModel.setState(view);
     });
+}
+
+void MainWindow::fillDisplayMenu(CommandMenu& menu) {
+    menu.add("displayProfile", tr("Choose the &display profile…"), "", [this] {
+        if (const QString path =
+                QFileDialog::getOpenFileName(this, tr("Choose the display profile"), "/usr/share/color/icc",
+                                             tr("Profiles (*.icc *.icm);;All files (*)"));
+            !path.isEmpty())
+            useDisplayProfile(path);
+    });
+    menu.add("srgbDisplay", tr("Take the display to be s&RGB"), "", [this] { useDisplayProfile({}); })
+        .checkedIf([this] { return workspace_.viewModel.look().display == texel::ColorSpace{}; });
 }
 
 void MainWindow::fillHelpMenu(CommandMenu& menu) {

@@ -1,21 +1,13 @@
 #include "ui/shell/main_window.h"
 
 #include "ui/desktop/application.h"
-#include "ui/panels/filmstrip.h"
-#include "ui/panels/image_list.h"
-#include "ui/panels/panels.h"
-#include "ui/shell/welcome.h"
 #include "ui/shell/window_parts.h"
-#include "ui/steps/crop_bar.h"
-#include "ui/steps/step_panel.h"
-#include "ui/viewport/glimpse.h"
 #include "ui/widgets/theme.h"
 
 #include <QDropEvent>
 #include <QMenuBar>
 #include <QScreen>
 #include <QSettings>
-#include <QSplitter>
 #include <QStackedLayout>
 #include <QToolBar>
 
@@ -25,17 +17,15 @@ MainWindow::MainWindow(const Options& options)
     : options_(options), workspace_(options.settings.backend, options.cuda), centre_(new QWidget),
       view_(new ImageView(workspace_.stage, workspace_.viewModel, workspace_.engines, workspace_.notifier,
                           options.display)),
-      input_(new ViewInput(workspace_.viewModel, *view_)), notices_(new NoticeBar(centre_)),
+      input_(new ViewInput(workspace_.viewModel, *view_)), notices_(new NoticeBar),
       exporter_(workspace_.images, workspace_.viewModel, workspace_.comparison, workspace_.stage,
-                workspace_.notifier, *view_, saver_, options.settings),
-      files_(workspace_.images, workspace_.viewModel, workspace_.notifier, opener_, *notices_,
+                workspace_.notifier, *view_, saver_, browser_, keepers_.keepers(), options.settings),
+      files_(workspace_.images, workspace_.viewModel, workspace_.notifier, opener_, browser_, *notices_,
              options.isUnattended),
       steps_(workspace_.images, workspace_.viewModel, workspace_.notifier, opener_, *view_, *notices_) {
-    setStatusBar(makeStatusBar(workspace_.images, workspace_.engines, opener_, saver_, *view_));
     makeMenus();
-    makeCentre();
+    makeLayout();
     makeToolBar();
-    makePanels();
     setAcceptDrops(true);
     connectLive();
 
@@ -54,7 +44,15 @@ MainWindow::MainWindow(const Options& options)
     if (const auto* application = qobject_cast<Application*>(qApp))
         connect(application, &Application::failed, &workspace_.notifier, &Notifier::handle);
     connect(&steps_, &StepCommands::recipeSaved, &files_, &FileCommands::markRecipeSaved);
-    work_.include({&opener_, &saver_, &browser_, &live_.documents(), &view_->work()});
+    connect(&steps_, &StepCommands::stepAdded, this, &MainWindow::showLastStep);
+    connect(&keepers_, &KeeperCommands::exportWanted, this,
+            [this] { exporter_.askToExport(ExportScope::Keepers); });
+    connect(&keepers_.keepers(), &Keepers::changed, this, &MainWindow::refresh);
+    connect(&browser_, &Browser::listed, this, &MainWindow::refresh);
+    connect(side_, &SidePanel::changed, this, &MainWindow::refresh);
+    connect(notices_, &NoticeBar::toggled, this,
+            [this](bool isShown) { status_->setVisible(isShown || !isFullScreen()); });
+    work_.include({&sharer_, &keepers_, &opener_, &saver_, &browser_, &live_.documents(), &view_->work()});
     work_.setWaiting(true);
     connect(&work_, &Activity::ended, this, &MainWindow::checkSettled);
     connect(&browser_, &Browser::arrived, view_, &ImageView::requestFrame);
@@ -66,7 +64,7 @@ MainWindow::MainWindow(const Options& options)
                 [this] { browser_.frameWasShown(view_->framePixels(), view_->look()); });
         const QSettings settings;
         restoreGeometry(settings.value("geometry").toByteArray());
-        restoreState(settings.value("layout").toByteArray());
+
         useDisplayProfile(settings.value("displayProfile").toString());
     }
     // The title bar is not there to be measured yet, and settings may come from a larger screen.
@@ -85,16 +83,14 @@ MainWindow::~MainWindow() {
     for (QObject* model : std::initializer_list<QObject*>{
              &workspace_.images, &workspace_.viewModel, &workspace_.comparison, &workspace_.stage,
              &workspace_.notifier, &opener_, &browser_, &series_, &live_, &live_.documents(), &work_,
-             &workspace_.scoreboard, &steps_.tools().cropTool()})
+             &workspace_.scoreboard, &steps_.tools().cropTool(), notices_})
         model->disconnect();
-    panels_.reset();
-    qDeleteAll(std::array<QWidget*, 3>{tools_, statusBar(), centralWidget()});
+    strip_->parentWidget()->removeEventFilter(this);
+    qDeleteAll(std::array<QWidget*, 2>{tools_, centralWidget()});
 }
 
 void MainWindow::connectLive() {
-    QWidget* status = makeLiveStatus(live_);
-    statusBar()->insertPermanentWidget(1, status);
-    status->hide();
+
     live_.documents().firstRecipe = options_.settings.recipe;
     live_.screen = &view_->work();
     live_.capture = [this] {
@@ -109,97 +105,28 @@ void MainWindow::connectLive() {
     connect(&live_.documents(), &LiveDocuments::arrived, view_, &ImageView::drawAtOnce);
 }
 
-void MainWindow::makeCentre() {
-    auto* welcome = new Welcome;
-    connect(welcome, &Welcome::openWanted, commands_["open"], &QAction::trigger);
-    connect(welcome, &Welcome::sampleChosen, this, [this](const Path& path) {
-        files_.open({path}, false, {.recipe = {{texel::makeStep(texel::StepKind::Blur, {3})}}});
-    });
-    pages_ = new QStackedLayout(centre_);
-    pages_->addWidget(view_);
-    pages_->addWidget(welcome);
-    addGlimpse(*view_, opener_);
-    view_->setContextMenuPolicy(Qt::CustomContextMenu);
-    connect(view_, &QWidget::customContextMenuRequested, this, &MainWindow::showViewMenu);
-    auto* filmstrip = new Filmstrip(browser_, series_.sequence(), series_.ranking());
-    filmstrip_ = filmstrip;
-    connect(filmstrip, &Filmstrip::menuWanted, this, [this](const Path& path, QPoint at) {
-        QMenu menu(this);
-        imageMenus_.fill(menu, path);
-        menu.exec(at);
-    });
-
-    setCentralWidget(new QWidget);
-    QVBoxLayout* column = makeColumn(centralWidget(), 0);
-    column->addWidget(makeCropBar(steps_.tools().cropTool(), commands_["straighten"]));
-    auto* split = new QSplitter(Qt::Vertical);
-    split->setChildrenCollapsible(false);
-    split->addWidget(centre_);
-    split->addWidget(series_.makeTable(commands_));
-    split->setStretchFactor(0, 1);
-    column->addWidget(split, 1);
-    column->addWidget(series_.makeTimeline(commands_));
-    column->addWidget(filmstrip_);
-}
-
-void MainWindow::makeToolBar() {
-    QToolBar* bar = tools_ = addToolBar(tr("Tools"));
-    bar->setObjectName("tools");
-    bar->setMovable(false);
-    bar->setIconSize({20, 20});
-    setContextMenuPolicy(Qt::NoContextMenu);
-    bar->addActions({commands_["open"], commands_["saveResult"], commands_["saveScreenshot"]});
-    bar->addSeparator();
-    bar->addActions({commands_["undo"], commands_["redo"], commands_["cropTool"]});
-    bar->addSeparator();
-    addViewControls(*bar, commands_, workspace_.images, workspace_.viewModel, *input_, *view_);
-    auto* spring = new QWidget;
-    spring->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    bar->addWidget(spring);
-    bar->addActions({commands_["ranking"], commands_["measures"]});
-}
-
-void MainWindow::makePanels() {
-    auto* list = new ImageList(workspace_.images, opener_,
-                               {commands_["swap"], commands_["addImages"], commands_["closeImage"]});
-    connect(list, &ImageList::menuWanted, this, [this](const ImageVersion& image, QPoint at) {
-        QMenu menu(this);
-        imageMenus_.fill(menu, image);
-        menu.exec(at);
-    });
-    stepPanel_ = new StepPanel(workspace_.images, steps_);
-    panels_.emplace(
-        *this, list, stepPanel_,
-        makeMeasurePanel(workspace_.images, workspace_.comparison, workspace_.viewModel,
-                         {commands_["worst"], commands_["previousDifference"], commands_["nextDifference"]}),
-        makeMetadataPanel(workspace_.images));
-}
-
 void MainWindow::refresh() {
     const Document* current = workspace_.images.current();
     const bool showsImages = current || opener_.isRunning() || !hasOpened_;
     if (pages_->currentIndex() != int(!showsImages)) {
         pages_->setCurrentIndex(!showsImages);
-        notices_->raise();
+
         view_->setFocus();
     }
     const bool showsPanels = showsImages && !isFullScreen();
-    for (QWidget* bar : std::initializer_list<QWidget*>{menuBar(), tools_, statusBar()})
-        bar->setVisible(!isFullScreen());
-    panels_->display(showsPanels && showsSteps_,
-                     showsPanels && showsMeasures_ && !steps_.tools().cropTool().framing(),
-                     showsPanels && showsMetadata_);
-    series_.display(showsPanels, !options_.isUnattended);
-    // Its thumbnails would take the cores from a sequence that plays.
-    filmstrip_->setVisible(showsPanels && showsFilmstrip_ && !series_.player().isPlaying() &&
-                           !options_.isUnattended && browser_.paths().size() > 1);
+    menuBar()->setVisible(!isFullScreen());
+    tools_->setVisible(!isFullScreen());
+    status_->setVisible(!isFullScreen() || !notices_->isHidden());
+    readout_->setVisible(showsImages);
+    side_->setVisible(showsPanels && side_->isWanted());
+    series_.display(showsPanels && !steps_.tools().cropTool().framing(), !options_.isUnattended);
 
     QString title = current ? QString(current->name()).replace("[*]", "[*][*]") : QString();
     if (browser_.position() >= 0 && browser_.paths().size() > 1)
         title += tr(" (%1 of %2)").arg(browser_.position() + 1).arg(browser_.paths().size());
     setWindowTitle(title);
     commands_.refresh();
-    workspace_.comparison.setMeasuring(panels_->showsMeasures() && !options_.isUnattended &&
+    workspace_.comparison.setMeasuring(!side_->isHidden() && !options_.isUnattended &&
                                        !series_.player().isPlaying());
 }
 
@@ -229,7 +156,7 @@ void MainWindow::setImageArea(texel::Size size) {
     if (options_.isUnattended)
         return view_->fixFrameSize(size);
     // The filmstrip would take its height from the image area once the folder is listed.
-    showsFilmstrip_ = false;
+    series_.hideFilmstrip();
     layout()->activate();
     resize(this->size() + QSize(size.width, size.height) / devicePixelRatio() - centre_->size());
 }
@@ -246,7 +173,7 @@ void MainWindow::announceSave(const Path& path, const QString& failure, const QS
                 (remarks.isEmpty() ? "" : ". " + remarks.join(' ')),
             remarks.isEmpty() ? Severity::Information : Severity::Warning);
         if (io::outputFormatFor(path.extension()) && !workspace_.images.find(path))
-            notices_->offer(tr("Open as B"), [this, path] { imageMenus_.compareAsB(path); });
+            notices_->offer(tr("Open as B"), [this, path] { imageMenus_.compareAs(1, path); });
         notices_->offer(tr("Show in its folder"), [path] { ImageMenus::showInFolder(path); });
     }
     if (closesAfterSaving_ && !saver_.isRunning())
@@ -255,9 +182,7 @@ void MainWindow::announceSave(const Path& path, const QString& failure, const QS
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     if (!options_.isUnattended && !isFullScreen()) {
-        QSettings settings;
-        settings.setValue("geometry", saveGeometry());
-        settings.setValue("layout", saveState());
+        QSettings().setValue("geometry", saveGeometry());
     }
     closesAfterSaving_ = saver_.isRunning();
     event->setAccepted(!closesAfterSaving_);
@@ -275,7 +200,7 @@ void MainWindow::checkSettled() {
 
 QImage MainWindow::screenshot(bool trims) {
     if (!workspace_.images.current())
-        return centralWidget()->grab().toImage();
+        return centre_->grab().toImage();
     return trims ? view_->capture().copy(view_->contentBox()) : view_->capture();
 }
 

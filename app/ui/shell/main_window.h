@@ -1,12 +1,14 @@
 #pragma once
 
+#include "model/browse/step_sharer.h"
 #include "model/files/reloader.h"
 #include "model/live/live_images.h"
 #include "ui/shell/file_commands.h"
 #include "ui/shell/image_menus.h"
-#include "ui/shell/series.h"
-#include "ui/shell/side_panels.h"
+#include "ui/shell/side_panel.h"
 #include "ui/steps/step_commands.h"
+#include "ui/strip/keeper_commands.h"
+#include "ui/strip/series.h"
 
 #include <QMainWindow>
 
@@ -59,10 +61,14 @@ protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    void makeCentre();
+    QWidget* makePictureColumn();
+    void makeLayout();
     void makeMenus();
+    void fillStepsMenu(CommandMenu& menu);
+    void fillDisplayMenu(CommandMenu& menu);
     void fillBrowseMenu(CommandMenu& menu);
     void fillWindowMenu(CommandMenu& menu);
     void fillHelpMenu(CommandMenu& menu);
@@ -72,7 +78,10 @@ private:
                                  bool& setting);
     void useDisplayProfile(const Path& path);
     void makeToolBar();
-    void makePanels();
+    SidePanel* makeSidePanel();
+    void showLastStep();
+    /// The pictures keep half of the height, and two thirds of the width.
+    void limitPanels();
     void connectLive();
     void announceSave(const Path& path, const QString& failure, const QStringList& remarks);
     void refresh();
@@ -84,6 +93,8 @@ private:
     Saver saver_{workspace_.images, workspace_.stage, workspace_.engines};
     Browser browser_{workspace_.images, workspace_.viewModel, workspace_.stage, workspace_.notifier, opener_};
     Series series_{workspace_, browser_, opener_};
+    StepSharer sharer_{workspace_.images, browser_, workspace_.notifier};
+    KeeperCommands keepers_{workspace_.images, browser_, workspace_.notifier};
     LiveImages live_{workspace_, opener_};
     std::optional<Reloader> reloader_;
     Commands commands_{*this};
@@ -95,18 +106,16 @@ private:
     Exporter exporter_;
     FileCommands files_;
     StepCommands steps_;
-    ImageMenus imageMenus_{workspace_.images, workspace_.viewModel, workspace_.notifier, opener_, *this};
+    ImageMenus imageMenus_{workspace_.images, workspace_.viewModel, workspace_.notifier,
+                           opener_,           keepers_.keepers(),   *this};
     QStackedLayout* pages_ = nullptr;
-    QWidget* filmstrip_ = nullptr;
+    QWidget* readout_ = nullptr;
+    QWidget* strip_ = nullptr;
+    QWidget* status_ = nullptr;
 
     StepPanel* stepPanel_ = nullptr;
     QToolBar* tools_ = nullptr;
-    std::optional<SidePanels> panels_;
-
-    bool showsSteps_ = true;
-    bool showsMeasures_ = true;
-    bool showsMetadata_ = false;
-    bool showsFilmstrip_ = true;
+    SidePanel* side_ = nullptr;
     bool hasOpened_ = false;
     bool closesAfterSaving_ = false;
     Activity work_;

@@ -1,7 +1,7 @@
 #include "ui/shell/window_parts.h"
 
 #include "ui/desktop/translation.h"
-#include "ui/steps/step_card.h"
+
 #include "ui/widgets/theme.h"
 
 #include <QProgressBar>
@@ -37,23 +37,30 @@ QString describeImage(const Document& document) {
 
 } // namespace
 
-QStatusBar* makeStatusBar(ImageSet& images, EngineHost& engines, Opener& opener, Saver& saver,
-                          ImageView& view) {
-    auto* bar = new QStatusBar;
-    bar->setSizeGripEnabled(false);
-    QLabel* image = plainLabel({}, "statusImage");
-    image->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+QWidget* makeStatusBar(ImageSet& images, EngineHost& engines, Opener& opener, Saver& saver, ImageView& view,
+                       NoticeBar& notices, QWidget* live) {
+    auto* bar = new QFrame;
+    bar->setObjectName("statusBar");
+    QLabel* image = elidedLabel("statusImage");
     auto* progress = new QProgressBar;
     progress->setFixedSize(140, 8);
     progress->setTextVisible(false);
     QToolButton* cancel = iconButton("close", Text::tr("Stop opening (Esc)"));
-    QLabel* time = plainLabel({}, "statusTime");
     QLabel* path = plainLabel({}, "statusPath");
     QLabel* device = plainLabel({}, "statusDevice");
-    bar->addWidget(image, 1);
-    for (QWidget* widget : std::initializer_list<QWidget*>{progress, cancel, time, path, device})
-        bar->addPermanentWidget(widget);
-    bar->setMinimumHeight(cancel->sizeHint().height() + 6);
+    auto* facts = new QWidget;
+    QHBoxLayout* factsRow = makeRow(facts, 18, {10, 0, 10, 0});
+    factsRow->addWidget(image, 1);
+    for (QWidget* widget : std::initializer_list<QWidget*>{live, path, device})
+        factsRow->addWidget(widget);
+    QHBoxLayout* row = makeRow(bar, 4);
+    row->addWidget(&notices, 1);
+    row->addWidget(facts, 1);
+    row->addWidget(progress);
+    row->addWidget(cancel);
+    // As tall as a notice with its buttons, so that one never moves the pictures.
+    row->addStrut(bar->fontMetrics().height() + 13);
+    QObject::connect(&notices, &NoticeBar::toggled, facts, &QWidget::setHidden);
 
     const auto refresh = [=, &images, &engines, &opener, &saver, &view] {
         const Document* document = images.current();
@@ -63,12 +70,8 @@ QStatusBar* makeStatusBar(ImageSet& images, EngineHost& engines, Opener& opener,
                                            : QString());
         progress->setVisible(opener.isRunning());
         cancel->setVisible(opener.isRunning());
-        if (!document || !document->hasActiveSteps())
-            time->clear();
-        else if (!document->result().isExact || !document->result())
-            time->setText(document->isRunning() ? Text::tr("Refining…") : QString());
-        else
-            time->setText(Text::tr("Last run %1").arg(millisecondsText(document->lastRun().milliseconds)));
+        if (document && document->isRunning() && !document->result().isExact && !opener.isRunning())
+            image->setText(image->text() + "  ·  " + Text::tr("Refining…"));
         path->setText(document ? view.pathName() : QString());
         path->setToolTip(view.pathRemark().isEmpty() ? Text::tr("How frames reach the screen")
                                                      : plainToolTip(view.pathRemark()));

@@ -19,7 +19,7 @@ void addViewControls(QToolBar& bar, const Commands& commands, ImageSet& images, 
     bar.addActions({commands["fit"], commands["actual"]});
     auto* zoom = new NumberBox(Text::tr("Zoom"), {zoomRange.low * 100, zoomRange.high * 100}, 1, "%");
     zoom->setToolTip(Text::tr("Zoom, in the screen's own pixels"));
-    bar.addWidget(plainLabel(Text::tr("Zoom")));
+
     bar.addWidget(zoom);
     bar.addSeparator();
 
@@ -35,10 +35,9 @@ void addViewControls(QToolBar& bar, const Commands& commands, ImageSet& images, 
     exposure->setToolTip(
         Text::tr("Brightens or darkens the view only: it is not a step, and is not exported"));
     exposure->setSingleStep(0.5);
-    const QList<QAction*> forMaps{bar.addWidget(plainLabel(Text::tr("Map"))), bar.addWidget(map),
-                                  bar.addWidget(plainLabel(Text::tr("Gain"))), bar.addWidget(gain)};
-    const QList<QAction*> forImages{bar.addWidget(plainLabel(Text::tr("Show"))), bar.addWidget(channel),
-                                    bar.addWidget(plainLabel(Text::tr("View exposure"))),
+    const QList<QAction*> forMaps{bar.addWidget(map), bar.addWidget(plainLabel(Text::tr("Gain"))),
+                                  bar.addWidget(gain)};
+    const QList<QAction*> forImages{bar.addWidget(channel), bar.addWidget(plainLabel(Text::tr("View"))),
                                     bar.addWidget(exposure)};
     for (QComboBox* box : {map, channel})
         box->setFocusPolicy(Qt::TabFocus);

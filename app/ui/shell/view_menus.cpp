@@ -90,21 +90,20 @@ void fillViewMenu(CommandMenu& menu, ImageSet& images, ViewModel& viewModel, Vie
             .checkedIf([&, i] { return viewModel.state().mode == ViewMode(i); });
     }
     menu.addSeparator();
-    menu.add("zoomIn", Text::tr("Zoom &in"), "+; =; Ctrl++; Ctrl+=", [&] { input.zoomStep(1); })
+    CommandMenu& zoom = menu.addSubmenu(Text::tr("&Zoom"));
+    zoom.add("zoomIn", Text::tr("Zoom &in"), "+; =; Ctrl++; Ctrl+=", [&] { input.zoomStep(1); })
         .enabledIf(hasImage);
-    menu.add("zoomOut", Text::tr("Zoom &out"), "-; Ctrl+-", [&] { input.zoomStep(-1); }).enabledIf(hasImage);
-    menu.add("fit", Text::tr("&Fit"), "F; Ctrl+0", [&] { viewModel.set(&ViewState::zoom, std::nullopt); })
+    zoom.add("zoomOut", Text::tr("Zoom &out"), "-; Ctrl+-", [&] { input.zoomStep(-1); }).enabledIf(hasImage);
+    zoom.add("fit", Text::tr("&Fit"), "F; Ctrl+0", [&] { viewModel.set(&ViewState::zoom, std::nullopt); })
         .icon("fit")
         .enabledIf(hasImage)
         .checkedIf([&] { return !viewModel.state().zoom; });
-    menu.add("actual", Text::tr("&Actual pixels"), "0; Ctrl+1", [&] { input.zoomTo(1); })
+    zoom.add("actual", Text::tr("&Actual pixels"), "0; Ctrl+1", [&] { input.zoomTo(1); })
         .icon("actual")
         .enabledIf(hasImage);
-    addToggle(menu, viewModel, "matchSizes", Text::tr("Show B at A's si&ze"), "Z", &ViewState::matchSizes);
-    addToggle(menu, viewModel, "pixelValues", Text::tr("&Pixel grid and values from 4800%"), "P",
+    addToggle(zoom, viewModel, "matchSizes", Text::tr("Show B at A's si&ze"), "Z", &ViewState::matchSizes);
+    addToggle(zoom, viewModel, "pixelValues", Text::tr("&Pixel grid and values from 4800%"), "P",
               &ViewState::showsPixelValues);
-    menu.addSeparator();
-
     CommandMenu& channels = menu.addSubmenu(Text::tr("&Channel"));
     for (int i = 0; i < std::ssize(channelNames); ++i) {
         const auto isShown = [&, i] { return viewModel.state().channel == Channel(i); };
@@ -115,6 +114,9 @@ void fillViewMenu(CommandMenu& menu, ImageSet& images, ViewModel& viewModel, Vie
                  })
             .checkedIf(isShown);
     }
+}
+
+void fillValuesMenu(CommandMenu& menu, ViewModel& viewModel) {
     const auto isAutomatic = [&] { return viewModel.state().values.mode == RangeMode::Auto; };
     menu.add("autoRange", Text::tr("A&utomatic display range"), "U",
              [&, isAutomatic] {
@@ -141,28 +143,32 @@ void fillCompareMenu(CommandMenu& menu, ImageSet& images, ViewModel& viewModel, 
     menu.add("swap", Text::tr("S&wap A and B"), "X", [&] { images.swapSides(); }).icon("swap").enabledIf([&] {
         return images.hasPair();
     });
-    menu.add("flip", Text::tr("&Flicker to the other image"), "T",
+    CommandMenu& overlaid = menu.addSubmenu(Text::tr("&Flicker and wipe"));
+    overlaid
+        .add("flip", Text::tr("&Flicker to the other image"), "T",
              [&] {
                  viewModel.setFlickerTimer(false);
                  viewModel.set(&ViewState::flickerShowsB, !viewModel.state().flickerShowsB);
              })
         .icon("swap")
         .enabledIf(hasImage);
-    menu.add("flickerTimer", Text::tr("Flicker by &timer"), "Shift+T",
+    overlaid
+        .add("flickerTimer", Text::tr("Flicker by &timer"), "Shift+T",
              [&] { viewModel.setFlickerTimer(!viewModel.flickersByTimer()); })
         .icon("timer")
         .enabledIf(hasImage)
         .checkedIf([&] { return viewModel.flickersByTimer(); });
-    menu.add("wipeLeft", Text::tr("Move the wipe &left"), "Alt+Left",
+    overlaid
+        .add("wipeLeft", Text::tr("Move the wipe &left"), "Alt+Left",
              adding(viewModel, &ViewState::wipe, -0.025, {0, 1}))
         .enabledIf(isIn(ViewMode::Wipe));
-    menu.add("wipeRight", Text::tr("Move the wipe &right"), "Alt+Right",
+    overlaid
+        .add("wipeRight", Text::tr("Move the wipe &right"), "Alt+Right",
              adding(viewModel, &ViewState::wipe, 0.025, {0, 1}))
         .enabledIf(isIn(ViewMode::Wipe));
-    menu.addSeparator();
-
+    CommandMenu& maps = menu.addSubmenu(Text::tr("&Difference maps"));
     for (int i = 0; i < std::ssize(mapCatalog()); ++i) {
-        menu.add(io::text(mapCatalog()[i].name) + "Map", Text::tr("%1 map").arg(mapLabels()[i]),
+        maps.add(io::text(mapCatalog()[i].name) + "Map", Text::tr("%1 map").arg(mapLabels()[i]),
                  io::text(mapCatalog()[i].shortcut),
                  [&, i] {
                      viewModel.set(&ViewState::map, MapKind(i));
@@ -175,13 +181,14 @@ void fillCompareMenu(CommandMenu& menu, ImageSet& images, ViewModel& viewModel, 
             .checkedIf(
                 [&, i] { return viewModel.state().showsMaps() && viewModel.state().map == MapKind(i); });
     }
-    menu.add("gridMaps", Text::tr("Maps in the &grid"), "Shift+G",
+    maps.add("gridMaps", Text::tr("Maps in the &grid"), "Shift+G",
              [&] {
                  viewModel.set(&ViewState::gridShowsMaps,
                                viewModel.state().mode != ViewMode::Grid || !viewModel.state().gridShowsMaps);
                  viewModel.chooseMode(ViewMode::Grid);
              })
         .icon("difference")
+        .shortly(Text::tr("Maps"))
         .enabledIf(hasImage)
         .checkedIf(
             [&] { return viewModel.state().mode == ViewMode::Grid && viewModel.state().gridShowsMaps; });
@@ -192,8 +199,8 @@ void fillCompareMenu(CommandMenu& menu, ImageSet& images, ViewModel& viewModel, 
                           std::clamp(viewModel.state().gain * factor, gainRange.low, gainRange.high));
         };
     };
-    menu.add("moreGain", Text::tr("&Double the map's gain"), "]", scalingGain(2)).enabledIf(showsMaps);
-    menu.add("lessGain", Text::tr("&Halve the map's gain"), "[", scalingGain(0.5)).enabledIf(showsMaps);
+    maps.add("moreGain", Text::tr("&Double the map's gain"), "]", scalingGain(2)).enabledIf(showsMaps);
+    maps.add("lessGain", Text::tr("&Halve the map's gain"), "[", scalingGain(0.5)).enabledIf(showsMaps);
     menu.addSeparator();
 
     const auto canJump = [&, hasImage] { return hasImage() && comparison.whyNotComparable().isEmpty(); };
@@ -216,7 +223,7 @@ void fillCompareMenu(CommandMenu& menu, ImageSet& images, ViewModel& viewModel, 
     menu.add("profileRow", Text::tr("Profile the &middle row (or Ctrl+drag a line)"), "Shift+V",
              [&] { input.profileVisibleRow(); })
         .enabledIf(hasImage);
-    fillMatchingMenu(menu, images, viewModel, comparison);
+    fillMatchingMenu(menu.addSubmenu(Text::tr("&Line up and leave out")), images, viewModel, comparison);
 }
 
 } // namespace texelview

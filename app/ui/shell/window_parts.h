@@ -4,16 +4,17 @@
 #include "model/live/live_images.h"
 #include "ui/viewport/view_input.h"
 #include "ui/widgets/commands.h"
+#include "ui/widgets/notice_bar.h"
 
-#include <QStatusBar>
 #include <QToolBar>
 
 // The bars and menus that have no state of their own.
 namespace texelview {
 
-/// The image being edited and the work under way; the device, the display path and the last run's time.
-QStatusBar* makeStatusBar(ImageSet& images, EngineHost& engines, Opener& opener, Saver& saver,
-                          ImageView& view);
+/// The image being edited and the work under way, the display path and the device; or a notice in their
+/// place.
+QWidget* makeStatusBar(ImageSet& images, EngineHost& engines, Opener& opener, Saver& saver, ImageView& view,
+                       NoticeBar& notices, QWidget* live);
 
 /// The views, the zoom, and the controls that belong to the view in use.
 void addViewControls(QToolBar& bar, const Commands& commands, ImageSet& images, ViewModel& viewModel,
@@ -21,6 +22,7 @@ void addViewControls(QToolBar& bar, const Commands& commands, ImageSet& images, 
 
 /// The commands that change how images are shown, and those that compare them.
 void fillViewMenu(CommandMenu& menu, ImageSet& images, ViewModel& viewModel, ViewInput& input);
+void fillValuesMenu(CommandMenu& menu, ViewModel& viewModel);
 void fillCompareMenu(CommandMenu& menu, ImageSet& images, ViewModel& viewModel, Comparison& comparison,
                      ViewInput& input);
 

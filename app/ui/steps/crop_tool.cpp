@@ -219,18 +219,6 @@ void CropTool::mouse(const QMouseEvent& event) {
     edit([&](Framing& framing) { framing.setRectangle(next); });
 }
 
-QList<QRect> CropTool::handles() const {
-    const Scene scene = view_.scene();
-    QList<QRect> places;
-    if (const ScenePane* pane = paneIn(scene)) {
-        const QRectF box = onFrame(*pane, framing_->rectangle());
-        for (const QRectF& handle :
-             handlesOf({box.topLeft() / view_.devicePixelRatio(), box.size() / view_.devicePixelRatio()}, 12))
-            places << handle.toRect();
-    }
-    return places;
-}
-
 void CropTool::paint(QPainter& painter, const Scene& scene) const {
     const ScenePane* pane = framing_ && scene.panes.size() == 1 ? scene.paneAt({}) : nullptr;
     if (!pane)

@@ -29,8 +29,6 @@ public:
     void chooseShape(std::optional<QSizeF> shape, bool isFixed);
     void turn(int quarters);
 
-    /// In the view's own coordinates.
-    QList<QRect> handles() const;
     void paint(QPainter& painter, const Scene& scene) const;
 
 signals:

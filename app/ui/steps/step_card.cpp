@@ -1,5 +1,6 @@
 #include "ui/steps/step_card.h"
 
+#include "core/steps/families.h"
 #include "core/steps/step_edits.h"
 #include "io/recipes/step_text.h"
 #include "ui/desktop/translation.h"
@@ -45,6 +46,7 @@ StepCard::StepCard(Document& document, int index, StepTools& tools)
     column->addWidget(makeFailure());
     column->addWidget(content_);
 
+    addWays();
     if (info.tool == ImageTool::GreyPoint)
         addBalance();
     else
@@ -54,22 +56,34 @@ StepCard::StepCard(Document& document, int index, StepTools& tools)
         addChoice(
             tr("Filter"), wordsFor(io::filterChoices), [this] { return io::choiceOf(step().filter); },
             [](Step& s, int i) { s.filter = io::filterChosen(i); });
-    if (info.edge)
+    if (info.edge) {
         addChoice(
             tr("Edges"), wordsFor(edgeNames), [this] { return int(step().edge); },
             [](Step& s, int i) { s.edge = Edge(i); });
+        // What has been changed is never out of sight.
+        showLastRowIf([&] { return showsMore_ || step().edge != info.edge; });
+    }
     addToolButtons();
-
-    // The time shares the last row, where that has room.
-    auto* last =
-        body_->isEmpty() ? nullptr : qobject_cast<QHBoxLayout*>(body_->itemAt(body_->count() - 1)->layout());
-    if (!last)
-        body_->addLayout(last = new QHBoxLayout);
-    last->addWidget(time_, 0, Qt::AlignRight);
-    time_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    time_->setMinimumWidth(fontMetrics().horizontalAdvance("00.00 ms"));
+    body_->addWidget(time_, 0, Qt::AlignRight);
+    time_->setObjectName("stepTime");
     time_->setToolTip(tr("The time that this step took"));
     setFolded(false);
+}
+
+void StepCard::addWays() {
+    const std::vector<StepKind> family = familyOf(kind_);
+    if (family.size() < 2)
+        return;
+    QStringList ways;
+    for (const StepKind kind : family)
+        ways << capitalized(wayOf(kind));
+    QComboBox* box = choiceBox("way", tr("How the size is given"), ways);
+    box->setCurrentIndex(int(std::ranges::find(family, kind_) - family.begin()));
+    connect(box, &QComboBox::activated, this, [this, family](int index) {
+        if (family[index] != kind_)
+            edit([&](Step& s) { s = asKind(s, family[index], inputSize()); });
+    });
+    body_->addWidget(box);
 }
 
 void StepCard::addParameter(const ParameterInfo& parameter) {
@@ -171,7 +185,7 @@ void StepCard::addFileButton(const ParameterInfo& parameter) {
 
 QLayout* StepCard::makeHeader() {
     const StepInfo& info = describe(kind_);
-    auto* enabled = new QCheckBox(engineWords(info.label));
+    auto* enabled = new QCheckBox(engineWords(describe(familyOf(kind_)[0]).label));
     enabled->setObjectName("enabled");
     enabled->setToolTip(engineWords(info.help));
     connect(enabled, &QCheckBox::clicked, this, [this](bool on) { edit([&](Step& s) { s.enabled = on; }); });
@@ -252,7 +266,9 @@ void StepCard::addChoice(const QString& label, const QStringList& choices, const
     addRow(label, box);
 }
 
-void StepCard::refresh(std::optional<double> milliseconds, const QString& failure) {
+void StepCard::refresh(std::optional<double> milliseconds, const QString& failure, bool showsMore) {
+    showsMore_ = showsMore;
+    time_->setVisible(showsMore);
     content_->setEnabled(step().enabled);
     setFolded(isFolded());
     failure_->setText(failure);

@@ -22,7 +22,7 @@ public:
 
     texel::StepKind kind() const { return kind_; }
     /// Shows the step as it is now, and why it cannot run if that is so.
-    void refresh(std::optional<double> milliseconds, const QString& failure);
+    void refresh(std::optional<double> milliseconds, const QString& failure, bool showsMore);
     bool isFolded() const { return content_->isHidden(); }
     void setFolded(bool isFolded);
 
@@ -38,6 +38,7 @@ private:
     QLayout* makeHeader();
     QWidget* makeFailure();
     void addParameter(const texel::ParameterInfo& parameter);
+    void addWays();
     void addRow(const QString& label, QWidget* control);
     void addNumber(const texel::ParameterInfo& info);
     void addChoice(const QString& label, const QStringList& choices, const std::function<int()>& get,
@@ -69,6 +70,7 @@ private:
     QLabel* summary_;
     QLabel* time_;
     QLabel* failure_;
+    bool showsMore_ = false;
     /// Each puts one control in line with the step.
     std::vector<std::function<void()>> refreshers_;
     DisposableJob histogram_;

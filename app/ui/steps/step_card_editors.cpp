@@ -18,7 +18,7 @@ namespace texelview {
 using namespace texel;
 
 ValueEditor* StepCard::addEditor(const ParameterInfo& parameter) {
-    auto* editor = new ValueEditor(parameter);
+    auto* editor = new ValueEditor(parameter, parameter.unit == "°");
     body_->addWidget(editor);
     connect(editor, &ValueEditor::dragStarted, this, &StepCard::beginGesture);
     connect(editor, &ValueEditor::dragEnded, this, &StepCard::endGesture);

@@ -1,5 +1,6 @@
 #include "ui/steps/step_commands.h"
 
+#include "core/steps/families.h"
 #include "core/steps/step_edits.h"
 #include "io/recipes/step_text.h"
 #include "ui/desktop/translation.h"
@@ -34,18 +35,30 @@ void StepCommands::fill(CommandMenu& menu) {
     for (const StepGroup group :
          {StepGroup::Geometry, StepGroup::Color, StepGroup::Filter, StepGroup::SecondImage, StepGroup::Other})
         (groups[group] = &menu.addSubmenu(titleOf(group)))->setToolTipsVisible(true);
-    for (const StepInfo& info : stepCatalog()) {
-        const auto command = groups[info.group]->add(
-            "add-" + io::text(info.name), engineWords(info.label) + (info.needsFile() ? "…" : ""),
-            io::text(info.shortcut), [this, kind = info.kind] { add(kind); });
-        command.enabledIf(canEdit).alsoCalled(engineWords(info.otherNames));
+    addActions_.resize(std::ssize(stepCatalog()));
+    std::vector<StepKind> kinds = everydaySteps();
+    for (const StepInfo& info : stepCatalog())
+        if (std::ranges::count(kinds, info.kind) == 0)
+            kinds.push_back(info.kind);
+    for (const StepKind kind : kinds) {
+        const StepInfo& info = describe(kind);
+        const StepKind head = familyOf(kind)[0];
+        const QString name =
+            engineWords(describe(head).label) + (kind == head ? QString() : ' ' + wayOf(kind));
+        const auto command =
+            groups[info.group]->add("add-" + io::text(info.name), name + (info.needsFile() ? "…" : ""),
+                                    io::text(info.shortcut), [this, kind] { add(kind); });
+        command.enabledIf(canEdit).alsoCalled(engineWords(info.label) + ", " + engineWords(info.otherNames));
         command.action->setToolTip(engineWords(info.help));
-        addActions_ << command.action;
+        if (kind != head)
+            command.unlisted();
+        addActions_[int(kind)] = command.action;
     }
     menu.addSeparator();
     menu.add("cropTool", tr("Crop and strai&ghten"), "Shift+C",
              [this] { tools_->cropTool().framing() ? tools_->finish() : tools_->crop(); })
         .icon("crop")
+        .shortly(tr("Crop"))
         .enabledIf(canEdit)
         .checkedIf([this] { return tools_->cropTool().framing().has_value(); });
 
@@ -56,11 +69,14 @@ void StepCommands::fill(CommandMenu& menu) {
                  document().steps().add(makeStep("exposure", {{"stops", viewModel_.state().exposure}}));
                  viewModel_.set(&ViewState::exposure, 0.0);
              })
-        .enabledIf([=, this] { return canEdit() && viewModel_.state().exposure != 0; });
+        .enabledIf([=, this] { return canEdit() && viewModel_.state().exposure != 0; })
+        .unlisted();
     menu.add("clearSteps", tr("Remove a&ll"), "Ctrl+Shift+Del", [this] { document().steps().set({}); })
         .enabledIf(hasSteps);
-    menu.addSeparator();
+}
 
+void StepCommands::fillRecipeMenu(CommandMenu& menu) {
+    const auto canEdit = [this] { return images_.canEdit(); };
     menu.add("loadRecipe", tr("&Open a recipe…"), "Ctrl+Alt+O",
              [this] {
                  if (const QString path = QFileDialog::getOpenFileName(&parent_, tr("Open a recipe"), {},
@@ -70,7 +86,7 @@ void StepCommands::fill(CommandMenu& menu) {
              })
         .enabledIf(canEdit);
     menu.add("saveRecipe", tr("&Save as a recipe…"), "Ctrl+Alt+S", [this] { askToSaveRecipe(); })
-        .enabledIf(hasSteps);
+        .enabledIf([=, this] { return canEdit() && !document().steps().steps().empty(); });
     menu.add("copyCommand", tr("&Copy as command line"), "Ctrl+Shift+C", [this] { copyCommandLine(); })
         .enabledIf(canEdit);
 }
@@ -81,12 +97,15 @@ void StepCommands::add(StepKind kind) {
     const Size source = document().image().info.size;
     const Step step = stepToStartWith(kind, sizeBefore(source, stack.steps(), index).value_or(source));
     if (describe(kind).needsFile())
-        return withFile(step, [](StepStack& steps, const Step& loaded) { steps.add(loaded); });
+        return withFile(step, [this](StepStack& steps, const Step& loaded) {
+            steps.add(loaded);
+            emit stepAdded();
+        });
     tools_->finish();
     if (describe(kind).tool == ImageTool::Rectangle)
-        tools_->crop(index);
-    else
-        stack.add(step);
+        return tools_->crop(index);
+    stack.add(step);
+    emit stepAdded();
 }
 
 void StepCommands::withFile(Step step, const std::function<void(StepStack&, const Step&)>& use) {
@@ -115,11 +134,15 @@ void StepCommands::askForStepFile(int index) {
 
 void StepCommands::askToSaveRecipe() {
     const io::Recipe recipe = document().steps().recipe();
-    const Path path = askWhereToSave(&parent_, tr("Save as a recipe"),
-                                     nameBeside(document().path(), "-recipe.json"), tr("Recipes (*.json)"));
+    const Path path =
+        askWhereToSave(&parent_, tr("Save as a recipe"), nameBeside(document().path(), "-recipe.json"),
+                       tr("Recipes (*.json)"), [this](const Path& target) {
+                           images_.checkNotRead(target);
+                           return true;
+                       });
     if (path.isEmpty())
         return;
-    images_.checkNotRead(path);
+
     io::writeRecipe(path, recipe, true);
     emit recipeSaved(recipe);
     notifier_.post(tr("Saved %1").arg(path.shown()), Severity::Information);

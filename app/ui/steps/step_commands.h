@@ -15,6 +15,7 @@ public:
                  NoticeBar& notices);
 
     void fill(CommandMenu& menu);
+    void fillRecipeMenu(CommandMenu& menu);
     /// Indexed by StepKind.
     const QList<QAction*>& addActions() const { return addActions_; }
     StepTools& tools() const { return *tools_; }
@@ -23,6 +24,8 @@ public:
     void askForStepFile(int index);
 
 signals:
+    /// At the end of the steps of the image being edited.
+    void stepAdded();
     void recipeSaved(const texelview::io::Recipe& recipe);
 
 private:

@@ -1,64 +1,90 @@
 #include "ui/steps/step_panel.h"
 
 #include "core/steps/step_edits.h"
-#include "ui/steps/step_picker.h"
+
+#include "core/steps/families.h"
 #include "ui/widgets/keys.h"
 #include "ui/widgets/theme.h"
 
 #include <QEvent>
 #include <QPushButton>
-#include <QScrollArea>
-#include <QScrollBar>
 
 namespace texelview {
 
-StepPanel::StepPanel(ImageSet& images, StepCommands& commands)
-    : images_(images), commands_(commands), scroll_(new QScrollArea), list_(new QVBoxLayout),
-      hint_(paragraph(tr("Add a step to see what it does. The file itself never changes."))),
-      light_(new QComboBox), lightRow_(new QWidget) {
-    ignoreWheelUnlessFocused(light_);
-    auto* add = new QPushButton(icon("add"), tr("Add step"));
-    add->setObjectName("addStep");
-    add->setFocusPolicy(Qt::TabFocus);
-    connect(add, &QPushButton::clicked, this,
-            [add, &commands] { showStepPicker(*add, commands.addActions()); });
-    light_->addItems({tr("linear light"), tr("encoded values")});
-    light_->setAccessibleName(tr("Working light"));
+StepPanel::StepPanel(ImageSet& images, const Browser& browser, StepCommands& steps, const Commands& commands)
+    : images_(images), browser_(browser), commands_(steps), list_(new QVBoxLayout),
+      scope_(elidedLabel("hint")), applyToAll_(new QPushButton(tr("Apply to all"))),
+      onlyThis_(new QPushButton(tr("Only this one"))), more_(new QToolButton),
+      light_(choiceBox("light", tr("Working light"), {tr("linear light"), tr("encoded values")})),
+      lastRun_(plainLabel({}, "lastRun")) {
+    setObjectName("stepPanel");
+    QVBoxLayout* column = makeColumn(this, 6, {10, 4, 10, 8});
+    column->addLayout(makeScopeRow(commands));
+    column->addLayout(list_);
+    column->addWidget(starters_ = makeStarters());
+    column->addWidget(makeMore());
+    connectAll(this, &StepPanel::refresh, images, &ImageSet::currentChanged, &ImageSet::imageChanged,
+               &ImageSet::stepsChanged, &ImageSet::resultChanged);
+    connectAll(this, &StepPanel::refresh, browser, &Browser::listed, &Browser::carryingChanged);
+    refresh();
+}
+
+QWidget* StepPanel::makeStarters() {
+    auto* starters = new QWidget;
+    auto* grid = new QGridLayout(starters);
+    grid->setContentsMargins({});
+    grid->addWidget(paragraph(tr("Add a step to see what it does. The file itself never changes.")), 0, 0, 1,
+                    2);
+    for (int place = 2; const texel::StepKind kind : everydaySteps()) {
+        QAction* add = commands_.addActions()[int(kind)];
+        auto* button = new QPushButton(add->text());
+        button->setToolTip(add->toolTip());
+        button->setFocusPolicy(Qt::TabFocus);
+        connect(button, &QPushButton::clicked, add, &QAction::trigger);
+        grid->addWidget(button, place / 2, place % 2);
+        ++place;
+    }
+    return starters;
+}
+
+QLayout* StepPanel::makeScopeRow(const Commands& commands) {
+    QHBoxLayout* row = makeRow(nullptr, 6);
+    row->addWidget(scope_, 1);
+    for (const auto& [button, command] : {std::pair{applyToAll_, "applyToAll"}, {onlyThis_, "keepSteps"}}) {
+        button->setObjectName(command);
+        button->setFocusPolicy(Qt::TabFocus);
+        connect(button, &QAbstractButton::clicked, commands[command], &QAction::trigger);
+        row->addWidget(button);
+    }
+    applyToAll_->setToolTip(tr("Gives these steps to every image of the folder"));
+    onlyThis_->setToolTip(tr("Lets each image have steps of its own (Shift+K)"));
+    return row;
+}
+
+QWidget* StepPanel::makeMore() {
+    more_->setObjectName("more");
+    more_->setText(tr("More"));
+    more_->setToolTip(tr("Timings, edge rules and the working light"));
+    more_->setCheckable(true);
+    more_->setIconSize({12, 12});
+    more_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    more_->setFocusPolicy(Qt::TabFocus);
+    connect(more_, &QToolButton::toggled, this, &StepPanel::refresh);
     light_->setToolTip(tr("Linear light mixes colours as a lens does. Encoded filters the stored values, as "
                           "most libraries do."));
     connect(light_, &QComboBox::activated, this,
             [this](int light) { document_->steps().setLight(texel::Light(light)); });
-
-    QHBoxLayout* header = makeRow(nullptr, -1, {10, 8, 10, 2});
-    header->addWidget(plainLabel(tr("Steps"), "heading"), 1);
-
-    header->addWidget(add);
-
-    auto* content = new QWidget;
-    QVBoxLayout* inner = makeColumn(content, -1, {10, 0, 10, 10});
-    inner->addLayout(list_);
-    inner->addWidget(hint_);
-    QHBoxLayout* lightRow = makeRow(lightRow_);
-    lightRow->addWidget(plainLabel(tr("Steps work on"), "hint"));
-    lightRow->addWidget(light_, 1);
-    inner->addWidget(lightRow_);
-    inner->addStretch();
-    scroll_->setWidget(content);
-    content->installEventFilter(this);
-    scroll_->setMinimumHeight(1);
-    scroll_->setWidgetResizable(true);
-    scroll_->setFocusPolicy(Qt::NoFocus);
-    scroll_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-
-    QVBoxLayout* column = makeColumn(this);
-    column->addLayout(header);
-    column->addWidget(scroll_);
-    setMinimumWidth(fontMetrics().horizontalAdvance("bilinear transparent 0.00 ms") + 125);
-    // A new card only has its height once the layout has settled.
-    connect(scroll_->verticalScrollBar(), &QScrollBar::rangeChanged, this, &StepPanel::revealLast);
-    connectAll(this, &StepPanel::refresh, images, &ImageSet::currentChanged, &ImageSet::imageChanged,
-               &ImageSet::stepsChanged, &ImageSet::resultChanged);
-    refresh();
+    auto* lightRow = new QWidget;
+    QHBoxLayout* row = makeRow(lightRow);
+    row->addWidget(plainLabel(tr("Steps work on"), "hint"));
+    row->addWidget(light_, 1);
+    auto* all = new QWidget;
+    auto* grid = new QGridLayout(all);
+    grid->setContentsMargins({});
+    grid->addWidget(more_, 0, 0, Qt::AlignLeft);
+    grid->addWidget(lastRun_, 0, 1, Qt::AlignRight);
+    grid->addWidget(lightRow, 1, 0, 1, 2);
+    return all;
 }
 
 void StepPanel::refresh() {
@@ -70,25 +96,36 @@ void StepPanel::refresh() {
     document_ = current;
     if (isAnother || !std::ranges::equal(cards_, steps, {}, &StepCard::kind, &texel::Step::kind))
         rebuild();
-    hint_->setVisible(cards_.empty());
-    lightRow_->setVisible(!cards_.empty());
+    const bool hasOthers = browser_.paths().size() > 1 && !cards_.empty();
+    scope_->setText(browser_.carriesSteps() ? tr("For all %1 images").arg(browser_.paths().size())
+                                            : tr("For this image"));
+    scope_->setVisible(hasOthers);
+    applyToAll_->setVisible(hasOthers && !browser_.carriesSteps());
+    onlyThis_->setVisible(hasOthers && browser_.carriesSteps());
+    starters_->setVisible(cards_.empty());
+    more_->parentWidget()->setVisible(!cards_.empty());
+    more_->setIcon(icon(more_->isChecked() ? "down" : "right"));
     if (!current)
         return;
 
     light_->setCurrentIndex(int(current->steps().recipe().light));
+    light_->parentWidget()->setVisible(more_->isChecked() ||
+                                       current->steps().recipe().light != texel::Light::Linear);
+    lastRun_->setText(tr("Last run %1").arg(millisecondsText(current->lastRun().milliseconds)));
+    lastRun_->setVisible(more_->isChecked() && current->hasActiveSteps());
     const StepFailure failure =
         current->hasFailed() ? blame(current->image().info.size, steps, current->failure()) : StepFailure{};
     const std::vector<double>& times = current->lastRun().stepMilliseconds;
     for (std::size_t i = 0; i < cards_.size(); ++i)
         cards_[i]->refresh(times.size() == cards_.size() ? std::optional(times[i]) : std::nullopt,
-                           failure.index == int(i) ? failure.cause : QString());
+                           failure.index == int(i) ? failure.cause : QString(), more_->isChecked());
     // A swap of equal steps changes nothing, so its card may be gone by now.
     if (const auto followed = std::exchange(followed_, {}); followed && followed->first < std::ssize(cards_))
         cards_.at(followed->first)->findChild<QToolButton*>(followed->second)->setFocus();
 }
 
 void StepPanel::rebuild() {
-    const std::size_t before = cards_.size();
+
     QList<std::pair<texel::StepKind, bool>> folded;
     for (const StepCard* card : cards_)
         folded.emplace_back(card->kind(), card->isFolded());
@@ -112,47 +149,29 @@ void StepPanel::rebuild() {
         card->setFolded(folded.size() > i && folded[i].first == card->kind() && folded[i].second);
         list_->addWidget(card);
     }
-    QWidget* previous = findChild<QWidget*>("addStep");
+    QWidget* previous = onlyThis_;
     for (const StepCard* card : cards_)
         for (QWidget* control : card->findChildren<QWidget*>())
             if ((control->focusPolicy() & Qt::TabFocus) != 0 && !control->focusProxy() &&
                 control->window() == window())
                 setTabOrder(std::exchange(previous, control), control);
-    revealsLast_ = cards_.size() == before + 1;
-    revealLast();
 }
 
-int StepPanel::wantedHeight() const {
-    const QLayout* content = scroll_->widget()->layout();
-    return scroll_->y() + std::max(content->totalHeightForWidth(width()),
-                                   content->hasHeightForWidth() ? 0 : content->totalSizeHint().height());
-}
-
-bool StepPanel::eventFilter(QObject*, QEvent* event) {
-    if (event->type() == QEvent::LayoutRequest)
-        emit contentsChanged();
-    return false;
-}
-
-void StepPanel::revealLast() {
-    if (revealsLast_)
-        scroll_->verticalScrollBar()->triggerAction(QAbstractSlider::SliderToMaximum);
-}
-
-void StepPanel::focusLastStep() {
-    QWidget* target = findChild<QWidget*>("addStep");
-    if (!cards_.empty()) {
-        const auto controls = cards_.back()->findChildren<QWidget*>();
-        const auto value = std::ranges::find_if(controls, [](const QWidget* control) {
-            return control->inherits("QAbstractSpinBox") || control->inherits("texelview::CurveEditor") ||
-                   control->inherits("QPlainTextEdit");
-        });
-        target = value != controls.end() && (*value)->isEnabled()
-                     ? *value
-                     : cards_.back()->findChild<QWidget*>("enabled");
-        scroll_->ensureWidgetVisible(target);
+QWidget* StepPanel::focusLastStep() {
+    if (cards_.empty()) {
+        starters_->findChild<QPushButton*>()->setFocus(Qt::TabFocusReason);
+        return nullptr;
     }
-    target->setFocus(Qt::TabFocusReason);
+    StepCard* card = cards_.back();
+    card->show();
+    const auto controls = card->findChildren<QWidget*>();
+    const auto value = std::ranges::find_if(controls, [card](const QWidget* control) {
+        return control->isEnabled() && control->isVisibleTo(card) &&
+               (control->inherits("QAbstractSpinBox") || control->inherits("texelview::CurveEditor") ||
+                control->inherits("QPlainTextEdit"));
+    });
+    (value != controls.end() ? *value : card->findChild<QWidget*>("enabled"))->setFocus(Qt::TabFocusReason);
+    return card;
 }
 
 } // namespace texelview

@@ -1,45 +1,44 @@
 #pragma once
 
+#include "model/browse/browser.h"
 #include "ui/steps/step_card.h"
 #include "ui/steps/step_commands.h"
 
+class QAbstractButton;
 class QComboBox;
-class QScrollArea;
 
 namespace texelview {
 
-/// The steps of the image being edited, a card each.
+/// The steps of the image being edited, a card each; without any, the everyday ones to start with.
 class StepPanel : public QWidget {
     Q_OBJECT
 
 public:
-    StepPanel(ImageSet& images, StepCommands& commands);
+    StepPanel(ImageSet& images, const Browser& browser, StepCommands& steps, const Commands& commands);
 
-    void focusLastStep();
-    /// At which nothing has to scroll.
-    int wantedHeight() const;
-
-signals:
-    void contentsChanged();
-
-protected:
-    bool eventFilter(QObject* watched, QEvent* event) override;
+    /// Gives that card, if there is one.
+    QWidget* focusLastStep();
 
 private:
+    QWidget* makeStarters();
+    QLayout* makeScopeRow(const Commands& commands);
+    QWidget* makeMore();
     void refresh();
     void rebuild();
-    void revealLast();
 
     ImageSet& images_;
+    const Browser& browser_;
     StepCommands& commands_;
     QPointer<Document> document_;
     std::vector<StepCard*> cards_;
-    QScrollArea* scroll_;
     QVBoxLayout* list_;
-    QLabel* hint_;
+    QWidget* starters_ = nullptr;
+    QLabel* scope_;
+    QAbstractButton* applyToAll_;
+    QAbstractButton* onlyThis_;
+    QToolButton* more_;
     QComboBox* light_;
-    QWidget* lightRow_;
-    bool revealsLast_ = false;
+    QLabel* lastRun_;
     /// The button that keeps the keyboard's focus while its step moves.
     std::optional<std::pair<int, QString>> followed_;
 };

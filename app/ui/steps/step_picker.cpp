@@ -1,6 +1,7 @@
 #include "ui/steps/step_picker.h"
 
 #include "base/messages.h"
+#include "core/steps/families.h"
 #include "ui/widgets/commands.h"
 #include "ui/widgets/theme.h"
 
@@ -25,15 +26,27 @@ public:
         search->setAccessibleName(Text::tr("Search the steps"));
         auto* row = new QHBoxLayout;
         const std::array columns{new QVBoxLayout, new QVBoxLayout, new QVBoxLayout};
+        const auto addGroup = [&](int column, const QString& title,
+                                  const std::vector<texel::StepKind>& kinds) {
+            QLabel* heading = plainLabel(title, "heading");
+            columns[column]->addWidget(heading);
+            for (const texel::StepKind kind : kinds)
+                for (const texel::StepKind member : familyOf(kind))
+                    columns[column]->addWidget(makeEntry(actions[int(member)], heading,
+                                                         member == kind ? nullptr : actions[int(kind)]));
+        };
+        const std::vector<texel::StepKind> everyday = everydaySteps();
+        addGroup(0, Text::tr("Everyday"), everyday);
         for (const auto& [group, column] : {std::pair{StepGroup::Geometry, 0},
                                             {StepGroup::Color, 1},
                                             {StepGroup::Filter, 2},
-                                            {StepGroup::SecondImage, 2},
-                                            {StepGroup::Other, 0}}) {
-            columns[column]->addWidget(headings_[group] = plainLabel(titleOf(group), "heading"));
+                                            {StepGroup::SecondImage, 1},
+                                            {StepGroup::Other, 2}}) {
+            std::vector<texel::StepKind> kinds;
             for (const texel::StepInfo& info : texel::stepCatalog())
-                if (info.group == group)
-                    columns[column]->addWidget(makeEntry(actions[int(info.kind)], group));
+                if (info.group == group && std::ranges::count(everyday, familyOf(info.kind)[0]) == 0)
+                    kinds.push_back(info.kind);
+            addGroup(column, titleOf(group), kinds);
         }
         for (QVBoxLayout* column : columns) {
             column->setSpacing(0);
@@ -44,7 +57,7 @@ public:
         whole->addWidget(search);
         whole->addWidget(nothing_);
         whole->addLayout(row, 1);
-        nothing_->hide();
+        filter({});
         connect(search, &QLineEdit::textChanged, this, &StepPicker::filter);
         connect(search, &QLineEdit::returnPressed, this, [this] {
             if (best_)
@@ -57,11 +70,13 @@ public:
 private:
     struct Entry {
         QAction* action;
-        StepGroup group;
+        QLabel* heading;
         QPushButton* button;
+        /// That which names its card. It is only offered to a search that does not find that.
+        const QAction* head;
     };
 
-    QWidget* makeEntry(QAction* action, StepGroup group) {
+    QWidget* makeEntry(QAction* action, QLabel* heading, const QAction* head) {
         auto* button = new QPushButton(action->text());
         button->setToolTip(action->toolTip());
         button->setCheckable(true);
@@ -69,24 +84,24 @@ private:
             close();
             action->trigger();
         });
-        entries_.push_back({action, group, button});
+        entries_.push_back({action, heading, button, head});
         return button;
     }
 
     void filter(const QString& text) {
-        for (const auto& [group, heading] : headings_)
-            heading->hide();
+        for (const Entry& entry : entries_)
+            entry.heading->hide();
         best_ = nullptr;
         // Enter takes one whose own name matches before one that only another name does.
         const auto isNamed = [&](const QPushButton* button) {
             return button->text().startsWith(text.trimmed(), Qt::CaseInsensitive);
         };
-        for (const auto& [action, group, button] : entries_) {
-            const bool isShown = matches(*action, text);
+        for (const auto& [action, heading, button, head] : entries_) {
+            const bool isShown = matches(*action, text) && !(head && matches(*head, text));
             button->setVisible(isShown);
             if (!isShown)
                 continue;
-            headings_[group]->show();
+            heading->show();
             if (!text.trimmed().isEmpty() && (!best_ || (isNamed(button) && !isNamed(best_))))
                 best_ = button;
         }
@@ -95,7 +110,6 @@ private:
         nothing_->setVisible(!best_ && !text.trimmed().isEmpty());
     }
 
-    std::map<StepGroup, QLabel*> headings_;
     std::vector<Entry> entries_;
     QPushButton* best_ = nullptr;
     QLabel* nothing_ = plainLabel(Text::tr("No step has such a name."), "hint");

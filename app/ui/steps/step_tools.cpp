@@ -42,9 +42,7 @@ StepTools::StepTools(ImageSet& images, ViewModel& viewModel, ImageView& view, No
         crop_->paint(painter, scene);
         pointer_->paint(painter);
     };
-    const auto keepOffHandles = [this] { notices_.keepOff(crop_->handles()); };
-    connect(crop_, &CropTool::changed, this, keepOffHandles);
-    connect(&view, &ImageView::frameShown, this, keepOffHandles);
+
     connect(pointer_, &PointerTool::finished, &notices, &QWidget::hide);
     connect(&images, &ImageSet::currentChanged, pointer_, &PointerTool::finish);
 }

@@ -49,7 +49,8 @@ public:
             } else if (options_.annotations) {
                 paintPixelGrid(pane, frame_.pixels[i]);
                 paintMarks(pane);
-                paintLabel(pane, view_.mode == ViewMode::Wipe && i == 1);
+                if (scene_.footer == 0)
+                    paintLabel(pane, view_.mode == ViewMode::Wipe && i == 1);
                 paintColorBar(pane, view_.mode == ViewMode::Wipe && i == 0);
             }
         }
@@ -97,32 +98,49 @@ private:
             painter_.fontMetrics().elidedText(text, Qt::ElideMiddle, int(box.width() - 2 * margin())));
     }
 
-    /// Against the image, on a side where there is room; otherwise in its corner.
+    enum class LabelPlace { Above, Beside, Below, Within };
+
+    /// The room that a pane's image leaves there, less what its label needs.
+    double spareRoom(const ScenePane& pane, LabelPlace place) {
+        const QRectF area = rectOf(pane.area);
+        const QRectF image = imageRect(pane) & area;
+        const QRectF label = pillFor(pane.content.label, area.width());
+        if (place == LabelPlace::Beside)
+            return std::min(image.left() - area.left(), area.right() - image.right()) - margin() -
+                   label.width();
+        return (place == LabelPlace::Above ? image.top() - area.top() : area.bottom() - image.bottom()) -
+               label.height();
+    }
+
+    /// The first for which every pane has room, so that all labels lie alike.
+    LabelPlace labelPlace() {
+        for (const LabelPlace place : {LabelPlace::Above, LabelPlace::Beside, LabelPlace::Below})
+            if (std::ranges::all_of(scene_.panes, [&](const ScenePane& pane) {
+                    return !pane.content.picture || spareRoom(pane, place) >= 0;
+                }))
+                return place;
+        return LabelPlace::Within;
+    }
+
     void paintLabel(const ScenePane& pane, bool atRight) {
         const QRectF area = rectOf(pane.area);
         const QRectF image = imageRect(pane) & area;
         const double gap = margin() / 2;
+        const LabelPlace place = labelPlace();
+        const double spare = spareRoom(pane, place);
         QRectF box = pillFor(pane.content.label, pane.clip.width - 2 * margin());
-        const double beside = (atRight ? area.right() - image.right() : image.left() - area.left()) - 2 * gap;
-        const double above = image.top() - area.top() - box.height();
-        const double below = area.bottom() - image.bottom() - box.height();
-        // Only their labels tell the panes of a grid apart, so those must stay readable.
-        const double least =
-            scene_.view.mode == ViewMode::Grid ? box.width() : std::min(70 * unit_, box.width());
         double inset = 0;
         double top = image.top();
-        if (above >= 0)
-            top -= box.height() + std::min(gap, above);
-        else if (beside < box.width() && below >= 0)
-            top = image.bottom() + std::min(gap, below);
-        else if (beside >= least) {
-            // Alone, the image is named elsewhere too, and needs no stump of a label.
-            if ((view_.mode == ViewMode::Single || view_.mode == ViewMode::Difference) &&
-                beside < box.width())
-                return;
-            box.setWidth(std::min(box.width(), beside));
+        if (place == LabelPlace::Above) {
+            top -= box.height() + std::min(gap, spare);
+        } else if (place == LabelPlace::Below) {
+            top = image.bottom() + std::min(gap, spare);
+        } else if (place == LabelPlace::Beside) {
             inset = -box.width() - gap;
             top += image.top() - area.top() < gap ? gap : 0;
+        } else if (scene_.panes.size() == 1 && image.left() - area.left() >= 70 * unit_) {
+            // Alone and whole, the image is named elsewhere too, and is not covered for it.
+            return;
         } else {
             inset = margin();
             top += margin();
@@ -140,17 +158,26 @@ private:
         const auto& [scores, problem, bytes, scale] = pane.content.footer;
         const QRectF area = rectOf(pane.area);
         const QRectF image = imageRect(pane) & area;
-        const QRectF room(area.left() + margin(), (image.isEmpty() ? area : image).bottom() + 3 * unit_,
-                          area.width() - 2 * margin(), scene_.footer - 3 * unit_);
+        QRectF room(area.left() + margin() / 2, (image.isEmpty() ? area : image).bottom() + 3 * unit_,
+                    area.width() - margin(), scene_.footer - 3 * unit_);
         setFontSize(12);
+        const QString size = bytes > 0 ? "  ·  " + bytesText(bytes) : QString();
+        const int forLabel = int(room.width()) - painter_.fontMetrics().horizontalAdvance(size);
+        QRectF named;
+        painter_.setPen(QColor(0xffffff));
+        painter_.drawText(
+            QRectF(room.topLeft(), QSizeF(room.width(), footerLine * unit_)),
+            Qt::AlignCenter | Qt::TextSingleLine,
+            painter_.fontMetrics().elidedText(pane.content.label, Qt::ElideMiddle, forLabel) + size, &named);
+        covered_ |= named;
+        room.setTop(room.top() + footerLine * unit_);
+        setFontSize(11);
         QList<std::pair<QString, QColor>> items;
         if (!problem.isEmpty())
             items.emplace_back(problem, 0xf0b070);
         for (const Score& score : problem.isEmpty() ? scores : Scores())
             items.emplace_back((score.isBest ? "★ " : "") + labelOf(*score.metric) + ' ' + score.text(),
-                               score.isBest ? 0x8fdc9f : 0xd0d0d0);
-        if (bytes > 0)
-            items.emplace_back(bytesText(bytes), 0x9c9c9c);
+                               score.isBest ? 0x8fdc9f : 0xb4b4b4);
 
         const auto widthOf = [&](const QString& text) {
             return painter_.fontMetrics().horizontalAdvance(text) + 1.5 * margin();
@@ -334,15 +361,18 @@ private:
         // Like the labels, it keeps off an image that leaves it room.
         const QRectF image = imageRect(pane);
         const double below = area.bottom() - image.bottom() - box.height();
+        // A footer follows its image, so the bar lies under it or over it.
+        const double bottom =
+            below >= 0
+                ? area.bottom() + scene_.footer - std::min(margin(), std::floor(below / 2))
+                : (scene_.footer > 0 ? std::min(image.bottom(), area.bottom()) : area.bottom()) - margin();
         const double beside =
             (atLeft ? image.left() - area.left() : area.right() - image.right()) - 1.5 * margin();
         if (below < 0 && beside >= 70 * unit_)
             box.setWidth(std::min(box.width(), beside));
         if (box.width() < 70 * unit_ || area.height() < 2 * box.height())
             return;
-        box.moveBottomLeft(
-            {atLeft ? area.left() + margin() : area.right() - margin() - box.width(),
-             area.bottom() - (below < 0 ? margin() : std::min(margin(), std::floor(below / 2)))});
+        box.moveBottomLeft({atLeft ? area.left() + margin() : area.right() - margin() - box.width(), bottom});
         plate(box);
         const QRectF inner = box.adjusted(margin(), 4 * unit_, -margin(), -margin());
         setFontSize(11);

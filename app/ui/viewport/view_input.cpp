@@ -160,7 +160,8 @@ void ViewInput::hover(QPointF point) {
         return;
     // The middle of the screen's pixel, which is what the frame sampled.
     const QPointF unit = pane->toUnit({std::floor(point.x()) + 0.5, std::floor(point.y()) + 0.5});
-    viewModel_.setCursor(QRectF(0, 0, 1, 1).contains(unit) ? std::optional(unit) : std::nullopt);
+    viewModel_.setCursor(QRectF(0, 0, 1, 1).contains(unit) ? std::optional(unit) : std::nullopt,
+                         int(pane - scene.panes.data()));
 }
 
 void ViewInput::wheel(const QWheelEvent& event) {

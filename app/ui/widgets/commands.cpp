@@ -27,6 +27,16 @@ const Commands::Builder& Commands::Builder::alsoCalled(const QString& names) con
     return *this;
 }
 
+const Commands::Builder& Commands::Builder::unlisted() const {
+    static_cast<QMenu*>(action->parent())->removeAction(action);
+    return *this;
+}
+
+const Commands::Builder& Commands::Builder::shortly(const QString& text) const {
+    action->setIconText(text);
+    return *this;
+}
+
 CommandMenu::CommandMenu(Commands& commands, const QString& title, QWidget* parent)
     : QMenu(title, parent), commands_(commands) {
     parent->addAction(menuAction());
@@ -61,9 +71,10 @@ void Commands::refresh() const {
 }
 
 bool matches(const QAction& action, const QString& words, const QString& more) {
-    const QString line = QStringList{action.iconText(), action.objectName().remove("add-"),
-                                     action.property("otherNames").toString(), more}
-                             .join(' ');
+    const QString line =
+        QStringList{action.text().remove('&'), action.iconText(), action.objectName().remove("add-"),
+                    action.property("otherNames").toString(), more}
+            .join(' ');
     return std::ranges::all_of(words.split(' '),
                                [&](const QString& word) { return line.contains(word, Qt::CaseInsensitive); });
 }

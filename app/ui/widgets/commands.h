@@ -15,8 +15,13 @@ public:
         const Builder& icon(const QString& name) const;
         const Builder& enabledIf(const std::function<bool()>& condition) const;
         const Builder& checkedIf(const std::function<bool()>& condition) const;
+        /// What a button for it says.
+        const Builder& shortly(const QString& text) const;
         /// More words by which a search finds it.
         const Builder& alsoCalled(const QString& names) const;
+
+        /// Takes it out of its menu. Its keys and the search still run it.
+        const Builder& unlisted() const;
 
         Commands& commands;
         QAction* action;

@@ -5,9 +5,11 @@
 #include <QApplication>
 #include <QFile>
 #include <QHeaderView>
+#include <QHelpEvent>
 #include <QPainter>
 #include <QProxyStyle>
 #include <QScreen>
+#include <QToolTip>
 
 namespace texelview {
 namespace {
@@ -21,6 +23,23 @@ protected:
         if (event->type() != QEvent::Wheel || static_cast<QWidget*>(watched)->hasFocus())
             return false;
         event->ignore();
+        return true;
+    }
+};
+
+class ElidedLabel : public QLabel {
+protected:
+    void paintEvent(QPaintEvent*) override {
+        QPainter(this).drawText(contentsRect(), int(alignment()),
+                                fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width()));
+    }
+
+    bool event(QEvent* event) override {
+        if (event->type() != QEvent::ToolTip ||
+            fontMetrics().horizontalAdvance(text()) <= contentsRect().width())
+            return QLabel::event(event);
+        QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(),
+                           "<p>" + text().toHtmlEscaped() + "</p>", this);
         return true;
     }
 };
@@ -51,9 +70,14 @@ public:
         case SP_DriveHDIcon: return icon("folder");
         case SP_MessageBoxWarning:
         case SP_MessageBoxCritical: return icon("warning");
+        case SP_ToolBarHorizontalExtensionButton: return icon("more");
         case SP_LineEditClearButton: return icon("close");
         default: return QProxyStyle::standardIcon(which, option, widget);
         }
+    }
+
+    int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override {
+        return metric == PM_ToolBarExtensionExtent ? 28 : QProxyStyle::pixelMetric(metric, option, widget);
     }
 
     using QProxyStyle::polish;
@@ -153,6 +177,14 @@ QLabel* paragraph(const QString& text, const char* role) {
     return label;
 }
 
+QLabel* elidedLabel(const char* role) {
+    auto* label = new ElidedLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setObjectName(role);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    return label;
+}
+
 QToolButton* iconButton(const QString& iconName, const QString& description) {
     auto* button = new QToolButton;
     button->setObjectName(iconName);
@@ -177,6 +209,25 @@ QToolButton* buttonFor(QAction* action) {
     auto* button = new QToolButton;
     button->setDefaultAction(action);
     return button;
+}
+
+QToolButton* tabButton(const QString& name, const QString& text) {
+    auto* button = new QToolButton;
+    button->setObjectName(name);
+    button->setText(text);
+    button->setProperty("isTab", true);
+    button->setCheckable(true);
+    button->setFocusPolicy(Qt::TabFocus);
+    return button;
+}
+
+QScrollArea* scrolling(QWidget* content) {
+    auto* scroll = new QScrollArea;
+    scroll->setWidget(content);
+    scroll->setWidgetResizable(true);
+    scroll->setFocusPolicy(Qt::NoFocus);
+    scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    return scroll;
 }
 
 QHBoxLayout* makeRow(QWidget* parent, int spacing, QMargins margins) {

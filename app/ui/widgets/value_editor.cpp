@@ -5,6 +5,8 @@
 #include "ui/widgets/keys.h"
 #include "ui/widgets/theme.h"
 
+#include <QKeyEvent>
+#include <QLineEdit>
 #include <QSlider>
 
 #include <cmath>
@@ -13,6 +15,10 @@ namespace texelview {
 namespace {
 
 constexpr int sliderSteps = 720;
+
+bool isAngle(const texel::ParameterInfo& parameter) {
+    return parameter.unit == "°";
+}
 
 } // namespace
 
@@ -43,6 +49,18 @@ QSize NumberBox::sizeHint() const {
     return {fontMetrics().horizontalAdvance("00000 px") + 16, QDoubleSpinBox::sizeHint().height()};
 }
 
+bool NumberBox::event(QEvent* event) {
+    if (event->type() != QEvent::ShortcutOverride)
+        return QDoubleSpinBox::event(event);
+    // A number has no letters, so those stay the window's keys; as does undo, until something is typed.
+    const auto& key = *static_cast<QKeyEvent*>(event);
+    const bool isLetter = key.key() >= Qt::Key_A && key.key() <= Qt::Key_Z;
+    const bool editsText = key.matches(QKeySequence::SelectAll) || key.matches(QKeySequence::Copy) ||
+                           key.matches(QKeySequence::Paste) ||
+                           (key.matches(QKeySequence::Undo) && lineEdit()->isModified());
+    return (!isLetter || editsText) && QDoubleSpinBox::event(event);
+}
+
 QString NumberBox::textFromValue(double value) const {
     return io::numberText(QString::number(value, 'f', decimals()).toDouble());
 }
@@ -58,12 +76,12 @@ QLabel* rowLabel(const QString& text) {
     return label;
 }
 
-ValueEditor::ValueEditor(const texel::ParameterInfo& parameter)
+ValueEditor::ValueEditor(const texel::ParameterInfo& parameter, bool hasLongSlider)
     : parameter_(parameter), slider_(new QSlider(Qt::Horizontal)) {
     const QString label = engineWords(parameter.label);
     setObjectName(io::text(parameter.name));
     box_ = new NumberBox(label, parameter.range, parameter.whole ? 0 : 6, io::text(parameter.unit));
-    box_->setSingleStep(parameter.unit == "°"                               ? 0.1
+    box_->setSingleStep(isAngle(parameter)                                  ? 0.1
                         : parameter.whole || parameter.usualRange.high > 20 ? 1
                                                                             : 0.05);
     if (parameter.whole && parameter.range.low == 0 && parameter.range.high > texel::maxSide)
@@ -75,10 +93,17 @@ ValueEditor::ValueEditor(const texel::ParameterInfo& parameter)
     ignoreWheelUnlessFocused(slider_);
 
     QLabel* name = rowLabel(label);
-    QHBoxLayout* row = makeRow(this, 6);
-    row->addWidget(name);
-    row->addWidget(slider_, 1);
-    row->addWidget(box_);
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins({});
+    grid->setHorizontalSpacing(6);
+    grid->setVerticalSpacing(2);
+    grid->setColumnStretch(1, 1);
+    grid->addWidget(name, 0, 0);
+    if (hasLongSlider)
+        grid->addWidget(slider_, 1, 0, 1, 3);
+    else
+        grid->addWidget(slider_, 0, 1);
+    grid->addWidget(box_, 0, 2);
 
     connect(box_, &QDoubleSpinBox::valueChanged, this, &ValueEditor::edited);
     connect(slider_, &QSlider::valueChanged, this, [this](int position) { emit edited(valueAt(position)); });
@@ -89,6 +114,11 @@ ValueEditor::ValueEditor(const texel::ParameterInfo& parameter)
 double ValueEditor::valueAt(int position) const {
     const auto [low, high] = parameter_.usualRange;
     const double along = double(position) / sliderSteps;
+    if (isAngle(parameter_)) {
+        // Finest where pictures are levelled. A quarter turn is a button's job.
+        const double side = 2 * along - 1;
+        return middle_ + std::round(10 * std::min(high, 45.0) * side * (0.2 + 0.8 * std::abs(side))) / 10;
+    }
     double value = std::lerp(low, high, along);
     if (parameter_.logarithmic) {
         // A range from 0 starts evenly, and turns logarithmic further up.
@@ -104,6 +134,8 @@ double ValueEditor::valueAt(int position) const {
 
 void ValueEditor::display(double value) {
     box_->display(value);
+    if (isAngle(parameter_) && !slider_->isSliderDown() && std::abs(value - middle_) > 45)
+        middle_ = 90 * std::round(value / 90);
     if (valueAt(slider_->value()) == value)
         return;
     int position = 0;

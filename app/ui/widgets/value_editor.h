@@ -22,6 +22,7 @@ public:
     QSize minimumSizeHint() const override { return sizeHint(); }
 
 protected:
+    bool event(QEvent* event) override;
     QString textFromValue(double value) const override;
     QValidator::State validate(QString& text, int& position) const override;
 };
@@ -34,7 +35,8 @@ class ValueEditor : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ValueEditor(const texel::ParameterInfo& parameter);
+    /// A long slider has a row to itself.
+    explicit ValueEditor(const texel::ParameterInfo& parameter, bool hasLongSlider = false);
     void display(double value);
     void setSliderEnd(double value) { parameter_.usualRange.high = value; }
 
@@ -47,6 +49,8 @@ private:
     double valueAt(int position) const;
 
     texel::ParameterInfo parameter_;
+    /// An angle's slider lies about this quarter turn.
+    double middle_ = 0;
     QSlider* slider_;
     NumberBox* box_;
 };

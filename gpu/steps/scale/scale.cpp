@@ -102,7 +102,7 @@ public:
                 .filter = Filter::Lanczos,
                 .edge = Edge::Clamp,
                 .parameters = {length("width", "Width", {2, 0}), length("height", "Height", {0, 2})},
-                .otherNames = "size, enlarge, shrink, resample"};
+                .otherNames = "size, pixels, enlarge, shrink, resample"};
     }
 
     Size sizeAfter(const Step& step, Size input) const override {
