@@ -75,7 +75,11 @@ public:
     static void willChoose(const QString& path, const std::function<void(QWidget&)>& answerFirst = {}) {
         willAnswer([=](QWidget& open) {
             if (auto* dialog = qobject_cast<QFileDialog*>(&open)) {
-                dialog->setOption(QFileDialog::DontConfirmOverwrite);
+                QTimer::singleShot(0, [] {
+                    if (QWidget* question = QApplication::activeModalWidget();
+                        question && question->objectName() == "replaceQuestion")
+                        static_cast<QDialog*>(question)->accept();
+                });
                 dialog->findChild<QWidget*>("fileNameEdit")->setProperty("text", path);
             } else {
                 if (answerFirst)
@@ -93,6 +97,14 @@ public:
         QVERIFY2(found->isVisible() && index >= 0, qPrintable(entry));
         found->setCurrentIndex(index);
         emit found->activated(index);
+    }
+
+    /// In the export panel, which it then closes.
+    static void runBatch(QWidget& dialog) {
+        auto* start = dialog.findChild<QPushButton*>("accept");
+        start->click();
+        QTRY_VERIFY_WITH_TIMEOUT(start->isEnabled(), 60000);
+        dialog.close();
     }
 
     /// Opens the menu at a point of a widget, and takes that entry.

@@ -42,6 +42,11 @@ bool tellsWhere(const QByteArray& file) {
     return file.contains("Paris");
 }
 
+void exportAll(Driver& user) {
+    Driver::willAnswer([](QWidget& dialog) { Driver::runBatch(dialog); });
+    user.trigger("batch");
+}
+
 const ExportPreview::Outcome* encoded(QWidget& dialog) {
     const auto& outcome = dialog.findChild<EncodingView*>()->outcome();
     return QTest::qWaitFor([&] { return outcome.has_value(); }, 60000) ? &*outcome : nullptr;
@@ -253,6 +258,8 @@ private slots:
         user.trigger("cropTool");
         Driver::pick(user.window, "cropRatio", "3:2");
         user.press(Qt::Key_Return);
+        user.trigger("applyToAll");
+        QVERIFY(user.settle());
         Driver::willAnswer([&](QWidget& dialog) {
             for (const auto& [box, entry] :
                  {std::pair{"format", "JPEG"}, {"longEdge", "800"}, {"space", "sRGB"}, {"maxSize", "50"}})
@@ -285,14 +292,12 @@ private slots:
             files.add(name, photo());
         Driver user(onCpu);
         QVERIFY(user.open({files.add("1.png", photo())}));
-        user.trigger("keepSteps");
+
         user.steps().add(makeStep(StepKind::Scale, {0.5}));
         user.press(Qt::Key_Right);
         QVERIFY(user.settle());
         user.steps().add(makeStep(StepKind::Scale, {0.25}));
-        ExportDialog dialog(nullptr, user.workspace().images, {}, {}, true);
-        dialog.accept();
-        QTRY_VERIFY_WITH_TIMEOUT(dialog.findChild<QPushButton*>("accept")->isEnabled(), 60000);
+        exportAll(user);
         QCOMPARE((QList{files.image("results/1.png").width(), files.image("results/2.png").width(),
                         files.image("results/3.png").width()}),
                  (QList{80, 40, 160}));
@@ -308,9 +313,7 @@ private slots:
                             });
         Driver user({.settings = {.backend = {BackendKind::Cpu}, .read = {.layer = "diffuse"}}});
         QVERIFY(user.open({files.filePath("1.exr")}));
-        ExportDialog dialog(nullptr, user.workspace().images, {}, {}, true);
-        dialog.accept();
-        QTRY_VERIFY_WITH_TIMEOUT(dialog.findChild<QPushButton*>("accept")->isEnabled(), 60000);
+        exportAll(user);
         QCOMPARE(files.image("results/1.exr").number(0, 0, 0), 0.25);
         QCOMPARE(files.image("results/2.exr").number(0, 0, 0), 0.5);
     }

@@ -207,7 +207,7 @@ private slots:
                 Driver::drag(&user.window.view(), anyPoint(&user.window.view()),
                              anyPoint(&user.window.view()), modifiers[random() % 3]);
             } else {
-                const auto controls = user.window.findChild<QWidget*>("steps")->findChildren<QWidget*>();
+                const auto controls = user.window.findChild<QWidget*>("sidePanel")->findChildren<QWidget*>();
                 QWidget* control = controls[qsizetype(random() % controls.size())];
                 const bool opensPopup = control->inherits("QComboBox") || control->inherits("QPushButton") ||
                                         control->toolTip().startsWith("Add images");

@@ -48,7 +48,7 @@ private slots:
         {
             Driver user(onCpu);
             QVERIFY(user.open({files.filePath("1.png")}));
-            user.trigger("keepSteps");
+
             for (const double sigma : {1, 2}) {
                 user.steps().add(makeStep(StepKind::Blur, {sigma}));
                 user.press(Qt::Key_Right);

@@ -60,7 +60,7 @@ QStringList folders(const Files& files, const QStringList& names) {
 }
 
 QString copied(Driver& user, const QString& format) {
-    user.find<QToolButton>("copy" + format)->click();
+    user.trigger("copy" + format);
     return QApplication::clipboard()->text();
 }
 
@@ -251,7 +251,7 @@ private slots:
         const Step blur = makeStep(StepKind::Blur, {2});
         const Step sharpen = makeStep(StepKind::Sharpen, {1});
         QCOMPARE(distinctionsOf({{{blur}}, {{blur, sharpen}}, {}}),
-                 (QStringList{"Gaussian blur", "Gaussian blur + Sharpen", "no steps"}));
+                 (QStringList{"Gaussian blur σ 2", "Gaussian blur σ 2 + Sharpen σ 1", "no steps"}));
     }
 
     void aSweepMakesVariantsThatWalkTogether() {

@@ -64,7 +64,8 @@ private slots:
                 user.trigger(QString("add-") + info.name.data());
         QVERIFY(user.settle());
         QStringList texts =
-            textsIn(user.window) + textsIn(ExportDialog(nullptr, user.workspace().images, {}, {}, true));
+            textsIn(user.window) + textsIn(ExportDialog(nullptr, *user.workspace().images.current(), {}, {},
+                                                        {}, ExportScope::Folder));
         for (const StepInfo& info : stepCatalog())
             user.steps().add(makeStep(info.kind));
         texts << textsIn(user.window);

@@ -61,7 +61,7 @@ private slots:
         const Engine engine = *user.workspace().engines.engine();
         QVERIFY(user.shows(0, image));
         QVERIFY(user.shows(1, engine.process(image, steps)));
-        QVERIFY(user.text("statusTime").startsWith("Last run"));
+        QVERIFY(user.text("lastRun").startsWith("Last run"));
 
         const double lastRun = user.workspace().images.current()->lastRun().milliseconds;
         for (const ViewMode mode : {ViewMode::Wipe, ViewMode::SideBySide}) {
@@ -158,7 +158,7 @@ private slots:
         QVERIFY(user.workspace().viewModel.state().region == (Rect{10, 10, 30, 20}));
         QVERIFY(user.text("PSNR") != whole);
 
-        user.steps().add(makeStep(StepKind::Scale, {0.5}));
+        user.steps().add(makeStep(StepKind::Crop, {60, 45}));
         QVERIFY(user.settle());
         QCOMPARE(user.text("PSNR"), "–");
         const io::Recipe before = user.steps().recipe();

@@ -41,7 +41,7 @@ private slots:
         Driver user({.settings = {.recipe = {{makeStep(StepKind::Blur)}}, .backend = {BackendKind::Cpu}}});
         QVERIFY(user.open({files.add("a.png", grey({20, 20}, 1)), files.add("b.png", grey({20, 20}, 2))}));
         user.press(Qt::Key_F6);
-        auto* list = user.find<QWidget>("steps")->findChild<QTreeWidget*>();
+        auto* list = user.find<QTreeWidget>("imageList");
         QTest::mouseClick(list->viewport(), Qt::LeftButton, {},
                           list->visualRect(list->model()->index(3, 0)).center());
         QVERIFY(user.settle());
@@ -135,7 +135,7 @@ private slots:
             QCOMPARE(levelShown(user), 99);
             QTimer::singleShot(0, [] {
                 auto* search = QApplication::activeModalWidget()->findChild<QLineEdit*>();
-                QTest::keyClicks(search, "meta win");
+                QTest::keyClicks(search, "meta pan");
                 QTest::keyClick(search, Qt::Key_Return);
             });
             user.trigger("commands");

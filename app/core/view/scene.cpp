@@ -60,6 +60,29 @@ int footerFor(const std::vector<PaneContent>& contents, Size cell) {
     return std::min(int(height), cell.height * 3 / 5);
 }
 
+Size cellOf(Size size, Size grid) {
+    return {std::max(size.width / grid.width, 1), std::max(size.height / grid.height, 1)};
+}
+
+/// The square one, unless another shows the pictures far larger, as in a low and wide frame.
+Size bestGrid(Size size, const ViewState& view, const std::vector<PaneContent>& contents) {
+    const int count = int(contents.size());
+    const auto zoomIn = [&](Size grid) {
+        const Size cell = cellOf(size, grid);
+        return fittingZoom(extent(view, contents), {cell.width, cell.height - footerFor(contents, cell)},
+                           grid, 0);
+    };
+    Size best = gridOf(view.mode, count);
+    double toBeat = 1.2 * zoomIn(best);
+    for (int rows = 1; view.mode == ViewMode::Grid && rows < gridOf(view.mode, count).height; ++rows) {
+        if (const Size grid{(count + rows - 1) / rows, rows}; zoomIn(grid) > toBeat) {
+            best = grid;
+            toBeat = zoomIn(grid);
+        }
+    }
+    return best;
+}
+
 QPointF middleOf(Rect area) {
     return {area.x + area.width / 2.0, area.y + area.height / 2.0};
 }
@@ -148,8 +171,8 @@ Scene layOut(Size size, const ViewState& view, std::vector<PaneContent> contents
     if (!view.zoom)
         scene.view.centre = {0.5, 0.5};
     const int count = int(contents.size());
-    const Size grid = gridOf(view.mode, count);
-    const Size cell{std::max(size.width / grid.width, 1), std::max(size.height / grid.height, 1)};
+    const Size grid = bestGrid(size, view, contents);
+    const Size cell = cellOf(size, grid);
     scene.footer = footerFor(contents, cell);
     const Size room{cell.width, cell.height - scene.footer};
     const QSizeF largest = extent(view, contents);

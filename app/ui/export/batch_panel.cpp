@@ -110,14 +110,13 @@ QLayout* BatchPanel::makeFields() {
 
 void BatchPanel::addStepFields(QFormLayout& form) {
     steps_->setCurrentIndex(sources_.carriesSteps || sources_.image.isEmpty() ? 0 : 1);
-    QLabel* count = paragraph(tr("Images with steps of their own: %1").arg(sources_.ownSteps.size()));
+    steps_->setItemText(1, tr("Each image's own (%1 edited)").arg(sources_.ownSteps.size()));
     form.addRow(tr("&Steps"), steps_);
-    form.addRow(QString(), count);
+
     form.addRow(tr("The&n"), then_);
     for (QComboBox* box : {steps_, then_, existing_})
         box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    const auto showRows = [this, &form, count] {
-        form.setRowVisible(count, steps_->currentIndex() == 1);
+    const auto showRows = [this, &form] {
         form.setRowVisible(then_, steps_->currentIndex() == 1);
         emit stepsChanged();
     };

@@ -123,7 +123,7 @@ void ExportDialog::compareFormats() {
     // The size of the lossy file on show; otherwise a bit for each pixel, at which formats differ visibly.
     const auto& shown = encoding_->outcome();
     const std::int64_t bytes = shown && shown->quality.value_or(100) < 100 ? shown->bytes : pixels / 8;
-    formats_->start(choices(), settings, choices().maxKilobytes.value_or(int((bytes + 999) / 1000)), pixels);
+    formats_->start(choices(), settings, int((bytes + 999) / 1000), pixels);
 }
 
 QString ExportDialog::extension() const {
@@ -150,6 +150,7 @@ void ExportDialog::refreshButtons() {
     auto* main = buttons_->findChild<QPushButton*>("accept");
     main->setText(page_ == Page::Batch ? tr("&Export all") : tr("&Export…"));
     main->setVisible(page_ != Page::Formats);
+    main->setDefault(true);
     keep_->setVisible(page_ == Page::Image);
     for (QAbstractButton* tab : tabs_)
         tab->setEnabled(!batch_->isRunning());

@@ -50,7 +50,8 @@ void FormatPanel::start(const ExportChoices& choices, const ProcessSettings& set
                         std::int64_t pixels) {
     choices_ = choices;
     choices_.isLossless = choices_.prefersCoefficients = false;
-    choices_.maxKilobytes = kilobytes;
+    raisesLeft_ = choices.maxKilobytes ? 0 : 3;
+    choices_.maxKilobytes = choices.maxKilobytes.value_or(kilobytes);
     settings_ = settings;
     // From a twentieth of a bit for each pixel to four.
     const double perBit = double(pixels) / 8000;
@@ -63,11 +64,12 @@ void FormatPanel::start(const ExportChoices& choices, const ProcessSettings& set
                              .whole = true,
                              .logarithmic = true},
                             true);
-    size_->display(kilobytes);
+
     column_->insertWidget(0, size_);
     connect(size_, &ValueEditor::edited, this, [this](double value) {
         size_->display(value);
         choices_.maxKilobytes = int(value);
+        raisesLeft_ = 0;
         for (const Card& card : cards_)
             card.save->setEnabled(false);
         soon_.restart();
@@ -79,6 +81,7 @@ void FormatPanel::start(const ExportChoices& choices, const ProcessSettings& set
 void FormatPanel::encode() {
     if (isHidden())
         return;
+    size_->display(*choices_.maxKilobytes);
     std::vector<ExportPreview::Request> requests;
     requests.reserve(cards_.size());
     for (const Card& card : cards_) {
@@ -92,6 +95,15 @@ void FormatPanel::refresh() {
     const std::vector<EncodingView::Result>& results = view_.results();
     if (results.size() != cards_.size())
         return;
+    // A size that nobody chose grows until every format fits, as lossless transparency may need.
+    const auto isTooLarge = [](const EncodingView::Result& result) {
+        return result.failure.contains("does not fit");
+    };
+    if (raisesLeft_ > 0 && std::ranges::any_of(results, isTooLarge)) {
+        --raisesLeft_;
+        *choices_.maxKilobytes *= 2;
+        return encode();
+    }
     std::vector<Scores> scores(results.size());
     std::vector<Scores*> rivals;
     bool areAllIn = true;
@@ -117,6 +129,8 @@ void FormatPanel::refresh() {
             for (const Score& score : scores[i])
                 text += labelOf(*score.metric) + ' ' + score.text() + "  ";
         }
+        if (outcome && outcome->isTransparent && !io::holdsAlpha("a." + card.extension))
+            text += '\n' + tr("The background replaces its transparency.");
         card.figures->setText(text);
         card.figures->setToolTip(outcome ? "<p>" + outcome->remarks.join(' ').toHtmlEscaped() + "</p>"
                                          : QString());

@@ -17,7 +17,8 @@ class FormatPanel : public QWidget {
 public:
     explicit FormatPanel(EncodingView& view);
 
-    /// `settings` hold all the steps, whose result has that many pixels.
+    /// `settings` hold all the steps, whose result has that many pixels. `kilobytes` is for choices without a
+    /// limit.
     void start(const ExportChoices& choices, const ProcessSettings& settings, int kilobytes,
                std::int64_t pixels);
 
@@ -40,6 +41,7 @@ private:
     ExportChoices choices_;
     ProcessSettings settings_;
     std::vector<Card> cards_;
+    int raisesLeft_ = 0;
     ValueEditor* size_ = nullptr;
     QVBoxLayout* column_;
     /// An encoding takes far longer than a slider's step.

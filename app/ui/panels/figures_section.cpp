@@ -144,7 +144,7 @@ QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const 
     return section;
 }
 
-QAbstractButton* makeFoldedMeasures(const Comparison& comparison) {
+QAbstractButton* makeFoldedMeasures(const ImageSet& images, const Comparison& comparison) {
     auto* button = new QPushButton;
     button->setObjectName("foldedMeasures");
     button->setAccessibleName(Text::tr("Show the measures"));
@@ -156,11 +156,14 @@ QAbstractButton* makeFoldedMeasures(const Comparison& comparison) {
     column->addWidget(verdict);
     column->addWidget(numbers);
     button->setFixedHeight(2 * button->fontMetrics().height() + 14);
-    QObject::connect(&comparison, &Comparison::figuresChanged, button, [=, &comparison] {
+    QObject::connect(&comparison, &Comparison::figuresChanged, button, [=, &images, &comparison] {
         const std::optional<PairMeasures>& measures = comparison.comparer().measures();
         const QString& obstacle = comparison.comparer().whyNotMeasured();
-        if (!measures && obstacle.isEmpty() && comparison.isLive())
+        if (!measures && obstacle.isEmpty() &&
+            (comparison.isLive() || (button->isHidden() && comparison.isRunning())))
             return;
+        // That a cropped photograph is no longer of its own size is no news.
+        button->setHidden(!obstacle.isEmpty() && images.count() == 1);
         QStringList figures;
         for (const Score& score : scoresOf(measures, headlineMetrics(comparison.metrics())))
             figures << labelOf(*score.metric) + ' ' + score.text();

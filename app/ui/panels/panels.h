@@ -32,6 +32,6 @@ QWidget* makeCameraSection(ImageSet& images);
 /// The values under the pointer, in one line.
 QWidget* makePixelReadout(const ImageSet& images, Comparison& comparison);
 /// The measures folded to two lines: the verdict, and the headline numbers.
-QAbstractButton* makeFoldedMeasures(const Comparison& comparison);
+QAbstractButton* makeFoldedMeasures(const ImageSet& images, const Comparison& comparison);
 
 } // namespace texelview

@@ -36,6 +36,7 @@ public:
             for (int channel = 0; channel < 4; ++channel) {
                 QLabel* cell = cells_[group][channel] = figureLabel();
                 cell->setObjectName(QString("value%1%2").arg(channel).arg(group));
+                cell->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
                 row->addWidget(cell);
             }
         }

@@ -86,7 +86,7 @@ SidePanel* MainWindow::makeSidePanel() {
                          {add,
                           list,
                           {stepPanel_, measures, makeMetadataPanel(workspace_.images)},
-                          makeFoldedMeasures(workspace_.comparison)},
+                          makeFoldedMeasures(workspace_.images, workspace_.comparison)},
                          !options_.isUnattended);
 }
 

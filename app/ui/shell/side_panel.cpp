@@ -33,7 +33,9 @@ SidePanel::SidePanel(const ImageSet& images, const ViewModel& viewModel, const P
     QVBoxLayout* column = makeColumn(this, 0);
     column->addLayout(tabs);
     column->addWidget(scroll_ = scrolling(content), 1);
-    column->addWidget(parts.foldedMeasures);
+    auto* foot = new QWidget;
+    makeColumn(foot)->addWidget(parts.foldedMeasures);
+    column->addWidget(foot);
     setMinimumWidth(sizeHint().width());
     connect(parts.foldedMeasures, &QAbstractButton::clicked, this, [this] { turnTo(Page::Measures); });
     connectAll(this, &SidePanel::followJob, images, &ImageSet::listChanged, &ImageSet::imageChanged,
@@ -78,7 +80,8 @@ void SidePanel::display() {
         parts_.pages[i]->setVisible(Page(i) == page_);
     }
     parts_.images->setBrief(page_ != Page::Measures);
-    parts_.foldedMeasures->setVisible(page_ != Page::Measures && images_.hasPair());
+    parts_.foldedMeasures->parentWidget()->setVisible(page_ != Page::Measures && images_.hasPair() &&
+                                                      viewModel_.state().margin == 0);
     if (turns)
         scroll_->verticalScrollBar()->setValue(0);
 }

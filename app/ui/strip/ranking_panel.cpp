@@ -120,9 +120,12 @@ void RankingPanel::arrange() {
     setColumnWidth(0, used);
     int column = 1;
     for (const texel::MetricInfo* metric : ranking_.metrics()) {
-        setColumnWidth(column, std::max(metrics.horizontalAdvance(labelOf(*metric)) + 16,
-                                        metrics.horizontalAdvance("★ 00.00 dB") + 10));
-        used += columnWidth(column++);
+        const int wide = std::max(metrics.horizontalAdvance(labelOf(*metric)) + 16,
+                                  metrics.horizontalAdvance("★ 00.00 dB") + 10);
+        setColumnHidden(column, false);
+        setColumnWidth(column, wide);
+        used += wide;
+        ++column;
     }
     // Where the table is narrow, the remarks are reached by scrolling sideways.
     const bool hasRemarks = model_->hasRemarks();

@@ -51,7 +51,7 @@ Commands::Builder CommandMenu::add(const QString& name, const QString& text, con
         action->setToolTip(QString("%1 (%2)").arg(action->iconText(),
                                                   action->shortcut().toString(QKeySequence::NativeText)));
     }
-    connect(action, &QAction::triggered, this, [this, effect] {
+    connect(action, &QAction::triggered, action, [this, effect] {
         Application::guard(effect);
         commands_.refresh();
     });
