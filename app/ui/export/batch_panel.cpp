@@ -84,6 +84,8 @@ QLayout* BatchPanel::makeFields() {
         });
         auto* title = new QLabel(label);
         title->setBuddy(field);
+        // Qt measures a label with a mnemonic a little too narrow.
+        title->setMinimumWidth(fontMetrics().horizontalAdvance(label));
         form->addRow(title, row);
         return row;
     };

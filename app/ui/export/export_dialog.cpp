@@ -120,9 +120,11 @@ void ExportDialog::compareFormats() {
     const std::vector<texel::Step>& steps = settings.recipe.steps;
     const std::int64_t pixels =
         sizeBefore(image_.info.size, steps, int(steps.size())).value_or(image_.info.size).pixels();
-    // The size of the lossy file on show; otherwise a bit for each pixel, at which formats differ visibly.
+    // A bit for each pixel, at which formats differ; or the size of a lossy file on show that is smaller.
     const auto& shown = encoding_->outcome();
-    const std::int64_t bytes = shown && shown->quality.value_or(100) < 100 ? shown->bytes : pixels / 8;
+    const std::int64_t bytes = shown && shown->quality.value_or(100) < 100
+                                   ? std::min<std::int64_t>(shown->bytes, pixels / 8)
+                                   : pixels / 8;
     formats_->start(choices(), settings, int((bytes + 999) / 1000), pixels);
 }
 

@@ -51,7 +51,7 @@ void FormatPanel::start(const ExportChoices& choices, const ProcessSettings& set
     choices_ = choices;
     choices_.isLossless = choices_.prefersCoefficients = false;
     raisesLeft_ = choices.maxKilobytes ? 0 : 3;
-    choices_.maxKilobytes = choices.maxKilobytes.value_or(kilobytes);
+    choices_.maxKilobytes = choices.maxKilobytes.value_or(std::max(kilobytes, 1));
     settings_ = settings;
     // From a twentieth of a bit for each pixel to four.
     const double perBit = double(pixels) / 8000;

@@ -118,19 +118,25 @@ void RankingPanel::arrange() {
                           metrics.horizontalAdvance(candidate.pairs[0].title()) * (ranking_.places() > 1)});
     int used = std::min(names + (rootIsDecorated() ? 2 * indentation() : 0) + 12, width() / 3);
     setColumnWidth(0, used);
+    const auto widthOf = [&](const texel::MetricInfo* metric) {
+        return std::max(metrics.horizontalAdvance(labelOf(*metric)) + 16,
+                        metrics.horizontalAdvance("★ 00.00 dB") + 10);
+    };
+    // In a narrow table the lesser metrics give way to the remarks.
+    const bool hasRemarks = model_->hasRemarks();
+    const int forRemarks = hasRemarks ? metrics.averageCharWidth() * 24 : 0;
+    int wanted = used + forRemarks;
+    for (const texel::MetricInfo* metric : ranking_.metrics())
+        wanted += widthOf(metric);
+    const MetricList shown = wanted + 12 <= width() ? ranking_.metrics() : ranking_.publishedMetrics();
     int column = 1;
     for (const texel::MetricInfo* metric : ranking_.metrics()) {
-        const int wide = std::max(metrics.horizontalAdvance(labelOf(*metric)) + 16,
-                                  metrics.horizontalAdvance("★ 00.00 dB") + 10);
-        setColumnHidden(column, false);
-        setColumnWidth(column, wide);
-        used += wide;
-        ++column;
+        setColumnHidden(column, std::ranges::count(shown, metric) == 0);
+        setColumnWidth(column, widthOf(metric));
+        used += columnWidth(column++);
     }
-    // Where the table is narrow, the remarks are reached by scrolling sideways.
-    const bool hasRemarks = model_->hasRemarks();
     setColumnHidden(column, !hasRemarks);
-    setColumnWidth(column, std::max(width() - used - 12, metrics.averageCharWidth() * 30));
+    setColumnWidth(column, std::max(width() - used - 12, forRemarks));
     constexpr int mostRowsToWrap = 2000;
     setUniformRowHeights(!hasRemarks ||
                          ranking_.places() * std::ssize(ranking_.candidates()) > mostRowsToWrap);
