@@ -75,6 +75,20 @@ private slots:
         }
     }
 
+    void theSettingsOfTheFirstReleaseStillCount() {
+        const Driver::FreshStart fresh(true);
+        for (const char* key : {"stepsPanel", "measures", "filmstrip"})
+            QSettings().setValue(key, false);
+        QSettings().setValue("keepSteps", true);
+        const Files files;
+        files.add("b.png", grey({16, 16}, 2));
+        Driver user(onCpu, false);
+        QVERIFY(user.open({files.add("a.png", grey({16, 16}, 1))}));
+        QVERIFY(!user.find<QWidget>("sidePanel")->isVisible());
+        QVERIFY(!user.find<QWidget>("filmstrip")->isVisible());
+        QVERIFY(user.window.browser().carriesSteps());
+    }
+
     void thereAreSixShortMenus() {
         Driver user(onCpu);
         QCOMPARE_LE(user.window.menuBar()->actions().size(), 6);

@@ -159,6 +159,23 @@ private slots:
         QCOMPARE((QList{widthOf(1), widthOf(2), widthOf(3)}), (QList{27, 20, 30}));
     }
 
+    void carriedStepsCostNoPhotoItsOwn() {
+        const Files files;
+        addShoot(files);
+        Driver user(onCpu);
+        QVERIFY(user.open({files.filePath("IMG_0002.png")}));
+        user.steps().add(makeStep(StepKind::Blur, {2}));
+        QCOMPARE(flagsAfter(user, Qt::Key_Left), "");
+        user.steps().add(makeStep(StepKind::Blur, {1}));
+        user.trigger("keepSteps");
+        QCOMPARE(flagsAfter(user, Qt::Key_Right), "--blur 1");
+        user.trigger("keepSteps");
+        QCOMPARE(flagsAfter(user, Qt::Key_Left), "--blur 1");
+        QCOMPARE(flagsAfter(user, Qt::Key_Right), "--blur 1");
+        user.trigger("undo");
+        QCOMPARE(flagsOf(user), "--blur 2");
+    }
+
     void theZoomStaysBetweenImagesOfOneSize() {
         const Files files;
         addShoot(files);

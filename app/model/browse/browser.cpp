@@ -251,6 +251,11 @@ void Browser::arriveAt(int index, const std::vector<Frame>& images) {
 }
 
 void Browser::show(const std::vector<Move>& moves, const std::vector<Opened>& images) {
+    // Variants are ways to treat any image, so they walk on with their steps.
+    const bool hasVariants = moves.size() > std::size_t(leaders_.size());
+    if (hasVariants && !walkedWithVariants_ && !carriesSteps())
+        images_.leaveCopyOfSteps();
+    walkedWithVariants_ = hasVariants;
     bool isSameSize = true;
     {
         // Half way, variants would seem to be images of their own.
@@ -261,12 +266,12 @@ void Browser::show(const std::vector<Move>& moves, const std::vector<Opened>& im
                 continue;
             isSameSize &= move.document->image().info.size == each.image.info.size ||
                           !move.document->isReadable() || !each.image.failure.isEmpty();
-            const auto isTwin = [&](const Move& other) { return other.request.path == move.request.path; };
+
             // Among variants and folders that walk in step, a label names the method; alone, it named the
             // file.
             if (leaders_.size() == 1 && moves.size() == 1)
                 move.document->setLabel({});
-            if (carriesSteps() || std::ranges::count_if(moves, isTwin) > 1)
+            if (carriesSteps() || hasVariants)
                 carryStepsTo(*move.document, each.image);
             else
                 images_.changeWithOwnSteps(*move.document, each.image);

@@ -115,6 +115,7 @@ private:
     int position_ = -1;
     int direction_ = 1;
     bool hasFrameFiles_ = false;
+    bool walkedWithVariants_ = false;
     Paths wholeFolders_;
     std::optional<bool> carriesSteps_;
     /// Steps as they were set, and what carrying has last made of them. So a crop comes back as it was.

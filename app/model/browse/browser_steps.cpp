@@ -26,6 +26,8 @@ void Browser::noteOpening(const Paths& paths, bool keepsOthers, bool bringsSteps
 }
 
 void Browser::setCarriesSteps(bool carries) {
+    if (carries && !isSequence() && !walksSeveral())
+        images_.leaveCopyOfSteps();
     if (!carriesSteps_ && !isSequence() && !walksSeveral())
         carriesPhotoSteps = carries;
     else

@@ -174,7 +174,12 @@ void ImageSet::changeWithOwnSteps(Document& document, const Frame& image) {
     const auto waiting = parked_.extract(image.path);
     document.setImage(image);
     StepStack::History steps = document.steps().exchange(waiting ? waiting.mapped() : StepStack::History{});
-    if (steps.recipes.size() > 1 || !steps.now().steps.empty()) {
+    // Steps that were carried here lie over the file's own, to which Undo leads back.
+    if (const auto own = parked_.find(left); own != parked_.end()) {
+        if (own->second.now() != steps.now())
+            own->second.add(steps.now());
+        emit stepsChanged();
+    } else if (steps.recipes.size() > 1 || !steps.now().steps.empty()) {
         parked_[left] = std::move(steps);
         emit stepsChanged();
     }
@@ -213,6 +218,11 @@ void ImageSet::giveSteps(const std::map<Path, io::Recipe>& recipes) {
             parked_[path].add(recipe);
     }
     emit stepsChanged();
+}
+
+void ImageSet::leaveCopyOfSteps() {
+    if (current_ && !current_->path().isEmpty() && !current_->steps().steps().empty())
+        parked_[current_->path()] = current_->steps().history();
 }
 
 void ImageSet::park(const Path& path, const io::Recipe& recipe) {

@@ -80,6 +80,8 @@ public:
     bool isEdited(const Path& path) const;
     /// For those files, open or not. Each can undo it.
     void giveSteps(const std::map<Path, io::Recipe>& recipes);
+    /// The file being edited keeps its steps, although they are about to be carried to others.
+    void leaveCopyOfSteps();
     /// For a file that is not open.
     void park(const Path& path, const io::Recipe& recipe);
     /// The file has been given another name.
