@@ -3,7 +3,6 @@
 #include "base/messages.h"
 #include "core/pairs/shared_range.h"
 #include "core/sources/file_source.h"
-#include "core/steps/shared_steps.h"
 #include "io/recipes/step_text.h"
 
 namespace texelview {
@@ -48,7 +47,7 @@ bool areOnlyRescaled(const Subjects& subjects) {
         });
     };
     return areOfOnePicture(subjects) && std::ranges::any_of(subjects, rescales) &&
-           framingStepsOf(subjects[0].recipe) == framingStepsOf(subjects[1].recipe);
+           io::framingStepsOf(subjects[0].recipe) == io::framingStepsOf(subjects[1].recipe);
 }
 
 /// Data from another file may well be a spectrum that was saved.

@@ -61,18 +61,6 @@ bool doSameJob(const Step& a, const Step& b) {
 
 } // namespace
 
-bool frames(const Step& step) {
-    const StepAction action = describe(step.kind).action;
-    return step.enabled &&
-           (action == StepAction::Crop || action == StepAction::Turn || action == StepAction::Straighten);
-}
-
-std::vector<Step> framingStepsOf(const io::Recipe& recipe) {
-    std::vector<Step> steps;
-    std::ranges::copy_if(recipe.steps, std::back_inserter(steps), frames);
-    return steps;
-}
-
 bool SharedSteps::dependOnSize() const {
     return std::ranges::any_of(recipe.steps, isRectangle);
 }
@@ -95,7 +83,7 @@ io::Recipe SharedSteps::mergedInto(const io::Recipe& own, const io::Recipe& earl
     std::vector<SizedStep> steps;
     for (const SizedStep& each : kept) {
         const auto doesItsJob = [&](const SizedStep& other) { return doSameJob(each.step, other.step); };
-        if (frames(each.step))
+        if (io::setsFraming(each.step))
             std::erase_if(given, doesItsJob);
         if (std::ranges::none_of(given, doesItsJob))
             steps.push_back(each);

@@ -22,9 +22,4 @@ struct SharedSteps {
     io::Recipe mergedInto(const io::Recipe& own, const io::Recipe& earlier, texel::Size size) const;
 };
 
-/// Whether it decides what is in the picture, and which way up.
-bool frames(const texel::Step& step);
-/// The steps that do.
-std::vector<texel::Step> framingStepsOf(const io::Recipe& recipe);
-
 } // namespace texelview

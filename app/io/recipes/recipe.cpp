@@ -172,4 +172,16 @@ void writeRecipe(const Path& path, const Recipe& recipe, bool overwrite) {
     writeFile(path, jsonBlock(fields).toUtf8() + '\n', overwrite);
 }
 
+bool setsFraming(const Step& step) {
+    const StepAction action = describe(step.kind).action;
+    return step.enabled &&
+           (action == StepAction::Crop || action == StepAction::Turn || action == StepAction::Straighten);
+}
+
+std::vector<Step> framingStepsOf(const Recipe& recipe) {
+    std::vector<Step> steps;
+    std::ranges::copy_if(recipe.steps, std::back_inserter(steps), setsFraming);
+    return steps;
+}
+
 } // namespace texelview::io

@@ -32,6 +32,9 @@ QStringList remarksOnImages(const Recipe& recipe, const Part& wanted);
 /// For the depth, the normals and the like that lie beside a picture, to which tone and colour do not apply.
 Recipe withoutColorSteps(Recipe recipe);
 
+/// Whether it decides what is in the picture, or which way up; and the steps that do.
+bool setsFraming(const texel::Step& step);
+std::vector<texel::Step> framingStepsOf(const Recipe& recipe);
 /// The files that the steps name, switched on or not.
 Paths filesOf(const Recipe& recipe);
 

@@ -1,18 +1,8 @@
 #include "model/browse/step_sharer.h"
 
-#include "io/image_file.h"
-
-#include <texel/error.h>
+#include "core/steps/step_plan.h"
 
 namespace texelview {
-
-std::optional<texel::Size> sizeOfFile(const Path& path, const io::ReadOptions& options) {
-    try {
-        return io::readInfo(path, options).size;
-    } catch (const texel::Error&) {
-        return {};
-    }
-}
 
 StepSharer::StepSharer(ImageSet& images, const Browser& browser, Notifier& notifier)
     : images_(images), browser_(browser), notifier_(notifier) {
@@ -52,10 +42,10 @@ void StepSharer::give(const SharedSteps& shared, const std::map<Path, texel::Siz
         after[path] = shared.mergedInto(own, given_[path], size);
         given_[path] = after[path];
         std::erase_if(given_[path].steps, [&](const texel::Step& step) {
-            return frames(step) ? std::ranges::count(kept.steps, step) > 0
-                                : std::ranges::count(shared.recipe.steps, step) == 0;
+            return io::setsFraming(step) ? std::ranges::count(kept.steps, step) > 0
+                                         : std::ranges::count(shared.recipe.steps, step) == 0;
         });
-        ownFramings += !framingStepsOf(kept).empty();
+        ownFramings += !io::framingStepsOf(kept).empty();
     }
     images_.giveSteps(after);
     QString text = tr("All %1 images of the folder have these steps now.").arg(sizes.size() + 1);

@@ -27,7 +27,4 @@ private:
     JobQueue job_;
 };
 
-/// Empty for a file that cannot be read.
-std::optional<texel::Size> sizeOfFile(const Path& path, const io::ReadOptions& options);
-
 } // namespace texelview

@@ -4,7 +4,6 @@
 #include "core/batch/export.h"
 #include "io/files/file_claims.h"
 #include "io/folder.h"
-#include "model/browse/step_sharer.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/widgets/dialog.h"
 #include "ui/widgets/theme.h"
@@ -143,7 +142,7 @@ void BatchPanel::chooseCommonSteps(int index) {
     emit stepsChanged();
 }
 
-BatchPanel::StepPlan BatchPanel::plan() const {
+StepPlan BatchPanel::plan() const {
     if (steps_->currentIndex() == 0)
         return {{}, sources_.steps};
     if (then_->currentIndex() == 1)
@@ -151,24 +150,6 @@ BatchPanel::StepPlan BatchPanel::plan() const {
     // A recipe does not say which size its crop was set on.
     return {sources_.ownSteps,
             then_->currentIndex() == 2 ? std::optional(SharedSteps{recipe_}) : std::nullopt};
-}
-
-io::Recipe BatchPanel::StepPlan::stepsOf(const Path& file, const io::ReadOptions& options) const {
-    const auto found = own.find(file.absolute());
-    io::Recipe recipe = found == own.end() ? io::Recipe{} : found->second;
-    if (!common || file.absolute() == exempt)
-        return recipe;
-    // Steps that Apply to all has given it do not run twice.
-    SharedSteps more = *common;
-    std::erase_if(more.recipe.steps, [&](const texel::Step& step) {
-        const auto isCrop = [](const texel::Step& each) {
-            return describe(each.kind).action == texel::StepAction::Crop;
-        };
-        return !exempt.isEmpty() && (std::ranges::count(recipe.steps, step) > 0 ||
-                                     (isCrop(step) && std::ranges::any_of(recipe.steps, isCrop)));
-    });
-    return more.after(recipe,
-                      more.dependOnSize() ? sizeOfFile(file, options).value_or(more.setOn) : more.setOn);
 }
 
 io::Recipe BatchPanel::stepsOfImage() const {

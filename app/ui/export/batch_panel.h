@@ -2,7 +2,7 @@
 
 #include "base/job_queue.h"
 #include "core/batch/batch.h"
-#include "core/steps/shared_steps.h"
+#include "core/steps/step_plan.h"
 
 #include <QWidget>
 
@@ -46,16 +46,6 @@ signals:
     void stepsChanged();
 
 private:
-    /// How each file gets its steps.
-    struct StepPlan {
-        std::map<Path, io::Recipe> own;
-        std::optional<SharedSteps> common;
-        /// The common steps are this file's own, so it gets them once.
-        Path exempt;
-
-        io::Recipe stepsOf(const Path& file, const io::ReadOptions& options) const;
-    };
-
     QLayout* makeFields();
     void addStepFields(QFormLayout& form);
     void chooseCommonSteps(int index);
