@@ -109,6 +109,8 @@ private slots:
         images.addVariant(images.at(0), {{makeStep(StepKind::Scale, {0.5})}});
         const std::optional<double> ranked =
             rankingOf(user).candidates().at(0).pairs[0].measures.value()["psnr"];
+        user.trigger("ranking");
+        QVERIFY(user.settle());
         QCOMPARE(user.scene().panes.at(1).content.footer.scores.at(0).value, ranked);
         QCOMPARE(Run(files, "process a.png -o back.png --scale 0.5").outcome(), "0");
         QCOMPARE(Run(files, "process back.png -o full.png --scale 2").outcome(), "0");

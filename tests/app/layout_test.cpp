@@ -192,6 +192,17 @@ private slots:
         }
     }
 
+    void fittedPortraitsLeaveRoomForTheirLabels() {
+        const Files files;
+        Driver user(onCpu);
+        QVERIFY(user.open(
+            {files.add("a.png", grey({700, 900}, 200)), files.add("b.png", grey({700, 900}, 200))}));
+        for (const int pane : {0, 1}) {
+            QCOMPARE_GE(user.scene().panes[pane].placement.y, 22);
+            QCOMPARE(qRed(user.colorAt(pane, {30, 30})), 200);
+        }
+    }
+
     void theReadoutReadsThePaneUnderThePointer() {
         const Files files;
         Driver user(onCpu);

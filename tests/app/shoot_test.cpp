@@ -176,6 +176,24 @@ private slots:
         QCOMPARE(flagsOf(user), "--blur 2");
     }
 
+    void aShootThatIsOpenedAgainOffersItsSteps() {
+        const Files files;
+        addShoot(files);
+        Driver user(onCpu);
+        for (double sigma = 1; const QString& path :
+                               {files.filePath("IMG_0002.png"), files.add("other/a.png", grey({8, 8}, 1))}) {
+            QVERIFY(user.open({path}));
+            user.steps().add(makeStep(StepKind::Blur, {sigma++}));
+            QVERIFY(user.settle());
+        }
+        const QDir stored(qEnvironmentVariable("XDG_DATA_HOME") + "/texelview/unsaved");
+        QTRY_VERIFY(!QDir(stored.path()).entryList({"offered-*"}).isEmpty());
+        QVERIFY(user.open({files.path()}));
+        QTRY_VERIFY(user.text("noticeText").contains("before: IMG_0002.png"));
+        takeOffer(user);
+        QTRY_VERIFY(user.workspace().images.isEdited(files.filePath("IMG_0002.png")));
+    }
+
     void theZoomStaysBetweenImagesOfOneSize() {
         const Files files;
         addShoot(files);

@@ -36,6 +36,10 @@ QSizeF extent(const ViewState& view, const std::vector<PaneContent>& contents) {
     return largest;
 }
 
+bool keepsPixelsWhole(double zoom) {
+    return std::exp2(std::round(std::log2(zoom))) == zoom || std::round(zoom) == zoom;
+}
+
 double fittingZoom(QSizeF image, Size cell, Size grid, int margin) {
     const auto within = [&](int across, int down) {
         return std::min(std::max(cell.width - 2 * margin - across, 1) / image.width(),
@@ -44,20 +48,32 @@ double fittingZoom(QSizeF image, Size cell, Size grid, int margin) {
     const double zoom = within(grid.width > 1 ? gutter : 0, grid.height > 1 ? gutter : 0);
     // Pixels that stay whole are worth more than the gutter.
     const double tight = within(0, 0);
-    return std::exp2(std::round(std::log2(tight))) == tight || std::round(tight) == tight ? tight : zoom;
+    return keepsPixelsWhole(tight) ? tight : zoom;
 }
 
 int footerFor(const std::vector<PaneContent>& contents, Size cell) {
     constexpr double scoreWidth = 104;
     double height = 0;
     for (const PaneContent& content : contents) {
-        const auto& [scores, problem, bytes, scale] = content.footer;
+        const auto& [isShown, scores, problem, bytes, scale] = content.footer;
         const int across = std::max(int(cell.width / scale / scoreWidth), 1);
-        if (!scores.empty())
-            height =
-                std::max(height, (footerLine * (1 + std::ceil(double(scores.size()) / across)) + 8) * scale);
+        const double lines =
+            1 + std::max(std::ceil(double(scores.size()) / across), problem.isEmpty() ? 0.0 : 1.0);
+        if (isShown)
+            height = std::max(height, (footerLine * lines + 8) * scale);
     }
     return std::min(int(height), cell.height * 3 / 5);
+}
+
+/// The height that fitted pictures of this size give up, so that their labels need not cover them.
+int labelBand(const Scene& scene, const std::vector<PaneContent>& contents, Size room, QSizeF picture) {
+    if (scene.view.zoom || scene.view.margin > 0 || scene.footer > 0 || contents.size() < 2)
+        return 0;
+    const double scale = contents[0].footer.textScale;
+    const int band = int(std::ceil(26 * scale));
+    const bool hasRoom =
+        room.height - picture.height() >= 2 * band || room.width - picture.width() >= 2 * 240 * scale;
+    return hasRoom || room.height < 8 * band ? 0 : band;
 }
 
 Size cellOf(Size size, Size grid) {
@@ -176,7 +192,13 @@ Scene layOut(Size size, const ViewState& view, std::vector<PaneContent> contents
     scene.footer = footerFor(contents, cell);
     const Size room{cell.width, cell.height - scene.footer};
     const QSizeF largest = extent(view, contents);
-    const double zoom = view.zoom.value_or(fittingZoom(largest, room, grid, view.margin));
+    double zoom = view.zoom.value_or(fittingZoom(largest, room, grid, view.margin));
+    if (const int band = labelBand(scene, contents, room, largest * zoom);
+        band > 0 && !keepsPixelsWhole(zoom)) {
+        zoom = fittingZoom(largest, {room.width, room.height - band}, grid, 0);
+        const double spare = (room.height - largest.height() * zoom) / 2;
+        scene.view.centre.ry() -= std::max(band - spare, 0.0) / (largest.height() * zoom);
+    }
 
     for (int i = 0; i < count; ++i) {
         const int place = i % int(grid.pixels());

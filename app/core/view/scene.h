@@ -24,6 +24,7 @@ struct PaneContent {
 
     /// What stands under a pane of the grid, after its label.
     struct Footer {
+        bool isShown = false;
         Scores scores;
         /// In their place.
         QString problem;

@@ -82,8 +82,31 @@ bool Recovery::takeOffer() {
            QFile::rename(std::exchange(unofferedPath_, {}), folder_.filePath(offeredMark + newName()));
 }
 
-SavedComparison Recovery::leftOver() const {
-    SavedComparison work = leftOver_.value();
+std::vector<Recovery::Earlier> Recovery::earlier() const {
+    std::vector<Earlier> all;
+    for (const QFileInfo& file :
+         folder_.entryInfoList({offeredMark + '*'}, QDir::Files, QDir::Time).mid(0, mostKept)) {
+        try {
+            const SavedComparison work = readComparison(file.filePath());
+            if (const QStringList names = namesIn(work); !names.isEmpty())
+                all.push_back({file.lastModified(), names, withWorkInView(work)});
+        } catch (const std::exception&) {
+            // From a newer release, which will offer it.
+        }
+    }
+    return all;
+}
+
+std::map<Path, io::Recipe> Recovery::earlierStepsIn(const Path& folder) const {
+    std::map<Path, io::Recipe> recipes;
+    for (const Earlier& each : earlier())
+        for (const ImageRequest& image : withParked(each.work))
+            if (image.path.folder() == folder && hasUnsavedSteps(image) && image.path.exists())
+                recipes.emplace(image.path, image.recipe);
+    return recipes;
+}
+
+SavedComparison Recovery::withWorkInView(SavedComparison work) const {
     const auto hasWork = [this](const ImageRequest& image) { return isLeftOverWork(image); };
     const auto edited = std::ranges::find_if(work.parked, hasWork);
     if (std::ranges::none_of(work.images, hasWork) && edited != work.parked.end()) {
@@ -94,9 +117,9 @@ SavedComparison Recovery::leftOver() const {
     return work;
 }
 
-QStringList Recovery::leftOverNames() const {
+QStringList Recovery::namesIn(const SavedComparison& work) const {
     QStringList names;
-    for (const ImageRequest& image : withParked(leftOver_.value())) {
+    for (const ImageRequest& image : withParked(work)) {
         const bool isOurs = image.path.folder() == Path(folder_.path());
         if (isLeftOverWork(image))
             names << (!isOurs                 ? image.path.name().shown()

@@ -20,9 +20,18 @@ public:
     /// The latest unsaved work whose images are no longer open, here or in another window.
     bool hasLeftOver() const { return leftOver_.has_value(); }
     /// It, with an image that has such work in view.
-    SavedComparison leftOver() const;
+    SavedComparison leftOver() const { return withWorkInView(leftOver_.value()); }
     /// Of the images that the work is on.
-    QStringList leftOverNames() const;
+    QStringList leftOverNames() const { return namesIn(leftOver_.value()); }
+    struct Earlier {
+        QDateTime closed;
+        QStringList names;
+        SavedComparison work;
+    };
+    /// All that is on disk and in no window, the latest first.
+    std::vector<Earlier> earlier() const;
+    /// The latest steps that each file in that folder had.
+    std::map<Path, io::Recipe> earlierStepsIn(const Path& folder) const;
     /// True once for each set of steps that a window left behind. They stay on disk after that.
     bool takeOffer();
     /// These are safe in a file of the user's own.
@@ -35,6 +44,8 @@ signals:
 
 private:
     void findLeftOver();
+    SavedComparison withWorkInView(SavedComparison work) const;
+    QStringList namesIn(const SavedComparison& work) const;
     /// Also of a comparison that was read from the folder, where pixels without a file have been given one.
     bool isLeftOverWork(const ImageRequest& image) const;
     bool hasUnsavedSteps(const ImageRequest& image) const;

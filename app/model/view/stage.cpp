@@ -37,6 +37,13 @@ Stage::Stage(const ImageSet& images, const ViewModel& viewModel, const Compariso
     connect(&engines, &EngineHost::changed, this, &Stage::changed);
 }
 
+void Stage::setShowsScores(bool showsScores) {
+    if (showsScores == showsScores_)
+        return;
+    showsScores_ = showsScores;
+    emit changed();
+}
+
 std::vector<ImageVersion> Stage::sidesShown() const {
     if (!images_.current())
         return {};
@@ -90,6 +97,7 @@ std::vector<PaneContent> Stage::contents() const {
         contents.push_back({isOnEngine ? side.picture() : DisplayImage{}, label, values,
                             side.document->linesUp() || (isPaired && viewModel_.state().matching.resizesB)});
         contents.back().aspect = aspectOf(side);
+        contents.back().footer.textScale = textScale_;
         if (isPaired && !isA && side == images_.side(1))
             contents.back().shift = comparison_.shift();
     }
@@ -105,7 +113,7 @@ void Stage::addScores(std::vector<PaneContent>& contents, const std::vector<Imag
     for (std::size_t i = 0; i < contents.size(); ++i) {
         PaneContent& pane = contents[i];
         const Document& document = *sides[i].document;
-        pane.footer.textScale = textScale_;
+        pane.footer.isShown = !results[0].scores.empty();
         // What steps make of a file has no size.
         if (!sides[i].isResult || !document.hasActiveSteps())
             pane.footer.bytes = document.image().info.fileBytes;
@@ -113,6 +121,8 @@ void Stage::addScores(std::vector<PaneContent>& contents, const std::vector<Imag
             continue;
         const auto& [scores, problem, map, shift] = results[i - 1];
         std::tie(pane.footer.scores, pane.footer.problem, pane.shift) = std::tie(scores, problem, shift);
+        if (!showsScores_)
+            pane.footer.scores.clear();
         if (viewModel_.state().gridShowsMaps && map && problem.isEmpty()) {
             pane = {.picture = map,
                     .label = pane.label,

@@ -25,6 +25,9 @@ public:
     /// Device pixels to one of the desktop's.
     void setTextScale(double scale) { textScale_ = scale; }
 
+    /// Off while a table beside the grid has the same numbers.
+    void setShowsScores(bool showsScores);
+
 signals:
     /// The scene may be another, or work for it has ended.
     void changed();
@@ -40,6 +43,7 @@ private:
     const EngineHost& engines_;
     FramesAhead framesAhead_;
     double textScale_ = 1;
+    bool showsScores_ = true;
 };
 
 } // namespace texelview

@@ -4,6 +4,7 @@
 #include "core/batch/export.h"
 #include "io/files/file_claims.h"
 #include "io/folder.h"
+#include "io/support/failure.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/widgets/dialog.h"
 #include "ui/widgets/theme.h"
@@ -14,6 +15,7 @@
 
 #include <QCheckBox>
 #include <QProgressBar>
+#include <QStyle>
 
 namespace texelview {
 
@@ -224,6 +226,11 @@ void BatchPanel::showOutcome(const BatchOutcome& outcome, bool wasStopped) {
         status_->setText(
             status_->text() + '\n' +
             tr("%1 before, %2 after.").arg(bytesText(outcome.bytesBefore), bytesText(outcome.bytesAfter)));
+    if (!outcome.failures.filter(io::AlreadyExists::cause).isEmpty())
+        status_->setText(status_->text() + '\n' +
+                         tr("To write over earlier results, choose Replace under Existing files."));
+    status_->setProperty("fails", !outcome.failures.isEmpty());
+    style()->polish(status_);
     QStringList lines = outcome.failures + outcome.remarks;
     // The folder is named above, and would not wrap.
     lines.replaceInStrings(typedPath(output_).shown() + '/', typedPath(output_).name().shown() + '/');

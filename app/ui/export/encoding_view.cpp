@@ -169,7 +169,10 @@ void EncodingView::showFigures() {
         parts
             << tr("%1% of the source").arg(100.0 * double(outcome->bytes) / double(sourceBytes_), 0, 'f', 0);
     size_->setText(parts.join("  ·  "));
-    remarks_->setText(outcome->remarks.join(' '));
+    remarks_->setText((outcome->isTransparent
+                           ? tr("Transparency is shown and scored over the background.") + ' '
+                           : QString()) +
+                      outcome->remarks.join(' '));
 }
 
 } // namespace texelview

@@ -36,6 +36,7 @@ ExportDialog::ExportDialog(QWidget* parent, const Document& document, const Batc
       recipe_(document.steps().recipe()), form_(formFor(image_, recipe_, settings_.write)),
       encoding_(new EncodingView(document.engine().value_or(texel::Engine::cpu()), image_, display)),
       formats_(new FormatPanel(*encoding_)), batch_(new BatchPanel(sources, scope == ExportScope::Keepers)) {
+    setWindowTitle(tr("Export %1").arg(document.name()));
     settings_.read.takenAs = image_.part.takenAs;
     settings_.read.layer = image_.part.layer;
 

@@ -10,7 +10,9 @@
 
 namespace texelview {
 
-FormatPanel::FormatPanel(EncodingView& view) : view_(view), column_(makeColumn(this, 6)) {
+FormatPanel::FormatPanel(EncodingView& view)
+    : view_(view), column_(makeColumn(this, 6)),
+      note_(paragraph(tr("Transparency is shown and scored over the background, which This image sets."))) {
     setObjectName("formatPanel");
     auto* titles = new QButtonGroup(this);
     for (const io::OutputFormat& format : io::outputFormats()) {
@@ -19,7 +21,11 @@ FormatPanel::FormatPanel(EncodingView& view) : view_(view), column_(makeColumn(t
         column_->addWidget(makeCard(format.extensions[0]));
         titles->addButton(cards_.back().title, int(cards_.size()) - 1);
     }
-    connect(titles, &QButtonGroup::idClicked, &view, &EncodingView::choose);
+    connect(titles, &QButtonGroup::idClicked, this, [this](int index) {
+        isChosen_ = true;
+        view_.choose(index);
+    });
+    column_->addWidget(note_);
     connect(&view, &EncodingView::changed, this, &FormatPanel::refresh);
 }
 
@@ -75,6 +81,7 @@ void FormatPanel::start(const ExportChoices& choices, const ProcessSettings& set
         soon_.restart();
     });
     cards_[0].title->setChecked(true);
+    isChosen_ = false;
     encode();
 }
 
@@ -104,13 +111,20 @@ void FormatPanel::refresh() {
         *choices_.maxKilobytes *= 2;
         return encode();
     }
+    const auto losesTransparency = [&](std::size_t i) {
+        return results[i].outcome && results[i].outcome->isTransparent &&
+               !io::holdsAlpha("a." + cards_[i].extension);
+    };
+    note_->setVisible(std::ranges::any_of(
+        results, [](const auto& each) { return each.outcome && each.outcome->isTransparent; }));
     std::vector<Scores> scores(results.size());
     std::vector<Scores*> rivals;
     bool areAllIn = true;
     for (std::size_t i = 0; i < results.size(); ++i) {
         const auto& [outcome, failure] = results[i];
         scores[i] = scoresOf(outcome ? outcome->measures : std::nullopt, parseMetrics("ssimulacra2,psnr"));
-        rivals.push_back(&scores[i]);
+        if (!losesTransparency(i))
+            rivals.push_back(&scores[i]);
         areAllIn &= !failure.isEmpty() || (outcome && outcome->measures);
     }
     if (areAllIn)
@@ -120,17 +134,22 @@ void FormatPanel::refresh() {
         const Card& card = cards_[i];
         card.title->setText((scores[i][0].isBest ? "★ " : "") +
                             (outcome ? outcome->title : io::outputFormatFor(card.extension)->title));
-        card.save->setEnabled(outcome.has_value());
+        card.save->setEnabled(outcome.has_value() && !soon_.isRunning());
+        if (scores[i][0].isBest && !isChosen_) {
+            card.title->setChecked(true);
+            view_.choose(int(i));
+        }
         QString text = !failure.isEmpty() ? capitalized(failure) + '.'
                        : outcome          ? bytesText(outcome->bytes) + '\n'
                                           : tr("Encoding…") + '\n';
         if (outcome && outcome->measures) {
-            text = bytesText(outcome->bytes) + "  ·  " + verdictOf(*outcome->measures) + '\n';
+            text = bytesText(outcome->bytes) + "  ·  " +
+                   (losesTransparency(i) ? tr("Loses the transparency") : verdictOf(*outcome->measures)) +
+                   '\n';
             for (const Score& score : scores[i])
                 text += labelOf(*score.metric) + ' ' + score.text() + "  ";
         }
-        if (outcome && outcome->isTransparent && !io::holdsAlpha("a." + card.extension))
-            text += '\n' + tr("The background replaces its transparency.");
+
         card.figures->setText(text);
         card.figures->setToolTip(outcome ? "<p>" + outcome->remarks.join(' ').toHtmlEscaped() + "</p>"
                                          : QString());

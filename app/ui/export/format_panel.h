@@ -44,6 +44,9 @@ private:
     int raisesLeft_ = 0;
     ValueEditor* size_ = nullptr;
     QVBoxLayout* column_;
+    QLabel* note_;
+    /// Until the user chooses one for a closer look, it is the best.
+    bool isChosen_ = false;
     /// An encoding takes far longer than a slider's step.
     Delay soon_{250, [this] { encode(); }};
 };

@@ -118,7 +118,7 @@ QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const 
         // Those of a live image stay until the next, or they could never be read.
         if (measures || !isComing || !comparison.isLive()) {
             showFigures(rows, comparison, isComing);
-            verdict->setText(measures ? verdictOf(*measures) : "…");
+            verdict->setText(measures ? verdictOf(*measures) : isComing ? "…" : Text::tr("Not measured"));
             verdict->setVisible(obstacle.isEmpty());
         }
         const auto& region = viewModel.state().region;

@@ -31,9 +31,9 @@ QAbstractButton* makeFoldedMeasures(const ImageSet& images, const Comparison& co
         QStringList figures;
         for (const Score& score : scoresOf(measures, headlineMetrics(comparison.metrics())))
             figures << labelOf(*score.metric) + ' ' + score.text();
-        verdict->setText(measures             ? verdictOf(*measures)
-                         : obstacle.isEmpty() ? "…"
-                                              : Text::tr("Not measured"));
+        verdict->setText(measures                                       ? verdictOf(*measures)
+                         : obstacle.isEmpty() && comparison.isRunning() ? "…"
+                                                                        : Text::tr("Not measured"));
         numbers->setText(obstacle.isEmpty() ? figures.join("  ") : obstacle);
     });
     return button;

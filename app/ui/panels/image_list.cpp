@@ -31,6 +31,7 @@ ImageList::ImageList(ImageSet& images, Opener& opener, const QList<QAction*>& ac
         if (const int row = tree_->indexAt(at).row(); row >= 0)
             emit menuWanted(ImageVersion(rows_.at(row)), tree_->viewport()->mapToGlobal(at));
     });
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     tree_->setColumnCount(3);
     tree_->setObjectName("imageList");
     tree_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);

@@ -75,6 +75,7 @@ QWidget* makeMetadataPanel(ImageSet& images) {
     };
     connectAll(tree, refresh, images, &ImageSet::currentChanged, &ImageSet::imageChanged);
     auto* panel = new QWidget;
+    panel->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     QVBoxLayout* column = makeColumn(panel, 4, {6, 6, 10, 8});
     column->addWidget(makeCameraSection(images));
     column->addWidget(tree);

@@ -13,7 +13,6 @@
 #include <QClipboard>
 #include <QFileDialog>
 #include <QMimeData>
-#include <QStandardPaths>
 
 namespace texelview {
 namespace {
@@ -49,16 +48,8 @@ FileCommands::FileCommands(ImageSet& images, ViewModel& viewModel, Notifier& not
     opener.setSalvaging(!isUnattended);
     if (isUnattended)
         return;
-    recovery_ = std::make_unique<Recovery>(
-        images, viewModel, notifier,
-        QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/texelview/unsaved");
-    connect(recovery_.get(), &Recovery::workClosed, this, [this] {
-        if (!notices_.isHidden())
-            return;
-        notices_.post(tr("Unsaved work was closed: %1.").arg(firstFewOf(recovery_->leftOverNames())),
-                      Severity::Information);
-        notices_.offer(tr("Bring it back"), [this] { restoreUnsavedSteps(); });
-    });
+    unsaved_ = std::make_unique<UnsavedWork>(images, viewModel, notifier, opener, notices);
+    connect(unsaved_.get(), &UnsavedWork::restoreWanted, this, &FileCommands::restore);
 }
 
 void FileCommands::fill(CommandMenu& menu, Exporter& exporter) {
@@ -77,8 +68,8 @@ void FileCommands::fill(CommandMenu& menu, Exporter& exporter) {
         else
             notifier_.post(tr("The clipboard holds no image."), Severity::Information);
     });
-    menu.add("restoreSteps", tr("Bring back &unsaved work…"), "", [this] { restoreUnsavedSteps(); })
-        .enabledIf([this] { return recovery_ && recovery_->hasLeftOver(); });
+    if (unsaved_)
+        unsaved_->fill(menu.addSubmenu(tr("Bring back &unsaved work")));
     menu.add("closeImage", tr("&Close the image"), "Ctrl+W",
              [this] {
                  images_.remove(images_.current());
@@ -143,7 +134,7 @@ void FileCommands::open(const Paths& paths, bool keepOthers, const ImageRequest&
         if (paths.size() == 1 && isComparisonFile(paths[0])) {
             const SavedComparison saved = readComparison(paths[0]);
             markStepsSaved(saved);
-            browser_.noteOpening({}, false, false);
+
             restore(saved);
         } else {
             const Document* current = keepOthers ? images_.current() : nullptr;
@@ -152,7 +143,7 @@ void FileCommands::open(const Paths& paths, bool keepOthers, const ImageRequest&
                 requests.emplace_back(pattern).path = file;
             browser_.noteOpening(paths, current != nullptr, !pattern.recipe.steps.empty());
             // A bad first file must not shut the user out of its folder.
-            const bool browses = recovery_ && std::ranges::all_of(paths, &Path::isFolder);
+            const bool browses = unsaved_ && std::ranges::all_of(paths, &Path::isFolder);
             opener_.open(requests, keepOthers, browses ? Unreadable::Show : Unreadable::Report);
         }
         remember(paths);
@@ -186,7 +177,7 @@ void FileCommands::restore(SavedComparison saved) {
     // Files tend to move together, so a folder that has answered once is tried before asking again.
     Paths newFolders;
     const auto locate = [&](const Path& path) -> Path {
-        if (path.exists() || !recovery_)
+        if (path.exists() || !unsaved_)
             return path;
         for (const Path& folder : newFolders)
             if ((folder / path.name()).exists())
@@ -203,6 +194,7 @@ void FileCommands::restore(SavedComparison saved) {
             if (!step.file().empty() && !step.image && !step.table)
                 step.setFile(locate(step.file()).bytes());
     }
+    browser_.noteOpening({}, false, false);
     opener_.restore(saved);
 }
 
@@ -276,24 +268,15 @@ void FileCommands::askToSaveComparison() {
     }
     writeComparison(path, comparison);
     markStepsSaved(comparison);
-    for (int i = 0; recovery_ && i < images_.count(); ++i)
-        recovery_->markPixelsSaved(images_.at(i).image().source);
+    for (int i = 0; unsaved_ && i < images_.count(); ++i)
+        unsaved_->recovery().markPixelsSaved(images_.at(i).image().source);
     remember({path});
     notifier_.post(tr("Saved %1").arg(path.shown()), Severity::Information);
 }
 
 void FileCommands::offerUnsavedSteps() {
-    if (!recovery_ || !notices_.isHidden() || !recovery_->takeOffer())
-        return;
-    notices_.post(tr("There is unsaved work from last time: %1.").arg(firstFewOf(recovery_->leftOverNames())),
-                  Severity::Information);
-    notices_.offer(tr("Bring it back"), [this] { restoreUnsavedSteps(); });
-}
-
-void FileCommands::restoreUnsavedSteps() {
-    notices_.hide();
-    if (recovery_->hasLeftOver())
-        restore(recovery_->leftOver());
+    if (unsaved_)
+        unsaved_->offerFromLastTime();
 }
 
 void FileCommands::markStepsSaved(const SavedComparison& comparison) {
@@ -303,12 +286,12 @@ void FileCommands::markStepsSaved(const SavedComparison& comparison) {
 }
 
 void FileCommands::markRecipeSaved(const io::Recipe& recipe) {
-    if (recovery_)
-        recovery_->markSaved(recipe);
+    if (unsaved_)
+        unsaved_->recovery().markSaved(recipe);
 }
 
 void FileCommands::remember(const Paths& paths) {
-    if (recovery_)
+    if (unsaved_)
         addRecentFiles(paths);
 }
 

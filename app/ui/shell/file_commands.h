@@ -2,8 +2,8 @@
 
 #include "model/browse/browser.h"
 #include "model/files/opener.h"
-#include "model/files/recovery.h"
 #include "ui/export/exporter.h"
+#include "ui/shell/unsaved_work.h"
 #include "ui/widgets/commands.h"
 #include "ui/widgets/notice_bar.h"
 
@@ -42,7 +42,7 @@ private:
     void askToOpen(bool keepOthers);
     void askToSaveComparison();
     void restore(SavedComparison saved);
-    void restoreUnsavedSteps();
+
     void remember(const Paths& paths);
 
     ImageSet& images_;
@@ -52,7 +52,7 @@ private:
     Browser& browser_;
     NoticeBar& notices_;
     /// Null when unattended.
-    std::unique_ptr<Recovery> recovery_;
+    std::unique_ptr<UnsavedWork> unsaved_;
 };
 
 } // namespace texelview

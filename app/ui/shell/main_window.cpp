@@ -45,8 +45,7 @@ MainWindow::MainWindow(const Options& options)
         connect(application, &Application::failed, &workspace_.notifier, &Notifier::handle);
     connect(&steps_, &StepCommands::recipeSaved, &files_, &FileCommands::markRecipeSaved);
     connect(&steps_, &StepCommands::stepAdded, this, &MainWindow::showLastStep);
-    connect(&keepers_, &KeeperCommands::exportWanted, this,
-            [this] { exporter_.askToExport(ExportScope::Keepers); });
+    connect(&keepers_, &KeeperCommands::exportWanted, this, &MainWindow::exportKeepers);
     connect(&keepers_.keepers(), &Keepers::changed, this, &MainWindow::refresh);
     connect(&browser_, &Browser::listed, this, &MainWindow::refresh);
     connect(side_, &SidePanel::changed, this, &MainWindow::refresh);
@@ -159,6 +158,16 @@ void MainWindow::setImageArea(texel::Size size) {
     series_.hideFilmstrip();
     layout()->activate();
     resize(this->size() + QSize(size.width, size.height) / devicePixelRatio() - centre_->size());
+}
+
+void MainWindow::exportKeepers() {
+    // The panel previews the image being edited, which should be one of them.
+    if (const Paths all = keepers_.inFolder(); !all.contains(workspace_.images.current()->path()))
+        browser_.goTo(int(browser_.paths().indexOf(all.at(0))));
+    keepers_.after(opener_, [this] {
+        if (workspace_.images.canEdit())
+            exporter_.askToExport(ExportScope::Keepers);
+    });
 }
 
 void MainWindow::announceSave(const Path& path, const QString& failure, const QStringList& remarks) {

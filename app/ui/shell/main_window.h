@@ -80,6 +80,7 @@ private:
     void makeToolBar();
     SidePanel* makeSidePanel();
     void showLastStep();
+    void exportKeepers();
     /// The pictures keep half of the height, and two thirds of the width.
     void limitPanels();
     void connectLive();

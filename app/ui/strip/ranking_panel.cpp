@@ -10,7 +10,6 @@
 #include <QMenu>
 #include <QSortFilterProxyModel>
 #include <QStyledItemDelegate>
-#include <QToolTip>
 
 namespace texelview {
 
@@ -94,7 +93,8 @@ QWidget* RankingPanel::makeControls() {
             ->addAction(text, this,
                         [copy, make] {
                             QApplication::clipboard()->setText(make());
-                            QToolTip::showText(copy->mapToGlobal(copy->rect().bottomLeft()), tr("Copied"));
+                            copy->setText(tr("Copied"));
+                            QTimer::singleShot(1500, copy, [copy] { copy->setText(tr("Copy as ▾")); });
                         })
             ->setObjectName(name);
     };
@@ -119,7 +119,7 @@ void RankingPanel::arrange() {
     int used = std::min(names + (rootIsDecorated() ? 2 * indentation() : 0) + 12, width() / 3);
     setColumnWidth(0, used);
     const auto widthOf = [&](const texel::MetricInfo* metric) {
-        return std::max(metrics.horizontalAdvance(labelOf(*metric)) + 16,
+        return std::max(metrics.horizontalAdvance(labelOf(*metric)) + 24,
                         metrics.horizontalAdvance("★ 00.00 dB") + 10);
     };
     // In a narrow table the lesser metrics give way to the remarks.

@@ -14,6 +14,11 @@ Series::Series(Workspace& workspace, Browser& browser, Opener& opener)
       ranking_(workspace.images, workspace.viewModel, workspace.comparison, workspace.engines, browser,
                sequence_) {
     connect(&player_, &Player::changed, this, &Series::changed);
+    connect(&opener, &Opener::opened, this, [this] {
+        // A page that was chosen for a comparison has nothing to show of one image.
+        if (!workspace_.images.hasPair())
+            choose({});
+    });
     foreground_.include({&opener, &workspace.stage});
     connectAll(this, &Series::pauseRanking, foreground_, &Activity::began, &Activity::ended);
     connect(&player_, &Player::changed, this, &Series::pauseRanking);
@@ -133,6 +138,8 @@ void Series::display(bool showsPanels, bool isAttended) {
     // Hiding the panels for a while keeps what has been measured.
     ranking_.setWanted(state.page == Strip::Page::Ranking ||
                        (isAttended && (state.page == Strip::Page::Plot || sequence_.hasSeveralTracks())));
+    workspace_.stage.setShowsScores(strip_->isHidden() || state.page != Strip::Page::Ranking ||
+                                    ranking_.places() > 1);
     workspace_.scoreboard.setMeasuring(!player_.isPlaying());
 }
 

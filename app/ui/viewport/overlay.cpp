@@ -155,20 +155,22 @@ private:
     }
 
     void paintFooter(const ScenePane& pane) {
-        const auto& [scores, problem, bytes, scale] = pane.content.footer;
+        const auto& [isShown, scores, problem, bytes, scale] = pane.content.footer;
         const QRectF area = rectOf(pane.area);
         const QRectF image = imageRect(pane) & area;
         QRectF room(area.left() + margin() / 2, (image.isEmpty() ? area : image).bottom() + 3 * unit_,
                     area.width() - margin(), scene_.footer - 3 * unit_);
         setFontSize(12);
-        const QString size = bytes > 0 ? "  ·  " + bytesText(bytes) : QString();
-        const int forLabel = int(room.width()) - painter_.fontMetrics().horizontalAdvance(size);
+        const QString sized = pane.content.label + "  ·  " + bytesText(bytes);
+        const bool hasRoom = bytes > 0 && painter_.fontMetrics().horizontalAdvance(sized) <= room.width();
         QRectF named;
         painter_.setPen(QColor(0xffffff));
-        painter_.drawText(
-            QRectF(room.topLeft(), QSizeF(room.width(), footerLine * unit_)),
-            Qt::AlignCenter | Qt::TextSingleLine,
-            painter_.fontMetrics().elidedText(pane.content.label, Qt::ElideMiddle, forLabel) + size, &named);
+        painter_.drawText(QRectF(room.topLeft(), QSizeF(room.width(), footerLine * unit_)),
+                          Qt::AlignCenter | Qt::TextSingleLine,
+                          hasRoom ? sized
+                                  : painter_.fontMetrics().elidedText(pane.content.label, Qt::ElideMiddle,
+                                                                      int(room.width())),
+                          &named);
         covered_ |= named;
         room.setTop(room.top() + footerLine * unit_);
         setFontSize(11);

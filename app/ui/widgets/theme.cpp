@@ -87,8 +87,10 @@ public:
         if (auto* header = qobject_cast<QHeaderView*>(widget);
             header && header->count() > 0 && widget->window()->inherits("QFileDialog")) {
             header->setStretchLastSection(false);
-            header->setResizeContentsPrecision(50);
-            header->setSectionResizeMode(QHeaderView::ResizeToContents);
+            header->setSectionResizeMode(QHeaderView::Fixed);
+            for (int section = 1;
+                 const char* widest : {"0,000.00 KiB", "OpenEXR image", "00 May 0000 00:00:00"})
+                header->resizeSection(section++, header->fontMetrics().horizontalAdvance(widest) + 16);
             header->setSectionResizeMode(0, QHeaderView::Stretch);
         }
     }

@@ -33,6 +33,7 @@ NumberBox::NumberBox(const QString& name, texel::Interval range, int decimals, c
     setKeyboardTracking(false);
     setCorrectionMode(CorrectToNearestValue);
     ignoreWheelUnlessFocused(this);
+    lineEdit()->installEventFilter(this);
     connect(this, &NumberBox::editingFinished, this, [this] {
         if (hasFocus())
             focusImage(this);
@@ -47,6 +48,13 @@ void NumberBox::display(double number) {
 
 QSize NumberBox::sizeHint() const {
     return {fontMetrics().horizontalAdvance("00000 px") + 16, QDoubleSpinBox::sizeHint().height()};
+}
+
+bool NumberBox::eventFilter(QObject*, QEvent* event) {
+    // Qt would select only as far as the decimal point.
+    if (event->type() == QEvent::MouseButtonDblClick)
+        selectAll();
+    return event->type() == QEvent::MouseButtonDblClick;
 }
 
 bool NumberBox::event(QEvent* event) {

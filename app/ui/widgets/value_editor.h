@@ -23,6 +23,7 @@ public:
 
 protected:
     bool event(QEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
     QString textFromValue(double value) const override;
     QValidator::State validate(QString& text, int& position) const override;
 };
