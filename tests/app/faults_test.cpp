@@ -209,7 +209,10 @@ private slots:
             } else {
                 const auto controls = user.window.findChild<QWidget*>("sidePanel")->findChildren<QWidget*>();
                 QWidget* control = controls[qsizetype(random() % controls.size())];
-                const bool opensPopup = control->inherits("QComboBox") || control->inherits("QPushButton") ||
+                const auto* button = qobject_cast<QToolButton*>(control);
+                const bool opensPopup = control->inherits("QComboBox") || (button && button->menu()) ||
+                                        control->objectName().endsWith("Large") ||
+                                        control->inherits("QPushButton") ||
                                         control->toolTip().startsWith("Add images");
                 if (control->isVisible() && !opensPopup)
                     Driver::drag(control, anyPoint(control), anyPoint(control));
