@@ -9,6 +9,7 @@
 #include <QPainter>
 #include <QProxyStyle>
 #include <QScreen>
+#include <QTimer>
 #include <QToolTip>
 
 namespace texelview {
@@ -83,15 +84,15 @@ public:
     using QProxyStyle::polish;
     void polish(QWidget* widget) override {
         QProxyStyle::polish(widget);
-        // A file dialog's sizes and dates would be cut short.
-        if (auto* header = qobject_cast<QHeaderView*>(widget);
-            header && header->count() > 0 && widget->window()->inherits("QFileDialog")) {
-            header->setStretchLastSection(false);
-            header->setSectionResizeMode(QHeaderView::Fixed);
-            for (int section = 1;
-                 const char* widest : {"0,000.00 KiB", "OpenEXR image", "00 May 0000 00:00:00"})
-                header->resizeSection(section++, header->fontMetrics().horizontalAdvance(widest) + 16);
-            header->setSectionResizeMode(0, QHeaderView::Stretch);
+        // A file dialog's sizes and dates would be cut short. It restores its own widths until it is shown.
+        if (auto* header = widget->inherits("QFileDialog") ? widget->findChild<QHeaderView*>() : nullptr) {
+            QTimer::singleShot(0, header, [header] {
+                header->setStretchLastSection(false);
+                for (int section = 1;
+                     const char* widest : {"0,000.00 KiB", "OpenEXR image", "00 May 0000 00:00:00"})
+                    header->resizeSection(section++, header->fontMetrics().horizontalAdvance(widest) + 16);
+                header->setSectionResizeMode(0, QHeaderView::Stretch);
+            });
         }
     }
 
