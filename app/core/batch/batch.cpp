@@ -53,9 +53,9 @@ CommandEngine engineFor(const std::vector<Conversion>& conversions, const Proces
     return {given.backend, {.jobs = count}};
 }
 
-ProcessSettings settingsFor(const Conversion& conversion, ProcessSettings settings) {
-    if (const auto own = settings.ownRecipes.find(conversion.input.absolute());
-        own != settings.ownRecipes.end())
+ProcessSettings settingsFor(const Conversion& conversion, ProcessSettings settings,
+                            const std::map<Path, io::Recipe>& ownRecipes) {
+    if (const auto own = ownRecipes.find(conversion.input.absolute()); own != ownRecipes.end())
         settings.recipe = io::withImagesLike(own->second, io::Part::of(settings.read));
     io::WriteOptions& write = settings.write;
     write.replacesInput = isSameFile(conversion.input, conversion.output);
@@ -123,6 +123,8 @@ BatchOutcome runBatch(const std::vector<Conversion>& conversions, const ProcessS
                       const std::stop_token& stop,
                       const std::function<void(const BatchProgress&)>& progress) {
     ProcessSettings settings = given;
+    // Each file copies the settings, and must not copy every other file's steps with them.
+    settings.ownRecipes.clear();
     settings.read.stop = settings.write.stop = stop;
     BatchOutcome outcome{.remarks = io::remarksOnImages(settings.recipe, io::Part::of(settings.read))};
     settings.recipe = io::withImagesLike(settings.recipe, io::Part::of(settings.read));
@@ -149,7 +151,8 @@ BatchOutcome runBatch(const std::vector<Conversion>& conversions, const ProcessS
         io::WriteReport report;
         try {
             wasWritten = settings.writeUnlessSkipped(output, [&] {
-                report = convert(conversions[i], settingsFor(conversions[i], settings), engine);
+                report =
+                    convert(conversions[i], settingsFor(conversions[i], settings, given.ownRecipes), engine);
             });
             if (!wasWritten && isSameFile(input, output))
                 report.remarks << "It is its own output, which exists, so it was not processed.";

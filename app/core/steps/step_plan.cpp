@@ -9,7 +9,7 @@ namespace texelview {
 io::Recipe StepPlan::stepsOf(const Path& file, const io::ReadOptions& options) const {
     const auto found = own.find(file.absolute());
     io::Recipe recipe = found == own.end() ? io::Recipe{} : found->second;
-    if (!common || file.absolute() == exempt)
+    if (!common || (!exempt.isEmpty() && file.absolute() == exempt))
         return recipe;
     // Steps that Apply to all has given it do not run twice.
     SharedSteps more = *common;

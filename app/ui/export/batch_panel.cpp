@@ -190,8 +190,9 @@ void BatchPanel::start(ProcessSettings settings, const QString& extension) {
                 steps.stepsOf(each.input, settings.read);
             std::ranges::copy(settings.recipe.steps, std::back_inserter(recipe.steps));
         }
-        // The first file's steps stand for all when the back end is chosen.
+        // The first file's steps stand for all that have the same, and choose the back end.
         settings.recipe = settings.ownRecipes[conversions.at(0).input.absolute()];
+        std::erase_if(settings.ownRecipes, [&](const auto& own) { return own.second == settings.recipe; });
         io::makeFolder(output);
         BatchOutcome outcome =
             runBatch(conversions, settings, context.stop, [&](const BatchProgress& progress) {

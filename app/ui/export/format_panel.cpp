@@ -1,5 +1,6 @@
 #include "ui/export/format_panel.h"
 
+#include "base/messages.h"
 #include "core/pairs/scores.h"
 #include "core/pairs/verdict.h"
 #include "ui/widgets/theme.h"

@@ -1,5 +1,6 @@
 #include "ui/panels/panels.h"
 
+#include "base/messages.h"
 #include "ui/panels/panel_parts.h"
 #include "ui/widgets/theme.h"
 

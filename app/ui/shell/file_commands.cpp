@@ -50,6 +50,10 @@ FileCommands::FileCommands(ImageSet& images, ViewModel& viewModel, Notifier& not
         return;
     unsaved_ = std::make_unique<UnsavedWork>(images, viewModel, notifier, opener, notices);
     connect(unsaved_.get(), &UnsavedWork::restoreWanted, this, &FileCommands::restore);
+    connect(unsaved_.get(), &UnsavedWork::stepsGiven, this, [this] {
+        if (browser_.carriesSteps())
+            browser_.setCarriesSteps(false);
+    });
 }
 
 void FileCommands::fill(CommandMenu& menu, Exporter& exporter) {

@@ -9,6 +9,7 @@
 #include "ui/viewport/glimpse.h"
 #include "ui/widgets/theme.h"
 
+#include <QEvent>
 #include <QPushButton>
 #include <QSplitter>
 #include <QStackedLayout>

@@ -76,6 +76,7 @@ void UnsavedWork::offerEarlierSteps() {
                 recipe = withStepFiles(recipe, failures);
             failures.removeDuplicates();
             context.deliver([this, loaded, failures] {
+                emit stepsGiven();
                 images_.giveSteps(loaded);
                 if (!failures.isEmpty())
                     notifier_.post(failures.join("; "), Severity::Error);

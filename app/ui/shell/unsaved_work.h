@@ -20,6 +20,8 @@ public:
     void offerFromLastTime();
 
 signals:
+    /// Files have been given steps of their own.
+    void stepsGiven();
     void restoreWanted(const texelview::SavedComparison& work);
 
 private:
