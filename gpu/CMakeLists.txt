@@ -29,6 +29,13 @@ endforeach()
 
 target_compile_definitions(texel PRIVATE TEXEL_HAS_CUDA=$<BOOL:${TEXELVIEW_HAS_CUDA}>)
 
+# With the script inside it, the engine needs no file of its own.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS metrics/python/helper.py)
+file(READ metrics/python/helper.py helper_script)
+file(CONFIGURE OUTPUT generated/helper_script.h @ONLY
+     CONTENT "constexpr const char* helperScript = R\"script(@helper_script@)script\";\n")
+target_include_directories(texel PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
 add_library(texel_opencv INTERFACE)
 add_library(texel::opencv ALIAS texel_opencv)
 set_target_properties(texel_opencv PROPERTIES EXPORT_NAME opencv)
@@ -50,7 +57,7 @@ endif()
 if(TEXELVIEW_HAS_CUDA)
     target_sources(texel PRIVATE ${cuda_sources})
     # nvcc spends seven seconds on the standard headers of each file, and CMake cannot join them yet.
-    foreach(folder metrics runtime steps view)
+    foreach(folder metrics runtime steps tensor view)
         set(kernels ${kernel_files})
         list(FILTER kernels INCLUDE REGEX "^${folder}/")
         list(TRANSFORM kernels REPLACE ".+" "#include \"\\0\"\n")

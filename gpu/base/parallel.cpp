@@ -10,7 +10,10 @@
 #include <atomic>
 #include <mutex>
 #include <thread>
+#include <utility>
 #include <vector>
+
+#include <unistd.h>
 
 namespace texel {
 namespace {
@@ -27,14 +30,31 @@ int poolSize() {
     return size;
 }
 
-void onThreads(int count, const std::function<void(int worker)>& work) {
+const pid_t firstProcess = getpid();
+
+/// A forked process has lost the pool's threads, and ThreadSanitizer cannot see its locks.
+bool mayUsePool() {
 #ifdef __SANITIZE_THREAD__
-    // It cannot see the pool's locks.
-    std::vector<std::jthread> helpers;
-    for (int worker = 1; worker < count; ++worker)
-        helpers.emplace_back(work, worker);
-    work(0);
+    return false;
 #else
+    return getpid() == firstProcess;
+#endif
+}
+
+void onThreads(int count, const std::function<void(int worker)>& work) {
+    if (!mayUsePool()) {
+        // Without a pool, nested loops would multiply the threads.
+        static thread_local bool isNested = false;
+        const auto nested = [&work](int worker) {
+            const bool was = std::exchange(isNested, true);
+            work(worker);
+            isNested = was;
+        };
+        std::vector<std::jthread> helpers;
+        for (int worker = 1; worker < count && !isNested; ++worker)
+            helpers.emplace_back(nested, worker);
+        return nested(0);
+    }
     // Isolated, a thread that waits here takes up no other caller's work, which might wait for this.
     tbb::this_task_arena::isolate([&] {
         tbb::task_group helpers;
@@ -43,7 +63,6 @@ void onThreads(int count, const std::function<void(int worker)>& work) {
         work(0);
         helpers.wait();
     });
-#endif
 }
 
 } // namespace

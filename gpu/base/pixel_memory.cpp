@@ -103,6 +103,11 @@ bool makeRoom(std::size_t bytes) {
     return true;
 }
 
+void releaseDownTo(std::size_t keptBytes) {
+    while (releasableBytes() > keptBytes && (idleBlocks().releaseOldest() || hostBudget().releaseOldest())) {
+    }
+}
+
 std::size_t releasableBytes() {
     return idleBlocks().bytes() + hostBudget().keptBytes();
 }

@@ -12,6 +12,9 @@ std::shared_ptr<std::byte> allocatePixels(std::size_t bytes);
 /// for the small allocations that nobody checks. False if that is not enough.
 bool makeRoom(std::size_t bytes);
 
+/// The same, until no more than this is kept.
+void releaseDownTo(std::size_t keptBytes);
+
 /// The most that makeRoom() could free.
 std::size_t releasableBytes();
 

@@ -45,6 +45,10 @@ struct Renumbering {
         Normalised,
         /// The source within 0 to 1, but never so close to the second that a gross difference is lost.
         Folded,
+        /// 255 where the source is 0.
+        Unmasked,
+        /// The source where the third input is not 0, and elsewhere the second.
+        Chosen,
     };
 
     Kind kind;
@@ -83,6 +87,8 @@ struct Renumbering {
         case Kind::Normalised:
             return bitsOf(inputCount > 1 && (pixels[1].bits[0] >> channel & 1) == 0 ? 0.5F : unit(number));
         case Kind::Folded: return bitsOf(folded(float(other(1)), float(number)));
+        case Kind::Unmasked: return number == 0 ? 255 : 0;
+        case Kind::Chosen: return other(2) != 0 ? bits : sampleOf(pixels, 1, channel);
         }
         return 0;
     }

@@ -35,6 +35,12 @@ TEXEL_SHARED unsigned toHalf(float value) {
     return sign | (((exponent + 14) << 10) + int(rintf(ldexpf(size, 10 - exponent))));
 }
 
+/// The top half of a float's bits, rounded to the nearest.
+TEXEL_SHARED unsigned toBfloat(unsigned bits) {
+    const bool isNan = (bits & 0x7fffffff) > 0x7f800000;
+    return isNan ? 0x7fc0 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+}
+
 /// `bits` holds the sample in its low bytes.
 TEXEL_SHARED float valueOfSample(Depth depth, std::uint64_t bits) {
     switch (depth) {

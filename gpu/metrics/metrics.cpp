@@ -1,6 +1,7 @@
 // What the facade says of metrics, which it learns from their definitions.
 
 #include "metrics/definition.h"
+#include "metrics/python/python_metric.h"
 #include "texel/error.h"
 
 #include <algorithm>
@@ -18,11 +19,21 @@ std::span<const MetricInfo> metricCatalog() {
     return catalog;
 }
 
+MetricList knownMetrics() {
+    MetricList all;
+    for (const MetricInfo& metric : metricCatalog())
+        all.push_back(&metric);
+    std::ranges::copy(pythonMetrics(), std::back_inserter(all));
+    return all;
+}
+
 const MetricInfo& metricNamed(std::string_view key) {
-    const auto found = std::ranges::find(metricCatalog(), key, &MetricInfo::key);
-    if (found == metricCatalog().end())
+    const MetricList all = knownMetrics();
+    const auto found = std::ranges::find(all, key, &MetricInfo::key);
+    const MetricInfo* metric = found != all.end() ? *found : functionMetric(key);
+    if (!metric)
         throw Error("there is no metric \"" + std::string(key) + '"');
-    return *found;
+    return *metric;
 }
 
 std::span<const MapInfo> mapCatalog() {
@@ -55,12 +66,15 @@ std::optional<double> Measurer::value(std::string_view key) {
     const bool hasValues = surveyor_->countedPixels() > 0 || metric.notation == Notation::PixelCount;
     if (!hasValues || !Size{metric.leastSide, metric.leastSide}.fitsIn(surveyor_->size()))
         return {};
-    const double value = metricDefinitions()[&metric - metricCatalog().data()]->measure(*surveyor_);
+    const double value = metric.isInPython
+                             ? measureInPython(metric, *surveyor_)
+                             : metricDefinitions()[&metric - metricCatalog().data()]->measure(*surveyor_);
     return std::isnan(value) ? std::nullopt : std::optional(value);
 }
 
 bool Measurer::clips(std::string_view key) {
-    return metricDefinitions()[&metricNamed(key) - metricCatalog().data()]->clips(*surveyor_);
+    const MetricInfo& metric = metricNamed(key);
+    return !metric.isInPython && metricDefinitions()[&metric - metricCatalog().data()]->clips(*surveyor_);
 }
 
 std::optional<Interval> Measurer::range() {

@@ -6,10 +6,8 @@
 namespace texel {
 
 MetricList inCatalogOrder(const MetricList& metrics) {
-    MetricList all;
-    for (const MetricInfo& metric : metricCatalog())
-        if (std::ranges::count(metrics, &metric) > 0)
-            all.push_back(&metric);
+    MetricList all = knownMetrics();
+    std::erase_if(all, [&](const MetricInfo* metric) { return std::ranges::count(metrics, metric) == 0; });
     return all;
 }
 
@@ -55,12 +53,15 @@ Measures pooled(const std::vector<std::pair<Measures, int>>& parts, std::int64_t
         all.errors.nonFinitePixels =
             std::min(all.errors.nonFinitePixels + part.errors.nonFinitePixels, differingPixels);
         all.isClipped |= part.isClipped;
+        all.failures.insert(part.failures.begin(), part.failures.end());
         all.missingPixels = std::max(all.missingPixels, part.missingPixels);
         all.range = all.range ? all.range : part.range;
     }
     all.errors.differingPixels = differingPixels;
     for (auto& [metric, value] : all.values)
-        if (metric->notation == Notation::PixelCount)
+        if (all.failures.contains(metric->key))
+            value.reset();
+        else if (metric->notation == Notation::PixelCount)
             value = double(differingPixels);
     return all;
 }
@@ -70,7 +71,8 @@ Threshold::Verdict Threshold::verdictOn(const Measures& measures) const {
     const double slack = limit == metric->whenIdentical ? 0 : metric->slack;
     // Too small for a metric, or with nothing that counts, a pair can only vouch for itself by being
     // identical.
-    const bool holds = !value    ? measures.errors.differingPixels == 0
+    const bool holds = !value
+                           ? measures.errors.differingPixels == 0 && !measures.failures.contains(metric->key)
                        : isLeast ? *value + slack >= limit
                                  : *value - slack <= limit;
     if (!holds)

@@ -1,4 +1,5 @@
 #include "texel/pair.h"
+#include "plan/backend.h"
 
 #include "metrics/against_picture.h"
 #include "pair/layouts.h"
@@ -135,6 +136,8 @@ Pair::Pair(Engine engine, const PairSide& a, const PairSide& b, const PairOption
         counted_ = engine_.upload(counted);
         hasMask_ = bool(options.mask);
     }
+    if (options.maskOnEngine)
+        leaveOut(options.maskOnEngine, options.stop);
 
     const int border = options.border;
     const Rect inner{overlap.x + border, overlap.y + border, overlap.width - 2 * border,
@@ -175,6 +178,20 @@ void Pair::layOver(Rect overlap, const Image& counted) {
     }
     images_[1] =
         overlaid(engine_, both[0].clone().withFormat(format).thawed(), both[1], shift, overlap, counted);
+}
+
+void Pair::leaveOut(const Surface& mask, const std::stop_token& stop) {
+    using enum Renumbering::Kind;
+    if (counted_ || mask.size() != a().size() || mask.format().channels != 1)
+        throw Error("the mask must be the only one, and one channel of " + toString(a().size()));
+    counted_ = renumbered(engine_, {Unmasked}, {mask}, countedFormat, stop);
+    hasMask_ = true;
+    if (a().format().isData())
+        return;
+    if (meanAlike(a().format(), b().format()))
+        images_[1] = renumbered(engine_, {Chosen}, {b(), a(), counted_}, b().format(), stop);
+    else
+        layOver(Rect::of(a().size()), engine_.download(counted_));
 }
 
 Mismatch Pair::mismatch() const {
@@ -224,7 +241,8 @@ Measures Pair::measure(const MetricList& metrics, MeasureOptions options) const 
     const bool isIdentical = measures.errors.differingPixels == 0;
     const auto valueOf = [&](const MetricInfo& metric) -> std::optional<double> {
         // Identical pairs are the usual case in a test suite, and need no filtering.
-        if (isIdentical && (!metric.readsStoredNumbers || measures.errors.countedPixels == 0) &&
+        if (isIdentical && !metric.isInPython &&
+            (!metric.readsStoredNumbers || measures.errors.countedPixels == 0) &&
             std::min(region.width, region.height) >= metric.leastSide)
             return metric.whenIdentical;
         measures.isClipped |= measurer.clips(metric.key);
@@ -233,8 +251,14 @@ Measures Pair::measure(const MetricList& metrics, MeasureOptions options) const 
         const std::optional<double> value = (isAsStored ? *stored : measurer).value(metric.key);
         return value ? std::optional(*value * std::pow(unitOfA_, metric.powerOfUnit)) : value;
     };
-    for (const MetricInfo* metric : metrics)
-        measures.values.emplace_back(metric, valueOf(*metric));
+    for (const MetricInfo* metric : metrics) {
+        try {
+            measures.values.emplace_back(metric, valueOf(*metric));
+        } catch (const MetricError& error) {
+            measures.values.emplace_back(metric, std::nullopt);
+            measures.failures[metric->key] = error.what();
+        }
+    }
     if (measures.errors.nonFinitePixels > 0)
         measures.nonFiniteAt = findDifferences(engine_, a(), b(), options).at(0).position;
     return measures;

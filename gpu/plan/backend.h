@@ -73,6 +73,7 @@ public:
     virtual Capabilities capabilities() const = 0;
     virtual std::string deviceName() const = 0;
     virtual std::size_t deviceBytes() const = 0;
+    virtual void releaseIdleMemory(std::size_t /*keptBytes*/) {}
     /// Larger images are worked on in tiles.
     virtual Size largestPlane() const { return {maxSide, maxSide}; }
     /// For what is kept in the memory that planes live in.

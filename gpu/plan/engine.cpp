@@ -119,6 +119,10 @@ std::size_t Engine::deviceBytes() const {
     return backend_->deviceBytes();
 }
 
+void Engine::releaseIdleMemory(std::size_t keptBytes) const {
+    backend_->releaseIdleMemory(keptBytes);
+}
+
 MemoryBudget& Engine::budget() const {
     return backend_->budget();
 }

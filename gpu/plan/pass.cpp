@@ -22,6 +22,8 @@ Rect inside(Span x, Span y, Size size, Edge edge) {
 } // namespace
 
 bool Encoding::suitsGpuKernels() const {
+    if (depth == Depth::F32 && channels == 3)
+        return curve == TransferCurve::linear();
     if (!hasOwnKernels() || curve.tables())
         return false;
     const CurveParameters& p = curve.parameters();

@@ -34,7 +34,8 @@ struct Encoding {
             return (channels == 4 || channels == 1) && curve == TransferCurve::linear();
         return (depth == Depth::U8 || depth == Depth::U16) && channels == 4 && !isData && !isUnscaled;
     }
-    /// The GPU's quick kernels read no tables, and would wrap a level that a curve puts past black or white.
+    /// The GPU's quick kernels take three floats too. They read no tables, and would wrap a level that a
+    /// curve puts past black or white.
     bool suitsGpuKernels() const;
     /// The stored number that stands for a working value of 1.
     double unit() const { return isUnscaled ? 1 : traitsOf(depth).white; }

@@ -28,6 +28,8 @@ public:
     /// On data with missing values. By default, a result is missing if any value within its reach is.
     virtual Surface aroundGaps(const Step& step, const GappedData& data) const;
     virtual bool readsSecondImage(const Step&) const { return false; }
+    /// Whether a result may depend on where its pixel lies.
+    virtual bool knowsItsPlace() const { return false; }
     /// Only for steps whose values must agree with each other.
     virtual void check(const Step&) const {}
     /// Only for steps whose values depend on the image.

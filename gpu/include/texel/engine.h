@@ -73,6 +73,8 @@ public:
     std::string deviceName() const;
     /// Bytes of GPU memory that the engine holds, in use or pooled.
     std::size_t deviceBytes() const;
+    /// Frees what it keeps only for reuse, until it holds no more than this.
+    void releaseIdleMemory(std::size_t keptBytes = 0) const;
     /// For caches of surfaces: the GPU's budget, or the host's.
     MemoryBudget& budget() const;
     /// An image that is larger than the GPU's arrays stays in host memory, and visits the GPU a tile at a

@@ -28,6 +28,12 @@ public:
     using DeviceError::DeviceError;
 };
 
+/// Python could not compute a metric. The others are not affected.
+class MetricError : public Error {
+public:
+    using Error::Error;
+};
+
 /// The caller's stop token ended the work.
 class Cancelled : public Error {
 public:

@@ -68,10 +68,17 @@ struct MetricInfo {
     bool readsStoredNumbers = false;
     /// 1 for one in the numbers that A stores, and 2 for one in their square.
     int powerOfUnit = 0;
+    /// See python_metrics.h.
+    bool isInPython = false;
 };
 
+using MetricList = std::vector<const MetricInfo*>;
+
+/// Those that the engine computes itself.
 std::span<const MetricInfo> metricCatalog();
-/// Throws for a key that is no metric's.
+/// Those, and then the ones that Python computes.
+MetricList knownMetrics();
+/// Throws for a key that is no metric's. A MODULE:FUNCTION becomes known, but may not run yet.
 const MetricInfo& metricNamed(std::string_view key);
 /// The maps of all metrics.
 std::span<const MapInfo> mapCatalog();

@@ -54,11 +54,12 @@ struct PairOptions {
     /// Where more images than these two lie on one, and share its coordinates.
     std::optional<Rect> canvas;
     std::stop_token stop;
+    /// A mask of one channel and the images' size, which need not leave the engine. Not with the other, nor
+    /// with aligning.
+    Surface maskOnEngine;
 };
 
-using MetricList = std::vector<const MetricInfo*>;
-
-/// These, once each and in the catalog's order.
+/// These, once each and in the order of knownMetrics().
 MetricList inCatalogOrder(const MetricList& metrics);
 /// The same with the standard ones.
 MetricList withStandardMetrics(const MetricList& more = {});
@@ -77,6 +78,8 @@ struct Measures {
     /// See Measurer.
     std::optional<Interval> range;
     bool isClipped = false;
+    /// Why a metric that Python computes has no value.
+    std::map<std::string_view, std::string> failures;
 
     std::optional<double> operator[](std::string_view key) const;
 };
@@ -129,6 +132,7 @@ public:
 
 private:
     void layOver(Rect overlap, const Image& counted);
+    void leaveOut(const Surface& mask, const std::stop_token& stop);
     MeasureOptions withRules(MeasureOptions options) const;
     std::int64_t unmaskedPixels(Rect region) const;
 

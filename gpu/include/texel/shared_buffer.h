@@ -20,6 +20,7 @@ struct SharedBuffer {
     std::size_t bytes = 0;
     /// A cudaIpcMemHandle_t.
     std::array<char, 64> handle{};
+    int device = 0;
 };
 
 /// Throws a DeviceError, also for an engine that is no GPU.

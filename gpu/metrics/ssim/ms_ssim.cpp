@@ -50,6 +50,20 @@ private:
 
 } // namespace
 
+double msSsimOf(int lanes, const std::function<double(int, int)>& meanLoss) {
+    constexpr double exponents[msSsimScales]{0.0448, 0.2856, 0.3001, 0.2363, 0.1333};
+    double sum = 0;
+    int counted = 0;
+    for (int lane = 0; lane < lanes; ++lane) {
+        double product = 1;
+        for (int scale = 0; scale < msSsimScales; ++scale)
+            product *= std::pow(std::max(1 - meanLoss(scale, lane), 0.0), exponents[scale]);
+        sum += std::isnan(product) ? 0 : product;
+        counted += !std::isnan(product);
+    }
+    return counted > 0 ? sum / counted : NAN;
+}
+
 class MsSsim : public MetricWithoutMap {
 public:
     MetricInfo describe() const override {
@@ -65,7 +79,7 @@ public:
     }
 
     double measure(Surveyor& pair) const override {
-        constexpr double exponents[msSsimScales]{0.0448, 0.2856, 0.3001, 0.2363, 0.1333};
+
         const int lanes = pair.srgbLanes();
         const bool isWeighted = needsWeightedSsim(pair);
         const std::vector<double> sums =
@@ -77,16 +91,7 @@ public:
             return sums[4 * scale + lane] /
                    ssimWindowsIn({pair.size().width >> scale, pair.size().height >> scale});
         };
-        double sum = 0;
-        int counted = 0;
-        for (int lane = 0; lane < lanes; ++lane) {
-            double product = 1;
-            for (int scale = 0; scale < msSsimScales; ++scale)
-                product *= std::pow(std::max(1 - meanLoss(scale, lane), 0.0), exponents[scale]);
-            sum += std::isnan(product) ? 0 : product;
-            counted += !std::isnan(product);
-        }
-        return counted > 0 ? sum / counted : NAN;
+        return msSsimOf(lanes, meanLoss);
     }
 };
 

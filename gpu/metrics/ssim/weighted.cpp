@@ -64,7 +64,7 @@ void addLosses(const host::SurveyJob& job, const math::WeightedPlanes& planes, b
 } // namespace
 
 bool needsWeightedSsim(Surveyor& pair) {
-    return pair.leavesOut() || pair.farthest(Reading::Encoded) > 1.5;
+    return pair.leavesOut() || pair.farthest(Reading::Encoded) > farthestForQuickSsim;
 }
 
 Totals WeightedSsim::onHost(const host::SurveyJob& job) const {

@@ -184,8 +184,16 @@ Interval ValueCensus::range() const {
     const auto usual = withoutOutliers();
     if (declared_ || usual.empty())
         return declared_.value_or(Interval{0, 1});
-    const Interval values{usual.front().values.low, usual.back().values.high};
-    if (values.low >= 0 && std::ranges::all_of(usual, &Group::isWhole)) {
+    return rangeOfSpan({usual.front().values.low, usual.back().values.high},
+                       std::ranges::all_of(usual, &Group::isWhole));
+}
+
+bool detail::mayHaveOutliers(Interval extremes) {
+    return sizeOf(extremes) > 1 + leeway;
+}
+
+Interval detail::rangeOfSpan(Interval values, bool areWhole) {
+    if (values.low >= 0 && areWhole) {
         constexpr double mostClasses = 15;
         if (values.high <= mostClasses)
             return {0, std::max(values.high, 1.0)};

@@ -12,6 +12,11 @@ TEXEL_SHARED int censusGroupOf(double number) {
     return int((bits >> 31 != 0 ? ~bits : bits | 0x80000000) >> 22);
 }
 
+/// Otherwise the extremes are the span, and no census is needed.
+bool mayHaveOutliers(Interval extremes);
+/// ValueCensus::range() of values without outliers.
+Interval rangeOfSpan(Interval values, bool areWhole);
+
 /// For each group, Totals::sums has its count and whether any is a fraction, and Totals::maxima the most and
 /// minus the least.
 Totals censusOnCuda(cuda::SurveyJob& job, int channels);

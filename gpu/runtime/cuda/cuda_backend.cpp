@@ -85,6 +85,11 @@ CudaBackend::~CudaBackend() {
     checkRelease(cudaStreamSynchronize(view.stream));
 }
 
+void CudaBackend::releaseIdleMemory(std::size_t keptBytes) {
+    while (deviceBytes() > keptBytes && room.releaseSome()) {
+    }
+}
+
 std::unique_ptr<detail::Queue> CudaBackend::begin(std::stop_token stop, detail::Lane lane) {
     return detail::withTiles(
         std::make_unique<CudaQueue>(device, lane == detail::Lane::View ? view : work, stop), largestPlane(),

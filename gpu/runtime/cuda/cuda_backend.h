@@ -2,6 +2,7 @@
 
 #include "runtime/cuda/device_tables.h"
 #include "runtime/cuda/jpeg_decoder.h"
+#include "runtime/cuda/mailbox.h"
 #include "runtime/cuda/staging.h"
 
 namespace texel::cuda {
@@ -20,7 +21,10 @@ struct CudaLane {
     DeviceMemory memory;
     DeviceTables tables;
     Staging staging{stream};
+    Mailbox mailbox{stream};
     std::vector<Event> events;
+    /// Marks where a caller's own stream has got to.
+    Event arrival;
 };
 
 /// One GPU and what is kept on it.
@@ -36,6 +40,7 @@ public:
     }
     std::string deviceName() const override { return name; }
     std::size_t deviceBytes() const override { return work.bytes() + view.bytes(); }
+    void releaseIdleMemory(std::size_t keptBytes) override;
     Size largestPlane() const override { return work.arrays.largest(); }
     MemoryBudget& budget() override { return room.budget(); }
     std::unique_ptr<detail::Queue> begin(std::stop_token stop, detail::Lane lane) override;

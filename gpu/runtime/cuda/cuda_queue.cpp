@@ -58,7 +58,21 @@ PlanePtr CudaQueue::newPlane(Size size, const Format& format) {
 }
 
 void CudaQueue::copyIn(const Image& image, const Plane& plane, Point at) {
-    lane_.staging.upload(image, arrayOf(plane).array, at);
+    if (!ArrayLayout::isPadded(plane.depth, plane.channels))
+        return lane_.staging.upload(image, arrayOf(plane).array, at);
+    forEachLooseBand(image.size(), [&](Rect band, const Array& loose) {
+        lane_.staging.upload(image.part(band), loose.array, {});
+        launchPadding(Padding::Add, loose.surface, arrayOf(plane).surface,
+                      {at.x, at.y + band.y, band.width, band.height}, stream_);
+    });
+}
+
+void CudaQueue::forEachLooseBand(Size size, const std::function<void(Rect, const Array&)>& work) {
+    constexpr int pixelsAtOnce = 1 << 22;
+    const int rows = std::min(pixelsAtOnce / size.width, size.height);
+    const DevicePlane loose(lane_.arrays, {3 * size.width, rows}, mapFormat);
+    for (int top = 0; top < size.height; top += rows)
+        work({0, top, size.width, std::min(rows, size.height - top)}, loose.array());
 }
 
 PlanePtr CudaQueue::upload(const Image& image) {
@@ -82,7 +96,16 @@ bool CudaQueue::patchInPlace(Plane& plane, const Image& patch, Point at) {
 
 Image CudaQueue::download(const Plane& plane, Rect region, const Format& format) {
     Image image(region.size(), format);
-    lane_.staging.download(arrayOf(plane).array, {region.x, region.y}, image);
+    if (!ArrayLayout::isPadded(plane.depth, plane.channels)) {
+        lane_.staging.download(arrayOf(plane).array, {region.x, region.y}, image);
+        return image;
+    }
+    forEachLooseBand(region.size(), [&](Rect band, const Array& loose) {
+        launchPadding(Padding::Remove, loose.surface, arrayOf(plane).surface,
+                      {region.x, region.y + band.y, band.width, band.height}, stream_);
+        Image rows = image.part(band);
+        lane_.staging.download(loose.array, {}, rows);
+    });
     return image;
 }
 
@@ -235,7 +258,7 @@ Findings CudaQueue::survey(const Survey& survey, const Comparison& comparison, b
         comparison.unit,
         comparison.counted ? tables_.source(*comparison.counted, encodingOf(countedFormat)).texture : 0,
         map ? cudaSurfaceObject_t(arrayOf(*map).surface) : 0};
-    SurveyJob job(pair, stream_, lane_.hasTensorCores, lane_.memory, stop_);
+    SurveyJob job(pair, stream_, lane_.hasTensorCores, lane_.memory, lane_.mailbox, stop_);
     return {survey.onCuda(job), map};
 }
 

@@ -25,6 +25,8 @@ public:
 private:
     detail::PlanePtr newPlane(Size size, const Format& format);
     void copyIn(const Image& image, const detail::Plane& plane, Point at);
+    /// Three floats are padded on the device, and pass through an array that is not.
+    void forEachLooseBand(Size size, const std::function<void(Rect, const Array&)>& work);
     /// The same work as two simpler passes, where no kernel does it in one.
     std::optional<std::pair<detail::Pass, detail::Pass>> inTwo(const detail::Pass& pass);
     void launch(const detail::Resample& resample, const KernelInput& source, const KernelOutput& target);

@@ -19,6 +19,9 @@ public:
     /// As far as can be, so that `bytes` more leave some for the desktop.
     void leaveRoomBeside(std::size_t bytes);
 
+    /// False if nothing is left to release.
+    bool releaseSome();
+
     /// Calls `allocate` until it stops throwing DeviceOutOfMemory, or nothing is left to release.
     template <typename Allocate>
     auto insist(Allocate allocate) {
@@ -33,8 +36,6 @@ public:
     }
 
 private:
-    bool releaseSome();
-
     MemoryBudget budget_;
     std::vector<std::function<bool()>> pools_;
 };

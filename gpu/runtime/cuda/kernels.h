@@ -17,15 +17,17 @@ struct Curve {
     const float* tables[3];
 };
 
-/// What an array's elements are. RGBA of 8 bits, 16 bits or floats is packed, a pixel to an element; anything
-/// else is loose, a sample to an element.
+/// What an array's elements are. RGBA of 8 bits, 16 bits or floats is packed, a pixel to an element, and so
+/// are three floats, with a fourth that is no part of the image. Anything else is loose, a sample to an
+/// element.
 struct ArrayLayout {
     int elementBytes;
     int elementsPerPixel;
     bool holdsFloats;
 
+    static bool isPadded(Depth depth, int channels) { return depth == Depth::F32 && channels == 3; }
     static ArrayLayout of(Depth depth, int channels) {
-        if (channels == 4 && depth <= Depth::F32)
+        if ((channels == 4 && depth <= Depth::F32) || isPadded(depth, channels))
             return {bytesPerPixel(depth), 1, depth == Depth::F32};
         return {traitsOf(depth).bytes, channels, depth == Depth::F32 && channels == 1};
     }
@@ -142,6 +144,10 @@ struct Weights {
 
 void launchRemap(cudaSurfaceObject_t source, cudaSurfaceObject_t target, Size size, ArrayLayout layout,
                  const detail::Remap& remap, cudaStream_t stream);
+/// Between loose floats, three to a pixel, and a part of a padded array.
+enum class Padding { Add, Remove };
+void launchPadding(Padding padding, cudaSurfaceObject_t loose, cudaSurfaceObject_t padded, Rect part,
+                   cudaStream_t stream);
 void launchConvert(const KernelInput& source, const KernelOutput& target, cudaStream_t stream);
 void launchColorize(const KernelInput& source, const KernelOutput& target, const math::MapColors& colors,
                     cudaStream_t stream);

@@ -19,7 +19,8 @@ SharedBuffer makeSharedBuffer(const Engine& engine, std::size_t bytes) {
     cuda::check(cudaSetDevice(backend->device));
     void* memory = nullptr;
     backend->room.insist([&] { cuda::check(cudaMalloc(&memory, bytes)); });
-    SharedBuffer buffer{{memory, [](void* held) { cuda::checkRelease(cudaFree(held)); }}, bytes};
+    SharedBuffer buffer{
+        {memory, [](void* held) { cuda::checkRelease(cudaFree(held)); }}, bytes, {}, backend->device};
     cudaIpcMemHandle_t handle{};
     cuda::check(cudaIpcGetMemHandle(&handle, memory));
     std::ranges::copy(handle.reserved, buffer.handle.begin());

@@ -3,6 +3,7 @@
 #include "plan/survey.h"
 #include "runtime/cuda/device_memory.h"
 #include "runtime/cuda/kernels.h"
+#include "runtime/cuda/mailbox.h"
 
 namespace texel::cuda {
 
@@ -33,9 +34,9 @@ struct Pair {
 class SurveyJob {
 public:
     SurveyJob(const Pair& images, cudaStream_t launchOn, bool takesTensorCores, DeviceMemory& memory,
-              std::stop_token stop)
+              Mailbox& mailbox, std::stop_token stop)
         : pair(images), stream(launchOn), hasTensorCores(takesTensorCores), memory_(memory),
-          stop_(std::move(stop)) {}
+          mailbox_(mailbox), stop_(std::move(stop)) {}
 
     const Pair pair;
     const cudaStream_t stream;
@@ -62,17 +63,15 @@ public:
     /// Checks the launches so far, and waits for them.
     template <typename Value>
     std::vector<Value> read(const Value* values, std::size_t count) const {
-        check(cudaGetLastError());
-        std::vector<Value> copy(count);
-        check(cudaMemcpyAsync(copy.data(), values, count * sizeof(Value), cudaMemcpyDeviceToHost, stream));
-        check(cudaStreamSynchronize(stream));
-        return copy;
+        const std::span copy = mailbox_.read(values, count);
+        return {copy.begin(), copy.end()};
     }
 
     void endBand() const { cuda::endBand(stream, stop_); }
 
 private:
     DeviceMemory& memory_;
+    Mailbox& mailbox_;
     std::stop_token stop_;
     std::vector<DeviceMemory::Block> blocks_;
 };

@@ -1,3 +1,4 @@
+#include "base/pixel_memory.h"
 #include "runtime/host/passes.h"
 #include "runtime/host/survey_job.h"
 
@@ -82,6 +83,7 @@ public:
     bool isCuda() const override { return false; }
     Capabilities capabilities() const override { return {false, true, double(usableCores())}; }
     std::size_t deviceBytes() const override { return 0; }
+    void releaseIdleMemory(std::size_t keptBytes) override { detail::releaseDownTo(keptBytes); }
     MemoryBudget& budget() override { return hostBudget(); }
 
     std::string deviceName() const override {

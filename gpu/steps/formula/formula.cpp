@@ -42,6 +42,7 @@ public:
     bool readsSecondImage(const Step& step) const override { return codeOf(step)->tree.needs.secondImage; }
     int radius(const Step& step) const override { return codeOf(step)->tree.reach; }
     double cost(const Step& step) const override { return 1 + double(codeOf(step)->tree.nodes.size()) / 20; }
+    bool knowsItsPlace() const override { return true; }
     bool magnifiesErrors() const override { return true; }
     Step forCopy(Step step, const SmallCopy& copy) const override {
         step.parameters[realSizeKey] =

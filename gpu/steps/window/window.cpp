@@ -36,6 +36,7 @@ public:
                 .otherNames = "vignette, taper"};
     }
     StepGroup group() const override { return StepGroup::Color; }
+    bool knowsItsPlace() const override { return true; }
     bool magnifiesErrors() const override { return false; }
 
     void compile(const Step& step, ProgramBuilder& program) const override {

@@ -82,8 +82,7 @@ __device__ inline Rgba fetchRaw(const KernelInput& source, int x, int y) {
     }
     if (source.depth != Depth::F32 || (!source.isPacked && source.channels > 1))
         return fetchLoose(source, x, y);
-    const auto p = tex2D<float4>(source.texture, u, v);
-    return source.isPacked ? Rgba{p.x, p.y, p.z, p.w} : Rgba{p.x, p.x, p.x, 1};
+    return lanesOfFloats(source, tex2D<float4>(source.texture, u, v));
 }
 
 __device__ inline Rgba fetchStored(const KernelInput& source, int x, int y) {
@@ -106,7 +105,8 @@ __device__ inline float toEncodedUnclipped(const Curve& curve, int channel, floa
 template <typename Sample>
 __device__ __forceinline__ void storeSamples(const KernelOutput& target, int x, int y, Sample sample) {
     if (target.isPacked) {
-        const uint4 s{unsigned(sample(0)), unsigned(sample(1)), unsigned(sample(2)), unsigned(sample(3))};
+        const uint4 s{unsigned(sample(0)), unsigned(sample(1)), unsigned(sample(2)),
+                      target.channels == 4 ? unsigned(sample(3)) : __float_as_uint(1)};
         if (target.sampleBytes == 1)
             store(target.surface, x, y, s.x | s.y << 8 | s.z << 16 | s.w << 24);
         else if (target.sampleBytes == 2)

@@ -36,10 +36,15 @@ __device__ __forceinline__ float coordinate(int index, int length, Edge edge) {
     return float(math::edgeIndex(index, length, edge)) + 0.5F;
 }
 
-/// From RGBA or one channel of floats.
+/// From one, three or four channels of floats.
+__device__ __forceinline__ Rgba lanesOfFloats(const KernelInput& source, float4 texel) {
+    const bool isOne = source.channels == 1;
+    return {texel.x, isOne ? texel.x : texel.y, isOne ? texel.x : texel.z,
+            source.channels == 4 ? texel.w : 1};
+}
+
 __device__ __forceinline__ Rgba decodeFloats(const KernelInput& source, float4 texel) {
-    const Rgba pixel = math::finitePart(source.channels == 1 ? Rgba{texel.x, texel.x, texel.x, 1}
-                                                             : Rgba{texel.x, texel.y, texel.z, texel.w});
+    const Rgba pixel = math::finitePart(lanesOfFloats(source, texel));
     return math::scaleColor(pixel, source.straight ? pixel.a : 1);
 }
 
@@ -146,7 +151,7 @@ __device__ __forceinline__ Texel<D> encode(const KernelOutput& target, Rgba pixe
         if (target.settlesAlpha)
             pixel = math::settleAlpha(pixel);
         const Rgba p = target.straight ? math::unpremultiply(pixel) : pixel;
-        return {p.r, p.g, p.b, p.a};
+        return {p.r, p.g, p.b, target.channels == 4 ? p.a : 1};
     } else {
         return levelsOf<D>(target.levels, math::unpremultiply(pixel));
     }

@@ -32,7 +32,32 @@ __global__ void remapTexels(cudaSurfaceObject_t source, cudaSurfaceObject_t targ
             store(target, place(x), y, elements[i]);
 }
 
+__global__ void repad(Padding padding, cudaSurfaceObject_t loose, cudaSurfaceObject_t padded, Rect part) {
+    const int x = blockIdx.x * remapWidth + threadIdx.x;
+    const int y = blockIdx.y * remapHeight + threadIdx.y;
+    if (x >= part.width || y >= part.height)
+        return;
+    if (padding == Padding::Add) {
+        const auto sample = [&](int c) {
+            return surf2Dread<unsigned>(loose, (3 * x + c) * int(sizeof(float)), y);
+        };
+        return store(padded, part.x + x, part.y + y,
+                     uint4{sample(0), sample(1), sample(2), __float_as_uint(1)});
+    }
+    const auto pixel = surf2Dread<uint4>(padded, (part.x + x) * int(sizeof(uint4)), part.y + y);
+    store(loose, 3 * x, y, pixel.x);
+    store(loose, 3 * x + 1, y, pixel.y);
+    store(loose, 3 * x + 2, y, pixel.z);
+}
+
 } // namespace
+
+void launchPadding(Padding padding, cudaSurfaceObject_t loose, cudaSurfaceObject_t padded, Rect part,
+                   cudaStream_t stream) {
+    repad<<<gridFor(part.size(), remapWidth, remapHeight), dim3(remapWidth, remapHeight), 0, stream>>>(
+        padding, loose, padded, part);
+    check(cudaGetLastError());
+}
 
 void launchRemap(cudaSurfaceObject_t source, cudaSurfaceObject_t target, Size size, ArrayLayout layout,
                  const detail::Remap& remap, cudaStream_t stream) {

@@ -97,26 +97,6 @@ __global__ void __launch_bounds__(bilinearThreads)
 constexpr int bicubicRows = 24;
 constexpr int bicubicThreads = bicubicRows * threadsPerRow;
 
-__device__ __forceinline__ Rgba lower(Rgba p, Rgba q) {
-    return {fminf(p.r, q.r), fminf(p.g, q.g), fminf(p.b, q.b), fminf(p.a, q.a)};
-}
-
-__device__ __forceinline__ Rgba higher(Rgba p, Rgba q) {
-    return {fmaxf(p.r, q.r), fmaxf(p.g, q.g), fmaxf(p.b, q.b), fmaxf(p.a, q.a)};
-}
-
-/// For the rare case, in few registers.
-template <typename Fetch>
-__device__ __forceinline__ math::Bounds boundsOf(math::Reach reach, Fetch fetch) {
-    math::Bounds bounds;
-#pragma unroll 1
-    for (int y = reach.top; y <= reach.bottom; ++y)
-#pragma unroll 1
-        for (int x = reach.left; x <= reach.right; ++x)
-            bounds = {lower(bounds.low, fetch(x, y)), higher(bounds.high, fetch(x, y))};
-    return bounds;
-}
-
 /// Shared memory serves eight threads at once if their pixels lie in eight different banks. The patch is laid
 /// in bricks of 4 x 2 pixels, so every window has each bank twice, and each thread starts at its own.
 template <Depth D, bool LimitsRinging>

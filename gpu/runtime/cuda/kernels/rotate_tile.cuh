@@ -73,6 +73,26 @@ struct Split {
     float whole, fraction;
 };
 
+__device__ __forceinline__ Rgba lower(Rgba p, Rgba q) {
+    return {fminf(p.r, q.r), fminf(p.g, q.g), fminf(p.b, q.b), fminf(p.a, q.a)};
+}
+
+__device__ __forceinline__ Rgba higher(Rgba p, Rgba q) {
+    return {fmaxf(p.r, q.r), fmaxf(p.g, q.g), fmaxf(p.b, q.b), fmaxf(p.a, q.a)};
+}
+
+/// For the rare case, in few registers.
+template <typename Fetch>
+__device__ __forceinline__ math::Bounds boundsOf(math::Reach reach, Fetch fetch) {
+    math::Bounds bounds;
+#pragma unroll 1
+    for (int y = reach.top; y <= reach.bottom; ++y)
+#pragma unroll 1
+        for (int x = reach.left; x <= reach.right; ++x)
+            bounds = {lower(bounds.low, fetch(x, y)), higher(bounds.high, fetch(x, y))};
+    return bounds;
+}
+
 /// Side by side, a thread's pixels take one store. Interleaved, neighbouring threads read close together.
 enum class Order { SideBySide, Interleaved };
 

@@ -1,0 +1,105 @@
+#include "metrics/python/helper_process.h"
+
+#include "helper_script.h"
+
+#include <csignal>
+#include <cstring>
+#include <utility>
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace texel::detail {
+
+HelperProcess::HelperProcess(const MetricPython& python, const std::string& key) : parent_(getpid()) {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+        throw MetricError(std::strerror(errno));
+    const char* named = std::getenv("TEXELVIEW_PYTHON");
+    const std::string program = !python.program.empty() ? python.program
+                                : named && *named != 0  ? named
+                                                        : "python3";
+    std::vector<std::string> words{program, "-c", helperScript, key};
+    words.insert(words.end(), python.folders.begin(), python.folders.end());
+    std::vector<char*> arguments(words.size() + 1);
+    std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+    // What a function prints must not end up in a command's JSON.
+    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    // In a session of its own, it does not hear Ctrl+C, and can be ended with whatever it starts.
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
+    const int failure =
+        posix_spawnp(&process_, arguments[0], &actions, &attributes, arguments.data(), environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    if (failure != 0) {
+        close(ends[0]);
+        throw MetricError(program + " cannot be started: " + std::strerror(failure) +
+                          "; TEXELVIEW_PYTHON names the Python to use");
+    }
+    socket_ = ends[0];
+}
+
+HelperProcess::~HelperProcess() {
+    close(socket_);
+    if (isOurs() && process_ > 0 && kill(-process_, SIGKILL) == 0)
+        waitpid(process_, nullptr, 0);
+}
+
+bool HelperProcess::isOurs() const {
+    return getpid() == parent_;
+}
+
+void HelperProcess::await(short event, Clock::time_point deadline, const std::stop_token& stop) const {
+    for (pollfd watch{socket_, event}; poll(&watch, 1, 50) <= 0;) {
+        if (stop.stop_requested())
+            throw Cancelled();
+        if (Clock::now() > deadline)
+            throw TimedOut();
+    }
+}
+
+void HelperProcess::send(std::span<const std::byte> bytes, Clock::time_point deadline) {
+    while (!bytes.empty()) {
+        await(POLLOUT, deadline, {});
+        const auto sent = ::send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+        if (sent < 0 && errno != EAGAIN)
+            explainEnd();
+        bytes = bytes.subspan(std::max<ssize_t>(sent, 0));
+    }
+}
+
+std::string HelperProcess::readLine(Clock::time_point deadline, const std::stop_token& stop) {
+    while (!received_.ends_with('\n')) {
+        await(POLLIN, deadline, stop);
+        std::array<char, 1024> part{};
+        const auto count = recv(socket_, part.data(), part.size(), 0);
+        if (count <= 0)
+            explainEnd();
+        received_.append(part.data(), count);
+    }
+    received_.pop_back();
+    return std::exchange(received_, {});
+}
+
+void HelperProcess::explainEnd() {
+    int status = 0;
+    // One that is already ending keeps its own status.
+    kill(-process_, SIGKILL);
+    waitpid(std::exchange(process_, -1), &status, 0);
+    throw MetricError(WIFSIGNALED(status)
+                          ? std::string("its Python crashed: ") + strsignal(WTERMSIG(status))
+                          : "its Python ended with status " + std::to_string(WEXITSTATUS(status)));
+}
+
+} // namespace texel::detail
