@@ -22,6 +22,7 @@ set_target_properties(texelview_model PROPERTIES AUTOMOC ON)
 
 texelview_part(cli)
 target_link_libraries(texelview_cli PUBLIC texelview_core)
+target_include_directories(texelview_cli PRIVATE ${PROJECT_SOURCE_DIR}/clients/python/engine)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 qt_add_resources(texelview_cli report PREFIX / BASE ${resources} FILES ${resources}/report.html)

@@ -1,3 +1,4 @@
+#include "base/installation.h"
 #include "base/messages.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
@@ -39,6 +40,15 @@ void reserveSparingly() {
     pthread_attr_destroy(&attributes);
 }
 
+/// A release brings its own Qt, which another's plugins would crash, and a font for systems that have none.
+void useBundledFiles() {
+    if (!texelview::isPortableRelease())
+        return;
+    unsetenv("QT_PLUGIN_PATH");
+    unsetenv("QT_QPA_PLATFORM_PLUGIN_PATH");
+    setenv("FONTCONFIG_FILE", (texelview::installedPrefix() / "share/texelview/fonts/fonts.conf").c_str(), 0);
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
@@ -47,10 +57,13 @@ int main(int argc, char** argv) {
     if (texel::addressSpaceIsCapped())
         reserveSparingly();
     try {
+        useBundledFiles();
         // A command comes back to nothing but its steps' images, which are read while the words are parsed.
         texel::MemoryBudget& budget = texel::hostBudget();
         const std::size_t windowLimit = budget.limit();
         budget.setLimit(std::min<std::size_t>(windowLimit, 256 << 20));
+        if (argc == 4 && std::string_view(argv[1]) == "--step-contents")
+            return runStepContents(argv[2], argv[3]);
         QStringList words;
         for (const char* word : std::span(argv + 1, argv + argc))
             words << texelview::losslessText(word);

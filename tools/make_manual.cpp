@@ -52,15 +52,15 @@ Steps run in the order typed, in linear light.
             page += entry(option.name, option.argument, option.help);
     }
     page += ".SH METRICS\n";
-    for (const texel::MetricInfo& metric : texel::metricCatalog())
-        page +=
-            entry(io::text(metric.key), metric.isStandard ? "(always measured)" : "", io::text(metric.help));
+    for (const texel::MetricInfo* metric : texel::knownMetrics())
+        page += entry(io::text(metric->key), metric->isStandard ? "(always measured)" : "",
+                      io::text(metric->help));
     return page + ".SH EXIT STATUS\n0 when done, 1 when a threshold was broken, and 2 on any error.\n";
 }
 
 QString completion() {
     std::vector<std::string_view> metrics{"all"};
-    std::ranges::transform(texel::metricCatalog(), std::back_inserter(metrics), &texel::MetricInfo::key);
+    std::ranges::transform(texel::knownMetrics(), std::back_inserter(metrics), &texel::MetricInfo::key);
     std::vector<std::pair<QString, std::span<const std::string_view>>> choices{
         {"--filter", io::filterChoices},
         {"--edge", texel::edgeNames},
@@ -128,8 +128,8 @@ QString stepWords() {
             words.insert(words.end(), parameter.choiceLabels.begin(), parameter.choiceLabels.end());
         }
     }
-    for (const texel::MetricInfo& metric : texel::metricCatalog())
-        words.insert(words.end(), {metric.label, metric.help});
+    for (const texel::MetricInfo* metric : texel::knownMetrics())
+        words.insert(words.end(), {metric->label, metric->help});
     for (const texel::MapInfo& map : texel::mapCatalog())
         words.insert(words.end(), {map.label, map.legend});
     QString source;

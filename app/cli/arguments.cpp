@@ -166,8 +166,9 @@ QString helpText() {
             text += helpLine(option.name, option.argument, option.help);
     }
     text += "\nMetrics, of which those with a * are measured unless --only is given:\n";
-    for (const MetricInfo& metric : metricCatalog())
-        text += helpLine(io::text(metric.key), metric.isStandard ? "*" : "", io::text(metric.help));
+    for (const MetricInfo* metric : knownMetrics())
+        text += helpLine(io::text(metric->key), metric->isStandard ? "*" : "", io::text(metric->help));
+    text += helpLine("MODULE:FUNCTION", "", "What that function in Python gives for A and B");
     text += "\nMaps:";
     for (const std::string_view name : mapNames())
         text += ' ' + io::text(name);

@@ -23,4 +23,7 @@ void checkOutputs(const Arguments& arguments, const Paths& inputs, const Paths& 
 /// Does what --save-recipe asks, if it was given.
 void saveRecipe(const Arguments& arguments);
 
+/// For the Python package; see step_contents.h.
+int runStepContents(const std::string& stepName, const std::string& file);
+
 } // namespace texelview::cli

@@ -118,8 +118,7 @@ int exitStatusOf(const std::vector<Candidate>& candidates) {
     bool breaksThreshold = false;
     for (const Candidate& candidate : candidates) {
         for (const PairResult& pair : candidate.pairs) {
-            if (!pair.measures)
-                errors << pair.error;
+            errors << (pair.measures ? failuresOf(*pair.measures) : QStringList{pair.error});
             breaksThreshold |= !pair.brokenThresholds.isEmpty();
         }
     }

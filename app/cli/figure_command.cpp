@@ -96,8 +96,10 @@ int runFigure(const Arguments& arguments) {
         settings.writeUnlessSkipped(arguments.output,
                                     [&] { writeFigure(arguments.output, figure, settings.write); });
         for (const Figure::Pane& pane : figure.panes) {
+            failures << pane.failures;
             for (const QString& caveat : pane.caveats)
-                remarks << pane.label + ": " + caveat;
+                if (!pane.failures.contains(caveat))
+                    remarks << pane.label + ": " + caveat;
             if (!pane.image)
                 failures << pane.problem;
             else if (!pane.problem.isEmpty())
@@ -105,6 +107,7 @@ int runFigure(const Arguments& arguments) {
         }
     });
     remarks.removeDuplicates();
+    failures.removeDuplicates();
     for (const QString& remark : remarks)
         print(printable(remark) + '\n');
     if (!failures.isEmpty())

@@ -183,11 +183,11 @@ void addInset(Arguments& arguments, const QString& value) {
 }
 
 void addRequirement(Arguments& arguments, const QString& value) {
-    static const QRegularExpression form(R"(^\s*(\w+)\s*([<>]=)(.*)$)");
+    static const QRegularExpression form(R"(^\s*([^\s<>=,]+)\s*([<>]=)(.*)$)");
     const auto match = form.match(value);
     if (!match.hasMatch())
         refuse(QString("expected KEY>=X or KEY<=X, in quotes, not \"%1\"").arg(value));
-    const QString key = match.captured(1).toLower();
+    const QString key = match.captured(1).contains(':') ? match.captured(1) : match.captured(1).toLower();
     addMetrics(arguments, key);
     arguments.thresholds.push_back({&metricNamed(key.toStdString()),
                                     match.captured(2) == ">=", parseNumber(match.captured(3)),

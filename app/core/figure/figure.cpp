@@ -38,6 +38,7 @@ void Figure::measure(const MetricList& metrics, const std::stop_token& stop) {
         const PairMeasures measures = pair.measure(metrics, {.region = view.region, .stop = stop});
         pane.scores = scoresOf(measures, metrics);
         pane.caveats = caveatsOf(measures);
+        pane.failures = failuresOf(measures);
         rivals.push_back(&pane.scores);
     }
     markBest(rivals);

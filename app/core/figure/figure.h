@@ -23,6 +23,8 @@ struct Figure {
         PaneValues values;
         Scores scores;
         QStringList caveats;
+        /// Those of the caveats that say why a metric is missing.
+        QStringList failures;
     };
 
     texel::Engine engine;

@@ -1,4 +1,5 @@
 #include "core/pairs/measures.h"
+#include <texel/python_metrics.h>
 
 #include "base/messages.h"
 #include "io/recipes/step_text.h"
@@ -13,6 +14,8 @@ using namespace texel;
 namespace {
 
 QString figureOf(const MetricInfo& metric, std::optional<double> value, const PairMeasures& measures) {
+    if (measures.failures.contains(metric.key))
+        return Text::tr("failed");
     if (!value)
         return measures.errors.countedPixels == 0 ? Text::tr("no values") : Text::tr("too small");
     if (std::isinf(*value) && *value == metric.whenIdentical)
@@ -27,13 +30,16 @@ QString figureOf(const MetricInfo& metric, std::optional<double> value, const Pa
 
 MetricList parseMetrics(const QString& text) {
     std::vector<std::string_view> names;
-    std::ranges::transform(metricCatalog(), std::back_inserter(names), &MetricInfo::key);
+    std::ranges::transform(knownMetrics(), std::back_inserter(names), &MetricInfo::key);
     names.emplace_back("all");
     MetricList chosen;
     for (const QString& key : text.split(',', Qt::SkipEmptyParts)) {
-        const std::string_view name = names[io::parseChoice(key, names)];
-        for (const MetricInfo& metric : metricCatalog())
-            if (name == metric.key || name == names.back())
+        const std::string name =
+            key.contains(':') ? key.trimmed().toStdString() : std::string(names[io::parseChoice(key, names)]);
+        if (name != names.back())
+            allowMetric(*chosen.emplace_back(&metricNamed(name)));
+        else
+            for (const MetricInfo& metric : metricCatalog())
                 chosen.push_back(&metric);
     }
     return chosen;
@@ -79,12 +85,12 @@ QString explanationOf(const MetricInfo& metric) {
 MetricList liveMetrics(const MetricChoices& choices, const Format& a, const Format& b) {
     const bool areLight = a.storesLight() && b.storesLight();
     MetricList live;
-    for (const MetricInfo& metric : metricCatalog()) {
+    for (const MetricInfo* metric : knownMetrics()) {
         // Those who read numbers want the largest error in them too.
-        const bool isUsual = metric.isStandard || (areLight && metric.key == "relmse") ||
-                             ((areLight || a.isData()) && metric.key == "max_abs");
-        if (const auto chosen = choices.find(&metric); chosen == choices.end() ? isUsual : chosen->second)
-            live.push_back(&metric);
+        const bool isUsual = metric->isStandard || (areLight && metric->key == "relmse") ||
+                             ((areLight || a.isData()) && metric->key == "max_abs");
+        if (const auto chosen = choices.find(metric); chosen == choices.end() ? isUsual : chosen->second)
+            live.push_back(metric);
     }
     return live;
 }
@@ -125,8 +131,15 @@ QStringList maskNote(const Path& mask) {
     return mask.isEmpty() ? QStringList() : QStringList{Text::tr("Masked by %1.").arg(mask.name().shown())};
 }
 
+QStringList failuresOf(const PairMeasures& measures) {
+    QStringList failures;
+    for (const auto& [key, cause] : measures.failures)
+        failures << io::text(key) + ": " + QString::fromStdString(cause);
+    return failures;
+}
+
 QStringList caveatsOf(const PairMeasures& measures) {
-    QStringList caveats;
+    QStringList caveats = failuresOf(measures);
     if (measures.isClipped)
         caveats << Text::tr("FLIP saw HDR or wide-gamut values clipped to sRGB.");
     if (measures.missingPixels > 0)

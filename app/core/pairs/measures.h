@@ -9,7 +9,7 @@ namespace texelview {
 using texel::MetricList;
 using texel::withStandardMetrics;
 
-/// Keys with commas between them, or "all".
+/// Keys that the user has typed, with commas between them. "all" are those that need no Python.
 MetricList parseMetrics(const QString& text);
 
 /// The metrics that the user has switched on or off.
@@ -53,6 +53,8 @@ QString explanationOf(const texel::MetricInfo& metric);
 using Figures = QList<std::pair<QString, QString>>;
 Figures figuresOf(const PairMeasures& measures);
 
+/// Of the metrics that Python could not compute.
+QStringList failuresOf(const PairMeasures& measures);
 /// What someone who reads the figures must also know.
 QStringList caveatsOf(const PairMeasures& measures);
 

@@ -23,13 +23,21 @@ void addMean(Standing& standing, const Candidate& candidate, const texel::Metric
     double sum = 0;
     int finite = 0;
     int identical = 0;
+    int failed = 0;
     for (const PairResult& pair : candidate.pairs) {
         const std::optional<double> value = pair.measures ? (*pair.measures)[metric.key] : std::nullopt;
+        failed += pair.measures && pair.measures->failures.contains(metric.key);
         if (value && std::isfinite(*value)) {
             sum += *value;
             ++finite;
         } else
             identical += value == metric.whenIdentical;
+    }
+    if (failed > 0) {
+        // A mean of the others could not be set against another candidate's.
+        standing.means.push_back({&metric, std::nullopt});
+        standing.caveats << Text::tr("%1 failed for pairs: %2.").arg(labelOf(metric)).arg(failed);
+        return;
     }
     standing.means.push_back({&metric, finite > 0      ? sum / finite
                                        : identical > 0 ? std::optional(metric.whenIdentical)

@@ -204,7 +204,8 @@ CommandEngine engineToMeasure(const MeasureSettings& settings, const ImageReques
     // Each of the perceptual metrics costs about as much as the standard ones together.
     const double secondsPerPixelAndCore =
         1.5e-7 * double(1 + std::ranges::count_if(settings.metrics, [](const MetricInfo* metric) {
-                            return !metric->isStandard && (metric->leastSide > 1 || !metric->maps.empty());
+                            return !metric->isStandard &&
+                                   (metric->isInPython || metric->leastSide > 1 || !metric->maps.empty());
                         }));
     std::int64_t pixels = 0;
     try {

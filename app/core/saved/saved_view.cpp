@@ -113,9 +113,9 @@ io::JsonFields fieldsOfVersion2(const ViewState& view, const Path& folder) {
         fields.emplace_back("mask", jsonText(io::storedPath(view.matching.mask, folder)));
     for (const bool isOn : {true, false}) {
         MetricList chosen;
-        for (const MetricInfo& metric : metricCatalog())
-            if (view.metrics.contains(&metric) && view.metrics.at(&metric) == isOn)
-                chosen.push_back(&metric);
+        for (const MetricInfo* metric : knownMetrics())
+            if (view.metrics.contains(metric) && view.metrics.at(metric) == isOn)
+                chosen.push_back(metric);
         if (!chosen.empty())
             fields.emplace_back(isOn ? "metrics_on" : "metrics_off", keysOf(chosen));
     }

@@ -90,10 +90,18 @@ void Comparer::measure() {
         return measuring_.cancel();
     measuring_.start(
         [this, pair = pair_, metrics = wishes_.metrics, region = wishes_.region](const JobContext& context) {
-            context.deliver([this, all = pair->measure(metrics, {.region = region, .stop = context.stop})] {
-                measures_ = all;
-                emit measuresChanged();
-            });
+            const auto deliver = [&](const MetricList& some, void (Comparer::*signal)()) {
+                context.deliver(
+                    [this, signal, all = pair->measure(some, {.region = region, .stop = context.stop})] {
+                        measures_ = all;
+                        emit(this->*signal)();
+                    });
+            };
+            // Python's come last, and the others do not wait for them.
+            const auto slow = std::ranges::find_if(metrics, &MetricInfo::isInPython);
+            if (slow != metrics.end())
+                deliver({metrics.begin(), slow}, &Comparer::firstMeasuresCame);
+            deliver(metrics, &Comparer::measuresChanged);
         });
 }
 

@@ -69,6 +69,8 @@ signals:
     /// Not for one that update() has made at once.
     void pairChanged();
     void measuresChanged();
+    /// All but those that Python computes are there.
+    void firstMeasuresCame();
     void mapChanged();
     /// `rank` counts from 1. Both it and `count` are 0 when nothing differs.
     void found(texel::Difference difference, int rank, int count);

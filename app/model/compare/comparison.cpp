@@ -16,7 +16,8 @@ Comparison::Comparison(ImageSet& images, ViewModel& viewModel, const EngineHost&
 
     include({&engines, &images, &comparer_, &summaries_});
     connect(this, &Activity::ended, this, &Comparison::figuresChanged);
-    connectAll(this, &Comparison::figuresChanged, comparer_, &Comparer::measuresChanged, &Activity::ended);
+    connectAll(this, &Comparison::figuresChanged, comparer_, &Comparer::measuresChanged,
+               &Comparer::firstMeasuresCame, &Activity::ended);
     connect(&comparer_, &Comparer::pairChanged, this, &Comparison::update);
     connect(&comparer_, &Comparer::found, this, &Comparison::jumpTo);
     connect(&comparer_, &Comparer::failed, &notifier, &Notifier::handle);

@@ -114,16 +114,17 @@ QWidget* FigureDialog::makeMetrics() {
     list->setObjectName("numbers");
     list->setAccessibleName(tr("Numbers"));
     list->setSelectionMode(QAbstractItemView::NoSelection);
-    for (const MetricInfo& metric : metricCatalog()) {
-        auto* item = new QListWidgetItem(labelOf(metric), list);
-        item->setToolTip(explanationOf(metric));
-        item->setCheckState(std::ranges::count(metrics(), &metric) > 0 ? Qt::Checked : Qt::Unchecked);
+    const MetricList all = knownMetrics();
+    for (const MetricInfo* metric : all) {
+        auto* item = new QListWidgetItem(labelOf(*metric), list);
+        item->setToolTip(explanationOf(*metric));
+        item->setCheckState(std::ranges::count(metrics(), metric) > 0 ? Qt::Checked : Qt::Unchecked);
     }
-    connect(list, &QListWidget::itemChanged, this, [this, list] {
+    connect(list, &QListWidget::itemChanged, this, [this, list, all] {
         MetricList chosen;
         for (int i = 0; i < list->count(); ++i)
             if (list->item(i)->checkState() == Qt::Checked)
-                chosen.push_back(&metricCatalog()[i]);
+                chosen.push_back(all[i]);
         change([&](FigureChoices& next) { next.metrics = chosen; });
     });
     return list;

@@ -1,4 +1,5 @@
 #include "ui/panels/panels.h"
+#include <texel/python_metrics.h>
 
 #include "base/messages.h"
 #include "core/pairs/verdict.h"
@@ -19,28 +20,78 @@ struct FigureRow {
     QLabel* value;
 };
 
-QWidget* makeMetricChooser(const Comparer& comparer, ViewModel& viewModel) {
-    QToolButton* button = iconButton("add", Text::tr("Choose the measures"));
-    auto* menu = new QMenu(button);
-    menu->setToolTipsVisible(true);
-    for (const texel::MetricInfo& metric : texel::metricCatalog()) {
+void chooseMetric(ViewModel& viewModel, const texel::MetricInfo* metric, bool isWanted) {
+    // To tick a function is to name it.
+    if (isWanted)
+        texel::allowMetric(*metric);
+    MetricChoices choices = viewModel.state().metrics;
+    choices[metric] = isWanted;
+    viewModel.set(&ViewState::metrics, choices);
+}
 
-        QAction* action = menu->addAction(labelOf(metric), [&](bool isWanted) {
-            MetricChoices choices = viewModel.state().metrics;
-            choices[&metric] = isWanted;
-            viewModel.set(&ViewState::metrics, choices);
-        });
-        action->setObjectName("measure-" + io::text(metric.key));
-        action->setCheckable(true);
-        action->setToolTip(explanationOf(metric));
-        QObject::connect(menu, &QMenu::aboutToShow, action, [&, action] {
-            action->setChecked(std::ranges::count(comparer.metrics(), &metric) > 0);
-        });
+/// It has a row and a menu entry for each metric, and gains them for a function that is named later.
+class FigureRows : public QWidget {
+public:
+    FigureRows(const Comparer& comparer, ViewModel& viewModel) : comparer_(comparer), viewModel_(viewModel) {
+        grid_->setContentsMargins({});
+        grid_->setVerticalSpacing(3);
+        grid_->setColumnStretch(1, 1);
+        menu_->setToolTipsVisible(true);
+        addNewMetrics();
     }
+
+    QMenu* menu() const { return menu_; }
+
+    void showFigures(bool isComing) {
+        addNewMetrics();
+        const std::optional<PairMeasures>& measures = comparer_.measures();
+        const Figures figures = measures ? figuresOf(*measures) : Figures();
+        const MetricList& shown = comparer_.metrics();
+        for (const auto& [metric, name, value] : rows_) {
+            const auto place = std::ranges::find(shown, metric) - shown.begin();
+            name->setVisible(place < std::ssize(shown));
+            value->setVisible(place < std::ssize(shown));
+            name->setToolTip(explanationOf(*metric));
+            value->setText(place < figures.size() ? figures[place].second : isComing ? "…" : "–");
+            value->setToolTip(plainToolTip(value->text()));
+        }
+    }
+
+private:
+    void addNewMetrics() {
+        for (const MetricList all = texel::knownMetrics();
+             const texel::MetricInfo* metric : std::span(all).subspan(rows_.size())) {
+            const FigureRow row{metric, plainLabel(labelOf(*metric), "hint"), figureLabel()};
+            row.value->setObjectName(labelOf(*metric));
+            grid_->addWidget(row.name, int(rows_.size()), 0);
+            grid_->addWidget(row.value, int(rows_.size()), 1);
+            if (metric->isInPython && !rows_.back().metric->isInPython)
+                menu_->addSeparator();
+            rows_.push_back(row);
+
+            QAction* action = menu_->addAction(labelOf(*metric), [this, metric](bool isWanted) {
+                chooseMetric(viewModel_, metric, isWanted);
+            });
+            action->setObjectName("measure-" + io::text(metric->key));
+            action->setCheckable(true);
+            action->setToolTip(explanationOf(*metric));
+            connect(menu_, &QMenu::aboutToShow, action, [this, action, metric] {
+                action->setChecked(std::ranges::count(comparer_.metrics(), metric) > 0);
+            });
+        }
+    }
+
+    const Comparer& comparer_;
+    ViewModel& viewModel_;
+    QGridLayout* grid_ = new QGridLayout(this);
+    QMenu* menu_ = new QMenu(this);
+    std::vector<FigureRow> rows_;
+};
+
+QWidget* makeMetricChooser(QMenu* menu) {
+    QToolButton* button = iconButton("add", Text::tr("Choose the measures"));
     button->setMenu(menu);
     button->setPopupMode(QToolButton::InstantPopup);
-
-    button->setEnabled(!menu->isEmpty());
     return button;
 }
 
@@ -55,19 +106,6 @@ QLayout* makeJumpRow(const QList<QAction*>& jumps) {
     return row;
 }
 
-void showFigures(const std::vector<FigureRow>& rows, const Comparison& comparison, bool isComing) {
-    const Comparer& comparer = comparison.comparer();
-    const std::optional<PairMeasures>& measures = comparer.measures();
-    const Figures figures = measures ? figuresOf(*measures) : Figures();
-    for (const auto& [metric, name, value] : rows) {
-        const auto place = std::ranges::find(comparer.metrics(), metric) - comparer.metrics().begin();
-        name->setVisible(place < std::ssize(comparer.metrics()));
-        value->setVisible(place < std::ssize(comparer.metrics()));
-        value->setText(place < figures.size() ? figures[place].second : isComing ? "…" : "–");
-        value->setToolTip(plainToolTip(value->text()));
-    }
-}
-
 } // namespace
 
 QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const QList<QAction*>& jumps) {
@@ -76,20 +114,9 @@ QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const 
     scope->setToolTip(
         Text::tr("Shift+drag on the image to measure a region; Esc goes back to the whole image"));
     section->header().addWidget(scope, 1);
-    section->header().addWidget(makeMetricChooser(comparison.comparer(), viewModel));
+    auto* rows = new FigureRows(comparison.comparer(), viewModel);
+    section->header().addWidget(makeMetricChooser(rows->menu()));
 
-    auto* grid = new QGridLayout;
-    grid->setVerticalSpacing(3);
-    grid->setColumnStretch(1, 1);
-    std::vector<FigureRow> rows;
-    for (const texel::MetricInfo& metric : texel::metricCatalog()) {
-        const FigureRow row{&metric, plainLabel(labelOf(metric), "hint"), figureLabel()};
-        row.name->setToolTip(explanationOf(metric));
-        row.value->setObjectName(labelOf(metric));
-        grid->addWidget(row.name, int(rows.size()), 0);
-        grid->addWidget(row.value, int(rows.size()), 1);
-        rows.push_back(row);
-    }
     QLabel* remarks = paragraph();
     remarks->setAccessibleName(Text::tr("Remarks"));
     auto* resize = new QCheckBox(Text::tr("Resize B to match A"));
@@ -100,14 +127,15 @@ QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const 
                      [&](bool isOn) { viewModel.setMatching(&Matching::resizesB, isOn); });
     QVBoxLayout* column = &section->body();
     auto* figures = new QWidget;
-    grid->setContentsMargins({});
-    figures->setLayout(grid);
+    QVBoxLayout* figureColumn = makeColumn(figures, 0);
+    figureColumn->setSpacing(3);
+    figureColumn->addWidget(rows);
+    figureColumn->addLayout(makeJumpRow(jumps));
     QLabel* verdict = paragraph({}, "verdict");
     column->addWidget(verdict);
     column->addWidget(figures);
     column->addWidget(remarks);
     column->addWidget(resize);
-    grid->addLayout(makeJumpRow(jumps), int(rows.size()), 0, 1, 2);
 
     const auto refresh = [=, &comparison, &viewModel] {
         const std::optional<PairMeasures>& measures = comparison.comparer().measures();
@@ -117,7 +145,7 @@ QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const 
         resize->setChecked(viewModel.state().matching.resizesB);
         // Those of a live image stay until the next, or they could never be read.
         if (measures || !isComing || !comparison.isLive()) {
-            showFigures(rows, comparison, isComing);
+            rows->showFigures(isComing);
             verdict->setText(measures ? verdictOf(*measures) : isComing ? "…" : Text::tr("Not measured"));
             verdict->setVisible(obstacle.isEmpty());
         }

@@ -1,8 +1,8 @@
-"""Shows a running program's arrays in Texelview: ``texelview.show(tensor)``.
+"""Texelview for a running program: `process` and `compare` its arrays, or `show` them in the window.
 
-Arrays may be NumPy's, or any that DLPack hands over, such as PyTorch's, CuPy's and JAX's. One on the
-viewer's GPU never leaves it. A failure raises `Error`, but closing the viewer or an image never ends the
-program: `show`, `update` and `close` then warn once, unless they are `strict`.
+Arrays may be NumPy's, or any that DLPack hands over, such as PyTorch's, CuPy's and JAX's. One on a GPU never
+leaves it. A failure raises `Error`, but closing the viewer or an image never ends the program: `show`,
+`update` and `close` then warn once, unless they are `strict`.
 """
 
 from __future__ import annotations
@@ -16,13 +16,29 @@ from typing import Any, Literal
 
 from numpy.typing import NDArray
 
+from . import steps
 from ._arrays import pixels_of
+from ._compare import compare
 from ._connection import Connection, Kind, with_viewer
+from ._engine import gpu_memory, release_memory
 from ._error import ClosedError, Error, MissedError
+from ._process import process
+from ._tensors import VALUES
 
-__all__ = ["Error", "close", "fetch", "measure", "screenshot", "show", "update"]
-
-_VALUES = ("data", "linear", "srgb")
+__all__ = [
+    "Error",
+    "close",
+    "compare",
+    "fetch",
+    "gpu_memory",
+    "measure",
+    "process",
+    "release_memory",
+    "screenshot",
+    "show",
+    "steps",
+    "update",
+]
 
 #: The images that hold colour, as they were last shown.
 _pictures: set[str] = set()
@@ -44,11 +60,11 @@ def show(
     The array is HxW, HxWxC or CxHxW with C up to 4, or a stack of those. `values` says whether it holds
     plain numbers, linear light or encoded sRGB. What a masked array hides is sent as NaN.
     """
-    if values not in _VALUES:
-        raise Error(f"values must be one of {', '.join(_VALUES)}, not {values!r}")
+    if values not in VALUES:
+        raise Error(f"values must be one of {', '.join(VALUES)}, not {values!r}")
     text, pixels = _encoded(name), pixels_of(array, is_picture=values != "data")
     (_pictures.discard if values == "data" else _pictures.add)(name)
-    index = _VALUES.index(values)
+    index = VALUES.index(values)
     _deliver(name, lambda viewer: viewer.send_pixels(Kind.SHOW, text, pixels, values=index), strict, True)
 
 

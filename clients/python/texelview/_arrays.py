@@ -20,7 +20,7 @@ _ON_CUDA = (2, 13)
 _BFLOAT = 4
 _LETTERS = {0: "i", 1: "u", 2: "f", _BFLOAT: "u", 6: "b"}
 _LEGACY_STREAM = 1
-_UNREADABLE = (BufferError, RuntimeError, TypeError, ValueError)
+UNREADABLE = (BufferError, RuntimeError, TypeError, ValueError)
 
 
 @dataclass(repr=False, eq=False)
@@ -74,16 +74,22 @@ _address_in = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char
 
 
 def pixels_of(array: Any, is_picture: bool = False) -> Pixels:
+    pixels = any_shape_of(array, is_picture)
+    pixels.view = _with_four_axes(pixels.view)
+    return pixels
+
+
+def any_shape_of(array: Any, is_picture: bool) -> Pixels:
+    """With the array's own axes."""
     try:
         if isinstance(array, np.ndarray) or not hasattr(array, "__dlpack__"):
             pixels = _through_numpy(array, is_picture)
         else:
             pixels = _through_dlpack(_resolved(array))
-    except _UNREADABLE as error:
+    except UNREADABLE as error:
         raise Error(f"this {type(array).__name__} cannot be read as an array: {error}") from error
     if pixels.view.dtype.kind not in "biuf" or pixels.view.itemsize > 8:
         raise Error(f"an array of {pixels.view.dtype} is no image")
-    pixels.view = _with_four_axes(pixels.view)
     return pixels
 
 
@@ -129,7 +135,7 @@ def _through_the_host(array: Any) -> Pixels:
         return _from_capsule(array.cpu().__dlpack__(), array)
     try:
         capsule = array.__dlpack__(dl_device=(_ON_HOST[0], 0))
-    except _UNREADABLE:
+    except UNREADABLE:
         # Older CuPy copies only when told to; JAX does so for NumPy.
         return _through_numpy(array.get() if hasattr(array, "get") else array, False)
     return _from_capsule(capsule, array)
@@ -138,7 +144,7 @@ def _through_the_host(array: Any) -> Pixels:
 def _through_dlpack(array: Any) -> Pixels:
     try:
         kind, index = array.__dlpack_device__()
-    except _UNREADABLE:
+    except UNREADABLE:
         return _through_the_host(array)
     if kind in _ON_HOST:
         return _from_capsule(array.__dlpack__(), array)
@@ -169,15 +175,18 @@ def _from_capsule(capsule: object, array: Any, device: _cuda.Device | None = Non
     return Pixels(view, tensor.code == _BFLOAT, device)
 
 
-def _with_four_axes(view: NDArray[Any]) -> NDArray[Any]:
+def guessed_axes(shape: tuple[int, ...]) -> str:
     """By the rule for .npy files: HxWxC where both that and CxHxW fit."""
-    shape = view.shape
-    if view.ndim < 3 or shape[-1] > 4:
-        has_planes = view.ndim > 2 and shape[-3] <= 4
-        view = np.moveaxis(view, -3, -1) if has_planes else view[..., None]
-    if view.ndim not in (3, 4) or view.size == 0 or max(shape) >= 2**31:
+    own = "YX" if len(shape) < 3 else "YXC" if shape[-1] <= 4 else "CYX" if shape[-3] <= 4 else "YX"
+    if len(shape) - len(own) not in (0, 1) or not 0 < min(shape) <= max(shape) < 2**31:
         raise Error(
             f"an array of shape {shape} is no image: it must be HxW, HxWxC or CxHxW with C up to 4, "
             "or a stack of those"
         )
-    return view if view.ndim == 4 else view[None]
+    return own.rjust(len(shape), "N")
+
+
+def _with_four_axes(view: NDArray[Any]) -> NDArray[Any]:
+    axes = guessed_axes(view.shape)
+    axes += "".join(axis for axis in "NC" if axis not in axes)
+    return np.expand_dims(view, tuple(range(view.ndim, 4))).transpose([axes.index(axis) for axis in "NYXC"])

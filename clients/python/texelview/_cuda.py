@@ -45,6 +45,7 @@ class Device:
         _call("cuDeviceGet", byref(handle), index)
         _call("cuDeviceGetUuid_v2", uuid, handle)
         _call("cuDevicePrimaryCtxRetain", byref(self._context), handle)
+        self.index = index
         self.uuid = uuid.raw
 
     @contextmanager
@@ -54,6 +55,10 @@ class Device:
             yield
         finally:
             _call("cuCtxPopCurrent_v2", byref(c_void_p()))
+
+    def wait_for(self, stream: int) -> None:
+        with self.current():
+            _call("cuStreamSynchronize", c_void_p(stream))
 
     def open(self, handle: bytes) -> int:
         """The address of another process's memory."""

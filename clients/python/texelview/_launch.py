@@ -6,13 +6,22 @@ import os
 import socket
 import struct
 import subprocess
+import sys
 import tempfile
 import threading
 import time
+from pathlib import Path
 
 from ._error import ClosedError, Error
 
 _PATIENCE_SECONDS = 60
+#: Where the whole wheel has the program and the engine.
+OWN_PREFIX = Path(__file__).with_name("_native")
+
+
+def program() -> str:
+    own = OWN_PREFIX / "bin/texelview"
+    return os.environ.get("TEXELVIEW_PROGRAM") or (str(own) if own.exists() else "texelview")
 
 
 def socket_path() -> str:
@@ -45,18 +54,19 @@ def _try(path: str) -> socket.socket | None:
 
 
 def _start(path: str) -> socket.socket:
-    program = os.environ.get("TEXELVIEW_PROGRAM") or "texelview"
-    failure = f"no viewer listens on {path}, and {program} cannot be started"
+    failure = f"no viewer listens on {path}, and {program()} cannot be started"
+    environment = {"TEXELVIEW_PYTHON": sys.executable, **os.environ}
+    # Importing cv2 points this at a Qt of its own.
+    environment.pop("QT_QPA_PLATFORM_PLUGIN_PATH", None)
     with tempfile.TemporaryFile() as errors:
         try:
             viewer = subprocess.Popen(
-                [program, "--live"],
+                [program(), "--live"],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=errors,
                 start_new_session=True,
-                # Importing cv2 points this at a Qt of its own.
-                env={key: value for key, value in os.environ.items() if key != "QT_QPA_PLATFORM_PLUGIN_PATH"},
+                env=environment,
             )
         except OSError as error:
             raise Error(f"{failure}: {error.strerror}; put it on PATH, or set TEXELVIEW_PROGRAM") from error

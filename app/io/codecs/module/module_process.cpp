@@ -1,4 +1,5 @@
 #include "io/codecs/module/module_process.h"
+#include "base/installation.h"
 
 #include "io/support/failure.h"
 #include "module/protocol.h"
@@ -20,15 +21,15 @@
 namespace texelview::io {
 namespace {
 
-/// Of the installation, or of the build.
-std::filesystem::path prefix() {
-    return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
-}
-
 [[noreturn]] void refuseWithoutModule(const char* title) {
-    const bool isBuildTree = exists(prefix() / "build.ninja");
-    const std::string command = isBuildTree ? (prefix().parent_path() / "scripts/add-module").string()
-                                            : "sudo apt install ./texelview-oiio_*.deb";
+    if (isPortableRelease())
+        throw texel::Error(std::string("this is a ") + title +
+                           " file, which needs the OpenImageIO module; only the Debian packages and a build "
+                           "from source have it");
+    const bool isBuildTree = exists(installedPrefix() / "build.ninja");
+    const std::string command = isBuildTree
+                                    ? (installedPrefix().parent_path() / "scripts/add-module").string()
+                                    : "sudo apt install ./texelview-oiio_*.deb";
     throw texel::Error(std::string("this is a ") + title +
                        " file, which needs the OpenImageIO module; add it with: " + command);
 }
@@ -53,7 +54,7 @@ ModuleProcess::ModuleProcess(const char* plugin, const char* title, const InputF
         posix_spawn_file_actions_addopen(&actions, quiet, "/dev/null", O_RDWR, 0);
 
     const bool isOptional = std::string_view(plugin) != "fits";
-    std::array<std::string, 3> words{prefix() / "lib/texelview" /
+    std::array<std::string, 3> words{installedPrefix() / "lib/texelview" /
                                          (isOptional ? "texelview-oiio" : "texelview-fits"),
                                      plugin, std::to_string(texel::availableMemory())};
     std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data()};

@@ -1,0 +1,196 @@
+"""`compare`: metrics on two arrays, in this process."""
+
+from __future__ import annotations
+
+import ctypes
+import math
+import operator
+import os
+import struct
+import sys
+import threading
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
+
+from . import _cuda, _engine
+from ._error import Error
+from ._figures import FACTS, figures_of
+from ._tensors import HOST, Form, Memory, axes_of, layout_of, library_of
+
+_REQUEST = struct.Struct("=ddq")
+
+
+class _Metrics(NamedTuple):
+    infos: list[dict[str, Any]]
+    keys: ctypes.Array[ctypes.c_char_p]
+    needs_python: bool
+
+
+def compare(
+    a: object,
+    b: object,
+    metrics: Iterable[str] = (),
+    *,
+    values: Literal["data", "linear", "srgb"] = "data",
+    axes: str | None = None,
+    data_range: float | tuple[float, float] | None = None,
+    border: int = 0,
+    mask: object = None,
+) -> dict[str, Any]:
+    """The dict of `texelview compare --json` for two arrays, of which `a` is the reference.
+
+    It has the usual five metrics, or only those named. `pairs` has each image of a batch, in its order, and
+    `mean` their means; the other keys are the first image's. A value that is not finite is None.
+
+    `values` and `axes` are as in `process`. `data_range` is what counts as white in data, or as black and
+    white; by default it is found in `a`. `border` leaves out so many pixels on each side, and `mask` those
+    where it is not 0. A metric that Python fails to compute is None, with a remark and a warning.
+    """
+    chosen = _metrics_named(tuple(map(str, [metrics] if isinstance(metrics, str) else metrics)))
+    sides = [library_of(each).memory_of(each, values != "data") for each in (a, b)]
+    device = sides[0].form.device
+    if sides[1].form.device != device:
+        raise Error(
+            f"the arrays are on two devices: a on {_place_of(sides[0])} and b on {_place_of(sides[1])}"
+        )
+    letters, frames, *layouts = _layouts_of(sides[0].form, sides[1].form, str(values), axes and str(axes))
+    stream = _one_stream(device, (a, b) if mask is None else (a, b, mask))
+    masking = (None, None, None) if mask is None else _mask_of(mask, sides[0], letters)
+    request = _request_of(data_range, border, values)
+    numbers = (ctypes.c_double * (frames * (FACTS + len(chosen.infos))))()
+
+    def measure() -> str:
+        failures = ctypes.c_char_p()
+        _engine.check(
+            _engine.library().texelview_compare(
+                chosen.keys,
+                sides[0].address,
+                layouts[0],
+                sides[1].address,
+                layouts[1],
+                masking[0],
+                masking[1],
+                request,
+                stream,
+                numbers,
+                ctypes.byref(failures),
+            )
+        )
+        return (failures.value or b"").decode(errors="replace")
+
+    lines = _with_helpers(measure) if chosen.needs_python else measure()
+    failures = [
+        (int(frame), key, cause) for frame, key, cause in (line.split(" ", 2) for line in lines.splitlines())
+    ]
+    for key, cause in dict.fromkeys(each[1:] for each in failures):
+        warnings.warn(f"texelview: {key}: {cause}", RuntimeWarning, stacklevel=2)
+    return figures_of(numbers[:], chosen.infos, failures, values == "data")
+
+
+@lru_cache(64)
+def _metrics_named(names: tuple[str, ...]) -> _Metrics:
+    known = {each["key"]: each for each in _engine.catalog()["metrics"]}
+    keys = [key.strip() for name in names for key in name.split(",") if key.strip()]
+    infos = {} if keys else {key: each for key, each in known.items() if each["is_standard"]}
+    for key in keys:
+        if ":" in key:
+            infos[key] = {"key": key, "label": key, "is_in_python": True, "is_count": False}
+        elif key.lower() == "all":
+            infos.update((key, each) for key, each in known.items() if not each["is_in_python"])
+        elif key.lower() in known:
+            infos[key.lower()] = known[key.lower()]
+        else:
+            raise Error(
+                f"there is no metric {key!r:.80}; they are {', '.join(known)}, and any MODULE:FUNCTION"
+            )
+    needs_python = any(each["is_in_python"] for each in infos.values())
+    return _Metrics(list(infos.values()), _engine.words(map(os.fsencode, infos)), needs_python)
+
+
+@lru_cache(256)
+def _layouts_of(a: Form, b: Form, values: str, axes: str | None) -> tuple[str, int, bytes, bytes]:
+    """With A's axes and its count of frames."""
+    letters = axes_of(a.shape, axes)
+    frames = a.shape[letters.index("N")] if "N" in letters else 1
+    return letters, frames, layout_of(a, letters, values), layout_of(b, axes_of(b.shape, axes), values)
+
+
+def _place_of(memory: Memory) -> str:
+    return "the CPU" if memory.form.device == HOST else f"GPU {memory.form.device}"
+
+
+def _one_stream(device: int, arrays: Sequence[object]) -> int:
+    """Arrays of several libraries may have a stream each, and the engine follows only one."""
+    if device == HOST:
+        return 0
+    first, *others = (each.stream(device) for each in dict.fromkeys(map(library_of, arrays)))
+    for stream in others:
+        if stream != first:
+            _cuda.device(device).wait_for(stream)
+    return first
+
+
+def _mask_of(mask: object, images: Memory, letters: str) -> tuple[int, bytes, Memory]:
+    memory = library_of(mask).memory_of(mask, False)
+    if memory.form.device not in (HOST, images.form.device):
+        raise Error(
+            f"the arrays are on two devices: a on {_place_of(images)} and the mask on {_place_of(memory)}"
+        )
+    lengths = {**dict(zip(letters, images.form.shape)), "C": 1}
+    shape = tuple(memory.form.shape)
+    for left_out in ("", "C", "N", "NC"):
+        own = "".join(axis for axis in letters if axis not in left_out)
+        if len(own) == len(shape) and all(
+            n == lengths[axis] or (axis, n) == ("N", 1) for axis, n in zip(own, shape)
+        ):
+            return memory.address, layout_of(memory.form, own, "data"), memory
+    raise Error(
+        f"a mask of shape {shape} does not fit {tuple(images.form.shape)}: "
+        "it must be HxW, or one such for each image"
+    )
+
+
+def _request_of(data_range: Any, border: int, values: str) -> bytes:
+    ends = (math.nan, math.nan)
+    try:
+        if data_range is not None:
+            low, high = (
+                data_range
+                if getattr(data_range, "ndim", isinstance(data_range, (list, tuple)))
+                else (0, data_range)
+            )
+            ends = (float(low), float(high))
+    except (TypeError, ValueError):
+        pass
+    if data_range is not None and not 0 < ends[1] - ends[0] < math.inf:
+        raise Error(f"data_range must be a number above 0, or two that rise, not {data_range!r:.80}")
+    if data_range is not None and values != "data":
+        raise Error(
+            "data_range is for data; a picture's white is 1 in floats, and its type's largest integer"
+        )
+    try:
+        return _REQUEST.pack(*ends, max(-1, min(operator.index(border), 2**24)))
+    except TypeError:
+        raise Error(f"border must be a whole number, not {border!r:.80}") from None
+
+
+def _with_helpers(measure: Callable[[], str]) -> str:
+    """They are this Python, with its modules. A thread waits for them, so that Ctrl+C is heard."""
+    program = os.environ.get("TEXELVIEW_PYTHON") or sys.executable
+    folders = (os.path.abspath(each) for each in sys.path if program == sys.executable)
+    _engine.check(
+        _engine.library().texelview_set_python(_engine.words(map(os.fsencode, (program, *folders))))
+    )
+    outcome: Future[str] = Future()
+
+    def work() -> None:
+        try:
+            outcome.set_result(measure())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    return outcome.result()
