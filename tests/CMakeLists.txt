@@ -69,9 +69,18 @@ pkg_check_modules(TIFF REQUIRED IMPORTED_TARGET libtiff-4)
 # Debian's own Python is the one that has Debian's NumPy.
 find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
 add_subdirectory(app)
-add_test(NAME python COMMAND xvfb-run --auto-servernum ${PYTHON} -B -m unittest WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/python)
-set_property(TEST python PROPERTY ENVIRONMENT QT_QPA_PLATFORM=xcb ASAN_OPTIONS=detect_leaks=0
-    PYTHONPATH=${PROJECT_SOURCE_DIR}/clients/python TEXELVIEW_PROGRAM=$<TARGET_FILE:texelview>)
+file(GLOB python_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/python python/test_*.py)
+foreach(file IN LISTS python_tests)
+    string(REGEX REPLACE "test_(python_)?(.*).py" "python_\\2" name ${file})
+    add_test(NAME ${name} COMMAND xvfb-run --auto-servernum ${PROJECT_SOURCE_DIR}/scripts/python -B -m unittest ${file}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/python)
+    set_property(TEST ${name} PROPERTY ENVIRONMENT QT_QPA_PLATFORM=xcb ASAN_OPTIONS=detect_leaks=0
+        PYTHONPATH=${PROJECT_SOURCE_DIR}/clients/python TEXELVIEW_PROGRAM=$<TARGET_FILE:texelview>)
+    # Python cannot load an engine that was built with sanitizers.
+    if(TEXELVIEW_SANITIZE AND name MATCHES "engine|metrics")
+        set_property(TEST ${name} PROPERTY DISABLED ON)
+    endif()
+endforeach()
 if(TEXELVIEW_HAS_CUDA)
     add_subdirectory(${PROJECT_SOURCE_DIR}/examples/live_renderer live_renderer)
 endif()
