@@ -24,7 +24,7 @@ endif()
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME viewer)
 install(TARGETS texelview)
-install(TARGETS texelview-fits DESTINATION lib/texelview)
+install(TARGETS texelview-fits texelview-engine DESTINATION lib/texelview)
 if(TARGET texelview-oiio)
     install(TARGETS texelview-oiio DESTINATION lib/texelview COMPONENT module)
 endif()
@@ -37,6 +37,16 @@ install(FILES packaging/texelview.xml DESTINATION ${share}/mime/packages)
 install(FILES resources/icons/texelview.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
 install(FILES ${PROJECT_BINARY_DIR}/texelview.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${PROJECT_BINARY_DIR}/texelview.bash DESTINATION ${share}/bash-completion/completions RENAME texelview)
+
+if(SKBUILD)
+    install(FILES packaging/_texelview_command.py DESTINATION ${SKBUILD_PLATLIB_DIR})
+    add_custom_command(OUTPUT steps.pyi DEPENDS texelview-engine packaging/write_stub.py
+        COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR}/clients/python:$ENV{PYTHONPATH}
+                TEXELVIEW_PROGRAM=$<TARGET_FILE:texelview>
+                ${Python_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/packaging/write_stub.py steps.pyi)
+    add_custom_target(stub ALL DEPENDS steps.pyi)
+    install(FILES ${PROJECT_BINARY_DIR}/steps.pyi DESTINATION ${SKBUILD_PLATLIB_DIR}/texelview)
+endif()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "Texelview maintainers")
