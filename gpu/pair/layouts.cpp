@@ -1,4 +1,5 @@
 #include "pair/layouts.h"
+#include "plan/backend.h"
 
 #include <cstring>
 #include <tuple>
@@ -6,11 +7,26 @@
 namespace texel::detail {
 namespace {
 
+/// Steps would leave encoded floats encoded.
+Surface withLinearFloats(const Engine& engine, const Surface& image) {
+    if (!image.format().floatsAreEncoded)
+        return image;
+    const Format linear{.depth = Depth::F32,
+                        .space = image.format().space,
+                        .hasAlpha = image.format().mayBeTransparent(),
+                        .premultiplied = true};
+    const auto queue = Access::backend(engine).begin();
+    PlanePtr plane = queue->run({Convert{}, image.size(), encodingOf(image.format()), encodingOf(linear)},
+                                *Access::data(engine, image).plane);
+    queue->finish();
+    return Access::surface(engine, std::move(plane), linear, image.origin());
+}
+
 Image premultipliedSrgb(const Engine& engine, const Surface& image) {
     const Step toSrgb = makeStep("convert");
-    Image pixels =
-        engine.download(engine.run(image, {&toSrgb, image.format().space == ColorSpace{} ? 0U : 1U},
-                                   {.depth = Depth::F32, .asRgba = true}));
+    Image pixels = engine.download(engine.run(withLinearFloats(engine, image),
+                                              {&toSrgb, image.format().space == ColorSpace{} ? 0U : 1U},
+                                              {.depth = Depth::F32, .asRgba = true}));
     Format format = pixels.format();
     if (!format.premultiplied)
         for (float* p = pixels.row<float>(0); p != pixels.row<float>(pixels.height()); p += 4)
@@ -27,6 +43,16 @@ bool meanAlike(const Format& a, const Format& b) {
         return std::tuple(f.depth, f.channels, f.space, f.premultiplied, f.floatsAreEncoded, f.meaning);
     };
     return storage(a) == storage(b);
+}
+
+Surface pictureAsFloats(const Engine& engine, const Surface& picture) {
+    Format floats = picture.format();
+    floats.floatsAreEncoded = !floats.storesLight() && floats.space.curve != TransferCurve::linear();
+    floats.space.curve = floats.floatsAreEncoded ? floats.space.curve : TransferCurve::srgb();
+    floats.depth = Depth::F32;
+    return renumbered(engine,
+                      {.kind = Renumbering::Kind::Normalised, .unit = {0, 1 / picture.format().white()}},
+                      {picture}, floats, {});
 }
 
 Image blackImage(Size size, const Format& format, bool isOpaque) {

@@ -10,6 +10,9 @@ bool meanAlike(const Format& a, const Format& b);
 /// Transparent if it has alpha, unless it is to be opaque.
 Image blackImage(Size size, const Format& format, bool isOpaque);
 
+/// The same values with 1 for white, as float32.
+Surface pictureAsFloats(const Engine& engine, const Surface& picture);
+
 /// Of two pictures.
 std::array<Image, 2> storedAlike(const Engine& engine, const Surface& a, const Surface& b);
 

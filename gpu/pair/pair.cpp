@@ -159,6 +159,7 @@ std::int64_t Pair::unmaskedPixels(Rect region) const {
 
 /// B moved onto A within the overlap, with A's own pixels under the mask and all around.
 void Pair::layOver(Rect overlap, const Image& counted) {
+    aWasEncoded_ = !a().format().storesLight();
     const auto both = storedAlike(engine_, a(), b());
     const Point shift = shift_.value_or(Point{});
     Format format = both[1].format();
@@ -188,10 +189,19 @@ void Pair::leaveOut(const Surface& mask, const std::stop_token& stop) {
     hasMask_ = true;
     if (a().format().isData())
         return;
-    if (meanAlike(a().format(), b().format()))
-        images_[1] = renumbered(engine_, {Chosen}, {b(), a(), counted_}, b().format(), stop);
-    else
-        layOver(Rect::of(a().size()), engine_.download(counted_));
+    const auto over = [&](const Surface& under, const Surface& image) {
+        return renumbered(engine_, {Chosen}, {image, under, counted_}, image.format(), stop);
+    };
+    if (!meanAlike(a().format(), b().format())) {
+        const std::array floats{pictureAsFloats(engine_, a()), pictureAsFloats(engine_, b())};
+        if (!meanAlike(floats[0].format(), floats[1].format()))
+            return layOver(Rect::of(a().size()), engine_.download(counted_));
+        // What counts is 0 under the mask, which is black in every type.
+        asStored_ = {over(counted_, a()), over(counted_, b())};
+        aWasEncoded_ = !a().format().storesLight();
+        images_ = floats;
+    }
+    images_[1] = over(a(), b());
 }
 
 Mismatch Pair::mismatch() const {
@@ -210,6 +220,7 @@ MeasureOptions Pair::withRules(MeasureOptions options) const {
     // Within the region, only a mask leaves anything out.
     options.counted = hasMask_ || (!options.region && a().format().isData()) ? counted_ : Surface{};
     options.range = range_ ? range_ : options.range;
+    options.aWasEncoded = aWasEncoded_;
     return options;
 }
 

@@ -45,6 +45,13 @@ Encoding encodingOf(const Format& format, Light light) {
             isData};
 }
 
+bool Resample::isGaussianWithin(int radius) const {
+    return std::ranges::all_of(std::array{x, y}, [&](const AxisFilter& filter) {
+        return filter.kernel == Kernel::Gaussian && filter.step == 1 && filter.origin == 0 &&
+               filter.reach < radius + 1;
+    });
+}
+
 Sampling::Sampling(const Pass& pass) {
     if (const auto* rotate = std::get_if<Rotate>(&pass.operation)) {
         const auto& [cosine, sine, x, y] = rotate->rotation;

@@ -73,6 +73,8 @@ struct Resample {
     /// No weight is negative, no value is far above white and the result is 8 bits, so that halves will do.
     bool allowsHalves = false;
 
+    /// The same on both axes, and at the source's own size.
+    bool isGaussianWithin(int radius) const;
     bool operator==(const Resample&) const = default;
 };
 

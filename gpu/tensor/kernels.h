@@ -60,7 +60,11 @@ struct FilterTarget {
     Planes original{};
 };
 
-/// `across` must have tiles.
+void launchGaussianPlanes(const Planes& source, const FilterTarget& target, const detail::AxisFilter& filter,
+                          cudaStream_t stream);
+/// A tile then takes the whole width of the commonest small tensors.
+constexpr int planeTileColumns = 256;
+/// `across` must have such tiles.
 void launchResamplePlanes(const Planes& source, const FilterTarget& target, const Weights& across,
                           const Weights& down, cudaStream_t stream);
 /// One axis, for any number of taps.

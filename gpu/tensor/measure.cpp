@@ -1,7 +1,8 @@
 #include "base/build.h"
-#include "plan/backend.h"
+
 #include "tensor/device.h"
 #include "texel/error.h"
+#include "texel/range.h"
 
 namespace texel {
 
@@ -38,17 +39,6 @@ void checkTensorPair(const Engine& engine, const Tensor& a, const Tensor& b,
                     std::to_string(a.frames) + " images");
 }
 
-/// With 1 for white.
-Surface pictureAsFloats(const Engine& engine, const Surface& picture) {
-    Format floats = picture.format();
-    floats.floatsAreEncoded = !floats.storesLight() && floats.space.curve != TransferCurve::linear();
-    floats.space.curve = floats.floatsAreEncoded ? floats.space.curve : TransferCurve::srgb();
-    floats.depth = Depth::F32;
-    return renumbered(engine,
-                      {.kind = Renumbering::Kind::Normalised, .unit = {0, 1 / picture.format().white()}},
-                      {picture}, floats, {});
-}
-
 } // namespace
 
 std::vector<Measures> measure(const Engine& engine, const Tensor& a, const Tensor& b,
@@ -63,9 +53,6 @@ std::vector<Measures> measure(const Engine& engine, const Tensor& a, const Tenso
     if (a.frames > 1 && a.format.isData() && b.format.isData())
         findRange();
 
-    // A Pair would take masked pictures of two types to the host, to give them one.
-    const bool needsOneType = options.mask && a.memoryKind == MemoryKind::Device && !a.format.isData() &&
-                              !b.format.isData() && a.format.depth != b.format.depth;
     const auto maskOf = [&](int frame) {
         return options.mask ? surfaceOf(engine, options.mask->slice(frame)) : Surface();
     };
@@ -73,8 +60,7 @@ std::vector<Measures> measure(const Engine& engine, const Tensor& a, const Tenso
     std::vector<Measures> all(a.frames);
     forEachFrame(engine, a, [&](int frame) {
         const auto sideOf = [&](const Tensor& tensor) {
-            const Surface image = surfaceOf(engine, tensor.slice(frame));
-            return PairSide{needsOneType ? pictureAsFloats(engine, image) : image};
+            return PairSide{surfaceOf(engine, tensor.slice(frame))};
         };
         all[frame] = Pair(engine, sideOf(a), sideOf(b),
                           {.border = options.border,

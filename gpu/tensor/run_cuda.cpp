@@ -34,14 +34,17 @@ Tensor tensorIn(const Planes& planes, const Tensor& like) {
 
 void resamplePlanes(TensorJob& job, const Tensor& like, const Planes& source, const Resample& filters,
                     const FilterTarget& target) {
+    if (filters.isGaussianWithin(largestDirectRadius))
+        return launchGaussianPlanes(source, target, filters.x, job.lane.stream);
     cuda::DeviceTables& tables = job.lane.tables;
-    const cuda::Weights across = tables.weights(filters.x, Axis::X);
+    const cuda::Weights across = tables.weights(filters.x, Axis::X, cuda::planeTileColumns);
     const cuda::Weights down = tables.weights(filters.y, Axis::Y);
     if (across.tileCount > 0)
         return launchResamplePlanes(source, target, across, down, job.lane.stream);
     const auto between = job.newPlanes(like, {source.size.width, filters.y.length});
     launchResamplePlanes(source, {between, target.metNonFinite},
-                         tables.weights(identityFilter(source.size.width), Axis::X), down, job.lane.stream);
+                         tables.weights(identityFilter(source.size.width), Axis::X, cuda::planeTileColumns),
+                         down, job.lane.stream);
     launchResamplePlanesAcross(between, target, across, job.lane.stream);
 }
 

@@ -63,6 +63,10 @@ namespace texel::detail {
 
 void followOnCuda(const Engine& engine, CallerStream stream) {
     const cuda::TensorJob job(engine);
+    const cudaError_t progress = cudaStreamQuery(static_cast<cudaStream_t>(stream));
+    if (progress != cudaErrorNotReady)
+        return cuda::check(progress);
+    cuda::checkRelease(progress);
     cuda::Event& arrival = job.lane.arrival;
     if (!arrival)
         cuda::check(cudaEventCreateWithFlags(arrival.out(), cudaEventDisableTiming));

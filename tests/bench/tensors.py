@@ -12,6 +12,7 @@ import torch
 import torch.nn.functional as F
 from texelview import steps
 from torchmetrics.functional import image as metrics
+from torchvision.transforms.v2.functional import gaussian_blur
 
 SHAPES = ((1, 3, 2160, 3840), (64, 3, 256, 256))
 
@@ -59,7 +60,8 @@ def rows_for(x):
         return lambda: texelview.compare(x, y, keys)
 
     yield "Copy", step(), x.clone
-    yield "Blur, sigma 2", step(steps.blur(2)), blur_of(x)
+    yield "Blur, sigma 2", step(steps.blur(2)), lambda: gaussian_blur(x, 17, 2.0)
+    yield "  as two conv2d", step(steps.blur(2)), blur_of(x)
     yield "Rotate 30", step(steps.rotate(30)), rotation_of(x, step(steps.rotate(30))().shape[2:])
     yield (
         "Shrink x0.25",

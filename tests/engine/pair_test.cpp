@@ -25,6 +25,20 @@ class PairTest : public QObject {
 private slots:
     void initTestCase_data() { engines::addBackendRows(); }
 
+    void aMaskDoesNotMakeFlipHdr() {
+        FETCH_ENGINE();
+        const Surface a = engine.upload(test_images::photoLike({90, 70}, {.hasAlpha = false}));
+        const Step blur = makeStep(StepKind::Blur, {1});
+        const Surface b = engine.run(a, {&blur, 1}, {.depth = Depth::F32});
+        Image nothing(a.size(), test_images::dataFormat(Depth::U8, 1));
+        std::fill_n(nothing.row(0), nothing.bytes(), std::byte{0});
+        const auto flipWith = [&](const PairOptions& options) {
+            return Pair(engine, {a}, {b}, options).measure()["flip"].value_or(NAN);
+        };
+        QVERIFY(std::abs(flipWith({.mask = nothing}) - flipWith({})) < 1e-4);
+        QVERIFY(std::abs(flipWith({.maskOnEngine = engine.upload(nothing)}) - flipWith({})) < 1e-4);
+    }
+
     void aMaskAndABorderLeavePixelsOut() {
         FETCH_ENGINE();
         const Image mask = numbered({20, 10}, dataFormat(Depth::U8), [](int x, int, int) { return x < 5; });

@@ -170,6 +170,14 @@ class CompareTest(ArrayTest):
             ]
             self.assert_same_figures(pair, {**expected, "frame": i + 1}, 1e-9)
 
+    def test_a_mask_serves_levels_and_encoded_floats(self):
+        a, b = (textured((60, 70, 3), np.uint8, seed) for seed in (1, 2))
+        options = {"values": "srgb", "mask": textured((60, 70)) > 0.6}
+        expected = compare(a, b, **options)
+        self.assert_same_figures(compare(a, b / np.float32(255), **options), expected, 1e-4)
+        self.assert_same_figures(compare(a / 255, b, **options), expected, 1e-4)
+        self.assert_same_figures(compare(a, b / 255, "mae", **options), compare(a, b, "mae", **options), 1e-4)
+
     def test_psnr_by_hand(self):
         zeros = np.zeros((20, 20), np.uint8)
         self.assertAlmostEqual(compare(zeros, zeros + 5, "psnr", data_range=50)["psnr"], 20, 5)

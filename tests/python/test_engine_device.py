@@ -154,6 +154,17 @@ class DeviceTest(ArrayTest):
         # The one that shows that the profile sees them.
         self.assertEqual(sum("toH" in name for name in names), 1)
 
+    def test_memory_that_pytorch_only_caches_is_found(self):
+        large = self.torch.rand(3, 2000, 3000, device="cuda")
+        other = large + 0.01
+        expected = compare(large, other)
+        texelview.release_memory()
+        self.addCleanup(self.torch.cuda.empty_cache)
+        self.torch.empty(
+            self.torch.cuda.mem_get_info()[0] - (64 << 20), dtype=self.torch.uint8, device="cuda"
+        )
+        self.assert_same_figures(compare(large, other), expected, 1e-9)
+
     def test_memory_goes_back(self):
         large = self.torch.rand(3, 4000, 6000, device="cuda")
         process(large, steps.median(1))

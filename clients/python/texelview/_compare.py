@@ -10,15 +10,16 @@ import struct
 import sys
 import threading
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from array import array
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from . import _cuda, _engine
 from ._error import Error
-from ._figures import FACTS, figures_of
-from ._tensors import HOST, Form, Memory, axes_of, layout_of, library_of
+from ._figures import FACTS, Failure, figures_of
+from ._tensors import HOST, Form, Library, axes_of, layout_of, library_of
 
 _REQUEST = struct.Struct("=ddq")
 
@@ -27,6 +28,15 @@ class _Metrics(NamedTuple):
     infos: list[dict[str, Any]]
     keys: ctypes.Array[ctypes.c_char_p]
     needs_python: bool
+
+
+class _Images(NamedTuple):
+    #: These three are A's.
+    form: Form
+    letters: str
+    frames: int
+    layout_of_a: bytes
+    layout_of_b: bytes
 
 
 def compare(
@@ -50,44 +60,28 @@ def compare(
     where it is not 0. A metric that Python fails to compute is None, with a remark and a warning.
     """
     chosen = _metrics_named(tuple(map(str, [metrics] if isinstance(metrics, str) else metrics)))
-    sides = [library_of(each).memory_of(each, values != "data") for each in (a, b)]
-    device = sides[0].form.device
-    if sides[1].form.device != device:
-        raise Error(
-            f"the arrays are on two devices: a on {_place_of(sides[0])} and b on {_place_of(sides[1])}"
-        )
-    letters, frames, *layouts = _layouts_of(sides[0].form, sides[1].form, str(values), axes and str(axes))
-    stream = _one_stream(device, (a, b) if mask is None else (a, b, mask))
-    masking = (None, None, None) if mask is None else _mask_of(mask, sides[0], letters)
+    library = library_of(a)
+    first, form_of_a, _owner = library.memory_of(a, values != "data")
+    second, form_of_b, _other_owner = library_of(b).memory_of(b, values != "data")
+    images = _images_of(form_of_a, form_of_b, str(values), axes and str(axes))
+    stream = library.stream(images.form.device)
+    masking = (None, None, None) if mask is None else _mask_of(mask, images)
+    for other in (b, mask):
+        if other is not None and other.__class__ is not a.__class__:
+            _wait_for(library_of(other), stream, images.form.device)
     request = _request_of(data_range, border, values)
-    numbers = (ctypes.c_double * (frames * (FACTS + len(chosen.infos))))()
+    numbers = array("d", bytes(8 * images.frames * (FACTS + len(chosen.infos))))
 
     def measure() -> str:
         failures = ctypes.c_char_p()
-        _engine.check(
-            _engine.library().texelview_compare(
-                chosen.keys,
-                sides[0].address,
-                layouts[0],
-                sides[1].address,
-                layouts[1],
-                masking[0],
-                masking[1],
-                request,
-                stream,
-                numbers,
-                ctypes.byref(failures),
-            )
-        )
+        sides = (first, images.layout_of_a, second, images.layout_of_b, masking[0], masking[1])
+        arguments = (chosen.keys, *sides, request, stream, numbers.buffer_info()[0], ctypes.byref(failures))
+        _engine.call(_engine.library().texelview_compare, arguments, library.free_cache)
         return (failures.value or b"").decode(errors="replace")
 
     lines = _with_helpers(measure) if chosen.needs_python else measure()
-    failures = [
-        (int(frame), key, cause) for frame, key, cause in (line.split(" ", 2) for line in lines.splitlines())
-    ]
-    for key, cause in dict.fromkeys(each[1:] for each in failures):
-        warnings.warn(f"texelview: {key}: {cause}", RuntimeWarning, stacklevel=2)
-    return figures_of(numbers[:], chosen.infos, failures, values == "data")
+    failures = _warned_of(lines) if lines else []
+    return figures_of(numbers.tolist(), chosen.infos, failures, values == "data")
 
 
 @lru_cache(64)
@@ -111,42 +105,54 @@ def _metrics_named(names: tuple[str, ...]) -> _Metrics:
 
 
 @lru_cache(256)
-def _layouts_of(a: Form, b: Form, values: str, axes: str | None) -> tuple[str, int, bytes, bytes]:
-    """With A's axes and its count of frames."""
+def _images_of(
+    fields_of_a: tuple[Any, ...], fields_of_b: tuple[Any, ...], values: str, axes: str | None
+) -> _Images:
+    a, b = Form(*fields_of_a), Form(*fields_of_b)
+    if a.device != b.device:
+        raise Error(f"the arrays are on two devices: a on {_place_of(a)} and b on {_place_of(b)}")
     letters = axes_of(a.shape, axes)
     frames = a.shape[letters.index("N")] if "N" in letters else 1
-    return letters, frames, layout_of(a, letters, values), layout_of(b, axes_of(b.shape, axes), values)
+    return _Images(
+        a, letters, frames, layout_of(a, letters, values), layout_of(b, axes_of(b.shape, axes), values)
+    )
 
 
-def _place_of(memory: Memory) -> str:
-    return "the CPU" if memory.form.device == HOST else f"GPU {memory.form.device}"
+def _place_of(form: Form) -> str:
+    return "the CPU" if form.device == HOST else f"GPU {form.device}"
 
 
-def _one_stream(device: int, arrays: Sequence[object]) -> int:
+def _wait_for(library: Library, followed: int, device: int) -> None:
     """Arrays of several libraries may have a stream each, and the engine follows only one."""
-    if device == HOST:
-        return 0
-    first, *others = (each.stream(device) for each in dict.fromkeys(map(library_of, arrays)))
-    for stream in others:
-        if stream != first:
-            _cuda.device(device).wait_for(stream)
-    return first
+    if device != HOST and (stream := library.stream(device)) != followed:
+        _cuda.device(device).wait_for(stream)
 
 
-def _mask_of(mask: object, images: Memory, letters: str) -> tuple[int, bytes, Memory]:
-    memory = library_of(mask).memory_of(mask, False)
-    if memory.form.device not in (HOST, images.form.device):
+def _warned_of(lines: str) -> list[Failure]:
+    failures = [
+        (int(frame), key, cause) for frame, key, cause in (line.split(" ", 2) for line in lines.splitlines())
+    ]
+    for key, cause in dict.fromkeys(each[1:] for each in failures):
+        warnings.warn(f"texelview: {key}: {cause}", RuntimeWarning, stacklevel=3)
+    return failures
+
+
+def _mask_of(mask: object, images: _Images) -> tuple[int, bytes, object]:
+    """Its address, its layout, and what keeps it."""
+    address, fields, owner = library_of(mask).memory_of(mask, False)
+    form, letters = Form(*fields), images.letters
+    if form.device not in (HOST, images.form.device):
         raise Error(
-            f"the arrays are on two devices: a on {_place_of(images)} and the mask on {_place_of(memory)}"
+            f"the arrays are on two devices: a on {_place_of(images.form)} and the mask on {_place_of(form)}"
         )
     lengths = {**dict(zip(letters, images.form.shape)), "C": 1}
-    shape = tuple(memory.form.shape)
+    shape = tuple(form.shape)
     for left_out in ("", "C", "N", "NC"):
         own = "".join(axis for axis in letters if axis not in left_out)
         if len(own) == len(shape) and all(
             n == lengths[axis] or (axis, n) == ("N", 1) for axis, n in zip(own, shape)
         ):
-            return memory.address, layout_of(memory.form, own, "data"), memory
+            return address, layout_of(form, own, "data"), owner
     raise Error(
         f"a mask of shape {shape} does not fit {tuple(images.form.shape)}: "
         "it must be HxW, or one such for each image"

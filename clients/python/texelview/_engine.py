@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import json
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from ctypes import c_char_p, c_size_t, c_void_p
 from functools import cache
 from pathlib import Path
@@ -66,6 +66,17 @@ def catalog() -> dict[str, Any]:
 def check(failure: bytes | None) -> None:
     if failure:
         raise Error(failure.decode(errors="replace"))
+
+
+def call(
+    function: Callable[..., bytes | None], arguments: tuple[object, ...], free_cache: Callable[[], None]
+) -> None:
+    """An array library keeps the GPU memory that it has once used, and may have left the engine none."""
+    failure = function(*arguments)
+    if failure and b"out of memory" in failure:
+        free_cache()
+        failure = function(*arguments)
+    check(failure)
 
 
 def words(texts: Iterable[bytes]) -> ctypes.Array[c_char_p]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from math import isfinite, isinf
 from typing import Any
 
@@ -14,65 +15,78 @@ Failure = tuple[int, str, str]
 def figures_of(
     numbers: list[float], metrics: list[dict[str, Any]], failures: list[Failure], are_data: bool
 ) -> dict[str, Any]:
+    """It goes by columns where it can, as a batch's dicts would otherwise take longer than its kernels."""
     width = FACTS + len(metrics)
-    pairs = [_pair_of(numbers[at : at + FACTS], are_data) for at in range(0, len(numbers), width)]
-    for frame, key, cause in reversed(failures):
-        pairs[frame]["remarks"].insert(0, f"{key}: {cause}")
+    count = len(numbers) // width
+    statuses = ["differs" if differing else "identical" for differing in numbers[::width]]
+    pairs: list[dict[str, Any]] = [
+        dict(start, status=status, remarks=[], range=numbers[FACTS - 2 : FACTS])
+        if are_data
+        else dict(start, status=status, remarks=[])
+        for start, status in zip(_starts(count), statuses)
+    ]
+    for frame, key, cause in failures:
+        pairs[frame]["remarks"].append(f"{key}: {cause}")
+    if any(numbers[1::width]) or any(numbers[4::width]) or any(numbers[5::width]):
+        for pair, at in zip(pairs, range(0, len(numbers), width)):
+            _add_caveats(pair, numbers[at : at + FACTS], are_data)
+
     mean: dict[str, float | None] = {}
     left_out: list[str] = []
     for place, metric in enumerate(metrics, FACTS):
         key, column = metric["key"], numbers[place::width]
-        kind = int if metric["is_count"] else float
-        for pair, value in zip(pairs, column):
-            pair[key] = kind(value) if isfinite(value) else None
-        mean[key] = _mean_of(column, metric["label"], sum(each[1] == key for each in failures), left_out)
+        for pair, value in zip(pairs, map(int, column) if metric["is_count"] else column):
+            pair[key] = value if isfinite(value) else None
+        failed = [each for each in failures if each[1] == key] if failures else ()
+        mean[key] = _mean_of(column, metric["label"], len(failed), left_out)
 
-    if len(pairs) > 1:
-        for number, pair in enumerate(pairs, 1):
-            pair["frame"] = number
-    statuses = [pair["status"] for pair in pairs]
-    counts = ", ".join(
-        f"{statuses.count(each)} {each}" for each in ("identical", "differs") if each in statuses
+    figures: dict[str, Any] = dict(
+        pairs[0],
+        pairs=pairs,
+        mean=mean,
+        measured=count,
+        left_out=left_out,
+        summary=_summary(count, statuses.count("identical")),
     )
-    figures = {
-        **pairs[0],
-        "pairs": pairs,
-        "mean": mean,
-        "measured": len(pairs),
-        "left_out": left_out,
-        "summary": f"{len(pairs)} {'pairs' if len(pairs) > 1 else 'pair'}: {counts}",
-    }
+    del figures["name"]
     if statuses[0] == "identical" and "differs" in statuses:
         remark = f"The status is that of frame {statuses.index('differs') + 1}; see pairs."
         figures.update(status="differs", remarks=[*figures["remarks"], remark])
-    for number, pair in enumerate(pairs, 1):
-        pair["name"] = f"b · frame {number}" if len(pairs) > 1 else "b"
     return figures
 
 
-def _pair_of(facts: list[float], are_data: bool) -> dict[str, Any]:
-    differing, non_finite, x, y, missing, is_clipped, low, high = facts
-    remarks = []
+@lru_cache(8)
+def _starts(count: int) -> list[dict[str, Any]]:
+    """What each pair has before anything is known of it."""
+    names = [{"name": f"b · frame {number}", "frame": number} for number in range(1, count + 1)]
+    return [
+        {**each, "non_finite_pixels": 0, "clipped": False}
+        for each in (names if count > 1 else [{"name": "b"}])
+    ]
+
+
+@lru_cache(64)
+def _summary(count: int, identical: int) -> str:
+    counts = (
+        f"{n} {status}" for n, status in ((identical, "identical"), (count - identical, "differs")) if n
+    )
+    return f"{count} {'pairs' if count > 1 else 'pair'}: {', '.join(counts)}"
+
+
+def _add_caveats(pair: dict[str, Any], facts: list[float], are_data: bool) -> None:
+    non_finite, x, y, missing, is_clipped = facts[1:6]
+    pair.update(non_finite_pixels=int(non_finite), clipped=is_clipped > 0)
     if is_clipped:
-        remarks.append("FLIP saw HDR or wide-gamut values clipped to sRGB.")
+        pair["remarks"].append("FLIP saw HDR or wide-gamut values clipped to sRGB.")
     if missing:
-        remarks.append(f"Pixels that are missing, and left out of the means: {missing:.0f}.")
+        pair["remarks"].append(f"Pixels that are missing, and left out of the means: {missing:.0f}.")
     if non_finite:
         which = (
             "that only B lacks, or lacks in another way"
             if are_data
             else "with a NaN or an infinity in only one image"
         )
-        remarks.append(f"Pixels {which}: {non_finite:.0f}, starting at {x:.0f}, {y:.0f}.")
-    pair: dict[str, Any] = {
-        "status": "differs" if differing else "identical",
-        "remarks": remarks,
-        "non_finite_pixels": int(non_finite),
-        "clipped": is_clipped > 0,
-    }
-    if are_data:
-        pair["range"] = [low, high]
-    return pair
+        pair["remarks"].append(f"Pixels {which}: {non_finite:.0f}, starting at {x:.0f}, {y:.0f}.")
 
 
 def _mean_of(column: list[float], label: str, failed: int, left_out: list[str]) -> float | None:

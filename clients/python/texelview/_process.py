@@ -3,24 +3,23 @@
 from __future__ import annotations
 
 import ctypes
+import weakref
 from functools import lru_cache
-from typing import Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
+
+import numpy as np
 
 from . import _engine
-from ._error import Error
 from ._recipe import Steps, recipe_of
-from ._tensors import HOST, Form, axes_of, layout_of, library_of
+from ._tensors import Form, Library, axes_of, layout_of, library_of
 
 _Array = TypeVar("_Array")
 
 
 class _Plan(NamedTuple):
     source_layout: bytes
-    #: Of the result.
-    letters: str
-    shape: tuple[int, ...]
-    order: tuple[int, ...]
-    type_name: str
+    result_layout: bytes
+    result: Form
 
 
 def process(
@@ -41,34 +40,35 @@ def process(
     no gradient.
     """
     library = library_of(array)
-    source = library.memory_of(array, values != "data")
-    recipe = recipe_of(steps, light)
-    device = source.form.device
-    plan = _plan_for(recipe.message, source.form, str(values), axes and str(axes), recipe.contents)
-    result = library.empty(array, plan.shape, plan.order, plan.type_name, device)
-    target = library.memory_of(result, False)
-    if device != HOST and target.form.device != device:
-        raise Error(
-            f"no new {type(array).__name__} can be made on the GPU, as it lacks the array API standard"
-        )
-    _engine.check(
-        _engine.library().texelview_process(
-            recipe.message,
-            len(recipe.message),
-            source.address,
-            plan.source_layout,
-            target.address,
-            layout_of(target.form, plan.letters, "data"),
-            library.stream(device),
-        )
+    source, form, _owner = library.memory_of(array, values != "data")
+    message, contents = recipe_of(steps, light)
+    source_layout, result_layout, new = _plan_for(
+        message,
+        contents and tuple(map(weakref.ref, contents)),
+        library,
+        form,
+        str(values),
+        axes and str(axes),
     )
+    result, target = library.empty(array, new)
+    stream = library.stream(new.device)
+    arguments = (message, len(message), source, source_layout, target, result_layout, stream)
+    _engine.call(_engine.library().texelview_process, arguments, library.free_cache)
     finished: _Array = library.finished(array, result)
     return finished
 
 
 @lru_cache(256)
-def _plan_for(message: bytes, form: Form, values: str, axes: str | None, _contents: object) -> _Plan:
-    """A plan is kept with the contents whose addresses its message has."""
+def _plan_for(
+    message: bytes,
+    _contents: object,
+    library: Library,
+    fields: tuple[Any, ...],
+    values: str,
+    axes: str | None,
+) -> _Plan:
+    """A message has the addresses of files' contents, which later ones may reuse; `_contents` differ."""
+    form = Form(*fields)
     letters = axes_of(form.shape, axes)
     layout = layout_of(form, letters, values)
     outcome = (ctypes.c_int32 * 5)()
@@ -89,4 +89,11 @@ def _plan_for(message: bytes, form: Form, values: str, axes: str | None, _conten
         order.append(len(letters))
         letters += "C"
     lengths = {**dict(zip(letters, form.shape)), "Y": height, "X": width, "C": channels}
-    return _Plan(layout, letters, tuple(lengths[axis] for axis in letters), tuple(order), type_name)
+    shape = tuple(lengths[axis] for axis in letters)
+    strides, stride = [0] * len(shape), 1
+    for axis in reversed(library.memory_order(tuple(order))):
+        strides[axis] = stride
+        stride *= shape[axis]
+    unit = 2 if type_name == "bfloat16" else np.dtype(type_name).itemsize
+    result = Form(shape, tuple(strides), unit, type_name, form.device)
+    return _Plan(layout, layout_of(result, letters, "data"), result)

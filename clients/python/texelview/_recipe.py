@@ -12,7 +12,7 @@ import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple, Union
+from typing import Any, Union
 
 import numpy as np
 
@@ -85,13 +85,8 @@ class _Contents:
         weakref.finalize(self, _engine.library().texelview_drop_contents, kept).atexit = False
 
 
-class Recipe(NamedTuple):
-    message: bytes
-    #: The message has their addresses.
-    contents: tuple[_Contents, ...]
-
-
-def recipe_of(steps: Steps, light: str | None) -> Recipe:
+def recipe_of(steps: Steps, light: str | None) -> tuple[bytes, tuple[_Contents, ...]]:
+    """The message for the engine, and the contents whose addresses it has."""
     if isinstance(steps, (list, tuple)):
         listed: Sequence[Any] = steps
     elif isinstance(steps, (str, os.PathLike)):
@@ -100,8 +95,7 @@ def recipe_of(steps: Steps, light: str | None) -> Recipe:
         light = light or own_light
     else:
         listed = [steps]
-    lights = _engine.catalog()["lights"]
-    message = struct.pack("=i", lights.index(_choice("light", light, lights)) if light else 0)
+    message = _packed_light(light) if light else bytes(4)
     contents: tuple[_Contents, ...] = ()
     for each in listed:
         step = each if type(each) is Step else _step_of(each)
@@ -112,7 +106,12 @@ def recipe_of(steps: Steps, light: str | None) -> Recipe:
             contents += (_contents_of(step["step"], step._file, _stamp_of(step._file)),)
             address = contents[-1].address or 0
         message += struct.pack("=Q", address).join(step._bytes)
-    return Recipe(message, contents)
+    return message, contents
+
+
+def _packed_light(light: object) -> bytes:
+    lights = _engine.catalog()["lights"]
+    return struct.pack("=i", lights.index(_choice("light", light, lights)))
 
 
 def _step_of(fields: object) -> Step:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import struct
 import sys
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,20 +19,23 @@ _LAYOUT = struct.Struct("=8q4i")
 
 
 class Form(NamedTuple):
-    """All about an array but its address. Strides are in elements, or for NumPy's and CuPy's in bytes."""
+    """All about an array but its address."""
 
     shape: tuple[int, ...]
     strides: tuple[int, ...]
-    bytes_per_stride: int
-    type_name: str
+    #: The bytes that a stride counts.
+    unit: int
+    #: As its library has it.
+    dtype: Any
     device: int
 
+    @property
+    def type_name(self) -> str:
+        return str(self.dtype).removeprefix("torch.")
 
-class Memory(NamedTuple):
-    address: int
-    form: Form
-    #: What keeps the address valid.
-    owner: Any
+
+#: An address, the fields of a Form, and what keeps the address valid. Named tuples would slow each call.
+Memory = tuple[int, tuple[Any, ...], Any]
 
 
 class Library:
@@ -41,20 +44,24 @@ class Library:
     def memory_of(self, array: Any, is_picture: bool) -> Memory:
         pixels = _arrays.any_shape_of(array, is_picture)
         view = pixels.view if pixels.view.dtype.isnative else pixels.view.astype(pixels.dtype)
-        name = "bfloat16" if pixels.is_bfloat else _name_of(view.dtype)
+        dtype = "bfloat16" if pixels.is_bfloat else view.dtype
         device = pixels.device.index if pixels.device else HOST
-        return Memory(
-            view.__array_interface__["data"][0], Form(view.shape, view.strides, 1, name, device), view
-        )
+        return view.__array_interface__["data"][0], (view.shape, view.strides, 1, dtype, device), view
 
     def stream(self, device: int) -> int:
         return _LEGACY_STREAM
 
-    def empty(
-        self, like: Any, shape: tuple[int, ...], order: tuple[int, ...], type_name: str, device: int
-    ) -> Any:
-        """`order` has the axes from the slowest in memory to the fastest."""
-        return _empty_in_order(np, shape, order, like.dtype if type_name == "bfloat16" else type_name)
+    def free_cache(self) -> None:
+        pass
+
+    def memory_order(self, of_source: tuple[int, ...]) -> tuple[int, ...]:
+        """A result's axes, from the slowest in memory to the fastest."""
+        return of_source
+
+    def empty(self, like: Any, form: Form) -> tuple[Any, int]:
+        """A new array without gaps, and its address. The form's strides are in elements."""
+        result = _empty_in(np, like, form)
+        return result, result.__array_interface__["data"][0]
 
     def finished(self, like: Any, result: Any) -> Any:
         masked: Any = np.ma
@@ -73,21 +80,22 @@ class _Torch(Library):
             is_on_cuda = array.is_cuda and self._has_cuda
             tensor = (array if is_on_cuda else array.cpu()).resolve_neg()
             device = tensor.get_device() if is_on_cuda else HOST
-            form = Form(tensor.shape, tensor.stride(), tensor.element_size(), _name_of(tensor.dtype), device)
-            return Memory(tensor.data_ptr(), form, tensor)
+            form = (tensor.shape, tensor.stride(), tensor.element_size(), tensor.dtype, device)
+            return tensor.data_ptr(), form, tensor
         except _arrays.UNREADABLE as error:
             raise Error(f"this {type(array).__name__} cannot be read as an array: {error}") from error
 
     def stream(self, device: int) -> int:
-        return 0 if device == HOST else int(self._torch.cuda.current_stream(device).cuda_stream)
+        # As Triton asks for it. A Stream object takes ten times as long.
+        return 0 if device == HOST else int(self._torch._C._cuda_getCurrentRawStream(device))
 
-    def empty(
-        self, like: Any, shape: tuple[int, ...], order: tuple[int, ...], type_name: str, device: int
-    ) -> Any:
-        place = "cpu" if device == HOST else like.device
-        return self._torch.empty_strided(
-            shape, _dense_strides(shape, order), dtype=getattr(self._torch, type_name), device=place
-        )
+    def free_cache(self) -> None:
+        self._torch.cuda.empty_cache()
+
+    def empty(self, like: Any, form: Form) -> tuple[Any, int]:
+        dtype, place = getattr(self._torch, form.dtype), "cpu" if form.device == HOST else like.device
+        result = self._torch.empty_strided(form.shape, form.strides, dtype=dtype, device=place)
+        return result, result.data_ptr()
 
     def finished(self, like: Any, result: Any) -> Any:
         return result if result.is_cuda else result.to(like.device)
@@ -98,41 +106,46 @@ class _CuPy(Library):
         self._cupy = sys.modules["cupy"]
 
     def memory_of(self, array: Any, is_picture: bool) -> Memory:
-        return Memory(
-            array.data.ptr, Form(array.shape, array.strides, 1, _name_of(array.dtype), array.device.id), array
-        )
+        return array.data.ptr, (array.shape, array.strides, 1, array.dtype, array.device.id), array
 
     def stream(self, device: int) -> int:
         return int(self._cupy.cuda.get_current_stream(device).ptr)
 
-    def empty(
-        self, like: Any, shape: tuple[int, ...], order: tuple[int, ...], type_name: str, device: int
-    ) -> Any:
+    def free_cache(self) -> None:
+        self._cupy.get_default_memory_pool().free_all_blocks()
+
+    def empty(self, like: Any, form: Form) -> tuple[Any, int]:
         with like.device:
-            return _empty_in_order(
-                self._cupy, shape, order, like.dtype if type_name == "bfloat16" else type_name
-            )
+            result = _empty_in(self._cupy, like, form)
+        return result, result.data.ptr
 
 
-class _Standard(Library):
-    """JAX, and others of the array API standard. The engine fills a new array before anyone has it."""
+class _DlPack(Library):
+    """JAX and others. The engine fills a new array before anyone has it, made by the array API standard."""
 
     def memory_of(self, array: Any, is_picture: bool) -> Memory:
         if len(getattr(getattr(array, "sharding", None), "device_set", ())) > 1:
             raise Error("this array lies on several devices; put it on one")
         return super().memory_of(array, is_picture)
 
-    def empty(
-        self, like: Any, shape: tuple[int, ...], order: tuple[int, ...], type_name: str, device: int
-    ) -> Any:
-        if device == HOST:
-            return super().empty(like, shape, tuple(sorted(order)), type_name, device)
+    def memory_order(self, of_source: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(sorted(of_source))
+
+    def empty(self, like: Any, form: Form) -> tuple[Any, int]:
+        if form.device == HOST:
+            return super().empty(like, form)
+        if not hasattr(like, "__array_namespace__"):
+            raise Error(
+                f"no {type(like).__name__} can be made for the result; give a CuPy or PyTorch view of it"
+            )
         space = like.__array_namespace__()
-        return space.empty(shape, dtype=getattr(space, type_name), device=like.device)
+        result = space.empty(form.shape, dtype=getattr(space, form.dtype), device=like.device)
+        return result, self.memory_of(result, False)[0]
 
     def finished(self, like: Any, result: Any) -> Any:
-        is_numpy = isinstance(result, np.ndarray)
-        return like.__array_namespace__().asarray(result, device=like.device) if is_numpy else result
+        if isinstance(result, np.ndarray) and hasattr(like, "__array_namespace__"):
+            return like.__array_namespace__().asarray(result, device=like.device)
+        return result
 
 
 def library_of(array: Any) -> Library:
@@ -146,30 +159,14 @@ def _library_for(kind: type) -> Library:
         return _Torch()
     if "cupy" in packages and issubclass(kind, sys.modules["cupy"].ndarray):
         return _CuPy()
-    return _Standard() if hasattr(kind, "__array_namespace__") and "numpy" not in packages else Library()
+    return _DlPack() if hasattr(kind, "__dlpack__") and "numpy" not in packages else Library()
 
 
-@cache
-def _name_of(dtype: object) -> str:
-    return str(dtype).removeprefix("torch.")
-
-
-def _empty_in_order(library: Any, shape: tuple[int, ...], order: tuple[int, ...], dtype: object) -> Any:
-    array = library.empty([shape[axis] for axis in order], dtype)
-    return (
-        array
-        if order == tuple(sorted(order))
-        else array.transpose([order.index(axis) for axis in sorted(order)])
-    )
-
-
-@lru_cache(256)
-def _dense_strides(shape: tuple[int, ...], order: tuple[int, ...]) -> tuple[int, ...]:
-    strides, stride = [0] * len(shape), 1
-    for axis in reversed(order):
-        strides[axis] = stride
-        stride *= shape[axis]
-    return tuple(strides)
+def _empty_in(library: Any, like: Any, form: Form) -> Any:
+    dtype = like.dtype if form.dtype == "bfloat16" else form.dtype
+    order = sorted(range(len(form.shape)), key=lambda axis: -form.strides[axis])
+    array = library.empty([form.shape[axis] for axis in order], dtype)
+    return array if order == sorted(order) else array.transpose(np.argsort(order).tolist())
 
 
 def axes_of(shape: tuple[int, ...], axes: str | None) -> str:
@@ -184,7 +181,6 @@ def axes_of(shape: tuple[int, ...], axes: str | None) -> str:
     return letters
 
 
-@lru_cache(256)
 def layout_of(form: Form, letters: str, values: str) -> bytes:
     """As the engine's Layout."""
     if values not in VALUES:
@@ -203,7 +199,7 @@ def layout_of(form: Form, letters: str, values: str) -> bytes:
         )
     return _LAYOUT.pack(
         *(lengths.get(axis, 1) for axis in "NYXC"),
-        *(strides.get(axis, 0) * form.bytes_per_stride for axis in "NYXC"),
+        *(strides.get(axis, 0) * form.unit for axis in "NYXC"),
         types.index(stored),
         kind,
         VALUES.index(values),

@@ -21,6 +21,8 @@ struct MeasureOptions {
     /// One channel of 8-bit data, of the images' size: 0 where a pixel is left out, and otherwise 255. Two
     /// pictures must be equal wherever it is 0, which Pair sees to.
     Surface counted;
+    /// A is linear floats only to be like B, and is still judged as a display's picture.
+    bool aWasEncoded = false;
 };
 
 constexpr Interval pixelsPerDegreeRange{5, 400};

@@ -143,6 +143,7 @@ private:
     /// See MeasureOptions.
     Surface counted_;
     bool hasMask_ = false;
+    bool aWasEncoded_ = false;
     std::optional<Interval> range_;
     /// What one of data's numbers came to in the picture that A became.
     double unitOfA_ = 1;

@@ -77,6 +77,10 @@ bool isTransparent(Surveyor& pair) {
 }
 
 /// Transparency is judged over black and over white, and the worse counts.
+bool isHdrPicture(const Surveyor& pair) {
+    return pair.formatOfA().storesLight() && !pair.options().aWasEncoded;
+}
+
 double flipOf(Surveyor& pair, bool isHdr) {
     return pair.once(isHdr ? "hdr_flip" : "flip", [&] {
         const double overBlack = FlipSum(pair, isHdr, 0).meanOf(pair);
@@ -134,15 +138,12 @@ public:
                 .maps = {{"flip", "FLIP", "FLIP", "9"}}};
     }
 
-    double measure(Surveyor& pair) const override { return flipOf(pair, pair.formatOfA().storesLight()); }
+    double measure(Surveyor& pair) const override { return flipOf(pair, isHdrPicture(pair)); }
     bool clips(Surveyor& pair) const override {
-        return !pair.formatOfA().storesLight() && !pair.holdsData() &&
-               pair.farthest(Reading::Displayed) > 0.5001;
+        return !isHdrPicture(pair) && !pair.holdsData() && pair.farthest(Reading::Displayed) > 0.5001;
     }
 
-    PlanePtr map(Surveyor& pair, int) const override {
-        return flipMapOf(pair, pair.formatOfA().storesLight());
-    }
+    PlanePtr map(Surveyor& pair, int) const override { return flipMapOf(pair, isHdrPicture(pair)); }
 };
 
 class HdrFlip : public MetricDefinition {

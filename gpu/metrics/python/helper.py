@@ -15,6 +15,7 @@ import functools
 import importlib
 import os
 import select
+import signal
 import socket
 import threading
 import warnings
@@ -178,7 +179,7 @@ def end_with(engine: socket.socket) -> None:
     watch = select.poll()
     watch.register(engine, select.POLLHUP)
     watch.poll()
-    os._exit(1)
+    os.killpg(os.getpid(), signal.SIGKILL)
 
 
 def serve(key: str, engine: socket.socket) -> None:

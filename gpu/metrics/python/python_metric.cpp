@@ -13,8 +13,9 @@ namespace {
 class PythonFunctions {
 public:
     static PythonFunctions& all() {
-        static PythonFunctions instance;
-        return instance;
+        // Never destroyed, as a thread may be waiting for a helper at exit. Helpers end with their sockets.
+        static auto* const instance = new PythonFunctions;
+        return *instance;
     }
 
     PythonFunction& named(std::string_view key) {

@@ -16,13 +16,6 @@ bool isIdentity(const AxisFilter& filter) {
     return filter == identityFilter(filter.length);
 }
 
-bool isGaussianWithin(const detail::Resample& resample, int radius) {
-    return std::ranges::all_of(std::array{resample.x, resample.y}, [&](const AxisFilter& filter) {
-        return filter.kernel == Kernel::Gaussian && filter.step == 1 && filter.origin == 0 &&
-               filter.reach < radius + 1;
-    });
-}
-
 /// A half cannot hold the darkest levels of a steeper curve.
 bool suitsHalves(const KernelInput& source, const KernelOutput& target) {
     return source.depth == Depth::U8 && target.depth == Depth::U8 && source.curve.gamma < 2.7F;
@@ -210,9 +203,9 @@ void CudaQueue::run(const WholeImage& whole, const Pass& pass, const Plane& sour
 void CudaQueue::launch(const Resample& resample, const KernelInput& source, const KernelOutput& target) {
     const auto& [x, y, allowsHalves] = resample;
     const bool inHalves = lane_.hasTensorCores && allowsHalves;
-    if (lane_.hasTensorCores && suitsHalves(source, target) && isGaussianWithin(resample, widestTensorBlur))
+    if (lane_.hasTensorCores && suitsHalves(source, target) && resample.isGaussianWithin(widestTensorBlur))
         launchTensorGaussian(source, target, x, stream_);
-    else if (isGaussianWithin(resample, largestDirectRadius))
+    else if (resample.isGaussianWithin(largestDirectRadius))
         launchGaussian(source, target, x, stream_);
     else if (inHalves && source.depth == Depth::F32 && target.depth == Depth::U8 && suitsTensorEnlarge(x) &&
              suitsTensorEnlarge(y))

@@ -27,10 +27,10 @@ const Value* at(const DeviceMemory::Block& block, std::size_t offset) {
     return reinterpret_cast<const Value*>(block.get() + offset);
 }
 
-std::vector<ColumnTile> columnTiles(const detail::WeightTable& table) {
+std::vector<ColumnTile> columnTiles(const detail::WeightTable& table, int mostColumns) {
     constexpr int mostGroups = 256;
     std::vector<ColumnTile> tiles;
-    if (table.stride > tileColumns)
+    if (table.stride > mostColumns)
         return tiles;
     for (int group = 0; group < std::ssize(table.spans); ++group) {
         const Span span = table.spans[group];
@@ -38,7 +38,7 @@ std::vector<ColumnTile> columnTiles(const detail::WeightTable& table) {
             auto& [groups, columns] = tiles.back();
             const int first = std::min(columns.first, span.first);
             const int count = std::max(columns.first + columns.count, span.first + span.count) - first;
-            if (count <= tileColumns && groups.count < mostGroups) {
+            if (count <= mostColumns && groups.count < mostGroups) {
                 columns = {first, count};
                 ++groups.count;
                 continue;
@@ -145,7 +145,7 @@ Program DeviceTables::program(const detail::Pass& pass, std::span<const detail::
     return program;
 }
 
-Weights DeviceTables::weights(const detail::AxisFilter& filter, detail::Axis axis) {
+Weights DeviceTables::weights(const detail::AxisFilter& filter, detail::Axis axis, int mostColumns) {
     const auto make = [&] {
         const bool across = axis == detail::Axis::X;
         const int groupSize = across ? groupWidth : groupHeight;
@@ -153,7 +153,7 @@ Weights DeviceTables::weights(const detail::AxisFilter& filter, detail::Axis axi
         const bool fillsOnDevice = filter.reach <= 64;
         const detail::WeightTable table =
             (fillsOnDevice ? detail::spansOf : detail::tabulate)(filter, {0, filter.length}, groupSize);
-        const auto tiles = across ? columnTiles(table) : std::vector<ColumnTile>{};
+        const auto tiles = across ? columnTiles(table, mostColumns) : std::vector<ColumnTile>{};
         Packer packer;
         const std::size_t spans = packer.add(table.spans);
         const std::size_t firstTile = packer.add(tiles);
@@ -169,7 +169,7 @@ Weights DeviceTables::weights(const detail::AxisFilter& filter, detail::Axis axi
         }
         return stored;
     };
-    return weights_.get({filter, axis}, make)->weights;
+    return weights_.get({filter, axis, mostColumns}, make)->weights;
 }
 
 } // namespace texel::cuda

@@ -17,7 +17,7 @@ public:
 
     KernelInput source(const detail::Plane& plane, const detail::Encoding& encoding);
     KernelOutput target(const detail::Plane& plane, const detail::Encoding& encoding);
-    Weights weights(const detail::AxisFilter& filter, detail::Axis axis);
+    Weights weights(const detail::AxisFilter& filter, detail::Axis axis, int mostColumns = tileColumns);
     Curve curveOf(const TransferCurve& transfer) { return curve(transfer)->curve; }
     /// For a Pointwise pass.
     Program program(const detail::Pass& pass, std::span<const detail::PlanePtr> operands);
@@ -41,7 +41,7 @@ private:
     cudaStream_t stream_;
     detail::RecentCache<detail::Table, TableTexture> textures_{2 * detail::mostFusedSteps};
     detail::RecentCache<TransferCurve, StoredCurve> curves_{16};
-    detail::RecentCache<std::pair<detail::AxisFilter, detail::Axis>, StoredWeights> weights_{32};
+    detail::RecentCache<std::tuple<detail::AxisFilter, detail::Axis, int>, StoredWeights> weights_{32};
 };
 
 } // namespace texel::cuda

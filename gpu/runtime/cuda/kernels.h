@@ -137,7 +137,7 @@ struct Weights {
     const float* weights;
     int stride;
     int groups;
-    /// Across only, and none when a group reads more than tileColumns.
+    /// Across only, and none when a group reads more columns than a tile has.
     const ColumnTile* tiles;
     int tileCount;
 };

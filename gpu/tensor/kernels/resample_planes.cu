@@ -7,7 +7,7 @@ namespace {
 
 using detail::Span;
 
-constexpr int resampleThreads = 256;
+constexpr int resampleThreads = planeTileColumns;
 
 __device__ __forceinline__ void addToFour(Rgba pixel, float4 weights, Rgba* sums) {
     const float each[]{weights.x, weights.y, weights.z, weights.w};
@@ -15,46 +15,6 @@ __device__ __forceinline__ void addToFour(Rgba pixel, float4 weights, Rgba* sums
     for (int i = 0; i < 4; ++i)
         sums[i] = {sums[i].r + pixel.r * each[i], sums[i].g + pixel.g * each[i],
                    sums[i].b + pixel.b * each[i], 0};
-}
-
-/// Whether four floats from each of these on can be stored at once.
-__device__ __forceinline__ bool areVectors(const float* a, const float* b, const float* c) {
-    const auto bits = [](const float* p) { return unsigned(reinterpret_cast<std::uintptr_t>(p)); };
-    return (bits(a) | bits(b) | bits(c)) % sizeof(float4) == 0;
-}
-
-__device__ __forceinline__ void storeFour(const FilterTarget& target, const Trio& trio, int x, int y,
-                                          Rgba (&p)[groupWidth]) {
-    const Planes& planes = target.planes;
-    const int count = min(planes.size.width - x, groupWidth);
-    if (target.sharpening != 0) {
-        const Trio original(target.original);
-#pragma unroll
-        for (int i = 0; i < groupWidth; ++i)
-            p[i] = original.load(target.original.offset(x + min(i, count - 1), y)) * (1 + target.sharpening) -
-                   p[i] * target.sharpening;
-    }
-    flagNonFinite(target, p[0] + p[1] + p[2] + p[3]);
-    const int offset = planes.offset(x, y);
-    float* const r = trio.at[0] + offset;
-    float* const g = trio.at[1] + offset;
-    float* const b = trio.at[2] + offset;
-    const auto vector = [](float* place) -> float4& { return *reinterpret_cast<float4*>(place); };
-    if (count == groupWidth && planes.columnStride == 1 && areVectors(r, g, b)) {
-        vector(r) = {p[0].r, p[1].r, p[2].r, p[3].r};
-        vector(g) = {p[0].g, p[1].g, p[2].g, p[3].g};
-        vector(b) = {p[0].b, p[1].b, p[2].b, p[3].b};
-    } else if (count == groupWidth && planes.columnStride == 3 && g == r + 1 && b == r + 2 &&
-               areVectors(r, r, r)) {
-        vector(r) = {p[0].r, p[0].g, p[0].b, p[1].r};
-        vector(r + 4) = {p[1].g, p[1].b, p[2].r, p[2].g};
-        vector(r + 8) = {p[2].b, p[3].r, p[3].g, p[3].b};
-    } else {
-#pragma unroll
-        for (int i = 0; i < groupWidth; ++i)
-            if (i < count)
-                trio.store(offset + i * planes.columnStride, p[i]);
-    }
 }
 
 __device__ __forceinline__ void filterPlanesDown(const Planes& source, int x, const Weights& down,
@@ -98,11 +58,11 @@ __device__ __forceinline__ void filterPlanesDown(const Planes& source, int x, co
 }
 
 /// A block makes groupHeight rows of a ColumnTile: first down with a thread to a column, then across.
-__global__ void __launch_bounds__(resampleThreads, 3)
+__global__ void __launch_bounds__(resampleThreads, 4)
     resamplePlanes(const __grid_constant__ Planes source, const __grid_constant__ FilterTarget target,
                    const __grid_constant__ Weights across, const __grid_constant__ Weights down) {
     // The odd pitch puts the eight rows of a column in different banks.
-    __shared__ Rgba filtered[groupHeight][tileColumns + 1];
+    __shared__ float filtered[3][groupHeight][planeTileColumns + 1];
     static_assert(sizeof filtered <= mostSharedBytes);
     const int thread = threadIdx.x;
     const ColumnTile tile = across.tiles[blockIdx.x];
@@ -111,8 +71,11 @@ __global__ void __launch_bounds__(resampleThreads, 3)
         filterPlanesDown(source, math::edgeIndex(tile.columns.first + thread, source.size.width, Edge::Wrap),
                          down, sums);
 #pragma unroll
-        for (int i = 0; i < groupHeight; ++i)
-            filtered[i][thread] = sums[i];
+        for (int i = 0; i < groupHeight; ++i) {
+            filtered[0][i][thread] = sums[i].r;
+            filtered[1][i][thread] = sums[i].g;
+            filtered[2][i][thread] = sums[i].b;
+        }
     }
     __syncthreads();
 
@@ -125,13 +88,15 @@ __global__ void __launch_bounds__(resampleThreads, 3)
     for (int i = thread / groupHeight; i < tile.groups.count; i += resampleThreads / groupHeight) {
         const int group = tile.groups.first + i;
         const Span columns = across.spans[group];
-        const Rgba* pixels = &filtered[row][columns.first - tile.columns.first];
+        const auto sample = [&, first = columns.first - tile.columns.first](int lane, int tap) {
+            return filtered[lane][row][first + tap];
+        };
         const float4* weights =
             reinterpret_cast<const float4*>(across.weights) + std::size_t(group) * across.stride;
         Rgba sums[groupWidth]{};
-#pragma unroll 7
+#pragma unroll 6
         for (int tap = 0; tap < columns.count; ++tap)
-            addToFour(pixels[tap], __ldg(weights + tap), sums);
+            addToFour({sample(0, tap), sample(1, tap), sample(2, tap), 0}, __ldg(weights + tap), sums);
         storeFour(target, trio, group * groupWidth, y, sums);
     }
 }

@@ -43,6 +43,46 @@ __device__ __forceinline__ void flagNonFinite(const FilterTarget& target, Rgba r
         *target.metNonFinite = 1;
 }
 
+/// Whether four floats from each of these on can be stored at once.
+__device__ __forceinline__ bool areVectors(const float* a, const float* b, const float* c) {
+    const auto bits = [](const float* p) { return unsigned(reinterpret_cast<std::uintptr_t>(p)); };
+    return (bits(a) | bits(b) | bits(c)) % sizeof(float4) == 0;
+}
+
+__device__ __forceinline__ void storeFour(const FilterTarget& target, const Trio& trio, int x, int y,
+                                          Rgba (&p)[groupWidth]) {
+    const Planes& planes = target.planes;
+    const int count = min(planes.size.width - x, groupWidth);
+    if (target.sharpening != 0) {
+        const Trio original(target.original);
+#pragma unroll
+        for (int i = 0; i < groupWidth; ++i)
+            p[i] = original.load(target.original.offset(x + min(i, count - 1), y)) * (1 + target.sharpening) -
+                   p[i] * target.sharpening;
+    }
+    flagNonFinite(target, p[0] + p[1] + p[2] + p[3]);
+    const int offset = planes.offset(x, y);
+    float* const r = trio.at[0] + offset;
+    float* const g = trio.at[1] + offset;
+    float* const b = trio.at[2] + offset;
+    const auto vector = [](float* place) -> float4& { return *reinterpret_cast<float4*>(place); };
+    if (count == groupWidth && planes.columnStride == 1 && areVectors(r, g, b)) {
+        vector(r) = {p[0].r, p[1].r, p[2].r, p[3].r};
+        vector(g) = {p[0].g, p[1].g, p[2].g, p[3].g};
+        vector(b) = {p[0].b, p[1].b, p[2].b, p[3].b};
+    } else if (count == groupWidth && planes.columnStride == 3 && g == r + 1 && b == r + 2 &&
+               areVectors(r, r, r)) {
+        vector(r) = {p[0].r, p[0].g, p[0].b, p[1].r};
+        vector(r + 4) = {p[1].g, p[1].b, p[2].r, p[2].g};
+        vector(r + 8) = {p[2].b, p[3].r, p[3].g, p[3].b};
+    } else {
+#pragma unroll
+        for (int i = 0; i < groupWidth; ++i)
+            if (i < count)
+                trio.store(offset + i * planes.columnStride, p[i]);
+    }
+}
+
 /// A pixel at any place, under the edge rule.
 __device__ __forceinline__ Rgba loadWithEdge(const Planes& planes, const Trio& trio, int x, int y,
                                              Edge edge) {

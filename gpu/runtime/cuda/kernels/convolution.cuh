@@ -2,6 +2,8 @@
 
 #include "math/rgba.h"
 
+#include <cmath>
+
 namespace texel::cuda {
 
 /// The weights of a symmetric kernel, from the centre out. Passed as a kernel parameter and indexed by
@@ -11,11 +13,23 @@ struct HalfKernel {
     float weights[Radius + 1];
 };
 
+template <int Radius>
+HalfKernel<Radius> halfGaussian(double sigma) {
+    const auto weight = [&](int i) { return std::exp(-i * i / (2 * sigma * sigma)); };
+    double sum = 0;
+    for (int i = -Radius; i <= Radius; ++i)
+        sum += weight(i);
+    HalfKernel<Radius> kernel{};
+    for (int i = 0; i <= Radius; ++i)
+        kernel.weights[i] = float(weight(i) / sum);
+    return kernel;
+}
+
 /// Adds the pixel at `position`, counted from Radius before the first sum, to the sums that it reaches.
 /// A sum starts with the first pixel that reaches it, so they need no clearing.
-template <int Radius, int Count>
-__device__ __forceinline__ void convolve(math::Rgba pixel, int position, const HalfKernel<Radius>& kernel,
-                                         math::Rgba (&sums)[Count]) {
+template <int Radius, int Count, typename Value>
+__device__ __forceinline__ void convolve(Value pixel, int position, const HalfKernel<Radius>& kernel,
+                                         Value (&sums)[Count]) {
 #pragma unroll
     for (int i = 0; i < Count; ++i) {
         const int distance = position - Radius - i;

@@ -75,13 +75,7 @@ void launchWithRadius(const KernelInput& source, const KernelOutput& target, con
     if constexpr (Radius < detail::largestDirectRadius)
         if (int(filter.reach) > Radius)
             return launchWithRadius<Radius + 2>(source, target, filter, stream);
-    const auto weight = [&](int i) { return std::exp(-i * i / (2 * filter.width * filter.width)); };
-    double sum = 0;
-    for (int i = -Radius; i <= Radius; ++i)
-        sum += weight(i);
-    HalfKernel<Radius> kernel{};
-    for (int i = 0; i <= Radius; ++i)
-        kernel.weights[i] = float(weight(i) / sum);
+    const auto kernel = halfGaussian<Radius>(filter.width);
     const dim3 grid = gridFor(target.size, runsPerBlock<Radius> * run, blockRows);
     launchFor(source.depth, [&](auto depth) {
         gaussian<depth.value, Radius><<<grid, blockColumns, 0, stream>>>(source, target, kernel, filter.edge);
