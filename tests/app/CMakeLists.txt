@@ -31,6 +31,7 @@ texelview_screen_test(layout texelview_ui)
 texelview_screen_test(shoot texelview_ui)
 texelview_screen_test(encodings texelview_ui)
 texelview_screen_test(candidates texelview_ui)
+target_compile_definitions(test_candidates PRIVATE TEXELVIEW_PYTHON="${PYTHON}")
 texelview_screen_test(lining_up texelview_ui)
 texelview_screen_test(pairs texelview_ui)
 target_compile_definitions(test_pairs PRIVATE

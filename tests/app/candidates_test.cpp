@@ -5,6 +5,8 @@
 #include "core/figure/panes.h"
 #include "core/pairing/names.h"
 
+#include <texel/python_metrics.h>
+
 #include <QClipboard>
 
 using namespace texel;
@@ -56,6 +58,25 @@ private slots:
                 QCOMPARE(qRound(255 * candidate.pairs[0].measures.value().errors.maxError), i++);
             }
         }
+    }
+
+    void aFunctionInPythonIsAColumnOnceItIsTicked() {
+        const Files files;
+        QFile module(files.filePath("mine.py"));
+        QVERIFY(module.open(QIODevice::WriteOnly));
+        module.write("def levels(a, b):\n    return round(255 * float((b - a).max()))\n");
+        module.close();
+        setMetricPython({TEXELVIEW_PYTHON, {files.path().toStdString()}});
+        Driver user(onCpu);
+        const MetricInfo& metric = metricNamed("mine:levels");
+        QVERIFY(user.open(addRenders(files, 3)));
+        user.trigger("measure-mine:levels");
+        const Ranking& ranking = rankingOf(user);
+        QCOMPARE(user.find<QLabel>(labelOf(metric))->text(), "1");
+        QCOMPARE(ranking.candidates().size(), 3U);
+        for (double levels = 1; const Candidate& candidate : ranking.candidates())
+            QCOMPARE(candidate.pairs[0].measures.value()[metric.key], levels++);
+        endMetricHelpers();
     }
 
     void aLargerFolderIsRankedFileByFile() {

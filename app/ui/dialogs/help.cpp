@@ -17,7 +17,7 @@
 namespace texelview {
 namespace {
 
-const QStringList pages{"window",      "walk-throughs", "command-line",    "live",
+const QStringList pages{"window",      "walk-throughs", "command-line", "python", "live",
                         "formats",     "metadata",      "recipes",         "pixel-maths",
                         "performance", "installing",    "troubleshooting", "architecture"};
 
