@@ -4,6 +4,8 @@
 #include "cli/terminal.h"
 #include "window_command.h"
 
+#include <QCoreApplication>
+
 #include <malloc.h>
 #include <pthread.h>
 
@@ -45,6 +47,7 @@ void useBundledFiles() {
     if (!texelview::isPortableRelease())
         return;
     unsetenv("QT_PLUGIN_PATH");
+    QCoreApplication::setLibraryPaths({QString::fromStdString(texelview::installedPrefix() / "lib/plugins")});
     unsetenv("QT_QPA_PLATFORM_PLUGIN_PATH");
     setenv("FONTCONFIG_FILE", (texelview::installedPrefix() / "share/texelview/fonts/fonts.conf").c_str(), 0);
 }

@@ -119,7 +119,6 @@ for program in (PREFIX / "bin/texelview", LIB / "texelview/texelview-fits"):
     bring_libraries(program)
 for plugin in (each for pattern in PLUGINS for each in plugins.glob(pattern)):
     bring_libraries(take(plugin, LIB / "plugins" / plugin.relative_to(plugins)))
-(PREFIX / "bin/qt.conf").write_text("[Paths]\nPrefix = ..\nPlugins = lib/plugins\n")
 isolate_engine()
 fonts = PREFIX / "share/texelview/fonts"
 take(TOOLS / "fonts/DejaVuSans.ttf", fonts / "DejaVuSans.ttf")

@@ -1,4 +1,5 @@
 #include "ui/desktop/translation.h"
+#include "base/installation.h"
 
 #include <QLibraryInfo>
 #include <QStandardPaths>
@@ -20,7 +21,7 @@ bool install(const QString& name, const QString& folder) {
 
 void installTranslation() {
     QStringList places = QStandardPaths::standardLocations(QStandardPaths::GenericDataLocation);
-    places.insert(1, QCoreApplication::applicationDirPath() + "/../share");
+    places.insert(1, QString::fromStdString(installedPrefix() / "share"));
     const auto hasOurs = [](const QString& place) {
         return install("texelview", place + "/texelview/translations");
     };

@@ -1,4 +1,5 @@
 #include "ui/shell/welcome.h"
+#include "base/installation.h"
 
 #include "ui/widgets/theme.h"
 
@@ -37,7 +38,7 @@ void Welcome::showEvent(QShowEvent*) {
 }
 
 void Welcome::addSamples() {
-    const QDir folder(QCoreApplication::applicationDirPath() + "/../share/texelview/images");
+    const QDir folder(QString::fromStdString(installedPrefix() / "share/texelview/images"));
     const std::pair<const char*, QString> samples[]{{"chart.png", tr("Try the test chart")},
                                                     {"spheres.png", tr("Try a rendered scene")},
                                                     {"bloom.png", tr("Try soft transparency")}};

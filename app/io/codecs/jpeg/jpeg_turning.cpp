@@ -72,6 +72,9 @@ jvirt_barray_ptr turnedBlocks(Decompressor& jpeg, const jpeg_component_info& com
 
 void transpose(jpeg_compress_struct& info) {
     std::swap(info.image_width, info.image_height);
+#if JPEG_LIB_VERSION >= 70
+    std::swap(info.jpeg_width, info.jpeg_height);
+#endif
     std::swap(info.X_density, info.Y_density);
     for (jpeg_component_info& component : std::span(info.comp_info, info.num_components))
         std::swap(component.h_samp_factor, component.v_samp_factor);
