@@ -5,6 +5,7 @@ import os
 import subprocess
 import tempfile
 import unittest
+import warnings
 
 import numpy as np
 from texelview import steps
@@ -65,6 +66,7 @@ class ArrayTest(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.addCleanup(os.chdir, os.getcwd())
         os.chdir(folder.name)
+        warnings.filterwarnings("ignore", "texelview: ")
 
     def command(self, *words, status=0, **arrays):
         for name, array in arrays.items():

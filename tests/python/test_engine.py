@@ -194,6 +194,9 @@ class BadInputTest(ArrayTest):
             (r"shape \(2, 8, 9, 9\)", lambda: process(np.zeros((2, 8, 9, 9)), [])),
             ("complex64", lambda: process(IMAGE.astype(np.complex64), [])),
             ("no image", lambda: process(None, [])),
+            ("takes an array", lambda: process("a.png", [])),
+            ("int64 is no picture", lambda: compare(*[IMAGE.astype(int)] * 2, values="srgb")),
+            ("MODULE:FUNCTION", lambda: compare(IMAGE, IMAGE, [len])),
             ("do not fit", lambda: process(IMAGE, [], axes="YX")),
             ("axes must", lambda: process(IMAGE, [], axes="YYC")),
             ("values must", lambda: process(IMAGE, [], values="rgb")),
@@ -220,6 +223,22 @@ class BadInputTest(ArrayTest):
             ("covers everything", lambda: compare(IMAGE, IMAGE, mask=np.ones((60, 70)))),
         ):
             with self.subTest(cause), self.assertRaisesRegex(texelview.Error, cause):
+                call()
+
+
+class WarningTest(ArrayTest):
+    def test_what_would_mislead_is_warned_of(self):
+        diverged = BATCH.copy()
+        diverged[3] = np.nan
+        for cause, call in (
+            ("1 of 5 pairs differ by a NaN", lambda: compare(BATCH, diverged, "psnr")),
+            (
+                "ms_ssim needs 176 pixels a side, and has 56",
+                lambda: compare(BATCH, BATCH, "ms_ssim", border=2),
+            ),
+            ("tonemap takes 1 for white", lambda: process(IMAGE.astype(np.uint8), steps.tonemap("aces"))),
+        ):
+            with self.subTest(cause), self.assertWarnsRegex(RuntimeWarning, cause):
                 call()
 
 

@@ -43,6 +43,12 @@ def hangs(a, b):
 def raises(a, b):
     raise ValueError("no\\ngood")
 
+def overflows(a, b):
+    return float("inf")
+
+def forgets(a, b):
+    pass
+
 def leaves_a_trace(a, b):
     return open("trace", "w").write("x")
 
@@ -87,6 +93,12 @@ class FunctionTest(PythonMetricTest):
             texelview.compare(A * 1.0, B * 1.0, "mine:mae", data_range=510)["mine:mae"], MAE / 2, 6
         )
 
+    def test_an_edited_function_is_read_again(self):
+        for value in (1, 2):
+            Path("edited.py").write_text(f"def f(a, b): return {value}")
+            os.utime("edited.py", ns=(value, value))
+            self.assertEqual(texelview.compare(A, B, "edited:f")["edited:f"], value)
+
     def test_ranks_in_its_own_direction(self):
         for key in ("mine:mae", "mine:closeness"):
             table = self.command("compare", "a.ppm", "far.ppm", "b.ppm", "--only", key).stdout
@@ -94,12 +106,16 @@ class FunctionTest(PythonMetricTest):
 
     def test_a_failure_costs_only_its_column(self):
         self.set(TEXELVIEW_METRIC_SECONDS="5")
+        Path("needy.py").write_text("import absent")
         causes = {
             "mine:crashes_on_equals": "crashed",
             "mine:hangs": "no answer in 5 s",
-            "mine:raises": "ValueError: no good",
+            "mine:raises": r"ValueError: no good \(mine.py, line",
+            "mine:overflows": "it gave inf",
+            "mine:forgets": "it gave None",
+            "needy:f": "-m pip install absent",
             "mine:absent": "no attribute 'absent'",
-            "absent:f": "-m pip install absent",
+            "mine.py:mae": "no module mine.py .* leave out",
         }
         figures = self.compared("a.ppm", "a.ppm", "--only", ",".join([*causes, "mine:mae", "ssim"]), status=2)
         self.assertEqual((figures["mine:mae"], figures["ssim"]), (0, 1))

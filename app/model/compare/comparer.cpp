@@ -90,18 +90,21 @@ void Comparer::measure() {
         return measuring_.cancel();
     measuring_.start(
         [this, pair = pair_, metrics = wishes_.metrics, region = wishes_.region](const JobContext& context) {
-            const auto deliver = [&](const MetricList& some, void (Comparer::*signal)()) {
-                context.deliver(
-                    [this, signal, all = pair->measure(some, {.region = region, .stop = context.stop})] {
-                        measures_ = all;
-                        emit(this->*signal)();
-                    });
-            };
-            // Python's come last, and the others do not wait for them.
-            const auto slow = std::ranges::find_if(metrics, &MetricInfo::isInPython);
-            if (slow != metrics.end())
-                deliver({metrics.begin(), slow}, &Comparer::firstMeasuresCame);
-            deliver(metrics, &Comparer::measuresChanged);
+            const MeasureOptions options{.region = region, .stop = context.stop};
+            // Python's come last, and no figure waits for those after it.
+            auto next = std::ranges::find_if(metrics, &MetricInfo::isInPython);
+            for (PairMeasures all = pair->measure({metrics.begin(), next}, options);; ++next) {
+                const bool isWhole = next == metrics.end();
+                context.deliver([this, all, isWhole] {
+                    measures_ = all;
+                    emit isWhole ? measuresChanged() : firstMeasuresCame();
+                });
+                if (isWhole)
+                    return;
+                PairMeasures one = pair->measure({*next}, options);
+                all.values.push_back(one.values[0]);
+                all.failures.merge(one.failures);
+            }
         });
 }
 

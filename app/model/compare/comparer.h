@@ -69,7 +69,7 @@ signals:
     /// Not for one that update() has made at once.
     void pairChanged();
     void measuresChanged();
-    /// All but those that Python computes are there.
+    /// Some that Python computes are still to come.
     void firstMeasuresCame();
     void mapChanged();
     /// `rank` counts from 1. Both it and `count` are 0 when nothing differs.

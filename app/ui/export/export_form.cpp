@@ -194,7 +194,6 @@ void ExportForm::addQuality() {
     slider->setAccessibleName(tr("Quality"));
     slider->setPageStep(5);
     box->setAccessibleName(slider->accessibleName());
-    box->setButtonSymbols(QSpinBox::NoButtons);
     box->setKeyboardTracking(false);
     auto* both = new QWidget;
     QHBoxLayout* row = makeRow(both);

@@ -50,7 +50,6 @@ ImageList::ImageList(ImageSet& images, Opener& opener, const QList<QAction*>& ac
     frame_->setPrefix(tr("Frame "));
     frame_->setAccessibleName(tr("Frame"));
     frame_->setKeyboardTracking(false);
-    frame_->setButtonSymbols(QSpinBox::NoButtons);
     frame_->setToolTip(tr("Type a number, or step with , and ."));
     frameSlider_->setObjectName("frames");
     frameSlider_->setAccessibleName(frame_->accessibleName());

@@ -81,7 +81,6 @@ QSpinBox* KernelEditor::makeSide(const QString& name) {
     box->setRange(1, largestSide);
     box->setSingleStep(2);
     box->setKeyboardTracking(false);
-    box->setButtonSymbols(QAbstractSpinBox::NoButtons);
     box->setAlignment(Qt::AlignCenter);
     ignoreWheelUnlessFocused(box);
     connect(box, &QSpinBox::valueChanged, this, [this] {

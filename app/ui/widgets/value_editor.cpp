@@ -28,7 +28,6 @@ NumberBox::NumberBox(const QString& name, texel::Interval range, int decimals, c
     setDecimals(decimals);
     setRange(range.low, range.high);
     setSuffix(unit.isEmpty() || unit == "°" || unit == "%" ? unit : ' ' + unit);
-    setButtonSymbols(NoButtons);
     setAlignment(Qt::AlignRight);
     setKeyboardTracking(false);
     setCorrectionMode(CorrectToNearestValue);

@@ -4,7 +4,7 @@ add_library(texelview-engine MODULE binding.cpp catalog.cpp guest.cpp steps_mess
 target_link_libraries(texelview-engine PRIVATE texel)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(texelview-engine PRIVATE LINKER:--version-script=${exports}
-                    $<$<BOOL:${TEXELVIEW_PORTABLE}>:-static-libstdc++$<SEMICOLON>-static-libgcc>)
+                    $<$<BOOL:${TEXELVIEW_PORTABLE}>:-static-libstdc++$<SEMICOLON>-static-libgcc$<SEMICOLON>LINKER:--no-undefined>)
 set_target_properties(texelview-engine PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/texelview
                       LINK_DEPENDS ${exports})
 add_dependencies(texelview texelview-engine)

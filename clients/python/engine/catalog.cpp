@@ -46,16 +46,18 @@ void writeParameter(std::ostream& json, const ParameterInfo& parameter) {
 
 void writeStep(std::ostream& json, const StepInfo& step) {
     json << R"({"name":)" << std::quoted(step.name) << R"(,"help":)" << std::quoted(step.help)
-         << R"(,"required":)" << step.required << R"(,"has_filter":)" << step.filter.has_value()
-         << R"(,"edge":)" << std::quoted(step.edge ? edgeNames[int(*step.edge)] : "") << R"(,"parameters":)";
+         << R"(,"required":)" << step.required << R"(,"takes_fractions":)" << step.takesFractions
+         << R"(,"has_filter":)" << step.filter.has_value() << R"(,"edge":)"
+         << std::quoted(step.edge ? edgeNames[int(*step.edge)] : "") << R"(,"parameters":)";
     writeList(json, step.parameters, writeParameter);
     json << '}';
 }
 
 void writeMetric(std::ostream& json, const MetricInfo* metric) {
     json << R"({"key":)" << std::quoted(metric->key) << R"(,"label":)" << std::quoted(metric->label)
-         << R"(,"is_standard":)" << metric->isStandard << R"(,"is_in_python":)" << metric->isInPython
-         << R"(,"is_count":)" << (metric->notation == Notation::PixelCount) << '}';
+         << R"(,"least_side":)" << metric->leastSide << R"(,"is_standard":)" << metric->isStandard
+         << R"(,"is_in_python":)" << metric->isInPython << R"(,"is_count":)"
+         << (metric->notation == Notation::PixelCount) << '}';
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import os
 import sys
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
@@ -20,7 +21,7 @@ _ON_CUDA = (2, 13)
 _BFLOAT = 4
 _LETTERS = {0: "i", 1: "u", 2: "f", _BFLOAT: "u", 6: "b"}
 _LEGACY_STREAM = 1
-UNREADABLE = (BufferError, RuntimeError, TypeError, ValueError)
+UNREADABLE = (AttributeError, BufferError, RuntimeError, TypeError, ValueError)
 
 
 @dataclass(repr=False, eq=False)
@@ -81,6 +82,8 @@ def pixels_of(array: Any, is_picture: bool = False) -> Pixels:
 
 def any_shape_of(array: Any, is_picture: bool) -> Pixels:
     """With the array's own axes."""
+    if isinstance(array, (str, os.PathLike)):
+        raise Error(f"{array!r:.80} is no image: this takes an array, and the commands take files")
     try:
         if isinstance(array, np.ndarray) or not hasattr(array, "__dlpack__"):
             pixels = _through_numpy(array, is_picture)

@@ -11,7 +11,7 @@ import sys
 import threading
 import warnings
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
@@ -59,7 +59,14 @@ def compare(
     white; by default it is found in `a`. `border` leaves out so many pixels on each side, and `mask` those
     where it is not 0. A metric that Python fails to compute is None, with a remark and a warning.
     """
-    chosen = _metrics_named(tuple(map(str, [metrics] if isinstance(metrics, str) else metrics)))
+    names: tuple[Any, ...] = (metrics,)
+    if not isinstance(metrics, str) and hasattr(metrics, "__iter__"):
+        names = tuple(metrics)
+    if not all(isinstance(name, str) for name in names):
+        raise Error(
+            f'a metric is a key such as "psnr", or a function as "MODULE:FUNCTION", not {metrics!r:.80}'
+        )
+    chosen = _metrics_named(names)
     library = library_of(a)
     first, form_of_a, _owner = library.memory_of(a, values != "data")
     second, form_of_b, _other_owner = library_of(b).memory_of(b, values != "data")
@@ -80,8 +87,12 @@ def compare(
         return (failures.value or b"").decode(errors="replace")
 
     lines = _with_helpers(measure) if chosen.needs_python else measure()
-    failures = _warned_of(lines) if lines else []
-    return figures_of(numbers.tolist(), chosen.infos, failures, values == "data")
+    failures = _failures_in(lines) if lines else []
+    figures = figures_of(numbers.tolist(), chosen.infos, failures, values == "data")
+    if failures or None in figures["mean"].values() or any(numbers[1 :: FACTS + len(chosen.infos)]):
+        for text in _warnings_on(figures, failures, chosen.infos if names else [], images, border):
+            warnings.warn(f"texelview: {text}", RuntimeWarning, stacklevel=2)
+    return figures
 
 
 @lru_cache(64)
@@ -91,7 +102,7 @@ def _metrics_named(names: tuple[str, ...]) -> _Metrics:
     infos = {} if keys else {key: each for key, each in known.items() if each["is_standard"]}
     for key in keys:
         if ":" in key:
-            infos[key] = {"key": key, "label": key, "is_in_python": True, "is_count": False}
+            infos[key] = {"key": key, "label": key, "is_in_python": True, "is_count": False, "least_side": 1}
         elif key.lower() == "all":
             infos.update((key, each) for key, each in known.items() if not each["is_in_python"])
         elif key.lower() in known:
@@ -128,13 +139,27 @@ def _wait_for(library: Library, followed: int, device: int) -> None:
         _cuda.device(device).wait_for(stream)
 
 
-def _warned_of(lines: str) -> list[Failure]:
-    failures = [
+def _failures_in(lines: str) -> list[Failure]:
+    return [
         (int(frame), key, cause) for frame, key, cause in (line.split(" ", 2) for line in lines.splitlines())
     ]
-    for key, cause in dict.fromkeys(each[1:] for each in failures):
-        warnings.warn(f"texelview: {key}: {cause}", RuntimeWarning, stacklevel=3)
-    return failures
+
+
+def _warnings_on(
+    figures: dict[str, Any],
+    failures: list[Failure],
+    named: list[dict[str, Any]],
+    images: _Images,
+    border: int,
+) -> Iterator[str]:
+    """What a loop that reads only the means would miss."""
+    yield from dict.fromkeys(f"{key}: {cause}" for _, key, cause in failures)
+    if spoilt := sum(pair["non_finite_pixels"] > 0 for pair in figures["pairs"]):
+        yield f"{spoilt} of {images.frames} pairs differ by a NaN or an infinity, which no figure shows"
+    side = min(images.form.shape[images.letters.index(axis)] for axis in "YX") - 2 * border
+    for metric in named:
+        if side < metric["least_side"]:
+            yield f"{metric['key']} needs {metric['least_side']} pixels a side, and has {side}"
 
 
 def _mask_of(mask: object, images: _Images) -> tuple[int, bytes, object]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import warnings
 import weakref
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -10,7 +11,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 import numpy as np
 
 from . import _engine
-from ._recipe import Steps, recipe_of
+from ._recipe import Steps, needing_fractions, recipe_of
 from ._tensors import Form, Library, axes_of, layout_of, library_of
 
 _Array = TypeVar("_Array")
@@ -50,6 +51,13 @@ def process(
         str(values),
         axes and str(axes),
     )
+    if values == "data" and "int" in new.dtype and (names := needing_fractions(steps)):
+        advice = 'for a picture, pass values="srgb"'
+        warnings.warn(
+            f"texelview: {names[0]} takes 1 for white, also in {new.dtype} data; {advice}",
+            RuntimeWarning,
+            stacklevel=2,
+        )
     result, target = library.empty(array, new)
     stream = library.stream(new.device)
     arguments = (message, len(message), source, source_layout, target, result_layout, stream)

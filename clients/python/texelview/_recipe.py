@@ -87,14 +87,8 @@ class _Contents:
 
 def recipe_of(steps: Steps, light: str | None) -> tuple[bytes, tuple[_Contents, ...]]:
     """The message for the engine, and the contents whose addresses it has."""
-    if isinstance(steps, (list, tuple)):
-        listed: Sequence[Any] = steps
-    elif isinstance(steps, (str, os.PathLike)):
-        path = os.path.abspath(steps)
-        listed, own_light = _read(path, _stamp_of(path))
-        light = light or own_light
-    else:
-        listed = [steps]
+    listed, own_light = _listed(steps)
+    light = light or own_light
     message = _packed_light(light) if light else bytes(4)
     contents: tuple[_Contents, ...] = ()
     for each in listed:
@@ -107,6 +101,22 @@ def recipe_of(steps: Steps, light: str | None) -> tuple[bytes, tuple[_Contents, 
             address = contents[-1].address or 0
         message += struct.pack("=Q", address).join(step._bytes)
     return message, contents
+
+
+def needing_fractions(steps: Steps) -> list[str]:
+    """The names of those that take 1 for white."""
+    listed = map(_step_of, _listed(steps)[0])
+    return [step["step"] for step in listed if step._info["takes_fractions"] and step.get("enabled", True)]
+
+
+def _listed(steps: Steps) -> tuple[Sequence[Any], str | None]:
+    """With a recipe's light."""
+    if isinstance(steps, (list, tuple)):
+        return steps, None
+    if isinstance(steps, (str, os.PathLike)):
+        path = os.path.abspath(steps)
+        return _read(path, _stamp_of(path))
+    return [steps], None
 
 
 def _packed_light(light: object) -> bytes:

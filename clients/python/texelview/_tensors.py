@@ -189,8 +189,11 @@ def layout_of(form: Form, letters: str, values: str) -> bytes:
     types = _engine.catalog()["types"]
     if stored not in types:
         raise Error(f"an array of {form.type_name} is no image")
-    if form.type_name == "bool" and values != "data":
-        raise Error('booleans are no picture; they take values="data"')
+    # White would be the type's largest number, which leaves any picture black.
+    if values != "data" and form.type_name in ("bool", "int32", "uint32", "int64", "uint64"):
+        raise Error(
+            f'an array of {form.type_name} is no picture; make it uint8 or floats, or use values="data"'
+        )
     lengths, strides = dict(zip(letters, form.shape)), dict(zip(letters, form.strides))
     if lengths.get("C", 1) > 4 or not 0 < min(form.shape) <= max(form.shape) < 2**31:
         raise Error(

@@ -181,6 +181,8 @@ struct StepInfo {
     ImageTool tool = ImageTool::None;
     /// What else people call it, for searching.
     std::string_view otherNames;
+    /// It takes 1 for white, also in data.
+    bool takesFractions = false;
 
     bool has(ParameterType type) const;
     int numberCount() const;

@@ -13,11 +13,13 @@ sys.path[:] = [folder for folder in sys.argv[2:] + sys.path if folder]
 import ctypes
 import functools
 import importlib
+import math
 import os
 import select
 import signal
 import socket
 import threading
+import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -158,20 +160,51 @@ def learned_metric(key: str) -> Metric:
 
 
 def function_metric(key: str) -> tuple[Metric, bool]:
-    module, _, name = key.partition(":")
+    module_name, _, name = key.partition(":")
     sys.path.insert(0, os.getcwd())
-    function: Any = functools.reduce(getattr, name.split("."), importlib.import_module(module))
-    return lambda a, b, _: float(function(a, b)), bool(getattr(function, "higher_is_better", False))
+    # A file that is saved twice in a second would otherwise run as it was.
+    sys.dont_write_bytecode = True
+    module = importlib.import_module(module_name)
+
+    def stamp() -> int:
+        return os.stat(module.__file__).st_mtime_ns if module.__file__ else 0
+
+    loaded = stamp()
+
+    def function() -> Any:
+        return functools.reduce(getattr, name.split("."), module)
+
+    def metric(a: Any, b: Any, _: bool) -> float:
+        nonlocal loaded
+        if (now := stamp()) != loaded:
+            importlib.reload(module)
+            loaded = now
+        value = function()(a, b)
+        if not hasattr(value, "__float__") or math.prod(getattr(value, "shape", ())) != 1:
+            raise KnownError(f"it gave {value!r:.80}, and not a number")
+        return float(value.item() if hasattr(value, "item") else value)
+
+    return metric, bool(getattr(function(), "higher_is_better", False))
 
 
 def cause_of(error: BaseException, key: str) -> str:
-    if isinstance(error, ModuleNotFoundError) and error.name:
+    module = key.partition(":")[0]
+    text = f"{type(error).__name__}: {error}"
+    if isinstance(error, KnownError):
+        text = str(error)
+    elif isinstance(error, ModuleNotFoundError) and error.name:
         missing = error.name.partition(".")[0]
         package = PACKAGES.get(key, missing) if missing in ("lpips", "DISTS_pytorch") else missing
-        where = f" in {os.getcwd()} or" if key.partition(":")[0] == error.name and ":" in key else ""
-        command = f"{sys.executable} -m pip install {package}"
-        return f"there is no {error.name}{where} among Python's packages; run {command}"
-    text = str(error) if isinstance(error, KnownError) else f"{type(error).__name__}: {error}"
+        text = (
+            f"there is no {error.name} among Python's packages; run {sys.executable} -m pip install {package}"
+        )
+        if key not in PACKAGES and f"{module}.".startswith(f"{error.name}."):
+            text = f"there is no module {module} in {os.getcwd()}, or among the packages of {sys.executable}"
+            text += '; leave out ".py"' * module.endswith(".py")
+    elif key in PACKAGES and type(error).__module__ == "urllib.error":
+        text = f"PyTorch cannot download the network's weights: {error}"
+    elif own := [each for each in traceback.extract_tb(error.__traceback__) if each.filename[0] != "<"]:
+        text += f" ({os.path.basename(own[0].filename)}, line {own[0].lineno})" * (key not in PACKAGES)
     return " ".join(text.split())[:500]
 
 
@@ -199,7 +232,9 @@ def serve(key: str, engine: socket.socket) -> None:
         try:
             with pair as (a, b):
                 value = metric(a, b, words[3] == b"picture")
-            answer = f"value {value!r}" if value == value else "error it gave NaN"
+            # Infinity stands for identical images, as in PSNR, and is left out of means.
+            is_usable = math.isfinite(value) or (is_higher_better and value > 0)
+            answer = f"value {value!r}" if is_usable else f"error it gave {value}"
         except BaseException as error:
             answer = f"error {cause_of(error, key)}"
         sys.stdout.flush()

@@ -26,7 +26,7 @@ public:
             return *found;
         return functions_.emplace_back(
             std::string(key),
-            MetricInfo{.help = "Computed by this function in Python", .digits = 6, .whenIdentical = NAN},
+            MetricInfo{.help = "Computed by this function in Python", .digits = 6, .whenIdentical = INFINITY},
             false);
     }
 

@@ -66,7 +66,8 @@ public:
                            {.name = channelNames[1], .label = "Green", .type = ParameterType::ChannelPoints},
                            {.name = channelNames[2], .label = "Blue", .type = ParameterType::ChannelPoints}},
             .shortcut = "Ctrl+M",
-            .otherNames = "curves, contrast, tone, invert, negative"};
+            .otherNames = "curves, contrast, tone, invert, negative",
+            .takesFractions = true};
     }
     StepGroup group() const override { return StepGroup::Color; }
     bool magnifiesErrors() const override { return true; }

@@ -28,7 +28,8 @@ public:
                 .syntax = Syntax::TableFile,
                 .argument = "FILE.cube",
                 .parameters = {{.name = "file", .label = "File", .type = ParameterType::TableFile}},
-                .otherNames = "LUT, cube, grade, look, film"};
+                .otherNames = "LUT, cube, grade, look, film",
+                .takesFractions = true};
     }
     StepGroup group() const override { return StepGroup::Color; }
     bool magnifiesErrors() const override { return true; }

@@ -19,7 +19,8 @@ public:
                                 .choices = {"reinhard", "aces"},
                                 .choiceLabels = {"Reinhard", "ACES"},
                                 .type = ParameterType::Choice}},
-                .otherNames = "HDR, highlights, filmic"};
+                .otherNames = "HDR, highlights, filmic",
+                .takesFractions = true};
     }
 
     StepGroup group() const override { return StepGroup::Color; }
