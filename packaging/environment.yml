@@ -20,6 +20,8 @@ dependencies:
   - tbb-devel=2021.7
   # The other builds link x265, which is under the GPL.
   - libheif=*=lgpl*
+  # 0.12.0 cannot store floats of both signs without loss.
+  - libjxl=0.11
   - cfitsio
   - exempi
   - expat
@@ -29,7 +31,6 @@ dependencies:
   - libavif
   - libexif
   - libjpeg-turbo
-  - libjxl
   - liblzma-devel
   - libtiff
   - libwebp

@@ -16,7 +16,7 @@ void drop(Driver& user, const Path& path) {
     QMimeData data;
     data.setUrls(
         {QUrl::fromEncoded("file://" + QByteArray::fromStdString(path.bytes()).toPercentEncoding("/"))});
-    QDragEnterEvent enter({300, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDragEnterEvent enter(QPoint(300, 300), Qt::CopyAction, &data, Qt::LeftButton, {});
     QApplication::sendEvent(&user.window, &enter);
     QDropEvent event({300, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
     QApplication::sendEvent(&user.window, &event);

@@ -26,7 +26,8 @@ public:
                       [&](auto depth) { count<decltype(depth)::value>(job.comparison.a, part, own); });
             const std::scoped_lock lock(mutex);
             std::ranges::transform(totals.sums, own.sums, totals.sums.begin(), std::plus{});
-            std::ranges::transform(totals.maxima, own.maxima, totals.maxima.begin(), math::larger<double>);
+            std::ranges::transform(totals.maxima, own.maxima, totals.maxima.begin(),
+                                   [](double a, double b) { return math::larger(a, b); });
         });
         return totals;
     }
