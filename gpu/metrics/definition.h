@@ -26,4 +26,12 @@ public:
 /// In the order of metricCatalog().
 std::span<const MetricDefinition* const> metricDefinitions();
 
+// The metrics that Python computes have no definitions; see the folder python.
+
+/// The learned ones, and the functions that have been named so far.
+MetricList pythonMetrics();
+/// Null unless the key has the form MODULE:FUNCTION.
+const MetricInfo* functionMetric(std::string_view key);
+double measureInPython(const MetricInfo& metric, Surveyor& pair);
+
 } // namespace texel::detail

@@ -1,7 +1,7 @@
 // What the facade says of metrics, which it learns from their definitions.
 
 #include "metrics/definition.h"
-#include "metrics/python/python_metric.h"
+
 #include "texel/error.h"
 
 #include <algorithm>

@@ -2,6 +2,7 @@
 
 #include "helper_script.h"
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
 #include <utility>

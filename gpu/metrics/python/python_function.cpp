@@ -1,7 +1,7 @@
 #include "metrics/python/python_function.h"
 
 #include "base/build.h"
-#include "metrics/python/python_metric.h"
+#include "metrics/python/planes.h"
 #include "runtime/host/survey_job.h"
 #include "texel/shared_buffer.h"
 

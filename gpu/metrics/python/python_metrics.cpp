@@ -1,7 +1,7 @@
-#include "metrics/python/python_metric.h"
-
+#include "metrics/definition.h"
 #include "metrics/python/python_function.h"
 
+#include <algorithm>
 #include <deque>
 
 namespace texel {

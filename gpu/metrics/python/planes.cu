@@ -1,4 +1,4 @@
-#include "metrics/python/python_metric.h"
+#include "metrics/python/planes.h"
 #include "runtime/cuda/kernels/metrics.cuh"
 
 namespace texel::cuda {
