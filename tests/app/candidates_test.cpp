@@ -2,8 +2,10 @@
 #include "app/driver.h"
 #include "app/methods.h"
 #include "app/program.h"
+#include "app/python.h"
 #include "core/figure/panes.h"
 #include "core/pairing/names.h"
+#include "support/needs.h"
 
 #include <texel/python_metrics.h>
 
@@ -66,7 +68,9 @@ private slots:
         QVERIFY(module.open(QIODevice::WriteOnly));
         module.write("def levels(a, b):\n    return round(255 * float((b - a).max()))\n");
         module.close();
-        setMetricPython({TEXELVIEW_PYTHON, {files.path().toStdString()}});
+        const QString python = pythonWithNumPy();
+        NEED(!python.isEmpty(), "Python with NumPy");
+        setMetricPython({python.toStdString(), {files.path().toStdString()}});
         Driver user(onCpu);
         const MetricInfo& metric = metricNamed("mine:levels");
         QVERIFY(user.open(addRenders(files, 3)));

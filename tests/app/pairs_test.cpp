@@ -2,6 +2,7 @@
 #include "app/driver.h"
 #include "app/methods.h"
 #include "app/program.h"
+#include "app/python.h"
 #include "io/handmade_files.h"
 #include "support/needs.h"
 #include "support/numbers.h"
@@ -82,14 +83,6 @@ QByteArray eightBands(bool hasSpot) {
                 samples += char(int(noise.number(x, y, band % 3)) ^
                                 (hasSpot && band == 6 && isInSpot(x, y) ? 32 : 0));
     return io::test::tiffFile({{256, size.width}, {257, size.height}, {258, 8}, {262, 1}, {277, 8}}, samples);
-}
-
-/// The tests may run on another machine than the one that built them.
-QString pythonWithNumPy() {
-    for (const char* program : {TEXELVIEW_PYTHON, "python3"})
-        if (QProcess::execute(program, {"-c", "import numpy"}) == 0)
-            return program;
-    return {};
 }
 
 /// The PSNR of identical images is infinite, which JSON writes as null.

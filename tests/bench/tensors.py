@@ -17,7 +17,7 @@ from torchvision.transforms.v2.functional import gaussian_blur
 SHAPES = ((1, 3, 2160, 3840), (64, 3, 256, 256))
 
 
-def milliseconds(work, runs=50):
+def milliseconds(work, runs=400):
     times = []
     for _ in range(5 + runs):
         torch.cuda.synchronize()

@@ -148,11 +148,11 @@ class FunctionTest(PythonMetricTest):
 
     def test_a_missing_package_is_named_and_no_file_passes_for_it(self):
         Path("lpips.py").write_text("open('trace', 'w')")
-        Path("python").write_text(f'#!/bin/sh\nexec "{sys.executable}" -S "$@"\n')
+        Path("python").write_text(f'#!/bin/sh\nPYTHONPATH=only exec "{sys.executable}" -S "$@"\n')
         os.chmod("python", 0o700)
         Path("only").mkdir()
         Path("only/numpy.py").touch()
-        self.set(TEXELVIEW_PYTHON=os.path.abspath("python"), PYTHONPATH=os.path.abspath("only"))
+        self.set(TEXELVIEW_PYTHON=os.path.abspath("python"))
         for key, package in (("lpips", "lpips"), ("dists", "DISTS-pytorch")):
             refusal = self.command("compare", "a.ppm", "b.ppm", "--metrics", key, status=2).stderr
             self.assertRegex(refusal, f"^texelview: {key}: .* -m pip install {package}.*\n$")
