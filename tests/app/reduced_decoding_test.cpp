@@ -32,7 +32,8 @@ private slots:
             QCOMPARE(
                 Run(files, "process in.jpg -o fast.png --overwrite --backend cpu --fast " + steps).outcome(),
                 "0");
-            QCOMPARE(Run(files, "compare exact.png fast.png --json").json()["status"].toString(), "identical");
+            QCOMPARE(Run(files, "compare exact.png fast.png --json").json()["status"].toString(),
+                     "identical");
         }
         QVERIFY(Run(files, "compare in.jpg in.jpg --fast").refused("--fast"));
     }
