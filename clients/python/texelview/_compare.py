@@ -83,7 +83,7 @@ def compare(
         failures = ctypes.c_char_p()
         sides = (first, images.layout_of_a, second, images.layout_of_b, masking[0], masking[1])
         arguments = (chosen.keys, *sides, request, stream, numbers.buffer_info()[0], ctypes.byref(failures))
-        _engine.call(_engine.library().texelview_compare, arguments, library.free_cache)
+        _engine.call(_engine.functions().texelview_compare, arguments, library.free_cache)
         return (failures.value or b"").decode(errors="replace")
 
     lines = _with_helpers(measure) if chosen.needs_python else measure()
@@ -213,7 +213,7 @@ def _with_helpers(measure: Callable[[], str]) -> str:
     program = os.environ.get("TEXELVIEW_PYTHON") or sys.executable
     folders = (os.path.abspath(each) for each in sys.path if program == sys.executable)
     _engine.check(
-        _engine.library().texelview_set_python(_engine.words(map(os.fsencode, (program, *folders))))
+        _engine.functions().texelview_set_python(_engine.words(map(os.fsencode, (program, *folders))))
     )
     outcome: Future[str] = Future()
 

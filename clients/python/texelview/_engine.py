@@ -42,7 +42,7 @@ def prefix() -> Path:
 
 
 @cache
-def library() -> ctypes.CDLL:
+def functions() -> ctypes.CDLL:
     """Its calls release the GIL."""
     path = prefix() / "lib/texelview/libtexelview-engine.so"
     try:
@@ -59,7 +59,7 @@ def library() -> ctypes.CDLL:
 
 @cache
 def catalog() -> dict[str, Any]:
-    found: dict[str, Any] = json.loads(library().texelview_catalog())
+    found: dict[str, Any] = json.loads(functions().texelview_catalog())
     return found
 
 
@@ -87,13 +87,13 @@ def words(texts: Iterable[bytes]) -> ctypes.Array[c_char_p]:
 
 def release_memory() -> None:
     """Gives back all that the engine keeps between calls, and ends the helpers of Python's metrics."""
-    if library.cache_info().currsize:
-        check(library().texelview_release_memory())
+    if functions.cache_info().currsize:
+        check(functions().texelview_release_memory())
 
 
 def gpu_memory() -> int:
     """The bytes that the engine holds on all GPUs."""
     count = c_size_t()
-    if library.cache_info().currsize:
-        check(library().texelview_device_bytes(ctypes.byref(count)))
+    if functions.cache_info().currsize:
+        check(functions().texelview_device_bytes(ctypes.byref(count)))
     return count.value

@@ -61,7 +61,7 @@ def process(
     result, target = library.empty(array, new)
     stream = library.stream(new.device)
     arguments = (message, len(message), source, source_layout, target, result_layout, stream)
-    _engine.call(_engine.library().texelview_process, arguments, library.free_cache)
+    _engine.call(_engine.functions().texelview_process, arguments, library.free_cache)
     finished: _Array = library.finished(array, result)
     return finished
 
@@ -80,7 +80,7 @@ def _plan_for(
     letters = axes_of(form.shape, axes)
     layout = layout_of(form, letters, values)
     outcome = (ctypes.c_int32 * 5)()
-    _engine.check(_engine.library().texelview_plan(message, len(message), layout, outcome))
+    _engine.check(_engine.functions().texelview_plan(message, len(message), layout, outcome))
     height, width, channels, depth, stays_within_values = outcome
     type_name = _engine.catalog()["types"][depth]
     if (form.type_name, type_name) == ("bfloat16", "float32") or (

@@ -79,10 +79,10 @@ class _Contents:
             raise Error(f"{step}: {cause or f'{path} cannot be read'}")
         kept = ctypes.c_void_p()
         _engine.check(
-            _engine.library().texelview_keep_contents(done.stdout, len(done.stdout), ctypes.byref(kept))
+            _engine.functions().texelview_keep_contents(done.stdout, len(done.stdout), ctypes.byref(kept))
         )
         self.address = kept.value
-        weakref.finalize(self, _engine.library().texelview_drop_contents, kept).atexit = False
+        weakref.finalize(self, _engine.functions().texelview_drop_contents, kept).atexit = False
 
 
 def recipe_of(steps: Steps, light: str | None) -> tuple[bytes, tuple[_Contents, ...]]:
