@@ -120,8 +120,9 @@ void RankingPanel::arrange() {
     int used = std::min(names + (rootIsDecorated() ? 2 * indentation() : 0) + 12, width() / 3);
     setColumnWidth(0, used);
     const auto widthOf = [&](const texel::MetricInfo* metric) {
+        const bool isLong = metric->notation == texel::Notation::SignificantDigits && metric->digits > 4;
         return std::max(metrics.horizontalAdvance(labelOf(*metric)) + 24,
-                        metrics.horizontalAdvance("★ 00.00 dB") + 10);
+                        metrics.horizontalAdvance(isLong ? "★ 0.000000000" : "★ 00.00 dB") + 10);
     };
     // In a narrow table the lesser metrics give way to the remarks.
     const bool hasRemarks = model_->hasRemarks();
