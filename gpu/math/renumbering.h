@@ -3,6 +3,7 @@
 #pragma once
 
 #include "math/metrics.h"
+#include "math/shading.h"
 
 namespace texel::math {
 
@@ -49,6 +50,10 @@ struct Renumbering {
         Unmasked,
         /// The source where the third input is not 0, and elsewhere the second.
         Chosen,
+        /// Channel `value` of the source, as it is stored or else as a float.
+        Channel,
+        /// Of the vector that the first two channels are.
+        Length,
     };
 
     Kind kind;
@@ -87,8 +92,15 @@ struct Renumbering {
         case Kind::Normalised:
             return bitsOf(inputCount > 1 && (pixels[1].bits[0] >> channel & 1) == 0 ? 0.5F : unit(number));
         case Kind::Folded: return bitsOf(folded(float(other(1)), float(number)));
+        case Kind::Length:
+            return inputs[0].missing(number) != Missing::No
+                       ? plainNan
+                       : bitsOf(hypot(number, inputs[0](sampleOf(pixels, 0, 1))));
         case Kind::Unmasked: return number == 0 ? 255 : 0;
         case Kind::Chosen: return other(2) != 0 ? bits : sampleOf(pixels, 1, channel);
+        case Kind::Channel:
+            return output.depth == inputs[0].depth ? sampleOf(pixels, 0, int(value))
+                                                   : bitsOf(inputs[0](sampleOf(pixels, 0, int(value))));
         }
         return 0;
     }
@@ -144,9 +156,6 @@ private:
                : code == MinusCode  ? 0xff800000
                                     : plainNan;
     }
-
-    /// The map's colours come round after this many.
-    static constexpr int labelColors = 251;
 
     TEXEL_SHARED double labelOf(std::uint64_t bits, double number) const {
         if (!isFinite(number) || rint(number) == 0)

@@ -22,6 +22,8 @@ using MetricTable = TableOf<MetricDefinition
     , class Ssimulacra2
     , class HdrFlip
     , class Bias
+    , class Epe
+    , class Miou
 >;
 // clang-format on
 

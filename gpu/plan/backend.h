@@ -33,6 +33,8 @@ struct Layer {
     math::Shading shading;
     /// In place of shading: the pixels are one float each, and the frame gets this where that is above 0.
     std::optional<std::uint32_t> stencil;
+    /// For one that is blended: one float each, above 0 where the frame stays as it is. It may be null.
+    PlanePtr hidden;
 };
 
 /// One caller's turn on a back end. Work runs in order, and is only certain to be done after finish().
@@ -53,6 +55,10 @@ public:
     virtual PlanePtr compose(Size size, std::uint32_t background, std::span<const Layer> layers,
                              const TransferCurve& display) = 0;
 
+    /// See mosaicOf(). Null where the host does it as quickly.
+    virtual PlanePtr mosaic(std::span<const PlanePtr> /*strips*/, Size /*tile*/, Size /*grid*/) {
+        return nullptr;
+    }
     /// Waits for its result. A map is one channel of floats, of the region's size.
     virtual Findings survey(const Survey& survey, const Comparison& comparison, bool wantsMap) = 0;
 
@@ -86,9 +92,9 @@ std::shared_ptr<Backend> makeCudaBackend(int device);
 bool cudaDriverIsPresent();
 int countCudaDevices();
 
-/// What a reduced copy holds: light, stored numbers, labels that floats tell apart, or a mask of the pixels
-/// that have no usable value.
-enum class Reduction { Light, Numbers, Labels, NonFinite, NoData };
+/// What a reduced copy holds: light, stored numbers, labels that floats tell apart, the lengths of vectors,
+/// or a mask of the pixels that have no usable value.
+enum class Reduction { Light, Numbers, Labels, Lengths, NonFinite, NoData };
 
 /// What in data needs more care than the kernels take.
 struct Hazards {

@@ -71,6 +71,12 @@ public:
         return queue_->compose(size, background, layers, display);
     }
 
+    PlanePtr mosaic(std::span<const PlanePtr> strips, Size tile, Size grid) override {
+        const bool allFit =
+            fits({tile.width * grid.width, tile.height * grid.height}) && fits(strips[0]->size);
+        return allFit ? queue_->mosaic(strips, tile, grid) : nullptr;
+    }
+
     Findings survey(const Survey& survey, const Comparison& comparison, bool wantsMap) override {
         if (fits(comparison.a.plane->size))
             return queue_->survey(survey, comparison, wantsMap);

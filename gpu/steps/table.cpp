@@ -43,6 +43,7 @@ using StepTable = TableOf<StepDefinition
     , class ThresholdStep
     , class FormulaStep
     , class SpectrumStep
+    , class ProjectStep
 >;
 // clang-format on
 

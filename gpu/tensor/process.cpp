@@ -2,6 +2,7 @@
 #include "plan/step_definition.h"
 #include "tensor/device.h"
 #include "texel/error.h"
+#include <texel/stack.h>
 
 namespace texel {
 
@@ -76,6 +77,21 @@ struct TensorRun {
 };
 
 } // namespace
+
+void project(const Engine& engine, const Tensor& source, Fold fold, const Tensor& result, Light light,
+             CallerStream stream) {
+    checkTensor(engine, source);
+    checkTensor(engine, result);
+    if (result.size != source.size || result.frames != 1 || result.memoryKind != source.memoryKind ||
+        result.format.channels != source.format.channels ||
+        result.format.depth != Projector::resultFormat(fold, source.format).depth)
+        throw Error("the tensor for the result is not of the size, the type or the memory of the projection");
+    follow(engine, stream);
+    Projector projector(fold, light);
+    for (int frame = 0; frame < source.frames; ++frame)
+        projector.add(engine.download(surfaceOf(engine, source.slice(frame))));
+    copyToTensor(engine, engine.upload(projector.result()), result);
+}
 
 void process(const Engine& engine, const Tensor& source, std::span<const Step> steps, const Tensor& result,
              Light light, CallerStream stream) {

@@ -85,6 +85,22 @@ ColorScale through(const Knots& knots) {
     });
 }
 
+/// Baker et al. (2011) go round in 55 steps, with most where the eye tells hues apart best.
+std::array<std::uint8_t, 4> onFlowWheel(int index) {
+    constexpr std::array<Rgb, 7> corners{
+        {{255, 0, 0}, {255, 255, 0}, {0, 255, 0}, {0, 255, 255}, {0, 0, 255}, {255, 0, 255}, {255, 0, 0}}};
+    constexpr std::array steps{15, 6, 4, 11, 13, 6};
+    double place = index / 255.0 * 54;
+    std::size_t side = 0;
+    while (place > steps[side])
+        place -= steps[side++];
+    const auto level = [&](int channel) {
+        return std::uint8_t(
+            std::lround(std::lerp(corners[side][channel], corners[side + 1][channel], place / steps[side])));
+    };
+    return {level(0), level(1), level(2), 255};
+}
+
 bool isSigned(MapKind kind) {
     if (std::size_t(kind) >= mapCatalog().size())
         throw Error("there is no kind of map " + std::to_string(int(kind)));
@@ -115,10 +131,22 @@ const ColorScale& colorScale(ColorMap map) {
         // The golden angle keeps the hues of nearby labels apart.
         tableOf([](int i) {
             return i == 0 ? fromOklch(0, 0, 0) : fromOklch(0.56 + 0.14 * (i % 3), 0.15, 137.508 * i);
-        })};
+        }),
+        tableOf(onFlowWheel)};
     if (std::size_t(map) >= scales.size())
         throw Error("there is no colour map " + std::to_string(int(map)));
     return scales[std::size_t(map)];
+}
+
+Rgb colorOfLabel(std::int64_t label) {
+    using math::labelColors;
+    const auto [red, green, blue, alpha] =
+        colorScale(ColorMap::Labels)[label == 0 ? 0 : 1 + (label % labelColors + labelColors) % labelColors];
+    return {red, green, blue};
+}
+
+double stretched(Stretch stretch, double place) {
+    return math::stretchedPlace(stretch, float(std::clamp(place, 0.0, 1.0)));
 }
 
 Surface colored(const Engine& engine, const Surface& map, MapKind kind, double gain) {

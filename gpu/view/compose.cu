@@ -21,14 +21,26 @@ __global__ void stencil(cudaTextureObject_t mask, Size size, cudaSurfaceObject_t
         store(frame, position.x + x, position.y + y, pixel);
 }
 
-__global__ void compose(const __grid_constant__ KernelInput layer, const __grid_constant__ KernelOutput frame,
-                        Point position, const __grid_constant__ math::Shading shading) {
+__global__ void compose(const __grid_constant__ KernelInput layer, cudaTextureObject_t hidden,
+                        const __grid_constant__ KernelOutput frame, Point position,
+                        const __grid_constant__ math::Shading shading) {
     const int x = blockIdx.x * blockWidth + threadIdx.x;
     const int y = blockIdx.y * blockHeight + threadIdx.y;
     if (x >= layer.size.width || y >= layer.size.height)
         return;
     const Rgba shown = shading(fetchStored(layer, x, y), position.x + x, position.y + y);
-    store(frame.surface, position.x + x, position.y + y, encodeStraight<Depth::U8>(frame.curve, shown));
+    unsigned pixel = encodeStraight<Depth::U8>(frame.curve, shown);
+    if (shading.blend != Blend::Replace) {
+        if (hidden && tex2D<float>(hidden, float(x) + 0.5F, float(y) + 0.5F) > 0)
+            return;
+        const auto below =
+            surf2Dread<unsigned>(frame.surface, (position.x + x) * int(sizeof pixel), position.y + y);
+        pixel = shading.blended(pixel, below, [&](int dx, int dy) {
+            return fetchStored(layer, min(max(x + dx, 0), layer.size.width - 1),
+                               min(max(y + dy, 0), layer.size.height - 1));
+        });
+    }
+    store(frame.surface, position.x + x, position.y + y, pixel);
 }
 
 } // namespace
@@ -46,10 +58,10 @@ void launchStencil(const KernelInput& mask, const KernelOutput& frame, Point pos
     check(cudaGetLastError());
 }
 
-void launchCompose(const KernelInput& layer, const KernelOutput& frame, Point position,
-                   const math::Shading& shading, cudaStream_t stream) {
+void launchCompose(const KernelInput& layer, cudaTextureObject_t hidden, const KernelOutput& frame,
+                   Point position, const math::Shading& shading, cudaStream_t stream) {
     compose<<<gridFor(layer.size, blockWidth, blockHeight), dim3(blockWidth, blockHeight), 0, stream>>>(
-        layer, frame, position, shading);
+        layer, hidden, frame, position, shading);
     check(cudaGetLastError());
 }
 

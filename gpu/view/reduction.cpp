@@ -60,7 +60,7 @@ Filter shrinkingFilter(const Format& format, Reduction kind) {
 }
 
 Surface reducedCopy(const Engine& engine, const Surface& image, Reduction kind, int level) {
-    if (level <= 0 && !isMask(kind) && kind != Reduction::Labels)
+    if (level <= 0 && !isMask(kind) && kind != Reduction::Labels && kind != Reduction::Lengths)
         return image;
     const SurfaceData& data = Access::data(engine, image);
     if (kind == Reduction::Numbers && (data.format.isData() || data.format.storesLight()))
@@ -73,15 +73,21 @@ Surface reducedCopy(const Engine& engine, const Surface& image, Reduction kind, 
     for (int finer = level - 1; finer > 0 && from == image; --finer)
         if (auto kept = data.reductions[{kind, finer}].get())
             from = Access::surface(std::move(kept));
-    Surface result = level > 0      ? shrunk(engine, image, from, kind, level)
-                     : isMask(kind) ? maskOf(engine, image, kind)
-                                    : smallLabels(engine, image);
+    Surface result = level > 0                   ? shrunk(engine, image, from, kind, level)
+                     : isMask(kind)              ? maskOf(engine, image, kind)
+                     : kind == Reduction::Labels ? smallLabels(engine, image)
+                                                 : renumbered(engine, {Renumbering::Kind::Length}, {image},
+                                                              mapFormat, {}, Lane::View);
     data.reductions[{kind, level}] = {engine.budget(), Access::shared(result),
                                       Access::data(engine, result).plane->bytes()};
     return result;
 }
 
 } // namespace detail
+
+Surface vectorLengths(const Engine& engine, const Surface& image) {
+    return detail::reducedCopy(engine, image, detail::Reduction::Lengths, 0);
+}
 
 Surface reduced(const Engine& engine, const Surface& image, int level) {
     if (!image.format().isData() || level <= 0)

@@ -54,13 +54,25 @@ void shadeAsColor(math::Shading& shading, const Format& format, const Look& look
     shading.toDisplay = toColorMatrix(matrix);
 }
 
+/// A mask has its whole colour wherever it covers.
+ColorScale scaleOf(const Pane& pane) {
+    ColorScale scale = colorScale(pane.values.map);
+    for (int level = 0; pane.values.tint && level < 256; ++level)
+        for (int c = 0; c < 3; ++c)
+            scale[level][c] = std::uint8_t(
+                ((*pane.values.tint)[c] * (pane.blend == Blend::ByAmount ? 255 : level) + 127) / 255);
+    return scale;
+}
+
 void shadeAsNumbers(math::Shading& shading, const Format& format, const ValueLook& values, const Look& look) {
     using Mode = math::Shading::Mode;
     shading.toDisplay = toColorMatrix(conversion({}, look.display));
-    shading.isData = format.isData();
-    shading.mode = values.map == ColorMap::Labels                                 ? Mode::Labels
-                   : values.map == ColorMap::Grey && look.channel == Channel::All ? Mode::Channels
-                                                                                  : Mode::Mapped;
+    const bool isPlain = values.map == ColorMap::Grey && !values.tint && look.channel == Channel::All;
+    shading.mode = values.map == ColorMap::Labels ? Mode::Labels
+                   : values.map == ColorMap::Flow ? Mode::Flow
+                   : isPlain                      ? Mode::Channels
+                                                  : Mode::Mapped;
+    shading.stretch = values.stretch;
 
     const auto [red, green, blue] = luminanceOf(format.isData() ? identityMatrix : format.space.toSrgb);
     const auto is = [&](Channel channel) { return float(look.channel == channel); };
@@ -77,21 +89,42 @@ void shadeAsNumbers(math::Shading& shading, const Format& format, const ValueLoo
     const double unit = format.isData() ? 1 : format.white();
     const double gain = unit * std::exp2(look.exposure);
     auto [low, high] = values.range.value_or(typeRange(format));
-    if (format.isInverted)
+    if (shading.mode == Mode::Flow)
+        std::tie(low, high) = std::pair(0.0, std::max(std::abs(low), std::abs(high)));
+    else if (format.isInverted)
         std::swap(low, high);
     shading.low = float(low / gain);
     shading.scale = float(shading.mode == Mode::Labels ? unit : std::clamp(gain / (high - low), -1e38, 1e38));
     for (int level = 0; level < 256; ++level)
         shading.light[level] = float(TransferCurve::srgb().toLinear(level / 255.0));
-    std::memcpy(shading.colors, colorScale(values.map).data(), sizeof(ColorScale));
 }
 
-math::Shading shadingFor(const Format& format, const ValueLook& values, const Look& look) {
+/// Labels that lie over an image, and have colours of their own, keep them.
+bool showsNumbers(const Pane& pane) {
+    const Format& format = pane.image.format();
+    const bool isPainted =
+        pane.blend == Blend::WhereNonZero && !format.isData() && format.channels > 2 && !format.isGrey;
+    return !isPainted && pane.values.showsNumbers(format);
+}
+
+math::Shading shadingFor(const Pane& pane, Look look) {
+    const Format& format = pane.image.format();
+    const ValueLook& values = pane.values;
+    if (pane.blend != Blend::Replace)
+        look.channel = Channel::All;
+    if (pane.blend > Blend::Add)
+        look.exposure = 0;
     math::Shading shading{.showsAlpha =
                               look.channel == Channel::Alpha && !(format.isData() && format.channels == 4),
-                          .checkerShift = int(std::bit_width(unsigned(std::max(look.checkerSize, 1)))) - 1};
-    if (values.showsNumbers(format)) {
+                          .checkerShift = int(std::bit_width(unsigned(std::max(look.checkerSize, 1)))) - 1,
+                          .isData = format.isData(),
+                          .blend = pane.blend,
+                          .opacity = float(pane.opacity),
+                          .outline = pane.outline,
+                          .unit = format.isData() ? 1 : float(format.white())};
+    if (showsNumbers(pane)) {
         shadeAsNumbers(shading, format, values, look);
+        std::memcpy(shading.colors, scaleOf(pane).data(), sizeof(ColorScale));
     } else {
         shadeAsColor(shading, format, look);
         shading.toneMap = values.toneMap;
@@ -112,6 +145,8 @@ Surface renderView(const Engine& engine, Size frame, std::span<const Pane> panes
         Surface source;
         Pass pass;
         Layer layer;
+        /// It is no layer, but says where the one before is hidden.
+        bool hides;
     };
     std::vector<Job> jobs;
     for (const Pane& pane : panes) {
@@ -137,16 +172,18 @@ Surface renderView(const Engine& engine, Size frame, std::span<const Pane> panes
                              {across.count, down.count},
                              encodingFor(source.format(), kind),
                              workingEncoding(layer.stencil.has_value())},
-                            layer});
+                            layer,
+                            layer.stencil && pane.blend != Blend::Replace});
         };
         add(showsLabels && image.format().isData() && traitsOf(image.format().depth).bytes >= 4
                 ? Reduction::Labels
-            : pane.values.showsNumbers(image.format()) ? Reduction::Numbers
-                                                       : Reduction::Light,
-            {.shading = shadingFor(image.format(), pane.values, look)});
+            : showsNumbers(pane) ? Reduction::Numbers
+                                 : Reduction::Light,
+            {.shading = shadingFor(pane, look)});
+        const bool marks = pane.values.marksNonFinite && traitsOf(image.format().depth).isFloat;
         if (image.format().noData)
             add(Reduction::NoData, {.stencil = pixelOf(look.background)});
-        if (pane.values.marksNonFinite && traitsOf(image.format().depth).isFloat)
+        if (marks && (pane.blend == Blend::Replace || !image.format().noData))
             add(Reduction::NonFinite, {.stencil = pixelOf(nonFiniteColor)});
     }
 
@@ -154,7 +191,8 @@ Surface renderView(const Engine& engine, Size frame, std::span<const Pane> panes
     std::vector<Layer> layers;
     layers.reserve(jobs.size());
     for (const Job& job : jobs)
-        layers.emplace_back(job.layer).pixels = queue->run(job.pass, *Access::data(engine, job.source).plane);
+        (job.hides ? layers.back().hidden : layers.emplace_back(job.layer).pixels) =
+            queue->run(job.pass, *Access::data(engine, job.source).plane);
     PlanePtr plane = queue->compose(frame, pixelOf(look.background), layers, look.display.curve);
     queue->finish();
     return Access::surface(engine, std::move(plane), {Depth::U8, look.display, false});

@@ -205,10 +205,12 @@ private slots:
 
     void everyMetricKnowsIdenticalImagesAndCanBeCancelled() {
         FETCH_ENGINE();
-        const Surface image = engine.upload(hostile({200, 200}, {}, 1));
+        const Surface noise = engine.upload(hostile({200, 200}, {}, 1));
+        const Surface classes = engine.upload(test_images::checkerboard({200, 200}, 7));
         const std::stop_source stop;
         stop.request_stop();
         for (const MetricInfo& metric : metricCatalog()) {
+            const Surface& image = metric.key == "miou" ? classes : noise;
             const double value = Measurer(engine, image, image).value(metric.key).value_or(NAN);
             QVERIFY(value == metric.whenIdentical || std::abs(value - metric.whenIdentical) < 1e-6);
             QVERIFY_THROWS_EXCEPTION(

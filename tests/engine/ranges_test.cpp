@@ -39,12 +39,14 @@ Numbers scene(unsigned seed, int noise) {
 }
 
 /// The metrics that differ, once those in stored numbers are divided by `unit`.
-QString unlike(const Measures& first, const Measures& second, double unit = 1, std::string_view spared = {}) {
+QString unlike(const Measures& first, const Measures& second, double unit = 1,
+               const QList<std::string_view>& spared = {}) {
     QStringList keys;
     for (const auto& [metric, value] : first.values) {
         const int power = metric->key == "bias" ? 1 : metric->powerOfUnit;
         const double other = second[metric->key].value_or(NAN) / std::pow(unit, power);
-        if (metric->key != spared && !(std::abs(other / value.value_or(NAN) - 1) < 2e-4))
+        if (!spared.contains(metric->key) && (value || second[metric->key]) &&
+            !(std::abs(other / value.value_or(NAN) - 1) < 2e-4))
             keys << QString("%1: %2, %3")
                         .arg(std::string(metric->key).c_str())
                         .arg(value.value_or(NAN))
@@ -126,8 +128,9 @@ private slots:
         const Measures plain = moved(1, 0);
         for (int round = 0; round < 8; ++round) {
             const double scale = std::pow(10, int(random() % 13) - 6);
-            // By its definition the relative error depends on where 0 lies.
-            QCOMPARE(unlike(plain, moved(scale, scale * (int(random() % 20001) - 10000)), scale, "relmse"),
+            // By its definition the relative error depends on where 0 lies, and classes are whole numbers.
+            QCOMPARE(unlike(plain, moved(scale, scale * (int(random() % 20001) - 10000)), scale,
+                            {"relmse", "miou"}),
                      QString());
         }
     }

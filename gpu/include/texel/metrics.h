@@ -72,6 +72,8 @@ struct MetricInfo {
     int powerOfUnit = 0;
     /// See python_metrics.h.
     bool isInPython = false;
+    /// What stands in place of a value that the images do not have.
+    std::string_view withoutValue = "too small";
 };
 
 using MetricList = std::vector<const MetricInfo*>;

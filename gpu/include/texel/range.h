@@ -20,6 +20,9 @@ public:
     std::optional<Interval> extremes() const;
     /// The same without far outliers, such as a hot pixel or a background at 10^10.
     std::optional<Interval> span() const;
+    /// For the screen, where less is at stake: also without one value that lies well behind all others, as
+    /// the background of a depth map does.
+    std::optional<Interval> spanToShow() const;
     bool isWhole() const;
     /// The declared range, if there is one. Otherwise the span, rounded out to what such numbers usually
     /// have: a count of classes or of bits, 0 to 1, or -1 to 1.

@@ -13,6 +13,8 @@ public:
     /// In host memory. With `reload` it gives way when memory is short, and is read again when it is needed.
     explicit SecondImage(const Image& pixels, std::function<Image()> reload = {});
 
+    virtual ~SecondImage() = default;
+
     Size size() const { return size_; }
     const Format& format() const { return format_; }
     bool canGiveWay() const { return !held_; }

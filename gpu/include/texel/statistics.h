@@ -32,6 +32,15 @@ using Statistics = std::vector<ChannelStatistics>;
 /// Those of a whole image stay with its surface.
 Statistics statistics(const Engine& engine, const Surface& image, const MeasureOptions& options = {});
 
+/// For each own channel, the value below which each of these shares of its values lie, between two as NumPy
+/// takes it. They are exact, and NaN where nothing counts. The image visits the host a band at a time.
+std::vector<std::vector<double>> quantiles(const Engine& engine, const Surface& image,
+                                           std::span<const double> shares,
+                                           const MeasureOptions& options = {});
+
+/// The values of one channel, rising. Empty if any is a fraction, or there are more than so many.
+std::vector<std::int64_t> labelsIn(const Engine& engine, const Surface& image, std::size_t most);
+
 /// Where values lie along an axis that runs from 0 at `range.low` to 1 at `range.high`.
 struct ValueAxis {
     Interval range{0, 1};

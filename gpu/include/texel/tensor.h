@@ -1,6 +1,7 @@
 #pragma once
 
 #include "texel/pair.h"
+#include <texel/stack.h>
 
 // Steps and metrics on a batch of images in the caller's own memory, in any layout. Device memory needs the
 // engine of its GPU, and stays there. Like all calls, these have finished when they return.
@@ -32,6 +33,10 @@ using CallerStream = void*;
 /// `result` has the frames and the kind of memory of `source`, and the size and the format that resultSize()
 /// and resultFormat() give.
 void process(const Engine& engine, const Tensor& source, std::span<const Step> steps, const Tensor& result,
+             Light light = Light::Linear, CallerStream stream = nullptr);
+
+/// Folds all frames into the one of `result`, whose format Projector gives. They pass through the host.
+void project(const Engine& engine, const Tensor& source, Fold fold, const Tensor& result,
              Light light = Light::Linear, CallerStream stream = nullptr);
 
 struct TensorPairOptions {

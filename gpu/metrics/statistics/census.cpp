@@ -1,4 +1,5 @@
 #include "metrics/statistics/census.h"
+#include <bit>
 
 #include "base/build.h"
 #include "metrics/statistics/tally.h"
@@ -175,6 +176,21 @@ std::optional<Interval> ValueCensus::span() const {
     const auto usual = withoutOutliers();
     return usual.empty() ? std::nullopt
                          : std::optional(Interval{usual.front().values.low, usual.back().values.high});
+}
+
+std::optional<Interval> ValueCensus::spanToShow() const {
+    const auto usual = withoutOutliers();
+    if (usual.size() < 2)
+        return span();
+    const Interval last = usual.back().values;
+    const auto rest = usual.first(usual.size() - 1);
+    const Interval in{rest.front().values.low, rest.back().values.high};
+    // Such as 255, 1000 or 65535, where a bright object would be any number.
+    const bool isMarker = std::has_single_bit(std::uint64_t(std::clamp(last.low, 0.0, 1e18)) + 1) ||
+                          std::fmod(last.low, 50) == 0;
+    const bool isBackground = last.span() == 0 && last.low >= 50 && usual.back().isWhole && isMarker &&
+                              in.span() > 0 && last.low > 4 * sizeOf(in);
+    return isBackground ? in : span();
 }
 
 bool ValueCensus::isWhole() const {

@@ -229,9 +229,23 @@ PlanePtr CudaQueue::compose(Size size, std::uint32_t background, std::span<const
             launchStencil(tables_.source(*layer.pixels, workingEncoding(true)), target, layer.position,
                           *layer.stencil, stream_);
         else
-            launchCompose(tables_.source(*layer.pixels, {}), target, layer.position, layer.shading, stream_);
+            launchCompose(tables_.source(*layer.pixels, {}),
+                          layer.hidden ? tables_.source(*layer.hidden, workingEncoding(true)).texture : 0,
+                          target, layer.position, layer.shading, stream_);
     }
     return frame;
+}
+
+PlanePtr CudaQueue::mosaic(std::span<const PlanePtr> strips, Size tile, Size grid) {
+    PlanePtr whole = newPlane({tile.width * grid.width, tile.height * grid.height}, strips[0]->storage());
+    for (int first = 0; const PlanePtr& strip : strips) {
+        const int frames = strip->size.height / tile.height;
+        const int cells = &strip == &strips.back() ? int(grid.pixels()) - first : frames;
+        launchMosaic(arrayOf(*strip).surface, arrayOf(*whole).surface, arrayOf(*strip).layout,
+                     {tile, grid.width, first, frames, cells}, stream_);
+        first += frames;
+    }
+    return whole;
 }
 
 Findings CudaQueue::survey(const Survey& survey, const Comparison& comparison, bool wantsMap) {

@@ -17,6 +17,7 @@ public:
                          std::span<const detail::PlanePtr> operands) override;
     detail::PlanePtr compose(Size size, std::uint32_t background, std::span<const detail::Layer> layers,
                              const TransferCurve& display) override;
+    detail::PlanePtr mosaic(std::span<const detail::PlanePtr> strips, Size tile, Size grid) override;
     detail::Findings survey(const detail::Survey& survey, const detail::Comparison& comparison,
                             bool wantsMap) override;
     void mark() override;

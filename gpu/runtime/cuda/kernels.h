@@ -144,6 +144,13 @@ struct Weights {
 
 void launchRemap(cudaSurfaceObject_t source, cudaSurfaceObject_t target, Size size, ArrayLayout layout,
                  const detail::Remap& remap, cudaStream_t stream);
+/// The frames of a strip fill so many cells of a mosaic from the first on, the last frame repeating.
+struct MosaicPart {
+    Size tile;
+    int columns, first, frames, cells;
+};
+void launchMosaic(cudaSurfaceObject_t strip, cudaSurfaceObject_t mosaic, ArrayLayout layout, MosaicPart part,
+                  cudaStream_t stream);
 /// Between loose floats, three to a pixel, and a part of a padded array.
 enum class Padding { Add, Remove };
 void launchPadding(Padding padding, cudaSurfaceObject_t loose, cudaSurfaceObject_t padded, Rect part,
@@ -188,7 +195,8 @@ void launchLimits(const KernelInput& source, const KernelInput& filtered, const 
 void launchFill(const KernelOutput& frame, std::uint32_t pixel, cudaStream_t stream);
 void launchStencil(const KernelInput& mask, const KernelOutput& frame, Point position, std::uint32_t pixel,
                    cudaStream_t stream);
-void launchCompose(const KernelInput& layer, const KernelOutput& frame, Point position,
-                   const math::Shading& shading, cudaStream_t stream);
+/// `hidden` may be 0.
+void launchCompose(const KernelInput& layer, cudaTextureObject_t hidden, const KernelOutput& frame,
+                   Point position, const math::Shading& shading, cudaStream_t stream);
 
 } // namespace texel::cuda

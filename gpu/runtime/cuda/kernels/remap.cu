@@ -32,6 +32,30 @@ __global__ void remapTexels(cudaSurfaceObject_t source, cudaSurfaceObject_t targ
             store(target, place(x), y, elements[i]);
 }
 
+/// The tile's width is in elements, and the grid is as deep as there are cells.
+template <typename Element>
+__global__ void placeTiles(cudaSurfaceObject_t strip, cudaSurfaceObject_t mosaic, MosaicPart part) {
+    const auto [width, height] = part.tile;
+    const int x = blockIdx.x * remapWidth + threadIdx.x;
+    const int y = blockIdx.y * remapHeight + threadIdx.y;
+    if (x >= width || y >= height)
+        return;
+    const int frame = min(int(blockIdx.z), part.frames - 1);
+    const int cell = part.first + blockIdx.z;
+    store(mosaic, cell % part.columns * width + x, cell / part.columns * height + y,
+          surf2Dread<Element>(strip, x * int(sizeof(Element)), frame * height + y));
+}
+
+void withElement(ArrayLayout layout, const auto& launch) {
+    const int bytes = layout.elementBytes;
+    bytes == 1   ? launch(std::uint8_t{})
+    : bytes == 2 ? launch(std::uint16_t{})
+    : bytes == 4 ? launch(unsigned{})
+    : bytes == 8 ? launch(uint2{})
+                 : launch(uint4{});
+    check(cudaGetLastError());
+}
+
 __global__ void repad(Padding padding, cudaSurfaceObject_t loose, cudaSurfaceObject_t padded, Rect part) {
     const int x = blockIdx.x * remapWidth + threadIdx.x;
     const int y = blockIdx.y * remapHeight + threadIdx.y;
@@ -63,18 +87,22 @@ void launchRemap(cudaSurfaceObject_t source, cudaSurfaceObject_t target, Size si
                  const detail::Remap& remap, cudaStream_t stream) {
     dim3 grid = gridFor(size, remapWidth, remapHeight * rowsPerThread);
     grid.z = layout.elementsPerPixel;
-    const auto launch = [&](auto element) {
+    withElement(layout, [&](auto element) {
         const auto kernel =
             grid.z > 1 ? remapTexels<decltype(element), true> : remapTexels<decltype(element), false>;
         kernel<<<grid, dim3(remapWidth, remapHeight), 0, stream>>>(source, target, size, remap);
-    };
-    const int bytes = layout.elementBytes;
-    bytes == 1   ? launch(std::uint8_t{})
-    : bytes == 2 ? launch(std::uint16_t{})
-    : bytes == 4 ? launch(unsigned{})
-    : bytes == 8 ? launch(uint2{})
-                 : launch(uint4{});
-    check(cudaGetLastError());
+    });
+}
+
+void launchMosaic(cudaSurfaceObject_t strip, cudaSurfaceObject_t mosaic, ArrayLayout layout, MosaicPart part,
+                  cudaStream_t stream) {
+    part.tile.width *= layout.elementsPerPixel;
+    dim3 grid = gridFor(part.tile, remapWidth, remapHeight);
+    grid.z = part.cells;
+    withElement(layout, [&](auto element) {
+        placeTiles<decltype(element)>
+            <<<grid, dim3(remapWidth, remapHeight), 0, stream>>>(strip, mosaic, part);
+    });
 }
 
 } // namespace texel::cuda
