@@ -29,4 +29,15 @@
       <match type="string" offset="0" value="\x93NUMPY"/>
     </magic>
   </mime-type>
+  <mime-type type="application/x-npz">
+    <comment>NumPy arrays</comment>
+    <sub-class-of type="application/zip"/>
+    <glob pattern="*.npz"/>
+  </mime-type>
+  <mime-type type="image/x-middlebury-flow">
+    <comment>Optical flow</comment>
+    <magic priority="60">
+      <match type="string" offset="0" value="PIEH"/>
+    </magic>
+  </mime-type>
 </mime-info>

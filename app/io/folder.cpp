@@ -1,4 +1,5 @@
 #include "io/folder.h"
+#include <fstream>
 
 #include "base/messages.h"
 #include "io/image_file.h"
@@ -111,6 +112,30 @@ QString naturalKey(const Path& path) {
 
 Paths imagesIn(const Path& folder) {
     return entriesOf(folder).images;
+}
+
+bool holdsOnlyDicom(const Path& folder) {
+    const QStringList extensions = readableExtensions();
+    int count = 0;
+    std::error_code error;
+    for (fs::directory_iterator entry(folder.native(), error); !error && entry != fs::directory_iterator();
+         entry.increment(error)) {
+        const Path name = entry->path().filename();
+        std::error_code broken;
+        if (name.bytes().starts_with('.') || name == Path("DICOMDIR"))
+            continue;
+        const bool isListed = extensions.contains(name.extension());
+        if (entry->is_directory(broken) || (isListed && name.extension() != "dcm"))
+            return false;
+        std::string start(132, 0);
+        const bool isDicom = entry->is_regular_file(broken) &&
+                             std::ifstream(entry->path()).read(start.data(), std::ssize(start)) &&
+                             start.ends_with("DICM");
+        if (isListed && !isDicom)
+            return false;
+        count += isDicom;
+    }
+    return count > 1;
 }
 
 FolderTree treeOf(const Path& folder) {

@@ -20,6 +20,9 @@ struct FolderTree {
 };
 FolderTree treeOf(const Path& folder);
 
+/// It holds several DICOM files, with whatever names, and no other images or folders of them.
+bool holdsOnlyDicom(const Path& folder);
+
 /// Sorts in natural order.
 QString naturalKey(const Path& path);
 Paths inNaturalOrder(const Paths& names);

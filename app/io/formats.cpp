@@ -7,6 +7,8 @@
 #include <QMap>
 #include <QtEndian>
 
+#include <isa-l/igzip_lib.h>
+
 namespace texelview::io {
 namespace {
 
@@ -44,6 +46,22 @@ bool isCameraRaw(FileStart file) {
     return startsWithAny(file, {"FUJIFILM", "IIRO", "IIRS", "MMOR", "IIU\0"sv, "\0MRM"sv, "FOVb"}) ||
            file.has(4, "ftypcrx ") || file.has(6, "HEAPCCDR") ||
            (file.has(0, "II*") && (file.has(8, "CR\2") || file.has(8, "IIII")));
+}
+
+bool isZippedFits(FileStart file) {
+    if (!file.has(0, "\x1f\x8b"))
+        return false;
+    std::string packed(file.bytes);
+    std::string start(9, 0);
+    const auto state = std::make_unique<inflate_state>();
+    isal_inflate_init(state.get());
+    state->crc_flag = ISAL_GZIP;
+    state->next_in = reinterpret_cast<std::uint8_t*>(packed.data());
+    state->avail_in = std::uint32_t(packed.size());
+    state->next_out = reinterpret_cast<std::uint8_t*>(start.data());
+    state->avail_out = std::uint32_t(start.size());
+    isal_inflate(state.get());
+    return start == "SIMPLE  =";
 }
 
 /// TGA has no signature, so it is asked last.
@@ -132,7 +150,10 @@ const std::vector<FileFormat>& fileFormats() {
          openRadiance},
         {"npy", "NumPy", {"npy"}, {}, [](FileStart f) { return f.has(0, "\x93NUMPY"); }, openNpy,
          {writeNpy, everyDepth, Alpha | Grey | DataBands | AnyChannels | Frames | FurtherBands}, {}, "tif", false},
-        inModule("fits", {"fits", "FITS", {"fits", "fit", "fts"}, {"fz"}, [](FileStart f) { return f.has(0, "SIMPLE  ="); },
+        {"npz", "NumPy archive", {"npz"}, {}, [](FileStart f) { return startsWithAny(f, {"PK\3\4", "PK\5\6"}); }, openNpz,
+         {.features = Frames}, {}, "npy", false},
+        {"flo", "Middlebury flow", {"flo"}, {}, [](FileStart f) { return f.has(0, "PIEH"); }, openFlo, {}, {}, "npy", false},
+        inModule("fits", {"fits", "FITS", {"fits", "fit", "fts"}, {"fz"}, [](FileStart f) { return f.has(0, "SIMPLE  =") || isZippedFits(f); },
                           {}, {.features = Frames}}),
         inModule("dds", {"dds", "DDS", {"dds"}, {}, [](FileStart f) { return f.has(0, "DDS "); }}, checkDdsSize),
         inModule("dpx", {"dpx", "DPX", {"dpx"}, {}, [](FileStart f) { return startsWithAny(f, {"SDPX", "XPDS"}); }},
@@ -156,7 +177,9 @@ const FileFormat& formatOf(FileStart start) {
 }
 
 const FileFormat& formatOf(const InputFile& source) {
-    const std::string start = source.bytes(0, std::min<std::int64_t>(source.size(), 256)).toStdString();
+    if (source.isFolder())
+        return *std::ranges::find(fileFormats(), "dicom"sv, &FileFormat::name);
+    const std::string start = source.bytes(0, std::min<std::int64_t>(source.size(), 1024)).toStdString();
     const FileFormat& format = formatOf(FileStart{start});
     const bool isRaw = format.name == "tiff"sv && holdsSensorData(source);
     return isRaw ? *std::ranges::find(fileFormats(), "raw"sv, &FileFormat::name) : format;
@@ -191,7 +214,8 @@ PartsHeld partsHeld(const QString& name, const FileInfo& of) {
     // Beside further bands, colour must be as it is stored.
     const bool areBands = of.layersAreBands && !of.isConverted && of.pixelFormat.storedWhite == 0;
     return {areFrames && (format->holds(Frames) || (format->holds(OwnFrames) && of.format == format->name)),
-            format->holds(UnlikeFrames), format->holds(Layers) || (format->holds(FurtherBands) && areBands)};
+            format->holds(UnlikeFrames),
+            (format->holds(Layers) && !of.layersAreApart) || (format->holds(FurtherBands) && areBands)};
 }
 
 QStringList writableExtensions() {

@@ -38,7 +38,7 @@ enum Holds : unsigned {
     Calibrated = 1 << 22,
 };
 
-/// A file's first 256 bytes.
+/// A file's first 1,024 bytes.
 struct FileStart {
     std::string_view bytes;
 

@@ -44,8 +44,13 @@ ImageFile readImage(const Path& path, const ReadOptions& options = {});
 /// Of a file's contents, such as the clipboard's. Errors give the cause only.
 ImageFile readImageFrom(const QByteArray& contents, const ReadOptions& options = {});
 
+/// Whether it is a folder of one DICOM series, which is read like one file.
+bool isSeriesFolder(const Path& path);
+
 /// For pixels that come from no file.
 FileInfo infoOf(texel::Rect place, const texel::Format& format);
+/// Gives Y, X and a frame's channels the lengths that the description has, and adds those that are missing.
+void completeAxes(FileInfo& info, int bands = 0);
 
 /// "Only the layer diffuse was read." and the like, and the file's remarks.
 QStringList whatIsLeftUnread(const FileInfo& info, int frame);

@@ -1,7 +1,9 @@
 #include "io/codecs/input_color.h"
 #include "io/codecs/jpeg/jpeg_turning.h"
+#include "io/folder.h"
 #include "io/formats.h"
 #include "io/image_file.h"
+#include "io/metadata/calibration.h"
 #include "io/metadata/exif.h"
 #include "io/support/owned.h"
 #include "io/support/parallel.h"
@@ -45,8 +47,46 @@ void describePixels(FileInfo& info, const texel::Format& format) {
             info.channelNames << QString::fromStdString(format.nameOf(channel));
 }
 
+Axes axesOf(const Header& header, bool isData) {
+    const Metadata& metadata = header.metadata;
+    if (!metadata.axes.empty())
+        return metadata.axes;
+    Axes axes = axesDescribed(metadata.calibration.value_or(Calibration{}), header.frameCount);
+    Axis& down = axes.end()[-2];
+    Axis& across = axes.back();
+    if (axes[0].letter == 'N' && metadata.milliseconds)
+        axes[0].letter = 'T';
+    // No print is so fine, but a microscope may give its scale in no other way.
+    if (const auto& dots = metadata.dotsPerInch;
+        isData && across.spacing == 0 && dots && std::min(dots->width(), dots->height()) >= 5000) {
+        down = {'Y', 1, false, 25400 / dots->height(), "µm"};
+        across = {'X', 1, false, 25400 / dots->width(), "µm"};
+    }
+    if (header.orientation >= 5) {
+        std::swap(down, across);
+        std::swap(down.letter, across.letter);
+    }
+    return axes;
+}
+
+/// Another kind of file can only have its frames' axes renamed.
+void renameAxes(FileInfo& info, const QString& letters) {
+    if (letters.isEmpty() || info.axesOrigin != AxesOrigin::File)
+        return;
+    const auto stacked = std::ssize(frameAxesOf(info.axes));
+    if (letters.mid(stacked) != lettersOf(info.axes).mid(stacked)) {
+        if (stacked > 0)
+            info.remarks
+                << Text::tr("Its axes stay %1, which %2 do not fit.").arg(lettersOf(info.axes), letters);
+        return;
+    }
+    for (int i = 0; i < stacked; ++i)
+        if (info.axes[i].letter != letters[i])
+            info.axes[i] = {letters[i].toLatin1(), info.axes[i].length, true};
+}
+
 FileInfo headerInfo(const Header& header, const InputColor& color, const FileFormat& reader,
-                    std::int64_t bytes) {
+                    const InputFile& source, const ReadOptions& options) {
     const texel::Depth own = header.sampleDepth.value_or(header.depth);
     const texel::Size size = uprightSize(header);
     FileInfo info{.size = size,
@@ -55,9 +95,12 @@ FileInfo headerInfo(const Header& header, const InputColor& color, const FileFor
                   .format = reader.name,
                   .profile = color.profileName(),
                   .frameCount = header.frameCount,
+                  .axes = axesOf(header, color.format().isData()),
+                  .axesOrigin = header.metadata.axesOrigin,
                   .layers = header.layers,
                   .layer = header.layer,
                   .layersAreBands = header.layersAreBands,
+                  .layersAreApart = header.layersAreApart,
                   .sampleDepth = own,
                   .sampleType = header.metadata.isBoolean ? "bool" : nameOf(own),
                   .isIndexed = header.isIndexed,
@@ -65,12 +108,14 @@ FileInfo headerInfo(const Header& header, const InputColor& color, const FileFor
                   .remarks = header.remarks,
                   .tile = header.orientation == 1 ? header.tile : texel::Size{},
                   .framesPerRun = reader.framesPerRun,
-                  .fileBytes = bytes};
+                  .fileBytes = source.isFolder() ? 0 : source.size()};
     if (header.model == ColorModel::Cmyk && !color.format().isData())
         info.channelNames = QStringList{"C", "M", "Y", "K", "A"}.first(4 + header.hasAlpha);
     if (!header.iccProfile.isEmpty() && !color.format().isData() && !color.usesProfile())
         info.remarks << Text::tr("Its colour profile is broken or for other channels, and was not used.");
     describePixels(info, color.format());
+    completeAxes(info, header.bandCount);
+    renameAxes(info, options.axes);
     return info;
 }
 
@@ -133,6 +178,7 @@ bool salvage(ImageDecoder& decoder, DecodeTarget& canvas) {
 
 void addMetadata(Description& file, const Header& header, const InputColor& color) {
     file.metadata = header.metadata;
+    file.metadata.axes = file.info.axes;
     file.metadata.iccProfile = color.keptProfile();
     file.metadata.wasData = color.format().isData();
     file.metadata.fields = exifFields(header.metadata.exif) + header.metadata.fields + header.metadata.texts;
@@ -165,7 +211,7 @@ texel::Rect tilesAround(texel::Rect region, const FileInfo& info) {
 
 struct OpenFile {
     OpenFile(const Path& file, const std::stop_token& stop)
-        : source(file, checkPipe, stop), reader(formatOf(source)) {}
+        : source(file, checkPipe, stop, file.isFolder() && holdsOnlyDicom(file)), reader(formatOf(source)) {}
 
     /// Runs `work` with the decoder at the frame, and with the errors that both kinds of reading share.
     template <typename Work>
@@ -173,14 +219,15 @@ struct OpenFile {
         // It is only kept if all goes well.
         std::unique_ptr<ImageDecoder> current = std::move(decoder);
         try {
-            const std::tuple part{options.frame, options.layer, options.takenAs, options.salvage,
-                                  options.shrink};
+            const std::tuple part{Part::of(options), options.salvage, options.shrink};
             const bool isReady = current && undecoded == part;
             undecoded.reset();
             // Some decoders choose between colours and indices when they open.
-            if (!isReady && (!current || options.takenAs != takenAs || !current->select(options)))
+            if (!isReady &&
+                (!current || options.takenAs != takenAs || options.axes != axes || !current->select(options)))
                 current = reader.open(source, options);
             takenAs = options.takenAs;
+            axes = options.axes;
             frameIndex(options, current->header().frameCount);
             layerIndex(options, current->header().layers);
             if (!options.salvage)
@@ -200,7 +247,7 @@ struct OpenFile {
     ImageFile decode(ImageDecoder& from, const ReadOptions& options) {
         const Header& header = from.header();
         const InputColor color(header, options.takenAs);
-        ImageFile file{{headerInfo(header, color, reader, source.size())}};
+        ImageFile file{{headerInfo(header, color, reader, source, options)}};
         DecodeTarget target(options);
         target.advance(0);
         target.area = options.region ? tilesAround(*options.region, file.info) : texel::Rect::of(header.size);
@@ -251,8 +298,9 @@ struct OpenFile {
     std::map<QString, texel::Image> ahead;
     Part aheadOf;
     TakenAs takenAs = TakenAs::ByFile;
+    QString axes;
     /// The part whose header the decoder has just read, so that its pixels need no second opening.
-    std::optional<std::tuple<int, QString, TakenAs, bool, int>> undecoded;
+    std::optional<std::tuple<Part, bool, int>> undecoded;
 };
 
 ImageReader::ImageReader(const Path& path, const std::stop_token& stop)
@@ -262,7 +310,7 @@ FileInfo ImageReader::info(const ReadOptions& options) {
     return namingFile(path_, [&] {
         return state_->at(options, [&](const ImageDecoder& decoder) {
             return headerInfo(decoder.header(), InputColor(decoder.header(), options.takenAs), state_->reader,
-                              state_->source.size());
+                              state_->source, options);
         });
     });
 }
@@ -323,7 +371,32 @@ FileInfo infoOf(texel::Rect place, const texel::Format& format) {
                   .sampleDepth = format.depth,
                   .sampleType = nameOf(format.depth)};
     describePixels(info, format);
+    completeAxes(info);
     return info;
+}
+
+void completeAxes(FileInfo& info, int bands) {
+    Axes& axes = info.axes;
+    if (axes.empty())
+        axes = {{'Y'}, {'X'}};
+    const int channels = bands > 0 ? bands : int(info.channelNames.size());
+    const bool hasChannels = std::ranges::count(axes, false, &Axis::indexesFrames) > 2;
+    if (channels > 1 && !hasChannels)
+        axes.push_back({axisNamed(axes, 'C') ? 'S' : 'C'});
+    for (Axis& axis : axes)
+        if (!axis.indexesFrames)
+            axis.length = axis.letter == 'Y'   ? info.size.height
+                          : axis.letter == 'X' ? info.size.width
+                                               : channels;
+}
+
+bool isSeriesFolder(const Path& path) {
+    try {
+        return path.isFolder() && holdsOnlyDicom(path) && readInfo(path).frameCount > 1;
+    } catch (const texel::Error&) {
+        // Its files are then taken singly, and each says what is wrong with it.
+        return false;
+    }
 }
 
 QStringList whatIsLeftUnread(const FileInfo& info, int frame) {

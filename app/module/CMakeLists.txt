@@ -13,7 +13,7 @@ if(NOT OIIO_FOUND OR NOT DCMTK_FOUND)
     return()
 endif()
 
-add_executable(texelview-oiio main.cpp openimageio.cpp dicom.cpp)
+add_executable(texelview-oiio main.cpp openimageio.cpp dicom.cpp dicom_series.cpp)
 target_include_directories(texelview-oiio PRIVATE ..)
 target_link_libraries(texelview-oiio PRIVATE PkgConfig::OIIO dcmimage dcmjpeg dcmjpls dcmimgle dcmdata oflog ofstd)
 # The program looks for it at the same place in the build tree as in an installation.

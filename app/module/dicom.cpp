@@ -1,6 +1,7 @@
 // Straight from the DCMTK that OpenImageIO is built on. OpenImageIO 2.4 asks that for a picture to display,
 // which shifts signed values, and scrambles those of a CT.
-#include "module/channel.h"
+#include "module/dicom.h"
+#include <filesystem>
 
 #include <dcmtk/dcmdata/dccodec.h>
 #include <dcmtk/dcmdata/dcdeftag.h>
@@ -18,8 +19,6 @@
 #include <cstring>
 
 namespace texelview::module {
-namespace {
-
 int numberIn(DcmDataset& data, const DcmTagKey& tag) {
     Uint16 number = 0;
     data.findAndGetUint16(tag, number);
@@ -31,6 +30,8 @@ std::string textIn(DcmDataset& data, const DcmTagKey& tag) {
     data.findAndGetOFStringArray(tag, text);
     return {text.c_str(), text.size()};
 }
+
+namespace {
 
 /// The attributes of one frame, which may stand in its own group, in the shared one, or at the top.
 class FrameAttributes {
@@ -66,41 +67,6 @@ private:
     DcmDataset& data_;
     std::array<DcmItem*, 2> groups_{};
 };
-
-/// The type that holds the values of every frame.
-struct GreyType {
-    std::string name;
-    int bytes;
-    /// Those that are used, where the values are as stored; otherwise 0.
-    int bits = 0;
-};
-
-GreyType greyTypeOf(DcmDataset& data, int frames) {
-    if (data.tagExists(DCM_FloatPixelData) || data.tagExists(DCM_DoubleFloatPixelData))
-        return data.tagExists(DCM_FloatPixelData) ? GreyType{"float32", 4} : GreyType{"float64", 8};
-    if (data.tagExistsWithValue(DCM_ModalityLUTSequence))
-        return {"uint16", 2};
-    const int allocated = numberIn(data, DCM_BitsAllocated);
-    const int bytes = allocated <= 8 ? 1 : allocated <= 16 ? 2 : 4;
-    const int bits = std::clamp(numberIn(data, DCM_BitsStored), 1, 32);
-    const bool isSigned = numberIn(data, DCM_PixelRepresentation) == 1;
-    const double least = isSigned ? -std::exp2(bits - 1) : 0;
-    bool isScaled = false;
-    bool fitsShorts = true;
-    // Beyond the groups that it has, all frames are alike.
-    DcmSequenceOfItems* groups = nullptr;
-    data.findAndGetSequence(DCM_PerFrameFunctionalGroupsSequence, groups);
-    for (int frame = 0; frame < std::min(frames, groups ? int(groups->card()) + 1 : 1); ++frame) {
-        const auto [slope, intercept] = FrameAttributes(data, frame).rescaling();
-        isScaled |= slope != 1 || intercept != 0;
-        for (const double end : {least, least + std::exp2(bits) - 1})
-            fitsShorts &= slope == std::round(slope) && intercept == std::round(intercept) &&
-                          std::abs(end * slope + intercept + 0.5) < 32768;
-    }
-    if (!isScaled)
-        return {(isSigned ? "int" : "uint") + std::to_string(8 * bytes), bytes, bits};
-    return fitsShorts ? GreyType{"int16", 2} : bytes <= 2 ? GreyType{"float32", 4} : GreyType{"float64", 8};
-}
 
 template <typename Sample>
 void copyRescaled(const void* from, std::size_t count, std::pair<double, double> rescaling,
@@ -165,6 +131,35 @@ void describeShowing(DcmDataset& data, const FrameAttributes& own) {
     say("aspect", spacing(0) > 0 ? spacing(1) / spacing(0) : height > 0 ? double(width) / height : 1);
 }
 
+} // namespace
+
+GreyType greyTypeOf(DcmDataset& data, int frames) {
+    if (data.tagExists(DCM_FloatPixelData) || data.tagExists(DCM_DoubleFloatPixelData))
+        return data.tagExists(DCM_FloatPixelData) ? GreyType{"float32", 4} : GreyType{"float64", 8};
+    if (data.tagExistsWithValue(DCM_ModalityLUTSequence))
+        return {"uint16", 2};
+    const int allocated = numberIn(data, DCM_BitsAllocated);
+    const int bytes = allocated <= 8 ? 1 : allocated <= 16 ? 2 : 4;
+    const int bits = std::clamp(numberIn(data, DCM_BitsStored), 1, 32);
+    const bool isSigned = numberIn(data, DCM_PixelRepresentation) == 1;
+    const double least = isSigned ? -std::exp2(bits - 1) : 0;
+    bool isScaled = false;
+    bool fitsShorts = true;
+    // Beyond the groups that it has, all frames are alike.
+    DcmSequenceOfItems* groups = nullptr;
+    data.findAndGetSequence(DCM_PerFrameFunctionalGroupsSequence, groups);
+    for (int frame = 0; frame < std::min(frames, groups ? int(groups->card()) + 1 : 1); ++frame) {
+        const auto [slope, intercept] = FrameAttributes(data, frame).rescaling();
+        isScaled |= slope != 1 || intercept != 0;
+        for (const double end : {least, least + std::exp2(bits) - 1})
+            fitsShorts &= slope == std::round(slope) && intercept == std::round(intercept) &&
+                          std::abs(end * slope + intercept + 0.5) < 32768;
+    }
+    if (!isScaled)
+        return {(isSigned ? "int" : "uint") + std::to_string(8 * bytes), bytes, bits};
+    return fitsShorts ? GreyType{"int16", 2} : bytes <= 2 ? GreyType{"float32", 4} : GreyType{"float64", 8};
+}
+
 Pixels describeFrame(DcmFileFormat& file, int frame, const GreyType& grey) {
     DcmDataset& data = *file.getDataset();
     const bool isGrey = textIn(data, DCM_PhotometricInterpretation).starts_with("MONOCHROME");
@@ -214,14 +209,8 @@ Pixels describeFrame(DcmFileFormat& file, int frame, const GreyType& grey) {
     return {count * (isGrey ? grey.bytes : 3 * colorBits / 8), read};
 }
 
-} // namespace
-
-void serveDicom() {
-    DJDecoderRegistration::registerCodecs();
-    DJLSDecoderRegistration::registerCodecs();
-    DcmRLEDecoderRegistration::registerCodecs();
-    DcmFileFormat file;
-    if (const OFCondition loaded = file.loadFile(inputPath.c_str()); loaded.bad())
+int loadDicom(DcmFileFormat& file, const std::string& path) {
+    if (const OFCondition loaded = file.loadFile(path.c_str()); loaded.bad())
         fail("damage", loaded == EC_StreamNotifyClient || loaded == EC_InvalidStream ? "it is cut short"
                                                                                      : loaded.text());
     DcmDataset& data = *file.getDataset();
@@ -231,9 +220,18 @@ void serveDicom() {
     const DcmXfer syntax(data.getOriginalXfer());
     if (syntax.isEncapsulated() && !DcmCodecList::canChangeCoding(syntax.getXfer(), EXS_LittleEndianExplicit))
         fail("unsupported", std::string("DICOM in ") + syntax.getXferName());
+    return std::max(int(std::strtol(textIn(data, DCM_NumberOfFrames).c_str(), nullptr, 10)), 1);
+}
 
-    const int frames = std::max(int(std::strtol(textIn(data, DCM_NumberOfFrames).c_str(), nullptr, 10)), 1);
-    const GreyType grey = greyTypeOf(data, frames);
+void serveDicom() {
+    DJDecoderRegistration::registerCodecs();
+    DJLSDecoderRegistration::registerCodecs();
+    DcmRLEDecoderRegistration::registerCodecs();
+    if (std::filesystem::is_directory(inputPath))
+        serveDicomSeries();
+    DcmFileFormat file;
+    const int frames = loadDicom(file, inputPath);
+    const GreyType grey = greyTypeOf(*file.getDataset(), frames);
     serve(frames, [&](int frame) { return describeFrame(file, frame, grey); });
 }
 

@@ -47,8 +47,12 @@ public:
         fstat(fileDescriptor, &file);
         size_ = file.st_size;
         int status = 0;
-        if (size_ % blockBytes == 0) {
+        char first = 0;
+        const bool isZipped = pread(fileDescriptor, &first, 1, 0) == 1 && first == '\x1f';
+        if (isZipped || size_ % blockBytes == 0) {
             fits_open_diskfile(&file_, inputPath.c_str(), READONLY, &status);
+            // CFITSIO unzips it into memory.
+            size_ = status == 0 ? file_->Fptr->filesize : size_;
         } else {
             // Many writers leave out the padding, which CFITSIO would miss.
             padded_.resize((size_ / blockBytes + 1) * blockBytes);

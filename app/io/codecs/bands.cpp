@@ -23,6 +23,7 @@ std::vector<int> chooseBands(Header& header, const std::vector<int>& color, int 
         names.prepend("color");
     }
     header.layersAreBands = names.size() > 1;
+    header.bandCount = header.layersAreBands ? count : 0;
     header.layers = header.layersAreBands ? names : QStringList();
     const int index = layerIndex(options, header.layers);
     header.layer = header.layers.value(index);

@@ -47,6 +47,9 @@ struct Header {
     QStringList layers;
     QString layer;
     bool layersAreBands = false;
+    bool layersAreApart = false;
+    /// Of all the layers, where they are bands.
+    int bandCount = 0;
     QByteArray iccProfile;
     /// Counts where there is no profile.
     std::optional<ColorDescription> color;
@@ -187,6 +190,6 @@ inline QSizeF dotsPerInchOf(double across, double down) {
 
 using OpenDecoder = std::unique_ptr<ImageDecoder>(const InputFile& source, const ReadOptions& options);
 OpenDecoder openPng, openJpeg, openTiff, openWebp, openBmp, openGif, openPnm, openAvif, openHeic, openJxl,
-    openExr, openRadiance, openNpy;
+    openExr, openRadiance, openNpy, openNpz, openFlo;
 
 } // namespace texelview::io

@@ -32,7 +32,8 @@ InputFile::Descriptor::~Descriptor() {
         close(number);
 }
 
-InputFile::InputFile(const Path& path, const PipeCheck& check, const std::stop_token& stop) {
+InputFile::InputFile(const Path& path, const PipeCheck& check, const std::stop_token& stop,
+                     bool mayBeFolder) {
     // Without O_NONBLOCK, opening a named pipe would wait for a writer.
     file_.number = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file_.number < 0)
@@ -42,7 +43,8 @@ InputFile::InputFile(const Path& path, const PipeCheck& check, const std::stop_t
     if (S_ISFIFO(statusOf(file_.number).st_mode))
         close(std::exchange(file_.number, drainedCopyOf(file_.number, stop, check)));
     const auto status = statusOf(file_.number);
-    if (!S_ISREG(status.st_mode))
+    isFolder_ = mayBeFolder && S_ISDIR(status.st_mode);
+    if (!S_ISREG(status.st_mode) && !isFolder_)
         throw texel::Error(S_ISDIR(status.st_mode) ? "it is a folder, not a file" : "not a regular file");
     size_ = status.st_size;
     modified_ = modificationTime(status);

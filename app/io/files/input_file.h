@@ -15,9 +15,12 @@ namespace texelview::io {
 class InputFile {
 public:
     /// Fails with the cause for anything but a readable file or a pipe, which is read to its end.
-    InputFile(const Path& path, const PipeCheck& check, const std::stop_token& stop = {});
+    InputFile(const Path& path, const PipeCheck& check, const std::stop_token& stop = {},
+              bool mayBeFolder = false);
 
     std::int64_t size() const { return size_; }
+    /// Then only its descriptor is of use.
+    bool isFolder() const { return isFolder_; }
     int descriptor() const { return file_.number; }
     /// Fewer bytes than asked for at the end of the file or on an error. Safe in a C callback.
     std::size_t readSome(std::int64_t offset, void* data, std::size_t count) const noexcept;
@@ -41,6 +44,7 @@ private:
     Descriptor file_;
     std::int64_t size_ = 0;
     std::int64_t modified_ = 0;
+    bool isFolder_ = false;
 };
 
 /// A whole recipe, table or profile, of at most 64 MB. Errors give the cause only.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "io/image/axes.h"
+
 #include <texel/pair.h>
 
 #include <QSizeF>
@@ -19,11 +21,16 @@ struct FileInfo {
     /// The name of the embedded colour profile; empty without one.
     QString profile;
     int frameCount = 1;
+    /// All of them, Y and X too.
+    Axes axes;
+    AxesOrigin axesOrigin = AxesOrigin::File;
     /// OpenEXR's; or groups of bands, where a picture has more than fit in one image.
     QStringList layers;
     /// The one that is read, if there are any.
     QString layer;
     bool layersAreBands = false;
+    /// Each layer is an array by itself, with its own size and frames.
+    bool layersAreApart = false;
     /// The file's own, which differ from the image's where it is converted.
     QStringList channelNames;
     /// The file's own type, and its name as NumPy spells it.
@@ -84,14 +91,6 @@ struct Calibration {
     bool isTransposed = false;
 };
 
-/// How a NumPy file lays out what is not a row or a column.
-struct ArrayAxes {
-    /// Even if there is only one.
-    bool hasFrames = false;
-    bool hasChannels = false;
-    bool channelsAreFirst = false;
-};
-
 /// What travels from an input to the outputs made from it.
 struct Metadata {
     /// Describes the pixels as delivered; empty when they were converted or had no profile.
@@ -119,7 +118,9 @@ struct Metadata {
     /// Of a TIFF, from 0: the band that each of the file's own channels is.
     std::vector<int> bands;
     std::optional<Calibration> calibration;
-    std::optional<ArrayAxes> arrayAxes;
+    /// As in FileInfo. Only arrays' decoders set them.
+    Axes axes;
+    AxesOrigin axesOrigin = AxesOrigin::File;
     /// For which an animation shows this frame, and how often it plays; 0 is for ever.
     std::optional<double> milliseconds;
     int plays = 0;

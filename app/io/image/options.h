@@ -31,6 +31,10 @@ struct ReadOptions {
     std::optional<texel::Rect> region;
     /// The following layers will be read next, so a file that stores them together may decode them now.
     bool walksLayers = false;
+    /// For an array, as axesOfArray() takes them; empty to guess.
+    QString axes;
+    /// Of a live image; 0 for its latest.
+    std::int64_t update = 0;
 
     bool asData() const { return takenAs == TakenAs::Data; }
 };
@@ -41,9 +45,23 @@ struct Part {
     QString layer;
     TakenAs takenAs = TakenAs::ByFile;
 
-    static Part of(const ReadOptions& options) { return {options.frame, options.layer, options.takenAs}; }
+    QString axes;
+    std::int64_t update = 0;
+
+    static Part of(const ReadOptions& options) {
+        return {options.frame, options.layer, options.takenAs, options.axes, options.update};
+    }
+    /// Another that is taken in the same way.
+    Part at(int otherFrame, const QString& otherLayer) const {
+        return {otherFrame, otherLayer, takenAs, axes, update};
+    }
     ReadOptions reading(std::stop_token stop = {}) const {
-        return {.frame = frame, .layer = layer, .stop = std::move(stop), .takenAs = takenAs};
+        return {.frame = frame,
+                .layer = layer,
+                .stop = std::move(stop),
+                .takenAs = takenAs,
+                .axes = axes,
+                .update = update};
     }
     bool operator==(const Part&) const = default;
 };

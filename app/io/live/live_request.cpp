@@ -36,6 +36,29 @@ Format formatOf(const wire::Request& header, Depth depth) {
     return format;
 }
 
+void takeNotes(LiveRequest& request) {
+    const QByteArrayList texts = request.text.split('\0');
+    request.text = texts[0];
+    request.overlay = QString::fromUtf8(texts.value(2));
+    request.overlayTarget = texts.value(3);
+    QString axes = QString::fromLatin1(texts.value(1));
+    if (axes.isEmpty())
+        return;
+    request.axesOrigin = axes.startsWith('?') ? AxesOrigin::Guess : AxesOrigin::User;
+    QString letters;
+    std::vector<std::int64_t> shape;
+    for (const QString& axis : axes.remove('?').split(',')) {
+        letters += axis.left(1);
+        shape.push_back(axis.mid(1).toInt());
+    }
+    request.axes = axesOfArray(shape, checkedLetters(letters));
+    const Axis* channels = axisNamed(request.axes, 'C');
+    const Size size{axisNamed(request.axes, 'X')->length, axisNamed(request.axes, 'Y')->length};
+    if (size != request.size || frameCountOf(request.axes) != request.frames ||
+        (channels && !channels->indexesFrames ? channels->length : 1) != request.format.channels)
+        refuse("the axes do not fit the pixels");
+}
+
 } // namespace
 
 LiveRequest readLiveRequest(const ReadBytes& read) {
@@ -61,16 +84,22 @@ LiveRequest readLiveRequest(const ReadBytes& read) {
     request.format = formatOf(header, request.isBoolean ? Depth::U8 : depthOf(code));
     request.at = {header.x, header.y};
     request.isInBuffer = (header.flags & wire::IsInBuffer) != 0;
+    request.axes = {{'N', request.frames, true},
+                    {'Y', request.size.height},
+                    {'X', request.size.width},
+                    {'C', header.channels}};
+    if ((header.flags & wire::HasNotes) != 0)
+        takeNotes(request);
     return request;
 }
 
-wire::Request shapeOf(const Image& frame, int frames, bool isBoolean) {
-    const std::string code = codeOf(frame.format().depth);
+wire::Request shapeOf(Size size, const Format& format, int frames, bool isBoolean) {
+    const std::string code = codeOf(format.depth);
     return {.type = {isBoolean ? 'b' : code[0], code[1]},
             .frames = frames,
-            .height = frame.height(),
-            .width = frame.width(),
-            .channels = frame.format().channels};
+            .height = size.height,
+            .width = size.width,
+            .channels = format.channels};
 }
 
 } // namespace texelview::io

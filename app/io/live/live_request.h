@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/image/axes.h"
 #include <QByteArray>
 #include <functional>
 #include <texel/image.h>
@@ -12,7 +13,7 @@ namespace wire = client::wire;
 /// Fills the memory from a sender, or throws.
 using ReadBytes = std::function<void(void* data, std::size_t bytes)>;
 
-constexpr int mostLiveFrames = 4096;
+constexpr int mostLiveFrames = 65536;
 
 /// What our own clients send, less any pixels.
 struct LiveRequest {
@@ -27,6 +28,12 @@ struct LiveRequest {
     texel::Point at;
     bool isBoolean = false;
     bool isInBuffer = false;
+    /// In the order of the sender's array. Frames come one after the other, whatever that is.
+    Axes axes;
+    AxesOrigin axesOrigin = AxesOrigin::File;
+    /// The kind of overlay that it is, if any, and its target.
+    QString overlay;
+    QByteArray overlayTarget;
 
     std::size_t bytes() const { return std::size_t(size.pixels()) * frames * format.pixelBytes(); }
 };
@@ -35,6 +42,6 @@ struct LiveRequest {
 LiveRequest readLiveRequest(const ReadBytes& read);
 
 /// How a reply announces pixels.
-wire::Request shapeOf(const texel::Image& frame, int frames, bool isBoolean);
+wire::Request shapeOf(texel::Size size, const texel::Format& format, int frames, bool isBoolean);
 
 } // namespace texelview::io

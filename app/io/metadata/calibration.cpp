@@ -12,8 +12,6 @@
 #include <utility>
 
 namespace texelview::io {
-namespace {
-
 bool isImageJ(const QByteArray& description) {
     return description.startsWith("ImageJ=");
 }
@@ -28,6 +26,8 @@ QByteArray imageJValue(const QByteArray& description, const QByteArray& key) {
             return line.mid(key.size() + 1).trimmed();
     return {};
 }
+
+namespace {
 
 /// Without the lines whose keys match.
 QByteArray imageJWithout(const QByteArray& description, const QString& keys) {
@@ -197,18 +197,44 @@ std::optional<double> millisecondsIn(const QByteArray& description) {
     return rate > 0 ? std::optional(1000 / rate) : interval > 0 ? std::optional(interval) : std::nullopt;
 }
 
-Calibration scanCalibration(int frames, std::optional<QSizeF> millimetres, double spacing,
-                            double milliseconds) {
+Calibration calibrationOf(const Axes& axes) {
+    const Axes stacked = frameAxesOf(axes);
+    const bool fitsImageJ = lettersOf(stacked).contains(QRegularExpression("^(T?Z?C?|N)$"));
+    if (!fitsImageJ || std::ranges::none_of(axes, [](const Axis& axis) { return axis.spacing > 0; })) {
+        const QString sides = shapeText(shapeOf(stacked)).replace('x', ", ");
+        return {stacked.empty() ? ""
+                                : QString(R"({"shape": [%1, 1, 1], "axes": "%2YX"})")
+                                      .arg(sides, lettersOf(stacked))
+                                      .toLatin1()};
+    }
     Calibration calibration{"ImageJ=1.11a\n"};
-    QByteArray& text = calibration.description;
-    if (frames > 1)
-        text += "images=" + numberText(frames) + (milliseconds > 0 ? "\nframes=" : "\nslices=") +
-                numberText(frames) + '\n';
-    if (milliseconds > 0)
-        text += "finterval=" + numberText(milliseconds / 1000) + '\n';
-    if (millimetres) {
-        text += "unit=mm\n" + (spacing > 0 ? "spacing=" + numberText(spacing) + '\n' : "");
-        calibration.pixelsPerUnit = QSizeF(1 / millimetres->width(), 1 / millimetres->height());
+    const auto add = [&](const char* key, const QByteArray& value) {
+        calibration.description += key + ('=' + value) + '\n';
+    };
+    const auto unitOf = [](const Axis& axis) {
+        return QString(axis.unit).replace(QChar(0xb5), 'u').toLatin1();
+    };
+    if (!stacked.empty())
+        add("images", numberText(frameCountOf(stacked)));
+    for (const Axis& axis : stacked)
+        add(axis.letter == 'T'   ? "frames"
+            : axis.letter == 'C' ? "channels"
+                                 : "slices",
+            numberText(axis.length));
+    if (stacked.size() > 1)
+        add("hyperstack", "true");
+    if (const Axis* time = axisNamed(axes, 'T'); time && time->spacing > 0) {
+        add("finterval", numberText(time->spacing));
+        if (time->unit != "s")
+            add("tunit", unitOf(*time));
+    }
+    const Axis* across = axisNamed(axes, 'X');
+    if (const Axis* down = axisNamed(axes, 'Y'); across && down && across->spacing > 0 && down->spacing > 0) {
+        add("unit", unitOf(*across));
+        calibration.pixelsPerUnit = QSizeF(1 / across->spacing, 1 / down->spacing);
+        if (const Axis* depth = axisNamed(axes, 'Z');
+            depth && depth->spacing > 0 && depth->unit == across->unit)
+            add("spacing", numberText(depth->spacing));
     }
     return calibration;
 }

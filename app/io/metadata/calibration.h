@@ -6,6 +6,11 @@
 
 namespace texelview::io {
 
+bool isImageJ(const QByteArray& description);
+bool isOme(const QByteArray& description);
+/// Empty if it has no such key.
+QByteArray imageJValue(const QByteArray& description, const QByteArray& key);
+
 /// Whether a TIFF's description is one of those.
 bool describesAxes(const QByteArray& description);
 bool hasUnits(const Calibration& calibration);
@@ -14,9 +19,11 @@ double planesDescribed(const QByteArray& description, double samples);
 /// Between the frames of a series in time.
 std::optional<double> millisecondsIn(const QByteArray& description);
 
-/// For a scan of so many slices, `spacing` millimetres or `milliseconds` apart.
-Calibration scanCalibration(int frames, std::optional<QSizeF> millimetres, double spacing,
-                            double milliseconds);
+/// In ImageJ's words where they have units, and otherwise in tifffile's.
+Calibration calibrationOf(const Axes& axes);
+
+/// What it says of the axes of so many frames, and of Y and X, whose lengths it leaves open.
+Axes axesDescribed(const Calibration& calibration, int frames);
 
 /// Without what is private, or no longer true.
 Calibration siftedCalibration(Calibration calibration, KeptMetadata kept, const Changes& changes);

@@ -176,7 +176,8 @@ OutputMetadata metadataForOutput(const Metadata& input, const WriteOptions& opti
                     .calibration = input.calibration ? std::optional(siftedCalibration(*input.calibration,
                                                                                        kept, input.changes))
                                                      : std::nullopt,
-                    .arrayAxes = input.arrayAxes,
+                    .axes = input.axes,
+                    .axesOrigin = input.axesOrigin,
                     .milliseconds = input.milliseconds,
                     .plays = input.plays,
                     .palette = input.palette,

@@ -167,6 +167,9 @@ Recipe readRecipe(const Path& path) {
 }
 
 void writeRecipe(const Path& path, const Recipe& recipe, bool overwrite) {
+    if (const auto open = std::ranges::find_if(recipe.steps, readsOpenImage); open != recipe.steps.end())
+        refuse(QString("%1: a step reads %2, which is in no file; save that first, and choose the file")
+                   .arg(path.shown(), Path(open->file()).shown()));
     const JsonFields fields =
         JsonFields{{"version", QString::number(version)}} + recipeFields(recipe, baseFolderOf(path));
     writeFile(path, jsonBlock(fields).toUtf8() + '\n', overwrite);

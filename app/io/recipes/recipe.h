@@ -22,6 +22,18 @@ constexpr int mostSteps = 1000;
 /// be dropped when memory is short, and read again.
 void loadStepFile(texel::Step& step);
 
+/// A step's image that no file holds, and that may change. The step's file is only its name.
+class OpenSecondImage : public texel::SecondImage {
+public:
+    using SecondImage::SecondImage;
+    /// Its pixels as they are now, for that part of the image that it meets.
+    virtual texel::SecondImagePtr like(const Part& wanted) const = 0;
+};
+
+inline bool readsOpenImage(const texel::Step& step) {
+    return dynamic_cast<const OpenSecondImage*>(step.image.get()) != nullptr;
+}
+
 /// The recipe with its steps' images read like the image that they meet: as data, and at the same frame and
 /// layer where they have them.
 Recipe withImagesLike(Recipe recipe, const Part& wanted);

@@ -46,8 +46,12 @@ bool readsAnImage(const Step& step) {
 Part partOf(const Path& path, const Part& wanted) {
     ImageReader reader(path);
     Part part{.takenAs = wanted.takenAs};
+    const FileInfo plain = reader.info(part.reading());
+    part.axes = plain.axesOrigin != AxesOrigin::File && std::ssize(plain.axes) == wanted.axes.size()
+                    ? wanted.axes
+                    : QString();
+    part.layer = plain.layers.contains(wanted.layer) ? wanted.layer : QString();
     part.frame = wanted.frame <= reader.info(part.reading()).frameCount ? wanted.frame : 1;
-    part.layer = reader.info(part.reading()).layers.contains(wanted.layer) ? wanted.layer : QString();
     return part;
 }
 
@@ -73,11 +77,17 @@ void loadStepFile(Step& step) {
 
 Recipe withImagesLike(Recipe recipe, const Part& wanted) {
     for (Step& step : recipe.steps) {
+        if (const auto* open = dynamic_cast<const OpenSecondImage*>(step.image.get()); open && step.enabled)
+            step.image = open->like(wanted);
         const Part part = readsAnImage(step) && wanted != Part{} ? partOf(step.file(), wanted) : Part{};
         if (part != Part{})
             step.image = sharedContents<SecondImage>(
                 step.file(), [&] { return secondImageIn(step.file(), part); },
-                QString("\n%1\n%2\n%3").arg(part.frame).arg(int(part.takenAs)).arg(part.layer).toStdString());
+                QString("\n%1\n%2\n%3\n%4")
+                    .arg(part.frame)
+                    .arg(int(part.takenAs))
+                    .arg(part.axes, part.layer)
+                    .toStdString());
     }
     return recipe;
 }
@@ -99,7 +109,7 @@ QStringList remarksOnImages(const Recipe& recipe, const Part& wanted) {
 Paths filesOf(const Recipe& recipe) {
     Paths files;
     for (const Step& step : recipe.steps)
-        if (!step.file().empty())
+        if (!step.file().empty() && !readsOpenImage(step))
             files << step.file();
     return files;
 }

@@ -123,8 +123,15 @@ Step unchecked(const StepInfo& info, const QString& argument) {
                         numbers(captures(info, argument, R"((?=.*\d)(0*[1-9]\d*)?[x×](0*[1-9]\d*)?)")));
     case Syntax::Region:
         return makeStep(info.kind, numbers(captures(info, argument, R"((\d+)[x×](\d+)\+(\d+)\+(\d+))")));
-    case Syntax::Choice:
-        return makeStep(info.kind, {double(parseChoice(argument, info.parameters[0].choices))});
+    case Syntax::Choice: {
+        const QStringList parts = argument.split(',');
+        if (parts.size() > info.numberCount())
+            refuseArgument(info, argument);
+        std::vector<double> choices;
+        for (const QString& part : parts)
+            choices.push_back(parseChoice(part, info.parameters[choices.size()].choices));
+        return makeStep(info.kind, choices);
+    }
     case Syntax::Points: return withCurves(info, argument);
     case Syntax::Ratio: {
         const QStringList parts = captures(info, argument, R"(([\d.]+)\s*[:x×]\s*([\d.]+)(?:,\s*(auto))?)");
@@ -233,7 +240,11 @@ QString stepArgument(const Step& step) {
             return (step.file().find_first_of("./") == std::string::npos ? "./" : "") +
                    Path(step.file()).stored();
         [[fallthrough]];
-    case Syntax::Choice: return text(info.parameters[0].choices[int(given[0])]);
+    case Syntax::Choice:
+        return text(info.parameters[0].choices[int(given[0])]) +
+               (given.size() > 1 && given[1] != 0
+                    ? ',' + text(info.parameters[1].choices[int(given[1])]).toUpper()
+                    : "");
     case Syntax::Points: return curvesText(step);
     case Syntax::Kernel: return kernelText(step);
     case Syntax::Formula: return typedText(step.get("expression"));

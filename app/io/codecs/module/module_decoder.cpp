@@ -81,6 +81,7 @@ public:
 private:
     static QString remarkOn(const QByteArray& what) {
         return what == "levels"   ? Text::tr("Only the largest of its levels is read.")
+               : what == "uneven" ? Text::tr("Its slices are not evenly spaced, so Z has no unit.")
                : what == "tables" ? Text::tr("Its tables are not read.")
                : what == "log"    ? Text::tr("Its logarithmic values are taken as sRGB.")
                : what == "raw"    ? Text::tr("It is developed with the camera's white balance, and its Exif "
@@ -144,10 +145,16 @@ private:
             header_.metadata.pixelAspect = number("aspect");
         if (number("milliseconds") > 0)
             header_.metadata.milliseconds = number("milliseconds");
-        if (!pixel.isEmpty() || header_.metadata.milliseconds)
-            header_.metadata.calibration =
-                scanCalibration(header_.frameCount, pixel.isEmpty() ? std::nullopt : std::optional(pixel),
-                                number("apart"), number("milliseconds"));
+        if (!said.contains("apart") || (pixel.isEmpty() && header_.frameCount == 1))
+            return;
+        const int times = number("milliseconds") > 0
+                              ? header_.frameCount
+                              : std::clamp(said["times"].toInt(), 1, header_.frameCount);
+        header_.metadata.calibration =
+            calibrationOf({{'T', times, true, number("milliseconds") / 1000, "s"},
+                           {'Z', header_.frameCount / times, true, number("apart"), "mm"},
+                           {'Y', 1, false, pixel.height(), "mm"},
+                           {'X', 1, false, pixel.width(), "mm"}});
     }
 
     ModuleProcess module_;

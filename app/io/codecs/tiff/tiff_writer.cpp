@@ -66,11 +66,14 @@ void writeStrips(const TiffHandle& tiff, const EncodeJob& job, const Bands& stri
 
 /// Only the first page has the description.
 void writeCalibration(const TiffHandle& tiff, const EncodeJob& job, bool isFirst) {
-    if (!job.metadata.calibration)
+    // Pages need no saying that they lie along N.
+    const QString stacked = lettersOf(frameAxesOf(job.metadata.axes));
+    const bool namesAxes = job.pageCount > 1 && job.metadata.axesOrigin != AxesOrigin::File && stacked != "N";
+    if (!job.metadata.calibration && !namesAxes)
         return;
-    const Calibration own =
-        calibrationFor(*job.metadata.calibration,
-                       {job.image.size(), job.image.format().depth, job.bandCount(), job.pageCount});
+    const Calibration own = calibrationFor(
+        job.metadata.calibration ? *job.metadata.calibration : calibrationOf(job.metadata.axes),
+        {job.image.size(), job.image.format().depth, job.bandCount(), job.pageCount});
     if (isFirst && !own.description.isEmpty())
         set(tiff, TIFFTAG_IMAGEDESCRIPTION, own.description.constData());
     if (const std::optional<QSizeF>& density = own.pixelsPerUnit) {
