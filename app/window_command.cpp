@@ -28,28 +28,11 @@ void quietQt(QtMsgType type, const QMessageLogContext&, const QString& message) 
 }
 
 void applyView(const cli::Arguments& arguments, Workspace& workspace) {
-    ViewState view = workspace.viewModel.state();
+    ViewState view = arguments.viewOver(workspace.viewModel.state());
     view.zoom = arguments.zoom.value_or(view.zoom);
-    view.map = arguments.mapKind.value_or(view.map);
-    view.gain = arguments.mapGain.value_or(view.gain);
     view.matchSizes |= arguments.matchSizes;
-    view.values.map = arguments.colorMap.value_or(view.values.map);
-    view.values.toneMap = arguments.toneMap.value_or(view.values.toneMap);
-    // Left to itself, a spectrum takes a colour map.
-    if (arguments.colorMap == texel::ColorMap::Grey &&
-        std::ranges::count(arguments.settings.recipe.steps, texel::stepKindNamed("spectrum"),
-                           &texel::Step::kind) > 0)
-        view.values.mode = RangeMode::Auto;
-    if (const auto& range = arguments.displayRange) {
-        view.values.mode = *range ? RangeMode::Manual : RangeMode::Auto;
-        view.values.ranges.fill(range->value_or(texel::Interval{0, 1}));
-    }
-    view.matching = arguments.matchingOver(view.matching);
     view.ranksBy = arguments.ranksBy;
-    if (const auto& range = arguments.settings.range; range && !arguments.displayRange) {
-        view.values.mode = RangeMode::Manual;
-        view.values.ranges = {*range, *range};
-    }
+    workspace.looks.give(arguments.lookOptions());
     for (const texel::MetricInfo* metric : arguments.metrics)
         if (!metric->isStandard)
             view.metrics[metric] = true;
@@ -161,11 +144,13 @@ int runWindow(const cli::Arguments& arguments) {
     window.show();
     if (arguments.size)
         window.setImageArea(*arguments.size);
-    QTimer::singleShot(0, &window, [&] { window.open(arguments.inputs); });
+    QTimer::singleShot(0, &window, [&] { window.open(arguments.inputs, arguments.overlays); });
     QApplication::exec();
 
     if (failure.isEmpty() && isUnattended && workspace.viewModel.state().mode == ViewMode::Difference)
         failure = workspace.comparison.whyNotComparable();
+    if (failure.isEmpty() && isUnattended)
+        failure = workspace.stage.problem();
     if (!failure.isEmpty())
         refuse(failure);
     if (isUnattended) {
@@ -174,9 +159,9 @@ int runWindow(const cli::Arguments& arguments) {
                             workspace.viewModel.look().display, arguments.settings);
         });
         cli::saveRecipe(arguments);
-        for (const Document* document : workspace.images.all())
-            if (const QStringList unread =
-                    io::whatIsLeftUnread(document->image().info, document->image().part.frame);
+        for (const Document* document : workspace.images.pictures())
+            if (const QStringList unread = whatIsLeftUnshown({document->image(), document->steps().recipe()},
+                                                             workspace.viewModel.state());
                 !unread.isEmpty())
                 cli::print(cli::printable(document->name() + ": " + unread.join(' ')) + '\n');
     }

@@ -30,6 +30,8 @@ public:
     /// "." for a bare name.
     Path folder() const;
     Path name() const { return native().filename(); }
+    /// A folder's name may be typed with a slash behind it.
+    Path withoutLastSlash() const { return name().isEmpty() ? Path(native().parent_path()) : *this; }
     Path withoutExtension() const { return native().replace_extension(); }
     /// In lower case, without the dot.
     QString extension() const;

@@ -89,6 +89,8 @@ void checkEachOptionApplies(const Arguments& arguments) {
         {arguments.mapGain && !makesMaps, "--map-gain: there is no --map or --report for it"},
         {arguments.settings.range && arguments.settings.read.takenAs == io::TakenAs::Picture,
          "--range: it is for data, and --picture leaves none"},
+        {arguments.mode && arguments.command == Command::Figure,
+         "--view: a figure takes mosaic or composite; --maps adds the differences"},
         {arguments.trims && arguments.screenshot.isEmpty(), "--trim: there is no --screenshot for it"}};
     for (const auto& [isMade, message] : mistakes)
         if (isMade)
@@ -111,11 +113,37 @@ QString helpLine(const QString& flag, const QString& argument, const QString& he
 
 } // namespace
 
+ViewState Arguments::viewOver(ViewState saved) const {
+    saved.map = mapKind.value_or(saved.map);
+    saved.gain = mapGain.value_or(saved.gain);
+    saved.stack = stackView.value_or(tilesAlong ? StackView::Mosaic : saved.stack);
+    saved.tilesAlong = tilesAlong.value_or(saved.tilesAlong);
+    saved.matching = matchingOver(saved.matching);
+    return saved;
+}
+
+LookOptions Arguments::lookOptions() const {
+    LookOptions options = look;
+    // Left to itself, a spectrum takes a colour map.
+    if (!look.mode && look.map == ColorMap::Grey &&
+        std::ranges::count(settings.recipe.steps, stepKindNamed("spectrum"), &Step::kind) > 0)
+        options.mode = RangeMode::Auto;
+    if (!look.mode && settings.range)
+        std::tie(options.mode, options.range) = std::pair(RangeMode::Manual, *settings.range);
+    return options;
+}
+
 std::vector<ImageRequest> Arguments::requests() const {
     std::vector<ImageRequest> all;
     for (const Path& input : inputs)
         all.push_back({input, {}, io::Part::of(settings.read)});
     return all;
+}
+
+void Arguments::addStepsTo(io::Recipe& recipe) const {
+    if (lightIsGiven || recipe.steps.empty())
+        recipe.light = settings.recipe.light;
+    recipe.steps.insert(recipe.steps.end(), settings.recipe.steps.begin(), settings.recipe.steps.end());
 }
 
 Arguments parseArguments(const QStringList& allWords) {
@@ -155,7 +183,7 @@ QString helpText() {
         "  texelview [FILE|FOLDER...] [STEPS] [OPTIONS]       open the window\n"
         "  texelview process IN... -o OUT [STEPS] [OPTIONS]   IN may be a folder, or - for a list on stdin\n"
         "  texelview compare A B... [STEPS] [OPTIONS]         images or folders against the first\n"
-        "  texelview figure IN... -o OUT [OPTIONS]            labelled panes with insets, as PNG or PDF\n"
+        "  texelview figure IN... -o OUT [STEPS] [OPTIONS]    labelled panes with insets, as PNG or PDF\n"
         "  texelview info [FILE] [--stats] [--json]           a file, or the back end\n"
         "\nSteps, which run in the order typed:\n";
     for (const StepInfo& info : stepCatalog())

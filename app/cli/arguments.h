@@ -5,6 +5,7 @@
 #include "core/live/live_server.h"
 #include "core/pairing/pairing.h"
 #include "core/sources/reading.h"
+#include "core/view/looks.h"
 #include "core/view/view_state.h"
 #include "io/recipes/step_text.h"
 
@@ -60,6 +61,8 @@ struct Arguments {
                 settings.range ? settings.range : saved.range};
     }
 
+    /// After its own.
+    void addStepsTo(io::Recipe& recipe) const;
     /// Each input, with the part that the options choose.
     std::vector<ImageRequest> requests() const;
 
@@ -80,10 +83,15 @@ struct Arguments {
     std::optional<texel::MapKind> mapKind;
     std::optional<double> mapGain;
     bool matchSizes = false;
-    /// Like `zoom`, it holds nothing for `auto`.
-    std::optional<std::optional<texel::Interval>> displayRange;
-    std::optional<texel::ColorMap> colorMap;
-    std::optional<texel::ToneMap> toneMap;
+    std::optional<StackView> stackView;
+    std::optional<char> tilesAlong;
+    bool showsMaps = false;
+    LookOptions look;
+    std::vector<ImageRequest> overlays;
+    /// The options outrank what a saved comparison says.
+    ViewState viewOver(ViewState saved) const;
+    /// With --range, where no display range is given.
+    LookOptions lookOptions() const;
     std::optional<texel::Size> size;
     Path screenshot;
     bool trims = false;

@@ -6,6 +6,8 @@
 #include "core/ranking/folder_pairs.h"
 #include "core/ranking/results_json.h"
 #include "core/saved/saved_comparison.h"
+#include "core/sources/file_source.h"
+#include "core/stacks/projection.h"
 #include "io/files/atomic_file.h"
 #include "io/folder.h"
 #include "texel/parallel.h"
@@ -21,6 +23,18 @@ std::vector<ImageRequest> referenceFirst(const SavedComparison& saved) {
     return images;
 }
 
+/// A folder of one DICOM series, or a file that could be its counterpart.
+bool isWholeStack(const ImageRequest& side) {
+    try {
+        return side.path.isFolder()
+                   ? io::isSeriesFolder(side.path)
+                   : projects(side.recipe) || io::readInfo(side.path, side.part.reading()).frameCount > 1;
+    } catch (const texel::Error&) {
+        // Reported in its turn.
+        return false;
+    }
+}
+
 /// The options hold for a saved comparison's A and B too.
 std::vector<ImageRequest> sidesOf(const Arguments& arguments, const std::optional<SavedComparison>& saved) {
     const ProcessSettings& given = arguments.settings;
@@ -28,10 +42,21 @@ std::vector<ImageRequest> sidesOf(const Arguments& arguments, const std::optiona
     for (ImageRequest& side : sides) {
         if (given.read.takenAs != io::TakenAs::ByFile)
             side.part.takenAs = given.read.takenAs;
-        if (arguments.lightIsGiven || side.recipe.steps.empty())
-            side.recipe.light = given.recipe.light;
-        side.recipe.steps.insert(side.recipe.steps.end(), given.recipe.steps.begin(),
-                                 given.recipe.steps.end());
+        if (!given.read.axes.isEmpty())
+            side.part.axes = given.read.axes;
+        arguments.addStepsTo(side.recipe);
+    }
+    const bool areStacks = (saved || arguments.pairing == Pairing::Name) &&
+                           std::ranges::any_of(sides, &ImageRequest::isFolderOfImages) &&
+                           std::ranges::all_of(sides, isWholeStack);
+    for (ImageRequest& side : sides) {
+        // A saved comparison names a frame of the stack, and not of what is left of it.
+        if (!saved)
+            std::tie(side.folding, side.recipe) = splitAtProjection(side.recipe);
+        if (areStacks && side.path.isFolder()) {
+            side.path = side.path.withoutLastSlash();
+            side.source = projectedSource(std::make_shared<FileSource>(side.path), side.folding);
+        }
     }
     return sides;
 }
@@ -140,16 +165,17 @@ int runCompare(const Arguments& arguments) {
     const Path reference = saved ? saved->side(0).path : arguments.inputs[0];
 
     QStringList remarks;
-    std::vector<Candidate> candidates = candidatesFor(sidesOf(arguments, saved), arguments.pairing, remarks);
-    const bool areTwoFiles =
-        saved || (arguments.inputs.size() == 2 && !reference.isFolder() && !arguments.inputs[1].isFolder());
+    const std::vector<ImageRequest> sides = sidesOf(arguments, saved);
+    const bool walksFolders = sides[0].isFolderOfImages();
+    std::vector<Candidate> candidates = candidatesFor(sides, arguments.pairing, remarks);
+    const bool areTwoFiles = saved || (sides.size() == 2 && !walksFolders && !sides[1].isFolderOfImages());
     const PartChoices parts{!arguments.settings.choosesFrame, arguments.allParts};
     OpenSources open;
     // Most files in a folder have one part, and need not be opened twice to learn that, unless its map is
     // named after it.
     if (saved && !arguments.allParts)
         candidates[0].pairs[0].awaitsParts = false;
-    else if (!reference.isFolder() || arguments.allParts || !arguments.map.isEmpty())
+    else if (!walksFolders || arguments.allParts || !arguments.map.isEmpty())
         takeApart(candidates, parts, open);
     const bool isOnePair = areTwoFiles && candidates[0].pairs.size() == 1 && !arguments.allParts;
     const bool hasOneMap = isOnePair || (areTwoFiles && io::outputFormatFor(arguments.map.extension()));
@@ -202,7 +228,7 @@ int runCompare(const Arguments& arguments) {
             return;
         if (arguments.json)
             print(areTwoFiles ? jsonOfParts(candidates[0], settings.metrics)
-                              : jsonOf(candidates, settings.metrics, remarks, !reference.isFolder()));
+                              : jsonOf(candidates, settings.metrics, remarks, !walksFolders));
         else if (isOnePair)
             printPair(candidates[0].pairs[0]);
         else

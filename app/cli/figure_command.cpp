@@ -4,6 +4,7 @@
 #include "core/figure/figure.h"
 #include "core/figure/panes.h"
 #include "core/saved/saved_comparison.h"
+#include "core/view/looks.h"
 #include "io/files/atomic_file.h"
 
 #include <QMessageLogContext>
@@ -13,18 +14,21 @@ namespace {
 
 using namespace texel;
 
-Figure::Pane load(const Engine& engine, const ImageRequest& request, QStringList& remarks) {
+Figure::Pane load(const Engine& engine, const ImageRequest& request, const ViewState& view,
+                  QStringList& remarks) {
     Figure::Pane pane{request.label};
     try {
         Subject& subject = pane.subject = {readFrame(request.path, request.part.reading()), request.recipe};
         subject.result = subject.resultOn(engine);
-        io::FileInfo info = subject.frame.info;
+        pane.look = request.look.value_or(usualLookOf(subject.frame));
+        Subject said = subject;
+        io::FileInfo& info = said.frame.info;
         // The numbers may cover them all.
-        if (info.layersAreBands) {
+        if (info.layersAreBands && view.stack == StackView::Frame) {
             info.remarks << "Only the layer " + info.layer + " is drawn.";
             info.layers.clear();
         }
-        for (const QString& remark : io::whatIsLeftUnread(info, request.part.frame))
+        for (const QString& remark : whatIsLeftUnshown(said, view))
             remarks << request.path.shown() + ": " + remark;
     } catch (const DeviceError&) {
         throw;
@@ -34,8 +38,57 @@ Figure::Pane load(const Engine& engine, const ImageRequest& request, QStringList
     return pane;
 }
 
-ViewState viewOf(const Arguments& arguments, ViewState view) {
-    view.matching = arguments.matchingOver(view.matching);
+std::vector<ImageRequest> panesFor(const Arguments& arguments, const std::optional<SavedComparison>& saved) {
+    std::vector<ImageRequest> requests = saved ? panesOf(*saved) : arguments.requests();
+    for (ImageRequest& request : requests) {
+        request.path = request.path.withoutLastSlash();
+        arguments.addStepsTo(request.recipe);
+    }
+    return requests;
+}
+
+std::vector<ImageRequest> overlaysFor(const Arguments& arguments,
+                                      const std::optional<SavedComparison>& saved) {
+    std::vector<ImageRequest> requests = saved ? saved->images : std::vector<ImageRequest>();
+    std::erase_if(requests,
+                  [](const ImageRequest& image) { return !image.overlay || !image.overlay->isShown; });
+    requests.insert(requests.end(), arguments.overlays.begin(), arguments.overlays.end());
+    return requests;
+}
+
+/// What the window would give them: the options' look, that of flow, and the overlays.
+void giveLooks(Figure& figure, const Arguments& arguments, const std::vector<ImageRequest>& overlays,
+               bool areSaved) {
+    std::vector<Frame> frames;
+    for (const Figure::Pane& pane : figure.panes)
+        if (pane.subject.result)
+            frames.push_back(pane.subject.frame);
+    QStringList failures;
+    const std::vector<Opened> opened = readAll(overlays, Unreadable::Report, {}, failures);
+    if (!failures.isEmpty())
+        refuse(failures.join("; "));
+    for (Figure::Pane& pane : figure.panes) {
+        const Frame& own = pane.subject.frame;
+        if (!pane.subject.result)
+            continue;
+        for (const Frame& other : frames)
+            if (!areSaved && pane.look == ValueSettings{} &&
+                areAlike(own.info.pixelFormat, own.info.size, other.info.pixelFormat, other.info.size))
+                pane.look = usualLookOf(other);
+        pane.look = arguments.lookOptions().over(pane.look, own, frames);
+        for (const Opened& each : opened)
+            if (const QString& target = each.overlay->target;
+                target.isEmpty() || target == pane.label || target == own.path.name().shown())
+                pane.overlays.push_back({{each.image, each.recipe},
+                                         each.label.isEmpty() ? each.image.path.name().shown() : each.label,
+                                         *each.overlay,
+                                         each.look.value_or(ValueSettings{})});
+    }
+}
+
+ViewState viewOf(const Arguments& arguments, const ViewState& saved) {
+    ViewState view = arguments.viewOver(saved);
+    view.figure.showsMaps |= arguments.showsMaps || arguments.mapKind || arguments.mapGain;
     FigureChoices& figure = view.figure;
     figure.insets = arguments.insets.empty() ? figure.insets : arguments.insets;
     figure.width = arguments.figureWidth.value_or(figure.width);
@@ -55,7 +108,7 @@ int runFigure(const Arguments& arguments) {
     const auto saved = arguments.inputs.size() == 1 && isComparisonFile(arguments.inputs[0])
                            ? std::optional(readComparison(arguments.inputs[0]))
                            : std::nullopt;
-    std::vector<ImageRequest> requests = saved ? panesOf(*saved) : arguments.requests();
+    std::vector<ImageRequest> requests = panesFor(arguments, saved);
     if (arguments.labels.size() > std::ssize(requests))
         refuse(QString("--label: there are %1 labels for %2 images")
                    .arg(arguments.labels.size())
@@ -87,9 +140,10 @@ int runFigure(const Arguments& arguments) {
         Figure figure{engine, {}, viewOf(arguments, saved ? saved->view : ViewState{})};
         std::vector<Windows> windows(requests.size());
         for (int i = 0; const ImageRequest& request : requests)
-            windows[i++] =
-                figure.panes.emplace_back(load(engine, request, remarks)).subject.frame.info.windows;
+            windows[i++] = figure.panes.emplace_back(load(engine, request, figure.view, remarks))
+                               .subject.frame.info.windows;
         figure.canvas = sharedCanvas(windows);
+        giveLooks(figure, arguments, overlaysFor(arguments, saved), saved.has_value());
         const auto formatOf = [](const Figure::Pane& pane) { return pane.subject.frame.info.pixelFormat; };
         figure.measure(figure.view.figure.metrics.value_or(headlineMetrics(liveMetrics(
             figure.view.metrics, formatOf(figure.panes.front()), formatOf(figure.panes.back())))));
@@ -100,7 +154,10 @@ int runFigure(const Arguments& arguments) {
             for (const QString& caveat : pane.caveats)
                 if (!pane.failures.contains(caveat))
                     remarks << pane.label + ": " + caveat;
-            if (!pane.image)
+            for (const Stratum& stratum : pane.content.strata)
+                if (stratum.overlay && !stratum.overlay->problem.isEmpty())
+                    failures << stratum.name + ": " + stratum.overlay->problem;
+            if (!pane.content.picture)
                 failures << pane.problem;
             else if (!pane.problem.isEmpty())
                 remarks << pane.label + " has no numbers, as it has " + pane.problem + '.';

@@ -22,6 +22,14 @@ QJsonArray arrayOf(Rect rect) {
 Fields fileFields(const Frame& file) {
     const io::FileInfo& info = file.info;
     const io::Metadata& metadata = file.metadata;
+    QJsonArray shape;
+    QJsonArray spacings;
+    QJsonArray units;
+    for (const io::Axis& axis : info.axes) {
+        shape << axis.length;
+        spacings << (axis.spacing > 0 ? axis.spacing : QJsonValue());
+        units << (axis.spacing > 0 ? axis.unit : QJsonValue());
+    }
     Fields fields{{"width", info.size.width},
                   {"height", info.size.height},
                   {"depth", traitsOf(info.pixelFormat.depth).isFloat
@@ -34,9 +42,13 @@ Fields fileFields(const Frame& file) {
                   {"format", info.format},
                   {"profile", info.profile.isEmpty() ? QJsonValue() : info.profile},
                   {"frames", info.frameCount},
+                  {"axes", io::lettersOf(info.axes)},
+                  {"shape", shape},
                   {"layers", QJsonArray::fromStringList(info.layers)},
                   {"non_finite_pixels", qint64(file.nonFinitePixels)}};
     const Format& format = info.pixelFormat;
+    if (std::ranges::any_of(info.axes, [](const io::Axis& axis) { return axis.spacing > 0; }))
+        fields << Fields{{"spacing", spacings}, {"units", units}};
     if (format.storedWhite != 0)
         fields.emplaceBack("white", format.white());
     if (format.noData)
@@ -63,9 +75,13 @@ using ChannelFields = QList<std::pair<QString, Fields>>;
 
 ChannelFields statisticsOf(const Image& image, const Arguments& arguments) {
     Statistics all;
+    constexpr std::array shares{0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99};
+    std::vector<std::vector<double>> ranked;
     // Reading it is most of the work, so the GPU never repays its start.
     CommandEngine(arguments.settings.backend, {}).use({image.size()}, [&](const Engine& engine) {
-        all = statistics(engine, engine.upload(image));
+        const Surface surface = engine.upload(image);
+        all = statistics(engine, surface);
+        ranked = quantiles(engine, surface, shares);
     });
     ChannelFields channels;
     for (const ChannelStatistics& each : all) {
@@ -78,6 +94,9 @@ ChannelFields statisticsOf(const Image& image, const Arguments& arguments) {
                       {"negative", qint64(each.negatives)}};
         if (image.format().noData)
             fields.emplaceBack("no_data", qint64(each.missing));
+        for (std::size_t i = 0; i < shares.size(); ++i)
+            fields.emplaceBack(shares[i] == 0.5 ? "median" : QString("p%1").arg(shares[i] * 100),
+                               figure(ranked[channels.size()][i]));
         channels.emplaceBack(QString::fromStdString(image.format().nameOf(each.channel)), fields);
     }
     return channels;
@@ -163,8 +182,15 @@ void describeFile(const Arguments& arguments) {
     }
     printTable(rowsOf(fileFields(file)));
     if (arguments.stats) {
-        print("\n");
-        printTable(rowsOf(channels));
+        for (const bool isRanked : {false, true}) {
+            ChannelFields some = channels;
+            for (auto& [name, fields] : some)
+                fields.removeIf([&](const auto& field) {
+                    return (field.first == "median" || field.first.startsWith('p')) != isRanked;
+                });
+            print("\n");
+            printTable(rowsOf(some));
+        }
     }
     for (const QString& remark : remarks)
         print(printable(remark) + '\n');

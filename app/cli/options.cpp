@@ -72,13 +72,53 @@ void setSize(Arguments& arguments, const QString& value) {
 }
 
 void setDisplayRange(Arguments& arguments, const QString& value) {
-    arguments.displayRange.emplace();
-    if (value.trimmed().toLower() == "auto")
+    if (const QString word = value.trimmed().toLower(); word == "auto" || word == "full") {
+        arguments.look.mode = word == "auto" ? RangeMode::Auto : RangeMode::Full;
         return;
+    }
     const QStringList ends = value.split(',');
     if (ends.size() != 2 || parseNumber(ends[0]) == parseNumber(ends[1]))
-        refuse(QString("expected auto, or LOW,HIGH with two different numbers, not \"%1\"").arg(value));
-    *arguments.displayRange = {parseNumber(ends[0]), parseNumber(ends[1])};
+        refuse(QString("expected auto, full, or LOW,HIGH with two different numbers, not \"%1\"").arg(value));
+    arguments.look.mode = RangeMode::Manual;
+    arguments.look.range = {parseNumber(ends[0]), parseNumber(ends[1])};
+}
+
+void setView(Arguments& arguments, const QString& value) {
+    std::vector<std::string_view> names(viewModeNames.begin(), viewModeNames.end());
+    names.insert(names.end(), stackViewNames.begin() + 1, stackViewNames.end());
+    for (const QString& word : value.split(',')) {
+        if (const int index = parseChoice(word, names); index < std::ssize(viewModeNames))
+            arguments.mode = ViewMode(index);
+        else
+            arguments.stackView = StackView(index - std::ssize(viewModeNames) + 1);
+    }
+}
+
+/// A comma is part of the name where a file has it.
+void addOverlay(Arguments& arguments, const QString& value) {
+    constexpr std::array<std::string_view, 6> words{"labels", "mask", "heat", "flow", "outlines", "arrows"};
+    OverlayStyle style;
+    QString name = value;
+    for (int count = 0; count < 2 && name.contains(',') && !Path(name).exists(); ++count) {
+        const QString last = name.section(',', -1);
+        if (last.contains(QRegularExpression(R"(^\s*[-\d.]+\s*$)"))) {
+            style.opacity = parseNumber(last, {0, 1});
+        } else if (last.contains('.') || last.contains('/')) {
+            break;
+        } else {
+            const int index = parseChoice(last, words);
+            style.drawsLines = index >= std::ssize(overlayKindNames);
+            style.kind = !style.drawsLines          ? OverlayKind(index)
+                         : words[index] == "arrows" ? OverlayKind::Flow
+                                                    : OverlayKind::Labels;
+        }
+        name = name.section(',', 0, -2);
+    }
+    arguments.overlays.push_back({.path = name, .overlay = style});
+}
+
+void setTiles(Arguments& arguments, const QString& value) {
+    arguments.tilesAlong = "NTZC"[parseChoice(value, std::array<std::string_view, 4>{"n", "t", "z", "c"})];
 }
 
 void setFilter(Arguments& arguments, const QString& value) {
@@ -255,7 +295,8 @@ constexpr unsigned writing = window | process | compare | figure;
              SET(settings.skipExisting = true)},
             {"--frame", "N", all, "Only this frame or page, from 1",
              setFrame},
-            {"--layer", "NAME", all, "Only this OpenEXR layer, or group of bands", SET(settings.read.layer = v)},
+            {"--layer", "NAME", all, "Only this OpenEXR layer, array of a .npz, or group of bands", SET(settings.read.layer = v)},
+            {"--axes", "LETTERS", all, "An array's axes, from NTZCYX, as in YXC; default: a guess", SET(settings.read.axes = io::checkedLetters(v))},
             {"--data", nullptr, all, "Take the samples as plain numbers: no colour, and no alpha",
              takeAs<io::TakenAs::Data>},
             {"--picture", nullptr, all, "Take them as a picture, where they would be data", takeAs<io::TakenAs::Picture>},
@@ -266,8 +307,11 @@ constexpr unsigned writing = window | process | compare | figure;
              SET(settings.allTypes = true)},
         }},
         {"The window", {
-            {"--view", "NAME", window, "single, side, stacked, grid, wipe, flicker or difference",
-             SET(mode = ViewMode(parseChoice(v, viewModeNames)))},
+            {"--view", "NAME[,NAME]", window | figure,
+             "single, side, stacked, grid, wipe, flicker or difference; and for stacks, mosaic or composite", setView},
+            {"--tiles", "AXIS", window | figure, "A mosaic along N, T, Z or C alone", setTiles},
+            {"--overlay", "FILE[,KIND[,OPACITY]]", window | figure,
+             "Draw it over the images as labels, outlines, mask, heat, flow or arrows", addOverlay},
             {"--zoom", "fit|PERCENT", window, "Default: fit", setZoom},
             {"--match-sizes", nullptr, window, "Show B at A's size on screen instead of at its zoom",
              SET(matchSizes = true)},
@@ -278,12 +322,13 @@ constexpr unsigned writing = window | process | compare | figure;
         {"--listen", "[ADDRESS:]PORT", window, "Also from tev's clients, whose usual port is 14158", setListen},
         {"--display", "NAME", window, "How frames reach the screen: auto, interop, opengl or raster",
              SET(display = DisplayPath(parseChoice(v, displayPathNames)))},
-            {"--display-range", "auto|LOW,HIGH", window, "The values that are shown as black and white",
+            {"--display-range", "auto|full|LOW,HIGH", window | figure, "The values that are shown as black and white",
              setDisplayRange},
-            {"--display-colormap", "NAME", window, "grey, viridis, magma, turbo, diverging or labels",
-             SET(colorMap = ColorMap(parseChoice(v, colorMapNames)))},
-            {"--display-tonemap", "NAME", window, "For HDR: none, reinhard or aces",
-             SET(toneMap = ToneMap(parseChoice(v, toneMapNames)))},
+            {"--display-stretch", "NAME", window | figure, "linear, log or asinh", SET(look.stretch = Stretch(parseChoice(v, stretchNames)))},
+            {"--display-colormap", "NAME", window | figure, "grey, viridis, magma, turbo, diverging, labels or flow",
+             SET(look.map = ColorMap(parseChoice(v, colorMapNames)))},
+            {"--display-tonemap", "NAME", window | figure, "For HDR: none, reinhard or aces",
+             SET(look.toneMap = ToneMap(parseChoice(v, toneMapNames)))},
             {"--display-profile", "ICC", window, "The screen's colour profile; default sRGB", SET(displayProfile = v)},
         }},
         {"Comparing (a broken threshold gives exit status 1)", {
@@ -306,9 +351,9 @@ constexpr unsigned writing = window | process | compare | figure;
             {"--pair", "RULE", compare, "name, prefix, number or position: how files that are left over meet",
              SET(pairing = Pairing(parseChoice(v, pairingNames)))},
             {"--map", "OUT", compare, "Save the error map; for two folders, a folder of them", SET(map = v)},
-            {"--map-kind", "NAME", compare | window, "The map; their names are below. Default: absolute",
+            {"--map-kind", "NAME", compare | window | figure, "The map; their names are below. Default: absolute",
              SET(mapKind = MapKind(parseChoice(v, mapNames())))},
-            {"--map-gain", "X", compare | window, "Magnify the errors in the map",
+            {"--map-gain", "X", compare | window | figure, "Magnify the errors in the map",
              SET(mapGain = parseNumber(v, gainRange))},
             {"--report", "OUT.html", compare, "Save one self-contained page, worst pair first", SET(report = v)},
             {"--csv", "OUT", compare, "Save the figures as a table", SET(csv = v)},
@@ -317,6 +362,7 @@ constexpr unsigned writing = window | process | compare | figure;
         {"Figures", {
             {"--label", "TEXT", figure, "For the next input that has none", SET(labels << readable(v))},
             {"--inset", "WxH+X+Y", figure, "A part to enlarge under every pane; may be repeated", addInset},
+            {"--maps", nullptr, figure, "A row of error maps; --map-kind and --map-gain imply it", SET(showsMaps = true)},
             {"--width", "N", figure, "In pixels; default 1800", SET(figureWidth = io::parseWholeNumber(v, figureWidthRange))},
         }},
         {"General", {

@@ -24,7 +24,8 @@ struct OptionGroup {
 };
 
 /// The commands that take steps.
-constexpr unsigned withSteps = in(Command::Window) | in(Command::Process) | in(Command::Compare);
+constexpr unsigned withSteps =
+    in(Command::Window) | in(Command::Process) | in(Command::Compare) | in(Command::Figure);
 
 constexpr std::array<std::string_view, 2> channelChoiceNames{"keep", "rgb"};
 

@@ -13,6 +13,8 @@ void checkOutputs(const Arguments& arguments, const Paths& inputs, const Paths& 
                 Paths{arguments.displayProfile, arguments.matching.mask});
     for (const Conversion& conversion : conversions)
         claims.read({conversion.input});
+    for (const ImageRequest& overlay : arguments.overlays)
+        claims.read({overlay.path});
 
     const auto write = [&](const Path& output, const Paths& mayReplace) {
         if (!settings.skips(output))

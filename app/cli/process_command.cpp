@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/terminal.h"
 #include "core/batch/export.h"
+#include "core/stacks/projection.h"
 #include "io/files/atomic_file.h"
 #include "io/folder.h"
 
@@ -79,15 +80,24 @@ Batch batchOf(const Arguments& arguments, QStringList& remarks) {
     const QString suffix = output.extension();
     const bool formatIsNotTheName =
         !arguments.format.isEmpty() && !(io::usualExtensions() + io::writableExtensions()).contains(suffix);
+    // A DICOM series is one stack, unless each of its files is to have an output.
+    const bool isToOneFile = named.size() == 1 && !output.isFolder() && !output.bytes().ends_with('/') &&
+                             io::outputFormatFor(suffix);
+    const auto isStack = [&](const Path& path) {
+        return (isToOneFile || projects(arguments.settings.recipe)) && io::isSeriesFolder(path);
+    };
+    const bool areStacks = std::ranges::all_of(named, isStack);
     const bool toFolder = arguments.allParts || named.size() > 1 || arguments.inputsFromStdin ||
-                          named[0].isFolder() || output.isFolder() || output.bytes().ends_with('/') ||
-                          formatIsNotTheName;
+                          (named[0].isFolder() && !(areStacks && isToOneFile)) || output.isFolder() ||
+                          output.bytes().ends_with('/') || formatIsNotTheName;
     checkFormatTakesOptions(arguments, toFolder ? arguments.format : suffix);
     if (toFolder) {
         checkFolderName(output);
-        Batch batch{conversionsInto(output,
-                                    io::expandFolders(named, arguments.settings.allTypes, &remarks, output),
-                                    arguments.format, arguments.allParts),
+        Paths inputs =
+            areStacks ? named : io::expandFolders(named, arguments.settings.allTypes, &remarks, output);
+        for (Path& input : inputs)
+            input = input.withoutLastSlash();
+        Batch batch{conversionsInto(output, inputs, arguments.format, arguments.allParts || areStacks),
                     output};
         texel::parallelFor(arguments.allParts ? int(batch.conversions.size()) : 0, [&](int i, int) {
             batch.conversions[i] = splitIntoParts(batch.conversions[i], arguments.settings);

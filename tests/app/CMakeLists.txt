@@ -44,6 +44,7 @@ texelview_screen_test(recovery texelview_ui)
 
 texelview_screen_test(data_files texelview_io PkgConfig::OPENEXR)
 texelview_screen_test(data_window texelview_ui PkgConfig::OPENEXR)
+texelview_screen_test(stacks texelview_ui)
 texelview_screen_test(cases texelview_io)
 texelview_screen_test(gate texelview_io)
 qt_add_resources(test_gate readme PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${PROJECT_SOURCE_DIR}/README.md)

@@ -3,6 +3,7 @@
 #include "app/driver.h"
 #include "app/program.h"
 #include "io/recipes/step_text.h"
+#include "support/numbers.h"
 #include "ui/steps/step_card.h"
 
 #include <texel/error.h>
@@ -18,8 +19,12 @@ class CatalogsTest : public QObject {
 
 private slots:
     void initTestCase() {
-        files_.add("a.png", opaqueNoise(size, 1));
-        files_.add("b.png", opaqueNoise(size, 2));
+        // Of few colours, so that they are classes too.
+        std::mt19937 random(1);
+        for (const char* name : {"a.png", "b.png"})
+            files_.add(name, test_images::numbered(size, {.hasAlpha = false}, [&](int, int, int channel) {
+                           return channel == 3 ? 255 : 20 + random() % 2 * 200;
+                       }));
         files_.add("t.cube", "LUT_1D_SIZE 2\n1 1 1\n0 0 0\n");
         help_ = Run(files_, "--help").output;
     }

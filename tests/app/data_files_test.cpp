@@ -268,6 +268,14 @@ private slots:
         QCOMPARE(info["sample_type"], "float64");
         QJsonObject stats = info["stats"]["Y"].toObject();
         QCOMPARE(stats.take("std").toDouble(), std::sqrt(4.5));
+        for (const auto& [key, value] : {std::pair{"p1", -1.91},
+                                         {"p5", -1.55},
+                                         {"p25", 0.25},
+                                         {"median", 1},
+                                         {"p75", 1.75},
+                                         {"p95", 3.55},
+                                         {"p99", 3.91}})
+            QCOMPARE(stats.take(key).toDouble(), value);
         QCOMPARE(stats, (QJsonObject{
                             {"min", -2}, {"max", 4}, {"mean", 1}, {"nan", 1}, {"inf", 1}, {"negative", 1}}));
     }

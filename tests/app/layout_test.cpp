@@ -2,6 +2,7 @@
 #include "app/driver.h"
 #include "app/methods.h"
 #include "core/steps/families.h"
+#include "io/handmade_files.h"
 #include "ui/steps/step_card.h"
 
 #include <QLineEdit>
@@ -70,6 +71,23 @@ private slots:
             user.trigger(command);
             user.find<QTreeView>("rankingTable")->expandAll();
             user.workspace().notifier.post(QString("word ").repeated(40), Severity::Error);
+            checkRoom(user, size);
+            QVERIFY2(!QTest::currentTestFailed(), command);
+        }
+    }
+
+    void aStackWithOverlaysLeavesThemTheirRoom_data() { thePicturesKeepTheirRoom_data(); }
+
+    void aStackWithOverlaysLeavesThemTheirRoom() {
+        QFETCH(QSize, size);
+        const Files files;
+        const QByteArray stack =
+            io::test::npyFile("'|u1'", "2, 2, 3, 9, 16, 16", QByteArray("texelview").repeated(3072));
+        Driver user(onCpu);
+        user.window.resize(size);
+        QVERIFY(user.open({files.add("a.npy", stack), files.add(QString("b").repeated(90) + ".npy", stack)}));
+        for (const char* command : {"composite", "layOver", "projection", "mosaic"}) {
+            user.trigger(command);
             checkRoom(user, size);
             QVERIFY2(!QTest::currentTestFailed(), command);
         }

@@ -311,10 +311,7 @@ private slots:
             const int frame = y / 16;
             return reference::Pixel{{frame * 0.2, 0, 0, 1}};
         });
-        // The C++ client knows no stacks, so it is handed their bytes as one wide image.
-        client::Pixels stack(frames.row<std::uint8_t>(0), 48, 16, 4);
-        stack.shape.width = 16;
-        stack.shape.frames = 3;
+        const auto stack = client::Pixels(frames.row<std::uint8_t>(0), 16, 16, 4).stackOf(3);
         for (const char* name : {"a", "b"})
             viewer.show(name, stack, client::Values::Srgb);
         QTRY_COMPARE(user.workspace().images.count(), 2);

@@ -2,6 +2,7 @@
 #include "app/program.h"
 #include "core/saved/saved_comparison.h"
 #include "io/recipes/cube.h"
+#include <QRegularExpression>
 
 #include <texel/error.h>
 
@@ -22,14 +23,26 @@ QByteArray fixture(const QString& name) {
 /// A folder with the files of each format version, and all that they name.
 struct StoredFiles : Files {
     StoredFiles() {
-        for (const char* name : {"recipe-v1.json", "warm.cube", "comparison-v1.texelview",
-                                 "comparison-v2.texelview", "comparison-v3.texelview"})
+        for (const char* name :
+             {"recipe-v1.json", "warm.cube", "comparison-v1.texelview", "comparison-v2.texelview",
+              "comparison-v3.texelview", "comparison-v4.texelview"})
             add(name, fixture(name));
         add("second.png", grey({20, 10}, 51));
         add("pictures/first.png", opaqueNoise({20, 10}));
         add("it's $HOME.png", test_images::hostile({30, 40}, {}, 1));
     }
 };
+
+SavedComparison savedAgain(const Files& files, const SavedComparison& saved) {
+    writeComparison(files.filePath("again.texelview"), saved);
+    return readComparison(files.filePath("again.texelview"));
+}
+
+/// Version 4 moves those from the view to the images.
+QString apartFromLooks(const QByteArray& comparison) {
+    return QString(comparison)
+        .remove(QRegularExpression(R"re( *"(version|values|shared_looks|look|original_look)": .*\n)re"));
+}
 
 template <typename Work>
 QString refusal(Work work) {
@@ -148,11 +161,16 @@ private slots:
         const StoredFiles files;
         const SavedComparison saved = readComparison(files.filePath("comparison-v2.texelview"));
         QCOMPARE(saved.side(0).part.takenAs, io::TakenAs::Data);
-        QVERIFY(saved.view.values ==
-                (ValueSettings{
-                    RangeMode::Manual, {{{0, 102}, {-5, 255}}}, false, ColorMap::Magma, ToneMap::Aces}));
-        writeComparison(files.filePath("again.texelview"), saved);
-        QCOMPARE(files.bytes("again.texelview"), fixture("comparison-v2.texelview"));
+        const SavedComparison again = savedAgain(files, saved);
+        for (const SavedComparison* each : {&saved, &again}) {
+            QVERIFY(!each->view.sharesLooks);
+            QVERIFY(each->side(0).look ==
+                    (ValueSettings{RangeMode::Manual, {0, 102}, ColorMap::Magma, ToneMap::Aces}));
+            QVERIFY(each->side(1).look ==
+                    (ValueSettings{RangeMode::Manual, {-5, 255}, ColorMap::Magma, ToneMap::Aces}));
+        }
+        QCOMPARE(apartFromLooks(files.bytes("again.texelview")),
+                 apartFromLooks(fixture("comparison-v2.texelview")));
     }
 
     void version3OfAComparisonKeepsARangeAndAPicture() {
@@ -160,8 +178,22 @@ private slots:
         const SavedComparison saved = readComparison(files.filePath("comparison-v3.texelview"));
         QCOMPARE(saved.side(1).part.takenAs, io::TakenAs::Picture);
         QVERIFY(saved.view.matching.range == (Interval{-1, 300}));
-        writeComparison(files.filePath("again.texelview"), saved);
-        QCOMPARE(files.bytes("again.texelview"), fixture("comparison-v3.texelview"));
+        QVERIFY(savedAgain(files, saved).view == saved.view);
+        QCOMPARE(apartFromLooks(files.bytes("again.texelview")),
+                 apartFromLooks(fixture("comparison-v3.texelview")));
+    }
+
+    void version4OfAComparisonKeepsAxesLooksAndOverlays() {
+        const StoredFiles files;
+        const SavedComparison saved = readComparison(files.filePath("comparison-v4.texelview"));
+        QCOMPARE(saved.images[0].part.axes, "ZCYX");
+        QVERIFY(saved.images[0].look->channels[1] ==
+                (ChannelLook{1, QColor(255, 128, 0), Interval{5, 90}, false}));
+        QVERIFY(saved.images[2].overlay ==
+                (OverlayStyle{OverlayKind::Mask, 0.25, true, false, "second.png"}));
+        QCOMPARE(saved.view.stack, StackView::Mosaic);
+        savedAgain(files, saved);
+        QCOMPARE(files.bytes("again.texelview"), fixture("comparison-v4.texelview"));
     }
 
     void version1OfAComparisonOpensWholeAndReplays() {

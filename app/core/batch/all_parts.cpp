@@ -1,4 +1,5 @@
 #include "core/batch/all_parts.h"
+#include "core/stacks/projection.h"
 
 #include "base/messages.h"
 #include "io/support/failure.h"
@@ -40,10 +41,31 @@ bool mixes(const Step& step, const io::FileInfo& labels) {
            (action == StepAction::Smooth && !onlySelects(labels.size, labels.pixelFormat, {&step, 1}));
 }
 
+/// The frames of that layer; or if it is empty, all their layers too.
+void addParts(Conversion& conversion, Source& source, const ProcessSettings& settings, const QString& chosen,
+              bool namesIt) {
+    const int count = source.describe(readingAt(settings, settings.read.frame, chosen)).frameCount;
+    const bool keepsFrames = count > 1 && !settings.choosesFrame;
+    const int digits = std::max(int(QString::number(count).size()), 4);
+    for (int frame = settings.read.frame; frame <= (keepsFrames ? count : settings.read.frame); ++frame) {
+        const QStringList layers =
+            chosen.isEmpty() ? source.describe(readingAt(settings, frame)).layers : QStringList();
+        for (const QString& layer : layers.size() > 1 ? layers : QStringList{chosen}) {
+            // A layer's name may hold anything.
+            const QString words =
+                (layers.size() > 1 || namesIt ? '.' + QString(layer.toUtf8().toPercentEncoding()) : "") +
+                (keepsFrames ? QString(".%1").arg(frame, digits, 10, QChar('0')) : "");
+            conversion.parts.emplace_back(
+                io::Part::of(settings.read).at(frame, layer),
+                conversion.output.withoutExtension().followedBy(words + '.' + conversion.output.extension()));
+        }
+    }
+}
+
 /// Takes parts of one file through the steps. Its frames share a range, and so do its bands.
 class PartRunner {
 public:
-    PartRunner(FileSource& source, const Path& input, const ProcessSettings& settings,
+    PartRunner(Source& source, const Path& input, const ProcessSettings& settings,
                const CommandEngine& engine, std::vector<io::Part> all)
         : source_(source), input_(input), settings_(settings), engine_(engine), all_(std::move(all)),
           first_(source.describe(all_.front().reading(settings.read.stop))),
@@ -150,7 +172,7 @@ private:
         return known->second;
     }
 
-    FileSource& source_;
+    Source& source_;
     const Path& input_;
     const ProcessSettings& settings_;
     const CommandEngine& engine_;
@@ -168,15 +190,17 @@ Contents contentsFor(Source& source, const Path& output, const ProcessSettings& 
     const io::PartsHeld held = io::partsHeld(output.extension(), chosen);
     const bool keepsAll = settings.write.replacesInput;
     const int count = chosen.frameCount;
-    const bool keepsFrames = count > 1 && held.frames && (keepsAll || !settings.choosesFrame) &&
-                             (held.unlikeFrames || framesAreAlike(source, settings, count));
+    const bool keepsFrames =
+        count > 1 && held.frames && (keepsAll || !settings.choosesFrame) &&
+        (held.unlikeFrames || chosen.layersAreApart || framesAreAlike(source, settings, count));
     Contents contents;
     if (count > 1 && !keepsFrames)
         contents.leftOut << Text::tr("%1 of its %2 frames").arg(count - 1).arg(count);
     for (int frame = keepsFrames ? 1 : settings.read.frame;
          frame <= (keepsFrames ? count : settings.read.frame); ++frame) {
-        const io::FileInfo info =
-            keepsFrames || chosen.layers.size() > 1 ? source.describe(readingAt(settings, frame)) : chosen;
+        const io::FileInfo info = !chosen.layersAreApart && (keepsFrames || chosen.layers.size() > 1)
+                                      ? source.describe(readingAt(settings, frame))
+                                      : chosen;
         const bool keepsLayers = info.layers.size() > 1 && io::partsHeld(output.extension(), info).layers &&
                                  (keepsAll || settings.read.layer.isEmpty());
         contents.frames.emplace_back(frame, keepsLayers ? info.layers : QStringList{settings.read.layer});
@@ -189,12 +213,12 @@ Contents contentsFor(Source& source, const Path& output, const ProcessSettings& 
     return contents;
 }
 
-io::WriteReport writeContents(FileSource& source, const Contents& contents, const Conversion& conversion,
+io::WriteReport writeContents(Source& source, const Contents& contents, const Conversion& conversion,
                               const ProcessSettings& settings, const CommandEngine& engine) {
     std::vector<io::Part> all;
     for (const auto& [frame, layers] : contents.frames)
         for (const QString& layer : layers)
-            all.push_back({frame, layer, settings.read.takenAs});
+            all.push_back(io::Part::of(settings.read).at(frame, layer));
     PartRunner runner(source, conversion.input, settings, engine, all);
     std::exception_ptr failure;
     const auto page = [&](int index) {
@@ -203,8 +227,7 @@ io::WriteReport writeContents(FileSource& source, const Contents& contents, cons
         std::vector<io::Picture> pictures;
         try {
             for (const QString& layer : contents.frames[index].second)
-                pictures.push_back(
-                    runner({contents.frames[index].first, layer, settings.read.takenAs}, conversion.output));
+                pictures.push_back(runner(all[0].at(contents.frames[index].first, layer), conversion.output));
         } catch (const Error&) {
             // It names the input, and the writer would put the output before that.
             failure = std::current_exception();
@@ -224,8 +247,8 @@ io::WriteReport writeContents(FileSource& source, const Contents& contents, cons
     }
 }
 
-io::WriteReport writeEachPart(FileSource& source, const Conversion& conversion,
-                              const ProcessSettings& settings, const CommandEngine& engine) {
+io::WriteReport writeEachPart(Source& source, const Conversion& conversion, const ProcessSettings& settings,
+                              const CommandEngine& engine) {
     const auto parts = conversion.parts | std::views::keys;
     PartRunner runner(source, conversion.input, settings, engine, {parts.begin(), parts.end()});
     io::WriteReport all;
@@ -245,22 +268,11 @@ io::WriteReport writeEachPart(FileSource& source, const Conversion& conversion,
 
 Conversion splitIntoParts(Conversion conversion, const ProcessSettings& settings) {
     try {
-        const auto source = std::make_shared<FileSource>(conversion.input);
-        const int count = source->describe(settings.read).frameCount;
-        const bool keepsFrames = count > 1 && !settings.choosesFrame;
-        const int digits = std::max(int(QString::number(count).size()), 4);
-        for (int frame = settings.read.frame; frame <= (keepsFrames ? count : settings.read.frame); ++frame) {
-            const QStringList layers = source->describe(readingAt(settings, frame)).layers;
-            const bool keepsLayers = layers.size() > 1 && settings.read.layer.isEmpty();
-            for (const QString& layer : keepsLayers ? layers : QStringList{settings.read.layer}) {
-                // A layer's name may hold anything.
-                const QString words = (keepsLayers ? '.' + QString(layer.toUtf8().toPercentEncoding()) : "") +
-                                      (keepsFrames ? QString(".%1").arg(frame, digits, 10, QChar('0')) : "");
-                conversion.parts.emplace_back(io::Part{frame, layer, settings.read.takenAs},
-                                              conversion.output.withoutExtension().followedBy(
-                                                  words + '.' + conversion.output.extension()));
-            }
-        }
+        const auto source = projectedSource(std::make_shared<FileSource>(conversion.input), settings.recipe);
+        const io::FileInfo first = source->describe(settings.read);
+        const bool takesEachArray = first.layersAreApart && settings.read.layer.isEmpty();
+        for (const QString& array : takesEachArray ? first.layers : QStringList{settings.read.layer})
+            addParts(conversion, *source, settings, array, takesEachArray);
     } catch (const Error&) {
         // Reported in its turn.
         conversion.parts.clear();

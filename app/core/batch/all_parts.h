@@ -20,11 +20,11 @@ struct Contents {
 Contents contentsFor(Source& source, const Path& output, const ProcessSettings& settings);
 
 /// Of a file that is replaced, only the part that the settings choose changes.
-io::WriteReport writeContents(FileSource& source, const Contents& contents, const Conversion& conversion,
+io::WriteReport writeContents(Source& source, const Contents& contents, const Conversion& conversion,
                               const ProcessSettings& settings, const CommandEngine& engine);
 
 /// For Conversion::parts.
-io::WriteReport writeEachPart(FileSource& source, const Conversion& conversion,
-                              const ProcessSettings& settings, const CommandEngine& engine);
+io::WriteReport writeEachPart(Source& source, const Conversion& conversion, const ProcessSettings& settings,
+                              const CommandEngine& engine);
 
 } // namespace texelview

@@ -2,7 +2,7 @@
 
 #include "base/messages.h"
 #include "core/batch/export.h"
-#include "core/batch/step_changes.h"
+#include "core/effects/step_changes.h"
 #include "io/files/atomic_file.h"
 #include "io/recipes/step_text.h"
 #include "io/support/failure.h"

@@ -2,6 +2,7 @@
 #include "core/batch/all_parts.h"
 #include "core/batch/originals.h"
 #include "core/batch/shortcuts.h"
+#include "core/stacks/projection.h"
 #include "io/files/atomic_file.h"
 #include "io/support/failure.h"
 
@@ -63,6 +64,37 @@ void checkNoSecondImageIsLost(const Path& output, const ProcessSettings& setting
         }
 }
 
+io::WriteReport writeProjection(const Conversion& conversion, ProcessSettings settings,
+                                const CommandEngine& engine) {
+    const Path& output = conversion.output;
+    const auto stack = std::make_shared<FileSource>(conversion.input);
+    const io::FileInfo whole =
+        stack->describe(io::Part::of(settings.read).at(1, settings.read.layer).reading(settings.read.stop));
+    if (settings.write.replacesInput)
+        refuse(output.shown() +
+               ": replacing it would lose the stack that is projected; write to another file");
+    checkNoSecondImageIsLost(output, settings);
+    const auto [folding, rest] = splitAtProjection(settings.recipe);
+    settings.recipe = rest;
+    const auto source =
+        projectedSource(stack, folding, Engine::cpu(), needsIntegers(whole, output, settings));
+    const io::FileInfo info =
+        io::namingFile(conversion.input, [&] { return source->describe(settings.read); });
+    engine.require();
+    if (!conversion.parts.empty())
+        return writeEachPart(*source, conversion, settings, engine);
+    io::checkWritable(output, info.size, settings.write);
+    io::WriteReport report;
+    // A mean takes twelve bytes for each sample.
+    withHostMemory(peakBytes(info, info.size, rest.steps, output, info.pixelFormat.depth) +
+                       info.size.pixels() * info.pixelFormat.channels * 12,
+                   settings.read.stop, [&] {
+                       report = writeContents(*source, contentsFor(*source, output, settings), conversion,
+                                              settings, engine);
+                   });
+    return report;
+}
+
 /// On the CPU the result may take the frame's place, and is computed as its rows are written.
 io::WriteReport computeAndWrite(Frame frame, std::span<const Step> steps, const Conversion& conversion,
                                 ProcessSettings settings, const CommandEngine& engine) {
@@ -96,6 +128,8 @@ io::WriteReport computeAndWrite(Frame frame, std::span<const Step> steps, const 
 
 io::WriteReport convert(const Conversion& conversion, const ProcessSettings& given,
                         const CommandEngine& engine) {
+    if (projects(given.recipe))
+        return writeProjection(conversion, given, engine);
     const Path& output = conversion.output;
     const auto source = std::make_shared<FileSource>(conversion.input);
     if (!conversion.parts.empty()) {
@@ -126,7 +160,7 @@ io::WriteReport convert(const Conversion& conversion, const ProcessSettings& giv
     }
     for (const auto& [frame, layers] : isInPlace ? contents.frames : decltype(contents.frames)())
         checkNoChannelIsLost(
-            source->describe(io::Part{frame, layers[0], settings.read.takenAs}.reading(settings.read.stop)),
+            source->describe(io::Part::of(settings.read).at(frame, layers[0]).reading(settings.read.stop)),
             output, settings);
     if (!contents.isOnePart()) {
         engine.require();

@@ -1,10 +1,10 @@
 #include "core/batch/export.h"
 
 #include "base/messages.h"
-#include "core/batch/step_changes.h"
+#include "core/effects/step_changes.h"
 #include "io/color/output_color.h"
 
-#include "core/batch/true_metadata.h"
+#include "core/effects/true_metadata.h"
 #include "io/support/recast.h"
 #include "io/support/samples.h"
 
@@ -166,6 +166,11 @@ Processor processorOn(const Engine& engine, const std::vector<Step>& steps) {
             return Engine::cpu().process(source.pixels(), steps, options);
         }
     };
+}
+
+bool needsIntegers(const io::FileInfo& input, const Path& output, const ProcessSettings& settings) {
+    return !isFloat(input.pixelFormat.depth) &&
+           !isFloat(settings.depth.value_or(io::storableDepth(output, Depth::F32, true)));
 }
 
 } // namespace texelview

@@ -35,4 +35,7 @@ Processor processorOn(const texel::Engine& engine, const std::vector<texel::Step
 io::WriteReport convert(const Conversion& conversion, const ProcessSettings& settings,
                         const CommandEngine& engine);
 
+/// The input holds integers, and so will the output, so that a mean of them should be rounded, not scaled.
+bool needsIntegers(const io::FileInfo& input, const Path& output, const ProcessSettings& settings);
+
 } // namespace texelview

@@ -1,7 +1,7 @@
 #include "core/batch/originals.h"
 
 #include "base/messages.h"
-#include "core/batch/step_changes.h"
+#include "core/effects/step_changes.h"
 
 namespace texelview {
 namespace {

@@ -1,7 +1,8 @@
 #include "core/figure/figure.h"
+#include "core/view/looks.h"
 
 #include "base/messages.h"
-#include "core/batch/step_changes.h"
+#include "core/effects/step_changes.h"
 #include "io/recipes/step_text.h"
 
 #include <QPoint>
@@ -15,25 +16,53 @@ int lineHeight(int fontSize) {
     return fontSize * 4 / 3;
 }
 
+int barHeight(int fontSize) {
+    return fontSize * 3 / 2;
+}
+
+void arrange(PaneContent& content, const Showing& showing, const Figure& figure,
+             const std::stop_token& stop) {
+    const PaneWish wish = showing.wishIn(figure.view);
+    showing.dress(content,
+                  wish.isPlain() ? Arrangement{} : Arranger(figure.engine).arrange(wish, {.stop = stop}));
+}
+
 } // namespace
 
 void Figure::measure(const MetricList& metrics, const std::stop_token& stop) {
     std::vector<RangedPane> ranged;
     std::vector<Scores*> rivals;
     const Subject& reference = panes.at(0).subject;
+    const bool hasStack =
+        std::ranges::any_of(panes, [](const Pane& pane) { return isStack(pane.subject.frame.info); });
     for (Pane& pane : panes) {
         const auto& [frame, recipe, result] = pane.subject;
         const bool isReference = &pane == panes.data();
         const bool isOnCanvas = result && frame.info.windows.sharesDisplayWith(reference.frame.info.windows);
-        pane.image = isOnCanvas ? placedOn(engine, result, frame.info.windows.data, canvas) : result;
-        pane.values = paneValuesFor(result.format(), frame.opening, view.values, isReference ? 0 : 1);
-        pane.values.look.marksNonFinite = frame.nonFinitePixels > 0;
-        ranged.push_back({pane.image, pane.values});
-        if (isReference || !result || !reference.result || metrics.empty())
+        pane.content = {DisplayImage::of(
+            isOnCanvas ? placedOn(engine, result, frame.info.windows.data, canvas) : result)};
+        pane.content.values.look.marksNonFinite = frame.nonFinitePixels > 0;
+        if (result)
+            arrange(pane.content, {pane.subject, pane.look, pane.overlays, {}, hasStack}, *this, stop);
+        pane.content.listRanged(ranged);
+        if (isReference || !result || !reference.result || (metrics.empty() && !view.figure.showsMaps))
             continue;
         const FramePair pair(engine, {reference, pane.subject}, view.matching, canvas, stop);
         pane.problem = pair.briefMismatch();
         if (!pane.problem.isEmpty())
+            continue;
+        if (view.figure.showsMaps) {
+            pane.map = {pane.content.mosaic
+                            ? DisplayImage{}
+                            : DisplayImage::of(
+                                  colored(engine, pair.map(view.map, {.stop = stop}), view.map, view.gain))};
+            arrange(pane.map,
+                    {.image = pane.subject,
+                     .errors = {{reference, view.matching, view.map, view.gain}},
+                     .isBesideStack = hasStack},
+                    *this, stop);
+        }
+        if (metrics.empty())
             continue;
         const PairMeasures measures = pair.measure(metrics, {.region = view.region, .stop = stop});
         pane.scores = scoresOf(measures, metrics);
@@ -47,9 +76,9 @@ void Figure::measure(const MetricList& metrics, const std::stop_token& stop) {
 
 FigureLayout::FigureLayout(const Figure& figure) {
     const FigureChoices& choices = figure.view.figure;
-    if (!figure.panes.at(0).image)
+    if (!figure.panes.at(0).content.picture)
         refuse(figure.panes[0].problem);
-    const Size source = figure.panes[0].image.size();
+    const Size source = figure.panes[0].content.picture.size;
     const auto& [frame, recipe, result] = figure.panes[0].subject;
     const double aspect = pixelAspectAfter(frame.metadata.pixelAspect, frame.info.size, recipe.steps);
     const int count = int(figure.panes.size());
@@ -88,10 +117,16 @@ FigureLayout::FigureLayout(const Figure& figure) {
         left = right + between;
     }
 
-    textTop_ = (insets_.empty() ? picture_.height() : insets_[0].bottom() + 1) + between;
+    barTop_ = (insets_.empty() ? picture_.height() : insets_[0].bottom() + 1) + between;
+    const bool hasBars = std::ranges::any_of(
+        figure.panes, [](const Figure::Pane& pane) { return hasColorBar(pane.content.values.look); });
+    const bool hasMaps =
+        std::ranges::any_of(figure.panes, [](const Figure::Pane& pane) { return bool(pane.map.picture); });
+    mapTop_ = barTop_ + (hasBars ? barHeight(fontSize_) + between : 0);
+    textTop_ = mapTop_ + (hasMaps ? picture_.height() + barHeight(fontSize_) + 2 * between : 0);
     int lines = 0;
     for (const Figure::Pane& pane : figure.panes)
-        lines = std::max(lines, int(pane.scores.size()) + (pane.image && !pane.problem.isEmpty()));
+        lines = std::max(lines, int(pane.scores.size()) + (pane.content.picture && !pane.problem.isEmpty()));
     cell_ = {width, textTop_ + (1 + lines) * lineHeight(fontSize_)};
     size_ = {choices.width, checkedSize(choices.width, rows * (double(cell_.height()) + gap_) + gap_).height};
 }
@@ -105,6 +140,11 @@ QRect FigureLayout::picture(int pane) const {
 
 QRect FigureLayout::inset(int pane, int index) const {
     return insets_.at(index).translated(picture(pane).topLeft());
+}
+
+QRect FigureLayout::bar(int pane, bool isOfMap) const {
+    const int top = isOfMap ? mapTop_ + picture_.height() + std::max(gap_ / 2, 1) : barTop_;
+    return {picture(pane).topLeft() + QPoint(0, top), QSize(cell_.width(), barHeight(fontSize_))};
 }
 
 QRect FigureLayout::line(int pane, int index) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/pairs/scores.h"
+#include "core/panes/showing.h"
 #include "core/view/display_range.h"
 
 #include <QGuiApplication>
@@ -18,9 +19,12 @@ struct Figure {
         Subject subject;
         /// Why it has no image, or no scores.
         QString problem;
-        /// These are found by measure(). The image lies on the canvas.
-        texel::Surface image;
-        PaneValues values;
+        ValueSettings look;
+        std::vector<Overlay> overlays;
+
+        /// These are found by measure(). The pictures lie on the canvas.
+        PaneContent content;
+        PaneContent map;
         Scores scores;
         QStringList caveats;
         /// Those of the caveats that say why a metric is missing.
@@ -46,6 +50,9 @@ public:
     QSize size() const { return size_; }
     QRect picture(int pane) const;
     QRect inset(int pane, int index) const;
+    QRect map(int pane) const { return picture(pane).translated(0, mapTop_); }
+    /// A colour bar and its numbers, under the picture or under the map.
+    QRect bar(int pane, bool isOfMap) const;
     /// The label is line 0, and the scores follow.
     QRect line(int pane, int index) const;
     int fontSize() const { return fontSize_; }
@@ -59,6 +66,8 @@ private:
     QSize size_;
     /// Within a cell.
     std::vector<QRect> insets_;
+    int barTop_ = 0;
+    int mapTop_ = 0;
     int textTop_ = 0;
 };
 

@@ -1,5 +1,7 @@
 #include "base/messages.h"
 #include "core/figure/figure.h"
+#include "core/panes/pane_marks.h"
+#include "core/view/pixel_value.h"
 #include "io/files/atomic_file.h"
 #include "io/qt_image.h"
 
@@ -39,11 +41,13 @@ public:
             for (int line = 1; const Score& score : pane.scores)
                 write(layout_.line(i, line++), labelOf(*score.metric) + ' ' + score.text(), 0.85,
                       score.isBest);
-            if (pane.image)
+            if (pane.map.picture)
+                paintMap(i);
+            if (pane.content.picture)
                 paintPictures(i);
             else
                 paintProblem(layout_.picture(i), pane.problem);
-            if (pane.image && !pane.problem.isEmpty())
+            if (pane.content.picture && !pane.problem.isEmpty())
                 write(layout_.line(i, 1), pane.problem, 0.85);
         }
     }
@@ -88,11 +92,65 @@ private:
         painter_.drawRect(QRectF(inside).adjusted(half, half, -half, -half));
     }
 
+    /// Its image lies at `placement`, of which a frame of that size shows a part.
+    QImage render(const PaneContent& content, Placement placement, Size size, Look look) const {
+        const ScenePane pane{content, Rect::of(size), Rect::of(size), placement};
+        // The cells of a mosaic that have no tile show the ground.
+        if (const QColor& ground = choices_.background; content.mosaic)
+            look.background = {std::uint8_t(ground.red()), std::uint8_t(ground.green()),
+                               std::uint8_t(ground.blue())};
+        return io::toQImage(
+            figure_.engine.download(renderView(figure_.engine, size, pane.enginePanes(), look)));
+    }
+
+    void paintWhole(PaneContent content, const QRect& place, const Look& look) {
+        const Size size{place.width(), place.height()};
+        painter_.drawImage(place,
+                           render(content, {0, 0, double(size.width), double(size.height)}, size, look));
+        content.aspect = double(size.width) * content.picture.size.height /
+                         (double(size.height) * content.picture.size.width);
+        const Rect box{place.x(), place.y(), size.width, size.height};
+        const ScenePane pane{
+            content, box, box, {double(box.x), double(box.y), double(box.width), double(box.height)}};
+        const double unit = layout_.fontSize() / 18.0;
+        setFont(layout_.fontSize(), false);
+        painter_.save();
+        painter_.setClipRect(place);
+        paintTiles(painter_, pane, unit);
+        paintArrows(painter_, pane, unit);
+        paintKey(painter_, pane, unit);
+        if (figure_.view.showsScaleBar)
+            paintScaleBar(painter_, pane, unit);
+        painter_.restore();
+    }
+
+    void paintBar(const QRect& box, const ColorScale& colors, Interval ends, const QString& title) {
+        const QRect strip(box.topLeft(), QSize(box.width(), std::max(box.height() / 3, 1)));
+        painter_.drawImage(strip,
+                           QImage(colors[0].data(), 256, 1, QImage::Format_RGBX8888).scaled(strip.size()));
+        setFont(layout_.fontSize() * 0.7, false);
+        const QString low = valueText(ends.low, 4);
+        const QString high = valueText(ends.high, 4);
+        painter_.drawText(box, Qt::AlignLeft | Qt::AlignBottom, low);
+        painter_.drawText(box, Qt::AlignRight | Qt::AlignBottom, high);
+        const int room = box.width() - 2 * painter_.fontMetrics().horizontalAdvance(
+                                               (low.size() > high.size() ? low : high) + "  ");
+        painter_.drawText(box, Qt::AlignHCenter | Qt::AlignBottom,
+                          painter_.fontMetrics().elidedText(title, Qt::ElideRight, room));
+    }
+
+    void paintMap(int index) {
+        const ViewState& view = figure_.view;
+        paintWhole(figure_.panes[index].map, layout_.map(index), {});
+        paintBar(layout_.bar(index, true), colorScale(view.map), rangeOfMap(view.map, view.gain),
+                 engineWords(mapCatalog()[int(view.map)].legend));
+    }
+
     void paintPictures(int index) {
-        const Figure::Pane& pane = figure_.panes[index];
+        const PaneContent& content = figure_.panes[index].content;
         const Look look{.exposure = figure_.view.exposure, .channel = figure_.view.channel};
-        const Size own = pane.image.size();
-        const Size reference = figure_.panes[0].image.size();
+        const Size own = content.picture.size;
+        const Size reference = figure_.panes[0].content.picture.size;
         QRect place = layout_.picture(index);
         if (own != reference) {
             const QSize fitted =
@@ -101,10 +159,13 @@ private:
                          QPoint(place.width() - fitted.width(), place.height() - fitted.height()) / 2,
                      fitted};
         }
-        painter_.drawImage(
-            place, io::toQImage(smallPicture(figure_.engine, pane.image, {place.width(), place.height()},
-                                             pane.values.look, look)));
-
+        paintWhole(content, place, look);
+        if (const ValueLook& values = content.values.look; hasColorBar(values)) {
+            const Format& format = content.picture.surface.format();
+            const auto [low, high] = values.range.value_or(typeRange(format));
+            const double gain = std::exp2(look.exposure);
+            paintBar(layout_.bar(index, false), colorsOf(values, format), {low / gain, high / gain}, {});
+        }
         for (int i = 0; i < std::ssize(choices_.insets); ++i) {
             const Rect inset = choices_.insets[i];
             // An image of another size shows the same subject.
@@ -116,9 +177,9 @@ private:
             const QRect part = scaledTo(own.width, own.height) & QRect(0, 0, own.width, own.height);
             const QRect target = layout_.inset(index, i);
             // Enlarged here, as a PDF viewer would smooth it.
-            const QImage pixels = io::toQImage(partPicture(figure_.engine, pane.image,
-                                                           {part.x(), part.y(), part.width(), part.height()},
-                                                           pane.values.look, look));
+            const QImage pixels =
+                render(content, {-double(part.x()), -double(part.y()), double(own.width), double(own.height)},
+                       {part.width(), part.height()}, look);
             painter_.drawImage(target,
                                pixels.scaled(target.size(), Qt::IgnoreAspectRatio,
                                              target.width() >= part.width() ? Qt::FastTransformation

@@ -13,11 +13,16 @@ std::vector<ImageRequest> panesOf(const SavedComparison& saved) {
     if (isOriginal)
         panes[0].label = saved.view.figure.referenceLabel;
     for (int i = 0; i < std::ssize(saved.images); ++i) {
-        if (i == reference && !isOriginal)
+        if ((i == reference && !isOriginal) || saved.images[i].overlay)
             continue;
         const ImageRequest& image = saved.images[i];
         if (addsOriginal(saved.images, i, panes[0]))
-            panes.push_back({image.path, {}, image.part, image.source});
+            panes.push_back({image.path,
+                             {},
+                             image.part,
+                             image.source,
+                             {},
+                             image.originalLook ? image.originalLook : image.look});
         panes.push_back(image);
     }
     return panes;

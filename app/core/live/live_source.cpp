@@ -1,86 +1,92 @@
 #include "core/live/live_source.h"
-#include <texel/statistics.h>
 
 namespace texelview {
 
 using namespace texel;
 
-namespace {
-
-std::size_t bytesOf(const std::vector<Surface>& parts) {
-    std::size_t total = 0;
-    for (const Surface& part : parts)
-        total += std::size_t(part.size().pixels()) * part.format().pixelBytes();
-    return total;
+LiveSource::LiveSource(QString name, LiveContents contents)
+    : name_(std::move(name)), bytes_(contents.bytes()), contents_(std::move(contents)) {
+    latest();
 }
 
-} // namespace
-
-LiveSource::LiveSource(QString name, Contents contents)
-    : name_(std::move(name)), bytes_(bytesOf(contents.parts)), contents_(std::move(contents)) {}
-
-void LiveSource::change(const Engine& engine, const std::function<void(Contents&)>& edit) {
+void LiveSource::change(const Engine& engine, const std::function<void(LiveContents&)>& edit) {
     const std::scoped_lock lock(mutex_);
     if (engine != contents_.engine) {
-        std::vector<Surface> moved = contents_.parts;
-        for (Surface& part : moved)
+        LiveContents moved = contents_;
+        moved.engine = engine;
+        for (Surface& part : moved.parts)
             part = engine.upload(contents_.engine.download(part).frozen());
-        contents_ = {engine, moved, contents_.isBoolean};
+        contents_ = std::move(moved);
     }
     edit(contents_);
-    bytes_ = bytesOf(contents_.parts);
+    bytes_ = contents_.bytes();
     ++changes_;
 }
 
-void LiveSource::replace(const Engine& engine, const std::function<void(Contents&)>& make) {
+void LiveSource::replace(const Engine& engine, const std::function<void(LiveContents&)>& make) {
     const std::scoped_lock lock(mutex_);
-    Contents next = engine == contents_.engine ? contents_ : Contents{engine};
+    LiveContents next = engine == contents_.engine ? contents_ : LiveContents{engine};
     make(next);
+    if (engine != contents_.engine && contents_.engine.isCuda()) {
+        const std::scoped_lock forgetting(historyMutex_);
+        history_ = {};
+    }
     contents_ = std::move(next);
-    bytes_ = bytesOf(contents_.parts);
+    bytes_ = contents_.bytes();
     ++changes_;
+    latest();
 }
 
-LiveSource::Contents LiveSource::contents() const {
+LiveContents LiveSource::contents() const {
     const std::scoped_lock lock(mutex_);
     return contents_;
 }
 
-std::size_t LiveSource::bytes() const {
-    return bytes_;
+std::vector<std::int64_t> LiveSource::updates() const {
+    const std::scoped_lock lock(historyMutex_);
+    return history_.numbers();
+}
+
+std::shared_ptr<LiveUpdate> LiveSource::latest() {
+    const std::scoped_lock lock(historyMutex_);
+    std::shared_ptr<LiveUpdate> update = history_.near(changes_);
+    if (!update || update->revision() != revision()) {
+        update = std::make_shared<LiveUpdate>(name_, changes_, contents_);
+        history_.add(update);
+    }
+    return update;
 }
 
 Frame LiveSource::read(const io::ReadOptions& options) {
-    std::unique_lock lock(mutex_);
-    const std::vector<Surface>& parts = contents_.parts;
-    QStringList layers;
-    for (const Surface& part : parts)
-        if (!part.format().layer.empty())
-            layers << QString::fromStdString(part.format().layer);
-    // The sender may have taken away the part that was shown.
-    const int frames = layers.isEmpty() ? int(parts.size()) : 1;
-    const auto index = layers.isEmpty() ? std::min(options.frame, frames) - 1
-                                        : std::max<qsizetype>(layers.indexOf(options.layer), 0);
-    const Upload upload{contents_.engine, parts[index]};
-    const io::Part part{std::min(options.frame, frames),
-                        layers.contains(options.layer) ? options.layer : QString()};
-    Frame frame{{io::infoOf(placeOf(upload.surface), upload.surface.format())},
-                shared_from_this(),
-                {},
-                part,
-                revision(),
-                {},
-                upload};
-    frame.info.format = "live";
-    frame.info.frameCount = frames;
-    frame.info.layers = layers;
-    frame.info.layer = layers.value(index);
-    frame.metadata.isBoolean = contents_.isBoolean;
-    lock.unlock();
-    if (traitsOf(frame.info.pixelFormat.depth).isFloat)
-        for (const ChannelStatistics& each : statistics(upload.engine, upload.surface))
-            frame.nonFinitePixels = std::max(frame.nonFinitePixels, each.nans + each.infinities);
+    std::shared_ptr<LiveUpdate> update;
+    if (const std::scoped_lock lock(historyMutex_); options.update != 0)
+        update = history_.near(options.update);
+    if (!update) {
+        const std::scoped_lock lock(mutex_);
+        update = latest();
+    }
+    Frame frame = update->read(options);
+    frame.snapshot = std::exchange(frame.source, shared_from_this());
+    frame.part.update = options.update != 0 ? frame.revision.update : 0;
     return frame;
+}
+
+std::int64_t LiveSource::nearestIn(const LiveSource& other, std::int64_t update) const {
+    std::unique_lock own(historyMutex_);
+    const std::shared_ptr<LiveUpdate> past = history_.near(update);
+    own.unlock();
+    const std::scoped_lock lock(other.historyMutex_);
+    return past ? other.history_.numberAt(past->made) : 0;
+}
+
+std::int64_t updateBeside(const Source& source, std::int64_t update, const Source& other) {
+    const auto* first = dynamic_cast<const LiveSource*>(&source);
+    const auto* second = dynamic_cast<const LiveSource*>(&other);
+    if (!first || !second || update == 0)
+        return 0;
+    // A loop that sends both each time keeps them in step, however fast it is.
+    const bool areInStep = std::abs(first->revision().update - second->revision().update) <= 1;
+    return areInStep ? update : first->nearestIn(*second, update);
 }
 
 } // namespace texelview

@@ -55,7 +55,7 @@ void LiveStore::checkRoom(const QString& name, std::size_t bytes, const Engine& 
 }
 
 void LiveStore::show(const QString& name, std::size_t bytes, const Engine& engine,
-                     const std::function<void(LiveSource::Contents&)>& make) {
+                     const std::function<void(LiveContents&)>& make) {
     const std::scoped_lock turn(showing_);
     if (name.isEmpty())
         refuse("an image needs a name");
@@ -63,7 +63,7 @@ void LiveStore::show(const QString& name, std::size_t bytes, const Engine& engin
     if (const auto old = find(name)) {
         old->replace(engine, make);
     } else {
-        LiveSource::Contents contents{engine};
+        LiveContents contents{engine};
         make(contents);
         const std::scoped_lock lock(mutex_);
         sources_.push_back(std::make_shared<LiveSource>(name, std::move(contents)));
@@ -72,7 +72,7 @@ void LiveStore::show(const QString& name, std::size_t bytes, const Engine& engin
 }
 
 void LiveStore::update(const QString& name, const Engine& engine,
-                       const std::function<void(LiveSource::Contents&)>& edit) {
+                       const std::function<void(LiveContents&)>& edit) {
     at(name)->change(engine, edit);
     changed_();
 }

@@ -29,9 +29,9 @@ public:
 
     /// Makes or replaces an image of so many bytes. `make` gets any old parts that lie on that engine.
     void show(const QString& name, std::size_t bytes, const texel::Engine& engine,
-              const std::function<void(LiveSource::Contents&)>& make);
+              const std::function<void(LiveContents&)>& make);
     void update(const QString& name, const texel::Engine& engine,
-                const std::function<void(LiveSource::Contents&)>& edit);
+                const std::function<void(LiveContents&)>& edit);
     /// False if there is none.
     bool close(const QString& name);
     /// If it is still the one that has its name.

@@ -61,7 +61,7 @@ private:
         }
     }
 
-    /// The frames, and the engine that should take them.
+    /// Strips of the frames, and the engine that should take them.
     std::pair<std::vector<Image>, Engine> receive(const LiveRequest& request) {
         const Engine engine = store_.engine();
         if (request.isInBuffer && request.bytes() > buffer_.bytes)
@@ -69,55 +69,68 @@ private:
         Intake intake(session_.socket);
         Intake::checkLength(request.isInBuffer ? 0 : request.bytes());
         const std::size_t frameBytes = request.bytes() / request.frames;
-        std::vector<Image> frames(request.frames);
-        for (std::size_t offset = 0; Image & frame : frames) {
+        const int most = framesPerStrip(request.size);
+        std::vector<Image> strips;
+        for (int first = 0; first < request.frames; first += most) {
+            const Size size{request.size.width, request.size.height * std::min(most, request.frames - first)};
             if (request.isInBuffer) {
-                frame = Image::wrap(static_cast<std::byte*>(buffer_.memory.get()) +
-                                        std::exchange(offset, offset + frameBytes),
-                                    request.size, request.format, frameBytes / request.size.height,
-                                    MemoryKind::Device);
+                strips.push_back(
+                    Image::wrap(static_cast<std::byte*>(buffer_.memory.get()) + first * frameBytes, size,
+                                request.format, frameBytes / request.size.height, MemoryKind::Device));
             } else {
-                frame = Image(request.size, request.format);
-                intake.read(frame.row(0), frameBytes);
-                frame = std::move(frame).frozen();
+                Image strip(size, request.format);
+                intake.read(strip.row(0), strip.bytes());
+                strips.push_back(std::move(strip).frozen());
             }
         }
-        return {std::move(frames), request.isInBuffer ? *bufferEngine_ : engine};
+        return {std::move(strips), request.isInBuffer ? *bufferEngine_ : engine};
     }
 
     void show(const LiveRequest& request) {
         auto received = receive(request);
-        store_.show(
-            liveName(request.text), request.bytes(), received.second, [&](LiveSource::Contents& contents) {
-                const Surface old = contents.parts.empty() ? Surface() : contents.parts[0];
-                const bool isAlike = old.size() == request.size && old.format() == request.format;
-                std::vector<Surface> parts(request.frames);
-                std::ranges::transform(received.first, parts.begin(), [&](const Image& frame) {
-                    return isAlike ? contents.engine.update(old, frame, {}) : contents.engine.upload(frame);
-                });
-                contents = {contents.engine, parts, request.isBoolean};
+        std::optional<OverlayStyle> overlay;
+        if (!request.overlay.isEmpty())
+            overlay = {.target = liveName(request.overlayTarget)};
+        if (overlay && request.overlay != "auto")
+            overlay->kind = OverlayKind(io::parseChoice(request.overlay, overlayKindNames));
+        store_.show(liveName(request.text), request.bytes(), received.second, [&](LiveContents& contents) {
+            const Surface old = contents.parts.empty() ? Surface() : contents.parts[0];
+            const bool isAlike =
+                request.frames == 1 && old.size() == request.size && old.format() == request.format;
+            std::vector<Surface> parts(received.first.size());
+            std::ranges::transform(received.first, parts.begin(), [&](const Image& frame) {
+                return isAlike ? contents.engine.update(old, frame, {}) : contents.engine.upload(frame);
             });
+            contents = {contents.engine, parts, request.isBoolean, request.axes, request.axesOrigin, overlay};
+        });
         received.first.clear();
         reply();
     }
 
     void update(const LiveRequest& request, const std::vector<Image>& tiles, const Engine& engine) {
-        store_.update(liveName(request.text), engine, [&](LiveSource::Contents& contents) {
+        store_.update(liveName(request.text), engine, [&](LiveContents& contents) {
             const auto describe = [](std::size_t frames, const Format& format) {
                 return QString("%1%2 x %3")
                     .arg(frames > 1 ? QString("%1 frames of ").arg(frames) : QString())
                     .arg(format.channels)
                     .arg(io::text(traitsOf(format.depth).name));
             };
-            const QString own = describe(contents.parts.size(), contents.parts[0].format());
+            const QString own = describe(io::frameCountOf(contents.axes), contents.parts[0].format());
             if (const QString sent = describe(request.frames, request.format);
                 sent != own || !contents.parts.back().format().layer.empty())
                 refuse(QString("the image has %1, and the update %2").arg(own, sent));
             checkTile({request.at.x, request.at.y, request.size.width, request.size.height},
-                      contents.parts[0].size());
-            for (int i = 0; i < request.frames; ++i)
-                contents.parts[i] =
-                    contents.engine.update(std::move(contents.parts[i]), tiles[i], request.at);
+                      contents.frameSize());
+            const auto [width, height] = request.size;
+            const int ownHeight = contents.frameSize().height;
+            const int most = framesPerStrip(request.size);
+            const int mostOwn = framesPerStrip(contents.frameSize());
+            for (int i = 0; i < request.frames; ++i) {
+                Surface& strip = contents.parts[i / mostOwn];
+                const Point at{request.at.x, i % mostOwn * ownHeight + request.at.y};
+                strip = contents.engine.update(
+                    std::move(strip), tiles[i / most].part({0, i % most * height, width, height}), at);
+            }
         });
         reply();
     }
@@ -140,18 +153,19 @@ private:
 
     /// Every frame, or the first layer.
     void fetch(const QString& name) const {
-        auto [engine, parts, isBoolean] = store_.at(name)->contents();
-        parts.resize(parts[0].format().layer.empty() ? parts.size() : 1);
-        std::vector<Image> frames;
-        frames.reserve(parts.size());
-        for (Surface& part : parts)
-            frames.push_back(engine.download(std::move(part)));
-        const wire::Request shape = io::shapeOf(frames[0], int(frames.size()), isBoolean);
-        const wire::Reply header{wire::Outcome::Done, sizeof shape + frames.size() * frames[0].bytes()};
+        LiveContents contents = store_.at(name)->contents();
+        contents.parts.resize(contents.axes.empty() ? 1 : contents.parts.size());
+        const wire::Request shape = io::shapeOf(contents.frameSize(), contents.parts[0].format(),
+                                                io::frameCountOf(contents.axes), contents.isBoolean);
+        const wire::Reply header{wire::Outcome::Done, sizeof shape + contents.bytes()};
+        std::vector<Image> strips;
+        strips.reserve(contents.parts.size());
+        for (Surface& part : contents.parts)
+            strips.push_back(contents.engine.download(std::move(part)));
         session_.socket.write(&header, sizeof header);
         session_.socket.write(&shape, sizeof shape);
-        for (const Image& frame : frames)
-            session_.socket.write(frame.row(0), frame.bytes());
+        for (const Image& strip : strips)
+            session_.socket.write(strip.row(0), strip.bytes());
     }
 
     Frame imageNamed(const QString& name) const {
@@ -164,7 +178,7 @@ private:
         const std::array names{liveName(words.value(0)), liveName(words.value(1))};
         const auto requestFor = [&](const QString& name) {
             const Frame image = imageNamed(name);
-            return ImageRequest{image.path, {}, {.takenAs = image.part.takenAs}, image.source};
+            return ImageRequest{image.path, {}, image.part.at(1, {}), image.source};
         };
         MeasureSettings settings;
         settings.files.read.stop = session_.stop;

@@ -86,7 +86,7 @@ void create(const TevMessage& message, LiveStore& store) {
     if (layers.size() == 1 && layers[0].layer == mainLayer)
         layers[0].layer.clear();
     store.show(liveName(message.name), size.pixels() * message.channels.size() * sizeof(float),
-               store.engine(), [&](LiveSource::Contents& contents) {
+               store.engine(), [&](LiveContents& contents) {
                    std::vector<Surface> parts;
                    for (const Format& format : layers) {
                        Image zeros(size, format);
@@ -121,7 +121,9 @@ void updateLayer(const TevMessage& message, const Engine& engine, Surface& layer
 /// As in tev, the channels that the image has are updated even so.
 void update(const TevMessage& message, LiveStore& store) {
     QStringList unknown;
-    store.update(liveName(message.name), store.engine(), [&](LiveSource::Contents& contents) {
+    store.update(liveName(message.name), store.engine(), [&](LiveContents& contents) {
+        if (io::frameCountOf(contents.axes) > 1)
+            refuse("the image is a stack");
         checkTile(message.region, contents.parts[0].size());
         const auto holdsFloats = [](const Surface& part) { return part.format().depth == Depth::F32; };
         for (const TevMessage::Channel& channel : message.channels)

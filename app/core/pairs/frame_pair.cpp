@@ -1,4 +1,5 @@
 #include "core/pairs/frame_pair.h"
+#include "core/stacks/projection.h"
 
 #include "base/messages.h"
 #include "core/pairs/shared_range.h"
@@ -123,11 +124,11 @@ private:
 Surface Subject::resultOn(const Engine& engine, const std::stop_token& stop) const {
     if (result || !hasSteps())
         return result ? result : frame.on(engine);
-    io::Recipe loaded = recipe;
+    auto [start, loaded] = projected(engine, frame, recipe, stop);
     for (Step& step : loaded.steps)
         if (step.enabled)
             io::loadStepFile(step);
-    return engine.run(frame.on(engine), io::withImagesLike(loaded, frame.part).steps,
+    return engine.run(start.on(engine), io::withImagesLike(loaded, start.part).steps,
                       {.light = recipe.light, .stop = stop});
 }
 
@@ -196,7 +197,7 @@ QString FramePair::briefMismatch() const {
 bool FramePair::coversAllBands() const {
     return (frame(0).info.layersAreBands || frame(1).info.layersAreBands) &&
            std::ranges::none_of(subjects_, [](const Subject& each) {
-               return !each.frame.part.layer.isEmpty() || each.frame.path.isEmpty();
+               return !each.frame.part.layer.isEmpty() || each.frame.path.isEmpty() || projects(each.recipe);
            });
 }
 
@@ -225,7 +226,7 @@ FramePair FramePair::inPart(const Sources& sources, const io::Part& part, const 
         const io::Part& own = frame(side).part;
         const bool isAsStored = part.takenAs == io::TakenAs::Data;
         io::ReadOptions options =
-            io::Part{own.frame, part.layer, isAsStored ? part.takenAs : own.takenAs}.reading(stop);
+            io::Part{own.frame, part.layer, isAsStored ? part.takenAs : own.takenAs, own.axes}.reading(stop);
         options.walksLayers = !isAsStored;
         const io::Recipe& recipe = subjects_[side].recipe;
         others[side].recipe = frame(side).info.pixelFormat.isData() ? recipe : io::withoutColorSteps(recipe);

@@ -29,6 +29,11 @@ struct Subject {
     texel::Surface result;
 
     bool hasSteps() const { return recipe.hasActiveSteps(); }
+    /// The result only follows from the rest.
+    bool operator==(const Subject& other) const {
+        return std::tie(frame.source, frame.revision, frame.part, recipe) ==
+               std::tie(other.frame.source, other.frame.revision, other.frame.part, other.recipe);
+    }
     /// Runs them if need be.
     texel::Surface resultOn(const texel::Engine& engine, const std::stop_token& stop = {}) const;
 };

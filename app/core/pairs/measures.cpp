@@ -17,7 +17,7 @@ QString figureOf(const MetricInfo& metric, std::optional<double> value, const Pa
     if (measures.failures.contains(metric.key))
         return Text::tr("failed");
     if (!value)
-        return measures.errors.countedPixels == 0 ? Text::tr("no values") : Text::tr("too small");
+        return measures.errors.countedPixels == 0 ? Text::tr("no values") : engineWords(metric.withoutValue);
     if (std::isinf(*value) && *value == metric.whenIdentical)
         return measures.errors.differingPixels == 0 ? identicalText(measures) : Text::tr("no finite error");
     const double percent =
@@ -84,11 +84,15 @@ QString explanationOf(const MetricInfo& metric) {
 
 MetricList liveMetrics(const MetricChoices& choices, const Format& a, const Format& b) {
     const bool areLight = a.storesLight() && b.storesLight();
+    const bool areVectors = a.isData() && b.isData() && a.channels == 2 && b.channels == 2;
+    const auto holdsClasses = [](const Format& format) { return format.isLabels() && format.channels == 1; };
+    const bool areClasses = holdsClasses(a) && holdsClasses(b);
     MetricList live;
     for (const MetricInfo* metric : knownMetrics()) {
         // Those who read numbers want the largest error in them too.
         const bool isUsual = metric->isStandard || (areLight && metric->key == "relmse") ||
-                             ((areLight || a.isData()) && metric->key == "max_abs");
+                             ((areLight || a.isData()) && metric->key == "max_abs") ||
+                             (areVectors && metric->key == "epe") || (areClasses && metric->key == "miou");
         if (const auto chosen = choices.find(metric); chosen == choices.end() ? isUsual : chosen->second)
             live.push_back(metric);
     }

@@ -39,7 +39,7 @@ void addPart(ValueCensus& census, const Engine& engine, const Subject& like, con
     io::ReadOptions options = part.reading(stop);
     options.walksLayers = like.frame.info.layersAreBands;
     try {
-        const Subject other{like.frame.source->read(options), like.recipe};
+        const Subject other{like.frame.stack()->read(options), like.recipe};
         if (const Format& format = other.frame.info.pixelFormat;
             format.isData() && format.depth == like.frame.info.pixelFormat.depth)
             census.add({engine, other.resultOn(engine, stop), stop});
@@ -60,8 +60,8 @@ Interval rangeOfParts(const Engine& engine, const Subject& subject, bool inAllFr
                       const std::stop_token& stop) {
     const Frame& frame = subject.frame;
     const bool isFile = !frame.path.isEmpty();
-    const io::Part group{inAllFrames ? 0 : frame.part.frame, inAllBands ? QString() : frame.info.layer,
-                         frame.part.takenAs};
+    const io::Part group =
+        frame.part.at(inAllFrames ? 0 : frame.part.frame, inAllBands ? QString() : frame.info.layer);
     const auto entry = entryFor({frame.path, isFile ? nullptr : frame.source.get(),
                                  isFile ? QDateTime() : frame.source->made, frame.revision, group, inAllBands,
                                  io::recipeFields(subject.recipe, "/")});
@@ -71,7 +71,7 @@ Interval rangeOfParts(const Engine& engine, const Subject& subject, bool inAllFr
         for (int number = std::max(group.frame, 1);
              number <= (inAllFrames ? frame.info.frameCount : group.frame); ++number)
             for (const QString& layer : inAllBands ? frame.info.layers : QStringList{group.layer})
-                addPart(census, engine, subject, {number, layer, group.takenAs}, stop);
+                addPart(census, engine, subject, group.at(number, layer), stop);
         entry->range = census.range();
     }
     return *entry->range;

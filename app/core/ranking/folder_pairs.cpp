@@ -78,7 +78,7 @@ std::vector<PairResult> pairFolders(const Inputs& inputs, Pairing rule, QStringL
 std::vector<ImageRequest> candidatesIn(const std::vector<ImageRequest>& inputs) {
     std::vector<ImageRequest> all;
     for (const ImageRequest& input : std::span(inputs).subspan(1)) {
-        if (inputs[0].path.isFolder() || !input.path.isFolder() || !inputs[0].path.exists()) {
+        if (inputs[0].isFolderOfImages() || !input.isFolderOfImages() || !inputs[0].path.exists()) {
             all.push_back(input);
             continue;
         }
@@ -96,7 +96,7 @@ std::vector<ImageRequest> candidatesIn(const std::vector<ImageRequest>& inputs) 
 }
 
 std::vector<PairResult> pairsOf(const Inputs& inputs, Pairing rule, QStringList& remarks) {
-    if (!inputs[0].path.isFolder() && !inputs[1].path.isFolder())
+    if (!inputs[0].isFolderOfImages() && !inputs[1].isFolderOfImages())
         return {PairResult{inputs[1].path.name(), inputs}};
     for (const Path& input : {inputs[0].path, inputs[1].path})
         if (!input.isFolder())

@@ -1,4 +1,5 @@
 #include "core/ranking/pair_measurer.h"
+#include "core/view/looks.h"
 
 #include "base/messages.h"
 #include "io/files/atomic_file.h"
@@ -27,7 +28,7 @@ std::array<Surface, 2> fromTopLeft(const Engine& engine, const std::array<Surfac
 io::ReadOptions readingOf(const ImageRequest& side, Source& source, const std::stop_token& stop) {
     io::ReadOptions options = side.part.reading(stop);
     if (options.layer == "color" &&
-        source.describe({.frame = options.frame, .takenAs = options.takenAs}).layers.isEmpty())
+        source.describe(side.part.at(options.frame, {}).reading(stop)).layers.isEmpty())
         options.layer.clear();
     return options;
 }
@@ -184,7 +185,8 @@ void PairMeasurer::show(const PairResult& pair, const std::function<void(const S
             if (pair.measures)
                 images[side] =
                     engine.run(images[side], {}, {.region = frames.pixels().narrowed(options()).region});
-            values[side] = paneValuesFor(images[side].format(), openingOf(frames.frame(side)), {}, side);
+            values[side] = paneValuesFor(images[side].format(), openingOf(frames.frame(side)),
+                                         usualLookOf(frames.frame(0)));
             values[side].look.marksNonFinite = frames.frame(side).nonFinitePixels > 0;
         }
         findRanges(engine, std::array{RangedPane{images[0], values[0]}, RangedPane{images[1], values[1]}},

@@ -1,4 +1,5 @@
 #include "core/ranking/parts.h"
+#include "core/stacks/projection.h"
 #include "texel/error.h"
 #include <future>
 
@@ -43,6 +44,66 @@ LayerPairs pairLayers(QStringList a, QStringList b) {
     return pairs;
 }
 
+using Sources = std::array<std::shared_ptr<Source>, 2>;
+
+Infos infosOf(const PairResult& pair, const Sources& sources, int frame) {
+    const auto infoOf = [&](int side) {
+        const io::Part& part = pair.sides[side].part;
+        const io::FileInfo info =
+            sources[side]->describe(part.at(part.layer.isEmpty() ? frame : 1, {}).reading());
+        const bool isApart = info.layersAreApart && info.layers.contains(part.layer);
+        return isApart || (!part.layer.isEmpty() && frame > 1)
+                   ? sources[side]->describe(part.at(frame, isApart ? part.layer : QString()).reading())
+                   : info;
+    };
+    return {infoOf(0), infoOf(1)};
+}
+
+/// An array is divided into frames and bands as a file of its shape is, which says what its axes are.
+PairResult withLikeAxes(PairResult pair, const Sources& sources) {
+    const Infos infos = infosOf(pair, sources, 1);
+    for (const int side : {0, 1}) {
+        const auto& [array, file] = std::tie(infos[side], infos[1 - side]);
+        if (array.axesOrigin == io::AxesOrigin::File || array.layersAreApart ||
+            file.axesOrigin != io::AxesOrigin::File || io::shapeOf(array.axes) != io::shapeOf(file.axes) ||
+            array.frameCount == file.frameCount || io::axisNamed(file.axes, 'S') ||
+            !pair.sides[side].folding.steps.empty())
+            continue;
+        const io::Axis* channels = io::axisNamed(file.axes, 'C');
+        pair.sides[side].part.axes =
+            io::lettersOf(file.axes).replace('C', channels && channels->indexesFrames ? 'c' : 'S');
+    }
+    return pair;
+}
+
+/// Each array of an archive has frames of its own.
+std::vector<PairResult> partsOfArrays(const PairResult& pair, const Infos& infos, OpenSources& open,
+                                      PartChoices choices) {
+    std::vector<PairResult> parts;
+    for (const auto& names : pairLayers(infos[0].layers, infos[1].layers)) {
+        PairResult one = pair;
+        const QString layer = names[0] ? *names[0] : *names[1];
+        one.awaitsParts = false;
+        for (const int side : {0, 1}) {
+            one.sides[side].part.layer = names[side].value_or(QString());
+            if (!names[side]) {
+                one.error = one.sides[side].shownName() + " has no layer " + layer;
+                one.sides[side] = {.part = one.sides[side].part};
+            }
+        }
+        for (std::vector own = one.error.isEmpty() ? partsOf(one, open, choices) : std::vector{one};
+             PairResult & part : own) {
+            part.partName =
+                (part.partName.value_or("").isEmpty() ? "" : *part.partName + ", ") + "layer " + layer;
+            part.partIndex = int(parts.size());
+            part.layer = layer;
+            part.coverage.layers = true;
+            parts.push_back(std::move(part));
+        }
+    }
+    return parts;
+}
+
 } // namespace
 
 std::array<std::shared_ptr<Source>, 2> OpenSources::of(const PairResult& pair) {
@@ -51,7 +112,10 @@ std::array<std::shared_ptr<Source>, 2> OpenSources::of(const PairResult& pair) {
         open_.clear();
     reference_ = pair.sides[0].path;
     const auto sourceOf = [this](const ImageRequest& side) {
-        return side.source ? side.source : open_.try_emplace(side.path, side.open()).first->second;
+        std::shared_ptr<Source>& source = open_[side.path];
+        if (!source && !side.source)
+            source = projectedSource(side.open(), side.folding);
+        return side.source ? side.source : source;
     };
     return {sourceOf(pair.sides[0]), sourceOf(pair.sides[1])};
 }
@@ -68,23 +132,22 @@ bool hasOnePart(const PairResult& pair, OpenSources& open) {
     return second.get() && first;
 }
 
-std::vector<PairResult> partsOf(const PairResult& pair, OpenSources& open, PartChoices choices) {
-    const auto sources = open.of(pair);
-    const auto infosAt = [&](int frame) {
-        const auto infoOf = [&](int side) {
-            return sources[side]->describe({.frame = frame, .takenAs = pair.sides[side].part.takenAs});
-        };
-        return std::array{infoOf(0), infoOf(1)};
-    };
+std::vector<PairResult> partsOf(const PairResult& given, OpenSources& open, PartChoices choices) {
+    const auto sources = open.of(given);
+    const PairResult pair = withLikeAxes(given, sources);
+    const auto infosAt = [&](int frame) { return infosOf(pair, sources, frame); };
     const int start = pair.sides[0].part.frame;
     const Infos first = infosAt(start);
+    if (first[0].layersAreApart && pair.sides[0].part.layer.isEmpty() && first[1].layersAreApart)
+        return partsOfArrays(pair, first, open, choices);
     const bool coversFrames = choices.coversFrames && bothHoldFrames(first);
     const auto [shared, frames] = std::minmax(first[0].frameCount, first[1].frameCount);
     std::vector<PairResult> parts;
     for (int frame = start; frame <= (coversFrames ? frames : start); ++frame) {
         const Infos infos = frame == start || frame > shared ? first : infosAt(frame);
         const bool isChosen = !pair.sides[0].part.layer.isEmpty();
-        const bool areBands = infos[0].layersAreBands || infos[1].layersAreBands;
+        const bool areBands =
+            (infos[0].layersAreBands || infos[1].layersAreBands) && pair.sides[0].folding.steps.empty();
         const bool coversLayers = !isChosen && bothHoldLayers(infos) && (!areBands || choices.listsEach);
         const auto layers = coversLayers && frame <= shared ? pairLayers(infos[0].layers, infos[1].layers)
                             : isChosen || bothHoldLayers(infos)
@@ -106,7 +169,7 @@ std::vector<PairResult> partsOf(const PairResult& pair, OpenSources& open, PartC
                 part.partName = words.join(", ");
             for (const int side : {0, 1}) {
                 ImageRequest& request = part.sides[side];
-                request.part = {frame, names[side].value_or(""), request.part.takenAs};
+                request.part = request.part.at(frame, names[side].value_or(""));
                 if (!names[side] || frame > first[side].frameCount) {
                     part.error = request.shownName() + " has no " + *part.partName;
                     request = {.part = request.part};

@@ -13,7 +13,7 @@ using io::jsonText;
 namespace {
 
 /// A file is written as the lowest version that has all its keys.
-constexpr int version = 3;
+constexpr int version = 4;
 
 io::TakenAs takenAsIn(const Json& image) {
     const auto isSet = [&](const char* key) { return image.has(key) && image[key].boolean(); };
@@ -23,30 +23,41 @@ io::TakenAs takenAsIn(const Json& image) {
 }
 
 int versionFor(const SavedComparison& comparison) {
-    const auto isPicture = [](const ImageRequest& image) {
-        return image.part.takenAs == io::TakenAs::Picture;
-    };
-    const auto isPlain = [](const ImageRequest& image) {
-        return image.part.takenAs == io::TakenAs::ByFile && image.label.isEmpty();
-    };
-    if (comparison.view.matching.range || std::ranges::any_of(comparison.images, isPicture) ||
-        std::ranges::any_of(comparison.parked, isPicture))
-        return 3;
-    return fitsVersion1(comparison.view) && comparison.parked.empty() &&
-                   std::ranges::all_of(comparison.images, isPlain)
-               ? 1
-               : 2;
+    int least = std::max(leastVersionFor(comparison.view), comparison.parked.empty() ? 1 : 2);
+    for (const auto* images : {&comparison.images, &comparison.parked}) {
+        for (const ImageRequest& image : *images) {
+            const bool isPlain = image.part.takenAs == io::TakenAs::ByFile && image.label.isEmpty();
+            const bool hasLook =
+                image.look || image.originalLook || image.overlay || !image.part.axes.isEmpty();
+            least = std::max(least, hasLook                                      ? 4
+                                    : image.part.takenAs == io::TakenAs::Picture ? 3
+                                    : isPlain                                    ? 1
+                                                                                 : 2);
+        }
+    }
+    return least;
 }
 
 std::vector<ImageRequest> imagesIn(const Json& list, const Path& folder, int most) {
     std::vector<ImageRequest> images;
     for (const Json& image : list.items("image", most)) {
-        image.allowKeys({"file", "frame", "layer", "data", "picture", "label", "light", "steps"});
+        image.allowKeys({"file", "frame", "layer", "data", "picture", "label", "light", "steps", "axes",
+                         "look", "original_look", "overlay"});
         images.push_back({.path = io::resolvedPath(image["file"].text(), folder),
                           .recipe = io::recipeIn(image, folder),
                           .part = {image.has("frame") ? image["frame"].wholeNumber({1, 1e9}) : 1,
                                    image.has("layer") ? image["layer"].text() : QString(), takenAsIn(image)},
                           .label = image.has("label") ? image["label"].text() : QString()});
+        ImageRequest& request = images.back();
+        if (image.has("axes"))
+            request.part.axes = image["axes"].placing(
+                [letters = image["axes"].text()] { return io::checkedLetters(letters); });
+        if (image.has("look"))
+            request.look = lookIn(image["look"]);
+        if (image.has("original_look"))
+            request.originalLook = lookIn(image["original_look"]);
+        if (image.has("overlay"))
+            request.overlay = overlayIn(image["overlay"]);
     }
     return images;
 }
@@ -63,6 +74,14 @@ QString imageList(const std::vector<ImageRequest>& images, const Path& folder) {
             fields.emplace_back(image.part.takenAs == io::TakenAs::Data ? "data" : "picture", "true");
         if (!image.label.isEmpty())
             fields.emplace_back("label", jsonText(image.label));
+        if (!image.part.axes.isEmpty())
+            fields.emplace_back("axes", jsonText(image.part.axes));
+        if (image.look)
+            fields.emplace_back("look", lookLine(*image.look));
+        if (image.originalLook)
+            fields.emplace_back("original_look", lookLine(*image.originalLook));
+        if (image.overlay)
+            fields.emplace_back("overlay", overlayLine(*image.overlay));
         blocks << io::jsonBlock(fields + io::recipeFields(image.recipe, folder));
     }
     return io::jsonList(blocks);
@@ -93,6 +112,8 @@ SavedComparison parseComparison(const QString& text, const Path& folder) {
     }
     comparison.current = root.has("current") ? index(root["current"]) : 0;
     comparison.view = viewIn(root["view"], folder);
+    if (root["view"].has("values"))
+        takeSharedLook(root["view"]["values"], comparison);
     return comparison;
 }
 

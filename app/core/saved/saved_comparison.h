@@ -24,6 +24,8 @@ struct SavedComparison {
     ImageRequest side(int index) const {
         ImageRequest image = images.at(sides.at(index).image);
         image.recipe = sides[index].isResult ? image.recipe : io::Recipe{};
+        if (!sides[index].isResult && image.originalLook)
+            image.look = image.originalLook;
         return image;
     }
     /// The images, the files of their steps, and any mask.
@@ -49,6 +51,14 @@ void writeComparison(const Path& path, const SavedComparison& comparison);
 ViewState viewIn(const io::Json& json, const Path& folder);
 /// What version 1 cannot say is only there if it is used.
 io::JsonFields viewFields(const ViewState& view, const Path& folder);
-bool fitsVersion1(const ViewState& view);
+int leastVersionFor(const ViewState& view);
+
+// An image's "look" and "overlay".
+ValueSettings lookIn(const io::Json& json);
+QString lookLine(const ValueSettings& look);
+OverlayStyle overlayIn(const io::Json& json);
+QString overlayLine(const OverlayStyle& style);
+/// Up to version 3, the view's "values" gave one look to all, and a range to A and to the rest.
+void takeSharedLook(const io::Json& values, SavedComparison& comparison);
 
 } // namespace texelview

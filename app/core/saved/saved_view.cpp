@@ -14,39 +14,6 @@ QString nameOf(Enum value, std::span<const std::string_view> names) {
     return jsonText(io::text(names[int(value)]));
 }
 
-ValueSettings valuesIn(const Json& json) {
-    json.allowKeys({"range", "a", "b", "shared", "colormap", "tonemap"});
-    ValueSettings values;
-    if (json.has("range"))
-        values.mode = RangeMode(json["range"].choice(rangeModeNames));
-    for (const int side : {0, 1}) {
-        const QString key = side == 0 ? "a" : "b";
-        const std::vector<double> ends =
-            json.has(key) ? json[key].numbers(2) : std::vector{values.ranges[0].low, values.ranges[0].high};
-        if (ends[0] == ends[1])
-            json[key].refuse("its ends must differ");
-        values.ranges[side] = {ends[0], ends[1]};
-    }
-    values.isShared = !json.has("shared") || json["shared"].boolean();
-    if (json.has("colormap"))
-        values.map = ColorMap(json["colormap"].choice(colorMapNames));
-    if (json.has("tonemap"))
-        values.toneMap = ToneMap(json["tonemap"].choice(toneMapNames));
-    return values;
-}
-
-QString valuesLine(const ValueSettings& values) {
-    const auto ends = [&](int side) {
-        return jsonText(QJsonArray{values.ranges[side].low, values.ranges[side].high});
-    };
-    return io::jsonLine({{"range", nameOf(values.mode, rangeModeNames)},
-                         {"a", ends(0)},
-                         {"b", ends(1)},
-                         {"shared", jsonText(values.isShared)},
-                         {"colormap", nameOf(values.map, colorMapNames)},
-                         {"tonemap", nameOf(values.toneMap, toneMapNames)}});
-}
-
 MetricList metricsIn(const Json& list) {
     MetricList metrics;
     for (const Json& key : list.items("metric", 100))
@@ -62,7 +29,7 @@ QString keysOf(const MetricList& metrics) {
 }
 
 FigureChoices figureIn(const Json& json) {
-    json.allowKeys({"width", "background", "insets", "metrics", "reference_label"});
+    json.allowKeys({"width", "background", "insets", "metrics", "reference_label", "maps"});
     FigureChoices figure;
     if (json.has("width"))
         figure.width = json["width"].wholeNumber(figureWidthRange);
@@ -81,6 +48,7 @@ FigureChoices figureIn(const Json& json) {
         figure.metrics = metricsIn(json["metrics"]);
     if (json.has("reference_label"))
         figure.referenceLabel = json["reference_label"].text();
+    figure.showsMaps = json.has("maps") && json["maps"].boolean();
     return figure;
 }
 
@@ -97,6 +65,8 @@ QString figureLine(const FigureChoices& figure) {
         fields.emplace_back("metrics", keysOf(*figure.metrics));
     if (!figure.referenceLabel.isEmpty())
         fields.emplace_back("reference_label", jsonText(figure.referenceLabel));
+    if (figure.showsMaps)
+        fields.emplace_back("maps", "true");
     return io::jsonLine(fields);
 }
 
@@ -119,10 +89,22 @@ io::JsonFields fieldsOfVersion2(const ViewState& view, const Path& folder) {
         if (!chosen.empty())
             fields.emplace_back(isOn ? "metrics_on" : "metrics_off", keysOf(chosen));
     }
-    if (view.values != ValueSettings{})
-        fields.emplace_back("values", valuesLine(view.values));
+
     if (view.figure != FigureChoices{})
         fields.emplace_back("figure", figureLine(view.figure));
+    return fields;
+}
+
+io::JsonFields fieldsOfVersion4(const ViewState& view) {
+    io::JsonFields fields;
+    if (view.stack != StackView::Frame)
+        fields.emplace_back("stack", nameOf(view.stack, stackViewNames));
+    if (view.tilesAlong != 0)
+        fields.emplace_back("tiles_along", jsonText(QString(view.tilesAlong).toLower()));
+    for (const auto& [key, isOn] :
+         {std::pair{"shared_looks", view.sharesLooks}, {"scale_bar", view.showsScaleBar}})
+        if (!isOn)
+            fields.emplace_back(key, "false");
     return fields;
 }
 
@@ -130,10 +112,11 @@ io::JsonFields fieldsOfVersion2(const ViewState& view, const Path& folder) {
 
 ViewState viewIn(const Json& json, const Path& folder) {
     json.allowKeys(
-        {"mode",      "zoom",       "centre",      "match_sizes", "wipe",         "flicker_shows_b",
-         "map",       "gain",       "channel",     "exposure",    "pixel_values", "values",
-         "region",    "line",       "resize_b",    "align",       "border",       "mask",
-         "grid_maps", "metrics_on", "metrics_off", "figure",      "range"});
+        {"mode",      "zoom",        "centre",      "match_sizes", "wipe",         "flicker_shows_b",
+         "map",       "gain",        "channel",     "exposure",    "pixel_values", "values",
+         "region",    "line",        "resize_b",    "align",       "border",       "mask",
+         "grid_maps", "metrics_on",  "metrics_off", "figure",      "range",        "shared_looks",
+         "stack",     "tiles_along", "scale_bar"});
     ViewState view;
     const auto read = [&](const char* key, const auto& apply) {
         if (json.has(key))
@@ -181,7 +164,12 @@ ViewState viewIn(const Json& json, const Path& folder) {
     read("channel", [&](const Json& v) { view.channel = Channel(v.choice(channelNames)); });
     read("exposure", [&](const Json& v) { view.exposure = v.number(exposureRange); });
     read("pixel_values", [&](const Json& v) { view.showsPixelValues = v.boolean(); });
-    read("values", [&](const Json& v) { view.values = valuesIn(v); });
+    read("shared_looks", [&](const Json& v) { view.sharesLooks = v.boolean(); });
+    read("stack", [&](const Json& v) { view.stack = StackView(v.choice(stackViewNames)); });
+    read("tiles_along", [&](const Json& v) {
+        view.tilesAlong = "NTZC"[v.choice(std::array<std::string_view, 4>{"n", "t", "z", "c"})];
+    });
+    read("scale_bar", [&](const Json& v) { view.showsScaleBar = v.boolean(); });
     read("region", [&](const Json& v) {
         const auto n = places(v, 4, maxSide);
         view.region = Rect{int(n[0]), int(n[1]), int(n[2]), int(n[3])};
@@ -205,7 +193,7 @@ io::JsonFields viewFields(const ViewState& view, const Path& folder) {
                           {"channel", nameOf(view.channel, channelNames)},
                           {"exposure", jsonText(view.exposure)},
                           {"pixel_values", jsonText(view.showsPixelValues)}};
-    fields << fieldsOfVersion2(view, folder);
+    fields << fieldsOfVersion2(view, folder) << fieldsOfVersion4(view);
     if (const auto& range = view.matching.range)
         fields.emplace_back("range", jsonText(QJsonArray{range->low, range->high}));
     if (const auto& r = view.region)
@@ -215,8 +203,10 @@ io::JsonFields viewFields(const ViewState& view, const Path& folder) {
     return fields;
 }
 
-bool fitsVersion1(const ViewState& view) {
-    return fieldsOfVersion2(view, "/").isEmpty();
+int leastVersionFor(const ViewState& view) {
+    if (!fieldsOfVersion4(view).isEmpty() || view.figure.showsMaps)
+        return 4;
+    return view.matching.range ? 3 : fieldsOfVersion2(view, "/").isEmpty() ? 1 : 2;
 }
 
 } // namespace texelview

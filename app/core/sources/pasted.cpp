@@ -52,14 +52,30 @@ Frame encodedFrame(const QByteArray& contents, const QString& extension, const i
 Path pastedFileName(const Frame& frame) {
     const Encoding encoding = frame.source->encoding();
     return "pasted-" + frame.source->made.toLocalTime().toString("yyyyMMdd-hhmmss-zzz") + '.' +
-           (encoding.bytes.isEmpty() ? io::losslessExtension(frame.info.pixelFormat) : encoding.extension);
+           (!encoding.bytes.isEmpty()         ? encoding.extension
+            : frame.info.frameCount == 1      ? io::losslessExtension(frame.info.pixelFormat)
+            : frame.info.pixelFormat.isData() ? "npy"
+                                              : "tif");
 }
 
-void writePasted(const Path& path, const Frame& frame) {
-    if (const QByteArray bytes = frame.source->encoding().bytes; !bytes.isEmpty())
-        return io::writeFile(path, bytes, true);
-    io::writeImage(path, frame.pixels(), frame.metadata,
+io::Part writePasted(const Path& path, const Frame& frame) {
+    if (const QByteArray bytes = frame.source->encoding().bytes; !bytes.isEmpty()) {
+        io::writeFile(path, bytes, true);
+        return frame.part;
+    }
+    const auto page = [&](int index) {
+        Frame each = frame.info.frameCount == 1
+                         ? frame
+                         : frame.stack()->read(frame.part.at(index + 1, frame.part.layer).reading());
+        if (frame.info.frameCount > 1)
+            std::tie(each.metadata.axes, each.metadata.axesOrigin) =
+                std::pair(frame.info.axes, io::AxesOrigin::User);
+        return std::vector{io::Picture{each.pixels(), each.metadata}};
+    };
+    io::writePages(path, {frame.info.frameCount, page},
                    {.metadata = io::KeptMetadata::All, .overwrite = true, .keepsChannels = true});
+    const bool isArray = frame.info.frameCount > 1 && frame.info.pixelFormat.isData();
+    return {frame.part.frame, {}, frame.part.takenAs, isArray ? io::lettersOf(frame.info.axes) : QString()};
 }
 
 } // namespace texelview

@@ -13,7 +13,7 @@ Frame encodedFrame(const QByteArray& contents, const QString& extension, const i
 
 /// A name under which such a frame can be kept: each source has its own.
 Path pastedFileName(const Frame& frame);
-/// To a path that ends in that name.
-void writePasted(const Path& path, const Frame& frame);
+/// With all its frames, to a path that ends in that name. Gives the part of that file which it is.
+io::Part writePasted(const Path& path, const Frame& frame);
 
 } // namespace texelview

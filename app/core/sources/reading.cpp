@@ -16,8 +16,11 @@ namespace {
 
 Frame readRequested(const ImageRequest& request, Unreadable unreadable, io::ReadOptions options) {
     const std::shared_ptr<Source> source = request.open();
-    options.frame = request.part.frame;
-    options.takenAs = request.part.takenAs;
+    io::Part part = request.part;
+    if (request.overlay)
+        part = partForOverlay(source->describe(part.at(1, {}).reading(options.stop)), part, *request.overlay);
+    std::tie(options.frame, options.takenAs, options.axes, options.update) =
+        std::tie(part.frame, part.takenAs, part.axes, part.update);
     // While browsing, the layer is only a wish.
     if (const QString& layer = request.part.layer;
         unreadable != Unreadable::Show || layer.isEmpty() || source->describe(options).layers.contains(layer))
@@ -26,6 +29,16 @@ Frame readRequested(const ImageRequest& request, Unreadable unreadable, io::Read
 }
 
 } // namespace
+
+io::Part partForOverlay(const io::FileInfo& info, io::Part part, const OverlayStyle& style) {
+    if (info.isIndexed && part.takenAs == io::TakenAs::ByFile)
+        part.takenAs = io::TakenAs::Data;
+    const bool mayBeFlow = info.pixelFormat.channels == 2 && traitsOf(info.pixelFormat.depth).isFloat;
+    if (info.axesOrigin == io::AxesOrigin::Guess && io::lettersOf(info.axes) == "CYX" &&
+        !(style.kind ? style.kind == OverlayKind::Flow : mayBeFlow))
+        part.axes = "NYX";
+    return part;
+}
 
 Opening openingOf(const Frame& frame) {
     const Format& format = frame.info.pixelFormat;
@@ -136,7 +149,8 @@ std::vector<Opened> readAll(const std::vector<ImageRequest>& requests, Unreadabl
                 continue;
             }
         }
-        images.push_back({i, frame, withStepFiles(requests[i].recipe, failures), requests[i].label});
+        images.push_back({i, frame, withStepFiles(requests[i].recipe, failures), requests[i].label,
+                          requests[i].look, requests[i].originalLook, requests[i].overlay});
     }
     return images;
 }

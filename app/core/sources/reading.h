@@ -13,13 +13,23 @@ struct ImageRequest {
     /// In place of the path, for one that is open already. It is not saved.
     std::shared_ptr<Source> source;
     QString label;
+    /// Of its result, and of its original; empty for the usual ones.
+    std::optional<ValueSettings> look;
+    std::optional<ValueSettings> originalLook;
+    std::optional<OverlayStyle> overlay;
+    /// For a command: the steps up to its last projection, which make it a smaller stack before it is taken
+    /// apart. `recipe` has the rest.
+    io::Recipe folding;
 
     std::shared_ptr<Source> open() const { return source ? source : std::make_shared<FileSource>(path); }
+    /// A folder that is one stack comes with its source.
+    bool isFolderOfImages() const { return !source && path.isFolder(); }
     bool isMissing() const { return path.isEmpty() && !source; }
     /// For messages.
     QString shownName() const { return path.isEmpty() && source ? source->name() : path.shown(); }
     bool readsSameAs(const ImageRequest& other) const {
-        return path == other.path && part == other.part && source == other.source;
+        return path == other.path && part == other.part && source == other.source &&
+               overlay.has_value() == other.overlay.has_value();
     }
     bool operator==(const ImageRequest&) const = default;
 };
@@ -29,6 +39,9 @@ Frame readFrame(const std::shared_ptr<Source>& source, const io::ReadOptions& op
 Frame readFrame(const Path& path, const io::ReadOptions& options);
 Frame unreadableFrame(const ImageRequest& request, const QString& message);
 Opening openingOf(const Frame& frame);
+
+/// An overlay takes a palette's indices, and a few masks in an array are a batch and not channels.
+io::Part partForOverlay(const io::FileInfo& info, io::Part part, const OverlayStyle& style);
 
 /// Gives a frame from the top down. A large file that has tiles comes in bands, and is never in memory whole.
 void forEachBand(Source& source, io::ReadOptions options, const std::function<void(const Frame&)>& take);
@@ -43,6 +56,10 @@ struct Opened {
     Frame image;
     io::Recipe recipe;
     QString label;
+    /// As in the request.
+    std::optional<ValueSettings> look;
+    std::optional<ValueSettings> originalLook;
+    std::optional<OverlayStyle> overlay;
 };
 
 /// Reads a few at a time, and what several ask for only once. Of the options, the part does not count.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/sources/image_look.h"
 #include "io/image_file.h"
 
 #include <QDateTime>
@@ -38,6 +39,13 @@ struct Frame : io::Description {
     Opening opening = Opening::None;
     /// Why a file met while browsing cannot be shown; it then has no pixels.
     QString failure;
+    /// Of a source that changes: one that gives the rest of it as it was then.
+    std::shared_ptr<Source> snapshot;
+    /// What its sender has asked for.
+    std::optional<OverlayStyle> overlay;
+
+    /// Where its other frames and layers are read.
+    const std::shared_ptr<Source>& stack() const { return snapshot ? snapshot : source; }
 
     /// On the host, wherever they lie.
     texel::Image pixels() const {
@@ -71,6 +79,8 @@ public:
     virtual Revision revision() const { return {}; }
     virtual io::FileInfo describe(const io::ReadOptions& options) { return read(options).info; }
     virtual Frame read(const io::ReadOptions& options) = 0;
+    /// All its frames as texel::mosaicOf() takes them, if they lie so on that engine.
+    virtual std::vector<texel::Surface> stripsOn(const texel::Engine&) const { return {}; }
     /// What its pixels were decoded from, if it is a result of the export panel.
     virtual Encoding encoding() const { return {}; }
     /// No file and no sender can give its pixels again.

@@ -47,6 +47,8 @@ private:
     io::Recipe recipe_;
     texel::Surface source_;
     Revision revision_;
+    /// What the steps after a projection start from.
+    std::pair<texel::Image, texel::Surface> projection_;
     texel::Pipeline exact_;
     texel::Pipeline preview_;
     texel::Pipeline linedUp_;

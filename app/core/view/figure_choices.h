@@ -17,6 +17,8 @@ struct FigureChoices {
     std::optional<MetricList> metrics;
     /// For a reference that is the original of an image with steps, whose own label is its result's.
     QString referenceLabel;
+    /// Under each pane, its errors against the reference.
+    bool showsMaps = false;
 
     bool operator==(const FigureChoices&) const = default;
 };

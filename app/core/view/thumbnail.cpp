@@ -1,4 +1,5 @@
 #include "core/view/thumbnail.h"
+#include "core/view/looks.h"
 
 #include "core/sources/reading.h"
 #include "core/view/display_range.h"
@@ -60,7 +61,7 @@ QImage thumbnailOf(const Path& path, QSize room, const std::stop_token& stop) {
                                   .scaled(room, Qt::KeepAspectRatio)
                                   .toSize()
                                   .expandedTo({1, 1});
-    PaneValues values = paneValuesFor(image.format(), openingOf(frame), {}, 0);
+    PaneValues values = paneValuesFor(image.format(), openingOf(frame), usualLookOf(frame));
     findRanges(engine, std::array{RangedPane{image, values}}, {});
     return io::toQImage(
         smallPicture(engine, image, {shown.width(), shown.height()}, values.look, {.checkerSize = 4}));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/sources/image_look.h"
 #include <texel/view.h>
 
 #include "core/pairs/frame_pair.h"
@@ -11,6 +12,11 @@ namespace texelview {
 enum class ViewMode { Single, SideBySide, Stacked, Grid, Wipe, Flicker, Difference };
 constexpr std::array<std::string_view, 7> viewModeNames{"single", "side",    "stacked",   "grid",
                                                         "wipe",   "flicker", "difference"};
+
+/// What a pane shows of a stack, in any mode: one frame, all as tiles, or its channels added up.
+enum class StackView { Frame, Mosaic, Composite };
+constexpr std::array<std::string_view, 3> stackViewNames{"frame", "mosaic", "composite"};
+
 constexpr std::array<std::string_view, 6> channelNames{"all", "red", "green", "blue", "alpha", "luminance"};
 
 /// How frames reach the screen. Auto takes the first of the others that works; Interop says so if it does
@@ -22,23 +28,6 @@ constexpr int largestGrid = 9;
 constexpr texel::Interval zoomRange{1.0 / 8192, 256};
 constexpr texel::Interval exposureRange{-20, 20};
 constexpr texel::Interval gainRange{1, 10000};
-
-/// Where the display range comes from. With ByFile, only what is no picture gets one.
-enum class RangeMode { ByFile, Auto, Manual, Off };
-constexpr std::array<std::string_view, 4> rangeModeNames{"file", "auto", "manual", "off"};
-
-/// How values become colours.
-struct ValueSettings {
-    RangeMode mode = RangeMode::ByFile;
-    /// For Manual: A's, and that of B and any others.
-    std::array<texel::Interval, 2> ranges{{{0, 1}, {0, 1}}};
-    /// All panes have one range: A's, or one that spans them all.
-    bool isShared = true;
-    texel::ColorMap map = texel::ColorMap::Grey;
-    texel::ToneMap toneMap = texel::ToneMap::None;
-
-    bool operator==(const ValueSettings&) const = default;
-};
 
 /// How the images are shown. All panes share it.
 struct ViewState {
@@ -68,12 +57,19 @@ struct ViewState {
     texel::Channel channel = texel::Channel::All;
     double exposure = 0;
     bool showsPixelValues = true;
-    ValueSettings values;
+    /// Images that are alike have one look, and a range that spans them all.
+    bool sharesLooks = true;
+    StackView stack = StackView::Frame;
+    /// The axis that a mosaic's tiles run along; 0 for all frames, or without any for all channels.
+    char tilesAlong = 0;
+    bool showsScaleBar = true;
 
     /// In the first pane's pixels: what is measured, the line profile, and a difference jumped to.
     std::optional<texel::Rect> region;
     std::optional<QLineF> line;
     std::optional<texel::Point> marker;
+    /// The pixel that is plotted along an axis.
+    std::optional<texel::Point> plotted;
 
     bool showsMaps() const {
         return mode == ViewMode::Difference || (mode == ViewMode::Grid && gridShowsMaps);
@@ -83,6 +79,7 @@ struct ViewState {
         region.reset();
         line.reset();
         marker.reset();
+        plotted.reset();
     }
     bool operator==(const ViewState&) const = default;
 };

@@ -181,7 +181,7 @@ std::vector<Move> Browser::movesTo(int index) const {
             moves.push_back({document,
                              {track->paths.value(index),
                               {},
-                              {1, document->image().part.layer, document->image().part.takenAs}}});
+                              document->image().part.at(1, document->image().part.layer)}});
     return moves;
 }
 
@@ -192,10 +192,10 @@ void Browser::step(int direction) {
     };
     int index = position_ >= 0 ? position_ + direction : int(gap()) + std::min(direction, 0);
     // Of a pair, one stays as the reference while the other walks past it.
-    if (images_.count() == 2 && stayingAt(index) && !paths().value(index + direction).isEmpty() &&
+    if (images_.pictures().size() == 2 && stayingAt(index) && !paths().value(index + direction).isEmpty() &&
         viewModel_.state().mode != ViewMode::Single)
         index += direction;
-    else if (images_.count() == 2 && stayingAt(index) == images_.side(0).document &&
+    else if (images_.pictures().size() == 2 && stayingAt(index) == images_.side(0).document &&
              viewModel_.state().mode != ViewMode::Single)
         return;
     goTo(index);
@@ -285,6 +285,13 @@ void Browser::show(const std::vector<Move>& moves, const std::vector<Opened>& im
 }
 
 void Browser::closeWhatIsLeftBehind() {
+    // A mask that stays is another image's, unless they are frames of one scene.
+    for (Document* overlay : images_.overlays()) {
+        if (OverlayStyle style = *overlay->overlay(); !trackOf(overlay) && !isSequence()) {
+            style.isShown = false;
+            overlay->setOverlay(style);
+        }
+    }
     for (const auto& [document, path] : std::exchange(ties_, {})) {
         if (document && images_.find(path))
             ties_.emplace_back(document, path);

@@ -20,16 +20,35 @@ bool Sequence::hasSeveralTracks() const {
                                [&](const Move& move) { return move.request.path != moves[0].request.path; });
 }
 
+io::Axis Sequence::axis() const {
+    const io::FileInfo& info = images_.current()->image().info;
+    const io::Axes stacked = io::frameAxesOf(info.axes);
+    if (stacked.size() < 2 || images_.pictures().size() > 1)
+        return {0, info.frameCount};
+    const auto ranked = [](const io::Axis& each) { return QString("TZNC").indexOf(each.letter); };
+    return std::ranges::min(stacked, {}, ranked);
+}
+
+int Sequence::frameAt(int index) const {
+    const Frame& image = images_.current()->image();
+    return axis().letter == 0 ? index + 1
+                              : io::frameAt(image.info.axes, image.part.frame, axis().letter, index);
+}
+
 int Sequence::count() const {
-    return isOfFrames() ? images_.current()->image().info.frameCount : int(browser_.paths().size());
+    return isOfFrames() ? axis().length : int(browser_.paths().size());
 }
 
 int Sequence::position() const {
-    return isOfFrames() ? images_.current()->image().part.frame - 1 : browser_.position();
+    if (!isOfFrames())
+        return browser_.position();
+    const Frame& image = images_.current()->image();
+    return axis().letter == 0 ? image.part.frame - 1
+                              : io::placeAlong(image.info.axes, image.part.frame, axis().letter);
 }
 
 QString Sequence::nameAt(int index) const {
-    return isOfFrames() ? tr("Frame %1").arg(index + 1)
+    return isOfFrames() ? tr("Frame %1").arg(frameAt(index))
                         : browser_.listing().tracks.at(0).paths.at(index).name().shown();
 }
 
@@ -53,14 +72,18 @@ std::vector<Move> Sequence::movesTo(int index) const {
     for (Document* document : opener_.thoseThatFollow(*images_.current(), 1, {})) {
         const Frame& image = document->image();
         moves.push_back(
-            {document, {image.path, {}, {index + 1, image.part.layer, image.part.takenAs}, image.source}});
+            {document,
+             {image.path,
+              {},
+              image.part.at(frameBeside(image, images_.current()->image(), frameAt(index)), image.part.layer),
+              image.source}});
     }
     return moves;
 }
 
 void Sequence::goTo(int index) {
     if (isOfFrames())
-        opener_.reopen(*images_.current(), std::clamp(index + 1, 1, count()),
+        opener_.reopen(*images_.current(), frameAt(std::clamp(index, 0, count() - 1)),
                        images_.current()->image().part.layer);
     else
         browser_.goTo(index);

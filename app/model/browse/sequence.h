@@ -35,6 +35,11 @@ signals:
     void changed();
 
 private:
+    /// A stack of several axes goes along one, unless it is compared. Otherwise its letter is 0, for all
+    /// frames.
+    io::Axis axis() const;
+    int frameAt(int index) const;
+
     ImageSet& images_;
     Browser& browser_;
     Opener& opener_;

@@ -117,7 +117,18 @@ void Comparison::updateProbe() {
     probe_.drawLine(pair, view.line);
     if (const ImageVersion third = thirdUnderCursor(); third.document)
         pair.b = third.surfaceOn(pair.engine);
-    probe_.pointAt(pair, inA);
+    if (inTile_)
+        probe_.pointAt(tile_,
+                       QPointF(inTile_->x() * tile_.a.size().width, inTile_->y() * tile_.a.size().height));
+    else
+        probe_.pointAt(pair, inA);
+}
+
+void Comparison::pointIntoTile(const Sides& tile, std::optional<QPointF> place) {
+    if (tile == tile_ && place == inTile_)
+        return;
+    std::tie(tile_, inTile_) = std::tie(tile, place);
+    updateProbe();
 }
 
 void Comparison::setUnderCursor(const ImageVersion& image) {
@@ -153,6 +164,8 @@ void Comparison::jumpTo(Difference difference, int rank, int count) {
 void Comparison::showPixel(Point position, Size size) {
     const Size first = comparer_.sides().a.size();
     ViewState next = viewModel_.state();
+    // It lies in the frame that is measured.
+    next.stack = next.stack == StackView::Mosaic ? StackView::Frame : next.stack;
     next.centre = {(position.x + 0.5) / size.width, (position.y + 0.5) / size.height};
     next.marker = {int(next.centre.x() * first.width), int(next.centre.y() * first.height)};
     next.zoom = std::max(next.zoom.value_or(0), 16.0);

@@ -25,6 +25,8 @@ public:
     void setUnderCursor(const ImageVersion& image);
     /// Without a document unless it is such a one.
     ImageVersion thirdUnderCursor() const;
+    /// In a mosaic the pointer is in a tile, from 0 to 1 across it; without a place, it is in the frame.
+    void pointIntoTile(const Sides& tile, std::optional<QPointF> place);
     /// Those that are live for A and B.
     const MetricList& metrics() const { return comparer_.metrics(); }
     /// B's, while it is aligned. The last one holds until the next is found.
@@ -60,6 +62,8 @@ private:
     Summaries summaries_;
     bool measuring_ = false;
     ImageVersion underCursor_;
+    Sides tile_;
+    std::optional<QPointF> inTile_;
     std::optional<texel::Point> shift_;
 };
 

@@ -1,4 +1,5 @@
 #include "model/compare/summaries.h"
+#include <texel/range.h>
 
 #include <cmath>
 
@@ -9,12 +10,14 @@ using namespace texel;
 namespace {
 
 /// A picture's histogram runs from black to white, unless it leaves most of that empty.
-Interval rangeOf(const std::array<Summaries::Side, 2>& sides) {
+Interval rangeOf(const std::array<Summaries::Side, 2>& sides, Interval usual) {
     Interval range{INFINITY, -INFINITY};
     for (const auto& [format, statistics, counts, unit] : sides)
         for (const ChannelStatistics& each : statistics)
             if (each.count > 0 && !format.isAlpha(each.channel))
                 range = {std::min(range.low, each.least / unit), std::max(range.high, each.most / unit)};
+    if (usual.low < usual.high && usual.low < range.high && range.low < usual.high)
+        range = {std::max(range.low, usual.low), std::min(range.high, usual.high)};
     const Format& format = sides[0].format;
     const bool fillsIt = range.low >= 0 && range.high <= format.white() &&
                          (range.high > format.white() / 4 || format.depth == Depth::U8);
@@ -100,8 +103,17 @@ void Summaries::sum() {
                                 statistics(*pair.engine, images[i], optionsFor(i)),
                                 {},
                                 hasData ? 1 : images[i].format().white() / pair.a.format().white()};
+        // A far background would leave all the rest of data in one bin.
+        Interval usual{INFINITY, -INFINITY};
+        for (const Surface& image : hasData ? std::span(images) : std::span<const Surface>()) {
+            const Interval span =
+                image.format().isData()
+                    ? ValueCensus(*pair.engine, image, context.stop).spanToShow().value_or(usual)
+                    : Interval{0, image.format().white()};
+            usual = {std::min(usual.low, span.low), std::max(usual.high, span.high)};
+        }
         const auto [axis, bins] =
-            axisFor(rangeOf(summary.sides), pair.a.format().depth,
+            axisFor(rangeOf(summary.sides, usual), pair.a.format().depth,
                     summary.isLogarithmic = isLogarithmic.value_or(hasOutliers(summary.sides[0])));
         summary.axis = axis;
         for (const int i : {0, 1}) {

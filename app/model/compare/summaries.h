@@ -39,6 +39,8 @@ public:
     /// The one whose statistics are looked at.
     int side() const { return side_; }
     void setSide(int side);
+    const Sides& pair() const { return pair_; }
+    const std::optional<texel::Rect>& region() const { return region_; }
     /// In that side, or if it has none and `triesBothSides`, in the other. Answers with found(); asked again,
     /// it goes on to the next.
     void find(texel::Sought sought, std::optional<int> channel = {}, bool triesBothSides = false);

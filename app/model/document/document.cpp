@@ -1,4 +1,5 @@
 #include "model/document/document.h"
+#include "core/steps/linked_image.h"
 
 #include "base/messages.h"
 
@@ -101,6 +102,30 @@ void Document::restart() {
 void Document::setLabel(const QString& label) {
     label_ = label.simplified();
     emit imageChanged();
+}
+
+void Document::setLook(const ValueSettings& look, bool ofResult) {
+    const auto before = looks_;
+    looks_.at(ofResult) = look;
+    if (!hasActiveSteps())
+        looks_.fill(look);
+    if (looks_ != before)
+        emit lookChanged();
+}
+
+void Document::setOverlay(const std::optional<OverlayStyle>& style) {
+    if (style == overlay_)
+        return;
+    overlay_ = style;
+    emit lookChanged();
+}
+
+void Document::followSecondImage(const Source& source) {
+    const auto readsIt = [&](const Step& step) {
+        return step.enabled && LinkedImage::of(step) && LinkedImage::of(step)->source().get() == &source;
+    };
+    if (std::ranges::any_of(steps_.steps(), readsIt))
+        recompute();
 }
 
 void Document::setLinesUp(bool linesUp) {

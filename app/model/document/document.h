@@ -29,6 +29,13 @@ public:
     const StepStack& steps() const { return steps_; }
     bool hasActiveSteps() const;
 
+    /// Without steps, an image and its result have one.
+    const ValueSettings& look(bool ofResult = true) const { return looks_.at(ofResult || !hasActiveSteps()); }
+    void setLook(const ValueSettings& look, bool ofResult = true);
+    /// See ImageSet::isOverlay().
+    const std::optional<OverlayStyle>& overlay() const { return overlay_; }
+    void setOverlay(const std::optional<OverlayStyle>& style);
+
     /// Another file, or another state of the same one, under the same steps.
     void setImage(Frame image);
     /// The file is now in a state that cannot be read, so the pixels are those from before.
@@ -40,6 +47,9 @@ public:
     void setCanvas(std::optional<texel::Rect> canvas);
     /// Shows the image as it reaches a step instead of the result, until called with none.
     void stopBefore(std::optional<int> step);
+    bool isStopped() const { return stopBefore_.has_value(); }
+    /// Runs the steps again if one of them reads that source, which has changed.
+    void followSecondImage(const Source& source);
     /// Also keeps the original as the steps crop and turn it.
     void setLinesUp(bool linesUp);
     bool linesUp() const { return linesUp_; }
@@ -69,6 +79,8 @@ signals:
     void fileRewritten();
     /// The pictures, or whether they are current or on their way.
     void resultChanged();
+    /// A look, or how it lies over others.
+    void lookChanged();
     void failed(const std::exception_ptr& failure);
     /// The steps that failed have been changed.
     void failureIsPast();
@@ -85,6 +97,9 @@ private:
     QString name_;
     QString label_;
     QString distinction_;
+    /// Of the original, and of the result.
+    std::array<ValueSettings, 2> looks_;
+    std::optional<OverlayStyle> overlay_;
     bool linesUp_ = false;
     StepStack steps_;
     std::optional<int> stopBefore_;

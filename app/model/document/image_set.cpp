@@ -1,4 +1,6 @@
 #include "model/document/image_set.h"
+#include "core/stacks/projection.h"
+#include "core/view/looks.h"
 
 #include "base/messages.h"
 #include "core/figure/panes.h"
@@ -25,12 +27,18 @@ Subject ImageVersion::subjectOn(const std::optional<texel::Engine>& engine) cons
             surfaceOn(engine)};
 }
 
-QString ImageVersion::label() const {
+QString ImageVersion::label(bool namesFrame) const {
     QString text = document->name();
-    if (const Frame& image = document->image(); !image.part.layer.isEmpty())
+    const Frame& image = document->image();
+    const bool isFold = isResult && projects(document->steps().recipe());
+    if (!image.part.layer.isEmpty())
         text += " · " + image.part.layer;
-    else if (image.part.frame > 1)
+    else if (io::frameAxesOf(image.info.axes).size() > 1 && namesFrame && !isFold)
+        text += " · " + io::placeText(image.info.axes, image.part.frame);
+    else if (image.part.frame > 1 && namesFrame && !isFold)
         text = Text::tr("%1 · frame %2").arg(text, QString::number(image.part.frame));
+    if (image.part.update != 0)
+        text = Text::tr("%1 · update %2").arg(text, QString::number(image.part.update));
     if (!isResult && document->linedUp())
         text = Text::tr("%1 (original, lined up)").arg(text);
     else if (!isResult && document->hasActiveSteps())
@@ -67,14 +75,15 @@ std::vector<Document*> ImageSet::all() const {
 
 std::vector<ImageVersion> ImageSet::candidates() const {
     std::vector<ImageRequest> requests;
-    requests.reserve(documents_.size());
-    for (Document* document : all())
+    const std::vector<Document*> shown = pictures();
+    requests.reserve(shown.size());
+    for (Document* document : shown)
         requests.push_back(ImageVersion{document}.request());
     std::vector<ImageVersion> others;
-    for (int i = 0; i < count(); ++i) {
+    for (int i = 0; i < std::ssize(shown); ++i) {
         if (addsOriginal(requests, i, sides_[0].request()))
-            others.push_back({&at(i), false});
-        if (const ImageVersion result{&at(i), true}; !result.showsSameAs(sides_[0]))
+            others.push_back({shown[i], false});
+        if (const ImageVersion result{shown[i], true}; !result.showsSameAs(sides_[0]))
             others.push_back(result);
     }
     return others;
@@ -101,9 +110,20 @@ SavedComparison ImageSet::snapshot(const ViewState& view) const {
     for (const auto& [path, history] : parked_)
         if (!history.now().steps.empty())
             saved.parked.push_back({path, history.now()});
-    for (const Document* document : all())
-        saved.images.push_back(
-            {document->path(), document->steps().recipe(), document->image().part, {}, document->label()});
+    saved.view.plotted.reset();
+    for (const Document* document : all()) {
+        const auto unless = [](const ValueSettings& look, const ValueSettings& usual) {
+            return look == usual ? std::nullopt : std::optional(look);
+        };
+        saved.images.push_back({document->path(),
+                                document->steps().recipe(),
+                                document->image().part,
+                                {},
+                                document->label(),
+                                unless(document->look(), usualLookOf(document->image())),
+                                unless(document->look(false), document->look()),
+                                document->overlay()});
+    }
     for (const int i : {0, 1})
         saved.sides[i] = {indexOf(side(i).document), side(i).isResult};
     return saved;
@@ -125,19 +145,23 @@ void ImageSet::checkNotRead(const Path& output, const Paths& except) const {
             tr("%1 is open, and an open file is never written to. Choose another name.").arg(output.shown()));
 }
 
-Document& ImageSet::add(Frame image, io::Recipe recipe) {
+Document& ImageSet::add(Frame image, io::Recipe recipe, const std::optional<OverlayStyle>& overlay) {
     Document& document =
         *documents_.emplace_back(std::make_unique<Document>(std::move(image), std::move(recipe)));
     if (auto waiting = document.steps().steps().empty() ? parked_.extract(document.path())
                                                         : decltype(parked_)::node_type())
         document.steps().exchange(std::move(waiting.mapped()));
+    document.setOverlay(overlay);
     include({&document});
     document.setEngine(engine_);
     connect(&document, &Document::fileReplaced, this, &ImageSet::fileReplaced);
     connect(&document, &Document::fileRewritten, this, &ImageSet::fileRewritten);
-    connect(&document, &Document::imageChanged, this, [this] {
+    connect(&document, &Document::lookChanged, this, &ImageSet::looksChanged);
+    connect(&document, &Document::imageChanged, this, [this, &document] {
         distinguishNames();
         lineUpSides();
+        for (Document* other : all())
+            other->followSecondImage(*document.image().source);
         emit imageChanged();
     });
     connect(&document.steps(), &StepStack::changed, this, [this] {
@@ -150,13 +174,15 @@ Document& ImageSet::add(Frame image, io::Recipe recipe) {
 
     const Document* currentBefore = current_;
     const auto sidesBefore = sides_;
-    if (count() == 1)
+    const std::vector<Document*> shown = pictures();
+    if (shown.size() == 1 && shown[0] == &document)
         current_ = &document;
     // A variant joins its source, whose original stays the reference.
-    if (count() == 2 && at(0).image().source == document.image().source)
-        sides_ = {ImageVersion{&at(0), false}, ImageVersion{&document, true}};
-    else if (count() <= 2)
+    if (shown.size() == 2 && shown[1] == &document && shown[0]->image().source == document.image().source)
+        sides_ = {ImageVersion{shown[0], false}, ImageVersion{&document, true}};
+    else if (shown.size() <= 2 && !isOverlay(&document))
         chooseSides();
+    emit added(document);
     announceList(currentBefore, sidesBefore);
     return document;
 }
@@ -166,7 +192,9 @@ Document& ImageSet::addVariant(const Document& of, io::Recipe recipe) {
     if (const texel::Surface& pixels = of.original().surface;
         pixels && of.engine() && placeOf(pixels) == image.info.windows.data)
         image.onEngine = {*of.engine(), pixels};
-    return add(std::move(image), std::move(recipe));
+    Document& variant = add(std::move(image), std::move(recipe));
+    variant.setLook(of.look());
+    return variant;
 }
 
 void ImageSet::remove(const Document* document) {
@@ -222,6 +250,8 @@ void ImageSet::setCurrent(Document* document) {
 }
 
 void ImageSet::setSide(int index, ImageVersion side) {
+    if (isOverlay(side.document))
+        setOverlay(*side.document, {});
     sides_.at(index) = side;
     lineUpSides();
     emit sidesChanged();
@@ -266,10 +296,12 @@ void ImageSet::lineUpSides() {
 }
 
 void ImageSet::chooseSides() {
-    if (documents_.empty())
+    const std::vector<Document*> shown = pictures();
+    if (shown.empty())
         sides_ = {};
     else
-        sides_ = {ImageVersion{&at(0), count() > 1}, ImageVersion{&at(count() > 1 ? 1 : 0), true}};
+        sides_ = {ImageVersion{shown[0], shown.size() > 1},
+                  ImageVersion{shown[shown.size() > 1 ? 1 : 0], true}};
 }
 
 } // namespace texelview

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/panes/showing.h"
 #include "core/saved/saved_comparison.h"
 #include "model/document/document.h"
 
@@ -21,7 +22,12 @@ struct ImageVersion {
     texel::Surface surfaceOn(const std::optional<texel::Engine>& engine) const;
     /// With that surface for its result.
     Subject subjectOn(const std::optional<texel::Engine>& engine) const;
-    QString label() const;
+    QString label(bool namesFrame = true) const;
+    const ValueSettings& look() const { return document->look(isResult); }
+    /// Of its picture; until that has come, of its frame.
+    texel::Format format() const {
+        return picture() ? picture().surface.format() : document->image().info.pixelFormat;
+    }
     /// What would give its picture again.
     ImageRequest request() const;
     /// Without steps, an image and its result are one.
@@ -41,6 +47,17 @@ public:
     Document& at(int index) const { return *documents_.at(index); }
     int indexOf(const Document* document) const;
     std::vector<Document*> all() const;
+    /// Those that are compared, and those that lie over them. With nothing to lie over, an overlay is shown
+    /// by itself.
+    std::vector<Document*> pictures() const;
+    std::vector<Document*> overlays() const;
+    bool isOverlay(const Document* document) const;
+    /// Without a style it is a picture again.
+    void setOverlay(Document& document, const std::optional<OverlayStyle>& style);
+    /// The image being edited, or in place of an overlay, A.
+    Document* currentPicture() const { return isOverlay(current_) ? sides_[0].document : current_; }
+    /// Those that are shown over that one.
+    std::vector<Overlay> overlaysOn(const Document& document) const;
     SavedComparison snapshot(const ViewState& view) const;
     /// Null if that file is not open, under whatever name.
     Document* find(const Path& path) const;
@@ -64,7 +81,7 @@ public:
     bool hasPair() const { return !sides_[0].showsSameAs(sides_[1]); }
 
     /// One image is compared with its result, and a second takes that result's place.
-    Document& add(Frame image, io::Recipe recipe);
+    Document& add(Frame image, io::Recipe recipe, const std::optional<OverlayStyle>& overlay = {});
     /// Another image of the same source, which shares its pixels.
     Document& addVariant(const Document& of, io::Recipe recipe);
     void remove(const Document* document);
@@ -93,8 +110,10 @@ public:
     std::optional<texel::Rect> canvas() const { return canvas_; }
 
 signals:
-    /// An image was added or removed.
+    /// An image was added or removed, or has become an overlay or a picture.
     void listChanged();
+    /// Just before that.
+    void added(texelview::Document& document);
     void currentChanged();
     void sidesChanged();
     /// These pass on the signals of every document.
@@ -102,6 +121,7 @@ signals:
     void fileReplaced();
     void fileRewritten();
     void stepsChanged();
+    void looksChanged();
     void resultChanged();
     void failed(const std::exception_ptr& failure);
     void failureIsPast();

@@ -1,4 +1,5 @@
 #include "model/document/view_model.h"
+#include "core/stacks/projection.h"
 
 namespace texelview {
 
@@ -11,14 +12,18 @@ ViewModel::ViewModel(const ImageSet& images) : images_(images) {
 }
 
 ViewMode ViewModel::naturalMode() const {
-    if (images_.count() > 2)
+    const std::vector<Document*> shown = images_.pictures();
+    if (shown.size() > 2)
         return ViewMode::Grid;
     // Two variants of one source come with their original.
-    if (images_.count() == 2 && images_.at(0).image().source == images_.at(1).image().source &&
-        images_.at(0).steps().recipe() != images_.at(1).steps().recipe())
+    if (shown.size() == 2 && shown[0]->image().source == shown[1]->image().source &&
+        shown[0]->steps().recipe() != shown[1]->steps().recipe())
         return ViewMode::Grid;
-    const bool hasSteps = images_.current() && !images_.current()->steps().steps().empty();
-    return images_.count() == 2 || hasSteps ? ViewMode::SideBySide : ViewMode::Single;
+    // A slice is no original of a projection.
+    const Document* current = images_.currentPicture();
+    const bool hasSteps =
+        current && !current->steps().steps().empty() && !projects(current->steps().recipe());
+    return shown.size() == 2 || hasSteps ? ViewMode::SideBySide : ViewMode::Single;
 }
 
 void ViewModel::setState(ViewState next) {
@@ -41,7 +46,7 @@ void ViewModel::chooseMode(ViewMode mode) {
 }
 
 void ViewModel::forgetModeIfAlone() {
-    modeIsChosen_ &= images_.count() != 1 || images_.hasPair();
+    modeIsChosen_ &= images_.pictures().size() != 1 || images_.hasPair();
     setState(state_);
 }
 
@@ -83,22 +88,6 @@ texel::Look ViewModel::look() const {
     if (state_.showsMaps())
         return {.display = display_};
     return {.exposure = state_.exposure, .channel = state_.channel, .display = display_};
-}
-
-void ViewModel::setRangesShown(const Ranges& ranges) {
-    if (ranges == rangesShown_)
-        return;
-    rangesShown_ = ranges;
-    emit rangesShownChanged();
-}
-
-void ViewModel::setRange(int side, texel::Interval range) {
-    ValueSettings values = state_.values;
-    if (values.isShared || values.mode != RangeMode::Manual)
-        values.ranges[1 - side] = values.isShared ? range : rangesShown_[1 - side].value_or(range);
-    values.ranges[side] = range;
-    values.mode = RangeMode::Manual;
-    set(&ViewState::values, values);
 }
 
 void ViewModel::setCursor(std::optional<QPointF> cursor, int pane) {

@@ -31,19 +31,6 @@ public:
     void setDisplaySpace(const texel::ColorSpace& space);
     texel::Look look() const;
 
-    /// Those of A and B in the frame on screen; empty for one that has none.
-    using Ranges = std::array<std::optional<texel::Interval>, 2>;
-    const Ranges& rangesShown() const { return rangesShown_; }
-    void setRangesShown(const Ranges& ranges);
-    /// By hand. Unless they share one, the other side keeps the range that it shows.
-    void setRange(int side, texel::Interval range);
-    template <typename Value>
-    void setValues(Value ValueSettings::*field, Value value) {
-        ViewState next = state_;
-        next.values.*field = std::move(value);
-        setState(next);
-    }
-
     template <typename Value>
     void setMatching(Value Matching::*field, Value value) {
         ViewState next = state_;
@@ -61,7 +48,6 @@ signals:
     void changed();
     void modeChanged();
     void cursorMoved();
-    void rangesShownChanged();
 
 private:
     ViewMode naturalMode() const;
@@ -71,7 +57,7 @@ private:
     bool modeIsChosen_ = false;
     std::optional<ViewMode> chosenBeforeEditing_;
     texel::ColorSpace display_;
-    Ranges rangesShown_;
+
     std::optional<QPointF> cursor_;
     int pane_ = 0;
     QTimer flickerTimer_;

@@ -1,4 +1,5 @@
 #include "model/files/export_preview.h"
+#include "core/stacks/projection.h"
 
 #include "base/messages.h"
 #include "core/batch/originals.h"
@@ -70,8 +71,12 @@ ExportPreview::ExportPreview(Engine engine, Frame image)
 std::shared_ptr<const ExportPreview::Prepared>
 ExportPreview::prepare(const Engine& engine, const Frame& image, const Request& request) {
     const auto& [extension, settings] = request;
-    const std::vector<Step> steps = io::withImagesLike(settings.recipe, image.part).steps;
-    PreparedResult result = prepareResult(image, "image." + extension, settings, processorOn(engine, steps));
+    const Path output = "image." + extension;
+    const auto [start, rest] = projected(engine, image, settings.recipe, settings.read.stop,
+                                         needsIntegers(image.info, output, settings));
+    ProcessSettings own = settings;
+    own.recipe = io::withImagesLike(rest, start.part);
+    PreparedResult result = prepareResult(start, output, own, processorOn(engine, own.recipe.steps));
     result.image = std::move(result.image).frozen();
     const QColor& background = settings.write.background;
     const Frame shown =

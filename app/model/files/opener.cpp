@@ -1,4 +1,5 @@
 #include "model/files/opener.h"
+#include "core/view/looks.h"
 
 #include "base/messages.h"
 #include "core/sources/pasted.h"
@@ -91,14 +92,15 @@ void Opener::place(const std::vector<Opened>& images, bool keepOthers) {
         view.matching = {};
         view.figure.insets.clear();
         view.figure.referenceLabel.clear();
-        if (view.values.mode == RangeMode::Manual)
-            view.values.mode = RangeMode::ByFile;
+        view.stack = StackView::Frame;
+        view.tilesAlong = 0;
         viewModel_.setState(view);
     }
     if (images_.count() == 0)
         engines_.retryCuda();
     for (const Opened& each : images)
-        images_.add(each.image, each.recipe).setLabel(each.label);
+        images_.add(each.image, each.recipe, each.overlay).setLabel(each.label);
+
     viewModel_.forgetModeIfAlone();
 }
 
@@ -148,6 +150,9 @@ void Opener::restore(const SavedComparison& saved) {
                 for (const int side : {0, 1})
                     if (saved.sides[side].image == images[i].request)
                         set.setSide(side, {&set.at(i), saved.sides[side].isResult});
+                const ValueSettings look = images[i].look.value_or(usualLookOf(images[i].image));
+                set.at(i).setLook(images[i].originalLook.value_or(look), false);
+                set.at(i).setLook(look);
                 if (saved.current == images[i].request)
                     set.setCurrent(&set.at(i));
             }
@@ -175,56 +180,6 @@ void Opener::open(const Paths& paths, bool keepOthers) {
     open(requests, keepOthers);
 }
 
-QList<QPointer<Document>> Opener::thoseThatFollow(Document& document, int frame, const QString& layer,
-                                                  bool onlyVariants) const {
-    QList<QPointer<Document>> targets{&document};
-    for (Document* other : images_.all()) {
-        const Frame& own = other->image();
-        const bool hasThatPart = layer.isEmpty() ? own.info.frameCount > 1 && frame <= own.info.frameCount
-                                                 : own.info.layers.contains(layer);
-        // The same file is otherwise opened twice to compare two of its parts.
-        const bool isVariant =
-            own.source == document.image().source && other->steps().recipe() != document.steps().recipe() &&
-            own.part.frame == document.image().part.frame && own.part.layer == document.image().part.layer;
-        const bool isAnother =
-            own.path.isEmpty() ? own.source != document.image().source : own.path != document.path();
-        if (isVariant || (hasThatPart && !onlyVariants && isAnother))
-            targets << other;
-    }
-    return targets;
-}
-
-void Opener::reopen(Document& document, int frame, const QString& layer, std::optional<io::TakenAs> takenAs) {
-    const QList<QPointer<Document>> targets = thoseThatFollow(document, frame, layer, takenAs.has_value());
-    std::erase_if(wantedParts_,
-                  [&](const auto& wish) { return !wish.first || targets.contains(wish.first); });
-    for (Document* target : targets)
-        wantedParts_.emplace_back(target,
-                                  ImageRequest{target->path(),
-                                               {},
-                                               {frame, layer, takenAs.value_or(target->image().part.takenAs)},
-                                               target->image().source});
-    std::vector<ImageRequest> requests(wantedParts_.size());
-    std::ranges::transform(wantedParts_, requests.begin(), [](const auto& wish) { return wish.second; });
-    const auto receive = [this](const std::vector<Opened>& images) {
-        const auto wishes = std::exchange(wantedParts_, {});
-        for (const Opened& each : images)
-            if (Document* target = wishes[each.request].first;
-                target && target->image().source == each.image.source)
-                target->setImage(each.image);
-    };
-    changingParts_.start(reading(requests, receive, Unreadable::Report));
-    announceStart();
-}
-
-void Opener::stepFrame(Document& document, int step) {
-    int frame = document.image().part.frame;
-    for (const auto& [target, request] : wantedParts_)
-        frame = target == &document ? request.part.frame : frame;
-    const int count = document.image().info.frameCount;
-    reopen(document, (frame - 1 + step + count) % count + 1, document.image().part.layer);
-}
-
 void Opener::cancel() {
     glimpsing_.cancel();
     commands_.cancel();
@@ -234,6 +189,8 @@ void Opener::cancel() {
 }
 
 void Opener::warnAbout(const Frame& image) {
+    const bool isRepeat = image.info.frameCount > 1 && remarks_ == std::pair(image.path, image.info.remarks);
+    remarks_ = {image.path, image.info.remarks};
     if (!image.damage.isEmpty())
         notifier_.post(tr("%1 is only partly shown, as %2.").arg(image.path.shown(), image.damage),
                        Severity::Warning);
@@ -245,7 +202,7 @@ void Opener::warnAbout(const Frame& image) {
                        Severity::Warning);
         notifier_.offer(tr("Go to the first"),
                         [this, source = image.source] { emit nonFiniteWanted(*source); });
-    } else if (!image.info.remarks.isEmpty())
+    } else if (!image.info.remarks.isEmpty() && !isRepeat)
         notifier_.post((image.path.isEmpty() ? image.source->name() : image.path.name().shown()) + ": " +
                            image.info.remarks.join(' '),
                        Severity::Information);

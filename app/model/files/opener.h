@@ -7,6 +7,13 @@
 
 namespace texelview {
 
+/// The frame of one image that goes with this frame of another. Along one axis that may lie past its end.
+inline int frameBeside(const Frame& own, const Frame& leader, int frame) {
+    const bool areFlat =
+        io::frameAxesOf(own.info.axes).size() < 2 && io::frameAxesOf(leader.info.axes).size() < 2;
+    return areFlat ? frame : io::frameLike(own.info.axes, own.part.frame, leader.info.axes, frame);
+}
+
 /// Reads files in the background and puts them in a workspace. What cannot be read changes nothing.
 class Opener : public Activity {
     Q_OBJECT
@@ -26,10 +33,19 @@ public:
     void restore(const SavedComparison& saved);
     /// Another frame or layer of an open file, under the same steps. Other files that have it follow.
     void reopen(Document& document, int frame, const QString& layer, std::optional<io::TakenAs> takenAs = {});
+    /// With other names for its axes, as have the other arrays of its shape.
+    void renameAxes(Document& document, const QString& letters);
+    /// A past update of a live image, or with 0 the latest. If it `leads`, the other live images go to that
+    /// moment too.
+    void goToUpdate(Document& document, std::int64_t update, bool leads = true);
+    /// Makes it an overlay, and reads it again if an overlay takes its values otherwise.
+    void layOver(Document& document);
     /// The document, its variants, and the other files that have that part.
     QList<QPointer<Document>> thoseThatFollow(Document& document, int frame, const QString& layer,
                                               bool onlyVariants = false) const;
     void stepFrame(Document& document, int step);
+    /// The one that it has, or that is on its way.
+    io::Part wantedPartOf(const Document& document) const;
     void read(const std::vector<ImageRequest>& requests, const Receiver& receiver,
               Unreadable unreadable = Unreadable::Report);
     /// The step with its file read, if that can be done.
@@ -59,6 +75,7 @@ signals:
 private:
     JobQueue::Work reading(const std::vector<ImageRequest>& requests, const Receiver& receiver,
                            Unreadable unreadable);
+    void changeParts(const std::vector<std::pair<Document*, io::Part>>& parts);
     void announceStart();
     void glimpse(const ImageRequest& request);
     void place(const std::vector<Opened>& images, bool keepOthers);
@@ -70,6 +87,8 @@ private:
     bool salvages_ = true;
     /// The frames and layers that have been asked for and have not arrived.
     std::vector<std::pair<QPointer<Document>, ImageRequest>> wantedParts_;
+    /// The last that were shown, which each frame of a stack would repeat.
+    std::pair<Path, QStringList> remarks_;
     JobQueue commands_;
     LatestJob browsing_;
     LatestJob changingParts_;

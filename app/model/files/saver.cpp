@@ -1,4 +1,5 @@
 #include "model/files/saver.h"
+#include "core/stacks/projection.h"
 
 #include "base/messages.h"
 #include "io/files/atomic_file.h"
@@ -16,6 +17,8 @@ void Saver::saveResult(const Document& document, const Path& path, ProcessSettin
     save(path, [this, path, settings, image = document.image(), recipe,
                 engine = engines_.engine().value_or(Engine::cpu())]() mutable {
         io::checkWritable(path, resultSize(image.info.size, recipe.steps), settings.write);
+        std::tie(image, recipe) =
+            projected(engine, image, recipe, {}, needsIntegers(image.info, path, settings));
         settings.recipe = io::withImagesLike(recipe, image.part);
         io::WriteReport report;
         if (const auto turned = turnedJpegOf(image, path.extension(), settings)) {

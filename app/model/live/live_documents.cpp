@@ -16,15 +16,19 @@ public:
 } // namespace
 
 LiveDocuments::LiveDocuments(Workspace& workspace, Opener& opener)
-    : workspace_(workspace), store_([this] {
+    : workspace_(workspace), opener_(opener), store_([this] {
           if (!hasNews_.exchange(true))
               mailbox_.reply([this] { catchUpSoon(); });
       }) {
     include({&loading_, &catchingUp_});
-    earlier_.include({&loading_, &opener, &workspace.comparison});
+    earlier_.include({&loading_, &opener, &workspace.comparison, &workspace.stage.arrangements()});
     connect(&workspace.engines, &EngineHost::changed, this, &LiveDocuments::followEngine);
     connect(&workspace.images, &ImageSet::listChanged, this, &LiveDocuments::forgetWhatWasClosed);
     connect(&loading_, &JobQueue::failed, &workspace.notifier, &Notifier::handle);
+    connect(&workspace.stage.arrangements(), &Arrangements::changed, this, [this] {
+        if (!shown_.empty())
+            emit arrived();
+    });
     followEngine();
 }
 
@@ -72,8 +76,9 @@ void LiveDocuments::catchUp() {
         });
     }
     for (Document* document : workspace_.images.all())
-        if (const Frame& old = document->image();
-            !isPaused_ && old.source->isLive() && old.revision != old.source->revision())
+        if (const Frame& old = document->image(); !isPaused_ && old.source->isLive() &&
+                                                  old.part.update == 0 &&
+                                                  old.revision != old.source->revision())
             reload(*document);
 }
 
@@ -89,7 +94,10 @@ void LiveDocuments::reload(Document& document) {
         context.deliver([this, target, part, image] {
             if (!target || target->image().part != part)
                 return;
+            const bool isOtherRole = image.overlay != target->image().overlay;
             target->setImage(image);
+            if (isOtherRole)
+                workspace_.images.setOverlay(*target, image.overlay);
             if (!target->hasActiveSteps())
                 emit arrived();
         });
@@ -130,8 +138,11 @@ void LiveDocuments::bringForward(const QString& name) {
 
 void LiveDocuments::add(const Frame& image, bool comesForward) {
     ImageSet& images = workspace_.images;
-    Document& document = images.add(image, images.count() == 0 ? firstRecipe : io::Recipe{});
-    if (images.count() > 2 && (comesForward || !images.side(1).document->image().source->isLive()))
+    Document& document =
+        images.add(image, images.count() == 0 && !image.overlay ? firstRecipe : io::Recipe{}, image.overlay);
+    if (images.isOverlay(&document))
+        return;
+    if (images.pictures().size() > 2 && (comesForward || !images.side(1).document->image().source->isLive()))
         images.setSide(1, {&document});
     if (comesForward || images.side(1).document == &document)
         images.setCurrent(&document);
@@ -140,16 +151,28 @@ void LiveDocuments::add(const Frame& image, bool comesForward) {
 void LiveDocuments::keep(const Document& document) {
     const Frame& image = document.image();
     const QString name = tr("%1, update %2").arg(document.name()).arg(image.revision.update);
-    Frame copy = readFrame(std::make_shared<KeptUpdate>(name, LiveSource::Contents{image.onEngine->engine,
-                                                                                   {image.onEngine->surface},
-                                                                                   image.metadata.isBoolean}),
-                           {});
+    LiveContents contents = dynamic_cast<const LiveUpdate&>(*image.snapshot).contents();
+    contents.overlay.reset();
+    io::Part part = image.part;
+    part.update = 0;
+    Frame copy = readFrame(std::make_shared<KeptUpdate>(name, contents), part.reading());
     copy.opening = image.opening;
     ImageSet& images = workspace_.images;
     Document& kept = images.add(copy, document.steps().recipe());
     // Alone with its source, the earlier state is the reference.
-    if (images.count() == 2 && images.side(1).document == &kept)
+    if (images.pictures().size() == 2 && images.side(1).document == &kept)
         images.swapSides();
+}
+
+void LiveDocuments::compareWithNow(Document& past) {
+    ImageSet& images = workspace_.images;
+    Document& then = images.addVariant(past, past.steps().recipe());
+    for (Document* document : images.pictures())
+        if (document != &then && document->image().part.update != 0)
+            opener_.goToUpdate(*document, 0, false);
+    images.setSide(0, {&then});
+    images.setSide(1, {&past});
+    images.setCurrent(&then);
 }
 
 } // namespace texelview

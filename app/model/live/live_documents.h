@@ -28,6 +28,8 @@ public:
     void bringForward(const QString& name);
     /// Opens a copy of it as it is now, which no sender can change.
     void keep(const Document& document);
+    /// The past update that it shows becomes A, and it goes on as B with the latest.
+    void compareWithNow(Document& past);
 
     /// For an image that arrives in an empty window.
     io::Recipe firstRecipe;
@@ -46,6 +48,7 @@ private:
     void forgetWhatWasClosed();
 
     Workspace& workspace_;
+    Opener& opener_;
     /// Only for its way back to the UI thread.
     Worker mailbox_;
     /// The store has changed, and no look at it has begun since.

@@ -17,8 +17,8 @@ RenderedFrame frameOf(const Surface& drawn, const Engine& engine, const Scene& s
         const DisplayImage& picture = pane.content.picture;
         const Rect visible = pane.visiblePixels();
         const bool wanted = scene.view.showsPixelValues && scene.view.mode != ViewMode::Difference &&
-                            !pane.content.isMap && !visible.empty() && picture.isExact &&
-                            pane.zoom() >= valuesZoom;
+                            !pane.content.isMap && !pane.content.values.look.tint && !visible.empty() &&
+                            picture.isExact && pane.zoom() >= valuesZoom;
         frame.pixels.push_back(wanted ? engine.download(picture.surface, visible) : Image{});
     }
     return frame;
@@ -30,7 +30,7 @@ RenderedFrame renderFrame(const Engine& engine, Scene scene, const Look& look, b
     std::vector<RangedPane> panes;
     panes.reserve(scene.panes.size());
     for (ScenePane& pane : scene.panes)
-        panes.push_back({pane.content.isMap ? Surface{} : pane.content.picture.surface, pane.content.values});
+        pane.content.listRanged(panes);
     findRanges(engine, panes, scene.view);
     return frameOf(renderView(engine, scene.size, scene.enginePanes(), look), engine, scene, keepOnDevice);
 }
@@ -48,7 +48,7 @@ void FrameRenderer::request(const Engine& engine, const Scene& scene, const Look
     last_ = request;
     // Only what needs no download from a GPU, which could wait behind other work.
     const bool isInstant = !job_.isRunning() && std::ranges::none_of(scene.panes, [](const ScenePane& pane) {
-        return pane.content.values.findsRange;
+        return pane.content.values.findsRange || !pane.content.strata.empty();
     }) && (!engine.capabilities().hasOwnMemory || (keepOnDevice && scene.zoom() < valuesZoom));
     if (const Surface drawn = ahead_.find({engine, scene.size, scene.enginePanes(), look});
         drawn && isInstant)

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/job_queue.h"
+#include "core/panes/scene.h"
 #include "core/view/frame_request.h"
-#include "core/view/scene.h"
 
 namespace texelview {
 

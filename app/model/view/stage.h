@@ -1,8 +1,9 @@
 #pragma once
 
+#include "core/panes/scene.h"
 #include "core/view/frame_request.h"
-#include "core/view/scene.h"
 #include "model/compare/scoreboard.h"
+#include "model/view/arrangements.h"
 
 namespace texelview {
 
@@ -17,6 +18,11 @@ public:
     const std::optional<texel::Engine>& engine() const { return engines_.engine(); }
     std::vector<ImageVersion> sidesShown() const;
     std::vector<PaneContent> contents() const;
+    /// Its pixels, its look and what lies over it.
+    Showing showingOf(const ImageVersion& image) const;
+    const Arrangements& arrangements() const { return arrangements_; }
+    /// Why a mosaic, a composite or an overlay is not shown; empty if all are.
+    QString problem() const;
     /// Empty while a picture is on its way, when the last frame is better than a gap.
     std::optional<Scene> scene(texel::Size size) const;
     /// Tells each document what part of it this scene shows, which is all that its previews then cover.
@@ -33,6 +39,11 @@ signals:
     void changed();
 
 private:
+    /// For each pane.
+    std::vector<Showing> showings() const;
+    std::vector<PaneContent> frameContents() const;
+    void update();
+    bool namesFrames() const { return viewModel_.state().stack != StackView::Mosaic; }
     void addScores(std::vector<PaneContent>& contents, const std::vector<ImageVersion>& sides) const;
     PaneContent mapContent(const std::vector<ImageVersion>& sides) const;
 
@@ -42,6 +53,7 @@ private:
     const Scoreboard& scoreboard_;
     const EngineHost& engines_;
     FramesAhead framesAhead_;
+    Arrangements arrangements_;
     double textScale_ = 1;
     bool showsScores_ = true;
 };

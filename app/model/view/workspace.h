@@ -1,5 +1,8 @@
 #pragma once
 
+#include "model/document/looks.h"
+#include "model/view/axis_profile.h"
+#include "model/view/stack_probe.h"
 #include "model/view/stage.h"
 
 namespace texelview {
@@ -12,9 +15,12 @@ struct Workspace {
     Notifier notifier{engines};
     ImageSet images;
     ViewModel viewModel{images};
+    Looks looks{images, viewModel};
     Comparison comparison{images, viewModel, engines, notifier};
     Scoreboard scoreboard{images, viewModel, comparison, engines, notifier};
     Stage stage{images, viewModel, comparison, scoreboard, engines};
+    StackProbe stackProbe{images, viewModel, comparison, stage};
+    AxisProfile axisProfile{images, viewModel, stage};
 };
 
 } // namespace texelview

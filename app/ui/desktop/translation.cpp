@@ -56,8 +56,12 @@ QString windowText(const io::FileInfo& info) {
 }
 
 QStringList colorMapLabels() {
-    return {Text::tr("No colour map"), Text::tr("Viridis"),   Text::tr("Magma"),
-            Text::tr("Turbo"),         Text::tr("Diverging"), Text::tr("Labels")};
+    return {Text::tr("No colour map"), Text::tr("Viridis"), Text::tr("Magma"),     Text::tr("Turbo"),
+            Text::tr("Diverging"),     Text::tr("Labels"),  Text::tr("Flow wheel")};
+}
+
+QStringList stretchLabels() {
+    return {Text::tr("Linear"), Text::tr("Logarithmic"), Text::tr("Asinh")};
 }
 
 QStringList toneMapLabels() {

@@ -21,6 +21,7 @@ QString windowText(const io::FileInfo& info);
 QStringList channelLabels();
 QStringList mapLabels();
 QStringList colorMapLabels();
+QStringList stretchLabels();
 QStringList toneMapLabels();
 
 } // namespace texelview

@@ -1,4 +1,5 @@
 #include "ui/dialogs/figure_dialog.h"
+#include <QCheckBox>
 
 #include "base/messages.h"
 #include "ui/widgets/theme.h"
@@ -47,6 +48,12 @@ FigureDialog::FigureDialog(QWidget* parent, ImageSet& images, ViewModel& viewMod
     connect(picture_, &PictureView::dragged, this, &FigureDialog::takeDrag);
 
     QFormLayout* form = makeForm();
+    auto* maps = new QCheckBox(tr("A row of error &maps"));
+    maps->setObjectName("figureMaps");
+    maps->setChecked(choices.showsMaps);
+    connect(maps, &QCheckBox::clicked, this,
+            [this](bool isOn) { change([&](FigureChoices& next) { next.showsMaps = isOn; }); });
+    form->addRow(maps);
     form->addRow(tr("&Width"), width);
     form->addRow(tr("&Ground"), ground);
     form->addRow(tr("&Format"), format_);
@@ -141,7 +148,7 @@ void FigureDialog::takeDrag(QPointF from, QPointF to) {
         return;
     const Figure shown = figure()();
     const FigureLayout layout(shown);
-    const Size source = shown.panes[0].image.size();
+    const Size source = shown.panes[0].content.picture.size;
     change([&](FigureChoices& next) {
         for (int pane = 0; pane < std::ssize(shown.panes); ++pane) {
             for (int i = 0; i < std::ssize(shown.view.figure.insets); ++i)
@@ -174,12 +181,14 @@ std::function<Figure()> FigureDialog::figure() const {
                                 !document.isReadable()     ? document.image().failure
                                 : version.currentSurface() ? QString()
                                 : document.hasFailed()     ? document.failure()
-                                                           : tr("Not ready yet")});
+                                                           : tr("Not ready yet"),
+                                version.look(), images_.overlaysOn(document)});
     }
     return [wanted, chosen = metrics(), last = measured_]() mutable {
         const auto resultOf = [](const Figure::Pane& pane) { return pane.subject.result; };
         const std::scoped_lock lock(last->mutex);
         if (!last->figure || last->metrics != chosen ||
+            last->figure->view.figure.showsMaps != wanted.view.figure.showsMaps ||
             !std::ranges::equal(last->figure->panes, wanted.panes, {}, resultOf, resultOf)) {
             wanted.measure(chosen);
             last->figure = wanted;

@@ -1,6 +1,6 @@
 #include "ui/export/export_dialog.h"
 
-#include "core/batch/step_changes.h"
+#include "core/effects/step_changes.h"
 #include "core/steps/step_edits.h"
 #include "ui/export/batch_panel.h"
 #include "ui/export/encoding_view.h"

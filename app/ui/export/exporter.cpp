@@ -7,7 +7,7 @@
 #include "ui/dialogs/figure_dialog.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/export/export_dialog.h"
-#include "ui/viewport/overlay.h"
+#include "ui/viewport/annotations.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -238,7 +238,7 @@ std::function<QImage()> Exporter::wholeView(ComparisonOptions options) const {
         QImage image = io::toQImage(frame.image).copy();
         const double scale = std::max(1.0, std::min(image.width() / 1600.0, image.height() / 500.0));
         QPainter painter(&image);
-        paintOverlay(painter, frame, {scale, options.labels});
+        paintAnnotations(painter, frame, {scale, options.labels});
         painter.end();
         if (options.metrics && pair && pair->mismatch().isEmpty())
             image =

@@ -30,7 +30,7 @@ PlotData plotOf(const Summaries::Summary& summary, bool hasPair) {
 
 } // namespace
 
-QWidget* makeHistogramSection(Comparison& comparison, ViewModel& viewModel) {
+QWidget* makeHistogramSection(const ImageSet& images, Comparison& comparison, Looks& looks) {
     Summaries& summaries = comparison.summaries();
     auto* section = new Section("histogram", Text::tr("Histogram"));
     auto* plot = new Plot(Text::tr("Histogram"), "…");
@@ -46,17 +46,14 @@ QWidget* makeHistogramSection(Comparison& comparison, ViewModel& viewModel) {
     addPlotButtons(section->header(), *plot);
     section->body().addWidget(plot);
 
-    // The plot is in A's numbers, and its handles are those of the side that the statistics show.
-    const auto side = [&] {
-        return viewModel.state().values.isShared
-                   ? int(!viewModel.rangesShown()[0] && viewModel.rangesShown()[1])
-                   : summaries.side();
+    // The plot is in A's numbers, and its handles are those of the image whose look is being set.
+    const auto unit = [&] {
+        return summaries.summary()
+                   ? summaries.summary()->sides[int(!looks.target().showsSameAs(images.side(0)))].unit
+                   : 1;
     };
-    const auto unit = [=, &summaries] {
-        return summaries.summary() ? summaries.summary()->sides[side()].unit : 1;
-    };
-    const auto showRange = [=, &viewModel] {
-        const auto& range = viewModel.rangesShown()[side()];
+    const auto showRange = [=, &looks] {
+        const auto range = looks.rangeShown(looks.target());
         plot->allowRange(range ? std::optional(texel::Interval{range->low / unit(), range->high / unit()})
                                : std::nullopt);
     };
@@ -67,12 +64,12 @@ QWidget* makeHistogramSection(Comparison& comparison, ViewModel& viewModel) {
             logarithm->setChecked(summaries.summary()->isLogarithmic);
         showRange();
     });
-    QObject::connect(&viewModel, &ViewModel::rangesShownChanged, plot, showRange);
-    QObject::connect(plot, &Plot::rangeDragged, plot, [=, &viewModel](texel::Interval range) {
-        viewModel.setRange(side(), {range.low * unit(), range.high * unit()});
+    QObject::connect(&looks, &Looks::changed, plot, showRange);
+    QObject::connect(plot, &Plot::rangeDragged, plot, [=, &looks](texel::Interval range) {
+        looks.setRange({range.low * unit(), range.high * unit()});
     });
     QObject::connect(plot, &Plot::doubleClicked, plot,
-                     [&] { viewModel.setValues(&ValueSettings::mode, RangeMode::Auto); });
+                     [&] { looks.set(&ValueSettings::mode, RangeMode::Auto); });
     return section;
 }
 

@@ -5,20 +5,18 @@
 
 #include <QAction>
 #include <QListWidget>
-#include <QSlider>
 
 #include <QHeaderView>
-#include <QSpinBox>
 #include <QTreeWidget>
 
 #include <set>
 
 namespace texelview {
 
-ImageList::ImageList(ImageSet& images, Opener& opener, const QList<QAction*>& actions)
+ImageList::ImageList(ImageSet& images, Opener& opener, const QList<QAction*>& actions,
+                     const QList<QWidget*>& controls)
     : images_(images), opener_(opener), title_(elidedLabel("heading")), tree_(new QTreeWidget),
-      frame_(new QSpinBox), frameSlider_(new QSlider(Qt::Horizontal)), layer_(new QListWidget),
-      layers_(new Section("layers", tr("Layers"))) {
+      layer_(new QListWidget), layers_(new Section("layers", tr("Layers"))) {
     QHBoxLayout* header = makeRow(nullptr, 0);
     header->addWidget(title_, 1);
     for (QAction* action : actions)
@@ -47,19 +45,6 @@ ImageList::ImageList(ImageSet& images, Opener& opener, const QList<QAction*>& ac
             images_.setCurrent(rows_.at(tree_->indexOfTopLevelItem(item)).document);
     });
 
-    frame_->setPrefix(tr("Frame "));
-    frame_->setAccessibleName(tr("Frame"));
-    frame_->setKeyboardTracking(false);
-    frame_->setToolTip(tr("Type a number, or step with , and ."));
-    frameSlider_->setObjectName("frames");
-    frameSlider_->setAccessibleName(frame_->accessibleName());
-    frameSlider_->setFocusPolicy(Qt::TabFocus);
-    connect(frameSlider_, &QSlider::valueChanged, frame_, &QSpinBox::setValue);
-    connect(frame_, &QSpinBox::valueChanged, this, &ImageList::reopen);
-    auto* frames = new QHBoxLayout;
-    frames->addWidget(frameSlider_, 1);
-    frames->addWidget(frame_);
-
     layer_->setObjectName("layers");
     layer_->setAccessibleName(tr("Layer"));
     // Renderers' names differ at their ends.
@@ -71,7 +56,8 @@ ImageList::ImageList(ImageSet& images, Opener& opener, const QList<QAction*>& ac
     QVBoxLayout* column = makeColumn(this, 4, {10, 6, 10, 0});
     column->addLayout(header);
     column->addWidget(tree_);
-    column->addLayout(frames);
+    for (QWidget* each : controls)
+        column->addWidget(each);
     layer_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     layers_->body().addWidget(layer_);
     column->addWidget(layers_);
@@ -110,7 +96,9 @@ void ImageList::refresh() {
     const int selected = tree_->indexOfTopLevelItem(tree_->currentItem());
     for (int i = 0; i < std::ssize(rows_); ++i) {
         QTreeWidgetItem* item = tree_->topLevelItem(i);
-        item->setText(0, rows_[i].label());
+        item->setText(0, images.isOverlay(rows_[i].document)
+                             ? tr("%1 (overlay)").arg(rows_[i].document->name())
+                             : rows_[i].label());
         item->setToolTip(0, plainToolTip(rows_[i].document->path().shown()));
         for (const int side : {0, 1})
             static_cast<QToolButton*>(tree_->itemWidget(item, side + 1))
@@ -147,18 +135,11 @@ void ImageList::setRows(const std::vector<ImageVersion>& rows) {
 
 void ImageList::refreshParts(const Document* document) {
     const io::FileInfo info = document ? document->image().info : io::FileInfo{};
-    frame_->setVisible(info.frameCount > 1);
-    frameSlider_->setVisible(info.frameCount > 1);
+
     layers_->setVisible(info.layers.size() > 1);
     if (!document || opener_.isRunning())
         return;
-    const std::array blockers{QSignalBlocker(frame_), QSignalBlocker(frameSlider_), QSignalBlocker(layer_)};
-    frameSlider_->setRange(1, info.frameCount);
-    frameSlider_->setPageStep(info.frameCount / 10 + 1);
-    frameSlider_->setValue(document->image().part.frame);
-    frame_->setRange(1, info.frameCount);
-    frame_->setSuffix(tr(" of %1").arg(info.frameCount));
-    frame_->setValue(document->image().part.frame);
+    const QSignalBlocker blocker(layer_);
     if (layer_->property("names") != info.layers) {
         layer_->setProperty("names", info.layers);
         layer_->clear();
@@ -176,7 +157,8 @@ void ImageList::refreshParts(const Document* document) {
 void ImageList::reopen() {
     const QListWidgetItem* layer = layer_->count() > 1 ? layer_->currentItem() : nullptr;
     if (images_.current())
-        opener_.reopen(*images_.current(), frame_->value(), layer ? layer->text() : QString());
+        opener_.reopen(*images_.current(), opener_.wantedPartOf(*images_.current()).frame,
+                       layer ? layer->text() : QString());
 }
 
 } // namespace texelview

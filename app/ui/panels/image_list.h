@@ -7,18 +7,18 @@
 
 class QLabel;
 class QListWidget;
-class QSlider;
-class QSpinBox;
 class QTreeWidget;
 
 namespace texelview {
 
-/// The open images and their results, any of which can be made A or B; and the frame or layer shown.
+/// The open images and their results, any of which can be made A or B; the controls for stacks; and the
+/// layers.
 class ImageList : public QWidget {
     Q_OBJECT
 
 public:
-    ImageList(ImageSet& images, Opener& opener, const QList<QAction*>& actions);
+    ImageList(ImageSet& images, Opener& opener, const QList<QAction*>& actions,
+              const QList<QWidget*>& controls);
 
     /// A lone image then has only its name, and leaves the room to its steps.
     void setBrief(bool isBrief);
@@ -37,8 +37,6 @@ private:
     QLabel* title_;
     QTreeWidget* tree_;
     std::vector<ImageVersion> rows_;
-    QSpinBox* frame_;
-    QSlider* frameSlider_;
     QListWidget* layer_;
     Section* layers_;
     bool isBrief_ = false;

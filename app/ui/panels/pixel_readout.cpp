@@ -1,3 +1,4 @@
+#include "core/stacks/slices.h"
 #include "ui/panels/panels.h"
 
 #include "base/messages.h"
@@ -23,13 +24,16 @@ QString frequencyText(const texel::Surface& spectrum, texel::Point place, texel:
 /// One line: the place, and then the channels of A, of B and of their difference.
 class PixelReadout : public QFrame {
 public:
-    PixelReadout(const ImageSet& images, Comparison& comparison) : images_(images), comparison_(comparison) {
+    PixelReadout(const ImageSet& images, Comparison& comparison, const StackProbe& stack)
+        : images_(images), comparison_(comparison), stack_(stack) {
         setObjectName("readout");
         setAccessibleName(Text::tr("The pixel under the pointer"));
         QHBoxLayout* row = makeRow(this, 0, {10, 0, 6, 0});
         row->setSizeConstraint(QLayout::SetNoConstraint);
         setFixedHeight(fontMetrics().height() + 9);
         setMinimumWidth(1);
+        tile_->setContentsMargins(0, 0, gap / 2, 0);
+        row->addWidget(tile_);
         row->addWidget(place_);
         for (int group = 0; group < 3; ++group) {
             row->addWidget(titles_[group] = plainLabel({}, "heading"));
@@ -43,12 +47,15 @@ public:
         }
         frequency_->setContentsMargins(gap, 0, 0, 0);
         row->addWidget(frequency_);
-        row->addStretch();
+        more_->setContentsMargins(gap, 0, 0, 0);
+        more_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        row->addWidget(more_, 1);
         nonFinite_->setProperty("isLink", true);
         row->addWidget(nonFinite_);
         connect(nonFinite_, &QToolButton::clicked, this,
                 [this] { comparison_.findNonFinite(*withNonFinite()->source); });
         connect(&comparison.probe(), &Probe::changed, this, &PixelReadout::refresh);
+        connect(&stack, &StackProbe::changed, this, &PixelReadout::refresh);
         connect(&comparison, &Comparison::figuresChanged, this, &PixelReadout::refresh);
         refresh();
     }
@@ -71,6 +78,19 @@ private:
         return found == all.end() ? nullptr : &(*found)->image();
     }
 
+    /// Empty without a calibration.
+    QString worldText(texel::Point pixel) const {
+        const ImageVersion& a = images_.side(0);
+        const io::Axis* own = a.document ? io::axisNamed(a.document->image().info.axes, 'X') : nullptr;
+        if (!own || own->spacing == 0)
+            return {};
+        const io::Axes axes = axesOfResult(a.subjectOn({}));
+        const QString across = distanceText(*io::axisNamed(axes, 'X'), pixel.x);
+        return across.isEmpty()
+                   ? across
+                   : QString("x %1, y %2").arg(across, distanceText(*io::axisNamed(axes, 'Y'), pixel.y));
+    }
+
     void refresh() {
         const Sides& pair = comparison_.probe().pointedAt();
         const auto& reading = comparison_.probe().reading();
@@ -81,6 +101,11 @@ private:
                                spectrum.format().spectrumSize.value_or(texel::Size{}).pixels() > 0);
         if (!frequency_->isHidden())
             frequency_->setText(frequencyText(spectrum, reading->position, pair.a.size()));
+        tile_->setText(stack_.tileName());
+        tile_->setVisible(!stack_.tileName().isEmpty());
+        more_->setText((QStringList(reading ? worldText(reading->position) : QString()) + stack_.values())
+                           .join("     ")
+                           .trimmed());
         const Frame* faulty = withNonFinite();
         nonFinite_->setVisible(faulty != nullptr);
         if (faulty)
@@ -123,7 +148,7 @@ private:
         int groups = images_.count() == 0 ? 0 : hasTwo ? 3 : 1;
         const auto roomForEach = [&] {
             int room = width() - 20 - place_->minimumWidth();
-            for (const QWidget* extra : std::initializer_list<QWidget*>{frequency_, nonFinite_})
+            for (const QWidget* extra : std::initializer_list<QWidget*>{tile_, frequency_, nonFinite_})
                 room -= extra->isHidden() ? 0 : extra->sizeHint().width();
             int count = 0;
             for (int group = 0; group < groups; ++group) {
@@ -158,6 +183,9 @@ private:
 
     const ImageSet& images_;
     Comparison& comparison_;
+    const StackProbe& stack_;
+    QLabel* tile_ = plainLabel({}, "tile");
+    QLabel* more_ = plainLabel({}, "alsoHere");
     QLabel* place_ = plainLabel({}, "hint");
     QLabel* frequency_ = plainLabel({}, "frequency");
     QToolButton* nonFinite_ = textButton("findNonFinite", {}, Text::tr("Go to the next such pixel"));
@@ -167,8 +195,8 @@ private:
 
 } // namespace
 
-QWidget* makePixelReadout(const ImageSet& images, Comparison& comparison) {
-    return new PixelReadout(images, comparison);
+QWidget* makePixelReadout(const ImageSet& images, Comparison& comparison, const StackProbe& stack) {
+    return new PixelReadout(images, comparison, stack);
 }
 
 } // namespace texelview

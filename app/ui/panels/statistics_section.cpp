@@ -1,3 +1,4 @@
+#include "model/compare/percentiles.h"
 #include "ui/panels/panels.h"
 
 #include "base/messages.h"
@@ -106,6 +107,51 @@ void addRow(QGridLayout& grid, const Row& row, Summaries& summaries, const ViewM
     });
 }
 
+/// It asks for them only while it can be seen.
+class PercentileTitle : public QLabel {
+public:
+    PercentileTitle(const QString& title, Percentiles& percentiles)
+        : QLabel(title), percentiles_(percentiles) {
+        setObjectName("hint");
+        setContentsMargins(3, 0, 0, 0);
+    }
+
+protected:
+    void showEvent(QShowEvent*) override { percentiles_.setWanted(true); }
+    void hideEvent(QHideEvent*) override { percentiles_.setWanted(false); }
+
+private:
+    Percentiles& percentiles_;
+};
+
+void addPercentileRows(QGridLayout& grid, Comparison& comparison, Percentiles& percentiles) {
+    for (std::size_t rank = 0; rank < Percentiles::shares.size(); ++rank) {
+        const int percent = qRound(100 * Percentiles::shares[rank]);
+        const int line = grid.rowCount();
+        auto* title = new PercentileTitle(
+            percent == 50 ? Text::tr("Median") : Text::tr("%1% below").arg(percent), percentiles);
+        grid.addWidget(title, line, 0, Qt::AlignLeft);
+        for (std::size_t i = 0; i < 4; ++i) {
+            QLabel* cell = figureLabel();
+            cell->setObjectName(QString("percentile%1-%2").arg(percent).arg(i));
+            grid.addWidget(cell, line, int(i) + 1);
+            const auto refresh = [=, &comparison, &percentiles] {
+                const Summaries& summaries = comparison.summaries();
+                if (summaries.summary())
+                    cell->setVisible(i < summaries.summary()->sides[summaries.side()].statistics.size());
+                const auto values = percentiles.values(comparison.isLive());
+                cell->setText(i >= values.size() ? "…"
+                              : std::isnan(values[i][rank])
+                                  ? "–"
+                                  : fittingText(values[i][rank], *title, int(values.size())));
+                cell->setToolTip(i < values.size() ? valueText(values[i][rank], 12) : QString());
+            };
+            QObject::connect(&percentiles, &Percentiles::changed, cell, refresh);
+            QObject::connect(&comparison.summaries(), &Summaries::changed, cell, refresh);
+        }
+    }
+}
+
 } // namespace
 
 Section* makeStatisticsSection(Comparison& comparison, const ViewModel& viewModel) {
@@ -149,8 +195,14 @@ Section* makeStatisticsSection(Comparison& comparison, const ViewModel& viewMode
             grid->setColumnStretch(int(i) + 1, i < statistics.size());
         });
     }
-    for (const Row& row : allRows())
+    auto* percentiles = new Percentiles(summaries);
+    for (const Row& row : allRows()) {
         addRow(*grid, row, summaries, viewModel);
+        if (row.name == std::string_view("deviation"))
+            addPercentileRows(*grid, comparison, *percentiles);
+    }
+    // Last, so that it outlives the titles.
+    percentiles->setParent(section);
     return section;
 }
 

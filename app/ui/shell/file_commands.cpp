@@ -1,4 +1,5 @@
 #include "ui/shell/file_commands.h"
+#include "core/steps/linked_image.h"
 
 #include "base/messages.h"
 
@@ -132,6 +133,36 @@ void FileCommands::addMeaningCommand(CommandMenu& menu) {
             [this] { return images_.current() && images_.current()->image().info.pixelFormat.isData(); });
 }
 
+void FileCommands::addOverlayCommand(CommandMenu& menu) {
+    menu.add("addOverlay", tr("Lay a &file over the images…"), "",
+             [this] {
+                 std::vector<ImageRequest> overlays;
+                 for (const QString& path : QFileDialog::getOpenFileNames(
+                          notices_.window(), tr("Choose labels, a mask, a heat map or flow"), nearestFolder(),
+                          imageFilter()))
+                     overlays.push_back({.path = path, .overlay = OverlayStyle{}});
+                 openOverlays(overlays);
+             })
+        .enabledIf([this] { return images_.count() > 0; })
+        .alsoCalled(tr("overlay"));
+}
+
+void FileCommands::openOverlays(const std::vector<ImageRequest>& overlays) {
+    opener_.read({}, [this, requests = overlays](const std::vector<Opened>&) mutable {
+        try {
+            for (ImageRequest& request : requests)
+                if (request.path.isFolder() && !io::isSeriesFolder(request.path))
+                    request.path =
+                        firstImages({request.path},
+                                    images_.count() > 0 ? images_.side(0).document->path() : Path())
+                            .at(0);
+            opener_.open(requests, true);
+        } catch (const std::exception&) {
+            notifier_.handle(std::current_exception());
+        }
+    });
+}
+
 void FileCommands::open(const Paths& paths, bool keepOthers, const ImageRequest& pattern) {
     notices_.hide();
     try {
@@ -163,6 +194,13 @@ Paths FileCommands::filesFor(const Paths& paths, const Path& open) {
                            .arg(largestGrid)
                            .arg(paths.size()),
                        Severity::Information);
+    const auto isStack = [](const Path& path) { return !path.isFolder() || io::isSeriesFolder(path); };
+    if (Paths stacks = paths.mid(0, largestGrid);
+        std::ranges::any_of(stacks, &Path::isFolder) && std::ranges::all_of(stacks, isStack)) {
+        for (Path& path : stacks)
+            path = path.withoutLastSlash();
+        return stacks;
+    }
     const Paths all = open.isEmpty() ? paths : Paths{open} + paths;
     if (all.size() != 2 || !holdsCandidatesFor(all[1], all[0].absolute()) ||
         (!open.isEmpty() && browser_.isOpenedWhole(open.folder())))
@@ -265,13 +303,22 @@ void FileCommands::askToSaveComparison() {
     SavedComparison comparison = images_.snapshot(viewModel_.state());
     for (int i = 0; i < images_.count(); ++i) {
         const Frame& image = images_.at(i).image();
-        if (!image.path.isEmpty())
-            continue;
-        comparison.images[i].path = nameBeside(path, '-' + pastedFileName(image).stored());
-        writePasted(comparison.images[i].path, image);
+        const auto writtenBeside = [&](const Frame& pixels) {
+            const Path file = nameBeside(path, '-' + pastedFileName(pixels).stored());
+            return std::pair(file, writePasted(file, pixels));
+        };
+        ImageRequest& saved = comparison.images[i];
+        if (image.path.isEmpty()) {
+            std::tie(saved.path, saved.part) = writtenBeside(image);
+            saved.label =
+                saved.label.isEmpty() && image.source->isLive() ? image.source->name() : saved.label;
+        }
+        for (texel::Step& step : saved.recipe.steps)
+            if (const LinkedImage* linked = LinkedImage::of(step))
+                step.setFile(writtenBeside(linked->source()->read({})).first.bytes());
     }
     writeComparison(path, comparison);
-    markStepsSaved(comparison);
+    markStepsSaved(images_.snapshot({}));
     for (int i = 0; unsaved_ && i < images_.count(); ++i)
         unsaved_->recovery().markPixelsSaved(images_.at(i).image().source);
     remember({path});

@@ -24,6 +24,9 @@ public:
     /// Commands that read the open file in another way.
     void addFrameCommands(CommandMenu& menu);
     void addMeaningCommand(CommandMenu& menu);
+    void addOverlayCommand(CommandMenu& menu);
+    /// After what is being opened. A folder gives the file that goes with A.
+    void openOverlays(const std::vector<ImageRequest>& overlays);
 
     /// Images, folders (their first image) or one saved comparison. `pattern` gives all but the path.
     void open(const Paths& paths, bool keepOthers, const ImageRequest& pattern = {});

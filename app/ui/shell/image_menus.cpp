@@ -25,6 +25,11 @@ void ImageMenus::fill(QMenu& menu, const ImageVersion& image) {
         menu.addAction(side == 0 ? tr("Compare as &A") : tr("Compare as &B"), document,
                        [=, this] { images_.setSide(side, image); })
             ->setEnabled(!images_.side(side).showsSameAs(image));
+    if (images_.isOverlay(document))
+        menu.addAction(tr("&Show beside the others"), document,
+                       [=, this] { images_.setOverlay(*document, {}); });
+    else if (images_.pictures().size() > 1)
+        menu.addAction(tr("&Lay over the others"), document, [=, this] { opener_.layOver(*document); });
     menu.addSeparator();
     menu.addAction(tr("&Duplicate as variant"), document, [=, this] { duplicate(*document); })
         ->setEnabled(document->isReadable());
@@ -107,7 +112,7 @@ void ImageMenus::compareAs(int side, const Path& path) {
     opener_.read({{path}}, [=, this](const auto& images) {
         for (const Opened& each : images) {
             // Among the photographs of one folder, it takes the place of the one before.
-            Document* before = images_.count() == 2 ? images_.side(side).document : nullptr;
+            Document* before = images_.pictures().size() == 2 ? images_.side(side).document : nullptr;
             const auto isBeside = [&](const Document* other) {
                 return other->path().folder() == each.image.path.folder();
             };

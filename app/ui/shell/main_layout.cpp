@@ -1,4 +1,5 @@
 #include "ui/shell/main_window.h"
+#include "ui/stacks/stack_controls.h"
 
 #include "ui/panels/panels.h"
 #include "ui/shell/welcome.h"
@@ -49,6 +50,11 @@ QWidget* MainWindow::makePictureColumn() {
     addGlimpse(*view_, opener_);
     view_->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(view_, &QWidget::customContextMenuRequested, this, &MainWindow::showViewMenu);
+    connect(view_, &ImageView::frameShown, this,
+            [this] { workspace_.looks.setRangesShown(view_->rangesShown()); });
+    connect(input_, &ViewInput::clicked, this, [this](const Scene& scene, int pane, QPointF pixel) {
+        takeClick(workspace_, opener_, scene, pane, pixel);
+    });
 
     auto* filmstrip = new Filmstrip(
         browser_, {workspace_.images, series_.sequence(), series_.ranking(), keepers_.keepers()});
@@ -60,7 +66,8 @@ QWidget* MainWindow::makePictureColumn() {
     auto* pictures = new QWidget;
     QVBoxLayout* column = makeColumn(pictures, 0);
     column->addWidget(centre_, 1);
-    column->addWidget(readout_ = makePixelReadout(workspace_.images, workspace_.comparison));
+    column->addWidget(readout_ =
+                          makePixelReadout(workspace_.images, workspace_.comparison, workspace_.stackProbe));
     column->addWidget(strip_ = series_.makeStrip(commands_, filmstrip, keepers_.makeControls(commands_)));
     pictures->installEventFilter(this);
     return pictures;
@@ -72,17 +79,20 @@ SidePanel* MainWindow::makeSidePanel() {
     add->setFocusPolicy(Qt::TabFocus);
     connect(add, &QPushButton::clicked, this, [this, add] { showStepPicker(*add, steps_.addActions()); });
     connect(commands_["add-copy"], &QAction::enabledChanged, add, &QWidget::setEnabled);
-    auto* list = new ImageList(workspace_.images, opener_,
-                               {commands_["swap"], commands_["addImages"], commands_["closeImage"]});
+    auto* list = new ImageList(
+        workspace_.images, opener_, {commands_["swap"], commands_["addImages"], commands_["closeImage"]},
+        {makeAxisControls(workspace_.images, workspace_.viewModel, opener_, commands_),
+         makeChannelControls(workspace_.images, workspace_.viewModel, workspace_.looks),
+         makeOverlayControls(workspace_.images, workspace_.stage),
+         makeHistoryControls(workspace_.images, opener_, live_.documents())});
     connect(list, &ImageList::menuWanted, this, [this](const ImageVersion& image, QPoint at) {
         QMenu menu(this);
         imageMenus_.fill(menu, image);
         menu.exec(at);
     });
     stepPanel_ = new StepPanel(workspace_.images, browser_, steps_, commands_);
-    QWidget* measures =
-        makeMeasurePanel(workspace_.images, workspace_.comparison, workspace_.viewModel,
-                         {commands_["worst"], commands_["previousDifference"], commands_["nextDifference"]});
+    QWidget* measures = makeMeasurePanel(
+        workspace_, {commands_["worst"], commands_["previousDifference"], commands_["nextDifference"]});
     return new SidePanel(workspace_.images, workspace_.viewModel,
                          {add,
                           list,

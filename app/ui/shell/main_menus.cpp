@@ -3,6 +3,7 @@
 #include "ui/dialogs/simple_dialogs.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/window_parts.h"
+#include "ui/stacks/stack_controls.h"
 #include "ui/steps/step_panel.h"
 
 #include <QFileDialog>
@@ -25,8 +26,11 @@ void MainWindow::makeMenus() {
 
     CommandMenu& view = menu(tr("&View"));
     fillViewMenu(view, workspace_.images, workspace_.viewModel, *input_);
+    CommandMenu& stacks = view.addSubmenu(tr("Stac&ks and overlays"));
+    fillStackMenu(stacks, workspace_.images, workspace_.viewModel, opener_);
+    files_.addOverlayCommand(stacks);
     CommandMenu& values = view.addSubmenu(tr("&Range and colours"));
-    fillValuesMenu(values, workspace_.viewModel);
+    fillValuesMenu(values, workspace_.viewModel, workspace_.looks);
     files_.addMeaningCommand(values);
     fillDisplayMenu(view.addSubmenu(tr("Displa&y profile")));
     view.addSeparator();

@@ -51,7 +51,8 @@ MainWindow::MainWindow(const Options& options)
     connect(side_, &SidePanel::changed, this, &MainWindow::refresh);
     connect(notices_, &NoticeBar::toggled, this,
             [this](bool isShown) { status_->setVisible(isShown || !isFullScreen()); });
-    work_.include({&sharer_, &keepers_, &opener_, &saver_, &browser_, &live_.documents(), &view_->work()});
+    work_.include({&sharer_, &keepers_, &opener_, &saver_, &browser_, &live_.documents(), &view_->work(),
+                   &workspace_.stackProbe, &workspace_.axisProfile});
     work_.setWaiting(true);
     connect(&work_, &Activity::ended, this, &MainWindow::checkSettled);
     connect(&browser_, &Browser::arrived, view_, &ImageView::requestFrame);
@@ -82,7 +83,8 @@ MainWindow::~MainWindow() {
     for (QObject* model : std::initializer_list<QObject*>{
              &workspace_.images, &workspace_.viewModel, &workspace_.comparison, &workspace_.stage,
              &workspace_.notifier, &opener_, &browser_, &series_, &live_, &live_.documents(), &work_,
-             &workspace_.scoreboard, &steps_.tools().cropTool(), notices_})
+             &workspace_.scoreboard, &workspace_.looks, &workspace_.stackProbe, &workspace_.axisProfile,
+             &steps_.tools().cropTool(), notices_})
         model->disconnect();
     strip_->parentWidget()->removeEventFilter(this);
     qDeleteAll(std::array<QWidget*, 2>{tools_, centralWidget()});
@@ -129,10 +131,12 @@ void MainWindow::refresh() {
                                        !series_.player().isPlaying());
 }
 
-void MainWindow::open(const Paths& paths) {
+void MainWindow::open(const Paths& paths, const std::vector<ImageRequest>& overlays) {
     const ProcessSettings& settings = options_.settings;
     if (!paths.isEmpty())
         files_.open(paths, false, {{}, settings.recipe, io::Part::of(settings.read)});
+    if (!overlays.empty())
+        files_.openOverlays(overlays);
     if (!hasOpened_)
         files_.offerUnsavedSteps();
     hasOpened_ = true;

@@ -47,7 +47,7 @@ public:
     Exporter& exporter() { return exporter_; }
 
     /// Files and folders from the command line, with its steps.
-    void open(const Paths& paths);
+    void open(const Paths& paths, const std::vector<ImageRequest>& overlays = {});
     /// In device pixels.
     void setImageArea(texel::Size size);
     /// Runs while anything is being read, computed, drawn or written.

@@ -55,12 +55,12 @@ SidePanel::Page SidePanel::pageForTheJob() const {
             image.info.pixelFormat.isData() || traitsOf(image.info.pixelFormat.depth).isFloat;
         return image.source != images_.current()->image().source || image.source->isLive() || holdsNumbers;
     };
-    const std::vector<Document*> all = images_.all();
+    const std::vector<Document*> all = images_.pictures();
     return std::ranges::any_of(all, isComparedOrRead) ? Page::Measures : Page::Steps;
 }
 
 void SidePanel::followJob() {
-    const bool hasMarks = viewModel_.state().region || viewModel_.state().line;
+    const bool hasMarks = viewModel_.state().region || viewModel_.state().line || viewModel_.state().plotted;
     // A bad file on the way through a folder is no other job.
     const Page page = images_.canEdit() ? pageForTheJob() : jobPage_;
     const bool isEditing = page_ == Page::Steps && images_.canEdit() && images_.current()->hasActiveSteps();

@@ -27,16 +27,14 @@ void addToggle(CommandMenu& menu, ViewModel& viewModel, const char* name, const 
 
 /// A command for each of a setting's values, and a key that goes through them.
 template <typename Value>
-void addChoices(CommandMenu& menu, ViewModel& viewModel, Value ValueSettings::*field, const QString& prefix,
+void addChoices(CommandMenu& menu, Looks& looks, Value ValueSettings::*field, const QString& prefix,
                 std::span<const std::string_view> names, const QStringList& labels, const char* keys) {
-    menu.add(prefix + "next", Text::tr("The &next one"), keys, [=, &viewModel] {
-        viewModel.setValues(field, Value((int(viewModel.state().values.*field) + 1) % labels.size()));
-    });
+    menu.add(prefix + "next", Text::tr("The &next one"), keys,
+             [=, &looks] { looks.set(field, Value((int(looks.values().*field) + 1) % labels.size())); });
     menu.addSeparator();
     for (int i = 0; i < labels.size(); ++i)
-        menu.add(prefix + io::text(names[i]), labels[i], "",
-                 [=, &viewModel] { viewModel.setValues(field, Value(i)); })
-            .checkedIf([=, &viewModel] { return viewModel.state().values.*field == Value(i); });
+        menu.add(prefix + io::text(names[i]), labels[i], "", [=, &looks] { looks.set(field, Value(i)); })
+            .checkedIf([=, &looks] { return looks.values().*field == Value(i); });
 }
 
 void fillMatchingMenu(CommandMenu& menu, const ImageSet& images, ViewModel& viewModel,
@@ -116,17 +114,20 @@ void fillViewMenu(CommandMenu& menu, ImageSet& images, ViewModel& viewModel, Vie
     }
 }
 
-void fillValuesMenu(CommandMenu& menu, ViewModel& viewModel) {
-    const auto isAutomatic = [&] { return viewModel.state().values.mode == RangeMode::Auto; };
-    menu.add("autoRange", Text::tr("A&utomatic display range"), "U",
-             [&, isAutomatic] {
-                 viewModel.setValues(&ValueSettings::mode,
-                                     isAutomatic() ? RangeMode::ByFile : RangeMode::Auto);
+void fillValuesMenu(CommandMenu& menu, ViewModel& viewModel, Looks& looks) {
+    const auto isIn = [&](RangeMode mode) { return looks.values().mode == mode; };
+    menu.add("autoRange", Text::tr("A&utomatic display range; again, all values"), "U",
+             [&, isIn] {
+                 looks.set(&ValueSettings::mode, isIn(RangeMode::Auto)   ? RangeMode::Full
+                                                 : isIn(RangeMode::Full) ? RangeMode::ByFile
+                                                                         : RangeMode::Auto);
              })
-        .checkedIf(isAutomatic);
-    addChoices(menu.addSubmenu(Text::tr("Colour &map")), viewModel, &ValueSettings::map, "colormap-",
+        .checkedIf([=] { return isIn(RangeMode::Auto) || isIn(RangeMode::Full); });
+    addChoices(menu.addSubmenu(Text::tr("&Stretch")), looks, &ValueSettings::stretch, "stretch-",
+               stretchNames, stretchLabels(), "");
+    addChoices(menu.addSubmenu(Text::tr("Colour &map")), looks, &ValueSettings::map, "colormap-",
                colorMapNames, colorMapLabels(), "O");
-    addChoices(menu.addSubmenu(Text::tr("To&ne map")), viewModel, &ValueSettings::toneMap, "tonemap-",
+    addChoices(menu.addSubmenu(Text::tr("To&ne map")), looks, &ValueSettings::toneMap, "tonemap-",
                toneMapNames, toneMapLabels(), "Shift+O");
     menu.add("brighter", Text::tr("Raise the view's &exposure"), "E",
              adding(viewModel, &ViewState::exposure, 0.5, exposureRange));

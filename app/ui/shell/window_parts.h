@@ -22,7 +22,7 @@ void addViewControls(QToolBar& bar, const Commands& commands, ImageSet& images, 
 
 /// The commands that change how images are shown, and those that compare them.
 void fillViewMenu(CommandMenu& menu, ImageSet& images, ViewModel& viewModel, ViewInput& input);
-void fillValuesMenu(CommandMenu& menu, ViewModel& viewModel);
+void fillValuesMenu(CommandMenu& menu, ViewModel& viewModel, Looks& looks);
 void fillCompareMenu(CommandMenu& menu, ImageSet& images, ViewModel& viewModel, Comparison& comparison,
                      ViewInput& input);
 

@@ -66,7 +66,7 @@ void CropTool::finish() {
         document_->stopBefore({});
     }
     viewModel_.endEditing();
-    view_.repaintOverlay();
+    view_.repaintAnnotations();
     emit changed();
 }
 
@@ -83,7 +83,7 @@ void CropTool::edit(const std::function<void(Framing&)>& change) {
     change(*framing_);
     document_->stopBefore(framing_->stepsBeforeCrop());
     document_->steps().set(framing_->recipe());
-    view_.repaintOverlay();
+    view_.repaintAnnotations();
     emit changed();
 }
 

@@ -1,4 +1,7 @@
 #include "ui/steps/step_commands.h"
+#include "core/stacks/projection.h"
+#include "core/steps/linked_image.h"
+#include <QCursor>
 
 #include "core/steps/families.h"
 #include "core/steps/step_edits.h"
@@ -110,19 +113,47 @@ void StepCommands::add(StepKind kind) {
 
 void StepCommands::withFile(Step step, const std::function<void(StepStack&, const Step&)>& use) {
     const QPointer<Document> target = &document();
+    const auto load = [=, this](Step chosen, const Path& file) {
+        chosen.setFile(file.bytes());
+        opener_.readStepFile(chosen, [=](const Step& loaded) {
+            if (target)
+                use(target->steps(), loaded);
+        });
+    };
+    if (describe(step.kind).has(ParameterType::ImageFile)) {
+        const std::optional<Frame> open = askForOpenImage();
+        if (!open || !target)
+            return;
+        if (!open->path.isEmpty())
+            return load(step, open->path);
+        if (open->source) {
+            step.setFile(open->source->name().toStdString());
+            step.image = std::make_shared<const LinkedImage>(*open);
+            return use(target->steps(), step);
+        }
+    }
     const QString path = QFileDialog::getOpenFileName(
         &parent_, engineWords(describe(step.kind).label),
         (step.file().empty() ? target->path() : step.file()).absolute().folder().stored(),
         describe(step.kind).has(ParameterType::TableFile) ? tr("Colour tables (*.cube);;All files (*)")
         : io::usesProfile(step)                           ? tr("Profiles (*.icc *.icm);;All files (*)")
                                                           : imageFilter());
-    if (path.isEmpty())
-        return;
-    step.setFile(path.toStdString());
-    opener_.readStepFile(step, [=](const Step& loaded) {
-        if (target)
-            use(target->steps(), loaded);
-    });
+    if (!path.isEmpty())
+        load(step, path.toStdString());
+}
+
+std::optional<Frame> StepCommands::askForOpenImage() const {
+    QMenu menu(&parent_);
+    std::map<const QAction*, Frame> choices;
+    for (const Document* other : images_.all())
+        if (other->isReadable() && other->image().source != document().image().source)
+            choices[menu.addAction(other->name().replace('&', "&&"))] = other->image();
+    if (choices.empty())
+        return Frame{};
+    menu.addSeparator();
+    menu.addAction(tr("A &file…"));
+    const QAction* chosen = menu.exec(QCursor::pos());
+    return chosen ? std::optional(choices[chosen]) : std::nullopt;
 }
 
 void StepCommands::askForStepFile(int index) {
@@ -152,7 +183,9 @@ void StepCommands::copyCommandLine() {
     const Frame& image = document().image();
     QStringList options{
         "-o", nameBeside(image.path, "-result." + io::losslessExtension(image.info.pixelFormat)).stored()};
-    if (image.info.frameCount > 1)
+    if (!image.part.axes.isEmpty())
+        options << "--axes" << image.part.axes;
+    if (image.info.frameCount > 1 && !projects(document().steps().recipe()))
         options << "--frame" << QString::number(image.part.frame);
     if (image.info.layers.size() > 1)
         options << "--layer" << image.info.layer;

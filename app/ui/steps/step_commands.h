@@ -33,6 +33,8 @@ private:
     void add(texel::StepKind kind);
     /// Reads the file in the background, and hands the step to `use` if its image is still open.
     void withFile(texel::Step step, const std::function<void(StepStack&, const texel::Step&)>& use);
+    /// An empty frame where a file is wanted, or nothing else is open; none if the user gives up.
+    std::optional<Frame> askForOpenImage() const;
     void askToSaveRecipe();
     void copyCommandLine();
 

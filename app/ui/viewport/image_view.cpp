@@ -1,13 +1,12 @@
 #include "ui/viewport/image_view.h"
 
-#include "ui/viewport/overlay.h"
+#include "ui/viewport/annotations.h"
 
 #include <QEvent>
 #include <QFocusEvent>
 #include <QPainter>
 
 #include <cmath>
-#include <ranges>
 
 namespace texelview {
 
@@ -34,15 +33,12 @@ ImageView::ImageView(Stage& stage, ViewModel& viewModel, EngineHost& engines, No
 
     work_.include({&stage, &nextFrame_, &renderer_});
     connect(&stage, &Stage::changed, this, &ImageView::scheduleFrame);
-    connect(&viewModel, &ViewModel::cursorMoved, this, &ImageView::repaintOverlay);
+    connect(&viewModel, &ViewModel::cursorMoved, this, &ImageView::repaintAnnotations);
     connect(&renderer_, &FrameRenderer::failed, &notifier, &Notifier::handle);
     connect(&renderer_, &FrameRenderer::ready, this, [this](const RenderedFrame& frame) {
         frame_ = frame;
         presenter_->frameChanged();
-        ViewModel::Ranges ranges;
-        for (const ScenePane& pane : frame.scene.panes | std::views::reverse)
-            ranges[pane.content.values.side] = pane.content.values.look.range;
-        viewModel_.setRangesShown(ranges);
+
         emit frameShown();
     });
 }
@@ -68,6 +64,20 @@ void ImageView::fixFrameSize(Size size) {
     setFixedSize(int(std::ceil(size.width / devicePixelRatio())),
                  int(std::ceil(size.height / devicePixelRatio())));
     scheduleFrame();
+}
+
+std::vector<Looks::RangeShown> ImageView::rangesShown() const {
+    std::vector<Looks::RangeShown> ranges;
+    const std::vector<ImageVersion> sides = stage_.sidesShown();
+    for (std::size_t i = 0; i < std::min(sides.size(), frame_.scene.panes.size()); ++i) {
+        const PaneContent& content = frame_.scene.panes[i].content;
+        if (const auto& range = content.values.look.range)
+            ranges.push_back({sides[i].document, sides[i].isResult, 0, *range});
+        for (const Stratum& stratum : content.strata)
+            if (const auto& range = stratum.values.look.range; range && !stratum.overlay)
+                ranges.push_back({sides[i].document, sides[i].isResult, stratum.values.group, *range});
+    }
+    return ranges;
 }
 
 Scene ImageView::scene() const {
@@ -108,7 +118,7 @@ QImage ImageView::capture() {
     isCapturing_ = true;
     QImage image = presenter_->capture().copy(0, 0, framePixels().width, framePixels().height);
     isCapturing_ = false;
-    repaintOverlay();
+    repaintAnnotations();
     image.setDevicePixelRatio(1);
     return image;
 }
@@ -116,7 +126,7 @@ QImage ImageView::capture() {
 QRect ImageView::contentBox() const {
     QImage nothing(1, 1, QImage::Format_RGB32);
     QPainter painter(&nothing);
-    return paintOverlay(painter, frame_, {.scale = devicePixelRatio()});
+    return paintAnnotations(painter, frame_, {.scale = devicePixelRatio()});
 }
 
 void ImageView::paintOver(QPainter& painter) const {
@@ -125,8 +135,9 @@ void ImageView::paintOver(QPainter& painter) const {
         paintTool(painter, frame_.scene);
         painter.restore();
     }
-    paintOverlay(painter, frame_,
-                 {.scale = devicePixelRatio(), .cursor = isCapturing_ ? std::nullopt : viewModel_.cursor()});
+    paintAnnotations(
+        painter, frame_,
+        {.scale = devicePixelRatio(), .cursor = isCapturing_ ? std::nullopt : viewModel_.cursor()});
     if (showsFocus_ && !isCapturing_) {
         painter.setPen(QPen(palette().link(), 4 * devicePixelRatio()));
         painter.setBrush(Qt::NoBrush);
@@ -170,7 +181,7 @@ bool ImageView::event(QEvent* event) {
         const Qt::FocusReason reason = static_cast<QFocusEvent*>(event)->reason();
         showsFocus_ = event->type() == QEvent::FocusIn &&
                       (reason == Qt::TabFocusReason || reason == Qt::BacktabFocusReason);
-        repaintOverlay();
+        repaintAnnotations();
     }
     if (event->type() == QEvent::ScreenChangeInternal)
         scheduleFrame();

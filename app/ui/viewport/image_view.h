@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/document/looks.h"
 #include "model/view/stage.h"
 #include "ui/viewport/presenter.h"
 
@@ -16,6 +17,8 @@ public:
 
     /// As it is laid out now, which may be ahead of the frame on screen.
     Scene scene() const;
+    /// In the frame on screen.
+    std::vector<Looks::RangeShown> rangesShown() const;
     /// A point of this widget in the frame's pixels.
     QPointF toFrame(QPointF point) const { return point * devicePixelRatio(); }
     texel::Size framePixels() const;
@@ -42,7 +45,7 @@ public:
 
     /// Drawn over the images and under their labels, in the frame's pixels.
     std::function<void(QPainter&, const Scene&)> paintTool;
-    void repaintOverlay() { presenter_->widget().update(); }
+    void repaintAnnotations() { presenter_->widget().update(); }
 
 signals:
     void frameShown();

@@ -23,7 +23,7 @@ bool PointerTool::finish() {
     receiver_ = nullptr;
     drag_.reset();
     view_.removeEventFilter(this);
-    view_.repaintOverlay();
+    view_.repaintAnnotations();
     emit finished();
     return true;
 }
@@ -41,7 +41,7 @@ bool PointerTool::eventFilter(QObject*, QEvent* event) {
         drag_ = QLineF(point, point);
     if (drag_)
         drag_->setP2(point);
-    view_.repaintOverlay();
+    view_.repaintAnnotations();
     const std::optional<QLineF> drag =
         type == QEvent::MouseButtonRelease ? std::exchange(drag_, std::nullopt) : std::nullopt;
     const Scene scene = view_.scene();

@@ -50,7 +50,7 @@ void ViewInput::zoomStep(int direction) {
 
 Rect ViewInput::visiblePart() const {
     const Scene scene = view_.scene();
-    if (scene.panes.empty())
+    if (scene.panes.empty() || scene.panes[0].content.mosaic)
         return {};
     ScenePane pane = scene.panes[0];
     pane.clip = pane.area;
@@ -73,12 +73,11 @@ bool ViewInput::eventFilter(QObject*, QEvent* event) {
     switch (event->type()) {
     case QEvent::MouseButtonPress: press(*static_cast<QMouseEvent*>(event)); return true;
     case QEvent::MouseMove: move(*static_cast<QMouseEvent*>(event)); return true;
-    case QEvent::MouseButtonRelease:
-        drag_ = Drag::None;
-        move(*static_cast<QMouseEvent*>(event));
-        return true;
+    case QEvent::MouseButtonRelease: release(*static_cast<QMouseEvent*>(event)); return true;
     case QEvent::MouseButtonDblClick:
         mouse_ = view_.toFrame(static_cast<QMouseEvent*>(event)->position());
+        if (startedOnMosaic_ && viewModel_.state().stack != StackView::Mosaic)
+            return true;
         if (viewModel_.state().zoom)
             viewModel_.set(&ViewState::zoom, std::nullopt);
         else
@@ -102,9 +101,10 @@ bool ViewInput::eventFilter(QObject*, QEvent* event) {
 }
 
 ViewInput::Drag ViewInput::dragFor(QPointF point, Qt::KeyboardModifiers modifiers) const {
-    if (modifiers.testFlag(Qt::ShiftModifier))
+    const bool takesMarks = viewModel_.state().stack != StackView::Mosaic;
+    if (takesMarks && modifiers.testFlag(Qt::ShiftModifier))
         return Drag::Region;
-    if (modifiers.testFlag(Qt::ControlModifier))
+    if (takesMarks && modifiers.testFlag(Qt::ControlModifier))
         return Drag::Line;
     const ViewState& state = viewModel_.state();
     const double ratio = view_.devicePixelRatio();
@@ -120,6 +120,8 @@ QPointF ViewInput::inFirstImage(const Scene& scene, QPointF point) const {
 
 void ViewInput::press(const QMouseEvent& event) {
     start_ = last_ = view_.toFrame(event.position());
+    hasMoved_ = false;
+    startedOnMosaic_ = viewModel_.state().stack == StackView::Mosaic;
     drag_ = event.button() == Qt::LeftButton     ? dragFor(start_, event.modifiers())
             : event.button() == Qt::MiddleButton ? Drag::Pan
                                                  : Drag::None;
@@ -138,7 +140,13 @@ void ViewInput::move(const QMouseEvent& event) {
     case Drag::None:
         view_.setCursor(dragFor(point, event.modifiers()) == Drag::Wipe ? Qt::SplitHCursor : Qt::CrossCursor);
         break;
-    case Drag::Pan: viewModel_.setState(scene.panned(start_, point - last_)); break;
+    case Drag::Pan:
+        // A hand that clicks is not quite still.
+        hasMoved_ |= (point - start_).manhattanLength() > 3 * view_.devicePixelRatio();
+        if (!hasMoved_)
+            return;
+        viewModel_.setState(scene.panned(start_, point - last_));
+        break;
     case Drag::Wipe:
         viewModel_.set(&ViewState::wipe, std::clamp(point.x() / scene.size.width, 0.0, 1.0));
         break;
@@ -150,6 +158,15 @@ void ViewInput::move(const QMouseEvent& event) {
     }
     last_ = point;
     hover(point);
+}
+
+void ViewInput::release(const QMouseEvent& event) {
+    const bool isClick = drag_ == Drag::Pan && !hasMoved_ && event.button() == Qt::LeftButton;
+    drag_ = Drag::None;
+    move(event);
+    const Scene scene = view_.scene();
+    if (const ScenePane* pane = scene.paneAt(start_); pane && isClick)
+        emit clicked(scene, int(pane - scene.panes.data()), pane->toImage(start_));
 }
 
 void ViewInput::hover(QPointF point) {

@@ -23,6 +23,10 @@ public:
     void measureVisiblePart();
     void profileVisibleRow();
 
+signals:
+    /// Without a drag; at a place in that pane's picture.
+    void clicked(const texelview::Scene& scene, int pane, QPointF pixel);
+
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
@@ -35,6 +39,7 @@ private:
     QPointF inFirstImage(const Scene& scene, QPointF point) const;
     void press(const QMouseEvent& event);
     void move(const QMouseEvent& event);
+    void release(const QMouseEvent& event);
     void hover(QPointF point);
     void wheel(const QWheelEvent& event);
     bool key(const QKeyEvent& event);
@@ -44,6 +49,9 @@ private:
     Drag drag_ = Drag::None;
     QPointF start_;
     QPointF last_;
+    bool hasMoved_ = false;
+    /// The first click of two may have opened a tile, and the second must not zoom into that.
+    bool startedOnMosaic_ = false;
     std::optional<QPointF> mouse_;
 };
 

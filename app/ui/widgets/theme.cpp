@@ -208,6 +208,16 @@ QComboBox* choiceBox(const QString& name, const QString& description, const QStr
     return box;
 }
 
+void setChoices(QComboBox& box, const QStringList& choices, int current) {
+    const QSignalBlocker blocker(box);
+    if (box.property("choices") != choices) {
+        box.setProperty("choices", choices);
+        box.clear();
+        box.addItems(choices);
+    }
+    box.setCurrentIndex(current);
+}
+
 QToolButton* buttonFor(QAction* action) {
     auto* button = new QToolButton;
     button->setDefaultAction(action);

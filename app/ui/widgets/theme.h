@@ -23,6 +23,8 @@ QLabel* paragraph(const QString& text = {}, const char* role = "hint");
 QLabel* elidedLabel(const char* role = "");
 QToolButton* iconButton(const QString& iconName, const QString& description);
 QComboBox* choiceBox(const QString& name, const QString& description, const QStringList& choices);
+/// Without a signal, and without closing its list if the choices are the same.
+void setChoices(QComboBox& box, const QStringList& choices, int current);
 QToolButton* buttonFor(QAction* action);
 /// One of a row of which only one is on.
 QToolButton* tabButton(const QString& name, const QString& text);

@@ -1,4 +1,4 @@
-#include "core/view/scene.h"
+#include "core/panes/scene.h"
 
 #include <cmath>
 
@@ -99,6 +99,19 @@ Size bestGrid(Size size, const ViewState& view, const std::vector<PaneContent>& 
     return best;
 }
 
+/// They leave out the cells of a mosaic that have no tile.
+std::vector<Rect> clipsOf(const ScenePane& pane) {
+    const Mosaic* mosaic = pane.content.mosaic.get();
+    if (!mosaic || mosaic->count() % mosaic->columns == 0)
+        return {pane.clip};
+    const Point past = mosaic->cornerOf(mosaic->count());
+    const QPointF corner = pane.toFrame(QPointF(past.x, past.y));
+    const Rect clip = pane.clip;
+    const int right = int(std::clamp<double>(std::ceil(corner.x() - 0.5), clip.x, clip.right()));
+    const int top = int(std::clamp<double>(std::ceil(corner.y() - 0.5), clip.y, clip.bottom()));
+    return {{clip.x, clip.y, clip.width, top - clip.y}, {clip.x, top, right - clip.x, clip.bottom() - top}};
+}
+
 QPointF middleOf(Rect area) {
     return {area.x + area.width / 2.0, area.y + area.height / 2.0};
 }
@@ -109,6 +122,43 @@ ViewState centredOn(ViewState view, QPointF centre) {
 }
 
 } // namespace
+
+void PaneContent::listRanged(std::vector<RangedPane>& panes) {
+    panes.push_back({isMap || values.look.tint ? Surface{} : picture.surface, values});
+    for (Stratum& stratum : strata)
+        panes.push_back({stratum.sheet.whole.surface, stratum.values});
+}
+
+std::vector<Pane> ScenePane::enginePanes() const {
+    if (!content.picture)
+        return {};
+    const std::vector<Rect> clips = clipsOf(*this);
+    const Rect visible = visiblePixels();
+    const Size size = content.picture.size;
+    const QRectF inView(double(visible.x) / size.width, double(visible.y) / size.height,
+                        double(visible.width) / size.width, double(visible.height) / size.height);
+    std::vector<Pane> result;
+    const auto add = [&](const Sheet& sheet, Pane pane) {
+        const bool isClose =
+            sheet.closeup && sheet.closeup.part.adjusted(-1e-9, -1e-9, 1e-9, 1e-9).contains(inView);
+        const auto& [surface, whole, part, isExact] = isClose ? sheet.closeup : sheet.whole;
+        pane.image = surface;
+        pane.placement = {placement.x + part.x() * placement.width, placement.y + part.y() * placement.height,
+                          part.width() * placement.width, part.height() * placement.height};
+        for (const Rect& each : clips)
+            result.emplace_back(pane).clip = each;
+    };
+    add({content.picture, content.closeup}, {.values = content.values.look});
+    for (const Stratum& stratum : content.strata)
+        if (stratum.sheet.whole && !stratum.isArrows())
+            add(stratum.sheet, {.values = stratum.values.look,
+                                .blend = stratum.blend,
+                                .opacity = stratum.opacity,
+                                .outline = stratum.drawsLines && stratum.blend != Blend::Over
+                                               ? int(std::lround(2 * content.footer.textScale))
+                                               : 0});
+    return result;
+}
 
 QPointF ScenePane::toImage(QPointF point) const {
     return {(point.x() - placement.x) / pixel().width(), (point.y() - placement.y) / pixel().height()};
@@ -148,15 +198,8 @@ const ScenePane* Scene::paneAt(QPointF point) const {
 
 std::vector<Pane> Scene::enginePanes() const {
     std::vector<Pane> result;
-    for (const auto& [content, area, clip, at] : panes) {
-        const QRectF part = content.picture.part;
-        if (content.picture)
-            result.push_back({content.picture.surface,
-                              {at.x + part.x() * at.width, at.y + part.y() * at.height,
-                               part.width() * at.width, part.height() * at.height},
-                              clip,
-                              content.values.look});
-    }
+    for (const ScenePane& pane : panes)
+        std::ranges::move(pane.enginePanes(), std::back_inserter(result));
     return result;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/pairs/scores.h"
+#include "core/panes/arrangement.h"
 #include "core/view/display_image.h"
 #include "core/view/display_range.h"
 
@@ -11,6 +12,21 @@ constexpr int gutter = 6;
 
 /// Of a line under a pane, in the desktop's pixels.
 constexpr int footerLine = 17;
+
+/// A channel of a composite, or an overlay.
+struct Stratum {
+    Sheet sheet;
+    QString name;
+    PaneValues values;
+    texel::Blend blend = texel::Blend::Add;
+    double opacity = 1;
+    bool drawsLines = false;
+    /// Null for a channel.
+    std::shared_ptr<const OverlayPixels> overlay;
+
+    bool isArrows() const { return drawsLines && values.look.map == texel::ColorMap::Flow; }
+    bool operator==(const Stratum&) const = default;
+};
 
 /// Something to show in a pane. Without a picture, the label is all there is.
 struct PaneContent {
@@ -37,6 +53,17 @@ struct PaneContent {
     bool isMap = false;
     /// The width of its pixels, their height being 1.
     double aspect = 1;
+    /// The width of a pixel in the world, where the file says it.
+    io::Axis across;
+
+    /// Where the picture is a mosaic, and the part of that which is at hand in more detail.
+    std::shared_ptr<const Mosaic> mosaic;
+    DisplayImage closeup;
+    /// Drawn onto the picture, in order.
+    std::vector<Stratum> strata;
+
+    /// Adds the picture and its strata, so that they get their ranges.
+    void listRanged(std::vector<RangedPane>& panes);
 
     bool operator==(const PaneContent&) const = default;
 };
@@ -58,6 +85,7 @@ struct ScenePane {
     QPointF toUnit(QPointF point) const;
     /// The image's pixels that are at least partly in view.
     texel::Rect visiblePixels() const;
+    std::vector<texel::Pane> enginePanes() const;
     bool operator==(const ScenePane&) const = default;
 };
 

@@ -1,4 +1,5 @@
-#include "core/batch/step_changes.h"
+#include "core/effects/step_changes.h"
+#include <cmath>
 
 #include <cmath>
 
@@ -63,6 +64,21 @@ bool convertsColor(std::span<const Step> steps) {
     return std::ranges::any_of(steps, [](const Step& step) {
         return step.enabled && describe(step.kind).action == StepAction::ConvertColor;
     });
+}
+
+io::Recipe movingStepsOf(io::Recipe recipe, Size source) {
+    auto& steps = recipe.steps;
+    if (effectsOf(source, steps).lastSpectrum)
+        return {};
+    std::erase_if(steps, [](const Step& step) { return !step.enabled || reachOf(step); });
+    while (!steps.empty() && describe(steps.back().kind).action == StepAction::Rescale) {
+        const Size before = resultSize(source, std::span(steps).first(steps.size() - 1));
+        const Size after = resultSize(source, steps);
+        if (std::abs(double(after.width) * before.height / before.width - after.height) > 1)
+            break;
+        steps.pop_back();
+    }
+    return recipe;
 }
 
 } // namespace texelview

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/image_file.h"
+#include "io/recipes/recipe.h"
 
 namespace texelview {
 
@@ -15,5 +16,9 @@ double pixelAspectAfter(double aspect, texel::Size size, std::span<const texel::
 
 /// Whether one converts to a colour space.
 bool convertsColor(std::span<const texel::Step> steps);
+
+/// Those that move pixels, less any last ones that only scale evenly: the view does that, without losing
+/// detail.
+io::Recipe movingStepsOf(io::Recipe recipe, texel::Size source);
 
 } // namespace texelview

@@ -8,7 +8,7 @@ class QPainter;
 
 namespace texelview {
 
-struct OverlayOptions {
+struct AnnotationOptions {
     /// Device pixels to one of the desktop's; it sizes text and lines.
     double scale = 1;
     /// Labels, dividers, the legend and the marks of the tools.
@@ -19,6 +19,6 @@ struct OverlayOptions {
 
 /// Everything that lies over the images. The painter works in the frame's pixels. Any thread will do.
 /// Gives the box around the images and their labels.
-QRect paintOverlay(QPainter& painter, const RenderedFrame& frame, const OverlayOptions& options);
+QRect paintAnnotations(QPainter& painter, const RenderedFrame& frame, const AnnotationOptions& options);
 
 } // namespace texelview

@@ -1,7 +1,7 @@
-#include "core/batch/true_metadata.h"
+#include "core/effects/true_metadata.h"
 
 #include "base/messages.h"
-#include "core/batch/step_changes.h"
+#include "core/effects/step_changes.h"
 #include "io/metadata/calibration.h"
 #include "io/metadata/geo_tags.h"
 
@@ -57,6 +57,20 @@ void followCalibration(io::Metadata& metadata, const StepEffects& effects, QStri
 
 } // namespace
 
+io::Axes axesAfter(io::Axes axes, Size size, std::span<const Step> steps) {
+    const auto across = std::ranges::find(axes, 'X', &io::Axis::letter);
+    const auto down = std::ranges::find(axes, 'Y', &io::Axis::letter);
+    if (across == axes.end() || down == axes.end() || across->spacing == 0 || steps.empty())
+        return axes;
+    const StepEffects effects = effectsOf(size, steps);
+    const Stretch stretch(effects.toSource);
+    const QSizeF density(1 / across->spacing, 1 / (down->spacing > 0 ? down->spacing : across->spacing));
+    const bool isKept = !effects.lastSpectrum && stretch.canTake(density);
+    across->spacing = isKept ? 1 / stretch.of(density).width() : 0;
+    down->spacing = isKept ? 1 / stretch.of(density).height() : 0;
+    return axes;
+}
+
 QStringList keepWhatIsTrue(io::Metadata& metadata, Rect before, std::span<const Step> steps,
                            const Format& result, bool keepsNumbers) {
     const StepEffects effects = effectsOf(before.size(), steps);
@@ -64,8 +78,9 @@ QStringList keepWhatIsTrue(io::Metadata& metadata, Rect before, std::span<const 
     io::Changes& changes = metadata.changes;
     changes.geometry = std::max(changes.geometry, geometryOf(before.size(), steps));
     changes.scale = {double(size.width) / before.width, double(size.height) / before.height};
-    changes.hasOtherValues = !effects.keepsValues || !keepsNumbers || size.pixels() != before.size().pixels();
-    changes.hasOtherUnits = !keepsUnits(steps) || !keepsNumbers;
+    changes.hasOtherValues |=
+        !effects.keepsValues || !keepsNumbers || size.pixels() != before.size().pixels();
+    changes.hasOtherUnits |= !keepsUnits(steps) || !keepsNumbers;
 
     QStringList lost;
     metadata.isBoolean &= result.holdsLabels && keepsNumbers && result.depth == Depth::U8 &&

@@ -9,4 +9,7 @@ namespace texelview {
 QStringList keepWhatIsTrue(io::Metadata& metadata, texel::Rect before, std::span<const texel::Step> steps,
                            const texel::Format& result, bool keepsNumbers);
 
+/// With the spacing that the steps leave to Y and X.
+io::Axes axesAfter(io::Axes axes, texel::Size size, std::span<const texel::Step> steps);
+
 } // namespace texelview

@@ -1,4 +1,5 @@
-#include "ui/viewport/overlay.h"
+#include "ui/viewport/annotations.h"
+#include "core/panes/pane_marks.h"
 
 #include "base/messages.h"
 #include "model/compare/probe.h"
@@ -25,11 +26,11 @@ QRectF imageRect(const ScenePane& pane) {
     return {pane.placement.x, pane.placement.y, pane.placement.width, pane.placement.height};
 }
 
-class Overlay {
-    Q_DECLARE_TR_FUNCTIONS(Overlay)
+class Annotator {
+    Q_DECLARE_TR_FUNCTIONS(Annotator)
 
 public:
-    Overlay(QPainter& painter, const RenderedFrame& frame, const OverlayOptions& options)
+    Annotator(QPainter& painter, const RenderedFrame& frame, const AnnotationOptions& options)
         : painter_(painter), frame_(frame), scene_(frame.scene), view_(frame.scene.view), options_(options),
           unit_(options.scale) {}
 
@@ -48,10 +49,18 @@ public:
                 painter_.drawText(rectOf(pane.clip), Qt::AlignCenter | Qt::TextWordWrap, pane.content.label);
             } else if (options_.annotations) {
                 paintPixelGrid(pane, frame_.pixels[i]);
+                paintTiles(painter_, pane, unit_);
+                paintArrows(painter_, pane, unit_);
                 paintMarks(pane);
+                if (view_.showsScaleBar)
+                    paintScaleBar(painter_, pane, unit_);
+                if (!hasKeyOfNext(i))
+                    covered_ |= paintKey(painter_, pane, unit_);
                 if (scene_.footer == 0)
                     paintLabel(pane, view_.mode == ViewMode::Wipe && i == 1);
                 paintColorBar(pane, view_.mode == ViewMode::Wipe && i == 0);
+            } else {
+                paintArrows(painter_, pane, unit_);
             }
         }
         painter_.setClipping(false);
@@ -66,6 +75,20 @@ public:
     }
 
 private:
+    /// One key then serves both.
+    bool hasKeyOfNext(std::size_t index) const {
+        if (index + 1 == scene_.panes.size() || scene_.panes[index + 1].clip.empty())
+            return false;
+        const PaneContent& own = scene_.panes[index].content;
+        const PaneContent& next = scene_.panes[index + 1].content;
+        const auto keyOf = [](const Stratum& each) {
+            return std::tuple(each.name, each.values.look, each.overlay ? each.overlay->problem : QString(),
+                              each.overlay ? each.overlay->labels : std::vector<std::int64_t>());
+        };
+        const bool hasItsWheel = own.values.look.map != ColorMap::Flow || own.values.look == next.values.look;
+        return next.picture && hasItsWheel && std::ranges::equal(own.strata, next.strata, {}, keyOf, keyOf);
+    }
+
     double margin() const { return std::round(8 * unit_); }
     double hairline() const { return std::max(1.0, std::round(unit_)); }
 
@@ -216,7 +239,8 @@ private:
     }
 
     void paintMarks(const ScenePane& pane) {
-        const Size first = scene_.panes[0].content.picture.size;
+        // They lie in one frame, which a mosaic is not.
+        const Size first = pane.content.mosaic ? Size{} : scene_.panes[0].content.picture.size;
         const Size own = pane.content.picture.size;
         const auto place = [&](QPointF p) {
             return pane.toFrame({p.x() * own.width / first.width + pane.content.shift.x,
@@ -227,12 +251,13 @@ private:
         };
         if (view_.region && first.width > 0)
             outlined(accent, [&] { painter_.drawRect(box(*view_.region)); });
-        if (view_.marker && first.width > 0) {
+        for (const auto& [pixel, color] :
+             {std::pair{view_.marker, QColor(0xffd24a)}, {view_.plotted, accent}}) {
             const double gap = 3 * unit_;
-            outlined(QColor(0xffd24a), [&] {
-                painter_.drawRect(
-                    box({view_.marker->x, view_.marker->y, 1, 1}).adjusted(-gap, -gap, gap, gap));
-            });
+            if (pixel && first.width > 0)
+                outlined(color, [&, at = *pixel] {
+                    painter_.drawRect(box({at.x, at.y, 1, 1}).adjusted(-gap, -gap, gap, gap));
+                });
         }
         painter_.setRenderHint(QPainter::Antialiasing);
         if (view_.line && first.width > 0) {
@@ -269,6 +294,7 @@ private:
 
         setFontSize(std::min(12.0, pane.zoom() / unit_ / 5.4));
         const std::array<QString, 4> names = rowNames(pixels.format());
+        const ColorScale colors = colorsOf(pane.content.values.look, pixels.format());
         for (int y = 0; y < pixels.height(); ++y) {
             for (int x = 0; x < pixels.width(); ++x) {
                 const PixelValue value = PixelValue::at(pixels, x, y);
@@ -277,14 +303,14 @@ private:
                     if (!names[row].isEmpty())
                         lines << valueText(value.channels[row], 4);
                 const QRectF cell(pane.toFrame(QPointF(visible.x + x, visible.y + y)), pane.pixel());
-                painter_.setPen(isBright(value, pane) ? Qt::black : Qt::white);
+                painter_.setPen(isBright(value, pane, colors) ? Qt::black : Qt::white);
                 painter_.drawText(cell, Qt::AlignCenter, lines.join('\n'));
             }
         }
     }
 
     /// As it is shown, roughly.
-    bool isBright(const PixelValue& value, const ScenePane& pane) const {
+    bool isBright(const PixelValue& value, const ScenePane& pane, const ColorScale& colors) const {
         const ValueLook& look = pane.content.values.look;
         const Format& format = pane.content.picture.surface.format();
         const auto [r, g, b, a] = value.channels;
@@ -296,12 +322,12 @@ private:
         if (!look.showsNumbers(format))
             return number / value.white * std::exp2(view_.exposure / (value.isLight ? 1 : 2.2)) >
                    (value.isLight ? 0.27 : 0.55);
+        if (look.map == ColorMap::Flow)
+            return true;
         if (look.map == ColorMap::Labels || !std::isfinite(number) || double(r) == format.noData)
             return number != 0 && double(r) != format.noData;
-        auto [low, high] = look.range.value_or(typeRange(format));
-        if (format.isInverted)
-            std::swap(low, high);
-        const auto color = colorScale(look.map)[int(
+        const auto [low, high] = look.range.value_or(typeRange(format));
+        const auto color = colors[int(
             255 * std::clamp((number * std::exp2(view_.exposure) - low) / (high - low), 0.0, 1.0))];
         return qGray(color[0], color[1], color[2]) > 130;
     }
@@ -341,17 +367,16 @@ private:
     /// It is how the window says that a range is in force.
     void paintColorBar(const ScenePane& pane, bool atLeft) {
         const ValueLook& look = pane.content.values.look;
-        if (look.map == ColorMap::Labels || (!look.range && look.map == ColorMap::Grey))
+        if (!hasColorBar(look))
             return;
         const Format& format = pane.content.picture.surface.format();
         const auto [low, high] = look.range.value_or(typeRange(format));
-        ColorScale scale = colorScale(look.map);
-        if (format.isInverted)
-            std::ranges::reverse(scale);
+
         const double gain = std::exp2(view_.exposure);
-        const bool isAutomatic = look.range && view_.values.mode != RangeMode::Manual;
-        paintLegend(pane, atLeft, scale, {low / gain, high / gain},
+        const bool isAutomatic = look.range && pane.content.values.mode != RangeMode::Manual;
+        paintLegend(pane, atLeft, colorsOf(look, format), {low / gain, high / gain},
                     look.range && look.range == format.shownRange ? tr("the file's window")
+                    : pane.content.values.mode == RangeMode::Full ? tr("all values")
                     : isAutomatic                                 ? tr("automatic range")
                                                                   : tr("display range"));
     }
@@ -400,19 +425,19 @@ private:
     const RenderedFrame& frame_;
     const Scene& scene_;
     const ViewState& view_;
-    const OverlayOptions& options_;
+    const AnnotationOptions& options_;
     double unit_;
     QRectF covered_;
 };
 
 } // namespace
 
-QRect paintOverlay(QPainter& painter, const RenderedFrame& frame, const OverlayOptions& options) {
+QRect paintAnnotations(QPainter& painter, const RenderedFrame& frame, const AnnotationOptions& options) {
     painter.save();
-    Overlay overlay(painter, frame, options);
-    overlay.paint();
+    Annotator annotator(painter, frame, options);
+    annotator.paint();
     painter.restore();
-    return overlay.covered().toAlignedRect() & QRect(0, 0, frame.scene.size.width, frame.scene.size.height);
+    return annotator.covered().toAlignedRect() & QRect(0, 0, frame.scene.size.width, frame.scene.size.height);
 }
 
 } // namespace texelview
