@@ -33,7 +33,10 @@ constexpr std::uint32_t signature = 0x31565854;
 
 enum class Kind : std::uint32_t { Show, Update, Close, Fetch, Measure, Screenshot, Buffer };
 
-enum Flags : std::uint32_t { IsInBuffer = 1, MayReplaceFile = 2 };
+/// With HasNotes, a Show's name is followed by three more texts, each after a NUL: the array's own axes, as
+/// in "N16,C3,Y64,X64" and after a "?" if they are a guess; the kind of overlay that it is, or "auto"; and
+/// the only image that it lies over. Any may be empty.
+enum Flags : std::uint32_t { IsInBuffer = 1, MayReplaceFile = 2, HasNotes = 4 };
 
 /// Followed by its text; and for Show and Update by the pixels without gaps, unless they are in the buffer.
 struct Request {
@@ -87,6 +90,17 @@ struct Pixels {
         shape.height = height;
         shape.channels = channels;
     }
+
+    /// So many images of this size, each right below the one before.
+    Pixels stackOf(int frames) const {
+        if (frames < 1)
+            throw Error("a stack needs a frame");
+        Pixels stack = *this;
+        stack.shape.frames = frames;
+        return stack;
+    }
+
+    std::size_t rows() const { return std::size_t(shape.frames) * shape.height; }
 
     const void* first;
     std::size_t rowBytes;
@@ -178,7 +192,7 @@ protected:
         write(&request, sizeof request);
         write(text.data(), text.size());
         if (pixels)
-            writePixels(*pixels, request.height);
+            writePixels(*pixels);
         wire::Reply reply;
         read(&reply, sizeof reply);
         std::string answer(reply.bytes, '\0');
@@ -232,12 +246,12 @@ private:
         return false;
     }
 
-    void writePixels(const Pixels& pixels, int height) const {
+    void writePixels(const Pixels& pixels) const {
         if (pixels.stride == pixels.rowBytes && !pixels.isBfloat)
-            return write(pixels.first, pixels.rowBytes * height);
+            return write(pixels.first, pixels.rowBytes * pixels.rows());
         // A bfloat16 is the top half of a float.
         std::vector<std::uint32_t> floats(pixels.isBfloat ? pixels.rowBytes / 2 : 0);
-        for (int y = 0; y < height; ++y) {
+        for (std::size_t y = 0; y < pixels.rows(); ++y) {
             const char* row = static_cast<const char*>(pixels.first) + y * pixels.stride;
             for (std::size_t i = 0; i < floats.size(); ++i) {
                 std::uint16_t bits = 0;
@@ -322,7 +336,7 @@ private:
     }
 
     void sendFromDevice(wire::Request request, const std::string& name, Pixels pixels, cudaStream_t stream) {
-        const std::size_t bytes = pixels.rowBytes * request.height;
+        const std::size_t bytes = pixels.rowBytes * pixels.rows();
         int device = 0;
         check(cudaGetDevice(&device));
         if (!pixels.isBfloat &&
@@ -335,7 +349,7 @@ private:
         const bool isInBuffer = buffer_ && !pixels.isBfloat;
         onHost_.resize(isInBuffer ? 0 : bytes);
         check(cudaMemcpy2DAsync(isInBuffer ? buffer_ : onHost_.data(), pixels.rowBytes, pixels.first,
-                                pixels.stride, pixels.rowBytes, request.height, cudaMemcpyDefault, stream));
+                                pixels.stride, pixels.rowBytes, pixels.rows(), cudaMemcpyDefault, stream));
         check(cudaStreamSynchronize(stream));
         if (isInBuffer)
             request.flags = wire::IsInBuffer;

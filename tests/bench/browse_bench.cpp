@@ -75,7 +75,7 @@ void timeNextImage(const MainWindow::Options& options) {
         rest(user);
         QElapsedTimer clock;
         clock.start();
-        user.window.view().repaintOverlay();
+        user.window.view().repaintAnnotations();
         QCoreApplication::sendPostedEvents(nullptr, QEvent::UpdateRequest);
         repaints.push_back(double(clock.nsecsElapsed()) / 1e6);
         rest(user);

@@ -38,12 +38,19 @@ double residentMegabytes() {
 
 /// A process of its own, which sends once for each line on stdin, and prints when the call began and ended.
 void send(const QString& way, int port) {
-    const std::vector<float> frame(size.pixels() * 4, 0.5F);
+    std::vector<float> frame(size.pixels() * 4, 0.5F);
+    const auto featureMap = [](const float* values) {
+        return client::Pixels(values, 64, 64, 1).stackOf(256);
+    };
+    if (way.endsWith("mosaic"))
+        std::ranges::generate(frame, [i = 0]() mutable { return std::sin(float(i++ % 9973)); });
     const client::Pixels whole(frame.data(), size.width, size.height, 4);
     const client::Pixels tile(frame.data(), 128, 128, 4);
     client::Viewer viewer;
     const TevSender tev(port);
     std::function<void()> call = [&] { viewer.show("frame", whole, client::Values::Linear); };
+    if (way == "mosaic")
+        call = [&] { viewer.show("frame", featureMap(frame.data())); };
     if (way == "tile")
         call = [&] { viewer.update("frame", tile, 512, 512); };
     if (way == "flood")
@@ -73,6 +80,8 @@ void send(const QString& way, int port) {
                 fromGpu.showOnDevice("frame", {memory, size.width, size.height, 4}, nullptr,
                                      client::Values::Linear);
         };
+        if (way == "device mosaic")
+            call = [&, memory] { fromGpu.showOnDevice("frame", featureMap(memory), nullptr); };
     }
 #endif
     while (std::getchar() != EOF) {
@@ -84,6 +93,8 @@ void send(const QString& way, int port) {
 }
 
 void watch(Driver& user, const QString& way) {
+    user.workspace().viewModel.set(&ViewState::stack,
+                                   way.endsWith("mosaic") ? StackView::Mosaic : StackView::Frame);
     QProcess sender;
     sender.setProcessChannelMode(QProcess::ForwardedErrorChannel);
     sender.start(QCoreApplication::applicationFilePath(),
@@ -91,10 +102,18 @@ void watch(Driver& user, const QString& way) {
     QTest::qWait(700);
     QEventLoop loop;
     double shown = 0;
+    // A mosaic is redrawn as it was until the new one is made.
+    texel::Surface lastSheet;
     double lastTick = 0;
     double longestPause = 0;
     QTimer ticks;
-    QObject::connect(&user.window.view(), &ImageView::frameShown, &loop, [&] { shown = now(); });
+    QObject::connect(&user.window.view(), &ImageView::frameShown, &loop, [&] {
+        const auto panes = user.scene().panes;
+        if (!way.endsWith("mosaic") ||
+            (!panes.empty() && panes[0].content.mosaic &&
+             panes[0].content.picture.surface != std::exchange(lastSheet, panes[0].content.picture.surface)))
+            shown = now();
+    });
     QObject::connect(&ticks, &QTimer::timeout, &loop, [&] {
         longestPause = std::max(longestPause, now() - std::exchange(lastTick, now()));
         if (sender.canReadLine() && shown > 0 && !user.window.work().isRunning())
@@ -116,7 +135,7 @@ void watch(Driver& user, const QString& way) {
         if (round == 3)
             std::tie(early, longestPause) = std::pair(residentMegabytes(), 0.0);
     }
-    std::printf("%-12s sender held %8.2f ms, frame ready after %8.2f ms, longest pause %6.1f ms, %5.0f MB "
+    std::printf("%-13s sender held %8.2f ms, frame ready after %8.2f ms, longest pause %6.1f ms, %5.0f MB "
                 "then %5.0f MB\n",
                 qPrintable(way), median(held), median(untilShown), longestPause, early, residentMegabytes());
     sender.closeWriteChannel();
@@ -164,7 +183,8 @@ int main(int argc, char** argv) try {
     user.window.live().listen(TcpAddress{});
     if (!user.open({}))
         return 1;
-    for (const QString way : {"device", "device x 100", "host", "tile", "flood", "tev"})
+    for (const QString way :
+         {"device", "device x 100", "host", "tile", "flood", "tev", "device mosaic", "mosaic"})
         if (onCuda || !way.startsWith("device"))
             watch(user, way);
 } catch (const std::exception& error) {

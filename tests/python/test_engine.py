@@ -154,7 +154,10 @@ class CompareTest(ArrayTest):
             (a[1, 0, :8], b[1, 0, :8], [], {}),
         ):
             with self.subTest(words):
-                expected = self.compared("a.npy", "b.npy", "--backend", "cpu", *words, a=first, b=second)
+                axes = ("--axes", "NCYX"[-first.ndim :])
+                expected = self.compared(
+                    "a.npy", "b.npy", "--backend", "cpu", *axes, *words, a=first, b=second
+                )
                 self.assert_same_figures(compare(first, second, **options), expected, 1e-9)
         self.assertEqual(compare(a, b)["status"], "differs")
 
@@ -191,7 +194,7 @@ class BadInputTest(ArrayTest):
         for cause, call in (
             (r"shape \(5,\)", lambda: process(np.zeros(5), [])),
             (r"shape \(0, 5\)", lambda: process(np.zeros((0, 5)), [], axes="YX")),
-            (r"shape \(2, 8, 9, 9\)", lambda: process(np.zeros((2, 8, 9, 9)), [])),
+            (r"shape \(2, 0, 9, 9\)", lambda: process(np.zeros((2, 0, 9, 9)), [])),
             ("complex64", lambda: process(IMAGE.astype(np.complex64), [])),
             ("no image", lambda: process(None, [])),
             ("takes an array", lambda: process("a.png", [])),

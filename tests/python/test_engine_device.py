@@ -61,6 +61,13 @@ class DeviceTest(ArrayTest):
         for step in (steps.blur(2), steps.median(1), steps.flip("h")):
             self.assertTrue(process(coarse, step).equal(process(coarse.float(), step).bfloat16()))
 
+    def test_stacks_of_several_axes(self):
+        stack = textured((2, 6, 7, 20, 30))
+        for some in ([steps.blur(1)], [steps.project("max")], [steps.median(1), steps.project("mean", "c")]):
+            found = process(self.on_gpu(stack), some)
+            self.assertTrue(found.is_cuda)
+            self.assert_same_array(found.cpu().numpy(), process(stack, some), 5e-4)
+
     def test_more_frames_than_a_launch_counts(self):
         many = self.on_gpu(textured((70000, 1, 5, 6)))
         for step in (steps.blur(1), steps.erode(1)):

@@ -11,7 +11,7 @@ from unittest import mock
 
 import numpy as np
 import texelview
-from texelview._arrays import pixels_of
+from texelview._arrays import any_shape_of
 from viewer import PROGRAM, start_viewer, use_own_folder
 
 random = np.random.default_rng(1)
@@ -197,7 +197,7 @@ class HostTest(unittest.TestCase):
                 return image.__dlpack__()
 
         with mock.patch.dict("sys.modules", torch=torch), mock.patch("texelview._cuda.device") as device:
-            self.assertIs(pixels_of(Tensor()).device, device.return_value)
+            self.assertIs(any_shape_of(Tensor(), False).device, device.return_value)
 
     def test_threads_take_turns(self):
         def send(number):

@@ -142,6 +142,15 @@ const char* texelview_process(const char* steps, std::size_t count, void* source
     });
 }
 
+const char* texelview_project(int isMean, int isEncoded, void* source, const Layout* sourceLayout,
+                              void* result, const Layout* resultLayout, void* stream) {
+    return guarded([&](Visit& visit) {
+        project(visit.engineOf(sourceLayout->device), tensorOf(source, *sourceLayout),
+                isMean != 0 ? Fold::Mean : Fold::Max, tensorOf(result, *resultLayout),
+                isEncoded != 0 ? Light::Encoded : Light::Linear, stream);
+    });
+}
+
 /// `failures` gets a line "FRAME KEY CAUSE" for each value that Python could not compute.
 const char* texelview_compare(const char* const* keys, void* a, const Layout* layoutOfA, void* b,
                               const Layout* layoutOfB, void* mask, const Layout* layoutOfMask,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import math
 import os
 import sys
 from contextlib import AbstractContextManager, nullcontext
@@ -13,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _cuda
+from . import _axes, _cuda
 from ._error import Error
 
 _ON_HOST = (1, 3)
@@ -26,7 +27,10 @@ UNREADABLE = (AttributeError, BufferError, RuntimeError, TypeError, ValueError)
 
 @dataclass(repr=False, eq=False)
 class Pixels:
-    """NxHxWxC. On a GPU the view is only for its address and strides, and must not be read."""
+    """On a GPU the view is only for its address and strides, and must not be read.
+
+    To be sent, it has one axis of frames or more, and then rows, columns and channels.
+    """
 
     view: NDArray[Any]
     #: The view then has the bits, which become the top half of a float32.
@@ -41,6 +45,11 @@ class Pixels:
     @property
     def nbytes(self) -> int:
         return self.view.size * self.dtype.itemsize
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """NxHxWxC."""
+        return (math.prod(self.view.shape[:-3]), *self.view.shape[-3:])
 
     def packed(self) -> NDArray[Any]:
         """On the host, without gaps."""
@@ -74,10 +83,13 @@ _address_in = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char
 )
 
 
-def pixels_of(array: Any, is_picture: bool = False) -> Pixels:
-    pixels = any_shape_of(array, is_picture)
-    pixels.view = _with_four_axes(pixels.view)
-    return pixels
+def as_frames(pixels: Pixels, letters: str) -> Pixels:
+    """From the array's own axes."""
+    view = pixels.view
+    order = _axes.frames_first(view.shape, letters)
+    view = view.transpose(order)
+    view = view if _axes.has_channels(pixels.view.shape, letters) else view[..., None]
+    return Pixels(view if view.ndim > 3 else view[None], pixels.is_bfloat, pixels.device)
 
 
 def any_shape_of(array: Any, is_picture: bool) -> Pixels:
@@ -176,20 +188,3 @@ def _from_capsule(capsule: object, array: Any, device: _cuda.Device | None = Non
     }
     view = np.asarray(SimpleNamespace(__array_interface__=interface, owner=capsule))
     return Pixels(view, tensor.code == _BFLOAT, device)
-
-
-def guessed_axes(shape: tuple[int, ...]) -> str:
-    """By the rule for .npy files: HxWxC where both that and CxHxW fit."""
-    own = "YX" if len(shape) < 3 else "YXC" if shape[-1] <= 4 else "CYX" if shape[-3] <= 4 else "YX"
-    if len(shape) - len(own) not in (0, 1) or not 0 < min(shape) <= max(shape) < 2**31:
-        raise Error(
-            f"an array of shape {shape} is no image: it must be HxW, HxWxC or CxHxW with C up to 4, "
-            "or a stack of those"
-        )
-    return own.rjust(len(shape), "N")
-
-
-def _with_four_axes(view: NDArray[Any]) -> NDArray[Any]:
-    axes = guessed_axes(view.shape)
-    axes += "".join(axis for axis in "NC" if axis not in axes)
-    return np.expand_dims(view, tuple(range(view.ndim, 4))).transpose([axes.index(axis) for axis in "NYXC"])

@@ -16,10 +16,12 @@ from concurrent.futures import Future
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-from . import _cuda, _engine
+import numpy as np
+
+from . import _axes, _cuda, _engine
 from ._error import Error
 from ._figures import FACTS, Failure, figures_of
-from ._tensors import HOST, Form, Library, axes_of, layout_of, library_of
+from ._tensors import HOST, Form, Library, layout_of, library_of
 
 _REQUEST = struct.Struct("=ddq")
 
@@ -71,6 +73,9 @@ def compare(
     first, form_of_a, _owner = library.memory_of(a, values != "data")
     second, form_of_b, _other_owner = library_of(b).memory_of(b, values != "data")
     images = _images_of(form_of_a, form_of_b, str(values), axes and str(axes))
+    if not images:
+        a, b, mask, axes = _as_batches(a, b, mask, tuple(form_of_a[0]), tuple(form_of_b[0]), axes)
+        return compare(a, b, names, values=values, axes=axes, data_range=data_range, border=border, mask=mask)
     stream = library.stream(images.form.device)
     masking = (None, None, None) if mask is None else _mask_of(mask, images)
     for other in (b, mask):
@@ -118,15 +123,30 @@ def _metrics_named(names: tuple[str, ...]) -> _Metrics:
 @lru_cache(256)
 def _images_of(
     fields_of_a: tuple[Any, ...], fields_of_b: tuple[Any, ...], values: str, axes: str | None
-) -> _Images:
+) -> _Images | None:
+    """None unless each is one batch."""
     a, b = Form(*fields_of_a), Form(*fields_of_b)
     if a.device != b.device:
         raise Error(f"the arrays are on two devices: a on {_place_of(a)} and b on {_place_of(b)}")
-    letters = axes_of(a.shape, axes)
+    letters, of_b = (_axes.as_batch(each.shape, _axes.axes_of(each.shape, axes)) for each in (a, b))
+    if not letters or not of_b:
+        return None
     frames = a.shape[letters.index("N")] if "N" in letters else 1
-    return _Images(
-        a, letters, frames, layout_of(a, letters, values), layout_of(b, axes_of(b.shape, axes), values)
-    )
+    return _Images(a, letters, frames, layout_of(a, letters, values), layout_of(b, of_b, values))
+
+
+def _as_batches(
+    a: object, b: object, mask: Any, shape: tuple[int, ...], shape_of_b: tuple[int, ...], axes: str | None
+) -> tuple[object, object, object, str]:
+    """Arrays whose frames lie along several axes, with one axis of frames; and their letters."""
+    if shape != shape_of_b:
+        raise Error(f"the shapes differ: a is {shape} and b is {shape_of_b}")
+    letters = _axes.axes_of(shape, axes)
+    if mask is not None and np.ndim(mask) > 2:
+        own = letters if np.ndim(mask) == len(letters) else letters.replace("C", "")
+        mask = _axes.flattened(mask, np.shape(mask), _axes.axes_of(np.shape(mask), own))[0]
+    first, own = _axes.flattened(a, shape, letters)
+    return first, _axes.flattened(b, shape, letters)[0], mask, own
 
 
 def _place_of(form: Form) -> str:

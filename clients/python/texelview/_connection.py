@@ -23,6 +23,7 @@ _REQUEST = struct.Struct("=III4s6iII")
 _REPLY = struct.Struct("=QQ")
 _IS_IN_BUFFER = 1
 _MAY_REPLACE_FILE = 2
+_HAS_NOTES = 4
 _MISSED = 2
 
 _Answer = TypeVar("_Answer")
@@ -69,11 +70,13 @@ class Connection:
     def send_pixels(
         self, kind: Kind, name: bytes, pixels: Pixels, at: tuple[int, int] = (0, 0), values: int = 0
     ) -> None:
+        """For a SHOW, the name may be followed by its notes."""
+        flags = _HAS_NOTES * (b"\0" in name)
         if pixels.device and (buffer := self._buffer_for(pixels, pixels.device)):
             pixels.device.pack(pixels.view, pixels.is_bfloat, buffer)
-            self._send(_header(kind, name, pixels, at, values, flags=_IS_IN_BUFFER))
+            self._send(_header(kind, name, pixels, at, values, flags | _IS_IN_BUFFER))
         else:
-            self._send(_header(kind, name, pixels, at, values), pixels)
+            self._send(_header(kind, name, pixels, at, values, flags), pixels)
         self._reply_length()
 
     def _buffer_for(self, pixels: Pixels, device: _cuda.Device) -> int | None:
@@ -130,7 +133,7 @@ def _header(
     values: int = 0,
     flags: int = 0,
 ) -> bytes:
-    code, shape = (pixels.dtype.str[1:].encode(), pixels.view.shape) if pixels else (b"", (0, 0, 0, 0))
+    code, shape = (pixels.dtype.str[1:].encode(), pixels.shape) if pixels else (b"", (0, 0, 0, 0))
     return _REQUEST.pack(_SIGNATURE, kind, len(text), code, *shape, *at, values, flags) + text
 
 

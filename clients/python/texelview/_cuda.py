@@ -10,6 +10,7 @@ from functools import cache, cached_property
 from importlib import resources
 from typing import Any
 
+from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
 from ._error import Error
@@ -72,7 +73,17 @@ class Device:
             _call("cuIpcCloseMemHandle", c_uint64(address))
 
     def pack(self, view: NDArray[Any], is_bfloat: bool, target: int) -> None:
-        """Copies four axes of any strides to an address, without gaps, and waits for it."""
+        """Copies four axes or more, of any strides, to an address without gaps, and waits for it."""
+        if view.ndim > 4 and (is_bfloat or not view.flags.c_contiguous):
+            if view.shape[0] == 1 or view.strides[0] == view.shape[1] * view.strides[1]:
+                shape = (view.shape[0] * view.shape[1], *view.shape[2:])
+                return self.pack(as_strided(view, shape, view.strides[1:]), is_bfloat, target)
+            if view.shape[-1] == 1:
+                # The kernel knows no meanings, so an axis of frames can take the place of the channel.
+                return self.pack(view[..., 0], is_bfloat, target)
+            for index, each in enumerate(view):
+                self.pack(each, is_bfloat, target + index * each.size * (4 if is_bfloat else view.itemsize))
+            return None
         with self.current():
             if view.flags.c_contiguous and not is_bfloat:
                 _call("cuMemcpyDtoDAsync_v2", *map(c_uint64, (target, view.ctypes.data, view.nbytes)), None)
@@ -84,6 +95,7 @@ class Device:
                 blocks = -(-view.size // _THREADS)
                 _call("cuLaunchKernel", self._gather, blocks, 1, 1, _THREADS, 1, 1, 0, None, pointers, None)
             _call("cuStreamSynchronize", None)
+        return None
 
     def download(self, view: NDArray[Any], is_bfloat: bool, target: NDArray[Any]) -> None:
         packed = c_uint64()

@@ -6,7 +6,7 @@ import ctypes
 import json
 import shutil
 from collections.abc import Callable, Iterable
-from ctypes import c_char_p, c_size_t, c_void_p
+from ctypes import c_char_p, c_int, c_size_t, c_void_p
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ _ARGUMENTS: dict[str, list[Any]] = {
     "drop_contents": [c_void_p],
     "plan": [c_char_p, c_size_t, c_char_p, c_void_p],
     "process": [c_char_p, c_size_t, c_void_p, c_char_p, c_void_p, c_char_p, c_void_p],
+    "project": [c_int, c_int, *[c_void_p, c_char_p] * 2, c_void_p],
     "compare": [c_void_p, *[c_void_p, c_char_p] * 3, c_char_p, c_void_p, c_void_p, c_void_p],
     "set_python": [c_void_p],
     "release_memory": [],

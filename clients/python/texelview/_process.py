@@ -10,9 +10,10 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
-from . import _engine
-from ._recipe import Steps, needing_fractions, recipe_of
-from ._tensors import Form, Library, axes_of, layout_of, library_of
+from . import _axes, _engine
+from ._project import projected
+from ._recipe import Steps, needing_fractions, recipe_of, split_at_projection
+from ._tensors import Form, Library, layout_of, library_of
 
 _Array = TypeVar("_Array")
 
@@ -33,17 +34,20 @@ def process(
 ) -> _Array:
     """Runs steps as `texelview process` does, and gives a new array of like kind, layout, type and device.
 
-    The array is HxW, HxWxC or CxHxW with C up to 4, or a batch of those; `axes`, such as "NCYX", settles
-    which. `values` says whether it holds plain numbers, linear light or encoded sRGB. `steps` is a list of
-    a recipe's dicts or of `texelview.steps`, or a recipe's path. `light` outranks the recipe's.
+    `axes` names the array's with letters of NTZCYX; by default they are guessed. `values` says whether it
+    holds plain numbers, linear light or encoded sRGB. `steps` is a list of a recipe's dicts or of
+    `texelview.steps`, or a recipe's path. `light` outranks the recipe's.
 
     An array on a GPU stays there, and the work follows all that is in the current stream. The result has
     no gradient.
     """
     library = library_of(array)
     source, form, _owner = library.memory_of(array, values != "data")
-    message, contents = recipe_of(steps, light)
-    source_layout, result_layout, new = _plan_for(
+    recipe = recipe_of(steps, light)
+    if not recipe:
+        return _with_projection(array, steps, values, _axes.axes_of(form[0], axes), light)
+    message, contents = recipe
+    plan = _plan_for(
         message,
         contents and tuple(map(weakref.ref, contents)),
         library,
@@ -51,6 +55,9 @@ def process(
         str(values),
         axes and str(axes),
     )
+    if not plan:
+        return _as_one_batch(array, steps, values, form[0], _axes.axes_of(form[0], axes), light)
+    source_layout, result_layout, new = plan
     if values == "data" and "int" in new.dtype and (names := needing_fractions(steps)):
         advice = 'for a picture, pass values="srgb"'
         warnings.warn(
@@ -66,6 +73,29 @@ def process(
     return finished
 
 
+def _as_one_batch(
+    array: _Array, steps: Steps, values: Any, shape: tuple[int, ...], letters: str, light: Any
+) -> _Array:
+    """For an array whose frames lie along several axes."""
+    batch, own = _axes.flattened(array, shape, letters)
+    done = process(batch, steps, values=values, axes=own, light=light)
+    order = _axes.frames_first(shape, letters)
+    done = done.reshape((*(shape[axis] for axis in order[: 1 - len(own)]), *done.shape[1:]))
+    result: _Array = _axes.rearranged(done, [*np.argsort(order).tolist(), *range(len(order), done.ndim)])
+    return result
+
+
+def _with_projection(array: _Array, steps: Steps, values: Any, letters: str, light: Any) -> _Array:
+    before, projection, after, own_light = split_at_projection(steps)
+    light = light or own_light
+    stack: Any = process(array, before, values=values, axes=letters, light=light) if before else array
+    # Steps may have given a grey its channels.
+    letters += "C" * (np.ndim(stack) > len(letters))
+    fold, letters = projected(stack, projection, values, letters, light)
+    result: _Array = process(fold, after, values=values, axes=letters, light=light) if after else fold
+    return result
+
+
 @lru_cache(256)
 def _plan_for(
     message: bytes,
@@ -74,10 +104,15 @@ def _plan_for(
     fields: tuple[Any, ...],
     values: str,
     axes: str | None,
-) -> _Plan:
-    """A message has the addresses of files' contents, which later ones may reuse; `_contents` differ."""
+) -> _Plan | None:
+    """None unless the array is one batch.
+
+    A message has the addresses of files' contents, which later ones may reuse; `_contents` differ.
+    """
     form = Form(*fields)
-    letters = axes_of(form.shape, axes)
+    letters = _axes.as_batch(form.shape, _axes.axes_of(form.shape, axes))
+    if not letters:
+        return None
     layout = layout_of(form, letters, values)
     outcome = (ctypes.c_int32 * 5)()
     _engine.check(_engine.functions().texelview_plan(message, len(message), layout, outcome))

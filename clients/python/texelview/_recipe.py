@@ -85,8 +85,8 @@ class _Contents:
         weakref.finalize(self, _engine.functions().texelview_drop_contents, kept).atexit = False
 
 
-def recipe_of(steps: Steps, light: str | None) -> tuple[bytes, tuple[_Contents, ...]]:
-    """The message for the engine, and the contents whose addresses it has."""
+def recipe_of(steps: Steps, light: str | None) -> tuple[bytes, tuple[_Contents, ...]] | None:
+    """The message for the engine, and the contents whose addresses it has; None if a step projects."""
     listed, own_light = _listed(steps)
     light = light or own_light
     message = _packed_light(light) if light else bytes(4)
@@ -95,12 +95,22 @@ def recipe_of(steps: Steps, light: str | None) -> tuple[bytes, tuple[_Contents, 
         step = each if type(each) is Step else _step_of(each)
         if not step._fields.get("enabled", True):
             continue
+        if step._fields["step"] == "project":
+            return None
         address = 0
         if step._file:
             contents += (_contents_of(step["step"], step._file, _stamp_of(step._file)),)
             address = contents[-1].address or 0
         message += struct.pack("=Q", address).join(step._bytes)
     return message, contents
+
+
+def split_at_projection(steps: Steps) -> tuple[list[Step], Step, list[Step], str | None]:
+    """Those before the first, that one, the rest, and a recipe's light."""
+    listed, light = _listed(steps)
+    enabled = [step for step in map(_step_of, listed) if step.get("enabled", True)]
+    at = [step["step"] for step in enabled].index("project")
+    return enabled[:at], enabled[at], enabled[at + 1 :], light
 
 
 def needing_fractions(steps: Steps) -> list[str]:

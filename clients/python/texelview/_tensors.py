@@ -169,20 +169,8 @@ def _empty_in(library: Any, like: Any, form: Form) -> Any:
     return array if order == sorted(order) else array.transpose(np.argsort(order).tolist())
 
 
-def axes_of(shape: tuple[int, ...], axes: str | None) -> str:
-    """As letters of NCYX."""
-    if axes is None:
-        return _arrays.guessed_axes(tuple(shape))
-    letters = str(axes).upper().translate(str.maketrans("TZBHW", "NNNYX"))
-    if len(set(letters)) < len(letters) or not {"Y", "X"} <= set(letters) <= set("NCYX"):
-        raise Error(f"axes must have Y and X, and may have C and one of N, T and Z, not {axes!r:.80}")
-    if len(letters) != len(shape):
-        raise Error(f"the axes {axes} do not fit the shape {tuple(shape)}")
-    return letters
-
-
 def layout_of(form: Form, letters: str, values: str) -> bytes:
-    """As the engine's Layout."""
+    """As the engine's Layout, from letters of NCYX."""
     if values not in VALUES:
         raise Error(f"values must be one of {', '.join(VALUES)}, not {values!r}")
     kind, stored = {"bfloat16": (1, "float32"), "bool": (2, "uint8")}.get(form.type_name, (0, form.type_name))
@@ -195,11 +183,6 @@ def layout_of(form: Form, letters: str, values: str) -> bytes:
             f'an array of {form.type_name} is no picture; make it uint8 or floats, or use values="data"'
         )
     lengths, strides = dict(zip(letters, form.shape)), dict(zip(letters, form.strides))
-    if lengths.get("C", 1) > 4 or not 0 < min(form.shape) <= max(form.shape) < 2**31:
-        raise Error(
-            f"an array of shape {tuple(form.shape)} is no image as {letters}: "
-            "C can be up to 4, and no axis empty"
-        )
     return _LAYOUT.pack(
         *(lengths.get(axis, 1) for axis in "NYXC"),
         *(strides.get(axis, 0) * form.unit for axis in "NYXC"),
