@@ -129,9 +129,10 @@ QString stepWords() {
         }
     }
     for (const texel::MetricInfo* metric : texel::knownMetrics())
-        words.insert(words.end(), {metric->label, metric->help});
+        words.insert(words.end(), {metric->label, metric->help, metric->withoutValue});
     for (const texel::MapInfo& map : texel::mapCatalog())
         words.insert(words.end(), {map.label, map.legend});
+
     QString source;
     for (const std::string_view text : words)
         source += QString("QT_TRANSLATE_NOOP(\"Steps\", \"%1\");\n").arg(io::text(text).replace('"', "\\\""));
