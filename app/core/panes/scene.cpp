@@ -76,6 +76,20 @@ int labelBand(const Scene& scene, const std::vector<PaneContent>& contents, Size
     return hasRoom || room.height < 8 * band ? 0 : band;
 }
 
+/// The same for the colour bar of a mosaic, under which a whole tile could hide.
+int barBand(const Scene& scene, const std::vector<PaneContent>& contents, Size room, QSizeF picture) {
+    const auto hasBar = [](const PaneContent& each) {
+        return each.mosaic && (each.isMap || (each.picture && each.picture.surface.format().isData()));
+    };
+    if (scene.view.zoom || scene.footer > 0 || std::ranges::none_of(contents, hasBar))
+        return 0;
+    const double scale = contents[0].footer.textScale;
+    const int band = int(std::ceil(44 * scale));
+    const bool hasRoom =
+        room.height - picture.height() >= 2 * band || room.width - picture.width() >= 2 * 84 * scale;
+    return hasRoom || room.height < 5 * band ? 0 : band;
+}
+
 Size cellOf(Size size, Size grid) {
     return {std::max(size.width / grid.width, 1), std::max(size.height / grid.height, 1)};
 }
@@ -236,11 +250,13 @@ Scene layOut(Size size, const ViewState& view, std::vector<PaneContent> contents
     const Size room{cell.width, cell.height - scene.footer};
     const QSizeF largest = extent(view, contents);
     double zoom = view.zoom.value_or(fittingZoom(largest, room, grid, view.margin));
-    if (const int band = labelBand(scene, contents, room, largest * zoom);
-        band > 0 && !keepsPixelsWhole(zoom)) {
-        zoom = fittingZoom(largest, {room.width, room.height - band}, grid, 0);
+    const int above = labelBand(scene, contents, room, largest * zoom);
+    if (const int below = barBand(scene, contents, room, largest * zoom);
+        below > 0 || (above > 0 && !keepsPixelsWhole(zoom))) {
+        zoom = fittingZoom(largest, {room.width, room.height - above - below}, grid, 0);
         const double spare = (room.height - largest.height() * zoom) / 2;
-        scene.view.centre.ry() -= std::max(band - spare, 0.0) / (largest.height() * zoom);
+        scene.view.centre.ry() +=
+            (std::max(below - spare, 0.0) - std::max(above - spare, 0.0)) / (largest.height() * zoom);
     }
 
     for (int i = 0; i < count; ++i) {
