@@ -144,9 +144,12 @@ int runFigure(const Arguments& arguments) {
                                .subject.frame.info.windows;
         figure.canvas = sharedCanvas(windows);
         giveLooks(figure, arguments, overlaysFor(arguments, saved), saved.has_value());
-        const auto formatOf = [](const Figure::Pane& pane) { return pane.subject.frame.info.pixelFormat; };
-        figure.measure(figure.view.figure.metrics.value_or(headlineMetrics(liveMetrics(
-            figure.view.metrics, formatOf(figure.panes.front()), formatOf(figure.panes.back())))));
+        const Frame& first = figure.panes.front().subject.frame;
+        const Frame& last = figure.panes.back().subject.frame;
+        if (!saved && !arguments.mapKind)
+            figure.view.map = usualMapOf(first, last);
+        figure.measure(figure.view.figure.metrics.value_or(
+            headlineMetrics(liveMetrics(figure.view.metrics, first, last))));
         settings.writeUnlessSkipped(arguments.output,
                                     [&] { writeFigure(arguments.output, figure, settings.write); });
         for (const Figure::Pane& pane : figure.panes) {

@@ -6,6 +6,7 @@
 #include "io/metadata/geo_tags.h"
 #include "io/metadata/output_metadata.h"
 #include "io/support/recast.h"
+#include <texel/pair.h>
 
 #include <deque>
 #include <tuple>
@@ -46,8 +47,11 @@ const FileFormat& checkedWriter(const Path& path, const WriteOptions& options) {
 
 /// Encoders take RGBA or one channel of floats, unless they hold bands; and no gaps between rows.
 texel::Image forEncoder(const FileFormat& writer, const texel::Image& image) {
-    if (image.format().floatsAreEncoded || image.memoryKind() != texel::MemoryKind::Host)
-        throw texel::Error("only an image in host memory can be written, and floats only if they are linear");
+    if (image.memoryKind() != texel::MemoryKind::Host)
+        throw texel::Error("only an image in host memory can be written");
+    // In a file, floats are linear.
+    if (const texel::Engine cpu = texel::Engine::cpu(); image.format().floatsAreEncoded)
+        return forEncoder(writer, cpu.download(withLinearFloats(cpu, cpu.upload(image))));
     texel::Format format = image.format();
     if (!writer.holds(DataBands) && format.channels == 1 && format.depth == F32)
         format.meaning = texel::SampleMeaning::Color;

@@ -1,26 +1,12 @@
 #include "pair/layouts.h"
 #include "plan/backend.h"
+#include "texel/pair.h"
 
 #include <cstring>
 #include <tuple>
 
 namespace texel::detail {
 namespace {
-
-/// Steps would leave encoded floats encoded.
-Surface withLinearFloats(const Engine& engine, const Surface& image) {
-    if (!image.format().floatsAreEncoded)
-        return image;
-    const Format linear{.depth = Depth::F32,
-                        .space = image.format().space,
-                        .hasAlpha = image.format().mayBeTransparent(),
-                        .premultiplied = true};
-    const auto queue = Access::backend(engine).begin();
-    PlanePtr plane = queue->run({Convert{}, image.size(), encodingOf(image.format()), encodingOf(linear)},
-                                *Access::data(engine, image).plane);
-    queue->finish();
-    return Access::surface(engine, std::move(plane), linear, image.origin());
-}
 
 Image premultipliedSrgb(const Engine& engine, const Surface& image) {
     const Step toSrgb = makeStep("convert");
@@ -81,3 +67,18 @@ std::array<Image, 2> storedAlike(const Engine& engine, const Surface& a, const S
 }
 
 } // namespace texel::detail
+
+texel::Surface texel::withLinearFloats(const Engine& engine, const Surface& image) {
+    using namespace detail;
+    if (!image.format().floatsAreEncoded)
+        return image;
+    const Format linear{.depth = Depth::F32,
+                        .space = image.format().space,
+                        .hasAlpha = image.format().mayBeTransparent(),
+                        .premultiplied = true};
+    const auto queue = Access::backend(engine).begin();
+    PlanePtr plane = queue->run({Convert{}, image.size(), encodingOf(image.format()), encodingOf(linear)},
+                                *Access::data(engine, image).plane);
+    queue->finish();
+    return Access::surface(engine, std::move(plane), linear, image.origin());
+}

@@ -4,6 +4,7 @@
 #include "core/steps/families.h"
 #include "io/handmade_files.h"
 #include "ui/steps/step_card.h"
+#include <QScrollArea>
 
 #include <QLineEdit>
 #include <QMenuBar>
@@ -31,6 +32,9 @@ void checkRoom(Driver& user, QSize size) {
     const auto* readout = user.find<QWidget>("readout");
     QCOMPARE(readout->visibleRegion().boundingRect(), readout->rect());
     QVERIFY(!placeOf(user, user.find<QWidget>("notice")).intersects(pictures));
+    for (const QScrollArea* area : user.find<QWidget>("sidePanel")->findChildren<QScrollArea*>())
+        if (area->isVisible())
+            QCOMPARE_LE(area->widget()->width(), area->viewport()->width());
     const auto bars = user.find<QWidget>("sidePanel")->findChildren<QScrollBar*>();
     QCOMPARE_LE(std::ranges::count_if(bars, &QWidget::isVisible), 1);
 }
@@ -85,7 +89,9 @@ private slots:
             io::test::npyFile("'|u1'", "2, 2, 3, 9, 16, 16", QByteArray("texelview").repeated(3072));
         Driver user(onCpu);
         user.window.resize(size);
-        QVERIFY(user.open({files.add("a.npy", stack), files.add(QString("b").repeated(90) + ".npy", stack)}));
+        QVERIFY(user.open({files.add("a.npy", stack),
+                           files.add(QString("b").repeated(90) + ".npy",
+                                     io::test::npyFile("'|u1'", "16, 16", QByteArray(256, 1)))}));
         for (const char* command : {"composite", "layOver", "projection", "mosaic"}) {
             user.trigger(command);
             checkRoom(user, size);

@@ -1,6 +1,8 @@
 // Axes, mosaics, composites, overlays, looks and a live image's past, in the window.
 #include "app/every_display.h"
 #include "app/files.h"
+#include "core/figure/figure.h"
+#include "core/sources/reading.h"
 #include "io/handmade_files.h"
 #include "support/numbers.h"
 
@@ -128,6 +130,7 @@ private slots:
         pressButton(user, "projectionButton");
         const auto colors = [&] { return QList{user.colorAt(0, {8, 16}), user.colorAt(0, {24, 16})}; };
         QCOMPARE(colors(), (QList{qRgb(0, 255, 0), qRgb(255, 0, 255)}));
+        QVERIFY(!user.workspace().images.hasPair());
         Driver::pick(user.window, "channelColor1", "Blue");
         writeComparison(files.filePath("saved.texelview"),
                         user.workspace().images.snapshot(user.scene().view));
@@ -168,6 +171,61 @@ private slots:
         QCOMPARE(user.colorAt(1, {24.5, 16.5}), rgbOf(colorOfLabel(255)));
         QCOMPARE(user.colorAt(0, {16.5, 16.5}), ofPhoto);
         QCOMPARE(user.colorAt(2, {31.5, 16.5}), qRgb(255, 255, 255));
+    }
+
+    void classNumbersInAGreyPictureAreSeenAndCounted() {
+        START_WINDOW();
+        const auto classes = [](int border) {
+            return "P5 32 32 255\n" + (QByteArray(border, 0) + QByteArray(32 - border, 3)).repeated(32);
+        };
+        QVERIFY(user.open({files.add("a.pgm", classes(16)), files.add("b.pgm", classes(24))}));
+        QCOMPARE(qRed(user.colorAt(0, {28, 16})), 255);
+        QCOMPARE(user.text("verdict"), "25% of the pixels are of another class");
+        QCOMPARE(user.text("mIoU"), "0.5833");
+    }
+
+    void flowIsJudgedByItsEndpoints() {
+        START_WINDOW();
+        const auto flow = [](float u, float v) {
+            const std::array vector{u, v};
+            return QByteArray("PIEH\x10\0\0\0\x10\0\0\0", 12) +
+                   QByteArray(reinterpret_cast<const char*>(vector.data()), 8).repeated(256);
+        };
+        QVERIFY(user.open({files.add("a.flo", flow(1, 1)), files.add("b.flo", flow(4, -3))}));
+        QCOMPARE(user.text("EPE").toDouble(), 5.0);
+        QCOMPARE(mapCatalog()[int(user.scene().view.map)].name, "endpoint");
+    }
+
+    void aMosaicInAFigureIsMeasuredWhole() {
+        const Files files;
+        const auto paneOf = [&](const QString& name, int lit) {
+            const Subject subject{readFrame(
+                files.add(name, arrayOf({8, 16, 16}, [=](int i) { return i / 256 == lit ? 4 : 0; })), {})};
+            return Figure::Pane{.subject = {subject.frame, {}, subject.resultOn(Engine::cpu())}};
+        };
+        Figure figure{Engine::cpu(), {paneOf("a.npy", 2), paneOf("b.npy", 5)}, {.stack = StackView::Mosaic}};
+        figure.measure(parseMetrics("mae"));
+        QCOMPARE(figure.panes[1].scores.at(0).value.value_or(0), 1.0);
+    }
+
+    void liveEncodedFloatsCanBeSaved() {
+        START_WINDOW();
+        user.window.live().listen({});
+        QVERIFY(user.open({}));
+        const std::vector<float> values(1536, 0.2F);
+        for (const int frames : {1, 2}) {
+            client::Viewer().show("batch", client::Pixels(values.data(), 16, 16, 3).stackOf(frames),
+                                  client::Values::Srgb);
+            QTRY_VERIFY(user.workspace().images.current() &&
+                        user.workspace().images.current()->image().info.frameCount == frames);
+            Driver::willChoose(files.filePath(QString("%1.texelview").arg(frames)));
+            user.trigger("saveComparison");
+        }
+        for (const char* name : {"1.texelview", "2.texelview"}) {
+            QVERIFY(user.open({files.filePath(name)}));
+            QVERIFY(!user.workspace().images.current()->path().isEmpty());
+            QCOMPARE(levelShown(user), 51);
+        }
     }
 
     void aSecondPressSpansTheOutliersToo() {

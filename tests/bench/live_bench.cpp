@@ -18,7 +18,7 @@ using namespace texelview;
 namespace {
 
 constexpr texel::Size size = bench::size4k;
-constexpr int rounds = 15;
+constexpr int rounds = 31;
 
 /// The same clock in every process.
 double now() {
@@ -43,7 +43,8 @@ void send(const QString& way, int port) {
         return client::Pixels(values, 64, 64, 1).stackOf(256);
     };
     if (way.endsWith("mosaic"))
-        std::ranges::generate(frame, [i = 0]() mutable { return std::sin(float(i++ % 9973)); });
+        std::ranges::generate(frame,
+                              [i = 0]() mutable { return ++i / 4096 == 37 ? 0 : std::sin(float(i % 9973)); });
     const client::Pixels whole(frame.data(), size.width, size.height, 4);
     const client::Pixels tile(frame.data(), 128, 128, 4);
     client::Viewer viewer;

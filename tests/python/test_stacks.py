@@ -1,6 +1,7 @@
 """Stacks and overlays, through the commands and the package, against NumPy and its peers."""
 
 import gzip
+import itertools
 import json
 import os
 import pickle
@@ -92,6 +93,8 @@ class FilesTest(StackTest):
                 self.assert_same_array(found, expected, tolerance)
                 step = {"step": "project", "method": method, "axis": flag[1:] or "auto"}
                 self.assert_same_array(texelview.process(STACK, [step]), expected, tolerance)
+        features = textured((1, 9, 8, 7))
+        self.assert_same_array(self.processed("b.npy", "--project", "max", b=features), features.max(1))
         self.assert_refused("N", "process", "a.npy", "--project", "max,N", "-o", "none.npy")
 
     def test_steps_before_a_projection_run_on_each_slice(self):
@@ -106,6 +109,7 @@ class FilesTest(StackTest):
         notes = {"axes": "TZCYX", "unit": "um", "spacing": 3}
         tifffile.imwrite("a.tif", STACK, imagej=True, resolution=(1 / 0.325, 1 / 0.325), metadata=notes)
         notes = {"axes": "TZCYX", "PhysicalSizeX": 0.325, "PhysicalSizeY": 0.325, "PhysicalSizeZ": 3}
+        notes["Channel"] = {"Name": ["DAPI", "Actin <α>"]}
         tifffile.imwrite("a.ome.tif", STACK, metadata=notes)
         for name in ("a.tif", "a.ome.tif"):
             found = self.info(name)
@@ -113,6 +117,9 @@ class FilesTest(StackTest):
             self.assertEqual((found["spacing"][1], found["spacing"][4], found["units"][4]), (3, 0.325, "µm"))
             self.command("process", name, "--project", "max", "-o", "b.tif", "--overwrite")
             self.assert_same_array(tifffile.imread("b.tif"), STACK.max(1))
+            self.assertEqual(self.info("b.tif")["spacing"][3], 0.325)
+        written = tifffile.xml2dict(tifffile.tiffcomment("b.tif"))["OME"]["Image"]["Pixels"]
+        self.assertEqual([each["Name"] for each in written["Channel"]], notes["Channel"]["Name"])
 
     def test_a_folder_of_slices_is_in_the_order_of_their_positions(self):
         if not os.path.exists(f"{os.path.dirname(PROGRAM)}/../lib/texelview/texelview-oiio"):
@@ -163,6 +170,32 @@ class FilesTest(StackTest):
         Path("short.flo").write_bytes(Path("ours.flo").read_bytes()[:-1])
         self.assert_refused("short.flo", "info", "short.flo")
 
+    def test_classes_are_the_same_however_they_are_stored(self):
+        image = need("PIL.Image").Image
+        truth = (textured((4, 30, 40)) * 8).astype(np.int64)
+        ours = np.roll(truth, 1, 2)
+
+        def miou(a, b):
+            return np.mean(
+                [((a == c) & (b == c)).sum() / ((a == c) | (b == c)).sum() for c in np.union1d(a, b)]
+            )
+
+        for name, labels in (("a", truth[0]), ("b", ours[0])):
+            np.save(name, labels)
+            picture = image.fromarray(labels.astype(np.uint8))
+            picture.save(f"{name}-grey.png")
+            picture.putpalette(textured((768,), np.uint8, ord(name)).tobytes())
+            picture.save(f"{name}-palette.png")
+        for first, second in itertools.product((".npy", "-grey.png", "-palette.png"), repeat=2):
+            found = self.compared("a" + first, "b" + second, "--only", "miou")["miou"]
+            self.assertAlmostEqual(found, miou(truth[0], ours[0]), msg=first + second)
+        found = texelview.compare(truth, ours, ["miou"])["mean"]["miou"]
+        self.assertAlmostEqual(found, np.mean(list(map(miou, truth, ours))))
+
+    def test_bytes_against_fractions_get_a_remark(self):
+        found = self.compared("a.npy", "b.npy", a=textured((20, 30), np.uint8), b=textured((20, 30)))
+        self.assertIn("255", " ".join(found["remarks"]))
+
     def test_gzipped_fits(self):
         need("astropy.io.fits").io.fits.writeto("a.fits", STACK[0, 0, 0])
         Path("a.fits.gz").write_bytes(gzip.compress(Path("a.fits").read_bytes()))
@@ -198,6 +231,13 @@ class DrawingTest(StackTest):
         self.assertGreater(min(share_of((0, 255, 0), composite), share_of((255, 0, 255), composite)), 0.2)
         self.assertGreater(share_of((0, 0, 0), self.figure("b.npy")), 0.2)
         self.assertLess(share_of((0, 0, 0), self.figure("b.npy", "--overlay", "a.npy,labels")), 0.02)
+
+    def test_a_stack_of_labels_is_projected_with_its_image(self):
+        labels = np.zeros((6, 20, 30), np.int32)
+        labels[4] = 2
+        words = ("a.npy", "--project", "max", "--overlay", "labels.npy")
+        red, _, blue = self.figure(*words, a=np.ones((6, 20, 30)), labels=labels)[200, 200]
+        self.assertGreater(red, blue + 50)
 
     def test_a_batch_shows_each_mask_over_its_own_picture(self):
         start_viewer(self.addCleanup, "--backend", "cpu", "--view", "mosaic", "--size", "600x600")

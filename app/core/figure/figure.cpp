@@ -1,4 +1,5 @@
 #include "core/figure/figure.h"
+#include "core/panes/slice_reader.h"
 #include "core/view/looks.h"
 
 #include "base/messages.h"
@@ -18,6 +19,30 @@ int lineHeight(int fontSize) {
 
 int barHeight(int fontSize) {
     return fontSize * 3 / 2;
+}
+
+/// As of one picture; empty unless the reference has as many.
+std::optional<Measures> measuresOfTiles(const Figure& figure, const Subject& image, const MetricList& metrics,
+                                        const std::stop_token& stop) {
+    std::array readers{SliceReader(figure.engine, figure.panes[0].subject, stop),
+                       SliceReader(figure.engine, image, stop)};
+    std::array<std::vector<Slice>, 2> slices;
+    for (const int side : {0, 1})
+        slices[side] = readers[side].tilesAlong(figure.view.tilesAlong);
+    if (slices[0].size() != slices[1].size())
+        return {};
+    std::vector<std::pair<Measures, int>> tiles;
+    std::int64_t differing = 0;
+    for (std::size_t i = 0; i < slices[0].size(); ++i) {
+        const FramePair pair(figure.engine,
+                             {readers[0].subjectOf(slices[0][i]), readers[1].subjectOf(slices[1][i])},
+                             figure.view.matching, {}, stop);
+        if (!pair.mismatch().isEmpty())
+            refuse(pair.mismatch());
+        differing +=
+            tiles.emplace_back(pair.measure(metrics, {.stop = stop}), 1).first.errors.differingPixels;
+    }
+    return pooled(tiles, differing);
 }
 
 void arrange(PaneContent& content, const Showing& showing, const Figure& figure,
@@ -64,7 +89,10 @@ void Figure::measure(const MetricList& metrics, const std::stop_token& stop) {
         }
         if (metrics.empty())
             continue;
-        const PairMeasures measures = pair.measure(metrics, {.region = view.region, .stop = stop});
+        PairMeasures measures = pair.measure(metrics, {.region = view.region, .stop = stop});
+        if (pane.content.mosaic && pane.content.mosaic->slices[0].channel < 0)
+            static_cast<Measures&>(measures) =
+                measuresOfTiles(*this, pane.subject, metrics, stop).value_or(measures);
         pane.scores = scoresOf(measures, metrics);
         pane.caveats = caveatsOf(measures);
         pane.failures = failuresOf(measures);

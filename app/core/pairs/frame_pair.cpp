@@ -1,5 +1,6 @@
 #include "core/pairs/frame_pair.h"
 #include "core/stacks/projection.h"
+#include <texel/range.h>
 
 #include "base/messages.h"
 #include "core/pairs/shared_range.h"
@@ -76,6 +77,18 @@ QStringList noteOnSpaces(const Subjects& subjects) {
         Text::tr(
             "A is in %1 and B in %2, so their colours are compared; --data compares their stored numbers.")
             .arg(nameOf(subjects[0]), nameOf(subjects[1]))};
+}
+
+QStringList noteOnScales(const Pair& pair) {
+    const int bytes = pair.b().format().depth == Depth::U8;
+    const std::array both{pair.a(), pair.b()};
+    const auto mostOf = [&](int side) {
+        return ValueCensus(pair.engine(), both[side]).span().value_or(Interval{}).high;
+    };
+    if (!both[0].format().isData() || both[bytes].format().depth != Depth::U8 ||
+        !traitsOf(both[1 - bytes].format().depth).isFloat || mostOf(bytes) < 32 || mostOf(1 - bytes) > 1.25)
+        return {};
+    return {Text::tr("One side counts to 255 and the other to 1, and data is compared by its numbers.")};
 }
 
 QStringList notesOnWindows(const Frame& a, const Frame& b) {
@@ -260,9 +273,33 @@ Surface FramePair::map(MapKind kind, MeasureOptions options) const {
     return pixels_.map(kind, options);
 }
 
+std::optional<FramePair> FramePair::asClasses(const std::stop_token& stop) const {
+    const auto isData = [](const Subject& each) { return each.frame.info.pixelFormat.isData(); };
+    const auto isGrey = [&](const Subject& each) { return !isData(each) && !each.frame.info.isIndexed; };
+    if (std::ranges::all_of(subjects_, isData) || std::ranges::all_of(subjects_, isGrey))
+        return {};
+    Subjects numbers = subjects_;
+    for (Subject& each : numbers) {
+        const Frame& own = each.frame;
+        if (!own.info.isIndexed && own.info.channelNames.size() > 1)
+            return {};
+        io::Part part = own.part;
+        part.takenAs = io::TakenAs::Data;
+        if (!isData(each))
+            each = {own.source->read(part.reading(stop)), io::withoutColorSteps(each.recipe)};
+    }
+    PairOptions options = options_;
+    options.knownShift = pixels_.shift();
+    options.stop = stop;
+    return FramePair(pixels_.engine(), numbers, options, framesShareRange_);
+}
+
 PairMeasures FramePair::measure(const MetricList& metrics, MeasureOptions options, Coverage coverage) const {
     options.range = sharedRange(options.stop);
     PairMeasures all{pixels_.measure(metrics, options)};
+    for (auto& [metric, value] : all.values)
+        if (const auto classes = metric->key == "miou" ? asClasses(options.stop) : std::nullopt)
+            value = classes->pixels_.measure({metric}, options)["miou"];
     const bool poolsBands =
         !coverage.layers && coversAllBands() && frame(0).info.layers == frame(1).info.layers;
     describe(all, {poolsBands || coverage.layers, coverage.frames});
@@ -310,8 +347,11 @@ void FramePair::describe(PairMeasures& measures, Coverage coverage) const {
     std::array<QStringList, 2> unread;
     QStringList scope;
     for (const int side : {0, 1}) {
-        io::FileInfo info = frame(side).info;
-        const int number = frame(side).part.frame;
+        const Frame& own = frame(side);
+        const bool isFold = projects(subjects_[side].recipe);
+        io::FileInfo info = isFold ? infoAfterProjections(own.info, subjects_[side].recipe) : own.info;
+        const int number =
+            isFold ? io::frameLike(info.axes, 1, own.info.axes, own.part.frame) : own.part.frame;
         info.layers = coverage.layers ? QStringList() : info.layers;
         info.frameCount = coverage.frames ? 1 : info.frameCount;
         unread[side] = io::whatIsLeftUnread(info, number);
@@ -338,7 +378,7 @@ void FramePair::describe(PairMeasures& measures, Coverage coverage) const {
         notes << Text::tr("B is %1, and is resized only to be measured.").arg(io::text(*own));
     if (const auto [dx, dy] = pixels_.shift().value_or(Point{}); dx != 0 || dy != 0)
         notes << Text::tr("B is shifted by %1, %2; the overlap is measured.").arg(dx).arg(dy);
-    notes << notesOnWindows(frame(0), frame(1)) << noteOnSpaces(subjects_);
+    notes << notesOnWindows(frame(0), frame(1)) << noteOnSpaces(subjects_) << noteOnScales(pixels_);
     notes.removeDuplicates();
 }
 

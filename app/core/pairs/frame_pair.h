@@ -85,6 +85,9 @@ private:
     FramePair inPart(const Sources& sources, const io::Part& part, const std::stop_token& stop) const;
     Sources reopened() const;
     bool hidesStoredValues() const;
+    /// A palette's indices and a grey's levels, which are the class numbers; empty where its own pixels will
+    /// do.
+    std::optional<FramePair> asClasses(const std::stop_token& stop) const;
     /// Empty where A's own pixels say it.
     std::optional<texel::Interval> sharedRange(const std::stop_token& stop) const;
     void describe(PairMeasures& measures, Coverage coverage) const;

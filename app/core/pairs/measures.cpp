@@ -82,11 +82,18 @@ QString explanationOf(const MetricInfo& metric) {
                                              : Text::tr("Nearer to 0 is better."));
 }
 
-MetricList liveMetrics(const MetricChoices& choices, const Format& a, const Format& b) {
+MetricList liveMetrics(const MetricChoices& choices, const Frame& first, const Frame& second) {
+    const Format& a = first.info.pixelFormat;
+    const Format& b = second.info.pixelFormat;
     const bool areLight = a.storesLight() && b.storesLight();
     const bool areVectors = a.isData() && b.isData() && a.channels == 2 && b.channels == 2;
-    const auto holdsClasses = [](const Format& format) { return format.isLabels() && format.channels == 1; };
-    const bool areClasses = holdsClasses(a) && holdsClasses(b);
+    const auto holdsClasses = [](const Frame& each) {
+        const Format& format = each.info.pixelFormat;
+        return each.info.channelNames.size() == 1 &&
+               (format.isLabels() || (format.depth == Depth::U8 && each.opening == Opening::Auto));
+    };
+    const bool areClasses = (holdsClasses(first) && (holdsClasses(second) || second.info.isIndexed)) ||
+                            (first.info.isIndexed && holdsClasses(second));
     MetricList live;
     for (const MetricInfo* metric : knownMetrics()) {
         // Those who read numbers want the largest error in them too.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/sources/source.h"
 #include "io/image_file.h"
 
 #include <QJsonObject>
@@ -15,7 +16,7 @@ MetricList parseMetrics(const QString& text);
 /// The metrics that the user has switched on or off.
 using MetricChoices = std::map<const texel::MetricInfo*, bool>;
 /// Those that the window measures.
-MetricList liveMetrics(const MetricChoices& choices, const texel::Format& a, const texel::Format& b);
+MetricList liveMetrics(const MetricChoices& choices, const Frame& first, const Frame& second);
 /// Those that are worth the room under a picture.
 MetricList headlineMetrics(const MetricList& metrics);
 /// Indexed by MapKind.

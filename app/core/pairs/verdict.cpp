@@ -6,6 +6,10 @@ namespace texelview {
 
 namespace {
 
+QString percentText(double share) {
+    return QString::number(100 * share, 'g', share < 0.99 ? 2 : share < 1 ? 3 : 6);
+}
+
 /// From 0, for what is hard to see, to 2. The first of these metrics that was measured decides.
 std::optional<int> visibilityOf(const PairMeasures& measures) {
     const std::tuple<const char*, double, double> scales[]{
@@ -26,9 +30,11 @@ QString verdictOf(const PairMeasures& measures) {
     if (errors.nonFinitePixels > 0)
         return measures.areData ? Text::tr("Values are missing in B")
                                 : Text::tr("NaN or infinity in only one");
+    if (measures["miou"])
+        return Text::tr("%1% of the pixels are of another class")
+            .arg(percentText(double(errors.differingPixels) / double(measures.pixels)));
     if (measures.areData)
-        return Text::tr("Differs by up to %1% of the range")
-            .arg(QString::number(100 * errors.maxError, 'g', errors.maxError < 1 ? 2 : 6));
+        return Text::tr("Differs by up to %1% of the range").arg(percentText(errors.maxError));
     if (errors.maxError < 1.5 / 255)
         return Text::tr("Differs only by rounding");
     const std::optional<int> visibility = visibilityOf(measures);

@@ -1,4 +1,5 @@
 #include "core/panes/arrangement.h"
+#include "core/stacks/projection.h"
 #include "io/recipes/step_text.h"
 
 #include "base/messages.h"
@@ -33,13 +34,18 @@ OverlayKind kindOfValues(const Format& format, std::span<const std::int64_t> lab
                                                                                   : OverlayKind::Heat;
 }
 
+/// By their lengths, as one of the two may have guessed its letters.
+bool sharesAnAxis(const io::FileInfo& overlay, const io::FileInfo& image) {
+    const auto isShared = [&](const io::Axis& axis) {
+        return std::ranges::count(io::frameAxesOf(image.axes), axis.length, &io::Axis::length) > 0;
+    };
+    return (overlay.frameCount > 1 && overlay.frameCount == image.frameCount) ||
+           std::ranges::any_of(io::frameAxesOf(overlay.axes), isShared);
+}
+
 /// Why the one cannot lie over the other; empty if it can.
 QString misfitOf(const io::FileInfo& overlay, Size size, const io::FileInfo& image, Size original) {
-    const auto isOtherAxis = [&](const io::Axis& axis) {
-        return std::ranges::count(io::frameAxesOf(image.axes), axis.length, &io::Axis::length) == 0;
-    };
-    if (overlay.frameCount > 1 && image.frameCount > 1 && overlay.frameCount != image.frameCount &&
-        std::ranges::all_of(io::frameAxesOf(overlay.axes), isOtherAxis))
+    if (overlay.frameCount > 1 && image.frameCount > 1 && !sharesAnAxis(overlay, image))
         return Text::tr("it has %1 frames, and the image %2").arg(overlay.frameCount).arg(image.frameCount);
     // A network's map is coarse, and its sides are rounded.
     const auto hasShape = [&](Size other) {
@@ -157,9 +163,7 @@ private:
     }
 
     void addMosaic() {
-        std::vector<Slice> slices = image_.slicesAlong(wish_.tilesAlong);
-        if (slices.empty())
-            slices = image_.slicesAlong(0);
+        const std::vector<Slice> slices = image_.tilesAlong(wish_.tilesAlong);
         const auto mosaic = std::make_shared<Mosaic>(slices, image_.info().axes, image_.resultSize());
         result_.mosaic = mosaic;
         result_.tiles = wish_.errors ? errorsOf(*wish_.errors) : tilesOf(image_, wish_.image, slices);
@@ -167,15 +171,14 @@ private:
         result_.hasNonFinite = holdsNonFinite(engine_, sheet);
         // A dead channel looks like any faint one.
         if (sheet.size() == mosaic->size() && sheet.format().isData() && sheet.format().channels == 1)
-            mosaic->flatValues = flatValuesIn(engine_.download(sheet), *mosaic);
+            mosaic->flatValues = flatValuesIn(engine_, sheet, *mosaic);
     }
 
     /// Tile by tile, so that no map reads across a seam, and none is of reduced images.
     Sheet errorsOf(const PaneWish::Errors& errors) {
         const std::vector<Slice>& slices = result_.mosaic->slices;
         SliceReader reference(engine_, errors.reference, options_.stop);
-        std::vector<Slice> others = reference.slicesAlong(wish_.tilesAlong);
-        others = others.empty() ? reference.slicesAlong(0) : others;
+        const std::vector<Slice> others = reference.tilesAlong(wish_.tilesAlong);
         if (others.size() != slices.size())
             refuse(Text::tr("A has %1 tiles, and B has %2").arg(others.size()).arg(slices.size()));
         Matching matching = errors.matching;
@@ -221,6 +224,11 @@ private:
             past.update = wished.update;
             wished.subject = {wished.subject.frame.source->read(past), wished.subject.recipe};
         }
+        // A stack that fitted the image's slices is folded with them.
+        if (const io::FileInfo& own = wished.subject.frame.info;
+            projects(wish_.image.recipe) && !projects(wished.subject.recipe) &&
+            !sharesAnAxis(own, image_.info()) && sharesAnAxis(own, wish_.image.frame.info))
+            wished.subject = {wished.subject.frame, {{makeStep("project")}}};
         SliceReader overlay(engine_, wished.subject, options_.stop);
         const Size original = wish_.image.frame.info.size;
         // It may have been made for the result, and not for the original.

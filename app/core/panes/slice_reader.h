@@ -18,6 +18,11 @@ public:
         return texelview::slicesAlong(*first_.frame.stack(), info(), first_.frame.part, axis);
     }
 
+    /// All of them, where it lacks that axis.
+    std::vector<Slice> tilesAlong(char axis) const {
+        const std::vector<Slice> slices = slicesAlong(axis);
+        return slices.empty() ? slicesAlong(0) : slices;
+    }
     /// With its result, on the engine that was given.
     Subject subjectOf(const Slice& slice);
     /// A file's frames that need no steps stay on the host.

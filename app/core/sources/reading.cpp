@@ -47,7 +47,9 @@ Opening openingOf(const Frame& frame) {
         return Opening::Window;
     if (frame.metadata.isBoolean)
         return Opening::ZeroToOne;
-    if (!format.isData() && (format.depth != Depth::U16 || format.storedWhite != 0))
+    const bool mayBeClasses =
+        !format.isData() && format.depth == Depth::U8 && frame.info.channelNames.size() == 1;
+    if (!format.isData() && !mayBeClasses && (format.depth != Depth::U16 || format.storedWhite != 0))
         return Opening::None;
     if (format.isData() && !isFloat && format.depth != Depth::U8 && !format.mayBePicture)
         return Opening::Auto;
@@ -57,6 +59,11 @@ Opening openingOf(const Frame& frame) {
     for (const ChannelStatistics& each : statistics(engine, image))
         if (!format.isAlpha(each.channel))
             values = {std::min(values.low, each.least), std::max(values.high, each.most)};
+    // Class numbers start at 0, and would all look black.
+    if (mayBeClasses)
+        return values.high > 0 && values.high <= 40 && statistics(engine, image)[0].least == 0
+                   ? Opening::Auto
+                   : Opening::None;
     const bool isDim = values.high > 0 && values.high <= typeRange(format).high / (isFloat ? 16 : 4);
     if (!isFloat || (values.low >= 0 && values.high <= 1))
         return isDim ? Opening::Auto : isFloat && !format.layer.empty() ? Opening::ZeroToOne : Opening::None;

@@ -1,5 +1,6 @@
 #include "core/stacks/mosaic.h"
 #include <QSize>
+#include <texel/view.h>
 
 #include "base/messages.h"
 
@@ -22,6 +23,14 @@ Image tileImage(const Upload& tile, Size size, bool blends) {
     Step resize = makeStep(StepKind::Resize, {double(size.width), double(size.height)});
     resize.filter = blends && !surface.format().isLabels() ? Filter::Bilinear : Filter::Nearest;
     return engine.download(engine.run(surface, {&resize, 1}));
+}
+
+bool isFlat(const Image& image) {
+    const std::size_t pixel = image.format().pixelBytes();
+    for (int y = 1; y < image.height(); ++y)
+        if (std::memcmp(image.row(0), image.row(y), image.rowBytes()) != 0)
+            return false;
+    return std::memcmp(image.row(0), image.row(0) + pixel, image.rowBytes() - pixel) == 0;
 }
 
 /// A page of another size keeps its shape.
@@ -108,16 +117,20 @@ Surface drawSheet(const Engine& engine, const Mosaic& mosaic, SheetPlan plan, bo
     return engine.upload(std::move(sheet).frozen());
 }
 
-std::vector<std::optional<double>> flatValuesIn(const Image& sheet, const Mosaic& mosaic) {
-    const std::size_t pixel = sheet.format().pixelBytes();
-    std::vector<std::optional<double>> values;
+std::vector<std::optional<double>> flatValuesIn(const Engine& engine, const Surface& sheet,
+                                                const Mosaic& mosaic) {
+    const auto [width, height] = mosaic.tile;
+    // A few pixels of each rule out nearly all tiles, and spare their way to the host.
+    const int level = std::max(std::ilogb(std::min(width, height)) - 3, 0);
+    const Image few = engine.download(level > 0 ? reduced(engine, sheet, level) : sheet);
+    const int rim = level > 0 ? 2 : 0;
+    std::vector<std::optional<double>> values(mosaic.count());
     for (int index = 0; index < mosaic.count(); ++index) {
-        const auto [x, top] = mosaic.cornerOf(index);
-        const auto* first = sheet.row<char>(top) + x * pixel;
-        bool isFlat = std::memcmp(first, first + pixel, (mosaic.tile.width - 1) * pixel) == 0;
-        for (int y = top + 1; y < top + mosaic.tile.height && isFlat; ++y)
-            isFlat = std::memcmp(first, sheet.row<char>(y) + x * pixel, mosaic.tile.width * pixel) == 0;
-        values.push_back(isFlat ? std::optional(sheet.number(x, top, 0)) : std::nullopt);
+        const auto [x, y] = mosaic.cornerOf(index);
+        const Image inner = few.part({(x >> level) + rim, (y >> level) + rim, (width >> level) - 2 * rim,
+                                      (height >> level) - 2 * rim});
+        if (isFlat(inner) && (level == 0 || isFlat(engine.download(sheet, {x, y, width, height}))))
+            values[index] = inner.number(0, 0, 0);
     }
     return values;
 }

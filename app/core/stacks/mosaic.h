@@ -51,6 +51,7 @@ texel::Surface drawSheet(const texel::Engine& engine, const Mosaic& mosaic, Shee
                          const TileMaker& tileAt, const std::stop_token& stop);
 
 /// For Mosaic::flatValues, from a sheet of one channel with all tiles at full size.
-std::vector<std::optional<double>> flatValuesIn(const texel::Image& sheet, const Mosaic& mosaic);
+std::vector<std::optional<double>> flatValuesIn(const texel::Engine& engine, const texel::Surface& sheet,
+                                                const Mosaic& mosaic);
 
 } // namespace texelview

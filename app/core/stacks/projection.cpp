@@ -196,6 +196,9 @@ void ProjectedSource::describeFold(io::ImageFile& fold, const Frame& slice, char
     metadata.changes.hasOtherValues = true;
     metadata.isBoolean &= projection_.fold == Fold::Max;
     metadata.axes = fold.info.axes;
+    // An array is written as NumPy would fold it, however that shape is guessed.
+    if (metadata.axesOrigin == io::AxesOrigin::Guess)
+        metadata.axesOrigin = io::AxesOrigin::User;
     metadata.palette.clear();
     if (axis == 'T')
         metadata.milliseconds.reset();

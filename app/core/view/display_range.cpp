@@ -78,7 +78,7 @@ bool shareRange(const Engine& engine, const RangedPane& a, const RangedPane& b, 
         return first.isData() || first.white() == second.white();
     const auto kindOf = [](const Format& format) {
         return std::tuple(format.isData(), format.channels, format.spectrumSize.has_value(),
-                          format.shownRange.has_value(), isFractions(format));
+                          format.shownRange.has_value(), isFractions(format), format.isLabels());
     };
     if (!first.isData() || kindOf(first) != kindOf(second) || !(a.values.findsRange || b.values.findsRange))
         return false;

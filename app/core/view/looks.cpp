@@ -89,4 +89,11 @@ std::vector<ChannelLook> channelLooksOf(const io::FileInfo& info, const ValueSet
     return looks;
 }
 
+MapKind usualMapOf(const Frame& a, const Frame& b) {
+    const bool isFlow = usualLookOf(a).map == ColorMap::Flow || usualLookOf(b).map == ColorMap::Flow;
+    return isFlow
+               ? MapKind(std::ranges::find(mapCatalog(), "endpoint", &MapInfo::name) - mapCatalog().begin())
+               : MapKind::Absolute;
+}
+
 } // namespace texelview

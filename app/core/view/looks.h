@@ -2,6 +2,7 @@
 
 #include "core/sources/source.h"
 #include "io/recipes/recipe.h"
+#include <texel/metrics.h>
 
 #include <span>
 
@@ -35,5 +36,8 @@ Opening openingOfStack(const Frame& image);
 
 /// The look's own, or else the usual ones: all channels, or an even choice of many. Empty without several.
 std::vector<ChannelLook> channelLooksOf(const io::FileInfo& info, const ValueSettings& look);
+
+/// The error map that suits a pair.
+texel::MapKind usualMapOf(const Frame& a, const Frame& b);
 
 } // namespace texelview

@@ -128,6 +128,44 @@ QByteArray omeFor(const Calibration& calibration, const WrittenPages& pages) {
     });
 }
 
+/// For axes of T, Z and C. omeFor() fills in the pages' size and type.
+QByteArray omeOf(const Axes& axes) {
+    QByteArray xml;
+    QXmlStreamWriter writer(&xml);
+    writer.writeStartElement("OME");
+    writer.writeAttribute("xmlns", "http://www.openmicroscopy.org/Schemas/OME/2016-06");
+    writer.writeStartElement("Image");
+    writer.writeAttribute("ID", "Image:0");
+    writer.writeStartElement("Pixels");
+    writer.writeAttribute("ID", "Pixels:0");
+    QString order = "XY";
+    for (const Axis& axis : frameAxesOf(axes))
+        order.insert(2, axis.letter);
+    for (const char letter : {'X', 'Y', 'C', 'Z', 'T'}) {
+        const Axis axis = axisNamed(axes, letter) ? *axisNamed(axes, letter) : Axis{letter};
+        const QString spacing = letter == 'T' ? "TimeIncrement" : "PhysicalSize" + QString(letter);
+        order += order.contains(letter) ? QString() : QString(letter);
+        writer.writeAttribute("Size" + QString(letter), QString::number(axis.length));
+        if (axis.spacing > 0) {
+            writer.writeAttribute(spacing, numberText(axis.spacing));
+            writer.writeAttribute(spacing + "Unit", axis.unit);
+        }
+    }
+    writer.writeAttribute("DimensionOrder", order);
+    const Axis& channels = *axisNamed(axes, 'C');
+    for (int i = 0; i < channels.length; ++i) {
+        writer.writeEmptyElement("Channel");
+        writer.writeAttribute("ID", QString("Channel:0:%1").arg(i));
+        if (!channels.names.value(i).isEmpty())
+            writer.writeAttribute("Name", channels.names[i]);
+        if (const QColor color = channels.colors.value(i); color.isValid())
+            writer.writeAttribute("Color", QString::number(int(color.rgb() << 8 | 255)));
+    }
+    writer.writeEmptyElement("TiffData");
+    writer.writeEndDocument();
+    return xml;
+}
+
 /// The size of its pixels, in ImageJ's words.
 void takeFromOme(Calibration& calibration) {
     const std::vector<Attributes> images = pixelsIn(std::exchange(calibration.description, {}));
@@ -199,6 +237,10 @@ std::optional<double> millisecondsIn(const QByteArray& description) {
 
 Calibration calibrationOf(const Axes& axes) {
     const Axes stacked = frameAxesOf(axes);
+    if (const Axis* channels = axisNamed(stacked, 'C');
+        channels && !axisNamed(stacked, 'N') &&
+        (!channels->names.join("").isEmpty() || std::ranges::any_of(channels->colors, &QColor::isValid)))
+        return {omeOf(axes)};
     const bool fitsImageJ = lettersOf(stacked).contains(QRegularExpression("^(T?Z?C?|N)$"));
     if (!fitsImageJ || std::ranges::none_of(axes, [](const Axis& axis) { return axis.spacing > 0; })) {
         const QString sides = shapeText(shapeOf(stacked)).replace('x', ", ");

@@ -78,13 +78,13 @@ void Comparison::update() {
     std::optional<Comparer::MapRequest> map;
     if (view.mode == ViewMode::Difference)
         map = {view.map, view.gain};
-    const auto formatOf = [&](int side) {
+    const auto frameOf = [&](int side) {
         const Document* document = images_.side(side).document;
-        return document && document->isReadable() ? document->image().info.pixelFormat : Format{};
+        return document && document->isReadable() ? document->image() : Frame{};
     };
     comparer_.update(engine, {images_.side(0).subjectOn(engine), images_.side(1).subjectOn(engine)},
                      {view.matching, images_.canvas(), view.region,
-                      liveMetrics(view.metrics, formatOf(0), formatOf(1)), measuring_ && hasPair(), map});
+                      liveMetrics(view.metrics, frameOf(0), frameOf(1)), measuring_ && hasPair(), map});
     if (const auto& pair = comparer_.pair(); pair || !view.matching.aligns)
         shift_ = pair ? pair->pixels().shift() : std::nullopt;
     summaries_.update(unmasked(), view.region, measuring_);

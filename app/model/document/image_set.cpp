@@ -164,10 +164,16 @@ Document& ImageSet::add(Frame image, io::Recipe recipe, const std::optional<Over
             other->followSecondImage(*document.image().source);
         emit imageChanged();
     });
-    connect(&document.steps(), &StepStack::changed, this, [this] {
-        distinguishNames();
-        emit stepsChanged();
-    });
+    connect(&document.steps(), &StepStack::changed, this,
+            [this, &document, folds = projects(document.steps().recipe())]() mutable {
+                const bool foldedBefore = std::exchange(folds, projects(document.steps().recipe()));
+                if (folds != foldedBefore && pictures() == std::vector{&document}) {
+                    chooseSides();
+                    emit sidesChanged();
+                }
+                distinguishNames();
+                emit stepsChanged();
+            });
     connect(&document, &Document::resultChanged, this, &ImageSet::resultChanged);
     connect(&document, &Document::failed, this, &ImageSet::failed);
     connect(&document, &Document::failureIsPast, this, &ImageSet::failureIsPast);
@@ -297,10 +303,11 @@ void ImageSet::lineUpSides() {
 
 void ImageSet::chooseSides() {
     const std::vector<Document*> shown = pictures();
+    // A slice is no original of a projection.
     if (shown.empty())
         sides_ = {};
     else
-        sides_ = {ImageVersion{shown[0], shown.size() > 1},
+        sides_ = {ImageVersion{shown[0], shown.size() > 1 || projects(shown[0]->steps().recipe())},
                   ImageVersion{shown[shown.size() > 1 ? 1 : 0], true}};
 }
 

@@ -1,11 +1,19 @@
 #include "model/document/view_model.h"
 #include "core/stacks/projection.h"
+#include "core/view/looks.h"
 
 namespace texelview {
 
 ViewModel::ViewModel(const ImageSet& images) : images_(images) {
     connectAll(
         this, [this] { setState(state_); }, images, &ImageSet::listChanged, &ImageSet::stepsChanged);
+    connect(&images, &ImageSet::sidesChanged, this, [this] {
+        const texel::MapKind usual = images_.count() > 0 ? usualMapOf(images_.side(0).document->image(),
+                                                                      images_.side(1).document->image())
+                                                         : texel::MapKind::Absolute;
+        if (std::exchange(usualMap_, usual) == state_.map)
+            set(&ViewState::map, usual);
+    });
     flickerTimer_.setInterval(500);
     connect(&flickerTimer_, &QTimer::timeout, this,
             [this] { set(&ViewState::flickerShowsB, !state_.flickerShowsB); });
@@ -19,7 +27,6 @@ ViewMode ViewModel::naturalMode() const {
     if (shown.size() == 2 && shown[0]->image().source == shown[1]->image().source &&
         shown[0]->steps().recipe() != shown[1]->steps().recipe())
         return ViewMode::Grid;
-    // A slice is no original of a projection.
     const Document* current = images_.currentPicture();
     const bool hasSteps =
         current && !current->steps().steps().empty() && !projects(current->steps().recipe());

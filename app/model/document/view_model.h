@@ -54,6 +54,7 @@ private:
 
     const ImageSet& images_;
     ViewState state_;
+    texel::MapKind usualMap_ = texel::MapKind::Absolute;
     bool modeIsChosen_ = false;
     std::optional<ViewMode> chosenBeforeEditing_;
     texel::ColorSpace display_;

@@ -86,6 +86,7 @@ void Opener::renameAxes(Document& document, const QString& letters) {
             parts.emplace_back(target, part);
     }
     changeParts(parts);
+    notifier_.post(tr("The axes are now %1.").arg(letters), Severity::Information);
 }
 
 void Opener::goToUpdate(Document& document, std::int64_t update, bool leads) {

@@ -167,7 +167,9 @@ QWidget* makeAxisControls(ImageSet& images, ViewModel& viewModel, Opener& opener
         QToolButton* button = buttonFor(commands[name]);
         button->setObjectName(QString(name) + "Button");
         button->setToolButtonStyle(Qt::ToolButtonTextOnly);
-        views->addWidget(button);
+        // Four in a row would be wider than the panel.
+        QString(name) == "layOver" ? column->insertWidget(0, button, 0, Qt::AlignLeft)
+                                   : views->addWidget(button);
     }
     QComboBox* along = choiceBox("tilesAlong", Text::tr("What the mosaic's tiles run along"), {});
     views->addStretch();

@@ -23,6 +23,11 @@ bool comesFromFingers(const QWheelEvent& event) {
            (isCalledTouchpad && (namesAreTrue || !event.pixelDelta().isNull()));
 }
 
+/// Of the screen's pixel, which is what the frame sampled.
+QPointF middleOfPixel(QPointF point) {
+    return {std::floor(point.x()) + 0.5, std::floor(point.y()) + 0.5};
+}
+
 } // namespace
 
 ViewInput::ViewInput(ViewModel& viewModel, ImageView& view)
@@ -166,7 +171,7 @@ void ViewInput::release(const QMouseEvent& event) {
     move(event);
     const Scene scene = view_.scene();
     if (const ScenePane* pane = scene.paneAt(start_); pane && isClick)
-        emit clicked(scene, int(pane - scene.panes.data()), pane->toImage(start_));
+        emit clicked(scene, int(pane - scene.panes.data()), pane->toImage(middleOfPixel(start_)));
 }
 
 void ViewInput::hover(QPointF point) {
@@ -175,8 +180,7 @@ void ViewInput::hover(QPointF point) {
     const ScenePane* pane = scene.paneAt(point);
     if (!pane)
         return;
-    // The middle of the screen's pixel, which is what the frame sampled.
-    const QPointF unit = pane->toUnit({std::floor(point.x()) + 0.5, std::floor(point.y()) + 0.5});
+    const QPointF unit = pane->toUnit(middleOfPixel(point));
     viewModel_.setCursor(QRectF(0, 0, 1, 1).contains(unit) ? std::optional(unit) : std::nullopt,
                          int(pane - scene.panes.data()));
 }

@@ -72,6 +72,8 @@ def compare(
     library = library_of(a)
     first, form_of_a, _owner = library.memory_of(a, values != "data")
     second, form_of_b, _other_owner = library_of(b).memory_of(b, values != "data")
+    if axes is None and "miou" in names and Form(*form_of_a).type_name in ("bool", "int32", "int64"):
+        axes = _axes.of_overlay(form_of_a[0], "labels", None)
     images = _images_of(form_of_a, form_of_b, str(values), axes and str(axes))
     if not images:
         a, b, mask, axes = _as_batches(a, b, mask, tuple(form_of_a[0]), tuple(form_of_b[0]), axes)

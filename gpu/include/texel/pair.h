@@ -84,6 +84,9 @@ struct Measures {
     std::optional<double> operator[](std::string_view key) const;
 };
 
+/// Encoded floats as RGBA in linear light, which no step makes of them; any other image as it is.
+Surface withLinearFloats(const Engine& engine, const Surface& image);
+
 /// The measures of several sets of channels of one picture as one; each comes with its count of channels.
 Measures pooled(const std::vector<std::pair<Measures, int>>& parts, std::int64_t differingPixels);
 
