@@ -100,9 +100,9 @@ private:
         const unsigned color = colors[int(fmaf(saturate(hue), 255, 0.5F))];
         const auto lightOf = [&](int shift) {
             const auto full = float(color >> shift & 255);
-            return light[int(0.5F + (length <= 1.001F
-                                         ? 255 - stretchedPlace(stretch, saturate(length)) * (255 - full)
-                                         : 0.75F * full))];
+            return light[int(rintf(length <= 1.001F
+                                       ? 255 - stretchedPlace(stretch, saturate(length)) * (255 - full)
+                                       : 0.75F * full))];
         };
         return {lightOf(0), lightOf(8), lightOf(16), 1};
     }

@@ -232,6 +232,16 @@ class DrawingTest(StackTest):
         self.assertGreater(share_of((0, 0, 0), self.figure("b.npy")), 0.2)
         self.assertLess(share_of((0, 0, 0), self.figure("b.npy", "--overlay", "a.npy,labels")), 0.02)
 
+    def test_a_composite_has_imagejs_colours(self):
+        tables = [np.outer(color, np.arange(256)).astype(np.uint8) for color in ((0, 0, 1), (1, 1, 0))]
+        stack = np.zeros((3, 2, 40, 40), np.uint16)
+        stack[1, 0, :, :20], stack[2, 1, :, 20:] = 900, 50
+        for order in "<>":
+            notes = {"axes": "ZCYX", "Info": "a note", "LUTs": tables}
+            need("tifffile").imwrite("a.tif", stack, imagej=True, byteorder=order, metadata=notes)
+            figure = self.figure("a.tif", "--project", "max", "--view", "composite")
+            self.assertEqual(figure[300, 150::300].tolist(), [[0, 0, 255], [255, 255, 0]])
+
     def test_a_stack_of_labels_is_projected_with_its_image(self):
         labels = np.zeros((6, 20, 30), np.int32)
         labels[4] = 2

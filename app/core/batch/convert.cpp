@@ -1,4 +1,5 @@
 
+#include "base/messages.h"
 #include "core/batch/all_parts.h"
 #include "core/batch/originals.h"
 #include "core/batch/shortcuts.h"

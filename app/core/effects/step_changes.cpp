@@ -1,5 +1,4 @@
 #include "core/effects/step_changes.h"
-#include <cmath>
 
 #include <cmath>
 

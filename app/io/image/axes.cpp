@@ -149,7 +149,8 @@ Axes axesOfArray(std::span<const std::int64_t> shape, const QString& letters) {
         const char letter = letters[qsizetype(i)].toLatin1();
         const bool isWithin =
             letter == 'Y' || letter == 'X' || letter == 'S' || (letter == 'C' && shape[i] <= 4);
-        if ((frames *= isWithin ? 1 : double(shape[i])) > mostFrames || shape[i] > mostFrames)
+        frames *= isWithin ? 1 : double(shape[i]);
+        if (frames > mostFrames || shape[i] > mostFrames)
             refuse(QString("a stack of more than %1 frames is not supported").arg(mostFrames));
         axes.push_back({letter == 'c' || letter == 'S' ? 'C' : letter, int(shape[i]), !isWithin});
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/image/axes.h"
+#include <QColor>
 
 #include <texel/pair.h>
 
@@ -89,6 +90,8 @@ struct Calibration {
     /// What steps have made of each pixel of the file since, and whether they have swapped its axes.
     QSizeF stretch{1, 1};
     bool isTransposed = false;
+    /// Those of ImageJ's channels, which it keeps in another tag.
+    QList<QColor> colors;
 };
 
 /// What travels from an input to the outputs made from it.

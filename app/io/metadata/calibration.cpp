@@ -238,7 +238,7 @@ std::optional<double> millisecondsIn(const QByteArray& description) {
 Calibration calibrationOf(const Axes& axes) {
     const Axes stacked = frameAxesOf(axes);
     if (const Axis* channels = axisNamed(stacked, 'C');
-        channels && !axisNamed(stacked, 'N') &&
+        channels && !axisNamed(stacked, 'N') && !channels->names.isEmpty() &&
         (!channels->names.join("").isEmpty() || std::ranges::any_of(channels->colors, &QColor::isValid)))
         return {omeOf(axes)};
     const bool fitsImageJ = lettersOf(stacked).contains(QRegularExpression("^(T?Z?C?|N)$"));

@@ -19,8 +19,8 @@ double planesDescribed(const QByteArray& description, double samples);
 /// Between the frames of a series in time.
 std::optional<double> millisecondsIn(const QByteArray& description);
 
-/// In OME's words where channels have names or colours, in ImageJ's where there are units, and otherwise in
-/// tifffile's.
+/// In OME's words where that has named or coloured the channels, in ImageJ's where there are units, and
+/// otherwise in tifffile's.
 Calibration calibrationOf(const Axes& axes);
 
 /// What it says of the axes of so many frames, and of Y and X, whose lengths it leaves open.

@@ -33,11 +33,12 @@ Axes imageJAxes(const Calibration& calibration, int frames) {
     // The density went through a float.
     const auto spacingAt = [](double perUnit) { return QString::number(1 / perUnit, 'g', 7).toDouble(); };
     const bool isPlainStack = (text("frames") + text("slices") + text("channels")).isEmpty();
+    Axis channels = spacedAxis('C', text("channels").toDouble(), 0, {});
+    channels.colors = calibration.colors;
     return {spacedAxis('T', text("frames").toDouble(), text("finterval").toDouble(), text("tunit", "s")),
             spacedAxis('Z', isPlainStack ? frames : text("slices").toDouble(), text("spacing").toDouble(),
                        text("zunit", unit)),
-            spacedAxis('C', text("channels").toDouble(), 0, {}),
-            spacedAxis('Y', 1, spacingAt(density.height()), text("yunit", unit)),
+            channels, spacedAxis('Y', 1, spacingAt(density.height()), text("yunit", unit)),
             spacedAxis('X', 1, spacingAt(density.width()), unit)};
 }
 
@@ -89,7 +90,7 @@ Axes tifffileAxes(const QByteArray& description, int frames) {
     const QJsonObject object = QJsonDocument::fromJson(description).object();
     const QJsonArray shape = object["shape"].toArray();
     Axes axes;
-    for (double count = 1; count < frames && std::ssize(axes) < std::min<qsizetype>(shape.size(), 4);
+    for (std::int64_t count = 1; count < frames && std::ssize(axes) < std::min<qsizetype>(shape.size(), 4);
          count *= axes.back().length)
         axes.push_back(spacedAxis('N', shape[std::ssize(axes)].toDouble(), 0, {}));
     QString letters = object["axes"].toString().left(std::ssize(axes));

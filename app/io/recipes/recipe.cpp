@@ -1,4 +1,5 @@
 #include "io/recipes/recipe.h"
+#include "base/messages.h"
 
 #include "io/files/atomic_file.h"
 #include "io/recipes/step_text.h"

@@ -3,8 +3,13 @@
 
 namespace texelview {
 
-Percentiles::Percentiles(const Summaries& summaries) : summaries_(summaries) {
-    connect(&summaries, &Summaries::changed, &soon_, &Delay::start);
+Percentiles::Percentiles(Comparison& comparison)
+    : comparison_(comparison), summaries_(comparison.summaries()) {
+    sinceChange_.start();
+    connect(&summaries_, &Summaries::changed, this, [this] {
+        sinceChange_.start();
+        soon_.start();
+    });
     connect(&job_, &Activity::ended, &soon_, &Delay::start);
 }
 
@@ -19,6 +24,15 @@ Percentiles::Question Percentiles::question() const {
     return {image, image.size() == pair.a.size() ? summaries_.region() : std::nullopt};
 }
 
+bool Percentiles::isLarge() const {
+    return question().first.size().pixels() > 1 << 18;
+}
+
+std::vector<std::vector<double>> Percentiles::values() const {
+    return found_ == question() || (comparison_.isLive() && !isLarge()) ? values_
+                                                                        : std::vector<std::vector<double>>();
+}
+
 void Percentiles::find() {
     const Question asked = question();
     if (job_.isRunning() || asked == found_)
@@ -28,6 +42,8 @@ void Percentiles::find() {
         found_ = {};
         return;
     }
+    if (comparison_.isLive() && isLarge() && sinceChange_.elapsed() < 2000)
+        return soon_.start();
     job_.start([this, asked, engine = *summaries_.pair().engine](const JobContext& context) {
         std::vector<std::vector<double>> values;
         try {

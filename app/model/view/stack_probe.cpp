@@ -81,8 +81,7 @@ void StackProbe::readTile(const Tile& tile) {
     tileJob_.start([this, tile, engine = *stage_.engine()](const JobContext& context) {
         const auto pixelsOf = [&](const Subject& subject) {
             SliceReader reader(engine, subject, context.stop);
-            std::vector<Slice> slices = reader.slicesAlong(tile.along);
-            slices = slices.empty() ? reader.slicesAlong(0) : slices;
+            const std::vector<Slice> slices = reader.tilesAlong(tile.along);
             return reader
                 .subjectOf(tile.index < std::ssize(slices) ? slices[tile.index]
                                                            : Slice{reader.first().frame.part})

@@ -139,7 +139,7 @@ void addPercentileRows(QGridLayout& grid, Comparison& comparison, Percentiles& p
                 const Summaries& summaries = comparison.summaries();
                 if (summaries.summary())
                     cell->setVisible(i < summaries.summary()->sides[summaries.side()].statistics.size());
-                const auto values = percentiles.values(comparison.isLive());
+                const auto values = percentiles.values();
                 cell->setText(i >= values.size() ? "…"
                               : std::isnan(values[i][rank])
                                   ? "–"
@@ -195,7 +195,7 @@ Section* makeStatisticsSection(Comparison& comparison, const ViewModel& viewMode
             grid->setColumnStretch(int(i) + 1, i < statistics.size());
         });
     }
-    auto* percentiles = new Percentiles(summaries);
+    auto* percentiles = new Percentiles(comparison);
     for (const Row& row : allRows()) {
         addRow(*grid, row, summaries, viewModel);
         if (row.name == std::string_view("deviation"))

@@ -32,9 +32,9 @@ void forEachRow(Size size, const std::function<void(int y)>& work) {
 /// For each level of each of three channels; empty for a type with too many levels.
 std::vector<float> lightOfLevels(const Format& format) {
     const int levels = format.depth <= Depth::U16 ? int(traitsOf(format.depth).white) + 1 : 0;
-    std::vector<float> light;
+    std::vector<float> light(std::size_t{3} * levels);
     for (int i = 0; i < 3 * levels; ++i)
-        light.push_back(float(format.space.curve.toLinear(i % levels / (levels - 1.0), i / levels)));
+        light[i] = float(format.space.curve.toLinear(i % levels / (levels - 1.0), i / levels));
     return light;
 }
 

@@ -1,5 +1,6 @@
 #include "io/codecs/tiff/tiff_pages.h"
 #include "base/messages.h"
+#include "io/codecs/tiff/tiff_tags.h"
 #include "io/metadata/calibration.h"
 #include "io/metadata/directories.h"
 
@@ -45,6 +46,7 @@ int planesOfLonePage(const TiffHandle& tiff) {
 TiffPages findPages(TiffHandle& tiff, bool salvage) {
     TiffPages pages;
     const int lonePlanes = planesOfLonePage(tiff);
+    pages.channelColors = imageJColors(tiff);
     if (describesAxes(descriptionOf(tiff)))
         pages.description = descriptionOf(tiff);
     if (countOfTag(tiff, TIFFTAG_IMAGESOURCEDATA) > 0)

@@ -17,6 +17,7 @@ struct TiffPages {
     std::vector<TiffPage> all;
     /// The first page's, if it says what the pages are; see Calibration.
     QByteArray description;
+    QList<QColor> channelColors;
     /// A directory, or the value of a tag, runs past the end of the file.
     bool areCutShort = false;
     /// See Header.

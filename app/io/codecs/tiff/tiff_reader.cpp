@@ -88,6 +88,8 @@ public:
         layout_ = samples_.layout;
         readBlockLayout(*tiff_);
         readTags(*tiff_, pages_.description, header_);
+        if (header_.metadata.calibration)
+            header_.metadata.calibration->colors = pages_.channelColors;
         if (stackPlanes_ > 1 && !isVolume_ && (!uncompressed_ || samples_.needsLibtiffColor))
             throw unsupported("a compressed stack behind one TIFF directory");
         takeMask(page.mask);

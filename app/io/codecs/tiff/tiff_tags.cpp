@@ -1,4 +1,5 @@
 #include "io/codecs/tiff/tiff_tags.h"
+#include <QtEndian>
 
 #include "io/metadata/calibration.h"
 #include "io/metadata/carriers.h"
@@ -75,6 +76,32 @@ std::optional<ColorDescription> declaredColor(const TiffHandle& tiff, const Head
 }
 
 } // namespace
+
+QList<QColor> imageJColors(const TiffHandle& tiff) {
+    // A header names each kind of entry and its count, and another tag has the lengths of it and of them.
+    const QByteArray lengths = listTag(tiff, 50838).value;
+    const QByteArray entries = listTag(tiff, 50839).value;
+    const bool isBigEndian = entries.startsWith("IJIJ");
+    const auto lengthOf = [&](qsizetype i) {
+        return qsizetype{qFromUnaligned<quint32>(lengths.constData() + 4 * i)};
+    };
+    if (lengths.size() < 4 || lengthOf(0) > entries.size())
+        return {};
+    QList<QColor> colors;
+    qsizetype start = lengthOf(0);
+    for (qsizetype at = 4, entry = 1; at + 8 <= lengthOf(0); at += 8) {
+        const char* count = entries.constData() + at + 4;
+        for (quint32 left = isBigEndian ? qFromBigEndian<quint32>(count) : qFromLittleEndian<quint32>(count);
+             left > 0 && entry < lengths.size() / 4; --left, start += lengthOf(entry++)) {
+            const QByteArray table = entries.mid(start, lengthOf(entry));
+            if (entries.mid(at, 4) != (isBigEndian ? "luts" : "stul") || table.size() != 768)
+                continue;
+            const QColor color = qRgb(table[255], table[511], table[767]);
+            colors << (color.saturation() > 0 ? color : QColor());
+        }
+    }
+    return colors;
+}
 
 void readTags(const TiffHandle& tiff, const QByteArray& description, Header& header) {
     Metadata& metadata = header.metadata;

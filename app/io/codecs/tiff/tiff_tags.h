@@ -9,6 +9,9 @@ namespace texelview::io {
 /// The header must already describe the samples.
 void readTags(const TiffHandle& tiff, const QByteArray& description, Header& header);
 
+/// The bright end of each channel's table; invalid where that is no hue.
+QList<QColor> imageJColors(const TiffHandle& tiff);
+
 /// One that libtiff does not know.
 void writeOwnTag(const TiffHandle& tiff, const TiffTag& tag);
 void writeTags(const TiffHandle& tiff, const Metadata& metadata);
