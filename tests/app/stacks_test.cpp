@@ -107,6 +107,14 @@ private slots:
         QCOMPARE(user.find<QSlider>("frames")->value(), 7);
     }
 
+    void aMosaicMarksANanInAnyTile() {
+        START_WINDOW();
+        QByteArray stack = arrayOf({12, 16, 16}, feature);
+        QVERIFY(user.open({files.add("a.npy", stack.replace(stack.size() - 4, 4, "\xff\xff\xff\x7f"))}));
+        user.trigger("mosaic");
+        QCOMPARE(user.colorAt(0, {63.5, 47.5}), qRgb(255, 0, 255));
+    }
+
     void aMosaicOfErrorsIsDarkWhereTwoStacksAgree() {
         START_WINDOW();
         QVERIFY(user.open({files.add("a.npy", arrayOf({12, 16, 16}, feature)),

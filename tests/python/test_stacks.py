@@ -109,7 +109,7 @@ class FilesTest(StackTest):
         notes = {"axes": "TZCYX", "unit": "um", "spacing": 3}
         tifffile.imwrite("a.tif", STACK, imagej=True, resolution=(1 / 0.325, 1 / 0.325), metadata=notes)
         notes = {"axes": "TZCYX", "PhysicalSizeX": 0.325, "PhysicalSizeY": 0.325, "PhysicalSizeZ": 3}
-        notes["Channel"] = {"Name": ["DAPI", "Actin <α>"]}
+        notes["Channel"] = {"Name": ["DAPI", "Actin <β>"]}
         tifffile.imwrite("a.ome.tif", STACK, metadata=notes)
         for name in ("a.tif", "a.ome.tif"):
             found = self.info(name)

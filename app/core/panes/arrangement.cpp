@@ -18,8 +18,13 @@ using namespace texel;
 namespace {
 
 bool holdsNonFinite(const Engine& engine, const Surface& image) {
-    return traitsOf(image.format().depth).isFloat &&
-           std::ranges::any_of(statistics(engine, image),
+    const Format& format = image.format();
+    if (!traitsOf(format.depth).isFloat)
+        return false;
+    // The range of data is about to ask for its census, which saves a trip.
+    if (format.isData() && !format.noData)
+        return ValueCensus(engine, image).count() < double(image.size().pixels()) * format.channels;
+    return std::ranges::any_of(statistics(engine, image),
                                [](const ChannelStatistics& each) { return each.nans + each.infinities > 0; });
 }
 

@@ -24,6 +24,8 @@ public:
     /// the background of a depth map does.
     std::optional<Interval> spanToShow() const;
     bool isWhole() const;
+    /// Of the values that it has not passed over.
+    double count() const;
     /// The declared range, if there is one. Otherwise the span, rounded out to what such numbers usually
     /// have: a count of classes or of bits, 0 to 1, or -1 to 1.
     Interval range() const;

@@ -1,5 +1,7 @@
 #include "metrics/statistics/census.h"
 #include <bit>
+#include <functional>
+#include <numeric>
 
 #include "base/build.h"
 #include "metrics/statistics/tally.h"
@@ -191,6 +193,11 @@ std::optional<Interval> ValueCensus::spanToShow() const {
     const bool isBackground = last.span() == 0 && last.low >= 50 && usual.back().isWhole && isMarker &&
                               in.span() > 0 && last.low > 4 * sizeOf(in);
     return isBackground ? in : span();
+}
+
+double ValueCensus::count() const {
+    return std::transform_reduce(groups_.begin(), groups_.end(), 0.0, std::plus{},
+                                 std::mem_fn(&Group::count));
 }
 
 bool ValueCensus::isWhole() const {

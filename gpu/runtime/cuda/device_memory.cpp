@@ -27,7 +27,21 @@ bool DeviceMemory::releaseIdle() {
 
 DeviceMemory::Block DeviceMemory::allocateOn(cudaStream_t stream, std::size_t bytes) {
     void* memory = nullptr;
-    room_.insist([&] { check(cudaMallocFromPoolAsync(&memory, bytes, pool_, stream)); });
+    const auto take = [&] { check(cudaMallocFromPoolAsync(&memory, bytes, pool_, stream)); };
+    try {
+        take();
+    } catch (const DeviceOutOfMemory&) {
+        // A failed attempt may leave the pool larger, and releasing that would pass for progress without end.
+        releaseIdle();
+        room_.insist([&] {
+            try {
+                take();
+            } catch (const DeviceOutOfMemory&) {
+                releaseIdle();
+                throw;
+            }
+        });
+    }
     return {static_cast<std::byte*>(memory),
             [work = workStream_](std::byte* block) { checkRelease(cudaFreeAsync(block, work)); }};
 }
