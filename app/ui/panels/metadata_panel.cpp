@@ -73,7 +73,13 @@ QWidget* makeMetadataPanel(ImageSet& images) {
         }
         tree->setFixedHeight(std::max(tree->sizeHintForRow(0), 0) * tree->topLevelItemCount() + 2);
     };
-    connectAll(tree, refresh, images, &ImageSet::currentChanged, &ImageSet::imageChanged);
+    // Text must not hold up a live image's frame.
+    auto* soon = new Delay(100, refresh);
+    soon->setParent(tree);
+    QObject::connect(&images, &ImageSet::currentChanged, tree, refresh);
+    QObject::connect(&images, &ImageSet::imageChanged, tree, [=, &images] {
+        images.current() && images.current()->image().source->isLive() ? soon->start() : refresh();
+    });
     auto* panel = new QWidget;
     panel->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     QVBoxLayout* column = makeColumn(panel, 4, {6, 6, 10, 8});

@@ -54,9 +54,9 @@ public:
         row->addWidget(nonFinite_);
         connect(nonFinite_, &QToolButton::clicked, this,
                 [this] { comparison_.findNonFinite(*withNonFinite()->source); });
-        connect(&comparison.probe(), &Probe::changed, this, &PixelReadout::refresh);
-        connect(&stack, &StackProbe::changed, this, &PixelReadout::refresh);
-        connect(&comparison, &Comparison::figuresChanged, this, &PixelReadout::refresh);
+        connect(&comparison.probe(), &Probe::changed, this, &PixelReadout::refreshSoon);
+        connect(&stack, &StackProbe::changed, this, &PixelReadout::refreshSoon);
+        connect(&comparison, &Comparison::figuresChanged, this, &PixelReadout::refreshSoon);
         refresh();
     }
 
@@ -90,6 +90,9 @@ private:
                    ? across
                    : QString("x %1, y %2").arg(across, distanceText(*io::axisNamed(axes, 'Y'), pixel.y));
     }
+
+    /// Text must not hold up a live image's frame.
+    void refreshSoon() { comparison_.isLive() ? soon_.start() : refresh(); }
 
     void refresh() {
         const Sides& pair = comparison_.probe().pointedAt();
@@ -191,6 +194,7 @@ private:
     QToolButton* nonFinite_ = textButton("findNonFinite", {}, Text::tr("Go to the next such pixel"));
     std::array<QLabel*, 3> titles_{};
     std::array<std::array<QLabel*, 4>, 3> cells_{};
+    Delay soon_{0, [this] { refresh(); }};
 };
 
 } // namespace
