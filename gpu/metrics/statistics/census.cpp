@@ -1,7 +1,6 @@
 #include "metrics/statistics/census.h"
 #include <bit>
 #include <functional>
-#include <numeric>
 
 #include "base/build.h"
 #include "metrics/statistics/tally.h"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/codecs/tiff/tiff_handle.h"
+#include <QColor>
 
 namespace texelview::io {
 
