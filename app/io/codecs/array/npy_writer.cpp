@@ -2,7 +2,6 @@
 #include "io/codecs/encoder.h"
 #include "io/support/parallel.h"
 #include "io/support/recast.h"
-#include <ranges>
 
 #include <QRegularExpression>
 
@@ -69,7 +68,7 @@ void writeElements(const EncodeJob& job) {
 void scatterElements(const EncodeJob& page, int index, const Axes& axes, QByteArray& elements) {
     const int bytes = bytesPerSample(page.image.format().depth);
     std::int64_t start = 0, down = 0, across = 0, along = 0;
-    for (std::int64_t stride = bytes; const Axis& axis : axes | std::views::reverse) {
+    for (std::int64_t stride = bytes; const Axis& axis : Axes(axes.rbegin(), axes.rend())) {
         if (axis.indexesFrames)
             start += placeAlong(axes, index + 1, axis.letter) * stride;
         else
