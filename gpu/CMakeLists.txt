@@ -49,6 +49,8 @@ function(texel_kernel_set name)
     target_sources(texel PRIVATE $<TARGET_OBJECTS:texel_${name}>)
 endfunction()
 
+# GCC vectorises such sums only from -O3 on.
+set_source_files_properties(metrics/pixel_errors/error_kernels.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 texel_kernel_set(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     texel_kernel_set(avx2 -mavx2 -mfma)
@@ -57,7 +59,7 @@ endif()
 if(TEXELVIEW_HAS_CUDA)
     target_sources(texel PRIVATE ${cuda_sources})
     # nvcc spends seven seconds on the standard headers of each file, and CMake cannot join them yet.
-    foreach(folder metrics runtime steps tensor view)
+    foreach(folder metrics runtime steps tensor video view)
         set(kernels ${kernel_files})
         list(FILTER kernels INCLUDE REGEX "^${folder}/")
         list(TRANSFORM kernels REPLACE ".+" "#include \"\\0\"\n")

@@ -1,4 +1,5 @@
 #include "base/messages.h"
+#include <QLocale>
 
 #include "base/path.h"
 
@@ -33,6 +34,10 @@ QString firstFewOf(const QStringList& names) {
 
 QString capitalized(QString text) {
     return text.replace(0, 1, text.left(1).toUpper());
+}
+
+QString bytesText(std::int64_t bytes) {
+    return QLocale().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);
 }
 
 } // namespace texelview

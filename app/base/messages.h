@@ -38,4 +38,7 @@ bool isA(const std::exception_ptr& failure) {
 /// Translates what a step or a metric says of itself.
 QString engineWords(std::string_view english);
 
+/// "1.2 MB"
+QString bytesText(std::int64_t bytes);
+
 } // namespace texelview

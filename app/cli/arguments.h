@@ -55,7 +55,7 @@ struct Arguments {
     Matching matching;
     /// The options outrank what a saved comparison says.
     Matching matchingOver(const Matching& saved) const {
-        return {saved.resizesB, saved.aligns || matching.aligns,
+        return {saved.resizesB || matching.resizesB, saved.aligns || matching.aligns,
                 matching.border > 0 ? matching.border : saved.border,
                 matching.mask.isEmpty() ? saved.mask : matching.mask,
                 settings.range ? settings.range : saved.range};

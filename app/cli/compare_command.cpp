@@ -3,10 +3,14 @@
 #include "cli/report.h"
 #include "cli/results.h"
 #include "cli/terminal.h"
+#include "core/films/aligner.h"
+#include "core/ranking/film_pairs.h"
 #include "core/ranking/folder_pairs.h"
+#include "core/ranking/measure_all.h"
 #include "core/ranking/results_json.h"
 #include "core/saved/saved_comparison.h"
 #include "core/sources/file_source.h"
+#include "core/sources/numbered_files.h"
 #include "core/stacks/projection.h"
 #include "io/files/atomic_file.h"
 #include "io/folder.h"
@@ -53,9 +57,11 @@ std::vector<ImageRequest> sidesOf(const Arguments& arguments, const std::optiona
         // A saved comparison names a frame of the stack, and not of what is left of it.
         if (!saved)
             std::tie(side.folding, side.recipe) = splitAtProjection(side.recipe);
-        if (areStacks && side.path.isFolder()) {
+        if (side.path.isFolder() &&
+            (areStacks ||
+             meetsVideo(side.path, saved ? saved->files() : arguments.inputs, side.part.reading()))) {
             side.path = side.path.withoutLastSlash();
-            side.source = projectedSource(std::make_shared<FileSource>(side.path), side.folding);
+            side.source = projectedSource(side.open(), side.folding);
         }
     }
     return sides;
@@ -73,7 +79,8 @@ MeasureSettings settingsOf(const Arguments& arguments, const std::optional<Saved
             saved ? saved->view.region : std::nullopt,
             matching,
             saved ? canvasOf(referenceFirst(*saved)) : std::nullopt,
-            leadingMetric(arguments.metrics, arguments.ranksBy)};
+            leadingMetric(arguments.metrics, arguments.ranksBy),
+            true};
 }
 
 using MapPaths = std::map<const PairResult*, Path>;
@@ -111,31 +118,13 @@ void measureInto(const Path& map, PairMeasurer& measurer, std::vector<PairResult
 
 void measureMany(const MeasureSettings& settings, const CommandEngine& engine,
                  std::vector<Candidate>& candidates, const MapPaths& maps, const OpenSources& open) {
-    engine.require();
-    std::map<std::pair<Path, int>, std::vector<PairResult*>> byReference;
-    for (Candidate& candidate : candidates)
-        for (PairResult& pair : candidate.pairs)
-            if (pair.isPending())
-                byReference[{pair.sides[0].path, (pair.sides[0].part.frame - 1) / pair.framesPerRun}]
-                    .push_back(&pair);
-    std::vector<std::vector<PairResult*>> rows;
-    std::ranges::move(byReference | std::views::values, std::back_inserter(rows));
-
-    std::vector<PairMeasurer> team{{settings, engine, open}};
-    while (std::ssize(team) < texel::usableCores())
-        team.emplace_back(settings, engine);
-    std::mutex mutex;
-    int done = 0;
-    texel::parallelFor(int(rows.size()), [&](int row, int worker) {
-        team[worker].measureRow(rows[row], [&](const PairResult& pair) {
-            if (maps.empty())
-                return Path();
-            io::makeFolder(maps.at(&pair).folder());
-            return maps.at(&pair);
-        });
-        const std::scoped_lock lock(mutex);
-        showProgress({++done, int(rows.size())});
-    });
+    const auto mapOf = [&](const PairResult& pair) {
+        if (maps.empty())
+            return Path();
+        io::makeFolder(maps.at(&pair).folder());
+        return maps.at(&pair);
+    };
+    measureAll(candidates, settings, engine, open, mapOf, showProgress);
 }
 
 int exitStatusOf(const std::vector<Candidate>& candidates) {
@@ -169,7 +158,20 @@ int runCompare(const Arguments& arguments) {
     const bool walksFolders = sides[0].isFolderOfImages();
     std::vector<Candidate> candidates = candidatesFor(sides, arguments.pairing, remarks);
     const bool areTwoFiles = saved || (sides.size() == 2 && !walksFolders && !sides[1].isFolderOfImages());
-    const PartChoices parts{!arguments.settings.choosesFrame, arguments.allParts};
+    // Aligning needs it before the pairs are known.
+    std::optional<CommandEngine> started;
+    const auto engine = [&]() -> const CommandEngine& {
+        return started ? *started
+                       : started.emplace(engineToMeasure(settings, candidates[0].pairs[0],
+                                                         candidates.size() * candidates[0].pairs.size()));
+    };
+    std::optional<Aligner> aligner;
+    PartChoices parts{!arguments.settings.choosesFrame, arguments.allParts};
+    if (settings.matching.aligns)
+        parts.align = [&](const PairResult& films) {
+            return (aligner ? *aligner : aligner.emplace(engine()))
+                .align(films.sides[0], films.sides[1], settings.matching.resizesB);
+        };
     OpenSources open;
     // Most files in a folder have one part, and need not be opened twice to learn that, unless its map is
     // named after it.
@@ -183,7 +185,8 @@ int runCompare(const Arguments& arguments) {
     Paths inputs = arguments.inputs + (saved ? saved->files() : Paths());
     for (const Candidate& candidate : candidates)
         for (const PairResult& pair : candidate.pairs)
-            inputs << pair.sides[0].path << pair.sides[1].path;
+            if (&pair == candidate.pairs.data() || pair.name != (&pair)[-1].name)
+                inputs << pair.sides[0].path << pair.sides[1].path;
     const auto mapFiles = maps | std::views::values;
     checkOutputs(arguments, inputs,
                  hasOneMap ? Paths{arguments.map} : Paths{mapFiles.begin(), mapFiles.end()});
@@ -196,16 +199,16 @@ int runCompare(const Arguments& arguments) {
     for (const Path& output : {arguments.report, arguments.csv, arguments.junit})
         unlessSkipped(output, [&] { io::checkFileWritable(output, overwrite); });
 
-    const CommandEngine engine = engineToMeasure(settings, candidates[0].pairs[0].sides[0],
-                                                 candidates.size() * candidates[0].pairs.size());
     if (!isOnePair) {
-        measureMany(settings, engine, candidates, maps, open);
+        measureMany(settings, engine(), candidates, maps, open);
         takeApart(candidates, parts, open);
-        measureMany(settings, engine, candidates, maps, open);
+        measureMany(settings, engine(), candidates, maps, open);
     }
-    for (Candidate& candidate : candidates)
+    for (Candidate& candidate : candidates) {
+        noteAlignment(candidate);
         sortWorstFirst(candidate.pairs, *settings.ranksBy);
-    PairMeasurer measurer(settings, engine, open);
+    }
+    PairMeasurer measurer(settings, engine(), open);
     if (hasOneMap)
         measureInto(arguments.map, measurer, candidates[0].pairs);
 
@@ -232,7 +235,7 @@ int runCompare(const Arguments& arguments) {
         else if (isOnePair)
             printPair(candidates[0].pairs[0]);
         else
-            printMany(candidates, settings, remarks);
+            printMany(candidates, settings, remarks, arguments.allParts);
     });
     save(arguments.report, [&] { return toHtml({reference, candidates, settings, remarks, measurer}); });
     if (failure)

@@ -3,6 +3,7 @@
 #include "cli/terminal.h"
 #include "core/figure/figure.h"
 #include "core/figure/panes.h"
+#include "core/films/aligner.h"
 #include "core/saved/saved_comparison.h"
 #include "core/view/looks.h"
 #include "io/files/atomic_file.h"
@@ -18,7 +19,8 @@ Figure::Pane load(const Engine& engine, const ImageRequest& request, const ViewS
                   QStringList& remarks) {
     Figure::Pane pane{request.label};
     try {
-        Subject& subject = pane.subject = {readFrame(request.path, request.part.reading()), request.recipe};
+        Subject& subject = pane.subject = {
+            readFrame(request.open(), request.part.reading()), request.recipe, {}, request.alignment};
         subject.result = subject.resultOn(engine);
         pane.look = request.look.value_or(usualLookOf(subject.frame));
         Subject said = subject;
@@ -45,6 +47,21 @@ std::vector<ImageRequest> panesFor(const Arguments& arguments, const std::option
         arguments.addStepsTo(request.recipe);
     }
     return requests;
+}
+
+/// Takes each film to the frame that matches the first one's.
+void alignFilms(std::vector<ImageRequest>& panes, const Engine& engine, bool resizes, QStringList& remarks) {
+    const CommandEngine given(engine);
+    Aligner aligner(given);
+    const auto infoOf = [](const ImageRequest& pane) { return pane.open()->describe(pane.part.reading()); };
+    for (ImageRequest& pane : std::span(panes).subspan(1)) {
+        if (!pane.path.exists() || !areFilms(infoOf(panes[0]), infoOf(pane)))
+            continue;
+        pane.alignment = aligner.align(panes[0], pane, resizes);
+        pane.part.frame = pane.alignment->nearestTo(panes[0].part.frame);
+        if (const QStringList findings = findingsOf(pane.alignment->frames); !findings.isEmpty())
+            remarks << pane.label + ' ' + findings.join(" and ") + '.';
+    }
 }
 
 std::vector<ImageRequest> overlaysFor(const Arguments& arguments,
@@ -138,6 +155,8 @@ int runFigure(const Arguments& arguments) {
     QStringList failures;
     CommandEngine(settings.backend, {}).use({}, [&](const Engine& engine) {
         Figure figure{engine, {}, viewOf(arguments, saved ? saved->view : ViewState{})};
+        if (!saved && figure.view.matching.aligns)
+            alignFilms(requests, engine, figure.view.matching.resizesB, remarks);
         std::vector<Windows> windows(requests.size());
         for (int i = 0; const ImageRequest& request : requests)
             windows[i++] = figure.panes.emplace_back(load(engine, request, figure.view, remarks))

@@ -59,6 +59,15 @@ Fields fileFields(const Frame& file) {
         fields.emplaceBack("window", QJsonArray{window->low, window->high});
     if (metadata.milliseconds && info.frameCount > 1)
         fields.emplaceBack("milliseconds", *metadata.milliseconds);
+    if (const auto& video = info.video)
+        fields << Fields{{"codec", video->codec},
+                         {"pixel_format", video->pixelFormat},
+                         {"matrix", video->matrix.isEmpty() ? QJsonValue() : video->matrix},
+                         {"frame_rate", video->framesPerSecond},
+                         {"duration", video->seconds}};
+    if (const auto& moment = file.moment)
+        fields << Fields{
+            {"time", moment->seconds}, {"frame_type", QString(moment->type)}, {"frame_bytes", moment->bytes}};
     if (metadata.displayWindow) {
         fields.emplaceBack("data_window", arrayOf(info.windows.data));
         fields.emplaceBack("display_window", arrayOf(*metadata.displayWindow));

@@ -36,8 +36,8 @@ Paths namesOnStdin() {
 
 /// A folder that is named like a file is seldom what was meant.
 void checkFolderName(const Path& output) {
-    static const QStringList videos{"mp4", "m4v",  "mov", "mkv", "webm", "avi",  "ts",
-                                    "mpg", "mpeg", "y4m", "ivf", "wmv",  "h264", "hevc"};
+    static const QStringList videos =
+        io::videoExtensions() + QStringList{"mpg", "mpeg", "wmv", "flv", "ogv", "mxf", "3gp"};
     static const QStringList others{"pdf", "apng", "npz", "zip"};
     const QString suffix = output.extension();
     if (output.isFolder())
@@ -87,9 +87,19 @@ Batch batchOf(const Arguments& arguments, QStringList& remarks) {
         return (isToOneFile || projects(arguments.settings.recipe)) && io::isSeriesFolder(path);
     };
     const bool areStacks = std::ranges::all_of(named, isStack);
-    const bool toFolder = arguments.allParts || named.size() > 1 || arguments.inputsFromStdin ||
-                          (named[0].isFolder() && !(areStacks && isToOneFile)) || output.isFolder() ||
-                          output.bytes().ends_with('/') || formatIsNotTheName;
+    const auto givesFrames = [&](const Path& input) {
+        return !arguments.settings.choosesFrame && !projects(arguments.settings.recipe) &&
+               io::isVideo(input, arguments.settings.read);
+    };
+    const bool needsFolder = givesFrames(named[0]) && !(isToOneFile && io::partsHeld(suffix, {}).frames);
+    if (needsFolder && isToOneFile)
+        refuse(output.shown() +
+               ": a video gives a file for each frame; name a folder, or choose one with --frame");
+    const bool toFolder = arguments.allParts || needsFolder || named.size() > 1 ||
+                          arguments.inputsFromStdin || (named[0].isFolder() && !(areStacks && isToOneFile)) ||
+                          output.isFolder() || output.bytes().ends_with('/') || formatIsNotTheName;
+    if (!toFolder && io::videoExtensions().contains(suffix))
+        checkFolderName(output);
     checkFormatTakesOptions(arguments, toFolder ? arguments.format : suffix);
     if (toFolder) {
         checkFolderName(output);
@@ -99,8 +109,9 @@ Batch batchOf(const Arguments& arguments, QStringList& remarks) {
             input = input.withoutLastSlash();
         Batch batch{conversionsInto(output, inputs, arguments.format, arguments.allParts || areStacks),
                     output};
-        texel::parallelFor(arguments.allParts ? int(batch.conversions.size()) : 0, [&](int i, int) {
-            batch.conversions[i] = splitIntoParts(batch.conversions[i], arguments.settings);
+        texel::parallelFor(int(batch.conversions.size()), [&](int i, int) {
+            if (arguments.allParts || givesFrames(batch.conversions[i].input))
+                batch.conversions[i] = splitIntoParts(batch.conversions[i], arguments.settings);
         });
         return batch;
     }

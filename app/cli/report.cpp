@@ -37,6 +37,8 @@ public:
         const std::vector<Standing> standings =
             ranked(standingsOf(report_.candidates, metrics_), *report_.settings.ranksBy);
         addSections(standings);
+        for (const Candidate& candidate : report_.candidates)
+            remarks_ << candidate.notes;
         QString tables = areSeveral() ? failures(standings) + ranking(standings) : QString();
         for (const Standing& each : standings)
             tables += pairTable(each);
@@ -70,7 +72,7 @@ private:
         int leftOut = 0;
         for (std::size_t i = 0; i < most; ++i) {
             for (const Standing& each : standings) {
-                const auto& [name, pairs] = report_.candidates[each.index];
+                const auto& [name, pairs, notes] = report_.candidates[each.index];
                 if (i < pairs.size() && deservesPictures(pairs[i]) && !addSection(pairs[i], name))
                     ++leftOut;
             }
@@ -133,7 +135,7 @@ private:
     QString failures(const std::vector<Standing>& standings) const {
         QString items;
         for (const Standing& each : standings) {
-            const auto& [name, pairs] = report_.candidates[each.index];
+            const auto& [name, pairs, notes] = report_.candidates[each.index];
             if (!std::ranges::all_of(pairs, [](const PairResult& pair) {
                     return pair.measures && pair.brokenThresholds.isEmpty();
                 }))
@@ -146,7 +148,7 @@ private:
     QString ranking(const std::vector<Standing>& standings) const {
         QString bodies;
         for (const Standing& each : standings) {
-            const auto& [name, pairs] = report_.candidates[each.index];
+            const auto& [name, pairs, notes] = report_.candidates[each.index];
             bodies += rowGroup(
                 "<td>" + element("a", name, QString(" href=\"#candidate%1\"").arg(each.index)) + "</td>" +
                     element("td", QString("%1 of %2").arg(each.measured).arg(pairs.size())) +
@@ -172,7 +174,7 @@ private:
     }
 
     QString pairTable(const Standing& standing) const {
-        const auto& [name, pairs] = report_.candidates[standing.index];
+        const auto& [name, pairs, notes] = report_.candidates[standing.index];
         const auto isFolded = [several = pairs.size() > 1](const PairResult& pair) {
             return several && pair.status() == "identical";
         };

@@ -36,15 +36,51 @@ Figures meansOf(const Standing& standing) {
     return figures;
 }
 
-void printPairs(const Candidate& candidate, const Standing& standing, const MetricList& metrics) {
+/// What is said of every frame of a film is said once.
+QStringList sharedRemarks(const Candidate& candidate) {
+    std::optional<QStringList> shared;
+    for (const PairResult& pair : candidate.pairs) {
+        if (!pair.measures || !pair.isOfFilms)
+            continue;
+        const QStringList own = pair.remarks();
+        shared = shared.value_or(own);
+        shared->removeIf([&](const QString& remark) {
+            return !own.contains(remark) || pair.brokenThresholds.contains(remark);
+        });
+    }
+    return shared.value_or(QStringList());
+}
+
+void printPairs(const Candidate& candidate, const Standing& standing, const MetricList& metrics,
+                bool listsAll) {
+    constexpr int worstFrames = 10;
+    constexpr int firstErrors = 3;
+    const QStringList shared = sharedRemarks(candidate);
+    std::map<std::pair<Path, bool>, int> listed;
+    int unlisted = 0;
     Rows rows{{"Name", headings("Status", metrics)}};
-    for (const PairResult& pair : candidate.pairs)
+    for (const PairResult& pair : candidate.pairs) {
+        if (pair.isOfFilms && !listsAll &&
+            ++listed[{pair.name, pair.measures.has_value()}] > (pair.measures ? worstFrames : firstErrors)) {
+            ++unlisted;
+            continue;
+        }
+        QStringList remarks = pair.remarks();
+        remarks.removeIf([&](const QString& remark) {
+            return pair.isOfFilms && (shared.contains(remark) || candidate.notes.contains(remark));
+        });
         rows.emplace_back(
             pair.title(),
-            columns(pair.status(), pair.measures ? figuresOf(*pair.measures) : Figures(), pair.remarks()));
+            columns(pair.status(), pair.measures ? figuresOf(*pair.measures) : Figures(), remarks));
+    }
     if (standing.measured > 1)
         rows.emplace_back("Mean", columns({}, meansOf(standing), standing.caveats));
     printTable(rows);
+    if (unlisted > 0)
+        print(QString("These are the worst frames; --all lists the other %1.\n").arg(unlisted));
+    for (const QString& remark : shared)
+        if (!candidate.notes.contains(remark))
+            print(printable(remark) + '\n');
 }
 
 void printRanking(const std::vector<Candidate>& candidates, const std::vector<Standing>& standings,
@@ -52,7 +88,7 @@ void printRanking(const std::vector<Candidate>& candidates, const std::vector<St
     const MetricList& metrics = settings.metrics;
     Rows rows{{"Candidate", headings("Pairs", metrics)}};
     for (const Standing& each : ranked(standings, *settings.ranksBy)) {
-        const auto& [name, pairs] = candidates[each.index];
+        const auto& [name, pairs, notes] = candidates[each.index];
         rows.emplace_back(name,
                           columns(QString("%1 of %2").arg(each.measured).arg(pairs.size()), meansOf(each),
                                   pairs.size() == 1 ? pairs[0].remarks() : each.caveats));
@@ -85,7 +121,7 @@ QJsonObject jsonOf(const std::vector<Candidate>& candidates, const MetricList& m
 }
 
 void printMany(const std::vector<Candidate>& candidates, const MeasureSettings& settings,
-               const QStringList& unmeasured) {
+               const QStringList& unmeasured, bool listsAll) {
     const MetricList& metrics = settings.metrics;
     const std::vector<Standing> standings = standingsOf(candidates, metrics);
     const bool areSeveral = candidates.size() > 1;
@@ -95,12 +131,15 @@ void printMany(const std::vector<Candidate>& candidates, const MeasureSettings& 
             continue;
         if (areSeveral)
             print(printable(candidate.name + ", " + summaryOf(candidate.pairs)) + '\n');
-        printPairs(candidate, each, metrics);
+        printPairs(candidate, each, metrics, listsAll);
         if (areSeveral)
             print("\n");
     }
     if (areSeveral)
         printRanking(candidates, standings, settings);
+    for (const Candidate& candidate : candidates)
+        for (const QString& note : candidate.notes)
+            print(printable(note) + '\n');
     for (const QString& remark : unmeasured)
         print(printable(remark) + '\n');
     if (!areSeveral)
@@ -115,7 +154,7 @@ QByteArray toCsv(const std::vector<Candidate>& candidates, const MetricList& met
         keys << io::text(metric->key);
     QString table =
         QString(areSeveral ? "candidate," : "") + "name,status," + keys.join(',') + ",remarks\r\n";
-    for (const auto& [name, pairs] : candidates) {
+    for (const auto& [name, pairs, notes] : candidates) {
         for (const PairResult& pair : pairs) {
             const QJsonObject object = jsonOf(pair);
             QStringList cells{csvText(pair.title()), pair.status()};
@@ -140,7 +179,7 @@ QByteArray toJunit(const std::vector<Candidate>& candidates, const QStringList& 
     xml.setAutoFormatting(true);
     xml.writeStartDocument();
     xml.writeStartElement("testsuites");
-    for (const auto& [name, pairs] : candidates) {
+    for (const auto& [name, pairs, notes] : candidates) {
         xml.writeStartElement("testsuite");
         // XML has no way to write a control character.
         xml.writeAttribute("name", printable(name));

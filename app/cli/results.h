@@ -11,9 +11,9 @@ namespace texelview::cli {
 
 void printPair(const PairResult& pair);
 /// One candidate's pairs with their means, or several candidates by rank. `unmeasured` is as in
-/// candidatesFor(), here and below.
+/// candidatesFor(), here and below. Of films it lists only the worst frames, unless it `listsAll`.
 void printMany(const std::vector<Candidate>& candidates, const MeasureSettings& settings,
-               const QStringList& unmeasured);
+               const QStringList& unmeasured, bool listsAll);
 /// Several candidates are listed, and with `listsOne` so is a lone one.
 QJsonObject jsonOf(const std::vector<Candidate>& candidates, const MetricList& metrics,
                    const QStringList& unmeasured, bool listsOne);

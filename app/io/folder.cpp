@@ -18,6 +18,11 @@ bool isUsual(const Path& name) {
     return usual.contains(name.extension());
 }
 
+/// TypeScript and Qt's translations share MPEG-TS's extension.
+bool isSourceCode(const Path& path) {
+    return path.extension() == "ts" && !isVideo(path);
+}
+
 struct Entries {
     Paths images;
     Paths folders;
@@ -35,7 +40,8 @@ Entries entriesOf(const Path& folder) {
             // A broken link is listed, so that it fails instead of being missed. A pipe would wait for ever.
             if (entry.is_directory(broken))
                 entries.folders << name;
-            else if (extensions.contains(name.extension()) && !entry.is_other(broken))
+            else if (extensions.contains(name.extension()) && !entry.is_other(broken) &&
+                     !isSourceCode(entry.path()))
                 entries.images << name;
         }
     } catch (const fs::filesystem_error& error) {

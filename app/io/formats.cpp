@@ -1,4 +1,5 @@
 #include "io/formats.h"
+#include "io/codecs/video/containers.h"
 
 #include "io/codecs/module/module_decoder.h"
 #include "io/codecs/tiff/tiff_pages.h"
@@ -97,6 +98,22 @@ FileFormat inModule(const char* plugin, FileFormat format, SizeCheck* checkSize 
     return format;
 }
 
+FileFormat asVideo(const Container& container, FileFormat format) {
+    format.open = [container](const InputFile& source, const ReadOptions& options) {
+        return openVideo(container, source, options);
+    };
+    format.output.features = Frames;
+    format.standIn = "png";
+    format.isUsual = false;
+    format.isVideo = true;
+    format.framesPerRun = 1024;
+    return format;
+}
+
+const FileFormat& formatNamed(std::string_view name) {
+    return *std::ranges::find(fileFormats(), name, &FileFormat::name);
+}
+
 QStringList extensionsWhere(bool (*isWanted)(const FileFormat&)) {
     QStringList extensions;
     for (const FileFormat& format : fileFormats())
@@ -161,6 +178,18 @@ const std::vector<FileFormat>& fileFormats() {
         inModule("psd", {"psd", "PSD", {"psd", "psb"}, {}, [](FileStart f) { return f.has(0, "8BPS"); }}, checkPsdSize),
         inModule("jpeg2000", {"jp2", "JPEG 2000", {"jp2", "j2k", "j2c"}, {},
                  [](FileStart f) { return startsWithAny(f, {"\0\0\0\x0cjP  "sv, "\xff\x4f\xff\x51"}); }}, checkJpeg2000Size),
+        asVideo(mp4Container, {"mp4", "MP4 or MOV", {"mp4", "mov", "m4v"}, {}, [](FileStart f) { return isMp4(f.bytes); }}),
+        asVideo(matroskaContainer, {"matroska", "Matroska or WebM", {"mkv", "webm"}, {}, [](FileStart f) { return f.has(0, "\x1a\x45\xdf\xa3"); }}),
+        asVideo(aviContainer, {"avi", "AVI", {"avi"}, {}, [](FileStart f) { return f.has(0, "RIFF") && f.has(8, "AVI "); }}),
+        asVideo(transportContainer, {"mpegts", "MPEG-TS", {"ts", "m2ts", "mts"}, {}, [](FileStart f) { return transportPacketBytes(f.bytes) > 0; }}),
+        asVideo(y4mContainer, {"y4m", "Y4M", {"y4m"}, {}, [](FileStart f) { return f.has(0, "YUV4MPEG2"); }}),
+        asVideo(ivfContainer, {"ivf", "IVF", {"ivf"}, {}, [](FileStart f) { return f.has(0, "DKIF"); }}),
+        asVideo(bareContainer("h264"), {"h264", "H.264", {"h264", "264", "avc"}, {}, [](FileStart f) { return bareCodecOf(f.bytes) == "h264"; }}),
+        asVideo(bareContainer("hevc"), {"hevc", "HEVC", {"hevc", "h265", "265"}, {}, [](FileStart f) { return bareCodecOf(f.bytes) == "hevc"; }}),
+        asVideo(bareContainer("obu"), {"av1", "AV1", {"obu"}, {}, [](FileStart f) { return bareCodecOf(f.bytes) == "obu"; }}),
+        asVideo(bareContainer("mpegvideo"), {"mpeg2", "MPEG-2", {"m2v"}, {}, [](FileStart f) { return bareCodecOf(f.bytes) == "mpegvideo"; }}),
+        asVideo(bareContainer("m4v"), {"mpeg4", "MPEG-4", {}, {}, [](FileStart f) { return bareCodecOf(f.bytes) == "m4v"; }}),
+        asVideo(rawContainer, {"yuv", "raw video", {"yuv"}, {}, [](FileStart) { return false; }}),
         inModule("targa", {"tga", "TGA", {"tga"}, {}, mayBeTarga}, checkTargaSize),
     };
     return formats;
@@ -173,16 +202,25 @@ const FileFormat& formatOf(FileStart start) {
     for (const FileFormat& format : fileFormats())
         if (format.sniff(start))
             return format;
+    if (namesOtherFiles(start.bytes))
+        throw texel::Error("it names other files or addresses, as a playlist does, and only the file that is "
+                           "given is opened");
     throw texel::Error("not an image in a format that Texelview reads");
 }
 
-const FileFormat& formatOf(const InputFile& source) {
+const FileFormat& formatOf(const InputFile& source, const QString& extension, bool mayBePlanes) {
     if (source.isFolder())
-        return *std::ranges::find(fileFormats(), "dicom"sv, &FileFormat::name);
+        return formatNamed("dicom");
     const std::string start = source.bytes(0, std::min<std::int64_t>(source.size(), 1024)).toStdString();
+    const auto hasItsSignature = [&](const FileFormat& each) {
+        return each.name != "tga"sv && each.sniff({start});
+    };
+    if (!start.empty() &&
+        (extension == "yuv" || (mayBePlanes && std::ranges::none_of(fileFormats(), hasItsSignature))))
+        return formatNamed("yuv");
     const FileFormat& format = formatOf(FileStart{start});
     const bool isRaw = format.name == "tiff"sv && holdsSensorData(source);
-    return isRaw ? *std::ranges::find(fileFormats(), "raw"sv, &FileFormat::name) : format;
+    return isRaw ? formatNamed("raw") : format;
 }
 
 const std::vector<OutputFormat>& outputFormats() {
@@ -231,6 +269,20 @@ QStringList readableExtensions() {
 
 QStringList usualExtensions() {
     return extensionsWhere([](const FileFormat& format) { return format.isUsual; });
+}
+
+QStringList videoExtensions() {
+    return extensionsWhere([](const FileFormat& format) { return format.isVideo; });
+}
+
+bool isVideo(const Path& path, const ReadOptions& options) {
+    try {
+        return std::filesystem::is_regular_file(path.native()) &&
+               formatOf(InputFile(path, {}), path.extension(), options.raw.has_value()).isVideo;
+    } catch (const std::exception&) {
+        // Reported when it is read.
+        return false;
+    }
 }
 
 QString standInExtension(const QString& extension) {

@@ -74,6 +74,7 @@ struct FileFormat {
     const char* standIn = "tif";
     bool isUsual = true;
     int framesPerRun = 1;
+    bool isVideo = false;
 
     bool holds(Holds feature) const { return (output.features & feature) != 0; }
     /// OpenEXR's integers are not colour.
@@ -87,7 +88,8 @@ struct FileFormat {
 const std::vector<FileFormat>& fileFormats();
 
 const FileFormat& formatOf(FileStart start);
-/// Also tells a camera's raw file from the TIFF that it is built on.
-const FileFormat& formatOf(const InputFile& source);
+/// Also tells a camera's raw file from the TIFF that it is built on. Raw planes are known by their extension,
+/// or with `mayBePlanes` by being nothing else.
+const FileFormat& formatOf(const InputFile& source, const QString& extension, bool mayBePlanes = false);
 
 } // namespace texelview::io

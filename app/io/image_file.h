@@ -118,9 +118,13 @@ const OutputFormat* outputFormatFor(const QString& extension);
 
 /// Lower case, without the dot; for dialogs and folder listings only, as reading goes by content.
 QStringList readableExtensions();
-/// All but .npy, FITS and those of the OpenImageIO module, which lie beside pictures without being wanted.
+/// All but videos, .npy, FITS and those of the OpenImageIO module, which lie beside pictures without being
+/// wanted.
 QStringList usualExtensions();
 QStringList writableExtensions();
+QStringList videoExtensions();
+/// By its first bytes, which is quick.
+bool isVideo(const Path& path, const ReadOptions& options = {});
 /// For a file whose own format cannot be written: that of the nearest that can.
 QString standInExtension(const QString& extension);
 /// Of a format that loses nothing of such an image.

@@ -8,6 +8,7 @@
 #include "io/support/owned.h"
 #include "io/support/parallel.h"
 #include "io/support/recast.h"
+#include <QScopeGuard>
 
 #include <QtEndian>
 
@@ -108,7 +109,8 @@ FileInfo headerInfo(const Header& header, const InputColor& color, const FileFor
                   .remarks = header.remarks,
                   .tile = header.orientation == 1 ? header.tile : texel::Size{},
                   .framesPerRun = reader.framesPerRun,
-                  .fileBytes = source.isFolder() ? 0 : source.size()};
+                  .fileBytes = source.isFolder() ? 0 : source.size(),
+                  .video = header.video};
     if (header.model == ColorModel::Cmyk && !color.format().isData())
         info.channelNames = QStringList{"C", "M", "Y", "K", "A"}.first(4 + header.hasAlpha);
     if (!header.iccProfile.isEmpty() && !color.format().isData() && !color.usesProfile())
@@ -195,6 +197,18 @@ void addMetadata(Description& file, const Header& header, const InputColor& colo
     file.metadata.changes.hasOtherColorSpace = color.isConverted();
 }
 
+/// A stream may change its size or its format on the way.
+void takeVideo(ImageFile& file, const DecodedVideo& decoded, const ReadOptions& options) {
+    const texel::VideoFrame& frame = *decoded.frame;
+    file.video = decoded.frame;
+    file.moment = decoded.moment;
+    file.info.size = texel::resultSize(frame.planes()[0].size(), frame.coding().upright);
+    file.info.windows.data = texel::Rect::of(file.info.size);
+    file.info.pixelFormat = frame.coding().format;
+    if (!options.engine)
+        file.image = frame.engine().download(frame.picture()).frozen();
+}
+
 /// The whole tiles that hold a region.
 texel::Rect tilesAround(texel::Rect region, const FileInfo& info) {
     if (info.tile.pixels() == 0)
@@ -211,23 +225,31 @@ texel::Rect tilesAround(texel::Rect region, const FileInfo& info) {
 
 struct OpenFile {
     OpenFile(const Path& file, const std::stop_token& stop)
-        : source(file, checkPipe, stop, file.isFolder() && holdsOnlyDicom(file)), reader(formatOf(source)) {}
+        : source(file, checkPipe, stop, file.isFolder() && holdsOnlyDicom(file)),
+          extension(file.extension()) {}
 
     /// Runs `work` with the decoder at the frame, and with the errors that both kinds of reading share.
     template <typename Work>
     auto at(const ReadOptions& options, Work work) {
-        // It is only kept if all goes well.
+        if (!reader || options.raw != raw)
+            reader = &formatOf(source, extension, options.raw.has_value());
+        // It is only kept if all goes well, but for a video's, which is costly to start.
         std::unique_ptr<ImageDecoder> current = std::move(decoder);
+        const auto keepVideo = qScopeGuard([&] {
+            if (current && current->header().video)
+                decoder = std::move(current);
+        });
         try {
             const std::tuple part{Part::of(options), options.salvage, options.shrink};
             const bool isReady = current && undecoded == part;
             undecoded.reset();
             // Some decoders choose between colours and indices when they open.
-            if (!isReady &&
-                (!current || options.takenAs != takenAs || options.axes != axes || !current->select(options)))
-                current = reader.open(source, options);
+            if (!isReady && (!current || options.takenAs != takenAs || options.axes != axes ||
+                             options.raw != raw || !current->select(options)))
+                current = reader->open(source, options);
             takenAs = options.takenAs;
             axes = options.axes;
+            raw = options.raw;
             frameIndex(options, current->header().frameCount);
             layerIndex(options, current->header().layers);
             if (!options.salvage)
@@ -240,14 +262,19 @@ struct OpenFile {
             return result;
         } catch (const Damaged& damage) {
             source.checkUnchanged();
-            throw texel::Error(describe(reader, damage));
+            throw texel::Error(describe(*reader, damage));
         }
     }
 
     ImageFile decode(ImageDecoder& from, const ReadOptions& options) {
         const Header& header = from.header();
         const InputColor color(header, options.takenAs);
-        ImageFile file{{headerInfo(header, color, reader, source, options)}};
+        ImageFile file{{headerInfo(header, color, *reader, source, options)}};
+        if (header.video && !color.format().isData()) {
+            takeVideo(file, from.decodeVideo(options), options);
+            addMetadata(file, header, color);
+            return file;
+        }
         DecodeTarget target(options);
         target.advance(0);
         target.area = options.region ? tilesAround(*options.region, file.info) : texel::Rect::of(header.size);
@@ -256,7 +283,7 @@ struct OpenFile {
         } catch (const Damaged& damage) {
             if (!options.salvage || !salvage(from, target))
                 throw;
-            file.damage = QString::fromStdString(describe(reader, damage)).simplified();
+            file.damage = QString::fromStdString(describe(*reader, damage)).simplified();
         }
         file.image = upright(color.convert(target), header).withOrigin(header.origin);
         if (const auto& part = options.region)
@@ -292,13 +319,15 @@ struct OpenFile {
     }
 
     const InputFile source;
-    const FileFormat& reader;
+    const QString extension;
+    const FileFormat* reader = nullptr;
     std::unique_ptr<ImageDecoder> decoder;
     /// The layers that were decoded with the last, and their frame.
     std::map<QString, texel::Image> ahead;
     Part aheadOf;
     TakenAs takenAs = TakenAs::ByFile;
     QString axes;
+    std::optional<RawVideo> raw;
     /// The part whose header the decoder has just read, so that its pixels need no second opening.
     std::optional<std::tuple<Part, bool, int>> undecoded;
 };
@@ -309,8 +338,8 @@ ImageReader::ImageReader(const Path& path, const std::stop_token& stop)
 FileInfo ImageReader::info(const ReadOptions& options) {
     return namingFile(path_, [&] {
         return state_->at(options, [&](const ImageDecoder& decoder) {
-            return headerInfo(decoder.header(), InputColor(decoder.header(), options.takenAs), state_->reader,
-                              state_->source, options);
+            return headerInfo(decoder.header(), InputColor(decoder.header(), options.takenAs),
+                              *state_->reader, state_->source, options);
         });
     });
 }

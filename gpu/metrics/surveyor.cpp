@@ -96,6 +96,22 @@ Surveyor::Surveyor(Engine engine, Surface a, Surface b, MeasureOptions options, 
     }
 }
 
+Surveyor Surveyor::whole() const {
+    if (!engine_.needsTiles(a_.size()))
+        return *this;
+    const auto onCpu = [this](const Surface& image) {
+        return image ? Engine::cpu().upload(engine_.download(image).frozen()) : image;
+    };
+    MeasureOptions options = options_;
+    for (Surface* image : {&options.counted, &options.before, &options.after})
+        *image = onCpu(*image);
+    return {Engine::cpu(), onCpu(a_), onCpu(b_), options};
+}
+
+Surveyor Surveyor::against(const Surface& other) const {
+    return {engine_, a_, other, options_, lane_};
+}
+
 std::optional<Interval> Surveyor::range() {
     if (holdsData() && !options_.range)
         options_.range = ValueCensus(engine_, a_, options_.stop).range();

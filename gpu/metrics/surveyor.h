@@ -32,7 +32,13 @@ public:
     const MeasureOptions& options() const { return options_; }
     Size size() const { return region_.size(); }
     const Format& formatOfA() const { return a_.format(); }
+    const Format& formatOfB() const { return b_.format(); }
     bool holdsData() const { return a_.format().isData(); }
+    bool holdsLuma() const { return a_.format().lumaRange && b_.format().lumaRange; }
+    /// The same pair where it needs no tiles: on the CPU, if the GPU's arrays do not hold it.
+    Surveyor whole() const;
+    /// A against another image, in the same region.
+    Surveyor against(const Surface& other) const;
     /// Those of Reading::Light.
     Matrix3 primariesToSrgb() const { return holdsData() ? identityMatrix : a_.format().space.toSrgb; }
 

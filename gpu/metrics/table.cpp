@@ -24,6 +24,8 @@ using MetricTable = TableOf<MetricDefinition
     , class Bias
     , class Epe
     , class Miou
+    , class Vmaf
+    , class VmafNeg
 >;
 // clang-format on
 

@@ -41,6 +41,21 @@ Surface pictureAsFloats(const Engine& engine, const Surface& picture) {
                       {picture}, floats, {});
 }
 
+std::array<Surface, 2> inLikeLevels(const Engine& engine, std::array<Surface, 2> lumas) {
+    const int kept = lumas[1].format().declaredRange->high > lumas[0].format().declaredRange->high;
+    Format floats = lumas[kept].format();
+    floats.depth = Depth::F32;
+    Surface& other = lumas[1 - kept];
+    const Interval from = *other.format().lumaRange;
+    const Interval to = *floats.lumaRange;
+    const double scale = to.span() / from.span();
+    if (from != to)
+        other = renumbered(
+            engine, {.kind = Renumbering::Kind::Normalised, .unit = {from.low - to.low / scale, scale}},
+            {other}, floats, {});
+    return lumas;
+}
+
 Image blackImage(Size size, const Format& format, bool isOpaque) {
     Image image(size, format);
     std::memset(image.row(0), 0, image.bytes());

@@ -16,4 +16,7 @@ Surface pictureAsFloats(const Engine& engine, const Surface& picture);
 /// Of two pictures.
 std::array<Image, 2> storedAlike(const Engine& engine, const Surface& a, const Surface& b);
 
+/// Two videos' luma in the numbers of the one with more bits, or of A.
+std::array<Surface, 2> inLikeLevels(const Engine& engine, std::array<Surface, 2> lumas);
+
 } // namespace texel::detail

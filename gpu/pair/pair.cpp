@@ -106,11 +106,16 @@ Pair::Pair(Engine engine, const PairSide& a, const PairSide& b, const PairOption
     if (options.resizesB && images_[1].size() != size) {
         resizedFrom_ = images_[1].size();
         const Step resize = makeStep(StepKind::Resize, {double(size.width), double(size.height)});
+        const Format own = images_[1].format();
         images_[1] = engine_.run(images_[1], {&resize, 1}, {.stop = options.stop});
+        images_[1] = own.lumaRange ? withFormat(engine_, images_[1], own) : images_[1];
     }
     if (mismatch() != Mismatch::None)
         return;
-    if (const int side = images_[1].format().isData(); images_[0].format().isData() != bool(side)) {
+    if (images_[0].format().lumaRange && images_[1].format().lumaRange) {
+        images_ = inLikeLevels(engine_, images_);
+        range_ = images_[0].format().declaredRange;
+    } else if (const int side = images_[1].format().isData(); images_[0].format().isData() != bool(side)) {
         const auto [picture, range] =
             asPictureLike(engine_, images_[side], images_[1 - side], options.range, options.stop);
         images_[side] = picture;
@@ -122,6 +127,12 @@ Pair::Pair(Engine engine, const PairSide& a, const PairSide& b, const PairOption
     if (options.aligns) {
         const auto part = [&](int side) { return engine_.download(images_[side]).part(spanned); };
         shift_ = options.knownShift ? *options.knownShift : findShift(part(0), part(1), options.stop);
+    }
+    if (a.luma && b.luma) {
+        PairOptions alike = options;
+        alike.knownShift = shift_;
+        luma_ = std::make_shared<const Pair>(engine_, PairSide{a.luma, a.windows},
+                                             PairSide{b.luma, b.windows}, alike);
     }
     const auto [dx, dy] = shift_.value_or(Point{});
     const Rect overlap =
@@ -225,6 +236,12 @@ MeasureOptions Pair::withRules(MeasureOptions options) const {
 }
 
 Surface Pair::map(MapKind kind, const MeasureOptions& options) const {
+    const auto isOfLuma = [kind](const MetricInfo& metric) {
+        return metric.readsLuma &&
+               std::ranges::count(metric.maps, mapCatalog()[int(kind)].name, &MapInfo::name) > 0;
+    };
+    if (luma_ && std::ranges::any_of(metricCatalog(), isOfLuma))
+        return luma_->map(kind, options);
     return Measurer(engine_, a(), b(), withRules(options)).map(kind);
 }
 
@@ -233,14 +250,21 @@ std::vector<Difference> Pair::differences(const MeasureOptions& options) const {
 }
 
 Measures Pair::measure(const MetricList& metrics, MeasureOptions options) const {
+    MetricList ofLuma = luma_ ? metrics : MetricList();
+    std::erase_if(ofLuma, [](const MetricInfo* metric) { return !metric->readsLuma; });
+    const Measures inLuma = ofLuma.empty() ? Measures{} : luma_->measure(ofLuma, options);
+
     options = withRules(narrowed(options));
     const Rect region = options.region.value_or(Rect::of(a().size()));
     const std::int64_t pixels = region.empty() ? 0 : unmaskedPixels(region);
     if (pixels == 0)
         throw Error("the region holds no pixel that counts");
     Measurer measurer(engine_, a(), b(), options);
-    Measures measures{
-        .errors = measurer.errors(), .pixels = pixels, .range = range_ ? range_ : measurer.range()};
+    Measures measures{.errors = measurer.errors(),
+                      .pixels = pixels,
+                      .range = a().format().lumaRange ? std::nullopt
+                               : range_               ? range_
+                                                      : measurer.range()};
     measures.missingPixels = pixels - measures.errors.countedPixels;
     std::optional<Measurer> stored;
     if (asStored_[0]) {
@@ -251,8 +275,10 @@ Measures Pair::measure(const MetricList& metrics, MeasureOptions options) const 
     }
     const bool isIdentical = measures.errors.differingPixels == 0;
     const auto valueOf = [&](const MetricInfo& metric) -> std::optional<double> {
+        if (luma_ && metric.readsLuma)
+            return inLuma[metric.key];
         // Identical pairs are the usual case in a test suite, and need no filtering.
-        if (isIdentical && !metric.isInPython &&
+        if (isIdentical && !metric.isInPython && !metric.readsMotion &&
             (!metric.readsStoredNumbers || measures.errors.countedPixels == 0) &&
             std::min(region.width, region.height) >= metric.leastSide)
             return metric.whenIdentical;

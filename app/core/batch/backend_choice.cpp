@@ -40,11 +40,29 @@ CommandEngine::CommandEngine(BackendChoice choice, const Workload& work)
     });
 }
 
-CommandEngine::CommandEngine(const Engine& engine) : mayFallBack_(true) {
+CommandEngine::CommandEngine(const Engine& engine) : mayFallBack_(true), steady_(engine) {
     std::promise<std::shared_ptr<EnginePool>> started;
     started.set_value(std::make_shared<EnginePool>(std::vector{engine}));
     if (engine.isCuda())
         cuda_ = started.get_future();
+}
+
+int CommandEngine::gpuCount() const {
+    try {
+        return cuda_.valid() ? std::shared_future(cuda_).get()->size() : 0;
+    } catch (const DeviceError&) {
+        return 0;
+    }
+}
+
+void CommandEngine::lend(const std::function<void(const CommandEngine&)>& work) const {
+    if (steady_.isCuda() || gpuCount() == 0)
+        return work(*this);
+    std::shared_future(cuda_).get()->use([&](const Engine& engine) {
+        CommandEngine own(engine);
+        own.mayFallBack_ = mayFallBack_;
+        work(own);
+    });
 }
 
 void CommandEngine::require() const {

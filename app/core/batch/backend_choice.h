@@ -42,6 +42,14 @@ public:
     /// Gives a sentence for the user if the work took that slower way or ran in tiles, and else nothing.
     QString use(std::initializer_list<texel::Size> sizes,
                 const std::function<void(const texel::Engine&)>& work) const;
+    /// Work whose surfaces must outlast one use, such as a video's frames, gets an engine to itself.
+    void lend(const std::function<void(const CommandEngine&)>& work) const;
+    /// The one that all work starts on, if it was given or lent; otherwise the CPU.
+    const texel::Engine& steady() const { return steady_; }
+    /// Those that work side by side on a GPU; 0 on the CPU.
+    int gpuCount() const;
+    bool mayFallBack() const { return mayFallBack_; }
+
     /// Throws now if CUDA was demanded and cannot start.
     void require() const;
     /// Unless it fails.
@@ -49,6 +57,7 @@ public:
 
 private:
     bool mayFallBack_;
+    texel::Engine steady_ = texel::Engine::cpu();
     std::shared_future<std::shared_ptr<EnginePool>> cuda_;
 };
 

@@ -32,6 +32,16 @@ void holdImagesThatAreOutputs(io::Recipe& recipe, const std::vector<Conversion>&
             step.image = std::make_shared<const SecondImage>(step.image->pixels());
 }
 
+/// Of a format that holds them whole.
+QString extensionForFrames(const Path& video) {
+    try {
+        return io::losslessExtension(io::readInfo(video).pixelFormat);
+    } catch (const Error&) {
+        // Raw planes, which have no HDR; or it is reported in its turn.
+        return "png";
+    }
+}
+
 /// Judges the whole batch by its first file.
 CommandEngine engineFor(const std::vector<Conversion>& conversions, const ProcessSettings& given) {
     const int count = int(conversions.size());
@@ -42,10 +52,11 @@ CommandEngine engineFor(const std::vector<Conversion>& conversions, const Proces
             // With --fast a GPU takes the decoding of a JPEG too, which costs about as much as a step.
             const double decoding =
                 given.isFast && info.format == "jpeg" ? 5e-9 * double(info.size.pixels()) : 0;
+            const double images = count * double(std::max<std::size_t>(conversions[0].parts.size(), 1));
             const auto pixels = double(info.size.pixels() + resultSize(info.size, steps).pixels());
             return {given.backend,
-                    {count * (decoding + estimatedCoreSeconds(info.size, steps)) / usableCores(),
-                     count * pixels * info.pixelFormat.pixelBytes(), info.size.pixels(), count}};
+                    {images * (decoding + estimatedCoreSeconds(info.size, steps)) / usableCores(),
+                     images * pixels * info.pixelFormat.pixelBytes(), info.size.pixels(), count}};
         }
     } catch (const std::exception&) {
         // Reported in its turn.
@@ -104,10 +115,11 @@ std::vector<Conversion> conversionsInto(const Path& folder, const Paths& inputs,
     std::vector<Conversion> conversions;
     std::map<Path, Path> inputOf;
     for (const Path& input : inputs) {
-        const QString extension =
-            given.isEmpty() && replacesUnwritable && !io::outputFormatFor(input.extension())
-                ? io::standInExtension(input.extension())
-                : given;
+        QString extension = given;
+        if (given.isEmpty() && io::videoExtensions().contains(input.extension()))
+            extension = extensionForFrames(input);
+        else if (given.isEmpty() && replacesUnwritable && !io::outputFormatFor(input.extension()))
+            extension = io::standInExtension(input.extension());
         const Path output =
             folder / (extension.isEmpty() ? input.name()
                                           : input.name().withoutExtension().followedBy('.' + extension));

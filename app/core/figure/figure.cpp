@@ -61,7 +61,7 @@ void Figure::measure(const MetricList& metrics, const std::stop_token& stop) {
     const bool hasStack =
         std::ranges::any_of(panes, [](const Pane& pane) { return isStack(pane.subject.frame.info); });
     for (Pane& pane : panes) {
-        const auto& [frame, recipe, result] = pane.subject;
+        const auto& [frame, recipe, result, alignment] = pane.subject;
         const bool isReference = &pane == panes.data();
         const bool isOnCanvas = result && frame.info.windows.sharesDisplayWith(reference.frame.info.windows);
         pane.content = {DisplayImage::of(
@@ -107,7 +107,7 @@ FigureLayout::FigureLayout(const Figure& figure) {
     if (!figure.panes.at(0).content.picture)
         refuse(figure.panes[0].problem);
     const Size source = figure.panes[0].content.picture.size;
-    const auto& [frame, recipe, result] = figure.panes[0].subject;
+    const auto& [frame, recipe, result, alignment] = figure.panes[0].subject;
     const double aspect = pixelAspectAfter(frame.metadata.pixelAspect, frame.info.size, recipe.steps);
     const int count = int(figure.panes.size());
     constexpr int mostColumns = 6;

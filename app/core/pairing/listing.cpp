@@ -152,6 +152,8 @@ bool holdsCandidatesFor(const Path& folder, const Path& reference) {
     if (!folder.isFolder() || reference.isEmpty() || reference.isFolder() ||
         isSameFile(folder, reference.folder()))
         return false;
+    if (io::isVideo(reference))
+        return true;
     const Paths beside = io::imagesIn(reference.folder());
     const Paths within = io::imagesIn(folder);
     const Pairing rule = likeliestPairing(beside, within);

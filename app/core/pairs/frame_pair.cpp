@@ -1,4 +1,5 @@
 #include "core/pairs/frame_pair.h"
+#include "core/pairs/pair_notes.h"
 #include "core/stacks/projection.h"
 #include <texel/range.h>
 
@@ -60,56 +61,6 @@ bool isSpectrumAgainstPicture(const Subjects& subjects) {
            (!a.isData() || !b.isData() || areOfOnePicture(subjects));
 }
 
-QStringList noteOnSpaces(const Subjects& subjects) {
-    const auto nameOf = [](const Subject& each) {
-        const bool isOwn = each.result.format().space == each.frame.info.pixelFormat.space;
-        return each.result.format().space == ColorSpace{}    ? "sRGB"
-               : isOwn && !each.frame.info.profile.isEmpty() ? each.frame.info.profile
-                                                             : Text::tr("another space");
-    };
-    const Format& a = subjects[0].result.format();
-    const Format& b = subjects[1].result.format();
-    const bool areAlike =
-        a.storesLight() || b.storesLight() ? a.space.toSrgb == b.space.toSrgb : a.space == b.space;
-    if (a.isData() || b.isData() || areAlike)
-        return {};
-    return {
-        Text::tr(
-            "A is in %1 and B in %2, so their colours are compared; --data compares their stored numbers.")
-            .arg(nameOf(subjects[0]), nameOf(subjects[1]))};
-}
-
-QStringList noteOnScales(const Pair& pair) {
-    const int bytes = pair.b().format().depth == Depth::U8;
-    const std::array both{pair.a(), pair.b()};
-    const auto mostOf = [&](int side) {
-        return ValueCensus(pair.engine(), both[side]).span().value_or(Interval{}).high;
-    };
-    if (!both[0].format().isData() || both[bytes].format().depth != Depth::U8 ||
-        !traitsOf(both[1 - bytes].format().depth).isFloat || mostOf(bytes) < 32 || mostOf(1 - bytes) > 1.25)
-        return {};
-    return {Text::tr("One side counts to 255 and the other to 1, and data is compared by its numbers.")};
-}
-
-QStringList notesOnWindows(const Frame& a, const Frame& b) {
-    const std::array windows{a.info.windows, b.info.windows};
-    QStringList notes;
-    if (const auto canvas = sharedCanvas(windows))
-        notes << Text::tr("The data windows differ, and are compared in place, over %1 from %2, %3.")
-                     .arg(io::text(canvas->size()))
-                     .arg(canvas->x)
-                     .arg(canvas->y);
-    else if (windows[0].display && windows[1].display && !windows[0].sharesDisplayWith(windows[1]))
-        notes << Text::tr("The display windows differ, so the images are compared corner to corner.");
-    if (a.info.pixelFormat.isInverted != b.info.pixelFormat.isInverted)
-        notes << Text::tr("Only one of the two is shown inverted; their numbers are compared.");
-    if (a.metadata.pixelAspect != b.metadata.pixelAspect)
-        notes << Text::tr("The pixel aspects differ: %1 and %2.")
-                     .arg(a.metadata.pixelAspect)
-                     .arg(b.metadata.pixelAspect);
-    return notes;
-}
-
 } // namespace
 
 /// The pixels that differ in any of a pair's parts.
@@ -169,10 +120,16 @@ Pair FramePair::lineUp(const Engine& engine) {
     for (Subject& subject : subjects_)
         subject.result = subject.resultOn(engine, options_.stop);
     options_.resizesB |= areOnlyRescaled(subjects_);
-    return {engine,
-            {subjects_[0].result, frame(0).info.windows},
-            {subjects_[1].result, frame(1).info.windows},
-            options_};
+    if (const auto& alignment = subjects_[1].alignment;
+        alignment && !subjects_[0].hasSteps() && !subjects_[1].hasSteps())
+        options_.knownShift = alignment->shift;
+    const bool readsLuma =
+        std::ranges::all_of(subjects_, &Subject::hasLuma) && !subjects_[0].result.format().lumaRange;
+    const auto sideOf = [&](const Subject& each) {
+        return PairSide{each.result, each.frame.info.windows,
+                        readsLuma ? each.frame.lumaOn(engine) : Surface{}};
+    };
+    return {engine, sideOf(subjects_[0]), sideOf(subjects_[1]), options_};
 }
 
 bool FramePair::isInstant(const Subjects& subjects, const Matching& matching) {
@@ -210,7 +167,8 @@ QString FramePair::briefMismatch() const {
 bool FramePair::coversAllBands() const {
     return (frame(0).info.layersAreBands || frame(1).info.layersAreBands) &&
            std::ranges::none_of(subjects_, [](const Subject& each) {
-               return !each.frame.part.layer.isEmpty() || each.frame.path.isEmpty() || projects(each.recipe);
+               return !each.frame.part.layer.isEmpty() || each.frame.path.isEmpty() ||
+                      each.frame.info.video || projects(each.recipe);
            });
 }
 
@@ -219,7 +177,8 @@ bool FramePair::hidesStoredValues() const {
     const auto kindOf = [](const io::FileInfo& info) {
         return std::tie(info.isConverted, info.sampleType, info.profile, info.channelNames, info.layers);
     };
-    return frame(0).info.isConverted && kindOf(frame(0).info) == kindOf(frame(1).info) &&
+    return !frame(0).info.video && !frame(1).info.video && frame(0).info.isConverted &&
+           kindOf(frame(0).info) == kindOf(frame(1).info) &&
            std::ranges::none_of(
                subjects_, [](const Subject& each) { return each.hasSteps() || each.frame.path.isEmpty(); });
 }
@@ -294,8 +253,31 @@ std::optional<FramePair> FramePair::asClasses(const std::stop_token& stop) const
     return FramePair(pixels_.engine(), numbers, options, framesShareRange_);
 }
 
+Surface FramePair::besideA(int step, const std::stop_token& stop) const {
+    const Engine& engine = pixels_.engine();
+    io::ReadOptions options = frame(0).part.reading(stop);
+    options.frame += step;
+    options.engine = engine;
+    if (!frame(0).info.video || projects(subjects_[0].recipe) || options.frame < 1 ||
+        options.frame > frame(0).info.frameCount)
+        return {};
+    try {
+        const Subject other{frame(0).source->read(options), subjects_[0].recipe};
+        const Surface pixels = pixels_.hasLuma() ? other.frame.lumaOn(engine) : other.resultOn(engine, stop);
+        return pixels.size() == pixels_.a().size() ? pixels : Surface{};
+    } catch (const Error&) {
+        if (isA<Cancelled>(std::current_exception()) || isA<DeviceError>(std::current_exception()))
+            throw;
+        // That frame's own pair says what is wrong with it.
+        return {};
+    }
+}
+
 PairMeasures FramePair::measure(const MetricList& metrics, MeasureOptions options, Coverage coverage) const {
     options.range = sharedRange(options.stop);
+    if (std::ranges::any_of(metrics, &MetricInfo::readsMotion) &&
+        (options.before = besideA(-1, options.stop)))
+        options.after = besideA(1, options.stop);
     PairMeasures all{pixels_.measure(metrics, options)};
     for (auto& [metric, value] : all.values)
         if (const auto classes = metric->key == "miou" ? asClasses(options.stop) : std::nullopt)
@@ -367,18 +349,14 @@ void FramePair::describe(PairMeasures& measures, Coverage coverage) const {
     scope.removeDuplicates();
     measures.scope = scope.join(", ");
     measures.shift = pixels_.shift();
-    measures.areData = pixels_.a().format().isData();
+    measures.areData = pixels_.a().format().isData() && !pixels_.a().format().lumaRange;
 
     // What is said of only one file has its side's letter.
     QStringList& notes = measures.notes;
     for (const int side : {0, 1})
         for (const QString& sentence : unread[side])
             notes << (unread[1 - side].contains(sentence) ? "" : side == 0 ? "A: " : "B: ") + sentence;
-    if (const std::optional<Size> own = pixels_.resizedFrom())
-        notes << Text::tr("B is %1, and is resized only to be measured.").arg(io::text(*own));
-    if (const auto [dx, dy] = pixels_.shift().value_or(Point{}); dx != 0 || dy != 0)
-        notes << Text::tr("B is shifted by %1, %2; the overlap is measured.").arg(dx).arg(dy);
-    notes << notesOnWindows(frame(0), frame(1)) << noteOnSpaces(subjects_) << noteOnScales(pixels_);
+    notes << notesOnPair(subjects_, pixels_);
     notes.removeDuplicates();
 }
 

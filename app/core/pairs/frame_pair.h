@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/pairs/measures.h"
+#include "core/sources/film_alignment.h"
 #include "core/sources/source.h"
 #include "io/recipes/recipe.h"
 
@@ -27,8 +28,11 @@ struct Subject {
     io::Recipe recipe;
     /// Of the steps, if they have been run.
     texel::Surface result;
+    /// Of a film that is aligned with A.
+    std::shared_ptr<const FilmAlignment> alignment;
 
     bool hasSteps() const { return recipe.hasActiveSteps(); }
+    bool hasLuma() const { return frame.video && frame.video->hasLuma() && !hasSteps(); }
     /// The result only follows from the rest.
     bool operator==(const Subject& other) const {
         return std::tie(frame.source, frame.revision, frame.part, recipe) ==
@@ -88,6 +92,8 @@ private:
     /// A palette's indices and a grey's levels, which are the class numbers; empty where its own pixels will
     /// do.
     std::optional<FramePair> asClasses(const std::stop_token& stop) const;
+    /// That frame of A's film as the metrics see A; empty if there is none.
+    texel::Surface besideA(int step, const std::stop_token& stop) const;
     /// Empty where A's own pixels say it.
     std::optional<texel::Interval> sharedRange(const std::stop_token& stop) const;
     void describe(PairMeasures& measures, Coverage coverage) const;

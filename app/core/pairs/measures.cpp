@@ -87,6 +87,7 @@ MetricList liveMetrics(const MetricChoices& choices, const Frame& first, const F
     const Format& b = second.info.pixelFormat;
     const bool areLight = a.storesLight() && b.storesLight();
     const bool areVectors = a.isData() && b.isData() && a.channels == 2 && b.channels == 2;
+    const bool areVideos = first.video && second.video;
     const auto holdsClasses = [](const Frame& each) {
         const Format& format = each.info.pixelFormat;
         return each.info.channelNames.size() == 1 &&
@@ -99,7 +100,8 @@ MetricList liveMetrics(const MetricChoices& choices, const Frame& first, const F
         // Those who read numbers want the largest error in them too.
         const bool isUsual = metric->isStandard || (areLight && metric->key == "relmse") ||
                              ((areLight || a.isData()) && metric->key == "max_abs") ||
-                             (areVectors && metric->key == "epe") || (areClasses && metric->key == "miou");
+                             (areVectors && metric->key == "epe") || (areVideos && metric->key == "psnr_y") ||
+                             (areClasses && metric->key == "miou");
         if (const auto chosen = choices.find(metric); chosen == choices.end() ? isUsual : chosen->second)
             live.push_back(metric);
     }

@@ -71,9 +71,13 @@ std::vector<Standing> standingsOf(const std::vector<Candidate>& candidates, cons
         standing.index = i;
         standing.measured = int(
             std::ranges::count_if(pairs, [](const PairResult& pair) { return pair.measures.has_value(); }));
-        standing.isComplete = counts[i] == all.size();
-        const auto failed =
-            std::ranges::count_if(pairs, [](const PairResult& pair) { return !pair.error.isEmpty(); });
+
+        const auto failed = std::ranges::count_if(
+            pairs, [](const PairResult& pair) { return !pair.error.isEmpty() && !pair.isLeftOut; });
+        // A film that comes late has no frames for the reference's last.
+        const bool isAligned = !pairs.empty() && pairs[0].sides[1].alignment &&
+                               std::ranges::none_of(pairs, &PairResult::isPending);
+        standing.isComplete = counts[i] == all.size() || (isAligned && failed == 0);
         if (failed > 0)
             standing.caveats
                 << (pairs.size() == 1

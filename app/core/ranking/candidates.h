@@ -9,6 +9,8 @@ namespace texelview {
 struct Candidate {
     QString name;
     std::vector<PairResult> pairs;
+    /// Sentences on all its pairs together.
+    QStringList notes;
 };
 
 /// How a candidate does over all its pairs.

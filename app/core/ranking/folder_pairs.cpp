@@ -131,14 +131,20 @@ std::vector<Candidate> candidatesFor(const std::vector<ImageRequest>& inputs, Pa
     return candidates;
 }
 
-void takeApart(std::vector<Candidate>& candidates, PartChoices choices, OpenSources& open) {
+void takeApart(std::vector<Candidate>& candidates, const PartChoices& choices, OpenSources& open) {
     for (Candidate& candidate : candidates) {
+        const auto awaitsParts = [](const PairResult& pair) { return pair.awaitsParts && pair.isPending(); };
+        if (std::ranges::none_of(candidate.pairs, awaitsParts))
+            continue;
         std::vector<PairResult> parts;
         for (const PairResult& pair : candidate.pairs) {
             try {
-                std::ranges::move(pair.awaitsParts && pair.isPending() ? partsOf(pair, open, choices)
-                                                                       : std::vector{pair},
-                                  std::back_inserter(parts));
+                std::vector<PairResult> own =
+                    awaitsParts(pair) ? partsOf(pair, open, choices) : std::vector{pair};
+                if (parts.empty())
+                    parts = std::move(own);
+                else
+                    std::ranges::move(own, std::back_inserter(parts));
             } catch (const std::exception&) {
                 parts.emplace_back(pair).error = messageOf(std::current_exception());
             }

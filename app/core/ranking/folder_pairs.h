@@ -13,6 +13,6 @@ std::vector<Candidate> candidatesFor(const std::vector<ImageRequest>& inputs, Pa
                                      QStringList& unmeasured);
 
 /// Replaces each pair that awaits its parts by them.
-void takeApart(std::vector<Candidate>& candidates, PartChoices choices, OpenSources& open);
+void takeApart(std::vector<Candidate>& candidates, const PartChoices& choices, OpenSources& open);
 
 } // namespace texelview

@@ -1,4 +1,5 @@
 #include "core/ranking/pair_measurer.h"
+#include "core/films/aligner.h"
 #include "core/view/looks.h"
 
 #include "base/messages.h"
@@ -37,7 +38,8 @@ void checkComparable(const FramePair& pair, PairResult& result) {
     const std::array names{result.sides[0].shownName(), result.sides[1].shownName()};
     result.sizesDiffer = pair.pixels().mismatch() == Mismatch::Sizes;
     if (!pair.mismatch().isEmpty())
-        refuse(pair.mismatch(names[0], names[1]));
+        refuse(pair.mismatch(names[0], names[1]) +
+               (result.sizesDiffer && result.isOfFilms ? "; --resize-b scales B to measure it" : ""));
     const auto bands = [&](int side) {
         const io::FileInfo& info = pair.frame(side).info;
         return names[side] + " has " + (info.layers.isEmpty() ? info.channelNames : info.layers).join(", ");
@@ -49,22 +51,36 @@ void checkComparable(const FramePair& pair, PairResult& result) {
 
 } // namespace
 
+Frame PairMeasurer::read(Source& source, const ImageRequest& side, bool walksLayers) const {
+    io::ReadOptions options = readingOf(side, source, settings_.files.read.stop);
+    options.walksLayers = walksLayers;
+    options.engine = engine_.steady();
+    try {
+        return source.read(options);
+    } catch (const DeviceError&) {
+        if (!engine_.mayFallBack())
+            throw;
+        options.engine = Engine::cpu();
+        return source.read(options);
+    }
+}
+
 Subjects PairMeasurer::read(const PairResult& pair) {
     const auto sources = open_.of(pair);
     const auto frameOf = [&](int side) {
-        io::ReadOptions options = readingOf(pair.sides[side], *sources[side], settings_.files.read.stop);
-        options.walksLayers = pair.coverage.layers;
-        return sources[side]->read(options);
+        return read(*sources[side], pair.sides[side], pair.coverage.layers);
     };
     std::future<Frame> second;
     if (!pair.sides[1].readsSameAs(pair.sides[0]))
         second = std::async(std::launch::async | std::launch::deferred, frameOf, 1);
     if (!reference_ || reference_->source != sources[0] || reference_->part != pair.sides[0].part) {
         reference_.reset();
+        referencePrint_.reset();
         reference_ = frameOf(0);
     }
-    return {{{*reference_, pair.sides[0].recipe},
-             {second.valid() ? second.get() : *reference_, pair.sides[1].recipe}}};
+    return {
+        {{*reference_, pair.sides[0].recipe},
+         {second.valid() ? second.get() : *reference_, pair.sides[1].recipe, {}, pair.sides[1].alignment}}};
 }
 
 QString PairMeasurer::withPair(const Subjects& subjects,
@@ -94,19 +110,48 @@ Surface PairMeasurer::mapOf(const FramePair& pair) const {
     return colored(pair.pixels().engine(), pair.map(settings_.mapKind, pair.pixels().narrowed(options())));
 }
 
+std::optional<PairMeasures> PairMeasurer::measureLuma(PairResult& pair, Subjects subjects,
+                                                      QString& detour) const {
+    if (!std::ranges::all_of(settings_.metrics, &MetricInfo::readsLuma) ||
+        !std::ranges::all_of(subjects, &Subject::hasLuma))
+        return {};
+    std::optional<PairMeasures> measures;
+    detour = engine_.use({}, [&](const Engine& engine) {
+        for (Subject& each : subjects)
+            each.result = each.frame.lumaOn(engine);
+        const FramePair frames(engine, subjects, settings_.matching, canvas_, settings_.files.read.stop);
+        checkComparable(frames, pair);
+        measures = frames.measure(settings_.metrics, options(), pair.coverage);
+    });
+    return measures->errors.differingPixels > 0 ? measures : std::nullopt;
+}
+
+void PairMeasurer::takePrints(PairResult& pair, const Subjects& subjects) {
+    engine_.use({}, [&](const Engine& engine) {
+        if (!referencePrint_)
+            referencePrint_ = fingerprintOf(subjects[0].frame, engine);
+        pair.prints = {*referencePrint_, fingerprintOf(subjects[1].frame, engine)};
+    });
+}
+
 void PairMeasurer::measure(PairResult& pair, const Path& mapPath) {
     const ProcessSettings& files = settings_.files;
     const bool wantsMap = !mapPath.isEmpty() && files.writeUnlessSkipped(mapPath, [&] {
         io::checkFileWritable(mapPath, files.write.overwrite);
     });
-    std::optional<PairMeasures> measures;
+    const Subjects subjects = read(pair);
+    QString detour;
+    std::optional<PairMeasures> measures = wantsMap ? std::nullopt : measureLuma(pair, subjects, detour);
     Image map;
-    const QString detour = withPair(read(pair), [&](const FramePair& frames) {
-        checkComparable(frames, pair);
-        measures = frames.measure(settings_.metrics, options(), pair.coverage);
-        if (wantsMap)
-            map = frames.pixels().engine().download(mapOf(worstPartOf(frames, measures)));
-    });
+    if (!measures)
+        detour = withPair(subjects, [&](const FramePair& frames) {
+            checkComparable(frames, pair);
+            measures = frames.measure(settings_.metrics, options(), pair.coverage);
+            if (wantsMap)
+                map = frames.pixels().engine().download(mapOf(worstPartOf(frames, measures)));
+        });
+    if (settings_.takesPrints && pair.isOfFilms && !pair.sides[1].alignment)
+        takePrints(pair, subjects);
     if (wantsMap)
         files.writeUnlessSkipped(mapPath, [&] {
             io::writeImage(mapPath,
@@ -122,10 +167,12 @@ void PairMeasurer::measure(PairResult& pair, const Path& mapPath) {
 }
 
 void PairMeasurer::measureRow(const std::vector<PairResult*>& row,
-                              const std::function<Path(const PairResult&)>& mapOf) {
+                              const std::function<Path(const PairResult&)>& mapOf,
+                              const std::function<void()>& didOne) {
     const std::stop_token& stop = settings_.files.read.stop;
     const bool isPending = std::ranges::any_of(row, &PairResult::isPending);
-    if (!settings_.canvas && isPending && (settings_.region || !settings_.matching.mask.isEmpty())) {
+    if (!settings_.canvas && isPending && !row[0]->isOfFilms &&
+        (settings_.region || !settings_.matching.mask.isEmpty())) {
         std::vector images{row[0]->sides[0]};
         for (const PairResult* pair : row)
             images.push_back(pair->sides[1]);
@@ -135,6 +182,11 @@ void PairMeasurer::measureRow(const std::vector<PairResult*>& row,
         try {
             if (!pair->isPending() || (pair->awaitsParts && !hasOnePart(*pair, open_)))
                 continue;
+            if (const auto& alignment = pair->sides[1].alignment;
+                alignment && alignment->partnerOf(pair->sides[0].part.frame) == 0) {
+                pair->isLeftOut = true;
+                refuse(Text::tr("%1 has no frame for it").arg(pair->sides[1].path.name().shown()));
+            }
             Source& source = *open_.of(*pair)[0];
             const bool isRead = reference_ && reference_->source.get() == &source;
             const io::FileInfo info =
@@ -147,16 +199,18 @@ void PairMeasurer::measureRow(const std::vector<PairResult*>& row,
         } catch (const std::exception&) {
             pair->error = messageOf(std::current_exception());
         }
+        if (didOne)
+            didOne();
     }
     reference_.reset();
 }
 
-void PairMeasurer::lookPastIdenticalPart(PairResult& pair, PartChoices choices) {
+void PairMeasurer::lookPastIdenticalPart(PairResult& pair, const PartChoices& choices) {
     const auto isIdentical = [](const PairResult& each) {
         return each.measures && each.measures->errors.differingPixels == 0;
     };
     try {
-        if (!isIdentical(pair) || hasOnePart(pair, open_))
+        if (!isIdentical(pair) || pair.isOfFilms || hasOnePart(pair, open_))
             return;
         std::vector<PairResult> parts = partsOf({pair.name, pair.sides}, open_, choices);
         const auto differing = std::ranges::find_if(parts, [&](PairResult& part) {
@@ -202,7 +256,7 @@ void PairMeasurer::show(const PairResult& pair, const std::function<void(const S
     });
 }
 
-CommandEngine engineToMeasure(const MeasureSettings& settings, const ImageRequest& first, std::size_t pairs) {
+CommandEngine engineToMeasure(const MeasureSettings& settings, const PairResult& first, std::size_t pairs) {
     // Each of the perceptual metrics costs about as much as the standard ones together.
     const double secondsPerPixelAndCore =
         1.5e-7 * double(1 + std::ranges::count_if(settings.metrics, [](const MetricInfo* metric) {
@@ -211,8 +265,11 @@ CommandEngine engineToMeasure(const MeasureSettings& settings, const ImageReques
                         }));
     std::int64_t pixels = 0;
     try {
-        if (Engine::cudaMayWork())
-            pixels = first.open()->describe(first.part.reading()).size.pixels();
+        if (Engine::cudaMayWork()) {
+            const io::FileInfo info = first.sides[0].open()->describe(first.sides[0].part.reading());
+            pixels = info.size.pixels();
+            pairs *= info.video && first.awaitsParts ? info.frameCount : 1;
+        }
     } catch (const std::exception&) {
         // Reported in its turn.
     }

@@ -21,6 +21,8 @@ struct MeasureSettings {
     std::optional<texel::Rect> canvas;
     /// See leadingMetric().
     const texel::MetricInfo* ranksBy = nullptr;
+    /// The frames of films that are not aligned get their fingerprints.
+    bool takesPrints = false;
 };
 
 /// Reads pairs, and measures them or lends their pixels. For one thread at a time.
@@ -36,10 +38,11 @@ public:
     /// pair. Files that turn out to have several parts are left pending. Only Cancelled is thrown. `mapOf`
     /// gives the path for a pair's map.
     void measureRow(const std::vector<PairResult*>& row,
-                    const std::function<Path(const PairResult&)>& mapOf = {});
+                    const std::function<Path(const PairResult&)>& mapOf = {},
+                    const std::function<void()>& didOne = {});
 
     /// If the part that was measured is identical, the first other that is not takes its place.
-    void lookPastIdenticalPart(PairResult& pair, PartChoices choices);
+    void lookPastIdenticalPart(PairResult& pair, const PartChoices& choices);
 
     /// A pair as it was measured, ready to be drawn.
     struct Shown {
@@ -54,7 +57,11 @@ public:
     void show(const PairResult& pair, const std::function<void(const Shown&)>& draw);
 
 private:
+    Frame read(Source& source, const ImageRequest& side, bool walksLayers) const;
     Subjects read(const PairResult& pair);
+    /// Empty unless the stored luma differs, and is all that the metrics need.
+    std::optional<PairMeasures> measureLuma(PairResult& pair, Subjects subjects, QString& detour) const;
+    void takePrints(PairResult& pair, const Subjects& subjects);
     /// Gives a note if the work took a slower way.
     QString withPair(const Subjects& subjects, const std::function<void(const FramePair&)>& work) const;
     FramePair worstPartOf(const FramePair& pair, const std::optional<PairMeasures>& measures) const;
@@ -68,9 +75,10 @@ private:
     std::optional<texel::Rect> canvas_ = settings_.canvas;
     /// A is read only once for all that are set against it.
     std::optional<Frame> reference_;
+    std::optional<texel::Fingerprint> referencePrint_;
 };
 
 /// For a command, which judges all the pairs by the first.
-CommandEngine engineToMeasure(const MeasureSettings& settings, const ImageRequest& first, std::size_t pairs);
+CommandEngine engineToMeasure(const MeasureSettings& settings, const PairResult& first, std::size_t pairs);
 
 } // namespace texelview

@@ -30,6 +30,12 @@ struct PairResult {
     int framesPerRun = 1;
     /// The error is only that, so there are pictures to show.
     bool sizesDiffer = false;
+    /// It is one frame of two films.
+    bool isOfFilms = false;
+    /// The error is only that the aligned B has no frame for A's.
+    bool isLeftOut = false;
+    /// Of A and B, if the settings ask for them.
+    std::vector<texel::Fingerprint> prints;
 
     bool isPending() const { return !measures && error.isEmpty(); }
     QString title() const {

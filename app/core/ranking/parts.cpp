@@ -1,4 +1,6 @@
 #include "core/ranking/parts.h"
+#include "core/films/aligner.h"
+#include "core/ranking/film_pairs.h"
 #include "core/stacks/projection.h"
 #include "texel/error.h"
 #include <future>
@@ -78,7 +80,7 @@ PairResult withLikeAxes(PairResult pair, const Sources& sources) {
 
 /// Each array of an archive has frames of its own.
 std::vector<PairResult> partsOfArrays(const PairResult& pair, const Infos& infos, OpenSources& open,
-                                      PartChoices choices) {
+                                      const PartChoices& choices) {
     std::vector<PairResult> parts;
     for (const auto& names : pairLayers(infos[0].layers, infos[1].layers)) {
         PairResult one = pair;
@@ -132,12 +134,14 @@ bool hasOnePart(const PairResult& pair, OpenSources& open) {
     return second.get() && first;
 }
 
-std::vector<PairResult> partsOf(const PairResult& given, OpenSources& open, PartChoices choices) {
+std::vector<PairResult> partsOf(const PairResult& given, OpenSources& open, const PartChoices& choices) {
     const auto sources = open.of(given);
     const PairResult pair = withLikeAxes(given, sources);
     const auto infosAt = [&](int frame) { return infosOf(pair, sources, frame); };
     const int start = pair.sides[0].part.frame;
     const Infos first = infosAt(start);
+    if (areFilms(first[0], first[1]))
+        return framesOf(pair, first, choices);
     if (first[0].layersAreApart && pair.sides[0].part.layer.isEmpty() && first[1].layersAreApart)
         return partsOfArrays(pair, first, open, choices);
     const bool coversFrames = choices.coversFrames && bothHoldFrames(first);

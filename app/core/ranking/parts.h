@@ -19,11 +19,13 @@ struct PartChoices {
     bool coversFrames = true;
     /// Groups of bands, and a lone part, are listed like any other.
     bool listsEach = false;
+    /// If films are to be aligned.
+    std::function<std::shared_ptr<const FilmAlignment>(const PairResult& films)> align;
 };
 
 /// One pair for each frame and layer of either file. One that only one side has is an error, unless that
 /// side's format holds no more than one.
-std::vector<PairResult> partsOf(const PairResult& pair, OpenSources& open, PartChoices choices = {});
+std::vector<PairResult> partsOf(const PairResult& pair, OpenSources& open, const PartChoices& choices = {});
 bool hasOnePart(const PairResult& pair, OpenSources& open);
 
 /// The canvas that these lie on, the first being the reference. Those that cannot be read do not count.

@@ -17,6 +17,10 @@ QJsonObject jsonOf(const PairResult& pair) {
         object["layer"] = layer;
     if (pair.partName || found.frame)
         object["frame"] = found.frame.value_or(pair.sides[0].part.frame);
+    if (const auto& alignment = pair.sides[1].alignment) {
+        object["frame_shift"] = alignment->frames.shift;
+        object["frame_of_b"] = pair.sides[1].part.frame;
+    }
     if (found.shift)
         object["shift"] = QJsonArray{found.shift->x, found.shift->y};
     const QJsonObject measures = pair.measures ? jsonOf(*pair.measures) : QJsonObject();
@@ -35,11 +39,23 @@ QJsonObject jsonOf(const Candidate& candidate, const Standing& standing) {
     QJsonObject mean;
     for (const auto& [metric, value, isBest] : standing.means)
         mean[io::text(metric->key)] = value && std::isfinite(*value) ? *value : QJsonValue();
-    return {{"pairs", pairs},
-            {"mean", mean},
-            {"measured", standing.measured},
-            {"left_out", QJsonArray::fromStringList(standing.caveats)},
-            {"summary", summaryOf(candidate.pairs)}};
+    QJsonObject object{{"pairs", pairs},
+                       {"mean", mean},
+                       {"measured", standing.measured},
+                       {"left_out", QJsonArray::fromStringList(standing.caveats)},
+                       {"summary", summaryOf(candidate.pairs)}};
+    if (!candidate.notes.isEmpty())
+        object["notes"] = QJsonArray::fromStringList(candidate.notes);
+    const auto& alignment = candidate.pairs.at(0).sides[1].alignment;
+    if (alignment && std::ranges::all_of(candidate.pairs, [&](const PairResult& pair) {
+            return pair.sides[1].alignment == alignment;
+        })) {
+        object["frame_shift"] = alignment->frames.shift;
+        for (const auto& [key, frames] : {std::pair{"dropped_frames", &alignment->frames.dropped},
+                                          {"repeated_frames", &alignment->frames.repeated}})
+            object[key] = QJsonArray::fromVariantList({frames->begin(), frames->end()});
+    }
+    return object;
 }
 
 QJsonObject jsonOfParts(const Candidate& parts, const MetricList& metrics) {

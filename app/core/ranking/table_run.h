@@ -29,16 +29,22 @@ public:
     TableRun(std::vector<Row> rows, MeasureSettings settings, const texel::Engine& engine,
              std::shared_ptr<KnownPairs> known, PartChoices parts);
 
-    bool hasRowsLeft() const { return next_ < int(rows_.size()); }
+    bool hasRowsLeft() const { return done_ < int(rows_.size()); }
     /// Returns when all are done, or once it is paused. `report` is called on any thread.
     void advance(const std::atomic<bool>& isPaused, const std::stop_token& stop,
                  const std::function<void(int place, Row row)>& report);
 
 private:
+    /// Gives each of the team a stretch of films, which it goes through in order.
+    void divideFilms();
+    std::optional<int> nextFor(int member);
     void measure(Row& row, PairMeasurer& measurer);
 
     std::vector<Row> rows_;
     std::atomic<int> next_ = 0;
+    std::atomic<int> done_ = 0;
+    /// What is left of each stretch.
+    std::vector<std::pair<int, int>> stretches_;
     MeasureSettings settings_;
     const CommandEngine engine_;
     std::vector<PairMeasurer> team_;

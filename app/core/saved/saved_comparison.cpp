@@ -13,7 +13,7 @@ using io::jsonText;
 namespace {
 
 /// A file is written as the lowest version that has all its keys.
-constexpr int version = 4;
+constexpr int version = 5;
 
 io::TakenAs takenAsIn(const Json& image) {
     const auto isSet = [&](const char* key) { return image.has(key) && image[key].boolean(); };
@@ -29,7 +29,8 @@ int versionFor(const SavedComparison& comparison) {
             const bool isPlain = image.part.takenAs == io::TakenAs::ByFile && image.label.isEmpty();
             const bool hasLook =
                 image.look || image.originalLook || image.overlay || !image.part.axes.isEmpty();
-            least = std::max(least, hasLook                                      ? 4
+            least = std::max(least, image.part.raw                               ? 5
+                                    : hasLook                                    ? 4
                                     : image.part.takenAs == io::TakenAs::Picture ? 3
                                     : isPlain                                    ? 1
                                                                                  : 2);
@@ -42,7 +43,7 @@ std::vector<ImageRequest> imagesIn(const Json& list, const Path& folder, int mos
     std::vector<ImageRequest> images;
     for (const Json& image : list.items("image", most)) {
         image.allowKeys({"file", "frame", "layer", "data", "picture", "label", "light", "steps", "axes",
-                         "look", "original_look", "overlay"});
+                         "look", "original_look", "overlay", "yuv"});
         images.push_back({.path = io::resolvedPath(image["file"].text(), folder),
                           .recipe = io::recipeIn(image, folder),
                           .part = {image.has("frame") ? image["frame"].wholeNumber({1, 1e9}) : 1,
@@ -52,6 +53,9 @@ std::vector<ImageRequest> imagesIn(const Json& list, const Path& folder, int mos
         if (image.has("axes"))
             request.part.axes = image["axes"].placing(
                 [letters = image["axes"].text()] { return io::checkedLetters(letters); });
+        if (image.has("yuv"))
+            request.part.raw =
+                image["yuv"].placing([text = image["yuv"].text()] { return io::RawVideo::parse(text); });
         if (image.has("look"))
             request.look = lookIn(image["look"]);
         if (image.has("original_look"))
@@ -76,6 +80,8 @@ QString imageList(const std::vector<ImageRequest>& images, const Path& folder) {
             fields.emplace_back("label", jsonText(image.label));
         if (!image.part.axes.isEmpty())
             fields.emplace_back("axes", jsonText(image.part.axes));
+        if (image.part.raw)
+            fields.emplace_back("yuv", jsonText(image.part.raw->text()));
         if (image.look)
             fields.emplace_back("look", lookLine(*image.look));
         if (image.originalLook)

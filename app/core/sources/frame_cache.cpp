@@ -20,7 +20,12 @@ std::optional<Frame> FrameCache::find(const ImageRequest& request) {
 
 Frame FrameCache::readyOn(const Engine& engine, const ImageRequest& request, const std::stop_token& stop) {
     const std::optional<Frame> found = find(request);
-    Frame frame = found ? *found : readFrame(request.open(), request.part.reading(stop));
+    io::ReadOptions options = request.part.reading(stop);
+    std::tie(options.engine, options.keepsNeighbours) = std::pair(engine, true);
+    Frame frame = found ? *found : readFrame(request.open(), options);
+    // A video keeps its own, in a third of the memory.
+    if (frame.video)
+        frame.onEngine = {engine, frame.on(engine)};
     if (frame.readyOn(engine) || frame.path.isEmpty())
         return frame;
     frame.onEngine.reset();

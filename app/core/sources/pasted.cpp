@@ -39,6 +39,9 @@ Frame pastedFrame(io::ImageFile file) {
     // Only its first frame and layer were taken.
     file.info.remarks = io::whatIsLeftUnread(file.info, 1);
     file.info.frameCount = 1;
+    file.info.video.reset();
+    file.video.reset();
+    file.moment.reset();
     file.info.layers.clear();
     return readFrame(std::make_shared<PastedSource>(std::move(file), Encoding{}), {});
 }

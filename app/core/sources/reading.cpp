@@ -1,4 +1,5 @@
 #include "core/sources/reading.h"
+#include "core/sources/numbered_files.h"
 
 #include "base/messages.h"
 
@@ -19,8 +20,8 @@ Frame readRequested(const ImageRequest& request, Unreadable unreadable, io::Read
     io::Part part = request.part;
     if (request.overlay)
         part = partForOverlay(source->describe(part.at(1, {}).reading(options.stop)), part, *request.overlay);
-    std::tie(options.frame, options.takenAs, options.axes, options.update) =
-        std::tie(part.frame, part.takenAs, part.axes, part.update);
+    std::tie(options.frame, options.takenAs, options.axes, options.update, options.raw) =
+        std::tie(part.frame, part.takenAs, part.axes, part.update, part.raw);
     // While browsing, the layer is only a wish.
     if (const QString& layer = request.part.layer;
         unreadable != Unreadable::Show || layer.isEmpty() || source->describe(options).layers.contains(layer))
@@ -29,6 +30,14 @@ Frame readRequested(const ImageRequest& request, Unreadable unreadable, io::Read
 }
 
 } // namespace
+
+std::shared_ptr<Source> ImageRequest::open() const {
+    if (source)
+        return source;
+    if (auto files = NumberedFiles::in(path))
+        return files;
+    return std::make_shared<FileSource>(path);
+}
 
 io::Part partForOverlay(const io::FileInfo& info, io::Part part, const OverlayStyle& style) {
     if (info.isIndexed && part.takenAs == io::TakenAs::ByFile)
@@ -43,6 +52,9 @@ io::Part partForOverlay(const io::FileInfo& info, io::Part part, const OverlaySt
 Opening openingOf(const Frame& frame) {
     const Format& format = frame.info.pixelFormat;
     const bool isFloat = traitsOf(format.depth).isFloat;
+    // A dark scene is meant to be dark.
+    if (frame.video)
+        return Opening::None;
     if (format.shownRange)
         return Opening::Window;
     if (frame.metadata.isBoolean)

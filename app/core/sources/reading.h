@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/sources/file_source.h"
+#include "core/sources/film_alignment.h"
 #include "io/recipes/recipe.h"
 
 namespace texelview {
@@ -20,8 +21,10 @@ struct ImageRequest {
     /// For a command: the steps up to its last projection, which make it a smaller stack before it is taken
     /// apart. `recipe` has the rest.
     io::Recipe folding;
+    /// Of a film that is aligned with A. It is not saved.
+    std::shared_ptr<const FilmAlignment> alignment;
 
-    std::shared_ptr<Source> open() const { return source ? source : std::make_shared<FileSource>(path); }
+    std::shared_ptr<Source> open() const;
     /// A folder that is one stack comes with its source.
     bool isFolderOfImages() const { return !source && path.isFolder(); }
     bool isMissing() const { return path.isEmpty() && !source; }

@@ -33,7 +33,8 @@ struct Frame : io::Description {
     Path path;
     io::Part part;
     Revision revision;
-    /// Its pixels are in one of these, or in both. Those on the host outlive the GPU.
+    /// Its pixels are in one of these, or in both; a video's may be in neither. Those on the host outlive the
+    /// GPU.
     texel::Image onHost;
     std::optional<Upload> onEngine;
     Opening opening = Opening::None;
@@ -48,17 +49,15 @@ struct Frame : io::Description {
     const std::shared_ptr<Source>& stack() const { return snapshot ? snapshot : source; }
 
     /// On the host, wherever they lie.
-    texel::Image pixels() const {
-        return onHost ? onHost : onEngine->engine.download(onEngine->surface).frozen();
-    }
+    texel::Image pixels() const;
     /// Empty unless they lie on this engine.
     texel::Surface readyOn(const texel::Engine& engine) const {
         return onEngine && onEngine->engine == engine ? onEngine->surface : texel::Surface{};
     }
     /// Uploads them if need be.
-    texel::Surface on(const texel::Engine& engine) const {
-        return readyOn(engine) ? onEngine->surface : engine.upload(pixels());
-    }
+    texel::Surface on(const texel::Engine& engine) const;
+    /// Empty unless it is a video's, and stores that.
+    texel::Surface lumaOn(const texel::Engine& engine) const;
 };
 
 /// The contents of a file that is not on the disk.

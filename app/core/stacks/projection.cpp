@@ -50,6 +50,7 @@ io::FileInfo withoutAxis(io::FileInfo info, char axis) {
     }
     std::erase_if(info.axes, [&](const io::Axis& each) { return each.letter == axis; });
     info.frameCount = io::frameCountOf(info.axes);
+    info.video.reset();
     return info;
 }
 

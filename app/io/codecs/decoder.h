@@ -64,6 +64,7 @@ struct Header {
     bool isYCbCr = false;
     /// See FileInfo. Such a decoder fills only DecodeTarget::area.
     texel::Size tile;
+    std::shared_ptr<const VideoInfo> video;
 };
 
 /// Where a decoder puts its pixels.
@@ -137,6 +138,8 @@ public:
     /// Goes to another part for less than opening the file again would cost; or is false.
     virtual bool select(const ReadOptions& options) { return seek(frameIndex(options, header_.frameCount)); }
     virtual void decode(DecodeTarget& canvas) = 0;
+    /// In its place, for the colour of a video.
+    virtual DecodedVideo decodeVideo(const ReadOptions&) { return {}; }
     /// The header's, and any that only a longer search finds.
     virtual QStringList unreadParts() const { return header_.unreadParts; }
 

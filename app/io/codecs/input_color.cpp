@@ -13,25 +13,12 @@ namespace {
 using texel::Depth;
 using texel::TransferCurve;
 
-constexpr double diffuseWhiteNits = 203;
-
-/// PQ gives the display's light; HLG gives the scene's, from 0 to 1.
-double hdrToLinear(HdrEncoding encoding, double signal) {
-    signal = std::max(signal, 0.0);
-    if (encoding == HdrEncoding::Hlg)
-        return signal <= 0.5 ? signal * signal / 3
-                             : (std::exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12;
-    const double power = std::pow(std::min(signal, 1.0), 32.0 / 2523);
-    const double ratio = std::max(power - 107.0 / 128, 0.0) / (2413.0 / 128 - 2392.0 / 128 * power);
-    return std::pow(ratio, 8192.0 / 1305) * 10000 / diffuseWhiteNits;
-}
-
 /// As the 1000-nit reference display of ITU-R BT.2100 shows it.
 void hlgSceneToDisplay(float* rgba, int count, const texel::Matrix3& toSrgb) {
     for (; count > 0; --count, rgba += 4) {
         const auto [r, g, b] = transformed(toSrgb, {rgba[0], rgba[1], rgba[2]});
         const double luminance = std::max(0.2126 * r + 0.7152 * g + 0.0722 * b, 0.0);
-        const auto gain = float(std::pow(luminance, 0.2) * 1000 / diffuseWhiteNits);
+        const auto gain = float(std::pow(luminance, 0.2) * hlgDisplayPeak);
         for (int c = 0; c < 3; ++c)
             rgba[c] *= gain;
     }

@@ -194,4 +194,14 @@ texel::TransferCurve gammaCurve(double gamma) {
     return texel::TransferCurve(texel::CurveParameters{.gamma = gamma});
 }
 
+double hdrToLinear(HdrEncoding encoding, double signal) {
+    signal = std::max(signal, 0.0);
+    if (encoding == HdrEncoding::Hlg)
+        return signal <= 0.5 ? signal * signal / 3
+                             : (std::exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12;
+    const double power = std::pow(std::min(signal, 1.0), 32.0 / 2523);
+    const double ratio = std::max(power - 107.0 / 128, 0.0) / (2413.0 / 128 - 2392.0 / 128 * power);
+    return std::pow(ratio, 8192.0 / 1305) * 10000 / diffuseWhiteNits;
+}
+
 } // namespace texelview::io

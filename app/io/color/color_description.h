@@ -21,6 +21,12 @@ struct Primaries {
 /// Encodings of more than diffuse white, which are delivered as linear floats.
 enum class HdrEncoding { None, Pq, Hlg };
 
+constexpr double diffuseWhiteNits = 203;
+/// Of the reference display of ITU-R BT.2100, with diffuse white at 1.
+constexpr double hlgDisplayPeak = 1000 / diffuseWhiteNits;
+/// PQ gives the display's light; HLG gives the scene's, from 0 to 1.
+double hdrToLinear(HdrEncoding encoding, double signal);
+
 struct ColorDescription {
     texel::ColorSpace space;
     HdrEncoding hdr = HdrEncoding::None;

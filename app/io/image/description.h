@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/image/axes.h"
+#include "io/image/video.h"
 #include <QColor>
 
 #include <texel/pair.h>
@@ -50,6 +51,8 @@ struct FileInfo {
     int framesPerRun = 1;
     /// Of the file; 0 if there is none.
     std::int64_t fileBytes = 0;
+    /// Null unless it is one, or numbered files that stand in for one.
+    std::shared_ptr<const VideoInfo> video;
 
     std::size_t imageBytes() const { return size.pixels() * pixelFormat.pixelBytes(); }
 };
@@ -153,6 +156,9 @@ struct Description {
     std::int64_t nonFinitePixels = 0;
     /// With ReadOptions::salvage: why only part of the image could be read.
     QString damage;
+    /// Of a video's frame, unless it is read as data.
+    std::shared_ptr<const texel::VideoFrame> video;
+    std::optional<VideoMoment> moment;
 };
 
 struct ImageFile : Description {

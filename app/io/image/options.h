@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/image/video.h"
 #include <texel/geometry.h>
 
 #include <QColor>
@@ -35,6 +36,12 @@ struct ReadOptions {
     QString axes;
     /// Of a live image; 0 for its latest.
     std::int64_t update = 0;
+    /// For a file that is in no format.
+    std::optional<RawVideo> raw;
+    /// A video's frame is left on this engine, as it is stored, and there is no image.
+    std::optional<texel::Engine> engine;
+    /// Somebody is looking at a video, and may go to the frames around this one next.
+    bool keepsNeighbours = false;
 
     bool asData() const { return takenAs == TakenAs::Data; }
 };
@@ -47,13 +54,14 @@ struct Part {
 
     QString axes;
     std::int64_t update = 0;
+    std::optional<RawVideo> raw;
 
     static Part of(const ReadOptions& options) {
-        return {options.frame, options.layer, options.takenAs, options.axes, options.update};
+        return {options.frame, options.layer, options.takenAs, options.axes, options.update, options.raw};
     }
     /// Another that is taken in the same way.
     Part at(int otherFrame, const QString& otherLayer) const {
-        return {otherFrame, otherLayer, takenAs, axes, update};
+        return {otherFrame, otherLayer, takenAs, axes, update, raw};
     }
     ReadOptions reading(std::stop_token stop = {}) const {
         return {.frame = frame,
@@ -61,7 +69,8 @@ struct Part {
                 .stop = std::move(stop),
                 .takenAs = takenAs,
                 .axes = axes,
-                .update = update};
+                .update = update,
+                .raw = raw};
     }
     bool operator==(const Part&) const = default;
 };

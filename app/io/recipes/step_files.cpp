@@ -45,7 +45,7 @@ bool readsAnImage(const Step& step) {
 /// As much of `wanted` as the file has.
 Part partOf(const Path& path, const Part& wanted) {
     ImageReader reader(path);
-    Part part{.takenAs = wanted.takenAs};
+    Part part{.takenAs = wanted.takenAs, .raw = wanted.raw};
     const FileInfo plain = reader.info(part.reading());
     part.axes = plain.axesOrigin != AxesOrigin::File && std::ssize(plain.axes) == wanted.axes.size()
                     ? wanted.axes

@@ -40,6 +40,8 @@ auto namingFile(const Path& path, Work work) {
         return work();
     } catch (const texel::Cancelled&) {
         throw;
+    } catch (const texel::DeviceError&) {
+        throw;
     } catch (const texel::OutOfMemory& error) {
         throw texel::OutOfMemory(line(error.what()));
     } catch (const AlreadyExists& error) {

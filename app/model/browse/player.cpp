@@ -13,6 +13,7 @@ Player::Player(Sequence& sequence, Browser& browser, const EngineHost& engines, 
     clock_.setTimerType(Qt::PreciseTimer);
     clock_.setSingleShot(true);
     connect(&sequence, &Sequence::changed, this, &Player::wake);
+    connect(&sequence, &Sequence::changed, this, &Player::takeRateOfVideo);
     for (const Activity* work : std::initializer_list<Activity*>{&reading_, &screen_})
         connect(work, &Activity::ended, this, &Player::wake);
     connect(&clock_, &QTimer::timeout, this, &Player::advance);
@@ -24,6 +25,24 @@ Player::Player(Sequence& sequence, Browser& browser, const EngineHost& engines, 
 
 void Player::waitFor(const Activity& screen) {
     screen_.include({&screen});
+}
+
+void Player::takeRateOfVideo() {
+    const Frame* video = sequence_.video();
+    if (!video || video->path == paced_)
+        return;
+    paced_ = video->path;
+    framesPerSecond = video->info.video->framesPerSecond;
+    emit changed();
+}
+
+Player::Clock::duration Player::period() const {
+    const Frame* video = sequence_.video();
+    // Its frames may each last another time.
+    const double share = video && video->metadata.milliseconds
+                             ? *video->metadata.milliseconds / 1000 * video->info.video->framesPerSecond
+                             : 1;
+    return std::chrono::duration_cast<Clock::duration>(1.0s * share / framesPerSecond);
 }
 
 void Player::wake() {
@@ -81,6 +100,31 @@ Frame Player::read(const ImageRequest& request, const Engine& engine, const std:
     }
 }
 
+void Player::readAll(std::vector<Place>& places, bool inOrder, const Engine& engine,
+                     const std::stop_token& stop) {
+    const int count = int(places.size());
+    const int tracks = int(places[0].requests.size());
+    // Variants share their source.
+    const auto twinOf = [](const Place& place, int track) {
+        return int(std::ranges::find_if(place.requests,
+                                        std::bind_front(&ImageRequest::readsSameAs, &place.requests[track])) -
+                   place.requests.begin());
+    };
+    const auto readOne = [&](Place& place, int track) {
+        if (twinOf(place, track) == track)
+            place.images[track] = read(place.requests[track], engine, stop);
+    };
+    for (Place& place : places)
+        place.images.resize(tracks);
+    parallelFor(inOrder ? tracks : count, [&](int outer, int) {
+        for (int inner = 0; inner < (inOrder ? count : tracks); ++inner)
+            inOrder ? readOne(places[inner], outer) : readOne(places[outer], inner);
+    });
+    for (Place& place : places)
+        for (int track = 0; track < tracks; ++track)
+            place.images[track] = place.images[twinOf(place, track)];
+}
+
 void Player::readAhead() {
     if (reading_.isRunning() || !engines_.engine())
         return;
@@ -88,8 +132,9 @@ void Player::readAhead() {
     std::size_t bytes = 1;
     for (const Move& move : sequence_.movesTo(0))
         bytes += move.document->image().info.imageBytes();
-    const int batch =
-        int(std::clamp<std::size_t>(hostBudget().limit() / 8 / bytes, 1, std::min(usableCores(), 16)));
+    const bool isVideo = sequence_.video() && sequence_.video()->video;
+    const int batch = int(std::clamp<std::size_t>(hostBudget().limit() / 8 / bytes, 1,
+                                                  isVideo ? 3 : std::min(usableCores(), 16)));
     if (std::ssize(ready_) > batch)
         return;
 
@@ -101,19 +146,8 @@ void Player::readAhead() {
     }
     if (frames.empty())
         return;
-    reading_.start([this, frames, engine = *engines_.engine()](const JobContext& context) mutable {
-        parallelFor(int(frames.size()), [&](int i, int) {
-            auto& [index, requests, images] = frames[i];
-            for (const ImageRequest& request : requests) {
-                // Variants share their source.
-                const auto twin =
-                    std::ranges::find_if(
-                        requests, [&](const ImageRequest& other) { return other.readsSameAs(request); }) -
-                    requests.begin();
-                images.push_back(twin < std::ssize(images) ? images[twin]
-                                                           : read(request, engine, context.stop));
-            }
-        });
+    reading_.start([this, frames, isVideo, engine = *engines_.engine()](const JobContext& context) mutable {
+        readAll(frames, isVideo, engine, context.stop);
         context.deliver([this, frames] { ready_.insert(ready_.end(), frames.begin(), frames.end()); });
     });
 }
@@ -138,14 +172,14 @@ void Player::advance() {
 
     const Place frame = std::move(ready_.front());
     ready_.pop_front();
-    const auto period = std::chrono::duration_cast<Clock::duration>(1.0s / framesPerSecond);
-    // A late frame may be made up for, but not by a rush.
-    due_ = std::max(due_, now - period) + period;
+
     showings_.push_back(now);
     while (showings_.size() > 2 && now - showings_.front() > 1s)
         showings_.pop_front();
     sequence_.arriveAt(frame.index, frame.images);
     shown_ = sequence_.position();
+    // A late frame may be made up for, but not by a rush.
+    due_ = std::max(due_, now - period()) + period();
     wake();
 }
 

@@ -36,7 +36,12 @@ private:
 
     Place placeAt(int index) const;
     Frame read(const ImageRequest& request, const texel::Engine& engine, const std::stop_token& stop);
+    void readAll(std::vector<Place>& places, bool inOrder, const texel::Engine& engine,
+                 const std::stop_token& stop);
     void readAhead();
+    void takeRateOfVideo();
+    /// For which the frame that is shown stays.
+    Clock::duration period() const;
     void restart();
     void wake();
     void advance();
@@ -51,6 +56,8 @@ private:
     Clock::time_point due_;
     std::deque<Clock::time_point> showings_;
     bool isPlaying_ = false;
+    /// The video whose rate it has taken.
+    Path paced_;
     Activity screen_;
     QTimer clock_;
     LatestJob reading_;

@@ -6,12 +6,17 @@ namespace texelview {
 
 Sequence::Sequence(ImageSet& images, Browser& browser, Opener& opener)
     : images_(images), browser_(browser), opener_(opener) {
-    connectAll(this, &Sequence::changed, images, &ImageSet::currentChanged, &ImageSet::imageChanged);
+    connectAll(this, &Sequence::changed, images, &ImageSet::currentChanged, &ImageSet::sidesChanged,
+               &ImageSet::imageChanged);
     connectAll(this, &Sequence::changed, browser, &Browser::listed, &Browser::moved);
 }
 
 bool Sequence::isOfFrames() const {
-    return images_.current() && images_.current()->image().info.frameCount > 1;
+    return images_.leader() && images_.leader()->image().info.frameCount > 1;
+}
+
+const Frame* Sequence::video() const {
+    return isOfFrames() && images_.leader()->image().info.video ? &images_.leader()->image() : nullptr;
 }
 
 bool Sequence::hasSeveralTracks() const {
@@ -21,7 +26,7 @@ bool Sequence::hasSeveralTracks() const {
 }
 
 io::Axis Sequence::axis() const {
-    const io::FileInfo& info = images_.current()->image().info;
+    const io::FileInfo& info = images_.leader()->image().info;
     const io::Axes stacked = io::frameAxesOf(info.axes);
     if (stacked.size() < 2 || images_.pictures().size() > 1)
         return {0, info.frameCount};
@@ -30,7 +35,7 @@ io::Axis Sequence::axis() const {
 }
 
 int Sequence::frameAt(int index) const {
-    const Frame& image = images_.current()->image();
+    const Frame& image = images_.leader()->image();
     return axis().letter == 0 ? index + 1
                               : io::frameAt(image.info.axes, image.part.frame, axis().letter, index);
 }
@@ -42,7 +47,7 @@ int Sequence::count() const {
 int Sequence::position() const {
     if (!isOfFrames())
         return browser_.position();
-    const Frame& image = images_.current()->image();
+    const Frame& image = images_.leader()->image();
     return axis().letter == 0 ? image.part.frame - 1
                               : io::placeAlong(image.info.axes, image.part.frame, axis().letter);
 }
@@ -69,13 +74,13 @@ std::vector<Move> Sequence::movesTo(int index) const {
     if (!isOfFrames())
         return browser_.movesTo(index);
     std::vector<Move> moves;
-    for (Document* document : opener_.thoseThatFollow(*images_.current(), 1, {})) {
+    for (Document* document : opener_.thoseThatFollow(*images_.leader(), 1, {})) {
         const Frame& image = document->image();
         moves.push_back(
             {document,
              {image.path,
               {},
-              image.part.at(frameBeside(image, images_.current()->image(), frameAt(index)), image.part.layer),
+              image.part.at(frameBeside(*document, *images_.leader(), frameAt(index)), image.part.layer),
               image.source}});
     }
     return moves;
@@ -83,8 +88,8 @@ std::vector<Move> Sequence::movesTo(int index) const {
 
 void Sequence::goTo(int index) {
     if (isOfFrames())
-        opener_.reopen(*images_.current(), frameAt(std::clamp(index, 0, count() - 1)),
-                       images_.current()->image().part.layer);
+        opener_.reopen(*images_.leader(), frameAt(std::clamp(index, 0, count() - 1)),
+                       images_.leader()->image().part.layer);
     else
         browser_.goTo(index);
 }

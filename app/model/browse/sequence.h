@@ -4,7 +4,7 @@
 
 namespace texelview {
 
-/// The places that the open images go through together: the frames of the one being edited if it has several,
+/// The places that the open images go through together: the frames of the one that leads if it has several,
 /// and otherwise the files of its folder.
 class Sequence : public QObject {
     Q_OBJECT
@@ -17,6 +17,8 @@ public:
     bool isPlayable() const { return isOfFrames() || browser_.listing().isNumbered(); }
     /// Frames, or files that are beyond doubt frames.
     bool isFilm() const { return isOfFrames() || browser_.isSequence(); }
+    /// The frame that is shown of the video that leads; null if none does.
+    const Frame* video() const;
     /// Several files take part at each place.
     bool hasSeveralTracks() const;
     int count() const;

@@ -28,7 +28,7 @@ void Comparer::update(const std::optional<Engine>& engine, const Subjects& subje
     const Wishes old = std::exchange(wishes_, wishes);
     const bool isNewPair = sides != sides_ || wishes.matching != old.matching || wishes.canvas != old.canvas;
     const bool isNewPlace = isNewPair || wishes.region != old.region;
-    const bool isNewQuestion = isNewPlace || wishes.metrics != old.metrics;
+    const bool isNewQuestion = isNewPlace || wishes.metrics != old.metrics || wishes.isBrief != old.isBrief;
     if (engine != sides_.engine || !wishes.map)
         map_ = {};
     if (isNewPair || !wishes.map || !old.map || wishes.map->kind != old.map->kind)
@@ -88,8 +88,10 @@ void Comparer::measure() {
     whyNotMeasured_.clear();
     if (!wishes_.wantsMeasures || !isComparable())
         return measuring_.cancel();
+    MetricList wanted = wishes_.metrics;
+    wanted.resize(wishes_.isBrief ? std::min<std::size_t>(wanted.size(), 1) : wanted.size());
     measuring_.start(
-        [this, pair = pair_, metrics = wishes_.metrics, region = wishes_.region](const JobContext& context) {
+        [this, pair = pair_, metrics = wanted, region = wishes_.region](const JobContext& context) {
             const MeasureOptions options{.region = region, .stop = context.stop};
             // Python's come last, and no figure waits for those after it.
             auto next = std::ranges::find_if(metrics, &MetricInfo::isInPython);

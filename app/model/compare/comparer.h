@@ -34,6 +34,8 @@ public:
         MetricList metrics = withStandardMetrics();
         bool wantsMeasures = false;
         std::optional<MapRequest> map;
+        /// Only the first of the metrics.
+        bool isBrief = false;
     };
 
     Comparer();

@@ -32,8 +32,9 @@ Comparison::Comparison(ImageSet& images, ViewModel& viewModel, const EngineHost&
     connect(&probe_, &Probe::failed, &notifier, &Notifier::handle);
 }
 
-void Comparison::setMeasuring(bool wanted) {
+void Comparison::setMeasuring(bool wanted, bool isPlaying) {
     measuring_ = wanted;
+    isPlaying_ = isPlaying;
     update();
 }
 
@@ -84,10 +85,11 @@ void Comparison::update() {
     };
     comparer_.update(engine, {images_.side(0).subjectOn(engine), images_.side(1).subjectOn(engine)},
                      {view.matching, images_.canvas(), view.region,
-                      liveMetrics(view.metrics, frameOf(0), frameOf(1)), measuring_ && hasPair(), map});
+                      liveMetrics(view.metrics, frameOf(0), frameOf(1)), measuring_ && hasPair(), map,
+                      isPlaying_});
     if (const auto& pair = comparer_.pair(); pair || !view.matching.aligns)
         shift_ = pair ? pair->pixels().shift() : std::nullopt;
-    summaries_.update(unmasked(), view.region, measuring_);
+    summaries_.update(unmasked(), view.region, measuring_ && !isPlaying_);
     updateProbe();
 }
 

@@ -20,7 +20,8 @@ public:
     const Probe& probe() const { return probe_; }
     Summaries& summaries() { return summaries_; }
 
-    void setMeasuring(bool wanted);
+    /// While images play, it finds only the first metric.
+    void setMeasuring(bool wanted, bool isPlaying = false);
     /// One that is neither A nor B is read in B's place.
     void setUnderCursor(const ImageVersion& image);
     /// Without a document unless it is such a one.
@@ -37,6 +38,7 @@ public:
     bool hasPair() const { return images_.hasPair(); }
     /// A program may change A or B at any time.
     bool isLive() const;
+    bool keepsChanging() const { return isLive() || (measuring_ && isPlaying_); }
     /// Goes to the next NaN of that source, or to an infinity if it has none.
     void findNonFinite(const Source& source);
 
@@ -61,6 +63,7 @@ private:
     Probe probe_;
     Summaries summaries_;
     bool measuring_ = false;
+    bool isPlaying_ = false;
     ImageVersion underCursor_;
     Sides tile_;
     std::optional<QPointF> inTile_;

@@ -104,6 +104,11 @@ void Document::setLabel(const QString& label) {
     emit imageChanged();
 }
 
+void Document::setAlignment(std::shared_ptr<const FilmAlignment> alignment) {
+    alignment_ = std::move(alignment);
+    emit imageChanged();
+}
+
 void Document::setLook(const ValueSettings& look, bool ofResult) {
     const auto before = looks_;
     looks_.at(ofResult) = look;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/job_queue.h"
+#include "core/sources/film_alignment.h"
 #include "core/steps/evaluator.h"
 #include "model/document/step_stack.h"
 
@@ -35,6 +36,10 @@ public:
     /// See ImageSet::isOverlay().
     const std::optional<OverlayStyle>& overlay() const { return overlay_; }
     void setOverlay(const std::optional<OverlayStyle>& style);
+
+    /// Of a film that is aligned with A; otherwise null.
+    const std::shared_ptr<const FilmAlignment>& alignment() const { return alignment_; }
+    void setAlignment(std::shared_ptr<const FilmAlignment> alignment);
 
     /// Another file, or another state of the same one, under the same steps.
     void setImage(Frame image);
@@ -100,6 +105,7 @@ private:
     /// Of the original, and of the result.
     std::array<ValueSettings, 2> looks_;
     std::optional<OverlayStyle> overlay_;
+    std::shared_ptr<const FilmAlignment> alignment_;
     bool linesUp_ = false;
     StepStack steps_;
     std::optional<int> stopBefore_;

@@ -1,4 +1,5 @@
 #include "model/document/image_set.h"
+#include "core/films/aligner.h"
 #include "core/stacks/projection.h"
 #include "core/view/looks.h"
 
@@ -24,7 +25,7 @@ Subject ImageVersion::subjectOn(const std::optional<texel::Engine>& engine) cons
         return {};
     // An original that is lined up has been through some of the steps.
     return {document->image(), isResult || document->linedUp() ? document->steps().recipe() : io::Recipe{},
-            surfaceOn(engine)};
+            surfaceOn(engine), document->alignment()};
 }
 
 QString ImageVersion::label(bool namesFrame) const {
@@ -58,9 +59,20 @@ QString ImageVersion::label(bool namesFrame) const {
 
 ImageRequest ImageVersion::request() const {
     const Frame& image = document->image();
-    return {image.path, isResult ? document->steps().recipe() : io::Recipe{}, image.part,
-            image.path.isEmpty() ? image.source : nullptr,
-            isResult || !document->hasActiveSteps() ? document->label() : QString()};
+    return {.path = image.path,
+            .recipe = isResult ? document->steps().recipe() : io::Recipe{},
+            .part = image.part,
+            .source = image.path.isEmpty() ? image.source : nullptr,
+            .label = isResult || !document->hasActiveSteps() ? document->label() : QString(),
+            .alignment = document->alignment()};
+}
+
+Document* ImageSet::leader() const {
+    Document* reference = side(0).document;
+    return current_ && reference && areFilms(reference->image().info, current_->image().info) &&
+                   reference->image().info.frameCount > 1 && reference->path() != current_->path()
+               ? reference
+               : current_;
 }
 
 int ImageSet::indexOf(const Document* document) const {

@@ -68,6 +68,8 @@ public:
 
     /// Null, like the documents of both sides, only when there are no images.
     Document* current() const { return current_; }
+    /// The one whose frames the others follow: that, but among films A.
+    Document* leader() const;
     /// There is a current image, and it has pixels.
     bool canEdit() const { return current_ && current_->isReadable(); }
     /// 0 is A and 1 is B.

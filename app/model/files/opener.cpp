@@ -66,13 +66,19 @@ void Opener::announceStart() {
 
 JobQueue::Work Opener::reading(const std::vector<ImageRequest>& requests, const Receiver& receiver,
                                Unreadable unreadable) {
-    return [this, requests, receiver, unreadable, salvages = salvages_](const JobContext& context) {
+    return [this, requests, receiver, unreadable, salvages = salvages_,
+            engine = engines_.engine().value_or(texel::Engine::cpu())](const JobContext& context) {
         const auto report = [&](double fraction) {
             context.deliver(std::bind_front(&Opener::progressed, this, fraction));
         };
         QStringList failures;
-        const std::vector<Opened> images = readAll(
-            requests, unreadable, {.salvage = salvages, .stop = context.stop, .progress = report}, failures);
+        const std::vector<Opened> images = readAll(requests, unreadable,
+                                                   {.salvage = salvages,
+                                                    .stop = context.stop,
+                                                    .progress = report,
+                                                    .engine = engine,
+                                                    .keepsNeighbours = true},
+                                                   failures);
         context.deliver([this, receiver, images, failures] {
             receiver(images);
             for (const Opened& each : images)
@@ -86,6 +92,7 @@ JobQueue::Work Opener::reading(const std::vector<ImageRequest>& requests, const 
 void Opener::place(const std::vector<Opened>& images, bool keepOthers) {
     if (!keepOthers && images_.count() > 0) {
         images_.clear();
+        remarks_.clear();
         ViewState view = viewModel_.state();
         view.zoom.reset();
         view.clearMarks();
@@ -189,8 +196,9 @@ void Opener::cancel() {
 }
 
 void Opener::warnAbout(const Frame& image) {
-    const bool isRepeat = image.info.frameCount > 1 && remarks_ == std::pair(image.path, image.info.remarks);
-    remarks_ = {image.path, image.info.remarks};
+    const bool isRepeat = image.info.frameCount > 1 && remarks_.value(image.path) == image.info.remarks;
+    if (image.info.frameCount > 1)
+        remarks_[image.path] = image.info.remarks;
     if (!image.damage.isEmpty())
         notifier_.post(tr("%1 is only partly shown, as %2.").arg(image.path.shown(), image.damage),
                        Severity::Warning);

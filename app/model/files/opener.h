@@ -8,11 +8,7 @@
 namespace texelview {
 
 /// The frame of one image that goes with this frame of another. Along one axis that may lie past its end.
-inline int frameBeside(const Frame& own, const Frame& leader, int frame) {
-    const bool areFlat =
-        io::frameAxesOf(own.info.axes).size() < 2 && io::frameAxesOf(leader.info.axes).size() < 2;
-    return areFlat ? frame : io::frameLike(own.info.axes, own.part.frame, leader.info.axes, frame);
-}
+int frameBeside(const Document& own, const Document& leader, int frame);
 
 /// Reads files in the background and puts them in a workspace. What cannot be read changes nothing.
 class Opener : public Activity {
@@ -87,8 +83,8 @@ private:
     bool salvages_ = true;
     /// The frames and layers that have been asked for and have not arrived.
     std::vector<std::pair<QPointer<Document>, ImageRequest>> wantedParts_;
-    /// The last that were shown, which each frame of a stack would repeat.
-    std::pair<Path, QStringList> remarks_;
+    /// The last that were shown of each stack, which its next frame would repeat.
+    QHash<Path, QStringList> remarks_;
     JobQueue commands_;
     LatestJob browsing_;
     LatestJob changingParts_;

@@ -7,13 +7,24 @@ namespace texelview {
 
 // The part of Opener that takes open images to other frames, layers, axes and updates.
 
+int frameBeside(const Document& own, const Document& leader, int frame) {
+    if (own.alignment() != leader.alignment()) {
+        frame = leader.alignment() ? leader.alignment()->referenceFor(frame) : frame;
+        return own.alignment() ? own.alignment()->nearestTo(frame) : frame;
+    }
+    const io::Axes& axes = own.image().info.axes;
+    const io::Axes& leading = leader.image().info.axes;
+    const bool areFlat = io::frameAxesOf(axes).size() < 2 && io::frameAxesOf(leading).size() < 2;
+    return areFlat ? frame : io::frameLike(axes, own.image().part.frame, leading, frame);
+}
+
 QList<QPointer<Document>> Opener::thoseThatFollow(Document& document, int frame, const QString& layer,
                                                   bool onlyVariants) const {
     QList<QPointer<Document>> targets{&document};
     const Frame& leader = document.image();
     for (Document* other : images_.pictures()) {
         const Frame& own = other->image();
-        const bool hasThatFrame = frameBeside(own, leader, frame) <= own.info.frameCount;
+        const bool hasThatFrame = frameBeside(*other, document, frame) <= own.info.frameCount;
         const bool changesArray = own.info.layersAreApart && layer != own.info.layer;
         const bool hasThatPart = layer.isEmpty()
                                      ? own.info.frameCount > 1 && hasThatFrame
@@ -61,7 +72,7 @@ void Opener::reopen(Document& document, int frame, const QString& layer, std::op
         const Frame& own = target->image();
         const bool changesArray = own.info.layersAreApart && !layer.isEmpty() && layer != own.info.layer;
         io::Part part =
-            wantedPartOf(*target).at(changesArray ? 1 : frameBeside(own, document.image(), frame), layer);
+            wantedPartOf(*target).at(changesArray ? 1 : frameBeside(*target, document, frame), layer);
         part.takenAs = takenAs.value_or(part.takenAs);
         parts.emplace_back(target, part);
     }

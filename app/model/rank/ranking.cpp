@@ -125,6 +125,7 @@ std::vector<ImageRequest> Ranking::requestsAt(const std::vector<ImageVersion>& v
         request.source = request.path.isEmpty() ? request.source : nullptr;
         request.recipe = version.request().recipe;
         request.label.clear();
+        request.alignment = version.document->alignment();
     }
     return requests;
 }
@@ -190,7 +191,9 @@ void Ranking::measure() {
     std::vector<TableRun::Row> rows(places());
     for (int place = 0; place < places(); ++place)
         for (const Candidate& candidate : candidates_)
-            rows[place].push_back({candidate.pairs[place].name, candidate.pairs[place].sides});
+            rows[place].push_back({.name = candidate.pairs[place].name,
+                                   .sides = candidate.pairs[place].sides,
+                                   .isOfFilms = plan_.count > 0 && sequence_.video()});
     const MeasureSettings settings{
         .metrics = plan_.metrics, .region = plan_.region, .matching = plan_.matching};
     if (engines_.engine())

@@ -42,7 +42,7 @@ int RankingTable::columnCount(const QModelIndex&) const {
 
 ScoreTable::Row RankingTable::rowAt(const QModelIndex& index) const {
     const int which = candidateOf(index);
-    const auto& [name, pairs] = ranking_.candidates()[which];
+    const auto& [name, pairs, notes] = ranking_.candidates()[which];
     if (index.internalId() == 0)
         return {{name, tr("Mean")},
                 standings_[which].means,

@@ -172,6 +172,10 @@ std::vector<PaneContent> Stage::frameContents() const {
                          : isPaired && side == images_.side(1) ? "B  "
                                                                : "") +
                         side.label(namesFrames());
+        if (const auto& moment = side.document->image().moment;
+            moment && namesFrames() && !projects(side.request().recipe))
+            label += QString(" · %1 · %2, %3")
+                         .arg(io::timeText(moment->seconds), QString(moment->type), bytesText(moment->bytes));
         if (!side.document->isReadable())
             label += '\n' + side.document->image().failure;
         else if (side.isResult && side.document->hasFailed())

@@ -144,7 +144,7 @@ QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const 
         section->setVisible(comparison.hasPair());
         resize->setChecked(viewModel.state().matching.resizesB);
         // Those of a live image stay until the next, or they could never be read.
-        if (measures || !isComing || !comparison.isLive()) {
+        if (measures || !isComing || !comparison.keepsChanging()) {
             rows->showFigures(isComing);
             verdict->setText(measures ? verdictOf(*measures) : isComing ? "…" : Text::tr("Not measured"));
             verdict->setVisible(obstacle.isEmpty());

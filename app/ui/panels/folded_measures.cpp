@@ -25,7 +25,7 @@ QAbstractButton* makeFoldedMeasures(const ImageSet& images, const Comparison& co
         const std::optional<PairMeasures>& measures = comparison.comparer().measures();
         const QString& obstacle = comparison.comparer().whyNotMeasured();
         if (!measures && obstacle.isEmpty() &&
-            (comparison.isLive() || (button->isHidden() && comparison.isRunning())))
+            (comparison.keepsChanging() || (button->isHidden() && comparison.isRunning())))
             return;
         // That a cropped photograph is no longer of its own size is no news.
         button->setHidden(!obstacle.isEmpty() && images.count() == 1);

@@ -12,8 +12,18 @@ namespace {
 
 using Fields = QList<std::pair<QString, QString>>;
 
+Fields videoFields(const io::FileInfo& info, const std::optional<io::VideoMoment>& moment) {
+    if (!info.video || !moment)
+        return {};
+    return {{Text::tr("Codec"), info.video->codec + ", " + info.video->pixelFormat},
+            {Text::tr("Matrix"), info.video->matrix},
+            {Text::tr("Length"), io::timeText(info.video->seconds)},
+            {Text::tr("Rate"), Text::tr("%1 fps").arg(info.video->framesPerSecond, 0, 'g', 5)},
+            {Text::tr("Decoder"), moment->isFromNvdec ? "NVDEC" : Text::tr("FFmpeg, on the CPU")}};
+}
+
 Fields fieldsOf(const Document& document) {
-    const auto& [info, metadata, nonFinitePixels, damage] =
+    const auto& [info, metadata, nonFinitePixels, damage, stored, moment] =
         static_cast<const io::Description&>(document.image());
     const std::optional<double>& noData = info.pixelFormat.noData;
     const auto [inode, bytes, seconds, nanoseconds] = document.image().revision.file;
@@ -44,7 +54,7 @@ Fields fieldsOf(const Document& document) {
         {Text::tr("NaN or infinite"), nonFinitePixels > 0 ? QString::number(nonFinitePixels) : QString()},
         {Text::tr("Remarks"), info.remarks.join(' ')},
         {Text::tr("Damage"), damage}};
-    return fields + metadata.fields;
+    return fields + videoFields(info, moment) + metadata.fields;
 }
 
 } // namespace
@@ -78,7 +88,8 @@ QWidget* makeMetadataPanel(ImageSet& images) {
     soon->setParent(tree);
     QObject::connect(&images, &ImageSet::currentChanged, tree, refresh);
     QObject::connect(&images, &ImageSet::imageChanged, tree, [=, &images] {
-        images.current() && images.current()->image().source->isLive() ? soon->start() : refresh();
+        const Frame* image = images.current() ? &images.current()->image() : nullptr;
+        image && (image->source->isLive() || image->video) ? soon->start() : refresh();
     });
     auto* panel = new QWidget;
     panel->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);

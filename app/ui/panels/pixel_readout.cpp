@@ -92,7 +92,7 @@ private:
     }
 
     /// Text must not hold up a live image's frame.
-    void refreshSoon() { comparison_.isLive() ? soon_.start() : refresh(); }
+    void refreshSoon() { comparison_.keepsChanging() ? soon_.start() : refresh(); }
 
     void refresh() {
         const Sides& pair = comparison_.probe().pointedAt();

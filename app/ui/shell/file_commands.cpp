@@ -1,4 +1,5 @@
 #include "ui/shell/file_commands.h"
+#include "core/sources/numbered_files.h"
 #include "core/steps/linked_image.h"
 
 #include "base/messages.h"
@@ -113,10 +114,9 @@ void FileCommands::addFrameCommands(CommandMenu& menu) {
     const auto hasFrames = [this] {
         return images_.current() && images_.current()->image().info.frameCount > 1;
     };
-    menu.add("nextFrame", tr("Next frame"), ".", [this] { opener_.stepFrame(*images_.current(), 1); })
+    menu.add("nextFrame", tr("Next frame"), ".", [this] { opener_.stepFrame(*images_.leader(), 1); })
         .enabledIf(hasFrames);
-    menu.add("previousFrame", tr("Previous frame"), ",",
-             [this] { opener_.stepFrame(*images_.current(), -1); })
+    menu.add("previousFrame", tr("Previous frame"), ",", [this] { opener_.stepFrame(*images_.leader(), -1); })
         .enabledIf(hasFrames);
 }
 
@@ -194,14 +194,16 @@ Paths FileCommands::filesFor(const Paths& paths, const Path& open) {
                            .arg(largestGrid)
                            .arg(paths.size()),
                        Severity::Information);
-    const auto isStack = [](const Path& path) { return !path.isFolder() || io::isSeriesFolder(path); };
+    const Paths all = open.isEmpty() ? paths : Paths{open} + paths;
+    const auto isStack = [&](const Path& path) {
+        return !path.isFolder() || io::isSeriesFolder(path) || meetsVideo(path, all, {});
+    };
     if (Paths stacks = paths.mid(0, largestGrid);
         std::ranges::any_of(stacks, &Path::isFolder) && std::ranges::all_of(stacks, isStack)) {
         for (Path& path : stacks)
             path = path.withoutLastSlash();
         return stacks;
     }
-    const Paths all = open.isEmpty() ? paths : Paths{open} + paths;
     if (all.size() != 2 || !holdsCandidatesFor(all[1], all[0].absolute()) ||
         (!open.isEmpty() && browser_.isOpenedWhole(open.folder())))
         return firstImages(paths.mid(0, largestGrid), open);

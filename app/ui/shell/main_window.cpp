@@ -52,7 +52,7 @@ MainWindow::MainWindow(const Options& options)
     connect(notices_, &NoticeBar::toggled, this,
             [this](bool isShown) { status_->setVisible(isShown || !isFullScreen()); });
     work_.include({&sharer_, &keepers_, &opener_, &saver_, &browser_, &live_.documents(), &view_->work(),
-                   &workspace_.stackProbe, &workspace_.axisProfile});
+                   &workspace_.stackProbe, &workspace_.axisProfile, &series_.aligning()});
     work_.setWaiting(true);
     connect(&work_, &Activity::ended, this, &MainWindow::checkSettled);
     connect(&browser_, &Browser::arrived, view_, &ImageView::requestFrame);
@@ -127,8 +127,11 @@ void MainWindow::refresh() {
         title += tr(" (%1 of %2)").arg(browser_.position() + 1).arg(browser_.paths().size());
     setWindowTitle(title);
     commands_.refresh();
-    workspace_.comparison.setMeasuring(!side_->isHidden() && !options_.isUnattended &&
-                                       !series_.player().isPlaying());
+    const bool isPlaying = series_.player().isPlaying();
+    const auto& engine = workspace_.engines.engine();
+    // Two cores have no time to spare between frames.
+    const bool hasTime = !isPlaying || (engine && engine->capabilities().speed >= 8);
+    workspace_.comparison.setMeasuring(!side_->isHidden() && !options_.isUnattended && hasTime, isPlaying);
 }
 
 void MainWindow::open(const Paths& paths, const std::vector<ImageRequest>& overlays) {

@@ -183,6 +183,8 @@ void StepCommands::copyCommandLine() {
     const Frame& image = document().image();
     QStringList options{
         "-o", nameBeside(image.path, "-result." + io::losslessExtension(image.info.pixelFormat)).stored()};
+    if (image.part.raw)
+        options << "--yuv" << image.part.raw->text();
     if (!image.part.axes.isEmpty())
         options << "--axes" << image.part.axes;
     if (image.info.frameCount > 1 && !projects(document().steps().recipe()))

@@ -12,14 +12,16 @@ Series::Series(Workspace& workspace, Browser& browser, Opener& opener)
     : workspace_(workspace), browser_(browser), sequence_(workspace.images, browser, opener),
       player_(sequence_, browser, workspace.engines, workspace.notifier),
       ranking_(workspace.images, workspace.viewModel, workspace.comparison, workspace.engines, browser,
-               sequence_) {
+               sequence_),
+      aligner_(workspace.images, workspace.viewModel, workspace.engines, workspace.notifier, opener),
+      rewinder_(workspace.images, workspace.engines) {
     connect(&player_, &Player::changed, this, &Series::changed);
     connect(&opener, &Opener::opened, this, [this] {
         // A page that was chosen for a comparison has nothing to show of one image.
         if (!workspace_.images.hasPair())
             choose({});
     });
-    foreground_.include({&opener, &workspace.stage});
+    foreground_.include({&opener, &workspace.stage, &aligner_});
     connectAll(this, &Series::pauseRanking, foreground_, &Activity::began, &Activity::ended);
     connect(&player_, &Player::changed, this, &Series::pauseRanking);
     connect(&ranking_, &Ranking::progressed, this, &Series::tryJump, Qt::QueuedConnection);
@@ -141,6 +143,7 @@ void Series::display(bool showsPanels, bool isAttended) {
     workspace_.stage.setShowsScores(strip_->isHidden() || state.page != Strip::Page::Ranking ||
                                     ranking_.places() > 1);
     workspace_.scoreboard.setMeasuring(!player_.isPlaying());
+    aligner_.setAdvises(isAttended);
 }
 
 void Series::pauseRanking() {

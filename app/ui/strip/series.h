@@ -1,6 +1,8 @@
 #pragma once
 
+#include "model/browse/film_aligner.h"
 #include "model/browse/player.h"
+#include "model/browse/rewinder.h"
 #include "model/rank/ranking.h"
 #include "model/view/workspace.h"
 #include "ui/strip/filmstrip.h"
@@ -23,6 +25,7 @@ public:
     Sequence& sequence() { return sequence_; }
     Player& player() { return player_; }
     Ranking& ranking() { return ranking_; }
+    const Activity& aligning() const { return aligner_; }
 
     void fillJumps(CommandMenu& menu);
     void fillPlayer(CommandMenu& menu);
@@ -55,6 +58,8 @@ private:
     Sequence sequence_;
     Player player_;
     Ranking ranking_;
+    FilmAligner aligner_;
+    Rewinder rewinder_;
     /// What the ranking gives way to.
     Activity foreground_;
     /// A jump that waits for the ranking, and the place that it was asked for at. True once it is made.

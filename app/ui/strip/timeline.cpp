@@ -56,6 +56,8 @@ QWidget* Timeline::makePlayer(QAction* play, QAction* loop) {
     auto* rate = new NumberBox(tr("Frames a second"), {0.1, 240}, 1, tr("fps"));
     rate->display(player_.framesPerSecond);
     connect(rate, &NumberBox::valueChanged, this, [this](double value) { player_.framesPerSecond = value; });
+    connect(&player_, &Player::changed, rate, [this, rate] { rate->display(player_.framesPerSecond); });
+
     auto* controls = new QWidget;
     controls->setObjectName("player");
     QHBoxLayout* row = makeRow(controls, 4);
@@ -100,7 +102,7 @@ void Timeline::plotMetric() {
     const texel::MetricInfo* plotted = ranking_.places() == sequence_.count() ? metric() : nullptr;
     QStringList names;
     for (std::size_t i = 0; plotted && i < ranking_.candidates().size(); ++i) {
-        const auto& [name, pairs] = ranking_.candidates()[i];
+        const auto& [name, pairs, notes] = ranking_.candidates()[i];
         PlotData::Series& series =
             curves.series.emplace_back(PlotData::Series{name, 1, curveColors[i % curveColors.size()]});
         for (const PairResult& pair : pairs)

@@ -251,10 +251,6 @@ QVBoxLayout* makeColumn(QWidget* parent, int spacing, QMargins margins) {
     return spaced(new QVBoxLayout(parent), spacing, margins);
 }
 
-QString bytesText(std::int64_t bytes) {
-    return QLocale().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);
-}
-
 QString plainToolTip(const QString& text) {
     return "<p style='white-space:pre'>" + text.toHtmlEscaped() + "</p>";
 }

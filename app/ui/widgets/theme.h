@@ -33,7 +33,6 @@ QScrollArea* scrolling(QWidget* content);
 /// Without margins, unless they are given. A spacing of -1 is the style's.
 QHBoxLayout* makeRow(QWidget* parent, int spacing = -1, QMargins margins = {});
 QVBoxLayout* makeColumn(QWidget* parent, int spacing = -1, QMargins margins = {});
-QString bytesText(std::int64_t bytes);
 QString plainToolTip(const QString& text);
 
 /// So that scrolling a panel does not change the controls that pass under the mouse.

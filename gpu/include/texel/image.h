@@ -82,6 +82,8 @@ struct Format {
     /// For a spectrum: the size that it was taken at, which with the origin gives a pixel's frequency. 0x0
     /// once a step has moved its pixels.
     std::optional<Size> spectrumSize;
+    /// For a video's stored luma: the numbers of black and white. Its declared range is that of its bits.
+    std::optional<Interval> lumaRange;
 
     int pixelBytes() const { return channels * traitsOf(depth).bytes; }
     bool isData() const { return meaning == SampleMeaning::Data; }

@@ -23,6 +23,9 @@ struct MeasureOptions {
     Surface counted;
     /// A is linear floats only to be like B, and is still judged as a display's picture.
     bool aWasEncoded = false;
+    /// For a metric that knows of motion: the frames around A in its video, where it has them.
+    Surface before;
+    Surface after;
 };
 
 constexpr Interval pixelsPerDegreeRange{5, 400};
@@ -74,6 +77,10 @@ struct MetricInfo {
     bool isInPython = false;
     /// What stands in place of a value that the images do not have.
     std::string_view withoutValue = "too small";
+    /// Between two videos it is of their stored luma.
+    bool readsLuma = false;
+    /// It looks at the frames around A, and what identical images get depends on them.
+    bool readsMotion = false;
 };
 
 using MetricList = std::vector<const MetricInfo*>;

@@ -36,6 +36,8 @@ Point findShift(const Image& a, const Image& b, const std::stop_token& stop = {}
 struct PairSide {
     Surface image;
     Windows windows;
+    /// Of a video's frame; see VideoFrame. It may also be given as the image, which spares the picture.
+    Surface luma;
 };
 
 /// How B is brought to A.
@@ -116,6 +118,8 @@ public:
     const Surface& a() const { return images_[0]; }
     /// Where a picture is masked, or does not overlap, it has A's pixels.
     const Surface& b() const { return images_[1]; }
+    /// The metrics that can read stored luma do.
+    bool hasLuma() const { return luma_ || a().format().lumaRange; }
     /// Why it cannot be measured.
     Mismatch mismatch() const;
     /// The part that counts; empty if all does.
@@ -125,7 +129,8 @@ public:
     /// B's own size, if it was resized.
     std::optional<Size> resizedFrom() const { return resizedFrom_; }
 
-    /// Only what lies in the options' region counts, and it is an Error if nothing does.
+    /// Only what lies in the options' region counts, and it is an Error if nothing does. The frames around A
+    /// are given as luma if the pair has that.
     Measures measure(const MetricList& metrics = withStandardMetrics(), MeasureOptions options = {}) const;
     /// Of all of it, or of the options' region.
     Surface map(MapKind kind, const MeasureOptions& options = {}) const;
@@ -143,6 +148,8 @@ private:
     std::array<Surface, 2> images_;
     /// Where those had to take another type: the two in their own, for the metrics that read stored numbers.
     std::array<Surface, 2> asStored_;
+    /// The stored luma of two videos, lined up in the same way.
+    std::shared_ptr<const Pair> luma_;
     /// See MeasureOptions.
     Surface counted_;
     bool hasMask_ = false;

@@ -5,6 +5,27 @@
 namespace texel::host {
 namespace {
 
+/// For fewer than 65,536 samples.
+template <typename Sample, typename Sum>
+LevelErrors levelErrors(const Sample* a, const Sample* b, int count) {
+    Sum squares = 0;
+    std::uint16_t differing = 0;
+    Sample widest = 0;
+    Sample least = a[0];
+    Sample most = a[0];
+    for (int i = 0; i < count; ++i) {
+        const Sample low = a[i] < b[i] ? a[i] : b[i];
+        const Sample high = a[i] < b[i] ? b[i] : a[i];
+        const Sample error = high - low;
+        squares += unsigned(error) * error;
+        differing += error != 0;
+        widest = error > widest ? error : widest;
+        least = low < least ? low : least;
+        most = high > most ? high : most;
+    }
+    return {squares, widest, differing, least, most};
+}
+
 RowErrors rowErrors(const Rgba* a, Rgba* b, int count, float noiseFloor) {
     Floats squared{};
     Floats largest{};
@@ -45,6 +66,7 @@ RowErrors rowErrors(const Rgba* a, Rgba* b, int count, float noiseFloor) {
 
 } // namespace
 
-const ErrorKernels ErrorKernels::TEXEL_INSTRUCTION_SET{rowErrors};
+const ErrorKernels ErrorKernels::TEXEL_INSTRUCTION_SET{levelErrors<std::uint8_t, std::uint32_t>,
+                                                       levelErrors<std::uint16_t, std::uint64_t>, rowErrors};
 
 } // namespace texel::host

@@ -67,13 +67,35 @@ struct TileErrors {
         const double scale = pair.unit.scale;
         if (!math::isFinite(squares) || widest * scale > 1e15 || (differing > 0 && widest * scale < 1e-15))
             return false;
-        sums[Sum::SquaredError] += squares * scale * scale;
+        addRow(squares, widest, differing, {least, most});
+        return true;
+    }
+
+    /// The same for one channel of whole numbers, such as a video's luma.
+    template <typename Sample>
+    void addLevels(LevelErrors (*errorsOf)(const Sample*, const Sample*, int)) {
+        const Comparison& pair = job.comparison;
+        for (int y = part.y; y < part.bottom(); ++y) {
+            const auto row = [&](const MeasuredImage& image) {
+                return reinterpret_cast<const Sample*>(hostPlane(*image.plane).at(part.x, y));
+            };
+            hostPlane(*pair.a.plane).prefetch(part.x, y + 4, part.width);
+            hostPlane(*pair.b.plane).prefetch(part.x, y + 4, part.width);
+            const LevelErrors errors = errorsOf(row(pair.a), row(pair.b), part.width);
+            addRow(double(errors.squares), errors.widest, errors.differing,
+                   {double(errors.least), double(errors.most)});
+        }
+    }
+
+    void addRow(double squares, double widest, int differing, Interval values) {
+        const math::Normalising& unit = job.comparison.unit;
+        sums[Sum::SquaredError] += squares * unit.scale * unit.scale;
         sums[Sum::Differing] += differing;
         sums[Sum::CountedPixels] += part.width;
-        sums[Sum::CountedSamples] += part.width * channels;
-        largest = std::max(largest, float(widest * scale));
-        farthest = std::max({farthest, std::abs(pair.unit(least) - 0.5F), std::abs(pair.unit(most) - 0.5F)});
-        return true;
+        sums[Sum::CountedSamples] += part.width * job.comparison.a.numbers.channels;
+        largest = std::max(largest, float(widest * unit.scale));
+        farthest =
+            std::max({farthest, std::abs(unit(values.low) - 0.5F), std::abs(unit(values.high) - 0.5F)});
     }
 
     /// Where both have type D, the loop holds no choice of types.
@@ -89,6 +111,10 @@ struct TileErrors {
             return std::isnan(rule.noData) && rule.scale == 1 && rule.fileWhite == rule.typeWhite;
         };
         const bool isPlain = !namesPlaces && !job.map && !pair.counted && isAsStored(a) && isAsStored(b);
+        if (isPlain && channels == 1 && D == int(Depth::U8))
+            return addLevels(fastest<ErrorKernels>().errors8);
+        if (isPlain && channels == 1 && D == int(Depth::U16))
+            return addLevels(fastest<ErrorKernels>().errors16);
         for (int y = part.y; y < part.bottom(); ++y) {
             if (D >= 0 && isPlain && addPlainRow<Depth(std::max(D, 0))>(y))
                 continue;

@@ -31,16 +31,19 @@ public:
     MetricInfo describe() const override {
         return {.key = "psnr_y",
                 .label = "PSNR (Y)",
-                .help = "PSNR of luma alone, as in super-resolution papers",
+                .help = "PSNR of luma alone, as in papers on super-resolution and on video",
                 .unit = "dB",
                 .better = Better::Higher,
                 .notation = Notation::Decimals,
                 .digits = 2,
                 .whenIdentical = INFINITY,
-                .pooling = Pooling::MeanPower};
+                .pooling = Pooling::MeanPower,
+                .readsLuma = true};
     }
 
     double measure(Surveyor& pair) const override {
+        if (pair.holdsLuma())
+            return pair.errors().psnr;
         return 10 * std::log10(pair.countedPixels() / pair.totals(LumaErrors(), Reading::Encoded).sums[0]);
     }
 };

@@ -92,19 +92,20 @@ public:
     MetricInfo describe() const override {
         return {.key = "ssim_y",
                 .label = "SSIM (Y)",
-                .help = "SSIM of luma alone, as in super-resolution papers",
+                .help = "SSIM of luma alone, as in papers on super-resolution and on video",
                 .better = Better::Higher,
                 .notation = Notation::Decimals,
                 .digits = 5,
                 .whenIdentical = 1,
                 .leastSide = 2 * radius + 1,
                 .maps = {{"ssim_y", "SSIM (Y)", "1 − SSIM of luma"}},
-                .pooling = Pooling::Mean};
+                .pooling = Pooling::Mean,
+                .readsLuma = true};
     }
 
-    double measure(Surveyor& pair) const override { return ssimOf(pair, 0); }
+    double measure(Surveyor& pair) const override { return ssimOf(pair, pair.holdsLuma() ? 1 : 0); }
 
-    PlanePtr map(Surveyor& pair, int) const override { return ssimMapOf(pair, 0); }
+    PlanePtr map(Surveyor& pair, int) const override { return ssimMapOf(pair, pair.holdsLuma() ? 1 : 0); }
 };
 
 template const MetricDefinition& listed<MetricDefinition, SsimY>();

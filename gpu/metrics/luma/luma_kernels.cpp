@@ -1,0 +1,19 @@
+#include "metrics/luma/luma_kernels.h"
+
+namespace texel::host {
+
+namespace {
+
+template <typename Sample>
+void scaledSamples(const Sample* samples, int count, float scale, float* out) {
+#pragma omp simd
+    for (int i = 0; i < count; ++i)
+        out[i] = float(samples[i]) * scale;
+}
+
+} // namespace
+
+const LumaKernels LumaKernels::TEXEL_INSTRUCTION_SET{scaledSamples<std::uint8_t>,
+                                                     scaledSamples<std::uint16_t>};
+
+} // namespace texel::host
