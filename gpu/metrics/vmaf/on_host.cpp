@@ -103,14 +103,14 @@ void continueMasking(DetailTile bands, Rect part, Size whole) {
         std::copy_n(bands.row(0, part.height - 1) - 1, part.width + 2, bands.row(0, part.height) - 1);
 }
 
-Level addDetail(const Level& level, const math::DetailRule& rule, const std::stop_token& stop,
+Level addDetail(const Level& level, int scale, const math::DetailRule& rule, const std::stop_token& stop,
                 double* totals) {
     const VmafKernels& kernels = fastest<VmafKernels>();
     Level next(halvedUp(level.size));
     overTiles<6>(level, 4, math::mirroredForDetail, stop, totals, [&](Rect pixels, Workspace& space) {
         const Rect part{pixels.x / 2, pixels.y / 2, (pixels.width + 1) / 2, (pixels.height + 1) / 2};
         for (const int side : {0, 1}) {
-            kernels.transform(space.tile(side), part.width, part.height, space.bands(side));
+            kernels.transform[scale == 0](space.tile(side), part.width, part.height, space.bands(side));
             for (int y = 0; y < part.height; ++y)
                 std::copy_n(space.bands(side).row(0, y), part.width, next.at(side, part.x, part.y + y));
         }
@@ -137,7 +137,7 @@ std::vector<double> vmafSumsOnHost(const SurveyJob& job, const VmafSettings& set
     for (int scale = 0; scale < math::vmafScales; ++scale) {
         double* sums = &totals[std::size_t(scale) * vmafSumsPerScale];
         blurred = addInformation(blurred, scale, settings.gainLimit, job.stop, sums + KeptInformation);
-        coarse = addDetail(coarse, settings.detailRule(scale), job.stop, sums + KeptDetail);
+        coarse = addDetail(coarse, scale, settings.detailRule(scale), job.stop, sums + KeptDetail);
     }
     return totals;
 }

@@ -77,7 +77,8 @@ __global__ void __launch_bounds__(vmafThreads)
         for (int row = 0; row < group; ++row)
 #pragma unroll
             for (int m = 0; m < math::vmafMoments; ++m)
-                blurred[m][first + row][item % span] = means[row][m];
+                blurred[m][first + row][item % span] =
+                    m < 2 ? math::inSteps<math::blurSteps>(means[row][m]) : means[row][m];
     }
     __syncthreads();
 
@@ -109,20 +110,27 @@ __global__ void __launch_bounds__(vmafThreads)
     addToTotal(sums + detail::WholeInformation, total.whole);
 }
 
+__device__ __forceinline__ float2 addWeighted(float2 sum, float2 value, float weight) {
+    return {sum.x + value.x * weight, sum.y + value.y * weight};
+}
+
 template <int Radius>
 __device__ __forceinline__ float2 blurredAt(const VmafLevel& level, int x, int y) {
+    const auto rounded = [](float2 p) {
+        return float2{math::inSteps<math::blurSteps>(p.x), math::inSteps<math::blurSteps>(p.y)};
+    };
     float2 sum{};
 #pragma unroll
-    for (int j = -Radius; j <= Radius; ++j) {
+    for (int i = -Radius; i <= Radius; ++i) {
+        float2 column{};
 #pragma unroll
-        for (int i = -Radius; i <= Radius; ++i) {
-            const float2 p =
-                level.at(math::mirrored(x + i, level.width), math::mirrored(y + j, level.height));
-            const float weight = vmafTap<Radius>(i) * vmafTap<Radius>(j);
-            sum = {sum.x + p.x * weight, sum.y + p.y * weight};
-        }
+        for (int j = -Radius; j <= Radius; ++j)
+            column = addWeighted(
+                column, level.at(math::mirrored(x + i, level.width), math::mirrored(y + j, level.height)),
+                vmafTap<Radius>(j));
+        sum = addWeighted(sum, rounded(column), vmafTap<Radius>(i));
     }
-    return sum;
+    return rounded(sum);
 }
 
 template <int Radius>
@@ -140,13 +148,16 @@ __global__ void sumMotion(VmafLevel level, double* sum) {
     addToTotal(sum, mine);
 }
 
+template <bool IsFirstScale>
 __device__ __forceinline__ math::Detail transformed(const float (&pixels)[4][4], float& coarse) {
     const auto down = [&](int i) {
-        return math::Wavelet(pixels[0][i], pixels[1][i], pixels[2][i], pixels[3][i]);
+        return math::WaveletDown<IsFirstScale>(pixels[0][i], pixels[1][i], pixels[2][i], pixels[3][i]);
     };
-    const math::Wavelet columns[]{down(0), down(1), down(2), down(3)};
-    const math::Wavelet low(columns[0].low, columns[1].low, columns[2].low, columns[3].low);
-    const math::Wavelet high(columns[0].high, columns[1].high, columns[2].high, columns[3].high);
+    const math::WaveletDown<IsFirstScale> columns[]{down(0), down(1), down(2), down(3)};
+    const math::WaveletAcross<IsFirstScale> low(columns[0].low, columns[1].low, columns[2].low,
+                                                columns[3].low);
+    const math::WaveletAcross<IsFirstScale> high(columns[0].high, columns[1].high, columns[2].high,
+                                                 columns[3].high);
     coarse = low.low;
     return {high.low, low.high, high.high};
 }
@@ -167,6 +178,7 @@ __device__ void addToTotals(double* sums, math::Detail cubes) {
 }
 
 /// `restored` gets the three bands, and their masking.
+template <bool IsFirstScale>
 __global__ void splitDetail(VmafLevel level, VmafLevel coarse, Rect middle, math::DetailRule rule,
                             float4* restored, double* sums) {
     math::Detail cubes{};
@@ -177,13 +189,13 @@ __global__ void splitDetail(VmafLevel level, VmafLevel coarse, Rect middle, math
         for (int i = 0; i < 16; ++i) {
             const float2 p = level.at(math::mirroredForDetail(2 * x - 1 + i % 4, level.width),
                                       math::mirroredForDetail(2 * y - 1 + i / 4, level.height));
-            a[i / 4][i % 4] = p.x;
-            b[i / 4][i % 4] = p.y;
+            a[i / 4][i % 4] = p.x - (IsFirstScale ? math::middleGrey : 0);
+            b[i / 4][i % 4] = p.y - (IsFirstScale ? math::middleGrey : 0);
         }
         float2 low;
         float masking;
-        const math::Detail original = transformed(a, low.x);
-        const math::Detail kept = rule.split(original, transformed(b, low.y), masking);
+        const math::Detail original = transformed<IsFirstScale>(a, low.x);
+        const math::Detail kept = rule.split(original, transformed<IsFirstScale>(b, low.y), masking);
         coarse.at(x, y) = low;
         restored[std::size_t(y) * coarse.width + x] = {kept.h, kept.v, kept.d, masking};
         if (liesIn(middle, x, y))
@@ -239,7 +251,8 @@ std::vector<double> texel::detail::vmafSumsOnCuda(cuda::SurveyJob& job, const Vm
         double* sums = totals + scale * vmafSumsPerScale;
         const VmafLevel coarse = newLevel(job, halvedUp(level.size()));
         const Rect middle = middleOf(coarse.size());
-        splitDetail<<<vmafGrid(coarse.size()), vmafThreads, 0, job.stream>>>(
+        (scale == 0 ? splitDetail<true>
+                    : splitDetail<false>)<<<vmafGrid(coarse.size()), vmafThreads, 0, job.stream>>>(
             level, coarse, middle, settings.detailRule(scale), restored, sums);
         sumRestored<<<vmafGrid(middle.size()), vmafThreads, 0, job.stream>>>(restored, coarse.size(), middle,
                                                                              sums);

@@ -12,7 +12,7 @@ constexpr int rowsAtOnce = 8;
 
 /// The blur of a column of vectors, for several rows, which share their loads.
 template <int Radius>
-TEXEL_SHARED void blurDown(const float* from, float* to) {
+TEXEL_SHARED void blurDown(const float* from, float* to, bool isMean) {
     Floats sums[rowsAtOnce]{};
 #pragma GCC unroll 24
     for (int y = -Radius; y < rowsAtOnce + Radius; ++y) {
@@ -24,7 +24,7 @@ TEXEL_SHARED void blurDown(const float* from, float* to) {
     }
     TEXEL_UNROLL
     for (int row = 0; row < rowsAtOnce; ++row)
-        store(to + row * tileStride, sums[row]);
+        store(to + row * tileStride, isMean ? math::inSteps<math::blurSteps>(sums[row]) : sums[row]);
 }
 
 template <int Radius>
@@ -58,7 +58,7 @@ math::Information informationIn(VmafTile a, VmafTile b, int width, int height, f
         }
         for (int moment = 0; moment < math::vmafMoments; ++moment)
             for (int x = left; x < width + Radius; x += lanes)
-                blurDown<Radius>(moments[moment].row(top) + x, blurred(moment, 0) + x);
+                blurDown<Radius>(moments[moment].row(top) + x, blurred(moment, 0) + x, moment < 2);
 
         for (int row = 0; row < rowsAtOnce && top + row < height; ++row) {
             alignas(64) float means[math::vmafMoments][VmafTile::width];
@@ -93,24 +93,29 @@ void halveTile(VmafTile image, int width, int height, float* out, std::ptrdiff_t
         const float* from = image.row(2 * y) - VmafTile::margin;
 #pragma omp simd
         for (int x = 0; x < width + 2 * VmafTile::margin; ++x)
-            line[x] = blurAt<Radius>(from + x, tileStride);
+            line[x] = math::inSteps<math::blurSteps>(blurAt<Radius>(from + x, tileStride));
 #pragma omp simd
         for (int x = 0; x < width; ++x)
             whole[x] = blurAt<Radius>(line + VmafTile::margin + x);
 #pragma omp simd
         for (std::ptrdiff_t x = 0; x < width / 2; ++x)
-            out[y * stride + x] = whole[2 * x];
+            out[y * stride + x] = math::inSteps<math::blurSteps>(whole[2 * x]);
     }
 }
 
+template <bool IsFirstScale>
 TEXEL_SHARED void waveletDown(const float* at, float& low, float& high) {
-    const math::Wavelet both(at[-tileStride], at[0], at[tileStride], at[2 * tileStride]);
+    const auto sample = [at](int row) {
+        return IsFirstScale ? at[row * tileStride] - math::middleGrey : at[row * tileStride];
+    };
+    const math::WaveletDown<IsFirstScale> both(sample(-1), sample(0), sample(1), sample(2));
     low = both.low;
     high = both.high;
 }
 
+template <bool IsFirstScale>
 TEXEL_SHARED void waveletAcross(const float* at, float& low, float& high) {
-    const math::Wavelet both(at[-1], at[0], at[1], at[2]);
+    const math::WaveletAcross<IsFirstScale> both(at[-1], at[0], at[1], at[2]);
     low = both.low;
     high = both.high;
 }
@@ -120,19 +125,20 @@ TEXEL_SHARED int inWholeVectors(int count) {
     return (count + lanes - 1) / lanes * lanes;
 }
 
+template <bool IsFirstScale>
 void transformTile(VmafTile image, int width, int height, DetailTile bands) {
     alignas(64) float lines[2][tileStride]{};
     for (int y = -1; y <= height; ++y) {
         const float* from = image.row(2 * y) - VmafTile::margin;
 #pragma omp simd
         for (int x = 0; x < inWholeVectors(2 * width + 2 * VmafTile::margin); ++x)
-            waveletDown(from + x, lines[0][x], lines[1][x]);
+            waveletDown<IsFirstScale>(from + x, lines[0][x], lines[1][x]);
         for (int half = 0; half < 2; ++half) {
             float* low = bands.row(half, y) - 1;
             float* high = bands.row(half + 2, y) - 1;
 #pragma omp simd
             for (std::ptrdiff_t x = 0; x < inWholeVectors(width + 2); ++x)
-                waveletAcross(lines[half] + VmafTile::margin - 2 + 2 * x, low[x], high[x]);
+                waveletAcross<IsFirstScale>(lines[half] + VmafTile::margin - 2 + 2 * x, low[x], high[x]);
         }
     }
 }
@@ -204,7 +210,7 @@ float motionIn(VmafTile a, VmafTile b, int width, int height) {
 const VmafKernels VmafKernels::TEXEL_INSTRUCTION_SET{
     {informationIn<8>, informationIn<4>, informationIn<2>, informationIn<1>},
     {halveTile<4>, halveTile<2>, halveTile<1>},
-    transformTile,
+    {transformTile<false>, transformTile<true>},
     splitTile,
     addDetailOfRun,
     motionIn};

@@ -37,8 +37,8 @@ struct VmafKernels {
     /// Makes the next scale from each but the last.
     void (*halve[math::vmafScales - 1])(VmafTile image, int width, int height, float* out,
                                         std::ptrdiff_t stride);
-    /// That many coefficients each way, and the margin.
-    void (*transform)(VmafTile image, int width, int height, DetailTile bands);
+    /// That many coefficients each way, and the margin. The second is for the first scale.
+    void (*transform[2])(VmafTile image, int width, int height, DetailTile bands);
     /// Leaves B's restored detail in its bands, and what masks that in its coarse one.
     void (*split)(DetailTile a, DetailTile b, int width, int height, math::DetailRule rule);
     /// Adds the cubes of a run of restored detail that stands out, and then of A's, to six sums.

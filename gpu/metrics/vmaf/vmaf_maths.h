@@ -28,6 +28,17 @@ TEXEL_SHARED constexpr float vmafTap(int offset) {
 
 constexpr int motionRadius = 2;
 
+/// To the nearest of so many steps in a level, with halves upwards. libvmaf computes in fixed point, and in
+/// smooth pictures its rounding moves a score by up to 0.7.
+template <int Steps, typename Value>
+TEXEL_SHARED Value inSteps(Value value) {
+    constexpr float losesFraction = 12582912.0F / Steps;
+    return (value + 0.002F / Steps + losesFraction) - losesFraction;
+}
+
+/// Of the means and the smaller scales, after each direction's blur.
+constexpr int blurSteps = 256;
+
 /// Without repeating the edge.
 TEXEL_SHARED int mirrored(int index, int length) {
     index = index < 0 ? -index : index;
@@ -80,17 +91,31 @@ TEXEL_SHARED Information informationOf(float a, float b, float aa, float bb, flo
     return {isFlat ? 1 - varianceB * (eyeNoise * eyeNoise / (255 * 255)) : kept, isFlat ? 1 : whole};
 }
 
-/// One step of Daubechies' second wavelet.
+/// One step of Daubechies' second wavelet. The first scale rounds to `Steps` in a level.
+template <int Steps>
 struct Wavelet {
     float low;
     float high;
 
     TEXEL_SHARED Wavelet(float s0, float s1, float s2, float s3) {
-        constexpr float c0 = 0.482962913F, c1 = 0.836516304F, c2 = 0.224143868F, c3 = -0.129409523F;
+        constexpr float c0 = 15826 / 32768.0F, c1 = 27411 / 32768.0F, c2 = 7345 / 32768.0F,
+                        c3 = -4240 / 32768.0F;
+        // By differences, so that what is flat has no detail at all.
+        high = c3 * (s0 - s2) - c2 * (s1 - s2) - c0 * (s3 - s2);
         low = c0 * s0 + c1 * s1 + c2 * s2 + c3 * s3;
-        high = c3 * s0 - c2 * s1 + c1 * s2 - c0 * s3;
+        if constexpr (Steps > 0) {
+            low = inSteps<Steps>(low);
+            high = inSteps<Steps>(high);
+        }
     }
 };
+
+template <bool IsFirstScale>
+using WaveletDown = Wavelet<IsFirstScale ? 128 : 0>;
+template <bool IsFirstScale>
+using WaveletAcross = Wavelet<IsFirstScale ? 64 : 0>;
+/// Taken from every sample of the first scale.
+constexpr float middleGrey = 128;
 
 /// The horizontal, vertical and diagonal bands at one place.
 struct Detail {
