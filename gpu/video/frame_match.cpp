@@ -15,7 +15,9 @@ namespace {
 /// A frame that fits less than this much better says nothing.
 constexpr float tolerance = 1.5F;
 constexpr float costOfStartingApart = 2;
-constexpr float costOfJump = 2.5F;
+constexpr float costOfRareJump = 2.5F;
+/// Between two frame rates.
+constexpr float costOfRegularJump = 0.25F;
 constexpr float costWithoutPartner = 0.3F;
 constexpr float costOfWorstFit = 5;
 /// The squared distance that rounding to 8 bits may leave.
@@ -37,7 +39,8 @@ float distanceBetween(const Fingerprint& a, const Fingerprint& b, const Fingerpr
 
 class PathFinder {
 public:
-    PathFinder(std::span<const Fingerprint> a, std::span<const Fingerprint> b) : a_(a), b_(b) {
+    PathFinder(std::span<const Fingerprint> a, std::span<const Fingerprint> b, float costOfJump)
+        : a_(a), b_(b), costOfJump_(costOfJump) {
         const int longest = std::max(int(std::max(a.size(), b.size())), 1);
         const int margin = std::min(int(std::min(a.size(), b.size())) / 2, 60);
         // The way back takes two bytes for each frame and offset.
@@ -90,9 +93,9 @@ private:
         const float least = std::ranges::min(totals);
         for (int state = count_ - 1, bestAbove = state; state >= 0; --state) {
             const int jump = state > 0 && totals[state - 1] < totals[bestAbove] ? state - 1 : bestAbove;
-            const bool jumps = totals[jump] + costOfJump < totals[state];
+            const bool jumps = totals[jump] + costOfJump_ < totals[state];
             before[state] = std::int16_t(jumps ? jump : state);
-            next[state] = (jumps ? totals[jump] + costOfJump : totals[state]) - least;
+            next[state] = (jumps ? totals[jump] + costOfJump_ : totals[state]) - least;
             bestAbove = totals[state] <= totals[bestAbove] ? state : bestAbove;
         }
         return next;
@@ -112,6 +115,7 @@ private:
 
     std::span<const Fingerprint> a_;
     std::span<const Fingerprint> b_;
+    float costOfJump_;
     int lowest_;
     int count_;
 };
@@ -151,10 +155,9 @@ FrameMatch matchAlong(const std::vector<int>& frames, int framesOfA) {
     return match;
 }
 
-} // namespace
-
-FrameMatch matchFrames(std::span<const Fingerprint> a, std::span<const Fingerprint> b) {
-    const PathFinder finder(a, b);
+/// In step, unless the best path fits far better.
+FrameMatch matchAtCost(std::span<const Fingerprint> a, std::span<const Fingerprint> b, float costOfJump) {
+    const PathFinder finder(a, b, costOfJump);
     const Fingerprint bias = finder.biasAlong(finder.path({}));
     FrameMatch match = matchAlong(finder.path(bias), int(a.size()));
     if (match.isInStep() || fitsFarBetter(match, a, b, bias))
@@ -162,6 +165,28 @@ FrameMatch matchFrames(std::span<const Fingerprint> a, std::span<const Fingerpri
     std::vector<int> inStep(b.size());
     std::iota(inStep.begin(), inStep.end(), 0);
     return matchAlong(inStep, int(a.size()));
+}
+
+/// The mean logarithm of its pairs' distances.
+double misfitOf(const FrameMatch& match, std::span<const Fingerprint> a, std::span<const Fingerprint> b) {
+    double sum = 0;
+    for (std::size_t frame = 0; frame < a.size(); ++frame)
+        sum += match.partners[frame] == 0
+                   ? 0
+                   : std::log(distanceBetween(a[frame], b[match.partners[frame] - 1], {}));
+    return sum / double(std::ssize(a) - std::ranges::count(match.partners, 0));
+}
+
+} // namespace
+
+FrameMatch matchFrames(std::span<const Fingerprint> a, std::span<const Fingerprint> b) {
+    FrameMatch match = matchAtCost(a, b, costOfRareJump);
+    const bool mayHaveOtherRate = 10 * std::min(a.size(), b.size()) < 9 * std::max(a.size(), b.size());
+    if (mayHaveOtherRate)
+        if (FrameMatch other = matchAtCost(a, b, costOfRegularJump);
+            misfitOf(other, a, b) < misfitOf(match, a, b) - std::log(2.0))
+            return other;
+    return match;
 }
 
 } // namespace texel

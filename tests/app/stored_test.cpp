@@ -25,7 +25,7 @@ struct StoredFiles : Files {
     StoredFiles() {
         for (const char* name :
              {"recipe-v1.json", "warm.cube", "comparison-v1.texelview", "comparison-v2.texelview",
-              "comparison-v3.texelview", "comparison-v4.texelview"})
+              "comparison-v3.texelview", "comparison-v4.texelview", "comparison-v5.texelview"})
             add(name, fixture(name));
         add("second.png", grey({20, 10}, 51));
         add("pictures/first.png", opaqueNoise({20, 10}));
@@ -194,6 +194,14 @@ private slots:
         QCOMPARE(saved.view.stack, StackView::Mosaic);
         savedAgain(files, saved);
         QCOMPARE(files.bytes("again.texelview"), fixture("comparison-v4.texelview"));
+    }
+
+    void version5OfAComparisonKnowsTheSizeOfRawVideo() {
+        const StoredFiles files;
+        const SavedComparison saved = readComparison(files.filePath("comparison-v5.texelview"));
+        QVERIFY(saved.images[0].part.raw == (io::RawVideo{{1920, 1080}, "yuv420p10le"}));
+        savedAgain(files, saved);
+        QCOMPARE(files.bytes("again.texelview"), fixture("comparison-v5.texelview"));
     }
 
     void version1OfAComparisonOpensWholeAndReplays() {

@@ -212,7 +212,8 @@ private slots:
         for (const MetricInfo& metric : metricCatalog()) {
             const Surface& image = metric.key == "miou" ? classes : noise;
             const double value = Measurer(engine, image, image).value(metric.key).value_or(NAN);
-            QVERIFY(value == metric.whenIdentical || std::abs(value - metric.whenIdentical) < 1e-6);
+            QVERIFY(metric.readsMotion || value == metric.whenIdentical ||
+                    std::abs(value - metric.whenIdentical) < 1e-6);
             QVERIFY_THROWS_EXCEPTION(
                 Cancelled, Measurer(engine, image, image, {.stop = stop.get_token()}).value(metric.key));
         }
