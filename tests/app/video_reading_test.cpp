@@ -260,7 +260,7 @@ private slots:
                                             {"qtrle", Format{}},
                                             {"png", Format{.depth = Depth::U16}}}) {
             const Image picture =
-                files_.image(files_.add("one.png", test_images::hostile({50, 38}, format, 2)));
+                io::readImage(files_.add("one.png", test_images::hostile({50, 38}, format, 2))).image;
             QCOMPARE(files_.ffmpeg(QString("-i one.png -c:v %1 rgb.mov").arg(codec)), "0");
             const Image frame = pictureOf(files_.filePath("rgb.mov"), engine);
             QCOMPARE(frame.bytes(), picture.bytes());

@@ -17,6 +17,9 @@ endif()
 add_executable(texelview-browse-bench browse_bench.cpp)
 target_link_libraries(texelview-browse-bench PRIVATE test_support texelview_ui Qt6::Test PkgConfig::TIFF)
 
+add_executable(texelview-video-bench video_bench.cpp)
+target_link_libraries(texelview-video-bench PRIVATE test_support texelview_ui Qt6::Test)
+
 add_executable(texelview-live-bench live_bench.cpp)
 target_link_libraries(texelview-live-bench PRIVATE test_support texelview_ui Qt6::Test)
 if(TEXELVIEW_HAS_CUDA)

@@ -73,22 +73,15 @@ DecodedFrame Cursor::read(int frame, KeptFrames* kept, const std::stop_token& st
 }
 
 bool Cursor::reach(int frame, KeptFrames* kept, const std::stop_token& stop) {
-    // Some key frames only start a gradual refresh, whose frames the decoder holds back.
-    constexpr int mostStarts = 3;
     try {
-        int key = index_.startFor(frame);
-        for (int attempt = 0; attempt < mostStarts && key >= 0 && !file_.damageUpTo(frame); ++attempt) {
-            if (!start_ || *start_ > key || key > next_ || frame <= reached_)
-                startAt(key);
-            const int tried = *start_;
-            if (decodeUpTo(frame, kept, stop))
-                return true;
-            key = index_.keyBefore(tried);
-        }
+        if (const int key = index_.startFor(frame);
+            !start_ || *start_ > key || key > next_ || frame <= reached_)
+            startAt(key);
+        return decodeUpTo(frame, kept, stop);
     } catch (const Damaged&) {
         start_.reset();
+        return false;
     }
-    return false;
 }
 
 bool Cursor::decodeUpTo(int frame, KeptFrames* kept, const std::stop_token& stop) {
@@ -152,6 +145,9 @@ void Cursor::startAt(int key) {
     types_.clear();
     recent_.clear();
     waiting_ = find(key);
+    // Some key frames only start a gradual refresh, and lean on earlier ones themselves.
+    while (waiting_ && key != index_.firstKey() && parser_->parse(*waiting_).type != 'I')
+        waiting_ = find(key = index_.keyBefore(key));
     next_ = key;
     reached_ = -1;
     start_ = key;

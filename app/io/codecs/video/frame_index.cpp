@@ -1,4 +1,5 @@
 #include "io/codecs/video/frame_index.h"
+#include <cmath>
 
 #include <QtEndian>
 
@@ -18,8 +19,8 @@ constexpr std::int64_t orderPeriod = std::int64_t{1} << 40;
 class Orderer {
 public:
     Orderer(const AVCodecParameters& codec, const Container& container, bool trustsTimestamps)
-        : codec_(codec.codec_id), isStream_(container.isStream), trustsTimestamps_(trustsTimestamps),
-          hasContents_(!container.listsPackets || !trustsTimestamps) {
+        : codec_(codec.codec_id), isStream_(container.isStream), isTimedAsShown_(container.hasOrder),
+          trustsTimestamps_(trustsTimestamps), hasContents_(!container.listsPackets || !trustsTimestamps) {
         if (!trustsTimestamps || isStream_)
             parser_.emplace(codec);
     }
@@ -28,13 +29,14 @@ public:
         const PacketParser::Facts facts = parser_ ? parser_->parse(packet) : PacketParser::Facts{};
         const bool isSecondField = facts.isField && awaitsField_;
         awaitsField_ = facts.isField && !isSecondField;
-        const bool isKey = (packet.flags & AV_PKT_FLAG_KEY) != 0 && !isSecondField;
+        // A frame that was unpacked has the flag of the packet that stood in for it.
+        const bool isKey = (packet.flags & AV_PKT_FLAG_KEY) != 0 && !isSecondField && facts.type != 'B';
         if (!isSecondField)
             order_ = trustsTimestamps_ ? orderByTime(packet) : orderByHeaders(facts, isKey);
         const bool isHidden = isSecondField || (packet.flags & AV_PKT_FLAG_DISCARD) != 0 ||
                               (hasContents_ && showsNothing(packet));
         return {packet.pos,
-                trustsTimestamps_ || packet.dts == AV_NOPTS_VALUE ? packet.pts : packet.dts,
+                isTimedAsShown_ || packet.dts == AV_NOPTS_VALUE ? packet.pts : packet.dts,
                 order_,
                 packet.size,
                 isKey,
@@ -74,6 +76,7 @@ private:
 
     const AVCodecID codec_;
     const bool isStream_;
+    const bool isTimedAsShown_;
     const bool trustsTimestamps_;
     const bool hasContents_;
     std::optional<PacketParser> parser_;
@@ -191,6 +194,11 @@ std::vector<int> FrameIndex::keyFrames() const {
     return frames;
 }
 
+bool FrameIndex::hasAllTimestamps() const {
+    return std::ranges::none_of(packetOf_,
+                                [this](int packet) { return packets_[packet].timestamp == AV_NOPTS_VALUE; });
+}
+
 int FrameIndex::reorderDepth() const {
     int deepest = 0;
     for (int packet = 0; packet < std::ssize(packets_); ++packet) {
@@ -204,12 +212,13 @@ int FrameIndex::reorderDepth() const {
 
 std::vector<double> FrameIndex::seconds(double rate) const {
     const auto timeOf = [this](int packet) {
-        return packets_[packet].timestamp == AV_NOPTS_VALUE ? 0 : double(packets_[packet].timestamp) * tick_;
+        return packets_[packet].timestamp == AV_NOPTS_VALUE ? NAN
+                                                            : double(packets_[packet].timestamp) * tick_;
     };
     std::vector<double> stamps(packetOf_.size());
     std::ranges::transform(packetOf_, stamps.begin(), timeOf);
     // Where they are the times of decoding, the frames take them in turn.
-    if (std::ranges::is_sorted(packets_, {}, &Entry::timestamp))
+    if (hasAllTimestamps() && std::ranges::is_sorted(packets_, {}, &Entry::timestamp))
         std::ranges::sort(stamps);
     const double usual = medianStep(stamps, 1 / rate);
     std::vector<double> times{0};

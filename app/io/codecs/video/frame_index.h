@@ -42,6 +42,7 @@ public:
     std::vector<int> keyFrames() const;
     /// It follows that key packet and is shown before it, so it may need what came earlier.
     bool leads(int packet, int key) const { return packets_[packet].order < packets_[key].order; }
+    bool hasAllTimestamps() const;
     /// The most frames that wait for a later packet's.
     int reorderDepth() const;
 

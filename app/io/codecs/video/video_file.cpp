@@ -83,6 +83,8 @@ bool VideoFile::scan(const InputFile& source, bool trustsTimestamps, const std::
     Demuxer demuxer(container, source, raw,
                     trustsTimestamps ? Demuxer::Purpose::Listing : Demuxer::Purpose::Indexing);
     FrameIndex& index = index_.emplace(demuxer, container, source, trustsTimestamps, stop);
+    if (trustsTimestamps && !index.hasAllTimestamps())
+        return false;
     if (av().avcodec_parameters_copy(codec_.get(), demuxer.stream().codecpar) < 0)
         throw std::bad_alloc();
     codec_->video_delay = index.reorderDepth();

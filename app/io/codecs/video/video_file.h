@@ -36,7 +36,7 @@ public:
     std::shared_ptr<KeptFrames> keptFrames() const;
 
 private:
-    /// False if the codec shows frames in another order than the timestamps know of.
+    /// False if the timestamps turn out not to give the order.
     bool scan(const InputFile& source, bool trustsTimestamps, const std::stop_token& stop);
 
     std::optional<FrameIndex> index_;
