@@ -1,4 +1,5 @@
 #include "window_command.h"
+#include "core/films/head_start.h"
 
 #include "base/messages.h"
 #include "cli/commands.h"
@@ -98,6 +99,7 @@ int runWindow(const cli::Arguments& arguments) {
                                           ? texel::ColorSpace{}
                                           : io::readMatrixProfile(arguments.displayProfile);
 
+    const HeadStart videos(arguments.inputs, arguments.settings.read);
     qInstallMessageHandler(quietQt);
     static int count = 1;
     static char name[] = "texelview";

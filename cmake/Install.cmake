@@ -18,6 +18,8 @@ write_basic_package_version_file(texel-config-version.cmake COMPATIBILITY AnyNew
 install(FILES packaging/texel-config.cmake cmake/FindOpenCVCore.cmake ${PROJECT_BINARY_DIR}/texel-config-version.cmake
         DESTINATION ${package_dir} COMPONENT library)
 
+install(FILES gpu/metrics/vmaf/NOTICE.txt DESTINATION ${share}/doc/libtexel-dev COMPONENT library)
+
 if(NOT TEXELVIEW_APP)
     return()
 endif()
@@ -31,7 +33,7 @@ endif()
 install(FILES clients/cpp/texelview.h TYPE INCLUDE)
 install(DIRECTORY images DESTINATION ${share}/texelview)
 install(DIRECTORY docs DESTINATION ${share}/doc/texelview)
-install(FILES README.md CHANGELOG.md DESTINATION ${share}/doc/texelview)
+install(FILES README.md CHANGELOG.md gpu/metrics/vmaf/NOTICE.txt DESTINATION ${share}/doc/texelview)
 install(FILES packaging/texelview.desktop DESTINATION ${share}/applications)
 install(FILES packaging/texelview.xml DESTINATION ${share}/mime/packages)
 install(FILES resources/icons/texelview.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
@@ -57,8 +59,10 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_VIEWER_PACKAGE_NAME texelview)
 set(CPACK_DEBIAN_VIEWER_PACKAGE_SECTION graphics)
-# Qt loads these as plugins, so no scan of the program finds them.
-set(CPACK_DEBIAN_VIEWER_PACKAGE_DEPENDS "qt6-qpa-plugins, qt6-svg-plugins | libqt6svg6 (<< 6.6)")
+# These are loaded on demand, so no scan of the program finds them.
+file(STRINGS ${FFMPEG_HEADERS}/libavformat/version_major.h ffmpeg_release REGEX "define LIBAVFORMAT_VERSION_MAJOR")
+string(REGEX MATCH "[0-9]+" ffmpeg_release "${ffmpeg_release}")
+set(CPACK_DEBIAN_VIEWER_PACKAGE_DEPENDS "qt6-qpa-plugins, qt6-svg-plugins | libqt6svg6 (<< 6.6), libavformat${ffmpeg_release}")
 set(CPACK_DEBIAN_VIEWER_PACKAGE_RECOMMENDS "fonts-dejavu-core, qt6-wayland, texelview-oiio")
 set(CPACK_DEBIAN_MODULE_PACKAGE_NAME texelview-oiio)
 set(CPACK_DEBIAN_MODULE_PACKAGE_SECTION graphics)

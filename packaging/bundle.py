@@ -1,8 +1,9 @@
 """Gives an installed Texelview the libraries that it was built with, and their notices.
 
-    bundle.py PREFIX TOOLS NOTICES_OF_OPENCV
+    bundle.py program PREFIX TOOLS NOTICES_OF_OPENCV
+    bundle.py video PREFIX TOOLS WHEEL
 
-TOOLS is the conda environment that scripts/release builds in.
+TOOLS is the conda environment that has them. What video adds also goes into the unpacked wheel WHEEL.
 """
 
 from __future__ import annotations
@@ -15,7 +16,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-PREFIX, TOOLS, OPENCV_NOTICES = (Path(each).resolve() for each in sys.argv[1:])
+PREFIX, TOOLS, FOLDER = (Path(each).resolve() for each in sys.argv[2:])
+NOTICES = PREFIX / "share/doc/texelview/notices"
 LIB = PREFIX / "lib"
 ENGINE = LIB / "texelview/libtexelview-engine.so"
 PLUGINS = (
@@ -36,7 +38,7 @@ GLIBC = re.compile(r"ld-linux|lib(c|m|mvec|dl|rt|pthread|resolv|util)\.so")
 NEWEST = {"GLIBC": (2, 28), "GLIBCXX": (3, 4, 25), "CXXABI": (1, 3, 11)}
 
 #: The files of TOOLS that have been copied or linked in.
-taken = {TOOLS / "targets/x86_64-linux/lib/libcudart_static.a"}
+taken: set[Path] = set()
 
 
 def run(*command: str | Path) -> str:
@@ -97,9 +99,7 @@ def isolate_engine() -> None:
             sys.exit(f"the engine needs {name}")
 
 
-def write_notices(folder: Path) -> None:
-    shutil.copytree(OPENCV_NOTICES, folder / "opencv")
-    rows = ["opencv\tApache-2.0"]
+def write_notices(folder: Path, rows: list[str]) -> None:
     for record in sorted((TOOLS / "conda-meta").glob("*.json")):
         package = json.loads(record.read_text())
         if not any(TOOLS / file in taken for file in package["files"]):
@@ -110,17 +110,45 @@ def write_notices(folder: Path) -> None:
         rows.append(f"{name} {package['version']}\t{licence}")
         if (texts := Path(package["extracted_package_dir"], "info/licenses")).is_dir():
             shutil.copytree(texts, folder / name)
-    head = "Bundled here. Their sources are OpenCV's, and those of conda-forge's packages of these names."
+    head = "Bundled here. But for OpenCV's, their sources are those of conda-forge's packages of these names."
     (folder / "index.txt").write_text("\n".join([head, "", *rows, ""]))
 
 
-plugins = TOOLS / "lib/qt6/plugins"
-for program in (PREFIX / "bin/texelview", LIB / "texelview/texelview-fits"):
-    bring_libraries(program)
-for plugin in (each for pattern in PLUGINS for each in plugins.glob(pattern)):
-    bring_libraries(take(plugin, LIB / "plugins" / plugin.relative_to(plugins)))
-isolate_engine()
-fonts = PREFIX / "share/texelview/fonts"
-take(TOOLS / "fonts/DejaVuSans.ttf", fonts / "DejaVuSans.ttf")
-shutil.copy(Path(__file__).with_name("fonts.conf"), fonts)
-write_notices(PREFIX / "share/doc/texelview/notices")
+def bundle_program() -> None:
+    plugins = TOOLS / "lib/qt6/plugins"
+    for program in (PREFIX / "bin/texelview", LIB / "texelview/texelview-fits"):
+        bring_libraries(program)
+    for plugin in (each for pattern in PLUGINS for each in plugins.glob(pattern)):
+        bring_libraries(take(plugin, LIB / "plugins" / plugin.relative_to(plugins)))
+    isolate_engine()
+    fonts = PREFIX / "share/texelview/fonts"
+    take(TOOLS / "fonts/DejaVuSans.ttf", fonts / "DejaVuSans.ttf")
+    shutil.copy(Path(__file__).with_name("fonts.conf"), fonts)
+    taken.add(TOOLS / "targets/x86_64-linux/lib/libcudart_static.a")
+    shutil.copytree(FOLDER, NOTICES / "opencv")
+    write_notices(NOTICES, ["opencv\tApache-2.0"])
+
+
+def bundle_video() -> None:
+    before = set(PREFIX.rglob("*"))
+    (library,) = TOOLS.glob("lib/libavformat.so.??")
+    bring_libraries(take(library, LIB / library.name))
+    write_notices(NOTICES / "video", [])
+    for added in set(PREFIX.rglob("*")) - before:
+        if added.is_file():
+            target = FOLDER / "texelview/_native" / added.relative_to(PREFIX)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(added, target)
+
+    (own,) = PREFIX.parents[1].glob("*.dist-info")
+    version = own.stem.partition("-")[2]
+    record = FOLDER / f"texelview_video-{version}.dist-info"
+    record.mkdir()
+    shutil.copy(own / "WHEEL", record)
+    (record / "METADATA").write_text(
+        f"Metadata-Version: 2.1\nName: texelview-video\nVersion: {version}\n"
+        f"Summary: FFmpeg's libraries for Texelview\nRequires-Dist: texelview=={version}\n"
+    )
+
+
+{"program": bundle_program, "video": bundle_video}[sys.argv[1]]()

@@ -4,6 +4,7 @@
 #include "cli/results.h"
 #include "cli/terminal.h"
 #include "core/films/aligner.h"
+#include "core/films/head_start.h"
 #include "core/ranking/film_pairs.h"
 #include "core/ranking/folder_pairs.h"
 #include "core/ranking/measure_all.h"
@@ -79,8 +80,7 @@ MeasureSettings settingsOf(const Arguments& arguments, const std::optional<Saved
             saved ? saved->view.region : std::nullopt,
             matching,
             saved ? canvasOf(referenceFirst(*saved)) : std::nullopt,
-            leadingMetric(arguments.metrics, arguments.ranksBy),
-            true};
+            leadingMetric(arguments.metrics, arguments.ranksBy)};
 }
 
 using MapPaths = std::map<const PairResult*, Path>;
@@ -149,6 +149,7 @@ int runCompare(const Arguments& arguments) {
     const bool replays = arguments.inputs.size() == 1 && isComparisonFile(arguments.inputs[0]);
     if (arguments.inputs.size() < 2 && !replays)
         refuse("compare: takes two images or more, as many folders, or one saved comparison");
+    const HeadStart videos(arguments.inputs, arguments.settings.read);
     const auto saved = replays ? std::optional(readComparison(arguments.inputs[0])) : std::nullopt;
     const MeasureSettings settings = settingsOf(arguments, saved);
     const Path reference = saved ? saved->side(0).path : arguments.inputs[0];

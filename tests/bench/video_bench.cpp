@@ -1,7 +1,8 @@
-// Videos in commands and in the window: texelview-video-bench cpu|cuda [compare] [vmaf] [window] [memory]
-// It needs ffmpeg and GNU time, and for its peer's row libvmaf's program vmaf.
+// Videos in commands and in the window: texelview-video-bench cpu|cuda [compare] [vmaf] [window] [play]
+// [memory] It needs ffmpeg and GNU time, and for its peer's row libvmaf's program vmaf.
 #include "app/driver.h"
 #include "app/program.h"
+#include "core/films/head_start.h"
 #include "core/pairs/frame_pair.h"
 #include <QStandardPaths>
 
@@ -73,6 +74,16 @@ public:
         if (!onCuda_)
             report("1080p, decoded before: compare --only vmaf", rateOf(decoded, "--only vmaf"),
                    "pairs a second");
+        const QStringList pair = videos("1080p", onCuda_ ? 20 : 4);
+        const auto piped = [](const QString& video) {
+            return QString("<(ffmpeg -v error -i %1 -f yuv4mpegpipe -)").arg(video);
+        };
+        const QString script = files_.add("piped.sh", QString("vmaf -q -r %1 -d %2 --threads %3")
+                                                          .arg(piped(pair[0]), piped(pair[1]))
+                                                          .arg(usableCores())
+                                                          .toUtf8());
+        report("1080p: libvmaf, fed by FFmpeg", framesIn(pair) / secondsToRun("bash", script),
+               "pairs a second");
         const QString line =
             QString("-q -r %1 -d %2 --threads %3").arg(decoded[0], decoded[1]).arg(usableCores());
         report("1080p, decoded before: libvmaf",
@@ -81,13 +92,16 @@ public:
 
     void timeWindow() {
         const QString video = videos("1080p", 280)[0];
-        report("1080p: from the program's start to the first frame",
-               1000 * medianOf(5,
-                               [&] {
-                                   return secondsToRun(QCoreApplication::applicationFilePath(),
-                                                       "first " + video);
-                               }),
-               "ms");
+        for (const QString& file :
+             {files_.add("still.jpg", test_images::photoLike({1920, 1080}, {.hasAlpha = false})), video})
+            report(QString("1080p: from the program's start to %1")
+                       .arg(file == video ? "the first frame" : "a JPEG"),
+                   1000 * medianOf(5,
+                                   [&] {
+                                       return secondsToRun(QCoreApplication::applicationFilePath(),
+                                                           "first " + file);
+                                   }),
+                   "ms");
         Driver user({.settings = {.backend = {onCuda_ ? BackendKind::Cuda : BackendKind::Cpu}}});
         user.window.resize(1920, 1080);
         open(user, {video});
@@ -106,8 +120,19 @@ public:
             QTest::qWait(33);
         }
         report("1080p: the slowest of 180 steps back, 33 ms apart", slowest, "ms");
-        if (onCuda_)
-            timePlaying(user);
+    }
+
+    /// The small ones give what the window itself costs.
+    void timePlaying() {
+        Driver user({.settings = {.backend = {onCuda_ ? BackendKind::Cuda : BackendKind::Cpu}}});
+        user.window.resize(1920, 1080);
+        for (const char* kind : {"small", onCuda_ ? "4K" : "1080p"}) {
+            for (const bool paints : {false, true}) {
+                open(user, videos(kind, 12));
+                user.window.setUpdatesEnabled(paints);
+                timePlayingOf(kind + QString(paints ? ", painted" : ", ready"), user);
+            }
+        }
     }
 
     void measureMemory() {
@@ -213,10 +238,9 @@ private:
                });
     }
 
-    void timePlaying(Driver& user) const {
+    static void timePlayingOf(const QString& kind, Driver& user) {
         constexpr int untimed = 100;
         constexpr int timed = 500;
-        open(user, videos("4K", 12));
         user.workspace().images.at(1).steps().set({{makeStep("blur", {{"sigma", 2.0}})}});
         Player& player = user.window.series().player();
         player.framesPerSecond = 1000;
@@ -235,9 +259,10 @@ private:
         });
         user.trigger("play");
         loop.exec();
-        report(QString("4K: two side by side with a blur, %1% with PSNR, %2")
-                   .arg(100 * measured / (timed - 1))
-                   .arg(user.text("statusPath")),
+        user.trigger("play");
+        report(kind + QString(": two side by side with a blur, %1% with PSNR, %2")
+                          .arg(100 * measured / (timed - 1))
+                          .arg(user.text("statusPath")),
                double(clock.nsecsElapsed()) / 1e6 / timed, "ms a frame");
     }
 
@@ -261,6 +286,7 @@ void showFirstFrame(const QString& path) {
 } // namespace
 
 int main(int argc, char** argv) try {
+    const HeadStart videos({argv[argc - 1]}, {});
     const Desktop desktop(argc, argv);
     const QStringList words = QCoreApplication::arguments();
     if (words.value(1) == "first")
@@ -269,7 +295,8 @@ int main(int argc, char** argv) try {
     const std::pair<const char*, void (Bench::*)()> parts[]{{"memory", &Bench::measureMemory},
                                                             {"compare", &Bench::timeComparing},
                                                             {"vmaf", &Bench::timeVmaf},
-                                                            {"window", &Bench::timeWindow}};
+                                                            {"window", &Bench::timeWindow},
+                                                            {"play", &Bench::timePlaying}};
     for (const auto& [name, time] : parts)
         if (words.size() < 3 || words.contains(name))
             (bench.*time)();

@@ -58,7 +58,7 @@ std::vector<Standing> standingsOf(const std::vector<Candidate>& candidates, cons
     std::vector<std::size_t> counts;
     counts.reserve(candidates.size());
     for (const Candidate& candidate : candidates) {
-        std::set<Reference> own = subjectsMeasured(candidate);
+        std::set<Reference> own = candidates.size() > 1 ? subjectsMeasured(candidate) : std::set<Reference>();
         counts.push_back(own.size());
         all.merge(own);
     }

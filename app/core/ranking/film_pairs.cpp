@@ -23,7 +23,7 @@ QString whyNotWhole(const PairResult& films, const std::array<io::FileInfo, 2>& 
     return "the lengths differ: " + lengthOf(0) + " and " + lengthOf(1);
 }
 
-QString noteOnFilms(std::span<PairResult> frames) {
+QString noteOnFilms(std::span<const PairResult> frames) {
     const ImageRequest& film = frames[0].sides[1];
     if (film.alignment) {
         const QStringList findings = findingsOf(film.alignment->frames);
@@ -31,15 +31,10 @@ QString noteOnFilms(std::span<PairResult> frames) {
                                   : QString("%1 %2; the frames that match are measured.")
                                         .arg(film.shownName(), findings.join(" and "));
     }
-    std::array<std::vector<texel::Fingerprint>, 2> prints;
-    const auto unmeasured =
-        std::ranges::find_if(frames, [](const PairResult& pair) { return pair.prints.empty(); });
-    for (PairResult& pair : std::span(frames.begin(), unmeasured)) {
-        prints[0].push_back(pair.prints[0]);
-        prints[1].push_back(pair.prints[1]);
-        pair.prints = decltype(pair.prints)();
-    }
-    const QStringList findings = findingsOf(texel::matchFrames(prints[0], prints[1]));
+    const auto measured =
+        std::ranges::find_if(frames, [](const PairResult& pair) { return !pair.measures; }) - frames.begin();
+    const auto printsOf = [&](int side) { return std::span((*frames[0].prints)[side]).first(measured); };
+    const QStringList findings = findingsOf(texel::matchFrames(printsOf(0), printsOf(1)));
     return findings.isEmpty()
                ? QString()
                : QString(
@@ -65,6 +60,11 @@ std::vector<PairResult> framesOf(const PairResult& films, const std::array<io::F
         return {whole};
     }
 
+    if (!alignment) {
+        const std::vector<texel::Fingerprint> blank(std::min(infos[0].frameCount, infos[1].frameCount));
+        whole.prints =
+            std::make_shared<std::array<std::vector<texel::Fingerprint>, 2>>(std::array{blank, blank});
+    }
     std::vector<PairResult> frames;
     frames.reserve(infos[0].frameCount + 1);
     for (int frame = 1; frame <= infos[0].frameCount; ++frame) {
@@ -125,10 +125,10 @@ Stretches stretchesOf(const std::vector<const PairResult*>& frames, const Comman
 void noteAlignment(Candidate& candidate) {
     for (auto first = candidate.pairs.begin(); first != candidate.pairs.end();) {
         const auto end = std::find_if(first + 1, candidate.pairs.end(), [&](const PairResult& pair) {
-            return pair.sides[1].path != first->sides[1].path;
+            return pair.prints != first->prints || pair.sides[1].alignment != first->sides[1].alignment;
         });
         if (const QString note =
-                first->isOfFilms || first->sides[1].alignment ? noteOnFilms({first, end}) : QString();
+                first->prints || first->sides[1].alignment ? noteOnFilms({first, end}) : QString();
             !note.isEmpty()) {
             candidate.notes << note;
             if (first->measures)

@@ -22,8 +22,8 @@ struct Stretches {
 Stretches stretchesOf(const std::vector<const PairResult*>& frames, const CommandEngine& engine,
                       int references = 1);
 
-/// Gives a candidate its notes on how its films were aligned; or from the fingerprints of their frames, which
-/// it takes, on how they should be. Its pairs must still be in order.
+/// Gives a candidate its notes on how its films were aligned; or from the fingerprints of their frames,
+/// on how they should be. Its pairs must still be in order.
 void noteAlignment(Candidate& candidate);
 
 } // namespace texelview

@@ -71,8 +71,11 @@ Subjects PairMeasurer::read(const PairResult& pair) {
         return read(*sources[side], pair.sides[side], pair.coverage.layers);
     };
     std::future<Frame> second;
+    // FFmpeg's decoders work ahead by themselves.
+    const bool isAhead = reference_ && reference_->moment && !reference_->moment->isFromNvdec;
     if (!pair.sides[1].readsSameAs(pair.sides[0]))
-        second = std::async(std::launch::async | std::launch::deferred, frameOf, 1);
+        second = std::async(isAhead ? std::launch::deferred : std::launch::async | std::launch::deferred,
+                            frameOf, 1);
     if (!reference_ || reference_->source != sources[0] || reference_->part != pair.sides[0].part) {
         reference_.reset();
         referencePrint_.reset();
@@ -130,7 +133,8 @@ void PairMeasurer::takePrints(PairResult& pair, const Subjects& subjects) {
     engine_.use({}, [&](const Engine& engine) {
         if (!referencePrint_)
             referencePrint_ = fingerprintOf(subjects[0].frame, engine);
-        pair.prints = {*referencePrint_, fingerprintOf(subjects[1].frame, engine)};
+        (*pair.prints)[0][pair.partIndex] = *referencePrint_;
+        (*pair.prints)[1][pair.partIndex] = fingerprintOf(subjects[1].frame, engine);
     });
 }
 
@@ -150,7 +154,7 @@ void PairMeasurer::measure(PairResult& pair, const Path& mapPath) {
             if (wantsMap)
                 map = frames.pixels().engine().download(mapOf(worstPartOf(frames, measures)));
         });
-    if (settings_.takesPrints && pair.isOfFilms && !pair.sides[1].alignment)
+    if (pair.prints)
         takePrints(pair, subjects);
     if (wantsMap)
         files.writeUnlessSkipped(mapPath, [&] {
@@ -161,9 +165,21 @@ void PairMeasurer::measure(PairResult& pair, const Path& mapPath) {
     for (const ImageRequest& side : pair.sides)
         measures->notes << io::remarksOnImages(side.recipe, side.part);
     measures->notes << detour << (settings_.region ? regionNote(*settings_.region) : QString());
+    // Every frame of a film has the same, and they share one copy.
+    measures->notes = lastNotes_ = measures->notes == lastNotes_ ? lastNotes_ : measures->notes;
     pair.brokenThresholds = brokenThresholds(*measures, settings_.thresholds);
     pair.isJudged = !settings_.thresholds.empty();
     pair.measures = std::move(measures);
+}
+
+std::size_t PairMeasurer::bytesToMeasure(const PairResult& pair) {
+    Source& source = *open_.of(pair)[0];
+    const bool isRead = reference_ && reference_->source.get() == &source;
+    const io::FileInfo info =
+        isRead ? reference_->info
+               : source.describe(readingOf(pair.sides[0], source, settings_.files.read.stop));
+    // Both images, their decoders, and the planes of floats that the metrics keep.
+    return 4 * info.imageBytes() + 16 * info.size.pixels();
 }
 
 void PairMeasurer::measureRow(const std::vector<PairResult*>& row,
@@ -187,13 +203,12 @@ void PairMeasurer::measureRow(const std::vector<PairResult*>& row,
                 pair->isLeftOut = true;
                 refuse(Text::tr("%1 has no frame for it").arg(pair->sides[1].path.name().shown()));
             }
-            Source& source = *open_.of(*pair)[0];
-            const bool isRead = reference_ && reference_->source.get() == &source;
-            const io::FileInfo info =
-                isRead ? reference_->info : source.describe(readingOf(pair->sides[0], source, stop));
-            // Both images, their decoders, and the planes of floats that the metrics keep.
-            withHostMemory(4 * info.imageBytes() + 16 * info.size.pixels(), stop,
-                           [&] { measure(*pair, mapOf ? mapOf(*pair) : Path()); });
+            const auto work = [&] { measure(*pair, mapOf ? mapOf(*pair) : Path()); };
+            // The number of stretches bounds what films take, and asking for room costs a tenth of a frame.
+            if (pair->isOfFilms)
+                work();
+            else
+                withHostMemory(bytesToMeasure(*pair), stop, work);
         } catch (const Cancelled&) {
             throw;
         } catch (const std::exception&) {

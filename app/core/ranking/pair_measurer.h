@@ -21,8 +21,6 @@ struct MeasureSettings {
     std::optional<texel::Rect> canvas;
     /// See leadingMetric().
     const texel::MetricInfo* ranksBy = nullptr;
-    /// The frames of films that are not aligned get their fingerprints.
-    bool takesPrints = false;
 };
 
 /// Reads pairs, and measures them or lends their pixels. For one thread at a time.
@@ -61,6 +59,7 @@ private:
     Subjects read(const PairResult& pair);
     /// Empty unless the stored luma differs, and is all that the metrics need.
     std::optional<PairMeasures> measureLuma(PairResult& pair, Subjects subjects, QString& detour) const;
+    std::size_t bytesToMeasure(const PairResult& pair);
     void takePrints(PairResult& pair, const Subjects& subjects);
     /// Gives a note if the work took a slower way.
     QString withPair(const Subjects& subjects, const std::function<void(const FramePair&)>& work) const;
@@ -76,6 +75,7 @@ private:
     /// A is read only once for all that are set against it.
     std::optional<Frame> reference_;
     std::optional<texel::Fingerprint> referencePrint_;
+    QStringList lastNotes_;
 };
 
 /// For a command, which judges all the pairs by the first.

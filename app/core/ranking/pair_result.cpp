@@ -46,12 +46,16 @@ QStringList brokenThresholds(const PairMeasures& measures, const std::vector<tex
 }
 
 void sortWorstFirst(std::vector<PairResult>& results, const texel::MetricInfo& metric) {
-    std::ranges::stable_sort(results, std::greater{}, [&](const PairResult& result) {
+    const auto badnessOf = [&](const PairResult& result) {
         const std::int64_t differing = result.measures ? result.measures->errors.differingPixels : 0;
         const Score score = scoresOf(result.measures, {&metric})[0];
         return std::tuple(!result.measures, !result.brokenThresholds.isEmpty(), differing > 0,
-                          score.value ? score.badness() : 0, differing);
-    });
+                          score.value ? score.badness() : 0, differing, -result.place);
+    };
+    // A stable sort would need room for all of a long film's results once more.
+    for (int place = 0; PairResult & result : results)
+        result.place = place++;
+    std::ranges::sort(results, std::greater{}, badnessOf);
 }
 
 QString summaryOf(const std::vector<PairResult>& results) {

@@ -34,8 +34,10 @@ struct PairResult {
     bool isOfFilms = false;
     /// The error is only that the aligned B has no frame for A's.
     bool isLeftOut = false;
-    /// Of A and B, if the settings ask for them.
-    std::vector<texel::Fingerprint> prints;
+    /// Of all frames of both films, if they are wanted. Measuring fills in this pair's.
+    std::shared_ptr<std::array<std::vector<texel::Fingerprint>, 2>> prints;
+    /// Before it was sorted.
+    int place = 0;
 
     bool isPending() const { return !measures && error.isEmpty(); }
     QString title() const {

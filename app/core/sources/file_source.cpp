@@ -24,7 +24,8 @@ Frame FileSource::read(const io::ReadOptions& options) {
     const io::FileInfo info = reader(options.stop).info(options);
     const texel::Size size = options.region ? options.region->size() : info.size;
     io::ImageFile file;
-    texel::withHostMemory(2 * size.pixels() * info.pixelFormat.pixelBytes(), options.stop,
+    const bool makesImage = !info.video || !options.engine;
+    texel::withHostMemory(makesImage ? 2 * size.pixels() * info.pixelFormat.pixelBytes() : 0, options.stop,
                           [&] { file = reader_->read(options); });
     // Some decoders hold as much memory as the image.
     if (info.frameCount == 1 && !options.region && !(options.walksLayers && info.layers.size() > 1))

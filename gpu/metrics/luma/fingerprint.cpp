@@ -1,4 +1,6 @@
 #include "metrics/luma/fingerprint.h"
+#include "metrics/luma/luma_kernels.h"
+#include "runtime/host/instruction_sets.h"
 
 #include "base/build.h"
 #include "metrics/luma/luma_rows.h"
@@ -21,23 +23,17 @@ public:
     Totals onHost(const host::SurveyJob& job) const override {
         const Cells cells{job.comparison.region.size()};
         const host::LumaRows rows(job.comparison.a, job.comparison.region, rule_);
-        std::vector<float> samples(std::size_t(cells.image.width) * Cells::rowsRead);
-        std::vector<float> columns(cells.image.width);
-        Totals totals;
+        std::vector<float> samples(cells.image.width);
+        Totals totals{std::vector<double>(std::size_t{Cells::across} * Cells::down)};
         for (int row = 0; row < Cells::down; ++row) {
-            const auto rowRead = [&](int read) { return samples.data() + columns.size() * read; };
-            for (int read = 0; read < Cells::rowsRead; ++read)
-                rows.read(0, cells.y(row, read), cells.image.width, rowRead(read));
-            for (std::size_t x = 0; x < columns.size(); ++x) {
-                float sum = 0;
-                TEXEL_UNROLL
-                for (int read = 0; read < Cells::rowsRead; ++read)
-                    sum += rowRead(read)[x];
-                columns[x] = sum;
+            std::vector<float> columns(samples.size());
+            for (int read = 0; read < Cells::rowsRead; ++read) {
+                rows.read(0, cells.y(row, read), cells.image.width, samples.data());
+                host::fastest<host::LumaKernels>().add(samples.data(), cells.image.width, columns.data());
             }
             for (int column = 0; column < Cells::across; ++column) {
                 const float* first = &columns[cells.left(column)];
-                totals.sums.push_back(std::reduce(first, first + cells.width(column)));
+                totals.sums[row * Cells::across + column] = std::reduce(first, first + cells.width(column));
             }
         }
         return totals;
@@ -66,13 +62,17 @@ Fingerprint fingerprintOf(const Engine& engine, const Surface& image) {
     const Interval ends =
         stored ? Interval{stored->low * rules.a.scale, stored->high * rules.a.scale} : Interval{16, 235};
 
+    const double scale = 1 / (ends.span() * std::sqrt(double(sums.size())));
+    std::array<double, Cells::across> shareOfSample{};
+    for (int column = 0; column < Cells::across; ++column)
+        shareOfSample[column] = 1.0 / (Cells::rowsRead * cells.width(column));
+
     // Cells that are added to random places with random signs keep their distances.
     Fingerprint print{};
     std::uint32_t random = 1;
     for (int cell = 0; cell < std::ssize(sums); ++cell) {
         random = random * 1664525 + 1013904223;
-        const double mean = sums[cell] / (Cells::rowsRead * cells.width(cell % Cells::across));
-        const double share = (mean - ends.low) / ends.span() / std::sqrt(double(sums.size()));
+        const double share = (sums[cell] * shareOfSample[cell % Cells::across] - ends.low) * scale;
         print[random >> 26] += float((random >> 25 & 1) != 0 ? share : -share);
     }
     return print;

@@ -8,7 +8,7 @@ namespace texel::detail {
 struct Cells {
     static constexpr int across = 96;
     static constexpr int down = 54;
-    static constexpr int rowsRead = 6;
+    static constexpr int rowsRead = 4;
 
     Size image;
 

@@ -14,7 +14,8 @@ void LumaRows::read(int x, int y, int count, float* out) const {
     y += region_.y;
     if (rule_.scale != 0) {
         const std::byte* samples = hostPlane(*image_.plane).at(x, y);
-        hostPlane(*image_.plane).prefetch(x, y + 8, count);
+        if (count < region_.width)
+            hostPlane(*image_.plane).prefetch(x, y + 8, count);
         if (image_.plane->depth == Depth::U8)
             return fastest<LumaKernels>().scaled8(reinterpret_cast<const std::uint8_t*>(samples), count,
                                                   rule_.scale, out);

@@ -5,7 +5,7 @@
 namespace texel::host {
 namespace {
 
-/// For fewer than 65,536 samples.
+/// For fewer than 32,768 samples.
 template <typename Sample, typename Sum>
 LevelErrors levelErrors(const Sample* a, const Sample* b, int count) {
     Sum squares = 0;
@@ -17,13 +17,16 @@ LevelErrors levelErrors(const Sample* a, const Sample* b, int count) {
         const Sample low = a[i] < b[i] ? a[i] : b[i];
         const Sample high = a[i] < b[i] ? b[i] : a[i];
         const Sample error = high - low;
-        squares += unsigned(error) * error;
+        if constexpr (sizeof(Sample) == 1)
+            squares += std::int16_t(a[i] - b[i]) * std::int16_t(a[i] - b[i]);
+        else
+            squares += unsigned(error) * error;
         differing += error != 0;
         widest = error > widest ? error : widest;
         least = low < least ? low : least;
         most = high > most ? high : most;
     }
-    return {squares, widest, differing, least, most};
+    return {std::uint64_t(squares), widest, differing, least, most};
 }
 
 RowErrors rowErrors(const Rgba* a, Rgba* b, int count, float noiseFloor) {
@@ -66,7 +69,7 @@ RowErrors rowErrors(const Rgba* a, Rgba* b, int count, float noiseFloor) {
 
 } // namespace
 
-const ErrorKernels ErrorKernels::TEXEL_INSTRUCTION_SET{levelErrors<std::uint8_t, std::uint32_t>,
+const ErrorKernels ErrorKernels::TEXEL_INSTRUCTION_SET{levelErrors<std::uint8_t, std::int32_t>,
                                                        levelErrors<std::uint16_t, std::uint64_t>, rowErrors};
 
 } // namespace texel::host

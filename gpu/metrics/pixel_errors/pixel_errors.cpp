@@ -12,6 +12,16 @@ namespace {
 
 constexpr int errorTileWidth = 8 * PixelErrorSurvey::block;
 
+/// No mask, no map, and numbers that are as they are stored.
+bool isPlainData(const SurveyJob& job, bool namesPlaces) {
+    const auto isAsStored = [](const math::NumberRule& rule) {
+        return rule.isData && std::isnan(rule.noData) && rule.scale == 1 && rule.fileWhite == rule.typeWhite;
+    };
+    const Comparison& pair = job.comparison;
+    return !namesPlaces && !job.map && !pair.counted && isAsStored(pair.a.numbers) &&
+           isAsStored(pair.b.numbers);
+}
+
 /// What is found in one row of blocks.
 struct TileErrors {
     using Sum = PixelErrorSurvey::Sum;
@@ -79,8 +89,7 @@ struct TileErrors {
             const auto row = [&](const MeasuredImage& image) {
                 return reinterpret_cast<const Sample*>(hostPlane(*image.plane).at(part.x, y));
             };
-            hostPlane(*pair.a.plane).prefetch(part.x, y + 4, part.width);
-            hostPlane(*pair.b.plane).prefetch(part.x, y + 4, part.width);
+
             const LevelErrors errors = errorsOf(row(pair.a), row(pair.b), part.width);
             addRow(double(errors.squares), errors.widest, errors.differing,
                    {double(errors.least), double(errors.most)});
@@ -107,14 +116,7 @@ struct TileErrors {
         if constexpr (D >= 0)
             a.depth = b.depth = Depth(D);
         const int channels = a.channels;
-        const auto isAsStored = [](const math::NumberRule& rule) {
-            return std::isnan(rule.noData) && rule.scale == 1 && rule.fileWhite == rule.typeWhite;
-        };
-        const bool isPlain = !namesPlaces && !job.map && !pair.counted && isAsStored(a) && isAsStored(b);
-        if (isPlain && channels == 1 && D == int(Depth::U8))
-            return addLevels(fastest<ErrorKernels>().errors8);
-        if (isPlain && channels == 1 && D == int(Depth::U16))
-            return addLevels(fastest<ErrorKernels>().errors16);
+        const bool isPlain = isPlainData(job, namesPlaces);
         for (int y = part.y; y < part.bottom(); ++y) {
             if (D >= 0 && isPlain && addPlainRow<Depth(std::max(D, 0))>(y))
                 continue;
@@ -198,29 +200,37 @@ Totals PixelErrorSurvey::onHost(const SurveyJob& job) const {
     const MetricRows b(pair.b, true);
     Totals totals{.sums = std::vector<double>(sumCount), .maxima = {0}};
     std::mutex mutex;
-    forEachTile(pair.region, {errorTileWidth, block}, job.stop, [&](Rect part) {
-        TileErrors tile{job, part, mapIsSigned_};
-        const auto bothAre = [&](Depth depth) {
-            return pair.a.numbers.depth == depth && pair.b.numbers.depth == depth;
-        };
-        if (!pair.a.numbers.isData)
-            tile.addPictures(a, b, namesPlaces_);
-        else if (bothAre(Depth::F32))
-            tile.addNumbers<int(Depth::F32)>(namesPlaces_);
-        else if (bothAre(Depth::U16))
-            tile.addNumbers<int(Depth::U16)>(namesPlaces_);
-        else if (bothAre(Depth::U8))
-            tile.addNumbers<int(Depth::U8)>(namesPlaces_);
-        else
-            tile.addNumbers<-1>(namesPlaces_);
-        const std::scoped_lock lock(mutex);
-        std::ranges::transform(totals.sums, tile.sums, totals.sums.begin(), std::plus{});
-        totals.largest = std::max<double>(totals.largest, tile.largest);
-        totals.maxima[0] = std::max<double>(totals.maxima[0], tile.farthest);
-        if (namesPlaces_)
-            std::ranges::copy_if(tile.worst, std::back_inserter(totals.places),
-                                 [](const Difference& d) { return d.error > 0; });
-    });
+    const auto bothAre = [&](Depth depth) {
+        return pair.a.numbers.depth == depth && pair.b.numbers.depth == depth;
+    };
+    const bool areLevels = isPlainData(job, namesPlaces_) && pair.a.numbers.channels == 1 &&
+                           (bothAre(Depth::U8) || bothAre(Depth::U16));
+    forEachTile(pair.region, areLevels ? Size{1 << 14, 8 * block} : Size{errorTileWidth, block}, job.stop,
+                [&](Rect part) {
+                    TileErrors tile{job, part, mapIsSigned_};
+
+                    if (!pair.a.numbers.isData)
+                        tile.addPictures(a, b, namesPlaces_);
+                    else if (areLevels && bothAre(Depth::U8))
+                        tile.addLevels(fastest<ErrorKernels>().errors8);
+                    else if (areLevels)
+                        tile.addLevels(fastest<ErrorKernels>().errors16);
+                    else if (bothAre(Depth::F32))
+                        tile.addNumbers<int(Depth::F32)>(namesPlaces_);
+                    else if (bothAre(Depth::U16))
+                        tile.addNumbers<int(Depth::U16)>(namesPlaces_);
+                    else if (bothAre(Depth::U8))
+                        tile.addNumbers<int(Depth::U8)>(namesPlaces_);
+                    else
+                        tile.addNumbers<-1>(namesPlaces_);
+                    const std::scoped_lock lock(mutex);
+                    std::ranges::transform(totals.sums, tile.sums, totals.sums.begin(), std::plus{});
+                    totals.largest = std::max<double>(totals.largest, tile.largest);
+                    totals.maxima[0] = std::max<double>(totals.maxima[0], tile.farthest);
+                    if (namesPlaces_)
+                        std::ranges::copy_if(tile.worst, std::back_inserter(totals.places),
+                                             [](const Difference& d) { return d.error > 0; });
+                });
     return totals;
 }
 
