@@ -37,6 +37,14 @@ void readStoredNumbers(Subject& picture, const Frame& data, const std::stop_toke
         picture = {frame.source->read(stored), picture.recipe};
 }
 
+/// A's frames follow each other in time.
+bool moves(const Subjects& subjects) {
+    const io::FileInfo& info = subjects[0].frame.info;
+    const QString axes = io::lettersOf(io::frameAxesOf(info.axes));
+    return !projects(subjects[0].recipe) &&
+           (info.video || axes == "T" || (axes.size() == 1 && subjects[1].frame.info.video));
+}
+
 bool areOfOnePicture(const Subjects& subjects) {
     const auto& [a, b] = subjects;
     return a.frame.path.isEmpty() ? a.frame.source == b.frame.source : a.frame.path == b.frame.path;
@@ -258,8 +266,7 @@ Surface FramePair::besideA(int step, const std::stop_token& stop) const {
     io::ReadOptions options = frame(0).part.reading(stop);
     options.frame += step;
     options.engine = engine;
-    if (!frame(0).info.video || projects(subjects_[0].recipe) || options.frame < 1 ||
-        options.frame > frame(0).info.frameCount)
+    if (options.frame < 1 || options.frame > frame(0).info.frameCount)
         return {};
     try {
         const Subject other{frame(0).source->read(options), subjects_[0].recipe};
@@ -275,10 +282,14 @@ Surface FramePair::besideA(int step, const std::stop_token& stop) const {
 
 PairMeasures FramePair::measure(const MetricList& metrics, MeasureOptions options, Coverage coverage) const {
     options.range = sharedRange(options.stop);
-    if (std::ranges::any_of(metrics, &MetricInfo::readsMotion) &&
-        (options.before = besideA(-1, options.stop)))
-        options.after = besideA(1, options.stop);
+    const bool readsMotion = std::ranges::any_of(metrics, &MetricInfo::readsMotion);
+    if (readsMotion && moves(subjects_)) {
+        options.before = besideA(-1, options.stop);
+        options.after = options.before ? besideA(1, options.stop) : Surface{};
+    }
     PairMeasures all{pixels_.measure(metrics, options)};
+    if (readsMotion && !moves(subjects_))
+        all.notes << Text::tr("VMAF takes it as a still picture, without motion.");
     for (auto& [metric, value] : all.values)
         if (const auto classes = metric->key == "miou" ? asClasses(options.stop) : std::nullopt)
             value = classes->pixels_.measure({metric}, options)["miou"];

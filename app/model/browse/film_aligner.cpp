@@ -67,6 +67,7 @@ void FilmAligner::advise() {
             return film.open()->describe(film.part.reading()).frameCount;
         };
         const int length = lengthOf(films[0].first);
+        Findings misfits;
         QStringList sentences;
         for (const auto& [film, revision] : std::span(films).subspan(1)) {
             QStringList findings;
@@ -78,10 +79,12 @@ void FilmAligner::advise() {
             if (const int own = lengthOf(film); own != length)
                 findings << tr("has %1 frames to A's %2").arg(own).arg(length);
             if (!findings.isEmpty())
-                sentences << film.path.name().shown() + ' ' + findings.join(tr(" and ")) + '.';
+                sentences << (misfits[film.path].misfit =
+                                  film.path.name().shown() + ' ' + findings.join(tr(" and ")) + '.');
         }
         if (!sentences.isEmpty())
-            context.deliver([this, sentences] {
+            context.deliver([this, misfits, sentences] {
+                apply(misfits);
                 notifier_.post(sentences.join(' '), Severity::Warning);
                 notifier_.offer(tr("Align"), [this] { viewModel_.setMatching(&Matching::aligns, true); });
             });
@@ -93,11 +96,11 @@ void FilmAligner::align() {
     job_.start([this, asked = asked_, engine = *engines_.engine()](const JobContext& context) {
         const CommandEngine given(engine);
         Aligner aligner(given, context.stop);
-        Alignments alignments;
+        Findings alignments;
         QStringList sentences;
         for (const auto& [film, revision] : std::span(asked.films).subspan(1)) {
             try {
-                const auto& found = alignments[film.path] =
+                const auto& found = alignments[film.path].alignment =
                     aligner.align(asked.films[0].first, film, asked.resizes);
                 if (const QStringList findings = findingsOf(found->frames); !findings.isEmpty())
                     sentences << film.path.name().shown() + ' ' + findings.join(tr(" and ")) + '.';
@@ -105,7 +108,7 @@ void FilmAligner::align() {
                 if (isA<texel::Cancelled>(std::current_exception()) ||
                     isA<texel::DeviceError>(std::current_exception()))
                     throw;
-                sentences << tr("Not aligned: %1.").arg(error.what());
+                sentences << (alignments[film.path].misfit = tr("Not aligned: %1.").arg(error.what()));
             }
         }
         context.deliver([this, alignments, sentences] {
@@ -117,14 +120,14 @@ void FilmAligner::align() {
     });
 }
 
-void FilmAligner::apply(const Alignments& alignments) {
-    found_ = alignments;
+void FilmAligner::apply(const Findings& findings) {
+    found_ = findings;
     bool hasChanged = false;
     for (Document* document : images_.pictures()) {
-        if (const auto own = found_.value(document->path()); own != document->alignment()) {
-            document->setAlignment(own);
-            hasChanged = true;
-        }
+        const auto [alignment, misfit] = found_.value(document->path());
+        hasChanged |= alignment != document->alignment();
+        if (alignment != document->alignment() || misfit != document->misfit())
+            document->setAlignment(alignment, misfit);
     }
     if (Document* reference = images_.side(0).document; hasChanged && reference)
         opener_.reopen(*reference, opener_.wantedPartOf(*reference).frame, reference->image().part.layer);

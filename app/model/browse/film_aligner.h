@@ -25,13 +25,18 @@ private:
 
         bool operator==(const Question&) const = default;
     };
-    using Alignments = QHash<Path, std::shared_ptr<const FilmAlignment>>;
+    struct Finding {
+        std::shared_ptr<const FilmAlignment> alignment;
+        /// See Document.
+        QString misfit;
+    };
+    using Findings = QHash<Path, Finding>;
 
     Question question() const;
     void look();
     void advise();
     void align();
-    void apply(const Alignments& alignments);
+    void apply(const Findings& findings);
 
     ImageSet& images_;
     ViewModel& viewModel_;
@@ -40,7 +45,7 @@ private:
     Opener& opener_;
     bool advises_ = false;
     Question asked_;
-    Alignments found_;
+    Findings found_;
     Delay soon_{0, [this] { after(engines_, [this] { look(); }); }};
     DisposableJob job_;
 };

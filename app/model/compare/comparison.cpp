@@ -12,6 +12,10 @@ Comparison::Comparison(ImageSet& images, ViewModel& viewModel, const EngineHost&
     };
     connectAll(this, followImages, images, &ImageSet::sidesChanged, &ImageSet::resultChanged);
     connect(&engines, &EngineHost::changed, this, followImages);
+    connect(&images, &ImageSet::imageChanged, this, [this] {
+        if (!misfit().isEmpty())
+            emit figuresChanged();
+    });
     connect(&viewModel, &ViewModel::changed, this, &Comparison::update);
 
     include({&engines, &images, &comparer_, &summaries_});

@@ -33,6 +33,8 @@ public:
     /// B's, while it is aligned. The last one holds until the next is found.
     texel::Point shift() const { return shift_.value_or(texel::Point{}); }
     const QString& whyNotComparable() const { return comparer_.whyNotComparable(); }
+    /// See Document.
+    QString misfit() const { return hasPair() ? images_.side(1).document->misfit() : QString(); }
     /// Before any resizing.
     bool sizesDiffer() const;
     bool hasPair() const { return images_.hasPair(); }

@@ -104,8 +104,9 @@ void Document::setLabel(const QString& label) {
     emit imageChanged();
 }
 
-void Document::setAlignment(std::shared_ptr<const FilmAlignment> alignment) {
+void Document::setAlignment(std::shared_ptr<const FilmAlignment> alignment, const QString& misfit) {
     alignment_ = std::move(alignment);
+    misfit_ = misfit;
     emit imageChanged();
 }
 

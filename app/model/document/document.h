@@ -39,7 +39,9 @@ public:
 
     /// Of a film that is aligned with A; otherwise null.
     const std::shared_ptr<const FilmAlignment>& alignment() const { return alignment_; }
-    void setAlignment(std::shared_ptr<const FilmAlignment> alignment);
+    /// Of a film that is not, and should be: a sentence on why.
+    const QString& misfit() const { return misfit_; }
+    void setAlignment(std::shared_ptr<const FilmAlignment> alignment, const QString& misfit);
 
     /// Another file, or another state of the same one, under the same steps.
     void setImage(Frame image);
@@ -106,6 +108,7 @@ private:
     std::array<ValueSettings, 2> looks_;
     std::optional<OverlayStyle> overlay_;
     std::shared_ptr<const FilmAlignment> alignment_;
+    QString misfit_;
     bool linesUp_ = false;
     StepStack steps_;
     std::optional<int> stopBefore_;

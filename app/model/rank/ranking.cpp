@@ -141,6 +141,8 @@ Ranking::Plan Ranking::plan() const {
               .metrics = comparison_.metrics(),
               .matching = viewModel_.state().matching,
               .region = viewModel_.state().region};
+    for (const ImageVersion& version : all)
+        next.misfits << version.document->misfit();
     // The names of files would change from place to place.
     const bool walksFiles = count > 0 && !sequence_.isOfFrames();
     if (walksFiles && (browser_.walksSeveral() || !browser_.trackOf(all[0].document)))
@@ -171,7 +173,8 @@ void Ranking::rebuild() {
     done_ = 0;
     const std::vector<ImageVersion> all = versions();
     for (int i = 1; i < std::ssize(all); ++i) {
-        candidates_.push_back({plan_.names[i]});
+        candidates_.push_back(
+            {plan_.names[i], {}, plan_.misfits[i].isEmpty() ? QStringList() : QStringList{plan_.misfits[i]}});
         versions_.emplace_back(all[i].document, all[i].isResult);
     }
     for (int place = 0; place < std::max(plan_.count, 1) && !all.empty(); ++place) {

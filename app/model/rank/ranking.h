@@ -56,6 +56,8 @@ private:
         /// A's and then the candidates', at the first place.
         std::vector<ImageRequest> first;
         QStringList names;
+        /// See Document.
+        QStringList misfits;
         Listing listing;
         /// Of the sequence; 0 if it does not follow one.
         int count = 0;

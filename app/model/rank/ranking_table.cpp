@@ -46,7 +46,7 @@ ScoreTable::Row RankingTable::rowAt(const QModelIndex& index) const {
     if (index.internalId() == 0)
         return {{name, tr("Mean")},
                 standings_[which].means,
-                (pairs.size() == 1 ? pairs[0].remarks() : standings_[which].caveats).join(' ')};
+                (notes + (pairs.size() == 1 ? pairs[0].remarks() : standings_[which].caveats)).join(' ')};
     std::vector<Scores> all;
     std::vector<Scores*> rivals;
     all.reserve(standings_.size());
@@ -121,8 +121,9 @@ QString RankingTable::scope() const {
 
 bool RankingTable::hasRemarks() const {
     const auto isRemarked = [](const Candidate& candidate) {
-        return std::ranges::any_of(candidate.pairs,
-                                   [](const PairResult& pair) { return !pair.remarks().isEmpty(); });
+        return !candidate.notes.isEmpty() || std::ranges::any_of(candidate.pairs, [](const PairResult& pair) {
+            return !pair.remarks().isEmpty();
+        });
     };
     return std::ranges::any_of(standings_, [](const Standing& each) { return !each.caveats.isEmpty(); }) ||
            std::ranges::any_of(ranking_.candidates(), isRemarked);

@@ -156,9 +156,11 @@ QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const 
                            : Text::tr("whole image"));
         // While figures are on their way the remarks stay, so that the panel does not jump under a slider.
         if (measures || !isComing) {
-            remarks->setText(measures ? (rangeNote(*measures) + caveatsOf(*measures) + measures->notes +
+            remarks->setText(measures ? (QStringList{comparison.misfit()} + rangeNote(*measures) +
+                                         caveatsOf(*measures) + measures->notes +
                                          maskNote(viewModel.state().matching.mask))
                                             .join(' ')
+                                            .trimmed()
                                       : obstacle);
             remarks->setVisible(!remarks->text().isEmpty());
             resize->setVisible(comparison.sizesDiffer() && (!measures || resize->isChecked()));
