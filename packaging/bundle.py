@@ -12,6 +12,7 @@ import json
 import os
 import re
 import shutil
+import struct
 import subprocess
 import sys
 from pathlib import Path
@@ -99,6 +100,21 @@ def isolate_engine() -> None:
             sys.exit(f"the engine needs {name}")
 
 
+def blank_unused_icu_data() -> None:
+    """Qt takes no names or rules of languages from it. Zeros pack to nothing, and PyPI limits the wheel."""
+    unused = (b"brkitr/", b"curr/", b"lang/", b"rbnf/", b"region/", b"translit/", b"unit/")
+    (library,) = LIB.glob("libicudata.so.*")
+    data = bytearray(library.read_bytes())
+    header = data.index(b"CmnD") - 12
+    table = header + struct.unpack_from("<H", data, header)[0]
+    count = struct.unpack_from("<I", data, table)[0]
+    entries = list(struct.iter_unpack("<II", data[table + 4 : table + 4 + 8 * count]))
+    for (name, start), (_, end) in zip(entries, entries[1:]):
+        if data.startswith(unused, data.index(b"/", table + name) + 1):
+            data[table + start : table + end] = bytes(end - start)
+    library.write_bytes(data)
+
+
 def write_notices(folder: Path, rows: list[str]) -> None:
     for record in sorted((TOOLS / "conda-meta").glob("*.json")):
         package = json.loads(record.read_text())
@@ -121,6 +137,7 @@ def bundle_program() -> None:
     for plugin in (each for pattern in PLUGINS for each in plugins.glob(pattern)):
         bring_libraries(take(plugin, LIB / "plugins" / plugin.relative_to(plugins)))
     isolate_engine()
+    blank_unused_icu_data()
     fonts = PREFIX / "share/texelview/fonts"
     take(TOOLS / "fonts/DejaVuSans.ttf", fonts / "DejaVuSans.ttf")
     shutil.copy(Path(__file__).with_name("fonts.conf"), fonts)

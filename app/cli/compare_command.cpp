@@ -40,6 +40,14 @@ bool isWholeStack(const ImageRequest& side) {
     }
 }
 
+/// It can then be set against any of the video's frames.
+bool isStillBesideVideo(const ImageRequest& side, const Paths& inputs) {
+    const io::ReadOptions first = side.part.at(1, {}).reading();
+    return !side.path.isFolder() &&
+           std::ranges::any_of(inputs, [&](const Path& each) { return io::isVideo(each, first); }) &&
+           io::readInfo(side.path, first).frameCount == 1;
+}
+
 /// The options hold for a saved comparison's A and B too.
 std::vector<ImageRequest> sidesOf(const Arguments& arguments, const std::optional<SavedComparison>& saved) {
     const ProcessSettings& given = arguments.settings;
@@ -50,6 +58,8 @@ std::vector<ImageRequest> sidesOf(const Arguments& arguments, const std::optiona
         if (!given.read.axes.isEmpty())
             side.part.axes = given.read.axes;
         arguments.addStepsTo(side.recipe);
+        if (!saved && side.part.frame > 1 && isStillBesideVideo(side, arguments.inputs))
+            side.part.frame = 1;
     }
     const bool areStacks = (saved || arguments.pairing == Pairing::Name) &&
                            std::ranges::any_of(sides, &ImageRequest::isFolderOfImages) &&

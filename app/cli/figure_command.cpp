@@ -59,7 +59,7 @@ void alignFilms(std::vector<ImageRequest>& panes, const Engine& engine, bool res
             continue;
         pane.alignment = aligner.align(panes[0], pane, resizes);
         pane.part.frame = pane.alignment->nearestTo(panes[0].part.frame);
-        if (const QStringList findings = findingsOf(pane.alignment->frames); !findings.isEmpty())
+        if (const QStringList findings = findingsOf(*pane.alignment); !findings.isEmpty())
             remarks << pane.label + ' ' + findings.join(" and ") + '.';
     }
 }

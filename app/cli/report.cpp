@@ -69,12 +69,17 @@ private:
         std::size_t most = 0;
         for (const Candidate& candidate : report_.candidates)
             most = std::max(most, candidate.pairs.size());
+        constexpr int mostFrames = 5;
+        std::map<Path, int> framesShown;
         int leftOut = 0;
         for (std::size_t i = 0; i < most; ++i) {
             for (const Standing& each : standings) {
                 const auto& [name, pairs, notes] = report_.candidates[each.index];
-                if (i < pairs.size() && deservesPictures(pairs[i]) && !addSection(pairs[i], name))
-                    ++leftOut;
+                if (i >= pairs.size() || !deservesPictures(pairs[i]))
+                    continue;
+                const bool isEnough =
+                    pairs[i].isOfFilms && ++framesShown[pairs[i].sides[1].path] > mostFrames;
+                leftOut += isEnough || !addSection(pairs[i], name);
             }
         }
         if (leftOut > 0)
@@ -151,7 +156,9 @@ private:
             const auto& [name, pairs, notes] = report_.candidates[each.index];
             bodies += rowGroup(
                 "<td>" + element("a", name, QString(" href=\"#candidate%1\"").arg(each.index)) + "</td>" +
-                    element("td", QString("%1 of %2").arg(each.measured).arg(pairs.size())) +
+                    element("td", QString("%1 of %2")
+                                      .arg(each.measured)
+                                      .arg(report_.candidates[each.index].expectedPairs())) +
                     cellsOf(each.means),
                 each.caveats);
         }

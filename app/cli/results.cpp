@@ -89,9 +89,9 @@ void printRanking(const std::vector<Candidate>& candidates, const std::vector<St
     Rows rows{{"Candidate", headings("Pairs", metrics)}};
     for (const Standing& each : ranked(standings, *settings.ranksBy)) {
         const auto& [name, pairs, notes] = candidates[each.index];
-        rows.emplace_back(name,
-                          columns(QString("%1 of %2").arg(each.measured).arg(pairs.size()), meansOf(each),
-                                  pairs.size() == 1 ? pairs[0].remarks() : each.caveats));
+        rows.emplace_back(
+            name, columns(QString("%1 of %2").arg(each.measured).arg(candidates[each.index].expectedPairs()),
+                          meansOf(each), pairs.size() == 1 ? pairs[0].remarks() : each.caveats));
     }
     printTable(rows);
     print(QString("Ranked by mean %1; * marks the best.\n").arg(labelOf(*settings.ranksBy)));
@@ -152,10 +152,20 @@ QByteArray toCsv(const std::vector<Candidate>& candidates, const MetricList& met
     QStringList keys;
     for (const texel::MetricInfo* metric : metrics)
         keys << io::text(metric->key);
+    const auto hasFilms = [](const Candidate& each) {
+        return std::ranges::any_of(each.pairs, &PairResult::isOfFilms);
+    };
+    const bool listsFrames = std::ranges::any_of(candidates, hasFilms);
+    if (listsFrames)
+        keys.prepend("frame");
     QString table =
         QString(areSeveral ? "candidate," : "") + "name,status," + keys.join(',') + ",remarks\r\n";
     for (const auto& [name, pairs, notes] : candidates) {
-        for (const PairResult& pair : pairs) {
+        // Those of films are for plotting, and stay in order.
+        std::vector<std::reference_wrapper<const PairResult>> rows(pairs.begin(), pairs.end());
+        if (listsFrames)
+            std::ranges::sort(rows, {}, [](const PairResult& pair) { return pair.place; });
+        for (const PairResult& pair : rows) {
             const QJsonObject object = jsonOf(pair);
             QStringList cells{csvText(pair.title()), pair.status()};
             if (areSeveral)

@@ -151,10 +151,42 @@ private slots:
         QCOMPARE(run(files_, "compare clip.y4m longer.y4m --only psnr_y --align").outcome(), "0");
     }
 
+    void aPoorEncodeIsNotMovedByAligning() {
+        QCOMPARE(files_.ffmpeg("-i clip.y4m -c:v libx264 -crf 51 awful.mp4"), "0");
+        QCOMPARE(run(files_, "compare clip.y4m awful.mp4 --only psnr_y --align --json").json()["mean"],
+                 run(files_, "compare clip.y4m awful.mp4 --only psnr_y --json").json()["mean"]);
+    }
+
+    void identicalFramesCountInTheMeanAndTheTableIsInOrder() {
+        files_.add("nearly.y4m", clips::y4m(clips::times(40), [](int x, int y, int time) {
+                       return time == 20 ? 90 : clips::sceneAt(x, y, time);
+                   }));
+        const QJsonObject result =
+            run(files_, "compare clip.y4m nearly.y4m --only psnr_y --json --csv table.csv --overwrite")
+                .json();
+        QCOMPARE(result["mean"]["psnr_y"].toDouble(),
+                 (39 * 60 + framesIn(result)[20]["psnr_y"].toDouble()) / 40);
+        const QList<QByteArray> lines = files_.bytes("table.csv").split('\n');
+        QVERIFY(lines[0].contains("name,status,frame,psnr_y"));
+        QVERIFY(lines[21].contains(",differs,21,"));
+    }
+
+    void streamsThatWereJoinedAreWhole() {
+        QCOMPARE(files_.ffmpeg("-i good.mp4 -c copy once.ts"), "0");
+        files_.add("twice.ts", files_.bytes("once.ts").repeated(2));
+        files_.add("twice.y4m", clips::y4m(clips::times(40) + clips::times(40)));
+        const Run result =
+            run(files_, "compare twice.y4m twice.ts --only psnr_y --require psnr_y>=30 --json");
+        QCOMPARE(result.outcome(), "0");
+        QCOMPARE(result.json()["measured"], 80);
+    }
+
     void twoFilesThatAreCutAlikeAreNotWhole() {
         files_.add("cut.y4m", files_.bytes("clip.y4m").left(500'000));
         QVERIFY(run(files_, "compare cut.y4m cut.y4m").refused("from frame 6 on"));
-        QVERIFY(run(files_, "compare clip.y4m cut.y4m --align").refused("from frame 6 on"));
+        const Run aligned = run(files_, "compare clip.y4m cut.y4m --align --json");
+        QVERIFY(aligned.refused("from frame 6 on"));
+        QCOMPARE(aligned.json()["measured"], 5);
         QVERIFY(run(files_, "process cut.y4m -o cut/ --overwrite").refused("from frame 6 on"));
     }
 
@@ -188,6 +220,7 @@ private slots:
         QVERIFY(run(files_, "process good.mp4 -o out.png").refused("--frame"));
         QCOMPARE(run(files_, "process good.mp4 -o one.png --frame 9 --scale 0.5 --overwrite").outcome(), "0");
         QCOMPARE(files_.image("one.png").width(), 160);
+        QCOMPARE(run(files_, "compare good.mp4 one.png --frame 9 --resize-b --min-psnr 25").outcome(), "0");
     }
 
     void aFolderGivesItsVideosOnlyWhenAsked() {

@@ -124,14 +124,18 @@ private slots:
         QCOMPARE(standingsOf(user.window.series().ranking().candidates(), {})[0].measured, 40);
     }
 
-    void aFrameThatIsLostIsNamedAndThePictureStays() {
+    void aFrameThatIsLostIsNamedAndNoOtherStandsInForIt() {
         START_WINDOW();
         clips_.add("cut.y4m", clips_.bytes("clip.y4m").left(200'000));
         QVERIFY(open(user, {"cut.y4m"}));
         QVERIFY(user.notices.last().endsWith("It is cut short at frame 3."));
         user.trigger("previousFrame");
-        QCOMPARE(framesShown(user), QList{1});
+        QCOMPARE(framesShown(user), QList{3});
         QVERIFY2(user.notices.last().contains("from frame 3 on"), qPrintable(user.notices.last()));
+        QVERIFY(!user.scene().panes.at(0).content.picture);
+        user.trigger("previousFrame");
+        QCOMPARE(framesShown(user), QList{2});
+        QVERIFY(user.scene().panes.at(0).content.picture);
     }
 
 private:

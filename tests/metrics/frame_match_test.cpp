@@ -83,6 +83,34 @@ private slots:
         QVERIFY(matchFrames({}, {}).isInStep());
     }
 
+    void aFreezeOfAnyLengthIsOnlyThat() {
+        for (const int length : {1, 2, 4, 9, 20}) {
+            for (const int start : {5, 30}) {
+                QList<int> times = clips::times(60);
+                std::fill_n(times.begin() + start, length, start - 1);
+                const FrameMatch match =
+                    matchFrames(printsAt(clips::times(60), 0, 0), printsAt(times, 0.1F, 1));
+                QCOMPARE(match.shift, 0);
+                QCOMPARE(QList<int>(match.dropped.begin(), match.dropped.end()),
+                         clips::times(length, start + 1));
+                QCOMPARE(match.repeated, match.dropped);
+            }
+        }
+    }
+
+    void aStillStartIsAShiftAndUnreadFramesHideNothing() {
+        std::vector<Fingerprint> late = printsAt(QList<int>(7, 0) + clips::times(53), 0.1F, 1);
+        std::fill_n(late.begin() + 30, 9, unknownFingerprint());
+        const FrameMatch match = matchFrames(printsAt(QList<int>(5, 0) + clips::times(55), 0, 0), late);
+        QCOMPARE(match.shift, 2);
+        QVERIFY(match.repeated.empty() && match.dropped.empty());
+    }
+
+    void aShiftThatNoFrameShowsClearlyIsFoundInAll() {
+        QCOMPARE(matchFrames(printsAt(clips::times(300, 2), 0, 0), printsAt(clips::times(300), 2, 2)).shift,
+                 2);
+    }
+
     void halfTheRateDropsEveryOtherFrame() {
         QList<int> times = clips::times(200);
         for (int& time : times)

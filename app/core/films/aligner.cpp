@@ -1,4 +1,5 @@
 #include "core/films/aligner.h"
+#include "base/messages.h"
 
 #include "core/films/stretches.h"
 
@@ -17,6 +18,18 @@ Frame frameOn(const Engine& engine, Source& source, const io::Part& part, int fr
     return source.read(options);
 }
 
+/// Empty if the work went well. Only what is wrong with a file is kept back.
+QString whyUnread(const std::function<void()>& work) {
+    try {
+        work();
+        return {};
+    } catch (const Error&) {
+        if (isA<Cancelled>(std::current_exception()) || isA<DeviceError>(std::current_exception()))
+            throw;
+        return messageOf(std::current_exception());
+    }
+}
+
 } // namespace
 
 bool areFilms(const io::FileInfo& a, const io::FileInfo& b) {
@@ -27,12 +40,15 @@ bool areFilms(const io::FileInfo& a, const io::FileInfo& b) {
     return (a.video || b.video) && isFilm(a) && isFilm(b);
 }
 
-Fingerprint fingerprintOf(const Frame& frame, const Engine& engine) {
+Fingerprint fingerprintOf(const Frame& frame, const Engine& engine, QPointF margins) {
     const Surface luma = frame.lumaOn(engine);
-    return texel::fingerprintOf(engine, luma ? luma : frame.on(engine));
+    const auto [width, height] = frame.info.size;
+    const Rect part = intersection(Rect::of({width, height}), {qRound(margins.x() * width),
+                                                               qRound(margins.y() * height), width, height});
+    return texel::fingerprintOf(engine, luma ? luma : frame.on(engine), part);
 }
 
-std::vector<Fingerprint> Aligner::fingerprintsOf(const ImageRequest& film, int mostFrames) const {
+Aligner::Prints Aligner::fingerprintsOf(const ImageRequest& film, int mostFrames, QPointF margins) const {
     const io::FileInfo info = film.open()->describe(film.part.at(1, film.part.layer).reading(stop_));
     std::vector<int> costs(std::min(info.frameCount, mostFrames));
     for (int frame = 1; int& cost : costs)
@@ -40,39 +56,83 @@ std::vector<Fingerprint> Aligner::fingerprintsOf(const ImageRequest& film, int m
     std::vector<int> starts = cheapestStarts(costs, stretchesAtOnce({info}, engine_));
     starts.push_back(int(costs.size()));
 
-    std::vector<Fingerprint> prints(costs.size());
+    Prints prints{std::vector(costs.size(), unknownFingerprint())};
+    std::vector<QString> damages(starts.size());
     parallelFor(int(starts.size()) - 1, [&](int stretch, int) {
         engine_.lend([&](const CommandEngine& own) {
             const std::shared_ptr<Source> source = film.open();
-            for (int i = starts[stretch]; i < starts[stretch + 1]; ++i)
-                prints[i] =
-                    fingerprintOf(frameOn(own.steady(), *source, film.part, i + 1, stop_), own.steady());
+            for (int i = starts[stretch]; i < starts[stretch + 1]; ++i) {
+                const QString why = whyUnread([&] {
+                    prints.frames[i] = fingerprintOf(frameOn(own.steady(), *source, film.part, i + 1, stop_),
+                                                     own.steady(), margins);
+                });
+                damages[stretch] = damages[stretch].isEmpty() ? why : damages[stretch];
+            }
         });
     });
+    std::erase(damages, QString());
+    prints.damage = damages.empty() ? QString() : damages[0];
     return prints;
 }
 
-FrameMatch Aligner::match(const ImageRequest& reference, const ImageRequest& film, int mostFrames) {
+FilmAlignment Aligner::match(const ImageRequest& reference, const ImageRequest& film, int mostFrames) {
     if (const std::pair wanted{reference.path, mostFrames}; wanted != reference_) {
         prints_ = fingerprintsOf(reference, mostFrames);
         reference_ = wanted;
     }
-    return matchFrames(prints_, fingerprintsOf(film, mostFrames));
+    const Prints own = fingerprintsOf(film, mostFrames);
+    return {
+        matchFrames(prints_.frames, own.frames), {}, prints_.damage.isEmpty() ? own.damage : prints_.damage};
+}
+
+Point Aligner::shiftOf(const ImageRequest& reference, const ImageRequest& film, std::array<int, 2> frames,
+                       bool resizes) const {
+    // At a low bit rate, motion lags by a pixel or so. That is a loss, and gains less when it is undone.
+    constexpr double leastDecibels = 1.5;
+    Point shift;
+    engine_.lend([&](const CommandEngine& own) {
+        const Engine& engine = own.steady();
+        const Subjects subjects{{{frameOn(engine, *reference.open(), reference.part, frames[0], stop_)},
+                                 {frameOn(engine, *film.open(), film.part, frames[1], stop_)}}};
+        const FramePair moved(engine, subjects, {.resizesB = resizes, .aligns = true}, {}, stop_);
+        if (moved.pixels().shift().value_or(Point{}) == Point{})
+            return;
+        const FramePair still(engine, subjects, {.resizesB = resizes}, {}, stop_);
+        if (moved.pixels().measure({}).errors.psnr > still.pixels().measure({}).errors.psnr + leastDecibels)
+            shift = *moved.pixels().shift();
+    });
+    return shift;
+}
+
+std::vector<Point> Aligner::shiftsOf(const ImageRequest& reference, const ImageRequest& film,
+                                     const FilmAlignment& frames, bool resizes) const {
+    std::vector<Point> shifts;
+    for (int quarter = 1; quarter < 4; ++quarter) {
+        const int frame = frames.nearestTo(int(prints_.frames.size()) * quarter / 4 + 1);
+        whyUnread([&] {
+            shifts.push_back(shiftOf(reference, film, {frames.referenceFor(frame), frame}, resizes));
+        });
+    }
+    return shifts;
 }
 
 std::shared_ptr<const FilmAlignment> Aligner::align(const ImageRequest& reference, const ImageRequest& film,
                                                     bool resizes) {
-    FilmAlignment found{match(reference, film)};
-    const int middle = found.nearestTo((int(prints_.size()) + 1) / 2);
-    engine_.lend([&](const CommandEngine& own) {
-        const Subjects frames{
-            {{frameOn(own.steady(), *reference.open(), reference.part, found.referenceFor(middle), stop_)},
-             {frameOn(own.steady(), *film.open(), film.part, middle, stop_)}}};
-        found.shift = FramePair(own.steady(), frames, {.resizesB = resizes, .aligns = true}, {}, stop_)
-                          .pixels()
-                          .shift()
-                          .value_or(Point{});
-    });
+    FilmAlignment found = match(reference, film);
+    const std::vector<Point> shifts = shiftsOf(reference, film, found, resizes);
+    const Size size = reference.open()->describe(reference.part.reading(stop_)).size;
+    for (auto shift = shifts.begin(); shift != shifts.end() && found.shift == Point{}; ++shift) {
+        if (*shift == Point{} || std::find(shifts.begin(), shift, *shift) != shift)
+            continue;
+        // It has blurred the match of the frames, which is sought again in what overlaps.
+        const QPointF share(double(shift->x) / size.width, double(shift->y) / size.height);
+        const FilmAlignment moved{matchFrames(fingerprintsOf(reference, io::mostFrames, -share).frames,
+                                              fingerprintsOf(film, io::mostFrames, share).frames),
+                                  *shift, found.damage};
+        if (const std::vector<Point> again = shiftsOf(reference, film, moved, resizes);
+            std::ranges::count(again, *shift) == std::ssize(again))
+            found = moved;
+    }
     return std::make_shared<const FilmAlignment>(std::move(found));
 }
 

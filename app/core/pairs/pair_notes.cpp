@@ -49,7 +49,7 @@ QStringList notesOnFilms(const Subjects& subjects) {
     if (b.alignment && b.alignment->partnerOf(a.frame.part.frame) == 0)
         notes << Text::tr("B has no frame for this one, and shows its nearest.");
     if (a.hasLuma() && b.hasLuma() && a.frame.info.video->matrix != b.frame.info.video->matrix)
-        notes << Text::tr("A is stored as %1 and B as %2, which changes their luma.")
+        notes << Text::tr("A is stored as %1 and B as %2, which may change their luma.")
                      .arg(a.frame.info.video->matrix, b.frame.info.video->matrix);
     return notes;
 }
@@ -66,7 +66,7 @@ QStringList notesOnWindows(const Frame& a, const Frame& b) {
         notes << Text::tr("The display windows differ, so the images are compared corner to corner.");
     if (a.info.pixelFormat.isInverted != b.info.pixelFormat.isInverted)
         notes << Text::tr("Only one of the two is shown inverted; their numbers are compared.");
-    if (a.metadata.pixelAspect != b.metadata.pixelAspect)
+    if (std::abs(a.metadata.pixelAspect / b.metadata.pixelAspect - 1) > 1e-5)
         notes << Text::tr("The pixel aspects differ: %1 and %2.")
                      .arg(a.metadata.pixelAspect)
                      .arg(b.metadata.pixelAspect);

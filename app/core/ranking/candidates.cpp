@@ -24,15 +24,28 @@ void addMean(Standing& standing, const Candidate& candidate, const texel::Metric
     int finite = 0;
     int identical = 0;
     int failed = 0;
+    int identicalFrames = 0;
+    // libvmaf's for 8 bits.
+    double ceiling = 60;
     for (const PairResult& pair : candidate.pairs) {
         const std::optional<double> value = pair.measures ? (*pair.measures)[metric.key] : std::nullopt;
         failed += pair.measures && pair.measures->failures.contains(metric.key);
         if (value && std::isfinite(*value)) {
             sum += *value;
             ++finite;
-        } else
-            identical += value == metric.whenIdentical;
+            ceiling = std::max(ceiling, *value);
+        } else if (value == metric.whenIdentical) {
+            ++(pair.isOfFilms ? identicalFrames : identical);
+        }
     }
+    // Without them, one bad frame among perfect ones would be the film's mean.
+    if (finite > 0 && identicalFrames > 0) {
+        standing.caveats << Text::tr("%1 counts identical frames as %2: %3.")
+                                .arg(labelOf(metric), numberOf(metric, ceiling))
+                                .arg(identicalFrames);
+        sum += ceiling * identicalFrames;
+    }
+    (finite > 0 ? finite : identical) += identicalFrames;
     if (failed > 0) {
         // A mean of the others could not be set against another candidate's.
         standing.means.push_back({&metric, std::nullopt});
@@ -52,6 +65,14 @@ void addMean(Standing& standing, const Candidate& candidate, const texel::Metric
 }
 
 } // namespace
+
+int Candidate::expectedPairs() const {
+    const auto isOfThatFilm = [this](const PairResult& pair) {
+        return pair.filmLength > 0 && pair.name == pairs[0].name;
+    };
+    return !pairs.empty() && std::ranges::all_of(pairs, isOfThatFilm) ? pairs[0].filmLength
+                                                                      : int(pairs.size());
+}
 
 std::vector<Standing> standingsOf(const std::vector<Candidate>& candidates, const MetricList& metrics) {
     std::set<Reference> all;
@@ -78,11 +99,12 @@ std::vector<Standing> standingsOf(const std::vector<Candidate>& candidates, cons
         const bool isAligned = !pairs.empty() && pairs[0].sides[1].alignment &&
                                std::ranges::none_of(pairs, &PairResult::isPending);
         standing.isComplete = counts[i] == all.size() || (isAligned && failed == 0);
+        const int expected = candidates[i].expectedPairs();
+        const auto lacking = failed > 0 && pairs[0].filmLength > 0 ? expected - standing.measured : failed;
         if (failed > 0)
-            standing.caveats
-                << (pairs.size() == 1
-                        ? pairs[0].error
-                        : Text::tr("Not measured: %1 of %2 pairs.").arg(failed).arg(pairs.size()));
+            standing.caveats << (pairs.size() == 1 || lacking == 0
+                                     ? std::ranges::max(pairs, {}, &PairResult::error).error
+                                     : Text::tr("Not measured: %1 of %2 pairs.").arg(lacking).arg(expected));
         for (const texel::MetricInfo* metric : metrics)
             addMean(standing, candidates[i], *metric);
         if (standing.isComplete)

@@ -11,6 +11,9 @@ struct Candidate {
     std::vector<PairResult> pairs;
     /// Sentences on all its pairs together.
     QStringList notes;
+
+    /// The pairs that it should have, which for one film are A's frames.
+    int expectedPairs() const;
 };
 
 /// How a candidate does over all its pairs.

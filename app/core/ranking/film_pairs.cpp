@@ -7,10 +7,13 @@ namespace texelview {
 
 namespace {
 
-/// Empty if they end together.
+/// Empty if they end together, and all that has no partner is sound.
 QString whyNotWhole(const PairResult& films, const std::array<io::FileInfo, 2>& infos,
                     const FilmAlignment* alignment) {
     const auto [a, b] = std::pair(infos[0].frameCount, infos[1].frameCount);
+    // It may lie in a frame that has no partner.
+    if (alignment && !alignment->damage.isEmpty())
+        return alignment->damage;
     if (a == b || (alignment && alignment->frames.surplus == 0))
         return {};
     const auto lengthOf = [&](int side) {
@@ -20,21 +23,28 @@ QString whyNotWhole(const PairResult& films, const std::array<io::FileInfo, 2>& 
                                                             : "%1 has %2 frames")
             .arg(films.sides[side].shownName(), QString::number(info.frameCount));
     };
-    return "the lengths differ: " + lengthOf(0) + " and " + lengthOf(1);
+    const auto rateOf = [&](int side) {
+        return infos[side].video && !infos[side].video->codec.isEmpty() ? infos[side].video->framesPerSecond
+                                                                        : NAN;
+    };
+    const QString rates =
+        std::abs(rateOf(0) / rateOf(1) - 1) > 0.01
+            ? QString(", at %1 and %2 a second").arg(rateOf(0), 0, 'g', 4).arg(rateOf(1), 0, 'g', 4)
+            : "";
+    return "the lengths differ: " + lengthOf(0) + " and " + lengthOf(1) + rates +
+           (alignment ? "" : "; --align finds the frames that match");
 }
 
-QString noteOnFilms(std::span<const PairResult> frames) {
-    const ImageRequest& film = frames[0].sides[1];
+QString noteOnFilms(const PairResult& frame) {
+    const ImageRequest& film = frame.sides[1];
     if (film.alignment) {
-        const QStringList findings = findingsOf(film.alignment->frames);
+        const QStringList findings = findingsOf(*film.alignment);
         return findings.isEmpty() ? QString()
                                   : QString("%1 %2; the frames that match are measured.")
                                         .arg(film.shownName(), findings.join(" and "));
     }
-    const auto measured =
-        std::ranges::find_if(frames, [](const PairResult& pair) { return !pair.measures; }) - frames.begin();
-    const auto printsOf = [&](int side) { return std::span((*frames[0].prints)[side]).first(measured); };
-    const QStringList findings = findingsOf(texel::matchFrames(printsOf(0), printsOf(1)));
+    const auto& [a, b] = *frame.prints;
+    const QStringList findings = findingsOf({texel::matchFrames(a, b)});
     return findings.isEmpty()
                ? QString()
                : QString(
@@ -61,7 +71,8 @@ std::vector<PairResult> framesOf(const PairResult& films, const std::array<io::F
     }
 
     if (!alignment) {
-        const std::vector<texel::Fingerprint> blank(std::min(infos[0].frameCount, infos[1].frameCount));
+        const std::vector<texel::Fingerprint> blank(std::min(infos[0].frameCount, infos[1].frameCount),
+                                                    texel::unknownFingerprint());
         whole.prints =
             std::make_shared<std::array<std::vector<texel::Fingerprint>, 2>>(std::array{blank, blank});
     }
@@ -73,6 +84,7 @@ std::vector<PairResult> framesOf(const PairResult& films, const std::array<io::F
             continue;
         PairResult& pair = frames.emplace_back(whole);
         pair.isOfFilms = true;
+        pair.filmLength = infos[0].frameCount;
         pair.partIndex = frame - 1;
         pair.partName = QString("frame %1").arg(frame);
         pair.sides[0].part.frame = frame;
@@ -81,6 +93,7 @@ std::vector<PairResult> framesOf(const PairResult& films, const std::array<io::F
     if (whole.error = whyNotWhole(films, infos, alignment.get()); !whole.error.isEmpty()) {
         whole.partIndex = infos[0].frameCount;
         whole.partName = "the rest";
+        whole.filmLength = infos[0].frameCount;
         whole.sides[0].part.frame = std::min(infos[0].frameCount, infos[1].frameCount) + 1;
         frames.push_back(std::move(whole));
     }
@@ -127,8 +140,7 @@ void noteAlignment(Candidate& candidate) {
         const auto end = std::find_if(first + 1, candidate.pairs.end(), [&](const PairResult& pair) {
             return pair.prints != first->prints || pair.sides[1].alignment != first->sides[1].alignment;
         });
-        if (const QString note =
-                first->prints || first->sides[1].alignment ? noteOnFilms({first, end}) : QString();
+        if (const QString note = first->prints || first->sides[1].alignment ? noteOnFilms(*first) : QString();
             !note.isEmpty()) {
             candidate.notes << note;
             if (first->measures)

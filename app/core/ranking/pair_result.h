@@ -32,6 +32,8 @@ struct PairResult {
     bool sizesDiffer = false;
     /// It is one frame of two films.
     bool isOfFilms = false;
+    /// Of A, where it has been taken apart.
+    int filmLength = 0;
     /// The error is only that the aligned B has no frame for A's.
     bool isLeftOut = false;
     /// Of all frames of both films, if they are wanted. Measuring fills in this pair's.

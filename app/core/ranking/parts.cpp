@@ -135,6 +135,11 @@ bool hasOnePart(const PairResult& pair, OpenSources& open) {
 }
 
 std::vector<PairResult> partsOf(const PairResult& given, OpenSources& open, const PartChoices& choices) {
+    // A still picture meets the frame that was chosen.
+    const auto& [a, b] = given.sides;
+    if (!choices.coversFrames && a.part.frame != b.part.frame &&
+        (io::isVideo(a.path, a.part.reading()) || io::isVideo(b.path, b.part.reading())))
+        return {{.name = given.name, .sides = given.sides}};
     const auto sources = open.of(given);
     const PairResult pair = withLikeAxes(given, sources);
     const auto infosAt = [&](int frame) { return infosOf(pair, sources, frame); };

@@ -45,7 +45,8 @@ int FilmAlignment::referenceFor(int frame) const {
     return found;
 }
 
-QStringList findingsOf(const texel::FrameMatch& match) {
+QStringList findingsOf(const FilmAlignment& alignment) {
+    const texel::FrameMatch& match = alignment.frames;
     QStringList findings;
     const int count = std::abs(match.shift);
     if (count == 1)
@@ -61,6 +62,8 @@ QStringList findingsOf(const texel::FrameMatch& match) {
         findings << (match.repeated.size() == 1 ? Text::tr("has repeated a frame as its frame %1")
                                                 : Text::tr("has repeated frames as its frames %1"))
                         .arg(framesText(match.repeated));
+    if (alignment.shift != texel::Point{})
+        findings << Text::tr("is shifted by %1, %2 pixels").arg(alignment.shift.x).arg(alignment.shift.y);
     return findings;
 }
 

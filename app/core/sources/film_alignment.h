@@ -11,6 +11,8 @@ struct FilmAlignment {
     texel::FrameMatch frames;
     /// See texel::findShift().
     texel::Point shift;
+    /// Why the first frame of either that could not be read could not.
+    QString damage;
 
     /// 0 if it has none for that frame of the reference.
     int partnerOf(int frame) const;
@@ -20,7 +22,7 @@ struct FilmAlignment {
     int referenceFor(int frame) const;
 };
 
-/// Clauses on its shift and on its dropped and repeated frames; none if it is in step.
-QStringList findingsOf(const texel::FrameMatch& match);
+/// Clauses on its shifts and on its dropped and repeated frames; none if it is in step.
+QStringList findingsOf(const FilmAlignment& alignment);
 
 } // namespace texelview

@@ -105,6 +105,12 @@ Frame unreadableFrame(const ImageRequest& request, const QString& message) {
     return frame;
 }
 
+Frame lostFrame(const Frame& last, const Frame& unreadable) {
+    Frame lost{{last.info, last.metadata}, last.source, last.path, unreadable.part, last.revision};
+    lost.failure = unreadable.failure;
+    return lost;
+}
+
 void forEachBand(Source& source, io::ReadOptions options, const std::function<void(const Frame&)>& take) {
     constexpr std::int64_t bandPixels = 1 << 22;
     const io::FileInfo info = source.describe(options);

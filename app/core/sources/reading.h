@@ -41,6 +41,8 @@ struct ImageRequest {
 Frame readFrame(const std::shared_ptr<Source>& source, const io::ReadOptions& options);
 Frame readFrame(const Path& path, const io::ReadOptions& options);
 Frame unreadableFrame(const ImageRequest& request, const QString& message);
+/// Stands for a video's frame that cannot be read, so that no other is taken for it.
+Frame lostFrame(const Frame& last, const Frame& unreadable);
 Opening openingOf(const Frame& frame);
 
 /// An overlay takes a palette's indices, and a few masks in an array are a batch and not channels.

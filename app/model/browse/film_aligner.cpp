@@ -1,6 +1,4 @@
 #include "model/browse/film_aligner.h"
-#include "base/messages.h"
-#include <texel/error.h>
 
 #include "core/films/aligner.h"
 
@@ -70,12 +68,7 @@ void FilmAligner::advise() {
         Findings misfits;
         QStringList sentences;
         for (const auto& [film, revision] : std::span(films).subspan(1)) {
-            QStringList findings;
-            try {
-                findings = findingsOf(aligner.match(films[0].first, film, framesLookedAt));
-            } catch (const texel::Error&) {
-                // The ranking names a frame that cannot be read.
-            }
+            QStringList findings = findingsOf(aligner.match(films[0].first, film, framesLookedAt));
             if (const int own = lengthOf(film); own != length)
                 findings << tr("has %1 frames to A's %2").arg(own).arg(length);
             if (!findings.isEmpty())
@@ -99,17 +92,10 @@ void FilmAligner::align() {
         Findings alignments;
         QStringList sentences;
         for (const auto& [film, revision] : std::span(asked.films).subspan(1)) {
-            try {
-                const auto& found = alignments[film.path].alignment =
-                    aligner.align(asked.films[0].first, film, asked.resizes);
-                if (const QStringList findings = findingsOf(found->frames); !findings.isEmpty())
-                    sentences << film.path.name().shown() + ' ' + findings.join(tr(" and ")) + '.';
-            } catch (const texel::Error& error) {
-                if (isA<texel::Cancelled>(std::current_exception()) ||
-                    isA<texel::DeviceError>(std::current_exception()))
-                    throw;
-                sentences << (alignments[film.path].misfit = tr("Not aligned: %1.").arg(error.what()));
-            }
+            const auto& found = alignments[film.path].alignment =
+                aligner.align(asked.films[0].first, film, asked.resizes);
+            if (const QStringList findings = findingsOf(*found); !findings.isEmpty())
+                sentences << film.path.name().shown() + ' ' + findings.join(tr(" and ")) + '.';
         }
         context.deliver([this, alignments, sentences] {
             apply(alignments);

@@ -97,10 +97,12 @@ void Sequence::goTo(int index) {
 void Sequence::arriveAt(int index, const std::vector<Frame>& images) {
     if (!isOfFrames())
         return browser_.arriveAt(index, images);
-    // A shorter file stays at its last frame.
-    for (int i = 0; const Move& move : movesTo(index))
-        if (const Frame& image = images.at(i++); image.failure.isEmpty())
-            move.document->setImage(image);
+    // A shorter stack stays at its last frame.
+    for (int i = 0; const Move& move : movesTo(index)) {
+        const Frame& last = move.document->image();
+        if (const Frame& image = images.at(i++); image.failure.isEmpty() || last.info.video)
+            move.document->setImage(image.failure.isEmpty() ? image : lostFrame(last, image));
+    }
 }
 
 } // namespace texelview

@@ -24,7 +24,8 @@ QList<QPointer<Document>> Opener::thoseThatFollow(Document& document, int frame,
     const Frame& leader = document.image();
     for (Document* other : images_.pictures()) {
         const Frame& own = other->image();
-        const bool hasThatFrame = frameBeside(*other, document, frame) <= own.info.frameCount;
+        const bool hasThatFrame =
+            own.info.video || frameBeside(*other, document, frame) <= own.info.frameCount;
         const bool changesArray = own.info.layersAreApart && layer != own.info.layer;
         const bool hasThatPart = layer.isEmpty()
                                      ? own.info.frameCount > 1 && hasThatFrame
@@ -57,12 +58,22 @@ void Opener::changeParts(const std::vector<std::pair<Document*, io::Part>>& part
     std::ranges::transform(wantedParts_, requests.begin(), [](const auto& wish) { return wish.second; });
     const auto receive = [this](const std::vector<Opened>& images) {
         const auto wishes = std::exchange(wantedParts_, {});
-        for (const Opened& each : images)
-            if (Document* target = wishes[each.request].first;
-                target && target->image().source == each.image.source)
-                target->setImage(each.image);
+        QStringList failures;
+        for (const Opened& each : images) {
+            const auto& [target, request] = wishes[each.request];
+            if (!target || target->image().source != request.source)
+                continue;
+            const Frame& last = target->image();
+            if (!each.image.failure.isEmpty() &&
+                (!last.info.video || request.part.frame <= last.info.frameCount))
+                failures << (request.path.isEmpty() ? "" : request.path.shown() + ": ") + each.image.failure;
+            if (each.image.failure.isEmpty() || last.info.video)
+                target->setImage(each.image.failure.isEmpty() ? each.image : lostFrame(last, each.image));
+        }
+        if (!failures.isEmpty())
+            notifier_.post(failures.join("; "), Severity::Error);
     };
-    changingParts_.start(reading(requests, receive, Unreadable::Report));
+    changingParts_.start(reading(requests, receive, Unreadable::Restore));
     announceStart();
 }
 

@@ -74,7 +74,10 @@ Path Exporter::currentPath() const {
 
 Path Exporter::askForPath(const QString& title, const QString& suffix, const QString& extension,
                           const Path& image) {
-    Path suggestion = nameBeside(image, '-' + suffix + '.' + extension);
+    const Frame* shown = images_.current() ? &images_.current()->image() : nullptr;
+    const QString frame =
+        shown && shown->info.video ? QString("-%1").arg(shown->part.frame, 4, 10, QChar('0')) : "";
+    Path suggestion = nameBeside(image, frame + '-' + suffix + '.' + extension);
     if (!lastFolder_.isEmpty() && lastFolder_ != lastImageFolder_)
         suggestion = lastFolder_ / suggestion.name();
     QWidget* parent = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : view_.window();

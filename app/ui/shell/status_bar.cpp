@@ -21,9 +21,12 @@ QString describeImage(const Document& document) {
     if (document.result() && document.result().size != info.size)
         size += " → " + dimensions(document.result().size);
     const Frame& file = document.image();
-    QStringList parts{
-        QString(size + ' ' + windowText(info)).trimmed(),
-        QStringList{typeText(info), channelsText(info), info.format.toUpper()}.join(' ').trimmed()};
+    QStringList parts{QString(size + ' ' + windowText(info)).trimmed(),
+                      (info.video && !info.video->codec.isEmpty()
+                           ? QStringList{info.video->codec, info.video->pixelFormat}
+                           : QStringList{typeText(info), channelsText(info), info.format.toUpper()})
+                          .join(' ')
+                          .trimmed()};
     if (info.pixelFormat.isData())
         parts << Text::tr("data");
     if (file.metadata.pixelAspect != 1)

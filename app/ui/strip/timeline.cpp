@@ -107,9 +107,14 @@ void Timeline::plotMetric() {
             curves.series.emplace_back(PlotData::Series{name, 1, curveColors[i % curveColors.size()]});
         for (const PairResult& pair : pairs)
             series.values.push_back(pair.measures ? (*pair.measures)[plotted->key].value_or(NAN) : NAN);
-        names << QString("<span style='color:%1'>%2</span>").arg(series.color.name(), name.toHtmlEscaped());
+        names << QString("<span style='color:%1'>%2</span>")
+                     .arg(series.color.name(),
+                          (notes.isEmpty() ? name : tr("%1 (not aligned)").arg(name)).toHtmlEscaped());
     }
-    legend_->setText(names.size() > 1 ? names.join(" &nbsp; ") : QString());
+    legend_->setText(names.size() > 1 ||
+                             (plotted && !names.isEmpty() && !ranking_.candidates()[0].notes.isEmpty())
+                         ? names.join(" &nbsp; ")
+                         : QString());
     legend_->setToolTip(names.join("<br>"));
     metrics_->setVisible(plotted != nullptr);
     if (plotted) {

@@ -58,8 +58,10 @@ private:
 /// A few numbers that lie as far from another frame's as the two frames' coarse brightness does, whatever
 /// their sizes.
 using Fingerprint = std::array<float, 64>;
+/// For a frame that cannot be read.
+Fingerprint unknownFingerprint();
 /// Of a picture, of data, or of stored luma.
-Fingerprint fingerprintOf(const Engine& engine, const Surface& image);
+Fingerprint fingerprintOf(const Engine& engine, const Surface& image, std::optional<Rect> region = {});
 
 /// Which frames of two videos show the same. All count from 1.
 struct FrameMatch {

@@ -53,11 +53,11 @@ private:
 
 } // namespace
 
-Fingerprint fingerprintOf(const Engine& engine, const Surface& image) {
-    Surveyor own = Surveyor(engine, image, image, {}).whole();
+Fingerprint fingerprintOf(const Engine& engine, const Surface& image, std::optional<Rect> region) {
+    Surveyor own = Surveyor(engine, image, image, {.region = region}).whole();
     const LumaRules rules(own);
     const std::vector<double> sums = own.totals(CellSums(rules.a), rules.reading).sums;
-    const Cells cells{image.size()};
+    const Cells cells{own.size()};
     const std::optional<Interval>& stored = image.format().lumaRange;
     const Interval ends =
         stored ? Interval{stored->low * rules.a.scale, stored->high * rules.a.scale} : Interval{16, 235};

@@ -12,7 +12,8 @@ __global__ void sumCells(const __grid_constant__ Pair pair, detail::LumaRule rul
     float sum = 0;
     for (int read = 0; read < cells.rowsRead; ++read)
         for (int i = threadIdx.x; i < cells.width(blockIdx.x); i += 32)
-            sum += fetchLuma(pair.a, rule, left + i, cells.y(blockIdx.y, read));
+            sum +=
+                fetchLuma(pair.a, rule, pair.region.x + left + i, pair.region.y + cells.y(blockIdx.y, read));
     for (int distance = 16; distance > 0; distance /= 2)
         sum += __shfl_down_sync(~0U, sum, distance);
     if (threadIdx.x == 0)

@@ -24,7 +24,8 @@ void hearFromFfmpeg(void* speaker, int level, const char* format, va_list) {
     // Decoders also log errors for what is harmless, such as starting at an open GOP.
     const std::string_view words = format;
     if (kind == av().avcodec_get_class() &&
-        (words.starts_with("concealing") || words.find("CRC mismatch") != words.npos))
+        (words.starts_with("concealing") || words.find("CRC mismatch") != words.npos ||
+         words.find("tex damaged") != words.npos))
         if (void* isSuspect = static_cast<AVCodecContext*>(speaker)->opaque)
             *static_cast<std::atomic<bool>*>(isSuspect) = true;
 }

@@ -133,16 +133,27 @@ FrameIndex::FrameIndex(Demuxer& demuxer, const Container& container, const Input
     for (int packet = 0; packet < std::ssize(packets_); ++packet)
         if (packets_[packet].isKey)
             keys_.push_back(packet);
+    if (container.isStream)
+        forgiveJoins();
     if (keys_.empty())
         keys_.push_back(0);
     for (int packet = 0; packet < firstKey(); ++packet)
         packets_[packet].frame = -1;
     number();
-    if (isCutShort_)
+    // A bare stream has no other way to tell that it ends too soon.
+    const AVCodecID codec = demuxer.stream().codecpar->codec_id;
+    if (isCutShort_ || (tick_ == 0 && (codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_HEVC)))
         dropFramesAfterGap();
     if (packetOf_.empty())
         throw Damaged(
             "frame 1 is missing: the file is cut short, or only names another that holds its frames");
+}
+
+/// Where streams were joined, the counters of their packets start anew, just as after a loss.
+void FrameIndex::forgiveJoins() {
+    for (const int key : keys_)
+        for (int packet = std::max(key - 2, 0); packet < key; ++packet)
+            packets_[packet].isCorrupt = false;
 }
 
 void FrameIndex::number() {
@@ -161,8 +172,10 @@ void FrameIndex::dropFramesAfterGap() {
     std::ranges::transform(packetOf_, orders.begin(), [this](int packet) { return packets_[packet].order; });
     const std::int64_t usual = medianStep<std::int64_t>(orders, 1);
     int whole = reorderDepth() > 0 ? std::max(frameCount() - deepestReordering / 4, 1) : frameCount();
-    while (whole < frameCount() && orders[whole] - orders[whole - 1] <= usual + usual / 2)
+    const auto isGap = [&](std::int64_t step) { return step > usual + usual / 2 && step < orderPeriod / 2; };
+    while (whole < frameCount() && !isGap(orders[whole] - orders[whole - 1]))
         ++whole;
+    isCutShort_ |= whole < frameCount();
     for (int frame = whole; frame < frameCount(); ++frame)
         packets_[packetOf_[frame]].frame = -1;
     number();
@@ -225,6 +238,8 @@ std::vector<double> FrameIndex::seconds(double rate) const {
     for (std::size_t i = 1; i <= stamps.size(); ++i)
         times.push_back(times.back() +
                         (i < stamps.size() && stamps[i] > stamps[i - 1] ? stamps[i] - stamps[i - 1] : usual));
+    for (double& time : times)
+        time = std::round(time * 1e9) / 1e9;
     return times;
 }
 

@@ -53,6 +53,7 @@ public:
     void hideBefore(int packet);
 
 private:
+    void forgiveJoins();
     void number();
     void dropFramesAfterGap();
 

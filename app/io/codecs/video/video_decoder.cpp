@@ -12,7 +12,8 @@ std::shared_ptr<const VideoInfo> videoInfoOf(const std::shared_ptr<const VideoFi
                    .pixelFormat = av().av_pix_fmt_desc_get(file->pixelFormat())->name,
                    .matrix = file->tags().matrixText(file->pixelFormat()),
                    .seconds = file->seconds().back(),
-                   .framesPerSecond = file->index().frameCount() / file->seconds().back(),
+                   .framesPerSecond =
+                       std::round(1e6 * file->index().frameCount() / file->seconds().back()) / 1e6,
                    .keyFrames = file->index().keyFrames(),
                    .isCutShort = file->index().isCutShort(),
                    .decodersOn = [file](const texel::Engine& engine) { return nvdecCount(*file, engine); }};
