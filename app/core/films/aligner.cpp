@@ -85,11 +85,11 @@ FilmAlignment Aligner::match(const ImageRequest& reference, const ImageRequest& 
         matchFrames(prints_.frames, own.frames), {}, prints_.damage.isEmpty() ? own.damage : prints_.damage};
 }
 
-Point Aligner::shiftOf(const ImageRequest& reference, const ImageRequest& film, std::array<int, 2> frames,
-                       bool resizes) const {
+Aligner::Shift Aligner::shiftOf(const ImageRequest& reference, const ImageRequest& film,
+                                std::array<int, 2> frames, bool resizes) const {
     // At a low bit rate, motion lags by a pixel or so. That is a loss, and gains less when it is undone.
     constexpr double leastDecibels = 1.5;
-    Point shift;
+    Shift shift;
     engine_.lend([&](const CommandEngine& own) {
         const Engine& engine = own.steady();
         const Subjects subjects{{{frameOn(engine, *reference.open(), reference.part, frames[0], stop_)},
@@ -98,15 +98,16 @@ Point Aligner::shiftOf(const ImageRequest& reference, const ImageRequest& film, 
         if (moved.pixels().shift().value_or(Point{}) == Point{})
             return;
         const FramePair still(engine, subjects, {.resizesB = resizes}, {}, stop_);
-        if (moved.pixels().measure({}).errors.psnr > still.pixels().measure({}).errors.psnr + leastDecibels)
-            shift = *moved.pixels().shift();
+        if (const double psnr = moved.pixels().measure({}).errors.psnr;
+            psnr > still.pixels().measure({}).errors.psnr + leastDecibels)
+            shift = {*moved.pixels().shift(), psnr};
     });
     return shift;
 }
 
-std::vector<Point> Aligner::shiftsOf(const ImageRequest& reference, const ImageRequest& film,
-                                     const FilmAlignment& frames, bool resizes) const {
-    std::vector<Point> shifts;
+std::vector<Aligner::Shift> Aligner::shiftsOf(const ImageRequest& reference, const ImageRequest& film,
+                                              const FilmAlignment& frames, bool resizes) const {
+    std::vector<Shift> shifts;
     for (int quarter = 1; quarter < 4; ++quarter) {
         const int frame = frames.nearestTo(int(prints_.frames.size()) * quarter / 4 + 1);
         whyUnread([&] {
@@ -119,19 +120,24 @@ std::vector<Point> Aligner::shiftsOf(const ImageRequest& reference, const ImageR
 std::shared_ptr<const FilmAlignment> Aligner::align(const ImageRequest& reference, const ImageRequest& film,
                                                     bool resizes) {
     FilmAlignment found = match(reference, film);
-    const std::vector<Point> shifts = shiftsOf(reference, film, found, resizes);
     const Size size = reference.open()->describe(reference.part.reading(stop_)).size;
-    for (auto shift = shifts.begin(); shift != shifts.end() && found.shift == Point{}; ++shift) {
-        if (*shift == Point{} || std::find(shifts.begin(), shift, *shift) != shift)
+    // Between the wrong frames, motion looks like a shift too.
+    std::vector<Point> tried{Point{}};
+    double best = 0;
+    for (const auto& [shift, psnr] : shiftsOf(reference, film, found, resizes)) {
+        if (std::ranges::count(tried, shift) > 0)
             continue;
+        tried.push_back(shift);
         // It has blurred the match of the frames, which is sought again in what overlaps.
-        const QPointF share(double(shift->x) / size.width, double(shift->y) / size.height);
+        const QPointF share(double(shift.x) / size.width, double(shift.y) / size.height);
         const FilmAlignment moved{matchFrames(fingerprintsOf(reference, io::mostFrames, -share).frames,
                                               fingerprintsOf(film, io::mostFrames, share).frames),
-                                  *shift, found.damage};
-        if (const std::vector<Point> again = shiftsOf(reference, film, moved, resizes);
-            std::ranges::count(again, *shift) == std::ssize(again))
-            found = moved;
+                                  shift, found.damage};
+        const std::vector<Shift> again = shiftsOf(reference, film, moved, resizes);
+        const bool holds =
+            !again.empty() && std::ranges::count(again, shift, &Shift::by) == std::ssize(again);
+        if (const double worst = holds ? std::ranges::min(again, {}, &Shift::psnr).psnr : 0; worst > best)
+            std::tie(found, best) = std::tie(moved, worst);
     }
     return std::make_shared<const FilmAlignment>(std::move(found));
 }

@@ -35,13 +35,19 @@ private:
         QString damage;
     };
 
+    struct Shift {
+        /// None unless it fits far better.
+        texel::Point by;
+        /// With it.
+        double psnr = 0;
+    };
+
     Prints fingerprintsOf(const ImageRequest& film, int mostFrames, QPointF margins = {}) const;
     /// In three pairs of frames, as far as they can be read.
-    std::vector<texel::Point> shiftsOf(const ImageRequest& reference, const ImageRequest& film,
-                                       const FilmAlignment& frames, bool resizes) const;
-    /// None unless it fits far better.
-    texel::Point shiftOf(const ImageRequest& reference, const ImageRequest& film, std::array<int, 2> frames,
-                         bool resizes) const;
+    std::vector<Shift> shiftsOf(const ImageRequest& reference, const ImageRequest& film,
+                                const FilmAlignment& frames, bool resizes) const;
+    Shift shiftOf(const ImageRequest& reference, const ImageRequest& film, std::array<int, 2> frames,
+                  bool resizes) const;
 
     const CommandEngine& engine_;
     const std::stop_token stop_;
