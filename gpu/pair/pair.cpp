@@ -1,5 +1,6 @@
 #include "texel/pair.h"
 #include "plan/backend.h"
+#include <algorithm>
 
 #include "metrics/against_picture.h"
 #include "pair/layouts.h"

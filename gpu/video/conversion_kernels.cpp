@@ -47,6 +47,7 @@ template <typename Sample>
 void storeLevels(const Signals& signals, int width, void* out) {
     constexpr int bits = 8 * sizeof(Sample);
     const auto level = [&](int channel, std::ptrdiff_t x) {
+        // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and lround would not vectorise.
         return std::uint32_t(int(signals[channel][x] * float((1 << bits) - 1) + 0.5F));
     };
     auto* words = static_cast<std::uint32_t*>(out);

@@ -151,6 +151,18 @@ private slots:
         QCOMPARE(run(files_, "compare clip.y4m longer.y4m --only psnr_y --align").outcome(), "0");
     }
 
+    void aLongVideoIsTheSameInStretchesAsFromItsStart() {
+        QCOMPARE(
+            files_.ffmpeg(
+                "-stream_loop 11 -i clip.y4m -c:v libx264 -crf 10 -g 50 -x264-params open-gop=1 long.mp4"),
+            "0");
+        QCOMPARE(files_.ffmpeg("-i long.mp4 -c:v libx264 -g 37 longer.mkv"), "0");
+        const QJsonObject result =
+            run(files_, "compare long.mp4 longer.mkv --only psnr_y,vmaf --json").json();
+        QCOMPARE_LT(worstDifference(result, "psnr_y", psnrByFfmpeg(files_, "longer.mkv", "long.mp4")), 1e-3);
+        QVERIFY(!result.contains("notes"));
+    }
+
     void aPoorEncodeIsNotMovedByAligning() {
         QCOMPARE(files_.ffmpeg("-i clip.y4m -c:v libx264 -crf 51 awful.mp4"), "0");
         QCOMPARE(run(files_, "compare clip.y4m awful.mp4 --only psnr_y --align --json").json()["mean"],

@@ -54,7 +54,7 @@ public:
                    "pairs a second");
             return;
         }
-        for (const auto& [kind, gops] : {std::pair{"1080p", 280}, {"4K", 84}}) {
+        for (const auto& [kind, gops] : {std::pair{"1080p", 280}, {"4K", 150}}) {
             const QStringList pair = videos(kind, gops);
             report(kind + QString(": only decoding, on all engines"), decodingRate(pair), "pairs a second");
             report(kind + QString(": only the usual metrics"), measuringRate(pair), "pairs a second");

@@ -85,35 +85,34 @@ FilmAlignment Aligner::match(const ImageRequest& reference, const ImageRequest& 
         matchFrames(prints_.frames, own.frames), {}, prints_.damage.isEmpty() ? own.damage : prints_.damage};
 }
 
-Aligner::Shift Aligner::shiftOf(const ImageRequest& reference, const ImageRequest& film,
-                                std::array<int, 2> frames, bool resizes) const {
+Aligner::Shift Aligner::shiftOf(const Subjects& frames, const Engine& engine, bool resizes) const {
     // At a low bit rate, motion lags by a pixel or so. That is a loss, and gains less when it is undone.
     constexpr double leastDecibels = 1.5;
-    Shift shift;
-    engine_.lend([&](const CommandEngine& own) {
-        const Engine& engine = own.steady();
-        const Subjects subjects{{{frameOn(engine, *reference.open(), reference.part, frames[0], stop_)},
-                                 {frameOn(engine, *film.open(), film.part, frames[1], stop_)}}};
-        const FramePair moved(engine, subjects, {.resizesB = resizes, .aligns = true}, {}, stop_);
-        if (moved.pixels().shift().value_or(Point{}) == Point{})
-            return;
-        const FramePair still(engine, subjects, {.resizesB = resizes}, {}, stop_);
-        if (const double psnr = moved.pixels().measure({}).errors.psnr;
-            psnr > still.pixels().measure({}).errors.psnr + leastDecibels)
-            shift = {*moved.pixels().shift(), psnr};
-    });
-    return shift;
+    const FramePair moved(engine, frames, {.resizesB = resizes, .aligns = true}, {}, stop_);
+    const Point shift = moved.pixels().shift().value_or(Point{});
+    if (shift == Point{})
+        return {};
+    const FramePair still(engine, frames, {.resizesB = resizes}, {}, stop_);
+    const double psnr = moved.pixels().measure({}).errors.psnr;
+    return psnr > still.pixels().measure({}).errors.psnr + leastDecibels ? Shift{shift, psnr} : Shift{};
 }
 
 std::vector<Aligner::Shift> Aligner::shiftsOf(const ImageRequest& reference, const ImageRequest& film,
                                               const FilmAlignment& frames, bool resizes) const {
     std::vector<Shift> shifts;
-    for (int quarter = 1; quarter < 4; ++quarter) {
-        const int frame = frames.nearestTo(int(prints_.frames.size()) * quarter / 4 + 1);
-        whyUnread([&] {
-            shifts.push_back(shiftOf(reference, film, {frames.referenceFor(frame), frame}, resizes));
-        });
-    }
+    engine_.lend([&](const CommandEngine& own) {
+        const Engine& engine = own.steady();
+        const std::array sources{reference.open(), film.open()};
+        for (int quarter = 1; quarter < 4; ++quarter) {
+            const int frame = frames.nearestTo(int(prints_.frames.size()) * quarter / 4 + 1);
+            whyUnread([&] {
+                const Subjects pair{
+                    {{frameOn(engine, *sources[0], reference.part, frames.referenceFor(frame), stop_)},
+                     {frameOn(engine, *sources[1], film.part, frame, stop_)}}};
+                shifts.push_back(shiftOf(pair, engine, resizes));
+            });
+        }
+    });
     return shifts;
 }
 

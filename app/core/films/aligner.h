@@ -46,8 +46,7 @@ private:
     /// In three pairs of frames, as far as they can be read.
     std::vector<Shift> shiftsOf(const ImageRequest& reference, const ImageRequest& film,
                                 const FilmAlignment& frames, bool resizes) const;
-    Shift shiftOf(const ImageRequest& reference, const ImageRequest& film, std::array<int, 2> frames,
-                  bool resizes) const;
+    Shift shiftOf(const Subjects& frames, const texel::Engine& engine, bool resizes) const;
 
     const CommandEngine& engine_;
     const std::stop_token stop_;

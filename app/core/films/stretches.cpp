@@ -26,7 +26,8 @@ int costOfStart(const io::FileInfo& film, int frame) {
 }
 
 std::vector<int> cheapestStarts(const std::vector<int>& costs, int stretches) {
-    constexpr int shortestStretch = 16;
+    // Starting a decoder on a GPU takes about as long as so many frames.
+    constexpr int shortestStretch = 100;
     const int count = int(costs.size());
     stretches = std::min(stretches, count / shortestStretch);
     std::vector<int> starts{0};

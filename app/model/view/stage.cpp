@@ -1,5 +1,7 @@
 #include "model/view/stage.h"
+#include "base/messages.h"
 #include "core/effects/step_changes.h"
+#include "core/stacks/projection.h"
 #include <texel/error.h>
 
 namespace texelview {

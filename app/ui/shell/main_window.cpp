@@ -1,4 +1,5 @@
 #include "ui/shell/main_window.h"
+#include "base/messages.h"
 
 #include "ui/desktop/application.h"
 #include "ui/shell/window_parts.h"
