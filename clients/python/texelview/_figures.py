@@ -30,6 +30,9 @@ def figures_of(
     if any(numbers[1::width]) or any(numbers[4::width]) or any(numbers[5::width]):
         for pair, at in zip(pairs, range(0, len(numbers), width)):
             _add_caveats(pair, numbers[at : at + FACTS], are_data)
+    if any(metric["key"] in ("vmaf", "vmaf_neg") for metric in metrics):
+        for pair in pairs:
+            pair["remarks"].append("VMAF takes it as a still picture, without motion.")
 
     mean: dict[str, float | None] = {}
     left_out: list[str] = []
