@@ -1,10 +1,9 @@
 #include "core/pairs/shared_range.h"
 
-#include <texel/range.h>
+#include "base/recent_results.h"
 
-#include <list>
-#include <mutex>
 #include <texel/error.h>
+#include <texel/range.h>
 
 namespace texelview {
 
@@ -12,27 +11,8 @@ using namespace texel;
 
 namespace {
 
-struct KnownRange {
-    /// Without a path, a source is told from others by when it was made.
-    using Key = std::tuple<Path, const Source*, QDateTime, Revision, io::Part, bool, io::JsonFields>;
-
-    Key key;
-    std::mutex mutex;
-    std::optional<Interval> range;
-};
-
-std::shared_ptr<KnownRange> entryFor(const KnownRange::Key& key) {
-    constexpr std::size_t mostKnown = 64;
-    static std::mutex mutex;
-    static std::list<std::shared_ptr<KnownRange>> known;
-    const std::scoped_lock lock(mutex);
-    if (const auto found = std::ranges::find(known, key, &KnownRange::key); found != known.end())
-        return *found;
-    known.push_front(std::make_shared<KnownRange>());
-    known.front()->key = key;
-    known.resize(std::min(known.size(), mostKnown));
-    return known.front();
-}
+/// Without a path, a source is told from others by when it was made.
+using RangeKey = std::tuple<Path, const Source*, QDateTime, Revision, io::Part, bool, io::JsonFields>;
 
 void addPart(ValueCensus& census, const Engine& engine, const Subject& like, const io::Part& part,
              const std::stop_token& stop) {
@@ -62,19 +42,20 @@ Interval rangeOfParts(const Engine& engine, const Subject& subject, bool inAllFr
     const bool isFile = !frame.path.isEmpty();
     const io::Part group =
         frame.part.at(inAllFrames ? 0 : frame.part.frame, inAllBands ? QString() : frame.info.layer);
-    const auto entry = entryFor({frame.path, isFile ? nullptr : frame.source.get(),
-                                 isFile ? QDateTime() : frame.source->made, frame.revision, group, inAllBands,
-                                 io::recipeFields(subject.recipe, "/")});
+    static RecentResults<RangeKey, std::optional<Interval>, 64> ranges;
+    const auto entry = ranges.entryFor({frame.path, isFile ? nullptr : frame.source.get(),
+                                        isFile ? QDateTime() : frame.source->made, frame.revision, group,
+                                        inAllBands, io::recipeFields(subject.recipe, "/")});
     const std::scoped_lock lock(entry->mutex);
-    if (!entry->range) {
+    if (!entry->value) {
         ValueCensus census;
         for (int number = std::max(group.frame, 1);
              number <= (inAllFrames ? frame.info.frameCount : group.frame); ++number)
             for (const QString& layer : inAllBands ? frame.info.layers : QStringList{group.layer})
                 addPart(census, engine, subject, group.at(number, layer), stop);
-        entry->range = census.range();
+        entry->value = census.range();
     }
-    return *entry->range;
+    return *entry->value;
 }
 
 } // namespace texelview

@@ -2,6 +2,7 @@
 #include <texel/error.h>
 
 #include "base/messages.h"
+#include "base/recent_results.h"
 #include "core/effects/true_metadata.h"
 #include "core/stacks/slices.h"
 #include "io/metadata/calibration.h"
@@ -9,9 +10,6 @@
 
 #include <texel/memory.h>
 #include <texel/stack.h>
-
-#include <list>
-#include <mutex>
 
 namespace texelview {
 
@@ -62,27 +60,8 @@ int frameAmong(const io::Axes& axes, const io::Axes& others, int otherFrame) {
     return frame;
 }
 
-struct KnownFold {
-    /// A source is told from a later one at its address by when it was made.
-    using Key = std::tuple<const Source*, QDateTime, Revision, io::Part, io::Recipe, bool>;
-
-    Key key;
-    std::mutex mutex;
-    Kept<io::ImageFile> fold;
-};
-
-std::shared_ptr<KnownFold> knownFold(const KnownFold::Key& key) {
-    constexpr std::size_t mostKnown = 16;
-    static std::mutex mutex;
-    static std::list<std::shared_ptr<KnownFold>> known;
-    const std::scoped_lock lock(mutex);
-    if (const auto found = std::ranges::find(known, key, &KnownFold::key); found != known.end())
-        return *found;
-    known.push_front(std::make_shared<KnownFold>());
-    known.front()->key = key;
-    known.resize(std::min(known.size(), mostKnown));
-    return known.front();
-}
+/// A source is told from a later one at its address by when it was made.
+using FoldKey = std::tuple<const Source*, QDateTime, Revision, io::Part, io::Recipe, bool>;
 
 /// Its recipe ends in its only projection.
 class ProjectedSource : public Source {
@@ -119,12 +98,13 @@ public:
     Frame read(const io::ReadOptions& options) override {
         const Revision now = revision();
         const io::Part part = io::Part::of(options);
-        const auto known = knownFold({stack_.get(), stack_->made, now, part, recipe_, keepsType_});
+        static RecentResults<FoldKey, Kept<io::ImageFile>, 16> folds;
+        const auto known = folds.entryFor({stack_.get(), stack_->made, now, part, recipe_, keepsType_});
         const std::scoped_lock lock(known->mutex);
-        std::shared_ptr<const io::ImageFile> file = known->fold.get();
+        std::shared_ptr<const io::ImageFile> file = known->value.get();
         if (!file) {
             file = std::make_shared<const io::ImageFile>(fold(options));
-            known->fold = {hostBudget(), file, file->image.bytes()};
+            known->value = {hostBudget(), file, file->image.bytes()};
         }
         return {*file, shared_from_this(), {}, part, now, file->image};
     }

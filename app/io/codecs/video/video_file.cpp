@@ -1,37 +1,17 @@
 #include "io/codecs/video/video_file.h"
 
+#include "base/recent_results.h"
 #include "io/codecs/video/kept_frames.h"
 #include "io/codecs/video/software_codec.h"
 #include "io/support/owned.h"
 
-#include <deque>
 #include <sys/stat.h>
 
 namespace texelview::io {
 
 namespace {
 
-struct KnownFile {
-    using Key = std::tuple<dev_t, ino_t, off_t, time_t, long, std::optional<RawVideo>>;
-
-    Key key;
-    /// Whoever comes second waits for the first one's scan.
-    std::mutex mutex;
-    texel::Kept<VideoFile> file;
-};
-
-std::shared_ptr<KnownFile> knownFile(const KnownFile::Key& key) {
-    constexpr std::size_t mostFiles = 64;
-    static std::mutex mutex;
-    static std::deque<std::shared_ptr<KnownFile>> all;
-    const std::scoped_lock lock(mutex);
-    for (const auto& each : all)
-        if (each->key == key)
-            return each;
-    all.resize(std::min(all.size(), mostFiles - 1));
-    all.emplace_front(std::make_shared<KnownFile>())->key = key;
-    return all.front();
-}
+using FileKey = std::tuple<dev_t, ino_t, off_t, time_t, long, std::optional<RawVideo>>;
 
 struct FirstFrame {
     std::shared_ptr<const AVFrame> frame;
@@ -68,14 +48,15 @@ std::shared_ptr<const VideoFile> VideoFile::of(const Container& container, const
                                                const ReadOptions& options) {
     struct stat state {};
     fstat(source.descriptor(), &state);
-    const auto known = knownFile({state.st_dev, state.st_ino, state.st_size, state.st_ctim.tv_sec,
-                                  state.st_ctim.tv_nsec, options.raw});
+    static RecentResults<FileKey, texel::Kept<VideoFile>, 64> files;
+    const auto known = files.entryFor({state.st_dev, state.st_ino, state.st_size, state.st_ctim.tv_sec,
+                                       state.st_ctim.tv_nsec, options.raw});
     const std::scoped_lock lock(known->mutex);
-    std::shared_ptr<const VideoFile> file = known->file.get();
+    std::shared_ptr<const VideoFile> file = known->value.get();
     if (!file) {
         file = std::make_shared<const VideoFile>(container, source, options);
-        known->file = {texel::hostBudget(), file,
-                       file->index().packets().size() * 2 * sizeof(FrameIndex::Entry)};
+        known->value = {texel::hostBudget(), file,
+                        file->index().packets().size() * 2 * sizeof(FrameIndex::Entry)};
     }
     return file;
 }
