@@ -99,6 +99,8 @@ struct Arguments {
     Path displayProfile;
     bool isLive = false;
     std::optional<TcpAddress> tcp;
+    /// For ssh.
+    QStringList hosts;
 
     /// --light outranks a recipe's, wherever it stands.
     bool lightIsGiven = false;

@@ -153,6 +153,13 @@ void setListen(Arguments& arguments, const QString& value) {
         arguments.tcp->host = host;
 }
 
+void addHost(Arguments& arguments, const QString& value) {
+    if (value.isEmpty() || value.startsWith('-'))
+        refuse("it needs the name of a machine, as ssh takes it");
+    if (!arguments.hosts.contains(value))
+        arguments.hosts << value;
+}
+
 void setDevice(Arguments& arguments, const QString& value) {
     arguments.settings.backend.device = io::parseWholeNumber(value, {0, 1023});
     arguments.settings.backend.isDeviceChosen = true;
@@ -320,6 +327,7 @@ constexpr unsigned writing = window | process | compare | figure;
             {"--screenshot", "OUT", window, "Save the image area once it is finished, and exit", SET(screenshot = v)},
             {"--trim", nullptr, window, "Cut the screenshot down to its images and their labels", SET(trims = true)},
             {"--live", nullptr, window, "Take images from running programs", SET(isLive = true)},
+        {"--from", "HOST", window, "Take images from your programs on that machine, through ssh", addHost},
         {"--listen", "[ADDRESS:]PORT", window, "Also from tev's clients, whose usual port is 14158", setListen},
         {"--display", "NAME", window, "How frames reach the screen: auto, interop, opengl or raster",
              SET(display = DisplayPath(parseChoice(v, displayPathNames)))},

@@ -1,20 +1,24 @@
-// Shows a program's images in Texelview, started with --live. C++17 and POSIX; nothing to link.
+// Shows a program's images in Texelview, started with --live or --from. C++17 and POSIX; nothing to link.
 // Include it after cuda_runtime.h for CudaViewer, whose pixels never leave the GPU.
 #pragma once
 
+#include <dlfcn.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <numeric>
 #include <set>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 // CUDA's, which may be built without their conversions to float.
@@ -36,7 +40,15 @@ enum class Kind : std::uint32_t { Show, Update, Close, Fetch, Measure, Screensho
 /// With HasNotes, a Show's name is followed by three more texts, each after a NUL: the array's own axes, as
 /// in "N16,C3,Y64,X64" and after a "?" if they are a guess; the kind of overlay that it is, or "auto"; and
 /// the only image that it lies over. Any may be empty.
-enum Flags : std::uint32_t { IsInBuffer = 1, MayReplaceFile = 2, HasNotes = 4 };
+enum Flags : std::uint32_t { IsInBuffer = 1, MayReplaceFile = 2, HasNotes = 4, IsPacked = 8 };
+
+/// With IsPacked, the pixels come in pieces, each of which is this and a zlib stream. That holds the first
+/// byte of every pixel, then the second and so on, and each byte less the one before it.
+struct Piece {
+    std::uint32_t pixels = 0;
+    std::uint32_t packedBytes = 0;
+};
+constexpr std::size_t mostPieceBytes = 1 << 20;
 
 /// Followed by its text; and for Show and Update by the pixels without gaps, unless they are in the buffer.
 struct Request {
@@ -60,12 +72,21 @@ struct Reply {
     std::uint64_t bytes = 0;
 };
 
+inline std::string privateFolder() {
+    return "/tmp/texelview-" + std::to_string(getuid());
+}
+
+/// Where a window on this machine listens.
 inline std::string socketPath() {
     if (const char* chosen = std::getenv("TEXELVIEW_SOCKET"); chosen && *chosen)
         return chosen;
     const char* folder = std::getenv("XDG_RUNTIME_DIR");
-    return (folder && *folder ? folder : "/tmp/texelview-" + std::to_string(getuid())) + "/texelview.sock";
+    return (folder && *folder ? folder : privateFolder()) + "/texelview.sock";
 }
+
+/// For `texelview --from`, ssh listens on a socket whose name starts so. While its link holds,
+/// $TEXELVIEW_SOCKET leads there, or else "remote.sock" in the private folder.
+constexpr const char* forwardedPrefix = "/tmp/texelview-link-";
 
 } // namespace wire
 
@@ -133,9 +154,11 @@ private:
 /// return false; a viewer that listens later is used. Any other failure throws an Error.
 class Viewer {
 public:
-    explicit Viewer(std::string path = wire::socketPath()) : path_(std::move(path)) {
+    /// By default, a window that has come through ssh outranks one on this machine.
+    explicit Viewer(std::string path = {}) : path_(std::move(path)) {
         if (!reconnect())
-            throw Error("no viewer of yours listens on " + path_ + "; start texelview --live");
+            throw Error("no viewer of yours listens on " + (path_.empty() ? wire::socketPath() : path_) +
+                        "; start texelview --live");
     }
     Viewer(const Viewer&) = delete;
     Viewer& operator=(const Viewer&) = delete;
@@ -189,10 +212,14 @@ protected:
 
     std::string ask(wire::Request request, const std::string& text, const Pixels* pixels = nullptr) {
         request.textBytes = std::uint32_t(text.size());
+        const bool packs = pixels && !link_.empty() && compressor();
+        request.flags |= packs ? wire::IsPacked : 0U;
         write(&request, sizeof request);
         write(text.data(), text.size());
-        if (pixels)
-            writePixels(*pixels);
+        if (packs)
+            writePacked(*pixels);
+        else if (pixels)
+            forEachRun(*pixels, [this](const void* data, std::size_t bytes) { write(data, bytes); });
         wire::Reply reply;
         read(&reply, sizeof reply);
         std::string answer(reply.bytes, '\0');
@@ -216,10 +243,18 @@ private:
     };
 
     bool reconnect() {
+        if (!path_.empty())
+            return connectTo(path_);
+        const char* chosen = std::getenv("TEXELVIEW_SOCKET");
+        return ((!chosen || !*chosen) && connectTo(wire::privateFolder() + "/remote.sock")) ||
+               connectTo(wire::socketPath());
+    }
+
+    bool connectTo(const std::string& path) {
         socket_ = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
         sockaddr_un address{};
         address.sun_family = AF_UNIX;
-        path_.copy(address.sun_path, sizeof address.sun_path - 1);
+        path.copy(address.sun_path, sizeof address.sun_path - 1);
         ucred peer{};
         socklen_t length = sizeof peer;
         if (connect(socket_, reinterpret_cast<sockaddr*>(&address), sizeof address) != 0 ||
@@ -227,6 +262,14 @@ private:
             hangUp();
             return false;
         }
+        length = sizeof address;
+        address = {};
+        getpeername(socket_, reinterpret_cast<sockaddr*>(&address), &length);
+        const std::string listener(address.sun_path, strnlen(address.sun_path, sizeof address.sun_path));
+        link_ = listener.rfind(wire::forwardedPrefix, 0) == 0 ? listener : "";
+        const timeval patience{link_.empty() ? 0 : 1, 0};
+        for (const int way : {SO_SNDTIMEO, SO_RCVTIMEO})
+            setsockopt(socket_, SOL_SOCKET, way, &patience, sizeof patience);
         ++connections_;
         warnedOf_.clear();
         return true;
@@ -246,9 +289,11 @@ private:
         return false;
     }
 
-    void writePixels(const Pixels& pixels) const {
+    /// The pixels as they are sent, in runs of whole rows.
+    template <typename Take>
+    static void forEachRun(const Pixels& pixels, Take take) {
         if (pixels.stride == pixels.rowBytes && !pixels.isBfloat)
-            return write(pixels.first, pixels.rowBytes * pixels.rows());
+            return take(pixels.first, pixels.rowBytes * pixels.rows());
         // A bfloat16 is the top half of a float.
         std::vector<std::uint32_t> floats(pixels.isBfloat ? pixels.rowBytes / 2 : 0);
         for (std::size_t y = 0; y < pixels.rows(); ++y) {
@@ -259,10 +304,61 @@ private:
                 floats[i] = std::uint32_t{bits} << 16;
             }
             if (pixels.isBfloat)
-                write(floats.data(), 2 * pixels.rowBytes);
+                take(floats.data(), 2 * pixels.rowBytes);
             else
-                write(row, pixels.rowBytes);
+                take(row, pixels.rowBytes);
         }
+    }
+
+    using Compress = int (*)(void* packed, unsigned long* packedBytes, const void* plain, unsigned long bytes,
+                             int level);
+
+    /// zlib's; null without it, and where loading it would need a library to be linked.
+    static Compress compressor() {
+#if __GLIBC__ * 100 + __GLIBC_MINOR__ >= 234
+        static void* const zlib = dlopen("libz.so.1", RTLD_LAZY);
+        return zlib ? reinterpret_cast<Compress>(dlsym(zlib, "compress2")) : nullptr;
+#else
+        return nullptr;
+#endif
+    }
+
+    void writePacked(const Pixels& pixels) const {
+        const std::size_t pixelBytes = std::size_t(pixels.shape.channels) * (pixels.shape.type[1] - '0');
+        const std::size_t most = wire::mostPieceBytes / pixelBytes * pixelBytes;
+        std::string piece;
+        forEachRun(pixels, [&](const void* data, std::size_t bytes) {
+            for (std::size_t done = 0, part = 0; done < bytes; done += part) {
+                if (piece.size() == most)
+                    writePiece(std::exchange(piece, {}), pixelBytes);
+                part = std::min(bytes - done, most - piece.size());
+                piece.append(static_cast<const char*>(data) + done, part);
+            }
+        });
+        writePiece(piece, pixelBytes);
+    }
+
+    void writePiece(const std::string& piece, std::size_t pixelBytes) const {
+        const std::size_t count = piece.size() / pixelBytes;
+        std::vector<unsigned char> planes(piece.size());
+        for (std::size_t plane = 0; plane < pixelBytes; ++plane)
+            for (std::size_t i = 0; i < count; ++i)
+                planes[plane * count + i] = piece[i * pixelBytes + plane];
+        std::adjacent_difference(planes.begin(), planes.end(), planes.begin());
+        std::vector<char> packed(2 * wire::mostPieceBytes);
+        unsigned long bytes = packed.size();
+        if (compressor()(packed.data(), &bytes, planes.data(), planes.size(), 1) != 0)
+            throw std::bad_alloc();
+        const wire::Piece header{std::uint32_t(count), std::uint32_t(bytes)};
+        write(&header, sizeof header);
+        write(packed.data(), bytes);
+    }
+
+    /// After a call that failed. A link that has gone silent ends no connection, but its socket is removed.
+    bool mayGoOn() const {
+        if (errno == EAGAIN && access(link_.c_str(), F_OK) != 0)
+            throw Closed();
+        return errno == EINTR || errno == EAGAIN;
     }
 
     /// A viewer that hangs up says why first, so a failure is left for read() to find.
@@ -270,7 +366,7 @@ private:
         for (std::size_t done = 0; done < bytes;) {
             const ssize_t sent =
                 send(socket_, static_cast<const char*>(data) + done, bytes - done, MSG_NOSIGNAL);
-            if (sent < 0 && errno != EINTR) {
+            if (sent < 0 && !mayGoOn()) {
                 shutdown(socket_, SHUT_WR);
                 return;
             }
@@ -281,13 +377,15 @@ private:
     void read(void* data, std::size_t bytes) const {
         for (std::size_t done = 0; done < bytes;) {
             const ssize_t got = recv(socket_, static_cast<char*>(data) + done, bytes - done, 0);
-            if (got == 0 || (got < 0 && errno != EINTR))
+            if (got == 0 || (got < 0 && !mayGoOn()))
                 throw Closed();
             done += got > 0 ? got : 0;
         }
     }
 
     std::string path_;
+    /// The socket of ssh that it has reached, if any.
+    std::string link_;
     int socket_ = -1;
     int connections_ = 0;
     /// The names of images, and an empty one for the viewer.

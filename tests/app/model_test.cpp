@@ -177,7 +177,7 @@ private slots:
         LiveStore store([] {});
         store.setEngine(Engine::cpu(), true);
         NoWindow window;
-        const LiveServer server({}, store, window, [](const QString&) {});
+        const LiveServer server({}, {}, store, window, [](const QString&) {});
         const auto pixelsOf = [](const Image& image) {
             return client::Pixels{image.row<std::uint8_t>(0), image.width(), image.height(), 4,
                                   image.stride()};

@@ -1,5 +1,6 @@
 // Feeds any bytes to the parsers of live messages. They may refuse with an Error; what they accept must be
 // safe to use.
+#include "io/live/packed_pixels.h"
 #include "io/live/tev_message.h"
 
 #include <texel/error.h>
@@ -29,6 +30,10 @@ void fuzzOwn(const io::ReadBytes& read, std::size_t) {
     if (request.size.pixels() > 0 && request.bytes() < 1 << 20 &&
         texel::Image(request.size, request.format).bytes() * request.frames != request.bytes())
         std::abort();
+    if (request.isPacked && request.bytes() < 1 << 22) {
+        std::vector<std::byte> pixels(request.bytes());
+        io::PackedPixels(read, request).read(pixels.data(), pixels.size());
+    }
 }
 
 } // namespace

@@ -31,7 +31,7 @@ void Intake::read(void* data, std::size_t bytes) {
         const std::size_t piece = std::min(mostAtOnce, bytes - done);
         held_ += piece;
         checkLength(heldByAll += piece);
-        socket_.read(static_cast<std::byte*>(data) + done, piece);
+        source_(static_cast<std::byte*>(data) + done, piece);
     }
 }
 

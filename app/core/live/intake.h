@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/live/socket.h"
+#include "io/live/live_request.h"
 
 namespace texelview {
 
@@ -8,7 +8,7 @@ namespace texelview {
 /// so a sender that only announces them takes no room from the others.
 class Intake {
 public:
-    explicit Intake(const io::Socket& socket) : socket_(socket) {}
+    explicit Intake(io::ReadBytes source) : source_(std::move(source)) {}
     Intake(const Intake&) = delete;
     Intake& operator=(const Intake&) = delete;
     ~Intake();
@@ -18,7 +18,7 @@ public:
     void read(void* data, std::size_t bytes);
 
 private:
-    const io::Socket& socket_;
+    io::ReadBytes source_;
     std::size_t held_ = 0;
 };
 

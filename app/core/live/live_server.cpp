@@ -7,18 +7,24 @@ namespace {
 
 constexpr int mostSenders = 64;
 
+/// While its failure is being handled.
+QString droppedText(const QString& sender) {
+    return Text::tr("%1 was dropped: %2.").arg(sender, messageOf(std::current_exception()));
+}
+
 } // namespace
 
-LiveServer::LiveServer(const std::optional<TcpAddress>& tcp, LiveStore& store, LiveWindow& window,
-                       Report report)
-    : store_(store), window_(window), report_(std::move(report)), path_(io::wire::socketPath()) {
+LiveServer::LiveServer(Place place, const std::optional<TcpAddress>& tcp, LiveStore& store,
+                       LiveWindow& window, Report report)
+    : store_(store), window_(window), report_(std::move(report)), place_(std::move(place)) {
     setTcp(tcp);
-    ownDoor_.emplace(*this, io::namingFile(path_, [&] { return io::Socket::listenAt(path_); }),
+    ownDoor_.emplace(*this, io::namingFile(path(), [&] { return io::Socket::listenAt(path()); }),
                      serveOwnClient);
 }
 
 LiveServer::~LiveServer() {
-    unlink(path_.c_str());
+    if (!io::Socket::isAbstract(path()))
+        unlink(path().c_str());
 }
 
 void LiveServer::setTcp(std::optional<TcpAddress> tcp) {
@@ -73,7 +79,8 @@ void LiveServer::Door::acceptAll() {
 }
 
 void LiveServer::Door::admit(io::Socket socket) {
-    const QString name = readable(socket.peerName());
+    const QString& host = server_.place_.host;
+    const QString name = readable(host.isEmpty() ? socket.peerName() : host);
     // A sender counts for as long as its thread holds this.
     const std::shared_ptr<void> place(nullptr, [this](void*) { --server_.senderCount_; });
     if (++server_.senderCount_ > mostSenders) {
@@ -93,12 +100,18 @@ void LiveServer::Door::serve(Sender& sender, const std::stop_token& stop) {
     server_.report_({});
     QString problem;
     try {
-        serve_({sender.socket, server_.store_, server_.window_, stop, [&](const QString& cause) {
+        serve_({sender.socket, server_.store_, server_.window_, stop,
+                [&](const QString& cause) {
                     server_.report_(
                         Text::tr("A message from %1 was passed over: %2.").arg(sender.name, cause));
-                }});
+                },
+                server_.place_.host});
+    } catch (const io::HungUp&) {
+        // Whoever holds a link says when it is lost.
+        if (server_.place_.host.isEmpty())
+            problem = droppedText(sender.name);
     } catch (const std::exception&) {
-        problem = Text::tr("%1 was dropped: %2.").arg(sender.name, messageOf(std::current_exception()));
+        problem = droppedText(sender.name);
     }
     sender.socket.shutDown();
     {

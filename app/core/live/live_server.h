@@ -19,14 +19,22 @@ public:
     /// Called on any thread when a sender comes or goes; with a sentence if it was dropped.
     using Report = std::function<void(const QString& problem)>;
 
+    struct Place {
+        /// As Socket::listenAt takes it.
+        Path path = io::wire::socketPath();
+        /// As in LiveSession.
+        QString host;
+    };
+
     /// Throws an Error that names the place where it cannot listen.
-    LiveServer(const std::optional<TcpAddress>& tcp, LiveStore& store, LiveWindow& window, Report report);
+    LiveServer(Place place, const std::optional<TcpAddress>& tcp, LiveStore& store, LiveWindow& window,
+               Report report);
     ~LiveServer();
 
     /// Clients of tev that were connected are dropped.
     void setTcp(std::optional<TcpAddress> tcp);
 
-    const Path& path() const { return path_; }
+    const Path& path() const { return place_.path; }
     const std::optional<TcpAddress>& tcp() const { return tcp_; }
     QStringList senders() const;
 
@@ -64,7 +72,7 @@ private:
     LiveStore& store_;
     LiveWindow& window_;
     const Report report_;
-    const Path path_;
+    const Place place_;
     std::optional<TcpAddress> tcp_;
     std::atomic<int> senderCount_ = 0;
     std::optional<Door> tevDoor_;

@@ -4,8 +4,9 @@ namespace texelview {
 
 using namespace texel;
 
-LiveSource::LiveSource(QString name, LiveContents contents)
-    : name_(std::move(name)), bytes_(contents.bytes()), contents_(std::move(contents)) {
+LiveSource::LiveSource(QString name, LiveContents contents, bool keepsHistory)
+    : name_(std::move(name)), keepsHistory_(keepsHistory), bytes_(contents.bytes()),
+      contents_(std::move(contents)) {
     latest();
 }
 
@@ -52,6 +53,8 @@ std::shared_ptr<LiveUpdate> LiveSource::latest() {
     std::shared_ptr<LiveUpdate> update = history_.near(changes_);
     if (!update || update->revision() != revision()) {
         update = std::make_shared<LiveUpdate>(name_, changes_, contents_);
+        if (!keepsHistory_)
+            history_ = {};
         history_.add(update);
     }
     return update;

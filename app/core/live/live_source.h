@@ -12,7 +12,7 @@ namespace texelview {
 /// made of it whenever it was read.
 class LiveSource : public Source {
 public:
-    LiveSource(QString name, LiveContents contents);
+    LiveSource(QString name, LiveContents contents, bool keepsHistory = true);
 
     /// Moves them to that engine first, if they lie on another.
     void change(const texel::Engine& engine, const std::function<void(LiveContents&)>& edit);
@@ -35,6 +35,7 @@ private:
     std::shared_ptr<LiveUpdate> latest();
 
     const QString name_;
+    const bool keepsHistory_;
     /// Apart from the mutex, so that asking never waits for a copy.
     std::atomic<std::int64_t> changes_ = 1;
     std::atomic<std::size_t> bytes_;

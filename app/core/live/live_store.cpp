@@ -10,6 +10,10 @@ namespace {
 
 constexpr int mostImages = 256;
 
+Missed missing(const QString& name) {
+    return Missed(QString("there is no live image \"%1\"").arg(name));
+}
+
 } // namespace
 
 void checkTile(Rect tile, Size image) {
@@ -21,6 +25,11 @@ void checkTile(Rect tile, Size image) {
                          .arg(tile.y)
                          .arg(image.width)
                          .arg(image.height));
+}
+
+void checkReach(const QString& name, const LiveContents& contents, const QString& host) {
+    if (!host.isEmpty() && contents.host != host)
+        throw missing(name);
 }
 
 void LiveStore::setEngine(const Engine& engine, bool isFinal) {
@@ -66,7 +75,7 @@ void LiveStore::show(const QString& name, std::size_t bytes, const Engine& engin
         LiveContents contents{engine};
         make(contents);
         const std::scoped_lock lock(mutex_);
-        sources_.push_back(std::make_shared<LiveSource>(name, std::move(contents)));
+        sources_.push_back(std::make_shared<LiveSource>(name, std::move(contents), keepsHistory_));
     }
     changed_();
 }
@@ -99,7 +108,7 @@ std::shared_ptr<LiveSource> LiveStore::find(const QString& name) const {
 std::shared_ptr<LiveSource> LiveStore::at(const QString& name) const {
     auto source = find(name);
     if (!source)
-        throw Missed(QString("there is no live image \"%1\"").arg(name));
+        throw missing(name);
     return source;
 }
 

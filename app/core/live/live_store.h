@@ -16,11 +16,17 @@ public:
 /// Throws Missed for a tile that is not wholly within an image of that size.
 void checkTile(texel::Rect tile, texel::Size image);
 
+/// Throws Missed where a sender from that host must not know of the image.
+void checkReach(const QString& name, const LiveContents& contents, const QString& host);
+
 /// The live images by name. Any thread may call it.
 class LiveStore {
 public:
     /// `changed` is called after every change, on the sender's thread.
     explicit LiveStore(std::function<void()> changed) : changed_(std::move(changed)) {}
+
+    /// For the images that are still to come.
+    void keepNoHistory() { keepsHistory_ = false; }
 
     /// The window's. While CUDA is starting, senders that have device memory wait for it.
     void setEngine(const texel::Engine& engine, bool isFinal);
@@ -53,6 +59,7 @@ private:
     mutable std::condition_variable_any engineChanged_;
     texel::Engine engine_ = texel::Engine::cpu();
     bool engineIsFinal_ = false;
+    std::atomic<bool> keepsHistory_ = true;
     std::vector<std::shared_ptr<LiveSource>> sources_;
 };
 

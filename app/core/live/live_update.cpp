@@ -81,7 +81,7 @@ std::vector<Surface> LiveUpdate::stripsOn(const Engine& engine) const {
 }
 
 Frame LiveUpdate::read(const io::ReadOptions& options) {
-    const auto& [engine, parts, isBoolean, axes, axesOrigin, overlay] = contents_;
+    const auto& [engine, parts, isBoolean, axes, axesOrigin, overlay, host] = contents_;
     if (!axes.empty() && std::ssize(axes) == options.axes.size() && options.axes != io::lettersOf(axes))
         return withAxes(options.axes)->read(options);
     QStringList layers;

@@ -16,6 +16,8 @@ struct LiveContents {
     io::Axes axes;
     io::AxesOrigin axesOrigin = io::AxesOrigin::File;
     std::optional<OverlayStyle> overlay;
+    /// As in LiveSession.
+    QString host;
 
     texel::Size frameSize() const {
         return axes.empty() ? parts[0].size()

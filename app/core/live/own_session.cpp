@@ -3,6 +3,7 @@
 #include "core/live/sessions.h"
 #include "core/ranking/pair_measurer.h"
 #include "core/ranking/results_json.h"
+#include "io/live/packed_pixels.h"
 #include "io/recipes/step_text.h"
 #include <QJsonDocument>
 #include <texel/shared_buffer.h>
@@ -20,8 +21,7 @@ public:
     explicit OwnSession(const LiveSession& session) : session_(session), store_(session.store) {}
 
     void serveNext() {
-        const LiveRequest request =
-            io::readLiveRequest([this](void* data, std::size_t bytes) { session_.socket.read(data, bytes); });
+        const LiveRequest request = io::readLiveRequest(session_.reader());
         switch (request.kind) {
         case wire::Kind::Show: return show(request);
         case wire::Kind::Update: {
@@ -31,13 +31,17 @@ public:
         case wire::Kind::Buffer: return lendBuffer(request);
         case wire::Kind::Close:
             return answer([&] {
-                store_.close(*store_.at(liveName(request.text)));
+                const auto source = store_.at(liveName(request.text));
+                checkReach(source->name(), source->contents(), session_.host);
+                store_.close(*source);
                 reply();
             });
         case wire::Kind::Fetch: return answer([&] { fetch(liveName(request.text)); });
         case wire::Kind::Measure: return answer([&] { measure(request.text.split('\0')); });
         case wire::Kind::Screenshot:
             return answer([&] {
+                if (isRemote())
+                    refuse("a program on another machine cannot save a screenshot");
                 session_.window.saveScreenshot(request.text.toStdString(), request.mayReplaceFile,
                                                session_.stop);
                 reply();
@@ -46,6 +50,8 @@ public:
     }
 
 private:
+    bool isRemote() const { return !session_.host.isEmpty(); }
+
     void reply(const QByteArray& contents = {}, wire::Outcome outcome = wire::Outcome::Done) const {
         texelview::reply(session_.socket, contents, outcome);
     }
@@ -66,7 +72,9 @@ private:
         const Engine engine = store_.engine();
         if (request.isInBuffer && request.bytes() > buffer_.bytes)
             refuse("the pixels reach past the shared buffer");
-        Intake intake(session_.socket);
+        io::PackedPixels packed(session_.reader(), request);
+        Intake intake(request.isPacked ? std::bind_front(&io::PackedPixels::read, &packed)
+                                       : session_.reader());
         Intake::checkLength(request.isInBuffer ? 0 : request.bytes());
         const std::size_t frameBytes = request.bytes() / request.frames;
         const int most = framesPerStrip(request.size);
@@ -101,7 +109,8 @@ private:
             std::ranges::transform(received.first, parts.begin(), [&](const Image& frame) {
                 return isAlike ? contents.engine.update(old, frame, {}) : contents.engine.upload(frame);
             });
-            contents = {contents.engine, parts, request.isBoolean, request.axes, request.axesOrigin, overlay};
+            contents = {contents.engine,    parts,   request.isBoolean, request.axes,
+                        request.axesOrigin, overlay, session_.host};
         });
         received.first.clear();
         reply();
@@ -109,6 +118,7 @@ private:
 
     void update(const LiveRequest& request, const std::vector<Image>& tiles, const Engine& engine) {
         store_.update(liveName(request.text), engine, [&](LiveContents& contents) {
+            checkReach(liveName(request.text), contents, session_.host);
             const auto describe = [](std::size_t frames, const Format& format) {
                 return QString("%1%2 x %3")
                     .arg(frames > 1 ? QString("%1 frames of ").arg(frames) : QString())
@@ -138,6 +148,8 @@ private:
     /// An empty answer sends the pixels through the host.
     void lendBuffer(const LiveRequest& request) {
         buffer_ = {};
+        if (isRemote())
+            return reply();
         bufferEngine_ = store_.finalEngine(session_.stop);
         const std::optional<DeviceId> device = deviceIdOf(*bufferEngine_);
         if (!device || !std::ranges::equal(*device, request.text) ||
@@ -154,6 +166,7 @@ private:
     /// Every frame, or the first layer.
     void fetch(const QString& name) const {
         LiveContents contents = store_.at(name)->contents();
+        checkReach(name, contents, session_.host);
         contents.parts.resize(contents.axes.empty() ? 1 : contents.parts.size());
         const wire::Request shape = io::shapeOf(contents.frameSize(), contents.parts[0].format(),
                                                 io::frameCountOf(contents.axes), contents.isBoolean);
@@ -169,8 +182,26 @@ private:
     }
 
     Frame imageNamed(const QString& name) const {
+        // As it is now, since a program on this machine could take its name meanwhile.
+        if (isRemote()) {
+            const LiveContents contents = store_.at(name)->contents();
+            checkReach(name, contents, session_.host);
+            return std::make_shared<LiveUpdate>(name, 1, contents)->read({});
+        }
         const auto live = store_.find(name);
         return live ? live->read({}) : session_.window.openImage(name, session_.stop);
+    }
+
+    MetricList metricsNamed(const QString& keys) const {
+        const QString cause =
+            "a program on another machine cannot run Python here; use texelview.compare there";
+        // To parse a function's name is to allow it.
+        if (isRemote() && keys.contains(':'))
+            refuse(cause);
+        const MetricList metrics = withStandardMetrics(parseMetrics(keys));
+        if (isRemote() && std::ranges::any_of(metrics, &MetricInfo::isInPython))
+            refuse(cause);
+        return metrics;
     }
 
     /// Two names, and the keys of more metrics.
@@ -182,8 +213,7 @@ private:
         };
         MeasureSettings settings;
         settings.files.read.stop = session_.stop;
-        if (!words.value(2).isEmpty())
-            settings.metrics = withStandardMetrics(parseMetrics(QString::fromUtf8(words[2])));
+        settings.metrics = metricsNamed(QString::fromUtf8(words.value(2)));
         OpenSources open;
         Candidate all{names[1], partsOf({names[1], {requestFor(names[0]), requestFor(names[1])}}, open)};
         const CommandEngine engine(store_.engine());

@@ -28,6 +28,11 @@ struct LiveSession {
     std::stop_token stop;
     /// Tells the user of a message that was passed over.
     std::function<void(const QString& cause)> warn;
+    /// The machine that ssh has brought it from; empty for this one. Such a sender reaches only the images
+    /// that came from there, and no file.
+    QString host;
+
+    io::ReadBytes reader() const { return std::bind_front(&io::Socket::read, &socket); }
 };
 
 void serveOwnClient(const LiveSession& session);

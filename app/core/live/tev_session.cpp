@@ -170,7 +170,7 @@ void serveTevClient(const LiveSession& session) {
     constexpr int mostWarnings = 8;
     QSet<QString> warnings;
     while (session.socket.hasMore()) {
-        Intake intake(session.socket);
+        Intake intake(session.reader());
         io::TevPacket packet = io::readTevPacket(
             [&](void* data, std::size_t bytes) { intake.read(data, bytes); }, Intake::checkLength);
         try {

@@ -84,6 +84,7 @@ LiveRequest readLiveRequest(const ReadBytes& read) {
     request.format = formatOf(header, request.isBoolean ? Depth::U8 : depthOf(code));
     request.at = {header.x, header.y};
     request.isInBuffer = (header.flags & wire::IsInBuffer) != 0;
+    request.isPacked = (header.flags & wire::IsPacked) != 0;
     request.axes = {{'N', request.frames, true},
                     {'Y', request.size.height},
                     {'X', request.size.width},

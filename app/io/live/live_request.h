@@ -28,6 +28,7 @@ struct LiveRequest {
     texel::Point at;
     bool isBoolean = false;
     bool isInBuffer = false;
+    bool isPacked = false;
     /// In the order of the sender's array. Frames come one after the other, whatever that is.
     Axes axes;
     AxesOrigin axesOrigin = AxesOrigin::File;

@@ -21,6 +21,8 @@ auto checked(Call call) {
     for (;;) {
         if (const auto result = call(); result >= 0)
             return result;
+        if (errno == EPIPE || errno == ECONNRESET)
+            throw HungUp();
         if (errno != EINTR)
             refuse(qt_error_string(errno));
     }
@@ -62,6 +64,14 @@ Socket Socket::listenAt(const Path& path) {
     if (path.bytes().size() >= sizeof address.sun_path)
         refuse("the path is too long for a socket");
     path.bytes().copy(address.sun_path, sizeof address.sun_path);
+    if (isAbstract(path)) {
+        address.sun_path[0] = '\0';
+        Socket listener(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
+        const auto length = socklen_t(offsetof(sockaddr_un, sun_path) + path.bytes().size());
+        checked([&] { return bind(listener.descriptor_, generic(address), length); });
+        checked([&] { return listen(listener.descriptor_, SOMAXCONN); });
+        return listener;
+    }
     mkdir(path.absolute().folder().c_str(), 0700);
     if (struct stat old{}; lstat(path.c_str(), &old) == 0) {
         if (!S_ISSOCK(old.st_mode))
@@ -142,7 +152,7 @@ void Socket::read(void* data, std::size_t bytes) const {
         const ssize_t got = checked(
             [&] { return recv(descriptor_, static_cast<char*>(data) + done, bytes - done, MSG_WAITALL); });
         if (got == 0)
-            refuse("it hung up in the middle of a message");
+            throw HungUp();
         done += got;
     }
 }

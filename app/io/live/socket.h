@@ -2,9 +2,16 @@
 
 #include "base/path.h"
 #include <optional>
+#include <texel/error.h>
 #include <utility>
 
 namespace texelview::io {
+
+/// The peer went away in the middle of a message.
+class HungUp : public texel::Error {
+public:
+    HungUp() : Error("it hung up in the middle of a message") {}
+};
 
 /// A stream socket, or one that listens. Failures are Errors that give the cause.
 class Socket {
@@ -15,6 +22,8 @@ public:
 
     /// Only this user can reach it. One that a program left behind is replaced.
     static Socket listenAt(const Path& path);
+    /// A name that starts with "@" is in no folder, so nothing can be left behind.
+    static bool isAbstract(const Path& path) { return path.bytes().starts_with('@'); }
     /// The address is a number, not a name.
     static Socket listenOn(const QString& address, int port);
 

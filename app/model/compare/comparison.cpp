@@ -47,6 +47,15 @@ bool Comparison::isLive() const {
                                    images_.side(1).document->image().source->isLive());
 }
 
+QString Comparison::remarks() const {
+    const std::optional<PairMeasures>& measures = comparer_.measures();
+    if (!measures)
+        return comparer_.whyNotMeasured();
+    const QStringList sentences = QStringList{misfit()} + rangeNote(*measures) + caveatsOf(*measures) +
+                                  measures->notes + maskNote(viewModel_.state().matching.mask);
+    return sentences.join(' ').trimmed();
+}
+
 bool Comparison::sizesDiffer() const {
     const auto& [engine, a, b] = comparer_.sides();
     return a && b && a.size() != b.size();

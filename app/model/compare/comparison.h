@@ -35,6 +35,8 @@ public:
     const QString& whyNotComparable() const { return comparer_.whyNotComparable(); }
     /// See Document.
     QString misfit() const { return hasPair() ? images_.side(1).document->misfit() : QString(); }
+    /// What belongs beside the measures, or why there are none.
+    QString remarks() const;
     /// Before any resizing.
     bool sizesDiffer() const;
     bool hasPair() const { return images_.hasPair(); }

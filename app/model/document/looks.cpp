@@ -87,6 +87,13 @@ void Looks::setRange(Interval range) {
     setValues(next);
 }
 
+void Looks::setRangeMode(RangeMode mode) {
+    if (mode == RangeMode::Manual)
+        setRange(rangeShown(target()).value_or(values().range));
+    else
+        set(&ValueSettings::mode, mode);
+}
+
 std::vector<Frame> Looks::frames() const {
     std::vector<Frame> all;
     for (const Document* document : images_.pictures())

@@ -31,6 +31,8 @@ public:
     }
     /// By hand.
     void setRange(texel::Interval range);
+    /// By hand starts from what is shown.
+    void setRangeMode(RangeMode mode);
     /// For the open images, and for live ones that are still to come.
     void give(const LookOptions& options);
 

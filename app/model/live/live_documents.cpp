@@ -13,6 +13,23 @@ public:
     bool isOnlyCopy() const override { return true; }
 };
 
+/// A document's way to the latest update.
+struct Reload {
+    QPointer<Document> target;
+    std::shared_ptr<Source> source;
+    io::Part part;
+    Opening opening;
+    Frame image;
+
+    void read() {
+        image = readFrame(source, part.reading());
+        // A range that came and went with the values would flicker.
+        if (const Format& format = image.info.pixelFormat;
+            opening == Opening::Auto && format.isData() && traitsOf(format.depth).isFloat)
+            image.opening = opening;
+    }
+};
+
 } // namespace
 
 LiveDocuments::LiveDocuments(Workspace& workspace, Opener& opener)
@@ -75,33 +92,40 @@ void LiveDocuments::catchUp() {
             });
         });
     }
-    for (Document* document : workspace_.images.all())
-        if (const Frame& old = document->image(); !isPaused_ && old.source->isLive() &&
-                                                  old.part.update == 0 &&
-                                                  old.revision != old.source->revision())
-            reload(*document);
+    std::vector<Document*> outdated = workspace_.images.all();
+    std::erase_if(outdated, [](const Document* each) {
+        const Frame& old = each->image();
+        return !old.source->isLive() || old.part.update != 0 || old.revision == old.source->revision();
+    });
+    if (!isPaused_ && !outdated.empty())
+        reload(outdated);
 }
 
-void LiveDocuments::reload(Document& document) {
-    const Frame& old = document.image();
-    loading_.add([this, target = QPointer(&document), source = old.source, part = old.part,
-                  opening = old.opening](const JobContext& context) {
-        Frame image = readFrame(source, part.reading());
-        // A range that came and went with the values would flicker.
-        if (const Format& format = image.info.pixelFormat;
-            opening == Opening::Auto && format.isData() && traitsOf(format.depth).isFloat)
-            image.opening = opening;
-        context.deliver([this, target, part, image] {
-            if (!target || target->image().part != part)
-                return;
-            const bool isOtherRole = image.overlay != target->image().overlay;
-            target->setImage(image);
-            if (isOtherRole)
-                workspace_.images.setOverlay(*target, image.overlay);
-            if (!target->hasActiveSteps())
+void LiveDocuments::reload(const std::vector<Document*>& documents) {
+    std::vector<Reload> reloads;
+    reloads.reserve(documents.size());
+    for (Document* each : documents)
+        reloads.push_back({each, each->image().source, each->image().part, each->image().opening});
+    loading_.add([this, reloads](const JobContext& context) mutable {
+        for (Reload& each : reloads)
+            each.read();
+        context.deliver([this, reloads] {
+            for (const Reload& each : reloads)
+                if (each.target && each.target->image().part == each.part)
+                    take(*each.target, each.image);
+            if (std::ranges::any_of(reloads, [](const Reload& each) {
+                    return each.target && !each.target->hasActiveSteps();
+                }))
                 emit arrived();
         });
     });
+}
+
+void LiveDocuments::take(Document& document, const Frame& image) {
+    const bool isOtherRole = image.overlay != document.image().overlay;
+    document.setImage(image);
+    if (isOtherRole)
+        workspace_.images.setOverlay(document, image.overlay);
 }
 
 void LiveDocuments::closeWhatIsGone(const std::vector<std::shared_ptr<LiveSource>>& sources) {

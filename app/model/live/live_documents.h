@@ -23,6 +23,9 @@ public:
     /// Takes what has been sent so far, and calls `use` once `screen` shows it. Later updates wait until
     /// then.
     void whenShown(const Activity& screen, const std::function<void()>& use);
+    /// From now on only that takes updates.
+    void hold() { ++holds_; }
+
     void add(const Frame& image, bool comesForward);
     /// Also if it has yet to arrive.
     void bringForward(const QString& name);
@@ -43,7 +46,9 @@ private:
     void followEngine();
     void catchUpSoon();
     void catchUp();
-    void reload(Document& document);
+    /// All at once, so that no new A is measured against an old B.
+    void reload(const std::vector<Document*>& documents);
+    void take(Document& document, const Frame& image);
     void closeWhatIsGone(const std::vector<std::shared_ptr<LiveSource>>& sources);
     void forgetWhatWasClosed();
 

@@ -1,4 +1,5 @@
 #include "model/live/live_images.h"
+#include <QEventLoop>
 
 #include "base/messages.h"
 
@@ -34,19 +35,56 @@ private:
 
 } // namespace
 
-void LiveImages::listen(const std::optional<TcpAddress>& tcp) {
-    const auto report = [this](const QString& problem) {
+LiveServer::Report LiveImages::reporter() {
+    return [this](const QString& problem) {
         mailbox_.reply([this, problem] {
             if (!problem.isEmpty())
                 workspace_.notifier.post(problem, Severity::Warning);
             emit changed();
         });
     };
+}
+
+void LiveImages::listen(const std::optional<TcpAddress>& tcp, const LiveServer::Place& place) {
     if (!server_)
-        server_ =
-            std::make_unique<LiveServer>(tcp, documents_.store(), static_cast<LiveWindow&>(*this), report);
+        server_ = std::make_unique<LiveServer>(place, tcp, documents_.store(),
+                                               static_cast<LiveWindow&>(*this), reporter());
     else
         server_->setTcp(tcp);
+    emit changed();
+}
+
+void LiveImages::linkTo(const QString& host) {
+    SshLink& link =
+        links_.emplace_back(host, documents_.store(), static_cast<LiveWindow&>(*this), reporter());
+    QEventLoop waiting;
+    connect(&link, &SshLink::changed, &waiting, &QEventLoop::quit);
+    waiting.exec();
+    if (link.state() == SshLink::State::Refused) {
+        const QString cause = link.cause();
+        links_.pop_back();
+        refuse(cause);
+    }
+    connect(&link, &SshLink::changed, this, [this, &link] { announce(link); });
+    emit changed();
+}
+
+void LiveImages::announce(SshLink& link) {
+    Notifier& notifier = workspace_.notifier;
+    const QString host = readable(link.host());
+    switch (link.state()) {
+    case SshLink::State::Linked:
+        notifier.post(tr("The link to %1 is back.").arg(host), Severity::Information);
+        break;
+    case SshLink::State::Connecting:
+        notifier.post(tr("The link to %1 is lost, and is being taken up again: %2.").arg(host, link.cause()),
+                      Severity::Warning);
+        break;
+    case SshLink::State::Refused:
+        notifier.post(tr("%1 cannot be reached: %2.").arg(host, link.cause()), Severity::Error);
+        notifier.offer(tr("Try again"), [&link] { link.connectNow(); });
+        break;
+    }
     emit changed();
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/live/live_server.h"
 #include "model/live/live_documents.h"
+#include "model/live/ssh_link.h"
 
 namespace texelview {
 
@@ -14,7 +15,10 @@ public:
         : workspace_(workspace), opener_(opener), documents_(workspace, opener) {}
 
     /// Throws if it cannot, and then goes on as before.
-    void listen(const std::optional<TcpAddress>& tcp);
+    void listen(const std::optional<TcpAddress>& tcp, const LiveServer::Place& place = {});
+    /// Takes images from that host through ssh. Waits for the link, and throws if there is none.
+    void linkTo(const QString& host);
+    const std::list<SshLink>& links() const { return links_; }
     /// The images stay.
     void stopListening();
     /// Null while it does not listen.
@@ -27,10 +31,13 @@ public:
     std::function<FrameWriter()> capture;
 
 signals:
-    /// The server, or its senders.
+    /// The server, a link, or their senders.
     void changed();
 
 private:
+    LiveServer::Report reporter();
+    void announce(SshLink& link);
+
     void openFile(const Path& path, const QString& layer) override;
     void closeFile(const Path& path) override;
     void bringForward(const QString& name) override;
@@ -44,6 +51,7 @@ private:
     LiveDocuments documents_;
     std::set<Path> openedFiles_;
     std::unique_ptr<LiveServer> server_;
+    std::list<SshLink> links_;
 };
 
 } // namespace texelview

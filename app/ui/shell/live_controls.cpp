@@ -20,7 +20,7 @@ void fillLiveMenu(CommandMenu& menu, LiveImages& live, const ImageSet& images,
     menu.addSeparator();
     menu.add("pauseLive", Text::tr("&Pause live images"), "Ctrl+Shift+P",
              [&live] { live.documents().setPaused(!live.documents().isPaused()); })
-        .enabledIf([&live] { return live.server() || live.documents().isPaused(); })
+        .enabledIf([&live] { return live.server() || !live.links().empty() || live.documents().isPaused(); })
         .checkedIf([&live] { return live.documents().isPaused(); });
     menu.add("keepLive", Text::tr("&Keep this update as a variant"), "Ctrl+Shift+K",
              [&] { live.documents().keep(*images.current()); })
@@ -31,11 +31,19 @@ QWidget* makeLiveStatus(LiveImages& live) {
     QLabel* label = plainLabel({}, "statusLive");
     const auto refresh = [label, &live] {
         const LiveServer* server = live.server();
-        label->setVisible(server || live.documents().isPaused());
-        const QStringList senders = server ? server->senders() : QStringList();
-        const QString who =
-            senders.size() > 2 ? Text::tr("%1 senders").arg(senders.size()) : senders.join(", ");
+        label->setVisible(server || !live.links().empty() || live.documents().isPaused());
+        QStringList senders = server ? server->senders() : QStringList();
+        QStringList idle;
+        QStringList lost;
+        for (const SshLink& link : live.links())
+            (link.state() != SshLink::State::Linked ? lost
+             : link.hasSenders()                    ? senders
+                                                    : idle)
+                << readable(link.host());
+        const QStringList named = !lost.isEmpty() ? lost : !senders.isEmpty() ? senders : idle;
+        const QString who = named.size() > 2 ? Text::tr("%1 senders").arg(named.size()) : named.join(", ");
         const QString state = live.documents().isPaused() ? Text::tr("Paused")
+                              : !lost.isEmpty()           ? Text::tr("No link")
                               : senders.isEmpty()         ? Text::tr("Listening")
                                                           : Text::tr("Live");
         label->setText("● " + (who.isEmpty() ? state : state + ": " + who));
