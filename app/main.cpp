@@ -64,6 +64,8 @@ int main(int argc, char** argv) {
         // A command comes back to nothing but its steps' images, which are read while the words are parsed.
         texel::MemoryBudget& budget = texel::hostBudget();
         const std::size_t windowLimit = budget.limit();
+        if (argc == 2 && std::string_view(argv[1]) == "--cells")
+            return texelview::runCells();
         budget.setLimit(std::min<std::size_t>(windowLimit, 256 << 20));
         if (argc == 4 && std::string_view(argv[1]) == "--step-contents")
             return runStepContents(argv[2], argv[3]);

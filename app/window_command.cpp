@@ -1,5 +1,7 @@
 #include "window_command.h"
 #include "core/films/head_start.h"
+#include "io/support/failure.h"
+#include "ui/cell/cell_server.h"
 
 #include "base/messages.h"
 #include "cli/commands.h"
@@ -101,10 +103,7 @@ int runWindow(const cli::Arguments& arguments) {
 
     const HeadStart videos(arguments.inputs, arguments.settings.read);
     qInstallMessageHandler(quietQt);
-    static int count = 1;
-    static char name[] = "texelview";
-    static char* words[]{name, nullptr};
-    const Application application(count, words);
+    const Application application;
     setUpApplication();
     if (!isUnattended)
         cli::saveRecipe(arguments);
@@ -118,6 +117,7 @@ int runWindow(const cli::Arguments& arguments) {
                        .tcp = arguments.tcp});
     if (arguments.isLive)
         window.live().listen(arguments.tcp);
+
     Workspace& workspace = window.workspace();
     if (!arguments.displayProfile.isEmpty())
         workspace.viewModel.setDisplaySpace(display);
@@ -143,10 +143,17 @@ int runWindow(const cli::Arguments& arguments) {
         QObject::connect(&window, &MainWindow::settled, &window, &QApplication::quit, Qt::QueuedConnection);
     }
 
+    QTimer::singleShot(0, &window, [&] { window.open(arguments.inputs, arguments.overlays); });
+    // Before the window shows, as it would cover the terminal in which ssh may ask for a password.
+    for (const QString& host : arguments.hosts) {
+        io::namingFile("--from " + host, [&] { window.live().linkTo(host); });
+        if (!failure.isEmpty())
+            refuse(failure);
+    }
     window.show();
     if (arguments.size)
         window.setImageArea(*arguments.size);
-    QTimer::singleShot(0, &window, [&] { window.open(arguments.inputs, arguments.overlays); });
+
     QApplication::exec();
 
     if (failure.isEmpty() && isUnattended && workspace.viewModel.state().mode == ViewMode::Difference)
@@ -167,6 +174,12 @@ int runWindow(const cli::Arguments& arguments) {
                 !unread.isEmpty())
                 cli::print(cli::printable(document->name() + ": " + unread.join(' ')) + '\n');
     }
+    return cli::exitDone;
+}
+
+int runCells() {
+    qInstallMessageHandler(quietQt);
+    serveCells();
     return cli::exitDone;
 }
 

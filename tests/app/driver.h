@@ -206,14 +206,14 @@ inline bool nvidiaDrawsWindows() {
 /// The application, kept away from the user's own settings.
 class Desktop {
 public:
-    Desktop(int& argc, char** argv) {
+    Desktop() {
         for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"})
             qputenv(variable, home_.path().toUtf8());
         // Xvfb would hand OpenGL to Mesa, with which there is no interop.
         if (texel::Engine::cudaMayWork())
             qputenv("__GLX_VENDOR_LIBRARY_NAME", "nvidia");
         QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-        application_.emplace(argc, argv);
+        application_.emplace();
         QLocale::setDefault(QLocale::English);
         texelview::setUpApplication();
     }
@@ -225,7 +225,7 @@ private:
 
 #define TEXELVIEW_WINDOW_TEST_MAIN(Test)                                                                     \
     int main(int argc, char** argv) {                                                                        \
-        const Desktop desktop(argc, argv);                                                                   \
+        const Desktop desktop;                                                                               \
         Test test;                                                                                           \
         return QTest::qExec(&test, argc, argv);                                                              \
     }

@@ -49,7 +49,7 @@ int main(int argc, char** argv) {
     qputenv("WAYLAND_DISPLAY", runtime.filePath("test").toUtf8());
     qputenv("QT_QPA_PLATFORM", "wayland");
 
-    const Desktop desktop(argc, argv);
+    const Desktop desktop;
     return QTest::qExec(&test, argc, argv);
 }
 

@@ -171,8 +171,8 @@ void timePlayback(const MainWindow::Options& options, int count, int timed) {
 
 } // namespace
 
-int main(int argc, char** argv) try {
-    const Desktop desktop(argc, argv);
+int main() try {
+    const Desktop desktop;
     const bool onCuda = QCoreApplication::arguments().contains("cuda");
     const MainWindow::Options options{
         .settings = {.backend = {onCuda ? BackendKind::Cuda : BackendKind::Cpu}},

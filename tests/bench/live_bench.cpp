@@ -170,7 +170,7 @@ int main(int argc, char** argv) try {
         return 0;
     }
     qunsetenv("TEXELVIEW_SOCKET");
-    const Desktop desktop(argc, argv);
+    const Desktop desktop;
     const bool onCuda = words.contains("cuda");
     const MainWindow::Options options{
         .settings = {.backend = {onCuda ? BackendKind::Cuda : BackendKind::Cpu}}};

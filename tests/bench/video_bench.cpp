@@ -287,7 +287,7 @@ void showFirstFrame(const QString& path) {
 
 int main(int argc, char** argv) try {
     const HeadStart videos({argv[argc - 1]}, {});
-    const Desktop desktop(argc, argv);
+    const Desktop desktop;
     const QStringList words = QCoreApplication::arguments();
     if (words.value(1) == "first")
         showFirstFrame(words.value(2));

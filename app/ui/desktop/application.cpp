@@ -3,6 +3,10 @@
 namespace texelview {
 namespace {
 
+int wordCount = 1;
+char programName[] = "texelview";
+char* programWords[]{programName, nullptr};
+
 void report(const std::exception_ptr& failure) {
     try {
         if (auto* application = qobject_cast<Application*>(QCoreApplication::instance()))
@@ -12,6 +16,8 @@ void report(const std::exception_ptr& failure) {
 }
 
 } // namespace
+
+Application::Application() : QApplication(wordCount, programWords) {}
 
 bool Application::notify(QObject* receiver, QEvent* event) {
     try {

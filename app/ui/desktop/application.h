@@ -9,7 +9,8 @@ class Application : public QApplication {
     Q_OBJECT
 
 public:
-    using QApplication::QApplication;
+    /// Qt gets none of the user's words.
+    Application();
 
     bool notify(QObject* receiver, QEvent* event) override;
     /// For work that Qt's widgets call, as they do not clean up after an exception.

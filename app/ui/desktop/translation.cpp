@@ -55,6 +55,11 @@ QString windowText(const io::FileInfo& info) {
            corner;
 }
 
+QStringList rangeModeLabels() {
+    return {Text::tr("As needed"), Text::tr("Automatic"), Text::tr("By hand"), Text::tr("Off"),
+            Text::tr("All values")};
+}
+
 QStringList colorMapLabels() {
     return {Text::tr("No colour map"), Text::tr("Viridis"), Text::tr("Magma"),     Text::tr("Turbo"),
             Text::tr("Diverging"),     Text::tr("Labels"),  Text::tr("Flow wheel")};

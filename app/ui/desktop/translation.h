@@ -20,6 +20,7 @@ QString windowText(const io::FileInfo& info);
 /// Indexed by texel::Channel, MapKind, ColorMap and ToneMap.
 QStringList channelLabels();
 QStringList mapLabels();
+QStringList rangeModeLabels();
 QStringList colorMapLabels();
 QStringList stretchLabels();
 QStringList toneMapLabels();

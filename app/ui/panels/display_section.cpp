@@ -20,10 +20,10 @@ QComboBox* makeChoice(const char* name, const QString& description, const QStrin
     QComboBox* box = choiceBox(name, description, choices);
     box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     QObject::connect(box, &QComboBox::activated, box, [=, &looks](int index) {
-        // By hand starts from what is shown.
-        if (std::is_same_v<Value, RangeMode> && RangeMode(index) == RangeMode::Manual)
-            looks.setRange(looks.rangeShown(looks.target()).value_or(looks.values().range));
-        looks.set(field, Value(index));
+        if constexpr (std::is_same_v<Value, RangeMode>)
+            looks.setRangeMode(RangeMode(index));
+        else
+            looks.set(field, Value(index));
         focusImage(box);
     });
     QObject::connect(&looks, &Looks::changed, box,
@@ -80,9 +80,7 @@ Section* makeDisplaySection(Looks& looks, ViewModel& viewModel) {
         makeChoice("rangeMode",
                    Text::tr("The display range. As needed, only data and depth get one. The automatic one "
                             "passes over outliers. Drag on the histogram to set it."),
-                   {Text::tr("As needed"), Text::tr("Automatic"), Text::tr("By hand"), Text::tr("Off"),
-                    Text::tr("All values")},
-                   looks, &ValueSettings::mode));
+                   rangeModeLabels(), looks, &ValueSettings::mode));
     add(Text::tr("Low, high"), range);
     add(Text::tr("Stretch"), makeChoice("stretch", Text::tr("The last two bring out faint values"),
                                         stretchLabels(), looks, &ValueSettings::stretch));

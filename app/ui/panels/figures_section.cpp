@@ -156,12 +156,7 @@ QWidget* makeFiguresSection(Comparison& comparison, ViewModel& viewModel, const 
                            : Text::tr("whole image"));
         // While figures are on their way the remarks stay, so that the panel does not jump under a slider.
         if (measures || !isComing) {
-            remarks->setText(measures ? (QStringList{comparison.misfit()} + rangeNote(*measures) +
-                                         caveatsOf(*measures) + measures->notes +
-                                         maskNote(viewModel.state().matching.mask))
-                                            .join(' ')
-                                            .trimmed()
-                                      : obstacle);
+            remarks->setText(comparison.remarks());
             remarks->setVisible(!remarks->text().isEmpty());
             resize->setVisible(comparison.sizesDiffer() && (!measures || resize->isChecked()));
             figures->setVisible(obstacle.isEmpty());

@@ -128,9 +128,7 @@ public:
 private:
     void goTo(int number) {
         Document& stack = *stackInView(images_);
-        const io::Axes axes = io::frameAxesOf(stack.image().info.axes);
-        const io::Part part = opener_.wantedPartOf(stack);
-        opener_.reopen(stack, io::frameAt(axes, part.frame, axes.at(index_).letter, number - 1), part.layer);
+        goAlong(opener_, stack, io::frameAxesOf(stack.image().info.axes).at(index_).letter, number - 1);
     }
 
     ImageSet& images_;
@@ -140,20 +138,6 @@ private:
     QLabel* value_ = plainLabel({}, "hint");
     QSpinBox* box_ = new QSpinBox;
 };
-
-/// The letters of the axes along which nothing that is shown would change.
-QString axesTakenWhole(const Document& stack, const ViewState& view) {
-    const io::Axes axes = io::frameAxesOf(stack.image().info.axes);
-    QString letters = view.stack == StackView::Composite ? "C" : "";
-    if (view.stack == StackView::Mosaic)
-        letters = io::axisNamed(stack.image().info.axes, view.tilesAlong) ? QString(view.tilesAlong)
-                                                                          : io::lettersOf(axes);
-    const io::Axes left = axesOfResult({stack.image(), stack.steps().recipe()});
-    for (const io::Axis& axis : axes)
-        if (view.mode == ViewMode::Single && !io::axisNamed(left, axis.letter))
-            letters += axis.letter;
-    return letters;
-}
 
 } // namespace
 
@@ -201,13 +185,10 @@ QWidget* makeAxisControls(ImageSet& images, ViewModel& viewModel, Opener& opener
                                       formatOf(0).ownChannels().size() != formatOf(1).ownChannels().size() ||
                                       formatOf(0).depth != formatOf(1).depth);
         controls->setVisible(stack || suggestsOverlay);
-        for (const auto& [name, isShown] :
-             {std::pair{"mosaicButton", stack != nullptr},
-              {"compositeButton",
-               stack && channelLooksOf(stack->image().info, {}).size() > 1 &&
-                   (!isPhoto(stack->image().info.pixelFormat) || stack->image().info.layersAreBands)},
-              {"projectionButton", stack != nullptr},
-              {"layOverButton", suggestsOverlay}})
+        for (const auto& [name, isShown] : {std::pair{"mosaicButton", stack != nullptr},
+                                            {"compositeButton", stack && mayBeComposite(*stack)},
+                                            {"projectionButton", stack != nullptr},
+                                            {"layOverButton", suggestsOverlay}})
             controls->findChild<QWidget*>(name)->setVisible(isShown);
         const QString letters = lettersNow();
         along->setVisible(view.stack == StackView::Mosaic && letters.size() > 1);

@@ -13,20 +13,6 @@ namespace texelview {
 
 namespace {
 
-struct Manner {
-    QString title;
-    std::optional<OverlayKind> kind;
-    bool drawsLines;
-};
-
-QList<Manner> manners() {
-    using enum OverlayKind;
-    return {{Text::tr("Labels"), Labels, false},  {Text::tr("Label outlines"), Labels, true},
-            {Text::tr("Mask"), Mask, false},      {Text::tr("Mask outline"), Mask, true},
-            {Text::tr("Heat map"), Heat, false},  {Text::tr("Flow wheel"), Flow, false},
-            {Text::tr("Flow arrows"), Flow, true}};
-}
-
 class OverlayRow : public QWidget {
 public:
     OverlayRow(ImageSet& images, int index) : images_(images), index_(index) {
@@ -34,7 +20,7 @@ public:
         shown_->setFocusPolicy(Qt::TabFocus);
         shown_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         QStringList titles;
-        for (const Manner& each : manners())
+        for (const OverlayManner& each : overlayManners())
             titles << each.title;
         manner_ =
             choiceBox(QString("overlayKind%1").arg(index), Text::tr("How the overlay is drawn"), titles);
@@ -57,7 +43,7 @@ public:
         connect(shown_, &QCheckBox::clicked, this,
                 [this](bool isShown) { edit([&](OverlayStyle& style) { style.isShown = isShown; }); });
         connect(manner_, &QComboBox::activated, this, [this](int chosen) {
-            const Manner manner = manners()[chosen];
+            const OverlayManner manner = overlayManners()[chosen];
             edit([&](OverlayStyle& style) {
                 std::tie(style.kind, style.drawsLines) = std::tie(manner.kind, manner.drawsLines);
             });
@@ -68,16 +54,12 @@ public:
                 [this] { images_.setOverlay(*images_.overlays().at(index_), {}); });
     }
 
-    void display(const Document& overlay, std::optional<OverlayKind> found) {
+    void display(const Document& overlay, int manner) {
         const OverlayStyle& style = *overlay.overlay();
         shown_->setText(fontMetrics().elidedText(overlay.name(), Qt::ElideMiddle, 200).replace('&', "&&"));
         shown_->setChecked(style.isShown);
-        const QList<Manner> all = manners();
-        const auto isIt = [&](const Manner& each) {
-            return each.kind == (style.kind ? style.kind : found) && each.drawsLines == style.drawsLines;
-        };
-        if (const auto manner = std::ranges::find_if(all, isIt); manner != all.end())
-            manner_->setCurrentIndex(int(manner - all.begin()));
+        if (manner >= 0)
+            manner_->setCurrentIndex(manner);
         const QSignalBlocker blocker(opacity_);
         opacity_->setValue(qRound(100 * style.opacityNow()));
     }
@@ -108,6 +90,24 @@ std::optional<OverlayKind> kindShown(const std::vector<PaneContent>& contents, c
 
 } // namespace
 
+QList<OverlayManner> overlayManners() {
+    using enum OverlayKind;
+    return {{Text::tr("Labels"), Labels, false},  {Text::tr("Label outlines"), Labels, true},
+            {Text::tr("Mask"), Mask, false},      {Text::tr("Mask outline"), Mask, true},
+            {Text::tr("Heat map"), Heat, false},  {Text::tr("Flow wheel"), Flow, false},
+            {Text::tr("Flow arrows"), Flow, true}};
+}
+
+int mannerShown(const std::vector<PaneContent>& contents, const Document& overlay) {
+    const OverlayStyle& style = *overlay.overlay();
+    const std::optional<OverlayKind> kind = style.kind ? style.kind : kindShown(contents, overlay);
+    const QList<OverlayManner> all = overlayManners();
+    for (int i = 0; i < all.size(); ++i)
+        if (all[i].kind == kind && all[i].drawsLines == style.drawsLines)
+            return i;
+    return -1;
+}
+
 QWidget* makeOverlayControls(ImageSet& images, const Stage& stage) {
     auto* controls = new QWidget;
     controls->setObjectName("overlayControls");
@@ -124,7 +124,7 @@ QWidget* makeOverlayControls(ImageSet& images, const Stage& stage) {
             auto* row = static_cast<OverlayRow*>(column->itemAt(i)->widget());
             row->setVisible(i < std::ssize(overlays));
             if (i < std::ssize(overlays))
-                row->display(*overlays[i], kindShown(contents, *overlays[i]));
+                row->display(*overlays[i], mannerShown(contents, *overlays[i]));
         }
     };
     QObject::connect(&stage, &Stage::changed, controls, refresh);

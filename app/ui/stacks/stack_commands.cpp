@@ -16,16 +16,6 @@ bool hasChannels(const Document* document) {
            (channels->indexesFrames || !isPhoto(document->image().info.pixelFormat));
 }
 
-void toggleView(ViewModel& viewModel, StackView view) {
-    ViewState next = viewModel.state();
-    next.stack = next.stack == view ? StackView::Frame : view;
-    if (next.stack == StackView::Mosaic || viewModel.state().stack == StackView::Mosaic) {
-        next.zoom.reset();
-        next.clearMarks();
-    }
-    viewModel.setState(next);
-}
-
 /// For every stack of its shape, so that those that are compared stay comparable.
 void toggleProjection(const ImageSet& images) {
     const Document& leader = *stackInView(images);
@@ -53,17 +43,51 @@ Document* stackInView(const ImageSet& images) {
     return found == all.end() ? nullptr : *found;
 }
 
+QString axesTakenWhole(const Document& stack, const ViewState& view) {
+    const io::Axes axes = io::frameAxesOf(stack.image().info.axes);
+    QString letters = view.stack == StackView::Composite ? "C" : "";
+    if (view.stack == StackView::Mosaic)
+        letters = io::axisNamed(stack.image().info.axes, view.tilesAlong) ? QString(view.tilesAlong)
+                                                                          : io::lettersOf(axes);
+    const io::Axes left = axesOfResult({stack.image(), stack.steps().recipe()});
+    for (const io::Axis& axis : axes)
+        if (view.mode == ViewMode::Single && !io::axisNamed(left, axis.letter))
+            letters += axis.letter;
+    return letters;
+}
+
+void goAlong(Opener& opener, Document& stack, char axis, int place) {
+    const io::Part part = opener.wantedPartOf(stack);
+    opener.reopen(stack, io::frameAt(io::frameAxesOf(stack.image().info.axes), part.frame, axis, place),
+                  part.layer);
+}
+
+bool mayBeComposite(const Document& stack) {
+    const io::FileInfo& info = stack.image().info;
+    return channelLooksOf(info, {}).size() > 1 && (!isPhoto(info.pixelFormat) || info.layersAreBands);
+}
+
+void toggleStackView(ViewModel& viewModel, StackView view) {
+    ViewState next = viewModel.state();
+    next.stack = next.stack == view ? StackView::Frame : view;
+    if (next.stack == StackView::Mosaic || viewModel.state().stack == StackView::Mosaic) {
+        next.zoom.reset();
+        next.clearMarks();
+    }
+    viewModel.setState(next);
+}
+
 void fillStackMenu(CommandMenu& menu, ImageSet& images, ViewModel& viewModel, Opener& opener) {
     const auto isIn = [&](StackView view) { return [&, view] { return viewModel.state().stack == view; }; };
     const auto hasStack = [&] { return stackInView(images) != nullptr; };
     menu.add("mosaic", Text::tr("&Mosaic of all frames or channels"), "Shift+M",
-             [&] { toggleView(viewModel, StackView::Mosaic); })
+             [&] { toggleStackView(viewModel, StackView::Mosaic); })
         .shortly(Text::tr("Mosaic"))
         .enabledIf([=] { return hasStack() || isIn(StackView::Mosaic)(); })
         .checkedIf(isIn(StackView::Mosaic))
         .alsoCalled(Text::tr("montage tiles contact sheet batch feature maps"));
     menu.add("composite", Text::tr("&Composite of the channels"), "Shift+X",
-             [&] { toggleView(viewModel, StackView::Composite); })
+             [&] { toggleStackView(viewModel, StackView::Composite); })
         .shortly(Text::tr("Composite"))
         .enabledIf([=, &images] {
             return std::ranges::any_of(images.pictures(), hasChannels) || isIn(StackView::Composite)();

@@ -20,6 +20,22 @@ QWidget* makeHistoryControls(const ImageSet& images, Opener& opener, LiveDocumen
 /// The stack that those are for: the image being edited, or else the first. Null if none is open.
 Document* stackInView(const ImageSet& images);
 
+/// The letters of its axes along which nothing that is shown would change.
+QString axesTakenWhole(const Document& stack, const ViewState& view);
+void goAlong(Opener& opener, Document& stack, char axis, int place);
+bool mayBeComposite(const Document& stack);
+void toggleStackView(ViewModel& viewModel, StackView view);
+
+/// The ways to draw an overlay.
+struct OverlayManner {
+    QString title;
+    std::optional<OverlayKind> kind;
+    bool drawsLines;
+};
+QList<OverlayManner> overlayManners();
+/// Its place among those; -1 while its kind is being found.
+int mannerShown(const std::vector<PaneContent>& contents, const Document& overlay);
+
 void fillStackMenu(CommandMenu& menu, ImageSet& images, ViewModel& viewModel, Opener& opener);
 /// Opens a mosaic's tile, or plots a stack's pixel.
 void takeClick(Workspace& workspace, Opener& opener, const Scene& scene, int pane, QPointF pixel);

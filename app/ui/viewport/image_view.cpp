@@ -55,14 +55,14 @@ void ImageView::usePresenter(std::unique_ptr<Presenter> presenter) {
 }
 
 Size ImageView::framePixels() const {
-    const QSize pixels = (size() * devicePixelRatio()).expandedTo({1, 1});
+    const QSize pixels = (size() * scale()).expandedTo({1, 1});
     return fixedSize_.value_or(Size{pixels.width(), pixels.height()});
 }
 
-void ImageView::fixFrameSize(Size size) {
+void ImageView::fixFrameSize(Size size, std::optional<double> ownScale) {
+    fixedScale_ = ownScale;
     fixedSize_ = size;
-    setFixedSize(int(std::ceil(size.width / devicePixelRatio())),
-                 int(std::ceil(size.height / devicePixelRatio())));
+    setFixedSize(int(std::ceil(size.width / scale())), int(std::ceil(size.height / scale())));
     scheduleFrame();
 }
 
@@ -90,12 +90,12 @@ void ImageView::scheduleFrame() {
 
 Look ImageView::look() const {
     Look look = viewModel_.look();
-    look.checkerSize = int(std::lround(look.checkerSize * devicePixelRatio()));
+    look.checkerSize = int(std::lround(look.checkerSize * scale()));
     return look;
 }
 
 void ImageView::request(bool isUrgent) {
-    stage_.setTextScale(devicePixelRatio());
+    stage_.setTextScale(scale());
     if (const std::optional<Scene> scene = stage_.scene(framePixels())) {
         stage_.limitPreviewsTo(*scene);
         renderer_.request(*stage_.engine(), *scene, look(), best_ == DisplayPath::Interop, isUrgent);
@@ -126,7 +126,7 @@ QImage ImageView::capture() {
 QRect ImageView::contentBox() const {
     QImage nothing(1, 1, QImage::Format_RGB32);
     QPainter painter(&nothing);
-    return paintAnnotations(painter, frame_, {.scale = devicePixelRatio()});
+    return paintAnnotations(painter, frame_, {.scale = scale()});
 }
 
 void ImageView::paintOver(QPainter& painter) const {
@@ -135,11 +135,10 @@ void ImageView::paintOver(QPainter& painter) const {
         paintTool(painter, frame_.scene);
         painter.restore();
     }
-    paintAnnotations(
-        painter, frame_,
-        {.scale = devicePixelRatio(), .cursor = isCapturing_ ? std::nullopt : viewModel_.cursor()});
+    paintAnnotations(painter, frame_,
+                     {.scale = scale(), .cursor = isCapturing_ ? std::nullopt : viewModel_.cursor()});
     if (showsFocus_ && !isCapturing_) {
-        painter.setPen(QPen(palette().link(), 4 * devicePixelRatio()));
+        painter.setPen(QPen(palette().link(), 4 * scale()));
         painter.setBrush(Qt::NoBrush);
         painter.drawRect(0, 0, framePixels().width, framePixels().height);
     }

@@ -17,10 +17,13 @@ public:
 
     /// As it is laid out now, which may be ahead of the frame on screen.
     Scene scene() const;
+    const RenderedFrame& frame() const override { return frame_; }
     /// In the frame on screen.
     std::vector<Looks::RangeShown> rangesShown() const;
     /// A point of this widget in the frame's pixels.
-    QPointF toFrame(QPointF point) const { return point * devicePixelRatio(); }
+    QPointF toFrame(QPointF point) const { return point * scale(); }
+    /// The frame's pixels to one of the desktop's.
+    double scale() const { return fixedScale_.value_or(devicePixelRatio()); }
     texel::Size framePixels() const;
     /// The workspace's, fitted to this screen.
     texel::Look look() const;
@@ -29,7 +32,8 @@ public:
     /// On this thread, where a GPU makes that quick, so that no painting of the panels comes first.
     void drawAtOnce() { request(true); }
     /// Holds frames at exactly this size, which at a fractional scale no widget size may give.
-    void fixFrameSize(texel::Size size);
+    /// With a scale, they are for another screen than this one.
+    void fixFrameSize(texel::Size size, std::optional<double> ownScale = {});
 
     /// Runs until the frame on screen is that of the workspace as it stands.
     const Activity& work() const { return work_; }
@@ -55,7 +59,6 @@ protected:
     bool event(QEvent* event) override;
 
 private:
-    const RenderedFrame& frame() const override { return frame_; }
     void paintOver(QPainter& painter) const override;
     void interopFailed(const QString& reason) override;
     void openGlFailed(const QString& reason) override;
@@ -71,6 +74,7 @@ private:
     DisplayPath best_;
     QString pathRemark_;
     std::optional<texel::Size> fixedSize_;
+    std::optional<double> fixedScale_;
     bool isCapturing_ = false;
     bool showsFocus_ = false;
     RenderedFrame frame_;

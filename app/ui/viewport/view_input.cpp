@@ -112,8 +112,8 @@ ViewInput::Drag ViewInput::dragFor(QPointF point, Qt::KeyboardModifiers modifier
     if (takesMarks && modifiers.testFlag(Qt::ControlModifier))
         return Drag::Line;
     const ViewState& state = viewModel_.state();
-    const double ratio = view_.devicePixelRatio();
-    const bool nearDivider = std::abs(point.x() - state.wipe * view_.width() * ratio) < 12 * ratio;
+    const bool nearDivider =
+        std::abs(point.x() - state.wipe * view_.framePixels().width) < 12 * view_.scale();
     return state.mode == ViewMode::Wipe && nearDivider ? Drag::Wipe : Drag::Pan;
 }
 
@@ -147,7 +147,7 @@ void ViewInput::move(const QMouseEvent& event) {
         break;
     case Drag::Pan:
         // A hand that clicks is not quite still.
-        hasMoved_ |= (point - start_).manhattanLength() > 3 * view_.devicePixelRatio();
+        hasMoved_ |= (point - start_).manhattanLength() > 3 * view_.scale();
         if (!hasMoved_)
             return;
         viewModel_.setState(scene.panned(start_, point - last_));

@@ -12,16 +12,6 @@
 #include <cmath>
 
 namespace texelview {
-namespace {
-
-constexpr int sliderSteps = 720;
-
-bool isAngle(const texel::ParameterInfo& parameter) {
-    return parameter.unit == "°";
-}
-
-} // namespace
-
 NumberBox::NumberBox(const QString& name, texel::Interval range, int decimals, const QString& unit) {
     setAccessibleName(name);
     setLocale(QLocale::c());
@@ -84,18 +74,18 @@ QLabel* rowLabel(const QString& text) {
 }
 
 ValueEditor::ValueEditor(const texel::ParameterInfo& parameter, bool hasLongSlider)
-    : parameter_(parameter), slider_(new QSlider(Qt::Horizontal)) {
+    : scale_{parameter}, slider_(new QSlider(Qt::Horizontal)) {
     const QString label = engineWords(parameter.label);
     setObjectName(io::text(parameter.name));
     box_ = new NumberBox(label, parameter.range, parameter.whole ? 0 : 6, io::text(parameter.unit));
-    box_->setSingleStep(isAngle(parameter)                                  ? 0.1
+    box_->setSingleStep(scale_.isAngle()                                    ? 0.1
                         : parameter.whole || parameter.usualRange.high > 20 ? 1
                                                                             : 0.05);
     if (parameter.whole && parameter.range.low == 0 && parameter.range.high > texel::maxSide)
         box_->setSpecialValueText(tr("auto"));
-    slider_->setRange(0, sliderSteps);
+    slider_->setRange(0, SliderScale::steps);
     slider_->setSingleStep(2);
-    slider_->setPageStep(sliderSteps / 24);
+    slider_->setPageStep(SliderScale::steps / 24);
     slider_->setAccessibleName(label);
     ignoreWheelUnlessFocused(slider_);
 
@@ -113,43 +103,20 @@ ValueEditor::ValueEditor(const texel::ParameterInfo& parameter, bool hasLongSlid
     grid->addWidget(box_, 0, 2);
 
     connect(box_, &QDoubleSpinBox::valueChanged, this, &ValueEditor::edited);
-    connect(slider_, &QSlider::valueChanged, this, [this](int position) { emit edited(valueAt(position)); });
+    connect(slider_, &QSlider::valueChanged, this,
+            [this](int position) { emit edited(scale_.valueAt(position)); });
     connect(slider_, &QSlider::sliderPressed, this, &ValueEditor::dragStarted);
     connect(slider_, &QSlider::sliderReleased, this, &ValueEditor::dragEnded);
 }
 
-double ValueEditor::valueAt(int position) const {
-    const auto [low, high] = parameter_.usualRange;
-    const double along = double(position) / sliderSteps;
-    if (isAngle(parameter_)) {
-        // Finest where pictures are levelled. A quarter turn is a button's job.
-        const double side = 2 * along - 1;
-        return middle_ + std::round(10 * std::min(high, 45.0) * side * (0.2 + 0.8 * std::abs(side))) / 10;
-    }
-    double value = std::lerp(low, high, along);
-    if (parameter_.logarithmic) {
-        // A range from 0 starts evenly, and turns logarithmic further up.
-        const double shift = low > 0 ? 0 : high / 400;
-        value = (low + shift) * std::pow((high + shift) / (low + shift), along) - shift;
-    }
-    if (parameter_.whole)
-        return std::round(value);
-    return std::clamp(
-        QString::number(std::round(value * 1e4) / 1e4, 'g', parameter_.logarithmic ? 3 : 4).toDouble(), low,
-        high);
-}
-
 void ValueEditor::display(double value) {
     box_->display(value);
-    if (isAngle(parameter_) && !slider_->isSliderDown() && std::abs(value - middle_) > 45)
-        middle_ = 90 * std::round(value / 90);
-    if (valueAt(slider_->value()) == value)
+    if (!slider_->isSliderDown())
+        scale_.bringInReach(value);
+    if (scale_.valueAt(slider_->value()) == value)
         return;
-    int position = 0;
-    while (position < sliderSteps && valueAt(position) < value)
-        ++position;
     const QSignalBlocker blocker(slider_);
-    slider_->setValue(position);
+    slider_->setValue(scale_.positionOf(value));
 }
 
 } // namespace texelview

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <texel/step.h>
+#include "ui/widgets/slider_scale.h"
 
 #include <QDoubleSpinBox>
 
@@ -39,7 +39,7 @@ public:
     /// A long slider has a row to itself.
     explicit ValueEditor(const texel::ParameterInfo& parameter, bool hasLongSlider = false);
     void display(double value);
-    void setSliderEnd(double value) { parameter_.usualRange.high = value; }
+    void setSliderEnd(double value) { scale_.parameter.usualRange.high = value; }
 
 signals:
     void edited(double value);
@@ -47,11 +47,7 @@ signals:
     void dragEnded();
 
 private:
-    double valueAt(int position) const;
-
-    texel::ParameterInfo parameter_;
-    /// An angle's slider lies about this quarter turn.
-    double middle_ = 0;
+    SliderScale scale_;
     QSlider* slider_;
     NumberBox* box_;
 };
