@@ -21,7 +21,6 @@ _ON_HOST = (1, 3)
 _ON_CUDA = (2, 13)
 _BFLOAT = 4
 _LETTERS = {0: "i", 1: "u", 2: "f", _BFLOAT: "u", 6: "b"}
-_LEGACY_STREAM = 1
 UNREADABLE = (AttributeError, BufferError, RuntimeError, TypeError, ValueError)
 
 
@@ -92,20 +91,25 @@ def as_frames(pixels: Pixels, letters: str) -> Pixels:
     return Pixels(view if view.ndim > 3 else view[None], pixels.is_bfloat, pixels.device)
 
 
-def any_shape_of(array: Any, is_picture: bool) -> Pixels:
-    """With the array's own axes."""
+def any_shape_of(array: Any, is_picture: bool, copies: bool = False) -> Pixels:
+    """With the array's own axes. A copy stays as it is when the array changes, and any thread may send it."""
     if isinstance(array, (str, os.PathLike)):
         raise Error(f"{array!r:.80} is no image: this takes an array, and the commands take files")
     try:
         if isinstance(array, np.ndarray) or not hasattr(array, "__dlpack__"):
             pixels = _through_numpy(array, is_picture)
+        elif str(getattr(array, "dtype", "")) == "torch.bool":
+            # Older releases hand no booleans over.
+            as_bytes = _through_dlpack(array.view(sys.modules["torch"].uint8), copies)
+            pixels = Pixels(as_bytes.view.view(bool), device=as_bytes.device)
         else:
-            pixels = _through_dlpack(_resolved(array))
+            pixels = _through_dlpack(_resolved(array), copies)
     except UNREADABLE as error:
         raise Error(f"this {type(array).__name__} cannot be read as an array: {error}") from error
     if pixels.view.dtype.kind not in "biuf" or pixels.view.itemsize > 8:
         raise Error(f"an array of {pixels.view.dtype} is no image")
-    return pixels
+    # In the order in which it lies, which is the quickest.
+    return Pixels(pixels.view.copy("K"), pixels.is_bfloat) if copies and not pixels.device else pixels
 
 
 def _through_numpy(array: Any, is_picture: bool) -> Pixels:
@@ -156,7 +160,7 @@ def _through_the_host(array: Any) -> Pixels:
     return _from_capsule(capsule, array)
 
 
-def _through_dlpack(array: Any) -> Pixels:
+def _through_dlpack(array: Any, copies: bool) -> Pixels:
     try:
         kind, index = array.__dlpack_device__()
     except UNREADABLE:
@@ -165,10 +169,14 @@ def _through_dlpack(array: Any) -> Pixels:
         return _from_capsule(array.__dlpack__(), array)
     if kind not in _ON_CUDA:
         return _through_the_host(array)
-    device = _cuda.device(index)
+    # The library's own copy takes its place in the library's stream, so nothing waits for it.
+    copy = getattr(array, "clone", None) or getattr(array, "copy", None)
+    device = _cuda.device(index, copies)
     with _on_its_device(array, index), device.current():
+        source = copy() if copies and copy else array
         # This makes the stream that copies wait for the one that produces.
-        return _from_capsule(array.__dlpack__(stream=_LEGACY_STREAM), array, device)
+        pixels = _from_capsule(source.__dlpack__(stream=device.stream), array, device)
+    return Pixels(pixels.packed()) if copies and not copy else pixels
 
 
 def _from_capsule(capsule: object, array: Any, device: _cuda.Device | None = None) -> Pixels:

@@ -61,13 +61,7 @@ def compare(
     white; by default it is found in `a`. `border` leaves out so many pixels on each side, and `mask` those
     where it is not 0. A metric that Python fails to compute is None, with a remark and a warning.
     """
-    names: tuple[Any, ...] = (metrics,)
-    if not isinstance(metrics, str) and hasattr(metrics, "__iter__"):
-        names = tuple(metrics)
-    if not all(isinstance(name, str) for name in names):
-        raise Error(
-            f'a metric is a key such as "psnr", or a function as "MODULE:FUNCTION", not {metrics!r:.80}'
-        )
+    names = keys_of(metrics)
     chosen = _metrics_named(names)
     library = library_of(a)
     first, form_of_a, _owner = library.memory_of(a, values != "data")
@@ -206,7 +200,19 @@ def _mask_of(mask: object, images: _Images) -> tuple[int, bytes, object]:
     )
 
 
-def _request_of(data_range: Any, border: int, values: str) -> bytes:
+def keys_of(metrics: Any) -> tuple[str, ...]:
+    names: tuple[Any, ...] = (metrics,)
+    if not isinstance(metrics, str) and hasattr(metrics, "__iter__"):
+        names = tuple(metrics)
+    if not all(isinstance(name, str) for name in names):
+        raise Error(
+            f'a metric is a key such as "psnr", or a function as "MODULE:FUNCTION", not {metrics!r:.80}'
+        )
+    return names
+
+
+def range_of(data_range: Any, values: str) -> tuple[float, float]:
+    """NaN for None."""
     ends = (math.nan, math.nan)
     try:
         if data_range is not None:
@@ -224,6 +230,11 @@ def _request_of(data_range: Any, border: int, values: str) -> bytes:
         raise Error(
             "data_range is for data; a picture's white is 1 in floats, and its type's largest integer"
         )
+    return ends
+
+
+def _request_of(data_range: Any, border: int, values: str) -> bytes:
+    ends = range_of(data_range, values)
     try:
         return _REQUEST.pack(*ends, max(-1, min(operator.index(border), 2**24)))
     except TypeError:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import socket
 import struct
 import threading
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from enum import IntEnum
 from typing import Any, TypeVar
@@ -16,7 +18,7 @@ from numpy.typing import NDArray
 
 from . import _cuda, _launch
 from ._arrays import Pixels
-from ._error import ClosedError, Error, MissedError
+from ._error import AwayError, ClosedError, Error, MissedError, UnstartedError
 
 _SIGNATURE = 0x31565854
 _REQUEST = struct.Struct("=III4s6iII")
@@ -24,7 +26,13 @@ _REPLY = struct.Struct("=QQ")
 _IS_IN_BUFFER = 1
 _MAY_REPLACE_FILE = 2
 _HAS_NOTES = 4
+_IS_PACKED = 8
 _MISSED = 2
+_PIECE = struct.Struct("=II")
+_MOST_PIECE_BYTES = 1 << 20
+_FORWARDED_PREFIX = "/tmp/texelview-link-"
+#: How long a program that has ended waits for a viewer that takes nothing.
+_LAST_SECONDS = 30
 
 _Answer = TypeVar("_Answer")
 
@@ -40,9 +48,12 @@ class Kind(IntEnum):
 
 
 class Connection:
-    def __init__(self, path: str, may_start: bool) -> None:
-        self.key = (os.getpid(), path)
-        self._socket = _launch.connect(path, may_start)
+    def __init__(self, connected: socket.socket) -> None:
+        self.key = _key_now()
+        self._socket = connected
+        self.is_remote = str(connected.getpeername()).startswith(_FORWARDED_PREFIX)
+        for way in (socket.SO_SNDTIMEO, socket.SO_RCVTIMEO):
+            connected.setsockopt(socket.SOL_SOCKET, way, struct.pack("@ll", 1, 0))
         #: What was last asked for, and the viewer's memory if it lent any.
         self._asked: tuple[_cuda.Device, int] | None = None
         self._buffer: int | None = None
@@ -72,16 +83,24 @@ class Connection:
     ) -> None:
         """For a SHOW, the name may be followed by its notes."""
         flags = _HAS_NOTES * (b"\0" in name)
-        if pixels.device and (buffer := self._buffer_for(pixels, pixels.device)):
+        if self.is_remote:
+            self._send(
+                _header(kind, name, pixels, at, values, flags | _IS_PACKED),
+                _pieces_of(pixels.packed(), pixels.shape[-1]),
+            )
+        elif pixels.device and (buffer := self._buffer_for(pixels, pixels.device)):
             pixels.device.pack(pixels.view, pixels.is_bfloat, buffer)
             self._send(_header(kind, name, pixels, at, values, flags | _IS_IN_BUFFER))
         else:
-            self._send(_header(kind, name, pixels, at, values, flags), pixels)
+            self._send(
+                _header(kind, name, pixels, at, values, flags),
+                [pixels.packed().reshape(-1).view(np.uint8).data],
+            )
         self._reply_length()
 
     def _buffer_for(self, pixels: Pixels, device: _cuda.Device) -> int | None:
         """The viewer lends the memory, as not every allocator's can be shared."""
-        if not self._asked or self._asked[0] is not device or self._asked[1] < pixels.nbytes:
+        if not self._asked or self._asked[0].index != device.index or self._asked[1] < pixels.nbytes:
             self._close_buffer()
             self._send(_header(Kind.BUFFER, device.uuid, pixels))
             self._asked = (device, pixels.nbytes)
@@ -97,12 +116,24 @@ class Connection:
                 self._asked[0].close(self._buffer)
         self._buffer = None
 
-    def _send(self, header: bytes, pixels: Pixels | None = None) -> None:
+    def _send(self, header: bytes, rest: Iterable[bytes | memoryview] = ()) -> None:
         # A viewer that hangs up says why first, which the reply will show.
         with suppress(ConnectionError):
-            self._socket.sendall(header, socket.MSG_NOSIGNAL)
-            if pixels:
-                self._socket.sendall(pixels.packed().reshape(-1).view(np.uint8).data, socket.MSG_NOSIGNAL)
+            for data in itertools.chain([header], rest):
+                part = memoryview(data)
+                while part:
+                    part = part[self._patiently(self._socket.send, part, socket.MSG_NOSIGNAL) :]
+
+    def _patiently(self, transfer: Callable[..., int], *arguments: object) -> int:
+        """A link that has gone silent ends no connection, but its socket is taken away."""
+        late_seconds = 0
+        while late_seconds < _LAST_SECONDS:
+            with suppress(BlockingIOError):
+                return transfer(*arguments)
+            if self.is_remote and self.key != _key_now():
+                break
+            late_seconds += not threading.main_thread().is_alive()
+        raise ClosedError("the viewer does not answer")
 
     def _reply_length(self) -> int:
         outcome, length = _REPLY.unpack(self._read(_REPLY.size))
@@ -119,10 +150,28 @@ class Connection:
         while rest:
             count = 0
             with suppress(ConnectionError):
-                count = self._socket.recv_into(rest)
+                count = self._patiently(self._socket.recv_into, rest)
             if count == 0:
                 raise ClosedError("the viewer has been closed")
             rest = rest[count:]
+
+
+def _key_now() -> tuple[int, str, str | None]:
+    """A connection serves for as long as this stays the same."""
+    return os.getpid(), _launch.socket_path(), _launch.link_now()
+
+
+def _pieces_of(array: NDArray[Any], channels: int) -> Iterator[bytes]:
+    """Each goes on its way while the next is compressed."""
+    pixels = array.reshape(-1, channels).view(np.uint8)
+    most = _MOST_PIECE_BYTES // pixels.shape[1]
+    for first in range(0, len(pixels), most):
+        piece = pixels[first : first + most]
+        planes = np.diff(piece.T.reshape(-1), prepend=np.uint8(0))
+        # Differences seldom repeat but in runs, and looking only for those is several times as quick.
+        packer = zlib.compressobj(strategy=zlib.Z_RLE)
+        packed = packer.compress(planes.data) + packer.flush()
+        yield _PIECE.pack(len(piece), len(packed)) + packed
 
 
 def _header(
@@ -139,8 +188,9 @@ def _header(
 
 _lock = threading.Lock()
 _current: Connection | None = None
-#: The sockets on which a viewer has listened. One that the user closed is not started again.
-_reached: set[str] = set()
+#: The sockets for which a viewer has been found, and whether the last was on another machine. One that the
+#: user closed is not started again.
+_was_remote: dict[str, bool] = {}
 
 
 def _unlock_in_child() -> None:
@@ -157,20 +207,24 @@ def with_viewer(work: Callable[[Connection], _Answer], may_start: bool = False) 
     with _lock:
         path = _launch.socket_path()
         earlier, _current = _current, None
-        if earlier and earlier.key == (os.getpid(), path):
+        if earlier and earlier.key == _key_now():
             # Another viewer may listen by now.
             with suppress(ClosedError):
                 return _use(earlier, work)
         elif earlier:
             earlier.close()
         try:
-            connection = Connection(path, may_start and path not in _reached)
-        except ClosedError:
-            if path in _reached:
+            connection = Connection(_launch.find(may_start and path not in _was_remote))
+            _was_remote[path] = connection.is_remote
+            return _use(connection, work)
+        except ClosedError as error:
+            if isinstance(error, UnstartedError) and _launch.has_been_linked():
+                _was_remote[path] = True
+            if _was_remote.get(path):
+                raise AwayError("the link to the viewer is down, and the newest images wait for it") from None
+            if path in _was_remote:
                 raise ClosedError("the viewer has been closed; texelview --live opens another") from None
             raise
-        _reached.add(path)
-        return _use(connection, work)
 
 
 def _use(connection: Connection, work: Callable[[Connection], _Answer]) -> _Answer:

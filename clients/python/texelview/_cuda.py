@@ -1,4 +1,4 @@
-"""The little that is needed of the CUDA driver. All work is on the legacy stream of the primary context."""
+"""The little that is needed of the CUDA driver. All work is in the primary context."""
 
 from __future__ import annotations
 
@@ -16,6 +16,9 @@ from numpy.typing import NDArray
 from ._error import Error
 
 _THREADS = 256
+_LEGACY_STREAM = 1
+_NON_BLOCKING = 1
+_RELAXED_CAPTURE = 2
 
 
 class _Handle(ctypes.Structure):
@@ -38,7 +41,8 @@ def _call(name: str, *arguments: object) -> None:
 
 
 class Device:
-    def __init__(self, index: int) -> None:
+    def __init__(self, index: int, is_aside: bool) -> None:
+        """What another thread does is aside: on a stream that the program's own work never waits for."""
         handle = ctypes.c_int()
         uuid = ctypes.create_string_buffer(16)
         self._context = c_void_p()
@@ -48,13 +52,23 @@ class Device:
         _call("cuDevicePrimaryCtxRetain", byref(self._context), handle)
         self.index = index
         self.uuid = uuid.raw
+        self.stream = _LEGACY_STREAM
+        if is_aside:
+            stream = c_void_p()
+            with self.current():
+                _call("cuStreamCreate", byref(stream), _NON_BLOCKING)
+            self.stream = stream.value or 0
 
     @contextmanager
     def current(self) -> Iterator[None]:
         _call("cuCtxPushCurrent_v2", self._context)
+        # Otherwise a call would spoil a graph that another thread is capturing.
+        mode = ctypes.c_int(_RELAXED_CAPTURE)
+        _call("cuThreadExchangeStreamCaptureMode", byref(mode))
         try:
             yield
         finally:
+            _call("cuThreadExchangeStreamCaptureMode", byref(mode))
             _call("cuCtxPopCurrent_v2", byref(c_void_p()))
 
     def wait_for(self, stream: int) -> None:
@@ -84,28 +98,32 @@ class Device:
             for index, each in enumerate(view):
                 self.pack(each, is_bfloat, target + index * each.size * (4 if is_bfloat else view.itemsize))
             return None
+        stream = c_void_p(self.stream)
         with self.current():
             if view.flags.c_contiguous and not is_bfloat:
-                _call("cuMemcpyDtoDAsync_v2", *map(c_uint64, (target, view.ctypes.data, view.nbytes)), None)
+                _call("cuMemcpyDtoDAsync_v2", *map(c_uint64, (target, view.ctypes.data, view.nbytes)), stream)
             else:
                 size = 0 if is_bfloat else view.itemsize
                 numbers = (view.ctypes.data, target, view.size, size, *view.shape[1:], *view.strides)
                 values = [ctypes.c_int64(number) for number in numbers]
                 pointers = (c_void_p * len(values))(*map(ctypes.addressof, values))
                 blocks = -(-view.size // _THREADS)
-                _call("cuLaunchKernel", self._gather, blocks, 1, 1, _THREADS, 1, 1, 0, None, pointers, None)
-            _call("cuStreamSynchronize", None)
+                _call("cuLaunchKernel", self._gather, blocks, 1, 1, _THREADS, 1, 1, 0, stream, pointers, None)
+            _call("cuStreamSynchronize", stream)
         return None
 
     def download(self, view: NDArray[Any], is_bfloat: bool, target: NDArray[Any]) -> None:
-        packed = c_uint64()
+        packed, stream = c_uint64(), c_void_p(self.stream)
+        host, size = c_void_p(target.ctypes.data), c_uint64(target.nbytes)
         with self.current():
-            _call("cuMemAlloc_v2", byref(packed), c_uint64(target.nbytes))
+            # In the stream's order, as the plain calls would wait for all that the program has queued.
+            _call("cuMemAllocAsync", byref(packed), size, stream)
             try:
                 self.pack(view, is_bfloat, packed.value)
-                _call("cuMemcpyDtoH_v2", c_void_p(target.ctypes.data), packed, c_uint64(target.nbytes))
+                _call("cuMemcpyDtoHAsync_v2", host, packed, size, stream)
             finally:
-                _call("cuMemFree_v2", packed)
+                _call("cuMemFreeAsync", packed, stream)
+                _call("cuStreamSynchronize", stream)
 
     @cached_property
     def _gather(self) -> c_void_p:
@@ -116,5 +134,5 @@ class Device:
 
 
 @cache
-def device(index: int) -> Device:
-    return Device(index)
+def device(index: int, is_aside: bool = False) -> Device:
+    return Device(index, is_aside)

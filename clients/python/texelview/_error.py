@@ -10,3 +10,11 @@ class MissedError(Error):
 
 class ClosedError(Error):
     """No viewer listens."""
+
+
+class UnstartedError(ClosedError):
+    """And none can be started."""
+
+
+class AwayError(ClosedError):
+    """The viewer is on another machine, and the link to it is down."""

@@ -113,6 +113,22 @@ def split_at_projection(steps: Steps) -> tuple[list[Step], Step, list[Step], str
     return enabled[:at], enabled[at], enabled[at + 1 :], light
 
 
+def as_text(steps: Steps) -> str:
+    """A recipe, whose files have their whole paths."""
+    listed, light = _listed(steps)
+    fields = {
+        "version": _RECIPE_VERSION,
+        "light": light or "linear",
+        "steps": [dict(_step_of(each)) for each in listed],
+    }
+    return json.dumps(fields)
+
+
+def steps_in(text: bytes) -> list[Step]:
+    """Of a recipe that is relative to the root."""
+    return [_step_of(_beside("/", each)) for each in json.loads(text)["steps"]]
+
+
 def needing_fractions(steps: Steps) -> list[str]:
     """The names of those that take 1 for white."""
     listed = map(_step_of, _listed(steps)[0])
