@@ -78,7 +78,7 @@ foreach(file IN LISTS python_tests)
     set_property(TEST ${name} PROPERTY ENVIRONMENT QT_QPA_PLATFORM=xcb ASAN_OPTIONS=detect_leaks=0
         PYTHONPATH=${PROJECT_SOURCE_DIR}/clients/python TEXELVIEW_PROGRAM=$<TARGET_FILE:texelview>)
     # Python cannot load an engine that was built with sanitizers.
-    if(TEXELVIEW_SANITIZE AND name MATCHES "engine|metrics")
+    if(TEXELVIEW_SANITIZE AND name MATCHES "engine|metrics|view|remote")
         set_property(TEST ${name} PROPERTY DISABLED ON)
     endif()
 endforeach()

@@ -199,6 +199,17 @@ class HostTest(unittest.TestCase):
         with mock.patch.dict("sys.modules", torch=torch), mock.patch("texelview._cuda.device") as device:
             self.assertIs(any_shape_of(Tensor(), False).device, device.return_value)
 
+    def test_without_waiting_the_newest_copy_arrives_in_its_order(self):
+        array = np.zeros((40, 40, 1), np.int32)
+        for _ in range(300):
+            texelview.show(np.add(array, 1, out=array), "loop", wait=False)
+        texelview.update("loop", array[:5] * 2, wait=False)
+        array[:5] *= 2
+        expected = array.copy()
+        array[:] = 0
+        self.assert_holds(expected, "loop")
+        self.assertRaisesRegex(texelview.Error, "wait=True", texelview.show, array, strict=True, wait=False)
+
     def test_threads_take_turns(self):
         def send(number):
             for _ in range(20):

@@ -1,6 +1,7 @@
 """A viewer of a test's own, on a socket of its own."""
 
 import os
+import shutil
 import subprocess
 import tempfile
 import time
@@ -44,3 +45,28 @@ def need_gpu_library(name):
     if os.environ.get("TEXELVIEW_REQUIRE_GPU"):
         raise RuntimeError(f"the GPU and {name} are required")
     raise unittest.SkipTest(f"needs a GPU and {name}")
+
+
+def need_program(name):
+    if found := shutil.which(name, path=os.environ["PATH"] + ":/usr/sbin"):
+        return found
+    if os.environ.get("CI"):
+        raise RuntimeError(f"{name} is required")
+    raise unittest.SkipTest(f"needs {name}")
+
+
+def until(find, seconds=120):
+    """Gives the first answer that is true."""
+    deadline = time.monotonic() + seconds
+    while not (found := find()):
+        if time.monotonic() > deadline:
+            raise AssertionError("it did not come about")
+        time.sleep(0.02)
+    return found
+
+
+def start(add_cleanup, *command, **options):
+    process = subprocess.Popen(command, **options)
+    add_cleanup(process.wait)
+    add_cleanup(process.terminate)
+    return process
