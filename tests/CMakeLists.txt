@@ -77,6 +77,7 @@ foreach(file IN LISTS python_tests)
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/python)
     set_property(TEST ${name} PROPERTY ENVIRONMENT QT_QPA_PLATFORM=xcb ASAN_OPTIONS=detect_leaks=0
         PYTHONPATH=${PROJECT_SOURCE_DIR}/clients/python TEXELVIEW_PROGRAM=$<TARGET_FILE:texelview>)
+    set_property(TEST ${name} PROPERTY TIMEOUT 900)
     # Python cannot load an engine that was built with sanitizers.
     if(TEXELVIEW_SANITIZE AND name MATCHES "engine|metrics|view|remote")
         set_property(TEST ${name} PROPERTY DISABLED ON)

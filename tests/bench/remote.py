@@ -106,7 +106,7 @@ def time_loop(add_cleanup):
 
     report("warming up", torch.clone)
     report("clone", torch.clone)
-    with closing(texelview.view(image, image)) as view:
+    with closing(texelview.view(image, image, display=False)) as view:
         Page(view, (1085, 420))
         report("view.update", lambda array: view.update(None, array))
     host = link(add_cleanup)

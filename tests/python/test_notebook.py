@@ -116,7 +116,12 @@ view.update(None, flat(200))"""
         self.assertFalse(lab.script("return window.hasRunName"))
 
     def test_views_end_with_their_cells(self):
-        lab = self.open("texelview.view(flat(1))", "view = texelview.view(flat(2))", "view.close()")
+        lab = self.open(
+            "texelview.view(flat(1))",
+            "view = texelview.view(flat(2), data_range=255)",
+            "view.close()",
+            "view.update(flat(77))",
+        )
         for index in (1, 1, 1, 2):
             lab.run(index)
         self.assertEqual(lab.evaluate("len(_widget._open)"), 2)
@@ -125,6 +130,9 @@ view.update(None, flat(200))"""
         lab.saved()
         lab.reload()
         until(lambda: len(lab.all("[data-is-exact=true]")) == 2)
+        lab.run(4)
+        until(lambda: lab.saved().cells[4].outputs)
+        until(lambda: picture_in(still_in(lab.saved().cells[4]))[300, 700, 0] == 77)
         lab.select(1)
         lab.command("notebook:delete-cell")
         lab.run(2)
@@ -134,14 +142,33 @@ view.update(None, flat(200))"""
 
 
 class BatchTest(unittest.TestCase):
-    def test_a_notebook_that_is_run_without_a_browser_has_its_last_picture(self):
-        sources = (
-            SET_UP,
+    def executed(self, *sources):
+        notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, (SET_UP, *sources))))
+        return nbclient.execute(notebook).cells[1:]
+
+    def test_a_notebook_that_is_run_without_a_browser_has_its_last_pictures(self):
+        first, _, *others = self.executed(
             "view = texelview.view(flat(0), flat(0), data_range=255)",
             "view.update(flat(9), flat(200))",
+            *["texelview.view(noise[:, :600, :600], noise[:, 1:601, :600]).close()"] * 4,
         )
-        notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
-        still = nbclient.execute(notebook).cells[1].outputs[-1].data
+        still = first.outputs[-1].data
         picture = pixels_of(base64.b64decode(still["image/png"]))
         self.assertEqual(picture[200, [200, 700], 0].tolist(), [9, 200])
         self.assertIn("PSNR 2.51 dB", still["text/plain"])
+        for cell in others:
+            self.assertIn("PSNR", still_in(cell))
+
+    def test_a_loop_that_makes_views_keeps_few_open(self):
+        count = "print(len(_widget._open))"
+        cleared, _, kept, _ = cells = self.executed(
+            "from IPython.display import clear_output\n"
+            "for i in range(20): clear_output(wait=True); view = texelview.view(flat(i))\n"
+            "clear_output(); display(view)",
+            count,
+            "for i in range(20): texelview.view(flat(i))",
+            count,
+        )
+        self.assertEqual([cell.outputs[0].text for cell in cells[1::2]], ["1\n", "13\n"])
+        self.assertIn("<img", still_in(cleared))
+        self.assertEqual(sum("image/png" in each.data for each in kept.outputs), 20)

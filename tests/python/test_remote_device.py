@@ -57,7 +57,7 @@ class ViewTest(test_view.ViewCase):
     def test_closing_frees_the_memory(self):
         large = self.torch.rand(2, 4320, 7680, 3, device="cuda")
         small = self.page(large[0, :64, :64])
-        texelview.view(large[0, :99, :99]).close()
+        self.page(large[0, :99, :99]).view.close()
         before = used_megabytes()
         page = self.page(*large)
         page.set("difference")

@@ -35,6 +35,7 @@ class LinkCase(unittest.TestCase):
         warnings.simplefilter("ignore")
         warnings.simplefilter("always", RuntimeWarning)
         self.addCleanup(texelview._live._warned_of.clear)
+        self.addCleanup(texelview._live._replay.forget)
         outbox = texelview._live._outbox
         self.addCleanup(until, lambda: outbox.clear() or not outbox._is_served)
 
@@ -99,6 +100,9 @@ class SendingTest(LinkCase):
                 texelview.Error, "no live image", texelview.update, name, flat(1), strict=True
             )
             self.assertRaisesRegex(texelview.Error, "no live image", texelview.close, name, strict=True)
+        texelview.show(flat(9), "local")
+        self.assertEqual(texelview.fetch("local").max(), 9)
+        self.assertTrue(self.holds("local (gpu)", flat(9)))
         self.assertTrue(self.holds("local", flat(8)))
         for metric in ("mine:f", "lpips"):
             self.assertRaisesRegex(texelview.Error, "cannot run Python", texelview.measure, "a", "b", metric)
@@ -200,6 +204,21 @@ class DroppingTest(LinkCase):
 
     def test_silence_under_a_sender_that_waits(self):
         self.watch_a_loop(self.host.network.silence, wait=True)
+
+    def test_a_new_window_gets_what_the_last_was_shown(self):
+        truth = flat(1)
+        texelview.show(truth, "truth")
+        texelview.update("truth", flat(2)[:32])
+        texelview.show(truth, "gone")
+        texelview.close("gone")
+        truth[:] = 0
+        self.window.terminate()
+        self.window.wait()
+        until(lambda: not self.link.is_symlink())
+        self.start_window()
+        texelview.show(flat(3), "ours")
+        self.assertTrue(self.holds("truth", np.concatenate([flat(2)[:32], flat(1)[32:]])))
+        self.assertRaisesRegex(texelview.Error, "no live image", texelview.fetch, "gone")
 
     def test_a_run_that_starts_while_the_link_is_down(self):
         self.host.network.cut()

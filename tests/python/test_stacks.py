@@ -61,6 +61,14 @@ class StackTest(ArrayTest):
 
 
 class FilesTest(StackTest):
+    def test_a_candidate_does_not_win_by_lacking_values(self):
+        a = textured((64, 64))
+        holed = np.where(np.arange(64) < 8, a + 0.001, np.nan)
+        words = ("compare", "a.npy", "holed.npy", "whole.npy", "--only", "psnr")
+        first, second = self.command(*words, a=a, holed=holed, whole=a + 0.02).stdout.splitlines()[1:3]
+        self.assertRegex(first, r"^whole.npy .*\*33.98 dB")
+        self.assertRegex(second, "^holed.npy .* 60.00 dB with gaps")
+
     def test_files_and_the_package_guess_alike(self):
         for letters, shape in (
             ("YXC", (9, 8, 3)),

@@ -26,7 +26,7 @@ def flat(value, shape=(32, 32)):
 
 class ViewCase(unittest.TestCase):
     def page(self, *arrays, answers=True, **options):
-        view = texelview.view(*arrays, **options)
+        view = texelview.view(*arrays, display=False, **options)
         self.addCleanup(view.close)
         return Page(view, answers=answers)
 
@@ -140,6 +140,11 @@ class NumbersTest(ViewCase):
         page.do(page.at("press", 160, 100), page.at("release", 160, 100))
         self.assertEqual(page.controls["axisN"]["text"], "2 of 6")
 
+    def test_the_gain_fits_a_small_error(self):
+        page = self.page(flat(0.5), flat(0.5 + 2**-9), mode="difference")
+        page.set("fitGain")
+        self.assertEqual(page.controls["gain"]["value"], "512")
+
     def test_several_candidates(self):
         page = self.page(flat(0), flat(0.5), flat(0.25), metrics="mae")
         self.assertTrue(page.controls["grid"]["value"])
@@ -211,5 +216,7 @@ class LifeTest(ViewCase):
             with self.subTest(cause):
                 self.assertRaisesRegex(texelview.Error, cause, texelview.view, *arrays, **options)
         self.assertTrue(_cells._program.has_ended)
-        view = self.page(flat(0), flat(0)).view
+        with self.assertWarnsRegex(RuntimeWarning, "no notebook"):
+            view = texelview.view(flat(0), flat(0))
+        self.addCleanup(view.close)
         self.assertRaisesRegex(texelview.Error, "None for each", view.update, flat(1))

@@ -31,12 +31,12 @@ public:
         case wire::Kind::Buffer: return lendBuffer(request);
         case wire::Kind::Close:
             return answer([&] {
-                const auto source = store_.at(liveName(request.text));
+                const auto source = store_.at(nameIn(request.text));
                 checkReach(source->name(), source->contents(), session_.host);
                 store_.close(*source);
                 reply();
             });
-        case wire::Kind::Fetch: return answer([&] { fetch(liveName(request.text)); });
+        case wire::Kind::Fetch: return answer([&] { fetch(nameIn(request.text)); });
         case wire::Kind::Measure: return answer([&] { measure(request.text.split('\0')); });
         case wire::Kind::Screenshot:
             return answer([&] {
@@ -51,6 +51,17 @@ public:
 
 private:
     bool isRemote() const { return !session_.host.isEmpty(); }
+
+    /// One that another machine has taken gets this host's after it, so that neither replaces the other's
+    /// image.
+    QString nameIn(const QByteArray& text) const {
+        const QString name = liveName(text);
+        if (!isRemote())
+            return name;
+        const QString marked = QString("%1 (%2)").arg(name, readable(session_.host));
+        const auto holder = store_.find(name);
+        return store_.find(marked) || (holder && holder->contents().host != session_.host) ? marked : name;
+    }
 
     void reply(const QByteArray& contents = {}, wire::Outcome outcome = wire::Outcome::Done) const {
         texelview::reply(session_.socket, contents, outcome);
@@ -98,10 +109,10 @@ private:
         auto received = receive(request);
         std::optional<OverlayStyle> overlay;
         if (!request.overlay.isEmpty())
-            overlay = {.target = liveName(request.overlayTarget)};
+            overlay = {.target = nameIn(request.overlayTarget)};
         if (overlay && request.overlay != "auto")
             overlay->kind = OverlayKind(io::parseChoice(request.overlay, overlayKindNames));
-        store_.show(liveName(request.text), request.bytes(), received.second, [&](LiveContents& contents) {
+        store_.show(nameIn(request.text), request.bytes(), received.second, [&](LiveContents& contents) {
             const Surface old = contents.parts.empty() ? Surface() : contents.parts[0];
             const bool isAlike =
                 request.frames == 1 && old.size() == request.size && old.format() == request.format;
@@ -117,8 +128,9 @@ private:
     }
 
     void update(const LiveRequest& request, const std::vector<Image>& tiles, const Engine& engine) {
-        store_.update(liveName(request.text), engine, [&](LiveContents& contents) {
-            checkReach(liveName(request.text), contents, session_.host);
+        const QString name = nameIn(request.text);
+        store_.update(name, engine, [&](LiveContents& contents) {
+            checkReach(name, contents, session_.host);
             const auto describe = [](std::size_t frames, const Format& format) {
                 return QString("%1%2 x %3")
                     .arg(frames > 1 ? QString("%1 frames of ").arg(frames) : QString())
@@ -206,7 +218,7 @@ private:
 
     /// Two names, and the keys of more metrics.
     void measure(const QByteArrayList& words) const {
-        const std::array names{liveName(words.value(0)), liveName(words.value(1))};
+        const std::array names{nameIn(words.value(0)), nameIn(words.value(1))};
         const auto requestFor = [&](const QString& name) {
             const Frame image = imageNamed(name);
             return ImageRequest{image.path, {}, image.part.at(1, {}), image.source};

@@ -127,7 +127,7 @@ QStringList rangeNote(const PairMeasures& measures) {
     const auto words = [](double number) {
         return QString::number(number, 'g', number == std::round(number) ? 12 : 7);
     };
-    return measures.range ? QStringList{Text::tr("Range: %1 to %2.")
+    return measures.range ? QStringList{Text::tr("Range of the metrics: %1 to %2.")
                                             .arg(words(measures.range->low), words(measures.range->high))}
                           : QStringList();
 }

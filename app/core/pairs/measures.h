@@ -37,6 +37,9 @@ struct PairMeasures : texel::Measures {
     std::optional<io::Part> worstPart;
     /// Sentences on what is left unread, and how the two were lined up.
     QStringList notes;
+
+    /// They leave out data that only B lacks.
+    bool hasGaps() const { return areData && errors.nonFinitePixels > 0; }
 };
 
 /// Each metric by its key, null where it has no finite value.

@@ -1,24 +1,27 @@
 #include "core/pairs/scores.h"
+#include "base/messages.h"
 
 #include <cmath>
 
 namespace texelview {
 
 QString Score::text() const {
-    return !value ? "–" : std::isinf(*value) ? "∞" : numberOf(*metric, *value);
+    const QString number = !value ? "–" : std::isinf(*value) ? "∞" : numberOf(*metric, *value);
+    return value && hasGaps ? Text::tr("%1 with gaps").arg(number) : number;
 }
 
 double Score::badness() const {
-    return !value || std::isnan(*value)              ? INFINITY
+    return !value || std::isnan(*value) || hasGaps   ? INFINITY
            : metric->better == texel::Better::Higher ? -*value
            : metric->better == texel::Better::Lower  ? *value
                                                      : std::abs(*value);
 }
 
 Scores scoresOf(const std::optional<PairMeasures>& measures, const MetricList& metrics) {
+    const bool hasGaps = measures && measures->hasGaps();
     Scores scores;
     for (const texel::MetricInfo* metric : metrics)
-        scores.push_back({metric, measures ? (*measures)[metric->key] : std::nullopt});
+        scores.push_back({metric, measures ? (*measures)[metric->key] : std::nullopt, false, hasGaps});
     return scores;
 }
 

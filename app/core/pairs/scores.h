@@ -10,6 +10,8 @@ struct Score {
     /// The PSNR of identical images is infinite.
     std::optional<double> value;
     bool isBest = false;
+    /// As in PairMeasures. It then ranks last.
+    bool hasGaps = false;
 
     /// "31.20 dB", "∞" or a dash.
     QString text() const;

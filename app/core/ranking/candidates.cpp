@@ -105,8 +105,12 @@ std::vector<Standing> standingsOf(const std::vector<Candidate>& candidates, cons
             standing.caveats << (pairs.size() == 1 || lacking == 0
                                      ? std::ranges::max(pairs, {}, &PairResult::error).error
                                      : Text::tr("Not measured: %1 of %2 pairs.").arg(lacking).arg(expected));
-        for (const texel::MetricInfo* metric : metrics)
+        const bool hasGaps = std::ranges::any_of(
+            pairs, [](const PairResult& pair) { return pair.measures && pair.measures->hasGaps(); });
+        for (const texel::MetricInfo* metric : metrics) {
             addMean(standing, candidates[i], *metric);
+            standing.means.back().hasGaps = hasGaps;
+        }
         if (standing.isComplete)
             rivals.push_back(&standing.means);
     }

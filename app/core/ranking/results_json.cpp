@@ -37,8 +37,9 @@ QJsonObject jsonOf(const Candidate& candidate, const Standing& standing) {
         pairs << object;
     }
     QJsonObject mean;
-    for (const auto& [metric, value, isBest] : standing.means)
-        mean[io::text(metric->key)] = value && std::isfinite(*value) ? *value : QJsonValue();
+    for (const Score& each : standing.means)
+        mean[io::text(each.metric->key)] =
+            each.value && std::isfinite(*each.value) ? *each.value : QJsonValue();
     QJsonObject object{{"pairs", pairs},
                        {"mean", mean},
                        {"measured", standing.measured},

@@ -66,6 +66,8 @@ void LiveImages::linkTo(const QString& host) {
         refuse(cause);
     }
     connect(&link, &SshLink::changed, this, [this, &link] { announce(link); });
+    workspace_.notifier.post(tr("What your programs on %1 show appears here.").arg(readable(host)),
+                             Severity::Information);
     emit changed();
 }
 

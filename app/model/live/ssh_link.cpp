@@ -3,7 +3,6 @@
 #include "base/messages.h"
 
 #include <QRegularExpression>
-#include <QUuid>
 
 namespace texelview {
 
@@ -78,7 +77,8 @@ void SshLink::connectNow() {
     if (ssh_.state() != QProcess::NotRunning)
         return;
     // The socket of a link that died may still be there, so each has a name of its own.
-    const QString forwarded = io::wire::forwardedPrefix + QUuid::createUuid().toString(QUuid::Id128);
+    const QString forwarded =
+        io::wire::forwardedPrefix + id_ + '-' + QUuid::createUuid().toString(QUuid::Id128);
     // No terminal, and neither this display nor these keys for the host.
     QStringList words{"-T", "-x", "-a", "-R", forwarded + ':' + server_.path().stored()};
     for (const char* option : {"ServerAliveInterval=3", "ServerAliveCountMax=3", "ConnectTimeout=15",

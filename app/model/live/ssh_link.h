@@ -2,6 +2,7 @@
 
 #include "base/activity.h"
 #include "core/live/live_server.h"
+#include <QUuid>
 
 #include <QProcess>
 #include <QTemporaryDir>
@@ -37,6 +38,8 @@ private:
     void enter(State state);
 
     const QString host_;
+    /// In the name of each socket, so that senders can tell a new window from one that is back.
+    const QString id_ = QUuid::createUuid().toString(QUuid::Id128);
     const QTemporaryDir folder_{"/tmp/texelview-window-XXXXXX"};
     const LiveServer server_;
     State state_ = State::Connecting;

@@ -39,6 +39,7 @@ Cell::Cell(const QJsonObject& options, TellPython tell)
     view_.fixFrameSize({900, std::clamp(options["height"].toInt(), 1, 4096)}, 1);
     workspace_.comparison.setMeasuring(true);
     work_.include({&opener_, &view_.work()});
+    allWork_.include({&work_, &taking_});
 
     live_.documents().hold();
     live_.documents().store().keepNoHistory();
@@ -128,7 +129,7 @@ void Cell::keepFigures() {
     // They stay while the next are on their way, or in a loop they could never be read.
     if (comparison.comparer().measures() || !comparison.isRunning()) {
         figures_ = figureLineOf(workspace_);
-        remarks_ = comparison.hasPair() ? comparison.remarks() : QString();
+        remarks_ = remarksOf(workspace_);
         planStill();
     }
     tellSoon();
@@ -140,9 +141,13 @@ void Cell::serve(const QJsonObject& request) {
     if (kind == "input") {
         hear(request);
     } else if (kind == "take") {
-        live_.documents().whenShown(work_, [=, this] { tell_(answer, {}); });
+        taking_.setWaiting(++takes_ > 0);
+        live_.documents().whenShown(work_, [=, this] {
+            tell_(answer, {});
+            taking_.setWaiting(--takes_ > 0);
+        });
     } else if (kind == "still") {
-        answering_.after(work_, [=, this] { tellStill(answer, request["isExact"].toBool()); });
+        answering_.after(allWork_, [=, this] { tellStill(answer, request["isExact"].toBool()); });
     } else {
         tell_(answer, io::jsonBlock(io::recipeFields(controls_.recipe, "/")).toUtf8());
     }

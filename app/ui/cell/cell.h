@@ -48,7 +48,11 @@ private:
     QString remarks_;
     QString notice_;
 
+    /// Runs until all that Python has said to take is shown.
+    Activity taking_;
+    int takes_ = 0;
     Activity work_;
+    Activity allWork_;
     Activity answering_;
     QTimer telling_;
     QElapsedTimer sinceTold_;

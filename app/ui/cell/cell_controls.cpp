@@ -20,8 +20,8 @@ QJsonArray CellControls::describe() {
         return {};
     group_ = "bar";
     addModes();
-    addRivals();
     addZoom();
+    addRivals();
     group_ = "look";
     workspace_.viewModel.state().showsMaps() ? addMap() : addLook();
     if (Document* stack = stackInView(images))
@@ -87,6 +87,7 @@ void CellControls::addRivals() {
     ImageSet& images = workspace_.images;
     const std::vector<Document*> pictures = images.pictures();
     const Matching& matching = workspace_.viewModel.state().matching;
+    group_ = "rivals";
     if (workspace_.comparison.sizesDiffer() || matching.resizesB)
         add("switch", "resizeB", Text::tr("Resize B to match A"), matching.resizesB,
             [this](double isOn) { workspace_.viewModel.setMatching(&Matching::resizesB, isOn != 0); });
@@ -96,7 +97,7 @@ void CellControls::addRivals() {
     for (const Document* each : std::span(pictures).subspan(1))
         names << each->name();
     const auto current = std::ranges::find(pictures, images.side(1).document) - pictures.begin() - 1;
-    addChoice("b", "B", names, int(current), [&images, pictures](int index) {
+    addChoice("b", Text::tr("B is"), names, int(current), [&images, pictures](int index) {
         images.setSide(1, {pictures[index + 1]});
         images.setCurrent(pictures[index + 1]);
     });
@@ -119,6 +120,15 @@ void CellControls::addMap() {
     add("number", "gain", Text::tr("Gain"), valueText(viewModel.state().gain), [&viewModel](double gain) {
         viewModel.set(&ViewState::gain, std::clamp(gain, gainRange.low, gainRange.high));
     });
+    // In a loop, the next measures are mostly on their way.
+    if (const std::optional<PairMeasures>& measures = workspace_.comparison.comparer().measures())
+        largestError_ = measures->errors.maxError;
+    add("button", "fitGain", Text::tr("Fit the largest error"), false,
+        [&viewModel, largest = largestError_](double) {
+            if (largest > 0)
+                viewModel.set(&ViewState::gain,
+                              std::clamp(std::floor(1 / largest), gainRange.low, gainRange.high));
+        });
 }
 
 void CellControls::addLook() {

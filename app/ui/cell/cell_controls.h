@@ -46,6 +46,7 @@ private:
     ViewInput& input_;
     /// Controls of one group stay together; those of "bar" lie above the picture.
     QString group_;
+    double largestError_ = 0;
     QJsonArray described_;
     std::map<QString, Setter> setters_;
 };

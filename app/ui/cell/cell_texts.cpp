@@ -1,5 +1,6 @@
 #include "ui/cell/cell_texts.h"
 #include "core/stacks/projection.h"
+#include "io/image_file.h"
 
 #include "core/pairs/verdict.h"
 
@@ -34,7 +35,8 @@ QJsonArray readoutOf(const Workspace& workspace) {
     if (!reading)
         return {};
     QJsonArray line;
-    append(line, workspace.stackProbe.tileName(),
+    const QString& tile = workspace.stackProbe.tileName();
+    append(line, tile.isEmpty() ? tile : tile + ':',
            QString("%1, %2").arg(reading->position.x).arg(reading->position.y));
     const Sides& pair = comparison.probe().pointedAt();
     const ImageVersion third = comparison.thirdUnderCursor();
@@ -64,14 +66,29 @@ QJsonArray figureLineOf(const Workspace& workspace) {
     if (workspace.images.pictures().size() > 2)
         scope << workspace.images.side(1).label(false);
     if (b.info.frameCount > 1 && !projects(workspace.images.side(1).request().recipe))
-        scope << io::placeText(b.info.axes, b.part.frame);
+        scope << Text::tr("Only %1").arg(io::placeText(b.info.axes, b.part.frame));
     if (const std::optional<Rect>& region = workspace.viewModel.state().region)
         scope << Text::tr("%1×%2 region").arg(region->width).arg(region->height);
     QJsonArray line;
-    append(line, scope.join(", "), verdictOf(*measures));
+    append(line, scope.isEmpty() ? QString() : scope.join(", ") + ':', verdictOf(*measures));
     for (const auto& [label, value] : figuresOf(*measures))
         append(line, label, value);
     return line;
+}
+
+QString remarksOf(const Workspace& workspace) {
+    if (!workspace.comparison.hasPair())
+        return {};
+    const Frame& a = workspace.images.side(0).document->image();
+    const Frame& b = workspace.images.side(1).document->image();
+    QString remarks = workspace.comparison.remarks();
+    if (a.info.frameCount != b.info.frameCount)
+        return Text::tr("A has %1 frames, and B %2.").arg(a.info.frameCount).arg(b.info.frameCount) + ' ' +
+               remarks;
+    // The line above says which is measured.
+    for (const QString& sentence : io::whatIsLeftUnread(b.info, b.part.frame))
+        remarks.remove(sentence);
+    return remarks.simplified();
 }
 
 QJsonArray crosshairsOf(const Scene& scene, const ViewModel& viewModel) {

@@ -183,6 +183,8 @@ def _from_capsule(capsule: object, array: Any, device: _cuda.Device | None = Non
     tensor = _Tensor.from_address(_address_in(capsule, b"dltensor"))
     if tensor.code not in _LETTERS or tensor.lanes != 1:
         raise Error(f"an array of {array.dtype} is no image")
+    if 0 in tensor.shape[: tensor.ndim]:
+        return Pixels(np.empty(tensor.shape[: tensor.ndim]))
     size = tensor.bits // 8
     strides = [
         ctypes.c_int64(each * size).value for each in tensor.strides[: tensor.ndim * bool(tensor.strides)]

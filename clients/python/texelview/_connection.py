@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import itertools
+import math
 import os
 import socket
 import struct
+import sys
 import threading
+import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -51,7 +54,11 @@ class Connection:
     def __init__(self, connected: socket.socket) -> None:
         self.key = _key_now()
         self._socket = connected
-        self.is_remote = str(connected.getpeername()).startswith(_FORWARDED_PREFIX)
+        listener = str(connected.getpeername())
+        self.is_remote = listener.startswith(_FORWARDED_PREFIX)
+        #: The same for all links to one window elsewhere.
+        self.window = listener.rpartition("-")[0]
+        self._held_since: float | None = None
         for way in (socket.SO_SNDTIMEO, socket.SO_RCVTIMEO):
             connected.setsockopt(socket.SOL_SOCKET, way, struct.pack("@ll", 1, 0))
         #: What was last asked for, and the viewer's memory if it lent any.
@@ -128,12 +135,20 @@ class Connection:
         """A link that has gone silent ends no connection, but its socket is taken away."""
         late_seconds = 0
         while late_seconds < _LAST_SECONDS:
+            self._explain_a_slow_end()
             with suppress(BlockingIOError):
                 return transfer(*arguments)
             if self.is_remote and self.key != _key_now():
                 break
             late_seconds += not threading.main_thread().is_alive()
         raise ClosedError("the viewer does not answer")
+
+    def _explain_a_slow_end(self) -> None:
+        if not threading.main_thread().is_alive():
+            self._held_since = self._held_since or time.monotonic()
+            if time.monotonic() > self._held_since + 2:
+                self._held_since = math.inf
+                print("texelview: sending the last images; Ctrl+C leaves them", file=sys.stderr)
 
     def _reply_length(self) -> int:
         outcome, length = _REPLY.unpack(self._read(_REPLY.size))

@@ -8,6 +8,7 @@ import os
 import warnings
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from typing import Any, Literal, TypeVar
 
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ from ._connection import Connection, Kind, with_viewer
 from ._error import AwayError, ClosedError, Error, MissedError, UnstartedError
 from ._outbox import Outbox
 from ._parcels import Parcel, encoded, image_of, overlay_in, overlay_name, overlay_of
+from ._replay import Replay
 
 _Answer = TypeVar("_Answer")
 
@@ -150,7 +152,7 @@ def _after_all_sent(work: Callable[[Connection], _Answer]) -> _Answer:
 
 def _send(parcels: list[Parcel], may_start: bool) -> None:
     while parcels:
-        with_viewer(parcels[0].send, may_start and parcels[0].kind == Kind.SHOW)
+        with_viewer(partial(_replay.send, parcels[0]), may_start and parcels[0].kind == Kind.SHOW)
         del parcels[0]
     _warned_of.discard(None)
 
@@ -177,5 +179,7 @@ def _as_int32(number: int) -> int:
     return max(-(2**31), min(operator.index(number), 2**31 - 1))
 
 
+_replay = Replay()
 _outbox = Outbox(_send_later, _report)
 os.register_at_fork(after_in_child=_outbox.reset)
+os.register_at_fork(after_in_child=_replay.forget)

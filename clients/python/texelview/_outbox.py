@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from ._error import ClosedError, Error
+from ._error import AwayError, ClosedError, Error
 from ._parcels import Parcel
 
 _RETRY_SECONDS = 0.25
@@ -87,6 +87,10 @@ class Outbox:
                 self._report(error)
                 if not threading.main_thread().is_alive():
                     self.clear()
+                    if isinstance(error, AwayError):
+                        self._report(
+                            Error("the link is down as the program ends, so its last images are lost")
+                        )
                 time.sleep(_RETRY_SECONDS)
 
     def _has_more(self) -> bool:

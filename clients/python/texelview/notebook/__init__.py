@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import importlib.util
+import sys
+import warnings
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Literal
 
@@ -46,16 +48,23 @@ def view(
         "metrics": ",".join(keys_of(metrics)),
         "data_range": None if data_range is None else range_of(data_range, values),
         "mode": None if mode is None else str(mode),
-        "colormap": None if colormap is None else str(colormap),
+        "colormap": None if colormap is None else str(colormap).replace("gray", "grey"),
         "height": int(height),
     }
     images = Images(len(arrays), names, values, axes)
     parcels = images.parcels_for(arrays, {}, overlay, copies=False)
 
-    # It takes a while to import.
+    # They take a while to import.
+    from ._outputs import shell
     from ._widget import View
 
     widget = View(images, parcels, options)
-    if display:
+    if display and shell():
         widget.show_in_cell()
+    elif display and "marimo" not in sys.modules:
+        warnings.warn(
+            "texelview: no notebook is here to show this view; show() opens a window",
+            RuntimeWarning,
+            stacklevel=2,
+        )
     return widget

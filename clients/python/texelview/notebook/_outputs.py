@@ -55,11 +55,23 @@ class Outputs:
         self._names = ", ".join(names)
         self._still: dict[str, str] = {"text/plain": ""}
         self._is_shown = False
+        self._page: object = None
+        self._is_out_of_reach = False
 
     def show(self, widget: dict[str, Any]) -> None:
         self._is_shown = True
         _display({**widget, "text/plain": ""}, raw=True, display_id=f"{self.mark}-widget")
         _display(self._still, raw=True, display_id=self.mark)
+
+    def meet(self, page: object) -> None:
+        self._is_out_of_reach |= self._page not in (None, page)
+        self._page = page
+
+    def bring_still_in_reach(self) -> None:
+        """A reloaded page renews no earlier output, so the running cell gets a still of its own."""
+        if self._is_shown and self._is_out_of_reach:
+            self._is_out_of_reach = False
+            _display(self._still, raw=True, display_id=self.mark)
 
     def set_still(self, message: Message, file: bytes, is_last: bool) -> None:
         """Only HTML can be hidden, but not every converter reads it. So the last one is also a plain PNG."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 import threading
 import time
@@ -26,6 +27,7 @@ from ._outputs import Outputs, run_now, shell
 
 #: No eye follows more, and each takes a little from the loop.
 _FRAME_SECONDS = 1 / 30
+_MOST_IN_ONE_RUN = 12
 
 
 class View(anywidget.AnyWidget):
@@ -41,16 +43,19 @@ class View(anywidget.AnyWidget):
         self._outputs = Outputs(images.names)
         self._made_in = run_now()
         self._shown_in: str | None = None
+        self._is_cleared = False
         self._has_news = True
         self._warned_of: set[str] = set()
         self._outbox = Outbox(self._deliver, self._warn_once)
-        _close_outdated()
         self._cell = Cell(parcels, options, self._hear_cell)
         super().__init__(_height=options["height"], _still_mark=self._outputs.mark)
         self.on_msg(lambda _, message, _files: self._hear_browser(message))
         _listeners[self.model_id] = self._hear_browser
         _open.append(self)
         _follow_the_kernel()
+        # Only now, or the program would end with the last of those, and have to start again.
+        _close_outdated()
+        _close_forerunners(self)
 
     def update(self, /, *arrays: object, overlay: object = None, **by_name: object) -> None:
         """Replaces the images: all in their order, with None for one that stays, or some by name.
@@ -87,8 +92,8 @@ class View(anywidget.AnyWidget):
 
     def show_in_cell(self) -> None:
         """Once in each run of a cell, however often it is asked to."""
-        if shell() and self._shown_in != run_now().number:
-            self._shown_in = run_now().number
+        if shell() and (self._is_cleared or self._shown_in != run_now().number):
+            self._shown_in, self._is_cleared = run_now().number, False
             bundle = self._repr_mimebundle_() if self in _open else None
             self._outputs.show(bundle[0] if bundle else {})
 
@@ -136,6 +141,7 @@ class View(anywidget.AnyWidget):
             self.send(message, [file] if file else None)
 
     def _hear_browser(self, message: Message) -> None:
+        self._outputs.meet(message.get("page"))
         self._cell.tell("input", **{key: message.get(key) for key in ("number", "shown", "events")})
 
     def _warn_once(self, error: Error) -> None:
@@ -153,13 +159,35 @@ def _close_outdated(*_: object) -> None:
     """Jupyter keeps every widget and every result, so running one cell often would fill the GPU."""
     now = run_now()
     for view in [*_open]:
-        if view._made_in.number != now.number and view._made_in.source in (now.source, *now.deleted):
+        is_past = view._made_in.number != now.number and view._made_in.source in (now.source, *now.deleted)
+        # marimo closes the comm of a cell that it runs again, and not the widget.
+        if is_past or getattr(view.comm, "_closed", False):
             view._discard()
+
+
+def _close_forerunners(latest: View) -> None:
+    """Of a loop that makes a new view in each pass."""
+    earlier = [
+        each for each in _open if each._made_in.number == latest._made_in.number and each is not latest
+    ]
+    for place, view in enumerate(reversed(earlier), 1):
+        if view._is_cleared:
+            view._discard()
+        elif place >= _MOST_IN_ONE_RUN and view._shown_in:
+            view.close()
+
+
+def _notice_clearing(message: Message) -> Message:
+    if message["msg_type"] == "clear_output":
+        for view in _open:
+            view._is_cleared |= view._shown_in == run_now().number
+    return message
 
 
 def _renew_stills(*_: object) -> None:
     for view in [each for each in _open if each._has_news]:
         view._has_news = False
+        view._outputs.bring_still_in_reach()
         if run_now().is_batch:
             view._renew_still(True)
         else:
@@ -172,4 +200,8 @@ def _follow_the_kernel() -> Bypass | None:
         return None
     shell().events.register("pre_run_cell", _close_outdated)
     shell().events.register("post_run_cell", _renew_stills)
+    if hasattr(shell().display_pub, "register_hook"):
+        shell().display_pub.register_hook(_notice_clearing)
+    # So that nothing is sent while the kernel closes its sockets.
+    atexit.register(_open.clear)
     return Bypass(shell(), _listeners)

@@ -63,7 +63,7 @@ class Uplink {
     this.sentAt = performance.now();
     if (this.heard === this.number) this.heardAt = this.sentAt;
     this.shownSent = this.shown;
-    this.model.send({ number: ++this.number, shown: this.shown, events: this.events.splice(0) });
+    this.model.send({ page: performance.timeOrigin, number: ++this.number, shown: this.shown, events: this.events.splice(0) });
   }
 }
 
@@ -187,7 +187,7 @@ class Controls {
     for (const [name, children] of groups) {
       if (!this.groups.has(name)) this.groups.set(name, make("div", `texelview-group texelview-${name}`));
       arrange(this.groups.get(name), children);
-      elements[["bar", "zoom"].includes(name) ? 0 : 1].push(this.groups.get(name));
+      elements[["bar", "zoom", "rivals"].includes(name) ? 0 : 1].push(this.groups.get(name));
     }
     arrange(this.above, elements[0]);
     arrange(this.below, elements[1]);
@@ -289,7 +289,7 @@ function render({ model, el }) {
 
   const state = { controls: [], readout: [], crosshairs: [], figures: [], zoom: "", remarks: "", notice: "" };
   const showQuality = () =>
-    setText(quality, uplink.isUnanswered ? "the kernel is busy" : stage.isExact ? "" : "lossy");
+    setText(quality, uplink.isUnanswered && !state.notice ? "no answer: the kernel is busy, or has ended" : stage.isExact ? "" : "lossy");
   const showState = news => {
     Object.assign(state, news);
     uplink.hear(state.heard ?? 0);
