@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -88,9 +89,7 @@ class Outbox:
                 if not threading.main_thread().is_alive():
                     self.clear()
                     if isinstance(error, AwayError):
-                        self._report(
-                            Error("the link is down as the program ends, so its last images are lost")
-                        )
+                        print("texelview: the link is down, so the last images are lost", file=sys.stderr)
                 time.sleep(_RETRY_SECONDS)
 
     def _has_more(self) -> bool:
