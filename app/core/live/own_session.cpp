@@ -55,7 +55,7 @@ private:
     /// One that another machine has taken gets this host's after it, so that neither replaces the other's
     /// image.
     QString nameIn(const QByteArray& text) const {
-        const QString name = liveName(text);
+        QString name = liveName(text);
         if (!isRemote())
             return name;
         const QString marked = QString("%1 (%2)").arg(name, readable(session_.host));

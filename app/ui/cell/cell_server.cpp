@@ -1,4 +1,5 @@
 #include "ui/cell/cell_server.h"
+#include "base/messages.h"
 
 #include "ui/cell/cell.h"
 #include "ui/desktop/application.h"

@@ -1,4 +1,5 @@
 #include "ui/cell/cell_texts.h"
+#include "base/messages.h"
 #include "core/stacks/projection.h"
 #include "io/image_file.h"
 
