@@ -209,6 +209,8 @@ public:
     Desktop() {
         for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"})
             qputenv(variable, home_.path().toUtf8());
+        // Otherwise senders would take any window that has come through ssh.
+        qputenv("TEXELVIEW_SOCKET", home_.filePath("texelview.sock").toUtf8());
         // Xvfb would hand OpenGL to Mesa, with which there is no interop.
         if (texel::Engine::cudaMayWork())
             qputenv("__GLX_VENDOR_LIBRARY_NAME", "nvidia");

@@ -54,8 +54,6 @@ class LiveTest : public QObject {
 
 private slots:
     void initTestCase_data() { addDisplayRows(); }
-    void initTestCase() { qunsetenv("TEXELVIEW_SOCKET"); }
-
     void nothingListensUntilAsked() {
         START_WINDOW();
         QVERIFY(user.open({}) && user.find<QLabel>("statusLive")->isHidden());

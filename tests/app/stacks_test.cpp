@@ -65,8 +65,6 @@ class StacksTest : public QObject {
 
 private slots:
     void initTestCase_data() { addDisplayRows(); }
-    void initTestCase() { qunsetenv("TEXELVIEW_SOCKET"); }
-
     void aPhotographHasNoneOfTheControls() {
         START_WINDOW();
         QVERIFY(user.open(

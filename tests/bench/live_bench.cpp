@@ -169,7 +169,6 @@ int main(int argc, char** argv) try {
         send(words.at(1), words.at(2).toInt());
         return 0;
     }
-    qunsetenv("TEXELVIEW_SOCKET");
     const Desktop desktop;
     const bool onCuda = words.contains("cuda");
     const MainWindow::Options options{
