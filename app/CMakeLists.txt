@@ -35,6 +35,10 @@ qt_add_resources(texelview_ui theme PREFIX / BASE ${resources} FILES ${resources
 file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
 qt_add_resources(texelview_ui manual_pages PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${manual})
 
+file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/kernels/*.cu)
+set_source_files_properties(${kernels} PROPERTIES HEADER_FILE_ONLY ON)
+qt_add_resources(texelview_ui example_kernels PREFIX / BASE ${PROJECT_SOURCE_DIR}/examples FILES ${kernels})
+
 target_precompile_headers(texelview_core PRIVATE ${TEXELVIEW_STANDARD_HEADERS} <QImage> <QJsonObject> <QTimer> <future>)
 target_precompile_headers(texelview_model REUSE_FROM texelview_core)
 target_precompile_headers(texelview_cli REUSE_FROM texelview_core)

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/terminal.h"
 #include "window_command.h"
+#include <texel/user_kernel.h>
 
 #include <QCoreApplication>
 
@@ -20,6 +21,11 @@ int run(const Arguments& arguments) {
         print(arguments.help ? helpText() : QString("texelview " TEXELVIEW_VERSION "\n"));
         return exitDone;
     }
+    const texelview::BackendChoice& backend = arguments.settings.backend;
+    texel::setKernelSettings(
+        {.deviceForCpu =
+             backend.kind == texelview::BackendKind::Cpu ? std::nullopt : std::optional(backend.device),
+         .isInteractive = arguments.command == Command::Window && arguments.screenshot.isEmpty()});
     switch (arguments.command) {
     case Command::Process: return runProcess(arguments);
     case Command::Compare: return runCompare(arguments);

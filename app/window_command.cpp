@@ -2,6 +2,7 @@
 #include "core/films/head_start.h"
 #include "io/support/failure.h"
 #include "ui/cell/cell_server.h"
+#include <texel/user_kernel.h>
 
 #include "base/messages.h"
 #include "cli/commands.h"
@@ -179,6 +180,7 @@ int runWindow(const cli::Arguments& arguments) {
 
 int runCells() {
     qInstallMessageHandler(quietQt);
+    texel::setKernelSettings({.isInteractive = true});
     serveCells();
     return cli::exitDone;
 }

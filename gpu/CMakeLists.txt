@@ -13,6 +13,7 @@ function(texel_take result pattern)
     set(${result} ${taken} PARENT_SCOPE)
 endfunction()
 texel_take(cuda_sources "(_cuda\\.cpp|/runtime/cuda/[a-z_]+\\.cpp)$")
+texel_take(helper_sources "/runtime/jit/program/")
 texel_take(kernel_sources "_kernels\\.cpp$")
 
 # Only include/ is public, so nothing outside can reach a back end, CUDA or OpenCV by accident.
@@ -35,6 +36,51 @@ file(READ metrics/python/helper.py helper_script)
 file(CONFIGURE OUTPUT generated/helper_script.h @ONLY
      CONTENT "constexpr const char* helperScript = R\"script(@helper_script@)script\";\n")
 target_include_directories(texel PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+# So does it with the texts that NVRTC reads: a function that gives them by their paths.
+function(texel_embed header function)
+    set(entries "")
+    foreach(path IN LISTS ARGN)
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+        file(READ ${path} text)
+        string(REGEX REPLACE "^include/" "" path ${path})
+        string(APPEND entries "{\"${path}\", R\"text(${text})text\"},\n")
+    endforeach()
+    file(CONFIGURE OUTPUT generated/${header} @ONLY CONTENT "#pragma once\n#include <map>\n#include <string>
+inline const std::map<std::string, std::string>& @function@() {
+    static const std::map<std::string, std::string> texts{@entries@};
+    return texts;\n}\n")
+endfunction()
+texel_embed(kernel_texts.h kernelTexts include/texel/depth.h include/texel/geometry.h include/texel/sampling.h
+    math/edge.h math/interpolation.h math/rgba.h math/samples.h runtime/cuda/views.h runtime/cuda/kernels/curve.cuh
+    runtime/cuda/kernels/pixels.cuh runtime/jit/standard.cuh steps/cuda/after.cuh steps/cuda/before.cuh
+    steps/formula/arguments.h steps/formula/compiled.cuh steps/formula/machine.h steps/formula/pixels.cuh)
+
+# And with the helper that compiles and runs kernels, which the assembler takes in whole.
+set(helper_program ${CMAKE_CURRENT_BINARY_DIR}/generated/helper_program.cpp)
+set(helper_bytes "")
+if(TEXELVIEW_HAS_CUDA)
+    texel_embed(helper_texts.h helperTexts runtime/jit/program/around.cuh)
+    add_executable(texel-kernels ${helper_sources} runtime/cuda/check.cpp)
+    target_compile_features(texel-kernels PRIVATE cxx_std_20)
+    target_include_directories(texel-kernels PRIVATE . include ${CMAKE_CURRENT_BINARY_DIR}/generated)
+    target_compile_definitions(texel-kernels PRIVATE
+        TEXEL_TOOLKIT="$<$<NOT:$<BOOL:${TEXELVIEW_PORTABLE}>>:${CUDAToolkit_BIN_DIR}/..>")
+    target_link_libraries(texel-kernels PRIVATE CUDA::cudart_static Threads::Threads ${CMAKE_DL_LIBS})
+    target_link_options(texel-kernels PRIVATE -s LINKER:--gc-sections
+        $<$<BOOL:${TEXELVIEW_PORTABLE}>:-static-libstdc++$<SEMICOLON>-static-libgcc>)
+    set_target_properties(texel-kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${CMAKE_CURRENT_BINARY_DIR}>
+                          SKIP_BUILD_RPATH ON)
+    set(helper_bytes ".incbin \"${CMAKE_CURRENT_BINARY_DIR}/texel-kernels\"")
+    set_source_files_properties(${helper_program} PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/texel-kernels)
+endif()
+configure_file(runtime/jit/helper_program.cpp.in ${helper_program} @ONLY)
+add_library(texel_helper_program OBJECT ${helper_program})
+target_compile_features(texel_helper_program PRIVATE cxx_std_20)
+target_sources(texel PRIVATE $<TARGET_OBJECTS:texel_helper_program>)
+if(TEXELVIEW_HAS_CUDA)
+    add_dependencies(texel_helper_program texel-kernels)
+endif()
 
 add_library(texel_opencv INTERFACE)
 add_library(texel::opencv ALIAS texel_opencv)

@@ -1,4 +1,5 @@
 #include "cli/arguments.h"
+#include "io/recipes/kernel_files.h"
 
 #include "base/messages.h"
 #include "cli/options.h"
@@ -22,12 +23,14 @@ const Option* findOption(const QString& flag) {
 
 void addStep(Arguments& arguments, const StepInfo& info, const QString& value) {
     Step step = io::parseStep(info, value);
+    if (io::isUserKernel(step))
+        io::allowKernel(step.file());
     io::loadStepFile(step);
     if (info.filter)
         arguments.filter.applyTo(step.filter);
     if (info.edge)
         arguments.edge.applyTo(step.edge);
-    arguments.awaitsFormula &= info.name != "formula";
+    arguments.awaitsFormula &= info.name != "formula" && !io::isUserKernel(step);
     arguments.with.applyTo(step);
     arguments.params.applyTo(step);
     arguments.settings.recipe.steps.push_back(std::move(step));
@@ -72,8 +75,21 @@ void checkFormulas(const Arguments& arguments) {
         if (step.enabled && io::needsOf(step).secondImage && step.file().empty())
             refuse("--formula: it reads a second image, which --with must name");
     }
-    if (!hasFormula && (arguments.with.isGiven() || arguments.params.isGiven()))
-        refuse(QString(arguments.with.isGiven() ? "--with" : "--params") + ": there is no --formula for it");
+    if (!hasFormula && arguments.with.isGiven())
+        refuse("--with: there is no --formula for it");
+    if (!hasFormula && arguments.params.isGiven() &&
+        std::ranges::none_of(arguments.settings.recipe.steps, io::isUserKernel))
+        refuse("--params: there is no --formula or --cuda for it");
+}
+
+/// The window can ask, and a recipe that is only saved does not run.
+void checkKernels(const Arguments& arguments) {
+    const Paths waiting = io::kernelsAwaitingConsent(arguments.settings.recipe);
+    const bool runsUnasked =
+        arguments.command != Command::Window && (!arguments.inputs.isEmpty() || arguments.inputsFromStdin);
+    if (runsUnasked && !waiting.isEmpty())
+        refuse(QString("--recipe: it would run %1, which is a program; --allow-kernels agrees to that")
+                   .arg(waiting[0].shown()));
 }
 
 /// An option that no input could make apply is a mistake, and the result would not be what was meant.
@@ -149,8 +165,12 @@ void Arguments::addStepsTo(io::Recipe& recipe) const {
 Arguments parseArguments(const QStringList& allWords) {
     Arguments arguments;
     QStringList words = allWords;
-    arguments.awaitsFormula = std::ranges::any_of(
-        words, [](const QString& word) { return word.section('=', 0, 0) == "--formula"; });
+    arguments.awaitsFormula = std::ranges::any_of(words, [](const QString& word) {
+        return QStringList{"--formula", "--cuda"}.contains(word.section('=', 0, 0));
+    });
+    // Before any recipe is read.
+    if (words.mid(0, words.indexOf("--")).contains("--allow-kernels"))
+        io::allowAllKernels();
     if (const auto index = commandNames.indexOf(words.value(0)); index > 0) {
         arguments.command = Command(index);
         words.removeFirst();
@@ -168,6 +188,7 @@ Arguments parseArguments(const QStringList& allWords) {
     for (const QString& word : words.mid(1))
         arguments.inputs << word;
     checkFormulas(arguments);
+    checkKernels(arguments);
     checkEachOptionApplies(arguments);
     if (arguments.recipeLights.size() > 1 && !arguments.lightIsGiven)
         refuse("--recipe: the recipes work in different lights; choose one with --light");

@@ -108,11 +108,10 @@ struct Arguments {
     /// For the steps still to come.
     StepOption<std::optional<texel::Filter>> filter;
     StepOption<texel::Edge> edge;
-    /// Until the first --formula, --with and --params are meant for that, and not for a recipe's.
+    /// Until the first --formula or --cuda, --with and --params are meant for that, and not for a recipe's.
     bool awaitsFormula = false;
     FormulaOption with{[](const texel::Step& step) { return io::needsOf(step).secondImage; }};
-    FormulaOption params{
-        [](const texel::Step& step) { return io::needsOf(step).sliders != texel::FormulaNeeds{}.sliders; }};
+    FormulaOption params{io::takesParams};
 };
 
 /// `words` come after the program's name, as losslessText() gives them.

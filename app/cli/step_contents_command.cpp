@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "io/recipes/kernel_files.h"
 #include "io/recipes/recipe.h"
 #include "step_contents.h"
 
@@ -11,6 +12,8 @@ int runStepContents(const std::string& stepName, const std::string& file) {
     if (const texel::StepInfo& info = describe(step.kind); info.has(texel::ParameterType::ProfileFile))
         step.setNumbers({info.parameters[0].range.high});
     step.setFile(file);
+    // The package has asked already.
+    io::allowKernel(file);
     io::loadStepFile(step);
     python::Writer writer;
     python::passContents(writer, step);

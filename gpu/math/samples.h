@@ -1,9 +1,10 @@
 #pragma once
 
 #include "math/rgba.h"
-#include "texel/image.h"
+#include "texel/depth.h"
 
 #include <cmath>
+#include <cstdint>
 #include <cstring>
 
 // Any type of sample and any number of channels, for the images that have no kernels of their own.

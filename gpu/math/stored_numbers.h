@@ -1,6 +1,7 @@
 #pragma once
 
 #include "math/samples.h"
+#include "texel/image.h"
 
 // A pixel's samples as they are stored, for what must not be rounded to floats on the way.
 namespace texel::math {

@@ -147,11 +147,11 @@ public:
         for (const Step& step : steps) {
             const auto start = std::chrono::steady_clock::now();
             if (step.enabled)
-                marked = after(step, marked, takesRanks);
+                marked = after(step, marked, takesRanks, result.kernels);
             result.milliseconds += result.stepMilliseconds.emplace_back(
                 std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
         }
-        marked = runPlainly(engine_, marked, {}, {.region = options_.region});
+        marked = runPlainly(engine_, marked, {}, {.region = options_.region}).surface;
         result.surface = renumbered(engine_, {Renumbering::Kind::Stored}, {marked}, format, options_.stop);
         if (ranks) {
             Image exact = engine_.download(std::move(result.surface));
@@ -162,7 +162,7 @@ public:
     }
 
 private:
-    Surface after(Step step, const Surface& marked, bool areRanks) {
+    Surface after(Step step, const Surface& marked, bool areRanks, std::vector<KernelReport>& reports) {
         if (holdsLabels_ && !step.filter)
             step.filter = Filter::Nearest;
         if (step.image) {
@@ -175,7 +175,7 @@ private:
                     .frozen());
         }
         const Format made = resultFormat(marked.size(), marked.format(), {&step, 1});
-        const GappedData data(engine_, marked, areRanks || isWhole_, options_.stop);
+        const GappedData data(engine_, marked, areRanks || isWhole_, options_.stop, reports);
         Surface result = keepsGaps_ ? definitionOf(step.kind).aroundGaps(step, data) : data.asItIs(step);
         if (made.declaredRange || made.spectrumSize)
             holdsLabels_ = isWhole_ = false;
@@ -194,11 +194,9 @@ private:
 bool makesGaps(const Format& source, const PassPlan& plan, std::span<const Step> steps) {
     bool mayHaveNan = false;
     for (const Pass& pass : plan.passes) {
-        const auto* filter = std::get_if<Neighbourhood>(&pass.operation);
-        const bool seesNonFinite = filter && filter->seesNonFinite;
-        if (mayHaveNan && !seesNonFinite && !std::holds_alternative<Remap>(pass.operation))
+        if (mayHaveNan && !pass.seesNonFinite() && !std::holds_alternative<Remap>(pass.operation))
             return true;
-        mayHaveNan |= seesNonFinite;
+        mayHaveNan |= pass.seesNonFinite();
     }
     return source.noData ||
            std::ranges::any_of(steps, [](const Step& step) { return step.enabled && hasGaps(step.image); });
@@ -256,7 +254,9 @@ std::optional<RunResult> runCarefully(const Engine& engine, const Surface& sourc
         // A picture has no missing values, so only the steps before it becomes one take care.
         const auto early = std::size_t(std::ranges::find_if(steps, takesAsPicture) - steps.begin());
         RunResult result = Pipeline(engine, 0).run(source, steps.first(early), {.stop = options.stop});
-        result.surface = runPlainly(engine, result.surface, steps.subspan(early), options);
+        const RunResult late = runPlainly(engine, result.surface, steps.subspan(early), options);
+        result.surface = late.surface;
+        result.kernels.insert(result.kernels.end(), late.kernels.begin(), late.kernels.end());
         result.stepMilliseconds.resize(steps.size());
         return result;
     }

@@ -23,9 +23,9 @@ bool selects(const Pass& pass) {
 StepEffects effectsOf(Size source, std::span<const Step> steps) {
     const PassPlan plan = makePlan(source, {}, {}, steps, {});
     const auto last = std::find_if_not(plan.passes.rbegin(), plan.passes.rend(), movesPixels);
-    const auto* filter = last == plan.passes.rend() ? nullptr : std::get_if<Neighbourhood>(&last->operation);
-    return {last == plan.passes.rend(), plan.keepsPlaces, filter && filter->seesNonFinite, plan.lastSpectrum,
-            plan.toSource};
+
+    return {last == plan.passes.rend(), plan.keepsPlaces, last != plan.passes.rend() && last->seesNonFinite(),
+            plan.lastSpectrum, plan.toSource};
 }
 
 bool onlySelects(Size size, const Format& format, std::span<const Step> steps) {

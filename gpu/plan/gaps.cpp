@@ -23,7 +23,9 @@ Surface GappedData::apply(Renumbering work, const std::vector<Surface>& inputs) 
 }
 
 Surface GappedData::run(const Step& step, const Surface& source) const {
-    return runPlainly(engine_, source, {&step, 1}, {.stop = stop_});
+    const RunResult result = runPlainly(engine_, source, {&step, 1}, {.stop = stop_});
+    reports_.insert(reports_.end(), result.kernels.begin(), result.kernels.end());
+    return result.surface;
 }
 
 Surface GappedData::run(const Pass& pass, const Surface& source, const Surface& operand) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plan/backend.h"
+#include "texel/pipeline.h"
 
 namespace texel::detail {
 
@@ -8,8 +9,10 @@ namespace texel::detail {
 /// missing in it. Each gives marked floats, and is made of ordinary steps on images without gaps.
 class GappedData {
 public:
-    GappedData(Engine engine, Surface marked, bool isWhole, std::stop_token stop)
-        : engine_(std::move(engine)), marked_(std::move(marked)), isWhole_(isWhole), stop_(std::move(stop)) {}
+    GappedData(Engine engine, Surface marked, bool isWhole, std::stop_token stop,
+               std::vector<KernelReport>& reports)
+        : engine_(std::move(engine)), marked_(std::move(marked)), isWhole_(isWhole), stop_(std::move(stop)),
+          reports_(reports) {}
 
     /// For a step that only moves pixels, or that sees a NaN for what it is.
     Surface asItIs(const Step& step) const;
@@ -40,13 +43,14 @@ private:
     Surface marked_;
     bool isWhole_;
     std::stop_token stop_;
+    std::vector<KernelReport>& reports_;
 };
 
 /// Of data, as marked floats.
 Surface markedFloats(const Engine& engine, const Surface& data, const std::stop_token& stop);
 
 /// Runs steps with no regard for missing values or wide integers.
-Surface runPlainly(const Engine& engine, const Surface& source, std::span<const Step> steps,
-                   const RunOptions& options);
+RunResult runPlainly(const Engine& engine, const Surface& source, std::span<const Step> steps,
+                     const RunOptions& options);
 
 } // namespace texel::detail

@@ -21,6 +21,12 @@ Rect inside(Span x, Span y, Size size, Edge edge) {
 
 } // namespace
 
+bool Pass::seesNonFinite() const {
+    const auto* filter = std::get_if<Neighbourhood>(&operation);
+    const auto* whole = std::get_if<WholeImage>(&operation);
+    return (filter && filter->seesNonFinite) || (whole && whole->seesNonFinite);
+}
+
 bool Encoding::suitsGpuKernels() const {
     if (depth == Depth::F32 && channels == 3)
         return curve == TransferCurve::linear();

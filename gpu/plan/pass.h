@@ -4,6 +4,7 @@
 #include "math/map_colors.h"
 #include "plan/axis_filter.h"
 #include "texel/step.h"
+#include "texel/user_kernel.h"
 
 // What a step with code of its own is given to run a pass.
 namespace texel::host {
@@ -115,10 +116,15 @@ struct Neighbourhood {
     bool operator==(const Neighbourhood&) const = default;
 };
 
-/// A step whose every pixel depends on all of its source's luminance. It gives one channel of floats.
+/// A step whose every pixel may depend on all of its source.
 struct WholeImage {
     Step step;
+    /// For one that makes one channel of floats from that.
     std::array<float, 3> luminance;
+    /// As in Neighbourhood.
+    bool seesNonFinite = false;
+    bool isData = false;
+    bool hasAlpha = false;
     bool operator==(const WholeImage&) const = default;
 };
 
@@ -169,6 +175,18 @@ using math::Renumbering;
 using Operation = std::variant<Remap, Convert, Resample, Rotate, Neighbourhood, WholeImage, Pointwise,
                                Colorize, Renumbering>;
 
+/// Where a pass that runs a compiled kernel leaves word of it. Copies share it, and it tells no two passes
+/// apart.
+struct ReportSlot {
+    std::shared_ptr<std::optional<KernelReport>> place;
+
+    void fill(KernelReport report) const {
+        if (place)
+            *place = std::move(report);
+    }
+    bool operator==(const ReportSlot&) const { return true; }
+};
+
 /// One trip over an image. Steps are planned as passes, and passes are all that a back end implements.
 struct Pass {
     Operation operation;
@@ -184,7 +202,9 @@ struct Pass {
     /// On a Resample or a bicubic Rotate: its result is held to the values that it reads. Given an operand,
     /// it takes that for its result, and only holds it.
     bool limitsRinging = false;
+    ReportSlot report;
 
+    bool seesNonFinite() const;
     bool onlyLimits() const { return limitsRinging && !operands.empty(); }
     /// For an image that lies within the pass.
     Encoding between() const { return workingEncoding(in.channels == 1 && out.channels == 1); }

@@ -36,9 +36,30 @@ std::size_t peakBytes(const PassPlan& plan) {
     return peak;
 }
 
+/// The plan leaves room for colour and alpha from a user's kernel. An image that had none, and was given
+/// none, still has none.
+Format formatAfterKernels(const Surface& source, std::span<const Step> steps, const RunResult& result) {
+    Format format = result.surface.format();
+    if (format.isData() || format.channels < 4 ||
+        std::ranges::none_of(steps, [](const Step& step) { return step.enabled && step.kernel; }))
+        return format;
+    std::vector<Step> others;
+    std::ranges::copy_if(steps, std::back_inserter(others), [](const Step& step) { return !step.kernel; });
+    const Format without = resultFormat(source.size(), source.format(), others);
+    const auto anyHas = [&](bool KernelReport::Run::*what) {
+        return result.kernels.empty() || std::ranges::any_of(result.kernels, [&](const KernelReport& each) {
+                   return each.run && *each.run.*what;
+               });
+    };
+    format.hasAlpha = without.mayBeTransparent() || anyHas(&KernelReport::Run::hasAlpha);
+    format.isGrey = (without.isGrey || without.channels < 3) && !anyHas(&KernelReport::Run::hasColor);
+    return format;
+}
+
 std::optional<Rect> partAffected(Rect changed, Size size, std::span<const Step> steps) {
     const std::optional<int> reach = detail::totalReach(steps);
-    return reach ? std::optional(intersection(grown(changed, *reach), Rect::of(size))) : std::nullopt;
+    return reach && *reach < maxSide ? std::optional(intersection(grown(changed, *reach), Rect::of(size)))
+                                     : std::nullopt;
 }
 
 } // namespace
@@ -126,6 +147,8 @@ struct detail::PipelineState {
         for (std::size_t i = 0; i < done.size(); ++i) {
             if (i >= first)
                 result.milliseconds += done[i].milliseconds = times[2 * (i - first)];
+            if (const auto& report = done[i].pass.report.place; report && *report)
+                result.kernels.push_back(**report);
             for (const int step : plan.steps[i])
                 result.stepMilliseconds[step] += done[i].milliseconds / double(plan.steps[i].size());
         }
@@ -223,12 +246,15 @@ RunResult Pipeline::run(const Surface& source, std::span<const Step> steps, cons
         state = {state.engine, state.budget};
         return *careful;
     }
-    return state.run(source, plan, steps, options);
+    RunResult result = state.run(source, plan, steps, options);
+    if (const Format format = formatAfterKernels(source, steps, result); format != result.surface.format())
+        result.surface = withFormat(state.engine, result.surface, format);
+    return result;
 }
 
-Surface detail::runPlainly(const Engine& engine, const Surface& source, std::span<const Step> steps,
-                           const RunOptions& options) {
-    return PipelineState{engine, 0}.run(source, steps, options).surface;
+RunResult detail::runPlainly(const Engine& engine, const Surface& source, std::span<const Step> steps,
+                             const RunOptions& options) {
+    return PipelineState{engine, 0}.run(source, steps, options);
 }
 
 } // namespace texel

@@ -214,6 +214,8 @@ void Planner::addNeighbourhood(Neighbourhood filter, bool onlySelects) {
     filter.workingIsEncoded = meaning.workingIsEncoded;
     filter.curve = meaning.curve;
     append(filter, size_);
+    if (filter.seesNonFinite)
+        plan_.passes.back().report = {std::make_shared<std::optional<KernelReport>>()};
     if (second)
         plan_.passes.back().operands.push_back(operandFor(second));
 }
@@ -237,6 +239,21 @@ void Planner::addSpectrum(const Step& step) {
     plan_.format = source_;
     plan_.format.depth = wantedDepth_.value_or(Depth::F32);
     plan_.lastSpectrum = currentStep_[0];
+}
+
+void Planner::addUserKernel(const Step& step) {
+    allowForEdge(step.edge);
+    if (!step.kernel || !step.kernel->keepsChannels) {
+        allowColor();
+        allowAlpha();
+    }
+    const Format& format = plan_.format;
+    append(WholeImage{.step = step,
+                      .seesNonFinite = true,
+                      .isData = format.isData(),
+                      .hasAlpha = format.mayBeTransparent()},
+           size_);
+    plan_.passes.back().report = {std::make_shared<std::optional<KernelReport>>()};
 }
 
 void Planner::allowColor() {
@@ -460,7 +477,7 @@ std::optional<int> totalReach(std::span<const Step> steps) {
         const std::optional<int> reach = step.enabled ? reachOf(step) : 0;
         if (!reach || (*reach > 0 && step.edge == Edge::Wrap))
             return {};
-        total += *reach;
+        total = std::min(total + *reach, maxSide);
     }
     return total;
 }

@@ -63,6 +63,8 @@ public:
     void addNeighbourhood(Neighbourhood filter, bool onlySelects);
     /// Later steps and the result have its one channel of data.
     void addSpectrum(const Step& step);
+    /// For a kernel that reads and writes working pixels as it likes.
+    void addUserKernel(const Step& step);
     /// For a per-pixel step that takes linear light to this space. Later steps and the result are in it.
     void addChangeOfSpace(const Step& step, const ColorSpace& space);
     /// Before a pass that may make a grey image coloured, or an opaque one transparent.

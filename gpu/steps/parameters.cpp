@@ -157,6 +157,7 @@ void Step::setFile(const std::string& name) {
     parameters[fileKeyOf(*this)] = name;
     image = nullptr;
     table = nullptr;
+    kernel = nullptr;
     space.reset();
 }
 
@@ -185,12 +186,16 @@ void validate(const Step& step) {
     if (std::size_t(step.filter.value_or(Filter::Nearest)) >= filterNames.size() ||
         std::size_t(step.edge) >= edgeNames.size())
         throw Error("there is no such filter or edge rule");
+    if (!info.foldsEdges && (step.edge == Edge::Mirror || step.edge == Edge::Wrap))
+        throw Error("its edge rule is clamp or transparent, as the texture unit has no " +
+                    std::string(edgeNames[int(step.edge)]) + " for such coordinates");
     for (const ParameterInfo& parameter : info.parameters) {
         switch (parameter.type) {
         case Number:
         case Choice: checkNumber(parameter, step.number(parameter.name)); break;
         case Points: checkPoints(step.numbers()); break;
         case ImageFile:
+        case KernelFile:
         case Text: as<std::string>(step.get(parameter.name), parameter.name); break;
         case Matrix: checkMatrix(parameter, as<NumberRows>(step.get(parameter.name), parameter.name)); break;
         case TableFile:

@@ -44,6 +44,7 @@ using StepTable = TableOf<StepDefinition
     , class FormulaStep
     , class SpectrumStep
     , class ProjectStep
+    , class CudaStep
 >;
 // clang-format on
 

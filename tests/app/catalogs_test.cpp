@@ -33,6 +33,9 @@ private slots:
         Driver user(onCpu);
         QVERIFY(user.open({files_.filePath("a.png")}));
         for (const StepInfo& info : stepCatalog()) {
+            // It needs a GPU, and tests/kernels has the same for it.
+            if (info.has(ParameterType::KernelFile))
+                continue;
             const QString name = io::text(info.name);
             Step step = stepToStartWith(info.kind, size);
             if (info.needsFile())

@@ -1,6 +1,8 @@
-// Browsing and playing in the real window: texelview-browse-bench cpu|cuda [raster] [long|beside]
+// Browsing, playing and saving a kernel in the real window: texelview-browse-bench cpu|cuda [raster]
+// [long|beside|kernel]
 #include "app/driver.h"
 #include "io/many_parts.h"
+#include "io/recipes/kernel_files.h"
 
 #include <QElapsedTimer>
 #include <QListView>
@@ -169,6 +171,52 @@ void timePlayback(const MainWindow::Options& options, int count, int timed) {
                 count, timed * 1e9 / double(clock.nsecsElapsed()), peak, double(hostBudget().limit()) / 1e6);
 }
 
+/// From a save of the Gaussian example, or a move of its slider, until the new result has been painted.
+void timeKernel(const MainWindow::Options& options, Size size) {
+    setKernelSettings({.isInteractive = true});
+    const Files files;
+    QFile example(":/kernels/gaussian.cu");
+    const QByteArray text = example.open(QIODevice::ReadOnly) ? example.readAll() : QByteArray();
+    Step step = makeStep("cuda", {{"file", files.add("k.cu", text).toStdString()}});
+    io::allowKernel(step.file());
+    io::loadStepFile(step);
+    Driver user(options);
+    rest(user);
+    if (!user.open({files.add("a.tif", test_images::photoLike(size, {.hasAlpha = false}))}))
+        throw Error("the image does not open");
+    const Document& document = *user.workspace().images.current();
+    const auto timeOf = [&](const std::function<void()>& action) {
+        rest(user);
+        QEventLoop loop;
+        QObject::connect(&document, &Document::failed, &loop, [&] { loop.exit(1); });
+        QObject::connect(&user.window.view(), &ImageView::frameShown, &loop, [&, before = document.result()] {
+            const auto& panes = static_cast<PresenterClient&>(user.window.view()).frame().scene.panes;
+            if (document.result() != before && panes.back().content.picture == document.result())
+                loop.quit();
+        });
+        QElapsedTimer clock;
+        clock.start();
+        action();
+        if (loop.exec() != 0)
+            throw Error(document.failure().toStdString());
+        return double(clock.nsecsElapsed()) / 1e6;
+    };
+    std::printf("%s\n", toString(size).c_str());
+    report("the first run", {timeOf([&] { user.steps().add(step); })});
+    std::vector<double> saves, moves;
+    for (int i = 1; i <= 15; ++i) {
+        saves.push_back(timeOf([&] {
+            files.add("k.cu",
+                      QByteArray(text).replace("SIGMA = 2", "SIGMA = 2.0" + QByteArray::number(100 + i)));
+        }));
+        step = user.steps().steps().at(0);
+        step.set("p1", double(i));
+        moves.push_back(timeOf([&] { user.steps().replace(0, step); }));
+    }
+    report("a save", saves);
+    report("a slider", moves);
+}
+
 } // namespace
 
 int main() try {
@@ -187,6 +235,11 @@ int main() try {
     if (QCoreApplication::arguments().contains("beside")) {
         timeBesideLargeFile(options, 16384);
         timeBesideLargeFile(options, 32768);
+        return 0;
+    }
+    if (QCoreApplication::arguments().contains("kernel")) {
+        timeKernel(options, {1920, 1080});
+        timeKernel(options, {7680, 4320});
         return 0;
     }
     timeNextImage(options);

@@ -138,7 +138,9 @@ void addGpuFilterBenchmarks(const Engine& engine) {
     for (const int side : {3, 5, 7, 11, 15, 25})
         addAgainstNpp("kernel", side, kernel(side), peers::nppConvolve, 1);
     addSteps("cuda/filter/formula", engine, opaque, {tenOperations()});
-    add({"a formula of ten operations: time over the floor", "cuda/filter/formula", floorName, 3});
+    add({"a formula of ten operations: time over the floor", "cuda/filter/formula", floorName, 2.5});
+    addSteps("cuda/filter/formula, before it is compiled", engine, opaque, {tenOperations()},
+             CompileFormulas::Never);
     addSteps("cuda/filter/sobel", engine, opaque, {named("sobel", {})});
     // Too wide, or too unlike a filter, for the reference to check here.
     for (const auto& [what, single] : {std::pair{"erode 2001x2001", rank("erode", 2001)},

@@ -115,8 +115,9 @@ const Image& image(Size size, Depth depth, bool hasAlpha) {
 }
 
 void addSteps(const std::string& name, const Engine& engine, const std::function<Image()>& source,
-              const std::vector<Step>& steps) {
+              const std::vector<Step>& steps, CompileFormulas formulas) {
     add(name, engine.isCuda() ? 31 : 5, [=]() -> Trial {
+        setKernelSettings({.formulas = formulas});
         const Surface surface = engine.upload(source());
         const bool isWide = steps.back().kind == StepKind::Blur && steps.back().numbers()[0] > 30;
         const auto verdict = reference::judge(engine.download(engine.run(surface, steps)), source(), steps,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <texel/engine.h>
+#include <texel/user_kernel.h>
 
 #include <chrono>
 #include <functional>
@@ -38,7 +39,8 @@ const texel::Image& image(texel::Size size, texel::Depth depth = texel::Depth::U
 
 /// Times the steps through the facade, after checking the last against the float64 reference.
 void addSteps(const std::string& name, const texel::Engine& engine,
-              const std::function<texel::Image()>& source, const std::vector<texel::Step>& steps);
+              const std::function<texel::Image()>& source, const std::vector<texel::Step>& steps,
+              texel::CompileFormulas formulas = texel::CompileFormulas::AtOnce);
 
 template <typename Work>
 double wallMilliseconds(Work work) {

@@ -118,6 +118,17 @@ private slots:
         }
     }
 
+    void equalLevelsAreEqualWhereverTheyAreRead() {
+        FETCH_ENGINE();
+        const Image source = test_images::painted({256, 2}, {}, [](int x, int) {
+            return reference::Pixel{{x / 255.0, x / 255.0, x / 255.0, 1}};
+        });
+        Step step = formula("v == v(0, 1) && v == v2");
+        step.image = std::make_shared<const SecondImage>(source);
+        QVERIFY(test_images::samePixels(engine.process(source, {&step, 1}),
+                                        test_images::flat({256, 2}, {{1, 1, 1, 1}})));
+    }
+
     void givesEachChannelItsExpression() {
         FETCH_ENGINE();
         const Image source = test_images::flat({3, 2}, {{0.2, 0.4, 0.6, 1}});

@@ -1,6 +1,7 @@
 #include "core/steps/evaluator.h"
 #include "core/effects/step_changes.h"
 #include "core/stacks/projection.h"
+#include "io/recipes/kernel_files.h"
 #include <utility>
 
 #include "core/steps/preview.h"
@@ -28,9 +29,12 @@ void Evaluator::run(const Request& request, const std::stop_token& stop,
     const Surface& input = projects(steps) ? projection_.second : source_;
     const io::Recipe& recipe = recipe_ = io::withImagesLike(rest, stack.part);
     const io::Recipe geometry = linesUp ? movingStepsOf(steps, source_.size()) : io::Recipe{};
-    const bool isSlow = needsPreview(engine_, input.size(), recipe);
+    // Nobody knows how long a user's kernel takes, nor what it would do to a small copy.
+    const bool hasKernel = std::ranges::any_of(
+        recipe.steps, [](const Step& step) { return step.enabled && io::isUserKernel(step); });
+    const bool isSlow = hasKernel || needsPreview(engine_, input.size(), recipe);
     // A live image keeps its last result instead, or it would flicker.
-    if (isSlow && visible && !canvas_ && !isUpdate) {
+    if (isSlow && !hasKernel && visible && !canvas_ && !isUpdate) {
         const DisplayImage preview = makePreview(engine_, preview_, input, recipe, *visible);
         Pipeline once(engine_, 0);
         Progress early{.preview = preview};

@@ -32,7 +32,21 @@ StepKind stepWithTool(ImageTool tool) {
     return std::ranges::find(stepCatalog(), tool, &StepInfo::tool)->kind;
 }
 
-StepFailure blame(Size source, std::span<const Step> steps, const QString& message) {
+StepFailure blame(Size source, std::span<const Step> steps, const QString& message,
+                  const KernelReport* kernel) {
+    if (kernel) {
+        const auto own = std::ranges::find_if(steps, [&](const Step& step) {
+            return step.enabled && step.parameters == kernel->step.parameters;
+        });
+        const QString names = "cuda: " + Path(kernel->step.file()).name().shown() + ": ";
+        if (own != steps.end() && message.startsWith(names)) {
+            const QString cause = message.mid(names.size());
+            // It may start with a header's name.
+            return {int(own - steps.begin()),
+                    (cause.section(' ', 0, 0).contains('.') ? cause : capitalized(cause)) + '.'};
+        }
+    }
+
     // What cannot even be planned is certain. Otherwise the message names the step, or it is the last.
     std::optional<int> named;
     int index = 0;
@@ -52,6 +66,16 @@ StepFailure blame(Size source, std::span<const Step> steps, const QString& messa
     index = named.value_or(index);
     QString cause = named ? message.section(": ", 1) : message;
     return {index, capitalized(cause) + '.'};
+}
+
+std::shared_ptr<const KernelReport> failedKernelOf(const std::exception_ptr& failure) {
+    try {
+        std::rethrow_exception(failure);
+    } catch (const KernelError& error) {
+        return error.report;
+    } catch (...) {
+        return {};
+    }
 }
 
 Cast Cast::of(const Step& balance) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "io/recipes/recipe.h"
+#include <exception>
+#include <texel/user_kernel.h>
 
 #include <QLineF>
 
@@ -22,7 +24,11 @@ struct StepFailure {
     int index = 0;
     QString cause;
 };
-StepFailure blame(texel::Size source, std::span<const texel::Step> steps, const QString& message);
+StepFailure blame(texel::Size source, std::span<const texel::Step> steps, const QString& message,
+                  const texel::KernelReport* kernel = nullptr);
+
+/// Null for any other failure.
+std::shared_ptr<const texel::KernelReport> failedKernelOf(const std::exception_ptr& failure);
 
 /// A white balance as a photographer sets it. Both run from about -100 to 100.
 struct Cast {

@@ -19,12 +19,12 @@ QString quoted(QString word) {
     return "$'" + readable(word.replace('\\', R"(\\)").replace('\'', R"(\')")) + '\'';
 }
 
-QStringList flagsBeforeFormula(const Step& step) {
-    const FormulaNeeds needs = needsOf(step);
+QStringList flagsBefore(const Step& step) {
+
     QStringList flags;
-    if (needs.secondImage)
+    if (needsOf(step).secondImage)
         flags << "--with" << Path(step.file()).stored();
-    if (std::ranges::count(needs.sliders, true) > 0)
+    if (takesParams(step))
         flags << "--params" << typedText(NumberRows{step.numbers()});
     return flags;
 }
@@ -46,7 +46,7 @@ QString commandLineFor(const Recipe& recipe, const Path& input, const QStringLis
             words << "--filter" << text(filterChoices[choiceOf(step.filter)]);
         if (info.edge && edge.value_or(*info.edge) != step.edge)
             words << "--edge" << text(edgeNames[int(edge.emplace(step.edge))]);
-        words << flagsBeforeFormula(step) << "--" + text(info.name);
+        words << flagsBefore(step) << "--" + text(info.name);
         if (stepArgument(step).startsWith("--"))
             words.last() += '=' + stepArgument(step);
         else if (info.syntax != Syntax::None)

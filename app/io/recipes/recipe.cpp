@@ -32,6 +32,7 @@ ParameterValue valueIn(const Json& value, const ParameterInfo& parameter, const 
     case ParameterType::Text: return value.text().toStdString();
     case ParameterType::ImageFile:
     case ParameterType::TableFile:
+    case ParameterType::KernelFile:
     case ParameterType::ProfileFile: return resolvedPath(value.text(), folder).bytes();
     case ParameterType::Points:
     case ParameterType::ChannelPoints:
@@ -52,6 +53,7 @@ QString jsonOf(const ParameterValue& value, const ParameterInfo& parameter, cons
     case ParameterType::Text: return jsonText(typedText(value));
     case ParameterType::ImageFile:
     case ParameterType::TableFile:
+    case ParameterType::KernelFile:
     case ParameterType::ProfileFile: return jsonText(storedPath(std::get<std::string>(value), folder));
     case ParameterType::Points:
     case ParameterType::ChannelPoints:

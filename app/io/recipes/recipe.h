@@ -18,8 +18,8 @@ struct Recipe {
 
 constexpr int mostSteps = 1000;
 
-/// Reads the image or the table that a step names, if it names one and has not got it yet. An image may
-/// be dropped when memory is short, and read again.
+/// Reads the image, the table or the allowed kernel that a step names, if it names one and has not got it
+/// yet. An image may be dropped when memory is short, and read again.
 void loadStepFile(texel::Step& step);
 
 /// A step's image that no file holds, and that may change. The step's file is only its name.

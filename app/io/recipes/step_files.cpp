@@ -1,5 +1,6 @@
 #include "io/color/icc_profile.h"
 #include "io/recipes/cube.h"
+#include "io/recipes/kernel_files.h"
 #include "io/recipes/kernel_text.h"
 #include "io/recipes/recipe.h"
 #include "io/recipes/step_text.h"
@@ -66,6 +67,8 @@ void loadStepFile(Step& step) {
         namingFile(path, [&] { setKernel(step, parseKernelText(readText(path))); });
     if (info.has(ParameterType::ImageFile) && !step.image)
         step.image = sharedContents<SecondImage>(path, [&] { return secondImageIn(path); });
+    if (isUserKernel(step) && !step.kernel && isKernelAllowed(path))
+        step.kernel = readKernel(path).source;
     if (usesProfile(step) && !step.space)
         step.space = readMatrixProfile(path);
     if (info.has(ParameterType::TableFile) && !step.table)

@@ -1,4 +1,5 @@
 #include "io/recipes/step_text.h"
+#include "io/recipes/kernel_files.h"
 
 #include "base/messages.h"
 #include "base/path.h"
@@ -139,6 +140,7 @@ Step unchecked(const StepInfo& info, const QString& argument) {
     }
     case Syntax::Space: return withSpace(info, argument);
     case Syntax::Kernel: return withKernel(info, argument);
+    case Syntax::KernelFile: return makeStep(info.name, {{"file", Path(argument).bytes()}});
     case Syntax::Formula: return makeStep(info.name, {{"expression", argument.toStdString()}});
     case Syntax::TableFile:
     case Syntax::ImageFile: return withFile(info, argument);
@@ -195,6 +197,10 @@ FormulaNeeds needsOf(const Step& step) {
                : FormulaNeeds{};
 }
 
+bool takesParams(const Step& step) {
+    return isUserKernel(step) || needsOf(step).sliders != FormulaNeeds{}.sliders;
+}
+
 QString typedText(const ParameterValue& value) {
     if (const auto* words = std::get_if<std::string>(&value))
         return QString::fromStdString(*words);
@@ -247,6 +253,7 @@ QString stepArgument(const Step& step) {
                     : "");
     case Syntax::Points: return curvesText(step);
     case Syntax::Kernel: return kernelText(step);
+    case Syntax::KernelFile: return Path(step.file()).stored();
     case Syntax::Formula: return typedText(step.get("expression"));
     case Syntax::Ratio: return values[0] + ':' + values[1] + (given[2] == 1 ? ",auto" : "");
     case Syntax::TableFile:

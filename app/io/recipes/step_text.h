@@ -38,6 +38,8 @@ const texel::StepInfo* findStep(const QString& name);
 
 /// Nothing, for a step that is no formula.
 texel::FormulaNeeds needsOf(const texel::Step& step);
+/// A kernel, or a formula that has sliders.
+bool takesParams(const texel::Step& step);
 /// Whether it converts to the space of its file, instead of to one that has a name.
 inline bool usesProfile(const texel::Step& step) {
     const texel::StepInfo& info = describe(step.kind);

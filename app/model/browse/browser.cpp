@@ -33,6 +33,12 @@ Paths foldersOf(const QList<QPointer<Document>>& documents) {
 Browser::Browser(ImageSet& images, ViewModel& viewModel, Stage& stage, Notifier& notifier, Opener& opener)
     : images_(images), viewModel_(viewModel), notifier_(notifier), opener_(opener), ahead_(stage) {
     include({&listSoon_, &lister_});
+    connect(&images, &ImageSet::kernelRenewed, this, [this](const io::KernelFile& kernel) {
+        if (carried_) {
+            kernel.renew(carried_->first.recipe);
+            kernel.renew(carried_->second);
+        }
+    });
     connectAll(this, &Browser::regroup, images, &ImageSet::listChanged, &ImageSet::sidesChanged);
     connect(&images, &ImageSet::currentChanged, this, &Browser::followCurrent);
     connect(&images, &ImageSet::fileReplaced, this, &Browser::followFile);

@@ -8,6 +8,10 @@ StepSharer::StepSharer(ImageSet& images, const Browser& browser, Notifier& notif
     : images_(images), browser_(browser), notifier_(notifier) {
     include({&job_});
     connect(&job_, &JobQueue::failed, &notifier, &Notifier::handle);
+    connect(&images, &ImageSet::kernelRenewed, this, [this](const io::KernelFile& kernel) {
+        for (auto& [path, recipe] : given_)
+            kernel.renew(recipe);
+    });
 }
 
 bool StepSharer::canApply() const {

@@ -1,5 +1,7 @@
 #include "model/document/document.h"
 #include "core/steps/linked_image.h"
+#include "core/steps/step_edits.h"
+#include "io/recipes/step_text.h"
 
 #include "base/messages.h"
 
@@ -13,6 +15,7 @@ Document::Document(Frame image, io::Recipe recipe) : image_(std::move(image)), s
     connect(&steps_, &StepStack::changed, this, &Document::recompute);
     connect(&job_, &JobQueue::failed, this, [this](const std::exception_ptr& failure) {
         failure_ = isA<DeviceError>(failure) ? QString() : messageOf(failure);
+        failedKernel_ = failedKernelOf(failure);
         emit failed(failure);
     });
     include({&job_, &refining_});
@@ -40,6 +43,25 @@ bool Document::mayShowNonFinite() const {
     } catch (const Error&) {
         return image_.nonFinitePixels > 0;
     }
+}
+
+const KernelReport* Document::reportOn(const Step& step) const {
+    const KernelReport* good = texel::reportOn(step, lastRun_.kernels);
+    const KernelReport* bad = failedKernel_ ? texel::reportOn(step, {failedKernel_.get(), 1}) : nullptr;
+    return bad ? bad : good;
+}
+
+bool Document::readsParameter(const Step& step, const ParameterInfo& parameter) const {
+    if (!parameter.isFree)
+        return true;
+    const int which = parameter.name.back() - '1';
+    if (!io::isUserKernel(step))
+        return io::needsOf(step).sliders.at(which);
+    // A file that does not compile keeps the sliders that it had.
+    for (const KernelReport* report : {reportOn(step), texel::reportOn(step, lastRun_.kernels)})
+        if (report && report->sliders)
+            return report->sliders->at(which);
+    return step.number(parameter.name) != 0;
 }
 
 void Document::setCanvas(std::optional<Rect> canvas) {
@@ -195,6 +217,7 @@ void Document::receive(const std::shared_ptr<Evaluator>& from, const Evaluator::
             lastRun_.milliseconds = earlier;
         result_ = DisplayImage::of(lastRun_.surface);
         isCurrent_ = isLatest && !stopBefore_;
+        failedKernel_.reset();
     }
     emit resultChanged();
 }

@@ -77,6 +77,12 @@ public:
     bool hasFailed() const { return !failure_.isEmpty(); }
     const QString& failure() const { return failure_; }
     const texel::RunResult& lastRun() const { return lastRun_; }
+    /// Of a kernel that has failed since then; otherwise null.
+    const texel::KernelReport* failedKernel() const { return failedKernel_.get(); }
+    /// The latest word of a step's kernel. It may be null.
+    const texel::KernelReport* reportOn(const texel::Step& step) const;
+    /// Whether a step reads p1 to p4, as far as is known; any other number is always read.
+    bool readsParameter(const texel::Step& step, const texel::ParameterInfo& parameter) const;
 
 signals:
     /// Other pixels, or other news of their source.
@@ -124,6 +130,7 @@ private:
     bool isCurrent_ = false;
     QString failure_;
     texel::RunResult lastRun_;
+    std::shared_ptr<const texel::KernelReport> failedKernel_;
     /// Gives the cores to a preview's frame, and the slider time to move again, before the long run.
     Delay refining_{80, [this] { evaluate(false); }};
     DisposableJob job_;

@@ -105,6 +105,10 @@ public:
     void park(const Path& path, const io::Recipe& recipe);
     /// The file has been given another name.
     void moveParkedSteps(const Path& from, const Path& to);
+    /// Gives a kernel's text as it is now to all steps that name it.
+    void renewKernel(const io::KernelFile& kernel);
+    /// The user agrees to run it.
+    void allowKernel(const Path& path);
 
     /// For all documents, and those to come.
     void setEngine(const std::optional<texel::Engine>& engine);
@@ -127,6 +131,8 @@ signals:
     void resultChanged();
     void failed(const std::exception_ptr& failure);
     void failureIsPast();
+    /// For whoever else holds steps.
+    void kernelRenewed(const texelview::io::KernelFile& kernel);
 
 private:
     /// The one that holds the file's steps, if it is open.

@@ -70,4 +70,20 @@ void ImageSet::moveParkedSteps(const Path& from, const Path& to) {
         parked_[to] = std::move(steps.mapped());
 }
 
+void ImageSet::renewKernel(const io::KernelFile& kernel) {
+    emit kernelRenewed(kernel);
+    bool hasParkedChanged = false;
+    for (auto& [path, history] : parked_)
+        hasParkedChanged |= history.renew(kernel);
+    for (const auto& document : documents_)
+        document->steps().renew(kernel);
+    if (hasParkedChanged)
+        emit stepsChanged();
+}
+
+void ImageSet::allowKernel(const Path& path) {
+    io::allowKernel(path);
+    emit stepsChanged();
+}
+
 } // namespace texelview

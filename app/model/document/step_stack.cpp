@@ -52,12 +52,25 @@ void StepStack::reset(int index, texel::Size input) {
     Step fresh = stepToStartWith(old.kind, input);
     if (!old.file().empty())
         fresh.setFile(old.file());
-    std::tie(fresh.image, fresh.table, fresh.space) = std::tie(old.image, old.table, old.space);
+    std::tie(fresh.image, fresh.table, fresh.space, fresh.kernel) =
+        std::tie(old.image, old.table, old.space, old.kernel);
     replace(index, fresh);
 }
 
 void StepStack::setLight(texel::Light light) {
     set({steps(), light});
+}
+
+bool StepStack::History::renew(const io::KernelFile& kernel) {
+    const bool isChanged = kernel.renew(recipes[position]);
+    for (io::Recipe& each : recipes)
+        kernel.renew(each);
+    return isChanged;
+}
+
+void StepStack::renew(const io::KernelFile& kernel) {
+    if (history_.renew(kernel))
+        emit changed();
 }
 
 void StepStack::beginGesture() {

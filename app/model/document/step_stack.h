@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/recipes/kernel_files.h"
 #include "io/recipes/recipe.h"
 
 #include <QObject>
@@ -16,6 +17,8 @@ public:
         std::size_t position = 0;
 
         const io::Recipe& now() const { return recipes[position]; }
+        /// In all of it, as undoing does not bring back a file's old text. True if now() has changed.
+        bool renew(const io::KernelFile& kernel);
         /// In place of what could be redone.
         void add(io::Recipe next) {
             recipes.resize(++position);
@@ -38,6 +41,7 @@ public:
     /// Back to how it starts on an image of this size; a file that it uses stays.
     void reset(int index, texel::Size input);
     void setLight(texel::Light light);
+    void renew(const io::KernelFile& kernel);
 
     /// The changes between these two undo as one, as a drag should.
     void beginGesture();

@@ -39,6 +39,11 @@ Recovery::Recovery(ImageSet& images, ViewModel& viewModel, Notifier& notifier, c
                               &ImageSet::imageChanged, &ImageSet::stepsChanged})
         connect(&images, signal, this, &Recovery::look, Qt::QueuedConnection);
     connect(&viewModel, &ViewModel::changed, &lookSoon_, &Delay::start);
+    // A kernel's text is in its own file, so changing it leaves nothing unsaved.
+    connect(&images, &ImageSet::kernelRenewed, this, [this](const io::KernelFile& kernel) {
+        for (io::Recipe& recipe : saved_)
+            kernel.renew(recipe);
+    });
     connect(&writer_, &JobQueue::failed, &notifier, &Notifier::handle, Qt::SingleShotConnection);
 }
 

@@ -6,6 +6,7 @@ Workspace::Workspace(BackendChoice choice, const CudaSource& cuda) : engines(cho
     images.setEngine(engines.engine());
     QObject::connect(&engines, &EngineHost::changed, &images, [this] { images.setEngine(engines.engine()); });
     QObject::connect(&images, &ImageSet::failed, &notifier, &Notifier::handle);
+    QObject::connect(&images, &ImageSet::failed, &kernels, &KernelWatcher::offerConsent);
     QObject::connect(&images, &ImageSet::failureIsPast, &notifier, &Notifier::withdraw);
     QObject::connect(&stage.arrangements(), &Arrangements::failed, &notifier, &Notifier::handle);
     const auto followCursor = [this] {

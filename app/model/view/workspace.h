@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/document/kernel_watcher.h"
 #include "model/document/looks.h"
 #include "model/view/axis_profile.h"
 #include "model/view/stack_probe.h"
@@ -14,6 +15,7 @@ struct Workspace {
     EngineHost engines;
     Notifier notifier{engines};
     ImageSet images;
+    KernelWatcher kernels{images, notifier};
     ViewModel viewModel{images};
     Looks looks{images, viewModel};
     Comparison comparison{images, viewModel, engines, notifier};

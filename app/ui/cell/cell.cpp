@@ -51,6 +51,8 @@ Cell::Cell(const QJsonObject& options, TellPython tell)
             writeScreenshot(path, paint(), {}, settings);
         };
     };
+    QObject::connect(&workspace_.images, &ImageSet::kernelRenewed, &workspace_.images,
+                     [this](const io::KernelFile& kernel) { kernel.renew(controls_.recipe); });
     live_.listen({}, {options["socket"].toString()});
 }
 
@@ -59,6 +61,10 @@ void Cell::applyOptions(const QJsonObject& options) {
     LookOptions look;
     withOption(options, "steps", [&](const QJsonValue& text) {
         controls_.recipe = io::parseRecipe(text.toString(), "/");
+        // The package has asked already.
+        for (const texel::Step& step : controls_.recipe.steps)
+            if (io::isUserKernel(step))
+                io::allowKernel(step.file());
         std::ranges::for_each(controls_.recipe.steps, io::loadStepFile);
     });
     withOption(options, "metrics", [&](const QJsonValue& keys) {

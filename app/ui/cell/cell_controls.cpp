@@ -216,7 +216,7 @@ void CellControls::addStep(int index) {
         [this, index](double isOn) { editStep(index, [&](Step& edited) { edited.enabled = isOn != 0; }); });
     for (const ParameterInfo& parameter : info.parameters) {
         if (parameter.type == ParameterType::Number &&
-            (!info.has(ParameterType::Text) || io::needsOf(step).sliders.at(parameter.name.back() - '1')))
+            workspace_.images.currentPicture()->readsParameter(step, parameter))
             addNumber(index, parameter);
         if (parameter.type != ParameterType::Choice)
             continue;

@@ -1,4 +1,6 @@
 #include "ui/export/batch_panel.h"
+#include "io/recipes/kernel_files.h"
+#include <QMessageBox>
 
 #include "base/messages.h"
 #include "core/batch/export.h"
@@ -24,6 +26,25 @@ namespace {
 Path typedPath(const QLineEdit* field) {
     const QString text = field->text();
     return text == "~" || text.startsWith("~/") ? QDir::homePath() + text.mid(1) : text;
+}
+
+} // namespace
+
+namespace {
+
+io::Recipe readAfterConsent(const Path& path, QWidget* parent) {
+    for (const Path& kernel : io::kernelsAwaitingConsent(io::readRecipe(path))) {
+        QMessageBox question(
+            QMessageBox::Question, BatchPanel::tr("Run a kernel?"),
+            BatchPanel::tr("This recipe runs %1, which is a program. Let it run?").arg(kernel.shown()),
+            QMessageBox::No | QMessageBox::Yes, parent);
+        question.setTextFormat(Qt::PlainText);
+        question.setDefaultButton(QMessageBox::No);
+        if (question.exec() != QMessageBox::Yes)
+            refuse(BatchPanel::tr("The recipe is not used, as its kernel may not run."));
+        io::allowKernel(kernel);
+    }
+    return io::readRecipe(path);
 }
 
 } // namespace
@@ -133,7 +154,7 @@ void BatchPanel::chooseCommonSteps(int index) {
         const Path path = index == 2 ? QFileDialog::getOpenFileName(this, tr("Open a recipe"), {},
                                                                     tr("Recipes (*.json);;All files (*)"))
                                      : QString();
-        recipe_ = path.isEmpty() ? io::Recipe{} : io::readRecipe(path);
+        recipe_ = path.isEmpty() ? io::Recipe{} : readAfterConsent(path, this);
         then_->setItemText(2, path.isEmpty() ? tr("A recipe…") : path.name().shown());
         then_->setCurrentIndex(index == 2 && path.isEmpty() ? 0 : index);
         stepsOfImage();

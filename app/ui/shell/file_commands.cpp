@@ -235,7 +235,7 @@ void FileCommands::restore(SavedComparison saved) {
     for (ImageRequest& image : saved.images) {
         image.path = image.source ? image.path : locate(image.path);
         for (texel::Step& step : image.recipe.steps)
-            if (!step.file().empty() && !step.image && !step.table)
+            if (!step.file().empty() && !step.image && !step.table && !step.kernel)
                 step.setFile(locate(step.file()).bytes());
     }
     browser_.noteOpening({}, false, false);

@@ -57,13 +57,20 @@ StepCard::StepCard(Document& document, int index, StepTools& tools)
             tr("Filter"), wordsFor(io::filterChoices), [this] { return io::choiceOf(step().filter); },
             [](Step& s, int i) { s.filter = io::filterChosen(i); });
     if (info.edge) {
+        const auto edges = info.foldsEdges ? QList{Edge::Clamp, Edge::Mirror, Edge::Wrap, Edge::Transparent}
+                                           : QList{Edge::Clamp, Edge::Transparent};
+        QStringList names;
+        for (const Edge edge : edges)
+            names << engineWords(edgeNames[int(edge)]);
         addChoice(
-            tr("Edges"), wordsFor(edgeNames), [this] { return int(step().edge); },
-            [](Step& s, int i) { s.edge = Edge(i); });
+            tr("Edges"), names, [this, edges] { return int(edges.indexOf(step().edge)); },
+            [edges](Step& s, int i) { s.edge = edges[i]; });
         // What has been changed is never out of sight.
         showLastRowIf([&] { return showsMore_ || step().edge != info.edge; });
     }
     addToolButtons();
+    if (info.has(ParameterType::KernelFile))
+        addKernelReport();
     body_->addWidget(time_, 0, Qt::AlignRight);
     time_->setObjectName("stepTime");
     time_->setToolTip(tr("The time that this step took"));
@@ -91,8 +98,8 @@ void StepCard::addParameter(const ParameterInfo& parameter) {
     switch (parameter.type) {
     case ParameterType::Number:
         addNumber(parameter);
-        if (describe(kind_).has(ParameterType::Text))
-            showLastRowIf([&] { return io::needsOf(step()).sliders.at(parameter.name.back() - '1'); });
+        if (parameter.isFree)
+            showLastRowIf([&] { return document_.readsParameter(step(), parameter); });
         return;
     case ParameterType::Choice:
         return addChoice(
@@ -105,6 +112,7 @@ void StepCard::addParameter(const ParameterInfo& parameter) {
     case ParameterType::ImageFile:
         addFileButton(parameter);
         return showLastRowIf([this] { return readsSecondImage(step()); });
+    case ParameterType::KernelFile: addFileButton(parameter); return addKernelButtons();
     case ParameterType::TableFile:
     case ParameterType::ProfileFile: return addFileButton(parameter);
     }
@@ -279,7 +287,11 @@ void StepCard::refresh(std::optional<double> milliseconds, const QString& failur
     }
     for (const auto& refresher : refreshers_)
         refresher();
-    time_->setText(milliseconds && step().enabled ? millisecondsText(*milliseconds) : QString());
+    const QString time = milliseconds && step().enabled ? millisecondsText(*milliseconds) : QString();
+    const QString form = io::isUserKernel(step())     ? tr("%1 for the whole step")
+                         : document_.reportOn(step()) ? tr("%1, compiled")
+                                                      : "%1";
+    time_->setText(time.isEmpty() ? time : form.arg(time));
 }
 
 void StepCard::beginGesture() {

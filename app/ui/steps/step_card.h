@@ -30,6 +30,7 @@ signals:
     /// Before the step moves to another place, where another card will show it.
     void moving(int to, const QString& buttonName);
     void fileWanted(int index);
+    void consentGiven(const texelview::Path& kernel);
 
 private:
     const texel::Step& step() const { return stack_.steps().at(index_); }
@@ -54,6 +55,8 @@ private:
     void addBalance();
     void addKernel();
     void addFormula();
+    void addKernelButtons();
+    void addKernelReport();
 
     void addToolButtons();
     ValueEditor* addEditor(const texel::ParameterInfo& parameter);

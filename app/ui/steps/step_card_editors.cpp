@@ -6,10 +6,13 @@
 #include "ui/steps/curve_editor.h"
 #include "ui/steps/formula_editor.h"
 #include "ui/steps/kernel_editor.h"
+#include "ui/steps/kernel_report_view.h"
 #include "ui/steps/step_card.h"
 #include "ui/steps/step_tools.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/value_editor.h"
+#include <QDesktopServices>
+#include <QUrl>
 
 #include <QPushButton>
 
@@ -93,6 +96,29 @@ void StepCard::addFormula() {
         });
     });
     refreshers_.emplace_back([this, editor] { editor->display(io::stepArgument(step())); });
+}
+
+void StepCard::addKernelButtons() {
+    auto* open = new QPushButton(tr("Open in an editor"));
+    open->setToolTip(tr("Any editor will do: each save shows here"));
+    connect(open, &QPushButton::clicked, this, [this] {
+        QDesktopServices::openUrl(QUrl::fromLocalFile(Path(step().file()).absolute().stored()));
+    });
+    auto* allow = new QPushButton(tr("Let it run"));
+    allow->setObjectName("allowKernel");
+    connect(allow, &QPushButton::clicked, this, [this] { emit consentGiven(step().file()); });
+    refreshers_.emplace_back([this, allow] { allow->setVisible(!step().kernel && !step().file().empty()); });
+    auto* row = new QHBoxLayout;
+    row->addWidget(open);
+    row->addWidget(allow);
+    body_->addLayout(row);
+}
+
+void StepCard::addKernelReport() {
+    auto* view = new KernelReportView;
+    body_->addWidget(view);
+    refreshers_.emplace_back(
+        [this, view] { view->display(step().enabled ? document_.reportOn(step()) : nullptr); });
 }
 
 void StepCard::addBalance() {

@@ -1,6 +1,7 @@
 #include "ui/steps/step_commands.h"
 #include "core/stacks/projection.h"
 #include "core/steps/linked_image.h"
+#include "io/recipes/kernel_files.h"
 #include <QCursor>
 
 #include "core/steps/families.h"
@@ -57,6 +58,7 @@ void StepCommands::fill(CommandMenu& menu) {
             command.unlisted();
         addActions_[int(kind)] = command.action;
     }
+    fillKernelMenu(menu.addSubmenu(tr("New &kernel")));
     menu.addSeparator();
     menu.add("cropTool", tr("Crop and strai&ghten"), "Shift+C",
              [this] { tools_->cropTool().framing() ? tools_->finish() : tools_->crop(); })
@@ -99,6 +101,8 @@ void StepCommands::add(StepKind kind) {
     const int index = int(stack.steps().size());
     const Size source = document().image().info.size;
     const Step step = stepToStartWith(kind, sizeBefore(source, stack.steps(), index).value_or(source));
+    if (io::isUserKernel(step) && !wantsExistingKernel())
+        return;
     if (describe(kind).needsFile())
         return withFile(step, [this](StepStack& steps, const Step& loaded) {
             steps.add(loaded);
@@ -115,6 +119,8 @@ void StepCommands::withFile(Step step, const std::function<void(StepStack&, cons
     const QPointer<Document> target = &document();
     const auto load = [=, this](Step chosen, const Path& file) {
         chosen.setFile(file.bytes());
+        if (io::isUserKernel(chosen))
+            io::allowKernel(file);
         opener_.readStepFile(chosen, [=](const Step& loaded) {
             if (target)
                 use(target->steps(), loaded);
@@ -136,6 +142,7 @@ void StepCommands::withFile(Step step, const std::function<void(StepStack&, cons
         &parent_, engineWords(describe(step.kind).label),
         (step.file().empty() ? target->path() : step.file()).absolute().folder().stored(),
         describe(step.kind).has(ParameterType::TableFile) ? tr("Colour tables (*.cube);;All files (*)")
+        : io::isUserKernel(step)                          ? tr("CUDA kernels (*.cu);;All files (*)")
         : io::usesProfile(step)                           ? tr("Profiles (*.icc *.icm);;All files (*)")
                                                           : imageFilter());
     if (!path.isEmpty())

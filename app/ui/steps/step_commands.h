@@ -35,6 +35,11 @@ private:
     void withFile(texel::Step step, const std::function<void(StepStack&, const texel::Step&)>& use);
     /// An empty frame where a file is wanted, or nothing else is open; none if the user gives up.
     std::optional<Frame> askForOpenImage() const;
+    void fillKernelMenu(CommandMenu& menu);
+    /// Writes an example where the user says, and adds its step.
+    void newKernel(const QString& example, const std::vector<double>& p);
+    /// False if the user starts a new one instead, or gives up.
+    bool wantsExistingKernel() const;
     void askToSaveRecipe();
     void copyCommandLine();
 
@@ -45,6 +50,7 @@ private:
     ViewModel& viewModel_;
     StepTools* tools_;
     QList<QAction*> addActions_;
+    QMenu* newKernels_ = nullptr;
 };
 
 } // namespace texelview

@@ -113,8 +113,9 @@ void StepPanel::refresh() {
                                        current->steps().recipe().light != texel::Light::Linear);
     lastRun_->setText(tr("Last run %1").arg(millisecondsText(current->lastRun().milliseconds)));
     lastRun_->setVisible(more_->isChecked() && current->hasActiveSteps());
-    const StepFailure failure =
-        current->hasFailed() ? blame(current->image().info.size, steps, current->failure()) : StepFailure{};
+    const StepFailure failure = current->hasFailed() ? blame(current->image().info.size, steps,
+                                                             current->failure(), current->failedKernel())
+                                                     : StepFailure{};
     const std::vector<double>& times = current->lastRun().stepMilliseconds;
     for (std::size_t i = 0; i < cards_.size(); ++i)
         cards_[i]->refresh(times.size() == cards_.size() ? std::optional(times[i]) : std::nullopt,
@@ -146,6 +147,7 @@ void StepPanel::rebuild() {
             followed_ = {to, button};
         });
         connect(card, &StepCard::fileWanted, &commands_, &StepCommands::askForStepFile, Qt::QueuedConnection);
+        connect(card, &StepCard::consentGiven, &images_, &ImageSet::allowKernel);
         card->setFolded(folded.size() > i && folded[i].first == card->kind() && folded[i].second);
         list_->addWidget(card);
     }

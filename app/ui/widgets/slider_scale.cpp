@@ -37,6 +37,11 @@ int SliderScale::positionOf(double value) const {
 void SliderScale::bringInReach(double value) {
     if (isAngle() && std::abs(value - middle) > 45)
         middle = 90 * std::round(value / 90);
+    texel::Interval& usual = parameter.usualRange;
+    if (parameter.isFree && (value < usual.low || value > usual.high)) {
+        usual.high = std::max(usual.high, std::pow(10, std::ceil(std::log10(std::abs(value)))));
+        usual.low = value < 0 || usual.low < 0 ? -usual.high : 0;
+    }
 }
 
 } // namespace texelview

@@ -3,6 +3,7 @@
 #include "guest.h"
 #include "step_contents.h"
 #include "steps_message.h"
+#include <texel/user_kernel.h>
 
 #include <texel/python_metrics.h>
 #include <texel/tensor.h>
@@ -185,7 +186,10 @@ const char* texelview_compare(const char* const* keys, void* a, const Layout* la
 
 /// The program, and then its folders of modules.
 const char* texelview_set_python(const char* const* words) {
-    return guarded([&](Visit&) { setMetricPython({words[0], wordsIn(words + 1)}); });
+    return guarded([&](Visit&) {
+        setMetricPython({words[0], wordsIn(words + 1)});
+        setKernelSettings({.python = words[0]});
+    });
 }
 
 const char* texelview_release_memory() {

@@ -1,4 +1,5 @@
 #include "guest.h"
+#include <texel/user_kernel.h>
 
 #include <texel/error.h>
 #include <texel/python_metrics.h>
@@ -93,6 +94,7 @@ void Visit::releaseMemory() {
     state->engines.clear();
     lock.unlock();
     endMetricHelpers();
+    endKernelHelpers();
 }
 
 std::size_t Visit::deviceBytes() {

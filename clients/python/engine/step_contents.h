@@ -2,6 +2,7 @@
 
 #include <texel/error.h>
 #include <texel/step.h>
+#include <texel/user_kernel.h>
 
 #include <algorithm>
 
@@ -78,7 +79,26 @@ texel::Image passImage(Stream& stream, texel::Image image) {
     return image;
 }
 
+texel::KernelSource passKernel(auto& stream, const texel::KernelSource& given) {
+    // An array for the result is made before the kernel runs.
+    texel::KernelSource source{.text = given.text, .keepsChannels = true};
+    passList(stream, source.text);
+    std::vector<std::pair<std::string, std::string>> headers(given.headers.begin(), given.headers.end());
+    std::uint64_t count = headers.size();
+    passPlain(stream, count);
+    headers.resize(count);
+    for (auto& [name, text] : headers) {
+        passList(stream, name);
+        passList(stream, text);
+    }
+    source.headers = {headers.begin(), headers.end()};
+    return source;
+}
+
 void passContents(auto& stream, texel::Step& step) {
+    if (passFlag(stream, step.kernel != nullptr))
+        step.kernel = std::make_shared<const texel::KernelSource>(
+            passKernel(stream, step.kernel ? *step.kernel : texel::KernelSource()));
     if (passFlag(stream, step.image != nullptr))
         step.image = std::make_shared<const texel::SecondImage>(
             passImage(stream, step.image ? step.image->pixels() : texel::Image()));

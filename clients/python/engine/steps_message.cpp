@@ -36,8 +36,8 @@ Step stepIn(Reader& reader) {
     if (const int edge = next<int>(reader); edge >= 0)
         step.edge = Edge(edge);
     if (const auto* contents = next<const Step*>(reader))
-        std::tie(step.image, step.table, step.space) =
-            std::tie(contents->image, contents->table, contents->space);
+        std::tie(step.image, step.table, step.space, step.kernel) =
+            std::tie(contents->image, contents->table, contents->space, contents->kernel);
     for (const ParameterInfo& parameter : describe(step.kind).parameters) {
         if (next<bool>(reader))
             step.set(parameter.name, valueIn(reader, parameter));

@@ -10,12 +10,14 @@ from . import steps
 from ._compare import compare
 from ._engine import gpu_memory, release_memory
 from ._error import Error
+from ._kernels import allow_kernels
 from ._live import close, fetch, measure, screenshot, show, update
 from ._process import process
 from .notebook import view
 
 __all__ = [
     "Error",
+    "allow_kernels",
     "close",
     "compare",
     "fetch",

@@ -243,7 +243,7 @@ def _request_of(data_range: Any, border: int, values: str) -> bytes:
 
 def _with_helpers(measure: Callable[[], str]) -> str:
     """They are this Python, with its modules. A thread waits for them, so that Ctrl+C is heard."""
-    program = os.environ.get("TEXELVIEW_PYTHON") or sys.executable
+    program = _engine.users_python()
     folders = (os.path.abspath(each) for each in sys.path if program == sys.executable)
     _engine.check(
         _engine.functions().texelview_set_python(_engine.words(map(os.fsencode, (program, *folders))))

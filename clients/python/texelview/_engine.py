@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import ctypes
 import json
+import os
 import shutil
+import sys
 from collections.abc import Callable, Iterable
 from ctypes import c_char_p, c_int, c_size_t, c_void_p
 from functools import cache
@@ -55,7 +57,13 @@ def functions() -> ctypes.CDLL:
         raise Error(f"the engine cannot be loaded: {error}") from error
     if json.loads(loaded.texelview_catalog())["interface"] != _INTERFACE:
         raise Error(f"{path} is of another release than this package")
+    check(loaded.texelview_set_python(words([os.fsencode(users_python())])))
     return loaded
+
+
+def users_python() -> str:
+    """The one that computes metrics, and whose packages may hold NVRTC."""
+    return os.environ.get("TEXELVIEW_PYTHON") or sys.executable or ""
 
 
 @cache
@@ -87,7 +95,7 @@ def words(texts: Iterable[bytes]) -> ctypes.Array[c_char_p]:
 
 
 def release_memory() -> None:
-    """Gives back all that the engine keeps between calls, and ends the helpers of Python's metrics."""
+    """Gives back all that the engine keeps between calls, and ends the helpers of metrics and kernels."""
     if functions.cache_info().currsize:
         check(functions().texelview_release_memory())
 

@@ -16,7 +16,7 @@ from typing import Any, Union
 
 import numpy as np
 
-from . import _engine
+from . import _engine, _kernels
 from ._error import Error
 
 _RECIPE_VERSION = 1
@@ -99,7 +99,8 @@ def recipe_of(steps: Steps, light: str | None) -> tuple[bytes, tuple[_Contents, 
             return None
         address = 0
         if step._file:
-            contents += (_contents_of(step["step"], step._file, _stamp_of(step._file)),)
+            state = _kernels.texts_of(step._file) if step["step"] == "cuda" else _stamp_of(step._file)
+            contents += (_contents_of(step["step"], step._file, state),)
             address = contents[-1].address or 0
         message += struct.pack("=Q", address).join(step._bytes)
     return message, contents
@@ -141,7 +142,9 @@ def _listed(steps: Steps) -> tuple[Sequence[Any], str | None]:
         return steps, None
     if isinstance(steps, (str, os.PathLike)):
         path = os.path.abspath(steps)
-        return _read(path, _stamp_of(path))
+        listed, light = _read(path, _stamp_of(path))
+        _kernels.check_consent(path, listed)
+        return listed, light
     return [steps], None
 
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "texel/color.h"
+#include "texel/depth.h"
 #include "texel/geometry.h"
 
 #include <cstddef>
@@ -10,9 +11,6 @@
 #include <vector>
 
 namespace texel {
-
-/// The type of a sample. Steps compute in 32-bit floats; those that only move pixels keep any type exactly.
-enum class Depth { U8, U16, F32, F16, F64, I8, I16, I32, I64, U32, U64 };
 
 struct SampleTraits {
     /// As NumPy spells it.

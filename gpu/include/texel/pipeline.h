@@ -1,6 +1,7 @@
 #pragma once
 
 #include "texel/engine.h"
+#include "texel/user_kernel.h"
 
 namespace texel {
 
@@ -15,6 +16,8 @@ struct RunResult {
     std::vector<double> stepMilliseconds;
     /// Of the work that this run did; on a GPU, by its own clock.
     double milliseconds = 0;
+    /// Of the user's kernels, and of the formulas that ran as compiled ones.
+    std::vector<KernelReport> kernels;
 };
 
 /// Runs steps again and again, as under a slider. It keeps what lies between the steps, so that a run

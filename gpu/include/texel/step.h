@@ -58,6 +58,8 @@ using ParameterValue = std::variant<double, std::string, NumberRows>;
 
 using Parameters = std::map<std::string, ParameterValue, std::less<>>;
 
+struct KernelSource;
+
 /// One operation on an image, as a plain value. makeStep() gives one.
 struct Step {
     StepKind kind = StepKind::Copy;
@@ -67,10 +69,11 @@ struct Step {
     std::optional<Filter> filter;
     Edge edge = Edge::Clamp;
     bool enabled = true;
-    /// What its file holds: an image, a table or a profile's space. The engine reads no files.
+    /// What its file holds: an image, a table, a profile's space or a kernel. The engine reads no files.
     SecondImagePtr image;
     std::shared_ptr<const ColorTable> table;
     std::optional<ColorSpace> space;
+    std::shared_ptr<const KernelSource> kernel;
 
     /// These throw for a name that the step does not have, or a value of another type.
     const ParameterValue& get(std::string_view name) const;
@@ -88,7 +91,7 @@ struct Step {
     bool operator==(const Step&) const = default;
 };
 
-/// A step may do without the last two, which are then empty.
+/// A step may do without ChannelPoints and a ProfileFile, which are then empty.
 enum class ParameterType {
     Number,
     Choice,
@@ -98,7 +101,8 @@ enum class ParameterType {
     ImageFile,
     TableFile,
     ChannelPoints,
-    ProfileFile
+    ProfileFile,
+    KernelFile
 };
 
 struct ParameterInfo {
@@ -123,11 +127,13 @@ struct ParameterInfo {
     /// For a length: its slider ends at this many times the input's width, plus that many times its height.
     Point sliderEndInSides;
     std::string_view initialText;
+    /// Only the user knows what it means, so its slider grows to hold what is typed.
+    bool isFree = false;
 
     bool isNumeric() const { return type == ParameterType::Number || type == ParameterType::Choice; }
     bool isFile() const {
         return type == ParameterType::ImageFile || type == ParameterType::TableFile ||
-               type == ParameterType::ProfileFile;
+               type == ParameterType::ProfileFile || type == ParameterType::KernelFile;
     }
 };
 
@@ -147,7 +153,8 @@ enum class Syntax {
     Ratio,
     Space,
     Kernel,
-    Formula
+    Formula,
+    KernelFile
 };
 
 /// The groups of the menu, in its order.
@@ -183,6 +190,8 @@ struct StepInfo {
     std::string_view otherNames;
     /// It takes 1 for white, also in data.
     bool takesFractions = false;
+    /// False where the edge rule can only be clamp or transparent.
+    bool foldsEdges = true;
 
     bool has(ParameterType type) const;
     int numberCount() const;
@@ -218,7 +227,8 @@ std::vector<float> sampleCurve(std::span<const double> points, int count);
 /// The size after the enabled steps. Throws for an invalid step and for a size past the limits.
 Size resultSize(Size source, std::span<const Step> steps);
 
-/// How far from a pixel's own place the step reads for it. Empty for one that moves pixels.
+/// How far from a pixel's own place the step reads for it. Empty for one that moves pixels, and
+/// maxSide for one that may read any.
 std::optional<int> reachOf(const Step& step);
 
 /// A rough figure for choosing between ways of doing work, never for showing. Divide it by an engine's speed.

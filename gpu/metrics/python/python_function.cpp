@@ -1,4 +1,7 @@
 #include "metrics/python/python_function.h"
+#include "base/users_python.h"
+#include "helper_script.h"
+#include <system_error>
 
 #include "base/build.h"
 #include "metrics/python/planes.h"
@@ -80,10 +83,15 @@ double PythonFunction::measure(Surveyor& pair, const MetricPython& python) {
             std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc())
             throw MetricError(text);
         return value;
-    } catch (const HelperProcess::TimedOut&) {
+    } catch (const ChildProcess::TimedOut&) {
         const auto waited = std::chrono::round<std::chrono::seconds>(deadline_ - askedAt_);
         giveUpForNow("it gave no answer in " + std::to_string(waited.count()) +
                      " s; TEXELVIEW_METRIC_SECONDS allows more");
+    } catch (const ChildProcess::Ended& end) {
+        if (!isReady_)
+            giveUpForNow("its Python " + end.how);
+        reset();
+        throw MetricError("its Python " + end.how);
     } catch (const MetricError& error) {
         if (!isReady_)
             giveUpForNow(error.what());
@@ -98,7 +106,15 @@ void PythonFunction::prepare(const MetricPython& python, const std::stop_token& 
         reset();
         // A network's first use downloads it.
         expectAnswer(isLearned_ ? 900 : 60);
-        helper_.emplace(python, key_);
+        const std::string program = programOf(python);
+        std::vector<std::string> words{program, "-c", helperScript, key_};
+        words.insert(words.end(), python.folders.begin(), python.folders.end());
+        try {
+            helper_.emplace(words);
+        } catch (const std::system_error& error) {
+            throw MetricError(program + " cannot be started: " + error.code().message() +
+                              "; TEXELVIEW_PYTHON names the Python to use");
+        }
     }
     if (!owesAnswer_)
         return;

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "metrics/python/helper_process.h"
+#include "base/child_process.h"
 #include "metrics/surveyor.h"
+#include "texel/python_metrics.h"
 
 #include <atomic>
 
@@ -19,7 +20,7 @@ public:
     void endHelper();
 
 private:
-    using Clock = HelperProcess::Clock;
+    using Clock = ChildProcess::Clock;
 
     void prepare(const MetricPython& python, const std::stop_token& stop);
     void ask(Surveyor& pair);
@@ -34,7 +35,7 @@ private:
     const bool isLearned_;
     std::atomic<bool> isAllowed_;
     std::timed_mutex turn_;
-    std::optional<HelperProcess> helper_;
+    std::optional<ChildProcess> helper_;
     bool isReady_ = false;
     /// A cancelled call leaves its answer to the next, and its pixels in use until then.
     bool owesAnswer_ = false;

@@ -4,16 +4,19 @@
 #include "runtime/cuda/jpeg_decoder.h"
 #include "runtime/cuda/mailbox.h"
 #include "runtime/cuda/staging.h"
+#include "texel/shared_buffer.h"
 
 namespace texel::cuda {
 
 /// A stream, and all that is only safe in its order. Callers take turns.
 struct CudaLane {
-    CudaLane(int device, bool isUrgent, Size largest, DeviceRoom& room, bool takesTensorCores)
-        : hasTensorCores(takesTensorCores), stream(makeStream(isUrgent)),
+    CudaLane(int deviceIndex, bool isUrgent, Size largest, DeviceRoom& itsRoom, bool takesTensorCores)
+        : device(deviceIndex), room(itsRoom), hasTensorCores(takesTensorCores), stream(makeStream(isUrgent)),
           arrays(device, stream, largest, room), memory(device, stream, room), tables(room, memory, stream) {}
     std::size_t bytes() const { return arrays.bytes() + memory.bytes(); }
 
+    const int device;
+    DeviceRoom& room;
     const bool hasTensorCores;
     std::mutex turn;
     Stream stream;
@@ -26,6 +29,8 @@ struct CudaLane {
     /// Marks where a caller's own stream has got to.
     Event arrival;
 };
+
+SharedBuffer makeSharedBuffer(const CudaLane& lane, std::size_t bytes);
 
 /// One GPU and what is kept on it.
 class CudaBackend : public detail::Backend {

@@ -28,10 +28,9 @@ bool fitsTile(const AxisFilter& filter) {
 }
 
 bool takesAnyEncoding(const Pass& pass) {
-    const auto* filter = std::get_if<Neighbourhood>(&pass.operation);
     return pass.onlyLimits() || std::holds_alternative<Renumbering>(pass.operation) ||
            std::holds_alternative<Remap>(pass.operation) || std::holds_alternative<Convert>(pass.operation) ||
-           (filter && filter->seesNonFinite);
+           pass.seesNonFinite();
 }
 
 bool readsItsSource(const Pass& pass) {

@@ -6,8 +6,8 @@ namespace texel::cuda {
 
 FilterJob::FilterJob(CudaLane& lane, const detail::Pass& asPlanned, const Band& all,
                      std::vector<KernelInput> others, std::stop_token stop)
-    : pass(asPlanned), whole(all), operands(std::move(others)), stream(lane.stream), lane_(lane),
-      memory_(lane.memory), stop_(std::move(stop)) {}
+    : pass(asPlanned), whole(all), operands(std::move(others)), stream(lane.stream), device(lane.device),
+      room(lane.room), lane_(lane), memory_(lane.memory), stop_(std::move(stop)) {}
 
 void FilterJob::forEachBand(const Band& work, double instructionsPerPixel,
                             const std::function<void(const Band&)>& launch) const {
@@ -37,6 +37,10 @@ KernelInput FilterJob::floatSource() {
 
 Curve FilterJob::curveOf(const TransferCurve& curve) const {
     return lane_.tables.curveOf(curve);
+}
+
+SharedBuffer FilterJob::sharedBuffer(std::size_t bytes) const {
+    return makeSharedBuffer(lane_, bytes);
 }
 
 } // namespace texel::cuda

@@ -3,6 +3,7 @@
 #include "plan/backend.h"
 #include "runtime/cuda/device_memory.h"
 #include "runtime/cuda/kernels.h"
+#include "texel/shared_buffer.h"
 
 namespace texel::cuda {
 
@@ -18,6 +19,8 @@ public:
     const Band whole;
     const std::vector<KernelInput> operands;
     const cudaStream_t stream;
+    const int device;
+    DeviceRoom& room;
 
     /// Launches `work` in bands of a few milliseconds each, between which it can be cancelled.
     void forEachBand(const Band& work, double instructionsPerPixel,
@@ -34,6 +37,9 @@ public:
     /// The source as floats, for a kernel that has no time to decode.
     KernelInput floatSource();
     Curve curveOf(const TransferCurve& curve) const;
+
+    SharedBuffer sharedBuffer(std::size_t bytes) const;
+    const std::stop_token& stop() const { return stop_; }
 
     template <typename Value>
     Value* scratch(std::size_t count) {

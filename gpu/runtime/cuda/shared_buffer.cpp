@@ -16,11 +16,17 @@ SharedBuffer makeSharedBuffer(const Engine& engine, std::size_t bytes) {
     auto* backend = dynamic_cast<cuda::CudaBackend*>(&detail::Access::backend(engine));
     if (!backend)
         throw DeviceError("only a GPU has memory to share");
-    cuda::check(cudaSetDevice(backend->device));
+    return makeSharedBuffer(backend->work, bytes);
+}
+
+SharedBuffer cuda::makeSharedBuffer(const CudaLane& lane, std::size_t bytes) {
+    // The other process can reach all of the pages, so nothing else may lie in them.
+    constexpr std::size_t page = 2 << 20;
+    cuda::check(cudaSetDevice(lane.device));
     void* memory = nullptr;
-    backend->room.insist([&] { cuda::check(cudaMalloc(&memory, bytes)); });
+    lane.room.insist([&] { cuda::check(cudaMalloc(&memory, (bytes + page - 1) / page * page)); });
     SharedBuffer buffer{
-        {memory, [](void* held) { cuda::checkRelease(cudaFree(held)); }}, bytes, {}, backend->device};
+        {memory, [](void* held) { cuda::checkRelease(cudaFree(held)); }}, bytes, {}, lane.device};
     cudaIpcMemHandle_t handle{};
     cuda::check(cudaIpcGetMemHandle(&handle, memory));
     std::ranges::copy(handle.reserved, buffer.handle.begin());

@@ -2,6 +2,7 @@
 #include "base/listed.h"
 #include "plan/gaps.h"
 #include "plan/step_definition.h"
+#include "steps/formula/free_parameter.h"
 #include "steps/formula/program.h"
 
 namespace texel::detail {
@@ -17,9 +18,7 @@ std::shared_ptr<const FormulaCode> codeOf(const Step& step) {
 class FormulaStep : public NeighbourhoodStep {
 public:
     StepInfo describe() const override {
-        const auto slider = [](std::string_view name) {
-            return ParameterInfo{.name = name, .label = name, .range = {-1e30, 1e30}, .usualRange = {0, 1}};
-        };
+
         return {.name = "formula",
                 .label = "Formula",
                 .help = "Compute each colour channel, or with ; between, red, green, blue and alpha",
@@ -30,10 +29,10 @@ public:
                                 .label = "Formula",
                                 .type = ParameterType::Text,
                                 .initialText = "v"},
-                               slider("p1"),
-                               slider("p2"),
-                               slider("p3"),
-                               slider("p4"),
+                               freeParameter("p1"),
+                               freeParameter("p2"),
+                               freeParameter("p3"),
+                               freeParameter("p4"),
                                {.name = "with", .label = "With", .type = ParameterType::ImageFile}},
                 .otherNames = "expression, maths, math, calculator, shader, invert, swap channels"};
     }

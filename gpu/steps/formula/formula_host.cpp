@@ -69,7 +69,7 @@ void formulaOnHost(const Neighbourhood& filter, const Job& job) {
         std::vector<std::vector<float>> images(inputs.size());
         std::ranges::transform(inputs, images.begin(),
                                [&](const Input& input) { return input.read(box, pitch); });
-        std::vector<float> slots(std::size_t(program.slots) * formulaRun);
+        std::vector<float> slots(std::size_t(program.slotCount) * formulaRun);
         std::vector<float> columns(pitch);
         for (int x = 0; x < pitch; ++x)
             columns[x] = program.columns(part.x + x);

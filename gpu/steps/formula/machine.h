@@ -101,6 +101,29 @@ TEXEL_SHARED float quotient(float a, float b) {
 #endif
 }
 
+// A GPU fuses no two of a formula's operations, so that a compiled kernel gives the program's values.
+#ifdef __CUDA_ARCH__
+TEXEL_SHARED float loneSum(float a, float b) {
+    return __fadd_rn(a, b);
+}
+TEXEL_SHARED float loneProduct(float a, float b) {
+    return __fmul_rn(a, b);
+}
+TEXEL_SHARED float productPlus(float a, float b, float c) {
+    return __fmaf_rn(a, b, c);
+}
+#else
+TEXEL_SHARED float loneSum(float a, float b) {
+    return a + b;
+}
+TEXEL_SHARED float loneProduct(float a, float b) {
+    return a * b;
+}
+TEXEL_SHARED float productPlus(float a, float b, float c) {
+    return a * b + c;
+}
+#endif
+
 TEXEL_SHARED float exactRoot(float a) {
 #ifdef __CUDA_ARCH__
     return __fsqrt_rn(a);
@@ -119,7 +142,7 @@ TEXEL_SHARED void withOperation(FormulaOp op, Each each) {
     case Load:           TEXEL_GIVES(b);
     case Negate:         TEXEL_GIVES(-a);
     case Not:            TEXEL_GIVES(a == 0 ? 1 : 0);
-    case Square:         TEXEL_GIVES(a * a);
+    case Square:         TEXEL_GIVES(loneProduct(a, a));
     case Abs:            TEXEL_GIVES(fabsf(a));
     case Floor:          TEXEL_GIVES(floorf(a));
     case Round:          TEXEL_GIVES(roundf(a));
@@ -130,11 +153,11 @@ TEXEL_SHARED void withOperation(FormulaOp op, Each each) {
     case Sin:            TEXEL_GIVES(rareOperation(Sin, a, 0));
     case Cos:            TEXEL_GIVES(rareOperation(Cos, a, 0));
     case IsNan:          TEXEL_GIVES(fabsf(a) <= INFINITY ? 0 : 1);
-    case Add:            TEXEL_GIVES(a + b);
-    case Subtract:       TEXEL_GIVES(a - b);
-    case Multiply:       TEXEL_GIVES(a * b);
+    case Add:            TEXEL_GIVES(loneSum(a, b));
+    case Subtract:       TEXEL_GIVES(loneSum(a, -b));
+    case Multiply:       TEXEL_GIVES(loneProduct(a, b));
     case Divide:         TEXEL_GIVES(quotient(a, b));
-    case Modulo:         TEXEL_GIVES(a - b * floorf(quotient(a, b)));
+    case Modulo:         TEXEL_GIVES(productPlus(-b, floorf(quotient(a, b)), a));
     case Power:          TEXEL_GIVES(rareOperation(Power, a, b));
     case Min:            TEXEL_GIVES(a >= b || !(fabsf(a) <= INFINITY) ? b : a);
     case Max:            TEXEL_GIVES(a <= b || !(fabsf(a) <= INFINITY) ? b : a);
@@ -148,7 +171,7 @@ TEXEL_SHARED void withOperation(FormulaOp op, Each each) {
     case And:            TEXEL_GIVES(a != 0 && b != 0 ? 1 : 0);
     case Or:             TEXEL_GIVES(a != 0 || b != 0 ? 1 : 0);
     case Choose:         TEXEL_GIVES(a != 0 ? b : c);
-    case Mix:            TEXEL_GIVES(a * (1 - c) + b * c);
+    case Mix:            TEXEL_GIVES(productPlus(b, c, loneProduct(a, loneSum(1, -c))));
     case Store: case Fetch: case Column: case Row: break;
     }
 #undef TEXEL_GIVES

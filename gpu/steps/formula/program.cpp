@@ -119,7 +119,7 @@ std::shared_ptr<const FormulaCode> compileFormula(const std::string& text) {
         for (int channel = 0; channel < (code.tree.roots.size() == 3 ? 3 : 4); ++channel) {
             Writer writer(code.tree, channel);
             code.channels[channel] = std::move(writer.instructions);
-            code.slots[channel] = std::max(writer.slots, channel > 0 ? code.slots[channel - 1] : 0);
+            code.slotCount[channel] = std::max(writer.slots, channel > 0 ? code.slotCount[channel - 1] : 0);
         }
         return code;
     });
@@ -130,7 +130,7 @@ FormulaProgram::FormulaProgram(const Neighbourhood& filter, Size size) {
     const auto code = compileFormula(std::get<std::string>(step.get("expression")));
     const int expressions = int(code->tree.roots.size());
     results = expressions > 1 ? expressions : filter.hasAlpha() ? 3 : filter.lanes;
-    slots = code->slots[results - 1];
+    slotCount = code->slotCount[results - 1];
 
     const Rect whole = filter.wholeImage.value_or(Rect::of(size));
     const auto real = step.parameters.find(realSizeKey);

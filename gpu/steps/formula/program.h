@@ -10,7 +10,7 @@ struct FormulaCode {
     /// For each channel, the instructions that leave its result in its slot.
     std::array<std::vector<math::FormulaInstruction>, 4> channels;
     /// What the channels up to each need.
-    std::array<int, 4> slots{};
+    std::array<int, 4> slotCount{};
 };
 
 /// Recent texts are remembered. Throws a FormulaError.
@@ -21,7 +21,7 @@ struct FormulaProgram {
     FormulaProgram(const Neighbourhood& filter, Size size);
 
     std::vector<math::FormulaInstruction> instructions;
-    int slots;
+    int slotCount;
     /// 1, 3 or 4. Alpha is kept if it is not among them.
     int results;
     math::FormulaAxis columns;

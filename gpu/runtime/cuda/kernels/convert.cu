@@ -32,11 +32,7 @@ __global__ void convert(const __grid_constant__ KernelInput source,
     const int y = blockIdx.y * convertHeight + threadIdx.y;
     if (x >= target.size.width || y >= target.size.height)
         return;
-    Rgba p = fetchStored(source, x, y);
-    p = {toLinear(source.curve, 0, p.r), toLinear(source.curve, 1, p.g), toLinear(source.curve, 2, p.b), p.a};
-    if (source.straight)
-        p = math::premultiply(p);
-    writeAnyEncoding(target, x, y, p);
+    writeAnyEncoding(target, x, y, workingOf(source, fetchStored(source, x, y)));
 }
 
 } // namespace

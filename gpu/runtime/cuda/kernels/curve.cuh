@@ -5,6 +5,15 @@
 // Any transfer curve, tables included, for the kernels that can afford the branches.
 namespace texel::cuda {
 
+// Out of line, as any layout is the rare case, and kernels unroll many fetches. A formula's compiled kernel
+// knows the layout: it passes a KernelInput or KernelOutput whose fields are hidden by constants, hence
+// `auto`.
+#ifdef __CUDACC_RTC__
+#define TEXEL_ANY_LAYOUT __device__ __forceinline__
+#else
+#define TEXEL_ANY_LAYOUT inline __device__ __noinline__
+#endif
+
 __device__ __forceinline__ float formulaToLinear(const Curve& curve, float encoded) {
     const float e = fabsf(encoded);
     return copysignf(e < curve.knee ? e * curve.slope : __powf(curve.scale * e + curve.offset, curve.gamma),
@@ -50,8 +59,7 @@ __device__ inline Texel<D> encodeStraight(const Curve& curve, Rgba p) {
     return packLevels<D>(encoded * white + Rgba{levelBias<D>, levelBias<D>, levelBias<D>, levelBias<D>});
 }
 
-/// Out of line: it is the rare case, and kernels unroll many fetches.
-inline __device__ __noinline__ Rgba fetchLoose(const KernelInput& source, int x, int y) {
+TEXEL_ANY_LAYOUT Rgba fetchLoose(const auto& source, int x, int y) {
     const float v = float(y) + 0.5F;
     float values[4]{};
 #pragma unroll
@@ -67,7 +75,7 @@ inline __device__ __noinline__ Rgba fetchLoose(const KernelInput& source, int x,
 }
 
 /// A pixel's numbers as stored, in its unit, with any NaN and infinity.
-__device__ inline Rgba fetchRaw(const KernelInput& source, int x, int y) {
+__device__ inline Rgba fetchRaw(const auto& source, int x, int y) {
     const float u = float(x) + 0.5F;
     const float v = float(y) + 0.5F;
     if (source.depth == Depth::U8 && source.isPacked) {
@@ -90,6 +98,11 @@ __device__ inline Rgba fetchStored(const KernelInput& source, int x, int y) {
     return source.isFloat ? math::finitePart(p) : p;
 }
 
+__device__ inline Rgba workingOf(const KernelInput& source, Rgba p) {
+    p = {toLinear(source.curve, 0, p.r), toLinear(source.curve, 1, p.g), toLinear(source.curve, 2, p.b), p.a};
+    return source.straight ? math::premultiply(p) : p;
+}
+
 /// Continues above 1, and is mirrored below 0.
 __device__ inline float toEncodedUnclipped(const Curve& curve, int channel, float linear) {
     if (curve.tables[channel])
@@ -103,7 +116,7 @@ __device__ inline float toEncodedUnclipped(const Curve& curve, int channel, floa
 
 /// `sample(c)` gives a channel's bits.
 template <typename Sample>
-__device__ __forceinline__ void storeSamples(const KernelOutput& target, int x, int y, Sample sample) {
+__device__ __forceinline__ void storeSamples(const auto& target, int x, int y, Sample sample) {
     if (target.isPacked) {
         const uint4 s{unsigned(sample(0)), unsigned(sample(1)), unsigned(sample(2)),
                       target.channels == 4 ? unsigned(sample(3)) : __float_as_uint(1)};
@@ -129,7 +142,7 @@ __device__ __forceinline__ void storeSamples(const KernelOutput& target, int x, 
     }
 }
 
-inline __device__ __noinline__ void storeAnyLayout(const KernelOutput& target, int x, int y, Rgba p) {
+TEXEL_ANY_LAYOUT void storeAnyLayout(const auto& target, int x, int y, Rgba p) {
     const Curve& curve = target.curve;
     p = {toEncodedUnclipped(curve, 0, p.r), toEncodedUnclipped(curve, 1, p.g),
          toEncodedUnclipped(curve, 2, p.b), p.a};
@@ -140,7 +153,7 @@ inline __device__ __noinline__ void storeAnyLayout(const KernelOutput& target, i
 }
 
 /// A working pixel, with any NaN and infinity.
-__device__ inline void writeAnyEncoding(const KernelOutput& target, int x, int y, Rgba p) {
+__device__ inline void writeAnyEncoding(const auto& target, int x, int y, Rgba p) {
     if (target.settlesAlpha)
         p = math::settleAlpha(p);
     if (target.straight)

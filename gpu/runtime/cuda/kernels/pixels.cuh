@@ -1,8 +1,11 @@
 #pragma once
 
 #include "math/edge.h"
-#include "runtime/cuda/check.h"
-#include "runtime/cuda/kernels.h"
+#include "math/samples.h"
+#include "runtime/cuda/views.h"
+#ifndef __CUDACC_RTC__
+#include "runtime/cuda/kernels/launch.cuh"
+#endif
 
 #include <type_traits>
 
@@ -15,29 +18,13 @@ template <Depth D>
 using Texel =
     std::conditional_t<D == Depth::U8, unsigned, std::conditional_t<D == Depth::U16, uint2, float4>>;
 
-/// Calls `launch` with the depth as a type, and checks the launch.
-template <typename Launch>
-void launchFor(Depth depth, Launch launch) {
-    if (depth == Depth::U8)
-        launch(std::integral_constant<Depth, Depth::U8>{});
-    else if (depth == Depth::U16)
-        launch(std::integral_constant<Depth, Depth::U16>{});
-    else
-        launch(std::integral_constant<Depth, Depth::F32>{});
-    check(cudaGetLastError());
-}
-
-inline dim3 gridFor(Size size, int blockWidth, int blockHeight) {
-    return dim3((size.width + blockWidth - 1) / blockWidth, (size.height + blockHeight - 1) / blockHeight);
-}
-
 /// The texture coordinate of a pixel under an edge rule. A transparent one lands on the zero border.
 __device__ __forceinline__ float coordinate(int index, int length, Edge edge) {
     return float(math::edgeIndex(index, length, edge)) + 0.5F;
 }
 
 /// From one, three or four channels of floats.
-__device__ __forceinline__ Rgba lanesOfFloats(const KernelInput& source, float4 texel) {
+__device__ __forceinline__ Rgba lanesOfFloats(const auto& source, float4 texel) {
     const bool isOne = source.channels == 1;
     return {texel.x, isOne ? texel.x : texel.y, isOne ? texel.x : texel.z,
             source.channels == 4 ? texel.w : 1};
@@ -146,7 +133,7 @@ __device__ __forceinline__ Texel<D> levelsOf(const LevelFormula& formula, Rgba s
 }
 
 template <Depth D>
-__device__ __forceinline__ Texel<D> encode(const KernelOutput& target, Rgba pixel) {
+__device__ __forceinline__ Texel<D> encode(const auto& target, Rgba pixel) {
     if constexpr (D == Depth::F32) {
         if (target.settlesAlpha)
             pixel = math::settleAlpha(pixel);
@@ -174,7 +161,7 @@ __device__ __forceinline__ void write(const KernelOutput& target, int x, int y, 
 }
 
 /// Four pixels side by side, starting at 4 * group, in stores of 16 bytes.
-__device__ __forceinline__ void writeGroup(const KernelOutput& target, int group, int y, const Rgba* pixels) {
+__device__ __forceinline__ void writeGroup(const auto& target, int group, int y, const Rgba* pixels) {
     if (target.depth == Depth::U8) {
         const auto at = [&](int i) { return encode<Depth::U8>(target, pixels[i]); };
         store(target.surface, group, y, uint4{at(0), at(1), at(2), at(3)});

@@ -1,6 +1,5 @@
-#include "metrics/python/helper_process.h"
-
-#include "helper_script.h"
+#include "base/child_process.h"
+#include "texel/error.h"
 
 #include <algorithm>
 #include <csignal>
@@ -12,27 +11,22 @@
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <system_error>
 #include <unistd.h>
 
 namespace texel::detail {
 
-HelperProcess::HelperProcess(const MetricPython& python, const std::string& key) : parent_(getpid()) {
+ChildProcess::ChildProcess(std::vector<std::string> words) : parent_(getpid()) {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-        throw MetricError(std::strerror(errno));
-    const char* named = std::getenv("TEXELVIEW_PYTHON");
-    const std::string program = !python.program.empty() ? python.program
-                                : named && *named != 0  ? named
-                                                        : "python3";
-    std::vector<std::string> words{program, "-c", helperScript, key};
-    words.insert(words.end(), python.folders.begin(), python.folders.end());
+        throw std::system_error(errno, std::generic_category());
     std::vector<char*> arguments(words.size() + 1);
     std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-    // What a function prints must not end up in a command's JSON.
+    // What it prints must not end up in a command's JSON.
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     // In a session of its own, it does not hear Ctrl+C, and can be ended with whatever it starts.
     posix_spawnattr_t attributes;
@@ -45,23 +39,27 @@ HelperProcess::HelperProcess(const MetricPython& python, const std::string& key)
     close(ends[1]);
     if (failure != 0) {
         close(ends[0]);
-        throw MetricError(program + " cannot be started: " + std::strerror(failure) +
-                          "; TEXELVIEW_PYTHON names the Python to use");
+        throw std::system_error(failure, std::generic_category());
     }
     socket_ = ends[0];
 }
 
-HelperProcess::~HelperProcess() {
+ChildProcess::~ChildProcess() {
     close(socket_);
     if (isOurs() && process_ > 0 && kill(-process_, SIGKILL) == 0)
         waitpid(process_, nullptr, 0);
 }
 
-bool HelperProcess::isOurs() const {
+bool ChildProcess::isOurs() const {
     return getpid() == parent_;
 }
 
-void HelperProcess::await(short event, Clock::time_point deadline, const std::stop_token& stop) const {
+bool ChildProcess::answersIn(std::chrono::milliseconds time) const {
+    pollfd watch{socket_, POLLIN};
+    return poll(&watch, 1, int(time.count())) > 0;
+}
+
+void ChildProcess::await(short event, Clock::time_point deadline, const std::stop_token& stop) const {
     for (pollfd watch{socket_, event}; poll(&watch, 1, 50) <= 0;) {
         if (stop.stop_requested())
             throw Cancelled();
@@ -70,7 +68,7 @@ void HelperProcess::await(short event, Clock::time_point deadline, const std::st
     }
 }
 
-void HelperProcess::send(std::span<const std::byte> bytes, Clock::time_point deadline) {
+void ChildProcess::send(std::span<const std::byte> bytes, Clock::time_point deadline) {
     while (!bytes.empty()) {
         await(POLLOUT, deadline, {});
         const auto sent = ::send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
@@ -80,27 +78,37 @@ void HelperProcess::send(std::span<const std::byte> bytes, Clock::time_point dea
     }
 }
 
-std::string HelperProcess::readLine(Clock::time_point deadline, const std::stop_token& stop) {
+std::size_t ChildProcess::receiveSome(std::span<std::byte> room, Clock::time_point deadline,
+                                      const std::stop_token& stop) {
+    await(POLLIN, deadline, stop);
+    const auto count = recv(socket_, room.data(), room.size(), 0);
+    if (count <= 0)
+        explainEnd();
+    return count;
+}
+
+void ChildProcess::receive(std::span<std::byte> bytes, Clock::time_point deadline,
+                           const std::stop_token& stop) {
+    while (!bytes.empty())
+        bytes = bytes.subspan(receiveSome(bytes, deadline, stop));
+}
+
+std::string ChildProcess::readLine(Clock::time_point deadline, const std::stop_token& stop) {
     while (!received_.ends_with('\n')) {
-        await(POLLIN, deadline, stop);
         std::array<char, 1024> part{};
-        const auto count = recv(socket_, part.data(), part.size(), 0);
-        if (count <= 0)
-            explainEnd();
-        received_.append(part.data(), count);
+        received_.append(part.data(), receiveSome(std::as_writable_bytes(std::span(part)), deadline, stop));
     }
     received_.pop_back();
     return std::exchange(received_, {});
 }
 
-void HelperProcess::explainEnd() {
+void ChildProcess::explainEnd() {
     int status = 0;
     // One that is already ending keeps its own status.
     kill(-process_, SIGKILL);
     waitpid(std::exchange(process_, -1), &status, 0);
-    throw MetricError(WIFSIGNALED(status)
-                          ? std::string("its Python crashed: ") + strsignal(WTERMSIG(status))
-                          : "its Python ended with status " + std::to_string(WEXITSTATUS(status)));
+    throw Ended{WIFSIGNALED(status) ? std::string("crashed: ") + strsignal(WTERMSIG(status))
+                                    : "ended with status " + std::to_string(WEXITSTATUS(status))};
 }
 
 } // namespace texel::detail
