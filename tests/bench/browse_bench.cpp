@@ -181,7 +181,6 @@ void timeKernel(const MainWindow::Options& options, Size size) {
     io::allowKernel(step.file());
     io::loadStepFile(step);
     Driver user(options);
-    rest(user);
     if (!user.open({files.add("a.tif", test_images::photoLike(size, {.hasAlpha = false}))}))
         throw Error("the image does not open");
     const Document& document = *user.workspace().images.current();
@@ -219,25 +218,25 @@ void timeKernel(const MainWindow::Options& options, Size size) {
 
 } // namespace
 
-int main() try {
+int main(int argc, char** argv) try {
+    const QStringList words(argv + 1, argv + argc);
     const Desktop desktop;
-    const bool onCuda = QCoreApplication::arguments().contains("cuda");
+    const bool onCuda = words.contains("cuda");
     const MainWindow::Options options{
         .settings = {.backend = {onCuda ? BackendKind::Cuda : BackendKind::Cpu}},
-        .display =
-            QCoreApplication::arguments().contains("raster") ? DisplayPath::Raster : DisplayPath::Auto};
+        .display = words.contains("raster") ? DisplayPath::Raster : DisplayPath::Auto};
     if (onCuda)
         demandCuda(0);
-    if (QCoreApplication::arguments().contains("long")) {
+    if (words.contains("long")) {
         timePlayback(options, 10000, 200);
         return 0;
     }
-    if (QCoreApplication::arguments().contains("beside")) {
+    if (words.contains("beside")) {
         timeBesideLargeFile(options, 16384);
         timeBesideLargeFile(options, 32768);
         return 0;
     }
-    if (QCoreApplication::arguments().contains("kernel")) {
+    if (words.contains("kernel")) {
         timeKernel(options, {1920, 1080});
         timeKernel(options, {7680, 4320});
         return 0;

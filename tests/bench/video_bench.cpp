@@ -288,7 +288,7 @@ void showFirstFrame(const QString& path) {
 int main(int argc, char** argv) try {
     const HeadStart videos({argv[argc - 1]}, {});
     const Desktop desktop;
-    const QStringList words = QCoreApplication::arguments();
+    const QStringList words(argv, argv + argc);
     if (words.value(1) == "first")
         showFirstFrame(words.value(2));
     Bench bench(words.contains("cuda"));

@@ -25,7 +25,10 @@ private slots:
                                                  {"neighbours", {true}},
                                                  {"transform", {true, true}}};
         QCOMPARE(QDir(":/kernels").count(), sliders.size());
-        const auto newer = kernels::compilerFor(90);
+        // The compiler's second half, and so the PTX, is another from 10.0 on.
+        auto newer = kernels::compilerFor(120);
+        if (!newer)
+            newer = kernels::compilerFor(90);
         for (const auto& [name, expected] : sliders) {
             for (jit::Helper* helper : {helper_.get(), newer.get()}) {
                 const auto kernel = detail::compileKernel(*helper, "k.cu", {kernels::example(name)});
@@ -43,8 +46,12 @@ private slots:
             {around("v.x = last(p);", "__device__ float last(float4 q) { return q.w; }\n"),
              {false, false, false, true}},
             {around("v.x = (&p.x)[x % 4];"), {true, true, true, true}}};
-        for (const auto& [text, expected] : cases)
+        const auto newer = kernels::compilerFor(120);
+        for (const auto& [text, expected] : cases) {
             QVERIFY2(compile(text).sliders == expected, text.c_str());
+            QVERIFY2(!newer || detail::compileKernel(*newer, "k.cu", {text}).sliders == expected,
+                     text.c_str());
+        }
     }
 
     void theFileSaysHowItIsLaunched() {

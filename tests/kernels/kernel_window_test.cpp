@@ -161,7 +161,6 @@ private slots:
         NEED_GPU(engines::cuda());
         save(files_, "try.cu", around("v.x = p.y;"));
         Driver user({.settings = {.backend = {BackendKind::Auto}}});
-        QVERIFY(user.settle());
         QVERIFY(user.open({files_.filePath("grey.png")}));
         user.steps().add(stepFor(files_.filePath("try.cu")));
         QVERIFY(user.settle());

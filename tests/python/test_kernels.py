@@ -78,6 +78,8 @@ class KernelTest(ArrayTest):
 class ViewTest(test_view.ViewCase):
     def test_a_view_runs_it(self):
         need_gpu_library("torch")
-        page = self.page(np.full((64, 64), 0.5, np.float32), steps=[steps.cuda(EXAMPLES / "gain.cu", 1, 0.25)])
+        page = self.page(
+            np.full((64, 64), 0.5, np.float32), steps=[steps.cuda(EXAMPLES / "gain.cu", 1, 0.25)]
+        )
         page.do()
         self.assertIn("PSNR", page.figures)

@@ -17,10 +17,10 @@
 namespace texelview {
 namespace {
 
-const QStringList pages{"window",        "stacks",       "video",           "remote",
-                        "walk-throughs", "command-line", "python",          "live",
-                        "formats",       "metadata",     "recipes",         "pixel-maths",
-                        "performance",   "installing",   "troubleshooting", "architecture"};
+const QStringList pages{"window",          "stacks",       "video",       "kernels",     "remote",
+                        "walk-throughs",   "command-line", "python",      "live",        "formats",
+                        "metadata",        "recipes",      "pixel-maths", "performance", "installing",
+                        "troubleshooting", "architecture"};
 
 /// Without its pictures, which show the window that is open beside it.
 QString markdownOf(const QString& page) {

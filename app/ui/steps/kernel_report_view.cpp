@@ -53,7 +53,7 @@ QString logForCard(const texel::KernelReport& report) {
     return lines.join('\n');
 }
 
-QString costOf(const texel::KernelReport::Run& run) {
+QString costOf(const texel::KernelReport::Run& run, bool hasPrinted) {
     const auto figure = [](double value, int fine) {
         return QString::number(value, 'f', value < 1 ? fine : value < 10 ? fine - 1 : 0);
     };
@@ -67,6 +67,8 @@ QString costOf(const texel::KernelReport::Run& run) {
                                   .arg(run.registers)
                                   .arg(memory(run.sharedBytes))
                             : KernelReportView::tr("%1 registers, no shared memory").arg(run.registers)};
+    if (hasPrinted)
+        lines[0] += KernelReportView::tr(", printing included");
     if (run.localBytes > 0)
         lines << KernelReportView::tr("%1 of local memory a thread").arg(memory(run.localBytes));
     return lines.join('\n');
@@ -77,7 +79,10 @@ QString costOf(const texel::KernelReport::Run& run) {
 KernelReportView::KernelReportView()
     : cost_(paragraph({}, "kernelCost")), remarks_(paragraph({}, "kernelRemarks")),
       log_(makeTextBox("kernelLog", tr("The compiler's errors and warnings"))),
-      printed_(makeTextBox("kernelOutput", tr("What the kernel printed"))) {
+      printed_(makeTextBox("kernelOutput", tr("What the kernel printed"))), sayRunning_(400, [this] {
+          cost_->setText(tr("Running…"));
+          cost_->show();
+      }) {
     cost_->setToolTip(
         tr("The kernel alone, by the GPU's clock, against one that copies the same float4 pixels"));
     printed_->setLineWrapMode(QPlainTextEdit::NoWrap);
@@ -86,11 +91,12 @@ KernelReportView::KernelReportView()
         column->addWidget(part);
 }
 
-void KernelReportView::display(const texel::KernelReport* report) {
+void KernelReportView::display(const texel::KernelReport* report, bool isRunning) {
+    isRunning ? sayRunning_.start() : sayRunning_.stop();
     QString cost;
     QStringList remarks;
     if (report && report->run) {
-        cost = costOf(*report->run);
+        cost = costOf(*report->run, !report->printed.empty());
         for (const std::string& remark : remarksOn(*report->run))
             remarks << QString::fromStdString(remark);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/activity.h"
 #include <texel/user_kernel.h>
 
 #include <QWidget>
@@ -17,14 +18,16 @@ class KernelReportView : public QWidget {
 public:
     KernelReportView();
 
-    /// It may be null.
-    void display(const texel::KernelReport* report);
+    /// The report may be null.
+    void display(const texel::KernelReport* report, bool isRunning);
 
 private:
     QLabel* cost_;
     QLabel* remarks_;
     QPlainTextEdit* log_;
     QPlainTextEdit* printed_;
+    /// Most runs are over before this would be read.
+    Delay sayRunning_;
 };
 
 } // namespace texelview

@@ -117,8 +117,10 @@ void StepCard::addKernelButtons() {
 void StepCard::addKernelReport() {
     auto* view = new KernelReportView;
     body_->addWidget(view);
-    refreshers_.emplace_back(
-        [this, view] { view->display(step().enabled ? document_.reportOn(step()) : nullptr); });
+    refreshers_.emplace_back([this, view] {
+        view->display(step().enabled ? document_.reportOn(step()) : nullptr,
+                      step().enabled && document_.isRunning());
+    });
 }
 
 void StepCard::addBalance() {

@@ -34,4 +34,16 @@ using ::abs, ::fabs, ::floor, ::ceil, ::round, ::fmod, ::fmin, ::fmax, ::min, ::
 using ::int8_t, ::uint8_t, ::int16_t, ::uint16_t, ::int32_t, ::uint32_t, ::int64_t, ::uint64_t, ::size_t;
 using ::sin, ::cos, ::tan, ::asin, ::acos, ::atan, ::atan2, ::tanh;
 using ::sqrt, ::cbrt, ::hypot, ::pow, ::exp, ::exp2, ::log, ::log2, ::log10;
+
+template <typename Value>
+constexpr const Value& clamp(const Value& value, const Value& low, const Value& high) {
+    return value < low ? low : high < value ? high : value;
+}
+
+template <typename Value>
+constexpr void swap(Value& a, Value& b) {
+    const Value first = a;
+    a = b;
+    b = first;
+}
 } // namespace std

@@ -32,8 +32,10 @@ inline Compilation withStandardHeaders(Compilation work) {
                              "string.h"})
         work.headers.try_emplace(name);
     work.headers["texel/standard.cuh"] = kernelTexts().at("runtime/jit/standard.cuh");
-    work.options.insert(work.options.begin(), {"--std=c++20", "--device-as-default-execution-space",
-                                               "--pre-include=texel/standard.cuh"});
+    // 47 is for a macro that is defined again, as the Toolkit's headers do with some of those.
+    work.options.insert(work.options.begin(),
+                        {"--std=c++20", "--diag-suppress=47", "--device-as-default-execution-space",
+                         "--pre-include=texel/standard.cuh"});
     return work;
 }
 

@@ -11,10 +11,7 @@ __device__ int texelPrint(size_t, const char* format, Values... values) {
     const unsigned most = texelPrints[1];
     if (*static_cast<volatile unsigned*>(texelPrints) > most || atomicAdd(texelPrints, 1) >= most)
         return 0;
-#pragma nv_diagnostic push
-#pragma nv_diag_suppress 1299
     return printf(format, values...);
-#pragma nv_diagnostic pop
 }
 
 namespace std {

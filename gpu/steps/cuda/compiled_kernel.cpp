@@ -129,9 +129,10 @@ CompiledKernel compileKernel(jit::Helper& helper, const std::string& name, const
         const jit::Compiled alone = compile("\n");
         if (alone.code.empty())
             return {firstError(alone.log, name), alone.log};
-        return {has(log, "filter") ? wantedForm
-                                   : "BLOCK_WIDTH, BLOCK_HEIGHT, SHARED_BYTES and SECONDS_ALLOWED must be "
-                                     "constant whole numbers",
+        return {has(log, "filter") || has(log, "argument of type")
+                    ? wantedForm
+                    : "BLOCK_WIDTH, BLOCK_HEIGHT, SHARED_BYTES and SECONDS_ALLOWED must be "
+                      "constant whole numbers",
                 alone.log};
     }
     if (!has(ptx, ".entry filter("))

@@ -104,10 +104,10 @@ bool Compiler::tryFile(const path& file) {
         return false;
     }
     // It asks for this by name, and the system does not search its folder.
-    const path folder = path(place.dli_fname).parent_path();
+    const path folder = absolute(path(place.dli_fname)).parent_path();
     for (const path& builtIns : matching(folder / "libnvrtc-builtins.so.*.*"))
         dlopen(builtIns.c_str(), RTLD_LAZY);
-    options_ = {"--gpu-architecture=sm_" + std::to_string(capability_), "--no-source-include"};
+    options_ = {"--gpu-architecture=sm_" + std::to_string(capability_)};
     for (const char* headers : {"../include", "../include/cccl", "../../cuda_runtime/include"})
         options_.push_back("--include-path=" + (folder / headers).string());
     return true;

@@ -112,6 +112,8 @@ void run(Launcher& launcher, Message& request) {
     const std::future<cudaError_t> context =
         std::async(std::launch::async, [=] { return runs ? cudaSetDevice(number) : cudaSuccess; });
     const Compiler compiler(capability, python);
+    // NVRTC would take headers from the current folder, and nobody would watch those.
+    std::filesystem::current_path("/");
     std::optional<Launcher> launcher;
     if (runs) {
         const Message own =
