@@ -15,7 +15,7 @@ _allows_all = False
 
 
 def allow_kernels() -> None:
-    """Agrees to run the CUDA kernels that recipe files name. One that your own code names needs no such call."""
+    """Agrees to run the CUDA kernels that recipe files name. One that your code names runs without."""
     global _allows_all
     _allows_all = True
 
