@@ -77,6 +77,8 @@ endif()
 configure_file(runtime/jit/helper_program.cpp.in ${helper_program} @ONLY)
 add_library(texel_helper_program OBJECT ${helper_program})
 target_compile_features(texel_helper_program PRIVATE cxx_std_20)
+# ccache does not see what the assembler reads, and would give an old helper.
+set_target_properties(texel_helper_program PROPERTIES CXX_COMPILER_LAUNCHER "")
 target_sources(texel PRIVATE $<TARGET_OBJECTS:texel_helper_program>)
 if(TEXELVIEW_HAS_CUDA)
     add_dependencies(texel_helper_program texel-kernels)

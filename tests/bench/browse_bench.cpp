@@ -205,8 +205,8 @@ void timeKernel(const MainWindow::Options& options, Size size) {
     std::vector<double> saves, moves;
     for (int i = 1; i <= 15; ++i) {
         saves.push_back(timeOf([&] {
-            files.add("k.cu",
-                      QByteArray(text).replace("SIGMA = 2", "SIGMA = 2.0" + QByteArray::number(100 + i)));
+            files.add("k.cu", QByteArray(text).replace("SIGMA = 2",
+                                                       "SIGMA = 2.0" + QByteArray::number(size.width + i)));
         }));
         step = user.steps().steps().at(0);
         step.set("p1", double(i));

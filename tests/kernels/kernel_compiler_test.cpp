@@ -1,6 +1,10 @@
 #include "kernels/texts.h"
 #include "steps/cuda/compiled_kernel.h"
 #include "support/needs.h"
+#include <QProcess>
+#include <QRegularExpression>
+#include <QStandardPaths>
+#include <QTemporaryDir>
 
 #include <QDir>
 #include <QTest>
@@ -35,6 +39,7 @@ private slots:
                 QCOMPARE(QString::fromStdString(kernel.failure + kernel.log), "");
                 QVERIFY2(kernel.sliders == expected, qPrintable(name));
                 QVERIFY2(kernel.mayRepeat, qPrintable(name));
+                QVERIFY2(!kernel.guarded, qPrintable(name));
             }
         }
     }
@@ -103,10 +108,47 @@ private slots:
             "own.cuh, line 2: identifier \"nothing\" is undefined");
     }
 
+    void theToolkitsHeadersAreFound() {
+        const auto kernel =
+            compile(around("cooperative_groups::this_thread_block().sync(); v.x = __half(v.y);",
+                           "#include <cooperative_groups.h>\n#include <cuda_fp16.h>\n"));
+        if (kernel.failure.starts_with("line 1: cannot open") ||
+            kernel.failure.starts_with("line 2: cannot open"))
+            QSKIP("this NVRTC is not a whole Toolkit's");
+        QCOMPARE(QString::fromStdString(kernel.failure + kernel.log), "");
+    }
+
     void aFormatThatDoesNotFitIsAWarning() {
         const auto kernel = compile(around(R"(printf("%d", v.x);)"));
         QVERIFY(kernel.failure.empty());
         QVERIFY2(kernel.log.starts_with("k.cu(3): warning"), kernel.log.c_str());
+    }
+
+    void everyAccessThatCouldMissAllPagesIsGuarded() {
+        NEED_PROGRAM("ptxas");
+        for (const int capability : {75, 120}) {
+            const auto helper = kernels::compilerFor(capability);
+            if (!helper)
+                continue;
+            for (const std::string& text : {kernels::usingPointers, kernels::outOfBounds}) {
+                const QString ptx =
+                    QString::fromStdString(detail::compileKernel(*helper, "k.cu", {text}).guarded.value());
+                const QRegularExpression access(
+                    R"((?:@\w+ )?\b(?:ld|st|atom|red)\.(?!\S*(?:shared|local|const|param))\S+\s[^\[;]*\[[%\d])");
+                QCOMPARE_GE(ptx.count(access), 1);
+                for (const auto& match : access.globalMatch(ptx))
+                    QVERIFY2(ptx.first(match.capturedStart()).endsWith("trap; }\n"),
+                             qPrintable(match.captured()));
+
+                QProcess assembler;
+                const QTemporaryDir folder;
+                assembler.start("ptxas", {QString("-arch=sm_%1").arg(capability), "-o",
+                                          folder.filePath("k.cubin"), "--input-as-string", ptx});
+                QVERIFY(assembler.waitForFinished());
+                QCOMPARE(assembler.readAllStandardError(), "");
+                QCOMPARE(assembler.exitCode(), 0);
+            }
+        }
     }
 
     void withoutNvrtcItSaysSo() {

@@ -165,6 +165,15 @@ private slots:
                                         test_images::flat({10, 20}, {{1, 0, 1, 1}})));
     }
 
+    void guardsLetEveryRightAccessPass() {
+        FETCH_KERNEL_ENGINE();
+        const RunResult done = run(engine, test_images::flat({32, 32}, {{1, 1, 1, 1}}, Depth::F32),
+                                   {kernel(kernels::usingPointers)});
+        QVERIFY(test_images::samePixels(engine.download(done.surface),
+                                        test_images::flat({32, 32}, {{11, 1, 1, 1}}, Depth::F32)));
+        QCOMPARE(done.kernels.at(0).printed, "done\n");
+    }
+
     void noRunSeesTheOneBefore() {
         FETCH_KERNEL_ENGINE();
         const Step counting = kernel(around("v.x = atomicAdd(&count, 1);", "__device__ int count;\n"));
@@ -208,7 +217,10 @@ private slots:
         const Surface kept = engine.upload(source);
         const std::pair<std::string, const char*> cases[]{
             {around("v.x = nothing;"), "cuda: k.cu: line 3: identifier"},
-            {kernels::outOfBounds, "out of bounds"},
+            {kernels::outOfBounds, "out of bounds, through a pointer"},
+            {around("v.x = table[x];", "__device__ float table[49];\n"), "out of bounds, through a pointer"},
+            {around("__shared__ float tile[9]; tile[x * 9999] = v.x; __syncthreads(); v.x = tile[y];"),
+             "out of bounds"},
             {around("surf2Dwrite(v, result, (x + 1) * 16, y);"), "out of bounds"},
             {around("surf2Dwrite(v, result, x, y);"), "x * sizeof(float4)"},
             {around("assert(x < 5);"), "an assertion failed, at k.cu:3: x < 5"},

@@ -9,6 +9,11 @@
 
 namespace texel::jit {
 
+inline const cuda::Library& driver() {
+    static const cuda::Library library("libcuda.so.1");
+    return library;
+}
+
 /// Machine code in the current context. It goes through the driver, as the runtime loads none before
 /// CUDA 12.8.
 class Module {
@@ -59,11 +64,6 @@ public:
     }
 
 private:
-    static const cuda::Library& driver() {
-        static const cuda::Library library("libcuda.so.1");
-        return library;
-    }
-
     /// The driver's errors have the runtime's numbers.
     static void call(const char* name, auto... arguments) {
         cuda::check(cudaError_t(driver()(name, arguments...)));

@@ -17,6 +17,7 @@ namespace texel::jit {
 //   The helper starts with    a failure, which is empty if all is well
 //   "compile", the file's name, its text, the number of options, those, and each header's name and text
 //       is answered by        the log, the PTX and the machine code, which is empty after an error
+//   "assemble" and PTX        is answered in the same way, by the driver
 //   "run", the machine code, a Launch and, unless they lie on the GPU, the pixels
 //       is answered by        an empty message as the kernel starts, unless it cannot;
 //                             then an Outcome, a failure, what it printed, and any pixels

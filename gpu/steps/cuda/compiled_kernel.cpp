@@ -1,4 +1,5 @@
 #include "steps/cuda/compiled_kernel.h"
+#include "steps/cuda/bounds_guard.h"
 
 #include "runtime/jit/standard_headers.h"
 
@@ -144,7 +145,8 @@ CompiledKernel compileKernel(jit::Helper& helper, const std::string& name, const
                           {settingIn(ptx, "texelBlockWidth"), settingIn(ptx, "texelBlockHeight")},
                           settingIn(ptx, "texelSharedBytes"),
                           settingIn(ptx, "texelSecondsAllowed"),
-                          leavesNoTrace(ptx)};
+                          leavesNoTrace(ptx),
+                          withBoundsGuards(ptx)};
     kernel.failure = misfitOf(kernel, ptx);
     return kernel;
 }

@@ -18,6 +18,8 @@ struct CompiledKernel {
     int secondsAllowed = 0;
     /// It prints nothing, and keeps nothing from one launch to the next.
     bool mayRepeat = false;
+    /// Where it needs bounds guards: the PTX whose machine code must take the place of `code`.
+    std::optional<std::string> guarded;
 };
 
 /// Throws only if the helper fails. `name` is what the log calls the file.

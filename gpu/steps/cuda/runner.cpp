@@ -103,6 +103,14 @@ private:
         return compiled_.get({fileNameOf(step), *step.kernel}, [&] {
             CompiledKernel kernel = compileKernel(helper(), fileNameOf(step), *step.kernel, stop);
             hasAnswered_ = true;
+            if (kernel.failure.empty() && kernel.guarded) {
+                helper().send({"assemble", *kernel.guarded}, stop);
+                const jit::Compiled assembled = helper().compiled(stop);
+                kernel.code = assembled.code;
+                if (kernel.code.empty())
+                    kernel.failure = "the driver does not take this NVRTC's code: " +
+                                     assembled.log.substr(0, assembled.log.find('\n'));
+            }
             if (kernel.failure.empty() && !kernelSettings().isInteractive)
                 std::fputs(kernel.log.c_str(), stderr);
             return kernel;

@@ -82,6 +82,10 @@ std::string causeOf(cudaError_t fault) {
     case cudaErrorMisalignedAddress:
         return "it read or wrote at a misaligned address; surf2Dwrite takes x in bytes, as x * "
                "sizeof(float4)";
+        // As a bounds guard does.
+    case cudaErrorLaunchFailure:
+    case cudaErrorIllegalInstruction:
+        return "it read or wrote out of bounds, through a pointer or a __device__ array; or it called __trap";
     case cudaErrorAssert: return "an assertion failed";
     case cudaErrorLaunchTimeout: return "the driver stopped it, as it kept the display waiting";
     default: return std::string("it faulted: ") + cudaGetErrorString(fault);

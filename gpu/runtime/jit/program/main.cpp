@@ -1,6 +1,7 @@
 // The engine's helper: run DEVICE PYTHON, or compile CAPABILITY PYTHON. protocol.h says what it is asked.
 
 #include "helper_texts.h"
+#include "runtime/jit/program/assembler.h"
 #include "runtime/jit/program/compiler.h"
 #include "runtime/jit/program/launcher.h"
 
@@ -130,7 +131,8 @@ void run(Launcher& launcher, Message& request) {
         if (Message request = nextRequest(); request.at(0) == "run" && launcher) {
             run(*launcher, request);
         } else {
-            const Message compiled = compiler.compile(request);
+            const Message compiled =
+                request[0] == "assemble" ? assemble(request.at(1)) : compiler.compile(request);
             answer({compiled.begin(), compiled.end()});
         }
     }
