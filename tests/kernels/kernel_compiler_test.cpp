@@ -137,7 +137,7 @@ private slots:
                     R"((?:@\w+ )?\b(?:ld|st|atom|red)\.(?!\S*(?:shared|local|const|param))\S+\s[^\[;]*\[[%\d])");
                 QCOMPARE_GE(ptx.count(access), 1);
                 for (const auto& match : access.globalMatch(ptx))
-                    QVERIFY2(ptx.first(match.capturedStart()).endsWith("trap; }\n"),
+                    QVERIFY2(ptx.first(match.capturedStart()).endsWith("exit; }\n"),
                              qPrintable(match.captured()));
 
                 QProcess assembler;

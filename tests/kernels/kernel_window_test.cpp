@@ -176,9 +176,11 @@ private slots:
         QVERIFY(!user.find<QWidget>("p2")->isHidden());
         QVERIFY2(user.text("kernelCost").contains("× a copy"), qPrintable(user.text("kernelCost")));
 
-        const std::pair<std::string, const char*> mistakes[]{{around("v.x = nothing;"), "Line 3: identifier"},
-                                                             {kernels::outOfBounds, "out of bounds"},
-                                                             {kernels::endless, "did not end"}};
+        const std::pair<std::string, const char*> mistakes[]{
+            {around("v.x = nothing;"), "Line 3: identifier"},
+            {kernels::outOfBounds, "out of bounds"},
+            {around("surf2Dwrite(v, result, x * 16, y + 1);"), "out of bounds"},
+            {kernels::endless, "did not end"}};
         for (const auto& [text, cause] : mistakes) {
             QVERIFY(isSaved(text));
             QVERIFY2(failureInCard(user).contains(cause), qPrintable(failureInCard(user)));

@@ -6,6 +6,11 @@ extern "C" {
 __device__ unsigned texelPrints[2] = {0, 1000};
 }
 
+/// Set by the bounds guards.
+extern "C" {
+__device__ int texelHasStrayed;
+}
+
 template <typename... Values>
 __device__ int texelPrint(size_t, const char* format, Values... values) {
     const unsigned most = texelPrints[1];

@@ -12,11 +12,13 @@ namespace {
 
 using VariableSizes = std::map<std::string, std::int64_t>;
 
-void noteVariable(const std::string& line, VariableSizes& sizes) {
+/// Of one that is used at all.
+void noteVariable(const std::string& line, const std::string& ptx, VariableSizes& sizes) {
     static const std::regex declaration(R"(^(?:\.\w+ )?\.global .*\.[bsuf](\d+) ([\w$]+)(?:\[(\d+)\])?)");
     // An initialiser may be very long.
     const std::string head = line.substr(0, line.find('='));
-    if (std::smatch found; head.starts_with('.') && std::regex_search(head, found, declaration))
+    if (std::smatch found; head.starts_with('.') && std::regex_search(head, found, declaration) &&
+                           ptx.find(found[2]) != ptx.rfind(found[2]))
         sizes[found[2]] = std::stoi(found[1]) / 8 * (found[3].matched ? std::stoll(found[3]) : 1);
 }
 
@@ -49,7 +51,8 @@ std::string guardFor(const std::string& statement, const VariableSizes& sizes) {
         guard << "mov.u64 texelFrom, " << name
               << "; sub.s64 texelFrom, texelAt, texelFrom; setp.lt.or.u64 texelIn, texelFrom, " << size
               << ", texelIn; ";
-    guard << "@!texelIn trap; }\n";
+    // A trap would not do: the thread goes on past one for a moment.
+    guard << "@!texelIn st.global.u32 [texelHasStrayed], 1; @!texelIn exit; }\n";
     return guard.str();
 }
 
@@ -63,7 +66,7 @@ std::optional<std::string> withBoundsGuards(const std::string& ptx) {
     bool hasGuards = false;
     std::istringstream lines(ptx);
     for (std::string line; std::getline(lines, line); guarded += '\n') {
-        noteVariable(line, sizes);
+        noteVariable(line, ptx, sizes);
         // Inline assembly may have several statements on a line, and open a scope before one.
         for (std::size_t start = 0; start < line.size();) {
             const std::size_t first = std::min(line.find_first_not_of(" \t{", start), line.size());

@@ -82,10 +82,7 @@ std::string causeOf(cudaError_t fault) {
     case cudaErrorMisalignedAddress:
         return "it read or wrote at a misaligned address; surf2Dwrite takes x in bytes, as x * "
                "sizeof(float4)";
-        // As a bounds guard does.
-    case cudaErrorLaunchFailure:
-    case cudaErrorIllegalInstruction:
-        return "it read or wrote out of bounds, through a pointer or a __device__ array; or it called __trap";
+
     case cudaErrorAssert: return "an assertion failed";
     case cudaErrorLaunchTimeout: return "the driver stopped it, as it kept the display waiting";
     default: return std::string("it faulted: ") + cudaGetErrorString(fault);
@@ -143,6 +140,8 @@ KernelReport::Run Launcher::run(const Module& users, const Launch& launch, std::
     runOwn("erase", result, size.width, size.height);
     starting();
     double milliseconds = timed(runUsers);
+    if (users.read<int>("texelHasStrayed") != 0)
+        throw Failure{Refused, "it read or wrote out of bounds, through a pointer or a __device__ array"};
     // The first launch also pays for bringing its code in.
     for (int again = 0; launch.mayRepeat && milliseconds < 1 && again < 2; ++again)
         milliseconds = std::min(milliseconds, timed(runUsers));
