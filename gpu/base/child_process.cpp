@@ -54,6 +54,11 @@ bool ChildProcess::isOurs() const {
     return getpid() == parent_;
 }
 
+void ChildProcess::signal(int number) const {
+    if (process_ > 0)
+        kill(process_, number);
+}
+
 bool ChildProcess::answersIn(std::chrono::milliseconds time) const {
     pollfd watch{socket_, POLLIN};
     return poll(&watch, 1, int(time.count())) > 0;

@@ -31,6 +31,8 @@ public:
     /// Whether there is something to read, or the end to learn of, within that time.
     bool answersIn(std::chrono::milliseconds time) const;
 
+    void signal(int number) const;
+
     /// These throw TimedOut at the deadline, and Ended.
     void send(std::span<const std::byte> bytes, Clock::time_point deadline);
     void receive(std::span<std::byte> bytes, Clock::time_point deadline, const std::stop_token& stop);

@@ -39,7 +39,6 @@ private slots:
                 QCOMPARE(QString::fromStdString(kernel.failure + kernel.log), "");
                 QVERIFY2(kernel.sliders == expected, qPrintable(name));
                 QVERIFY2(kernel.mayRepeat, qPrintable(name));
-                QVERIFY2(!kernel.guarded, qPrintable(name));
             }
         }
     }
@@ -124,17 +123,19 @@ private slots:
         QVERIFY2(kernel.log.starts_with("k.cu(3): warning"), kernel.log.c_str());
     }
 
-    void everyAccessThatCouldMissAllPagesIsGuarded() {
+    void everyAccessIsChecked() {
         NEED_PROGRAM("ptxas");
         for (const int capability : {75, 120}) {
             const auto helper = kernels::compilerFor(capability);
             if (!helper)
                 continue;
-            for (const std::string& text : {kernels::usingPointers, kernels::outOfBounds}) {
+            for (const std::string& text :
+                 {kernels::usingPointers, kernels::outOfBounds, kernels::example("gaussian"),
+                  around("assert(x); if (y) __trap(); while (v.x < p.x) v.x *= p.y;")}) {
                 const QString ptx =
-                    QString::fromStdString(detail::compileKernel(*helper, "k.cu", {text}).guarded.value());
+                    QString::fromStdString(detail::compileKernel(*helper, "k.cu", {text}).checkedPtx);
                 const QRegularExpression access(
-                    R"((?:@\w+ )?\b(?:ld|st|atom|red)\.(?!\S*(?:shared|local|const|param))\S+\s[^\[;]*\[[%\d])");
+                    R"((?:@\w+ )?\b(?:ld|st|atom|red|sust)\.(?!param)\S+\s[^\[;]*\[[%\d]|\btrap;)");
                 QCOMPARE_GE(ptx.count(access), 1);
                 for (const auto& match : access.globalMatch(ptx))
                     QVERIFY2(ptx.first(match.capturedStart()).endsWith("exit; }\n"),

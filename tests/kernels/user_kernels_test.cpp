@@ -165,7 +165,7 @@ private slots:
                                         test_images::flat({10, 20}, {{1, 0, 1, 1}})));
     }
 
-    void guardsLetEveryRightAccessPass() {
+    void checksLetEveryRightAccessPass() {
         FETCH_KERNEL_ENGINE();
         const RunResult done = run(engine, test_images::flat({32, 32}, {{1, 1, 1, 1}}, Depth::F32),
                                    {kernel(kernels::usingPointers)});
@@ -217,13 +217,23 @@ private slots:
         const Surface kept = engine.upload(source);
         const std::pair<std::string, const char*> cases[]{
             {around("v.x = nothing;"), "cuda: k.cu: line 3: identifier"},
-            {kernels::outOfBounds, "out of bounds, through a pointer"},
-            {around("v.x = table[x];", "__device__ float table[49];\n"), "out of bounds, through a pointer"},
-            {around("__shared__ float tile[9]; tile[x * 9999] = v.x; __syncthreads(); v.x = tile[y];"),
-             "out of bounds"},
-            {around("surf2Dwrite(v, result, (x + 1) * 16, y);"), "out of bounds"},
-            {around("surf2Dwrite(v, result, x, y);"), "x * sizeof(float4)"},
-            {around("assert(x < 5);"), "an assertion failed, at k.cu:3: x < 5"},
+            {kernels::outOfBounds, "line 3: it read or wrote out of bounds, through a pointer"},
+            {around("v.x = table[x];", "__device__ float table[49];\n"),
+             "line 4: it read or wrote out of bounds, through a pointer"},
+            {around("v.x = table[x];", "__constant__ float table[49];\n"),
+             "line 4: it read out of bounds, in constant memory"},
+            {around("__shared__ float tile[49]; tile[x] = v.x; __syncthreads();\nv.x = tile[y];"),
+             "line 3: it read or wrote out of bounds, in shared memory"},
+            {around("extern __shared__ float tile[]; v.x = tile[x];", "#define SHARED_BYTES 196\n"),
+             "in shared memory"},
+            {around("float own[40]; for (int i = 0; i < 40; ++i) own[i] = i * v.x; v.x = own[x];"),
+             "in an array of its own"},
+            {around("v.x = *(float*)(bytes + x);", "__device__ char bytes[99];\n"),
+             "no multiple of the value's size"},
+            {around("surf2Dwrite(v, result, (x + 1) * 16, y);"),
+             "line 3: it read or wrote out of bounds, past the edge of the result"},
+            {around("surf2Dwrite(v, result, x, y);"), "line 3: a surface takes x in bytes"},
+            {around("assert(x < 5);"), "line 3: an assertion failed"},
             {kernels::endless, "did not end within 1 s"},
             {around("", "#define SHARED_BYTES 9999999\n"), "SHARED_BYTES can be"}};
         for (const auto& [text, cause] : cases) {
@@ -231,6 +241,17 @@ private slots:
             QVERIFY2(failure.contains(cause), qPrintable(failure + " lacks " + cause));
             QVERIFY(test_images::samePixels(engine.download(engine.run(kept, std::array{kernel(around(""))})),
                                             source));
+        }
+    }
+
+    void whatItPrintedBeforeAMistakeIsKept() {
+        FETCH_KERNEL_ENGINE();
+        try {
+            run(engine, test_images::checkerboard({1, 1}),
+                {kernel(around(R"(printf("so far\n"); assert(x > 0);)"))});
+            QFAIL("it must fail");
+        } catch (const KernelError& error) {
+            QCOMPARE(error.report->printed, "so far\n");
         }
     }
 

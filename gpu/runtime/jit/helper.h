@@ -2,6 +2,7 @@
 
 #include "base/child_process.h"
 #include "runtime/jit/protocol.h"
+#include <csignal>
 
 #include <map>
 #include <optional>
@@ -43,6 +44,9 @@ public:
     /// Empty if it takes longer. As a new helper takes long to start, an answer that is nearly there is
     /// awaited even after `stop`.
     std::optional<Message> receive(double seconds, const std::stop_token& stop = {});
+
+    /// Ends a kernel that runs with checks.
+    void stopKernel() const { process_.signal(SIGUSR1); }
 
     void startCompiling(const Compilation& work, const std::stop_token& stop = {});
     Compiled compiled(const std::stop_token& stop = {});

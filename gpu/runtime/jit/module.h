@@ -56,14 +56,22 @@ public:
     /// The start of a __device__ variable.
     template <typename Value>
     Value read(const char* name) const {
-        void* place = nullptr;
-        call("cuModuleGetGlobal_v2", &place, nullptr, module_, name);
         Value value{};
-        cuda::check(cudaMemcpy(&value, place, sizeof value, cudaMemcpyDeviceToHost));
+        cuda::check(cudaMemcpy(&value, placeOf(name), sizeof value, cudaMemcpyDeviceToHost));
         return value;
     }
 
+    void write(const char* name, const auto& value) const {
+        cuda::check(cudaMemcpy(placeOf(name), &value, sizeof value, cudaMemcpyHostToDevice));
+    }
+
 private:
+    void* placeOf(const char* variable) const {
+        void* place = nullptr;
+        call("cuModuleGetGlobal_v2", &place, nullptr, module_, variable);
+        return place;
+    }
+
     /// The driver's errors have the runtime's numbers.
     static void call(const char* name, auto... arguments) {
         cuda::check(cudaError_t(driver()(name, arguments...)));

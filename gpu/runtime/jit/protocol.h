@@ -17,9 +17,10 @@ namespace texel::jit {
 //   The helper starts with    a failure, which is empty if all is well
 //   "compile", the file's name, its text, the number of options, those, and each header's name and text
 //       is answered by        the log, the PTX and the machine code, which is empty after an error
-//   "assemble" and PTX        is answered in the same way, by the driver
-//   "run", the machine code, a Launch and, unless they lie on the GPU, the pixels
-//       is answered by        an empty message as the kernel starts, unless it cannot;
+//   "assemble", PTX and the threads in a block
+//       is answered in the same way, by the driver
+//   "run", the machine code with checks and without, a Launch and, unless they lie on the GPU, the pixels
+//       is answered by        an empty message as each starts;
 //                             then an Outcome, a failure, what it printed, and any pixels
 
 using Message = std::vector<std::string>;
@@ -38,8 +39,22 @@ struct Launch {
     std::optional<std::array<char, 64>> onDevice;
 };
 
+/// Between a kernel's checks and its helper, in the host's memory. SIGUSR1 sets `stop`.
+struct alignas(8) Alarms {
+    std::uint32_t finding;
+    std::uint32_t stop;
+};
+
+struct CheckSettings {
+    volatile Alarms* alarms;
+    std::uint32_t rowBytes;
+    std::uint32_t height;
+};
+
 struct Outcome {
-    enum class Kind { Done, NoRoom, Refused, Faulted } kind;
+    enum class Kind { Done, NoRoom, Refused, Caught, Stopped, Faulted } kind;
+    /// By the checks.
+    std::uint32_t finding;
     KernelReport::Run run;
 };
 

@@ -6,9 +6,9 @@ extern "C" {
 __device__ unsigned texelPrints[2] = {0, 1000};
 }
 
-/// Set by the bounds guards.
+/// A jit::CheckSettings.
 extern "C" {
-__device__ int texelHasStrayed;
+__constant__ uint4 texelChecks;
 }
 
 template <typename... Values>

@@ -1,5 +1,5 @@
 #include "steps/cuda/compiled_kernel.h"
-#include "steps/cuda/bounds_guard.h"
+#include "steps/cuda/checks.h"
 
 #include "runtime/jit/standard_headers.h"
 
@@ -118,7 +118,10 @@ std::string misfitOf(const CompiledKernel& kernel, const std::string& ptx) {
 CompiledKernel compileKernel(jit::Helper& helper, const std::string& name, const KernelSource& source,
                              const std::stop_token& stop) {
     const auto compile = [&](const std::string& ending) {
-        jit::Compilation work{name, source.text + ending, source.headers, {"--pre-include=texel/before.cuh"}};
+        jit::Compilation work{name,
+                              source.text + ending,
+                              source.headers,
+                              {"--pre-include=texel/before.cuh", "--generate-line-info"}};
         work.headers["texel/before.cuh"] = kernelTexts().at("steps/cuda/before.cuh");
         work.headers["texel/after.cuh"] = kernelTexts().at("steps/cuda/after.cuh");
         helper.startCompiling(jit::withStandardHeaders(work), stop);
@@ -146,7 +149,7 @@ CompiledKernel compileKernel(jit::Helper& helper, const std::string& name, const
                           settingIn(ptx, "texelSharedBytes"),
                           settingIn(ptx, "texelSecondsAllowed"),
                           leavesNoTrace(ptx),
-                          withBoundsGuards(ptx)};
+                          withChecks(ptx, name)};
     kernel.failure = misfitOf(kernel, ptx);
     return kernel;
 }

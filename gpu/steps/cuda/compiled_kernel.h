@@ -18,8 +18,9 @@ struct CompiledKernel {
     int secondsAllowed = 0;
     /// It prints nothing, and keeps nothing from one launch to the next.
     bool mayRepeat = false;
-    /// Where it needs bounds guards: the PTX whose machine code must take the place of `code`.
-    std::optional<std::string> guarded;
+    /// The PTX with its checks, and the machine code that a GPU's helper has made of that.
+    std::string checkedPtx;
+    std::string checkedCode;
 };
 
 /// Throws only if the helper fails. `name` is what the log calls the file.

@@ -1,4 +1,5 @@
 #include "steps/cuda/runner.h"
+#include "steps/cuda/checks.h"
 
 #include "base/recent_cache.h"
 #include "steps/cuda/compiled_kernel.h"
@@ -15,16 +16,6 @@ namespace {
 
 std::string fileNameOf(const Step& step) {
     return std::filesystem::path(step.file()).filename();
-}
-
-/// The failed assertion, without the thread and the function that CUDA puts before it.
-std::string firstAssertion(const std::string& printed) {
-    const std::size_t at = printed.find("Assertion `");
-    if (at == std::string::npos)
-        return {};
-    const std::size_t start = printed.rfind('\n', at) + 1;
-    return ", at " + printed.substr(start, printed.find(": ", start) - start) + ": " +
-           printed.substr(at + 11, printed.find("` failed", at) - at - 11);
 }
 
 /// A GPU's helper, and what it has compiled.
@@ -91,8 +82,8 @@ private:
         return *helper_;
     }
 
-    /// Only the end of its process frees a context that has faulted, or stops a kernel. The next one starts
-    /// while the user mends the file.
+    /// Only the end of its process frees a context that has faulted, or stops a kernel that no check does.
+    /// The next one starts while the user mends the file.
     void replaceHelper() {
         helper_.reset();
         if (kernelSettings().isInteractive)
@@ -103,11 +94,11 @@ private:
         return compiled_.get({fileNameOf(step), *step.kernel}, [&] {
             CompiledKernel kernel = compileKernel(helper(), fileNameOf(step), *step.kernel, stop);
             hasAnswered_ = true;
-            if (kernel.failure.empty() && kernel.guarded) {
-                helper().send({"assemble", *kernel.guarded}, stop);
+            if (kernel.failure.empty()) {
+                helper().send({"assemble", kernel.checkedPtx, std::to_string(kernel.block.pixels())}, stop);
                 const jit::Compiled assembled = helper().compiled(stop);
-                kernel.code = assembled.code;
-                if (kernel.code.empty())
+                kernel.checkedCode = assembled.code;
+                if (assembled.code.empty())
                     kernel.failure = "the driver does not take this NVRTC's code: " +
                                      assembled.log.substr(0, assembled.log.find('\n'));
             }
@@ -115,6 +106,27 @@ private:
                 std::fputs(kernel.log.c_str(), stderr);
             return kernel;
         });
+    }
+
+    /// Past the time, or after `stop`, the kernel is told to end. Empty if it does not.
+    std::optional<jit::Message> outcomeWithin(int seconds, const std::stop_token& stop) {
+        const auto last = [&](double each, const std::stop_token& heeded) {
+            std::optional<jit::Message> answer;
+            while ((answer = helper().receive(each, heeded)) && answer->empty()) {
+            }
+            return answer;
+        };
+        constexpr double secondsToPrepare = 120;
+        if (std::optional<jit::Message> refusal = helper().receive(secondsToPrepare);
+            !refusal || !refusal->empty())
+            return refusal;
+        try {
+            if (std::optional<jit::Message> answer = last(seconds, stop))
+                return answer;
+        } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): runUserKernel() throws it again.
+        }
+        helper().stopKernel();
+        return last(2, {});
     }
 
     std::string launch(const CompiledKernel& kernel, const WholeImage& whole, Size size, KernelPixels& pixels,
@@ -126,18 +138,16 @@ private:
                                [](double value) { return float(value); });
         if (pixels.onDevice)
             launch.onDevice = pixels.onDevice->handle;
-        helper().send({"run", kernel.code, jit::fieldOf(launch), pixels.onHost}, stop);
+        helper().send({"run", kernel.checkedCode, kernel.code, jit::fieldOf(launch), pixels.onHost}, stop);
 
-        constexpr double secondsToPrepare = 120;
         const int seconds =
             kernel.secondsAllowed > 0 ? kernel.secondsAllowed : std::max(5, int(size.pixels() / 3'000'000));
-        std::optional<jit::Message> answer = helper().receive(secondsToPrepare, stop);
-        if (answer && answer->empty())
-            answer = helper().receive(seconds, stop);
+        const std::string tooLong = "it did not end within " + std::to_string(seconds) +
+                                    " s, and was stopped; if it needs longer, define SECONDS_ALLOWED";
+        std::optional<jit::Message> answer = outcomeWithin(seconds, stop);
         if (!answer) {
             replaceHelper();
-            return "it did not end within " + std::to_string(seconds) +
-                   " s, and was stopped; if it needs longer, define SECONDS_ALLOWED";
+            return tooLong;
         }
         hasAnswered_ = true;
         const auto outcome = jit::valueOf<jit::Outcome>(answer->at(0));
@@ -152,7 +162,9 @@ private:
             if (pixels.onDevice)
                 throw DeviceOutOfMemory(failure);
             break;
-        case jit::Outcome::Kind::Faulted: replaceHelper(); return failure + firstAssertion(report.printed);
+        case jit::Outcome::Kind::Faulted: replaceHelper(); break;
+        case jit::Outcome::Kind::Caught: return describeFinding(outcome.finding);
+        case jit::Outcome::Kind::Stopped: return tooLong;
         case jit::Outcome::Kind::Refused: break;
         }
         return failure;
@@ -185,6 +197,8 @@ KernelReport runUserKernel(const WholeImage& whole, Size size, KernelPixels& pix
                                     ? "it is a program, and runs only once you agree, or with --allow-kernels"
                                 : !device ? "it needs an NVIDIA GPU, which --backend cpu rules out"
                                           : Runner::on(*device).run(whole, size, pixels, report, stop);
+    if (!report.run && stop.stop_requested())
+        throw Cancelled();
     if (!report.run)
         throw KernelError("cuda: " + fileNameOf(whole.step) + ": " + failure, report);
     if (!settings.isInteractive)

@@ -26,13 +26,9 @@ extern "C" {
 __device__ unsigned long long findings[4];
 }
 
-extern "C" __global__ void setFindings(int value) {
-    findings[threadIdx.x] = value;
-}
-
 /// Marks what was not written, and settles alpha as every filter's is.
-extern "C" __global__ void inspect(cudaSurfaceObject_t result, int width, int height, bool isData,
-                                   bool hasAlpha) {
+extern "C" __global__ void inspect(cudaSurfaceObject_t result, bool isData, bool hasAlpha, int width,
+                                   int height) {
     FIND_PIXEL;
     float4 p = isInside ? surf2Dread<float4>(result, x * 16, y) : float4{0, 0, 0, 1};
     const auto isLeft = [](float value) { return __float_as_uint(value) == unwrittenBits; };

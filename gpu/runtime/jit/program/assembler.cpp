@@ -1,4 +1,5 @@
 #include "runtime/jit/program/assembler.h"
+#include <algorithm>
 
 #include "runtime/jit/module.h"
 
@@ -22,12 +23,13 @@ void claimDriversVersion(std::string& ptx) {
 
 } // namespace
 
-Message assemble(std::string ptx) {
+Message assemble(std::string ptx, int threadsInBlock) {
     claimDriversVersion(ptx);
     std::array<char, 4096> log{};
-    std::array options{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-    std::array<void*, 2> values{log.data(),
-                                reinterpret_cast<void*>(log.size() - 1)}; // NOLINT(performance-no-int-to-ptr)
+    // The checks must not take so many registers that a block no longer fits.
+    const int registers = std::min(255, 65536 / ((threadsInBlock + 127) / 128 * 128) / 8 * 8);
+    std::array options{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, CU_JIT_MAX_REGISTERS};
+    std::array values{std::uintptr_t(log.data()), log.size() - 1, std::uintptr_t(registers)};
     CUlinkState link = nullptr;
     if (driver()("cuLinkCreate_v2", unsigned(options.size()), options.data(), values.data(), &link) != 0)
         return {"it has no compiler for PTX", "", ""};

@@ -5,6 +5,6 @@
 namespace texel::jit {
 
 /// Answers a request to assemble. The device must be current.
-Message assemble(std::string ptx);
+Message assemble(std::string ptx, int threadsInBlock);
 
 } // namespace texel::jit

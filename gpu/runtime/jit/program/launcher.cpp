@@ -1,4 +1,5 @@
 #include "runtime/jit/program/launcher.h"
+#include <csignal>
 
 #include "runtime/cuda/handles.h"
 
@@ -75,15 +76,7 @@ void checkResources(const Module::Kernel& kernel, const Launch& launch) {
 
 std::string causeOf(cudaError_t fault) {
     switch (fault) {
-    case cudaErrorIllegalAddress:
-        return "it read or wrote out of bounds; check its arrays' indices, that threads past the image's "
-               "edge write nothing, "
-               "and that surf2Dwrite gets x * sizeof(float4)";
-    case cudaErrorMisalignedAddress:
-        return "it read or wrote at a misaligned address; surf2Dwrite takes x in bytes, as x * "
-               "sizeof(float4)";
-
-    case cudaErrorAssert: return "an assertion failed";
+    case cudaErrorIllegalAddress: return "it read or wrote out of bounds";
     case cudaErrorLaunchTimeout: return "the driver stopped it, as it kept the display waiting";
     default: return std::string("it faulted: ") + cudaGetErrorString(fault);
     }
@@ -104,54 +97,92 @@ double timed(const std::function<void()>& launch) {
     return milliseconds;
 }
 
+volatile Alarms* alarms = nullptr;
+
 } // namespace
 
-KernelReport::Run Launcher::run(const Module& users, const Launch& launch, std::string& pixels,
-                                const std::function<void()>& starting) {
-    const Module::Kernel kernel = users.kernel("filter");
-    checkResources(kernel, launch);
-    const Size size = launch.size;
-    const cuda::ArrayHandle sourceArray = makeArray(size);
-    const cuda::ArrayHandle resultArray = makeArray(size);
-    const cuda::TextureObject texture = makeTexture(sourceArray, launch.hasTransparentEdge);
-    const cuda::SurfaceObject surface = cuda::makeSurface(resultArray);
-    const cudaTextureObject_t source = texture;
-    const cudaSurfaceObject_t result = surface;
+struct Launcher::Images {
+    Images(Size size, bool hasTransparentEdge)
+        : sourceArray(makeArray(size)), resultArray(makeArray(size)),
+          texture(makeTexture(sourceArray, hasTransparentEdge)), surface(cuda::makeSurface(resultArray)) {}
 
-    const std::shared_ptr<void> shared = launch.onDevice ? openShared(*launch.onDevice) : nullptr;
-    void* rows = shared ? shared.get() : pixels.data();
-    const std::size_t rowBytes = size.width * sizeof(float4);
-    check(cudaMemcpy2DToArray(sourceArray, 0, 0, rows, rowBytes, rowBytes, size.height, cudaMemcpyDefault));
-
-    const auto runOwn = [&](const char* name, auto... arguments) {
-        own_.kernel(name).launch(gridOf(size, {16, 16}), {16, 16}, 0, nullptr, arguments...);
-    };
-    const auto runUsers = [&] {
+    void filter(const Module::Kernel& kernel, const Launch& launch) const {
         const float4 p{launch.p[0], launch.p[1], launch.p[2], launch.p[3]};
-        kernel.launch(gridOf(size, launch.block), dim3(launch.block.width, launch.block.height),
-                      launch.sharedBytes, nullptr, source, result, size.width, size.height, p);
-    };
+        kernel.launch(gridOf(launch.size, launch.block), dim3(launch.block.width, launch.block.height),
+                      launch.sharedBytes, nullptr, source, result, launch.size.width, launch.size.height, p);
+    }
+
+    cuda::ArrayHandle sourceArray;
+    cuda::ArrayHandle resultArray;
+    cuda::TextureObject texture;
+    cuda::SurfaceObject surface;
+    cudaTextureObject_t source = texture;
+    cudaSurfaceObject_t result = surface;
+};
+
+Launcher::Launcher(const std::string& ownCode) : own_(ownCode) {
+    void* memory = nullptr;
+    check(cudaHostAlloc(&memory, sizeof(Alarms), cudaHostAllocMapped));
+    alarms = static_cast<Alarms*>(memory);
+    std::signal(SIGUSR1, [](int) { alarms->stop = 1; });
+}
+
+void Launcher::runOwn(const char* name, Size size, auto... arguments) const {
+    own_.kernel(name).launch(gridOf(size, {16, 16}), {16, 16}, 0, nullptr, arguments..., size.width,
+                             size.height);
+}
+
+double Launcher::millisecondsToCopy(const Images& images, Size size) {
     for (int trial = 0; copiedSize_ != size && trial < 5; ++trial) {
-        const double time = timed([&] { runOwn("copy", source, result, size.width, size.height); });
+        const double time = timed([&] { runOwn("copy", size, images.source, images.result); });
         copyMilliseconds_ = trial == 0 ? time : std::min(copyMilliseconds_, time);
     }
     copiedSize_ = size;
+    return copyMilliseconds_;
+}
 
-    runOwn("erase", result, size.width, size.height);
+void Launcher::runChecked(const Module& checked, const Launch& launch, const Images& images,
+                          const std::function<void()>& starting) const {
+    const Module::Kernel kernel = checked.kernel("filter");
+    kernel.allowSharedBytes(launch.sharedBytes);
+    checked.write("texelChecks", CheckSettings{alarms, std::uint32_t(launch.size.width * sizeof(float4)),
+                                               std::uint32_t(launch.size.height)});
+    alarms->finding = 0;
+    alarms->stop = 0;
+    runOwn("erase", launch.size, images.result);
     starting();
-    double milliseconds = timed(runUsers);
-    if (users.read<int>("texelHasStrayed") != 0)
-        throw Failure{Refused, "it read or wrote out of bounds, through a pointer or a __device__ array"};
+    timed([&] { images.filter(kernel, launch); });
+    if (alarms->stop != 0)
+        throw Failure{alarms->finding != 0 ? Caught : Stopped, {}, alarms->finding};
+}
+
+KernelReport::Run Launcher::run(const Module& checked, const Module& plain, const Launch& launch,
+                                std::string& pixels, const std::function<void()>& starting) {
+    const Module::Kernel kernel = plain.kernel("filter");
+    checkResources(kernel, launch);
+    const Size size = launch.size;
+    const Images images(size, launch.hasTransparentEdge);
+    const std::shared_ptr<void> shared = launch.onDevice ? openShared(*launch.onDevice) : nullptr;
+    void* rows = shared ? shared.get() : pixels.data();
+    const std::size_t rowBytes = size.width * sizeof(float4);
+    check(cudaMemcpy2DToArray(images.sourceArray, 0, 0, rows, rowBytes, rowBytes, size.height,
+                              cudaMemcpyDefault));
+
+    runChecked(checked, launch, images, starting);
+    own_.write("findings", std::array<std::int64_t, 4>{});
+    runOwn("inspect", size, images.result, launch.isData, launch.hasAlpha);
+    check(cudaMemcpy2DFromArray(rows, rowBytes, images.resultArray, 0, 0, rowBytes, size.height,
+                                cudaMemcpyDefault));
+    const auto [unwritten, nonFinite, color, alpha] = own_.read<std::array<std::int64_t, 4>>("findings");
+
+    starting();
+    runOwn("erase", size, images.result);
+    double milliseconds = timed([&] { images.filter(kernel, launch); });
     // The first launch also pays for bringing its code in.
     for (int again = 0; launch.mayRepeat && milliseconds < 1 && again < 2; ++again)
-        milliseconds = std::min(milliseconds, timed(runUsers));
-
-    own_.kernel("setFindings").launch(1, 4, 0, nullptr, 0);
-    runOwn("inspect", result, size.width, size.height, launch.isData, launch.hasAlpha);
-    check(cudaMemcpy2DFromArray(rows, rowBytes, resultArray, 0, 0, rowBytes, size.height, cudaMemcpyDefault));
-    const auto [unwritten, nonFinite, color, alpha] = own_.read<std::array<std::int64_t, 4>>("findings");
+        milliseconds = std::min(milliseconds, timed([&] { images.filter(kernel, launch); }));
     return {milliseconds,
-            copyMilliseconds_,
+            millisecondsToCopy(images, size),
             kernel.attribute(CU_FUNC_ATTRIBUTE_NUM_REGS),
             kernel.attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + launch.sharedBytes,
             kernel.attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES),

@@ -90,21 +90,26 @@ void run(Launcher& launcher, Message& request) {
     std::string failure;
     std::string printed;
     try {
-        // Loaded anew, so that its variables keep nothing from an earlier run.
-        const Module users(request.at(1));
-        outcome.run = launcher.run(users, valueOf<Launch>(request.at(2)), request.at(3), [] { answer({}); });
-        printed = takeOutput();
-        if (const auto [calls, most] = users.read<std::array<unsigned, 2>>("texelPrints"); calls > most)
+        // Loaded anew, so that their variables keep nothing from an earlier run.
+        const Module checked(request.at(1));
+        const Module plain(request.at(2));
+        outcome.run = launcher.run(checked, plain, valueOf<Launch>(request.at(3)), request.at(4), [&] {
+            printed = takeOutput();
+            answer({});
+        });
+        // The second run has only printed the same again.
+        takeOutput();
+        if (const auto [calls, most] = checked.read<std::array<unsigned, 2>>("texelPrints"); calls > most)
             printed += "\n[The rest is left out, after " + std::to_string(most) + " calls of printf.]\n";
     } catch (const Launcher::Failure& failed) {
-        outcome.kind = failed.kind;
+        outcome = {failed.kind, failed.finding};
         failure = failed.cause;
     } catch (const Error& error) {
         outcome.kind = Outcome::Kind::Faulted;
         failure = std::string("it could not be launched: ") + error.what();
     }
-    answer({fieldOf(outcome), failure, printed + takeOutput(),
-            failure.empty() ? std::string_view(request[3]) : ""});
+    const bool isDone = outcome.kind == Outcome::Kind::Done;
+    answer({fieldOf(outcome), failure, printed + takeOutput(), isDone ? std::string_view(request[4]) : ""});
 }
 
 [[noreturn]] void serve(bool runs, int number, const std::string& python) {
@@ -131,8 +136,9 @@ void run(Launcher& launcher, Message& request) {
         if (Message request = nextRequest(); request.at(0) == "run" && launcher) {
             run(*launcher, request);
         } else {
-            const Message compiled =
-                request[0] == "assemble" ? assemble(request.at(1)) : compiler.compile(request);
+            const Message compiled = request[0] == "assemble"
+                                         ? assemble(request.at(1), std::stoi(request.at(2)))
+                                         : compiler.compile(request);
             answer({compiled.begin(), compiled.end()});
         }
     }
@@ -145,6 +151,8 @@ int main(int argc, char** argv) {
         return 2;
     try {
         prctl(PR_SET_NAME, "texel-kernels");
+        // Every save is new, so the cache on disk would only cost time.
+        setenv("CUDA_CACHE_DISABLE", "1", 1);
         keepOutput();
         endWithTheEngine();
         serve(std::string_view(argv[1]) == "run", std::stoi(argv[2]), argv[3]);
