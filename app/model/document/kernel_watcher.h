@@ -38,7 +38,7 @@ private:
     /// told.
     QHash<Path, QElapsedTimer> unreadable_;
     /// A save is several writes.
-    Delay soon_{20, [this] { check(); }};
+    Delay soon_{10, [this] { check(); }};
     /// Nothing announces a write from another machine.
     Delay later_{500, [this] { check(); }};
     LatestJob job_;
