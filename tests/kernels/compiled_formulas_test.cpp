@@ -16,8 +16,7 @@ namespace {
 const std::string everyKind[]{"min(abs(v * p1 - g) * 0.5 + v * v - 0.01, 0.9) * 0.8 + r",
                               "sqrt(v) + exp(-v) * log(1 + v) - log2(2 + g) / 3 + v ^ 2 + exp(2) / 50",
                               "sin(7 * v) * cos(x / w); pow(g, p2) + 2 ^ -b; atan2(y - h / 2, r) % 0.7",
-                              "v < g ? !r : v <= b; v > 0.5 && g >= 0.2 || b == 0; (v != v(1, 0)) * floor(9 "
-                              "* v) / round(3 + g); max(a, p3)",
+                              "v<g?!r:v<=b; v>.5&&g>=.2||b==0; (v!=v(1,0))*floor(9*v)/round(3+g); max(a,p3)",
                               "mix(v(-8, 3), clamp(v2, 0.1, 0.8), a2(0, 1)) + isnan(v) + (1 - r(1, 1)) / p4"};
 
 Step formula(const std::string& text) {

@@ -79,9 +79,10 @@ private slots:
             {around("one;\ntwo;"), "line 3: identifier \"one\" is undefined (and 1 more)"},
             {around("", "#include <vector>\n"), "line 1: "},
             {around("{"), "expected a \"}\""},
-            {"", "it must define"},
-            {mangled, "it must define"},
-            {"extern \"C\" __global__ void filter(float* pixels) {}", "it must define"},
+            {"", "no single function called filter"},
+            {mangled, "filter lacks extern"},
+            {"extern \"C\" __global__ void filter(float* pixels) {}", "filter has other parameters"},
+            {around("", "#define SECONDS_ALLOWED 0.5\n"), "must be constant whole numbers"},
             {around("", "#define BLOCK_WIDTH 128\n"), "128x16, and a block has 1 to 1024 threads"},
             {around("", "#define BLOCK_WIDTH \"wide\"\n"), "must be constant whole numbers"},
             {around("extern __shared__ float held[]; v.x = held[y];"), "SHARED_BYTES"},
@@ -96,7 +97,7 @@ private slots:
     void itTakesWhatNvccWould() {
         const auto kernel = compile(
             around(
-                R"(uint8_t n = std::floor(M_PI); assert(n); if (x == 0) std::printf("%d\n", n); v.x = own() < INFINITY;)",
+                R"(uint8_t n = std::floor(M_PI) / UINT16_MAX; assert(n); if (x == 0) std::printf("%d\n", n); v.x = own() < INFINITY;)",
                 "#include <cuda_runtime.h>\n#include <cstdio>\n#include <math.h>\n#include \"own.cuh\"\n"),
             {{"own.cuh", "__device__ float own() { return FLT_MAX; }"}});
         QCOMPARE(QString::fromStdString(kernel.failure + kernel.log), "");
@@ -117,10 +118,16 @@ private slots:
         QCOMPARE(QString::fromStdString(kernel.failure + kernel.log), "");
     }
 
+    void anyNameWillDo() {
+        QCOMPARE(QString::fromStdString(detail::compileKernel(*helper_, "my \"ü\".cu", {around("")}).failure),
+                 "");
+    }
+
     void aFormatThatDoesNotFitIsAWarning() {
         const auto kernel = compile(around(R"(printf("%d", v.x);)"));
         QVERIFY(kernel.failure.empty());
         QVERIFY2(kernel.log.starts_with("k.cu(3): warning"), kernel.log.c_str());
+        QVERIFY2(kernel.log.find("Remark") == std::string::npos, kernel.log.c_str());
     }
 
     void everyAccessIsChecked() {

@@ -4,7 +4,9 @@
 #include "app/program.h"
 #include "io/recipes/kernel_files.h"
 #include "kernels/texts.h"
+#include "steps/cuda/compiled_kernel.h"
 #include "support/engines.h"
+#include "support/needs.h"
 #include "ui/steps/step_card.h"
 #include "ui/widgets/slider_scale.h"
 
@@ -112,6 +114,20 @@ private slots:
         save(files_, "marked.cu", "\xEF\xBB\xBF" + text);
         QCOMPARE(io::readKernel(files_.filePath("marked.cu")).source->text,
                  io::readKernel(files_.filePath("plain.cu")).source->text);
+    }
+
+    void headersAreFoundAsNvccFindsThem() {
+        const auto helper = kernels::compilerFor(75);
+        NEED(helper, "NVRTC");
+        save(files_, "tree/k.cu",
+             "#include \"inc/a.cuh\"\n#include \"inc/b.cuh\"\n#include \"b.cuh\"\n" +
+                 around("v.x = one + two;"));
+        save(files_, "tree/inc/a.cuh", "#pragma once\n#include \"b.cuh\"\n#include \"../inc/a.cuh\"\n");
+        save(files_, "tree/inc/b.cuh", "#pragma once\nconstexpr int one = 1;\n");
+        save(files_, "tree/b.cuh", "#pragma once\nconstexpr int two = 2;\n");
+        const auto kernel =
+            detail::compileKernel(*helper, "k.cu", *io::readKernel(files_.filePath("tree/k.cu")).source);
+        QCOMPARE(QString::fromStdString(kernel.failure + kernel.log), "");
     }
 
     void aSaveReachesTheStepAndItsUndo() {

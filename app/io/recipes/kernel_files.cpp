@@ -21,39 +21,60 @@ bool allowsAllKernels = false;
 std::vector<std::weak_ptr<const KernelSource>> sourcesInUse;
 
 /// Not the file's identity, as editors save by making a new one.
-Path nameForConsent(const Path& path) {
+Path realPathOf(const Path& path) {
     std::error_code unreadable;
     const Path name = weakly_canonical(path.absolute().native(), unreadable);
     return unreadable ? path.absolute() : name;
 }
 
-std::string textOfKernel(const Path& path) {
+QString textOfKernel(const Path& path) {
     return namingFile(path, [&] {
-        const QString text = readText(path);
+        QString text = readText(path);
         if (text.contains(QChar()))
             refuse("it is no text");
-        return text.toStdString();
+        return text;
     });
 }
 
-/// Any that is not beside its includer is left to the compiler, which knows the Toolkit's.
-void addHeaders(const Path& includer, const std::string& text, KernelSource& source,
-                std::map<std::string, Path>& found, Paths& sought) {
-    static const QRegularExpression include(R"(^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)\")",
-                                            QRegularExpression::MultilineOption);
-    for (const QRegularExpressionMatch& match : include.globalMatch(QString::fromStdString(text))) {
-        const std::string name = match.captured(1).toStdString();
-        const Path path = includer.folder() / name;
-        sought << path;
-        if (std::error_code absent; !is_regular_file(path.native(), absent))
-            continue;
-        if (const auto [known, isNew] = found.emplace(name, path); isNew)
-            addHeaders(path, source.headers[name] = textOfKernel(path), source, found, sought);
-        else if (!isSameFile(known->second, path))
-            refuse(
-                QString("%1 and %2 are included by the same name").arg(known->second.shown(), path.shown()));
+/// Reads a kernel with its own headers. The compiler knows those only by name, so each gets one name, by
+/// which all include it: its path from the kernel's folder. Any that is not beside its includer may be the
+/// Toolkit's.
+class HeaderGatherer {
+public:
+    explicit HeaderGatherer(const Path& kernel) : folder_(realPathOf(kernel.folder())) {
+        source.text = textOf(kernel);
     }
-}
+
+    KernelSource source;
+    Paths sought;
+
+private:
+    std::string textOf(const Path& file) {
+        static const QRegularExpression include(R"(^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)\")",
+                                                QRegularExpression::MultilineOption);
+        const QString text = textOfKernel(file);
+        QString renamed;
+        qsizetype done = 0;
+        for (const QRegularExpressionMatch& match : include.globalMatch(text)) {
+            const Path header = file.folder() / match.captured(1);
+            sought << header;
+            if (std::error_code absent; !is_regular_file(header.native(), absent))
+                continue;
+            renamed += text.mid(done, match.capturedStart(1) - done) + gather(header);
+            done = match.capturedEnd(1);
+        }
+        return (renamed + text.mid(done)).toStdString();
+    }
+
+    QString gather(const Path& header) {
+        QString name = Path(realPathOf(header).native().lexically_relative(folder_.native())).shown();
+        if (const auto [place, isNew] = source.headers.try_emplace(name.toStdString()); isNew)
+            place->second = textOf(header);
+        return name;
+    }
+
+    Path folder_;
+};
 
 std::shared_ptr<const KernelSource> sharedSource(const KernelSource& source) {
     const std::scoped_lock lock(kernelsMutex);
@@ -69,7 +90,7 @@ std::shared_ptr<const KernelSource> sharedSource(const KernelSource& source) {
 } // namespace
 
 void allowKernel(const Path& path) {
-    const Path name = nameForConsent(path);
+    const Path name = realPathOf(path);
     const std::scoped_lock lock(kernelsMutex);
     allowedKernels.insert(name);
 }
@@ -80,7 +101,7 @@ void allowAllKernels() {
 }
 
 bool isKernelAllowed(const Path& path) {
-    const Path name = nameForConsent(path);
+    const Path name = realPathOf(path);
     const std::scoped_lock lock(kernelsMutex);
     return allowsAllKernels || allowedKernels.contains(name);
 }
@@ -106,12 +127,8 @@ bool KernelFile::renew(Recipe& recipe) const {
 }
 
 KernelFile readKernel(const Path& path) {
-    KernelFile file{path};
-    KernelSource source{textOfKernel(path)};
-    std::map<std::string, Path> found;
-    addHeaders(path, source.text, source, found, file.headers);
-    file.source = sharedSource(source);
-    return file;
+    const HeaderGatherer read(path);
+    return {path, sharedSource(read.source), read.sought};
 }
 
 } // namespace texelview::io

@@ -50,6 +50,7 @@ struct KernelReport {
         std::int64_t nonFinite;
         bool hasColor;
         bool hasAlpha;
+        bool isData;
     };
     /// Empty if it failed.
     std::optional<Run> run;

@@ -1,4 +1,5 @@
 // Goes after a user's kernel, and puts what the file says of its launch where the PTX shows it.
+// Only a whole number can take "| 0".
 
 namespace texel_defaults {}
 using namespace texel_defaults;
@@ -8,28 +9,28 @@ using namespace texel_defaults;
     namespace texel_defaults {                                                                               \
     constexpr int name = value;                                                                              \
     }                                                                                                        \
-    constexpr int texel_##name = ::name;
+    constexpr int texel_##name = ::name | 0;
 
 #ifdef BLOCK_WIDTH
-constexpr int texel_BLOCK_WIDTH = BLOCK_WIDTH;
+constexpr int texel_BLOCK_WIDTH = (BLOCK_WIDTH) | 0;
 #else
 TEXEL_DECLARED_OR(BLOCK_WIDTH, 16)
 #endif
 
 #ifdef BLOCK_HEIGHT
-constexpr int texel_BLOCK_HEIGHT = BLOCK_HEIGHT;
+constexpr int texel_BLOCK_HEIGHT = (BLOCK_HEIGHT) | 0;
 #else
 TEXEL_DECLARED_OR(BLOCK_HEIGHT, 16)
 #endif
 
 #ifdef SHARED_BYTES
-constexpr int texel_SHARED_BYTES = SHARED_BYTES;
+constexpr int texel_SHARED_BYTES = (SHARED_BYTES) | 0;
 #else
 TEXEL_DECLARED_OR(SHARED_BYTES, 0)
 #endif
 
 #ifdef SECONDS_ALLOWED
-constexpr int texel_SECONDS_ALLOWED = SECONDS_ALLOWED;
+constexpr int texel_SECONDS_ALLOWED = (SECONDS_ALLOWED) | 0;
 #else
 TEXEL_DECLARED_OR(SECONDS_ALLOWED, 0)
 #endif

@@ -115,8 +115,11 @@ std::string misfitOf(const CompiledKernel& kernel, const std::string& ptx) {
 
 } // namespace
 
-CompiledKernel compileKernel(jit::Helper& helper, const std::string& name, const KernelSource& source,
+CompiledKernel compileKernel(jit::Helper& helper, std::string name, const KernelSource& source,
                              const std::stop_token& stop) {
+    // The PTX has the name in quotes, and does not escape it.
+    std::ranges::replace_if(
+        name, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
     const auto compile = [&](const std::string& ending) {
         jit::Compilation work{name,
                               source.text + ending,
@@ -125,7 +128,12 @@ CompiledKernel compileKernel(jit::Helper& helper, const std::string& name, const
         work.headers["texel/before.cuh"] = kernelTexts().at("steps/cuda/before.cuh");
         work.headers["texel/after.cuh"] = kernelTexts().at("steps/cuda/after.cuh");
         helper.startCompiling(jit::withStandardHeaders(work), stop);
-        return helper.compiled(stop);
+        jit::Compiled compiled = helper.compiled(stop);
+        // It advises an option, which a user cannot give.
+        if (const std::size_t advice = compiled.log.find("Remark: The warnings can be");
+            advice != std::string::npos)
+            compiled.log.erase(advice, compiled.log.find('\n', advice) + 2 - advice);
+        return compiled;
     };
     const auto [log, ptx, code] = compile("\n\n#include <texel/after.cuh>\n");
     if (code.empty()) {
@@ -133,14 +141,14 @@ CompiledKernel compileKernel(jit::Helper& helper, const std::string& name, const
         const jit::Compiled alone = compile("\n");
         if (alone.code.empty())
             return {firstError(alone.log, name), alone.log};
-        return {has(log, "filter") || has(log, "argument of type")
-                    ? wantedForm
-                    : "BLOCK_WIDTH, BLOCK_HEIGHT, SHARED_BYTES and SECONDS_ALLOWED must be "
-                      "constant whole numbers",
+        return {has(log, "argument of type") ? "filter has other parameters; " + wantedForm
+                : has(log, "filter")         ? "there is no single function called filter; " + wantedForm
+                                     : "BLOCK_WIDTH, BLOCK_HEIGHT, SHARED_BYTES and SECONDS_ALLOWED must be "
+                                       "constant whole numbers",
                 alone.log};
     }
     if (!has(ptx, ".entry filter("))
-        return {wantedForm, log};
+        return {"filter lacks extern \"C\" or __global__; " + wantedForm, log};
     CompiledKernel kernel{{},
                           log,
                           code,

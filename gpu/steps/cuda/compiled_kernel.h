@@ -24,7 +24,7 @@ struct CompiledKernel {
 };
 
 /// Throws only if the helper fails. `name` is what the log calls the file.
-CompiledKernel compileKernel(jit::Helper& helper, const std::string& name, const KernelSource& source,
+CompiledKernel compileKernel(jit::Helper& helper, std::string name, const KernelSource& source,
                              const std::stop_token& stop = {});
 
 } // namespace texel::detail

@@ -104,10 +104,13 @@ const KernelReport* reportOn(const Step& step, std::span<const KernelReport> rep
 std::vector<std::string> remarksOn(const KernelReport::Run& run) {
     std::vector<std::string> remarks;
     if (run.unwritten > 0)
-        remarks.push_back("It left " + detail::pixelsText(run.unwritten) +
-                          " unwritten, now magenta in a picture and NaN in data.");
+        remarks.push_back(
+            "It left " + detail::pixelsText(run.unwritten) +
+            (run.isData ? " unwritten, now NaN, or 0 in whole numbers." : " unwritten, now magenta."));
     if (run.nonFinite > 0)
-        remarks.push_back("It gave " + detail::pixelsText(run.nonFinite) + " a NaN or an infinity.");
+        remarks.push_back(
+            "It gave " + detail::pixelsText(run.nonFinite) +
+            " a NaN or an infinity. Reading an unset variable, or past a small array, can do that too.");
     return remarks;
 }
 

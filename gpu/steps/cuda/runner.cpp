@@ -142,8 +142,8 @@ private:
 
         const int seconds =
             kernel.secondsAllowed > 0 ? kernel.secondsAllowed : std::max(5, int(size.pixels() / 3'000'000));
-        const std::string tooLong = "it did not end within " + std::to_string(seconds) +
-                                    " s, and was stopped; if it needs longer, define SECONDS_ALLOWED";
+        std::string tooLong = "it did not end within " + std::to_string(seconds) +
+                              " s, and was stopped; if it needs longer, define SECONDS_ALLOWED";
         std::optional<jit::Message> answer = outcomeWithin(seconds, stop);
         if (!answer) {
             replaceHelper();

@@ -1,4 +1,5 @@
 #include "steps/formula/background_compiler.h"
+#include <utility>
 
 namespace texel::detail {
 

@@ -62,9 +62,9 @@ private:
         if (op == Column || op == Row)
             return op == Column ? "f.columns(x)" : "f.rows(y)";
         const bool hasOperand = op == Load || op >= Add;
-        const std::string operand = !hasOperand            ? "0"
-                                    : instruction.slot < 0 ? constant(instruction)
-                                                           : slot(instruction.slot);
+        std::string operand = !hasOperand            ? "0"
+                              : instruction.slot < 0 ? constant(instruction)
+                                                     : slot(instruction.slot);
         if (op == Load)
             return operand;
         return "operate<" + std::to_string(int(op)) + ">(" +

@@ -47,9 +47,10 @@ std::vector<path> toolkitFolders() {
 std::vector<path> packageFolders(const std::string& python) {
     // As a variable, its name needs no quoting.
     setenv("TEXELVIEW_PYTHON", python.c_str(), 1);
-    FILE* lines =
-        popen(R"("$TEXELVIEW_PYTHON" -c 'import sys; print(*sys.path, sep="\n")' </dev/null 2>/dev/null)",
-              "r"); // NOLINT(bugprone-command-processor)
+    const char* command =
+        R"("$TEXELVIEW_PYTHON" -c 'import sys; print(*sys.path, sep="\n")' </dev/null 2>/dev/null)";
+    // NOLINTNEXTLINE(bugprone-command-processor)
+    FILE* lines = popen(command, "r");
     std::vector<path> folders;
     for (std::array<char, 4096> line{}; lines && std::fgets(line.data(), line.size(), lines);)
         if (const std::string_view text = line.data(); text.starts_with('/'))

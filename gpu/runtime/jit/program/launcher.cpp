@@ -29,9 +29,10 @@ dim3 gridOf(Size size, Size block) {
 
 /// Of exactly the image's size, so that a write past its edge faults.
 cuda::ArrayHandle makeArray(Size size) {
-    if (size.width > ofDevice(cudaDevAttrMaxSurface2DWidth) ||
-        size.height > ofDevice(cudaDevAttrMaxSurface2DHeight))
-        throw Failure{Refused, "the image is larger than this GPU's arrays, and a kernel sees it whole"};
+    if (const Size most{ofDevice(cudaDevAttrMaxSurface2DWidth), ofDevice(cudaDevAttrMaxSurface2DHeight)};
+        !size.fitsIn(most))
+        throw Failure{Refused, "a kernel sees the image whole, and this GPU's arrays end at " +
+                                   std::to_string(most.width) + 'x' + std::to_string(most.height)};
     const cudaChannelFormatDesc channels{32, 32, 32, 32, cudaChannelFormatKindFloat};
     cuda::ArrayHandle array;
     try {
@@ -65,8 +66,10 @@ void checkResources(const Module::Kernel& kernel, const Launch& launch) {
     if (const int most = kernel.attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
         launch.block.pixels() > most)
         throw Failure{Refused, "its blocks have " + std::to_string(launch.block.pixels()) +
-                                   " threads, and it can run " + std::to_string(most) +
-                                   " at most; define BLOCK_WIDTH and BLOCK_HEIGHT"};
+                                   " threads, and with its " +
+                                   std::to_string(kernel.attribute(CU_FUNC_ATTRIBUTE_NUM_REGS)) +
+                                   " registers and any __launch_bounds__ it can run " + std::to_string(most) +
+                                   " at most; make BLOCK_WIDTH or BLOCK_HEIGHT smaller"};
     const int most = ofDevice(cudaDevAttrMaxSharedMemoryPerBlockOptin) -
                      kernel.attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
     if (launch.sharedBytes > most)
@@ -189,7 +192,8 @@ KernelReport::Run Launcher::run(const Module& checked, const Module& plain, cons
             unwritten,
             nonFinite,
             color > 0,
-            alpha > 0};
+            alpha > 0,
+            launch.isData};
 }
 
 } // namespace texel::jit

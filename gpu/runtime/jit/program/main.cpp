@@ -115,7 +115,7 @@ void run(Launcher& launcher, Message& request) {
 [[noreturn]] void serve(bool runs, int number, const std::string& python) {
     const int capability = runs ? capabilityOf(number) : number;
     // The context and the compiler each take a while to start.
-    const std::future<cudaError_t> context =
+    std::future<cudaError_t> context =
         std::async(std::launch::async, [=] { return runs ? cudaSetDevice(number) : cudaSuccess; });
     const Compiler compiler(capability, python);
     // NVRTC would take headers from the current folder, and nobody would watch those.
@@ -127,6 +127,7 @@ void run(Launcher& launcher, Message& request) {
                               "1", "--std=c++20"});
         if (own[2].empty())
             throw Error("NVRTC does not work: " + own[0].substr(0, own[0].find('\n')));
+        cuda::check(context.get());
         cuda::check(cudaSetDevice(number));
         launcher.emplace(own[2]);
     }
