@@ -112,9 +112,9 @@ private slots:
         const auto kernel =
             compile(around("cooperative_groups::this_thread_block().sync(); v.x = __half(v.y);",
                            "#include <cooperative_groups.h>\n#include <cuda_fp16.h>\n"));
-        if (kernel.failure.starts_with("line 1: cannot open") ||
-            kernel.failure.starts_with("line 2: cannot open"))
-            QSKIP("this NVRTC is not a whole Toolkit's");
+        NEED(!kernel.failure.starts_with("line 1: cannot open") &&
+                 !kernel.failure.starts_with("line 2: cannot open"),
+             "the Toolkit's headers");
         QCOMPARE(QString::fromStdString(kernel.failure + kernel.log), "");
     }
 
