@@ -67,7 +67,7 @@ Sampling::Sampling(const Pass& pass) {
         lobes = math::tapCount(rotate->filter) / 2;
         return;
     }
-    const auto& [x, y, allowsHalves] = std::get<Resample>(pass.operation);
+    const auto& [x, y, leeway] = std::get<Resample>(pass.operation);
     std::tie(origin[0], across[0], down[0]) = std::tuple(centreOf(x, 0), x.step, 0.0);
     std::tie(origin[1], across[1], down[1]) = std::tuple(centreOf(y, 0), 0.0, y.step);
     // An axis that is left as it is has no kernel.
@@ -80,19 +80,19 @@ Sampling::Sampling(const Pass& pass) {
 }
 
 std::pair<Pass, Pass> splitByAxis(const Pass& pass, Axis preferred) {
-    const auto& [x, y, allowsHalves] = std::get<Resample>(pass.operation);
+    const auto& [x, y, leeway] = std::get<Resample>(pass.operation);
     const bool xFirst = preferred == Axis::X ? 2 * x.step >= y.step : x.step > 2 * y.step;
     Pass first = pass;
     Pass second = pass;
     first.out = second.in = pass.between();
     first.sharpening.reset();
     if (xFirst) {
-        first.operation = Resample{x, identityFilter(y.sourceLength), allowsHalves};
-        second.operation = Resample{identityFilter(x.length), y, allowsHalves};
+        first.operation = Resample{x, identityFilter(y.sourceLength), leeway};
+        second.operation = Resample{identityFilter(x.length), y, leeway};
         first.size.height = y.sourceLength;
     } else {
-        first.operation = Resample{identityFilter(x.sourceLength), y, allowsHalves};
-        second.operation = Resample{x, identityFilter(y.length), allowsHalves};
+        first.operation = Resample{identityFilter(x.sourceLength), y, leeway};
+        second.operation = Resample{x, identityFilter(y.length), leeway};
         first.size.width = x.sourceLength;
     }
     first.needed = sourceNeeded(second, first.size);

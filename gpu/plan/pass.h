@@ -68,11 +68,21 @@ struct Convert {
     bool operator==(const Convert&) const = default;
 };
 
+/// How coarsely a Resample may work, unseen. Each kind allows those before it.
+enum class Leeway {
+    None,
+    /// A blur that ends in whole levels, unmagnified: each value may be wrong by a few millionths of itself.
+    Fine,
+    /// It ends in 8 bits, unmagnified, so it may be wrong by 0.01% of white, even at black.
+    Slight,
+    /// Also, no weight is negative and no value is far above white, so that halves will do.
+    Halves
+};
+
 struct Resample {
     AxisFilter x;
     AxisFilter y;
-    /// No weight is negative, no value is far above white and the result is 8 bits, so that halves will do.
-    bool allowsHalves = false;
+    Leeway leeway = Leeway::None;
 
     /// The same on both axes, and at the source's own size.
     bool isGaussianWithin(int radius) const;
@@ -203,6 +213,8 @@ struct Pass {
     /// it takes that for its result, and only holds it.
     bool limitsRinging = false;
     ReportSlot report;
+    /// Its result is only resampled, and then blurred in halves, so it may be kept in halves too.
+    bool mayStoreHalves = false;
 
     bool seesNonFinite() const;
     bool onlyLimits() const { return limitsRinging && !operands.empty(); }

@@ -1,5 +1,6 @@
 #include "plan/plan.h"
 
+#include "plan/leeway.h"
 #include "plan/step_definition.h"
 #include "texel/error.h"
 
@@ -440,6 +441,7 @@ PassPlan Planner::finish(const RunOptions& options) {
         pass.in = pass.out = {result.depth, TransferCurve::linear(), false, result.channels};
         pass.in.curve = result.space.curve;
     }
+
     return std::move(plan_);
 }
 
@@ -463,7 +465,11 @@ PassPlan makePlan(Size size, const Format& format, Point origin, std::span<const
     for (int i = 0; i < std::ssize(steps); ++i)
         if (steps[i].enabled)
             planner.plan(steps[i], i, steps.subspan(i + 1));
-    return planner.finish(options);
+    PassPlan plan = planner.finish(options);
+    // Elsewhere it would gain nothing, and would tell passes apart whose results could be kept.
+    if (engine.widestDirectBlur > 0)
+        grantLeeway(plan.passes);
+    return plan;
 }
 
 void narrow(PassPlan& plan) {

@@ -1,5 +1,6 @@
 #include "view/reduction.h"
 
+#include "plan/leeway.h"
 #include "view/mask.h"
 
 #include <texel/view.h>
@@ -39,7 +40,8 @@ Surface shrunk(const Engine& engine, const Surface& image, const Surface& from, 
                   full.meaning};
     format.isGrey = full.isGrey;
     const Resample shrink{axis(image.size().width, from.size().width),
-                          axis(image.size().height, from.size().height)};
+                          axis(image.size().height, from.size().height),
+                          kind == Reduction::Light ? leewayUnder(full.space.curve) : Leeway::None};
     const auto queue = Access::backend(engine).begin({}, Lane::View);
     PlanePtr plane = queue->run(
         {shrink, {shrink.x.length, shrink.y.length}, encodingFor(from.format(), kind), encodingOf(format)},

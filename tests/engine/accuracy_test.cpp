@@ -102,6 +102,51 @@ private slots:
                              {with(makeStep(StepKind::Blur, {sigma}), Filter::Lanczos, edge)});
     }
 
+    void blursSixteenBitsAcrossStripsAndBlocks() {
+        FETCH_ENGINE();
+        Trials trials(engine);
+        for (const double sigma : {0.7, 2.5, 3.0, 16.0})
+            for (const Edge edge : edges)
+                trials.check(test_images::hostile({231, 77}, {.depth = Depth::U16}, 8),
+                             {with(makeStep(StepKind::Blur, {sigma}), Filter::Lanczos, edge)});
+    }
+
+    void sixteenBitsLoseNoLevelToABlur() {
+        FETCH_ENGINE();
+        for (const double level : {0.0001, 0.37, 0.71, 1.0}) {
+            const Image image = test_images::flat({150, 700}, {{level, 1 - level, 1, 1}}, Depth::U16);
+            for (const double sigma : {0.5, 2.0, 5.0, 45.0, 230.0})
+                QVERIFY2(test_images::samePixels(
+                             engine.process(image, std::array{makeStep(StepKind::Blur, {sigma})}), image),
+                         qPrintable(QString("%1 at sigma %2").arg(level).arg(sigma)));
+        }
+    }
+
+    /// Negative weights take bright pixels to nearly black here, where a level is the least light.
+    void shrinksHardEdgesAsFinelyAsFloatsDo() {
+        FETCH_ENGINE();
+        const Image blocks = test_images::painted({1200, 900}, {}, [](int x, int y) {
+            const auto light = [&](int c) {
+                return (x / (9 + c) * 7 + y / 13 * 3) % 5 < 2 ? 0.2 : 0.6 + (x / 40 + y / 30) % 100 / 250.0;
+            };
+            return reference::Pixel{{light(0), light(1), light(2), 1 - x / 50 % 7 / 9.0}};
+        });
+        for (const double factor : {0.9, 0.25, 0.06}) {
+            const std::array shrink{makeStep(StepKind::Scale, {factor})};
+            const Image coarse = engine.process(blocks, shrink);
+            const Image fine =
+                engine.download(engine.run(engine.upload(blocks), shrink, {.depth = Depth::U16}));
+            double worst = 0;
+            for (int i = 0; i < 4 * coarse.size().pixels(); ++i) {
+                const auto of = [&](const Image& image) {
+                    return image.number(i / 4 % image.width(), i / 4 / image.width(), i % 4);
+                };
+                worst = std::max(worst, std::abs(of(coarse) - of(fine) / 257));
+            }
+            QCOMPARE_LT(worst, 0.6);
+        }
+    }
+
     void blursWidelyAfterOtherSteps() {
         FETCH_ENGINE();
         Trials trials(engine);

@@ -153,7 +153,7 @@ private slots:
         FETCH_ENGINE();
         const Surface source = engine.upload(hostile({97, 61}, {}, 1));
         Pipeline pipeline(engine, 1 << 30);
-        std::vector steps{makeStep(StepKind::Rotate, {10}), makeStep(StepKind::Blur, {1})};
+        std::vector steps{makeStep(StepKind::Rotate, {10}), makeStep(StepKind::Blur, {5})};
         const double rotateTime = pipeline.run(source, steps).stepMilliseconds[0];
         steps[1].setNumbers({7});
         const RunResult again = pipeline.run(source, steps);

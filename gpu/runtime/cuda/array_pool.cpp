@@ -12,6 +12,8 @@ int roomFor(int length, int largest) {
 }
 
 cudaChannelFormatDesc channelsOf(ArrayLayout layout) {
+    if (layout == ArrayLayout::ofHalves())
+        return {16, 16, 16, 16, cudaChannelFormatKindFloat};
     // Integer pixels stay packed in 32-bit words: a fetch then fills one register or two instead of four.
     const auto bits = [&](int word) { return std::clamp(8 * layout.elementBytes - 32 * word, 0, 32); };
     return {bits(0), bits(1), bits(2), bits(3),

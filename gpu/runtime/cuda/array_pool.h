@@ -59,12 +59,14 @@ private:
 
 class DevicePlane : public detail::Plane {
 public:
-    DevicePlane(ArrayPool& pool, Size logicalSize, const Format& format)
+    DevicePlane(ArrayPool& pool, Size logicalSize, const Format& format, bool inHalves = false)
         : Plane(logicalSize, format), pool_(pool),
-          array_(pool.take(logicalSize, ArrayLayout::of(depth, channels))) {}
+          array_(pool.take(logicalSize,
+                           inHalves ? ArrayLayout::ofHalves() : ArrayLayout::of(depth, channels))) {}
     ~DevicePlane() override { pool_.giveBack(std::move(array_)); }
 
     const Array& array() const { return array_; }
+    bool holdsHalves() const { return array_.layout == ArrayLayout::ofHalves(); }
 
     Occupied occupied;
 

@@ -21,6 +21,18 @@ bool suitsHalves(const KernelInput& source, const KernelOutput& target) {
     return source.depth == Depth::U8 && target.depth == Depth::U8 && source.curve.gamma < 2.7F;
 }
 
+/// Whether the way down may run on tensor cores, which take a float as one half and a level as two.
+bool reducesInHalves(const Resample& resample, Depth source) {
+    // They round their sums towards zero, which over more taps would add up to a level of 16 bits.
+    constexpr double furthestFine = 160;
+    const AxisFilter& y = resample.y;
+    const Leeway needed = source == Depth::F32                              ? Leeway::Halves
+                          : source == Depth::U16 && y.reach <= furthestFine ? Leeway::Fine
+                                                                            : Leeway::Slight;
+    return y.step > 1 && y.kernel != Kernel::Nearest && y.edge != Edge::Wrap &&
+           resample.x.edge != Edge::Wrap && resample.leeway >= needed;
+}
+
 /// Whether a group's taps fit the tiled kernel, and leave it more work than margin.
 bool fitsTile(const AxisFilter& filter) {
     constexpr double largestStep = 12;
@@ -87,6 +99,8 @@ bool CudaQueue::patchInPlace(Plane& plane, const Image& patch, Point at) {
 }
 
 Image CudaQueue::download(const Plane& plane, Rect region, const Format& format) {
+    if (static_cast<const DevicePlane&>(plane).holdsHalves())
+        return download(*run({Convert{}, plane.size}, plane, {}), region, format);
     Image image(region.size(), format);
     if (!ArrayLayout::isPadded(plane.depth, plane.channels)) {
         lane_.staging.download(arrayOf(plane).array, {region.x, region.y}, image);
@@ -117,7 +131,7 @@ std::optional<std::pair<Pass, Pass>> CudaQueue::inTwo(const Pass& pass) {
         return then({Pointwise{.mix = {{float(-*amount), float(1 + *amount)}}}, pass.size, pass.between(),
                      pass.out, pass.operands});
     if (const auto* resample = std::get_if<Resample>(&pass.operation)) {
-        const auto& [x, y, allowsHalves] = *resample;
+        const auto& [x, y, leeway] = *resample;
         if (!(fitsTile(x) && fitsTile(y)) && !isIdentity(x) && !isIdentity(y))
             return splitByAxis(pass, Axis::Y);
     }
@@ -142,7 +156,8 @@ PlanePtr CudaQueue::run(const Pass& pass, const Plane& source, std::span<const P
     if (const auto two = inTwo(pass))
         return run(two->second, *run(two->first, source, operands), operands);
 
-    const auto result = std::make_shared<DevicePlane>(lane_.arrays, pass.size, pass.out.storage());
+    const auto result =
+        std::make_shared<DevicePlane>(lane_.arrays, pass.size, pass.out.storage(), pass.mayStoreHalves);
     const KernelInput in = tables_.source(source, pass.in);
     const KernelOutput out = tables_.target(*result, pass.out);
     const auto operand = [&](std::size_t i) {
@@ -200,22 +215,26 @@ void CudaQueue::run(const WholeImage& whole, const Pass& pass, const Plane& sour
 }
 
 void CudaQueue::launch(const Resample& resample, const KernelInput& source, const KernelOutput& target) {
-    const auto& [x, y, allowsHalves] = resample;
-    const bool inHalves = lane_.hasTensorCores && allowsHalves;
+    const auto& [x, y, leeway] = resample;
+    const bool inHalves = lane_.hasTensorCores && leeway == Leeway::Halves;
+    const bool downInHalves = lane_.hasTensorCores && reducesInHalves(resample, source.depth);
     if (lane_.hasTensorCores && suitsHalves(source, target) && resample.isGaussianWithin(widestTensorBlur))
         launchTensorGaussian(source, target, x, stream_);
+    else if (lane_.hasTensorCores && source.depth == Depth::U16 && target.depth == Depth::U16 &&
+             leeway >= Leeway::Fine && resample.isGaussianWithin(largestDirectRadius))
+        launchSplitGaussian(source, target, x, stream_);
     else if (resample.isGaussianWithin(largestDirectRadius))
         launchGaussian(source, target, x, stream_);
     else if (inHalves && source.depth == Depth::F32 && target.depth == Depth::U8 && suitsTensorEnlarge(x) &&
              suitsTensorEnlarge(y))
         launchTensorEnlarge(source, target, resample, stream_);
     else if (!fitsTile(y))
-        launchResampleDown(source, target, tables_.weights(y, Axis::Y), inHalves, stream_);
+        launchResampleDown(source, target, tables_.weights(y, Axis::Y), downInHalves, stream_);
     else if (!fitsTile(x))
         launchResampleAcross(source, target, tables_.weights(x, Axis::X), stream_);
     else
         launchResampleTiles(source, target, tables_.weights(x, Axis::X), tables_.weights(y, Axis::Y),
-                            inHalves && y.step > 1, stream_);
+                            downInHalves, stream_);
 }
 
 PlanePtr CudaQueue::compose(Size size, std::uint32_t background, std::span<const Layer> layers,

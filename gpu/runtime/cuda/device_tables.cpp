@@ -103,6 +103,7 @@ KernelInput DeviceTables::source(const detail::Plane& plane, const detail::Encod
     const auto stored = curve(encoding.curve);
     return {layoutOf(encoding),
             arrayOf(plane).texture,
+            arrayOf(plane).surface,
             plane.size,
             stored->curve,
             stored->light8,
@@ -112,8 +113,13 @@ KernelInput DeviceTables::source(const detail::Plane& plane, const detail::Encod
 
 KernelOutput DeviceTables::target(const detail::Plane& plane, const detail::Encoding& encoding) {
     const Curve c = curve(encoding.curve)->curve;
-    return {layoutOf(encoding),   arrayOf(plane).surface, plane.size, c, inverseOf(c, float(encoding.unit())),
-            encoding.settlesAlpha};
+    return {layoutOf(encoding),
+            arrayOf(plane).surface,
+            plane.size,
+            c,
+            inverseOf(c, float(encoding.unit())),
+            encoding.settlesAlpha,
+            static_cast<const DevicePlane&>(plane).holdsHalves()};
 }
 
 Program DeviceTables::program(const detail::Pass& pass, std::span<const detail::PlanePtr> operands) {

@@ -10,10 +10,11 @@ FilterJob::FilterJob(CudaLane& lane, const detail::Pass& asPlanned, const Band& 
       room(lane.room), lane_(lane), memory_(lane.memory), stop_(std::move(stop)) {}
 
 void FilterJob::forEachBand(const Band& work, double instructionsPerPixel,
-                            const std::function<void(const Band&)>& launch) const {
+                            const std::function<void(const Band&)>& launch, int blockRows) const {
     // No fewer pixels than fill the GPU, and in whole blocks.
     const double pixels = std::max(0x1p17, 1e11 / instructionsPerPixel);
-    const int rows = 16 * (int(std::min<double>(pixels / work.rows.width, work.rows.height)) / 16 + 1);
+    const int rows =
+        blockRows * (int(std::min<double>(pixels / work.rows.width, work.rows.height)) / blockRows + 1);
     for (Band band = work; band.rows.y < work.rows.bottom(); band.rows.y += rows) {
         band.rows.height = std::min(rows, work.rows.bottom() - band.rows.y);
         launch(band);

@@ -24,7 +24,7 @@ public:
 
     /// Launches `work` in bands of a few milliseconds each, between which it can be cancelled.
     void forEachBand(const Band& work, double instructionsPerPixel,
-                     const std::function<void(const Band&)>& launch) const;
+                     const std::function<void(const Band&)>& launch, int blockRows = 16) const;
 
     /// An image between two kernels, to write and then to read.
     struct Between {

@@ -24,6 +24,8 @@ struct ArrayLayout {
             return {bytesPerPixel(depth), 1, depth == Depth::F32};
         return {traitsOf(depth).bytes, channels, depth == Depth::F32 && channels == 1};
     }
+    /// For working pixels. A texture gives them as floats.
+    static ArrayLayout ofHalves() { return {8, 1, true}; }
     bool operator==(const ArrayLayout&) const = default;
 };
 
@@ -97,6 +99,9 @@ void launchResampleAcross(const KernelInput& source, const KernelOutput& target,
 void launchGaussian(const KernelInput& source, const KernelOutput& target, const detail::AxisFilter& filter,
                     cudaStream_t stream);
 
+/// The same from 16 bits to 16 bits, on tensor cores.
+void launchSplitGaussian(const KernelInput& source, const KernelOutput& target,
+                         const detail::AxisFilter& filter, cudaStream_t stream);
 /// The same from 8 bits to 8 bits, up to this radius. Beyond it the coarse grid is as quick.
 constexpr int widestTensorBlur = 16;
 void launchTensorGaussian(const KernelInput& source, const KernelOutput& target,

@@ -54,6 +54,8 @@ struct Occupied {
 
 struct KernelInput : SampleLayout {
     cudaTextureObject_t texture;
+    /// Of the same array, for loads of 16 bytes.
+    cudaSurfaceObject_t surface;
     Size size;
     Curve curve;
     /// The light of each 8-bit level.
@@ -75,6 +77,8 @@ struct KernelOutput : SampleLayout {
     LevelFormula levels;
     /// As in detail::Encoding.
     bool settlesAlpha;
+    /// Its floats are stored as halves.
+    bool holdsHalves;
 };
 
 /// Some rows of a neighbourhood step's work. Its kernel reads with a TileReader, and writes with write().

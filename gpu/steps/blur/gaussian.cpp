@@ -45,13 +45,14 @@ std::vector<Resample> gaussianResamples(Size size, double sigma, Edge edge,
     const int radius = directRadius(sigma, tail);
     if (radius == 0)
         return {};
+    const Leeway fine = isBounded && headroom == 1 ? Leeway::Fine : Leeway::None;
     // For 8 bits the grid below is coarser, and so is the faster way from a smaller radius on.
     const bool coarseLevels = result.depth == Depth::U8 && headroom == 1;
     if (radius <= (coarseLevels ? std::max(largestDirectRadius - 2, widestDirect) : largestDirectRadius)) {
         const auto direct = [&](int length) {
             return AxisFilter{Kernel::Gaussian, length, length, 0, 1, sigma, radius + 0.5, edge};
         };
-        return {{direct(size.width), direct(size.height)}};
+        return {{direct(size.width), direct(size.height), fine}};
     }
 
     // Blur by sigma / sqrt(2) onto a coarse grid and again on the way back; the variances add up, and
@@ -72,9 +73,8 @@ std::vector<Resample> gaussianResamples(Size size, double sigma, Edge edge,
                           1 / spacing,      half / spacing, reach / spacing};
     };
     // A half cannot hold the darkest levels of a steeper curve.
-    const bool allowsHalves = coarseLevels && isBounded && tail > 5e-8;
-    return {{down(size.width), down(size.height), allowsHalves},
-            {up(size.width), up(size.height), allowsHalves}};
+    const Leeway leeway = coarseLevels && isBounded && tail > 5e-8 ? Leeway::Halves : fine;
+    return {{down(size.width), down(size.height), leeway}, {up(size.width), up(size.height), leeway}};
 }
 
 } // namespace texel::detail

@@ -27,10 +27,14 @@ __device__ __forceinline__ Rgba fetchSrgb(const MeasuredSource& image, int x, in
 
 /// Encoded sRGB multiplied by alpha. The products are rounded, as a fused multiply-subtract would find
 /// a difference between equal pixels.
-__device__ __forceinline__ Rgba fetchMeasured(const MeasuredSource& image, int x, int y) {
-    const Rgba p = fetchSrgb(image, x, y);
+__device__ __forceinline__ Rgba measuredOf(const MeasuredSource& image, Rgba stored) {
+    const Rgba p = image.needsNoConversion ? stored : convertToSrgb(image, stored);
     const float alpha = image.source.isData ? 1 : image.premultiplied ? math::lightAlpha(p) : p.a;
     return {__fmul_rn(p.r, alpha), __fmul_rn(p.g, alpha), __fmul_rn(p.b, alpha), p.a};
+}
+
+__device__ __forceinline__ Rgba fetchMeasured(const MeasuredSource& image, int x, int y) {
+    return measuredOf(image, fetchStored(image.source, x, y));
 }
 
 /// The bits of an array's element, in words.

@@ -90,13 +90,15 @@ private:
     }
 
     __device__ __forceinline__ float light16(unsigned level) const {
-        const Curve& curve = source_.curve;
-        const float encoded = float(level) * (1.0F / 65535);
-        return encoded < curve.knee ? encoded * curve.slope
-                                    : __powf(curve.scale * encoded + curve.offset, curve.gamma);
+        const float curved = __powf(perLevel_.scale * float(level) + perLevel_.offset, perLevel_.exponent);
+        return float(level) < perLevel_.knee ? float(level) * perLevel_.slope : curved;
     }
 
     const KernelInput& source_;
+    /// The curve from levels of 16 bits. As a copy it stays in registers, where the source's would be loaded
+    /// for each value.
+    LevelFormula perLevel_{source_.curve.knee * 65535, source_.curve.slope*(1.0F / 65535),
+                           source_.curve.scale*(1.0F / 65535), source_.curve.gamma, source_.curve.offset};
 };
 
 /// Adding this leaves a float's nearest whole number in its low bits, without a conversion.
@@ -149,6 +151,22 @@ __device__ __forceinline__ void store(cudaSurfaceObject_t surface, int index, in
     surf2Dwrite(value, surface, index * int(sizeof(Value)), y);
 }
 
+/// In assembly, as NVRTC has no header for halves.
+__device__ __forceinline__ uint2 halvesOf(Rgba p) {
+    const auto two = [](float first, float second) {
+        unsigned both = 0;
+#if __CUDA_ARCH__ >= 800
+        asm("cvt.rn.f16x2.f32 %0, %2, %1;" : "=r"(both) : "f"(first), "f"(second));
+#else
+        asm("{.reg .b16 a, b; cvt.rn.f16.f32 a, %1; cvt.rn.f16.f32 b, %2; mov.b32 %0, {a, b};}"
+            : "=r"(both)
+            : "f"(first), "f"(second));
+#endif
+        return both;
+    };
+    return {two(p.r, p.g), two(p.b, p.a)};
+}
+
 __device__ __forceinline__ void write(const KernelOutput& target, int x, int y, Rgba pixel) {
     if (target.depth == Depth::U8)
         store(target.surface, x, y, encode<Depth::U8>(target, pixel));
@@ -156,6 +174,8 @@ __device__ __forceinline__ void write(const KernelOutput& target, int x, int y, 
         store(target.surface, x, y, encode<Depth::U16>(target, pixel));
     else if (target.channels == 1)
         store(target.surface, x, y, pixel.r);
+    else if (target.holdsHalves)
+        store(target.surface, x, y, halvesOf(pixel));
     else
         store(target.surface, x, y, encode<Depth::F32>(target, pixel));
 }
@@ -174,6 +194,13 @@ __device__ __forceinline__ void writeGroup(const auto& target, int group, int y,
         }
     } else if (target.channels == 1) {
         store(target.surface, group, y, float4{pixels[0].r, pixels[1].r, pixels[2].r, pixels[3].r});
+    } else if (target.holdsHalves) {
+#pragma unroll
+        for (int pair = 0; pair < 2; ++pair) {
+            const uint2 left = halvesOf(pixels[2 * pair]);
+            const uint2 right = halvesOf(pixels[2 * pair + 1]);
+            store(target.surface, 2 * group + pair, y, uint4{left.x, left.y, right.x, right.y});
+        }
     } else {
 #pragma unroll
         for (int i = 0; i < 4; ++i)

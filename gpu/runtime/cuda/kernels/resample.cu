@@ -1,4 +1,4 @@
-#include "runtime/cuda/kernels/pixel_blocks.cuh"
+#include "runtime/cuda/kernels/reduce_tensor.cuh"
 
 // Separable filters from tables of weights. A thread spends each pixel that it loads on a whole group
 // of outputs, so the cost for each source pixel is the same at every scale.
@@ -102,40 +102,46 @@ __device__ __forceinline__ void filterTileDown(const Reader<D>& reader, Size siz
 }
 
 /// Whole warps, every `stride` taps from `first` on.
-template <Depth D, typename Put>
-__device__ __forceinline__ void reduceInHalves(const Reader<D>& reader, Size size, int left,
-                                               const Weights& down, int first, int stride, Put put) {
-    tensor::reduceRows(reader, size, left, down.spans[blockIdx.y],
+template <typename Put>
+__device__ __forceinline__ void reduceInHalves(const auto& reader, int left, const Weights& down, int first,
+                                               int stride, Put put) {
+    tensor::reduceRows(reader, left, down.spans[blockIdx.y],
                        reinterpret_cast<const float*>(weightsOf(down, blockIdx.y, groupHeight)), first,
                        stride, put);
 }
 
 /// A block makes groupHeight rows of a ColumnTile: first down, then across.
 template <Depth D, bool InHalves>
-__global__ void __launch_bounds__(tileThreads, D == Depth::U8 && !InHalves  ? 4
-                                               : D != Depth::U8 && InHalves ? 2
-                                                                            : 3)
+__global__ void __launch_bounds__(tileThreads, D == Depth::U8 && !InHalves   ? 4
+                                               : D == Depth::F32 && InHalves ? 2
+                                                                             : 3)
     resampleTiles(const __grid_constant__ KernelInput source, const __grid_constant__ KernelOutput target,
                   const __grid_constant__ Weights across, const __grid_constant__ Weights down) {
     __shared__ TileMemory memory;
     auto& filtered = memory.filtered;
     const int thread = threadIdx.x;
     const ColumnTile tile = across.tiles[blockIdx.x];
-    const Reader<D> reader(source, thread, tileThreads);
+    const tensor::ReaderFor<D, InHalves> reader(source, thread, tileThreads);
     if (D == Depth::F32 && isBlank(source, tile.columns, down.spans[blockIdx.y])) {
         for (int row = 0; row < groupHeight && thread < tile.columns.count; ++row)
             filtered[row][thread] = {};
     } else if constexpr (InHalves) {
         __syncthreads();
-        if (const int start = thread / warpSize * warpSize; start < tile.columns.count)
-            reduceInHalves(reader, source.size, tile.columns.first + start, down, 0, tensor::side,
+        // Warps start where four pixels can be loaded at once.
+        if (const int start = thread / warpSize * warpSize - (tile.columns.first & 3);
+            start < tile.columns.count)
+            reduceInHalves(reader, tile.columns.first + start, down, 0, tensor::side,
                            [&](int row, int column, Rgba sum) {
-                               if (start + column < tile.columns.count)
+                               if (unsigned(start + column) < unsigned(tile.columns.count))
                                    filtered[row][start + column] = sum;
                            });
     } else {
         filterTileDown(reader, source.size, tile.columns, down, memory);
     }
+    // The way across would wait for each line of its weights in turn.
+    if (8 * thread < tile.groups.count * across.stride)
+        asm volatile(
+            "prefetch.global.L1 [%0];" ::"l"(weightsOf(across, tile.groups.first, groupWidth) + 8 * thread));
     __syncthreads();
 
     const int row = thread % groupHeight;
@@ -219,7 +225,7 @@ __device__ __forceinline__ void filterColumn(const Reader<D>& reader, Size size,
 /// A block makes groupHeight rows of 32 columns. Its warps take turns at the taps, so that even one
 /// output row keeps the GPU busy.
 template <Depth D, bool InHalves>
-__global__ void __launch_bounds__(warpSize* downWarps, D != Depth::U8 && InHalves ? 2 : 4)
+__global__ void __launch_bounds__(warpSize* downWarps, D == Depth::F32 && InHalves ? 2 : 4)
     resampleDown(const __grid_constant__ KernelInput source, const __grid_constant__ KernelOutput target,
                  const __grid_constant__ Weights down) {
     __shared__ Rgba parts[downWarps][groupHeight][warpSize + 1];
@@ -227,13 +233,13 @@ __global__ void __launch_bounds__(warpSize* downWarps, D != Depth::U8 && InHalve
     const int lane = threadIdx.x % warpSize;
     const int warp = threadIdx.x / warpSize;
     const int x = blockIdx.x * warpSize + lane;
-    const Reader<D> reader(source, threadIdx.x, warpSize * downWarps);
+    const tensor::ReaderFor<D, InHalves> reader(source, threadIdx.x, warpSize * downWarps);
     __syncthreads();
     if (D == Depth::F32 && isBlank(source, {x - lane, warpSize}, down.spans[blockIdx.y])) {
         for (int row = 0; row < groupHeight; ++row)
             parts[warp][row][lane] = {};
     } else if constexpr (InHalves) {
-        reduceInHalves(reader, source.size, x - lane, down, warp * tensor::side, downWarps * tensor::side,
+        reduceInHalves(reader, x - lane, down, warp * tensor::side, downWarps * tensor::side,
                        [&](int row, int column, Rgba sum) { parts[warp][row][column] = sum; });
     } else {
         Rgba sums[groupHeight]{};

@@ -120,7 +120,7 @@ __device__ __forceinline__ void fillRow(const KernelOutput& target, int y, Sampl
 }
 
 __device__ __forceinline__ void clearRow(const KernelOutput& target, int y) {
-    const int shift = target.channels == 1 ? 0 : int(target.depth);
+    const int shift = target.channels == 1 ? 0 : target.holdsHalves ? 1 : int(target.depth);
     const int perStore = 4 >> shift;
     for (int x = threadIdx.x % threadsPerRow * perStore; x < tileWidth; x += threadsPerRow * perStore)
         if (const int column = blockIdx.x * tileWidth + x;

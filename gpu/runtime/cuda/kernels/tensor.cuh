@@ -67,4 +67,36 @@ __device__ __forceinline__ WeightBlock weightsDown(Weight weight) {
     return {{two(0, 0), two(8, 0), two(0, 8), two(8, 8)}};
 }
 
+/// Keeps the tails of a wide kernel, and the darkest light, away from the coarse end of a half.
+constexpr float halfGain = 32768;
+
+/// A value as two halves, to 22 bits. They lie side by side, and count as two taps with one weight.
+__device__ __forceinline__ Twin split(float value) {
+    const float leading = __uint_as_float(__float_as_uint(value) & 0xffffe000);
+    return twin(leading, value - leading);
+}
+
+/// For eight such taps and eight outputs, from the weights of this thread's two taps.
+struct SplitWeights {
+    SplitWeights() = default;
+    __device__ __forceinline__ SplitWeights(float near, float far) {
+        const Twin halves[]{split(near * halfGain), split(far * halfGain)};
+#pragma unroll
+        for (int i = 0; i < 2; ++i) {
+            leading.at[i] = __byte_perm(halves[i], 0, 0x1010);
+            rest.at[i] = __byte_perm(halves[i], 0, 0x3232);
+            both.at[i] = halves[i];
+        }
+    }
+
+    __device__ __forceinline__ void addTo(float (&sums)[4], const WeightBlock& taps) const {
+        multiplyAdd(taps, rest, sums);
+        multiplyAdd(taps, leading, sums);
+    }
+
+    SampleBlock leading, rest;
+    /// For taps that need no second half, and repeat the first.
+    SampleBlock both;
+};
+
 } // namespace texel::cuda::tensor

@@ -5,6 +5,11 @@
 
 namespace texel::cuda {
 
+/// Out of line, for a kernel in which it is the rare case.
+inline __device__ __noinline__ float coordinateAtEdge(int index, int length, Edge edge) {
+    return coordinate(index, length, edge);
+}
+
 /// Reads working pixels of any depth under the edge rule, for a block of one dimension. The depth is no
 /// template parameter, as the kernels that use it are long.
 class TileReader {
