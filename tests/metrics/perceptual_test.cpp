@@ -261,6 +261,33 @@ private slots:
         }
     }
 
+    void ssimulacraMapsWherePointsAreLost() {
+        FETCH_ENGINE();
+        const auto kind =
+            MapKind(std::ranges::find(mapCatalog(), "ssimulacra2", &MapInfo::name) - mapCatalog().begin());
+        const auto mapOf = [&](const Engine& on, const Image& a, const Image& b) {
+            return on.download(Measurer(on, on.upload(a), on.upload(b)).map(kind));
+        };
+        const Image a = photoLike({901, 413}, {.hasAlpha = false});
+        const Image soft = blurred(a);
+        Image partly = a.clone();
+        partly.paste(soft.part({600, 200, 200, 150}), {600, 200});
+        const Image map = mapOf(engine, a, partly);
+        const Image expected = mapOf(Engine::cpu(), a, partly);
+        double inside = 0;
+        double wrong = 0;
+        for (int i = 0; i < 100 * 100; ++i) {
+            const int x = 650 + i % 100;
+            const int y = 225 + i / 100;
+            inside += map.number(x, y, 0) / 1e4;
+            wrong += std::abs(map.number(x, y, 0) - expected.number(x, y, 0)) / 1e4;
+        }
+        // Within the patch it tells what the whole would lose, were all of it blurred.
+        QCOMPARE_LT(std::abs(inside / (1 - valueOf(engine, a, soft, "ssimulacra2") / 100) - 1), 0.35);
+        QCOMPARE_LT(wrong, 0.01);
+        QCOMPARE(map.number(100, 50, 0), 0.0);
+    }
+
     void regionsTilesAndBackEndsAgree() {
         FETCH_ENGINE();
         const Image a = photoLike({901, 213}, {.depth = Depth::F32});

@@ -14,12 +14,11 @@ using host::SsimulacraKernels;
 
 constexpr int blurRadius = math::ssimulacraRadius;
 constexpr int leastSide = 8;
-constexpr int mostScales = 6;
 
 // The published weights, a row for each channel and scale. A small image, which has fewer scales, takes the
 // first rows in turn.
 // clang-format off
-constexpr double weights[3 * mostScales * math::ssimulacraSums]{
+constexpr float weights[3 * mostSsimulacraScales * math::ssimulacraSums]{
     0, 0.000737660671, 0, 0, 0.000779348168, 0,
     0, 0.000437115573, 0, 1.10417264, 0.000662848341, 0.000152316328,
     0, 0.00164064375, 0, 1.84224555, 11.4411726, 0,
@@ -41,8 +40,19 @@ constexpr double weights[3 * mostScales * math::ssimulacraSums]{
 };
 // clang-format on
 
-/// In bands, as the blur runs the whole way along each row, and then down each column.
-void addScale(const host::RowPair& light, const std::stop_token& stop, std::span<double> totals) {
+/// `errors` are as SsimulacraKernels::blurDown() leaves them.
+void weigh(const SsimulacraScale& scale, const math::Rgba* errors, int pitch, std::span<float> losses) {
+    for (int i = 0; i < 3; ++i)
+        for (const math::Rgba* error = errors + i * pitch; float& loss : losses) {
+            loss += error->r * scale.weightOfEven(0, i) + error->g * scale.weightOfEven(1, i) +
+                    error->b * scale.weightOfEven(2, i);
+            ++error;
+        }
+}
+
+/// In bands, as the blur runs the whole way along each row, and then down each column. `losses` may be null.
+void addScale(const host::RowPair& light, const SsimulacraScale& scale, const std::stop_token& stop,
+              std::span<double> totals, float* losses) {
     using math::Rgba;
     const auto& kernels = host::fastest<SsimulacraKernels>();
     const int width = light.size.width;
@@ -59,6 +69,7 @@ void addScale(const host::RowPair& light, const std::stop_token& stop, std::span
     const host::Scratch state(std::size_t(pitch) * SsimulacraKernels::stateSize);
     std::fill_n(state.data(), std::size_t(pitch) * SsimulacraKernels::stateSize, Rgba{});
 
+    std::vector<Rgba> errors(losses ? 3 * pitch : 0);
     std::mutex mutex;
     for (int top = 0; top < height + blurRadius; top += band) {
         host::forEachTile({0, top, 1, std::clamp(height - top, 0, band)}, {1, 1}, stop, [&](Rect row) {
@@ -72,22 +83,38 @@ void addScale(const host::RowPair& light, const std::stop_token& stop, std::span
         host::forEachTile(
             {0, top, width, std::min(band, height + blurRadius - top)}, {128, band}, stop, [&](Rect part) {
                 std::array<double, sumsPerScale> sums{};
-                for (int y = part.y; y < part.bottom(); ++y)
-                    kernels.blurDown(
-                        rowAt(y) + part.x, rowAt(y - math::ssimulacraDelay) + part.x,
-                        y < blurRadius ? nullptr : rowAt(y - blurRadius) + part.x, pitch, part.width,
-                        state.data() + std::size_t(part.x) * SsimulacraKernels::stateSize, sums.data());
+                Rgba* const ownErrors = losses ? errors.data() + part.x : nullptr;
+                for (int y = part.y; y < part.bottom(); ++y) {
+                    kernels.blurDown(rowAt(y) + part.x, rowAt(y - math::ssimulacraDelay) + part.x,
+                                     y < blurRadius ? nullptr : rowAt(y - blurRadius) + part.x, pitch,
+                                     part.width,
+                                     state.data() + std::size_t(part.x) * SsimulacraKernels::stateSize,
+                                     sums.data(), ownErrors);
+                    if (losses && y >= blurRadius)
+                        weigh(
+                            scale, ownErrors, pitch,
+                            {losses + std::size_t(y - blurRadius) * width + part.x, std::size_t(part.width)});
+                }
                 const std::scoped_lock lock(mutex);
                 std::ranges::transform(sums, totals, totals.begin(), std::plus{});
             });
     }
 }
 
+void fillMap(const host::SurveyJob& job, const SsimulacraLosses& losses) {
+    const Rect region = job.comparison.region;
+    host::forEachTile(region, host::stripFor(region), job.stop, [&](Rect part) {
+        for (int y = part.y; y < part.bottom(); ++y)
+            for (int x = part.x; x < part.right(); ++x)
+                *job.mapAt(x, y) = job.countedLanes(x, y) != 0 ? losses.mapAt(x - region.x, y - region.y) : 0;
+    });
+}
+
 class ScaleErrors : public Survey {
 public:
     ScaleErrors(int scales, float background) : scales_(scales), background_(background) {}
 
-    int reach() const override { return blurRadius * grain(); }
+    int reach() const override { return (blurRadius + 1) * grain(); }
     int grain() const override { return 1 << (scales_ - 1); }
 
     Totals onHost(const host::SurveyJob& job) const override {
@@ -95,11 +122,22 @@ public:
             host::fastest<SsimulacraKernels>().toLight(pixels, count, background_);
         });
         Totals totals{std::vector<double>(std::size_t(scales_) * sumsPerScale)};
-        for (int scale = 0; scale < scales_; ++scale) {
-            if (scale > 0)
-                light = halved(light, halfRoundedUp(light.size), job.stop);
-            addScale(light, job.stop, std::span(totals.sums).subspan(std::size_t(scale) * sumsPerScale));
+        const std::vector<SsimulacraScale> scales = ssimulacraScalesOf(light.size, scales_);
+        std::vector<std::vector<float>> planes(scales_);
+        SsimulacraLosses losses{.scales = scales_};
+        for (int i = 0; i < scales_; ++i) {
+            if (i > 0)
+                light = halved(light, scales[i].size, job.stop);
+            if (job.map) {
+                planes[i].resize(light.size.pixels());
+                losses.values[i] = planes[i].data();
+                losses.sizes[i] = light.size;
+            }
+            addScale(light, scales[i], job.stop,
+                     std::span(totals.sums).subspan(std::size_t(i) * sumsPerScale), losses.values[i]);
         }
+        if (job.map)
+            fillMap(job, losses);
         return totals;
     }
 
@@ -114,34 +152,54 @@ private:
     float background_;
 };
 
+int scaleCountOf(Size size) {
+    int count = 1;
+    for (; count < mostSsimulacraScales && Size{leastSide, leastSide}.fitsIn(size);
+         size = halfRoundedUp(size))
+        ++count;
+    return count;
+}
+
 double scoreOver(Surveyor& pair, float background) {
-    std::vector sizes{pair.size()};
-    while (sizes.size() < mostScales && Size{leastSide, leastSide}.fitsIn(sizes.back()))
-        sizes.push_back(halfRoundedUp(sizes.back()));
-    const std::vector<double> sums =
-        pair.totals(ScaleErrors(int(sizes.size()), background), Reading::Displayed).sums;
+    const int count = scaleCountOf(pair.size());
+    const std::vector<double> sums = pair.totals(ScaleErrors(count, background), Reading::Displayed).sums;
     // What is left out is equal in both, and adds nothing to the sums.
     const double share = pair.countedPixels() / double(pair.size().pixels());
-
     double loss = 0;
-    const double* weight = weights;
-    for (int c = 0; c < 3; ++c) {
-        for (std::size_t scale = 0; scale < sizes.size(); ++scale) {
+    for (const double* sum = sums.data();
+         const SsimulacraScale& scale : ssimulacraScalesOf(pair.size(), count)) {
+        for (const auto& ofChannel : scale.weights) {
             for (int i = 0; i < math::ssimulacraSums; ++i) {
-                const double mean = std::abs(sums[scale * sumsPerScale + c * math::ssimulacraSums + i]) /
-                                    (double(sizes[scale].pixels()) * share);
-                loss += *weight++ * (i < 3 ? mean : std::pow(mean, 0.25));
+                const double mean = std::abs(*sum++) / (double(scale.size.pixels()) * share);
+                loss += ofChannel[i] * (i < 3 ? mean : std::pow(mean, 0.25));
             }
         }
     }
-    loss *= 0.9562382616834844;
-    loss *= 2.326765642916932 + loss * (-0.020884521182843837 + loss * 6.248496625763138e-5);
-    return 100 - 10 * std::pow(loss, 0.6276336467831387);
+    return 100 - math::ssimulacraPointsLost(loss);
+}
+
+/// The greys behind transparency, of which the worse counts.
+std::vector<float> groundsOf(Surveyor& pair) {
+    if (pair.holdsData() || pair.srgbLanes() < 4)
+        return {0};
+    // As in the reference program, only alpha in A brings a dark and a light one.
+    return pair.formatOfA().mayBeTransparent() ? std::vector{0.1F, 0.9F} : std::vector{0.5F};
 }
 
 } // namespace
 
-class Ssimulacra2 : public MetricWithoutMap {
+std::vector<SsimulacraScale> ssimulacraScalesOf(Size size, std::size_t count) {
+    std::vector<SsimulacraScale> scales(count);
+    for (std::size_t i = 0; i < count; ++i, size = halfRoundedUp(size)) {
+        scales[i].size = size;
+        for (int c = 0; c < 3; ++c)
+            std::copy_n(weights + (c * count + i) * math::ssimulacraSums, math::ssimulacraSums,
+                        scales[i].weights[c]);
+    }
+    return scales;
+}
+
+class Ssimulacra2 : public MetricDefinition {
 public:
     MetricInfo describe() const override {
         return {.key = "ssimulacra2",
@@ -151,16 +209,21 @@ public:
                 .notation = Notation::Decimals,
                 .digits = 2,
                 .whenIdentical = 100,
-                .leastSide = leastSide};
+                .leastSide = leastSide,
+                .maps = {{"ssimulacra2", "SSIMULACRA 2", "1 − SSIMULACRA 2 / 100"}}};
     }
 
     double measure(Surveyor& pair) const override {
-        if (pair.holdsData() || pair.srgbLanes() < 4)
-            return scoreOver(pair, 0);
-        // As in the reference program: only if A has alpha does the worse of a dark and a light ground count.
-        if (pair.formatOfA().mayBeTransparent())
-            return std::min(scoreOver(pair, 0.1F), scoreOver(pair, 0.9F));
-        return scoreOver(pair, 0.5F);
+        const std::vector<float> grounds = groundsOf(pair);
+        const double first = scoreOver(pair, grounds[0]);
+        return grounds.size() > 1 ? std::min(first, scoreOver(pair, grounds[1])) : first;
+    }
+
+    PlanePtr map(Surveyor& pair, int) const override {
+        const std::vector<float> grounds = groundsOf(pair);
+        const bool secondIsWorse =
+            grounds.size() > 1 && scoreOver(pair, grounds[1]) < scoreOver(pair, grounds[0]);
+        return pair.map(ScaleErrors(scaleCountOf(pair.size()), grounds[secondIsWorse]), Reading::Displayed);
     }
 };
 

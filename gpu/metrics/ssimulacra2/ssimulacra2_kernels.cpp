@@ -64,7 +64,7 @@ void blurAcross(Rgba* row, int pitch, int count) {
 }
 
 void blurDown(const Rgba* entering, const Rgba* leaving, const Rgba* centre, int pitch, int count,
-              Rgba* state, double* totals) {
+              Rgba* state, double* totals, Rgba* errors) {
     using Blur = math::RecursiveBlur<Floats>;
     static_assert(moments * sizeof(Blur) == SsimulacraKernels::stateSize * sizeof(Floats));
     auto* blur = reinterpret_cast<Blur*>(state);
@@ -75,10 +75,18 @@ void blurDown(const Rgba* entering, const Rgba* leaving, const Rgba* centre, int
         for (int i = 0; i < moments; ++i, ++blur)
             means[i] = blur->next(load<Floats>(entering + (2 + i) * pitch + x) +
                                   load<Floats>(leaving + (2 + i) * pitch + x));
+        if (!centre)
+            continue;
+        Floats found[3];
+        math::findSsimulacraErrors(load<Floats>(centre + x), load<Floats>(centre + pitch + x), means, found);
         const float counts[]{1, float(x + 1 < count)};
-        if (centre)
-            math::addSsimulacraErrors(load<Floats>(centre + x), load<Floats>(centre + pitch + x), means,
-                                      perPixel(counts, 1), sums);
+        TEXEL_UNROLL
+        for (int i = 0; i < 3; ++i) {
+            found[i] *= perPixel(counts, 1);
+            if (errors)
+                store(errors + i * pitch + x, found[i]);
+        }
+        math::addSsimulacraErrors(found, sums);
     }
     for (int i = 0; i < math::ssimulacraSums; ++i)
         for (int lane = 0; lane < lanes; ++lane)

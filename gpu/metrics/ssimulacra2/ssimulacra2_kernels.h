@@ -13,9 +13,9 @@ struct SsimulacraKernels {
     /// metricBlock more pixels on both sides of each.
     void (*blurAcross)(Rgba* row, int pitch, int count);
     /// One step down, for a run of columns. `state` holds stateSize pixels for each of them, and `centre` is
-    /// null above the image.
+    /// null above the image. `errors` is null, or takes three pixels for each column, `pitch` apart.
     void (*blurDown)(const Rgba* entering, const Rgba* leaving, const Rgba* centre, int pitch, int count,
-                     Rgba* state, double* totals);
+                     Rgba* state, double* totals, Rgba* errors);
     static constexpr int stateSize = 30;
 
     static const SsimulacraKernels baseline, avx2;

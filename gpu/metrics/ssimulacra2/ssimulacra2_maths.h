@@ -1,6 +1,7 @@
 #pragma once
 
 #include "math/metrics.h"
+#include <cmath>
 
 #ifdef __FMA__
 #include <immintrin.h>
@@ -118,22 +119,41 @@ constexpr float ssimulacraBrightest = 100;
 /// powers.
 constexpr int ssimulacraSums = 6;
 
-/// `means` are the blurred moments at the pixel, and `counts` is 1 or 0.
+/// Ringing where it is positive, and blur where it is negative.
 template <typename V>
-TEXEL_SHARED void addSsimulacraErrors(V a, V b, const V (&means)[ssimulacraMoments], V counts,
-                                      V (&sums)[ssimulacraSums]) {
+TEXEL_SHARED V detailGained(V a, V b, V meanOfA, V meanOfB) {
+    const V detailOfA = absolute(a - meanOfA);
+    return (absolute(b - meanOfB) - detailOfA) / (1.0F + detailOfA);
+}
+
+/// Structure, ringing and blur. `means` are the blurred moments at the pixel.
+template <typename V>
+TEXEL_SHARED void findSsimulacraErrors(V a, V b, const V (&means)[ssimulacraMoments], V (&errors)[3]) {
     const V shift = (means[0] - means[1]) * (means[0] - means[1]);
     const V shared = 2.0F * (means[4] - means[0] * means[1]) + 0.0009F;
     const V all = (means[2] - means[0] * means[0]) + (means[3] - means[1] * means[1]) + 0.0009F;
-    const V detailOfA = absolute(a - means[0]);
-    const V gained = (absolute(b - means[1]) - detailOfA) / (1.0F + detailOfA);
-    const V errors[]{(all - shared + shift * shared) / all, gained, -gained};
+    const V gained = detailGained(a, b, means[0], means[1]);
+    errors[0] = larger((all - shared + shift * shared) / all, V{});
+    errors[1] = larger(gained, V{});
+    errors[2] = larger(-gained, V{});
+}
+
+template <typename V>
+TEXEL_SHARED void addSsimulacraErrors(const V (&errors)[3], V (&sums)[ssimulacraSums]) {
     TEXEL_UNROLL
     for (int i = 0; i < 3; ++i) {
-        const V error = larger(errors[i], V{}) * counts;
-        sums[i] += error;
-        sums[3 + i] += (error * error) * (error * error);
+        sums[i] += errors[i];
+        sums[3 + i] += (errors[i] * errors[i]) * (errors[i] * errors[i]);
     }
+}
+
+/// How far below 100 the score of a weighted sum of errors lies.
+template <typename Number>
+TEXEL_SHARED Number ssimulacraPointsLost(Number loss) {
+    loss *= Number(0.9562382616834844);
+    loss *= Number(2.326765642916932) +
+            loss * (Number(-0.020884521182843837) + loss * Number(6.248496625763138e-5));
+    return 10 * std::pow(loss, Number(0.6276336467831387));
 }
 
 } // namespace texel::math
