@@ -29,7 +29,6 @@ __device__ __forceinline__ Rgba* scratchRow(const FlipWork& work, int width, int
 }
 
 /// Scratch row 0 is `radius` rows above the strip's `top`.
-template <bool IsHdr>
 __global__ void __launch_bounds__(flipThreads)
     filterAcross(const __grid_constant__ Pair pair, FlipWork work, int top) {
     extern __shared__ Rgba opponents[];
@@ -41,13 +40,7 @@ __global__ void __launch_bounds__(flipThreads)
         const int x = clampedTo(blockIdx.x * flipThreads - work.radius + (i < span ? i : i - span), region.x,
                                 region.width);
         const MeasuredSource& image = i < span ? pair.a : pair.b;
-        const Rgba flat = math::overGround(
-            IsHdr ? fetchStored(image.source, x, y) : fetchMeasured(image, x, y), work.round.ground);
-        const Rgba p = IsHdr ? work.round.exposure(flat) : flat;
-        const auto light = [](float value) {
-            return IsHdr ? math::flipToneMap(value) : math::decodeSrgb<FastMaths>(__saturatef(value));
-        };
-        opponents[i] = math::flipOpponents({light(p.r), light(p.g), light(p.b), 1});
+        opponents[i] = work.round.opponentsOf(image, fetchStored(image.source, x, y));
     }
     __syncthreads();
 
@@ -97,15 +90,21 @@ __global__ void __launch_bounds__(flipThreads)
     }
     float sum = 0;
 #pragma unroll
-    for (int i = 0; i < rowsPerThread; ++i)
+    for (int i = 0; i < rowsPerThread; ++i) {
+        const auto& [a, edgesA, b, edgesB] = sums[i];
+        const float colors[2][4]{{a.r, a.g, a.b, a.a}, {b.r, b.g, b.b, b.a}};
+        const float features[2][4]{{edgesA.r, edgesA.g, edgesA.b, edgesA.a},
+                                   {edgesB.r, edgesB.g, edgesB.b, edgesB.a}};
         if (i < rows)
-            sum += work.round.record(pair, sums[i], (first + i) * width + column, column, top + first + i);
+            sum += work.round.record(pair, math::flipError<FastMaths>(colors, features),
+                                     (first + i) * width + column, column, top + first + i);
+    }
     addToTotal(total, sum);
 }
 
 using StripLauncher = std::function<void(const FlipRound& round, int top, int height)>;
 
-StripLauncher inTwoKernels(SurveyJob& job, const detail::FlipFilters& filters, bool isHdr, double* sum) {
+StripLauncher inTwoKernels(SurveyJob& job, const detail::FlipFilters& filters, double* sum) {
     const int width = job.pair.region.width;
     const int radius = filters.color.radius();
     std::vector<Rgba> weights;
@@ -117,24 +116,45 @@ StripLauncher inTwoKernels(SurveyJob& job, const detail::FlipFilters& filters, b
         job.scratch<Rgba>(std::size_t(stripHeight(job.pair.region.size()) + 2 * radius) * planes * width);
     return [=, &job](const FlipRound& round, int top, int height) {
         const FlipWork work{radius, onDevice, scratch, round};
-        const auto across = isHdr ? filterAcross<true> : filterAcross<false>;
-        across<<<gridFor({width, height + 2 * radius}, flipThreads, 1), flipThreads,
-                 2 * (flipThreads + 2 * radius) * sizeof(Rgba), job.stream>>>(job.pair, work, top);
+        filterAcross<<<gridFor({width, height + 2 * radius}, flipThreads, 1), flipThreads,
+                       2 * (flipThreads + 2 * radius) * sizeof(Rgba), job.stream>>>(job.pair, work, top);
         filterDown<<<gridFor({width, height}, 32, flipThreads / 32 * rowsPerThread), flipThreads, 0,
                      job.stream>>>(job.pair, work, top, height, sum);
     };
 }
 
+bool suitsOneKernel(const detail::FlipFilters& filters) {
+    const int radius = filters.color.radius();
+    return radius <= featureRadius || (radius == fusedRadius && filters.feature.across.back().g == 0);
+}
+
 StripLauncher inOneKernel(SurveyJob& job, const detail::FlipFilters& filters, bool isHdr, double* sum) {
     FusedWeights weights{};
-    for (int plane = 0; const auto* filter : {&filters.color, &filters.feature}) {
-        std::ranges::copy(filter->across, weights.across[plane] + fusedRadius - filter->radius());
-        std::ranges::copy(filter->down, weights.down[plane++] + fusedRadius - filter->radius());
+    const int radius = filters.color.radius();
+    for (int i = 0; i <= radius; ++i) {
+        for (int lane = 0; lane < 4; ++lane) {
+            weights.colorAcross[lane][i] =
+                math::sameBits<std::array<float, 4>>(filters.color.across[radius + i])[lane];
+            weights.colorDown[lane][i] =
+                math::sameBits<std::array<float, 4>>(filters.color.down[radius + i])[lane];
+        }
+        if (const Rgba feature = filters.feature.across[radius + i]; i <= featureRadius) {
+            weights.edge[i] = feature.r;
+            weights.smooth[i] = feature.g;
+            weights.point[i] = feature.b;
+        }
     }
+    const auto holdsFloats = [](const MeasuredSource& image) {
+        return image.source.depth == Depth::F32 && image.source.isPacked;
+    };
+    const auto kernel = holdsFloats(job.pair.a) && holdsFloats(job.pair.b) ? fusedFlip<FloatSource>
+                        : !isHdr && isPlain8(job.pair)                     ? fusedFlip<Srgb8Source>
+                                                                           : fusedFlip<AnySource>;
     return [=, &job](const FlipRound& round, int top, int height) {
-        const auto kernel = isHdr ? fusedFlip<Depth::F32> : fusedFlip<Depth::U8>;
-        kernel<<<gridFor({job.pair.region.width, height}, fusedColumns, fusedRows), fusedThreads, 0,
-                 job.stream>>>(job.pair, weights, round, top, height, sum);
+        const Size size{job.pair.region.width, height};
+        const int blockRows = stripHeightFor(size, fusedColumns, fusedRows, 2);
+        kernel<<<gridFor(size, fusedColumns, blockRows), fusedThreads, 0, job.stream>>>(
+            job.pair, weights, round, top, height, blockRows, sum);
     };
 }
 
@@ -145,16 +165,11 @@ double texel::detail::flipSumOnCuda(cuda::SurveyJob& job, const FlipFilters& fil
                                     const Exposures& exposures, float ground) {
     using namespace cuda;
     const Size size = job.pair.region.size();
-    const auto holdsFloats = [](const MeasuredSource& image) {
-        return image.source.depth == Depth::F32 && image.source.isPacked;
-    };
     const bool isHdr = !exposures.empty();
-    const bool isUsual = filters.color.radius() <= fusedRadius &&
-                         (isHdr ? holdsFloats(job.pair.a) && holdsFloats(job.pair.b) : isPlain8(job.pair));
+    const bool isUsual = suitsOneKernel(filters);
     const int rows = isUsual ? std::min(8 * stripHeight(size), size.height) : stripHeight(size);
     double* sum = job.zeroed<double>(1);
-    const auto launch =
-        isUsual ? inOneKernel(job, filters, isHdr, sum) : inTwoKernels(job, filters, isHdr, sum);
+    const auto launch = isUsual ? inOneKernel(job, filters, isHdr, sum) : inTwoKernels(job, filters, sum);
     float* largest = isHdr ? job.scratch<float>(std::size_t(rows) * size.width) : nullptr;
     for (int top = 0; top < size.height; top += rows) {
         for (std::size_t i = 0; i == 0 || i < exposures.size(); ++i)

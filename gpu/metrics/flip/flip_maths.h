@@ -34,33 +34,46 @@ TEXEL_SHARED void huntLab(V r, V g, V b, V (&lab)[3]) {
     lab[2] *= 0.01F * lab[0];
 }
 
-/// `colors` are each image's filtered flipOpponents(); `features` its edge across and down, then its
-/// point across and down.
+/// What is compared of an image at a pixel.
+template <typename V>
+struct FlipLook {
+    V lab[3];
+    V edge;
+    V point;
+};
+
+/// `color` is the filtered flipOpponents(); `features` the edge across and down, then the point across and
+/// down.
 template <typename Maths, typename V>
-TEXEL_SHARED V flipError(const V (&colors)[2][4], const V (&features)[2][4]) {
-    V lab[2][3];
-    V edges[2];
-    V points[2];
-    TEXEL_UNROLL
-    for (int i = 0; i < 2; ++i) {
-        const V y = colors[i][0];
-        const V x = y + colors[i][1];
-        const V z = y - colors[i][2] - colors[i][3];
-        huntLab<Maths>(clipped(3.08034199F * x - 1.53739897F * y - 0.54294302F * z),
-                       clipped(-0.92117815F * x + 1.87593000F * y + 0.04524815F * z),
-                       clipped(0.05288138F * x - 0.20401121F * y + 1.15112983F * z), lab[i]);
-        edges[i] = Maths::sqrt(features[i][0] * features[i][0] + features[i][1] * features[i][1]);
-        points[i] = Maths::sqrt(features[i][2] * features[i][2] + features[i][3] * features[i][3]);
-    }
-    const V da = lab[0][1] - lab[1][1];
-    const V db = lab[0][2] - lab[1][2];
-    const V distance = absolute(lab[0][0] - lab[1][0]) + Maths::sqrt(da * da + db * db);
+TEXEL_SHARED FlipLook<V> flipLook(const V (&color)[4], const V (&features)[4]) {
+    const V y = color[0];
+    const V x = y + color[1];
+    const V z = y - color[2] - color[3];
+    FlipLook<V> look;
+    huntLab<Maths>(clipped(3.08034199F * x - 1.53739897F * y - 0.54294302F * z),
+                   clipped(-0.92117815F * x + 1.87593000F * y + 0.04524815F * z),
+                   clipped(0.05288138F * x - 0.20401121F * y + 1.15112983F * z), look.lab);
+    look.edge = Maths::sqrt(features[0] * features[0] + features[1] * features[1]);
+    look.point = Maths::sqrt(features[2] * features[2] + features[3] * features[3]);
+    return look;
+}
+
+template <typename Maths, typename V>
+TEXEL_SHARED V flipError(const FlipLook<V>& a, const FlipLook<V>& b) {
+    const V da = a.lab[1] - b.lab[1];
+    const V db = a.lab[2] - b.lab[2];
+    const V distance = absolute(a.lab[0] - b.lab[0]) + Maths::sqrt(da * da + db * db);
     // As a share of the largest there is, between green and blue. The first 40% take 95% of the scale.
     const V share = Maths::pow(distance, V{} + 0.7F) * (1 / 41.2760963F);
     const V color = share < 0.4F ? share * (0.95F / 0.4F) : 0.95F + (share - 0.4F) * (0.05F / 0.6F);
     const V feature =
-        Maths::sqrt(larger(absolute(edges[0] - edges[1]), absolute(points[0] - points[1])) * 0.70710678F);
+        Maths::sqrt(larger(absolute(a.edge - b.edge), absolute(a.point - b.point)) * 0.70710678F);
     return distance > 0.0F ? Maths::pow(color, 1.0F - feature) : V{};
+}
+
+template <typename Maths, typename V>
+TEXEL_SHARED V flipError(const V (&colors)[2][4], const V (&features)[2][4]) {
+    return flipError<Maths>(flipLook<Maths>(colors[0], features[0]), flipLook<Maths>(colors[1], features[1]));
 }
 
 } // namespace texel::math
