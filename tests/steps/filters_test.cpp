@@ -90,6 +90,23 @@ private slots:
         }
     }
 
+    void wideRanksMatchAcrossTiles() {
+        FETCH_ENGINE();
+        Trials trials(engine);
+        for (const Depth depth : depths)
+            for (const bool hasAlpha : {false, true}) {
+                const Image source =
+                    test_images::hostile({203, 141}, {.depth = depth, .hasAlpha = hasAlpha}, 6);
+                for (const double radius : {6, 11, 50})
+                    trials.check(source, {named("median", {radius}, trials.pick(edges))}, {}, 9);
+                const Image smooth =
+                    test_images::photoLike({333, 271}, {.depth = depth, .hasAlpha = hasAlpha});
+                for (const char* name : {"erode", "dilate"})
+                    for (const double radius : {5, 12, 37, 60})
+                        trials.check(smooth, {named(name, {radius}, trials.pick(edges))}, {}, 9);
+            }
+    }
+
     void aWideDilationSpreadsOnePixelToItsSquare() {
         FETCH_ENGINE();
         for (const Depth depth : depths) {
@@ -211,7 +228,7 @@ private slots:
 
     void theSlowestCanBeCancelled() {
         FETCH_ENGINE();
-        const Surface source = engine.upload(test_images::checkerboard({4000, 3000}, 3, Depth::U16));
+        const Surface source = engine.upload(test_images::checkerboard({8000, 6000}, 3, Depth::U16));
         std::stop_source stop;
         const std::jthread later([&] {
             std::this_thread::sleep_for(std::chrono::milliseconds(20));

@@ -1,6 +1,7 @@
 #include "steps/rank/bytes.cuh"
 #include "steps/rank/network.h"
 #include "steps/rank/rank.h"
+#include "steps/rank/ranking.cuh"
 
 namespace texel::cuda {
 
@@ -73,75 +74,102 @@ __global__ void __launch_bounds__(128) medianByNetwork(const __grid_constant__ B
     }
 }
 
+/// Two 8-bit levels, each as the half 4 + level / 256. In assembly, as nvcc takes minutes over a network of
+/// its own type for halves.
+template <int Pitch>
+struct SharedLevels {
+    using Value = unsigned;
+    const unsigned* source;
+    unsigned* result;
+
+#if __CUDA_ARCH__ >= 800
+    static __device__ __forceinline__ unsigned lesser(unsigned a, unsigned b) {
+        asm("min.f16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
+        return a;
+    }
+    static __device__ __forceinline__ unsigned greater(unsigned a, unsigned b) {
+        asm("max.f16x2 %0, %0, %1;" : "+r"(b) : "r"(a));
+        return b;
+    }
+#else
+    // Turing cannot compare two at once. But their differences are exact and below 1, so saturating one will
+    // do.
+    static __device__ __forceinline__ unsigned lesser(unsigned a, unsigned b) {
+        asm("{.reg .b32 d; sub.sat.f16x2 d, %0, %1; sub.f16x2 %0, %0, d;}" : "+r"(a) : "r"(b));
+        return a;
+    }
+    static __device__ __forceinline__ unsigned greater(unsigned a, unsigned b) {
+        asm("{.reg .b32 d; sub.sat.f16x2 d, %1, %0; add.f16x2 %0, %0, d;}" : "+r"(b) : "r"(a));
+        return b;
+    }
+#endif
+    __device__ __forceinline__ unsigned at(int x, int y) const {
+        return source[y * Pitch + x];
+    }
+    __device__ __forceinline__ void put(int x, int y, unsigned median) const {
+        result[y * networkBlock.width + x] = median;
+    }
+};
+
+/// For opaque 8-bit pixels: two blocks at once, one below the other.
+template <int Radius>
+__global__ void __launch_bounds__(128) medianOfLevels(const __grid_constant__ Band band) {
+    constexpr int width = networkBlock.width;
+    constexpr int height = networkBlock.height;
+    constexpr int pitch = width + 2 * Radius;
+    constexpr int tile = tileSide<Radius>;
+    __shared__ unsigned source[3][height + 2 * Radius][pitch];
+    __shared__ unsigned result[3][height][width];
+    const int left = blockIdx.x * width;
+    const int top = band.rows.y + blockIdx.y * 2 * height;
+#pragma unroll 4
+    for (int i = threadIdx.x; i < pitch * (height + 2 * Radius); i += blockDim.x) {
+        const float u = coordinate(left - Radius + i % pitch, band.source.size.width, band.edge);
+        const auto fetch = [&](int y) {
+            return tex2D<unsigned>(band.source.texture, u,
+                                   coordinate(y - Radius + i / pitch, band.source.size.height, band.edge));
+        };
+        const unsigned upper = fetch(top);
+        const unsigned lower = fetch(top + height);
+#pragma unroll
+        for (int c = 0; c < 3; ++c)
+            source[c][i / pitch][i % pitch] =
+                (__byte_perm(upper, lower, 0x0400 + 0x0101 * c) & 0x00ff00ff) | 0x44004400;
+    }
+    __syncthreads();
+    for (int item = threadIdx.x; item < networkTiles<Radius> * 3; item += blockDim.x) {
+        const int c = item / networkTiles<Radius>;
+        const int x = item % (width / tile) * tile;
+        const int y = item % networkTiles<Radius> / (width / tile) * tile;
+        math::MedianNetwork<2 * Radius + 1, SharedLevels<pitch>>{{&source[c][y][x], &result[c][y][x]}}
+            .template run<tile, tile>();
+    }
+    __syncthreads();
+    for (int i = threadIdx.x; i < width * height; i += blockDim.x) {
+        const auto levels = [&](int c) { return result[c][i / width][i % width]; };
+        const unsigned redAndGreen = __byte_perm(levels(0), levels(1), 0x6240);
+#pragma unroll
+        for (int half = 0; half < 2; ++half)
+            if (const int x = left + i % width, y = top + half * height + i / width;
+                x < band.rows.right() && y < band.rows.bottom())
+                store(band.target.surface, x, y,
+                      __byte_perm(redAndGreen, levels(2), half == 0 ? 0x0410 : 0x0632) | 0xff000000);
+    }
+}
+
 template <int Radius = 1>
-void launchNetwork(const Band& band, int radius, cudaStream_t stream) {
+void launchNetwork(const Band& band, int radius, bool takesLevels, cudaStream_t stream) {
     if constexpr (Radius < largestNetworkRadius)
         if (radius > Radius)
-            return launchNetwork<Radius + 1>(band, radius, stream);
+            return launchNetwork<Radius + 1>(band, radius, takesLevels, stream);
+
+    if constexpr (Radius > 1)
+        if (takesLevels)
+            return medianOfLevels<Radius>
+                <<<gridFor(band.rows.size(), networkBlock.width, 2 * networkBlock.height),
+                   std::min(128, networkTiles<Radius> * 3), 0, stream>>>(band);
     medianByNetwork<Radius><<<gridFor(band.rows.size(), networkBlock.width, networkBlock.height),
                               std::min(128, networkTiles<Radius> * band.lanes), 0, stream>>>(band);
-}
-
-constexpr int sortingSide = 16;
-/// A value's rank key, its row and its column.
-using Entry = unsigned long long;
-
-/// Bitonic, with every comparison the same way round, so that any count will do.
-__device__ void sortTogether(Entry* entries, int count) {
-    for (int size = 2; size / 2 < count; size *= 2) {
-        for (int gap = size / 2; gap > 0; gap /= 2) {
-            for (int pair = threadIdx.x;; pair += blockDim.x) {
-                const int first = 2 * pair - (pair & (gap - 1));
-                if (first >= count)
-                    break;
-                const int second = first ^ (gap == size / 2 ? size - 1 : gap);
-                if (second >= count)
-                    continue;
-                if (const Entry a = entries[first], b = entries[second]; a > b) {
-                    entries[first] = b;
-                    entries[second] = a;
-                }
-            }
-            __syncthreads();
-        }
-    }
-}
-
-/// A block sorts all the values that its squares cover. Each thread then walks them, and counts those in its
-/// own. `scratch` has room for those of each block, or is null where they fit in shared memory.
-__global__ void __launch_bounds__(sortingSide* sortingSide)
-    medianBySorting(const __grid_constant__ Band band, int radius, Entry* scratch) {
-    extern __shared__ Entry sharedEntries[];
-    const int side = sortingSide + 2 * radius;
-    Entry* entries = scratch ? scratch + blockIdx.x * side * side : sharedEntries;
-    const unsigned column = threadIdx.x % sortingSide;
-    const unsigned row = threadIdx.x / sortingSide;
-    const TileReader reader(band.source, band.edge);
-    const int across = (band.rows.width + sortingSide - 1) / sortingSide;
-    for (int tile = blockIdx.x; tile / across * sortingSide < band.rows.height; tile += gridDim.x) {
-        const int left = tile % across * sortingSide;
-        const int top = band.rows.y + tile / across * sortingSide;
-        Rgba medians{};
-        for (int lane = 0; lane < band.lanes; ++lane) {
-            reader.read({left - radius, top - radius, side, side}, [&](int x, int y, Rgba p) {
-                entries[y * side + x] = Entry(math::rankKey(laneOf(p, lane))) << 32 | y << 16 | x;
-            });
-            __syncthreads();
-            sortTogether(entries, side * side);
-            Entry entry = 0;
-            for (int i = 0, wanted = 2 * radius * (radius + 1) + 1; wanted > 0; ++i) {
-                entry = entries[i];
-                wanted -= (unsigned(entry) & 0xffff) - column <= 2U * radius &&
-                          (unsigned(entry) >> 16) - row <= 2U * radius;
-            }
-            const float median = math::valueOfRankKey(entry >> 32);
-            medians = {lane == 0 ? median : medians.r, lane == 1 ? median : medians.g,
-                       lane == 2 ? median : medians.b, median};
-            __syncthreads();
-        }
-        if (left + int(column) < band.rows.right() && top + int(row) < band.rows.bottom())
-            write(band.target, left + column, top + row, completed(medians, band.lanes));
-    }
 }
 
 } // namespace
@@ -153,17 +181,10 @@ void texel::detail::medianOnCuda(const Neighbourhood& filter, cuda::FilterJob& j
     const int radius = filter.reach;
     if (radius == 1 && picksBytes(filter, job.whole))
         return launchSmallSquare<MedianOfNine>(job);
-    if (radius <= largestNetworkRadius)
-        return job.forEachBand(job.whole, 80.0 * radius * radius,
-                               [&](const Band& band) { launchNetwork(band, radius, job.stream); });
-    const int entries = (sortingSide + 2 * radius) * (sortingSide + 2 * radius);
-    const bool isShared = entries * sizeof(Entry) <= mostSharedBytes;
-    // Few enough for their scratch to stay in the cache.
-    const unsigned mostBlocks = isShared ? 1 << 20 : 256;
-    Entry* scratch = isShared ? nullptr : job.scratch<Entry>(std::size_t(mostBlocks) * entries);
-    job.forEachBand(job.whole, 60.0 * entries, [&](const Band& band) {
-        const dim3 tiles = gridFor(band.rows.size(), sortingSide, sortingSide);
-        medianBySorting<<<std::min(tiles.x * tiles.y, mostBlocks), sortingSide * sortingSide,
-                          isShared ? entries * sizeof(Entry) : 0, job.stream>>>(band, radius, scratch);
-    });
+    if (radius > largestNetworkRadius)
+        return medianByRanking(filter, job);
+    job.forEachBand(
+        job.whole, 80.0 * radius * radius,
+        [&](const Band& band) { launchNetwork(band, radius, picksBytes(filter, band), job.stream); },
+        2 * networkBlock.height);
 }
