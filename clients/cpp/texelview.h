@@ -13,6 +13,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <map>
 #include <numeric>
 #include <set>
 #include <stdexcept>
@@ -162,7 +163,10 @@ public:
     }
     Viewer(const Viewer&) = delete;
     Viewer& operator=(const Viewer&) = delete;
-    ~Viewer() { hangUp(); }
+    ~Viewer() {
+        awaitQuietly();
+        hangUp();
+    }
 
     /// Makes or replaces the image of that name.
     bool show(const std::string& name, const Pixels& pixels, Values values = Values::Data) {
@@ -211,15 +215,51 @@ protected:
     }
 
     std::string ask(wire::Request request, const std::string& text, const Pixels* pixels = nullptr) {
+        awaitReply();
+        post(request, text, pixels);
+        return readReply();
+    }
+
+    /// Sends a request whose reply is read before the next, unless the viewer is gone.
+    void askLater(const wire::Request& request, const std::string& text) {
+        awaitReply();
+        isReplyDue_ = post(request, text, nullptr);
+        if (!isReplyDue_)
+            readReply();
+    }
+
+    void awaitReply() {
+        if (std::exchange(isReplyDue_, false))
+            readReply();
+    }
+
+    /// For a destructor.
+    void awaitQuietly() noexcept {
+        try {
+            awaitReply();
+        } catch (const std::exception& failure) {
+            std::fprintf(stderr, "%s\n", failure.what());
+        }
+    }
+
+    /// Counts the viewers that it has reached.
+    int connections() const { return connections_; }
+
+private:
+    bool post(wire::Request request, const std::string& text, const Pixels* pixels) const {
         request.textBytes = std::uint32_t(text.size());
         const bool packs = pixels && !link_.empty() && compressor();
         request.flags |= packs ? wire::IsPacked : 0U;
-        write(&request, sizeof request);
-        write(text.data(), text.size());
+        const std::string head = std::string(reinterpret_cast<const char*>(&request), sizeof request) + text;
+        const bool isSent = write(head.data(), head.size());
         if (packs)
             writePacked(*pixels);
         else if (pixels)
             forEachRun(*pixels, [this](const void* data, std::size_t bytes) { write(data, bytes); });
+        return isSent;
+    }
+
+    std::string readReply() const {
         wire::Reply reply;
         read(&reply, sizeof reply);
         std::string answer(reply.bytes, '\0');
@@ -231,10 +271,6 @@ protected:
         return answer;
     }
 
-    /// Counts the viewers that it has reached.
-    int connections() const { return connections_; }
-
-private:
     struct Missed : Error {
         using Error::Error;
     };
@@ -362,16 +398,17 @@ private:
     }
 
     /// A viewer that hangs up says why first, so a failure is left for read() to find.
-    void write(const void* data, std::size_t bytes) const {
+    bool write(const void* data, std::size_t bytes) const {
         for (std::size_t done = 0; done < bytes;) {
             const ssize_t sent =
                 send(socket_, static_cast<const char*>(data) + done, bytes - done, MSG_NOSIGNAL);
             if (sent < 0 && !mayGoOn()) {
                 shutdown(socket_, SHUT_WR);
-                return;
+                return false;
             }
             done += sent > 0 ? sent : 0;
         }
+        return true;
     }
 
     void read(void* data, std::size_t bytes) const {
@@ -388,17 +425,22 @@ private:
     std::string link_;
     int socket_ = -1;
     int connections_ = 0;
+    bool isReplyDue_ = false;
     /// The names of images, and an empty one for the viewer.
     std::set<std::string> warnedOf_;
 };
 
 #ifdef CUDART_VERSION
 /// Also takes pixels on the current device, after the work that `stream` has been given. They go through the
-/// host only if they are bfloat16, or the viewer is on the CPU or on another GPU.
+/// host only if they are bfloat16, or the viewer is on the CPU or on another GPU. A frame like the last of
+/// its name returns once it is copied, and the next call throws if the viewer then failed to take it.
 class CudaViewer : public Viewer {
 public:
     using Viewer::Viewer;
-    ~CudaViewer() { closeBuffer(); }
+    ~CudaViewer() {
+        awaitQuietly();
+        closeBuffer();
+    }
 
     bool showOnDevice(const std::string& name, const Pixels& pixels, cudaStream_t stream,
                       Values values = Values::Data) {
@@ -434,6 +476,8 @@ private:
     }
 
     void sendFromDevice(wire::Request request, const std::string& name, Pixels pixels, cudaStream_t stream) {
+        // Until then the viewer may be reading the buffer.
+        awaitReply();
         const std::size_t bytes = pixels.rowBytes * pixels.rows();
         int device = 0;
         check(cudaGetDevice(&device));
@@ -453,7 +497,16 @@ private:
             request.flags = wire::IsInBuffer;
         pixels.first = onHost_.data();
         pixels.stride = pixels.rowBytes;
+        // The viewer has taken such a frame before, so there is no refusal to wait for.
+        const std::string frame = std::to_string(connections()) +
+                                  std::string(reinterpret_cast<const char*>(&request), sizeof request);
+        if (isInBuffer && request.kind == wire::Kind::Show && accepted_[name] == frame)
+            return askLater(request, name);
         ask(request, name, isInBuffer ? nullptr : &pixels);
+        if (accepted_.size() > mostNames)
+            accepted_.clear();
+        if (request.kind == wire::Kind::Show)
+            accepted_[name] = frame;
     }
 
     void* buffer_ = nullptr;
@@ -461,6 +514,9 @@ private:
     int askedDevice_ = -1;
     int askedOn_ = 0;
     std::vector<char> onHost_;
+    static constexpr std::size_t mostNames = 256;
+    /// By name, the connection and request of the last frame.
+    std::map<std::string, std::string> accepted_;
 };
 #endif
 
