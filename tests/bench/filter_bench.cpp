@@ -137,6 +137,13 @@ void addGpuFilterBenchmarks(const Engine& engine) {
         addAgainstNpp("bilateral", side, bilateral(side), peers::nppBilateral, 1.5);
     for (const int side : {3, 5, 7, 11, 15, 25})
         addAgainstNpp("kernel", side, kernel(side), peers::nppConvolve, 1);
+    for (const int side : {65, 201})
+        addSteps("cuda/filter/alpha/" + rowName("erode", side), engine, [] { return image(size8k); },
+                 {rank("erode", side)});
+    for (const int side : {17, 51, 101})
+        addSteps("cuda/filter/" + rowName("median", side), engine, opaque, {rank("median", side)});
+    addSteps("cuda/filter/float/median 101x101", engine, [] { return image(size8k, Depth::F32, false); },
+             {rank("median", 101)});
     addSteps("cuda/filter/formula", engine, opaque, {tenOperations()});
     add({"a formula of ten operations: time over the floor", "cuda/filter/formula", floorName, 2.5});
     addSteps("cuda/filter/formula, before it is compiled", engine, opaque, {tenOperations()},
@@ -144,7 +151,7 @@ void addGpuFilterBenchmarks(const Engine& engine) {
     addSteps("cuda/filter/sobel", engine, opaque, {named("sobel", {})});
     // Too wide, or too unlike a filter, for the reference to check here.
     for (const auto& [what, single] : {std::pair{"erode 2001x2001", rank("erode", 2001)},
-                                       {"median 101x101", rank("median", 101)},
+
                                        {"spectrum", named("spectrum", {})}})
         add(std::string("cuda/filter/") + what, 3, [engine, steps = std::vector{single}]() -> Trial {
             return [=, surface = engine.upload(opaque())] {

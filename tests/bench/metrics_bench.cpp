@@ -33,22 +33,27 @@ void addMetric(const std::string& name, const Engine& engine, const Measure& mea
     });
 }
 
-/// The tests hold these to their references. Here a patch must agree with the CPU.
-void addPerceptual(const std::string& prefix, const Engine& engine, const std::string& key, Depth depth) {
+/// The tests hold these to their references. Here a patch must agree with the CPU. Floats that `wasEncoded`
+/// get LDR-FLIP.
+void addPerceptual(const std::string& prefix, const Engine& engine, const std::string& key, Depth depth,
+                   bool wasEncoded = false) {
     add(prefix + key + (depth == Depth::F32 ? " of floats" : ""), engine.isCuda() ? 15 : 1, [=]() -> Trial {
         const Surface a = engine.upload(image(size8k, depth, false));
         const Surface b = engine.run(a, std::array{step(StepKind::Blur, {1})});
         // SSIMULACRA 2 scores its own rounding, which evens out only over many pixels.
         const Rect patch{5000, 3000, 1200, 800};
         const Engine cpu = Engine::cpu();
-        const double wanted =
-            Measurer(cpu, cpu.upload(engine.download(a, patch)), cpu.upload(engine.download(b, patch)))
-                .value(key)
-                .value_or(NAN);
-        if (const double got = Measurer(engine, a, b, {.region = patch}).value(key).value_or(NAN);
+        const double wanted = Measurer(cpu, cpu.upload(engine.download(a, patch)),
+                                       cpu.upload(engine.download(b, patch)), {.aWasEncoded = wasEncoded})
+                                  .value(key)
+                                  .value_or(NAN);
+        if (const double got =
+                Measurer(engine, a, b, {.region = patch, .aWasEncoded = wasEncoded}).value(key).value_or(NAN);
             !(std::abs(got / wanted - 1) < 1e-3))
             throw Error(text(got) + " is not " + text(wanted));
-        return [=] { return wallMilliseconds([&] { Measurer(engine, a, b).value(key); }); };
+        return [=] {
+            return wallMilliseconds([&] { Measurer(engine, a, b, {.aWasEncoded = wasEncoded}).value(key); });
+        };
     });
 }
 
@@ -102,6 +107,7 @@ void addMetricBenchmarks(const Engine& engine) {
     for (const char* key : {"psnr_y", "ssim_y", "ms_ssim", "delta_e", "ssimulacra2"})
         addPerceptual(prefix, engine, key, Depth::U8);
     addPerceptual(prefix, engine, "hdr_flip", Depth::F32);
+    addPerceptual(prefix, engine, "flip", Depth::F32, true);
     addStatistics(prefix, engine, "8-bit RGBA", {Depth::U8});
     addStatistics(prefix, engine, "16-bit RGBA", {Depth::U16});
     addStatistics(prefix, engine, "float RGBA", {Depth::F32});
