@@ -30,6 +30,8 @@ public:
         const std::byte* start = at(x, y);
         for (int offset = 0; offset < std::min(count * pixelBytes, 4096); offset += 64)
             __builtin_prefetch(start + offset, 0, 2);
+        // Otherwise GCC finds that this function has no effect, and drops the calls to it.
+        asm volatile("");
     }
 
 private:
