@@ -55,6 +55,7 @@ foreach(file IN LISTS own_tests)
     texelview_test(${name} SOURCES ${file} LIBRARIES test_support texelview_io)
     list(APPEND own_names ${name})
 endforeach()
+target_link_libraries(test_filters PRIVATE OpenCVCore::core)
 target_link_libraries(test_perceptual PRIVATE OpenCVCore::core)
 
 foreach(test budget missing ranges tiles values ${own_names})

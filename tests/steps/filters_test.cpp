@@ -6,6 +6,7 @@
 
 #include <complex>
 #include <numbers>
+#include <opencv2/core/utility.hpp>
 #include <thread>
 
 using namespace trials;
@@ -56,6 +57,8 @@ class FiltersTest : public QObject {
 private slots:
     void initTestCase_data() { engines::addBackendRows(); }
 
+    void cleanup() { cv::setUseOptimized(true); }
+
     void ranksMatchTheirDefinition() {
         FETCH_ENGINE();
         Trials trials(engine);
@@ -105,6 +108,32 @@ private slots:
                     for (const double radius : {5, 12, 37, 60})
                         trials.check(smooth, {named(name, {radius}, trials.pick(edges))}, {}, 9);
             }
+    }
+
+    void smallSquaresAreExactInAnyLayout() {
+        FETCH_ENGINE();
+        Trials trials(engine);
+        for (const Depth depth : depths) {
+            for (int trial = 0; trial < 30; ++trial) {
+                cv::setUseOptimized(onCuda || trial < 15);
+                const char* name = std::array{"median", "erode", "dilate"}[trial % 3];
+                const Step step = named(name, {trial % 5 + 1.0}, trials.pick(edges));
+                const Image bytes = test_images::hostile(
+                    trials.pick(std::array{Size{53, 41}, Size{6, 70}, Size{47, 3}}), {}, trial);
+                const int channels = trials.pick(std::array{1, 2, 3, 4});
+                const Image result = engine.process(dataOf(bytes, channels, depth), {&step, 1});
+                // The reference takes a fourth channel for alpha, so it gets each alone.
+                for (int c = 0; c < channels; ++c) {
+                    const reference::Picture numbers{bytes.size(), [&](int x, int y) {
+                                                         return reference::Pixel{{bytes.number(x, y, c)}};
+                                                     }};
+                    const auto definition = reference::filterDefinition(name, {});
+                    for (int y = 0; y < bytes.height(); ++y)
+                        for (int x = 0; x < bytes.width(); ++x)
+                            QCOMPARE(result.number(x, y, c), definition(numbers, step, x, y)[0]);
+                }
+            }
+        }
     }
 
     void aWideDilationSpreadsOnePixelToItsSquare() {
@@ -158,6 +187,43 @@ private slots:
             trials.check(test_images::photoLike({70, 19}, {.hasAlpha = false}),
                          {kernel(
                              {11, 11}, [](int x, int y) { return (x - 2) * y; }, edge)});
+        }
+    }
+
+    void kernelsOnOpaqueFloatsCountNanAsZero() {
+        FETCH_ENGINE();
+        Trials trials(engine);
+        const Image clean = test_images::hostile({75, 91}, {.depth = Depth::F32, .hasAlpha = false}, 2);
+        Image zeroed = clean.clone();
+        Image spoiled = clean.clone();
+        zeroed.row<float>(20)[4 * 30] = zeroed.row<float>(71)[4 * 70 + 2] = 0;
+        spoiled.row<float>(20)[4 * 30] = NAN;
+        spoiled.row<float>(71)[4 * 70 + 2] = INFINITY;
+        for (const bool isOptimized : {true, onCuda}) {
+            cv::setUseOptimized(isOptimized);
+            for (const Step& step :
+                 {kernel(
+                      {3, 3}, [](int x, int y) { return 1 + x * y; }, trials.pick(edges)),
+                  kernel(
+                      {7, 5}, [](int x, int y) { return (x + 1) * (y + 2); }, Edge::Mirror),
+                  kernel({9, 9}, [](int x, int y) { return x == y; }),
+                  kernel({5, 1}, [](int x, int) { return x + 1; })}) {
+                trials.check(clean, {step});
+                QVERIFY(test_images::samePixels(engine.process(spoiled, {&step, 1}),
+                                                engine.process(zeroed, {&step, 1})));
+            }
+        }
+    }
+
+    void aPartIsFilteredAsInTheWhole() {
+        FETCH_ENGINE();
+        constexpr Rect part{13, 7, 41, 45};
+        for (const Depth depth : depths) {
+            const Image source = test_images::hostile({75, 61}, {.depth = depth, .hasAlpha = false}, 6);
+            for (const Step& step : {named("median", {1}), named("dilate", {2}),
+                                     kernel({3, 5}, [](int x, int y) { return 1 + x * y; })})
+                QVERIFY(test_images::samePixels(engine.process(source, {&step, 1}, {.region = part}),
+                                                engine.process(source, {&step, 1}).part(part).clone()));
         }
     }
 

@@ -80,6 +80,13 @@ void FilterRows::write(const void* pixels, int count, Point at) const {
     }
 }
 
+void FilterRows::writeAndSpoil(void* pixels, int count, Point at) const {
+    if (type_ == CV_32FC4)
+        encode_(static_cast<Rgba*>(pixels), count, job_.target.at(at.x, at.y));
+    else
+        write(pixels, count, at);
+}
+
 void FilterRows::forEachPatch(Size tile, const std::function<cv::Mat(const cv::Mat&)>& work) const {
     forEachTile(job_.pass.needed, tile, job_.stop, [&](Rect part) {
         const cv::Mat result = work(read(detail::grown(part, filter_.reach)));
@@ -91,6 +98,17 @@ void FilterRows::forEachPatch(Size tile, const std::function<cv::Mat(const cv::M
 cv::Mat FilterRows::inner(const cv::Mat& source) const {
     const int reach = filter_.reach;
     return source({reach, reach, source.cols - 2 * reach, source.rows - 2 * reach});
+}
+
+std::vector<Rect> restOf(Rect outer, Rect inner) {
+    if (inner.empty())
+        return {outer};
+    std::vector<Rect> sides{{outer.x, outer.y, outer.width, inner.y - outer.y},
+                            {outer.x, inner.y, inner.x - outer.x, inner.height},
+                            {inner.right(), inner.y, outer.right() - inner.right(), inner.height},
+                            {outer.x, inner.bottom(), outer.width, outer.bottom() - inner.bottom()}};
+    std::erase_if(sides, [](Rect side) { return side.empty(); });
+    return sides;
 }
 
 void run(const detail::Neighbourhood& filter, const Job& job) {

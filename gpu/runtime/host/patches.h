@@ -15,11 +15,14 @@ public:
 
     /// As OpenCV names it.
     int type() const { return type_; }
+    bool isStored() const { return CV_MAT_DEPTH(type_) != CV_32F; }
     /// Any columns of any row, under the edge rule.
     void read(int left, int right, int y, void* pixels) const;
     /// It may share the source's pixels, so it is only to be read.
     cv::Mat read(Rect box) const;
     void write(const void* pixels, int count, Point at) const;
+    /// The same without a copy, for pixels that have room for one more, and alphas of 1 if they are opaque.
+    void writeAndSpoil(void* pixels, int count, Point at) const;
 
     /// `work` gets a tile with the pass's reach around it, and gives the tile's result. A run can only stop
     /// between tiles, so each should take some tens of milliseconds at most.
@@ -28,13 +31,14 @@ public:
     cv::Mat inner(const cv::Mat& source) const;
 
 private:
-    bool isStored() const { return CV_MAT_DEPTH(type_) != CV_32F; }
-
     const detail::Neighbourhood& filter_;
     const Job& job_;
     int type_;
     RowDecoder decode_;
     RowEncoder encode_;
 };
+
+/// Up to four rectangles that cover what `inner`, which may be empty, leaves of `outer`.
+std::vector<Rect> restOf(Rect outer, Rect inner);
 
 } // namespace texel::host

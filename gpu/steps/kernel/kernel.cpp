@@ -4,9 +4,9 @@
 #include "base/listed.h"
 #include "plan/gaps.h"
 #include "plan/step_definition.h"
-#include "runtime/host/patches.h"
+#include "steps/kernel/kernel_host.h"
 #include "texel/error.h"
-#include <opencv2/imgproc.hpp>
+#include <opencv2/core.hpp>
 
 namespace texel::detail {
 
@@ -28,10 +28,6 @@ KernelWeights inFloats(const cv::Mat1d& weights) {
     return {{weights.cols, weights.rows}, {weights.begin(), weights.end()}};
 }
 
-cv::Mat asMatrix(const KernelWeights& weights) {
-    return cv::Mat(weights.values).reshape(1, weights.size.height);
-}
-
 Correlation correlationOf(const Step& step) {
     const cv::Mat1d weights = weightsOf(step) / step.number("divisor");
     Correlation correlation{inFloats(weights)};
@@ -50,15 +46,6 @@ Correlation correlationOf(const Step& step) {
     if (cv::norm(column * row, weights, cv::NORM_L1) <= 1e-6 * cv::norm(weights, cv::NORM_L1))
         correlation.factors = {inFloats(row), inFloats(column)};
     return correlation;
-}
-
-void setAlpha(cv::Mat& result, const cv::Mat& source, std::optional<float> scale) {
-    for (int y = 0; y < result.rows; ++y) {
-        auto* pixels = result.ptr<math::Rgba>(y);
-        const auto* before = source.ptr<math::Rgba>(y);
-        for (int x = 0; x < result.cols; ++x)
-            pixels[x].a = scale ? pixels[x].a * *scale : before[x].a;
-    }
 }
 
 } // namespace
@@ -140,27 +127,7 @@ public:
     }
 
     void onHost(const Neighbourhood& filter, const host::Job& job) const override {
-        const Correlation correlation = correlationOf(filter.step);
-        const auto& factors = correlation.factors;
-        // From about this size OpenCV is quicker through the DFT, which it only uses on a whole matrix.
-        const bool isLarge = factors.empty() && correlation.weights.values.size() > 1200;
-        const host::FilterRows rows(filter, job);
-        const int side = 512 - 2 * filter.reach;
-        rows.forEachPatch(isLarge ? Size{side, side} : Size{256, 8 * filter.reach + 32},
-                          [&](const cv::Mat& source) {
-                              cv::Mat result;
-                              if (factors.empty())
-                                  cv::filter2D(isLarge ? source : rows.inner(source), result, -1,
-                                               asMatrix(correlation.weights));
-                              else
-                                  cv::sepFilter2D(rows.inner(source), result, -1, asMatrix(factors[0]),
-                                                  asMatrix(factors[1]));
-                              if (isLarge)
-                                  result = rows.inner(result);
-                              if (filter.hasAlpha())
-                                  setAlpha(result, rows.inner(source), correlation.alphaScale);
-                              return result;
-                          });
+        correlateOnHost(filter, correlationOf(filter.step), job);
     }
     void onCuda(const Neighbourhood& filter, cuda::FilterJob& job) const override {
         if constexpr (builtWithCuda)
@@ -183,18 +150,7 @@ public:
     Step forCopy(Step step, const SmallCopy&) const override { return step; }
 
     void onHost(const Neighbourhood& filter, const host::Job& job) const override {
-        const host::FilterRows rows(filter, job);
-        rows.forEachPatch({256, 32}, [&](const cv::Mat& source) {
-            cv::Mat across;
-            cv::Mat down;
-            cv::Sobel(rows.inner(source), across, -1, 1, 0, 3, 1.0 / 8);
-            cv::Sobel(rows.inner(source), down, -1, 0, 1, 3, 1.0 / 8);
-            cv::Mat result;
-            cv::magnitude(across, down, result);
-            if (filter.hasAlpha())
-                setAlpha(result, rows.inner(source), {});
-            return result;
-        });
+        sobelOnHost(filter, job);
     }
     void onCuda(const Neighbourhood& filter, cuda::FilterJob& job) const override {
         if constexpr (builtWithCuda)

@@ -2,15 +2,12 @@
 #include "runtime/host/patches.h"
 #include "runtime/host/tiles.h"
 #include "steps/rank/rank.h"
+#include "steps/rank/small_squares.h"
 #include <opencv2/core/hal/hal.hpp>
-#include <opencv2/imgproc.hpp>
 
 namespace texel::detail {
 
 namespace {
-
-/// OpenCV's time grows with the radius, and past this the two sweeps are quicker.
-constexpr int largestOpenCvRadius = 4;
 
 /// The extreme of each square in two sweeps over the image, whose time hardly depends on the radius.
 template <typename Sample>
@@ -94,17 +91,11 @@ private:
 } // namespace
 
 void extremeOnHost(const Neighbourhood& filter, Extreme extreme, const host::Job& job) {
-    const host::FilterRows rows(filter, job, true);
     const bool isLeast = extreme == Extreme::Least;
-    if (filter.reach <= largestOpenCvRadius) {
-        const cv::Mat square = cv::Mat::ones(2 * filter.reach + 1, 2 * filter.reach + 1, CV_8U);
-        return rows.forEachPatch({8192 / CV_ELEM_SIZE(rows.type()), 48}, [&](const cv::Mat& source) {
-            cv::Mat result;
-            cv::morphologyEx(rows.inner(source), result, isLeast ? cv::MORPH_ERODE : cv::MORPH_DILATE,
-                             square);
-            return result;
-        });
-    }
+    const auto& kernels = host::fastest<host::SquareKernels>();
+    if (pickInSmallSquares(isLeast ? kernels.least : kernels.most, filter, job))
+        return;
+    const host::FilterRows rows(filter, job, true);
     using namespace cv::hal;
     if (CV_MAT_DEPTH(rows.type()) == CV_8U)
         Sweeps<std::uint8_t>(filter, job, rows, isLeast ? min8u : max8u).run();

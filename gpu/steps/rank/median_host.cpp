@@ -1,27 +1,13 @@
 #include "runtime/host/patches.h"
-#include "steps/rank/median_kernels.h"
 #include "steps/rank/network.h"
 #include "steps/rank/rank.h"
+#include "steps/rank/small_squares.h"
 #include <bit>
 #include <opencv2/imgproc.hpp>
 
 namespace texel::detail {
 
 namespace {
-
-using host::MedianKernels;
-
-cv::Mat byNetwork(const cv::Mat& source, int radius) {
-    cv::Mat roomy;
-    cv::copyMakeBorder(source, roomy, 0, MedianKernels::rows, 0, 8, cv::BORDER_CONSTANT);
-    const cv::Size size(source.cols - 2 * radius, source.rows - 2 * radius);
-    cv::Mat result(size.height + MedianKernels::rows, size.width + 8, source.type());
-    const auto medians = host::fastest<MedianKernels>().byRadius[radius - MedianKernels::leastRadius];
-    for (int y = 0; y < size.height; y += MedianKernels::rows)
-        medians(roomy.ptr<float>(y), roomy.step1(), source.channels(), size.width * source.channels(),
-                result.ptr<float>(y), result.step1());
-    return result({{}, size});
-}
 
 /// The values in a square, as a bit for each rank among those of the whole tile. The median moves little from
 /// one square to the next, so it is sought from where it was.
@@ -93,28 +79,24 @@ void laneByRanks(const cv::Mat& source, int lane, int radius, cv::Mat& result) {
 } // namespace
 
 void medianOnHost(const Neighbourhood& filter, const host::Job& job) {
+    if (pickInSmallSquares(host::fastest<host::SquareKernels>().median, filter, job))
+        return;
     const int radius = filter.reach;
-    // Past 5 x 5, OpenCV takes only bytes, of any number of channels but two, and up to 9 x 9 is slower than
-    // a network.
-    const bool areBytes =
-        radius > 4 && filter.picksStored && job.pass.in.depth == Depth::U8 && job.pass.in.channels != 2;
-    const host::FilterRows rows(filter, job, radius <= 2 || areBytes);
-    if (radius <= 2 || areBytes)
-        return rows.forEachPatch(radius <= 2 ? Size{1024, 64} : Size{512 - 2 * radius, 512},
-                                 [&](const cv::Mat& source) {
-                                     cv::Mat result;
-                                     if (areBytes && filter.lanes == 3 && source.channels() == 4) {
-                                         cv::Mat colors;
-                                         cv::cvtColor(source, colors, cv::COLOR_RGBA2RGB);
-                                         cv::medianBlur(colors, result, 2 * radius + 1);
-                                         cv::cvtColor(result, result, cv::COLOR_RGB2RGBA);
-                                     } else {
-                                         cv::medianBlur(source, result, 2 * radius + 1);
-                                     }
-                                     return rows.inner(result);
-                                 });
-    if (radius <= MedianKernels::largestRadius)
-        return rows.forEachPatch({128, 64}, [&](const cv::Mat& source) { return byNetwork(source, radius); });
+    // Past 5 x 5, OpenCV takes only bytes, of any number of channels but two.
+    const host::FilterRows rows(filter, job, job.pass.in.depth == Depth::U8 && job.pass.in.channels != 2);
+    if (rows.isStored())
+        return rows.forEachPatch({512 - 2 * radius, 512}, [&](const cv::Mat& source) {
+            cv::Mat result;
+            if (filter.lanes == 3 && source.channels() == 4) {
+                cv::Mat colors;
+                cv::cvtColor(source, colors, cv::COLOR_RGBA2RGB);
+                cv::medianBlur(colors, result, 2 * radius + 1);
+                cv::cvtColor(result, result, cv::COLOR_RGB2RGBA);
+            } else {
+                cv::medianBlur(source, result, 2 * radius + 1);
+            }
+            return rows.inner(result);
+        });
     const int side = std::clamp(6 * radius, 48, 128);
     rows.forEachPatch({side, side}, [&](const cv::Mat& source) {
         cv::Mat result = cv::Mat::zeros(rows.inner(source).size(), source.type());
