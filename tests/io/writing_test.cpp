@@ -18,9 +18,11 @@ using enum texel::Depth;
 
 /// Gives the error that the disk should report, or 0.
 static std::function<int()> onSync;
+static std::atomic<std::int64_t> lastSyncedSize;
 
 /// Takes the C library's place.
 extern "C" int fdatasync(int descriptor) {
+    lastSyncedSize = lseek(descriptor, 0, SEEK_END);
     errno = onSync ? onSync() : 0;
     return errno == 0 ? fsync(descriptor) : -1;
 }
@@ -267,6 +269,48 @@ private slots:
         QVERIFY2(failure.contains("cannot write"), qPrintable(failure));
         QCOMPARE(files(), QStringList{name});
         QCOMPARE(contentsOf(path(name)), "old");
+    }
+
+    void aLargeFileKeepsEveryByteAndIsSyncedWhole() {
+        const texel::Image random = noise({1500, 1000}, {});
+        const QByteArray bytes(random.row<char>(0), qsizetype(random.bytes()));
+        QByteArray expected;
+        AtomicFile file(path("large"), false);
+        const auto append = [&](qsizetype count) {
+            file.append(bytes.right(count));
+            expected += bytes.right(count);
+        };
+        for (int round = 0; round < 2; ++round) {
+            for (const qsizetype count : {5'000'003, 1, 3'388'604, 6'000'000, 4096, 5'999'999, 777})
+                append(count);
+            std::array<char, 4> last{};
+            QCOMPARE(file.readSome(file.size() - 4, last.data(), 4), 4U);
+            QCOMPARE(QByteArray(last.data(), 4), expected.right(4));
+        }
+        append(6'000'000);
+        file.writeAt(file.size() - 10, "patch", 5);
+        expected.replace(expected.size() - 10, 5, "patch");
+        append(6'000'000);
+
+        file.commit();
+        QCOMPARE(lastSyncedSize.load(), expected.size());
+        QVERIFY(contentsOf(path("large")) == expected);
+    }
+
+    void aLargeFileThatOutgrowsTheDiskLeavesNothing() {
+        for (const rlim_t room : {(13 << 20) + 5, 16 << 20, (20 << 20) + 5}) {
+            const QString failure = failureOf([&] {
+                std::signal(SIGXFSZ, SIG_IGN);
+                rlimit usual{};
+                getrlimit(RLIMIT_FSIZE, &usual);
+                const auto restore = qScopeGuard([&] { setrlimit(RLIMIT_FSIZE, &usual); });
+                const rlimit small{room, usual.rlim_max};
+                setrlimit(RLIMIT_FSIZE, &small);
+                writeFile(path("large"), QByteArray(21 << 20, 'x'), false);
+            });
+            QVERIFY2(failure.contains("cannot write"), qPrintable(failure));
+            QVERIFY(files().isEmpty());
+        }
     }
 
     void replacingKeepsPermissionsAndLinks() {

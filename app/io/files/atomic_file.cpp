@@ -1,5 +1,6 @@
 #include "io/files/atomic_file.h"
 
+#include "io/files/direct_appender.h"
 #include "io/support/failure.h"
 
 #include <QFile>
@@ -95,10 +96,17 @@ AtomicFile::AtomicFile() : overwrite_(false), descriptor_(memfd_create("texelvie
 }
 
 std::size_t AtomicFile::readSome(std::int64_t offset, void* data, std::size_t count) const noexcept {
+    try {
+        finishAppending();
+    } catch (const std::exception&) {
+        // commit() meets the failure again, and reports it.
+        return 0;
+    }
     return std::max<ssize_t>(pread(descriptor_, data, count, offset), 0);
 }
 
 QByteArray AtomicFile::contents() const {
+    finishAppending();
     QFile file;
     if (!file.open(descriptor_, QIODevice::ReadOnly))
         fail();
@@ -106,14 +114,15 @@ QByteArray AtomicFile::contents() const {
 }
 
 AtomicFile::~AtomicFile() {
-    // Waits for it, as it uses the descriptor.
+    // Waits for them, as they use the descriptor.
+    appender_.reset();
     earlySync_ = {};
     close(descriptor_);
     if (!temporary_.isEmpty())
         unlink(temporary_.constData());
 }
 
-void AtomicFile::writeAt(std::int64_t offset, const void* data, std::size_t count) {
+void AtomicFile::writePlainly(std::int64_t offset, const void* data, std::size_t count) const {
     for (std::size_t done = 0; done < count;) {
         const auto written =
             pwrite(descriptor_, static_cast<const char*>(data) + done, count - done, offset + done);
@@ -121,6 +130,41 @@ void AtomicFile::writeAt(std::int64_t offset, const void* data, std::size_t coun
             done += written;
         else if (errno != EINTR)
             fail();
+    }
+}
+
+void AtomicFile::appendDirectlyIfLarge(const void* data, std::size_t count) {
+    constexpr std::int64_t piece = DirectAppender::pieceBytes;
+    // Small files stay in the page cache, for whatever reads them next.
+    const std::int64_t start = std::max((size_ + piece - 1) / piece, std::int64_t{2}) * piece;
+    std::size_t head = 0;
+    if (!appender_ && !target_.isEmpty() && size_ + std::int64_t(count) > start) {
+        auto appender = std::make_unique<DirectAppender>(descriptor_, start,
+                                                         std::bind_front(&AtomicFile::writePlainly, this));
+        if (appender->works()) {
+            head = start - size_;
+            writePlainly(size_, data, head);
+            appender_ = std::move(appender);
+        }
+    }
+    if (appender_)
+        appender_->append(static_cast<const char*>(data) + head, count - head);
+    else
+        writePlainly(size_, data, count);
+}
+
+void AtomicFile::finishAppending() const {
+    if (appender_)
+        appender_->finish();
+    appender_.reset();
+}
+
+void AtomicFile::writeAt(std::int64_t offset, const void* data, std::size_t count) {
+    if (offset == size_) {
+        appendDirectlyIfLarge(data, count);
+    } else {
+        finishAppending();
+        writePlainly(offset, data, count);
     }
     const std::int64_t before = std::exchange(size_, std::max(size_, offset + std::int64_t(count)));
     // The disk can start on a large file now, which leaves commit() less to wait for. Only
@@ -156,6 +200,7 @@ bool AtomicFile::takeFreeName() {
 void AtomicFile::commit() {
     // Otherwise a power cut can leave a name on an empty file, which --skip-existing would take for done.
     // Network file systems also report a full disk no sooner than here.
+    finishAppending();
     finishEarlySync();
     syncToDisk(descriptor_);
     if (takeFreeName())

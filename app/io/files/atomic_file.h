@@ -17,6 +17,8 @@ void writeFile(const Path& path, const QByteArray& bytes, bool overwrite);
 /// Fails early for what writeFile would refuse: a missing or read-only folder, an existing file.
 void checkFileWritable(const Path& path, bool overwrite);
 
+class DirectAppender;
+
 /// A file that appears under its name only once it is complete and on the disk.
 /// Errors give the cause without the path.
 class AtomicFile {
@@ -38,6 +40,9 @@ public:
     void commit();
 
 private:
+    void writePlainly(std::int64_t offset, const void* data, std::size_t count) const;
+    void appendDirectlyIfLarge(const void* data, std::size_t count);
+    void finishAppending() const;
     void finishEarlySync() const;
     bool linkAs(const QByteArray& name) const;
     /// False if the name is taken.
@@ -49,6 +54,8 @@ private:
     QByteArray temporary_;
     int descriptor_ = -1;
     std::int64_t size_ = 0;
+    /// Holds the file's last bytes, for as long as it only grows at its end.
+    mutable std::unique_ptr<DirectAppender> appender_;
     /// Linux reports a failed write to one sync only, so this one's outcome counts too.
     std::shared_future<void> earlySync_;
 };
