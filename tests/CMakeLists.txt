@@ -34,6 +34,7 @@ target_link_libraries(test_facade PRIVATE texel)
 add_test(NAME facade COMMAND test_facade)
 
 texelview_test(accuracy SOURCES engine/accuracy_test.cpp LIBRARIES test_support OpenCVCore::core)
+texelview_test(banded_shrink SOURCES engine/banded_shrink_test.cpp LIBRARIES test_support)
 texelview_test(budget SOURCES engine/budget_test.cpp LIBRARIES test_support)
 texelview_test(engine SOURCES engine/engine_test.cpp LIBRARIES test_support texel::opencv)
 texelview_test(metrics SOURCES engine/metrics_test.cpp LIBRARIES test_support texelview_io OpenCVCore::core)
@@ -65,6 +66,7 @@ endforeach()
 add_test(NAME toolkits COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/toolkits ${CMAKE_COMMAND} ${PROJECT_SOURCE_DIR})
 
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(JPEG REQUIRED IMPORTED_TARGET libjpeg)
 pkg_check_modules(OPENEXR REQUIRED IMPORTED_TARGET OpenEXR)
 pkg_check_modules(TIFF REQUIRED IMPORTED_TARGET libtiff-4)
 

@@ -17,6 +17,13 @@ struct UndecodedJpeg {
     int degrees = 0;
 };
 
+/// A picture that can be had in bands while it is decoded.
+struct BandedPicture {
+    Description description;
+    /// Its file stores it on its side.
+    bool comesInColumns = false;
+};
+
 /// An open file. It keeps its place in an animation, so that the next frame costs one frame. For one thread
 /// at a time.
 class ImageReader {
@@ -25,6 +32,13 @@ public:
 
     FileInfo info(const ReadOptions& options = {});
     ImageFile read(const ReadOptions& options = {});
+    /// Empty unless readBands() can give it.
+    std::optional<BandedPicture> banded(const ReadOptions& options);
+    /// Gives `take` what read() would, a band at a time, on several threads at once. A band's origin is its
+    /// place, and its pixels last only for the call. Returns the remarks that decoding adds to the
+    /// description's. Errors give the cause only.
+    QStringList readBands(const ReadOptions& options,
+                          const std::function<void(const texel::Image& band)>& take);
     /// Empty unless it is one whole picture in YCbCr that needs no conversion and no mirroring.
     std::optional<UndecodedJpeg> undecodedJpeg(const ReadOptions& options);
     /// A JPEG of this one's coefficients. Where its blocks do not allow the turn, Exif records it.

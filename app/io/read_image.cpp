@@ -1,12 +1,13 @@
 #include "io/codecs/input_color.h"
 #include "io/codecs/jpeg/jpeg_turning.h"
+#include "io/codecs/sweep.h"
+#include "io/codecs/upright.h"
 #include "io/folder.h"
 #include "io/formats.h"
 #include "io/image_file.h"
 #include "io/metadata/calibration.h"
 #include "io/metadata/exif.h"
 #include "io/support/owned.h"
-#include "io/support/parallel.h"
 #include "io/support/recast.h"
 #include <QScopeGuard>
 
@@ -119,41 +120,6 @@ FileInfo headerInfo(const Header& header, const InputColor& color, const FileFor
     completeAxes(info, header.bandCount);
     renameAxes(info, options.axes);
     return info;
-}
-
-texel::Image upright(const texel::Image& stored, const Header& header) {
-    const auto area = shownArea(header);
-    const int orientation = header.orientation;
-    if (orientation == 1 && (header.crop.empty() || area.size() == stored.size()))
-        return stored;
-    const bool fromRight = orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8;
-    const bool fromBottom = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
-    std::ptrdiff_t stepX = fromRight ? -1 : 1, stepY = fromBottom ? -stored.width() : stored.width();
-    if (orientation >= 5)
-        std::swap(stepX, stepY);
-    texel::Image result(uprightSize(header), stored.format());
-    // In tiles, so that walking down the stored columns stays in the cache.
-    constexpr int tile = 32;
-    const Bands bands(result, tile);
-    const std::ptrdiff_t anyBytes = stored.format().pixelBytes();
-    const auto turn = [&](auto bytes) {
-        const std::byte* origin = stored.row(fromBottom ? area.bottom() - 1 : area.y) +
-                                  (fromRight ? area.right() - 1 : area.x) * anyBytes;
-        parallelFor(bands.count(), [&](int band, int) {
-            for (int left = 0; left < result.width(); left += tile) {
-                const int right = std::min(left + tile, result.width());
-                for (int y = bands.top(band); y < bands.bottom(band); ++y) {
-                    std::byte* out = result.row(y);
-                    for (int x = left; x < right; ++x)
-                        std::memcpy(out + x * bytes, origin + (y * stepY + x * stepX) * bytes, bytes);
-                }
-            }
-        });
-    };
-    anyBytes == 4   ? turn(std::integral_constant<int, 4>{})
-    : anyBytes == 8 ? turn(std::integral_constant<int, 8>{})
-                    : turn(anyBytes);
-    return result;
 }
 
 /// Decodes again over a blank image. Whole files, by far the most, are thus spared the blanking.
@@ -285,7 +251,8 @@ struct OpenFile {
                 throw;
             file.damage = QString::fromStdString(describe(*reader, damage)).simplified();
         }
-        file.image = upright(color.convert(target), header).withOrigin(header.origin);
+        file.image =
+            upright(color.convert(target), header.orientation, header.crop).withOrigin(header.origin);
         if (const auto& part = options.region)
             file.image =
                 file.image.withOrigin({target.area.x, target.area.y})
@@ -348,6 +315,21 @@ ImageFile ImageReader::read(const ReadOptions& options) {
     return namingFile(path_, [&] {
         return state_->at(options, [&](ImageDecoder& decoder) { return state_->decode(decoder, options); });
     });
+}
+
+std::optional<BandedPicture> ImageReader::banded(const ReadOptions& options) {
+    const FileInfo described = info(options);
+    if (!state_->decoder->canSweep() || options.salvage || options.region)
+        return {};
+    const Header& header = state_->decoder->header();
+    BandedPicture picture{{described}, header.orientation >= 5};
+    addMetadata(picture.description, header, InputColor(header, options.takenAs));
+    return picture;
+}
+
+QStringList ImageReader::readBands(const ReadOptions& options,
+                                   const std::function<void(const texel::Image&)>& take) {
+    return state_->at(options, [&](ImageDecoder& decoder) { return sweepInBands(decoder, options, take); });
 }
 
 std::optional<UndecodedJpeg> ImageReader::undecodedJpeg(const ReadOptions& options) {

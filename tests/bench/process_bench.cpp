@@ -24,6 +24,14 @@ QString inputFile(const QString& extension, Size size = size8k) {
     return path;
 }
 
+/// Our own JPEGs have restart markers, at which several threads can decode. libvips writes none.
+QString jpegWithoutRestarts() {
+    QString path = scratch("plain.jpg");
+    if (!QFile::exists(path))
+        command("vips", {"copy", inputFile("jpg"), path + "[Q=90]"}, false)();
+    return path;
+}
+
 QString folderOfJpegs(int count) {
     QString folder = scratch(QString("batch%1").arg(count));
     if (QDir().mkdir(folder))
@@ -133,18 +141,23 @@ void addProcessBenchmarks() {
     }
     addPair("jpg", "rotate", "30");
     // vipsthumbnail decodes a JPEG at a reduced size, and filters encoded values.
-    for (const QStringList& flags : {QStringList(), QStringList("--fast")})
+    const auto addThumbnail = [](const std::string& what, QString (*input)(), const QStringList& flags) {
         addAgainstVips(
-            "thumbnail" + flags.join("").toStdString(),
+            what,
             [=] {
-                return QStringList{inputFile("jpg"), "-o", scratch("out/small.jpg"), "--resize", "400x"} +
-                       flags;
+                return QStringList{input(), "-o", scratch("out/small.jpg"), "--resize", "400x"} + flags;
             },
             "vipsthumbnail",
-            [] {
-                return QStringList{inputFile("jpg"), "-s", "400x", "-o", scratch("out/small.jpg[Q=90]")};
+            [=] {
+                return QStringList{input(), "-s", "400x", "-o", scratch("out/small.jpg[Q=90]")};
             },
-            flags.isEmpty() ? 0 : 1);
+            1);
+    };
+    const auto ownJpeg = [] { return inputFile("jpg"); };
+    addThumbnail("thumbnail", ownJpeg, {});
+    addThumbnail("thumbnail--fast", ownJpeg, {"--fast"});
+    if (!program("vips").isEmpty())
+        addThumbnail("thumbnail, no restart markers", jpegWithoutRestarts, {});
     addAgainstVips(
         "encoded blur 5",
         [] {
@@ -155,7 +168,7 @@ void addProcessBenchmarks() {
         [] {
             return QStringList{"gaussblur", inputFile("tif"), scratch("out/soft.tif"), "5"};
         },
-        1.5);
+        1.8);
     addJobs();
 
     for (const char* backend : {"auto", "cpu"})

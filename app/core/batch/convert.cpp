@@ -125,6 +125,21 @@ io::WriteReport computeAndWrite(Frame frame, std::span<const Step> steps, const 
     return report;
 }
 
+/// Empty unless the file can be shrunk on the CPU while it is decoded.
+std::optional<io::WriteReport> streamAndWrite(FileSource& source, const Conversion& conversion,
+                                              const ProcessSettings& settings, const CommandEngine& engine) {
+    if (engine.usesGpu())
+        return {};
+    const auto streamed = source.withReader(settings.read.stop, [&](io::ImageReader& reader) {
+        return shrunkWhileDecoding(reader, conversion, settings);
+    });
+    if (!streamed)
+        return {};
+    io::WriteReport report = writeResult(streamed->result, conversion.output, settings);
+    report.remarks = streamed->unread + report.remarks;
+    return report;
+}
+
 } // namespace
 
 io::WriteReport convert(const Conversion& conversion, const ProcessSettings& given,
@@ -182,6 +197,10 @@ io::WriteReport convert(const Conversion& conversion, const ProcessSettings& giv
     io::WriteReport report;
     withHostMemory(peakBytes(info, reading.region ? reading.region->size() : info.size, steps, output, depth),
                    reading.stop, [&] {
+                       if (const auto streamed = streamAndWrite(*source, conversion, settings, engine)) {
+                           report = *streamed;
+                           return;
+                       }
                        Frame frame = source->read(reading);
                        // Its decoder may hold as much memory as the image.
                        source->close();

@@ -1,6 +1,8 @@
 #include "core/batch/shortcuts.h"
 
 #include "core/steps/step_edits.h"
+#include "io/support/failure.h"
+#include <texel/banded_shrink.h>
 #include <texel/jpeg.h>
 
 namespace texelview {
@@ -41,6 +43,27 @@ std::optional<Rect> takeFirstCrop(std::vector<Step>& steps, const io::FileInfo& 
         return {};
     first->enabled = false;
     return rectangleOf(*first);
+}
+
+std::optional<StreamedResult> shrunkWhileDecoding(io::ImageReader& reader, const Conversion& conversion,
+                                                  const ProcessSettings& settings) {
+    const std::optional<io::BandedPicture> picture = reader.banded(settings.read);
+    if (!picture)
+        return {};
+    io::FileInfo info = picture->description.info;
+    const BandedSource source{info.size, info.pixelFormat, picture->comesInColumns};
+    const std::vector<Step>& steps = settings.recipe.steps;
+    const auto process = [&](Frame&, const RunOptions& options) {
+        BandedShrink shrink(source, steps, options);
+        info.remarks << reader.readBands(settings.read, [&](const Image& band) { shrink.add(band); });
+        return shrink.finish();
+    };
+    return io::namingFile(conversion.input, [&]() -> std::optional<StreamedResult> {
+        if (!BandedShrink::suits(source, steps, {.light = settings.recipe.light}))
+            return {};
+        return StreamedResult{prepareResult({picture->description}, conversion.output, settings, process),
+                              io::whatIsLeftUnread(info, settings.read.frame)};
+    });
 }
 
 std::optional<Frame> decodedOn(const Engine& engine, const io::UndecodedJpeg& jpeg) {

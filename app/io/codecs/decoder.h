@@ -128,6 +128,15 @@ inline int frameIndex(const ReadOptions& options, int frameCount) {
     return options.frame - 1;
 }
 
+/// Fills an image of the frame's width with the rows that come next.
+using NextRows = std::function<void(texel::Image& rows)>;
+
+/// Takes rows from the top down.
+using Sweep = std::function<void(const NextRows& next)>;
+/// Gives a sweep the rows from `top` to `bottom`. Any number of threads may call it. If it throws Damaged,
+/// only a sweep over all the rows can tell what is wrong.
+using PartSweeper = std::function<void(int top, int bottom, const Sweep& sweep)>;
+
 /// One open file. Construction reads the header and takes no memory for pixels.
 class ImageDecoder {
 public:
@@ -138,6 +147,12 @@ public:
     /// Goes to another part for less than opening the file again would cost; or is false.
     virtual bool select(const ReadOptions& options) { return seek(frameIndex(options, header_.frameCount)); }
     virtual void decode(DecodeTarget& canvas) = 0;
+    virtual bool canSweep() const { return false; }
+    /// In its place, where canSweep(): the sweep takes all the rows, and the canvas needs no
+    /// image. It is called again if decoding has to start over.
+    virtual void decodeInSweep(DecodeTarget&, const Sweep&) {}
+    /// Null unless the file lets parts of the frame be decoded side by side.
+    virtual PartSweeper partSweeper(DecodeTarget&) { return nullptr; }
     /// In its place, for the colour of a video.
     virtual DecodedVideo decodeVideo(const ReadOptions&) { return {}; }
     /// The header's, and any that only a longer search finds.

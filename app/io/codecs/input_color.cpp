@@ -218,6 +218,13 @@ QByteArray InputColor::keptProfile() const {
     return usesProfile_ && !tableModel_ && !linearizes() ? header_.iccProfile : QByteArray();
 }
 
+const PixelTransform& InputColor::tables() const {
+    const std::lock_guard lock(tablesMutex_);
+    if (tableModel_ && !tables_)
+        tables_ = transformToSrgb(header_.iccProfile, *tableModel_, depth_);
+    return tables_;
+}
+
 texel::Image InputColor::convert(DecodeTarget& canvas) const {
     texel::Image& image = canvas.image;
     if (format_.isData()) {
@@ -249,8 +256,7 @@ texel::Image InputColor::convert(DecodeTarget& canvas) const {
     texel::Image result =
         format_.depth == depth_ ? image.withFormat(format_) : texel::Image(image.size(), format_);
 
-    const auto applyTables =
-        tableModel_ ? transformToSrgb(header_.iccProfile, *tableModel_, depth_) : nullptr;
+    const PixelTransform& applyTables = tables();
     const int width = image.width();
     const Bands bands(image);
     std::atomic<bool> isClipped = false;

@@ -16,7 +16,8 @@ public:
     bool isConverted() const;
     /// The file's profile if it still describes the delivered pixels.
     QByteArray keptProfile() const;
-    /// In place, unless the layout changes. Integers with light under an alpha of 0 become floats.
+    /// In place, unless the layout changes. Integers with light under an alpha of 0 become floats. Any
+    /// number of threads may call it.
     texel::Image convert(DecodeTarget& canvas) const;
 
 private:
@@ -25,6 +26,8 @@ private:
     bool isPlainGrey() const;
     bool divides() const { return header_.hasAlpha && header_.premultiplied && !format_.premultiplied; }
     bool linearizes() const;
+    /// Null without `tableModel_`.
+    const PixelTransform& tables() const;
 
     const Header& header_;
     /// What the conversions work in, as they do not take every type.
@@ -36,6 +39,9 @@ private:
     std::optional<ColorModel> tableModel_;
     bool usesProfile_ = false;
     texel::Format format_;
+    /// Made when first needed, and once for all the bands of a picture.
+    mutable PixelTransform tables_;
+    mutable std::mutex tablesMutex_;
 };
 
 } // namespace texelview::io

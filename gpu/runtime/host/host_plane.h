@@ -11,6 +11,9 @@ namespace texel::host {
 class HostPlane : public detail::Plane {
 public:
     explicit HostPlane(const Image& whole) : Plane(whole.size(), whole.format()), image_(whole) {}
+    /// The part lies at its origin.
+    HostPlane(Size logicalSize, const Image& part)
+        : Plane(logicalSize, part.format()), image_(part), origin_(part.origin()) {}
     HostPlane(Size logicalSize, const Format& format, Rect part)
         : Plane(logicalSize, format), image_(part.size(), format), origin_{part.x, part.y} {}
     explicit HostPlane(const detail::Pass& pass) : HostPlane(pass.size, pass.out.storage(), pass.needed) {}

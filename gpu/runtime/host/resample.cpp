@@ -1,6 +1,7 @@
+#include "runtime/host/resample.h"
+
 #include "math/edge.h"
 #include "runtime/host/codec.h"
-#include "runtime/host/passes.h"
 #include "runtime/host/tiles.h"
 
 #include <climits>
@@ -15,7 +16,7 @@ using detail::WeightTable;
 constexpr double largestFusedStep = 16;
 
 struct Tables {
-    WeightTable across;
+    const WeightTable& across;
     WeightTable down;
     RowDecoder decode;
     RowEncoder encode;
@@ -158,9 +159,18 @@ void run(const detail::Resample& resample, const Job& job) {
             {second, between, job.target, job.stop, job.operands});
         return;
     }
+    resampleWith(weightsAcross(job.pass), job);
+}
+
+WeightTable weightsAcross(const detail::Pass& pass) {
+    return tabulate(std::get<detail::Resample>(pass.operation).x, {pass.needed.x, pass.needed.width},
+                    outputsPerGroup);
+}
+
+void resampleWith(const WeightTable& across, const Job& job) {
+    const auto& resample = std::get<detail::Resample>(job.pass.operation);
     const Rect needed = job.pass.needed;
-    const Tables tables{tabulate(resample.x, {needed.x, needed.width}, outputsPerGroup),
-                        tabulate(resample.y, {needed.y, needed.height}, outputsPerGroup),
+    const Tables tables{across, tabulate(resample.y, {needed.y, needed.height}, outputsPerGroup),
                         RowDecoder(job.pass.in), RowEncoder(job.pass.out),
                         RowDecoder(job.pass.sharpening ? job.pass.operands[0].encoding : detail::Encoding{})};
     forEachTile(job.pass.needed, tileFor(resample, tables), job.stop,

@@ -45,6 +45,20 @@ public:
                            [](const auto& missing) { return std::ranges::count(missing, 0) == DCTSIZE2; });
     }
 
+    /// For one that starts at a restart marker: it reads this first, which must outlive it. The markers then
+    /// count from another number, so their order is the caller's to check.
+    void enterWith(const QByteArray& header) {
+        next_input_byte = bytesOf(header);
+        bytes_in_buffer = header.size();
+        resync_to_restart = [](j_decompress_ptr from, int expected) -> boolean {
+            if (from->unread_marker < JPEG_RST0 || from->unread_marker >= JPEG_RST0 + 8)
+                return jpeg_resync_to_restart(from, expected);
+            from->unread_marker = 0;
+            return TRUE;
+        };
+    }
+
+    std::int64_t position() const { return offset_ - std::int64_t(bytes_in_buffer); }
     bool hitEnd() const { return hitEnd_; }
     /// Bytes that are no marker have followed the last scan, up to here.
     std::optional<std::int64_t> trailer() const {
@@ -55,8 +69,6 @@ public:
     jpeg_decompress_struct info{};
 
 private:
-    std::int64_t position() const { return offset_ - std::int64_t(bytes_in_buffer); }
-
     boolean refill() {
         next_input_byte = buffer_.data();
         bytes_in_buffer = source_.readSome(offset_, buffer_.data(),
@@ -75,8 +87,10 @@ private:
     }
 
     void skip(long count) {
-        offset_ = position() + std::max(count, 0L);
-        bytes_in_buffer = 0;
+        const std::size_t buffered = std::min<std::size_t>(std::max(count, 0L), bytes_in_buffer);
+        next_input_byte += buffered;
+        bytes_in_buffer -= buffered;
+        offset_ += std::max(count, 0L) - std::int64_t(buffered);
     }
 
     bool warningIsDamage() {

@@ -1,4 +1,5 @@
 #include "io/codecs/jpeg/jpeg_decompressor.h"
+#include "io/codecs/jpeg/jpeg_restarts.h"
 #include "io/codecs/jpeg/jpeg_segments.h"
 #include "io/support/owned.h"
 
@@ -51,8 +52,37 @@ public:
     void decode(DecodeTarget& canvas) override {
         if (canvas.salvaging && !canvas.holdsPixels())
             checkLength();
-        readWholeJpeg(source_, start_, source_.size(), canvas,
-                      [&](Decompressor& jpeg) { decodeRows(jpeg, canvas); });
+        decodeInSweep(canvas, [&](const NextRows& next) { next(canvas.image); });
+    }
+
+    bool canSweep() const override { return true; }
+
+    void decodeInSweep(DecodeTarget& canvas, const Sweep& sweep) override {
+        readWholeJpeg(source_, start_, source_.size(), canvas, [&](Decompressor& jpeg) {
+            startRows(jpeg);
+            sweep([&](texel::Image& rows) { decodeRows(jpeg, rows, canvas); });
+        });
+    }
+
+    PartSweeper partSweeper(DecodeTarget& canvas) override {
+        std::optional<RestartIndex> index = RestartIndex::of(source_, start_);
+        if (!index)
+            return nullptr;
+        return [this, &canvas, restarts = std::move(*index)](int top, int bottom, const Sweep& sweep) {
+            const RestartIndex::Entry entry = restarts.entryFor(top * shrink_);
+            Decompressor jpeg(source_, entry.offset, source_.size(), false);
+            jpeg.enterWith(entry.header);
+            startRows(jpeg, entry.row / shrink_);
+            texel::Image unwanted({header_.size.width, 1}, {});
+            for (int y = entry.row / shrink_; y < top; ++y)
+                decodeRows(jpeg, unwanted, canvas);
+            sweep([&](texel::Image& rows) { decodeRows(jpeg, rows, canvas); });
+            // Damage shows at the next marker, which the next part would start behind.
+            if (bottom < header_.size.height)
+                decodeRows(jpeg, unwanted, canvas);
+            else
+                jpeg.errors.guard([&] { jpeg_finish_decompress(&jpeg.info); });
+        };
     }
 
     QStringList unreadParts() const override {
@@ -65,28 +95,33 @@ private:
         return {(width + shrink_ - 1) / shrink_, (height + shrink_ - 1) / shrink_};
     }
 
-    void decodeRows(Decompressor& jpeg, DecodeTarget& canvas) const {
+    bool isCmyk() const { return header_.model == ColorModel::Cmyk; }
+
+    void startRows(Decompressor& jpeg, int rowsLeftOut = 0) const {
         auto& info = jpeg.info;
-        const bool isCmyk = header_.model == ColorModel::Cmyk;
         jpeg.errors.guard([&] { jpeg_read_header(&info, TRUE); });
-        if (sizeIn(info) != header_.size)
+        if (sizeIn(info) != texel::Size{header_.size.width, header_.size.height - rowsLeftOut})
             throw Damaged("its size changed");
         info.scale_num = 1;
         info.scale_denom = shrink_;
-        info.out_color_space = isCmyk ? JCS_CMYK : JCS_EXT_RGBA;
+        info.out_color_space = isCmyk() ? JCS_CMYK : JCS_EXT_RGBA;
         jpeg.errors.guard([&] { jpeg_start_decompress(&info); });
-        while (info.output_scanline < info.output_height) {
-            const int top = int(info.output_scanline);
+    }
+
+    void decodeRows(Decompressor& jpeg, texel::Image& image, DecodeTarget& canvas) const {
+        auto& info = jpeg.info;
+        const int first = int(info.output_scanline);
+        const auto done = [&] { return int(info.output_scanline) - first; };
+        while (done() < image.height()) {
             std::array<JSAMPROW, 16> rows{};
-            const int count = std::min(int(rows.size()), header_.size.height - top);
+            const int count = std::min(int(rows.size()), image.height() - done());
             for (int i = 0; i < count; ++i)
-                rows[i] = canvas.image.row<JSAMPLE>(top + i);
+                rows[i] = image.row<JSAMPLE>(done() + i);
             jpeg.errors.guard([&] { jpeg_read_scanlines(&info, rows.data(), count); });
             // JPEG files hold their inks inverted, as Photoshop writes them.
-            if (isCmyk)
-                std::transform(rows[0], canvas.image.row<JSAMPLE>(int(info.output_scanline)), rows[0],
-                               std::bit_not<JSAMPLE>());
-            canvas.finishedRows(int(info.output_scanline));
+            if (isCmyk())
+                std::transform(rows[0], image.row<JSAMPLE>(done()), rows[0], std::bit_not<JSAMPLE>());
+            canvas.advance(double(info.output_scanline) / header_.size.height);
         }
     }
 
