@@ -114,10 +114,10 @@ private slots:
         FETCH_ENGINE();
         Trials trials(engine);
         for (const Depth depth : depths) {
-            for (int trial = 0; trial < 30; ++trial) {
-                cv::setUseOptimized(onCuda || trial < 15);
+            for (int trial = 0; trial < 42; ++trial) {
+                cv::setUseOptimized(onCuda || trial < 21);
                 const char* name = std::array{"median", "erode", "dilate"}[trial % 3];
-                const Step step = named(name, {trial % 5 + 1.0}, trials.pick(edges));
+                const Step step = named(name, {trial % 7 + 1.0}, trials.pick(edges));
                 const Image bytes = test_images::hostile(
                     trials.pick(std::array{Size{53, 41}, Size{6, 70}, Size{47, 3}}), {}, trial);
                 const int channels = trials.pick(std::array{1, 2, 3, 4});

@@ -88,10 +88,9 @@ __attribute__((flatten)) void smallMedians(Arguments... arguments) {
     pickRows<Vector, Medians<Side>>(arguments...);
 }
 
-template <typename Vector>
+template <typename Vector, int... LargeSide>
 constexpr SquareKernels::ForType medians{{smallMedians<Vector, 3>, smallMedians<Vector, 5>,
-                                          smallMedians<Vector, 7>, pickRows<Vector, Medians<9>>,
-                                          pickRows<Vector, Medians<11>>}};
+                                          smallMedians<Vector, 7>, pickRows<Vector, Medians<LargeSide>>...}};
 
 /// Large networks are slow to compile, so 16-bit images share those of floats.
 constexpr SquareKernels::ForType mediansOfWords{{smallMedians<Words, 3>, smallMedians<Words, 5>}};
@@ -105,7 +104,7 @@ constexpr SquareKernels::ForType extremes{
 } // namespace
 
 const SquareKernels SquareKernels::TEXEL_INSTRUCTION_SET{
-    {medians<Bytes>, mediansOfWords, medians<Floats>},
+    {medians<Bytes, 9, 11, 13, 15>, mediansOfWords, medians<Floats, 9, 11>},
     {extremes<Bytes, true>, extremes<Words, true>, extremes<Floats, true>},
     {extremes<Bytes, false>, extremes<Words, false>, extremes<Floats, false>}};
 

@@ -13,7 +13,7 @@ struct SquareKernels {
                           std::byte* result, std::size_t resultPitch);
     static constexpr int rows = 4;
     static constexpr int leastBytes = 32;
-    static constexpr int largestRadius = 5;
+    static constexpr int largestRadius = 7;
 
     struct ForType {
         /// From a radius of 1. Null where there is none.
