@@ -32,8 +32,9 @@ std::vector<std::int64_t> intervalStarts(const InputFile& source, std::int64_t s
     constexpr std::int64_t chunk = 1 << 16;
     for (std::int64_t from = scan; from + 1 < source.size(); from += chunk) {
         const QByteArray bytes = source.bytes(from, std::min(chunk + 1, source.size() - from));
-        for (qsizetype at = 0; (at = bytes.indexOf('\xff', at)) >= 0 && ++at < bytes.size();) {
-            const int marker = bytesOf(bytes)[at];
+        for (qsizetype at = bytes.indexOf('\xff'); at >= 0 && at + 1 < bytes.size();
+             at = bytes.indexOf('\xff', at + 1)) {
+            const int marker = bytesOf(bytes)[at + 1];
             if (marker == 0 || marker == 0xff)
                 continue;
             if (marker == JPEG_EOI && seen == count)
@@ -41,7 +42,7 @@ std::vector<std::int64_t> intervalStarts(const InputFile& source, std::int64_t s
             if (marker != JPEG_RST0 + (seen - 1) % 8 || seen == count)
                 return {};
             if (seen++ % stride == 0)
-                starts.push_back(from + at + 1);
+                starts.push_back(from + at + 2);
         }
     }
     return {};
