@@ -38,8 +38,8 @@ std::size_t bytesOf(Rect area, const detail::Encoding& encoding) {
 }
 
 std::vector<Slab> slabsOf(Pass pass, bool areColumns, double bytes) {
-    const auto& [x, y, allowsHalves] = std::get<Resample>(pass.operation);
-    const Size source{x.sourceLength, y.sourceLength};
+    const auto& resample = std::get<Resample>(pass.operation);
+    const Size source{resample.x.sourceLength, resample.y.sourceLength};
     const Rect whole = pass.needed;
     const int length = areColumns ? whole.width : whole.height;
     // Long enough that margins are the smaller part of the work. The filters take outputs in pairs, and
