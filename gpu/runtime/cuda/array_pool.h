@@ -14,6 +14,7 @@ namespace texel::cuda {
 struct Array {
     Array(Size allocated, ArrayLayout elements);
     std::size_t bytes() const { return std::size_t(capacity.pixels()) * layout.elementBytes; }
+    bool holdsHalves() const { return layout == ArrayLayout::ofHalves(); }
     /// Every supported GPU has this limit for it.
     bool gathers() const {
         return layout.elementBytes == 4 && !layout.holdsFloats && capacity.fitsIn({32768, 32768});
@@ -66,7 +67,6 @@ public:
     ~DevicePlane() override { pool_.giveBack(std::move(array_)); }
 
     const Array& array() const { return array_; }
-    bool holdsHalves() const { return array_.layout == ArrayLayout::ofHalves(); }
 
     Occupied occupied;
 

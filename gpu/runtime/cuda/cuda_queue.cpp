@@ -21,14 +21,15 @@ bool suitsHalves(const KernelInput& source, const KernelOutput& target) {
     return source.depth == Depth::U8 && target.depth == Depth::U8 && source.curve.gamma < 2.7F;
 }
 
-/// Whether the way down may run on tensor cores, which take a float as one half and a level as two.
-bool reducesInHalves(const Resample& resample, Depth source) {
+/// Whether the way down may run on tensor cores.
+bool reducesInHalves(const Resample& resample, const KernelInput& source) {
     // They round their sums towards zero, which over more taps would add up to a level of 16 bits.
     constexpr double furthestFine = 160;
     const AxisFilter& y = resample.y;
-    const Leeway needed = source == Depth::F32                              ? Leeway::Halves
-                          : source == Depth::U16 && y.reach <= furthestFine ? Leeway::Fine
-                                                                            : Leeway::Slight;
+    if (source.depth == Depth::F32 && !source.holdsHalves)
+        return false;
+    const Leeway needed =
+        source.depth == Depth::U16 && y.reach <= furthestFine ? Leeway::Fine : Leeway::Slight;
     return y.step > 1 && y.kernel != Kernel::Nearest && y.edge != Edge::Wrap &&
            resample.x.edge != Edge::Wrap && resample.leeway >= needed;
 }
@@ -99,7 +100,7 @@ bool CudaQueue::patchInPlace(Plane& plane, const Image& patch, Point at) {
 }
 
 Image CudaQueue::download(const Plane& plane, Rect region, const Format& format) {
-    if (static_cast<const DevicePlane&>(plane).holdsHalves())
+    if (arrayOf(plane).holdsHalves())
         return download(*run({Convert{}, plane.size}, plane, {}), region, format);
     Image image(region.size(), format);
     if (!ArrayLayout::isPadded(plane.depth, plane.channels)) {
@@ -217,7 +218,7 @@ void CudaQueue::run(const WholeImage& whole, const Pass& pass, const Plane& sour
 void CudaQueue::launch(const Resample& resample, const KernelInput& source, const KernelOutput& target) {
     const auto& [x, y, leeway] = resample;
     const bool inHalves = lane_.hasTensorCores && leeway == Leeway::Halves;
-    const bool downInHalves = lane_.hasTensorCores && reducesInHalves(resample, source.depth);
+    const bool downInHalves = lane_.hasTensorCores && reducesInHalves(resample, source);
     if (lane_.hasTensorCores && suitsHalves(source, target) && resample.isGaussianWithin(widestTensorBlur))
         launchTensorGaussian(source, target, x, stream_);
     else if (lane_.hasTensorCores && source.depth == Depth::U16 && target.depth == Depth::U16 &&

@@ -61,7 +61,7 @@ LevelFormula inverseOf(const Curve& c, float white) {
             -white * c.offset / c.scale};
 }
 
-SampleLayout layoutOf(const detail::Encoding& encoding) {
+SampleLayout layoutOf(const detail::Plane& plane, const detail::Encoding& encoding) {
     const SampleTraits& traits = traitsOf(encoding.depth);
     return {encoding.depth,
             std::uint8_t(encoding.channels),
@@ -72,7 +72,8 @@ SampleLayout layoutOf(const detail::Encoding& encoding) {
             ArrayLayout::of(encoding.depth, encoding.channels).elementBytes > traits.bytes,
             encoding.hasOwnKernels(),
             float(encoding.unit()),
-            float(1 / encoding.unit())};
+            float(1 / encoding.unit()),
+            arrayOf(plane).holdsHalves()};
 }
 
 } // namespace
@@ -101,7 +102,7 @@ std::shared_ptr<const DeviceTables::StoredCurve> DeviceTables::curve(const Trans
 
 KernelInput DeviceTables::source(const detail::Plane& plane, const detail::Encoding& encoding) {
     const auto stored = curve(encoding.curve);
-    return {layoutOf(encoding),
+    return {layoutOf(plane, encoding),
             arrayOf(plane).texture,
             arrayOf(plane).surface,
             plane.size,
@@ -113,13 +114,12 @@ KernelInput DeviceTables::source(const detail::Plane& plane, const detail::Encod
 
 KernelOutput DeviceTables::target(const detail::Plane& plane, const detail::Encoding& encoding) {
     const Curve c = curve(encoding.curve)->curve;
-    return {layoutOf(encoding),
+    return {layoutOf(plane, encoding),
             arrayOf(plane).surface,
             plane.size,
             c,
             inverseOf(c, float(encoding.unit())),
-            encoding.settlesAlpha,
-            static_cast<const DevicePlane&>(plane).holdsHalves()};
+            encoding.settlesAlpha};
 }
 
 Program DeviceTables::program(const detail::Pass& pass, std::span<const detail::PlanePtr> operands) {

@@ -32,6 +32,8 @@ struct SampleLayout {
     bool hasOwnKernels;
     float unit;
     float perUnit;
+    /// Its floats are kept as halves, which a texture gives as floats.
+    bool holdsHalves;
 };
 
 /// Where a rotation has put its source; all else is transparent. The default leaves nothing out.
@@ -77,8 +79,6 @@ struct KernelOutput : SampleLayout {
     LevelFormula levels;
     /// As in detail::Encoding.
     bool settlesAlpha;
-    /// Its floats are stored as halves.
-    bool holdsHalves;
 };
 
 /// Some rows of a neighbourhood step's work. Its kernel reads with a TileReader, and writes with write().

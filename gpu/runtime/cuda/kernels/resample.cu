@@ -112,9 +112,7 @@ __device__ __forceinline__ void reduceInHalves(const auto& reader, int left, con
 
 /// A block makes groupHeight rows of a ColumnTile: first down, then across.
 template <Depth D, bool InHalves>
-__global__ void __launch_bounds__(tileThreads, D == Depth::U8 && !InHalves   ? 4
-                                               : D == Depth::F32 && InHalves ? 2
-                                                                             : 3)
+__global__ void __launch_bounds__(tileThreads, D == Depth::U8 && !InHalves ? 4 : 3)
     resampleTiles(const __grid_constant__ KernelInput source, const __grid_constant__ KernelOutput target,
                   const __grid_constant__ Weights across, const __grid_constant__ Weights down) {
     __shared__ TileMemory memory;
@@ -225,7 +223,7 @@ __device__ __forceinline__ void filterColumn(const Reader<D>& reader, Size size,
 /// A block makes groupHeight rows of 32 columns. Its warps take turns at the taps, so that even one
 /// output row keeps the GPU busy.
 template <Depth D, bool InHalves>
-__global__ void __launch_bounds__(warpSize* downWarps, D == Depth::F32 && InHalves ? 2 : 4)
+__global__ void __launch_bounds__(warpSize* downWarps, 4)
     resampleDown(const __grid_constant__ KernelInput source, const __grid_constant__ KernelOutput target,
                  const __grid_constant__ Weights down) {
     __shared__ Rgba parts[downWarps][groupHeight][warpSize + 1];

@@ -1,4 +1,4 @@
-// Whole levels as working pixels for tensor cores, with two halves for each channel. One would be wrong by a
+// Stored pixels as working pixels for tensor cores, with two halves for each channel. One would be wrong by a
 // level of 8 bits where negative weights take a bright neighbourhood to black, and by ten of 16 bits
 // anywhere.
 #pragma once
@@ -73,6 +73,24 @@ public:
 
 private:
     Reader<Depth::U16> reader_;
+};
+
+/// Only for floats that are kept as halves, whose second is then 0.
+template <>
+class SplitReader<Depth::F32> {
+public:
+    __device__ __forceinline__ SplitReader(const KernelInput& image, int, int) : source(image) {}
+
+    static __device__ __forceinline__ float gain(int) { return 1; }
+
+    static __device__ __forceinline__ void decode(uint2 halves, Twin (&channels)[4]) {
+        channels[0] = halves.x & 0xffff;
+        channels[1] = halves.x >> 16;
+        channels[2] = halves.y & 0xffff;
+        channels[3] = halves.y >> 16;
+    }
+
+    const KernelInput& source;
 };
 
 } // namespace texel::cuda::tensor
