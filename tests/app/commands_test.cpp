@@ -65,8 +65,8 @@ private slots:
             Recovery recovery(workspace.images, workspace.viewModel, workspace.notifier,
                               files.filePath("unsaved"));
             for (int i = 1; i <= 10; ++i) {
-                workspace.images.add(readFrame(files.add(QString("%1.png").arg(i), grey({4, 4}, i)), {}),
-                                     {{makeStep(StepKind::Blur, {double(i)})}});
+                const ImageRequest file{files.add(QString("%1.png").arg(i), grey({4, 4}, i))};
+                workspace.images.add(readFrame(file.open(), {}), {{makeStep(StepKind::Blur, {double(i)})}});
                 recovery.markSaved({});
                 workspace.images.clear();
                 recovery.markSaved({});

@@ -52,7 +52,7 @@ private slots:
             failures << (severity == Severity::Information ? QString() : text);
         });
         workspace.comparison.setMeasuring(true);
-        const Paths pair{files.filePath("a/0.png"), files.filePath("b/0.png")};
+        const std::vector<ImageRequest> pair{{files.filePath("a/0.png")}, {files.filePath("b/0.png")}};
         opener.open(pair, false);
         QTRY_COMPARE(browser.paths().size(), 4);
 
@@ -107,7 +107,7 @@ private slots:
         player.framesPerSecond = 200;
         ranking.setWanted(true);
         const QSignalSpy arrivals(&browser, &Browser::arrived);
-        opener.open(Paths{files.filePath("a/0.png"), files.filePath("b/0.png")}, false);
+        opener.open({{files.filePath("a/0.png")}, {files.filePath("b/0.png")}}, false);
         QTRY_COMPARE(sequence.count(), frames);
 
         std::mt19937 random(6);

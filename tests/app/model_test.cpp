@@ -130,7 +130,7 @@ private slots:
         Workspace workspace({BackendKind::Cpu});
         Opener opener(workspace.images, workspace.viewModel, workspace.engines, workspace.notifier);
         QSignalSpy notices(&workspace.notifier, &Notifier::posted);
-        opener.open({files.add("a.png", opaqueNoise({451, 300}))}, false);
+        opener.open({{files.add("a.png", opaqueNoise({451, 300}))}}, false);
         QVERIFY(settle(workspace, opener));
         Document& document = *workspace.images.current();
         document.steps().add(makeStep(StepKind::Scale, {10000}));

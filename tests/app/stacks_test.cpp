@@ -205,8 +205,9 @@ private slots:
     void aMosaicInAFigureIsMeasuredWhole() {
         const Files files;
         const auto paneOf = [&](const QString& name, int lit) {
-            const Subject subject{readFrame(
-                files.add(name, arrayOf({8, 16, 16}, [=](int i) { return i / 256 == lit ? 4 : 0; })), {})};
+            const ImageRequest file{
+                files.add(name, arrayOf({8, 16, 16}, [=](int i) { return i / 256 == lit ? 4 : 0; }))};
+            const Subject subject{readFrame(file.open(), {})};
             return Figure::Pane{.subject = {subject.frame, {}, subject.resultOn(Engine::cpu())}};
         };
         Figure figure{Engine::cpu(), {paneOf("a.npy", 2), paneOf("b.npy", 5)}, {.stack = StackView::Mosaic}};

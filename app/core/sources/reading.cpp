@@ -93,10 +93,6 @@ Frame readFrame(const std::shared_ptr<Source>& source, const io::ReadOptions& op
     return frame;
 }
 
-Frame readFrame(const Path& path, const io::ReadOptions& options) {
-    return readFrame(std::make_shared<FileSource>(path), options);
-}
-
 Frame unreadableFrame(const ImageRequest& request, const QString& message) {
     const auto source = std::make_shared<FileSource>(request.path);
     Frame frame{{}, source, request.path.absolute(), request.part, source->revision()};

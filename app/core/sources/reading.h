@@ -39,7 +39,6 @@ struct ImageRequest {
 
 /// To be shown: it comes with its opening, for which every pixel may be looked at.
 Frame readFrame(const std::shared_ptr<Source>& source, const io::ReadOptions& options);
-Frame readFrame(const Path& path, const io::ReadOptions& options);
 Frame unreadableFrame(const ImageRequest& request, const QString& message);
 /// Stands for a video's frame that cannot be read, so that no other is taken for it.
 Frame lostFrame(const Frame& last, const Frame& unreadable);

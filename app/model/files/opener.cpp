@@ -180,13 +180,6 @@ void Opener::restore(const SavedComparison& saved) {
     });
 }
 
-void Opener::open(const Paths& paths, bool keepOthers) {
-    std::vector<ImageRequest> requests;
-    for (const Path& path : paths)
-        requests.push_back({path});
-    open(requests, keepOthers);
-}
-
 void Opener::cancel() {
     glimpsing_.cancel();
     commands_.cancel();

@@ -24,7 +24,6 @@ public:
     /// Replaces the open images, or joins them.
     void open(const std::vector<ImageRequest>& requests, bool keepOthers,
               Unreadable unreadable = Unreadable::Report);
-    void open(const Paths& paths, bool keepOthers);
     /// Replaces everything. When salvaging, a file that cannot be read keeps its place, empty.
     void restore(const SavedComparison& saved);
     /// Another frame or layer of an open file, under the same steps. Other files that have it follow.
