@@ -11,7 +11,6 @@
 #include <QList>
 #include <QObject>
 #include <QRegularExpression>
-#include <QStandardPaths>
 #include <QString>
 #include <QStringList>
 #include <QTest>

@@ -10,7 +10,6 @@
 
 #include <texel/error.h>
 
-#include <QSignalSpy>
 #include <QTest>
 
 #include <future>

@@ -17,9 +17,6 @@ namespace {
 QStringList textsIn(const QWidget& window) {
     QStringList texts;
     for (const QObject* object : window.findChildren<QObject*>()) {
-        // The hidden buttons of a dock are Qt's to translate.
-        if (object->objectName().startsWith("qt_dockwidget"))
-            continue;
         for (const char* property : {"text", "title", "toolTip", "accessibleName", "placeholderText"})
             texts << object->property(property).toString();
         if (const auto* box = qobject_cast<const QComboBox*>(object))

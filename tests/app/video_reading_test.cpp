@@ -24,8 +24,8 @@ QByteArray storedBytes(const io::ImageFile& file) {
     return bytes;
 }
 
-Image pictureOf(const QString& path, const Engine& engine, int frame = 1) {
-    return engine.download(io::readImage(path, {.frame = frame, .engine = engine}).video->picture());
+Image pictureOf(const QString& path, const Engine& engine) {
+    return engine.download(io::readImage(path, {.engine = engine}).video->picture());
 }
 
 /// The first frame that cannot be read, and why.

@@ -3,7 +3,6 @@
 #include "ui/steps/step_card.h"
 #include "ui/widgets/value_editor.h"
 
-#include <QCheckBox>
 #include <QClipboard>
 #include <QMimeData>
 #include <QPushButton>

@@ -5,9 +5,6 @@
 #include <texel/pipeline.h>
 #include <texel/view.h>
 
-#include <QDir>
-#include <QTemporaryDir>
-
 #include <cmath>
 #include <cstring>
 #include <thread>

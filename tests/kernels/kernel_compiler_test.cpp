@@ -3,7 +3,6 @@
 #include "support/needs.h"
 #include <QProcess>
 #include <QRegularExpression>
-#include <QStandardPaths>
 #include <QTemporaryDir>
 
 #include <QDir>

@@ -49,7 +49,6 @@ FigureDialog::FigureDialog(QWidget* parent, ImageSet& images, ViewModel& viewMod
 
     QFormLayout* form = makeForm();
     auto* maps = new QCheckBox(tr("A row of error &maps"));
-    maps->setObjectName("figureMaps");
     maps->setChecked(choices.showsMaps);
     connect(maps, &QCheckBox::clicked, this,
             [this](bool isOn) { change([&](FigureChoices& next) { next.showsMaps = isOn; }); });
@@ -118,7 +117,6 @@ QWidget* FigureDialog::makeLabels() {
 
 QWidget* FigureDialog::makeMetrics() {
     auto* list = new QListWidget;
-    list->setObjectName("numbers");
     list->setAccessibleName(tr("Numbers"));
     list->setSelectionMode(QAbstractItemView::NoSelection);
     const MetricList all = knownMetrics();

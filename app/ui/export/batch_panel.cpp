@@ -85,7 +85,6 @@ BatchPanel::BatchPanel(BatchSources sources, bool takesKeepers)
 QLayout* BatchPanel::makeFields() {
     const Path folder = sources_.image.isEmpty() ? Path() : sources_.image.folder();
     input_->setObjectName("input");
-    output_->setObjectName("output");
     input_->setText(folder.stored());
     output_->setText((folder.isEmpty() ? Path() : folder / "results").stored());
     connect(input_, &QLineEdit::textEdited, this, [this] { files_.clear(); });
@@ -121,7 +120,6 @@ QLayout* BatchPanel::makeFields() {
         }
     });
     addFolder(tr("F&rom"), input_, tr("Choose the folder to export"))->addWidget(chooseFiles);
-    keepers_->setObjectName("onlyKeepers");
     form->addRow(QString(), keepers_);
     form->setRowVisible(keepers_, !sources_.keepers.isEmpty());
     connect(keepers_, &QCheckBox::toggled, input_, &QWidget::setDisabled);

@@ -170,7 +170,6 @@ void ExportForm::addFormat() {
 
 void ExportForm::addCoefficients() {
     auto* box = new QCheckBox(tr("Do &not encode a JPEG again"));
-    box->setObjectName("coefficients");
     box->setToolTip(tr("A JPEG that is only turned or flipped keeps its own quality and size"));
     form_->addRow(box);
     connect(box, &QCheckBox::toggled, this, [this](bool isOn) {

@@ -14,7 +14,6 @@ namespace texelview {
 FormatPanel::FormatPanel(EncodingView& view)
     : view_(view), column_(makeColumn(this, 6)),
       note_(paragraph(tr("Transparency is shown and scored over the background, which This image sets."))) {
-    setObjectName("formatPanel");
     auto* titles = new QButtonGroup(this);
     for (const io::OutputFormat& format : io::outputFormats()) {
         if (!format.canBeLossy)

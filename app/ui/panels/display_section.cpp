@@ -52,7 +52,6 @@ QComboBox* makeImageChoice(Looks& looks) {
 
 Section* makeDisplaySection(Looks& looks, ViewModel& viewModel) {
     auto* shared = new QCheckBox(Text::tr("One look for like images"));
-    shared->setObjectName("sharedRange");
     shared->setFocusPolicy(Qt::TabFocus);
     shared->setChecked(true);
     QObject::connect(shared, &QCheckBox::clicked, shared, [&](bool isShared) {

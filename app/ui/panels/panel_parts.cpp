@@ -32,8 +32,8 @@ void enlarge(Plot& plot) {
 
 } // namespace
 
-QLabel* figureLabel(const char* role, const QString& text) {
-    QLabel* label = plainLabel(text, role);
+QLabel* figureLabel(const char* role) {
+    QLabel* label = plainLabel({}, role);
     label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);

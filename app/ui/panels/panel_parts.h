@@ -14,7 +14,7 @@ namespace texelview {
 class Plot;
 
 /// Right-aligned, selectable, and never the reason why the panel grows.
-QLabel* figureLabel(const char* role = "", const QString& text = {});
+QLabel* figureLabel(const char* role = "");
 
 /// With as many digits as one of so many columns of the panel has room for.
 QString fittingText(long double value, const QWidget& panel, int columns);

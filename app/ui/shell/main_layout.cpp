@@ -103,7 +103,6 @@ SidePanel* MainWindow::makeSidePanel() {
 
 void MainWindow::makeToolBar() {
     QToolBar* bar = tools_ = addToolBar(tr("Tools"));
-    bar->setObjectName("tools");
     bar->setMovable(false);
     bar->setIconSize({20, 20});
     setContextMenuPolicy(Qt::NoContextMenu);

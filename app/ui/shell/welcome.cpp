@@ -3,7 +3,6 @@
 
 #include "ui/widgets/theme.h"
 
-#include <QCoreApplication>
 #include <QDir>
 #include <QPushButton>
 

@@ -43,7 +43,6 @@ FormulaEditor::FormulaEditor() : field_(new QPlainTextEdit), problem_(paragraph(
 
 QWidget* FormulaEditor::makeExamples() {
     auto* button = new QPushButton(tr("Examples"));
-    button->setObjectName("formulaExamples");
     button->setMenu(new QMenu(button));
     const std::tuple<QString, QString, double> examples[]{
         {tr("Invert"), "1 - v", 0},

@@ -91,7 +91,6 @@ QSpinBox* KernelEditor::makeSide(const QString& name) {
 
 QLayout* KernelEditor::makeButtons() {
     auto* presets = new QPushButton(tr("Presets"));
-    presets->setObjectName("kernelPresets");
     presets->setMenu(new QMenu(presets));
     const std::pair<QString, const char*> kernels[]{
         {tr("Box"), "1,1,1;1,1,1;1,1,1/9"},

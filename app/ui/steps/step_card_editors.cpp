@@ -105,7 +105,6 @@ void StepCard::addKernelButtons() {
         QDesktopServices::openUrl(QUrl::fromLocalFile(Path(step().file()).absolute().stored()));
     });
     auto* allow = new QPushButton(tr("Let it run"));
-    allow->setObjectName("allowKernel");
     connect(allow, &QPushButton::clicked, this, [this] { emit consentGiven(step().file()); });
     refreshers_.emplace_back([this, allow] { allow->setVisible(!step().kernel && !step().file().empty()); });
     auto* row = new QHBoxLayout;

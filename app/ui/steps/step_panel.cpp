@@ -17,7 +17,6 @@ StepPanel::StepPanel(ImageSet& images, const Browser& browser, StepCommands& ste
       onlyThis_(new QPushButton(tr("Only this one"))), more_(new QToolButton),
       light_(choiceBox("light", tr("Working light"), {tr("linear light"), tr("encoded values")})),
       lastRun_(plainLabel({}, "lastRun")) {
-    setObjectName("stepPanel");
     QVBoxLayout* column = makeColumn(this, 6, {10, 4, 10, 8});
     column->addLayout(makeScopeRow(commands));
     column->addLayout(list_);
