@@ -32,6 +32,9 @@ QString markdownOf(const QString& page) {
 
 void display(QTextBrowser& browser, const QString& page) {
     browser.setMarkdown(markdownOf(page));
+    // A table must escape the bars in its code, and Qt leaves the backslashes in.
+    for (QTextCursor at; !(at = browser.document()->find("\\|", at)).isNull();)
+        at.insertText("|");
     for (QTextBlock block = browser.document()->begin(); block.isValid(); block = block.next()) {
         if (QTextBlockFormat format = block.blockFormat(); format.headingLevel() > 0) {
             format.setTopMargin(16);
