@@ -21,6 +21,8 @@ function(texelview_test name)
     target_link_libraries(test_${name} PRIVATE test_headers ${TEST_LIBRARIES})
     target_precompile_headers(test_${name} REUSE_FROM test_headers)
     add_test(NAME ${name} COMMAND ${TEST_LAUNCHER} $<TARGET_FILE:test_${name}>)
+    # Where OpenCV's BLAS is OpenBLAS, each core would take 130 MB of the caps that tests set on memory.
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION OPENBLAS_NUM_THREADS=set:1)
 endfunction()
 
 add_library(test_support STATIC
