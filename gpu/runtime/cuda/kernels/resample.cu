@@ -136,10 +136,7 @@ __global__ void __launch_bounds__(tileThreads, D == Depth::U8 && !InHalves ? 4 :
     } else {
         filterTileDown(reader, source.size, tile.columns, down, memory);
     }
-    // The way across would wait for each line of its weights in turn.
-    if (8 * thread < tile.groups.count * across.stride)
-        asm volatile(
-            "prefetch.global.L1 [%0];" ::"l"(weightsOf(across, tile.groups.first, groupWidth) + 8 * thread));
+    
     __syncthreads();
 
     const int row = thread % groupHeight;
