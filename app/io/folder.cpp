@@ -23,6 +23,19 @@ bool isSourceCode(const Path& path) {
     return path.extension() == "ts" && !isVideo(path);
 }
 
+/// Each would become thousands of files.
+QStringList dropVideos(Paths& names, const Path& folder) {
+    const auto skipped =
+        names.removeIf([](const Path& name) { return videoExtensions().contains(name.extension()); });
+    if (skipped == 0)
+        return {};
+    const QString cause = Text::tr("%1: videos were skipped (%2); --all-types takes them too")
+                              .arg(folder.shown(), QString::number(skipped));
+    if (names.isEmpty())
+        refuse(cause);
+    return {cause + '.'};
+}
+
 struct Entries {
     Paths images;
     Paths folders;
@@ -178,10 +191,13 @@ Paths expandFolders(const Paths& paths, bool allTypes, QStringList* remarks, con
         }
         auto [names, folders] = entriesOf(path);
         const QString unentered = remarkOnSubfolders(path, folders, output);
-        if (const QStringList remark =
-                allTypes || !hasUsualType(names) ? QStringList() : keepUsualTypes(names, path);
-            remarks)
-            *remarks << remark;
+        if (!allTypes) {
+            const QStringList remark = hasUsualType(names) ? keepUsualTypes(names, path)
+                                       : remarks           ? dropVideos(names, path)
+                                                           : QStringList();
+            if (remarks)
+                *remarks << remark;
+        }
         if (names.isEmpty())
             refuse(path.shown() + ": the folder holds no images" +
                    (unentered.isEmpty() ? "" : ", and " + unentered));

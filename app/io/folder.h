@@ -34,7 +34,8 @@ bool hasUsualType(const Paths& names);
 QStringList keepUsualTypes(Paths& names, const Path& folder);
 
 /// The paths, with each folder replaced by its images: by those of the usual types if it has any, unless all
-/// types are asked for. A folder without images is an error. Subfolders other than `output` get a remark.
+/// types are asked for. A folder without images is an error. A batch passes `remarks`: it then gets no videos
+/// unasked, and a remark on subfolders other than `output`.
 Paths expandFolders(const Paths& paths, bool allTypes = false, QStringList* remarks = nullptr,
                     const Path& output = {});
 

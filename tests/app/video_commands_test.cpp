@@ -246,6 +246,10 @@ private slots:
         QCOMPARE(QDir(files.filePath("all")).entryList(QDir::Files),
                  (QStringList{"clip.0001.png", "clip.0002.png", "photo.png"}));
         QCOMPARE(run(files, "compare in in --json").json()["measured"], 3);
+        files.add("clips/clip.y4m", clips::y4m({0, 1}));
+        const Run unasked = run(files, "process clips -o none");
+        QCOMPARE(unasked.status, 2);
+        QVERIFY(unasked.errors.contains("--all-types"));
     }
 
     void rawPlanesNeedTheirSize() {

@@ -58,9 +58,12 @@ inline QByteArray planesOf(const QList<int>& times, const Luma& luma = sceneAt, 
     return bytes;
 }
 
-inline QByteArray y4m(const QList<int>& times, const Luma& luma = sceneAt, texel::Size size = usualSize) {
-    return QString("YUV4MPEG2 W%1 H%2 F25:1 Ip A1:1 C420mpeg2\n").arg(size.width).arg(size.height).toUtf8() +
-           planesOf(times, luma, size, "FRAME\n");
+inline QByteArray y4m(const QList<int>& times, const Luma& luma = sceneAt) {
+    return QString("YUV4MPEG2 W%1 H%2 F25:1 Ip A1:1 C420mpeg2\n")
+               .arg(usualSize.width)
+               .arg(usualSize.height)
+               .toUtf8() +
+           planesOf(times, luma, usualSize, "FRAME\n");
 }
 
 inline QList<int> times(int count, int first = 0) {

@@ -4,8 +4,6 @@
 #include "io/metadata/calibration.h"
 #include "io/metadata/directories.h"
 
-#include <QRegularExpression>
-
 #include <algorithm>
 
 namespace texelview::io {
