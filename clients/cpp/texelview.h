@@ -500,7 +500,7 @@ private:
         // The viewer has taken such a frame before, so there is no refusal to wait for.
         const std::string frame = std::to_string(connections()) +
                                   std::string(reinterpret_cast<const char*>(&request), sizeof request);
-        if (isInBuffer && request.kind == wire::Kind::Show && accepted_[name] == frame)
+        if (isInBuffer && !isStrict && request.kind == wire::Kind::Show && accepted_[name] == frame)
             return askLater(request, name);
         ask(request, name, isInBuffer ? nullptr : &pixels);
         if (accepted_.size() > mostNames)
