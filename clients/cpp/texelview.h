@@ -217,7 +217,13 @@ protected:
     std::string ask(wire::Request request, const std::string& text, const Pixels* pixels = nullptr) {
         awaitReply();
         post(request, text, pixels);
-        return readReply();
+        constexpr std::size_t mostNames = 256;
+        if (request.kind == wire::Kind::Close || lastShown_.size() > mostNames)
+            lastShown_.clear();
+        std::string answer = readReply();
+        if (request.kind == wire::Kind::Show)
+            lastShown_[text] = request;
+        return answer;
     }
 
     /// Sends a request whose reply is read before the next, unless the viewer is gone.
@@ -231,6 +237,12 @@ protected:
     void awaitReply() {
         if (std::exchange(isReplyDue_, false))
             readReply();
+    }
+
+    /// Whether the viewer has taken such a frame under that name, so that there is no refusal to wait for.
+    bool hasTaken(const wire::Request& request, const std::string& name) const {
+        const auto last = lastShown_.find(name);
+        return last != lastShown_.end() && std::memcmp(&last->second, &request, sizeof request) == 0;
     }
 
     /// For a destructor.
@@ -308,6 +320,7 @@ private:
             setsockopt(socket_, SOL_SOCKET, way, &patience, sizeof patience);
         ++connections_;
         warnedOf_.clear();
+        lastShown_.clear();
         return true;
     }
 
@@ -426,14 +439,15 @@ private:
     int socket_ = -1;
     int connections_ = 0;
     bool isReplyDue_ = false;
+    std::map<std::string, wire::Request> lastShown_;
     /// The names of images, and an empty one for the viewer.
     std::set<std::string> warnedOf_;
 };
 
 #ifdef CUDART_VERSION
 /// Also takes pixels on the current device, after the work that `stream` has been given. They go through the
-/// host only if they are bfloat16, or the viewer is on the CPU or on another GPU. A frame like the last of
-/// its name returns once it is copied, and the next call throws if the viewer then failed to take it.
+/// host only if they are bfloat16, or the viewer is on the CPU or on another GPU. Unless `isStrict`, a frame
+/// like the last of its name returns once it is copied, and the next call throws if the viewer then failed.
 class CudaViewer : public Viewer {
 public:
     using Viewer::Viewer;
@@ -497,16 +511,9 @@ private:
             request.flags = wire::IsInBuffer;
         pixels.first = onHost_.data();
         pixels.stride = pixels.rowBytes;
-        // The viewer has taken such a frame before, so there is no refusal to wait for.
-        const std::string frame = std::to_string(connections()) +
-                                  std::string(reinterpret_cast<const char*>(&request), sizeof request);
-        if (isInBuffer && !isStrict && request.kind == wire::Kind::Show && accepted_[name] == frame)
+        if (isInBuffer && !isStrict && hasTaken(request, name))
             return askLater(request, name);
         ask(request, name, isInBuffer ? nullptr : &pixels);
-        if (accepted_.size() > mostNames)
-            accepted_.clear();
-        if (request.kind == wire::Kind::Show)
-            accepted_[name] = frame;
     }
 
     void* buffer_ = nullptr;
@@ -514,9 +521,6 @@ private:
     int askedDevice_ = -1;
     int askedOn_ = 0;
     std::vector<char> onHost_;
-    static constexpr std::size_t mostNames = 256;
-    /// By name, the connection and request of the last frame.
-    std::map<std::string, std::string> accepted_;
 };
 #endif
 
