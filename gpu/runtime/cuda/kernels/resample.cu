@@ -136,7 +136,7 @@ __global__ void __launch_bounds__(tileThreads, D == Depth::U8 && !InHalves ? 4 :
     } else {
         filterTileDown(reader, source.size, tile.columns, down, memory);
     }
-    
+
     __syncthreads();
 
     const int row = thread % groupHeight;
