@@ -84,7 +84,7 @@ foreach(file IN LISTS python_tests)
         PYTHONPATH=${PROJECT_SOURCE_DIR}/clients/python TEXELVIEW_PROGRAM=$<TARGET_FILE:texelview>)
     set_property(TEST ${name} PROPERTY TIMEOUT 900)
     # Python cannot load an engine that was built with sanitizers.
-    if(TEXELVIEW_SANITIZE AND name MATCHES "engine|kernels|metrics|view|remote")
+    if(TEXELVIEW_SANITIZE AND name MATCHES "engine|kernels|metrics|stacks|view|remote")
         set_property(TEST ${name} PROPERTY DISABLED ON)
     endif()
 endforeach()

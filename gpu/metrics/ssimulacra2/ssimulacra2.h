@@ -36,7 +36,8 @@ struct SsimulacraLosses {
     TEXEL_SHARED float mapAt(int x, int y) const {
         float loss = 0;
         for (int scale = 0; scale < scales; ++scale) {
-            const auto [width, height] = sizes[scale];
+            const int width = sizes[scale].width;
+            const int height = sizes[scale].height;
             const auto place = [&](int index, int length) {
                 return math::within((float(index) + 0.5F) / float(1 << scale) - 0.5F, 0, float(length - 1));
             };
