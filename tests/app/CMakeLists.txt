@@ -77,4 +77,5 @@ if(TEXELVIEW_HAS_CUDA)
 endif()
 
 # These load display drivers. What one holds when it is unloaded counts as leaked, and cannot be suppressed by name.
-set_property(TEST cli data_window faults live wayland window APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+set_property(TEST cli data_window faults live stacks video_window wayland window APPEND PROPERTY ENVIRONMENT
+             ASAN_OPTIONS=detect_leaks=0)
