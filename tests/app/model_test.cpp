@@ -125,6 +125,18 @@ private slots:
         QVERIFY(errorsOf(engine, whole.surface, engine.run(exact, shrink)).psnr > 40);
     }
 
+    void aPreviewOfAPhotographIsFilteredLikeIt() {
+        const Engine engine = Engine::cpu();
+        const Surface source = engine.upload(test_images::checkerboard({2600, 1800}, 37, Depth::U8));
+        const auto previewWith = [&](std::optional<Filter> filter) {
+            Step turn = makeStep(StepKind::Rotate, {3});
+            turn.filter = filter;
+            Pipeline pipeline(engine, 0);
+            return engine.download(makePreview(engine, pipeline, source, {{turn}}, {0, 0, 1, 1}).surface);
+        };
+        QVERIFY(test_images::samePixels(previewWith({}), previewWith(Filter::Bicubic)));
+    }
+
     void aResultTooLargeIsRefusedAndTheLastOneKept() {
         const Files files;
         Workspace workspace({BackendKind::Cpu});

@@ -56,6 +56,9 @@ DisplayImage makePreview(const Engine& engine, Pipeline& pipeline, const Surface
         const double shrink = std::exp2(std::ceil(std::log2(shrinkFor(after)) - 0.25));
         const Size wanted{int(std::ceil(after.width / shrink)), int(std::ceil(after.height / shrink))};
         steps.push_back(stepForCopy(step, {full, small, wanted}));
+        // The copy is floats, which would be kept from ringing where the image itself is not.
+        if (!step.filter && !kind.isData() && !traitsOf(kind.depth).isFloat)
+            steps.back().filter = describe(steps.back().kind).filter;
         small = resultSize(small, {&steps.back(), 1});
         full = after;
     }
